@@ -1,0 +1,33 @@
+package dev.floe.cli.kit;
+
+import java.io.PrintWriter;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** What every command shares. A command throws {@code FloeException} for bad input, which gives status 2. */
+public abstract class FloeCommand implements Callable<Integer> {
+    public static final int FINE = 0;
+    public static final int PROBLEM_FOUND = 1;
+    public static final int BAD_INPUT = 2;
+
+    @Spec
+    protected CommandSpec spec;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
+    boolean help;
+
+    /** Where results go. */
+    protected final PrintWriter out() {
+        return spec.commandLine().getOut();
+    }
+
+    /** Where everything else goes. */
+    protected final PrintWriter err() {
+        return spec.commandLine().getErr();
+    }
+}
