@@ -1,0 +1,61 @@
+package dev.floe.engine.control;
+
+import dev.floe.engine.api.FloeException;
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.nio.channels.SocketChannel;
+import java.nio.file.attribute.UserPrincipal;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import jdk.net.ExtendedSocketOptions;
+
+/** The server's side of one connection. */
+final class Exchange {
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    private Exchange() {}
+
+    static void serve(SocketChannel client, UserPrincipal owner) {
+        try (client;
+                Connection connection = new Connection(client)) {
+            UserPrincipal peer =
+                    client.getOption(ExtendedSocketOptions.SO_PEERCRED).user();
+            List<String> reply = peer.equals(owner)
+                    ? answer(connection)
+                    : error("The process belongs to " + owner.getName() + ", and takes no orders from "
+                            + peer.getName() + ". Run the command as " + owner.getName() + ".");
+            connection.send(reply, Connection.deadlineIn(PATIENCE));
+        } catch (IOException _) {
+            // The client left or fell silent, so there is nobody to tell.
+        }
+    }
+
+    private static List<String> answer(Connection connection) throws IOException {
+        long deadline = Connection.deadlineIn(PATIENCE);
+        connection.send(List.of(Connection.READY), deadline);
+        try {
+            return carryOut(connection.receive(Connection.LONGEST_REQUEST, deadline));
+        } catch (ProtocolException e) {
+            return error("Bad request: " + e.getMessage() + ".");
+        }
+    }
+
+    private static List<String> carryOut(List<String> request) {
+        String verb = request.getFirst();
+        try {
+            List<String> reply = new ArrayList<>(List.of(Connection.OK));
+            reply.addAll(ControlSocket.handler(verb).handle(request.subList(1, request.size())));
+            return reply;
+        } catch (FloeException e) {
+            return error(String.valueOf(e.getMessage()));
+        } catch (IOException | RuntimeException | Error e) {
+            // Left uncaught, this would count as a fault of the process that the tool only meant to look at.
+            return error("'" + verb + "' failed in the process: " + e);
+        }
+    }
+
+    private static List<String> error(String message) {
+        return List.of(Connection.ERROR, message);
+    }
+}
