@@ -95,7 +95,8 @@ public final class ControlClient {
         String process = "Process " + pid;
         if (isDead()) return process + " has ended.";
         if (state() == 't') return process + " is held by a debugger, so it cannot answer. Let it continue first.";
-        if (isStopped()) return process + " is stopped, so it cannot answer. Continue it with `kill -CONT " + pid + "`.";
+        if (isStopped())
+            return process + " is stopped, so it cannot answer. Continue it with `kill -CONT " + pid + "`.";
         if (failure instanceof SocketTimeoutException) {
             return process + " did not answer within " + Text.duration(timeout.toNanos())
                     + "; it may be in a long garbage collection, or suspended by a Java debugger.";

@@ -23,8 +23,8 @@ final class Exchange {
                     client.getOption(ExtendedSocketOptions.SO_PEERCRED).user();
             List<String> reply = peer.equals(owner)
                     ? answer(connection)
-                    : error("The process belongs to " + owner.getName() + ", and takes no orders from "
-                            + peer.getName() + ". Run the command as " + owner.getName() + ".");
+                    : error("The process belongs to " + owner.getName() + ", and takes no orders from " + peer.getName()
+                            + ". Run the command as " + owner.getName() + ".");
             connection.send(reply, Connection.deadlineIn(PATIENCE));
         } catch (IOException _) {
             // The client left or fell silent, so there is nobody to tell.
