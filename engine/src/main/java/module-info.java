@@ -7,4 +7,5 @@ module dev.floe.engine {
     requires jdk.jfr;
 
     exports dev.floe.engine.api;
+    exports dev.floe.engine.spi;
 }

@@ -1,0 +1,30 @@
+package dev.floe.engine.os;
+
+import java.util.concurrent.locks.LockSupport;
+
+/** The time of day at the cost of one load. A daemon thread advances it; hot paths read it for ages and chores. */
+public final class Clock {
+    public static final long TICK_MILLIS = 50;
+
+    private static volatile long millis = System.currentTimeMillis();
+
+    static {
+        Thread ticker = new Thread(Clock::tick, "floe-clock");
+        ticker.setDaemon(true);
+        ticker.start();
+    }
+
+    private Clock() {}
+
+    /** Milliseconds since the epoch, up to one tick old. */
+    public static long coarseMillis() {
+        return millis;
+    }
+
+    private static void tick() {
+        while (true) {
+            LockSupport.parkNanos(TICK_MILLIS * 1_000_000);
+            millis = System.currentTimeMillis();
+        }
+    }
+}

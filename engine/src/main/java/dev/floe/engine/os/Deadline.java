@@ -1,0 +1,26 @@
+package dev.floe.engine.os;
+
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+
+/** A moment on the monotonic clock after which a wait gives up. */
+public record Deadline(long startNanos, long lengthNanos) {
+    public static final Deadline NEVER = new Deadline(0, Long.MAX_VALUE);
+
+    public static Deadline after(Duration timeout) {
+        return new Deadline(System.nanoTime(), Math.max(0, TimeUnit.NANOSECONDS.convert(timeout)));
+    }
+
+    public long remainingNanos() {
+        return lengthNanos == Long.MAX_VALUE ? lengthNanos : lengthNanos - (System.nanoTime() - startNanos);
+    }
+
+    /** The time left, rounded up, and at most {@code limit}. */
+    public int remainingMillis(int limit) {
+        return Math.clamp(Math.ceilDiv(remainingNanos(), 1_000_000), 0, limit);
+    }
+
+    public boolean hasPassed() {
+        return remainingNanos() <= 0;
+    }
+}

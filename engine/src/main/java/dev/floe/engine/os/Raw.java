@@ -1,0 +1,68 @@
+package dev.floe.engine.os;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.VarHandle;
+
+/**
+ * Memory by address, for the engine's own mappings. The one constant segment lets the JIT reduce each access to a plain
+ * load or store. Callers keep the mapping alive and check every offset that came from outside.
+ */
+public final class Raw {
+    /** All of memory: an offset in this segment is an address. */
+    public static final MemorySegment ALL = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
+
+    private static final VarHandle LONG = ValueLayout.JAVA_LONG.varHandle();
+
+    private Raw() {}
+
+    public static long getLong(long address) {
+        return ALL.get(ValueLayout.JAVA_LONG_UNALIGNED, address);
+    }
+
+    public static void putLong(long address, long value) {
+        ALL.set(ValueLayout.JAVA_LONG_UNALIGNED, address, value);
+    }
+
+    public static int getInt(long address) {
+        return ALL.get(ValueLayout.JAVA_INT_UNALIGNED, address);
+    }
+
+    public static void putInt(long address, int value) {
+        ALL.set(ValueLayout.JAVA_INT_UNALIGNED, address, value);
+    }
+
+    public static long getAcquire(long address) {
+        return (long) LONG.getAcquire(ALL, address);
+    }
+
+    public static void putRelease(long address, long value) {
+        LONG.setRelease(ALL, address, value);
+    }
+
+    public static void putOpaque(long address, long value) {
+        LONG.setOpaque(ALL, address, value);
+    }
+
+    public static long getAndAdd(long address, long delta) {
+        return (long) LONG.getAndAdd(ALL, address, delta);
+    }
+
+    public static long getAndSet(long address, long value) {
+        return (long) LONG.getAndSet(ALL, address, value);
+    }
+
+    /** Copies between segments, with their bounds and lifetimes checked. A single word takes a shorter path. */
+    public static void copy(MemorySegment from, long fromOffset, MemorySegment to, long toOffset, long length) {
+        if (length == Long.BYTES) {
+            to.set(ValueLayout.JAVA_LONG_UNALIGNED, toOffset, from.get(ValueLayout.JAVA_LONG_UNALIGNED, fromOffset));
+        } else {
+            MemorySegment.copy(from, fromOffset, to, toOffset, length);
+        }
+    }
+
+    /** Rounds up to a multiple of a power of two. */
+    public static long alignUp(long value, long alignment) {
+        return (value + alignment - 1) & -alignment;
+    }
+}

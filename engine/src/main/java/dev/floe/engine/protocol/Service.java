@@ -1,0 +1,12 @@
+package dev.floe.engine.protocol;
+
+/** What a request or a message belongs to. */
+public enum Service {
+    TAG,
+    ACTIVE_MESSAGE,
+    STREAM,
+    PUT,
+    GET,
+    ATOMIC,
+    FLUSH
+}

@@ -1,0 +1,54 @@
+package dev.floe.engine.spi;
+
+import java.lang.foreign.MemorySegment;
+
+/** The way from a worker to one peer. A frame is a header, a word and a payload, which all mean nothing to the link. */
+public interface Link {
+    /**
+     * A header bit: the payload is part of a longer run of bytes. It may be as long as {@link #maxBulkPayload()}, and
+     * may be delivered in several pieces, each with the same header and word.
+     */
+    int BULK = 0x80;
+
+    /** The most that {@link #maxPayload()} may be. */
+    int PAYLOAD_LIMIT = 65_536;
+
+    /** What became of a frame. */
+    enum Outcome {
+        /** It will arrive with no further call on this side. */
+        SENT,
+        /** The link has a copy, which leaves with {@link #flush()}. */
+        HELD,
+        /** There is no room, and nothing was taken. */
+        FULL
+    }
+
+    /** The longest payload of a frame: from 1024 to {@link #PAYLOAD_LIMIT} bytes. */
+    int maxPayload();
+
+    /** The longest payload of a {@link #BULK} frame. */
+    default int maxBulkPayload() {
+        return maxPayload();
+    }
+
+    /**
+     * Sends one frame, or none. The link does not keep {@code data}, which may be on the heap. If reading it throws,
+     * the link stays as it was. After a failure the link answers {@code FULL}.
+     *
+     * @param more whether further frames may follow soon, so that holding this one back could save work
+     */
+    Outcome send(int header, long word, MemorySegment data, long offset, int length, boolean more);
+
+    /** Tries to send the frames that are held, and tells whether none is left. */
+    default boolean flush() {
+        return true;
+    }
+
+    /** Whether closing the link now, and ending the process, would lose no frame that was sent. */
+    default boolean isDrained() {
+        return true;
+    }
+
+    /** Releases what the transport holds for this peer, in both directions. A second call does nothing. */
+    void close();
+}

@@ -1,0 +1,30 @@
+package dev.floe.engine.spi;
+
+import org.jspecify.annotations.Nullable;
+
+/** What a worker offers its transports. */
+public interface TransportContext {
+    /** Whether every peer is on this host, in which case a transport must not listen beyond loopback. */
+    boolean isSingleHost();
+
+    /** The peer that calls itself {@code id} (see {@link Peer#localId()}), or null. Only for the driving thread. */
+    @Nullable
+    Peer peer(long id);
+
+    /** Ends the worker's sleep, or its next one. Any thread may call it. */
+    void wake();
+
+    /**
+     * Wakes the worker while a file descriptor is ready, and runs {@code ready} in the driving thread. A busy worker
+     * looks at descriptors only now and then. A second call for the descriptor replaces the first.
+     *
+     * @param writable whether to watch for room to write, as well as for input
+     */
+    void watch(int descriptor, boolean writable, Runnable ready);
+
+    /** Stops watching a descriptor. Call it before closing the descriptor. */
+    void unwatch(int descriptor);
+
+    /** Looks at the watched descriptors now, and runs the actions of those that are ready. */
+    void pollDescriptors();
+}

@@ -1,0 +1,50 @@
+package dev.floe.engine.state;
+
+import java.util.HashMap;
+import java.util.Map;
+
+/** Errors that the process lived through. Repeats collapse into one row with a count and first and last times. */
+public final class ErrorLog {
+    private static final int CAPACITY = 256;
+    private static final Table TABLE = new Table("errors", CAPACITY + 1);
+    private static final TextColumn KIND = TABLE.text("kind", 32);
+    private static final NumberColumn PEER = TABLE.number("peer");
+    private static final NumberColumn COUNT = TABLE.number("count");
+    private static final NumberColumn FIRST_AT = TABLE.number("firstAt");
+    private static final NumberColumn LAST_AT = TABLE.number("lastAt");
+    private static final TextColumn MESSAGE = TABLE.text("message", 1400);
+
+    private static final Map<String, Long> ROWS = new HashMap<>();
+
+    private ErrorLog() {}
+
+    /**
+     * Errors of one kind and peer whose messages differ only in their numbers are repeats; the first message stays.
+     *
+     * @param peer a rank or endpoint id, or -1
+     */
+    public static synchronized void record(String kind, int peer, String message) {
+        String key = kind + " " + peer + " " + message.replaceAll("0x\\p{XDigit}+|\\d+", "#");
+        if (ROWS.size() >= CAPACITY && !ROWS.containsKey(key)) {
+            count("", "other", -1, "errors of further kinds, for which the table had no room");
+        } else {
+            count(key, kind, peer, message);
+        }
+    }
+
+    private static void count(String key, String kind, int peer, String message) {
+        long now = System.currentTimeMillis();
+        Long known = ROWS.get(key);
+        long row = known != null ? known : TABLE.begin();
+        LAST_AT.set(row, now);
+        COUNT.add(row, 1);
+        if (known == null) {
+            KIND.set(row, kind);
+            PEER.set(row, peer);
+            FIRST_AT.set(row, now);
+            MESSAGE.set(row, message);
+            Table.publish(row);
+            ROWS.put(key, row);
+        }
+    }
+}

@@ -1,0 +1,24 @@
+package dev.floe.engine.state;
+
+import dev.floe.engine.os.Raw;
+
+/** A 64-bit column. One number may change on its own at any time; readers see its old or its new value. */
+public record NumberColumn(int offset) {
+    public long get(long row) {
+        return Raw.getLong(row + offset);
+    }
+
+    public void set(long row, long value) {
+        Raw.putLong(row + offset, value);
+    }
+
+    /** Adds for the row's only writer. */
+    public void add(long row, long delta) {
+        set(row, get(row) + delta);
+    }
+
+    /** Adds where several threads write the row, and gives the sum. */
+    public long addAtomically(long row, long delta) {
+        return Raw.getAndAdd(row + offset, delta) + delta;
+    }
+}

@@ -1,0 +1,128 @@
+package dev.floe.engine.state;
+
+import dev.floe.engine.os.Raw;
+import java.lang.foreign.Arena;
+import java.lang.invoke.VarHandle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table in this process's state file. A package declares one, with its columns, in static fields; it joins the file
+ * when its first row is taken. A row is its address, which stays valid for the life of the process:
+ *
+ * <pre>
+ * long row = POOLS.begin();
+ * NAME.set(row, name);
+ * Table.publish(row);
+ * IN_USE.add(row, 1);
+ * POOLS.free(row);
+ * </pre>
+ *
+ * <p>Any thread may take and free rows. When the table is full, the row comes from private memory instead: it works as
+ * usual, and readers are told how many such rows they cannot see.
+ */
+public final class Table {
+    private final String name;
+    private final int capacity;
+    private final StringBuilder description;
+    private final AddressStack freeRows = new AddressStack();
+    private final AddressStack freeHiddenRows = new AddressStack();
+    private int rowBytes = Layout.STAMP_BYTES;
+    private @Nullable TableSpace space;
+
+    public Table(String name, int capacity) {
+        this.name = name;
+        this.capacity = capacity;
+        description = new StringBuilder(name).append('\n');
+    }
+
+    public NumberColumn number(String column) {
+        return new NumberColumn(declare(column, "number", Long.BYTES, ""));
+    }
+
+    public TextColumn text(String column, int bytes) {
+        return new TextColumn(declare(column, "text", bytes, ""), bytes);
+    }
+
+    public <E extends Enum<E>> ChoiceColumn<E> choice(String column, Class<E> type) {
+        StringBuilder labels = new StringBuilder();
+        for (E value : type.getEnumConstants()) labels.append(' ').append(ChoiceColumn.label(value));
+        return new ChoiceColumn<>(declare(column, "choice", Long.BYTES, labels.toString()));
+    }
+
+    private synchronized int declare(String column, String type, int bytes, String labels) {
+        if (space != null) throw new IllegalStateException("table " + name + " is already in use");
+        int offset = rowBytes;
+        rowBytes += (int) Raw.alignUp(bytes, Long.BYTES);
+        description.append(String.join(" ", column, type, Integer.toString(offset), Integer.toString(bytes)));
+        description.append(labels).append('\n');
+        return offset;
+    }
+
+    /** Takes a zeroed row, which readers skip until it is published. */
+    public synchronized long begin() {
+        long row = takeOr(0);
+        if (row == 0) row = takeHidden();
+        edit(row);
+        Raw.ALL.asSlice(row + Layout.STAMP_BYTES, rowBytes - Layout.STAMP_BYTES).fill((byte) 0);
+        return row;
+    }
+
+    /** Hides a row from readers while several of its columns change together. */
+    public static void edit(long row) {
+        Raw.putOpaque(row, (Raw.getLong(row) | Layout.STATE_BITS) + 1 + Layout.CHANGING);
+        // Readers must not see a new column under the old stamp.
+        VarHandle.storeStoreFence();
+    }
+
+    public static void publish(long row) {
+        Raw.putRelease(row, (Raw.getLong(row) & ~Layout.STATE_BITS) + Layout.LIVE);
+    }
+
+    /** Takes a row out of readers' sight but keeps it, to be edited and published again. */
+    public static void hide(long row) {
+        Raw.putOpaque(row, (Raw.getLong(row) & ~Layout.STATE_BITS) + Layout.FREE);
+    }
+
+    public synchronized void free(long row) {
+        hide(row);
+        if (space().contains(row)) {
+            freeRows.push(row);
+        } else {
+            returnHidden(row);
+            space().countLeftOut(-1);
+        }
+    }
+
+    /** This table's rows as a tool would read them. */
+    public synchronized TableImage read() {
+        return space().read();
+    }
+
+    /** Takes a row of the file, or else counts one as left out and gives the substitute. */
+    synchronized long takeOr(long substitute) {
+        long row = freeRows.isEmpty() ? space().grow() : freeRows.pop();
+        if (row != 0) return row;
+        space().countLeftOut(1);
+        return substitute;
+    }
+
+    synchronized long takeHidden() {
+        return freeHiddenRows.isEmpty() ? Arena.global().allocate(rowBytes, 64).address() : freeHiddenRows.pop();
+    }
+
+    synchronized void returnHidden(long row) {
+        freeHiddenRows.push(row);
+    }
+
+    synchronized TableSpace space() {
+        TableSpace attached = space;
+        return attached != null ? attached : attachTo(StateFile.current());
+    }
+
+    synchronized TableSpace attachTo(StateFile file) {
+        // Whole cache lines keep the rows of different threads apart.
+        rowBytes = (int) Raw.alignUp(rowBytes, 64);
+        space = file.addTable(description.toString(), rowBytes, capacity);
+        return space;
+    }
+}

@@ -1,0 +1,11 @@
+package dev.floe.engine.state;
+
+import java.util.List;
+
+/**
+ * A copy of one table. Each row is whole, but the rows were read one after another.
+ *
+ * @param leftOut rows that exist but found the table full
+ * @param torn rows that were skipped because their writer stopped or died halfway through them
+ */
+public record TableImage(String name, List<RowImage> rows, long leftOut, int torn) {}
