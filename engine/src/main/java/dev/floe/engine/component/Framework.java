@@ -160,16 +160,18 @@ public final class Framework<C extends Component> implements AutoCloseable {
         Member(C component) {
             this.component = component;
             status = new ComponentStatus(name, component.name(), component.priority(), State.REGISTERED, "");
-            announce();
+            announce(State.REGISTERED);
         }
 
         void become(State state, String reason) {
             if (status.state() == state && status.reason().equals(reason)) return;
+            State from = status.state();
             status = new ComponentStatus(name, status.name(), status.priority(), state, reason);
-            announce();
+            announce(from);
         }
 
-        private void announce() {
+        private void announce(State from) {
+            ComponentLedger.record(from, status);
             for (Listener listener : LISTENERS) listener.changed(status);
         }
     }

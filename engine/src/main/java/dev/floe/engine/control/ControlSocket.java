@@ -1,6 +1,8 @@
 package dev.floe.engine.control;
 
 import dev.floe.engine.api.FloeException;
+import dev.floe.engine.os.Log;
+import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.variable.Handle;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
@@ -40,9 +42,7 @@ public final class ControlSocket implements AutoCloseable {
 
     /** Gives the socket that belongs to a state file: the same name, ending in {@code .sock}. */
     public static Path beside(Path stateFile) {
-        String name = stateFile.getFileName().toString();
-        int dot = name.lastIndexOf('.');
-        return stateFile.resolveSibling((dot < 0 ? name : name.substring(0, dot)) + ".sock");
+        return FloeDirectory.companion(stateFile, ".sock");
     }
 
     /** Serves a verb in this process, in place of any earlier handler, before or after the socket starts. */
@@ -83,7 +83,7 @@ public final class ControlSocket implements AutoCloseable {
             server = null;
             Files.deleteIfExists(path);
         } catch (IOException e) {
-            warn("cannot remove the control socket " + path + ": " + e.getMessage());
+            Log.warn("cannot remove the control socket " + path + ": " + e.getMessage());
         }
     }
 
@@ -109,7 +109,7 @@ public final class ControlSocket implements AutoCloseable {
                 listening.bind(reachable.address());
                 owner = Files.getOwner(path);
             } catch (IOException e) {
-                warn("cannot make the control socket " + path + ": " + e.getMessage()
+                Log.warn("cannot make the control socket " + path + ": " + e.getMessage()
                         + ". Tools can read this process, but not change it.");
                 close();
                 return;
@@ -136,9 +136,5 @@ public final class ControlSocket implements AutoCloseable {
                 if (listening.isOpen()) LockSupport.parkNanos(PAUSE_AFTER_FAILURE.toNanos());
             }
         }
-    }
-
-    private static void warn(String message) {
-        System.err.println("floe: " + message);
     }
 }
