@@ -1,0 +1,55 @@
+package dev.floe.engine.memory;
+
+import dev.floe.engine.state.NumberColumn;
+import dev.floe.engine.state.Table;
+import dev.floe.engine.state.TextColumn;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The native memory held under one name, with its peak. It lasts as long as the process, and is thread-safe. */
+public final class Account {
+    private static final Table TABLE = new Table("memory", 512);
+    private static final TextColumn NAME = TABLE.text("name", 96);
+    private static final NumberColumn BYTES = TABLE.number("bytes");
+    private static final NumberColumn PEAK = TABLE.number("peak");
+    private static final NumberColumn BLOCKS = TABLE.number("blocks");
+    private static final Map<String, Account> BY_NAME = new HashMap<>();
+
+    private final long row;
+
+    private Account(String name) {
+        row = TABLE.begin();
+        NAME.set(row, name);
+        Table.publish(row);
+    }
+
+    public static synchronized Account named(String name) {
+        Account account = BY_NAME.get(name);
+        if (account == null) {
+            account = new Account(name);
+            BY_NAME.put(name, account);
+        }
+        return account;
+    }
+
+    /** Counts one more block of this size. */
+    public synchronized void add(long bytes) {
+        BYTES.add(row, bytes);
+        BLOCKS.add(row, 1);
+        PEAK.set(row, Math.max(PEAK.get(row), BYTES.get(row)));
+    }
+
+    /** Counts one block of this size as gone. */
+    public synchronized void remove(long bytes) {
+        BYTES.add(row, -bytes);
+        BLOCKS.add(row, -1);
+    }
+
+    public synchronized long bytes() {
+        return BYTES.get(row);
+    }
+
+    public synchronized long peak() {
+        return PEAK.get(row);
+    }
+}
