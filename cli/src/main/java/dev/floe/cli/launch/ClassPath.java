@@ -1,0 +1,73 @@
+package dev.floe.cli.launch;
+
+import dev.floe.engine.api.FloeException;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URISyntaxException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+
+/** Class paths, as the {@code java} command reads them. */
+final class ClassPath {
+    private ClassPath() {}
+
+    static List<Path> parse(String classPath) {
+        List<Path> entries = new ArrayList<>();
+        for (String text : classPath.split(File.pathSeparator, -1)) {
+            Path entry = Path.of(text).toAbsolutePath();
+            Path folder = entry.getParent();
+            if (entry.endsWith("*") && folder != null) entries.addAll(jarsIn(folder));
+            else entries.add(entry.endsWith(".") && folder != null ? folder : entry);
+        }
+        return entries;
+    }
+
+    private static List<Path> jarsIn(Path folder) {
+        if (!Files.isDirectory(folder)) return List.of();
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.filter(file -> file.toString().toLowerCase(Locale.ROOT).endsWith(".jar"))
+                    .sorted()
+                    .toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static String join(List<Path> entries) {
+        StringJoiner joined = new StringJoiner(File.pathSeparator);
+        for (Path entry : entries) joined.add(entry.toString());
+        return joined.toString();
+    }
+
+    /** Puts the engine first, so that the ranks and the tools that read them are of one release. */
+    static List<Path> withEngine(List<Path> entries) {
+        URL engine = FloeException.class.getProtectionDomain().getCodeSource().getLocation();
+        try {
+            List<Path> whole = new ArrayList<>(List.of(Path.of(engine.toURI())));
+            whole.addAll(entries);
+            return whole;
+        } catch (URISyntaxException e) {
+            throw new FloeException("cannot tell where the engine is from " + engine, e);
+        }
+    }
+
+    static boolean holds(List<Path> entries, String className) {
+        try {
+            URL[] urls = new URL[entries.size()];
+            for (int i = 0; i < urls.length; i++) urls[i] = entries.get(i).toUri().toURL();
+            try (URLClassLoader loader = new URLClassLoader(urls, null)) {
+                return loader.findResource(className.replace('.', '/') + ".class") != null;
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,95 @@
+package dev.floe.cli.launch;
+
+import dev.floe.engine.api.FloeException;
+import dev.floe.engine.os.Text;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A job that is yet to be started by {@link LocalJob#start}. */
+public final class JobPlan {
+    static final String DEFAULT_GRACE = "3s";
+    private static final int MOST_RANKS = 4096;
+    private static final int LONGEST_NAME = 60;
+
+    final Program program;
+    final int ranks;
+    final Map<String, String> settings = new LinkedHashMap<>();
+    final Map<String, String> environment = new LinkedHashMap<>();
+    final List<String> jvmOptions = new ArrayList<>();
+    String name;
+    Duration grace = TimeOption.parse(DEFAULT_GRACE);
+    boolean bindsToCores;
+    boolean keepsGoing;
+    boolean labelsOutput;
+    boolean readsInput;
+
+    public JobPlan(Program program, int ranks) {
+        if (ranks < 1 || ranks > MOST_RANKS) {
+            throw new FloeException("a job on one host has 1 to " + MOST_RANKS + " ranks, not " + ranks);
+        }
+        this.program = program;
+        this.ranks = ranks;
+        name = program.name();
+    }
+
+    /** Names the job. Other commands must be able to tell the name from a pid, a file and {@code JOB:RANK}. */
+    public JobPlan name(String name) {
+        boolean plain = name.equals(Text.printable(name)) && !name.contains(":") && !name.contains("/");
+        if (!plain || name.isBlank() || name.matches("\\d+|-.*") || name.length() > LONGEST_NAME) {
+            throw new FloeException("'" + Text.printable(name) + "' cannot name a job. A name has 1 to " + LONGEST_NAME
+                    + " characters, holds no ':' or '/', does not begin with '-' and is not a number");
+        }
+        this.name = name;
+        return this;
+    }
+
+    /** As {@code --mca NAME VALUE}. */
+    public JobPlan set(String variable, String value) {
+        if (variable.contains("=")) {
+            throw new FloeException("write --mca NAME VALUE with a space, not --mca " + variable);
+        }
+        settings.remove(variable);
+        settings.put(variable, value);
+        return this;
+    }
+
+    public JobPlan environment(String variable, String value) {
+        environment.put(variable, value);
+        return this;
+    }
+
+    public JobPlan jvmOptions(List<String> options) {
+        jvmOptions.addAll(options);
+        return this;
+    }
+
+    /** How long the other ranks get to end by themselves after a failure or a signal. */
+    public JobPlan grace(Duration time) {
+        grace = time;
+        return this;
+    }
+
+    public JobPlan bindToCores(boolean wanted) {
+        bindsToCores = wanted;
+        return this;
+    }
+
+    public JobPlan keepGoing(boolean wanted) {
+        keepsGoing = wanted;
+        return this;
+    }
+
+    public JobPlan labelOutput(boolean wanted) {
+        labelsOutput = wanted;
+        return this;
+    }
+
+    /** Gives this process's standard input to rank 0. */
+    public JobPlan readInput(boolean wanted) {
+        readsInput = wanted;
+        return this;
+    }
+}

@@ -1,0 +1,122 @@
+package dev.floe.cli.launch;
+
+import dev.floe.engine.bootstrap.JobFolder;
+import dev.floe.engine.bootstrap.JobIdentity;
+import java.io.File;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** The processes of a local job. Closing leaves none of them, and none that they were seen to start. */
+final class Ranks implements AutoCloseable {
+    private final String jobId = JobIdentity.newId();
+    private final JobFolder folder;
+    private final Watchdog watchdog;
+    private final List<Process> processes = new ArrayList<>();
+    private final List<OutputRelay> relays = new ArrayList<>();
+    private final Set<ProcessHandle> offspring = new HashSet<>();
+
+    Ranks() throws IOException {
+        folder = JobFolder.create(jobId);
+        watchdog = new Watchdog(folder);
+    }
+
+    /** Starts every rank. The listener hears of each one's end on a thread of its own. */
+    void start(JobPlan plan, List<String> command, OutputSink out, OutputSink err, Consumer<Ending> listener)
+            throws IOException {
+        Cores cores = plan.bindsToCores ? new Cores() : null;
+        if (cores != null && cores.count() < plan.ranks) {
+            err.say(plan.ranks + " ranks are bound to only " + cores.count() + " cores, so some share one");
+        }
+        for (int rank = 0; rank < plan.ranks; rank++) {
+            ProcessBuilder builder = builder(plan, rank, command);
+            Process process = cores == null ? builder.start() : cores.startBound(rank, builder);
+            processes.add(process);
+            relays.add(new OutputRelay(rank, process, process.getInputStream(), out));
+            relays.add(new OutputRelay(rank, process, process.getErrorStream(), err));
+            int number = rank;
+            Thread.ofPlatform().daemon().name("floe-rank-" + rank).start(() -> awaitEnd(number, process, listener));
+        }
+    }
+
+    private ProcessBuilder builder(JobPlan plan, int rank, List<String> command) {
+        ProcessBuilder builder = new ProcessBuilder(watchdog.watched(rank, command));
+        builder.redirectInput(rank == 0 && plan.readsInput ? Redirect.INHERIT : Redirect.from(new File("/dev/null")));
+        Map<String, String> environment = builder.environment();
+        environment.putAll(plan.environment);
+        environment.put(JobFolder.FOLDER_VARIABLE, folder.path().toString());
+        environment.put(JobFolder.ID_VARIABLE, jobId);
+        environment.put(JobFolder.RANK_VARIABLE, Integer.toString(rank));
+        environment.put(JobFolder.SIZE_VARIABLE, Integer.toString(plan.ranks));
+        return builder;
+    }
+
+    private void awaitEnd(int rank, Process process, Consumer<Ending> listener) {
+        try {
+            int status = process.waitFor();
+            listener.accept(new Ending(rank, process.pid(), status, Files.exists(folder.joined(rank))));
+        } catch (InterruptedException e) {
+            throw new IllegalStateException("nothing interrupts this thread", e);
+        }
+    }
+
+    /** Tells the ranks that still wait for this one to join, and lets its last words through. */
+    void bury(Ending ending) throws IOException, InterruptedException {
+        watchdog.forget(ending.rank());
+        JobFolder.publish(folder.ended(ending.rank()), ending.how().getBytes(StandardCharsets.UTF_8));
+        for (OutputRelay relay : relays.subList(2 * ending.rank(), 2 * ending.rank() + 2)) relay.drain();
+    }
+
+    String jobId() {
+        return jobId;
+    }
+
+    List<Long> pids() {
+        return processes.stream().map(Process::pid).toList();
+    }
+
+    List<Integer> living() {
+        List<Integer> living = new ArrayList<>();
+        for (int rank = 0; rank < processes.size(); rank++) {
+            if (processes.get(rank).isAlive()) living.add(rank);
+        }
+        return living;
+    }
+
+    void send(Signal signal) {
+        noteOffspring();
+        for (Process process : processes) signal.sendTo(process.toHandle());
+    }
+
+    /** Remembers the ranks' subprocesses, which can no longer be told from strangers once their parent has died. */
+    void noteOffspring() {
+        offspring.removeIf(process -> !process.isAlive());
+        Set<Long> pids = Set.copyOf(pids());
+        for (ProcessHandle process : ProcessHandle.current().descendants().toList()) {
+            if (!pids.contains(process.pid()) && descendsFrom(process, pids)) offspring.add(process);
+        }
+    }
+
+    private static boolean descendsFrom(ProcessHandle process, Set<Long> ancestors) {
+        Optional<ProcessHandle> parent = process.parent();
+        return parent.isPresent() && (ancestors.contains(parent.get().pid()) || descendsFrom(parent.get(), ancestors));
+    }
+
+    @Override
+    public void close() throws IOException {
+        watchdog.close();
+        for (ProcessHandle process : offspring) {
+            process.descendants().forEach(ProcessHandle::destroyForcibly);
+            process.destroyForcibly();
+        }
+        for (Process process : processes) process.onExit().join();
+    }
+}
