@@ -1,5 +1,6 @@
 package dev.floe.cli;
 
+import dev.floe.cli.kit.StandardStream;
 import picocli.CommandLine;
 
 /** The entry point of {@code floe}. */
@@ -7,7 +8,8 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
-        CommandLine line = Commands.toRun(arguments);
+        CommandLine line =
+                Commands.toRun(arguments).setOut(new StandardStream(System.out)).setErr(new StandardStream(System.err));
         int status = line.execute(arguments);
         line.getOut().flush();
         System.exit(status);

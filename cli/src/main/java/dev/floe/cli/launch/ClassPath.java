@@ -62,7 +62,8 @@ final class ClassPath {
     static boolean holds(List<Path> entries, String className) {
         try {
             URL[] urls = new URL[entries.size()];
-            for (int i = 0; i < urls.length; i++) urls[i] = entries.get(i).toUri().toURL();
+            for (int i = 0; i < urls.length; i++)
+                urls[i] = entries.get(i).toUri().toURL();
             try (URLClassLoader loader = new URLClassLoader(urls, null)) {
                 return loader.findResource(className.replace('.', '/') + ".class") != null;
             }

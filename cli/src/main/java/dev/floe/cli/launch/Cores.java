@@ -51,7 +51,8 @@ final class Cores {
 
     private static void bindThisThread(BitSet cpus) throws OsException {
         try (Arena arena = Arena.ofConfined()) {
-            MemorySegment mask = arena.allocate(MASK_BYTES, Long.BYTES).copyFrom(MemorySegment.ofArray(cpus.toByteArray()));
+            MemorySegment mask =
+                    arena.allocate(MASK_BYTES, Long.BYTES).copyFrom(MemorySegment.ofArray(cpus.toByteArray()));
             int result = CFunction.libc("sched_setaffinity").callInt(0, MASK_BYTES, mask.address());
             OsException.check(result, "bind to CPUs " + cpus);
         }

@@ -66,11 +66,7 @@ public record Program(
         List<Path> own = new ArrayList<>(List.of(jar.toAbsolutePath()));
         own.addAll(classPath);
         return new Program(
-                JobIdentity.nameOf(jar.toString()),
-                ClassPath.withEngine(own),
-                options,
-                mainClass.strip(),
-                arguments);
+                JobIdentity.nameOf(jar.toString()), ClassPath.withEngine(own), options, mainClass.strip(), arguments);
     }
 
     private static List<String> grants(Attributes manifest, String attribute, String option) {

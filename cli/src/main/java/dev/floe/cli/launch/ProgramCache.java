@@ -119,7 +119,9 @@ final class ProgramCache {
         for (Path entry : classPath) {
             settings.append('\n').append(entry);
             if (Files.isRegularFile(entry)) {
-                settings.append(Files.size(entry)).append(' ').append(Files.getLastModifiedTime(entry).toMillis());
+                settings.append(Files.size(entry))
+                        .append(' ')
+                        .append(Files.getLastModifiedTime(entry).toMillis());
             }
         }
         return digest(settings.toString(), List.of(Files.readAllBytes(source)));

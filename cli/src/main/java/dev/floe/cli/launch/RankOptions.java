@@ -52,7 +52,10 @@ final class RankOptions {
     @Option(names = "-jar", description = "PROGRAM is a jar with a Main-Class.")
     boolean jar;
 
-    @Parameters(paramLabel = "PROGRAM", hideParamSyntax = true, description = "App.java, a jar or a class, and its arguments.")
+    @Parameters(
+            paramLabel = "PROGRAM",
+            hideParamSyntax = true,
+            description = "App.java, a jar or a class, and its arguments.")
     List<String> program = new ArrayList<>();
 
     JobPlan plan(int ranks) throws IOException {
@@ -70,7 +73,8 @@ final class RankOptions {
         if (jar) {
             return Program.ofJar(Path.of(main), classPath == null ? List.of() : ClassPath.parse(classPath), arguments);
         }
-        List<Path> paths = ClassPath.parse(classPath != null ? classPath : System.getenv().getOrDefault("CLASSPATH", "."));
+        List<Path> paths =
+                ClassPath.parse(classPath != null ? classPath : System.getenv().getOrDefault("CLASSPATH", "."));
         return main.endsWith(".java")
                 ? Program.ofSource(Path.of(main), paths, jvmOptions, arguments)
                 : Program.ofClass(main, paths, arguments);

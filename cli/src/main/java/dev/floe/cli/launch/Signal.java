@@ -32,7 +32,9 @@ enum Signal {
     }
 
     static Optional<Signal> ofStatus(int status) {
-        return Arrays.stream(values()).filter(signal -> signal.status() == status).findFirst();
+        return Arrays.stream(values())
+                .filter(signal -> signal.status() == status)
+                .findFirst();
     }
 
     /** The exit status of a process that this signal ends. */

@@ -53,7 +53,8 @@ final class SourceCompiler {
         List<String> options = new ArrayList<>(List.of("-g", "-proc:none", "-Xprefer:source", "-Xmaxerrs", "20"));
         for (String option : jvmOptions) {
             if (option.equals("--enable-preview")) {
-                options.addAll(List.of(option, "--source", "" + Runtime.version().feature()));
+                options.addAll(
+                        List.of(option, "--source", "" + Runtime.version().feature()));
             } else if (SHARED_WITH_JVM.stream().anyMatch(option::startsWith)) {
                 options.add(option);
             }
@@ -69,11 +70,13 @@ final class SourceCompiler {
         StandardJavaFileManager standard = compiler.getStandardFileManager(diagnostics, null, StandardCharsets.UTF_8);
         try (CompilerInputs inputs = new CompilerInputs(standard)) {
             List<JavaFileObject> main = List.of(inputs.mainFile(source));
-            Path root = rootOf(parse((JavacTask) compiler.getTask(Writer.nullWriter(), inputs, diagnostics, options, null, main)));
+            Path root = rootOf(
+                    parse((JavacTask) compiler.getTask(Writer.nullWriter(), inputs, diagnostics, options, null, main)));
             standard.setLocationFromPaths(StandardLocation.SOURCE_PATH, List.of(root));
             standard.setLocationFromPaths(StandardLocation.CLASS_PATH, classPath);
             standard.setLocationFromPaths(StandardLocation.CLASS_OUTPUT, List.of(classes));
-            JavacTask task = (JavacTask) compiler.getTask(Writer.nullWriter(), inputs, diagnostics, options, null, main);
+            JavacTask task =
+                    (JavacTask) compiler.getTask(Writer.nullWriter(), inputs, diagnostics, options, null, main);
             CompilationUnitTree unit = parse(task);
             task.analyze();
             requireNoErrors();
@@ -105,11 +108,13 @@ final class SourceCompiler {
         for (Tree declaration : unit.getTypeDecls()) {
             if (declaration instanceof ClassTree) {
                 TreePath path = new TreePath(new TreePath(unit), declaration);
-                types.add((TypeElement) Objects.requireNonNull(Trees.instance(task).getElement(path)));
+                types.add((TypeElement)
+                        Objects.requireNonNull(Trees.instance(task).getElement(path)));
             }
         }
         Optional<TypeElement> main = types.stream()
-                .filter(type -> type.equals(types.getFirst()) || type.getSimpleName().contentEquals(fileName))
+                .filter(type ->
+                        type.equals(types.getFirst()) || type.getSimpleName().contentEquals(fileName))
                 .filter(type -> ElementFilter.methodsIn(task.getElements().getAllMembers(type)).stream()
                         .anyMatch(SourceCompiler::isMain))
                 .findFirst();

@@ -29,7 +29,8 @@ final class Watchdog implements AutoCloseable {
         List<String> command = new ArrayList<>();
         // In a session of its own it also survives a kill of the whole process group.
         if (Files.isExecutable(SETSID)) command.add(SETSID.toString());
-        command.addAll(List.of("/bin/sh", "-c", script(), "floe-watchdog", folder.path().toString()));
+        command.addAll(List.of(
+                "/bin/sh", "-c", script(), "floe-watchdog", folder.path().toString()));
         process = new ProcessBuilder(command)
                 .redirectOutput(Redirect.DISCARD)
                 .redirectError(Redirect.DISCARD)
@@ -44,7 +45,8 @@ final class Watchdog implements AutoCloseable {
 
     /** Wraps a rank's command so that the rank is known to the watchdog before it runs. */
     List<String> watched(int rank, List<String> command) {
-        List<String> wrapped = new ArrayList<>(List.of("/bin/sh", "-c", ENLIST, folder.pid(rank).toString()));
+        List<String> wrapped = new ArrayList<>(
+                List.of("/bin/sh", "-c", ENLIST, folder.pid(rank).toString()));
         wrapped.addAll(command);
         return wrapped;
     }
