@@ -1,0 +1,73 @@
+package dev.floe.probes.model;
+
+import dev.floe.engine.state.RowImage;
+import dev.floe.engine.state.StateImage;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A worker's connection to one peer.
+ *
+ * @param state {@code open}, {@code closed}, {@code peer-closed} or {@code failed}
+ * @param heldBack how many sends the peer's budget for unexpected messages has held back
+ * @param linkFull how many sends have found the link full
+ */
+public record EndpointState(
+        int worker,
+        int peer,
+        String label,
+        String state,
+        String transport,
+        String cause,
+        long framesSent,
+        long framesReceived,
+        long heldBack,
+        long linkFull,
+        List<Rejection> rejected,
+        List<RouteState> routes) {
+    /** A transport that lost, and why. */
+    public record Rejection(String transport, String reason) {}
+
+    static List<EndpointState> allOf(StateImage image) {
+        Map<Long, List<RouteState>> routes = new HashMap<>();
+        for (RowImage row : image.table("routes").rows()) {
+            routes.computeIfAbsent(key(row), _ -> new ArrayList<>()).add(RouteState.of(row));
+        }
+        return image.table("endpoints").rows().stream()
+                .map(row -> of(row, routes.getOrDefault(key(row), List.of())))
+                .sorted(Comparator.comparingInt(EndpointState::worker).thenComparingInt(EndpointState::peer))
+                .toList();
+    }
+
+    private static long key(RowImage row) {
+        return (row.number("worker") << 32) + row.number("peer");
+    }
+
+    private static EndpointState of(RowImage row, List<RouteState> routes) {
+        List<Rejection> rejected = new ArrayList<>();
+        for (String line : row.text("rejected").split("\n", -1)) {
+            int colon = line.indexOf(": ");
+            if (colon > 0) rejected.add(new Rejection(line.substring(0, colon), line.substring(colon + 2)));
+        }
+        return new EndpointState(
+                row.integer("worker"),
+                row.integer("peer"),
+                row.text("label"),
+                row.text("state"),
+                row.text("transport"),
+                row.text("cause"),
+                row.number("framesSent"),
+                row.number("framesReceived"),
+                row.number("heldBack"),
+                row.number("linkFull"),
+                List.copyOf(rejected),
+                List.copyOf(routes));
+    }
+
+    public Traffic traffic() {
+        return routes.stream().map(RouteState::traffic).reduce(Traffic.NONE, Traffic::plus);
+    }
+}

@@ -1,0 +1,20 @@
+package dev.floe.probes.model;
+
+import dev.floe.engine.state.RowImage;
+
+/**
+ * An error that a process lived through, with its repeats.
+ *
+ * @param peer a rank or endpoint, or -1
+ */
+public record ErrorState(String kind, int peer, long count, long firstAt, long lastAt, String message) {
+    static ErrorState of(RowImage row) {
+        return new ErrorState(
+                row.text("kind"),
+                row.integer("peer"),
+                row.number("count"),
+                row.number("firstAt"),
+                row.number("lastAt"),
+                row.text("message"));
+    }
+}

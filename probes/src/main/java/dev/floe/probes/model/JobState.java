@@ -1,0 +1,61 @@
+package dev.floe.probes.model;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * The ranks of one run that could be read, in order. A rank that ended well has no state file, so it is missing.
+ *
+ * @param gaps what could not be read, and so may hide further ranks
+ */
+public record JobState(String name, String id, int size, List<ProcessState> processes, List<Gap> gaps) {
+    public JobState {
+        List<ProcessState> sorted = new ArrayList<>(processes);
+        sorted.sort(Comparator.comparingInt(ProcessState::rank));
+        processes = List.copyOf(sorted);
+        gaps = List.copyOf(gaps);
+    }
+
+    public Optional<ProcessState> rank(int rank) {
+        int low = 0;
+        int high = processes.size() - 1;
+        while (low <= high) {
+            int middle = (low + high) >>> 1;
+            ProcessState process = processes.get(middle);
+            if (process.rank() == rank) return Optional.of(process);
+            if (process.rank() < rank) low = middle + 1;
+            else high = middle - 1;
+        }
+        return Optional.empty();
+    }
+
+    /** Ranks that have not started, have ended well, or are on hosts that were not read. */
+    public List<Integer> missingRanks() {
+        return IntStream.range(0, size)
+                .filter(rank -> rank(rank).isEmpty())
+                .boxed()
+                .toList();
+    }
+
+    /** Whether some rank is not known to be dead. */
+    public boolean isAlive() {
+        return processes.stream().anyMatch(process -> process.phase() != Phase.DEAD);
+    }
+
+    public long startedAt() {
+        return processes.stream().mapToLong(ProcessState::startedAt).min().orElse(0);
+    }
+
+    /** What the ranks that were read have sent and received. */
+    public Traffic traffic() {
+        return processes.stream().map(ProcessState::traffic).reduce(Traffic.NONE, Traffic::plus);
+    }
+
+    /** The readings from which this job can be built again. */
+    public Capture capture() {
+        return new Capture(processes.stream().map(ProcessState::reading).toList(), gaps);
+    }
+}

@@ -1,0 +1,186 @@
+package dev.floe.probes.model;
+
+import dev.floe.engine.os.ProcessIdentity;
+import dev.floe.engine.state.RowImage;
+import dev.floe.engine.state.TableImage;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/** One process at one moment. Each list is decoded from the reading when it is asked for. */
+public record ProcessState(Reading reading) {
+    /** Beyond any real job; it keeps a damaged file from making tools count to two billion. */
+    private static final int MAX_SIZE = 1 << 20;
+
+    public String job() {
+        return row().text("job");
+    }
+
+    /** Tells runs of the same name apart. */
+    public String jobId() {
+        return row().text("jobId");
+    }
+
+    public int rank() {
+        return row().integer("rank");
+    }
+
+    public int size() {
+        return Math.clamp(row().number("size"), 1, MAX_SIZE);
+    }
+
+    public long pid() {
+        return row().number("pid");
+    }
+
+    public ProcessIdentity identity() {
+        return reading.image().identity();
+    }
+
+    public String host() {
+        return reading.via().isEmpty() ? row().text("host") : reading.via();
+    }
+
+    public String program() {
+        return row().text("program");
+    }
+
+    public String javaHome() {
+        return row().text("javaHome");
+    }
+
+    public Phase phase() {
+        return reading.phase();
+    }
+
+    /** One of {@code standalone}, {@code joining}, {@code joined}, {@code closing} and {@code closed}. */
+    public String stage() {
+        return row().text("stage");
+    }
+
+    public boolean hasClosed() {
+        return stage().equals("closed");
+    }
+
+    /** The state file, on the process's own host. */
+    public Path path() {
+        return Path.of(reading.path());
+    }
+
+    public long startedAt() {
+        return row().number("startedAt");
+    }
+
+    /** The milliseconds from a time in this process's rows to the reading. */
+    public long age(long epochMillis) {
+        return Math.max(0, reading.readAt() - epochMillis);
+    }
+
+    public List<WorkerState> workers() {
+        return rows("workers", WorkerState::of);
+    }
+
+    /** The worker whose peers are the job's ranks. */
+    public Optional<WorkerState> jobWorker() {
+        return workers().stream().filter(WorkerState::job).max(Comparator.comparingInt(WorkerState::id));
+    }
+
+    /** Pending requests and unexpected messages, the oldest first. */
+    public List<QueueEntry> queues() {
+        return rows("queues", QueueEntry::of).stream()
+                .sorted(Comparator.comparingLong(QueueEntry::since))
+                .toList();
+    }
+
+    /** Waits that have stalled. */
+    public List<Wait> waits() {
+        return rows("waits", Wait::of);
+    }
+
+    public List<EndpointState> endpoints() {
+        return EndpointState.allOf(reading.image());
+    }
+
+    /** The endpoints that lead to ranks of the job, by rank. */
+    public SortedMap<Integer, EndpointState> endpointsByRank() {
+        SortedMap<Integer, EndpointState> byRank = new TreeMap<>();
+        int worker = jobWorker().map(WorkerState::id).orElse(-1);
+        int size = size();
+        for (EndpointState endpoint : endpoints()) {
+            if (endpoint.worker() == worker && endpoint.peer() < size) byRank.put(endpoint.peer(), endpoint);
+        }
+        return byRank;
+    }
+
+    public Traffic traffic() {
+        return rows("routes", Traffic::of).stream().reduce(Traffic.NONE, Traffic::plus);
+    }
+
+    public List<PoolState> pools() {
+        return rows("pools", PoolState::of);
+    }
+
+    public List<MemoryUse> memory() {
+        return rows("memory", MemoryUse::of);
+    }
+
+    public List<CacheState> caches() {
+        return rows("caches", CacheState::of);
+    }
+
+    /** The regions of all caches, by address. */
+    public List<RegionState> regions() {
+        return rows("regions", RegionState::of).stream()
+                .sorted(Comparator.comparingLong(RegionState::address))
+                .toList();
+    }
+
+    /** The variables, by name. */
+    public List<VariableState> variables() {
+        return rows("variables", VariableState::of).stream()
+                .sorted(Comparator.comparing(VariableState::name))
+                .toList();
+    }
+
+    public Optional<VariableState> variable(String name) {
+        return variables().stream()
+                .filter(variable -> variable.name().equals(name))
+                .findFirst();
+    }
+
+    public List<ComponentState> components() {
+        return rows("components", ComponentState::of);
+    }
+
+    public List<CounterState> counters() {
+        return rows("counters", CounterState::of);
+    }
+
+    public List<ErrorState> errors() {
+        return rows("errors", ErrorState::of);
+    }
+
+    /** The tables that lack some of their rows. */
+    public List<Omission> omissions() {
+        List<Omission> omissions = new ArrayList<>();
+        for (TableImage table : reading.image().tables()) {
+            if (table.leftOut() > 0 || table.torn() > 0) {
+                omissions.add(new Omission(table.name(), table.leftOut(), table.torn()));
+            }
+        }
+        return omissions;
+    }
+
+    private RowImage row() {
+        return reading.image().process();
+    }
+
+    private <T> List<T> rows(String table, Function<RowImage, T> decoder) {
+        return reading.image().table(table).rows().stream().map(decoder).toList();
+    }
+}

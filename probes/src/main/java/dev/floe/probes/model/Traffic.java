@@ -1,0 +1,33 @@
+package dev.floe.probes.model;
+
+import dev.floe.engine.state.RowImage;
+
+/** Messages and bytes in both directions. */
+public record Traffic(long messagesSent, long bytesSent, long messagesReceived, long bytesReceived) {
+    public static final Traffic NONE = new Traffic(0, 0, 0, 0);
+
+    static Traffic of(RowImage row) {
+        return new Traffic(
+                row.number("messagesSent"),
+                row.number("bytesSent"),
+                row.number("messagesReceived"),
+                row.number("bytesReceived"));
+    }
+
+    public Traffic plus(Traffic other) {
+        return new Traffic(
+                messagesSent + other.messagesSent,
+                bytesSent + other.bytesSent,
+                messagesReceived + other.messagesReceived,
+                bytesReceived + other.bytesReceived);
+    }
+
+    /** The traffic since an earlier count. A count that started again gives none. */
+    public Traffic since(Traffic earlier) {
+        return new Traffic(
+                Math.max(0, messagesSent - earlier.messagesSent),
+                Math.max(0, bytesSent - earlier.bytesSent),
+                Math.max(0, messagesReceived - earlier.messagesReceived),
+                Math.max(0, bytesReceived - earlier.bytesReceived));
+    }
+}

@@ -1,0 +1,18 @@
+package dev.floe.probes.process;
+
+import dev.floe.probes.model.Capture;
+
+/** Where readings come from: a folder, other hosts, or something saved. One thread uses it at a time. */
+public interface StateSource extends AutoCloseable {
+    /** Reads every process. */
+    Capture read();
+
+    /** Whether a later reading can differ. */
+    boolean isLive();
+
+    /** Completes "no job is running ...", such as {@code in /dev/shm/floe-1000}. */
+    String place();
+
+    @Override
+    default void close() {}
+}
