@@ -1,0 +1,106 @@
+package dev.floe.engine.tool.internal;
+
+import dev.floe.engine.state.ChoiceColumn;
+import dev.floe.engine.state.ProcessRow;
+import dev.floe.engine.state.RowImage;
+import dev.floe.engine.tool.PerformanceVariable.Kind;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/** Says which performance variables there are, and which rows of the state file each one reads. */
+final class EngineGauges {
+    /** The counters to which a route hands its traffic when its row is freed. */
+    private static final String CLOSED_ROUTES = "closed_routes_";
+
+    private EngineGauges() {}
+
+    static List<Gauge> present() {
+        List<Gauge> gauges = new ArrayList<>(process());
+        gauges.addAll(traffic());
+        gauges.addAll(queues());
+        for (RowImage counter : Rows.of("counters").rows()) {
+            if (!counter.text("name").startsWith(CLOSED_ROUTES)) gauges.add(counter(counter));
+        }
+        gauges.addAll(ResourceGauges.present());
+        return gauges;
+    }
+
+    private static List<Gauge> process() {
+        List<String> stages =
+                Arrays.stream(ProcessRow.Stage.values()).map(ChoiceColumn::label).toList();
+        return List.of(
+                new Gauge(
+                        "job_stage",
+                        Kind.STATE,
+                        "How far this process's job has come.",
+                        stages,
+                        () -> (long) stages.indexOf(ProcessRow.read().text("stage")),
+                        Optional::empty),
+                Gauge.ofLong(
+                        "process_elapsed_nanos", Kind.TIMER, "Passing time, to compute rates with.", System::nanoTime),
+                Gauge.ofLong(
+                        "process_errors",
+                        Kind.COUNTER,
+                        "Errors that the process lived through.",
+                        () -> Rows.of("errors").sum("count")),
+                Gauge.of(
+                        "worker_transports",
+                        Kind.GENERIC,
+                        "The transports of the open workers.",
+                        () -> String.join(";", Rows.of("workers").open().distinct("transports"))),
+                Gauge.ofLong(
+                        "worker_endpoints",
+                        Kind.LEVEL,
+                        "Open endpoints.",
+                        () -> Rows.of("endpoints").where("state", "open").count()));
+    }
+
+    private static List<Gauge> traffic() {
+        return List.of(
+                traffic("messages_sent", "messagesSent", Kind.COUNTER, "Messages sent"),
+                traffic("messages_received", "messagesReceived", Kind.COUNTER, "Messages received"),
+                traffic("bytes_sent", "bytesSent", Kind.AGGREGATE, "Payload bytes sent"),
+                traffic("bytes_received", "bytesReceived", Kind.AGGREGATE, "Payload bytes received"));
+    }
+
+    private static Gauge traffic(String name, String column, Kind kind, String what) {
+        // In this order, a route that closes between the two reads is missed once, but never counted twice.
+        return Gauge.ofLong(
+                "traffic_" + name,
+                kind,
+                what + ", over all peers and services; collectives are included.",
+                () -> counterValue(CLOSED_ROUTES + name) + Rows.of("routes").sum(column));
+    }
+
+    private static List<Gauge> queues() {
+        return List.of(
+                queue("posted", "Receives that wait for their message."),
+                queue("unexpected", "Messages that wait for their receive."),
+                queue("sending", "Sends that are not complete."),
+                Gauge.ofLong(
+                        "queue_unexpected_bytes",
+                        Kind.LEVEL,
+                        "The length of all messages that wait for their receive.",
+                        () -> Rows.of("queues").where("kind", "unexpected").sum("bytes")));
+    }
+
+    private static Gauge queue(String kind, String help) {
+        return Gauge.ofLong(
+                "queue_" + kind,
+                Kind.LEVEL,
+                help + " No more than state_queue_rows are seen.",
+                () -> Rows.of("queues").where("kind", kind).count());
+    }
+
+    private static Gauge counter(RowImage row) {
+        String name = row.text("name");
+        Kind kind = name.endsWith("_nanos") ? Kind.TIMER : name.contains("_bytes") ? Kind.AGGREGATE : Kind.COUNTER;
+        return Gauge.ofLong(name, kind, row.text("help"), () -> counterValue(name));
+    }
+
+    private static long counterValue(String name) {
+        return Rows.of("counters").where("name", name).sum("value");
+    }
+}
