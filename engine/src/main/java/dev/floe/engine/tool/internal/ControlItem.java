@@ -22,7 +22,8 @@ final class ControlItem extends Item implements ControlVariable {
 
     static List<ControlVariable> all(Lifetime tools) {
         List<ControlVariable> all = new ArrayList<>();
-        for (Variable<?> variable : Registry.global().variables()) all.add(new ControlItem(tools, all.size(), variable));
+        for (Variable<?> variable : Registry.global().variables())
+            all.add(new ControlItem(tools, all.size(), variable));
         return List.copyOf(all);
     }
 

@@ -28,8 +28,9 @@ final class EngineGauges {
     }
 
     private static List<Gauge> process() {
-        List<String> stages =
-                Arrays.stream(ProcessRow.Stage.values()).map(ChoiceColumn::label).toList();
+        List<String> stages = Arrays.stream(ProcessRow.Stage.values())
+                .map(ChoiceColumn::label)
+                .toList();
         return List.of(
                 new Gauge(
                         "job_stage",

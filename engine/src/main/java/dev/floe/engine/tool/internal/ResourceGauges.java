@@ -15,7 +15,8 @@ final class ResourceGauges {
     static List<Gauge> present() {
         List<Gauge> gauges = new ArrayList<>();
         for (String name : Rows.of("pools").distinct("name")) gauges.addAll(pool(new Resource("pool", "pools", name)));
-        for (String name : Rows.of("caches").distinct("name")) gauges.addAll(cache(new Resource("cache", "caches", name)));
+        for (String name : Rows.of("caches").distinct("name"))
+            gauges.addAll(cache(new Resource("cache", "caches", name)));
         for (String name : Rows.of("memory").distinct("name")) gauges.addAll(account(name));
         return gauges;
     }
@@ -83,7 +84,8 @@ final class ResourceGauges {
 
         Gauge gauge(String figure, Kind kind, String what, Function<Rows, Object> reading) {
             String help = what + ", in the " + noun + " " + name + ".";
-            return new Gauge(variable(figure), kind, help, List.of(), () -> reading.apply(rows().open()), this::whyGone);
+            return new Gauge(
+                    variable(figure), kind, help, List.of(), () -> reading.apply(rows().open()), this::whyGone);
         }
 
         Gauge counter(String column, String what) {

@@ -9,7 +9,8 @@ import java.util.stream.LongStream;
 /** A copy of some rows of this process's state file. */
 record Rows(List<RowImage> rows) {
     static Rows of(String table) {
-        return new Rows(StateReader.read(StateFile.current().path()).table(table).rows());
+        return new Rows(
+                StateReader.read(StateFile.current().path()).table(table).rows());
     }
 
     Rows where(String column, Object value) {

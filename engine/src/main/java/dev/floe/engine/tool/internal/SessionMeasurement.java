@@ -53,7 +53,8 @@ final class SessionMeasurement implements Measurement {
     @Override
     public long read() {
         if (figure() instanceof Long whole) return whole;
-        throw unsuited("is not a whole number. Use " + (variable.kind() == Kind.GENERIC ? "readText" : "readDouble") + "()");
+        throw unsuited(
+                "is not a whole number. Use " + (variable.kind() == Kind.GENERIC ? "readText" : "readDouble") + "()");
     }
 
     @Override
@@ -88,7 +89,8 @@ final class SessionMeasurement implements Measurement {
     }
 
     private void requireValid() {
-        Lifetime.require("The measurement of " + variable.name(), session.whyEnded().or(variable::whyStale));
+        Lifetime.require(
+                "The measurement of " + variable.name(), session.whyEnded().or(variable::whyStale));
     }
 
     private UnsupportedOperationException unsuited(String why) {

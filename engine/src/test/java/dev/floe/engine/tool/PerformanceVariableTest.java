@@ -1,0 +1,76 @@
+package dev.floe.engine.tool;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.floe.engine.memory.Pool;
+import dev.floe.engine.state.Counter;
+import dev.floe.engine.tool.PerformanceVariable.Kind;
+import dev.floe.engine.tool.internal.ToolInterface;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class PerformanceVariableTest {
+    @AutoClose
+    private final Tools tools = ToolInterface.open();
+
+    private final Session session = tools.newSession();
+
+    private Measurement measure(String name) {
+        return session.measure(tools.performanceVariable(name));
+    }
+
+    @Test
+    void eachSessionCountsOnlyWhileItIsStarted() {
+        Counter knocks = Counter.named("door_knocks", "Knocks.");
+        Measurement mine = measure("door_knocks");
+        Measurement theirs = tools.newSession().measure(mine.variable());
+        knocks.add(1);
+        session.startAll();
+        theirs.start();
+        knocks.add(10);
+        mine.start();
+        mine.stop();
+        knocks.add(100);
+        mine.start();
+        knocks.add(1000);
+
+        assertThat(mine.readAndReset()).isEqualTo(1010);
+        knocks.add(5);
+        assertThat(List.of(mine.read(), theirs.read(), knocks.value())).containsExactly(5L, 1115L, 1116L);
+
+        session.close();
+        assertThatThrownBy(mine::read)
+                .isInstanceOf(StaleHandleException.class)
+                .hasMessageContainingAll("door_knocks", "session was closed by", "PerformanceVariableTest.java:");
+        assertThat(theirs.read()).isEqualTo(1115);
+    }
+
+    @Test
+    void aPoolsVariablesFollowItAndKeepTheirPlaceWhenItCloses() {
+        List<PerformanceVariable> before = tools.performanceVariables();
+        Pool pool = new Pool("tea cups", 64, 8, 4, 8);
+        int kept = pool.acquire();
+        pool.release(pool.acquire());
+        Measurement inUse = measure("pool_tea_cups_in_use");
+
+        assertThat(inUse.read()).isEqualTo(1);
+        assertThat(measure("pool_tea_cups_capacity").read()).isEqualTo(4);
+        assertThat(measure("pool_tea_cups_usage").readDouble()).isEqualTo(0.25);
+        assertThat(measure("pool_tea_cups_peak").read()).isEqualTo(2);
+        assertThat(measure("pool_tea_cups_headroom").read()).isEqualTo(6);
+        assertThatThrownBy(inUse::start).hasMessageContaining("continuous");
+        assertThat(tools.performanceVariables()).extracting(PerformanceVariable::kind).contains(Kind.values());
+
+        measure("pool_tea_cups_exhausted").start();
+        pool.release(kept);
+        pool.close();
+        session.stopAll();
+        assertThatThrownBy(inUse::read).hasMessageContainingAll("no longer valid", "tea cups");
+        assertThat(tools.performanceVariables())
+                .containsSequence(before)
+                .element(inUse.variable().index())
+                .isEqualTo(inUse.variable());
+    }
+}
