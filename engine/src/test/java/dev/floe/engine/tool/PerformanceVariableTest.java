@@ -61,7 +61,9 @@ class PerformanceVariableTest {
         assertThat(measure("pool_tea_cups_peak").read()).isEqualTo(2);
         assertThat(measure("pool_tea_cups_headroom").read()).isEqualTo(6);
         assertThatThrownBy(inUse::start).hasMessageContaining("continuous");
-        assertThat(tools.performanceVariables()).extracting(PerformanceVariable::kind).contains(Kind.values());
+        assertThat(tools.performanceVariables())
+                .extracting(PerformanceVariable::kind)
+                .contains(Kind.values());
 
         measure("pool_tea_cups_exhausted").start();
         pool.release(kept);
