@@ -1,0 +1,100 @@
+package dev.floe.cli.control;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
+
+import dev.floe.cli.inspect.TargetOptions;
+import dev.floe.cli.kit.FloeCommand;
+import dev.floe.cli.kit.Json;
+import dev.floe.cli.launch.TimeOption;
+import dev.floe.engine.api.FloeException;
+import dev.floe.engine.control.ControlClient;
+import dev.floe.engine.os.Text;
+import dev.floe.probes.control.RemoteVariables;
+import dev.floe.probes.control.VariableChange;
+import dev.floe.probes.control.VariableChange.Outcome;
+import dev.floe.probes.process.Target;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+
+/** {@code floe set}. */
+@Command(
+        name = "set",
+        customSynopsis = "floe set [OPTION...] [TARGET] NAME VALUE",
+        description = "Changes a writable variable in a running job, or in one rank of it.",
+        footer = "%nExits with 1 when a rank could not be reached, and with 2 when the name or the value is refused.")
+public final class SetCommand extends FloeCommand {
+    @Mixin
+    TargetOptions targets = new TargetOptions();
+
+    @Parameters(
+            paramLabel = "[TARGET] NAME VALUE",
+            hideParamSyntax = true,
+            description = "TARGET is JOB, JOB:RANK or a pid; with one job it may be left out. "
+                    + "`floe inspect TARGET vars` lists the names.")
+    List<String> words = new ArrayList<>();
+
+    @Option(
+            names = "--timeout",
+            paramLabel = "TIME",
+            converter = TimeOption.class,
+            description = "How long to wait for a rank's answer (default: 10s).")
+    Duration timeout = ControlClient.DEFAULT_TIMEOUT;
+
+    @Option(names = "--json", description = "Print each rank's outcome as JSON.")
+    boolean json;
+
+    @Override
+    public Integer call() {
+        if (words.size() != 2 && words.size() != 3) {
+            throw new ParameterException(spec.commandLine(), "Expected [TARGET] NAME VALUE, as separate words.");
+        }
+        try (Target target = targets.openLocal(words.size() == 3 ? words.getFirst() : null)) {
+            if (target.processes().isEmpty()) throw new FloeException(target.name() + " has no process on this host.");
+            List<VariableChange> changes =
+                    RemoteVariables.set(target.processes(), words.get(words.size() - 2), words.getLast(), timeout);
+            if (json) Json.print(out(), changes);
+            if (!json)
+                print(out(), "", changes.stream().filter(SetCommand::isSet).toList());
+            print(
+                    err(),
+                    "floe set: ",
+                    changes.stream().filter(change -> !isSet(change)).toList());
+            if (changes.stream().allMatch(SetCommand::isSet)) return FINE;
+            return changes.stream().anyMatch(change -> change.outcome() == Outcome.REFUSED) ? BAD_INPUT : PROBLEM_FOUND;
+        }
+    }
+
+    private static boolean isSet(VariableChange change) {
+        return change.outcome() == Outcome.SET;
+    }
+
+    /** Prints one line for all the ranks that said the same. */
+    private static void print(PrintWriter writer, String prefix, List<VariableChange> changes) {
+        Map<String, List<Integer>> ranksByLine = changes.stream()
+                .collect(groupingBy(SetCommand::describe, LinkedHashMap::new, mapping(VariableChange::rank, toList())));
+        ranksByLine.forEach((line, ranks) -> writer.println(prefix + who(ranks) + Text.printable(line)));
+        writer.flush();
+    }
+
+    private static String who(List<Integer> ranks) {
+        boolean hasNoJob = ranks.getFirst() < 0;
+        return hasNoJob ? "" : (ranks.size() == 1 ? "rank " : "ranks ") + Text.ranges(ranks) + ": ";
+    }
+
+    private static String describe(VariableChange change) {
+        return isSet(change)
+                ? change.name() + " = " + change.value() + " (was " + change.previous() + ")"
+                : change.error();
+    }
+}

@@ -1,0 +1,20 @@
+package dev.floe.probes.control;
+
+/**
+ * What one process did when it was asked to set a variable.
+ *
+ * @param previous the value before; empty unless it was set
+ * @param value the value now, or else the one that was asked for
+ * @param error why it was not set; otherwise empty
+ */
+public record VariableChange(
+        int rank, long pid, Outcome outcome, String name, String previous, String value, String error) {
+    /** How the request ended. */
+    public enum Outcome {
+        SET,
+        /** The name is unknown, the value is bad or the variable is read-only. */
+        REFUSED,
+        /** The process is stopped, dead or silent. */
+        UNREACHABLE
+    }
+}

@@ -1,0 +1,5 @@
+/** Changes the variables of live processes through their control sockets. */
+@NullMarked
+package dev.floe.probes.control;
+
+import org.jspecify.annotations.NullMarked;
