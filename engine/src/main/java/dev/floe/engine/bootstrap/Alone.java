@@ -1,5 +1,6 @@
 package dev.floe.engine.bootstrap;
 
+import dev.floe.engine.os.Log;
 import dev.floe.engine.spi.UnavailableException;
 import java.util.List;
 
@@ -12,15 +13,19 @@ final class Alone implements Launcher {
 
     /** Refuses when a launcher has evidently started several ranks, each of which would believe itself the only one. */
     static Launcher connect(Environment environment) throws UnavailableException {
-        boolean demanded = BootstrapVariables.SELECTION.get().names().equals(List.of("single"))
-                && BootstrapVariables.SELECTION.get().isInclude();
-        if (demanded) return new Alone();
+        if (BootstrapVariables.demands("single")) return new Alone();
         if (environment.has(JobFolder.FOLDER_VARIABLE)) {
             if (LocalLauncher.startedThisProcess(environment)) throw refusal("floe run started this process");
             return new Alone();
         }
         for (String size : SIZE_VARIABLES) {
-            if (environment.number(size, 1) > 1) throw refusal(size + " says that this is one of several ranks");
+            if (environment.number(size, 1) <= 1) continue;
+            if (!Ancestors.inheritedFromJvm(environment, size)) {
+                throw refusal(size + " says that this is one of several ranks");
+            }
+            Log.warnOnce(
+                    "bootstrap",
+                    "running alone, since the launcher's rank is the JVM that started this one. If that JVM is only a wrapper, set FLOE_MCA_bootstrap to pmix or pmi");
         }
         return new Alone();
     }

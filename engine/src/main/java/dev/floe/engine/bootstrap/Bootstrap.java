@@ -17,6 +17,8 @@ public final class Bootstrap implements AutoCloseable {
     // Innermost first: floe run may itself run under one of the others.
     private static final List<LauncherComponent> COMPONENTS = List.of(
             new LauncherComponent("local", 90, LocalLauncher::connect),
+            new LauncherComponent("pmi", 60, Pmi::connect),
+            new LauncherComponent("pmix", 50, Pmix::connect),
             new LauncherComponent("single", 0, Alone::connect));
 
     private static final Object LOCK = new Object();

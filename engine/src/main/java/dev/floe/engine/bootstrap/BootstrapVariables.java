@@ -26,4 +26,10 @@ public final class BootstrapVariables {
             .declare();
 
     private BootstrapVariables() {}
+
+    /** Whether the user has named this component and no other. */
+    static boolean demands(String component) {
+        Selection selection = SELECTION.get();
+        return selection.isInclude() && selection.names().size() == 1 && selection.allows(component);
+    }
 }

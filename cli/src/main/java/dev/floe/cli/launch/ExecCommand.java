@@ -1,0 +1,33 @@
+package dev.floe.cli.launch;
+
+import dev.floe.cli.kit.FloeCommand;
+import dev.floe.cli.kit.StandardStream;
+import dev.floe.engine.api.FloeException;
+import java.io.IOException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** {@code floe exec}. */
+@Command(
+        name = "exec",
+        description = "Become one rank of a job that mpirun, mpiexec or srun starts.",
+        customSynopsis = {
+            "mpirun -n N floe exec [OPTION...] App.java [ARG...]",
+            "       mpirun -n N floe exec [OPTION...] -jar FILE [ARG...]",
+            "       mpirun -n N floe exec [OPTION...] -cp PATH CLASS [ARG...]"
+        },
+        sortOptions = false,
+        preprocessor = RankOptions.LikeJava.class)
+public final class ExecCommand extends FloeCommand {
+    @Mixin
+    RankOptions options;
+
+    @Override
+    public Integer call() throws IOException {
+        if (!(out() instanceof StandardStream)) {
+            throw new FloeException("this command takes the place of its process, so use 'run' in the shell");
+        }
+        // Warnings are left to rank 0, which prints them when it joins.
+        throw ProcessReplacement.become(new RankCommand(options.plan(1)).words());
+    }
+}
