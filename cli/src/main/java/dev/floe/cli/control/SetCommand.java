@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -54,6 +55,20 @@ public final class SetCommand extends FloeCommand {
     @Option(names = "--json", description = "Print each rank's outcome as JSON.")
     boolean json;
 
+    record JsonRow(int rank, long pid, String outcome, String name, String previous, String value, String error) {
+        static JsonRow of(VariableChange change) {
+            String outcome = change.outcome().name().toLowerCase(Locale.ROOT);
+            return new JsonRow(
+                    change.rank(),
+                    change.pid(),
+                    outcome,
+                    change.name(),
+                    change.previous(),
+                    change.value(),
+                    change.error());
+        }
+    }
+
     @Override
     public Integer call() {
         if (words.size() != 2 && words.size() != 3) {
@@ -63,7 +78,7 @@ public final class SetCommand extends FloeCommand {
             if (target.processes().isEmpty()) throw new FloeException(target.name() + " has no process on this host.");
             List<VariableChange> changes =
                     RemoteVariables.set(target.processes(), words.get(words.size() - 2), words.getLast(), timeout);
-            if (json) Json.print(out(), changes);
+            if (json) Json.print(out(), changes.stream().map(JsonRow::of).toList());
             if (!json)
                 print(out(), "", changes.stream().filter(SetCommand::isSet).toList());
             print(
