@@ -1,0 +1,33 @@
+package dev.floe.engine.fault;
+
+import java.util.List;
+
+/**
+ * One fault in Java code.
+ *
+ * @param cause such as {@code uncaught java.lang.IllegalStateException: no data}
+ * @param frames innermost first, without the handler's own
+ */
+public record Fault(Kind kind, String thread, String cause, Throwable throwable, List<StackTraceElement> frames) {
+    /** What went wrong. */
+    public enum Kind {
+        /** A broken invariant, or a guard's finding. */
+        VIOLATION,
+        /** An exception that nothing caught. Its frames are gone. */
+        UNCAUGHT,
+        /** An exception of the class given to {@code --freeze-on}, where it arose. */
+        THROWN,
+        REQUEST,
+        WAIT,
+        /** A signal or an abort. The JVM's own error log holds the frames. */
+        NATIVE
+    }
+
+    /** The frame that a debugger should show: the check that failed, or else the call in the user's code. */
+    String failingFrame() {
+        for (StackTraceElement frame : frames) {
+            if (kind == Kind.VIOLATION || Frames.isUsers(frame)) return Frames.describe(frame);
+        }
+        return frames.isEmpty() ? "" : Frames.describe(frames.getFirst());
+    }
+}

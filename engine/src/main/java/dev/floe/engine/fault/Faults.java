@@ -1,0 +1,108 @@
+package dev.floe.engine.fault;
+
+import dev.floe.engine.api.FloeException;
+import dev.floe.engine.api.RequestException;
+import dev.floe.engine.os.Text;
+import dev.floe.engine.state.ChoiceColumn;
+import dev.floe.engine.variable.Handle;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Where the rest of the engine reports faults. Every method is safe on any thread. */
+public final class Faults {
+    private static final List<Supplier<List<String>>> HISTORIES = new CopyOnWriteArrayList<>();
+    private static final List<Consumer<Fault>> LISTENERS = new CopyOnWriteArrayList<>();
+    private static final ThreadLocal<Long> LAST_OVERDUE_WAIT = new ThreadLocal<>();
+
+    private static volatile @Nullable FaultHandler handler;
+
+    private Faults() {}
+
+    /**
+     * Takes uncaught exceptions, and reads no variable. A default handler that the user has set, also since the last
+     * call, is still called.
+     */
+    public static void installHandler() {
+        UncaughtHandler.install();
+    }
+
+    /** Prepares the process for faults of every kind. Later calls cost nothing. */
+    public static void install() {
+        installHandler();
+        handler();
+    }
+
+    /** Lets a native stack overflow on the calling thread be reported. Later calls on that thread cost little. */
+    public static void guardThread() {
+        SignalStacks.guardCurrentThread();
+    }
+
+    /** Runs the fault actions for a broken invariant or a guard's finding, and gives the exception to throw. */
+    public static FloeException violation(String message) {
+        FloeException violation = new FloeException(message);
+        handler().handle(Fault.Kind.VIOLATION, message, violation, false);
+        return violation;
+    }
+
+    /** Runs the fault actions if the user chose this kind of failure. Call it just before the exception is thrown. */
+    public static void requestFailed(RequestException failure) {
+        if (!FaultVariables.ON_REQUEST.get().contains(failure.kind())
+                || handler().hasReported(failure)) return;
+        String cause = "a request failed (" + ChoiceColumn.label(failure.kind()) + "): " + failure.getMessage();
+        handler().handle(Fault.Kind.REQUEST, cause, failure, false);
+    }
+
+    /** Runs the fault actions, once for each wait, when the calling thread's wait has passed the user's limit. */
+    public static void stalled(long waitedNanos, String what) {
+        long limit = FaultVariables.ON_WAIT.get().toNanos();
+        if (waitedNanos < limit) return;
+        Long lastReportedAt = LAST_OVERDUE_WAIT.get();
+        long now = System.nanoTime();
+        if (lastReportedAt != null && now - waitedNanos - lastReportedAt < 0) return;
+        LAST_OVERDUE_WAIT.set(now);
+        String cause = "waited longer than " + Text.duration(limit) + " (fault_on_wait) for " + what;
+        handler().handle(Fault.Kind.WAIT, cause, new FloeException(cause), false);
+    }
+
+    /** Parks the calling thread while the process is frozen. It allocates nothing. */
+    public static void checkpoint() {
+        Freeze.checkpoint();
+    }
+
+    /** Adds a worker's last operations to every report. They are read from the failing thread, without any lock. */
+    public static Handle addHistory(Supplier<List<String>> history) {
+        return add(HISTORIES, history);
+    }
+
+    /** Calls a listener on the failing thread, after the report and before the snapshot and the freeze. */
+    public static Handle addListener(Consumer<Fault> listener) {
+        return add(LISTENERS, listener);
+    }
+
+    private static <T> Handle add(List<T> list, T element) {
+        list.add(element);
+        return new Handle() {
+            @Override
+            public void close() {
+                list.remove(element);
+            }
+        };
+    }
+
+    static @Nullable FaultHandler installedHandler() {
+        return handler;
+    }
+
+    static synchronized FaultHandler handler() {
+        FaultHandler installed = handler;
+        if (installed == null) {
+            installed = new FaultHandler(HISTORIES, LISTENERS);
+            handler = installed;
+            NativeFaults.install(installed);
+        }
+        return installed;
+    }
+}

@@ -1,0 +1,149 @@
+package dev.floe.engine.fault;
+
+import dev.floe.engine.os.CFunction;
+import dev.floe.engine.os.Log;
+import dev.floe.engine.os.ProcessIdentity;
+import dev.floe.engine.state.FloeDirectory;
+import dev.floe.engine.state.StateFile;
+import dev.floe.engine.state.Table;
+import dev.floe.engine.state.TextColumn;
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.foreign.Arena;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Prepares for a crash in native code. The crashing thread can run no Java, but the JVM writes its error log and then
+ * waits for the shell command of {@code -XX:OnError}. That command evaluates a script which this class keeps in the
+ * environment, so one fixed flag follows {@code fault_action} however it is set.
+ */
+public final class NativeFaults {
+    /** The flag that hands a native fault to the script. */
+    public static final String JVM_FLAG = "-XX:OnError=eval \"$FLOE_ON_ERROR\"";
+
+    private static final long POLL_NANOS = 100_000_000;
+    private static final Table TABLE = new Table("debugging", 1);
+    private static final TextColumn ERROR_LOG = TABLE.text("errorLog", 1024);
+    private static final TextColumn SOURCES = TABLE.text("sources", 8192);
+
+    private final FaultHandler handler;
+    private final Signals signals = new Signals();
+    private final String errorLog = errorLogPath();
+    private final File errorLogCopy = companion(Companions.ERROR_LOG);
+    private final File frozenMarker = companion(Companions.FROZEN);
+    private final File debugRequest = companion(Companions.DEBUG_REQUEST);
+
+    /** The dormant JDWP agent opens its port when this is thrown. */
+    public static final class DebugPortWanted extends Exception {}
+
+    private NativeFaults(FaultHandler handler) {
+        this.handler = handler;
+    }
+
+    static void install(FaultHandler handler) {
+        NativeFaults faults = new NativeFaults(handler);
+        long row = TABLE.begin();
+        ERROR_LOG.set(row, faults.errorLog);
+        SOURCES.set(row, String.join("\n", Sources.ofThisProcess().places()));
+        Table.publish(row);
+        if (ToolCommands.launcherNamedThem()) faults.arm();
+    }
+
+    private void arm() {
+        Runnable export = new Runnable() {
+            @Override
+            public void run() {
+                try (Arena arena = Arena.ofConfined()) {
+                    long name = arena.allocateFrom("FLOE_ON_ERROR").address();
+                    CFunction.libc("setenv")
+                            .callInt(name, arena.allocateFrom(script()).address(), 1);
+                }
+            }
+        };
+        export.run();
+        FaultVariables.ACTION.onChange(export);
+        FaultVariables.FREEZE_TIMEOUT.onChange(export);
+        Thread watcher = new Thread("floe-fault") {
+            @Override
+            public void run() {
+                watch();
+            }
+        };
+        watcher.setDaemon(true);
+        watcher.start();
+    }
+
+    private String script() {
+        long pid = ProcessIdentity.self().pid();
+        List<Action> actions = FaultVariables.ACTION.get();
+        boolean freezes = actions.contains(Action.FREEZE) || actions.contains(Action.DEBUG);
+        String copy = Shell.quote(errorLogCopy.getPath());
+        // A child JVM inherits the variable. The pause lets the watching thread save the workers' last operations.
+        StringBuilder script = new StringBuilder("[ $PPID = " + pid + " ] || exit\n");
+        script.append("{ cat " + Shell.quote(errorLog) + " || cat /tmp/hs_err_pid" + pid + ".log; } 2>/dev/null >"
+                + copy + ".new\nmv " + copy + ".new " + copy + "\nsleep 0.3\n");
+        if (actions.contains(Action.SNAPSHOT))
+            script.append(ToolCommands.snapshot()).append('\n');
+        if (!freezes) return script.toString();
+        String marker = Shell.quote(frozenMarker.getPath());
+        script.append(": >" + marker + "\nprintf '%s\\n' " + Shell.quote("floe: " + Freeze.notice()) + " >&2\n");
+        if (actions.contains(Action.DEBUG)) script.append(ToolCommands.debug()).append(" &\n");
+        long polls = FaultVariables.FREEZE_TIMEOUT.get().dividedBy(Duration.ofMillis(200));
+        script.append("polls=" + polls + "\nwhile [ -e " + marker + " ] && [ $((polls -= 1)) -ge 0 ] && kill -0 " + pid
+                + " 2>/dev/null; do sleep 0.2; done\nrm -f " + marker + "\n");
+        return script.toString();
+    }
+
+    private void watch() {
+        boolean crashed = false;
+        while (true) {
+            LockSupport.parkNanos(POLL_NANOS);
+            try {
+                if (debugRequest.exists()) openDebugPort();
+                if (!crashed && errorLogCopy.exists()) {
+                    crashed = true;
+                    signals.restore();
+                    Freeze.holdWorkers();
+                    handler.recordNative();
+                }
+            } catch (IOException e) {
+                Log.warn("cannot save the threads' stacks: " + e.getMessage());
+            } catch (OutOfMemoryError _) {
+                // The thread that filled the heap reports that.
+            }
+        }
+    }
+
+    private void openDebugPort() {
+        try {
+            throw new DebugPortWanted();
+        } catch (DebugPortWanted _) {
+            debugRequest.delete();
+        }
+    }
+
+    private static File companion(String suffix) {
+        return FloeDirectory.companion(StateFile.current().path(), suffix).toFile();
+    }
+
+    // The management beans would know, but loading them costs tens of milliseconds.
+    private static String errorLogPath() {
+        String flag = "-XX:ErrorFile=";
+        String pattern = "hs_err_pid%p.log";
+        try (InputStream commandLine = new FileInputStream("/proc/self/cmdline")) {
+            for (String word : new String(commandLine.readAllBytes(), StandardCharsets.UTF_8).split("\0", -1)) {
+                if (word.startsWith(flag)) pattern = word.substring(flag.length());
+            }
+        } catch (IOException e) {
+            Log.warn("cannot tell where the JVM would write its error log: " + e.getMessage());
+        }
+        return new File(pattern.replace(
+                        "%p", Long.toString(ProcessIdentity.self().pid())))
+                .getAbsolutePath();
+    }
+}

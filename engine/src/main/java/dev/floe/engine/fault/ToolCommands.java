@@ -1,0 +1,44 @@
+package dev.floe.engine.fault;
+
+import dev.floe.engine.os.ProcessIdentity;
+import dev.floe.engine.state.FloeDirectory;
+
+/** The {@code floe} commands that a failed process runs, or tells its user to run, as lines for a shell. */
+public final class ToolCommands {
+    /** The system property in which a launcher passes the shell command that starts Floe's tools. */
+    public static final String PROPERTY = "floe.command";
+
+    private ToolCommands() {}
+
+    static boolean launcherNamedThem() {
+        return System.getProperty(PROPERTY) != null;
+    }
+
+    static String snapshot() {
+        return tools() + " snapshot " + pid() + " -o floe-fault-" + pid() + ".snapshot </dev/null >&2";
+    }
+
+    /** Opens the debugger on the controlling terminal, and resumes when it ends. With no terminal, the freeze stays. */
+    static String debug() {
+        return "if (: </dev/tty) 2>/dev/null; then " + tools() + " attach --then-resume " + pid()
+                + " </dev/tty >/dev/tty 2>&1; else echo 'floe: there is no terminal to open a debugger on' >&2; fi";
+    }
+
+    /** The lines that tell how to attach to this process and how to end its freeze. */
+    static String advice() {
+        String folder = System.getenv("FLOE_DIR");
+        String floe = folder == null || folder.isEmpty()
+                ? "floe"
+                : "FLOE_DIR=" + Shell.quote(FloeDirectory.path().toString()) + " floe";
+        return "  attach:  " + floe + " attach " + pid() + "\n  go on:   " + floe + " resume " + pid() + "\n  end it:  "
+                + floe + " kill " + pid();
+    }
+
+    private static String tools() {
+        return System.getProperty(PROPERTY, "floe");
+    }
+
+    private static long pid() {
+        return ProcessIdentity.self().pid();
+    }
+}

@@ -1,0 +1,78 @@
+package dev.floe.engine.fault;
+
+import dev.floe.engine.api.ConfigurationException;
+import dev.floe.engine.api.RequestException;
+import dev.floe.engine.os.Log;
+import dev.floe.engine.state.ProcessRow;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** Treats an uncaught exception as a fault, calls the handler that the user had set, and ends the rank. */
+final class UncaughtHandler implements Thread.UncaughtExceptionHandler {
+    private static final AtomicInteger FAILING_THREADS = new AtomicInteger();
+
+    private final Thread.@Nullable UncaughtExceptionHandler users;
+
+    private UncaughtHandler(Thread.@Nullable UncaughtExceptionHandler users) {
+        this.users = users;
+    }
+
+    /** Goes in front of the default handler, unless it is there already. */
+    static void install() {
+        Thread.UncaughtExceptionHandler current = Thread.getDefaultUncaughtExceptionHandler();
+        if (!(current instanceof UncaughtHandler)) {
+            Thread.setDefaultUncaughtExceptionHandler(new UncaughtHandler(current));
+        }
+    }
+
+    @Override
+    public void uncaughtException(Thread thread, Throwable failure) {
+        if (failure instanceof ConfigurationException) {
+            Log.warn(String.valueOf(failure.getMessage()));
+            exit(2);
+            return;
+        }
+        FaultHandler handler = Faults.installedHandler();
+        FAILING_THREADS.incrementAndGet();
+        try {
+            if (handler != null && !handler.hasReported(failure)) {
+                handler.handle(Fault.Kind.UNCAUGHT, null, failure, followsFromPeer(failure));
+            } else if (handler == null && users == null) {
+                System.err.print("Exception in thread \"" + thread.getName() + "\" ");
+                failure.printStackTrace();
+            }
+            if (users != null) users.uncaughtException(thread, failure);
+        } finally {
+            // The last one out ends the process, so that no report or freeze is cut short.
+            if (FAILING_THREADS.decrementAndGet() == 0 && handler != null) endRank();
+        }
+    }
+
+    private static boolean followsFromPeer(Throwable failure) {
+        return failure instanceof RequestException request
+                && (request.kind() == RequestException.Kind.PEER_FAILED
+                        || request.kind() == RequestException.Kind.PEER_CLOSED);
+    }
+
+    private static void endRank() {
+        if (!FaultVariables.EXIT.get()) return;
+        try {
+            Freeze.checkpoint();
+            String stage = ProcessRow.read().text("stage");
+            boolean inJob = !stage.equals("standalone") && !stage.equals("closed");
+            if (inJob || ToolCommands.launcherNamedThem()) exit(1);
+        } catch (OutOfMemoryError _) {
+            Runtime.getRuntime().halt(1);
+        }
+    }
+
+    private static void exit(int status) {
+        try {
+            // This throws during shutdown, when exit would wait for ever on the hook that is failing.
+            Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
+        } catch (IllegalStateException _) {
+            return;
+        }
+        System.exit(status);
+    }
+}
