@@ -1,0 +1,86 @@
+package dev.floe.engine.api;
+
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+
+/**
+ * Ranks that exchange messages and take part in collective operations together. Neither kind of traffic ever matches a
+ * receive of the other kind, or of another group.
+ *
+ * <p><b>Agreement.</b> Every rank calls the same collectives in the same order, with the same root, sizes and
+ * reduction. A rank that hears from one with another size or reduction throws a {@link FloeException}. Ranks that
+ * disagree on the operation or the root never take each other's data; {@code floe why} explains their wait.
+ *
+ * <p><b>Buffers.</b> Any segment works, native or on the heap. Every collective blocks, and all buffers are the
+ * caller's again when it returns or throws. After a failure, the contents of its results are undefined.
+ *
+ * <p><b>Threads.</b> As for {@link Messenger}, and even on a thread-safe worker only one thread at a time may be in a
+ * collective of one group.
+ */
+public interface Group extends Messenger, AutoCloseable {
+    /** Returns when every rank has called it. */
+    void barrier();
+
+    /** Copies the root's {@code data} into that of every other rank. */
+    void broadcast(int root, MemorySegment data);
+
+    /**
+     * Combines the ranks' inputs, element by element, into the root's {@code result}, which is as large as the input
+     * and may be the same segment. The other ranks' {@code result} is ignored.
+     */
+    void reduce(int root, MemorySegment input, MemorySegment result, Reduction reduction);
+
+    /** As {@link #reduce}, but every rank gets the result, and all get the same bits. */
+    void allreduce(MemorySegment input, MemorySegment result, Reduction reduction);
+
+    /** Replaces {@code data} with the combination of all ranks' data. */
+    default void allreduce(MemorySegment data, Reduction reduction) {
+        allreduce(data, data, reduction);
+    }
+
+    /**
+     * Puts the ranks' equally large parts into the root's {@code all}, in rank order. The root's part may already lie
+     * in its place. The other ranks' {@code all} is ignored.
+     */
+    void gather(int root, MemorySegment part, MemorySegment all);
+
+    /** Gathers parts of any sizes: the root passes, for each rank, a segment exactly as large as that rank's part. */
+    void gather(int root, MemorySegment part, List<MemorySegment> all);
+
+    /** Hands out the root's {@code all} in equal parts, in rank order. The other ranks' {@code all} is ignored. */
+    void scatter(int root, MemorySegment all, MemorySegment part);
+
+    /** Scatters parts of any sizes: the root passes, for each rank, a segment exactly as large as that rank's part. */
+    void scatter(int root, List<MemorySegment> all, MemorySegment part);
+
+    /** Puts the ranks' equally large parts into every rank's {@code all}. A part may already lie in its place. */
+    void allgather(MemorySegment part, MemorySegment all);
+
+    /** As {@link #allgather(MemorySegment, MemorySegment)} for parts of any sizes, with a segment for each rank. */
+    void allgather(MemorySegment part, List<MemorySegment> all);
+
+    /**
+     * Cuts both segments into one equal part for each rank. Part {@code j} of rank {@code i}'s {@code outgoing} becomes
+     * part {@code i} of rank {@code j}'s {@code incoming}. The two may be the same segment.
+     */
+    void allToAll(MemorySegment outgoing, MemorySegment incoming);
+
+    /**
+     * Sends segment {@code j} of {@code outgoing} to rank {@code j}, and receives segment {@code j} of {@code incoming}
+     * from it. The two ends of each transfer are equally large, and no incoming segment overlaps any other segment.
+     */
+    void allToAll(List<MemorySegment> outgoing, List<MemorySegment> incoming);
+
+    /**
+     * Makes a group of the ranks that pass the same colour, ordered by key and then by their rank here. This is a
+     * collective, and only one thread of a process may split at a time.
+     */
+    Group split(int color, int key);
+
+    /**
+     * Frees what this rank keeps for the group's collectives, without waiting for other ranks. Groups that were split
+     * from it stay usable. Closing again is harmless, and closing the job closes all its groups.
+     */
+    @Override
+    void close();
+}

@@ -1,0 +1,202 @@
+package dev.floe.engine.collective;
+
+import static dev.floe.engine.collective.CollectiveTag.NO_ROOT;
+
+import dev.floe.engine.api.Reduction;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+
+/** The collectives of one group: each checks its arguments, places this rank's own part and runs an algorithm. */
+final class Collectives {
+    private final Call call;
+    private final Chooser chooser;
+    private final int rank;
+    private final int size;
+    private final Parts outgoing;
+    private final Parts incoming;
+
+    Collectives(Wire wire, int rank, int size, long threshold) {
+        this.rank = rank;
+        this.size = size;
+        call = new Call(wire, rank, size);
+        chooser = new Chooser(size, threshold);
+        outgoing = new Parts(size);
+        incoming = new Parts(size);
+    }
+
+    void barrier() {
+        call.enter(Kind.BARRIER, NO_ROOT, 0, 0, null);
+        try {
+            Logarithmic.barrier(call);
+        } finally {
+            leave();
+        }
+    }
+
+    void broadcast(int root, MemorySegment data) {
+        Arguments.root(root, size);
+        if (rank != root) Arguments.writable(data);
+        long bytes = data.byteSize();
+        call.enter(Kind.BROADCAST, root, bytes, bytes, null);
+        try {
+            chooser.choose(call, bytes / size).broadcast(call, root, data);
+        } finally {
+            leave();
+        }
+    }
+
+    void reduce(int root, MemorySegment input, MemorySegment result, Reduction reduction) {
+        Arguments.root(root, size);
+        Arguments.elements(input, reduction);
+        if (rank == root) Arguments.result(input, result);
+        long bytes = input.byteSize();
+        call.enter(Kind.REDUCE, root, bytes, bytes, reduction);
+        try {
+            if (size == 1) result.copyFrom(input);
+            else chooser.choose(call, bytes / size).reduce(call, root, input, result, reduction);
+        } finally {
+            leave();
+        }
+    }
+
+    void allreduce(MemorySegment input, MemorySegment result, Reduction reduction) {
+        Arguments.elements(input, reduction);
+        Arguments.result(input, result);
+        long bytes = input.byteSize();
+        call.enter(Kind.ALLREDUCE, NO_ROOT, bytes, bytes, reduction);
+        try {
+            if (size == 1) result.copyFrom(input);
+            else chooser.choose(call, bytes / size).allreduce(call, input, result, reduction);
+        } finally {
+            leave();
+        }
+    }
+
+    void gather(int root, MemorySegment part, MemorySegment all) {
+        Arguments.root(root, size);
+        if (rank == root) {
+            Arguments.whole(all, part, size);
+            Arguments.writable(all);
+        }
+        long bytes = part.byteSize();
+        call.enter(Kind.GATHER, root, bytes, bytes, null);
+        try {
+            if (rank == root) incoming.equal(all, bytes).write(rank, part, 0);
+            chooser.choose(call, bytes).gather(call, root, part, incoming);
+        } finally {
+            leave();
+        }
+    }
+
+    void gather(int root, MemorySegment part, List<MemorySegment> all) {
+        Arguments.root(root, size);
+        if (rank == root) {
+            Arguments.list(all, size, rank, part);
+            Arguments.writable(all);
+        }
+        call.enter(Kind.GATHERV, root, part.byteSize(), 0, null);
+        try {
+            if (rank == root) incoming.list(all).write(rank, part, 0);
+            chooser.direct().gather(call, root, part, incoming);
+        } finally {
+            leave();
+        }
+    }
+
+    void scatter(int root, MemorySegment all, MemorySegment part) {
+        Arguments.root(root, size);
+        Arguments.writable(part);
+        if (rank == root) Arguments.whole(all, part, size);
+        long bytes = part.byteSize();
+        call.enter(Kind.SCATTER, root, bytes, bytes, null);
+        try {
+            chooser.choose(call, bytes).scatter(call, root, outgoing.equal(all, bytes), part);
+            if (rank == root) outgoing.read(rank, part, 0);
+        } finally {
+            leave();
+        }
+    }
+
+    void scatter(int root, List<MemorySegment> all, MemorySegment part) {
+        Arguments.root(root, size);
+        Arguments.writable(part);
+        if (rank == root) Arguments.list(all, size, rank, part);
+        call.enter(Kind.SCATTERV, root, part.byteSize(), 0, null);
+        try {
+            chooser.direct().scatter(call, root, outgoing.list(all), part);
+            if (rank == root) outgoing.read(rank, part, 0);
+        } finally {
+            leave();
+        }
+    }
+
+    void allgather(Kind kind, MemorySegment part, MemorySegment all) {
+        Arguments.whole(all, part, size);
+        Arguments.writable(all);
+        long bytes = part.byteSize();
+        call.enter(kind, NO_ROOT, bytes, bytes, null);
+        try {
+            incoming.equal(all, bytes).write(rank, part, 0);
+            chooser.choose(call, bytes).allgather(call, incoming);
+        } finally {
+            leave();
+        }
+    }
+
+    void allgather(MemorySegment part, List<MemorySegment> all) {
+        Arguments.list(all, size, rank, part);
+        Arguments.writable(all);
+        long shape = 0;
+        for (int i = 0; i < size; i++)
+            shape = CollectiveTag.mix(shape, all.get(i).byteSize());
+        call.enter(Kind.ALLGATHERV, NO_ROOT, part.byteSize(), shape, null);
+        try {
+            incoming.list(all).write(rank, part, 0);
+            chooser.choose(call, incoming.length(0, size) / size).allgather(call, incoming);
+        } finally {
+            leave();
+        }
+    }
+
+    void allToAll(MemorySegment from, MemorySegment into) {
+        Arguments.divisible(from, size);
+        Arguments.result(from, into);
+        long bytes = from.byteSize();
+        call.enter(Kind.ALLTOALL, NO_ROOT, bytes, bytes, null);
+        try {
+            outgoing.equal(from, bytes / size);
+            incoming.equal(into, bytes / size).write(rank, from, outgoing.offset(rank));
+            Algorithms algorithms = chooser.choose(call, bytes / size);
+            if (from.equals(into)) algorithms.allToAllInPlace(call, incoming);
+            else algorithms.allToAll(call, outgoing, incoming);
+        } finally {
+            leave();
+        }
+    }
+
+    void allToAll(List<MemorySegment> from, List<MemorySegment> into) {
+        Arguments.count(from, size);
+        Arguments.list(into, size, rank, from.get(rank));
+        Arguments.writable(into);
+        Arguments.apart(from, into, rank);
+        long bytes = 0;
+        for (int i = 0; i < size; i++) bytes += from.get(i).byteSize();
+        call.enter(Kind.ALLTOALLV, NO_ROOT, bytes, 0, null);
+        try {
+            incoming.list(into).write(rank, from.get(rank), 0);
+            chooser.direct().allToAll(call, outgoing.list(from), incoming);
+        } finally {
+            leave();
+        }
+    }
+
+    private void leave() {
+        outgoing.clear();
+        incoming.clear();
+        call.leave();
+    }
+
+    void release() {
+        call.release();
+    }
+}
