@@ -1,0 +1,43 @@
+package dev.floe.probes.library;
+
+import dev.floe.engine.api.FloeException;
+import java.io.File;
+import java.net.URISyntaxException;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Starts a class of this module in a small JVM of its own, which leaves no crash files behind. */
+public final class ChildJvm {
+    private ChildJvm() {}
+
+    public static List<String> command(Class<?> main) {
+        return List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "--enable-native-access=ALL-UNNAMED",
+                "-Xmx256m",
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:-UsePerfData",
+                "-XX:-CreateCoredumpOnCrash",
+                "-XX:+SuppressFatalErrorMessage",
+                "-cp",
+                location(main) + File.pathSeparator + location(FloeException.class),
+                main.getName());
+    }
+
+    /** Keeps the user's agents and debuggers out of the child. */
+    public static ProcessBuilder builder(List<String> command) {
+        ProcessBuilder builder = new ProcessBuilder(command);
+        List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS").forEach(builder.environment()::remove);
+        return builder;
+    }
+
+    private static Path location(Class<?> type) {
+        try {
+            return Path.of(
+                    type.getProtectionDomain().getCodeSource().getLocation().toURI());
+        } catch (URISyntaxException e) {
+            throw new FloeException("cannot locate " + type, e);
+        }
+    }
+}

@@ -1,0 +1,138 @@
+package dev.floe.probes.library;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.floe.engine.api.FloeException;
+import dev.floe.engine.os.Text;
+import java.io.File;
+import java.io.IOException;
+import java.io.ObjectInputFilter;
+import java.io.ObjectInputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Asks an installed library about itself. The library is loaded in a child JVM with a time limit, because it may take
+ * over signals, crash or hang. A call takes up to about a second, so keep it off a thread that draws.
+ */
+public final class LibraryProbe {
+    public static final Duration TIME_LIMIT = Duration.ofSeconds(60);
+
+    private static final String ONLY_REPORTS = "dev.floe.probes.library.*;java.util.*;java.lang.*;!*";
+
+    private final Installation installation;
+    private final Duration timeLimit;
+
+    public LibraryProbe(Installation installation, Duration timeLimit) {
+        this.installation = installation;
+        this.timeLimit = timeLimit;
+    }
+
+    /** The variables of a library with the user's settings applied. Throws {@link FloeException} with the reason. */
+    public static List<Parameter> variables(Library library, @Nullable Path prefix) {
+        return new LibraryProbe(Installation.require(library, prefix), TIME_LIMIT)
+                .read()
+                .variables();
+    }
+
+    /** Reads the library with the user's settings applied. */
+    public LibraryReport read() {
+        return run(List.of(), (_, _) -> {});
+    }
+
+    /**
+     * Reads the library without the user's settings, which may be what breaks it.
+     *
+     * @param settings environment variables to use in their place
+     * @param trials {@code NAME=VALUE} pairs that UCX's own parser should try, one at a time
+     */
+    public LibraryReport readWith(Map<String, String> settings, List<String> trials) {
+        return run(trials, (child, scratch) -> {
+            Map<String, String> environment = child.directory(scratch.toFile()).environment();
+            environment
+                    .keySet()
+                    .removeIf(name ->
+                            Stream.of(Library.values()).anyMatch(any -> any.reads(name)) && !locatesPlugins(name));
+            environment.put("HOME", scratch.toString());
+            environment.putAll(settings);
+        });
+    }
+
+    private static boolean locatesPlugins(String name) {
+        return name.equals("FI_PROVIDER_PATH") || name.equals("UCX_MODULE_DIR") || name.endsWith("component_path");
+    }
+
+    private LibraryReport run(List<String> trials, BiConsumer<ProcessBuilder, Path> prepare) {
+        try {
+            Path scratch = Files.createTempDirectory("floe-probe");
+            try {
+                ProcessBuilder child = child(scratch, trials);
+                prepare.accept(child, scratch);
+                return await(child.start(), scratch);
+            } finally {
+                delete(scratch);
+            }
+        } catch (IOException | ClassNotFoundException e) {
+            throw new FloeException("cannot ask " + installation.file() + ": " + e, e);
+        }
+    }
+
+    private ProcessBuilder child(Path scratch, List<String> trials) {
+        List<String> command = new ArrayList<>(ChildJvm.command(ProbeMain.class));
+        command.addAll(
+                List.of(installation.library().name(), installation.file().toString()));
+        command.addAll(List.of(scratch.resolve("report").toString(), Long.toString(timeLimit.toSeconds() + 5)));
+        command.addAll(trials);
+        ProcessBuilder child = ChildJvm.builder(command)
+                .redirectInput(new File("/dev/null"))
+                .redirectErrorStream(true)
+                .redirectOutput(scratch.resolve("output").toFile());
+        // Its own dependencies and plug-ins must come from the same installation.
+        child.environment()
+                .merge("LD_LIBRARY_PATH", installation.folder().toString(), (users, own) -> own + ":" + users);
+        return child;
+    }
+
+    private LibraryReport await(Process child, Path scratch) throws IOException, ClassNotFoundException {
+        String subject = installation.library().title() + " (" + installation.file() + ")";
+        try {
+            if (!child.waitFor(timeLimit.toMillis(), TimeUnit.MILLISECONDS)) {
+                throw new FloeException(subject + " gave no answer within " + Text.duration(timeLimit.toNanos()));
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new FloeException("interrupted while asking " + subject, e);
+        } finally {
+            child.destroyForcibly().onExit().join();
+        }
+        List<String> printed = new String(Files.readAllBytes(scratch.resolve("output")), UTF_8)
+                .lines()
+                .filter(line -> !line.isBlank())
+                .distinct()
+                .toList();
+        if (child.exitValue() != 0 || !Files.exists(scratch.resolve("report"))) {
+            String how = child.exitValue() > 128 ? " crashed with signal " + (child.exitValue() - 128) : " failed";
+            List<String> last = printed.subList(Math.max(0, printed.size() - 6), printed.size());
+            throw new FloeException(subject + how + (last.isEmpty() ? "" : ": " + String.join("; ", last)));
+        }
+        try (ObjectInputStream in = new ObjectInputStream(Files.newInputStream(scratch.resolve("report")))) {
+            in.setObjectInputFilter(ObjectInputFilter.Config.createFilter(ONLY_REPORTS));
+            return ((LibraryReport) in.readObject()).withMessages(printed);
+        }
+    }
+
+    private static void delete(Path folder) throws IOException {
+        try (Stream<Path> files = Files.walk(folder)) {
+            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) Files.delete(file);
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package dev.floe.probes.library;
+
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What an installed library said about itself.
+ *
+ * @param build further lines about its version and configuration
+ * @param readings for UCX, how it read each {@code NAME=VALUE} that it was asked to try; a rejected one is missing
+ * @param messages what the library printed meanwhile, such as complaints about the user's settings
+ */
+public record LibraryReport(
+        String version,
+        List<String> build,
+        List<Parameter> variables,
+        List<PerformanceVariable> performanceVariables,
+        List<Category> categories,
+        List<Provider> providers,
+        Map<String, String> readings,
+        List<String> messages)
+        implements Serializable {
+
+    /** An MPI_T performance variable. Its {@code kind} is its class, such as {@code counter}. */
+    public record PerformanceVariable(
+            String name, String kind, String type, int level, boolean readOnly, boolean continuous, String help)
+            implements Serializable {}
+
+    /** An MPI_T category, with the numbers of its members. */
+    public record Category(String name, int variables, int performanceVariables, int categories, String help)
+            implements Serializable {}
+
+    /** A libfabric provider, a UCX transport or an Open MPI component, on one device if it has any. */
+    public record Provider(String name, String device, String detail) implements Serializable {}
+
+    LibraryReport withMessages(List<String> printed) {
+        return new LibraryReport(
+                version, build, variables, performanceVariables, categories, providers, readings, printed);
+    }
+}

@@ -1,0 +1,60 @@
+package dev.floe.probes.library;
+
+import dev.floe.engine.api.FloeException;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.ObjectOutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** The child of {@link LibraryProbe}. Its arguments: library, file, report file, seconds to live, trials. */
+final class ProbeMain {
+    // UCX reads these as it loads, also under MPI, and would take the JVM's signals, patch libc or write files.
+    private static final Map<String, String> HARMLESS_UCX = Map.of(
+            "UCX_HANDLE_ERRORS", "none",
+            "UCX_ERROR_SIGNALS", "",
+            "UCX_DEBUG_SIGNO", "0",
+            "UCX_MEM_EVENTS", "n",
+            "UCX_LOG_FILE", "",
+            "UCX_LOG_LEVEL", "warn",
+            "UCX_PROFILE_MODE", "");
+
+    private ProbeMain() {}
+
+    static void main(String[] arguments) throws IOException {
+        // Ends this process even when its parent was killed and can no longer keep the time limit.
+        Loaded.LIBC.call("alarm", Long.parseLong(arguments[3]));
+        int status = 0;
+        try {
+            List<String> trials = List.of(arguments).subList(4, arguments.length);
+            write(read(Library.valueOf(arguments[0]), Path.of(arguments[1]), trials), Path.of(arguments[2]));
+        } catch (FloeException e) {
+            System.err.println(e.getMessage());
+            status = 1;
+        }
+        // The libraries' exit handlers are one more place to crash or hang.
+        Loaded.LIBC.call("fflush", 0);
+        Loaded.LIBC.call("_exit", status);
+    }
+
+    private static LibraryReport read(Library library, Path file, List<String> trials) {
+        HARMLESS_UCX.forEach(Loaded::setEnvironment);
+        Loaded loaded = Loaded.open(file);
+        // UCX reads the environment anew for a listing, which must show what the user chose.
+        if (library == Library.UCX)
+            HARMLESS_UCX.keySet().forEach(name -> Loaded.setEnvironment(name, System.getenv(name)));
+        return switch (library) {
+            case UCX -> new UcxReader(loaded).read(trials);
+            case OMPI, MPICH -> new MpiReader(loaded).read();
+            case OFI -> new OfiReader(loaded).read();
+        };
+    }
+
+    private static void write(LibraryReport report, Path file) throws IOException {
+        try (var out = new ObjectOutputStream(new BufferedOutputStream(Files.newOutputStream(file)))) {
+            out.writeObject(report);
+        }
+    }
+}

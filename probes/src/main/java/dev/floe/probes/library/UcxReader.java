@@ -1,0 +1,96 @@
+package dev.floe.probes.library;
+
+import static dev.floe.probes.library.Loaded.LIBC;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.LongConsumer;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Reads UCX's settings and transports through the functions that print them, whose text outlasts its structures. */
+final class UcxReader {
+    private static final int PRINT_CONFIG = 1;
+    private static final int PRINT_DOC = 4;
+    private static final int PRINT_HIDDEN = 8;
+    private static final int COMMENT_DEFAULTS = 16;
+    private static final Pattern RESOURCE = Pattern.compile("(?m)resource \\d+ .* (\\S+)/(\\S+)$");
+
+    private final Loaded ucx;
+
+    UcxReader(Loaded ucx) {
+        this.ucx = ucx;
+    }
+
+    LibraryReport read(List<String> trials) {
+        // Loads the transport modules, each of which brings its own settings.
+        ucx.call("uct_query_components", Loaded.cell(), Loaded.cell());
+        Set<String> visible =
+                listing(PRINT_CONFIG).lines().map(line -> line.split("=", 2)[0]).collect(Collectors.toSet());
+        String documented = listing(PRINT_CONFIG | PRINT_DOC | PRINT_HIDDEN | COMMENT_DEFAULTS);
+        List<Parameter> variables =
+                UcxListing.parse(documented, visible, System.getenv().keySet());
+        String version = Loaded.string(ucx.call("ucp_get_version_string"));
+        List<LibraryReport.Provider> transports = transports();
+        Map<String, String> readings = new HashMap<>();
+        for (String trial : trials) attempt(trial, variables).ifPresent(reading -> readings.put(trial, reading));
+        return new LibraryReport(version, List.of(), variables, List.of(), List.of(), transports, readings, List.of());
+    }
+
+    /** UCX leaves a whole table out of the listing when one of its values does not parse. */
+    private Optional<String> attempt(String trial, List<Parameter> variables) {
+        String[] parts = trial.split("=", 2);
+        Set<String> affected = variables.stream()
+                .filter(variable ->
+                        variable.name().equals(parts[0]) || variable.synonyms().contains(parts[0]))
+                .map(Parameter::name)
+                .collect(Collectors.toSet());
+        if (affected.isEmpty()) return Optional.empty();
+        Loaded.setEnvironment(parts[0], parts[1]);
+        String listing = listing(PRINT_CONFIG | PRINT_HIDDEN);
+        Loaded.setEnvironment(parts[0], null);
+        return listing.lines()
+                .map(line -> line.split("=", 2))
+                .filter(line -> line.length == 2 && affected.contains(line[0]))
+                .map(line -> line[1])
+                .findFirst();
+    }
+
+    private String listing(int flags) {
+        long tables = ucx.address("ucs_config_global_list");
+        return printed(stream -> ucx.call("ucs_config_parser_print_all_opts", stream, "UCX_", flags, tables));
+    }
+
+    private List<LibraryReport.Provider> transports() {
+        MemorySegment major = Loaded.cell();
+        MemorySegment minor = Loaded.cell();
+        ucx.call("ucp_get_version", major, minor, Loaded.cell());
+        MemorySegment parameters = Arena.global().allocate(512, 8);
+        parameters.set(JAVA_LONG, 0, 1); // UCP_PARAM_FIELD_FEATURES
+        parameters.set(JAVA_LONG, 8, 1); // UCP_FEATURE_TAG
+        MemorySegment context = Loaded.cell();
+        long status =
+                ucx.call("ucp_init_version", major.get(JAVA_INT, 0), minor.get(JAVA_INT, 0), parameters, 0, context);
+        if ((byte) status != 0) return List.of();
+        return RESOURCE.matcher(
+                        printed(stream -> ucx.call("ucp_context_print_info", context.get(JAVA_LONG, 0), stream)))
+                .results()
+                .map(resource -> new LibraryReport.Provider(resource.group(1), resource.group(2), ""))
+                .toList();
+    }
+
+    private static String printed(LongConsumer printer) {
+        MemorySegment text = Loaded.cell();
+        long stream = LIBC.call("open_memstream", text, Loaded.cell());
+        printer.accept(stream);
+        LIBC.call("fclose", stream);
+        return Loaded.string(text.get(JAVA_LONG, 0));
+    }
+}
