@@ -1,0 +1,62 @@
+package dev.floe.cli.info;
+
+import dev.floe.engine.bootstrap.Bootstrap;
+import dev.floe.engine.variable.Registry;
+import dev.floe.engine.variable.Resolved;
+import dev.floe.engine.variable.Variable;
+import dev.floe.probes.library.Parameter;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** Floe's own variables and components. */
+public final class OwnCatalog {
+    private OwnCatalog() {}
+
+    /** The process's registry, with every variable declared. */
+    public static Registry registry() {
+        Bootstrap.components();
+        return Registry.global();
+    }
+
+    /** The names of the components, by framework. */
+    public static Map<String, List<String>> components() {
+        return Map.of();
+    }
+
+    /** The variables by name, in the shape that those of the native libraries have. */
+    public static List<Parameter> variables() {
+        Map<String, List<String>> components = components();
+        return registry().list().stream()
+                .sorted(Comparator.comparing(Resolved::name))
+                .map(resolved -> parameter(resolved, components))
+                .toList();
+    }
+
+    private static Parameter parameter(Resolved resolved, Map<String, List<String>> components) {
+        Variable<?> variable = resolved.variable();
+        String component = components.getOrDefault(variable.framework(), List.of()).stream()
+                .filter(name -> variable.name().startsWith(variable.framework() + "_" + name + "_"))
+                .findFirst()
+                .orElse("base");
+        List<String> words = variable.allowedWords();
+        return new Parameter(
+                variable.name(),
+                resolved.text(),
+                resolved.origin(),
+                variable.typeName(),
+                variable.level(),
+                variable.scope().label().replace("-", ""),
+                variable.framework(),
+                component,
+                (variable.help() + " " + variable.deprecation()).strip(),
+                IntStream.range(0, words.size())
+                        .mapToObj(i -> new Parameter.Choice(i, words.get(i)))
+                        .toList(),
+                variable.isHidden(),
+                !variable.deprecation().isEmpty(),
+                variable.synonyms(),
+                null);
+    }
+}

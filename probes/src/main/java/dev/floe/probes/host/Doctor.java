@@ -1,0 +1,27 @@
+package dev.floe.probes.host;
+
+import dev.floe.engine.os.Platform;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Tries everything that Floe and MPI jobs need on this host. */
+public final class Doctor {
+    private Doctor() {}
+
+    /** Looks for the native libraries under the prefix, or with none in the usual places. */
+    public static List<Checkup> examine(@Nullable Path prefix) {
+        Platform.require();
+        var libraries = CompletableFuture.supplyAsync(() -> LibraryCheckups.all(prefix), Thread::startVirtualThread);
+        List<Checkup> checkups = new ArrayList<>();
+        checkups.add(DebuggingCheckups.jdk());
+        checkups.addAll(StorageCheckups.all());
+        checkups.addAll(LimitCheckups.all());
+        checkups.addAll(NetworkCheckups.all());
+        checkups.addAll(DebuggingCheckups.all());
+        checkups.addAll(libraries.join());
+        return checkups;
+    }
+}

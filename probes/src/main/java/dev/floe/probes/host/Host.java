@@ -1,0 +1,137 @@
+package dev.floe.probes.host;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.stream.Stream;
+
+/** What the kernel says about this host and this process. A fact that it does not give is empty. */
+public final class Host {
+    private Host() {}
+
+    public static String cpuModel() {
+        return field("/proc/cpuinfo", "model name")
+                .or(() -> field("/proc/cpuinfo", "CPU part").map(part -> "Arm part " + part))
+                .orElse("unknown");
+    }
+
+    public static String cpuVendor() {
+        return field("/proc/cpuinfo", "vendor_id")
+                .or(() -> field("/proc/cpuinfo", "CPU implementer"))
+                .orElse("unknown");
+    }
+
+    /** Such as {@code 0-7}. */
+    public static String onlineCpus() {
+        return text("/sys/devices/system/cpu/online").orElse("unknown");
+    }
+
+    /** The CPUs that affinity and the cpuset leave to this process. */
+    public static String allowedCpus() {
+        return field("/proc/self/status", "Cpus_allowed_list").orElse("unknown");
+    }
+
+    /** How many CPUs a list such as {@code 0-3,8} names. */
+    public static int count(String cpus) {
+        return Stream.of(cpus.split(","))
+                .filter(range -> range.matches("\\d+(-\\d+)?"))
+                .map(range -> range.split("-"))
+                .mapToInt(ends -> Integer.parseInt(ends[ends.length - 1]) - Integer.parseInt(ends[0]) + 1)
+                .sum();
+    }
+
+    /** How many CPUs' worth of time the cgroup grants. */
+    public static OptionalDouble cpuQuota() {
+        return cpuQuota(Path.of("/sys/fs/cgroup"), text("/proc/self/cgroup").orElse(""));
+    }
+
+    /** The tightest quota of the process's cgroup and those above it, in either version of cgroups. */
+    static OptionalDouble cpuQuota(Path root, String membership) {
+        List<String> limits = new ArrayList<>();
+        for (String line : membership.split("\n")) {
+            String[] parts = line.split(":", 3);
+            if (parts.length < 3
+                    || !(parts[1].isEmpty() || List.of(parts[1].split(",")).contains("cpu"))) continue;
+            for (Path group = Path.of(parts[2]); group != null; group = group.getParent()) {
+                String folder = root.resolve(parts[1]) + "/" + group + "/";
+                text(folder + "cpu.max").ifPresent(limits::add);
+                text(folder + "cpu.cfs_quota_us")
+                        .ifPresent(quota -> limits.add(
+                                quota + " " + text(folder + "cpu.cfs_period_us").orElse("")));
+            }
+        }
+        return limits.stream()
+                .filter(limit -> limit.matches("\\d+ \\d+"))
+                .map(limit -> limit.split(" "))
+                .mapToDouble(limit -> Double.parseDouble(limit[0]) / Double.parseDouble(limit[1]))
+                .min();
+    }
+
+    public static long memoryBytes() {
+        return field("/proc/meminfo", "MemTotal")
+                .map(size -> Long.parseLong(size.split(" ")[0]) * 1024)
+                .orElse(0L);
+    }
+
+    /** The first CPU's caches, such as {@code L1 Data 32K}. */
+    public static List<String> caches() {
+        return entries("/sys/devices/system/cpu/cpu0/cache").stream()
+                .filter(entry -> entry.startsWith("index"))
+                .map(entry -> "/sys/devices/system/cpu/cpu0/cache/" + entry)
+                .flatMap(cache -> text(cache + "/size")
+                        .map(size -> "L" + text(cache + "/level").orElse("") + " "
+                                + text(cache + "/type").orElse("") + " " + size)
+                        .stream())
+                .toList();
+    }
+
+    public static String numaNodes() {
+        return text("/sys/devices/system/node/online").orElse("0");
+    }
+
+    public static String clockSource() {
+        return text("/sys/devices/system/clocksource/clocksource0/current_clocksource")
+                .orElse("unknown");
+    }
+
+    public static List<String> rdmaDevices() {
+        return entries("/sys/class/infiniband");
+    }
+
+    /** A soft limit by its title in {@code /proc/PID/limits}; {@code Long.MAX_VALUE} when there is none. */
+    static long limit(long pid, String title) {
+        return field("/proc/" + pid + "/limits", title)
+                .map(limits -> limits.split("\\s+")[0])
+                .filter(soft -> soft.matches("\\d{1,18}"))
+                .map(Long::parseLong)
+                .orElse(Long.MAX_VALUE);
+    }
+
+    static List<String> entries(String folder) {
+        String[] names = Path.of(folder).toFile().list();
+        return names == null ? List.of() : Stream.of(names).sorted().toList();
+    }
+
+    static Optional<String> text(String file) {
+        try {
+            return Optional.of(Files.readString(Path.of(file), ISO_8859_1).strip());
+        } catch (IOException absentHere) {
+            return Optional.empty();
+        }
+    }
+
+    private static Optional<String> field(String file, String label) {
+        return text(file)
+                .orElse("")
+                .lines()
+                .filter(line -> line.startsWith(label))
+                .map(line -> line.substring(label.length()).replaceFirst("^\\s*:?\\s*", ""))
+                .findFirst();
+    }
+}
