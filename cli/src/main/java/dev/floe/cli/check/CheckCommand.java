@@ -1,0 +1,118 @@
+package dev.floe.cli.check;
+
+import dev.floe.cli.check.Finding.Severity;
+import dev.floe.cli.kit.FloeCommand;
+import dev.floe.cli.kit.Json;
+import dev.floe.cli.kit.Style;
+import dev.floe.engine.api.FloeException;
+import dev.floe.engine.os.Text;
+import dev.floe.probes.library.Library;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code floe check}. */
+@Command(
+        name = "check",
+        description = {
+            "Find wrong settings of Floe, UCX, Open MPI, MPICH and libfabric.",
+            "Checks the environment, the parameter files and each FILE. Exits with 1 when it found an error."
+        })
+public final class CheckCommand extends FloeCommand {
+    @Parameters(
+            paramLabel = "FILE",
+            description = "A job script or a parameter file; - is standard input. Nothing in it is run.")
+    List<Path> files = new ArrayList<>();
+
+    @Option(names = "--prefix", paramLabel = "DIR", description = "Where a library is installed. May be repeated.")
+    List<Path> prefixes = new ArrayList<>();
+
+    @Option(
+            names = "--as",
+            paramLabel = "KIND",
+            description = "Read each FILE as a script, or as a parameter file of floe, ompi or ucx.")
+    Inputs.@Nullable Kind kind;
+
+    @Option(names = "--strict", description = "Exit with 1 on warnings too.")
+    boolean strict;
+
+    @Option(names = "--json", description = "Print the findings as JSON.")
+    boolean json;
+
+    private record Row(
+            String severity,
+            String kind,
+            String source,
+            int line,
+            String name,
+            @Nullable String value,
+            String message,
+            @Nullable String suggestion) {
+        static Row of(Finding finding) {
+            Place place = finding.place();
+            return new Row(
+                    finding.severity().label(),
+                    finding.kind(),
+                    place.source(),
+                    place.line(),
+                    finding.name(),
+                    finding.value(),
+                    finding.message(),
+                    finding.suggestion());
+        }
+    }
+
+    @Override
+    public Integer call() {
+        for (Path prefix : prefixes) {
+            if (!Files.exists(prefix)) throw new FloeException("--prefix " + prefix + " does not exist");
+        }
+        Checker checker = new Checker(prefixes);
+        Inputs inputs = new Inputs(System.getenv());
+        inputs.readFloeFiles();
+        inputs.readOpenMpiFiles(checker.find(Library.OMPI));
+        inputs.readUcxFiles(checker.find(Library.UCX));
+        inputs.readEnvironment();
+        files.forEach(file -> inputs.readNamed(file, kind));
+        List<Finding> findings = checker.check(inputs.gathered());
+
+        if (json) {
+            Json.print(out(), findings.stream().map(Row::of).toList());
+        } else {
+            findings.forEach(this::print);
+            out().println("Read " + Text.count(inputs.gathered().all.size(), "setting") + ": " + tally(findings) + ".");
+        }
+        boolean failed = count(findings, Severity.ERROR) > 0 || (strict && count(findings, Severity.WARNING) > 0);
+        return failed ? PROBLEM_FOUND : FINE;
+    }
+
+    private void print(Finding finding) {
+        Style style = switch (finding.severity()) {
+            case ERROR -> Style.BAD;
+            case WARNING -> Style.WARNING;
+            case NOTE -> Style.DIM;
+        };
+        String setting = finding.value() == null ? finding.name() : finding.name() + "=" + finding.value();
+        String head = Text.printable(finding.place() + ": ")
+                + style.of(finding.severity().label()) + ":";
+        out().println(setting.isEmpty() ? head : head + " " + Style.BOLD.of(Text.printable(setting)));
+        out().println("    " + Text.printable(finding.message()));
+    }
+
+    private static String tally(List<Finding> findings) {
+        List<String> counts = new ArrayList<>();
+        for (Severity severity : Severity.values()) counts.add(Text.count(count(findings, severity), severity.label()));
+        return String.join(", ", counts);
+    }
+
+    private static long count(List<Finding> findings, Severity severity) {
+        return findings.stream()
+                .filter(finding -> finding.severity() == severity)
+                .count();
+    }
+}

@@ -1,0 +1,18 @@
+package dev.floe.cli.check;
+
+import java.util.List;
+
+/** What one product makes of settings. */
+interface Rules {
+    List<Finding> check(Assignment assignment);
+
+    /** The variable that a name sets, which synonyms share. */
+    default String variable(String name) {
+        return name;
+    }
+
+    /** Of two names for one variable, the higher wins wherever each is set. */
+    default int strength(String name) {
+        return 0;
+    }
+}
