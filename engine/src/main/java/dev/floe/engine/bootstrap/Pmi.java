@@ -9,7 +9,8 @@ import java.util.HexFormat;
 
 /** A client of PMI-1, which MPICH's mpiexec and srun --mpi=pmi2 speak. */
 final class Pmi implements ProcessManager {
-    private static final int LONGEST_VALUE = 1000;
+    // Slurm allows values of 1024 characters, but cuts the whole line at that length.
+    private static final int LONGEST_VALUE = 600;
     private static final int MOST_PIECES = 4096;
 
     // A value travels as hex, since a space would end it, in pieces that each begin with one of these marks.
