@@ -20,9 +20,13 @@ record ManPage(CommandSpec command) {
         page.append(".SH NAME\n").append(escape(name() + " - " + summary(command)));
         page.append(".SH SYNOPSIS\n.nf\n");
         help.synopsis(0).lines().forEach(line -> page.append(escape(line.replaceFirst("^ {7}(?! )", ""))));
-        page.append(".fi\n.SH DESCRIPTION\n").append(prose(command.usageMessage().description()));
+        page.append(".fi\n.SH DESCRIPTION\n")
+                .append(prose(command.usageMessage().description()));
         page.append(".SH OPTIONS\n").append(arguments());
-        if (!help.footer().isBlank()) page.append(".SH NOTES\n.nf\n").append(escape(help.footer().strip())).append(".fi\n");
+        if (!help.footer().isBlank())
+            page.append(".SH NOTES\n.nf\n")
+                    .append(escape(help.footer().strip()))
+                    .append(".fi\n");
         if (command.parent() != null) page.append(".SH SEE ALSO\n.BR floe (1)\n");
         if (!command.subcommands().isEmpty()) page.append(".SH COMMANDS\n");
         for (CommandLine subcommand : command.subcommands().values()) {
@@ -58,6 +62,9 @@ record ManPage(CommandSpec command) {
     }
 
     private static String escape(String text) {
-        return text.replace("\\", "\\e").replace("-", "\\-").replace("'", "\\(aq").replaceAll("(?m)^\\.", "\\\\&.") + "\n";
+        return text.replace("\\", "\\e")
+                        .replace("-", "\\-")
+                        .replace("'", "\\(aq")
+                        .replaceAll("(?m)^\\.", "\\\\&.") + "\n";
     }
 }

@@ -1,0 +1,72 @@
+package dev.floe.engine.bootstrap;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.floe.engine.api.ConfigurationException;
+import dev.floe.engine.spi.UnavailableException;
+import dev.floe.engine.variable.Registry;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class BootstrapTest {
+    @Test
+    void aloneItIsRankZeroOfOneEachTime() {
+        for (byte round = 0; round < 2; round++) {
+            Bootstrap bootstrap = Bootstrap.detect();
+            assertThat(bootstrap.size()).isOne();
+            assertThat(bootstrap.jobId()).matches("[0-9a-f]{16}");
+            assertThat(bootstrap.exchange(new byte[] {round})[0]).containsExactly(round);
+            bootstrap.close();
+            bootstrap.close();
+            assertThatThrownBy(() -> bootstrap.exchange(new byte[0])).hasMessageContaining("closed");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"PMI_SIZE", "OMPI_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS"})
+    void oneOfSeveralRanksRunsAloneOnlyOnDemand(String size) throws UnavailableException {
+        Environment environment = new Environment(Map.of(size, "4"));
+        assertThatThrownBy(() -> Alone.connect(environment))
+                .isInstanceOf(UnavailableException.class)
+                .hasMessageContaining(size);
+        try (var _ = Registry.global().override(BootstrapVariables.SELECTION.name(), "single")) {
+            assertThat(Alone.connect(environment).placement().size()).isOne();
+        }
+    }
+
+    @Test
+    void aBatchScriptIsNoRank() throws UnavailableException {
+        Environment batch = new Environment(Map.of("SLURM_NTASKS", "4", "SLURM_PROCID", "0"));
+        assertThat(Alone.connect(batch).placement().size()).isOne();
+    }
+
+    @Test
+    void aLauncherThatCannotBeReachedIsAnError() {
+        Environment pmi = new Environment(Map.of("PMI_FD", "999", "PMI_RANK", "0", "PMI_SIZE", "1"));
+        assertThatThrownBy(() -> Pmi.connect(pmi))
+                .isInstanceOf(ConfigurationException.class)
+                .hasMessageContaining("descriptor 999");
+        Environment pmix = new Environment(Map.of("PMIX_NAMESPACE", "gone", "PMIX_RANK", "0"));
+        try (var _ = Registry.global().override(BootstrapVariables.PMIX_LIBRARY.name(), "/nonexistent/libpmix.so")) {
+            assertThatThrownBy(() -> Pmix.connect(pmix))
+                    .isInstanceOf(ConfigurationException.class)
+                    .hasMessageContaining("cannot load /nonexistent/libpmix.so");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "com.example.App a.b/c, classes, App",
+        "my.module/com.example.App, '', App",
+        "/my apps/solver-1.2.jar x.y, /my apps/solver-1.2.jar, solver-1.2",
+        "jdk.compiler/com.sun.tools.javac.launcher.SourceLauncher my src/App.java B.java, engine.jar, App",
+        "'', '', java"
+    })
+    void aJobIsNamedAfterItsProgram(String command, String classPath, String name) {
+        assertThat(JobIdentity.nameOfCommand(command, classPath)).isEqualTo(name);
+    }
+}
