@@ -1,6 +1,7 @@
 package dev.floe.cli.inspect;
 
 import dev.floe.engine.api.FloeException;
+import dev.floe.probes.model.Capture;
 import dev.floe.probes.process.LocalSource;
 import dev.floe.probes.process.SavedSource;
 import dev.floe.probes.process.StateSource;
@@ -8,7 +9,9 @@ import dev.floe.probes.process.Target;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The mixin with which a command turns its TARGET into a {@link Target}. The command declares the parameter. */
@@ -23,14 +26,26 @@ public final class TargetOptions {
     @Nullable
     Path folder;
 
+    @Mixin
+    HostOptions hosts = new HostOptions();
+
     /** Finds the target, which the caller closes. */
     public Target open(@Nullable String given) {
+        return open(given, StateSource::read);
+    }
+
+    /** Like {@link #open}, but quicker: see {@link StateSource#readActivity}. */
+    public Target openActivity(@Nullable String given) {
+        return open(given, StateSource::readActivity);
+    }
+
+    private Target open(@Nullable String given, Function<StateSource, Capture> reader) {
         String name = given != null ? given : CURRENT.orElse("");
         if (isFile(name)) return saved(name, "");
         int colon = name.lastIndexOf(':');
         if (colon > 0 && isFile(name.substring(0, colon)))
             return saved(name.substring(0, colon), name.substring(colon));
-        return Target.resolve(source(), name);
+        return Target.resolve(source(), name, reader);
     }
 
     /** Like {@link #open}, for a command that acts on processes and so needs them on this host. */
@@ -44,6 +59,7 @@ public final class TargetOptions {
 
     /** Every job that the options reach. The caller closes it. */
     public StateSource source() {
+        if (hosts.namesHosts()) return hosts.source(folder);
         return folder == null ? LocalSource.standard() : new LocalSource(folder.toAbsolutePath());
     }
 
@@ -56,7 +72,8 @@ public final class TargetOptions {
         }
         if (name.contains("/") || name.contains(".")) return true;
         try (StateSource source = source()) {
-            return source.read().jobs().stream().noneMatch(job -> job.name().equals(name));
+            return source.readActivity().jobs().stream()
+                    .noneMatch(job -> job.name().equals(name));
         }
     }
 

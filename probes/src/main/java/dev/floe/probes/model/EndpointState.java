@@ -32,9 +32,9 @@ public record EndpointState(
     public record Rejection(String transport, String reason) {}
 
     static List<EndpointState> allOf(StateImage image) {
-        Map<Long, List<RouteState>> routes = new HashMap<>();
+        Map<Long, List<RowImage>> routes = new HashMap<>();
         for (RowImage row : image.table("routes").rows()) {
-            routes.computeIfAbsent(key(row), _ -> new ArrayList<>()).add(RouteState.of(row));
+            routes.computeIfAbsent(key(row), _ -> new ArrayList<>()).add(row);
         }
         return image.table("endpoints").rows().stream()
                 .map(row -> of(row, routes.getOrDefault(key(row), List.of())))
@@ -46,7 +46,7 @@ public record EndpointState(
         return (row.number("worker") << 32) + row.number("peer");
     }
 
-    private static EndpointState of(RowImage row, List<RouteState> routes) {
+    private static EndpointState of(RowImage row, List<RowImage> routes) {
         List<Rejection> rejected = new ArrayList<>();
         for (String line : row.text("rejected").split("\n", -1)) {
             int colon = line.indexOf(": ");
@@ -64,7 +64,9 @@ public record EndpointState(
                 row.number("heldBack"),
                 row.number("linkFull"),
                 List.copyOf(rejected),
-                List.copyOf(routes));
+                routes.stream()
+                        .map(route -> RouteState.of(route, row.text("transport")))
+                        .toList());
     }
 
     public Traffic traffic() {

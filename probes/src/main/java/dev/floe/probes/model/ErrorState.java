@@ -6,8 +6,9 @@ import dev.floe.engine.state.RowImage;
  * An error that a process lived through, with its repeats.
  *
  * @param peer a rank or endpoint, or -1
+ * @param report the fault handler's report; empty unless this is a fault
  */
-public record ErrorState(String kind, int peer, long count, long firstAt, long lastAt, String message) {
+public record ErrorState(String kind, int peer, long count, long firstAt, long lastAt, String message, String report) {
     static ErrorState of(RowImage row) {
         return new ErrorState(
                 row.text("kind"),
@@ -15,6 +16,12 @@ public record ErrorState(String kind, int peer, long count, long firstAt, long l
                 row.number("count"),
                 row.number("firstAt"),
                 row.number("lastAt"),
-                row.text("message"));
+                row.text("message"),
+                "");
+    }
+
+    static ErrorState of(FaultState fault) {
+        return new ErrorState(
+                "fault (" + fault.kind() + ")", -1, 1, fault.at(), fault.at(), fault.cause(), fault.report());
     }
 }

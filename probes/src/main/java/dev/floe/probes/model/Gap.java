@@ -7,8 +7,12 @@ package dev.floe.probes.model;
  * @param file the state file that was unreadable; empty when the whole host did not answer
  */
 public record Gap(String host, String file, String problem) {
+    public boolean isWholeHost() {
+        return file.isEmpty();
+    }
+
     public String describe() {
-        if (file.isEmpty()) return "host " + host + " did not answer: " + problem;
+        if (isWholeHost()) return "host " + host + " did not answer: " + problem;
         return host.isEmpty() ? problem : host + ": " + problem;
     }
 }

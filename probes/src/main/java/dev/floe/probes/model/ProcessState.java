@@ -7,10 +7,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** One process at one moment. Each list is decoded from the reading when it is asked for. */
 public record ProcessState(Reading reading) {
@@ -107,8 +108,8 @@ public record ProcessState(Reading reading) {
     }
 
     /** The endpoints that lead to ranks of the job, by rank. */
-    public SortedMap<Integer, EndpointState> endpointsByRank() {
-        SortedMap<Integer, EndpointState> byRank = new TreeMap<>();
+    public NavigableMap<Integer, EndpointState> endpointsByRank() {
+        NavigableMap<Integer, EndpointState> byRank = new TreeMap<>();
         int worker = jobWorker().map(WorkerState::id).orElse(-1);
         int size = size();
         for (EndpointState endpoint : endpoints()) {
@@ -163,6 +164,35 @@ public record ProcessState(Reading reading) {
 
     public List<ErrorState> errors() {
         return rows("errors", ErrorState::of);
+    }
+
+    /** The faults, the first one first. */
+    public List<FaultState> faults() {
+        return rows("faults", FaultState::of).stream()
+                .sorted(Comparator.comparingLong(FaultState::at))
+                .toList();
+    }
+
+    public List<ErrorState> errorsAndFaults() {
+        return Stream.concat(errors().stream(), faults().stream().map(ErrorState::of))
+                .toList();
+    }
+
+    public List<GroupState> groups() {
+        return rows("groups", GroupState::of);
+    }
+
+    /** A few words on what the process is doing, or did last: its fault, its stalled wait, or its stage. */
+    public String activity() {
+        List<FaultState> faults = faults();
+        if (!faults.isEmpty() && (phase() == Phase.FROZEN || phase() == Phase.DEAD))
+            return faults.getLast().headline();
+        List<Wait> waits = waits();
+        if (waits.isEmpty()) return stage();
+        return "in " + waits.getFirst().call()
+                + (waits.getFirst().site().isEmpty()
+                        ? ""
+                        : " at " + waits.getFirst().site());
     }
 
     /** The tables that lack some of their rows. */

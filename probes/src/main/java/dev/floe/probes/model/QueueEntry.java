@@ -63,14 +63,19 @@ public record QueueEntry(
         return peer == ANY_SOURCE || peer == source;
     }
 
+    public boolean acceptsAnyTag() {
+        return isPosted() && isTagged() && mask == 0;
+    }
+
     public boolean acceptsTag(long other) {
         return ((tag ^ other) & mask) == 0;
     }
 
-    /** Gives {@code 7}, {@code any}, {@code 0x100/0xf00} for a masked tag, or a dash where there are no tags. */
+    /** Gives {@code 7}, {@code any}, {@code 0x100/0xf00} for a masked tag, or the name of a collective or service. */
     public String tagLabel() {
-        if (!isTagged()) return "-";
-        if (isPosted() && mask == 0) return "any";
+        if (!isTagged()) return service;
+        if (isCollective()) return CollectiveCall.of(this).name();
+        if (acceptsAnyTag()) return "any";
         if (isPosted() && mask != -1) return "0x" + Long.toHexString(tag) + "/0x" + Long.toHexString(mask);
         return Long.toString(tag);
     }

@@ -8,11 +8,18 @@ import dev.floe.engine.state.RowImage;
  * @param variable the variable that moves the range's bounds
  */
 public record RouteState(
-        String service, String protocol, long minBytes, long maxBytes, String variable, Traffic traffic) {
-    static RouteState of(RowImage row) {
+        String service,
+        String protocol,
+        String transport,
+        long minBytes,
+        long maxBytes,
+        String variable,
+        Traffic traffic) {
+    static RouteState of(RowImage row, String transport) {
         return new RouteState(
                 row.text("service"),
                 row.text("protocol"),
+                transport,
                 row.number("minBytes"),
                 row.number("maxBytes"),
                 row.text("variable"),
@@ -23,10 +30,15 @@ public record RouteState(
         return bytes >= minBytes && bytes <= maxBytes;
     }
 
-    /** Gives {@code 0 to 8192 B}, {@code 8193 B and more} or {@code any size}. */
+    /** Gives {@code up to 8 KiB}, {@code over 8 KiB} or {@code any size}. */
     public String sizes() {
-        if (minBytes > maxBytes) return "not by size";
-        if (maxBytes == Long.MAX_VALUE) return minBytes == 0 ? "any size" : minBytes + " B and more";
-        return minBytes + " to " + maxBytes + " B";
+        if (maxBytes == Long.MAX_VALUE) return minBytes == 0 ? "any size" : "over " + exactly(minBytes - 1);
+        return minBytes == 0 ? "up to " + exactly(maxBytes) : exactly(minBytes) + " to " + exactly(maxBytes);
+    }
+
+    // A bound must not be rounded.
+    private static String exactly(long bytes) {
+        if (bytes == 0 || bytes % 1024 != 0) return bytes + " B";
+        return bytes % (1 << 20) == 0 ? (bytes >> 20) + " MiB" : (bytes >> 10) + " KiB";
     }
 }

@@ -1,6 +1,7 @@
 package dev.floe.probes.process;
 
 import dev.floe.engine.api.FloeException;
+import dev.floe.engine.fault.Companions;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.state.StateImage;
 import dev.floe.engine.state.StateReader;
@@ -39,11 +40,12 @@ public record LocalSource(Path folder) implements StateSource {
     /** Reads one state file, and looks at its process. */
     public static Reading read(Path file) {
         StateImage image = StateReader.read(file);
-        return new Reading(image, phase(image), System.currentTimeMillis(), file.toString(), "");
+        return new Reading(image, phase(file, image), System.currentTimeMillis(), file.toString(), "");
     }
 
-    private static Phase phase(StateImage image) {
-        boolean frozen = image.process().number("frozen") != 0;
+    private static Phase phase(Path file, StateImage image) {
+        boolean frozen =
+                image.process().number("frozen") != 0 || Files.exists(FloeDirectory.companion(file, Companions.FROZEN));
         return switch (image.identity().liveness()) {
             case DEAD -> Phase.DEAD;
             case RUNNING -> frozen ? Phase.FROZEN : Phase.RUNNING;

@@ -7,6 +7,11 @@ public interface StateSource extends AutoCloseable {
     /** Reads every process. */
     Capture read();
 
+    /** Like {@link #read}, but may leave out the variables and components, which are most of a state file. */
+    default Capture readActivity() {
+        return read();
+    }
+
     /** Whether a later reading can differ. */
     boolean isLive();
 

@@ -7,6 +7,7 @@ import dev.floe.probes.model.JobState;
 import dev.floe.probes.model.ProcessState;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.function.Function;
 
 /** A job, or one rank of it, that can be read again and again. One thread uses it at a time. */
 public final class Target implements AutoCloseable {
@@ -26,8 +27,13 @@ public final class Target implements AutoCloseable {
      * @param name {@code JOB}, {@code JOB:RANK}, {@code :RANK}, a pid, or empty for the only job
      */
     public static Target resolve(StateSource source, String name) {
+        return resolve(source, name, StateSource::read);
+    }
+
+    /** Like {@link #resolve(StateSource, String)}, with a choice of how the first reading is taken. */
+    public static Target resolve(StateSource source, String name, Function<StateSource, Capture> reader) {
         try {
-            return new TargetFinder(source).find(name.strip());
+            return new TargetFinder(source, reader.apply(source)).find(name.strip());
         } catch (FloeException e) {
             source.close();
             throw e;
@@ -41,7 +47,15 @@ public final class Target implements AutoCloseable {
 
     /** Reads the job again. Once it has ended well it has no processes. */
     public JobState read() {
-        Capture capture = source.read();
+        return update(source.read());
+    }
+
+    /** Like {@link #read}, but quicker: see {@link StateSource#readActivity}. */
+    public JobState readActivity() {
+        return update(source.readActivity());
+    }
+
+    private JobState update(Capture capture) {
         List<JobState> jobs = capture.jobs();
         job = jobs.stream()
                 .filter(candidate -> candidate.id().equals(job.id()))

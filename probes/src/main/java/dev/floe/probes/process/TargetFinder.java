@@ -21,9 +21,9 @@ final class TargetFinder {
     private final List<JobState> jobs;
     private final List<Gap> gaps;
 
-    TargetFinder(StateSource source) {
+    TargetFinder(StateSource source, Capture capture) {
         this.source = source;
-        Capture capture = source.read();
+
         jobs = capture.jobs();
         gaps = capture.gaps();
     }

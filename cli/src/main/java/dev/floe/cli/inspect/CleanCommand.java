@@ -1,0 +1,88 @@
+package dev.floe.cli.inspect;
+
+import dev.floe.cli.kit.FloeCommand;
+import dev.floe.cli.kit.Json;
+import dev.floe.engine.os.Text;
+import dev.floe.engine.state.FloeDirectory;
+import dev.floe.probes.model.Capture;
+import dev.floe.probes.model.Phase;
+import dev.floe.probes.model.ProcessState;
+import dev.floe.probes.process.LocalSource;
+import dev.floe.probes.process.Target;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code floe clean}. */
+@Command(name = "clean", description = "Remove the files that provably dead processes left.", sortOptions = false)
+public final class CleanCommand extends FloeCommand {
+    private record Removal(String job, int rank, long pid, List<String> files) {}
+
+    @Parameters(arity = "0..1", paramLabel = "TARGET", description = "Only this job, rank or pid. By default, all.")
+    @Nullable
+    String name;
+
+    @Option(
+            names = {"-n", "--dry-run"},
+            description = "Only say what would be removed.")
+    boolean dryRun;
+
+    @Option(names = "--json", description = "Print JSON.")
+    boolean json;
+
+    @Option(names = "--state-dir", paramLabel = "DIR", description = "The folder of state files, instead of FLOE_DIR.")
+    @Nullable
+    Path folder;
+
+    @Override
+    public Integer call() throws IOException {
+        LocalSource source = folder == null ? LocalSource.standard() : new LocalSource(folder.toAbsolutePath());
+        Capture capture = source.readActivity();
+        List<Removal> removals = new ArrayList<>();
+        List<String> kept = new ArrayList<>();
+        for (ProcessState process : chosen(source, capture)) {
+            if (process.phase() == Phase.UNKNOWN) {
+                kept.add("kept " + process.path()
+                        + ": its process is of another boot, host or container, and may be alive");
+            } else if (process.phase() == Phase.DEAD) {
+                List<String> files = FloeDirectory.filesOf(process.path()).stream()
+                        .map(Path::toString)
+                        .toList();
+                if (!dryRun) FloeDirectory.remove(process.path());
+                removals.add(new Removal(process.job(), process.rank(), process.pid(), files));
+            }
+        }
+        if (name == null)
+            capture.gaps().forEach(gap -> kept.add("kept a file whose owner is unknown: " + gap.problem()));
+        if (json) Json.print(out(), removals);
+        else print(removals);
+        out().flush();
+        Notes.print(kept, err());
+        return FINE;
+    }
+
+    // A job's name stands for all of its runs here, since the dead ones are what there is to remove.
+    private List<ProcessState> chosen(LocalSource source, Capture capture) {
+        List<ProcessState> named = capture.jobs().stream()
+                .filter(job -> name == null || job.name().equals(name))
+                .flatMap(job -> job.processes().stream())
+                .toList();
+        if (name == null || !named.isEmpty()) return named;
+        try (Target target = Target.resolve(source, name)) {
+            return target.processes();
+        }
+    }
+
+    private void print(List<Removal> removals) {
+        if (removals.isEmpty()) out().println("Nothing to remove.");
+        for (Removal removal : removals) {
+            out().println(Text.printable((dryRun ? "Would remove " : "Removed ") + removal.job + ":" + removal.rank
+                    + " (pid " + removal.pid + "): " + String.join(" ", removal.files)));
+        }
+    }
+}

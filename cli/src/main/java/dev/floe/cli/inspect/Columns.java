@@ -1,0 +1,68 @@
+package dev.floe.cli.inspect;
+
+import dev.floe.cli.kit.Table;
+import dev.floe.engine.os.Text;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
+
+/** The columns of a listing, each declared once with its JSON key and its heading. */
+final class Columns<T> {
+    private record Column<T>(String key, String heading, Function<T, Object> value, Function<T, String> text) {}
+
+    private final List<Column<T>> columns = new ArrayList<>();
+
+    Columns<T> add(String key, String heading, Function<T, Object> value, Function<T, String> text) {
+        columns.add(new Column<>(key, heading, value, text));
+        return this;
+    }
+
+    Columns<T> add(String key, String heading, Function<T, Object> value) {
+        return add(key, heading, value, row -> value.apply(row).toString());
+    }
+
+    /** A column that only JSON has. */
+    Columns<T> json(String key, Function<T, Object> value) {
+        return add(key, "", value);
+    }
+
+    Columns<T> bytes(String key, String heading, ToLongFunction<T> value) {
+        return add(
+                key,
+                heading,
+                value::applyAsLong,
+                row -> value.applyAsLong(row) == Long.MAX_VALUE ? "inf" : Text.bytes(value.applyAsLong(row)));
+    }
+
+    Columns<T> millis(String key, String heading, ToLongFunction<T> value) {
+        return add(key, heading, value::applyAsLong, row -> Notes.millis(value.applyAsLong(row)));
+    }
+
+    Map<String, Object> json(T row) {
+        Map<String, Object> object = new LinkedHashMap<>();
+        for (Column<T> column : columns) object.put(column.key, column.value.apply(row));
+        return object;
+    }
+
+    List<String> headings() {
+        return shown().map(Column::heading).toList();
+    }
+
+    List<String> cells(T row) {
+        return shown().map(column -> column.text.apply(row)).toList();
+    }
+
+    Table table(List<T> rows) {
+        Table table = new Table(headings().toArray(String[]::new));
+        rows.forEach(row -> table.row(cells(row).toArray()));
+        return table;
+    }
+
+    private Stream<Column<T>> shown() {
+        return columns.stream().filter(column -> !column.heading.isEmpty());
+    }
+}

@@ -1,0 +1,175 @@
+package dev.floe.cli.inspect;
+
+import dev.floe.cli.kit.FloeCommand;
+import dev.floe.cli.kit.Json;
+import dev.floe.cli.kit.Style;
+import dev.floe.cli.kit.Table;
+import dev.floe.engine.api.FloeException;
+import dev.floe.engine.os.Text;
+import dev.floe.probes.model.EndpointState;
+import dev.floe.probes.model.Explanation;
+import dev.floe.probes.model.ProcessState;
+import dev.floe.probes.model.RouteState;
+import dev.floe.probes.model.VariableState;
+import dev.floe.probes.process.Target;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code floe explain}. */
+@Command(
+        name = "explain",
+        description = "Say which transport and protocol carry a rank's messages to a peer, and why.",
+        sortOptions = false)
+public final class ExplainCommand extends FloeCommand {
+    private static final Columns<RouteState> ROUTES = new Columns<RouteState>()
+            .add("service", "SERVICE", RouteState::service)
+            .add("minBytes", "SIZES", RouteState::minBytes, RouteState::sizes)
+            .json("maxBytes", RouteState::maxBytes)
+            .add("protocol", "PROTOCOL", RouteState::protocol)
+            .add("transport", "TRANSPORT", RouteState::transport)
+            .add("messagesSent", ">SENT", route -> route.traffic().messagesSent())
+            .bytes("bytesSent", ">BYTES", route -> route.traffic().bytesSent())
+            .add("messagesReceived", ">RECEIVED", route -> route.traffic().messagesReceived())
+            .bytes("bytesReceived", ">BYTES", route -> route.traffic().bytesReceived())
+            .json("variable", RouteState::variable);
+
+    private static final Columns<Explanation.Candidate> CANDIDATES = new Columns<Explanation.Candidate>()
+            .add("transport", "CANDIDATE", Explanation.Candidate::transport)
+            .add("priority", ">PRIORITY", Explanation.Candidate::priority)
+            .add("chosen", "CHOSEN", Explanation.Candidate::chosen, candidate -> candidate.chosen() ? "yes" : "no")
+            .add("reason", "REASON", Explanation.Candidate::reason);
+
+    private static final Columns<VariableState> VARIABLES = new Columns<VariableState>()
+            .add("name", "VARIABLE", VariableState::name)
+            .add("value", "VALUE", VariableState::value)
+            .json("source", VariableState::source)
+            .add("origin", "ORIGIN", VariableState::origin);
+
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "TARGET",
+            description = TargetOptions.HELP + " A job stands for its first rank.")
+    @Nullable
+    String name;
+
+    @Option(
+            names = "--peer",
+            paramLabel = "RANK",
+            description = "The peer. By default, the one that it has sent the most to.")
+    @Nullable
+    Integer peer;
+
+    @Option(
+            names = "--size",
+            paramLabel = "SIZE",
+            converter = SizeOption.class,
+            description = "Say how a message of this size goes, such as 64k.")
+    @Nullable
+    Long size;
+
+    @Option(names = "--json", description = "Print JSON.")
+    boolean json;
+
+    @Mixin
+    TargetOptions targets = new TargetOptions();
+
+    @Override
+    public Integer call() {
+        try (Target target = targets.open(name)) {
+            ProcessState process = target.processes().getFirst();
+            Explanation explanation = Explanation.of(process, peer != null ? peer : busiestPeer(process));
+            if (explanation.endpoint().isEmpty() && (explanation.peer() < 0 || explanation.peer() >= process.size())) {
+                throw new FloeException("job " + process.job() + " has no rank " + explanation.peer()
+                        + ". Give --peer a number from 0 to " + (process.size() - 1) + ".");
+            }
+            if (json) Json.print(out(), json(explanation));
+            else print(explanation);
+            Notes.gaps(target.job().gaps(), err());
+            return FINE;
+        }
+    }
+
+    private static int busiestPeer(ProcessState process) {
+        return process.endpoints().stream()
+                .max(Comparator.comparingLong(endpoint -> endpoint.traffic().bytesSent()))
+                .map(EndpointState::peer)
+                .orElse((process.rank() + 1) % process.size());
+    }
+
+    private Map<String, Object> json(Explanation explanation) {
+        Map<String, Object> object = new LinkedHashMap<>();
+        object.put("rank", explanation.process().rank());
+        object.put("peer", explanation.peer());
+        object.put("state", explanation.endpoint().map(EndpointState::state).orElse("unused"));
+        object.put(
+                "transport",
+                explanation.endpoint().map(EndpointState::transport).orElse(""));
+        if (size != null) {
+            object.put("size", size);
+            object.put(
+                    "protocol",
+                    explanation.routeFor(size).map(RouteState::protocol).orElse(""));
+        }
+        object.put("routes", explanation.routes().stream().map(ROUTES::json).toList());
+        object.put(
+                "candidates",
+                explanation.candidates().stream().map(CANDIDATES::json).toList());
+        object.put(
+                "variables",
+                explanation.variables().stream().map(VARIABLES::json).toList());
+        return object;
+    }
+
+    private void print(Explanation explanation) {
+        out().println(Style.BOLD.of(Text.printable(headline(explanation))));
+        if (size != null) out().println(Text.printable(answer(explanation, size)));
+        for (Table table : List.of(
+                ROUTES.table(explanation.routes()),
+                CANDIDATES.table(explanation.candidates()),
+                VARIABLES.table(explanation.variables()))) {
+            if (table.isEmpty()) continue;
+            out().println();
+            table.print(out());
+        }
+        out().println();
+        explanation.candidates().stream()
+                .filter(Explanation.Candidate::chosen)
+                .forEach(chosen -> out().println(Text.printable("To use another transport, run with --mca transport ^"
+                        + chosen.transport() + ", or change the priorities.")));
+        explanation.routes().stream()
+                .map(RouteState::variable)
+                .filter(variable -> !variable.isEmpty())
+                .distinct()
+                .forEach(variable ->
+                        out().println(Text.printable("To change which protocol a size takes, set " + variable + ".")));
+    }
+
+    private static String headline(Explanation explanation) {
+        String rank = "Rank " + explanation.process().rank();
+        String peer = explanation.endpoint().map(EndpointState::label).orElse("rank " + explanation.peer());
+        Optional<EndpointState> endpoint = explanation.endpoint();
+        String end = endpoint.filter(known -> !known.state().equals("open"))
+                .map(known -> " The endpoint is now " + known.state() + ": " + known.cause())
+                .orElse("");
+        if (endpoint.isPresent() && !endpoint.get().transport().isEmpty())
+            return rank + " reaches " + peer + " over " + endpoint.get().transport() + "." + end;
+        return rank + " has no connection to " + peer + "."
+                + (end.isEmpty() ? " One is made, and its transport chosen, on first use." : end);
+    }
+
+    private static String answer(Explanation explanation, long size) {
+        return explanation
+                .routeFor(size)
+                .map(route -> "A message of " + Text.bytes(size) + " goes by the " + route.protocol() + " protocol ("
+                        + route.sizes() + ").")
+                .orElse("The protocol for " + Text.bytes(size) + " is chosen with the first tagged message.");
+    }
+}

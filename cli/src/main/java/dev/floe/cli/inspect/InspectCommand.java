@@ -1,0 +1,207 @@
+package dev.floe.cli.inspect;
+
+import dev.floe.cli.kit.FloeCommand;
+import dev.floe.cli.kit.Json;
+import dev.floe.cli.kit.Style;
+import dev.floe.cli.kit.Table;
+import dev.floe.cli.kit.Terminal;
+import dev.floe.cli.launch.TimeOption;
+import dev.floe.engine.api.FloeException;
+import dev.floe.engine.os.Text;
+import dev.floe.probes.model.Gap;
+import dev.floe.probes.model.JobState;
+import dev.floe.probes.model.Omission;
+import dev.floe.probes.model.Phase;
+import dev.floe.probes.model.ProcessState;
+import dev.floe.probes.process.StateSource;
+import dev.floe.probes.process.Target;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code floe inspect}. */
+@Command(
+        name = "inspect",
+        description = "Show the queues, pools, caches, variables and more of a running, stopped or dead job.",
+        sortOptions = false)
+public final class InspectCommand extends FloeCommand {
+    private static final String CLEAR_SCREEN = "\u001b[H\u001b[2J";
+    private static final Duration SHORTEST_INTERVAL = Duration.ofMillis(10);
+
+    @Parameters(index = "0", arity = "0..1", paramLabel = "TARGET", description = TargetOptions.HELP)
+    @Nullable
+    String first;
+
+    @Parameters(
+            index = "1",
+            arity = "0..1",
+            paramLabel = "SECTION",
+            completionCandidates = SectionNames.class,
+            description = "One of " + Sections.NAMES + ". By default, an overview of them.")
+    @Nullable
+    String second;
+
+    @Option(names = "--json", description = "Print JSON.")
+    boolean json;
+
+    @Option(
+            names = {"-w", "--watch"},
+            description = "Show it again and again, until the job ends.")
+    boolean watch;
+
+    @Option(
+            names = "--interval",
+            paramLabel = "TIME",
+            converter = TimeOption.class,
+            description = "The time between the frames of --watch. By default, 1s.")
+    Duration interval = Duration.ofSeconds(1);
+
+    @Option(names = "--count", paramLabel = "N", description = "End --watch after this many frames.")
+    long count = Long.MAX_VALUE;
+
+    @Mixin
+    TargetOptions targets = new TargetOptions();
+
+    @Override
+    public Integer call() {
+        if (count < 1 || interval.compareTo(SHORTEST_INTERVAL) < 0) {
+            throw new FloeException("--count must be at least 1, and --interval at least 10ms");
+        }
+        boolean sectionFirst =
+                second == null && first != null && Sections.named(first).isPresent() && !isJob(first);
+        String sectionName = sectionFirst ? first : second;
+        Optional<Section<?>> section = Optional.ofNullable(sectionName).map(InspectCommand::section);
+        try (Target target = targets.open(sectionFirst ? null : first)) {
+            if (watch) watch(target, section);
+            else show(target, section);
+            return target.job().gaps().stream().anyMatch(Gap::isWholeHost) ? PROBLEM_FOUND : FINE;
+        }
+    }
+
+    // A job may be called "memory". With no other job, the word means the section all the same.
+    private boolean isJob(String name) {
+        if (targets.hosts.namesHosts() || TargetOptions.CURRENT.isBound()) return false;
+        try (StateSource source = targets.source()) {
+            List<JobState> jobs = source.readActivity().jobs();
+            return jobs.size() > 1 && jobs.stream().anyMatch(job -> job.name().equals(name));
+        }
+    }
+
+    private static Section<?> section(String name) {
+        return Sections.named(name)
+                .orElseThrow(() -> new FloeException(
+                        "there is no section '" + name + "'. The sections are " + Sections.NAMES + "."));
+    }
+
+    private void watch(Target target, Optional<Section<?>> section) {
+        boolean redraws = !json && Terminal.isOutput() && !"dumb".equals(System.getenv("TERM"));
+        for (long frame = 1; ; frame++) {
+            if (redraws) out().print(CLEAR_SCREEN);
+            else if (!json && frame > 1) out().println();
+            show(target, section);
+            if (out().checkError() || frame == count || !target.isLive()) return;
+            if (!target.job().isAlive() && target.job().gaps().stream().noneMatch(Gap::isWholeHost)) {
+                err().println(Text.printable("Job " + target.job().name() + " has ended."));
+                return;
+            }
+            try {
+                Thread.sleep(interval);
+            } catch (InterruptedException _) {
+                return;
+            }
+            target.read();
+        }
+    }
+
+    private void show(Target target, Optional<Section<?>> section) {
+        List<ProcessState> processes = target.processes();
+        if (json) {
+            Json.print(out(), section.isPresent() ? section.get().json(processes) : everything(target));
+        } else if (!processes.isEmpty()) {
+            if (watch || section.isEmpty()) out().println(Style.BOLD.of(title(target)));
+            section.ifPresentOrElse(one -> showSection(one, processes), () -> showOverview(processes));
+        }
+        out().flush();
+        Notes.gaps(target.job().gaps(), err());
+        Notes.print(omissions(processes, section), err());
+    }
+
+    private static Map<String, Object> everything(Target target) {
+        Map<String, Object> all = new LinkedHashMap<>();
+        all.put("job", target.job().name());
+        all.put(
+                "processes",
+                target.processes().stream().map(PsCommand.COLUMNS::json).toList());
+        for (Section<?> section : Sections.ALL) all.put(section.name(), section.json(target.processes()));
+        return all;
+    }
+
+    private static String title(Target target) {
+        Map<Phase, List<Integer>> ranks = target.processes().stream()
+                .collect(Collectors.groupingBy(
+                        ProcessState::phase,
+                        TreeMap::new,
+                        Collectors.mapping(ProcessState::rank, Collectors.toList())));
+        StringJoiner title = new StringJoiner(", ", Text.printable(target.name()) + ": ", "");
+        ranks.forEach((phase, those) ->
+                title.add((those.size() == 1 ? "rank " : "ranks ") + Text.ranges(those) + " " + phase.label()));
+        return title.toString();
+    }
+
+    private void showSection(Section<?> section, List<ProcessState> processes) {
+        Table table = section.table(processes, false);
+        if (table.isEmpty()) out().println("Nothing in " + section.name() + ".");
+        else table.print(out());
+        if (!section.name().equals("errors")) return;
+        for (ProcessState process : processes) {
+            process.faults()
+                    .forEach(fault -> out().println(
+                                    "\n" + Text.printableLines(fault.report().stripTrailing())));
+        }
+    }
+
+    private void showOverview(List<ProcessState> processes) {
+        for (Section<?> section : Sections.ALL) {
+            Table table = section.table(processes, true);
+            if (table.isEmpty()) continue;
+            out().println("\n" + Style.ACCENT.of(section.name()));
+            table.print(out());
+        }
+    }
+
+    private static List<String> omissions(List<ProcessState> processes, Optional<Section<?>> section) {
+        List<String> notes = new ArrayList<>();
+        for (ProcessState process : processes) {
+            for (Omission omission : process.omissions()) {
+                // In a running process a half-written row is just one that is changing.
+                boolean lasting = omission.leftOut() > 0 || process.phase() != Phase.RUNNING;
+                if (lasting
+                        && section.map(one -> one.table().equals(omission.table()))
+                                .orElse(true)) {
+                    notes.add("rank " + process.rank() + ": " + omission.describe());
+                }
+            }
+        }
+        return notes;
+    }
+
+    /** For completion. */
+    static final class SectionNames implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return Sections.ALL.stream().map(Section::name).iterator();
+        }
+    }
+}

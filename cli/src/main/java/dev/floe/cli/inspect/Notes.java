@@ -1,0 +1,28 @@
+package dev.floe.cli.inspect;
+
+import dev.floe.engine.os.Text;
+import dev.floe.probes.model.Gap;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/** What the commands say on standard error about things that they could not read. */
+final class Notes {
+    private static final int MOST_SHOWN = 20;
+
+    private Notes() {}
+
+    static void gaps(List<Gap> gaps, PrintWriter err) {
+        print(gaps.stream().map(Gap::describe).toList(), err);
+    }
+
+    static void print(List<String> notes, PrintWriter err) {
+        notes.stream().limit(MOST_SHOWN).forEach(note -> err.println("floe: " + Text.printable(note)));
+        if (notes.size() > MOST_SHOWN) err.println("floe: and " + (notes.size() - MOST_SHOWN) + " more like these");
+        err.flush();
+    }
+
+    static String millis(long millis) {
+        return Text.duration(TimeUnit.MILLISECONDS.toNanos(millis));
+    }
+}

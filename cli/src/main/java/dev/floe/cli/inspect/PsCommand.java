@@ -1,0 +1,125 @@
+package dev.floe.cli.inspect;
+
+import dev.floe.cli.kit.FloeCommand;
+import dev.floe.cli.kit.Json;
+import dev.floe.cli.kit.Table;
+import dev.floe.engine.api.FloeException;
+import dev.floe.engine.os.Text;
+import dev.floe.probes.library.NativeProcess;
+import dev.floe.probes.library.NativeProcesses;
+import dev.floe.probes.model.Capture;
+import dev.floe.probes.model.Gap;
+import dev.floe.probes.model.ProcessState;
+import dev.floe.probes.process.CaptureLine;
+import dev.floe.probes.process.StateSource;
+import dev.floe.probes.process.Target;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code floe ps}. */
+@Command(name = "ps", description = "List Floe processes: running, stopped, frozen and dead ones.", sortOptions = false)
+public final class PsCommand extends FloeCommand {
+    static final Columns<ProcessState> COLUMNS = new Columns<ProcessState>()
+            .add("job", "JOB", ProcessState::job)
+            .add("rank", ">RANK", ProcessState::rank)
+            .add("pid", ">PID", ProcessState::pid)
+            .add("phase", "PHASE", process -> process.phase().label())
+            .add("host", "HOST", ProcessState::host)
+            .millis("ageMillis", ">AGE", process -> process.age(process.startedAt()))
+            .add("messagesSent", ">SENT", process -> process.traffic().messagesSent())
+            .add("messagesReceived", ">RECEIVED", process -> process.traffic().messagesReceived())
+            .add("activity", "ACTIVITY", ProcessState::activity)
+            .json("size", ProcessState::size)
+            .json("jobId", ProcessState::jobId)
+            .json("stage", ProcessState::stage)
+            .json("program", ProcessState::program)
+            .json("stateFile", process -> process.reading().path());
+
+    @Parameters(arity = "0..1", paramLabel = "TARGET", description = "Only this job, rank, pid or snapshot file.")
+    @Nullable
+    String name;
+
+    @Option(names = "--json", description = "Print JSON.")
+    boolean json;
+
+    @Option(names = "--native", description = "List the processes that have UCX or MPI loaded instead.")
+    boolean nativeProcesses;
+
+    /** The far end of {@code --hosts}. */
+    @Option(names = "--serve", hidden = true)
+    boolean serve;
+
+    @Mixin
+    TargetOptions targets = new TargetOptions();
+
+    @Override
+    public Integer call() throws IOException {
+        if (serve) return serve();
+        if (nativeProcesses) return listNative();
+        if (name != null) {
+            try (Target target = targets.open(name)) {
+                return list(target.processes(), target.job().gaps(), target.source());
+            }
+        }
+        try (StateSource source = targets.source()) {
+            Capture capture = source.readActivity();
+            return list(
+                    capture.jobs().stream()
+                            .flatMap(job -> job.processes().stream())
+                            .toList(),
+                    capture.gaps(),
+                    source);
+        }
+    }
+
+    private int list(List<ProcessState> processes, List<Gap> gaps, StateSource source) {
+        if (json) Json.print(out(), processes.stream().map(COLUMNS::json).toList());
+        else if (processes.isEmpty()) err().println(Text.printable("No Floe processes " + source.place() + "."));
+        else COLUMNS.table(processes).print(out());
+        out().flush();
+        Notes.gaps(gaps, err());
+        return gaps.stream().anyMatch(Gap::isWholeHost) ? PROBLEM_FOUND : FINE;
+    }
+
+    private int listNative() {
+        if (name != null || targets.hosts.namesHosts()) {
+            throw new FloeException("--native lists this host's processes, and takes neither a target nor --hosts");
+        }
+        List<NativeProcess> processes = NativeProcesses.list();
+        Table table = new Table("JOB", ">RANK", ">PID", "PHASE", "LIBRARIES", "COMMAND");
+        for (NativeProcess process : processes) {
+            table.row(
+                    process.job(),
+                    Objects.toString(process.rank(), "-"),
+                    process.pid(),
+                    process.phase(),
+                    String.join(",", process.libraries()),
+                    process.command());
+        }
+        if (json) Json.print(out(), processes);
+        else if (table.isEmpty()) err().println("None of your processes has UCX or MPI loaded.");
+        else table.print(out());
+        return FINE;
+    }
+
+    private int serve() throws IOException {
+        try (StateSource source = targets.source()) {
+            do {
+                out().println(CaptureLine.encode(source.read()));
+            } while (!out().checkError() && awaitLine());
+        }
+        return FINE;
+    }
+
+    private static boolean awaitLine() throws IOException {
+        int next = System.in.read();
+        while (next >= 0 && next != '\n') next = System.in.read();
+        return next >= 0;
+    }
+}

@@ -1,0 +1,78 @@
+package dev.floe.cli.inspect;
+
+import dev.floe.cli.kit.Table;
+import dev.floe.engine.os.Text;
+import dev.floe.probes.model.ProcessState;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * One section of {@code floe inspect}.
+ *
+ * @param table the state file's table that it shows
+ * @param inOverview which rows the overview of all sections shows
+ * @param mergesRanks whether rows that several ranks share are shown once
+ */
+record Section<T>(
+        String name,
+        String table,
+        Function<ProcessState, List<T>> rows,
+        Function<ProcessState, Columns<T>> columns,
+        Predicate<T> inOverview,
+        boolean mergesRanks) {
+    Section(
+            String name,
+            String table,
+            Function<ProcessState, List<T>> rows,
+            Function<ProcessState, Columns<T>> columns) {
+        this(name, table, rows, columns, _ -> true, false);
+    }
+
+    List<Map<String, Object>> json(List<ProcessState> processes) {
+        List<Map<String, Object>> objects = new ArrayList<>();
+        for (ProcessState process : processes) {
+            Columns<T> its = columns.apply(process);
+            for (T row : rows.apply(process)) {
+                Map<String, Object> object = new LinkedHashMap<>(Map.of("rank", process.rank()));
+                object.putAll(its.json(row));
+                objects.add(object);
+            }
+        }
+        return objects;
+    }
+
+    /** Needs at least one process. */
+    Table table(List<ProcessState> processes, boolean overview) {
+        List<Line> lines = new ArrayList<>();
+        Map<List<String>, Line> byCells = new HashMap<>();
+        for (ProcessState process : processes) {
+            Columns<T> its = columns.apply(process);
+            for (T row : rows.apply(process)) {
+                if (overview && !inOverview.test(row)) continue;
+                Line line = new Line(new ArrayList<>(), its.cells(row));
+                Line same = mergesRanks ? byCells.putIfAbsent(line.cells, line) : null;
+                if (same == null) lines.add(line);
+                Objects.requireNonNullElse(same, line).ranks.add(process.rank());
+            }
+        }
+        if (mergesRanks) lines.sort(Comparator.comparing(line -> line.cells.getFirst()));
+        Table shown =
+                new Table(prefixed(">RANK", columns.apply(processes.getFirst()).headings()));
+        for (Line line : lines) shown.row((Object[]) prefixed(Text.ranges(line.ranks), line.cells));
+        return shown;
+    }
+
+    private static String[] prefixed(String first, List<String> rest) {
+        return Stream.concat(Stream.of(first), rest.stream()).toArray(String[]::new);
+    }
+
+    private record Line(List<Integer> ranks, List<String> cells) {}
+}

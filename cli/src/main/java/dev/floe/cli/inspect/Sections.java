@@ -1,0 +1,244 @@
+package dev.floe.cli.inspect;
+
+import dev.floe.probes.diagnosis.Stall;
+import dev.floe.probes.model.CacheState;
+import dev.floe.probes.model.ComponentState;
+import dev.floe.probes.model.CounterState;
+import dev.floe.probes.model.EndpointState;
+import dev.floe.probes.model.ErrorState;
+import dev.floe.probes.model.GroupState;
+import dev.floe.probes.model.MemoryUse;
+import dev.floe.probes.model.PoolState;
+import dev.floe.probes.model.ProcessState;
+import dev.floe.probes.model.QueueEntry;
+import dev.floe.probes.model.RegionState;
+import dev.floe.probes.model.VariableState;
+import dev.floe.probes.model.Wait;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** The sections of {@code floe inspect}. Their JSON keys are promised for good. */
+final class Sections {
+    static final String NAMES =
+            "waits, queues, endpoints, groups, pools, caches, regions, memory, counters, components, vars, errors";
+
+    static final List<Section<?>> ALL = List.of(
+            new Section<>("waits", "waits", Stall::allOf, _ -> waits()),
+            new Section<>("queues", "queues", ProcessState::queues, Sections::queues),
+            new Section<>("endpoints", "endpoints", ProcessState::endpoints, _ -> endpoints()),
+            new Section<>("groups", "groups", ProcessState::groups, _ -> groups(), group -> group.sequence() > 0, true),
+            new Section<>("pools", "pools", ProcessState::pools, _ -> pools()),
+            new Section<>("caches", "caches", ProcessState::caches, _ -> caches()),
+            new Section<>("regions", "regions", ProcessState::regions, _ -> regions(), _ -> false, false),
+            new Section<>("memory", "memory", ProcessState::memory, _ -> memory(), use -> use.bytes() > 0, true),
+            new Section<>(
+                    "counters",
+                    "counters",
+                    ProcessState::counters,
+                    _ -> counters(),
+                    counter -> counter.value() != 0,
+                    true),
+            new Section<>(
+                    "components",
+                    "components",
+                    ProcessState::components,
+                    _ -> components(),
+                    component -> component.open() > 0,
+                    true),
+            new Section<>(
+                    "vars",
+                    "variables",
+                    ProcessState::variables,
+                    _ -> variables(),
+                    variable -> !variable.source().equals("default"),
+                    true),
+            new Section<>("errors", "errors", ProcessState::errorsAndFaults, Sections::errors));
+
+    private Sections() {}
+
+    /** Finds a section by its name, in any case, in the singular too. */
+    static Optional<Section<?>> named(String name) {
+        String word = name.toLowerCase(Locale.ROOT);
+        return ALL.stream()
+                .filter(section -> List.of(word, word + "s").contains(section.name()) || word.equals(section.table()))
+                .findFirst();
+    }
+
+    private static Columns<Stall> waits() {
+        return new Columns<Stall>()
+                .add("thread", "THREAD", stall -> stall.waiting().thread())
+                .add("call", "CALL", stall -> stall.waiting().call())
+                .add("awaits", "AWAITS", Stall::awaited)
+                .millis("ageMillis", ">FOR", Stall::millis)
+                .add("site", "AT", stall -> stall.waiting().site())
+                .json("timed", stall -> stall.waiting().timed());
+    }
+
+    private static Columns<QueueEntry> queues(ProcessState process) {
+        List<Wait> waits = process.waits();
+        return new Columns<QueueEntry>()
+                .add("kind", "KIND", QueueEntry::kind)
+                .add("peer", ">PEER", QueueEntry::peer, QueueEntry::peerLabel)
+                .add("tag", ">TAG", entry -> entry.acceptsAnyTag() ? -1 : entry.tag(), QueueEntry::tagLabel)
+                .bytes("bytes", ">SIZE", QueueEntry::bytes)
+                .add("step", "STEP", QueueEntry::step)
+                .millis("ageMillis", ">AGE", entry -> process.age(entry.since()))
+                .add(
+                        "site",
+                        "AWAITED AT",
+                        entry -> waits.stream()
+                                .filter(wait -> wait.awaits(entry))
+                                .map(Wait::site)
+                                .findFirst()
+                                .orElse(""))
+                .json("service", QueueEntry::service)
+                .json("mask", QueueEntry::mask)
+                .json("context", QueueEntry::context)
+                .json("collective", QueueEntry::isCollective)
+                .json("worker", QueueEntry::worker);
+    }
+
+    private static Columns<EndpointState> endpoints() {
+        return new Columns<EndpointState>()
+                .add("peer", ">PEER", EndpointState::peer)
+                .add("transport", "TRANSPORT", EndpointState::transport)
+                .add("messagesSent", ">SENT", endpoint -> endpoint.traffic().messagesSent())
+                .bytes("bytesSent", ">BYTES", endpoint -> endpoint.traffic().bytesSent())
+                .add(
+                        "messagesReceived",
+                        ">RECEIVED",
+                        endpoint -> endpoint.traffic().messagesReceived())
+                .bytes("bytesReceived", ">BYTES", endpoint -> endpoint.traffic().bytesReceived())
+                .add("heldBack", ">HELD BACK", EndpointState::heldBack)
+                .add(
+                        "state",
+                        "STATE",
+                        EndpointState::state,
+                        endpoint -> endpoint.state() + (endpoint.cause().isEmpty() ? "" : ": " + endpoint.cause()))
+                .json("cause", EndpointState::cause)
+                .json("linkFull", EndpointState::linkFull)
+                .json("label", EndpointState::label)
+                .json("worker", EndpointState::worker);
+    }
+
+    private static Columns<GroupState> groups() {
+        return new Columns<GroupState>()
+                .add("members", "MEMBERS", GroupState::members)
+                .add("context", ">CONTEXT", GroupState::context)
+                .add("sequence", ">NUMBER", GroupState::sequence)
+                .add(
+                        "collective",
+                        "COLLECTIVE",
+                        GroupState::collective,
+                        group -> group.call().describe())
+                .add("active", "STATE", GroupState::active, group -> group.active() ? "inside" : "outside")
+                .json("root", GroupState::root)
+                .json("bytes", GroupState::bytes);
+    }
+
+    private static Columns<PoolState> pools() {
+        return new Columns<PoolState>()
+                .add("name", "POOL", PoolState::name)
+                .add("owner", "OWNER", PoolState::owner)
+                .bytes("elementBytes", ">ELEMENT", PoolState::elementBytes)
+                .add("inUse", ">IN USE", PoolState::inUse)
+                .add("peak", ">PEAK", PoolState::peak)
+                .add("capacity", ">CAPACITY", PoolState::capacity)
+                .add(
+                        "limit",
+                        ">LIMIT",
+                        PoolState::limit,
+                        pool -> pool.limit() >= Integer.MAX_VALUE ? "inf" : Long.toString(pool.limit()))
+                .add("exhausted", ">REFUSED", PoolState::exhausted)
+                .json("chunks", PoolState::chunks);
+    }
+
+    private static Columns<CacheState> caches() {
+        return new Columns<CacheState>()
+                .add("name", "CACHE", CacheState::name)
+                .add("regions", ">REGIONS", CacheState::regions)
+                .bytes("bytes", ">SIZE", CacheState::bytes)
+                .add("hits", ">HITS", CacheState::hits)
+                .add("misses", ">MISSES", CacheState::misses)
+                .add(
+                        "hitRate",
+                        ">HIT RATE",
+                        CacheState::hitRate,
+                        cache -> cache.lookups() == 0 ? "-" : Math.round(100 * cache.hitRate()) + "%")
+                .add("evictions", ">EVICTED", CacheState::evictions)
+                .add("invalidations", ">INVALIDATED", CacheState::invalidations)
+                .json("maxRegions", CacheState::maxRegions)
+                .json("maxBytes", CacheState::maxBytes);
+    }
+
+    private static Columns<RegionState> regions() {
+        return new Columns<RegionState>()
+                .add("cache", "CACHE", RegionState::cache)
+                .add("address", "ADDRESS", region -> "0x" + Long.toHexString(region.address()))
+                .bytes("bytes", ">SIZE", RegionState::length)
+                .add("references", ">REFERENCES", RegionState::references)
+                .add("access", "ACCESS", RegionState::access)
+                .add("name", "NAME", RegionState::name);
+    }
+
+    private static Columns<MemoryUse> memory() {
+        return new Columns<MemoryUse>()
+                .add("name", "USE", MemoryUse::name)
+                .bytes("bytes", ">SIZE", MemoryUse::bytes)
+                .bytes("peak", ">PEAK", MemoryUse::peak)
+                .add("blocks", ">BLOCKS", MemoryUse::blocks);
+    }
+
+    private static Columns<CounterState> counters() {
+        return new Columns<CounterState>()
+                .add("name", "COUNTER", CounterState::name)
+                .add("value", ">VALUE", CounterState::value)
+                .add("help", "MEANING", CounterState::help);
+    }
+
+    private static Columns<ComponentState> components() {
+        return new Columns<ComponentState>()
+                .add("framework", "FRAMEWORK", ComponentState::framework)
+                .add("name", "COMPONENT", ComponentState::name)
+                .add("priority", ">PRIORITY", ComponentState::priority)
+                .add("state", "STATE", ComponentState::state)
+                .add("reason", "REASON", ComponentState::reason)
+                .json("open", ComponentState::open)
+                .json("closedBy", ComponentState::closedBy);
+    }
+
+    private static Columns<VariableState> variables() {
+        return new Columns<VariableState>()
+                .add("name", "VARIABLE", VariableState::name)
+                .add("value", "VALUE", VariableState::value)
+                .json("source", VariableState::source)
+                .add("origin", "ORIGIN", VariableState::origin)
+                .add("shadowed", "SHADOWS", VariableState::shadowed, variable -> String.join("; ", variable.shadowed()))
+                .json("default", VariableState::defaultValue)
+                .json("type", VariableState::type)
+                .json("level", VariableState::level)
+                .json("scope", VariableState::scope)
+                .json("allowed", VariableState::allowed)
+                .json("help", VariableState::help);
+    }
+
+    private static Columns<ErrorState> errors(ProcessState process) {
+        return new Columns<ErrorState>()
+                .add("kind", "KIND", ErrorState::kind)
+                .add(
+                        "peer",
+                        ">PEER",
+                        ErrorState::peer,
+                        error -> error.peer() < 0 ? "-" : Integer.toString(error.peer()))
+                .add("count", ">COUNT", ErrorState::count)
+                .add("lastAt", ">LAST", ErrorState::lastAt, error -> Notes.millis(process.age(error.lastAt())) + " ago")
+                .add(
+                        "message",
+                        "MESSAGE",
+                        ErrorState::message,
+                        error -> error.message().lines().findFirst().orElse(""))
+                .json("firstAt", ErrorState::firstAt)
+                .json("report", ErrorState::report);
+    }
+}

@@ -1,0 +1,46 @@
+package dev.floe.cli.inspect;
+
+import dev.floe.cli.kit.FloeCommand;
+import dev.floe.cli.kit.Json;
+import dev.floe.engine.api.FloeException;
+import dev.floe.probes.diagnosis.Diagnosis;
+import dev.floe.probes.process.Target;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code floe why}. */
+@Command(
+        name = "why",
+        description = "Say why a job is stuck. The status is 0 if it is healthy or merely waiting, and otherwise 1.",
+        sortOptions = false)
+public final class WhyCommand extends FloeCommand {
+    @Parameters(arity = "0..1", paramLabel = "TARGET", description = TargetOptions.HELP)
+    @Nullable
+    String name;
+
+    @Option(names = "--json", description = "Print JSON.")
+    boolean json;
+
+    @Option(
+            names = {"-a", "--all"},
+            description = "Show all the evidence, however many ranks there are.")
+    boolean all;
+
+    @Mixin
+    TargetOptions targets = new TargetOptions();
+
+    @Override
+    public Integer call() {
+        try (Target target = targets.openActivity(name)) {
+            Diagnosis diagnosis = Diagnosis.observe(target);
+            if (json) Json.print(out(), WhyReport.json(diagnosis));
+            else WhyReport.print(diagnosis, all, out());
+            return diagnosis.verdict().isProblem() ? PROBLEM_FOUND : FINE;
+        } catch (InterruptedException e) {
+            throw new FloeException("interrupted", e);
+        }
+    }
+}

@@ -1,0 +1,30 @@
+package dev.floe.probes.diagnosis;
+
+import dev.floe.probes.model.Phase;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Ranks that others wait for, and that are not waiting themselves. */
+final class BusyPeerRule implements Rule {
+    @Override
+    public List<Finding> apply(WaitGraph graph) {
+        List<Integer> busy = new ArrayList<>();
+        List<String> evidence = new ArrayList<>();
+        for (RankView view : graph.ranks()) {
+            boolean computing =
+                    view.process().phase() == Phase.RUNNING && view.stalls().isEmpty() && !graph.hasClosed(view.rank());
+            if (!computing || graph.stallsOn(view.rank()).isEmpty()) continue;
+            busy.add(view.rank());
+            graph.stallsOn(view.rank()).forEach(stall -> evidence.add(stall.describe()));
+        }
+        if (busy.isEmpty()) return List.of();
+        return List.of(new Finding(
+                "busy-peer",
+                Verdict.WAITING,
+                busy,
+                Words.ranks(busy, "is", "are") + " awaited, and busy with other work",
+                evidence,
+                "Nothing is wrong if that work ends. 'floe stacks "
+                        + graph.job().name() + ":" + busy.getFirst() + "' shows what it is."));
+    }
+}

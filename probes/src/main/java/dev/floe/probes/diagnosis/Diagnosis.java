@@ -1,0 +1,70 @@
+package dev.floe.probes.diagnosis;
+
+import dev.floe.probes.model.JobState;
+import dev.floe.probes.process.Target;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * A verdict on a job, with its evidence.
+ *
+ * @param findings the gravest first
+ * @param stalls every stalled wait, by rank
+ */
+public record Diagnosis(JobState job, Verdict verdict, List<Finding> findings, List<Stall> stalls) {
+    private static final List<Rule> RULES = List.of(
+            new PhaseRule(),
+            new DeadlockRule(),
+            new NearMissRule(),
+            new CollectiveRule(),
+            new LostPeerRule(),
+            new SlowReceiverRule(),
+            new BusyPeerRule(),
+            new PoolRule(),
+            new CacheRule(),
+            new UnseenRule());
+
+    private static final long PAUSE_MILLIS = 200;
+    private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+    /** Judges a single reading, such as a snapshot. */
+    public static Diagnosis of(JobState job) {
+        return of(new WaitGraph(job, null));
+    }
+
+    /** Judges the later of two readings. A deadlock counts only if the earlier one shows the same waits. */
+    public static Diagnosis of(JobState earlier, JobState later) {
+        return of(new WaitGraph(later, new WaitGraph(earlier, null)));
+    }
+
+    /** Judges a target, which it reads again as often as it takes to be sure: for about a second at most. */
+    public static Diagnosis observe(Target target) throws InterruptedException {
+        if (!target.isLive() || !target.job().isAlive()) return of(target.job());
+        long start = System.nanoTime();
+        while (true) {
+            JobState earlier = target.job();
+            Thread.sleep(PAUSE_MILLIS);
+            Diagnosis diagnosis = of(earlier, target.readActivity());
+            boolean unconfirmed = !diagnosis.hasDeadlock()
+                    && !StuckRanks.of(new WaitGraph(target.job(), null), false).isEmpty();
+            if (!unconfirmed || System.nanoTime() - start > PATIENCE_NANOS) return diagnosis;
+        }
+    }
+
+    private static Diagnosis of(WaitGraph graph) {
+        List<Finding> findings = RULES.stream()
+                .flatMap(rule -> rule.apply(graph).stream())
+                .sorted(Comparator.comparing(Finding::verdict).reversed())
+                .toList();
+        Verdict verdict = graph.stalls().isEmpty() ? Verdict.HEALTHY : Verdict.WAITING;
+        if (!findings.isEmpty() && findings.getFirst().verdict().compareTo(verdict) > 0)
+            verdict = findings.getFirst().verdict();
+        return new Diagnosis(graph.job(), verdict, findings, List.copyOf(graph.stalls()));
+    }
+
+    /** Whether some ranks are deadlocked, even if something graver gives the verdict. */
+    public boolean hasDeadlock() {
+        return findings.stream().anyMatch(finding -> finding.verdict() == Verdict.DEADLOCK);
+    }
+}

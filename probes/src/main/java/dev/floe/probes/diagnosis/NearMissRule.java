@@ -1,0 +1,82 @@
+package dev.floe.probes.diagnosis;
+
+import dev.floe.probes.model.QueueEntry;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** A receive that waits beside a message which differs from it in just one thing. */
+final class NearMissRule implements Rule {
+    /** A rank that polls has no stalled wait, so its receives count once they and the message are this old. */
+    private static final long POLLED_MILLIS = 2000;
+
+    private static final int MOST_POLLED = 16;
+
+    @Override
+    public List<Finding> apply(WaitGraph graph) {
+        List<Integer> ranks = new ArrayList<>();
+        List<String> misses = new ArrayList<>();
+        List<String> sites = new ArrayList<>();
+        for (RankView view : graph.ranks()) {
+            Optional<String> miss = receives(view).stream()
+                    .flatMap(receive -> miss(view, receive).stream())
+                    .findFirst();
+            if (miss.isEmpty()) continue;
+            ranks.add(view.rank());
+            misses.add(miss.get());
+            view.stalls().forEach(stall -> sites.add(stall.describe()));
+        }
+        if (misses.isEmpty()) return List.of();
+        List<String> evidence = new ArrayList<>(misses.subList(1, misses.size()));
+        evidence.addAll(sites);
+        return List.of(new Finding(
+                "near-miss",
+                Verdict.WAITING,
+                ranks,
+                misses.getFirst(),
+                evidence,
+                "If that message was meant for this receive, make the send and the receive agree."));
+    }
+
+    private static List<QueueEntry> receives(RankView view) {
+        return view.queue().stream()
+                .filter(entry ->
+                        entry.isPosted() && isUsers(entry) && entry.step().equals("unmatched"))
+                .filter(entry -> view.stalls().isEmpty() ? isOld(view, entry) : mayAwait(view, entry))
+                .limit(MOST_POLLED)
+                .toList();
+    }
+
+    private static boolean mayAwait(RankView view, QueueEntry entry) {
+        return view.stalls().stream()
+                .anyMatch(stall ->
+                        stall.waiting().request() == 0 || stall.waiting().awaits(entry));
+    }
+
+    private static Optional<String> miss(RankView view, QueueEntry receive) {
+        return view.queue().stream()
+                .filter(message -> message.isUnexpected() && isUsers(message) && differences(receive, message) == 1)
+                .filter(message -> !view.stalls().isEmpty() || isOld(view, message))
+                .min(Comparator.comparing(message -> !receive.acceptsSource(message.peer())))
+                .map(message -> "rank " + view.rank() + " waits for " + Words.tag(receive) + " from "
+                        + Words.peer(receive)
+                        + "; a message with " + Words.tag(message) + " from " + Words.peer(message)
+                        + (receive.context() == message.context() ? "" : ", sent in another group,")
+                        + " has been there for " + Words.millis(view.process().age(message.since())));
+    }
+
+    private static int differences(QueueEntry receive, QueueEntry message) {
+        return (receive.acceptsSource(message.peer()) ? 0 : 1)
+                + (receive.acceptsTag(message.tag()) ? 0 : 1)
+                + (receive.context() == message.context() ? 0 : 1);
+    }
+
+    private static boolean isUsers(QueueEntry entry) {
+        return entry.isTagged() && !entry.isCollective();
+    }
+
+    private static boolean isOld(RankView view, QueueEntry entry) {
+        return view.process().age(entry.since()) >= POLLED_MILLIS;
+    }
+}

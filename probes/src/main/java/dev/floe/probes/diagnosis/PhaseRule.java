@@ -1,0 +1,70 @@
+package dev.floe.probes.diagnosis;
+
+import dev.floe.probes.model.Phase;
+import dev.floe.probes.model.ProcessState;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Ranks that are dead, frozen or stopped, and who waits for them. */
+final class PhaseRule implements Rule {
+    @Override
+    public List<Finding> apply(WaitGraph graph) {
+        List<Finding> findings = new ArrayList<>();
+        for (Phase phase : List.of(Phase.DEAD, Phase.FROZEN, Phase.STOPPED)) {
+            List<RankView> views = graph.ranks().stream()
+                    .filter(view -> view.process().phase() == phase)
+                    .toList();
+            if (!views.isEmpty()) findings.add(finding(graph, phase, views));
+        }
+        return findings;
+    }
+
+    private static Finding finding(WaitGraph graph, Phase phase, List<RankView> views) {
+        List<Integer> ranks = views.stream().map(RankView::rank).toList();
+        Set<String> evidence = new LinkedHashSet<>();
+        for (RankView view : views) {
+            evidence.add(describe(view.process()));
+            view.process()
+                    .faults()
+                    .forEach(fault -> evidence.add("rank " + view.rank() + " failed: " + fault.headline()));
+            view.stalls().forEach(stall -> evidence.add(stall.describe()));
+            graph.stallsOn(view.rank()).forEach(stall -> evidence.add(stall.describe()));
+        }
+        Verdict verdict = phase == Phase.DEAD
+                ? Verdict.PEER_DEAD
+                : phase == Phase.FROZEN ? Verdict.PEER_FROZEN : Verdict.PEER_STOPPED;
+        return new Finding(
+                verdict.label(),
+                verdict,
+                ranks,
+                Words.ranks(ranks, "is", "are") + " " + phase.label(),
+                List.copyOf(evidence),
+                advice(views.getFirst().process()));
+    }
+
+    private static String describe(ProcessState process) {
+        String who = "rank " + process.rank() + " (pid " + process.pid() + " on " + process.host() + ") ";
+        return who
+                + switch (process.phase()) {
+                    case DEAD ->
+                        process.hasClosed()
+                                ? "ended badly after it had closed the job"
+                                : "ended without closing the job";
+                    case FROZEN -> "is parked by its fault handler";
+                    default -> "is held by a signal or a debugger";
+                };
+    }
+
+    private static String advice(ProcessState first) {
+        String target = first.job() + ":" + first.rank();
+        return switch (first.phase()) {
+            case DEAD ->
+                "Read its output, and its last state with 'floe inspect " + target
+                        + "'. 'floe clean' removes what it left.";
+            case FROZEN -> "Debug it with 'floe attach " + target + "', then 'floe resume' or 'floe kill' it.";
+            default -> "Let it go on with 'kill -CONT " + first.pid() + "', or from its debugger.";
+        };
+    }
+}

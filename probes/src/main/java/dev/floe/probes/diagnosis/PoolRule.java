@@ -1,0 +1,47 @@
+package dev.floe.probes.diagnosis;
+
+import dev.floe.engine.os.Text;
+import dev.floe.probes.model.PoolState;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Pools that have given out all that they may. */
+final class PoolRule implements Rule {
+    @Override
+    public List<Finding> apply(WaitGraph graph) {
+        List<Integer> ranks = new ArrayList<>();
+        Set<String> names = new TreeSet<>();
+        List<String> evidence = new ArrayList<>();
+        for (RankView view : graph.ranks()) {
+            List<PoolState> before = graph.earlier()
+                    .flatMap(earlier -> earlier.rank(view.rank()))
+                    .map(old -> old.process().pools())
+                    .orElse(List.of());
+            for (PoolState pool : view.process().pools()) {
+                boolean stillRefusing =
+                        before.stream().anyMatch(old -> isSame(old, pool) && old.exhausted() < pool.exhausted());
+                if (!pool.isAtLimit() && !stillRefusing) continue;
+                ranks.add(view.rank());
+                names.add(pool.name());
+                evidence.add("rank " + view.rank() + ": pool " + pool.name() + " of " + pool.owner() + " has "
+                        + pool.inUse() + " of " + pool.limit() + " elements in use, and has refused "
+                        + Text.count(pool.exhausted(), "request"));
+            }
+        }
+        if (ranks.isEmpty()) return List.of();
+        return List.of(
+                new Finding(
+                        "pool-exhausted",
+                        Verdict.HEALTHY,
+                        ranks,
+                        Words.ranks(ranks, "has", "have") + " exhausted the pool " + String.join(", ", names),
+                        evidence,
+                        "Return elements sooner, or raise the pool's limit. A use that only ever grows in 'floe inspect pools --watch' is a leak."));
+    }
+
+    private static boolean isSame(PoolState one, PoolState other) {
+        return one.name().equals(other.name()) && one.owner().equals(other.owner());
+    }
+}

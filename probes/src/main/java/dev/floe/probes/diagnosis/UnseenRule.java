@@ -1,0 +1,83 @@
+package dev.floe.probes.diagnosis;
+
+import dev.floe.probes.model.Gap;
+import dev.floe.probes.model.JobState;
+import dev.floe.probes.model.Omission;
+import dev.floe.probes.model.Phase;
+import dev.floe.probes.model.ProcessState;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** What the diagnosis could not see, and ranks that have yet to join. */
+final class UnseenRule implements Rule {
+    @Override
+    public List<Finding> apply(WaitGraph graph) {
+        List<Finding> findings = new ArrayList<>();
+        JobState job = graph.job();
+        if (job.processes().isEmpty() && job.gaps().isEmpty()) return findings;
+        List<Integer> unseen = new ArrayList<>(job.missingRanks().stream()
+                .filter(rank -> !graph.hasClosed(rank))
+                .toList());
+        job.processes().stream()
+                .filter(process -> process.phase() == Phase.UNKNOWN)
+                .forEach(process -> unseen.add(process.rank()));
+        List<Integer> joining = job.processes().stream()
+                .filter(process -> process.stage().equals("joining") && process.phase() == Phase.RUNNING)
+                .map(ProcessState::rank)
+                .toList();
+        if (!joining.isEmpty()) {
+            findings.add(new Finding(
+                    "joining",
+                    Verdict.WAITING,
+                    joining,
+                    Words.ranks(joining, "is", "are") + " still in Floe.join()",
+                    List.of(),
+                    "The join ends when every rank has called it."));
+        }
+        List<String> gaps = job.gaps().stream()
+                .filter(gap -> gap.isWholeHost() || !unseen.isEmpty())
+                .map(Gap::describe)
+                .toList();
+        if (!unseen.isEmpty()) {
+            findings.add(
+                    new Finding(
+                            "unseen-ranks",
+                            gaps.isEmpty() ? Verdict.HEALTHY : Verdict.WAITING,
+                            unseen,
+                            Words.ranks(unseen) + " could not be seen, so the verdict leaves out what happens there",
+                            gaps,
+                            "A rank has no state file before it joins and after it has ended well. For ranks on other hosts, use --hosts."));
+        } else if (!gaps.isEmpty()) {
+            findings.add(new Finding(
+                    "silent-host",
+                    Verdict.HEALTHY,
+                    List.of(),
+                    "a host did not answer, but every rank was found elsewhere",
+                    gaps,
+                    "Leave that host out."));
+        }
+        omissions(job).ifPresent(findings::add);
+        return findings;
+    }
+
+    private static Optional<Finding> omissions(JobState job) {
+        List<Integer> ranks = new ArrayList<>();
+        List<String> evidence = new ArrayList<>();
+        for (ProcessState process : job.processes()) {
+            for (Omission omission : process.omissions()) {
+                if (omission.leftOut() == 0) continue;
+                ranks.add(process.rank());
+                evidence.add("rank " + process.rank() + ": " + omission.describe());
+            }
+        }
+        if (ranks.isEmpty()) return Optional.empty();
+        return Optional.of(new Finding(
+                "rows-left-out",
+                Verdict.HEALTHY,
+                ranks,
+                "the state of " + Words.ranks(ranks) + " is not listed in full",
+                evidence,
+                "A deadlock among requests that are not listed cannot be proved. Run the job with a larger table."));
+    }
+}

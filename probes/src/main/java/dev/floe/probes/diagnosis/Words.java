@@ -1,0 +1,34 @@
+package dev.floe.probes.diagnosis;
+
+import dev.floe.engine.os.Text;
+import dev.floe.probes.model.QueueEntry;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.concurrent.TimeUnit;
+
+/** Phrases that the rules share. */
+final class Words {
+    private Words() {}
+
+    /** Gives {@code rank 3} or {@code ranks 0-2,5}. */
+    static String ranks(Collection<Integer> ranks) {
+        return (new HashSet<>(ranks).size() == 1 ? "rank " : "ranks ") + Text.ranges(ranks);
+    }
+
+    /** Gives {@code rank 3 is} or {@code ranks 0-2 are}. */
+    static String ranks(Collection<Integer> ranks, String singular, String plural) {
+        return ranks(ranks) + " " + (new HashSet<>(ranks).size() == 1 ? singular : plural);
+    }
+
+    static String millis(long millis) {
+        return Text.duration(TimeUnit.MILLISECONDS.toNanos(millis));
+    }
+
+    static String peer(QueueEntry entry) {
+        return entry.peer() == QueueEntry.ANY_SOURCE ? "any rank" : "rank " + entry.peer();
+    }
+
+    static String tag(QueueEntry entry) {
+        return entry.acceptsAnyTag() ? "any tag" : "tag " + entry.tagLabel();
+    }
+}

@@ -1,0 +1,27 @@
+package dev.floe.probes.model;
+
+import dev.floe.engine.collective.CollectiveTag;
+import dev.floe.engine.state.ChoiceColumn;
+
+/**
+ * What the ranks of a group must agree on in each collective.
+ *
+ * @param root a rank of the group, or -1
+ */
+public record CollectiveCall(String name, int root) {
+    /** The call that a collective's message belongs to. */
+    public static CollectiveCall of(QueueEntry message) {
+        return new CollectiveCall(
+                ChoiceColumn.label(CollectiveTag.kind(message.tag())), CollectiveTag.root(message.tag()));
+    }
+
+    /** Whether a message belongs to a group's collective of this number, of which tags hold only the low bits. */
+    public static boolean isNumber(QueueEntry message, long sequence) {
+        return CollectiveTag.sequence(message.tag()) == (sequence & 0xffff);
+    }
+
+    /** Gives {@code barrier} or {@code broadcast with root 2}. */
+    public String describe() {
+        return root < 0 ? name : name + " with root " + root;
+    }
+}
