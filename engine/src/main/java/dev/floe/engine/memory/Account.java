@@ -34,8 +34,12 @@ public final class Account {
 
     /** Counts one more block of this size. */
     public synchronized void add(long bytes) {
-        BYTES.add(row, bytes);
         BLOCKS.add(row, 1);
+        resize(bytes);
+    }
+
+    synchronized void resize(long change) {
+        BYTES.add(row, change);
         PEAK.set(row, Math.max(PEAK.get(row), BYTES.get(row)));
     }
 

@@ -17,6 +17,11 @@ public final class MemoryVariables {
             .help("What a close does about leaked requests, pool elements and regions. strict fails the run.")
             .declare();
 
+    public static final Variable<Boolean> LEAKS_BUFFERS = Variable.flag("memory_leaks_buffers", "false")
+            .level(2)
+            .help("Whether a buffer that is left for the close to free counts as a leak.")
+            .declare();
+
     public static final Variable<Long> QUARANTINE = Variable.size("memory_guard_quarantine", "16m")
             .level(5)
             .help("How much released memory of each pool and worker the paranoid guard keeps from reuse.")

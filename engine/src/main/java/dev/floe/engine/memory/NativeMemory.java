@@ -1,5 +1,7 @@
 package dev.floe.engine.memory;
 
+import dev.floe.engine.api.MemoryEvent;
+import dev.floe.engine.fault.Injection;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.os.CFunction;
 import dev.floe.engine.os.Raw;
@@ -11,18 +13,17 @@ public final class NativeMemory implements AutoCloseable {
     private static final CFunction CALLOC = CFunction.libc("calloc");
     private static final CFunction FREE = CFunction.libc("free");
 
-    private final Account account;
+    private final String account;
     private final long start;
     private final long address;
     private final long bytes;
     private final AtomicBoolean closed = new AtomicBoolean();
 
-    private NativeMemory(Account account, long start, long address, long bytes) {
+    private NativeMemory(String account, long start, long address, long bytes) {
         this.account = account;
         this.start = start;
         this.address = address;
         this.bytes = bytes;
-        account.add(bytes);
     }
 
     /** Throws a {@link RequestException} of kind {@code NO_MEMORY} when the system has none to give. */
@@ -30,10 +31,17 @@ public final class NativeMemory implements AutoCloseable {
         if (bytes < 0 || Long.bitCount(alignment) != 1) {
             throw new IllegalArgumentException("cannot allocate " + bytes + " bytes aligned to " + alignment);
         }
-        Account named = Account.named(account);
+        injectFailure(account, bytes);
         long start = CALLOC.callLong(1, bytes + alignment);
         if (start == 0) throw exhausted(account, bytes, "the system has no more memory");
-        return new NativeMemory(named, start, Raw.alignUp(start, alignment), bytes);
+        NativeMemory block = new NativeMemory(account, start, Raw.alignUp(start, alignment), bytes);
+        Account.named(account).add(bytes);
+        MemoryEvents.announce(MemoryEvent.Kind.ALLOCATE, account, block.address, bytes);
+        return block;
+    }
+
+    static void injectFailure(String account, long bytes) {
+        if (Injection.ALLOCATION.fires()) throw exhausted(account, bytes, "an injected fault refused it");
     }
 
     static RequestException exhausted(String account, long bytes, String cause) {
@@ -55,7 +63,11 @@ public final class NativeMemory implements AutoCloseable {
     @Override
     public void close() {
         if (closed.getAndSet(true)) return;
-        FREE.callLong(start);
-        account.remove(bytes);
+        Account.named(account).remove(bytes);
+        try {
+            MemoryEvents.announce(MemoryEvent.Kind.RELEASE, account, address, bytes);
+        } finally {
+            FREE.callLong(start);
+        }
     }
 }

@@ -1,29 +1,28 @@
 package dev.floe.engine.memory;
 
-import dev.floe.engine.api.FloeException;
 import dev.floe.engine.api.RequestException;
+import dev.floe.engine.fault.Faults;
 import dev.floe.engine.os.Raw;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Off-heap elements of one size, for one thread at a time. The free list and the ownership are on the Java heap, where
  * no overrun reaches them. An element is a handle that is never negative, and is not an index: it also names its pool.
  */
 public final class Pool implements AutoCloseable {
-    private static final int INDEX_BITS = 23;
-    private static final int MOST_ELEMENTS = 1 << INDEX_BITS;
-    private static final AtomicInteger TAGS = new AtomicInteger();
+    private static final int MOST_ELEMENTS = Integer.MAX_VALUE / PoolTags.COUNT + 1;
 
     private final String name;
+    private final int elementBytes;
     private final int alignment;
     private final int chunkElements;
     private final int limit;
-    private final long stride;
-    private final int tag = (TAGS.incrementAndGet() & 0xff) << INDEX_BITS;
+    private final int tag;
     private final long row;
+    private final @Nullable PoolGuard guard;
     private final List<NativeMemory> chunks = new ArrayList<>();
     private long[] addresses = {};
     private boolean[] held = {};
@@ -32,16 +31,22 @@ public final class Pool implements AutoCloseable {
     private int capacity;
     private int inUse;
     private int peak;
-    private boolean closed;
+    private @Nullable Trace closed;
 
     /** Takes no memory until the first {@link #acquire} or {@link #reserve}. */
     public Pool(String name, int elementBytes, int alignment, int chunkElements, long maxElements) {
+        if (elementBytes < 1 || Integer.bitCount(alignment) != 1 || chunkElements < 1 || maxElements < 0) {
+            throw new IllegalArgumentException("pool '" + name + "' needs positive sizes and a power of two to align to");
+        }
         this.name = name;
+        this.elementBytes = elementBytes;
         this.alignment = alignment;
         this.chunkElements = chunkElements;
         limit = (int) Math.min(maxElements, MOST_ELEMENTS);
-        stride = Raw.alignUp(elementBytes, alignment);
         row = PoolRow.add(name, elementBytes, limit);
+        tag = PoolTags.take(toString()) * MOST_ELEMENTS;
+        Guard mode = Guard.mode();
+        guard = mode == Guard.OFF ? null : new PoolGuard(this, mode, elementBytes, alignment);
     }
 
     /** Names the owner in the pool's row, such as {@code worker 0}. */
@@ -57,10 +62,8 @@ public final class Pool implements AutoCloseable {
 
     /** Gives the element that was released last, or -1 when the pool is at its limit or cannot grow. */
     public int acquire() {
-        if (freeCount == 0 && !grow()) {
-            PoolRow.EXHAUSTED.add(row, 1);
-            return -1;
-        }
+        if (freeCount == 0 && !refill()) return exhausted();
+        if (guard != null) guard.acquiring(free[freeCount - 1]);
         int index = free[--freeCount];
         held[index] = true;
         PoolRow.IN_USE.set(row, ++inUse);
@@ -72,56 +75,134 @@ public final class Pool implements AutoCloseable {
     }
 
     public long address(int element) {
-        return addresses[element ^ tag];
+        int index = element ^ tag;
+        if (index < 0 || index >= capacity) throw misuse(element, "used with");
+        return addresses[index];
     }
 
+    /** Takes an element back. After the pool's close there is nothing left to do. */
     public void release(int element) {
         int index = element ^ tag;
-        if (index < 0 || index >= capacity || !held[index]) throw new FloeException("bad release to pool " + name);
+        if (index < 0 || index >= capacity || !held[index]) {
+            if (closed != null) return;
+            throw misuse(element, "released to");
+        }
+        int reusable = guard == null ? index : guard.releasing(index);
         held[index] = false;
-        free[freeCount++] = index;
+        if (reusable >= 0) free[freeCount++] = reusable;
         PoolRow.IN_USE.set(row, --inUse);
     }
 
-    private boolean grow() {
-        int count = Math.min(chunkElements, limit - capacity);
-        if (count == 0 || closed) return false;
-        NativeMemory chunk;
-        try {
-            chunk = NativeMemory.allocate("pool " + name, count * stride, alignment);
-        } catch (RequestException _) {
-            return false;
-        }
-        chunks.add(chunk);
-        addresses = Arrays.copyOf(addresses, capacity + count);
-        held = Arrays.copyOf(held, capacity + count);
-        free = Arrays.copyOf(free, capacity + count);
-        for (int i = count - 1; i >= 0; i--) {
-            addresses[capacity + i] = chunk.address() + i * stride;
-            free[freeCount++] = capacity + i;
-        }
-        capacity += count;
-        PoolRow.CAPACITY.set(row, capacity);
-        PoolRow.CHUNKS.add(row, 1);
-        return true;
+    /** Checks every red zone and all poison now, if the pool is guarded. */
+    public void check() {
+        if (guard != null) guard.check();
     }
 
-    /** Frees the memory and reports the elements that were not returned. A second call does nothing. */
+    /** Checks the guards, frees the memory and reports what was not returned. A second call does nothing. */
     @Override
     public void close() {
-        if (closed) return;
-        Leaks leaks = new Leaks("pool '" + name + "'");
-        for (int i = 0; i < inUse; i++) leaks.add("element of pool '" + name + "'", "");
-        discard();
+        Leaks leaks = new Leaks(toString());
+        String what = "element of " + this;
+        for (int index = 0; index < capacity; index++) {
+            if (held[index]) leaks.add(what, guard == null ? "" : guard.acquiredAt(index));
+        }
+        try {
+            check();
+        } finally {
+            discard();
+        }
         leaks.report();
     }
 
-    /** Closes with no report. */
+    /** Closes with no check and no report. */
     public void discard() {
-        if (closed) return;
-        closed = true;
+        if (closed != null) return;
+        closed = guard == null ? Trace.UNKNOWN : Trace.capture(Guard.mode());
         freeCount = 0;
-        chunks.forEach(NativeMemory::close);
+        capacity = 0;
         PoolRow.close(row, name);
+        PoolTags.giveBack(tag / MOST_ELEMENTS, toString());
+        for (NativeMemory chunk : chunks) chunk.close();
+    }
+
+    @Override
+    public String toString() {
+        return "pool '" + name + "'";
+    }
+
+    int capacity() {
+        return capacity;
+    }
+
+    long addressAt(int index) {
+        return addresses[index];
+    }
+
+    boolean isHeld(int index) {
+        return held[index];
+    }
+
+    private boolean refill() {
+        if (grow()) return true;
+        int pardoned = guard == null ? -1 : guard.pardon();
+        if (pardoned >= 0) free[freeCount++] = pardoned;
+        return pardoned >= 0;
+    }
+
+    private int exhausted() {
+        PoolRow.EXHAUSTED.add(row, 1);
+        return -1;
+    }
+
+    private boolean grow() {
+        if (closed != null) throw usedAfterClose(closed);
+        int count = Math.min(chunkElements, limit - capacity);
+        if (count == 0) return false;
+        long zone = guard == null ? 0 : guard.zoneBytes();
+        long lead = Raw.alignUp(zone, alignment);
+        long stride = Raw.alignUp(elementBytes + zone, alignment);
+        try {
+            chunks.add(NativeMemory.allocate("pool " + name, lead + count * stride, alignment));
+        } catch (RequestException _) {
+            return false;
+        }
+        makeRoom(capacity + count);
+        for (int index = capacity + count - 1; index >= capacity; index--) {
+            addresses[index] = chunks.getLast().address() + lead + (index - capacity) * stride;
+            free[freeCount++] = index;
+            if (guard != null) guard.added(index);
+        }
+        capacity += count;
+        grew();
+        return true;
+    }
+
+    private void grew() {
+        PoolRow.CAPACITY.set(row, capacity);
+        PoolRow.CHUNKS.set(row, chunks.size());
+    }
+
+    private void makeRoom(int elements) {
+        if (elements <= addresses.length) return;
+        int length = Math.clamp(2L * addresses.length, elements, limit);
+        addresses = Arrays.copyOf(addresses, length);
+        held = Arrays.copyOf(held, length);
+        free = Arrays.copyOf(free, length);
+    }
+
+    private Error misuse(int element, String verb) {
+        if (closed != null) return usedAfterClose(closed);
+        int index = element % MOST_ELEMENTS;
+        if (element >= 0 && element - index != tag) {
+            return Faults.violation("wrong pool: element " + index + " of " + PoolTags.describe(element / MOST_ELEMENTS)
+                    + " was " + verb + " " + this);
+        }
+        if (element < 0 || index >= capacity) return Faults.violation(this + " never gave out the handle " + element);
+        return Faults.violation("double release: element " + index + " of " + this + " is already free"
+                + (guard == null ? Trace.UNKNOWN.line("it was released") : guard.history(index)));
+    }
+
+    private Error usedAfterClose(Trace close) {
+        return Faults.violation(this + " was used after its close" + close.line("it was closed"));
     }
 }

@@ -1,45 +1,148 @@
 package dev.floe.engine.memory;
 
-import dev.floe.engine.api.FloeException;
 import dev.floe.engine.api.Memory;
-import java.lang.foreign.Arena;
+import dev.floe.engine.api.MemoryEvent;
+import dev.floe.engine.api.Region;
+import dev.floe.engine.component.CloseStack;
+import dev.floe.engine.os.CallSite;
 import java.lang.foreign.MemorySegment;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** One worker's buffers. */
+/** One worker's buffers, regions and listeners. Each part is set up at its first use. */
 public final class WorkerMemory implements Memory, AutoCloseable {
+    private final int workerId;
     private final String owner;
-    private final Map<MemorySegment.Scope, Arena> arenas = new HashMap<>();
+    private final Guard guard = Guard.mode();
+    private final Set<Subscription> subscriptions = ConcurrentHashMap.newKeySet();
+    private @Nullable Buffers buffers;
+    private volatile @Nullable Regions regions;
+    private boolean closed;
 
     public WorkerMemory(int workerId) {
+        this.workerId = workerId;
         owner = "worker " + workerId;
     }
 
     @Override
-    @SuppressWarnings("MustBeClosedChecker") // The arena ends with free or close.
-    public synchronized MemorySegment allocate(long bytes) {
-        Arena arena = Arena.ofShared();
-        arenas.put(arena.scope(), arena);
-        return arena.allocate(bytes, 64);
+    public MemorySegment allocate(long bytes) {
+        return buffers().allocate(bytes);
     }
 
     @Override
-    public synchronized void free(MemorySegment buffer) {
-        Arena arena = arenas.remove(buffer.scope());
-        if (arena == null) throw new FloeException(owner + " did not allocate this buffer");
-        arena.close();
+    public MemorySegment adopt(String name, MemorySegment block, Consumer<MemorySegment> release) {
+        return buffers().adopt(Objects.requireNonNull(name), block, Objects.requireNonNull(release));
     }
 
-    /** Ends every buffer and reports leaks. A second call does nothing. */
+    @Override
+    public void free(MemorySegment buffer) {
+        buffers().free(buffer);
+    }
+
+    @Override
+    public Region register(String name, MemorySegment segment, Region.Access access) {
+        return regions().register(Objects.requireNonNull(name), segment, Objects.requireNonNull(access));
+    }
+
+    @Override
+    public Region register(MemorySegment segment) {
+        String site = CallSite.capture().location();
+        String line = site.substring(site.indexOf('(') + 1).replace(")", "");
+        return register(line, segment, Region.Access.READ_WRITE);
+    }
+
+    @Override
+    public void reportMap(String name, MemorySegment range) {
+        Lifetimes.reportMap(range.address(), end(range));
+        MemoryEvents.announce(MemoryEvent.Kind.MAP, name, range.address(), range.byteSize());
+    }
+
+    @Override
+    public void reportUnmap(MemorySegment range) {
+        Lifetimes.end(range.address(), end(range));
+        MemoryEvents.announce(MemoryEvent.Kind.UNMAP, "", range.address(), range.byteSize());
+    }
+
+    @Override
+    public synchronized Subscription listen(Consumer<MemoryEvent> listener) {
+        requireOpen();
+        Subscription subscription = MemoryEvents.listen(Objects.requireNonNull(listener));
+        subscriptions.add(subscription);
+        return () -> {
+            subscription.close();
+            subscriptions.remove(subscription);
+        };
+    }
+
+    @Override
+    public void check() {
+        buffers().check();
+    }
+
+    /** The region that a peer's token stands for, found without a lock. */
+    public @Nullable Registration find(long token) {
+        Regions all = regions;
+        return all == null ? null : all.find(token);
+    }
+
+    /** Revokes every region, checks and ends every buffer, and then reports leaks. A second call does nothing. */
     @Override
     public void close() {
-        discard();
+        Leaks leaks = new Leaks(owner);
+        end(leaks, true);
+        leaks.report();
     }
 
-    /** Closes with no report. */
-    public synchronized void discard() {
-        arenas.values().forEach(Arena::close);
-        arenas.clear();
+    /** Closes with no report of leaks or damage. */
+    public void discard() {
+        end(new Leaks(owner), false);
+    }
+
+    private void end(Leaks leaks, boolean checked) {
+        try (CloseStack steps = new CloseStack()) {
+            synchronized (this) {
+                if (closed) return;
+                closed = true;
+                Buffers someBuffers = buffers;
+                Regions someRegions = regions;
+                for (Subscription subscription : subscriptions) steps.push(subscription);
+                if (someBuffers != null) steps.push(() -> someBuffers.close(leaks, checked));
+                if (someRegions != null) steps.push(() -> someRegions.close(leaks));
+            }
+        }
+    }
+
+    private synchronized Buffers buffers() {
+        if (buffers == null) {
+            requireOpen();
+            buffers = new Buffers(owner, guard);
+        }
+        return buffers;
+    }
+
+    private synchronized Regions regions() {
+        Regions all = regions;
+        if (all == null) {
+            requireOpen();
+            all = new Regions(workerId, buffers());
+            regions = all;
+        }
+        return all;
+    }
+
+    private void requireOpen() {
+        if (closed) throw new IllegalStateException(owner + " is closed");
+    }
+
+    private static long end(MemorySegment range) {
+        if (!range.isNative() || range.byteSize() == 0) {
+            throw new IllegalArgumentException(
+                    "a reported range must be native memory with a length. Give a bare pointer its length with"
+                            + " reinterpret.");
+        }
+        return range.address() + range.byteSize();
     }
 }

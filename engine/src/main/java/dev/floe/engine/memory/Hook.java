@@ -1,0 +1,57 @@
+package dev.floe.engine.memory;
+
+import dev.floe.engine.fault.Faults;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+
+/** A user's function that the engine calls when memory comes or goes. It is never entered twice on one thread. */
+final class Hook<T> {
+    private final String label;
+    private final Consumer<T> function;
+    private final Trace registered = Trace.capture(Guard.mode());
+    private final Set<Thread> inside = ConcurrentHashMap.newKeySet(1);
+
+    Hook(String label, Consumer<T> function) {
+        this.label = label;
+        this.function = function;
+    }
+
+    void call(T argument) {
+        refuseReentry();
+        inside.add(Thread.currentThread());
+        try {
+            function.accept(argument);
+        } finally {
+            inside.remove(Thread.currentThread());
+        }
+    }
+
+    void refuseReentry() {
+        if (!inside.contains(Thread.currentThread())) return;
+        throw Faults.violation("hook recursion: " + label + " led back to itself, and was stopped before a second call"
+                + registered.line("it was registered") + "\n  The cycle, from the hook to its own call:"
+                + String.join("", cycle()));
+    }
+
+    /** The frames inside the outermost running hook, outermost first. */
+    private static List<String> cycle() {
+        List<String> calls = new ArrayList<>();
+        boolean inHook = false;
+        for (StackTraceElement frame : List.of(new Throwable().getStackTrace()).reversed()) {
+            if (frame.getClassName().equals(Hook.class.getName())) {
+                inHook = true;
+            } else if (inHook) {
+                calls.add("\n      -> " + frame);
+            }
+        }
+        return calls;
+    }
+
+    @Override
+    public String toString() {
+        return label + " from " + registered.site();
+    }
+}

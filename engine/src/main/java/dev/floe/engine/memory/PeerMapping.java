@@ -1,0 +1,77 @@
+package dev.floe.engine.memory;
+
+import dev.floe.engine.api.MemoryEvent;
+import dev.floe.engine.os.Libc;
+import dev.floe.engine.os.OsException;
+import dev.floe.engine.os.Raw;
+import dev.floe.engine.os.SharedFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A region of a process on this host and its {@link Gate}, mapped into this one. */
+public final class PeerMapping implements AutoCloseable {
+    private static final String ACCOUNT = "peers' regions";
+
+    private final List<Extent> pages = new ArrayList<>(2);
+    private long gate;
+    private long address;
+
+    private PeerMapping() {}
+
+    /**
+     * Maps the key's region, or gives null if it is not there to be mapped, as after its revocation.
+     *
+     * @throws IOException if the system denies it
+     */
+    public static @Nullable PeerMapping open(RegionKey key) throws IOException {
+        Path link = Path.of("/proc/" + key.pid() + "/fd/" + key.descriptor());
+        try {
+            if (!Files.readSymbolicLink(link).toString().startsWith("/memfd:" + HeapFile.NAME)) return null;
+        } catch (NoSuchFileException _) {
+            return null;
+        }
+        PeerMapping mapping = new PeerMapping();
+        try (SharedFile file = SharedFile.adopt(Libc.open(link, Libc.O_RDWR))) {
+            if (key.gateOffset() % Gate.BYTES == 0) mapping.gate = mapping.map(file, key.gateOffset(), Gate.BYTES);
+            if (mapping.gate != 0) mapping.address = mapping.map(file, Gate.locate(mapping.gate, key), key.length());
+        } finally {
+            if (mapping.address == 0) mapping.close();
+        }
+        return mapping.address == 0 ? null : mapping;
+    }
+
+    public long gate() {
+        return gate;
+    }
+
+    public long address() {
+        return address;
+    }
+
+    @Override
+    public void close() {
+        while (!pages.isEmpty()) {
+            Extent extent = pages.removeLast();
+            SharedFile.unmap(extent.address(), extent.bytes());
+            Account.named(ACCOUNT).remove(extent.bytes());
+            MemoryEvents.announce(MemoryEvent.Kind.UNMAP, ACCOUNT, extent.address(), extent.bytes());
+        }
+    }
+
+    /** Gives 0 for a range outside the file, where a touch would be a SIGBUS. */
+    private long map(SharedFile file, long offset, long bytes) throws OsException {
+        if (offset < 0 || bytes > file.size() - offset) return 0;
+        long first = offset & -Pages.BYTES;
+        long size = Raw.alignUp(offset + bytes, Pages.BYTES) - first;
+        long start = file.map(first, size, false);
+        pages.add(new Extent(start, size, first, 0));
+        Account.named(ACCOUNT).add(size);
+        MemoryEvents.announce(MemoryEvent.Kind.MAP, ACCOUNT, start, size);
+        return start + offset - first;
+    }
+}

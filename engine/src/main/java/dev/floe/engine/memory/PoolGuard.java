@@ -1,0 +1,119 @@
+package dev.floe.engine.memory;
+
+import dev.floe.engine.fault.Faults;
+import dev.floe.engine.os.Raw;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Queue;
+
+/** Watches one pool: a red zone between neighbouring elements, poison in free ones, and who had each. */
+final class PoolGuard {
+    // A trace costs microseconds. The first few explain a small program, and do not slow a long one.
+    private static final int CANARY_TRACES = 512;
+    private static final int MOST_QUARANTINED = 4096;
+
+    private final Pool pool;
+    private final Guard mode;
+    private final int elementBytes;
+    private final long zoneBytes;
+    private final long quarantineLimit;
+    private final Queue<Integer> quarantine = new ArrayDeque<>();
+    private Trace[] acquired = {};
+    private Trace[] released = {};
+    private int traces;
+
+    PoolGuard(Pool pool, Guard mode, int elementBytes, int alignment) {
+        this.pool = pool;
+        this.mode = mode;
+        this.elementBytes = elementBytes;
+        zoneBytes = Raw.alignUp((long) elementBytes + Paint.ZONE_BYTES, alignment) - elementBytes;
+        quarantineLimit = mode == Guard.PARANOID
+                ? Math.min(MOST_QUARANTINED, MemoryVariables.QUARANTINE.get() / elementBytes)
+                : 0;
+    }
+
+    long zoneBytes() {
+        return zoneBytes;
+    }
+
+    void added(int index) {
+        if (index >= acquired.length) {
+            acquired = Arrays.copyOf(acquired, 2 * index + 1);
+            released = Arrays.copyOf(released, 2 * index + 1);
+        }
+        long address = pool.addressAt(index);
+        Paint.RED_ZONE.fill(address - zoneBytes, elementBytes + 2 * zoneBytes);
+        Paint.POISON.fill(address, elementBytes);
+    }
+
+    void acquiring(int index) {
+        if (!Paint.POISON.covers(pool.addressAt(index), elementBytes)) throw violation();
+        note(acquired, index);
+    }
+
+    /** Gives the element that may be used again now, which under quarantine is an older one, or -1. */
+    int releasing(int index) {
+        long address = pool.addressAt(index);
+        if (!zonesAreWhole(address)) throw violation();
+        Paint.POISON.fill(address, elementBytes);
+        note(released, index);
+        if (quarantineLimit == 0) return index;
+        quarantine.add(index);
+        return quarantine.size() > quarantineLimit ? quarantine.remove() : -1;
+    }
+
+    /** Ends the oldest quarantine early, so that a guarded pool runs out no sooner than another; or gives -1. */
+    int pardon() {
+        return quarantine.isEmpty() ? -1 : quarantine.remove();
+    }
+
+    void check() {
+        for (int index = 0; index < pool.capacity(); index++) {
+            long address = pool.addressAt(index);
+            boolean poisoned = pool.isHeld(index) || Paint.POISON.covers(address, elementBytes);
+            if (!poisoned || !zonesAreWhole(address)) throw violation();
+        }
+    }
+
+    String acquiredAt(int index) {
+        return acquired[index].site();
+    }
+
+    String history(int index) {
+        if (acquired[index] == null) return "";
+        String text = acquired[index].line("element " + index + " was acquired");
+        return pool.isHeld(index) ? text : text + released[index].line("element " + index + " was released");
+    }
+
+    private void note(Trace[] log, int index) {
+        if (mode == Guard.PARANOID) {
+            log[index] = Trace.capture(mode);
+        } else if (traces < CANARY_TRACES) {
+            traces++;
+            log[index] = Trace.capture(mode);
+        } else {
+            log[index] = Trace.UNKNOWN;
+        }
+    }
+
+    private boolean zonesAreWhole(long address) {
+        return Paint.RED_ZONE.covers(address - zoneBytes, zoneBytes)
+                && Paint.RED_ZONE.covers(address + elementBytes, zoneBytes);
+    }
+
+    private Error violation() {
+        List<DamageSurvey.Piece> pieces = new ArrayList<>();
+        for (int index = 0; index < pool.capacity(); index++) {
+            long start = pool.addressAt(index);
+            long end = start + elementBytes;
+            String label = "element " + index + " of " + pool + " (" + elementBytes + " bytes)";
+            pieces.add(new DamageSurvey.Piece(
+                    label, start - zoneBytes, start, end, end + zoneBytes, pool.isHeld(index), history(index)));
+        }
+        pieces.sort(Comparator.comparingLong(DamageSurvey.Piece::start));
+        return Faults.violation(DamageSurvey.describe(pieces));
+    }
+}
