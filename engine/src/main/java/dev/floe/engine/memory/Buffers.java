@@ -55,8 +55,9 @@ final class Buffers {
 
     MemorySegment adopt(String name, MemorySegment block, Consumer<MemorySegment> release) {
         if (!block.isNative() || !block.scope().isAlive() || block.byteSize() == 0) {
-            throw new IllegalArgumentException("cannot adopt '" + name + "': it must be live native memory with a length."
-                    + " Give a bare pointer its length with reinterpret.");
+            throw new IllegalArgumentException(
+                    "cannot adopt '" + name + "': it must be live native memory with a length."
+                            + " Give a bare pointer its length with reinterpret.");
         }
         Buffer buffer = enter(name, block, release);
         MemoryEvents.announce(MemoryEvent.Kind.ALLOCATE, name, buffer.start(), buffer.bytes());
@@ -98,7 +99,8 @@ final class Buffers {
                 if (guard != null) raiseIf(checked, inspect(guard, true));
             });
             for (Buffer buffer : stop()) {
-                if (MemoryVariables.LEAKS_BUFFERS.get()) leaks.add(leak(buffer), buffer.made().site());
+                if (MemoryVariables.LEAKS_BUFFERS.get())
+                    leaks.add(leak(buffer), buffer.made().site());
                 steps.push(() -> endAtClose(buffer));
             }
             if (guard != null) raiseIf(checked, inspect(guard, false));
@@ -126,7 +128,9 @@ final class Buffers {
         requireOpen();
         Buffer holder = byScope.get(block.scope());
         Map.Entry<Long, AdoptedBlock> before = adopted.lowerEntry(block.address() + block.byteSize());
-        if (before != null && before.getValue().isLive() && before.getKey() + before.getValue().bytes() > block.address()) {
+        if (before != null
+                && before.getValue().isLive()
+                && before.getKey() + before.getValue().bytes() > block.address()) {
             holder = before.getValue();
         }
         if (holder != null) throw new FloeException("cannot adopt '" + name + "': it overlaps " + holder);

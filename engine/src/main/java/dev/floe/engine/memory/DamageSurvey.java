@@ -21,8 +21,13 @@ final class DamageSurvey {
      */
     record Piece(String label, long zoneStart, long start, long end, long zoneEnd, boolean held, String history) {}
 
-    private record Zone(long start, long end, @Nullable Piece before, @Nullable Piece after) {
-        @Nullable Damage damage() {
+    private record Zone(
+            long start,
+            long end,
+            @Nullable Piece before,
+            @Nullable Piece after) {
+        @Nullable
+        Damage damage() {
             return Paint.RED_ZONE.findDamage(start, end - start);
         }
     }
@@ -66,7 +71,9 @@ final class DamageSurvey {
             Damage start = zones.get(first).damage();
             if (start == null) continue;
             Damage end = start;
-            while (next < zones.size() && zones.get(next - 1).after() != null && end.end() == zones.get(next - 1).end()) {
+            while (next < zones.size()
+                    && zones.get(next - 1).after() != null
+                    && end.end() == zones.get(next - 1).end()) {
                 Damage further = zones.get(next).damage();
                 if (further == null || further.start() != zones.get(next).start()) break;
                 end = further;
@@ -103,10 +110,17 @@ final class DamageSurvey {
             if (!crossed && !reached) continue;
             explained.add(piece);
             if (++count > MOST_VICTIMS) continue;
-            text.append("\n  The write ").append(crossed ? "ran over all of" : "ran into").append(" its neighbour, ");
-            text.append(piece.label()).append(crossed ? "" : reach(piece, forwards)).append(piece.history());
+            text.append("\n  The write ")
+                    .append(crossed ? "ran over all of" : "ran into")
+                    .append(" its neighbour, ");
+            text.append(piece.label())
+                    .append(crossed ? "" : reach(piece, forwards))
+                    .append(piece.history());
         }
-        if (count > MOST_VICTIMS) text.append("\n  It reached ").append(Text.count(count, "neighbour")).append(" in all.");
+        if (count > MOST_VICTIMS)
+            text.append("\n  It reached ")
+                    .append(Text.count(count, "neighbour"))
+                    .append(" in all.");
         return text.toString();
     }
 

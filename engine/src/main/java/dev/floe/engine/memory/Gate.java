@@ -50,8 +50,8 @@ public final class Gate {
     static long locate(long gate, RegionKey key) {
         if (Raw.getAcquire(gate + TOKEN) != key.token()) return -1;
         long fileOffset = Raw.getLong(gate + FILE_OFFSET);
-        boolean agrees = Raw.getLong(gate + LENGTH) == key.length()
-                && (Raw.getLong(gate + WRITABLE) == 1) == key.isWritable();
+        boolean agrees =
+                Raw.getLong(gate + LENGTH) == key.length() && (Raw.getLong(gate + WRITABLE) == 1) == key.isWritable();
         VarHandle.loadLoadFence();
         return agrees && Raw.getAcquire(gate + TOKEN) == key.token() ? fileOffset : -1;
     }

@@ -56,7 +56,8 @@ final class HeapFile implements AutoCloseable {
         if (!extend(size)) return new Extent(address, size, Extent.PRIVATE, fence);
         Extent extent = new Extent(address, size, length, fence);
         length += size;
-        long result = Libc.MMAP.callLong(address, size, READ_WRITE, MAP_SHARED_FIXED, descriptor(), extent.fileOffset());
+        long result =
+                Libc.MMAP.callLong(address, size, READ_WRITE, MAP_SHARED_FIXED, descriptor(), extent.fileOffset());
         if (result < 0) unmap(extent);
         OsException.check(result, "mmap");
         return extent;
@@ -89,7 +90,8 @@ final class HeapFile implements AutoCloseable {
 
     private static @Nullable SharedFile create() {
         try (Arena arena = Arena.ofConfined()) {
-            int descriptor = SYSCALL.callInt(MEMFD_CREATE, arena.allocateFrom(NAME).address(), MFD_CLOEXEC);
+            int descriptor =
+                    SYSCALL.callInt(MEMFD_CREATE, arena.allocateFrom(NAME).address(), MFD_CLOEXEC);
             if (descriptor >= 0) return SharedFile.adopt(descriptor);
             warnOfPrivacy(Errno.describe(-descriptor));
             return null;

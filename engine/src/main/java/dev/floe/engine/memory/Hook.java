@@ -1,11 +1,13 @@
 package dev.floe.engine.memory;
 
+import dev.floe.engine.api.FloeException;
 import dev.floe.engine.fault.Faults;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A user's function that the engine calls when memory comes or goes. It is never entered twice on one thread. */
 final class Hook<T> {
@@ -13,6 +15,7 @@ final class Hook<T> {
     private final Consumer<T> function;
     private final Trace registered = Trace.capture(Guard.mode());
     private final Set<Thread> inside = ConcurrentHashMap.newKeySet(1);
+    private volatile @Nullable FloeException lastStop;
 
     Hook(String label, Consumer<T> function) {
         this.label = label;
@@ -31,9 +34,17 @@ final class Hook<T> {
 
     void refuseReentry() {
         if (!inside.contains(Thread.currentThread())) return;
-        throw Faults.violation("hook recursion: " + label + " led back to itself, and was stopped before a second call"
-                + registered.line("it was registered") + "\n  The cycle, from the hook to its own call:"
-                + String.join("", cycle()));
+        FloeException stop = Faults.violation(
+                "hook recursion: " + label + " led back to itself, and was stopped before a second call"
+                        + registered.line("it was registered") + "\n  The cycle, from the hook to its own call:"
+                        + String.join("", cycle()));
+        lastStop = stop;
+        throw stop;
+    }
+
+    /** Whether an exception is this hook's refusal of a re-entry, rather than the function's own. */
+    boolean wasStoppedBy(RuntimeException thrown) {
+        return thrown.equals(lastStop);
     }
 
     /** The frames inside the outermost running hook, outermost first. */

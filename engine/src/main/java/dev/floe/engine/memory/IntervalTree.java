@@ -22,7 +22,11 @@ final class IntervalTree<T extends IntervalTree.Interval> {
     }
 
     private record Node<T extends Interval>(
-            T value, int priority, @Nullable Node<T> left, @Nullable Node<T> right, long lastEnd) {
+            T value,
+            int priority,
+            @Nullable Node<T> left,
+            @Nullable Node<T> right,
+            long lastEnd) {
         Node<T> with(@Nullable Node<T> newLeft, @Nullable Node<T> newRight) {
             long last = value.end();
             if (newLeft != null) last = Math.max(last, newLeft.lastEnd);

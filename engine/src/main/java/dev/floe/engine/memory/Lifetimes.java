@@ -48,7 +48,8 @@ public final class Lifetimes {
         Map.Entry<Long, Long> before = REPORTED.lowerEntry(start);
         Long further = REPORTED.remove(end);
         boolean extendsBefore = before != null && before.getValue() == start;
-        REPORTED.put(extendsBefore ? before.getKey() : Long.valueOf(start), further != null ? further : Long.valueOf(end));
+        REPORTED.put(
+                extendsBefore ? before.getKey() : Long.valueOf(start), further != null ? further : Long.valueOf(end));
     }
 
     static void end(long start, long end) {

@@ -42,6 +42,7 @@ public final class MemoryEvents {
                 try {
                     listener.call(event);
                 } catch (RuntimeException e) {
+                    if (listener.wasStoppedBy(e)) throw e;
                     ErrorLog.record("listener", -1, listener + " threw " + e);
                     Log.warnOnce(listener.toString(), listener + " threw " + e);
                 }

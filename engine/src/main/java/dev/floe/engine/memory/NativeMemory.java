@@ -1,8 +1,8 @@
 package dev.floe.engine.memory;
 
 import dev.floe.engine.api.MemoryEvent;
-import dev.floe.engine.fault.Injection;
 import dev.floe.engine.api.RequestException;
+import dev.floe.engine.fault.Injection;
 import dev.floe.engine.os.CFunction;
 import dev.floe.engine.os.Raw;
 import dev.floe.engine.os.Text;
@@ -41,7 +41,8 @@ public final class NativeMemory implements AutoCloseable {
     }
 
     static void injectFailure(String account, long bytes) {
-        if (Injection.ALLOCATION.fires()) throw exhausted(account, bytes, "an injected fault refused it");
+        if (Injection.ENABLED && Injection.Point.ALLOCATION.fires())
+            throw exhausted(account, bytes, "an injected fault refused it");
     }
 
     static RequestException exhausted(String account, long bytes, String cause) {

@@ -50,7 +50,8 @@ enum Paint {
         return changes == 0;
     }
 
-    @Nullable Damage findDamage(long address, long bytes) {
+    @Nullable
+    Damage findDamage(long address, long bytes) {
         if (covers(address, bytes)) return null;
         long end = address + bytes;
         long start = firstChange(address, end);

@@ -1,5 +1,6 @@
 package dev.floe.engine.memory;
 
+import dev.floe.engine.api.FloeException;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.fault.Faults;
 import dev.floe.engine.os.Raw;
@@ -36,7 +37,8 @@ public final class Pool implements AutoCloseable {
     /** Takes no memory until the first {@link #acquire} or {@link #reserve}. */
     public Pool(String name, int elementBytes, int alignment, int chunkElements, long maxElements) {
         if (elementBytes < 1 || Integer.bitCount(alignment) != 1 || chunkElements < 1 || maxElements < 0) {
-            throw new IllegalArgumentException("pool '" + name + "' needs positive sizes and a power of two to align to");
+            throw new IllegalArgumentException(
+                    "pool '" + name + "' needs positive sizes and a power of two to align to");
         }
         this.name = name;
         this.elementBytes = elementBytes;
@@ -190,7 +192,7 @@ public final class Pool implements AutoCloseable {
         free = Arrays.copyOf(free, length);
     }
 
-    private Error misuse(int element, String verb) {
+    private FloeException misuse(int element, String verb) {
         if (closed != null) return usedAfterClose(closed);
         int index = element % MOST_ELEMENTS;
         if (element >= 0 && element - index != tag) {
@@ -202,7 +204,7 @@ public final class Pool implements AutoCloseable {
                 + (guard == null ? Trace.UNKNOWN.line("it was released") : guard.history(index)));
     }
 
-    private Error usedAfterClose(Trace close) {
+    private FloeException usedAfterClose(Trace close) {
         return Faults.violation(this + " was used after its close" + close.line("it was closed"));
     }
 }

@@ -1,5 +1,6 @@
 package dev.floe.engine.memory;
 
+import dev.floe.engine.api.FloeException;
 import dev.floe.engine.fault.Faults;
 import dev.floe.engine.os.Raw;
 import java.util.ArrayDeque;
@@ -104,7 +105,7 @@ final class PoolGuard {
                 && Paint.RED_ZONE.covers(address + elementBytes, zoneBytes);
     }
 
-    private Error violation() {
+    private FloeException violation() {
         List<DamageSurvey.Piece> pieces = new ArrayList<>();
         for (int index = 0; index < pool.capacity(); index++) {
             long start = pool.addressAt(index);

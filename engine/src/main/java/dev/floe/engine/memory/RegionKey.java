@@ -37,8 +37,17 @@ public record RegionKey(
     /** A long name is cut. */
     byte[] pack() {
         ByteBuffer bytes = ByteBuffer.allocate(MOST_BYTES).limit(MOST_BYTES - Integer.BYTES);
-        bytes.put(MAGIC).put(VERSION).put((byte) 0).put((byte) (isWritable() ? 1 : 0)).put((byte) skew);
-        bytes.putLong(token).putLong(length).putInt((int) pid).putInt(worker).putInt(descriptor).putLong(gateOffset);
+        bytes.put(MAGIC)
+                .put(VERSION)
+                .put((byte) 0)
+                .put((byte) (isWritable() ? 1 : 0))
+                .put((byte) skew);
+        bytes.putLong(token)
+                .putLong(length)
+                .putInt((int) pid)
+                .putInt(worker)
+                .putInt(descriptor)
+                .putLong(gateOffset);
         StandardCharsets.UTF_8.newEncoder().encode(CharBuffer.wrap(name), bytes, true);
         int size = bytes.position() + Integer.BYTES;
         bytes.limit(size).put(2, (byte) size).putInt(checksum(bytes, size));
@@ -50,7 +59,8 @@ public record RegionKey(
     /** Reads a key. Bytes after it are ignored, so it may be taken from a receive buffer as it is. */
     public static RegionKey unpack(byte[] packed, int peer) {
         ByteBuffer bytes = ByteBuffer.wrap(packed);
-        if (packed.length < FIXED_BYTES || bytes.get() != MAGIC) throw refusal(peer, packed, "they do not start like one");
+        if (packed.length < FIXED_BYTES || bytes.get() != MAGIC)
+            throw refusal(peer, packed, "they do not start like one");
         if (bytes.get() != VERSION) throw refusal(peer, packed, "another release of Floe may have made them");
         int size = Byte.toUnsignedInt(bytes.get());
         if (size < FIXED_BYTES || size > packed.length || bytes.getInt(size - Integer.BYTES) != checksum(bytes, size)) {

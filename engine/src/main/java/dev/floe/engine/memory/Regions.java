@@ -27,8 +27,8 @@ final class Regions {
     private final RegistrationCache<Long> cache;
     private final IntervalTree<Registration> byAddress = new IntervalTree<>();
     private final Lifetimes.Watcher watcher = this::revoke;
-    private final SplittableRandom random =
-            new SplittableRandom(ByteBuffer.wrap(Platform.randomBytes(Long.BYTES)).getLong());
+    private final SplittableRandom random = new SplittableRandom(
+            ByteBuffer.wrap(Platform.randomBytes(Long.BYTES)).getLong());
     private final BitSet usedSlots = new BitSet();
     // A peer with an old key still counts itself in and out, so a gate's memory never serves as anything else.
     private final Deque<Extent> freeGates = new ArrayDeque<>();
@@ -63,7 +63,8 @@ final class Regions {
         }
     }
 
-    @Nullable Registration find(long token) {
+    @Nullable
+    Registration find(long token) {
         @Nullable Registration[] all = slots;
         int slot = (int) token & SLOT_MASK;
         Registration region = slot < all.length ? all[slot] : null;
@@ -135,7 +136,8 @@ final class Regions {
 
     /** Gives the gate's offset in the heap's file, or {@link Extent#PRIVATE} if peers cannot map the segment. */
     private long openGate(long token, MemorySegment segment, Region.Access access, CloseStack resources) {
-        if (!(buffers.find(segment) instanceof AllocatedBuffer buffer) || segment.byteSize() == 0) return Extent.PRIVATE;
+        if (!(buffers.find(segment) instanceof AllocatedBuffer buffer) || segment.byteSize() == 0)
+            return Extent.PRIVATE;
         long start = segment.address();
         boolean inside = start >= buffer.start() && start + segment.byteSize() <= buffer.start() + buffer.bytes();
         long fileOffset = buffer.extent().fileOffsetOf(start);

@@ -49,7 +49,8 @@ public final class RegistrationCache<H> implements AutoCloseable {
      */
     public CacheEntry<H> acquire(String label, MemorySegment segment, Region.Access access) {
         requireOpen();
-        if (!segment.isNative() || segment.byteSize() == 0) throw new IllegalArgumentException("cannot cache " + segment);
+        if (!segment.isNative() || segment.byteSize() == 0)
+            throw new IllegalArgumentException("cannot cache " + segment);
         if (!segment.scope().isAlive()) {
             throw new RequestException(RequestException.Kind.ACCESS, -1, "its memory was freed");
         }
@@ -125,8 +126,9 @@ public final class RegistrationCache<H> implements AutoCloseable {
         return entry;
     }
 
-    private CacheEntry<H> register(String label, MemorySegment.Scope scope, long start, long end, Region.Access access) {
-        if (Injection.REGISTRATION.fires()) {
+    private CacheEntry<H> register(
+            String label, MemorySegment.Scope scope, long start, long end, Region.Access access) {
+        if (Injection.ENABLED && Injection.Point.REGISTRATION.fires()) {
             throw new RequestException(RequestException.Kind.NO_MEMORY, -1, "an injected fault refused it");
         }
         H handle = registrar.register(start, end - start, access);
@@ -156,7 +158,9 @@ public final class RegistrationCache<H> implements AutoCloseable {
             else if (overLimit && entry.isIdle()) unused.add(entry);
         }
         while (exceedsLimits() && !unused.isEmpty()) {
-            CacheEntry<H> oldest = unused.stream().min(Comparator.comparingLong(CacheEntry::lastUse)).orElseThrow();
+            CacheEntry<H> oldest = unused.stream()
+                    .min(Comparator.comparingLong(CacheEntry::lastUse))
+                    .orElseThrow();
             unused.remove(oldest);
             if (removeIfIdle(oldest)) evicted();
         }
