@@ -1,0 +1,33 @@
+package dev.floe.engine.datatype;
+
+import java.lang.foreign.MemorySegment;
+
+/** Adjacent bytes. */
+final class Run extends Plan {
+    static final Run EMPTY = new Run(0);
+
+    Run(long size) {
+        super(size, 0, size);
+    }
+
+    @Override
+    void copy(
+            MemorySegment memory, long at, MemorySegment flat, long flatAt, long position, long length, boolean packing) {
+        if (packing) Copies.block(memory, at + position, flat, flatAt, length);
+        else Copies.block(flat, flatAt, memory, at + position, length);
+    }
+
+    @Override
+    void copyEach(
+            MemorySegment memory,
+            long at,
+            long stride,
+            MemorySegment flat,
+            long flatAt,
+            long flatStride,
+            int count,
+            boolean packing) {
+        if (packing) Copies.strided(memory, at, stride, flat, flatAt, flatStride, count, size);
+        else Copies.strided(flat, flatAt, flatStride, memory, at, stride, count, size);
+    }
+}
