@@ -7,5 +7,6 @@ module dev.floe.engine {
     requires jdk.jfr;
 
     exports dev.floe.engine.api;
+    exports dev.floe.engine.datatype;
     exports dev.floe.engine.spi;
 }

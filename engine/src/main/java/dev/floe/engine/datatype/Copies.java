@@ -22,7 +22,15 @@ final class Copies {
     }
 
     /** Copies {@code count} blocks of one size, in order. */
-    static void strided(MemorySegment from, long fromAt, long fromStep, MemorySegment to, long toAt, long toStep, int count, long size) {
+    static void strided(
+            MemorySegment from,
+            long fromAt,
+            long fromStep,
+            MemorySegment to,
+            long toAt,
+            long toStep,
+            int count,
+            long size) {
         if (size == Long.BYTES) longs(from, fromAt, fromStep, to, toAt, toStep, count);
         else if (size == Integer.BYTES) ints(from, fromAt, fromStep, to, toAt, toStep, count);
         else if (size == Short.BYTES) shorts(from, fromAt, fromStep, to, toAt, toStep, count);
@@ -35,31 +43,43 @@ final class Copies {
         else blocks(from, fromAt, fromStep, to, toAt, toStep, count, size);
     }
 
-    private static void bytes(MemorySegment from, long fromAt, long fromStep, MemorySegment to, long toAt, long toStep, int count) {
+    private static void bytes(
+            MemorySegment from, long fromAt, long fromStep, MemorySegment to, long toAt, long toStep, int count) {
         for (int i = 0; i < count; i++, fromAt += fromStep, toAt += toStep) {
             to.set(JAVA_BYTE, toAt, from.get(JAVA_BYTE, fromAt));
         }
     }
 
-    private static void shorts(MemorySegment from, long fromAt, long fromStep, MemorySegment to, long toAt, long toStep, int count) {
+    private static void shorts(
+            MemorySegment from, long fromAt, long fromStep, MemorySegment to, long toAt, long toStep, int count) {
         for (int i = 0; i < count; i++, fromAt += fromStep, toAt += toStep) {
             to.set(JAVA_SHORT_UNALIGNED, toAt, from.get(JAVA_SHORT_UNALIGNED, fromAt));
         }
     }
 
-    private static void ints(MemorySegment from, long fromAt, long fromStep, MemorySegment to, long toAt, long toStep, int count) {
+    private static void ints(
+            MemorySegment from, long fromAt, long fromStep, MemorySegment to, long toAt, long toStep, int count) {
         for (int i = 0; i < count; i++, fromAt += fromStep, toAt += toStep) {
             to.set(JAVA_INT_UNALIGNED, toAt, from.get(JAVA_INT_UNALIGNED, fromAt));
         }
     }
 
-    private static void longs(MemorySegment from, long fromAt, long fromStep, MemorySegment to, long toAt, long toStep, int count) {
+    private static void longs(
+            MemorySegment from, long fromAt, long fromStep, MemorySegment to, long toAt, long toStep, int count) {
         for (int i = 0; i < count; i++, fromAt += fromStep, toAt += toStep) {
             to.set(JAVA_LONG_UNALIGNED, toAt, from.get(JAVA_LONG_UNALIGNED, fromAt));
         }
     }
 
-    private static void twoShorts(MemorySegment from, long fromAt, long fromStep, MemorySegment to, long toAt, long toStep, int count, long size) {
+    private static void twoShorts(
+            MemorySegment from,
+            long fromAt,
+            long fromStep,
+            MemorySegment to,
+            long toAt,
+            long toStep,
+            int count,
+            long size) {
         long last = size - Short.BYTES;
         for (int i = 0; i < count; i++, fromAt += fromStep, toAt += toStep) {
             to.set(JAVA_SHORT_UNALIGNED, toAt, from.get(JAVA_SHORT_UNALIGNED, fromAt));
@@ -67,7 +87,15 @@ final class Copies {
         }
     }
 
-    private static void twoInts(MemorySegment from, long fromAt, long fromStep, MemorySegment to, long toAt, long toStep, int count, long size) {
+    private static void twoInts(
+            MemorySegment from,
+            long fromAt,
+            long fromStep,
+            MemorySegment to,
+            long toAt,
+            long toStep,
+            int count,
+            long size) {
         long last = size - Integer.BYTES;
         for (int i = 0; i < count; i++, fromAt += fromStep, toAt += toStep) {
             to.set(JAVA_INT_UNALIGNED, toAt, from.get(JAVA_INT_UNALIGNED, fromAt));
@@ -75,7 +103,15 @@ final class Copies {
         }
     }
 
-    private static void twoLongs(MemorySegment from, long fromAt, long fromStep, MemorySegment to, long toAt, long toStep, int count, long size) {
+    private static void twoLongs(
+            MemorySegment from,
+            long fromAt,
+            long fromStep,
+            MemorySegment to,
+            long toAt,
+            long toStep,
+            int count,
+            long size) {
         long last = size - Long.BYTES;
         for (int i = 0; i < count; i++, fromAt += fromStep, toAt += toStep) {
             to.set(JAVA_LONG_UNALIGNED, toAt, from.get(JAVA_LONG_UNALIGNED, fromAt));
@@ -83,7 +119,15 @@ final class Copies {
         }
     }
 
-    private static void threeLongs(MemorySegment from, long fromAt, long fromStep, MemorySegment to, long toAt, long toStep, int count, long size) {
+    private static void threeLongs(
+            MemorySegment from,
+            long fromAt,
+            long fromStep,
+            MemorySegment to,
+            long toAt,
+            long toStep,
+            int count,
+            long size) {
         long last = size - Long.BYTES;
         for (int i = 0; i < count; i++, fromAt += fromStep, toAt += toStep) {
             to.set(JAVA_LONG_UNALIGNED, toAt, from.get(JAVA_LONG_UNALIGNED, fromAt));
@@ -92,7 +136,15 @@ final class Copies {
         }
     }
 
-    private static void fourLongs(MemorySegment from, long fromAt, long fromStep, MemorySegment to, long toAt, long toStep, int count, long size) {
+    private static void fourLongs(
+            MemorySegment from,
+            long fromAt,
+            long fromStep,
+            MemorySegment to,
+            long toAt,
+            long toStep,
+            int count,
+            long size) {
         long last = size - Long.BYTES;
         for (int i = 0; i < count; i++, fromAt += fromStep, toAt += toStep) {
             to.set(JAVA_LONG_UNALIGNED, toAt, from.get(JAVA_LONG_UNALIGNED, fromAt));
@@ -102,7 +154,15 @@ final class Copies {
         }
     }
 
-    private static void blocks(MemorySegment from, long fromAt, long fromStep, MemorySegment to, long toAt, long toStep, int count, long size) {
+    private static void blocks(
+            MemorySegment from,
+            long fromAt,
+            long fromStep,
+            MemorySegment to,
+            long toAt,
+            long toStep,
+            int count,
+            long size) {
         for (int i = 0; i < count; i++, fromAt += fromStep, toAt += toStep) {
             MemorySegment.copy(from, fromAt, to, toAt, size);
         }

@@ -53,7 +53,9 @@ final class Fit {
 
     private Datatype enter(List<Field> fields) {
         int index = 0;
-        while (fits(Shape.Listed.values(fields.get(index)).measure(), fields.get(index).offset())) index++;
+        while (fits(
+                Shape.Listed.values(fields.get(index)).measure(),
+                fields.get(index).offset())) index++;
         Field field = fields.get(index);
         if (!path.isEmpty()) path.append('.');
         path.append(field.name().isEmpty() ? "#" + index : field.name());
@@ -77,7 +79,8 @@ final class Fit {
 
     private boolean fits(Bounds bounds, long offset) {
         if (bounds.size() == 0) return true;
-        return at(offset + bounds.low()).signum() >= 0 && at(offset + bounds.high()).compareTo(segmentSize) <= 0;
+        return at(offset + bounds.low()).signum() >= 0
+                && at(offset + bounds.high()).compareTo(segmentSize) <= 0;
     }
 
     private BigInteger at(long offset) {

@@ -20,16 +20,15 @@ final class Layouts {
             throw new IllegalArgumentException("The layout is nested more than " + Datatype.MAX_DEPTH
                     + " deep, which is the limit for a datatype.");
         }
-        Datatype type =
-                switch (layout) {
-                    case AddressLayout _ -> whole("address", layout);
-                    case ValueLayout value -> whole(value.carrier().getName(), layout);
-                    case UnionLayout _ -> whole("union", layout);
-                    case PaddingLayout _ -> Datatype.value("padding", 0, 1);
-                    case SequenceLayout sequence ->
-                        Datatype.contiguous(sequence.elementCount(), convert(sequence.elementLayout(), depth + 1));
-                    case StructLayout struct -> struct(struct, depth);
-                };
+        Datatype type = switch (layout) {
+            case AddressLayout _ -> whole("address", layout);
+            case ValueLayout value -> whole(value.carrier().getName(), layout);
+            case UnionLayout _ -> whole("union", layout);
+            case PaddingLayout _ -> Datatype.value("padding", 0, 1);
+            case SequenceLayout sequence ->
+                Datatype.contiguous(sequence.elementCount(), convert(sequence.elementLayout(), depth + 1));
+            case StructLayout struct -> struct(struct, depth);
+        };
         // A resized type overrides the bounds of any struct that it is put in, so resize only where it is needed.
         boolean exact = type.lowerBound() == 0 && type.extent() == layout.byteSize();
         return exact ? type : Datatype.resized(type, 0, layout.byteSize());

@@ -42,7 +42,13 @@ final class Loop extends Plan {
 
     @Override
     void copy(
-            MemorySegment memory, long at, MemorySegment flat, long flatAt, long position, long length, boolean packing) {
+            MemorySegment memory,
+            long at,
+            MemorySegment flat,
+            long flatAt,
+            long position,
+            long length,
+            boolean packing) {
         long each = body.size;
         long index = position / each;
         long skipped = position - index * each;
@@ -59,7 +65,8 @@ final class Loop extends Plan {
         }
     }
 
-    private void copyWhole(MemorySegment memory, long at, MemorySegment flat, long flatAt, long total, boolean packing) {
+    private void copyWhole(
+            MemorySegment memory, long at, MemorySegment flat, long flatAt, long total, boolean packing) {
         int most = overlaps && !packing ? 1 : batch;
         for (long done = 0; done < total; done += most) {
             int now = (int) Math.min(most, total - done);

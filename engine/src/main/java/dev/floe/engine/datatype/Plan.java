@@ -23,7 +23,13 @@ abstract sealed class Plan permits Run, Loop, Sequence {
 
     /** Copies a part, which is not empty, of the one instance that lies {@code at} an offset in memory. */
     abstract void copy(
-            MemorySegment memory, long at, MemorySegment flat, long flatAt, long position, long length, boolean packing);
+            MemorySegment memory,
+            long at,
+            MemorySegment flat,
+            long flatAt,
+            long position,
+            long length,
+            boolean packing);
 
     /**
      * Copies whole instances that lie at even strides on both sides. It may take one piece of all instances before the

@@ -12,7 +12,13 @@ final class Run extends Plan {
 
     @Override
     void copy(
-            MemorySegment memory, long at, MemorySegment flat, long flatAt, long position, long length, boolean packing) {
+            MemorySegment memory,
+            long at,
+            MemorySegment flat,
+            long flatAt,
+            long position,
+            long length,
+            boolean packing) {
         if (packing) Copies.block(memory, at + position, flat, flatAt, length);
         else Copies.block(flat, flatAt, memory, at + position, length);
     }

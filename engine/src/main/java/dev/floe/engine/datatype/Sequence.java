@@ -24,7 +24,13 @@ final class Sequence extends Plan {
 
     @Override
     void copy(
-            MemorySegment memory, long at, MemorySegment flat, long flatAt, long position, long length, boolean packing) {
+            MemorySegment memory,
+            long at,
+            MemorySegment flat,
+            long flatAt,
+            long position,
+            long length,
+            boolean packing) {
         int found = position == 0 ? 0 : Arrays.binarySearch(starts, position);
         int index = found >= 0 ? found : -found - 2;
         long skipped = position - starts[index];
