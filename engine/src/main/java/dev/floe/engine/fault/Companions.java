@@ -8,6 +8,9 @@ public final class Companions {
     /** Exists while the process is frozen. Removing it resumes the process. */
     public static final String FROZEN = ".frozen";
 
+    /** Exists while the process runs fault actions that take time. A launcher must not end it meanwhile. */
+    public static final String BUSY = ".busy";
+
     /** A copy of the JVM's error log, made at a native fault. */
     public static final String ERROR_LOG = ".hs_err";
 

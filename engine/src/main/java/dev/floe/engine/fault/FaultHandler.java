@@ -4,6 +4,7 @@ import dev.floe.engine.os.Log;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.state.ProcessRow;
 import dev.floe.engine.state.StateFile;
+import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -29,6 +30,8 @@ final class FaultHandler {
     private static final int DEEPEST_CAUSE = 32;
 
     private final StateFile state = StateFile.current();
+    private final File busyMarker =
+            FloeDirectory.companion(state.path(), Companions.BUSY).toFile();
     private final FaultTable table = new FaultTable();
     private final PrintStream rawError = new PrintStream(new FileOutputStream(FileDescriptor.err));
     private final byte[] lastWords = ("floe: " + FaultTable.UNDESCRIBED + "\n").getBytes(StandardCharsets.UTF_8);
@@ -58,6 +61,7 @@ final class FaultHandler {
         List<Action> actions = FaultVariables.ACTION.get();
         try {
             Fault fault = record(kind, cause, failure, actions);
+            busyMarker.createNewFile();
             saveStacks(fault);
             for (Consumer<Fault> listener : listeners) listener.accept(fault);
             if (actions.contains(Action.SNAPSHOT) && !knockOn) snapshot();
@@ -65,6 +69,7 @@ final class FaultHandler {
             complain(own, failure);
         }
         try {
+            busyMarker.delete();
             boolean debug = actions.contains(Action.DEBUG);
             boolean freeze = debug || actions.contains(Action.FREEZE) || kind == Fault.Kind.THROWN;
             if (freeze && !knockOn) Freeze.hold(failure, debug);
@@ -116,9 +121,9 @@ final class FaultHandler {
     /** Keeps what only the process knows about a native fault. Tools make the report from it and the JVM's log. */
     synchronized void recordNative() throws IOException {
         state.keep();
+        save(Thread.getAllStackTraces());
         String history = String.join("\n", history());
         table.describe(table.claim(Fault.Kind.NATIVE), "", "a native fault", "", history);
-        save(Thread.getAllStackTraces());
     }
 
     private List<String> history() {

@@ -48,11 +48,15 @@ public final class Frames {
         return !isJdks(frame.getClassName()) && !isEngines(frame.getClassName());
     }
 
+    static boolean isHandlers(StackTraceElement frame) {
+        return frame.getClassName().startsWith(HANDLER_PACKAGE);
+    }
+
     /** Drops the fault handler's frames, and whatever they called. */
     public static List<StackTraceElement> belowHandler(StackTraceElement[] stack) {
         int start = 0;
         for (int i = 0; i < stack.length && !isUsers(stack[i]); i++) {
-            if (stack[i].getClassName().startsWith(HANDLER_PACKAGE)) start = i + 1;
+            if (isHandlers(stack[i])) start = i + 1;
         }
         return List.of(stack).subList(start, stack.length);
     }

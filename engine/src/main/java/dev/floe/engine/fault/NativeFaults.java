@@ -13,7 +13,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.foreign.Arena;
 import java.nio.charset.StandardCharsets;
-import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
@@ -35,7 +35,6 @@ public final class NativeFaults {
     private final Signals signals = new Signals();
     private final String errorLog = errorLogPath();
     private final File errorLogCopy = companion(Companions.ERROR_LOG);
-    private final File frozenMarker = companion(Companions.FROZEN);
     private final File debugRequest = companion(Companions.DEBUG_REQUEST);
 
     /** The dormant JDWP agent opens its port when this is thrown. */
@@ -83,20 +82,32 @@ public final class NativeFaults {
         List<Action> actions = FaultVariables.ACTION.get();
         boolean freezes = actions.contains(Action.FREEZE) || actions.contains(Action.DEBUG);
         String copy = Shell.quote(errorLogCopy.getPath());
-        // A child JVM inherits the variable. The pause lets the watching thread save the workers' last operations.
-        StringBuilder script = new StringBuilder("[ $PPID = " + pid + " ] || exit\n");
-        script.append("{ cat " + Shell.quote(errorLog) + " || cat /tmp/hs_err_pid" + pid + ".log; } 2>/dev/null >"
-                + copy + ".new\nmv " + copy + ".new " + copy + "\nsleep 0.3\n");
-        if (actions.contains(Action.SNAPSHOT))
-            script.append(ToolCommands.snapshot()).append('\n');
-        if (!freezes) return script.toString();
-        String marker = Shell.quote(frozenMarker.getPath());
-        script.append(": >" + marker + "\nprintf '%s\\n' " + Shell.quote("floe: " + Freeze.notice()) + " >&2\n");
-        if (actions.contains(Action.DEBUG)) script.append(ToolCommands.debug()).append(" &\n");
-        long polls = FaultVariables.FREEZE_TIMEOUT.get().dividedBy(Duration.ofMillis(200));
-        script.append("polls=" + polls + "\nwhile [ -e " + marker + " ] && [ $((polls -= 1)) -ge 0 ] && kill -0 " + pid
-                + " 2>/dev/null; do sleep 0.2; done\nrm -f " + marker + "\n");
-        return script.toString();
+        String busy = Shell.quote(companion(Companions.BUSY).getPath());
+        List<String> lines = new ArrayList<>();
+        // A child JVM inherits the variable.
+        lines.add("[ $PPID = " + pid + " ] || exit");
+        lines.add(": >" + busy);
+        // The JVM writes its log to /tmp when the working directory is not writable.
+        lines.add("{ cat " + Shell.quote(errorLog) + " || cat /tmp/hs_err_pid" + pid + ".log; } 2>/dev/null >" + copy
+                + ".new");
+        lines.add("mv " + copy + ".new " + copy);
+        if (!actions.isEmpty()) lines.add(ToolCommands.announce());
+        if (actions.contains(Action.SNAPSHOT)) lines.add(ToolCommands.snapshot());
+        if (freezes) lines.addAll(freezeScript(pid, actions.contains(Action.DEBUG)));
+        lines.add("rm -f " + busy);
+        return String.join("\n", lines);
+    }
+
+    private static List<String> freezeScript(long pid, boolean debug) {
+        String marker = Shell.quote(companion(Companions.FROZEN).getPath());
+        return List.of(
+                ": >" + marker,
+                "printf '%s\\n' " + Shell.quote("floe: " + Freeze.notice()) + " >&2",
+                debug ? ToolCommands.debug() + " &" : "",
+                "polls=" + FaultVariables.FREEZE_TIMEOUT.get().toMillis() / 200,
+                "while [ -e " + marker + " ] && [ $((polls -= 1)) -ge 0 ] && kill -0 " + pid + " 2>/dev/null",
+                "do sleep 0.2; done",
+                "rm -f " + marker);
     }
 
     private void watch() {

@@ -35,6 +35,8 @@ final class Signals {
      * safepoints, so without them the other threads of a frozen process soon hang.
      */
     void restore() {
+        // The crash ends in an abort, which is no second fault.
+        write(SIGABRT, Arena.global().allocate(ACTION_BYTES, Long.BYTES));
         for (int i = 0; i < saved.length; i++) write(USED_BY_JVM[i], saved[i]);
     }
 

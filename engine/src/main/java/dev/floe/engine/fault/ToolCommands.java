@@ -14,6 +14,10 @@ public final class ToolCommands {
         return System.getProperty(PROPERTY) != null;
     }
 
+    static String announce() {
+        return tools() + " attach --announce " + pid() + " </dev/null >&2";
+    }
+
     static String snapshot() {
         return tools() + " snapshot " + pid() + " -o floe-fault-" + pid() + ".snapshot </dev/null >&2";
     }

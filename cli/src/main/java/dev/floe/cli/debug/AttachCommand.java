@@ -1,0 +1,179 @@
+package dev.floe.cli.debug;
+
+import dev.floe.cli.Commands;
+import dev.floe.cli.inspect.TargetOptions;
+import dev.floe.cli.kit.FloeCommand;
+import dev.floe.cli.kit.Terminal;
+import dev.floe.engine.api.FloeException;
+import dev.floe.engine.os.Text;
+import dev.floe.probes.debug.Console;
+import dev.floe.probes.debug.DebugPort;
+import dev.floe.probes.debug.FaultReader;
+import dev.floe.probes.debug.GdbSession;
+import dev.floe.probes.debug.JdbSession;
+import dev.floe.probes.debug.NativeReport;
+import dev.floe.probes.debug.RankControl;
+import dev.floe.probes.debug.RankFault;
+import dev.floe.probes.library.NativeProcess;
+import dev.floe.probes.model.Phase;
+import dev.floe.probes.model.ProcessState;
+import dev.floe.probes.process.Target;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code floe attach}. */
+@Command(
+        name = "attach",
+        description = "Print a rank's fault, and open the fitting debugger in the failing frame.",
+        sortOptions = false,
+        footer = "%nThe debugger takes its commands from standard input when that is no terminal."
+                + "%nA frozen rank stays frozen when the debugger leaves; 'floe resume' ends that.")
+public final class AttachCommand extends FloeCommand {
+    enum Debugger {
+        JDB,
+        GDB,
+        SHELL
+    }
+
+    @Mixin
+    TargetOptions targets = new TargetOptions();
+
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "TARGET",
+            description = "JOB:RANK or a pid, also that of a UCX or MPI process. JOB means its rank that froze first.")
+    @Nullable
+    String name;
+
+    @Option(
+            names = "--debugger",
+            paramLabel = "jdb|gdb|shell",
+            description = "By default, gdb for a native fault and jdb for any other.")
+    @Nullable
+    Debugger debugger;
+
+    @Option(names = "--listen", description = "Open no debugger, but print the host and port for an IDE's.")
+    boolean listen;
+
+    @Option(names = "--then-resume", description = "Resume the rank when the debugger leaves.")
+    boolean thenResume;
+
+    /** A crashed rank's JVM runs this, and waits for it. */
+    @Option(names = "--announce", hidden = true)
+    boolean announce;
+
+    @Override
+    public Integer call() throws IOException {
+        if (listen && (thenResume || (debugger != null && debugger != Debugger.JDB))) {
+            throw new FloeException("--listen is for an IDE's Java debugger; leave out --debugger and --then-resume.");
+        }
+        Target target;
+        try {
+            target = targets.openLocal(name);
+        } catch (FloeException notFloes) {
+            return attachToNative(NativeTarget.insteadOf(notFloes, targets, name));
+        }
+        try (target) {
+            ProcessState process = choose(target);
+            if (!announce) return attach(process);
+            out().print(NativeReport.announce(process.path()));
+            out().flush();
+            return FINE;
+        }
+    }
+
+    private static ProcessState choose(Target target) {
+        List<ProcessState> processes = target.processes();
+        if (processes.size() == 1) return processes.getFirst();
+        // The first to fail is the culprit more often than those that follow.
+        return processes.stream()
+                .filter(process -> !faultsOf(process).isEmpty())
+                .min(Comparator.comparing((ProcessState process) -> process.phase() != Phase.FROZEN)
+                        .thenComparingLong(
+                                process -> faultsOf(process).getLast().at()))
+                .orElseThrow(() ->
+                        new FloeException("no rank of " + target.name() + " is frozen. Name one, as in 'floe attach "
+                                + target.name() + ":0', or see them all with 'floe stacks'."));
+    }
+
+    private static List<RankFault> faultsOf(ProcessState process) {
+        return FaultReader.read(
+                FaultReader.complete(process.path(), process.reading().image()));
+    }
+
+    private int attach(ProcessState process) throws IOException {
+        List<RankFault> faults = faultsOf(process);
+        for (RankFault fault : faults) out().println(Text.printableLines(fault.report()));
+        out().flush();
+        boolean crashed = faults.stream().anyMatch(RankFault::isNative);
+        Debugger chosen = debugger != null ? debugger : crashed && !listen ? Debugger.GDB : Debugger.JDB;
+        if (chosen != Debugger.SHELL) requireAttachable(process, crashed && chosen == Debugger.JDB);
+        if (listen) return listen(process);
+        switch (chosen) {
+            case JDB -> JdbSession.run(process, console());
+            case GDB -> GdbSession.run(process, console());
+            case SHELL -> shell(process);
+        }
+        out().flush();
+        if (thenResume) {
+            RankControl.resume(process);
+        } else if (RankControl.isAlive(process) && FaultReader.isFrozen(process.path())) {
+            err().println("floe: " + RankNames.inJob(List.of(process)) + " is still frozen. End that with 'floe resume "
+                    + process.pid() + "' or 'floe kill " + process.pid() + "'.");
+        }
+        return FINE;
+    }
+
+    private static void requireAttachable(ProcessState process, boolean javaDebuggerAfterCrash) {
+        String who = RankNames.inJob(List.of(process));
+        if (process.phase() == Phase.UNKNOWN) {
+            throw new FloeException(who + " runs in another container or host. Attach there.");
+        }
+        if (!RankControl.isAlive(process)) {
+            throw new FloeException(who + " has ended, so no debugger can attach. Start the job with '--on-error"
+                    + " freeze' to hold a rank at its fault.");
+        }
+        if (javaDebuggerAfterCrash) {
+            throw new FloeException(
+                    who + " crashed in native code, where a Java debugger cannot follow. Use" + " '--debugger gdb'.");
+        }
+    }
+
+    private int listen(ProcessState process) throws IOException {
+        out().println("Listening for a Java debugger at " + DebugPort.HOST + ":" + DebugPort.open(process));
+        out().flush();
+        err().println("floe: JDWP has no authentication: any user of this host can take over the process through that"
+                + " port. From another host, tunnel to it with ssh -L.");
+        return FINE;
+    }
+
+    private void shell(ProcessState process) {
+        String[] arguments = {
+            "shell", "--state-dir", process.path().resolveSibling("").toString(), Long.toString(process.pid())
+        };
+        Commands.toRun(arguments).setOut(out()).setErr(err()).execute(arguments);
+    }
+
+    private int attachToNative(List<NativeProcess> processes) throws IOException {
+        if (listen || thenResume || (debugger != null && debugger != Debugger.GDB)) {
+            throw new FloeException("that is a UCX or MPI process, not Floe's, so only gdb can attach to it.");
+        }
+        if (processes.size() > 1) {
+            String job = processes.getFirst().job();
+            throw new FloeException(job + " has several ranks. 'floe stacks " + job + "' marks the one that failed;"
+                    + " name it as " + job + ":RANK, or by its pid.");
+        }
+        GdbSession.runOnNative(processes.getFirst().pid(), console());
+        return FINE;
+    }
+
+    private Console console() {
+        return new Console(System.in, out(), Terminal.isInput());
+    }
+}

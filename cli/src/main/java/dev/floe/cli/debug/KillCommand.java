@@ -1,0 +1,54 @@
+package dev.floe.cli.debug;
+
+import dev.floe.cli.inspect.TargetOptions;
+import dev.floe.cli.kit.FloeCommand;
+import dev.floe.engine.os.Text;
+import dev.floe.probes.debug.RankControl;
+import dev.floe.probes.model.Phase;
+import dev.floe.probes.model.ProcessState;
+import dev.floe.probes.process.Target;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** {@code floe kill}. */
+@Command(
+        name = "kill",
+        description = "End a job's ranks, also frozen and stopped ones. Their state files stay for 'floe inspect'.",
+        footer = "%nExits with 1 when a rank could not be ended.")
+public final class KillCommand extends FloeCommand {
+    @Mixin
+    TargetOptions targets = new TargetOptions();
+
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "TARGET",
+            description = "JOB, JOB:RANK or a pid. With one job it may be left out.")
+    @Nullable
+    String name;
+
+    @Override
+    public Integer call() {
+        try (Target target = targets.openLocal(name)) {
+            List<ProcessState> living = new ArrayList<>(
+                    target.processes().stream().filter(RankControl::isAlive).toList());
+            List<ProcessState> left = new ArrayList<>(RankControl.kill(living));
+            living.removeAll(left);
+            target.processes().stream()
+                    .filter(process -> process.phase() == Phase.UNKNOWN)
+                    .forEach(left::add);
+            if (!living.isEmpty()) out().println("killed " + RankNames.inJob(living));
+            if (left.isEmpty()) {
+                if (living.isEmpty())
+                    err().println("floe kill: " + Text.printable(target.name()) + " has ended already.");
+                return FINE;
+            }
+            err().println("floe kill: could not end " + RankNames.inJob(left)
+                    + ": in another container or host, held by a debugger, or stuck in the kernel.");
+            return PROBLEM_FOUND;
+        }
+    }
+}

@@ -1,0 +1,110 @@
+package dev.floe.cli.debug;
+
+import dev.floe.cli.inspect.TargetOptions;
+import dev.floe.cli.kit.FloeCommand;
+import dev.floe.cli.kit.Json;
+import dev.floe.cli.kit.Style;
+import dev.floe.engine.api.FloeException;
+import dev.floe.engine.os.Text;
+import dev.floe.probes.debug.NativeStacks;
+import dev.floe.probes.debug.RankStacks;
+import dev.floe.probes.debug.StackTree;
+import dev.floe.probes.debug.Stacks;
+import dev.floe.probes.library.NativeProcess;
+import dev.floe.probes.model.Phase;
+import dev.floe.probes.process.Target;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code floe stacks}. */
+@Command(
+        name = "stacks",
+        description = "Show all ranks' stacks as one tree, with identical ones merged.",
+        footer = "%nTARGET may also be a UCX or MPI job or process from 'floe ps --native'; that needs gdb."
+                + "%nExits with 1 when no stack could be read.")
+public final class StacksCommand extends FloeCommand {
+    @Mixin
+    TargetOptions targets = new TargetOptions();
+
+    @Parameters(arity = "0..1", paramLabel = "TARGET", description = TargetOptions.HELP)
+    @Nullable
+    String name;
+
+    @Option(
+            names = {"-a", "--all"},
+            description = "Also show the threads and frames of the JDK, the engine and MPI.")
+    boolean all;
+
+    @Option(names = "--native", description = "Look only among the UCX and MPI processes.")
+    boolean onlyNative;
+
+    @Option(names = "--json", description = "Print each rank's whole stacks, and the tree, as JSON.")
+    boolean json;
+
+    record Result(List<RankStacks> ranks, List<StackTree> tree) {}
+
+    @Override
+    public Integer call() {
+        List<RankStacks> ranks = collect();
+        List<StackTree> trees = StackTree.merge(ranks, all);
+        if (json) {
+            Json.print(out(), new Result(ranks, trees));
+        } else {
+            trees.forEach(this::printThread);
+            printNotes(ranks);
+        }
+        return ranks.stream().allMatch(rank -> rank.threads().isEmpty()) ? PROBLEM_FOUND : FINE;
+    }
+
+    private List<RankStacks> collect() {
+        if (onlyNative) {
+            List<NativeProcess> found = NativeTarget.find(name);
+            if (found.isEmpty())
+                throw new FloeException("found no such UCX or MPI process. 'floe ps --native' lists them.");
+            return NativeStacks.collect(found);
+        }
+        try (Target target = targets.open(name)) {
+            return target.isLocal()
+                    ? Stacks.collect(target.processes())
+                    : target.processes().stream().map(Stacks::stored).toList();
+        } catch (FloeException notFloes) {
+            return NativeStacks.collect(NativeTarget.insteadOf(notFloes, targets, name));
+        }
+    }
+
+    private void printThread(StackTree tree) {
+        out().println(Style.BOLD.of("thread \"" + tree.thread() + "\"") + ", "
+                + Style.ACCENT.of(RankNames.of(tree.ranks())));
+        print(tree, "  ");
+        out().println();
+    }
+
+    private void print(StackTree tree, String indent) {
+        for (String frame : tree.frames()) out().println(indent + Text.printable(frame));
+        if (!tree.faulted().isEmpty())
+            out().println(indent + Style.BAD.of("^ fault in " + RankNames.of(tree.faulted())));
+        for (int i = 0; i < tree.branches().size(); i++) {
+            StackTree branch = tree.branches().get(i);
+            boolean last = i == tree.branches().size() - 1;
+            out().println(indent + (last ? "`- " : "|- ") + Style.ACCENT.of(RankNames.of(branch.ranks())));
+            print(branch, indent + (last ? "     " : "|    "));
+        }
+    }
+
+    private void printNotes(List<RankStacks> ranks) {
+        Map<String, List<Integer>> byNote = new LinkedHashMap<>();
+        for (RankStacks rank : ranks) {
+            if (rank.phase().equals(Phase.RUNNING.label()) && rank.note().isEmpty()) continue;
+            String note = rank.phase() + (rank.note().isEmpty() ? "" : "; " + rank.note());
+            byNote.computeIfAbsent(note, _ -> new ArrayList<>()).add(rank.rank());
+        }
+        byNote.forEach((note, those) -> out().println(RankNames.of(those) + ": " + Style.WARNING.of(note)));
+    }
+}

@@ -1,0 +1,106 @@
+package dev.floe.engine.fault;
+
+import dev.floe.engine.os.Log;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.ClassHierarchyResolver;
+import java.lang.classfile.ClassTransform;
+import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.instruction.ReturnInstruction;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.ConstantDescs;
+import java.lang.constant.MethodTypeDesc;
+import java.lang.instrument.ClassFileTransformer;
+import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
+import java.security.ProtectionDomain;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Freezes a process where an exception of a chosen class arises, by adding a call to the end of its constructors.
+ * JDWP's {@code onthrow} would open a port unasked, and would miss subclasses.
+ */
+public final class FreezeOnAgent implements ClassFileTransformer {
+    private static final ClassDesc LOADER = ClassDesc.of("java.lang.ClassLoader");
+    private static final ClassDesc METHOD = ClassDesc.of("java.lang.reflect.Method");
+
+    private final List<String> names;
+
+    private FreezeOnAgent(List<String> names) {
+        this.names = names;
+    }
+
+    /** Takes class names, separated by commas. The package and the enclosing class may be left out. */
+    public static void premain(String classes, Instrumentation jvm) throws UnmodifiableClassException {
+        FreezeOnAgent agent =
+                new FreezeOnAgent(List.of(classes.replace('$', '.').split(",", -1)));
+        jvm.addTransformer(agent, true);
+        for (Class<?> type : jvm.getAllLoadedClasses()) {
+            if (Throwable.class.isAssignableFrom(type) && agent.isChosen(type.getName())) {
+                jvm.retransformClasses(type);
+            }
+        }
+    }
+
+    /** The transformed constructors call this. */
+    public static void arose(Object constructed) {
+        if (!(constructed instanceof Throwable failure)) return;
+        boolean underUsersCode = false;
+        for (StackTraceElement frame : failure.getStackTrace()) {
+            if (Frames.isHandlers(frame)) return;
+            underUsersCode |= Frames.isUsers(frame);
+        }
+        if (!underUsersCode || Faults.handler().hasReported(failure)) return;
+        Faults.installHandler();
+        Faults.handler().handle(Fault.Kind.THROWN, Report.describe(failure) + " (--freeze-on)", failure, false);
+    }
+
+    private boolean isChosen(String className) {
+        String dotted = "." + className.replace('/', '.').replace('$', '.');
+        for (String name : names) {
+            if (dotted.endsWith("." + name)) return true;
+        }
+        return false;
+    }
+
+    @Override
+    public byte @Nullable [] transform(
+            @Nullable ClassLoader loader,
+            @Nullable String className,
+            @Nullable Class<?> redefined,
+            @Nullable ProtectionDomain domain,
+            byte[] bytes) {
+        if (className == null || !isChosen(className)) return null;
+        try {
+            ClassHierarchyResolver classes = ClassHierarchyResolver.ofResourceParsing(
+                    loader != null ? loader : ClassLoader.getSystemClassLoader());
+            ClassFile files = ClassFile.of(ClassFile.ClassHierarchyResolverOption.of(classes));
+            return files.transformClass(
+                    files.parse(bytes),
+                    ClassTransform.transformingMethodBodies(
+                            method -> method.methodName().equalsString(ConstantDescs.INIT_NAME), (code, element) -> {
+                                if (element instanceof ReturnInstruction) callArose(code);
+                                code.with(element);
+                            }));
+        } catch (IllegalArgumentException e) {
+            Log.warn("--freeze-on cannot watch " + className + ": " + e.getMessage());
+            return null;
+        }
+    }
+
+    // By reflection, because the JDK's own exception classes cannot see the class path.
+    private static void callArose(CodeBuilder code) {
+        ClassDesc object = ConstantDescs.CD_Object;
+        ClassDesc type = ConstantDescs.CD_Class;
+        code.invokestatic(LOADER, "getSystemClassLoader", MethodTypeDesc.of(LOADER))
+                .ldc(FreezeOnAgent.class.getName())
+                .invokevirtual(LOADER, "loadClass", MethodTypeDesc.of(type, ConstantDescs.CD_String))
+                .ldc("arose");
+        code.iconst_1().anewarray(type).dup().iconst_0().ldc(object).aastore();
+        code.invokevirtual(type, "getMethod", MethodTypeDesc.of(METHOD, ConstantDescs.CD_String, type.arrayType()))
+                .aconst_null();
+        code.iconst_1().anewarray(object).dup().iconst_0().aload(0).aastore();
+        code.invokevirtual(METHOD, "invoke", MethodTypeDesc.of(object, object, object.arrayType()))
+                .pop();
+    }
+}

@@ -1,0 +1,120 @@
+package dev.floe.probes.debug;
+
+import dev.floe.probes.symbols.SourceFrame;
+import dev.floe.probes.symbols.Symbolizer;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The parts of a rank's {@code hs_err} file that its fault report needs. */
+record JvmErrorLog(List<String> lines) {
+    private static final Pattern HEADER = Pattern.compile("# +(.+?),? pid=(\\d{1,9}), tid=(\\d{1,9})");
+    private static final Pattern SIGNAL = Pattern.compile(
+            "siginfo: si_signo: \\d+ \\((\\w+)\\), si_code: \\S+ \\((\\w+)\\)(?:, si_addr: 0x0*(\\w+))?.*");
+    private static final Pattern THREAD = Pattern.compile("Current thread \\(\\w+\\): +\\w+ \"(.*)\".*");
+    private static final Pattern NATIVE_FRAME =
+            Pattern.compile("[CV] +\\[(.+?)\\+0x(\\p{XDigit}{1,15})](?: +(.+?)\\+0x\\p{XDigit}+.*)?");
+    private static final Pattern JAVA_FRAME = Pattern.compile("[jJ] (?:[^(]* )?([^\\s(]+)\\(.*");
+
+    static JvmErrorLog read(Path file) throws IOException {
+        return new JvmErrorLog(new String(Files.readAllBytes(file), StandardCharsets.UTF_8)
+                .lines()
+                .toList());
+    }
+
+    /** Gives {@code SIGSEGV (SEGV_MAPERR) at address 0x5}, {@code SIGABRT}, or the JVM's words for its own failure. */
+    String cause() {
+        return first(SIGNAL)
+                .map(signal -> signal.group(3) == null
+                        ? signal.group(1)
+                        : signal.group(1) + " (" + signal.group(2) + ") at address 0x" + signal.group(3))
+                .or(() -> first(HEADER).map(header -> header.group(1)))
+                .orElse("a native fault, of which the JVM could write no log");
+    }
+
+    /** The kernel's id of the faulting thread, or 0. */
+    long threadId() {
+        return first(HEADER).map(header -> Long.parseLong(header.group(3))).orElse(0L);
+    }
+
+    String threadName() {
+        return first(THREAD).map(thread -> thread.group(1)).orElse("native");
+    }
+
+    /** The faulting thread's Java methods. The log has no lines for them. */
+    List<String> javaFrames() {
+        return section("Java frames:").stream()
+                .map(JAVA_FRAME::matcher)
+                .filter(Matcher::matches)
+                .map(frame -> frame.group(1) + "(Unknown Source)")
+                .toList();
+    }
+
+    /** The frames above the Java ones. The JVM follows frame pointers, so optimised code may leave only the first. */
+    List<NativeFrame> nativeFrames() throws IOException {
+        MemoryMap map = new MemoryMap(lines);
+        List<NativeFrame> frames = section("Native frames:").stream()
+                .map(NATIVE_FRAME::matcher)
+                .takeWhile(Matcher::matches)
+                .map(frame -> new NativeFrame(
+                        frame.group(3) == null ? NativeFrame.UNKNOWN : frame.group(3),
+                        "",
+                        0,
+                        map.pathOf(frame.group(1)).isEmpty() ? frame.group(1) : map.pathOf(frame.group(1)),
+                        Long.parseLong(frame.group(2), 16)))
+                .toList();
+        Optional<Symbolizer> symbolizer = Symbolizer.find();
+        return symbolizer.isEmpty() ? frames : withLines(frames, symbolizer.get());
+    }
+
+    private static List<NativeFrame> withLines(List<NativeFrame> frames, Symbolizer symbolizer) throws IOException {
+        Map<String, List<Long>> wanted = new LinkedHashMap<>();
+        for (int i = 0; i < frames.size(); i++) {
+            wanted.computeIfAbsent(frames.get(i).library(), _ -> new ArrayList<>())
+                    .add(callAddress(frames, i));
+        }
+        Map<String, Map<Long, List<SourceFrame>>> known = new LinkedHashMap<>();
+        for (Map.Entry<String, List<Long>> library : wanted.entrySet()) {
+            Path binary = Path.of(library.getKey());
+            if (Files.isRegularFile(binary))
+                known.put(library.getKey(), symbolizer.resolve(binary, library.getValue()));
+        }
+        List<NativeFrame> resolved = new ArrayList<>();
+        for (int i = 0; i < frames.size(); i++) {
+            NativeFrame frame = frames.get(i);
+            List<SourceFrame> calls =
+                    known.getOrDefault(frame.library(), Map.of()).getOrDefault(callAddress(frames, i), List.of());
+            if (calls.isEmpty()) resolved.add(frame);
+            for (SourceFrame call : calls) {
+                String file = call.file() == null ? "" : call.file();
+                resolved.add(new NativeFrame(call.function(), file, call.line(), frame.library(), frame.offset()));
+            }
+        }
+        return resolved;
+    }
+
+    // A return address may already belong to the next line.
+    private static long callAddress(List<NativeFrame> frames, int index) {
+        return frames.get(index).offset() - (index == 0 ? 0 : 1);
+    }
+
+    private List<String> section(String heading) {
+        return lines.stream()
+                .dropWhile(line -> !line.startsWith(heading))
+                .skip(1)
+                .takeWhile(line -> !line.isEmpty())
+                .toList();
+    }
+
+    private Optional<Matcher> first(Pattern pattern) {
+        return lines.stream().map(pattern::matcher).filter(Matcher::matches).findFirst();
+    }
+}

@@ -1,0 +1,60 @@
+package dev.floe.probes.debug;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The files that a process has mapped. */
+final class MemoryMap {
+    private static final Pattern MAPPING =
+            Pattern.compile("(\\p{XDigit}{1,15})-(\\p{XDigit}{1,15}) \\S{4} \\p{XDigit}+ \\S+ \\d+ +(/.*)");
+
+    private record Mapping(long end, String file) {}
+
+    private final TreeMap<Long, Mapping> byStart = new TreeMap<>();
+    private final Map<String, Long> bases = new HashMap<>();
+
+    /** Takes the lines of {@code /proc/PID/maps}, among any others. */
+    MemoryMap(List<String> lines) {
+        for (String line : lines) {
+            Matcher mapping = MAPPING.matcher(line);
+            if (!mapping.matches()) continue;
+            long start = Long.parseLong(mapping.group(1), 16);
+            byStart.put(start, new Mapping(Long.parseLong(mapping.group(2), 16), mapping.group(3)));
+            bases.merge(mapping.group(3), start, Math::min);
+        }
+    }
+
+    /** It is empty for a process that is gone, or is not this user's. */
+    static MemoryMap of(long pid) {
+        try {
+            byte[] maps = Files.readAllBytes(Path.of("/proc/" + pid + "/maps"));
+            return new MemoryMap(
+                    new String(maps, StandardCharsets.UTF_8).lines().toList());
+        } catch (IOException _) {
+            return new MemoryMap(List.of());
+        }
+    }
+
+    /** The path of the file with this name; empty when there is none. */
+    String pathOf(String name) {
+        return bases.keySet().stream()
+                .filter(path -> path.endsWith("/" + name))
+                .findFirst()
+                .orElse("");
+    }
+
+    NativeFrame frameAt(long address, String function, String file, int line) {
+        Map.Entry<Long, Mapping> below = byStart.floorEntry(address);
+        if (below == null || address >= below.getValue().end()) return new NativeFrame(function, file, line, "", 0);
+        String library = below.getValue().file();
+        return new NativeFrame(function, file, line, library, address - bases.getOrDefault(library, 0L));
+    }
+}

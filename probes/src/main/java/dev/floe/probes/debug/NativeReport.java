@@ -1,0 +1,165 @@
+package dev.floe.probes.debug;
+
+import dev.floe.engine.api.FloeException;
+import dev.floe.engine.fault.Companions;
+import dev.floe.engine.fault.Frames;
+import dev.floe.engine.fault.Report;
+import dev.floe.engine.fault.Sources;
+import dev.floe.engine.os.Deadline;
+import dev.floe.engine.os.ProcessIdentity.Liveness;
+import dev.floe.engine.state.FloeDirectory;
+import dev.floe.engine.state.StateImage;
+import dev.floe.engine.state.StateReader;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+
+/** Makes the report of a native fault from outside, and keeps it beside the state file. */
+public final class NativeReport {
+    private static final String SAVED = ".report";
+    private static final Duration PATIENCE = Duration.ofSeconds(3);
+
+    private NativeReport() {}
+
+    /** Reports a process that has just crashed and waits for this. It still lives, so gdb can unwind its stack. */
+    public static String announce(Path stateFile) throws IOException {
+        Deadline deadline = Deadline.after(PATIENCE);
+        // The process saves its Java stacks and last operations, unless the crash has stopped its other threads too.
+        while (!hasRecordedItself(stateFile) && !deadline.hasPassed()) LockSupport.parkNanos(20_000_000);
+        StateImage image = StateReader.read(stateFile);
+        JvmErrorLog log = JvmErrorLog.read(FloeDirectory.companion(stateFile, Companions.ERROR_LOG));
+        List<NativeFrame> frames = throughGdb(image.identity().pid(), log.threadId());
+        return make(stateFile, image, log, frames.isEmpty() ? log.nativeFrames() : frames)
+                .report();
+    }
+
+    private static boolean hasRecordedItself(Path stateFile) {
+        return FaultReader.read(StateReader.read(stateFile)).stream().anyMatch(RankFault::isNative);
+    }
+
+    private static List<NativeFrame> throughGdb(long pid, long threadId) throws IOException {
+        try {
+            for (NativeThread thread : new Gdb().threads(pid)) {
+                if (thread.id() == threadId) return thread.framesFrom(thread.faultingFrame());
+            }
+        } catch (FloeException _) {
+            // Without gdb, or without ptrace, the JVM's own frames have to do.
+        }
+        return List.of();
+    }
+
+    /** The saved report. For a process that died without Floe's JVM flags, one is made from the JVM's log now. */
+    static Optional<RankFault> find(Path stateFile, StateImage image) {
+        try {
+            Path saved = FloeDirectory.companion(stateFile, SAVED);
+            if (Files.exists(saved)) return Optional.of(load(saved));
+            Optional<Path> file = errorLog(stateFile, image);
+            if (file.isEmpty()) return Optional.empty();
+            if (image.identity().liveness() != Liveness.DEAD && !FaultReader.isFrozen(stateFile)) {
+                return Optional.of(new RankFault(
+                        "native", modified(file.get()), "", "a native fault", "", "Its report is being made.\n"));
+            }
+            JvmErrorLog log = JvmErrorLog.read(file.get());
+            return Optional.of(make(stateFile, image, log, log.nativeFrames()));
+        } catch (IOException | InvalidPathException _) {
+            // The files were removed under the reader, or cannot be read; the state file still says what it knows.
+            return Optional.empty();
+        }
+    }
+
+    static Optional<Path> errorLog(Path stateFile, StateImage image) throws IOException {
+        Path copy = FloeDirectory.companion(stateFile, Companions.ERROR_LOG);
+        if (Files.exists(copy)) return Optional.of(copy);
+        Path own = Path.of(FaultReader.hint(image, "errorLog"));
+        // An earlier process with the same pid, or another with the same -XX:ErrorFile, may have written it.
+        boolean belongs = Files.isRegularFile(own)
+                && modified(own) >= image.process().number("startedAt")
+                && JvmErrorLog.read(own).lines().stream()
+                        .anyMatch(
+                                line -> line.contains(" pid=" + image.identity().pid() + ","));
+        return belongs ? Optional.of(own) : Optional.empty();
+    }
+
+    private static RankFault make(Path stateFile, StateImage image, JvmErrorLog log, List<NativeFrame> frames)
+            throws IOException {
+        Optional<RankFault> own =
+                FaultReader.read(image).stream().filter(RankFault::isNative).findFirst();
+        List<ThreadStack> threads = new ArrayList<>(own.isPresent() ? Stacks.saved(stateFile) : List.of());
+        String name = log.threadName();
+        List<ThreadStack> named =
+                threads.stream().filter(thread -> thread.name().equals(name)).toList();
+        List<String> java = named.size() == 1
+                ? named.getFirst().frames()
+                : log.javaFrames().stream()
+                        .filter(frame -> !ThreadStack.isGenerated(frame))
+                        .toList();
+        Report report = new Report(image.process(), name, log.cause());
+        addSource(report, frames);
+        report.source(
+                sourcesOf(image),
+                java.stream().map(Frames::parse).filter(Objects::nonNull).toList());
+        if (!frames.isEmpty()) {
+            report.stack(
+                    "Native stack:", frames.stream().map(NativeFrame::describe).toList());
+        }
+        report.stack("Stack:", java).section("Last operations:", lastOperations(image));
+
+        List<String> whole = Stream.concat(frames.stream().map(NativeFrame::name), java.stream())
+                .toList();
+        if (named.size() == 1) threads.removeAll(named);
+        threads.add(new ThreadStack(name, whole));
+        save(FloeDirectory.companion(stateFile, Companions.STACKS), ThreadStack.format(threads));
+        Path saved = FloeDirectory.companion(stateFile, SAVED);
+        save(saved, String.join("\n", name, log.cause(), whole.isEmpty() ? "" : whole.getFirst(), report.text()));
+        return load(saved);
+    }
+
+    // The process puts them where a report would be.
+    private static List<String> lastOperations(StateImage image) {
+        return image.table("faults").rows().stream()
+                .filter(row -> RankFault.of(row).isNative())
+                .flatMap(row -> row.text("report").lines())
+                .toList();
+    }
+
+    static Sources sourcesOf(StateImage image) {
+        return new Sources(FaultReader.hint(image, "sources").lines().toList());
+    }
+
+    private static void addSource(Report report, List<NativeFrame> frames) throws IOException {
+        for (NativeFrame frame : frames) {
+            if (frame.line() > 0 && Files.isReadable(Path.of(frame.file()))) {
+                List<String> lines = Sources.decode(Files.readAllBytes(Path.of(frame.file())));
+                report.section("Source of " + frame.name() + ":", Sources.excerpt(lines, frame.line()));
+                return;
+            }
+        }
+    }
+
+    /** A saved report begins with three lines: the thread, the cause and the failing frame. */
+    private static RankFault load(Path saved) throws IOException {
+        String[] parts = Files.readString(saved).split("\n", 4);
+        if (parts.length < 4) throw new IOException(saved + " is cut short");
+        return new RankFault("native", modified(saved), parts[0], parts[1], parts[2], parts[3]);
+    }
+
+    private static void save(Path file, String text) throws IOException {
+        Path draft = Files.createTempFile(file.resolveSibling("."), file.getFileName() + ".", "");
+        Files.write(draft, text.getBytes(StandardCharsets.UTF_8));
+        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    private static long modified(Path file) throws IOException {
+        return Files.getLastModifiedTime(file).toMillis();
+    }
+}

@@ -1,0 +1,112 @@
+package dev.floe.probes.debug;
+
+import dev.floe.engine.api.FloeException;
+import dev.floe.engine.control.ControlClient;
+import dev.floe.engine.control.ControlSocket;
+import dev.floe.engine.control.StacksVerb;
+import dev.floe.engine.fault.Companions;
+import dev.floe.engine.state.FloeDirectory;
+import dev.floe.engine.state.RowImage;
+import dev.floe.engine.state.StateImage;
+import dev.floe.probes.model.Phase;
+import dev.floe.probes.model.ProcessState;
+import dev.floe.probes.model.Reading;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Function;
+
+/** Collects the Java stacks of ranks, each in the way that its phase allows. */
+public final class Stacks {
+    private static final String TABLE = "stacks";
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+    private Stacks() {}
+
+    /** Reads processes of this host. */
+    public static List<RankStacks> collect(List<ProcessState> processes) {
+        return sideBySide(processes, Stacks::collect);
+    }
+
+    /** Gives the readings of processes of this host with their stacks in them, for a snapshot to store. */
+    public static List<Reading> readingsWithStacks(List<ProcessState> processes) {
+        return sideBySide(processes, process -> {
+            RankStacks stacks = collect(process);
+            Reading reading = process.reading();
+            RowImage row = new RowImage(Map.of("note", stacks.note(), "dump", ThreadStack.format(stacks.threads())));
+            StateImage image = FaultReader.withTable(reading.image(), TABLE, List.of(row));
+            return new Reading(image, reading.phase(), reading.readAt(), reading.path(), reading.via());
+        });
+    }
+
+    /** Gives what a reading holds, for a snapshot or another host. */
+    public static RankStacks stored(ProcessState process) {
+        List<RowImage> rows = process.reading().image().table(TABLE).rows();
+        if (rows.isEmpty()) return fromWaits(process, "no stacks were saved");
+        return result(
+                process,
+                rows.getFirst().text("note"),
+                ThreadStack.parse(rows.getFirst().text("dump")));
+    }
+
+    private static RankStacks collect(ProcessState process) {
+        try {
+            if (process.phase() == Phase.RUNNING) return result(process, "", ofRunning(process));
+            if (process.phase() == Phase.STOPPED) return result(process, "", Jhsdb.stacks(process));
+            List<ThreadStack> saved = saved(process.path());
+            if (saved.isEmpty()) return fromWaits(process, "it left no stacks");
+            return result(process, process.phase() == Phase.FROZEN ? "" : "as they were at its fault", saved);
+        } catch (IOException | FloeException e) {
+            return fromWaits(process, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static List<ThreadStack> ofRunning(ProcessState process) throws IOException {
+        Path socket = ControlSocket.beside(process.path());
+        if (!Files.exists(socket)) return Jhsdb.stacks(process);
+        try {
+            List<String> reply = new ControlClient(socket, process.pid(), PATIENCE).call(StacksVerb.NAME);
+            return ThreadStack.parse(String.join("", reply));
+        } catch (FloeException silent) {
+            return Jhsdb.stacks(process);
+        }
+    }
+
+    static List<ThreadStack> saved(Path stateFile) throws IOException {
+        Path file = FloeDirectory.companion(stateFile, Companions.STACKS);
+        return Files.exists(file) ? ThreadStack.parse(Files.readString(file)) : List.of();
+    }
+
+    // A thread that has waited for a while has written its call into the state file.
+    private static RankStacks fromWaits(ProcessState process, String why) {
+        List<ThreadStack> threads = process.waits().stream()
+                .filter(wait -> !wait.site().isEmpty())
+                .map(wait -> new ThreadStack(wait.thread(), List.of("(waiting in " + wait.call() + ")", wait.site())))
+                .toList();
+        return result(process, threads.isEmpty() ? why : why + "; only its waits are known", threads);
+    }
+
+    private static RankStacks result(ProcessState process, String note, List<ThreadStack> threads) {
+        List<RankFault> faults = FaultReader.read(process.reading().image());
+        boolean atFault = !faults.isEmpty() && (process.phase() == Phase.FROZEN || process.phase() == Phase.DEAD);
+        String faulting = atFault ? faults.getLast().thread() : "";
+        return new RankStacks(process.rank(), process.pid(), process.phase().label(), faulting, note, threads);
+    }
+
+    /** Keeps the order. A debugger takes much memory, so only a few run at once. */
+    static <T, R> List<R> sideBySide(List<T> inputs, Function<T, R> job) {
+        int most = Math.clamp(Runtime.getRuntime().availableProcessors(), 2, 8);
+        try (ExecutorService threads = Executors.newFixedThreadPool(most)) {
+            List<CompletableFuture<R>> results = inputs.stream()
+                    .map(input -> CompletableFuture.supplyAsync(() -> job.apply(input), threads))
+                    .toList();
+            return results.stream().map(CompletableFuture::join).toList();
+        }
+    }
+}

@@ -1,0 +1,38 @@
+package dev.floe.probes.debug;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * One thread's stack.
+ *
+ * @param frames innermost first
+ */
+public record ThreadStack(String name, List<String> frames) {
+    /** Reads the form of the engine's thread dumps. */
+    static List<ThreadStack> parse(String dump) {
+        List<ThreadStack> threads = new ArrayList<>();
+        dump.lines().forEach(line -> {
+            if (line.length() > 1 && line.startsWith("\"")) {
+                threads.add(new ThreadStack(line.substring(1, line.length() - 1), new ArrayList<>()));
+            } else if (line.startsWith("\tat ") && !threads.isEmpty() && !isGenerated(line)) {
+                threads.getLast().frames().add(line.substring("\tat ".length()));
+            }
+        });
+        return threads;
+    }
+
+    static String format(List<ThreadStack> threads) {
+        StringBuilder dump = new StringBuilder();
+        for (ThreadStack thread : threads) {
+            dump.append('"').append(thread.name()).append("\"\n");
+            thread.frames().forEach(frame -> dump.append("\tat ").append(frame).append('\n'));
+        }
+        return dump.toString();
+    }
+
+    /** The classes behind lambdas and method handles have an address in their name, which differs in every process. */
+    static boolean isGenerated(String frame) {
+        return frame.matches("[^(\\[]*[/+]0x\\p{XDigit}+\\..*") || frame.contains("$Holder.");
+    }
+}
