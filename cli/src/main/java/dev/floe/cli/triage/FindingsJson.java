@@ -1,0 +1,121 @@
+package dev.floe.cli.triage;
+
+import dev.floe.recordings.crash.Findings;
+import dev.floe.recordings.crash.Hint;
+import dev.floe.recordings.crash.format.Crash;
+import dev.floe.recordings.crash.stack.Frame;
+import dev.floe.recordings.crash.stack.Run;
+import dev.floe.recordings.crash.stack.Stack;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The shape of {@code floe triage --json}. */
+public record FindingsJson(List<Report> reports, List<Group> groups, long omitted) {
+    public record Report(
+            String format,
+            @Nullable String signal,
+            @Nullable String address,
+            @Nullable String frame,
+            @Nullable String location,
+            @Nullable String source,
+            List<String> messages,
+            @Nullable String host,
+            @Nullable Integer pid,
+            @Nullable Integer rank,
+            String log,
+            long logLine,
+            @Nullable Integer group,
+            List<Hint> hints) {}
+
+    public record Group(
+            int count,
+            @Nullable String frame,
+            List<Integer> ranks,
+            List<String> logs,
+            List<Call> stack,
+            List<Hint> hints) {}
+
+    public record Call(
+            @Nullable String function,
+            @Nullable String module,
+            @Nullable String offset,
+            @Nullable String file,
+            @Nullable Integer line,
+            boolean inlined,
+            @Nullable Integer recursionDepth) {}
+
+    static FindingsJson of(Findings findings) {
+        IdentityHashMap<Findings.Report, Integer> groupOf = new IdentityHashMap<>();
+        List<Group> groups = new ArrayList<>();
+        for (Findings.Group group : findings.groups()) {
+            group.reports().forEach(report -> groupOf.put(report, groups.size()));
+            groups.add(group(group));
+        }
+        return new FindingsJson(
+                findings.reports().stream()
+                        .map(report -> report(report, groupOf.get(report)))
+                        .toList(),
+                groups,
+                findings.omitted());
+    }
+
+    private static Report report(Findings.Report report, @Nullable Integer group) {
+        Crash crash = report.crash();
+        Optional<Stack> stack = Optional.ofNullable(crash.stack());
+        Optional<Frame> named = stack.flatMap(Stack::firstNamed);
+        return new Report(
+                crash.format().key(),
+                crash.signal(),
+                crash.address() == null ? null : hex(crash.address()),
+                named.map(Frame::name).orElse(null),
+                stack.flatMap(Stack::first).map(Frame::label).orElse(null),
+                named.filter(frame -> frame.file() != null && frame.line() > 0)
+                        .map(frame -> frame.file() + ":" + frame.line())
+                        .orElse(null),
+                crash.messages(),
+                crash.host(),
+                crash.pid(),
+                crash.rank(),
+                report.file(),
+                crash.line(),
+                group,
+                report.hints());
+    }
+
+    private static Group group(Findings.Group group) {
+        List<Findings.Report> reports = group.reports();
+        return new Group(
+                reports.size(),
+                report(reports.getFirst(), null).frame(),
+                reports.stream()
+                        .map(report -> report.crash().rank())
+                        .filter(Objects::nonNull)
+                        .distinct()
+                        .sorted()
+                        .toList(),
+                reports.stream().map(Findings.Report::file).distinct().toList(),
+                group.stack().stream()
+                        .flatMap(run -> run.cycle().stream().map(frame -> call(frame, run)))
+                        .toList(),
+                FindingsText.hints(reports));
+    }
+
+    private static Call call(Frame frame, Run run) {
+        return new Call(
+                frame.function(),
+                frame.module(),
+                frame.offset() == Frame.UNKNOWN ? null : hex(frame.offset()),
+                frame.file(),
+                frame.line() > 0 ? frame.line() : null,
+                frame.inlined(),
+                run.isRecursion() ? run.depth() : null);
+    }
+
+    private static String hex(long value) {
+        return "0x" + Long.toHexString(value);
+    }
+}

@@ -1,0 +1,98 @@
+package dev.floe.cli.triage;
+
+import dev.floe.cli.kit.FloeCommand;
+import dev.floe.cli.kit.Json;
+import dev.floe.engine.api.FloeException;
+import dev.floe.engine.os.Text;
+import dev.floe.recordings.crash.Binaries;
+import dev.floe.recordings.crash.Findings;
+import dev.floe.recordings.crash.Triage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code floe triage}. */
+@Command(
+        name = "triage",
+        description = "Read crash logs, and say what crashed, where, in how many ranks, and what to try.",
+        footer = "%nExits 1 if it found a crash, 0 if not, and 2 if it could not read an input.")
+public final class TriageCommand extends FloeCommand {
+    private static final Path STANDARD_INPUT = Path.of("-");
+
+    @Parameters(
+            paramLabel = "FILE",
+            description = "A log, plain or gzipped, or a core dump. With none, or -, reads standard input.")
+    List<Path> files = new ArrayList<>();
+
+    @Option(names = "--exe", paramLabel = "FILE", description = "The program that crashed. A core dump needs it.")
+    @Nullable
+    Path exe;
+
+    @Option(names = "--sysroot", paramLabel = "DIR", description = "Look for the log's paths under this folder.")
+    @Nullable
+    Path sysroot;
+
+    @Option(
+            names = "--lib-dir",
+            paramLabel = "DIR",
+            description = "Look for libraries and programs here, by file name. May be repeated.")
+    List<Path> folders = new ArrayList<>();
+
+    @Option(names = "--no-resolve", description = "Do not look offsets up in binaries.")
+    boolean noResolve;
+
+    @Option(names = "--full", description = "Show every frame of long stacks.")
+    boolean full;
+
+    @Option(names = "--json", description = "Print JSON.")
+    boolean json;
+
+    @Override
+    public Integer call() throws IOException {
+        if (exe != null && !Files.isRegularFile(exe)) throw new FloeException("--exe " + exe + ": no such file");
+        if (sysroot != null) requireFolder("--sysroot", sysroot);
+        folders.forEach(folder -> requireFolder("--lib-dir", folder));
+
+        Triage triage = new Triage(new Binaries(exe, sysroot, folders));
+        boolean allRead = true;
+        for (Path file : new LinkedHashSet<>(files.isEmpty() ? List.of(STANDARD_INPUT) : files))
+            allRead &= read(triage, file);
+        Findings findings = triage.findings(!noResolve);
+        findings.notes().forEach(this::complain);
+        if (!allRead && findings.reports().isEmpty()) return BAD_INPUT;
+        if (json) Json.print(out(), FindingsJson.of(findings));
+        else new FindingsText(out(), full).print(findings);
+        if (!allRead) return BAD_INPUT;
+        return findings.reports().isEmpty() ? FINE : PROBLEM_FOUND;
+    }
+
+    /** One bad file does not hide the crashes in the others. */
+    private boolean read(Triage triage, Path file) {
+        try {
+            if (file.equals(STANDARD_INPUT)) {
+                triage.read("standard input", System.in);
+            } else {
+                triage.read(file);
+            }
+            return true;
+        } catch (FloeException e) {
+            complain(String.valueOf(e.getMessage()));
+            return false;
+        }
+    }
+
+    private void complain(String message) {
+        err().println(spec.qualifiedName() + ": " + Text.printable(message));
+    }
+
+    private static void requireFolder(String option, Path folder) {
+        if (!Files.isDirectory(folder)) throw new FloeException(option + " " + folder + ": no such folder");
+    }
+}

@@ -1,0 +1,46 @@
+package dev.floe.recordings.crash;
+
+import dev.floe.recordings.crash.stack.Frame;
+import dev.floe.recordings.crash.stack.Machinery;
+import java.io.IOException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the crashed program's files are.
+ *
+ * @param exe the program itself
+ * @param sysroot stands for the crashed host's root folder
+ * @param folders searched by file name
+ */
+public record Binaries(@Nullable Path exe, @Nullable Path sysroot, List<Path> folders) {
+    Optional<Path> find(Frame frame) throws IOException {
+        try {
+            for (Path candidate : candidates(frame)) {
+                Elf kind = Elf.of(candidate);
+                if (kind == Elf.FIXED || kind == Elf.RELOCATABLE) return Optional.of(candidate);
+            }
+            return Optional.empty();
+        } catch (InvalidPathException _) {
+            return Optional.empty();
+        }
+    }
+
+    private List<Path> candidates(Frame frame) {
+        String module = String.valueOf(frame.module());
+        List<Path> candidates = new ArrayList<>();
+        if (exe != null && exe.endsWith(frame.library())) candidates.add(exe);
+        for (Path folder : folders) candidates.add(folder.resolve(frame.library()));
+        if (sysroot != null) {
+            candidates.add(Path.of(sysroot.toString(), module));
+        } else if (!Machinery.isLibc(frame) && !module.startsWith("\\\\") && !module.startsWith("//")) {
+            // Every host has a libc at the log's path, and it is rarely the one that crashed.
+            candidates.add(Path.of(module));
+        }
+        return candidates;
+    }
+}

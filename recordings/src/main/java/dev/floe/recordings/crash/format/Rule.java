@@ -1,0 +1,21 @@
+package dev.floe.recordings.crash.format;
+
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+
+/** What to do where one of the keywords stands and the pattern matches from its first character. */
+record Rule(List<String> keywords, Pattern pattern, Consumer<Hit> action) {
+    static Rule at(String keyword, String regex, Consumer<Hit> action) {
+        return at(List.of(keyword), regex, action);
+    }
+
+    static Rule at(List<String> keywords, String regex, Consumer<Hit> action) {
+        return new Rule(keywords, loose(regex), action);
+    }
+
+    /** Compiles a pattern in which a space stands for any white space or none, and {@code \h} for a hex digit. */
+    static Pattern loose(String regex) {
+        return Pattern.compile(regex.replace(" ", "\\s*+").replace("\\h", "[0-9a-fA-F]"));
+    }
+}

@@ -1,0 +1,72 @@
+package dev.floe.recordings.crash.text;
+
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Measures what CI systems, launchers and mail programs put in front of the lines of one excerpt. */
+final class Prefixes {
+    private static final String CLOCK = "\\d\\d?:\\d\\d:\\d\\d(?:[.,]\\d++)?(?:Z| ?[+-]\\d\\d:?\\d\\d| [AP]M)?";
+    private static final String DATE = "\\d{4}[-/]\\d\\d[-/]\\d\\d[T _]|(?:[A-Z][a-z]{2} )?[A-Z][a-z]{2} ++\\d\\d? ";
+    private static final Pattern DECORATION = Pattern.compile("[ \\t]*+(?:>|\\|(?= )"
+            + "|\\[?(?:" + DATE + ")?" + CLOCK + "(?: \\d{4}(?=[\\[<]))?]?:?"
+            + "|\\[ *+\\d++\\.\\d++s?]|\\[(?:INFO|ERROR|WARN|WARNING|exec|java)]|[\\w.-]{1,60}+ ++\\|(?= ))");
+    private static final Pattern NUMBER = Pattern.compile("[ \\t]*+(\\d{1,12}+)(?:[:|.)](?!\\d{2}:)|(?=\\s|$))");
+    private static final Pattern LABEL = Pattern.compile("[ \\t]*+(?:"
+            + "\\[[\\w@.-]{1,80}+,(\\d{1,9}+)](?:\\[[^\\]]{1,80}+])?<std\\w++>:"
+            + "|\\[(?:[Rr]ank ?|default)?(\\d{1,9}+)](?::|(?=\\s|$))"
+            + "|(?:[A-Za-z][\\w.-]{0,80}+ )?(\\d{1,7}+):(?=\\s|$))");
+    private static final int MOST_PARTS = 16;
+
+    /** Where a line's own text begins, and the rank that its label names. */
+    record Prefix(int length, int rank) {}
+
+    private final Matcher decoration = DECORATION.matcher("");
+    private final Matcher number = NUMBER.matcher("");
+    private final Matcher label = LABEL.matcher("");
+    private final boolean numbered;
+
+    Prefixes(List<Line> lines) {
+        numbered = countUp(lines.subList(0, Math.min(lines.size(), 400)));
+    }
+
+    /** Line numbers look like rank labels and frame numbers, but they rise throughout and never start at zero. */
+    private boolean countUp(List<Line> lines) {
+        long previous = -1;
+        int rises = 0;
+        int others = 0;
+        for (Line line : lines) {
+            if (!at(number, line.text(), afterDecorations(line.text(), 0))) continue;
+            long value = Long.parseLong(number.group(1));
+            if (previous == 0 && value == 1) return false;
+            if (value > previous && value <= previous + 4) rises++;
+            else if (previous >= 0) others++;
+            previous = value;
+        }
+        return rises >= 2 && rises > 2 * others && rises >= lines.size() / 4;
+    }
+
+    Prefix of(String text) {
+        int end = afterDecorations(text, 0);
+        if (numbered && at(number, text, end)) end = afterDecorations(text, number.end());
+        int rank = Excerpt.NO_RANK;
+        // Of two labels the inner one is the launcher's; the outer is a test driver's.
+        for (int parts = 0; parts < 2 && at(label, text, end); parts++) {
+            for (int group = 1; group <= label.groupCount(); group++) {
+                if (label.group(group) != null) rank = Integer.parseInt(label.group(group));
+            }
+            end = afterDecorations(text, label.end());
+        }
+        return new Prefix(end, rank);
+    }
+
+    private int afterDecorations(String text, int from) {
+        int end = from;
+        for (int parts = 0; parts < MOST_PARTS && at(decoration, text, end); parts++) end = decoration.end();
+        return end;
+    }
+
+    private static boolean at(Matcher matcher, String text, int position) {
+        return matcher.reset(text).region(position, text.length()).lookingAt();
+    }
+}
