@@ -110,6 +110,7 @@
               <argLine>--enable-native-access=ALL-UNNAMED</argLine>
               <systemPropertyVariables>
                 <floe.version>${project.version}</floe.version>
+                <floe.repository>${settings.localRepository}</floe.repository>
                 <junit.jupiter.execution.timeout.default>300s</junit.jupiter.execution.timeout.default>
               </systemPropertyVariables>
             </configuration>

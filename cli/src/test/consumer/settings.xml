@@ -1,0 +1,9 @@
+<settings>
+  <mirrors>
+    <mirror>
+      <id>plugins</id>
+      <mirrorOf>*</mirrorOf>
+      <url>${env.PLUGIN_REPOSITORY}</url>
+    </mirror>
+  </mirrors>
+</settings>
