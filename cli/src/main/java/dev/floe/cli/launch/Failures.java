@@ -47,7 +47,10 @@ final class Failures {
         Optional<ProcessState> state = stateOf(ending);
         failed.put(
                 ending.rank(),
-                new Failure(ending, state.map(Failures::cause).orElse(""), state.map(Failures::blamed).orElse(NOBODY)));
+                new Failure(
+                        ending,
+                        state.map(Failures::cause).orElse(""),
+                        state.map(Failures::blamed).orElse(NOBODY)));
     }
 
     /** In the order of their ends. */
@@ -70,10 +73,12 @@ final class Failures {
 
     private Optional<ProcessState> stateOf(Ending ending) {
         try {
-            return new LocalSource(stateFolder).read().readings().stream()
-                    .map(ProcessState::new)
-                    .filter(state -> state.pid() == ending.pid() && state.jobId().equals(jobId))
-                    .findFirst();
+            return new LocalSource(stateFolder)
+                    .read().readings().stream()
+                            .map(ProcessState::new)
+                            .filter(state ->
+                                    state.pid() == ending.pid() && state.jobId().equals(jobId))
+                            .findFirst();
         } catch (FloeException e) {
             // The ranks have refused this folder too, and have said so.
             return Optional.empty();

@@ -2,11 +2,14 @@ package dev.floe.cli.launch;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Text;
+import dev.floe.engine.state.FloeDirectory;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A job that is yet to be started by {@link LocalJob#start}. */
 public final class JobPlan {
@@ -21,6 +24,10 @@ public final class JobPlan {
     final List<String> jvmOptions = new ArrayList<>();
     String name;
     Duration grace = TimeOption.parse(DEFAULT_GRACE);
+
+    @Nullable
+    Duration hangTimeout;
+
     boolean bindsToCores;
     boolean keepsGoing;
     boolean labelsOutput;
@@ -72,6 +79,13 @@ public final class JobPlan {
         return this;
     }
 
+    /** Diagnoses and fails the job when it has hung for so long. */
+    public JobPlan hangTimeout(Duration time) {
+        if (!time.isPositive()) throw new FloeException("--hang-timeout must be more than 0");
+        hangTimeout = time;
+        return this;
+    }
+
     public JobPlan bindToCores(boolean wanted) {
         bindsToCores = wanted;
         return this;
@@ -91,5 +105,10 @@ public final class JobPlan {
     public JobPlan readInput(boolean wanted) {
         readsInput = wanted;
         return this;
+    }
+
+    Path stateFolder() {
+        String chosen = environment.get("FLOE_DIR");
+        return chosen == null ? FloeDirectory.path() : Path.of(chosen);
     }
 }

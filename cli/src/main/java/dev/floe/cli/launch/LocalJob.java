@@ -33,7 +33,8 @@ public final class LocalJob implements AutoCloseable {
         RankCommand command = new RankCommand(plan);
         command.warnings().forEach(errors::say);
         Ranks ranks = new Ranks();
-        Supervisor supervisor = new Supervisor(plan, ranks, errors);
+        Notices notices = new Notices(errors);
+        Supervisor supervisor = new Supervisor(plan, ranks, notices);
         try {
             ranks.start(plan, command.words(), new OutputSink(out, plan.labelsOutput), errors, supervisor::ended);
         } catch (IOException | RuntimeException e) {
@@ -41,14 +42,15 @@ public final class LocalJob implements AutoCloseable {
             throw e;
         }
         LocalJob job = new LocalJob(ranks, supervisor);
-        Thread.ofPlatform().daemon().name("floe-supervisor").start(job::supervise);
+        Thread.ofPlatform().daemon().name("floe-supervisor").start(() -> job.supervise(notices));
         return job;
     }
 
-    private void supervise() {
+    private void supervise(Notices notices) {
         try {
             int result;
-            try (var _ = new SignalForwarding(supervisor::received);
+            try (notices;
+                    var _ = new SignalForwarding(supervisor::received);
                     ranks) {
                 result = supervisor.supervise();
             }

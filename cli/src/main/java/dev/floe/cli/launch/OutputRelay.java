@@ -77,7 +77,11 @@ final class OutputRelay implements Runnable {
      * Waits for the last output of a rank that has ended, for as long as a slow reader takes. It does not wait for a
      * process that inherited the pipe and keeps it open.
      */
-    void drain() throws InterruptedException {
-        for (int idle = 0; idle < 4 && !thread.join(PATIENCE); ) idle = reading ? idle + 1 : 0;
+    void drain() {
+        try {
+            for (int idle = 0; idle < 4 && !thread.join(PATIENCE); ) idle = reading ? idle + 1 : 0;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 }

@@ -26,9 +26,13 @@ final class OutputSink {
     }
 
     /** Writes a line of the launcher's own. */
-    synchronized void say(String message) {
-        String line = (inMidLine == NOBODY ? "" : "\n") + "floe: " + Text.printableLines(message) + "\n";
-        emit(line.getBytes(StandardCharsets.UTF_8));
+    void say(String message) {
+        show("floe: " + Text.printableLines(message) + "\n");
+    }
+
+    /** Writes whole lines that are already fit for a terminal. */
+    synchronized void show(String lines) {
+        emit(((inMidLine == NOBODY ? "" : "\n") + lines).getBytes(StandardCharsets.UTF_8));
         inMidLine = NOBODY;
     }
 

@@ -68,11 +68,15 @@ final class Ranks implements AutoCloseable {
         }
     }
 
-    /** Tells the ranks that still wait for this one to join, and lets its last words through. */
-    void bury(Ending ending) throws IOException, InterruptedException {
+    /** Tells the ranks that still wait for this one to join. */
+    void bury(Ending ending) throws IOException {
         watchdog.forget(ending.rank());
         JobFolder.publish(folder.ended(ending.rank()), ending.how().getBytes(StandardCharsets.UTF_8));
-        for (OutputRelay relay : relays.subList(2 * ending.rank(), 2 * ending.rank() + 2)) relay.drain();
+    }
+
+    /** Waits for the last output of a rank that has ended. */
+    void drain(int rank) {
+        for (OutputRelay relay : relays.subList(2 * rank, 2 * rank + 2)) relay.drain();
     }
 
     String jobId() {

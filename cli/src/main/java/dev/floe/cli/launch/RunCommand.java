@@ -3,6 +3,7 @@ package dev.floe.cli.launch;
 import dev.floe.cli.kit.FloeCommand;
 import java.io.IOException;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -52,6 +53,14 @@ public final class RunCommand extends FloeCommand {
             description = "How long ranks get to end after a failure or a signal. By default, ${DEFAULT-VALUE}.")
     Duration grace;
 
+    @Option(
+            names = "--hang-timeout",
+            paramLabel = "TIME",
+            converter = TimeOption.class,
+            description = "When the job has hung for so long, print what 'floe why' would and fail.")
+    @Nullable
+    Duration hangTimeout;
+
     @Override
     public Integer call() throws IOException {
         JobPlan plan = options.plan(ranks)
@@ -60,6 +69,7 @@ public final class RunCommand extends FloeCommand {
                 .keepGoing(keepGoing)
                 .grace(grace)
                 .readInput(true);
+        if (hangTimeout != null) plan.hangTimeout(hangTimeout);
         try (LocalJob job = LocalJob.start(plan, out(), err())) {
             return job.await();
         }

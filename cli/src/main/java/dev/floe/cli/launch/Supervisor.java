@@ -1,16 +1,22 @@
 package dev.floe.cli.launch;
 
+import dev.floe.cli.inspect.HangWatch;
+import dev.floe.cli.kit.FloeCommand;
 import dev.floe.engine.os.Text;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Decides when a job ends, and with what status. Events come from any thread; one thread acts on them. */
 final class Supervisor {
-    private static final Duration TICK = Duration.ofMillis(500);
+    private static final Duration TICK = Duration.ofMillis(250);
     private static final Duration LEAST_TIME_TO_OBEY = Duration.ofSeconds(2);
 
     private enum Stage {
@@ -32,17 +38,23 @@ final class Supervisor {
 
     private final JobPlan plan;
     private final Ranks ranks;
-    private final OutputSink err;
+    private final Notices notices;
+    private final Failures failures;
+    private final @Nullable HangWatch hangWatch;
     private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
+    private final Set<Failures.Failure> reported = new HashSet<>();
     private Stage stage = Stage.RUNNING;
     private long stageSince;
     private int ended;
     private int status;
 
-    Supervisor(JobPlan plan, Ranks ranks, OutputSink err) {
+    Supervisor(JobPlan plan, Ranks ranks, Notices notices) {
         this.plan = plan;
         this.ranks = ranks;
-        this.err = err;
+        this.notices = notices;
+        failures = new Failures(plan.stateFolder(), ranks.jobId());
+        hangWatch =
+                plan.hangTimeout == null ? null : new HangWatch(plan.stateFolder(), ranks.jobId(), plan.hangTimeout);
     }
 
     void ended(Ending ending) {
@@ -65,53 +77,71 @@ final class Supervisor {
                 case Ended event -> onEnd(event.ending());
                 case Received event -> onSignal(event.signal());
                 case Cancelled _ -> kill();
-                case null -> ranks.noteOffspring();
+                case null -> patrol();
             }
-            escalate();
+            if (stage == Stage.GRACE && (failures.firstIsCertain() || hasWaited(plan.grace))) reportFailures();
+            if (!ranks.living().isEmpty()) escalate();
         }
         return status;
     }
 
-    private void onEnd(Ending ending) throws IOException, InterruptedException {
+    private void onEnd(Ending ending) throws IOException {
         ended++;
         ranks.bury(ending);
-        if (!ending.failed() || stage.compareTo(Stage.SIGNALLED) >= 0) return;
-        String report = "rank " + ending.rank() + " (pid " + ending.pid() + ") " + ending.how();
-        if (status != 0) {
-            if (plan.keepsGoing) err.say(report);
-            return;
+        notices.waitFor(() -> ranks.drain(ending.rank()));
+        if (isEnding()) return;
+        failures.add(ending);
+        if (ending.failed() && stage == Stage.RUNNING) enter(Stage.GRACE);
+    }
+
+    private void reportFailures() {
+        if (status == 0) {
+            Failures.Failure first = failures.first();
+            status = first.ending().status();
+            reported.add(first);
+            notices.say("job " + plan.name + " failed: " + first.describe());
         }
-        status = ending.status();
-        err.say("job " + plan.name + " failed: " + report);
-        if (!plan.keepsGoing) enter(Stage.GRACE);
+        if (!plan.keepsGoing) return;
+        for (Failures.Failure failure : failures.all()) {
+            if (reported.add(failure)) notices.say(failure.describe());
+        }
     }
 
     private void onSignal(Signal signal) {
         if (signal == Signal.USR1) {
             ranks.send(signal);
-        } else if (stage == Stage.SIGNALLED) {
+        } else if (isEnding()) {
             kill();
-        } else if (stage != Stage.KILLED) {
-            if (status == 0) status = signal.status();
-            err.say("received " + signal + "; ending " + living());
-            askToEnd(signal);
+        } else {
+            notices.say("received " + signal + "; ending " + living());
+            askToEnd(signal, signal.status());
         }
+    }
+
+    private void patrol() {
+        ranks.noteOffspring();
+        if (isEnding()) return;
+        boolean hung;
+        try (PrintWriter report = notices.writer()) {
+            hung = hangWatch != null && hangWatch.check(report);
+        }
+        if (hung) askToEnd(Signal.TERM, FloeCommand.PROBLEM_FOUND);
     }
 
     private void escalate() {
-        if (ranks.living().isEmpty()) return;
-        Duration waited = Duration.ofNanos(System.nanoTime() - stageSince);
-        if (waited.compareTo(plan.grace) < 0) return;
-        if (stage == Stage.GRACE) {
-            err.say("ending " + living() + " (--keep-going would leave them running)");
-            askToEnd(Signal.TERM);
-        } else if (stage == Stage.SIGNALLED && waited.compareTo(LEAST_TIME_TO_OBEY) >= 0) {
-            err.say("killing " + living() + ", still running after " + Text.duration(waited.toNanos()));
+        if (!hasWaited(plan.grace)) return;
+        if (stage == Stage.GRACE && !plan.keepsGoing) {
+            notices.say("ending " + living() + " (--keep-going prevents this)");
+            askToEnd(Signal.TERM, status);
+        } else if (stage == Stage.SIGNALLED && hasWaited(LEAST_TIME_TO_OBEY)) {
+            notices.say("killing " + living() + ", which did not end when asked to");
             kill();
         }
     }
 
-    private void askToEnd(Signal signal) {
+    private void askToEnd(Signal signal, int statusUnlessFailed) {
+        if (stage == Stage.GRACE) reportFailures();
+        if (status == 0) status = statusUnlessFailed;
         ranks.send(signal);
         // A stopped process holds the signal until it goes on.
         ranks.send(Signal.CONT);
@@ -129,8 +159,16 @@ final class Supervisor {
         stageSince = System.nanoTime();
     }
 
+    private boolean isEnding() {
+        return stage == Stage.SIGNALLED || stage == Stage.KILLED;
+    }
+
+    private boolean hasWaited(Duration time) {
+        return System.nanoTime() - stageSince >= time.toNanos();
+    }
+
     private String living() {
         List<Integer> living = ranks.living();
-        return (living.size() == 1 ? "rank " : "ranks ") + Text.ranges(living);
+        return living.isEmpty() ? "the job" : (living.size() == 1 ? "rank " : "ranks ") + Text.ranges(living);
     }
 }

@@ -1,0 +1,42 @@
+package dev.floe.cli.launch;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/** The launcher's own messages. They queue, so that a reader who has stopped reading cannot keep a job from ending. */
+final class Notices implements AutoCloseable {
+    private final OutputSink sink;
+    private final ExecutorService queue = Executors.newSingleThreadExecutor(
+            Thread.ofPlatform().daemon().name("floe-notices").factory());
+
+    Notices(OutputSink sink) {
+        this.sink = sink;
+    }
+
+    void say(String message) {
+        queue.execute(() -> sink.say(message));
+    }
+
+    /** Holds later messages back until a rank's last words are out. */
+    void waitFor(Runnable lastWords) {
+        queue.execute(lastWords);
+    }
+
+    /** For reports that other commands print. What was written is shown when the writer is closed. */
+    PrintWriter writer() {
+        StringWriter text = new StringWriter();
+        return new PrintWriter(text) {
+            @Override
+            public void close() {
+                if (!text.getBuffer().isEmpty()) queue.execute(() -> sink.show(text.toString()));
+            }
+        };
+    }
+
+    @Override
+    public void close() {
+        queue.close();
+    }
+}
