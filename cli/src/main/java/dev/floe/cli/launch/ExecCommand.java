@@ -3,6 +3,7 @@ package dev.floe.cli.launch;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.StandardStream;
 import dev.floe.engine.api.FloeException;
+import dev.floe.engine.fault.Shell;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -24,10 +25,15 @@ public final class ExecCommand extends FloeCommand {
 
     @Override
     public Integer call() throws IOException {
+        JobPlan plan = options.plan(1);
+        if (options.printFlags) {
+            out().println(Shell.join(new RankCommand(plan).jvmOptions()));
+            return FINE;
+        }
         if (!(out() instanceof StandardStream)) {
             throw new FloeException("this command takes the place of its process, so use 'run' in the shell");
         }
         // Warnings are left to rank 0, which prints them when it joins.
-        throw ProcessReplacement.become(new RankCommand(options.plan(1)).words());
+        throw ProcessReplacement.become(new RankCommand(plan).words());
     }
 }

@@ -22,6 +22,7 @@ public final class JobPlan {
     final Map<String, String> settings = new LinkedHashMap<>();
     final Map<String, String> environment = new LinkedHashMap<>();
     final List<String> jvmOptions = new ArrayList<>();
+    final List<String> freezeOn = new ArrayList<>();
     String name;
     Duration grace = TimeOption.parse(DEFAULT_GRACE);
 
@@ -70,6 +71,12 @@ public final class JobPlan {
 
     public JobPlan jvmOptions(List<String> options) {
         jvmOptions.addAll(options);
+        return this;
+    }
+
+    /** As {@code --freeze-on CLASS}. */
+    public JobPlan freezeOn(List<String> exceptionClasses) {
+        freezeOn.addAll(exceptionClasses);
         return this;
     }
 

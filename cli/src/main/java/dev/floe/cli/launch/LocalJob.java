@@ -31,12 +31,13 @@ public final class LocalJob implements AutoCloseable {
     public static LocalJob start(JobPlan plan, PrintWriter out, PrintWriter err) throws IOException {
         OutputSink errors = new OutputSink(err, plan.labelsOutput);
         RankCommand command = new RankCommand(plan);
+        List<String> words = command.words();
         command.warnings().forEach(errors::say);
         Ranks ranks = new Ranks();
         Notices notices = new Notices(errors);
         Supervisor supervisor = new Supervisor(plan, ranks, notices);
         try {
-            ranks.start(plan, command.words(), new OutputSink(out, plan.labelsOutput), errors, supervisor::ended);
+            ranks.start(plan, words, new OutputSink(out, plan.labelsOutput), errors, supervisor::ended);
         } catch (IOException | RuntimeException e) {
             ranks.close();
             throw e;

@@ -20,6 +20,9 @@ import java.util.jar.Manifest;
 public record Program(
         String name, List<Path> classPath, List<String> jvmOptions, String mainClass, List<String> arguments) {
 
+    /** For a plan that is only asked for its JVM options. */
+    static final Program NONE = new Program("", List.of(), List.of(), "", List.of());
+
     /** A main class of the {@code floe} command itself, such as a demo. */
     public static Program ofOwnClass(Class<?> main, List<String> arguments) {
         List<Path> classPath = ClassPath.parse(System.getProperty("java.class.path"));
@@ -49,7 +52,7 @@ public record Program(
         return new Program(
                 JobIdentity.nameOf(source.toString()),
                 ClassPath.withEngine(own),
-                List.of("-Dfloe.source.path=" + compiled.sourceRoot()),
+                List.of("-Dfloe.source.path=" + compiled.sourceRoot(), "-Dfloe.source=" + source.toAbsolutePath()),
                 compiled.mainClass(),
                 arguments);
     }

@@ -61,6 +61,10 @@ final class ProgramCache {
         return Files.getAttribute(file, "unix:uid", LinkOption.NOFOLLOW_LINKS);
     }
 
+    Path folder() {
+        return folder;
+    }
+
     CompiledSource compiled(Path given, List<Path> classPath, List<String> jvmOptions) throws IOException {
         Path source = given.toAbsolutePath();
         List<String> options = SourceCompiler.optionsFrom(jvmOptions);

@@ -1,8 +1,12 @@
 package dev.floe.cli.launch;
 
 import dev.floe.engine.bootstrap.JobIdentity;
+import dev.floe.engine.fault.Action;
+import dev.floe.engine.fault.FaultVariables;
 import dev.floe.engine.variable.Registry;
 import dev.floe.engine.variable.Settings;
+import dev.floe.probes.debug.LaunchFlags;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -12,12 +16,17 @@ import java.util.Properties;
 
 /** The {@code java} command of a plan's ranks. Making one checks the settings as those ranks will see them. */
 final class RankCommand {
+    private static final String JAVA =
+            Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
     private final JobPlan plan;
+    private final Registry registry;
     private final List<String> warnings;
 
     RankCommand(JobPlan plan) {
         this.plan = plan;
-        warnings = registryOf(plan).validate();
+        registry = registryOf(plan);
+        warnings = registry.validate();
     }
 
     private static Registry registryOf(JobPlan plan) {
@@ -42,18 +51,39 @@ final class RankCommand {
     }
 
     /** The user's own options come last, where they win. */
-    List<String> jvmOptions() {
+    List<String> jvmOptions() throws IOException {
         List<String> options = new ArrayList<>(List.of("--enable-native-access=ALL-UNNAMED"));
-        options.add("-D" + JobIdentity.NAME_PROPERTY + "=" + plan.name);
+        if (!plan.name.isEmpty()) options.add("-D" + JobIdentity.NAME_PROPERTY + "=" + plan.name);
         plan.settings.forEach((name, value) -> options.add("-D" + Settings.COMMAND_LINE_PREFIX + name + "=" + value));
+        options.addAll(LaunchFlags.always(tools()));
+        options.addAll(agents());
         options.addAll(plan.program.jvmOptions());
         options.addAll(plan.jvmOptions);
         return options;
     }
 
-    List<String> words() {
-        List<String> words = new ArrayList<>();
-        words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    private List<String> agents() throws IOException {
+        List<Action> actions = ((List<?>)
+                        registry.get(FaultVariables.ACTION.name()).value())
+                .stream().map(Action.class::cast).toList();
+        List<String> agents = new ArrayList<>(LaunchFlags.forDebugger(actions, plan.freezeOn, plan.jvmOptions));
+        if (!plan.freezeOn.isEmpty())
+            agents.addAll(
+                    LaunchFlags.freezeOn(plan.freezeOn, ProgramCache.ofUser().folder()));
+        return agents;
+    }
+
+    /** How a failed rank starts these very tools. The script would not do, since it may decide to build first. */
+    private static List<String> tools() {
+        String lib = System.getProperty("floe.lib");
+        String classPath =
+                lib != null ? lib + "/*" : ClassPath.join(ClassPath.parse(System.getProperty("java.class.path")));
+        return List.of(
+                JAVA, "--enable-native-access=ALL-UNNAMED", "-XX:+UseSerialGC", "-cp", classPath, "dev.floe.cli.Main");
+    }
+
+    List<String> words() throws IOException {
+        List<String> words = new ArrayList<>(List.of(JAVA));
         words.addAll(jvmOptions());
         words.addAll(List.of("-cp", ClassPath.join(plan.program.classPath()), plan.program.mainClass()));
         words.addAll(plan.program.arguments());

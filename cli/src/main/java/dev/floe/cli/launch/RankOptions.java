@@ -36,6 +36,18 @@ final class RankOptions {
     String onError;
 
     @Option(
+            names = "--freeze-on",
+            paramLabel = "CLASS",
+            split = ",",
+            description = "Freeze where an exception of this class or a subclass arises, with its frames intact.")
+    List<String> freezeOn = new ArrayList<>();
+
+    @Option(
+            names = "--print-flags",
+            description = "Print the ranks' JVM options, quoted for a shell, and start nothing.")
+    boolean printFlags;
+
+    @Option(
             names = {"-J", "--jvm-option"},
             paramLabel = "OPTION",
             description = "Give an option to the ranks' JVMs. -D..., -X..., -ea, -verbose:..., -javaagent:... and"
@@ -59,7 +71,9 @@ final class RankOptions {
     List<String> program = new ArrayList<>();
 
     JobPlan plan(int ranks) throws IOException {
-        JobPlan plan = new JobPlan(program(), ranks).jvmOptions(jvmOptions);
+        JobPlan plan = new JobPlan(printFlags ? Program.NONE : program(), ranks)
+                .jvmOptions(jvmOptions)
+                .freezeOn(freezeOn);
         if (name != null) plan.name(name);
         for (int i = 0; i < settings.size(); i += 2) plan.set(settings.get(i), settings.get(i + 1));
         if (onError != null) plan.set("fault_action", onError);

@@ -8,6 +8,7 @@ import java.lang.ProcessBuilder.Redirect;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -87,10 +88,12 @@ final class Ranks implements AutoCloseable {
         return processes.stream().map(Process::pid).toList();
     }
 
-    List<Integer> living() {
-        List<Integer> living = new ArrayList<>();
+    /** The pids of the ranks that still run, by rank. */
+    Map<Integer, Long> living() {
+        Map<Integer, Long> living = new HashMap<>();
         for (int rank = 0; rank < processes.size(); rank++) {
-            if (processes.get(rank).isAlive()) living.add(rank);
+            if (processes.get(rank).isAlive())
+                living.put(rank, processes.get(rank).pid());
         }
         return living;
     }

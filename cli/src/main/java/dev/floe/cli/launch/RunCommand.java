@@ -1,6 +1,7 @@
 package dev.floe.cli.launch;
 
 import dev.floe.cli.kit.FloeCommand;
+import dev.floe.engine.fault.Shell;
 import java.io.IOException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -70,6 +71,10 @@ public final class RunCommand extends FloeCommand {
                 .grace(grace)
                 .readInput(true);
         if (hangTimeout != null) plan.hangTimeout(hangTimeout);
+        if (options.printFlags) {
+            out().println(Shell.join(new RankCommand(plan).jvmOptions()));
+            return FINE;
+        }
         try (LocalJob job = LocalJob.start(plan, out(), err())) {
             return job.await();
         }

@@ -3,11 +3,11 @@ package dev.floe.cli.launch;
 import dev.floe.cli.inspect.HangWatch;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.engine.os.Text;
+import dev.floe.probes.debug.FrozenRanks;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -40,6 +40,7 @@ final class Supervisor {
     private final Ranks ranks;
     private final Notices notices;
     private final Failures failures;
+    private final FrozenRanks frozen;
     private final @Nullable HangWatch hangWatch;
     private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
     private final Set<Failures.Failure> reported = new HashSet<>();
@@ -53,6 +54,7 @@ final class Supervisor {
         this.ranks = ranks;
         this.notices = notices;
         failures = new Failures(plan.stateFolder(), ranks.jobId());
+        frozen = new FrozenRanks(plan.stateFolder());
         hangWatch =
                 plan.hangTimeout == null ? null : new HangWatch(plan.stateFolder(), ranks.jobId(), plan.hangTimeout);
     }
@@ -79,8 +81,10 @@ final class Supervisor {
                 case Cancelled _ -> kill();
                 case null -> patrol();
             }
+            // The grace time begins anew when the last frozen rank goes on.
+            if (!isEnding() && frozen.holdJob(ranks.living(), notices::say)) enter(stage);
+            else if (!ranks.living().isEmpty()) escalate();
             if (stage == Stage.GRACE && (failures.firstIsCertain() || hasWaited(plan.grace))) reportFailures();
-            if (!ranks.living().isEmpty()) escalate();
         }
         return status;
     }
@@ -131,6 +135,7 @@ final class Supervisor {
     private void escalate() {
         if (!hasWaited(plan.grace)) return;
         if (stage == Stage.GRACE && !plan.keepsGoing) {
+            reportFailures();
             notices.say("ending " + living() + " (--keep-going prevents this)");
             askToEnd(Signal.TERM, status);
         } else if (stage == Stage.SIGNALLED && hasWaited(LEAST_TIME_TO_OBEY)) {
@@ -168,7 +173,7 @@ final class Supervisor {
     }
 
     private String living() {
-        List<Integer> living = ranks.living();
+        Set<Integer> living = ranks.living().keySet();
         return living.isEmpty() ? "the job" : (living.size() == 1 ? "rank " : "ranks ") + Text.ranges(living);
     }
 }
