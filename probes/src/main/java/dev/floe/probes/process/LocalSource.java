@@ -1,10 +1,10 @@
 package dev.floe.probes.process;
 
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.fault.Companions;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.state.StateImage;
 import dev.floe.engine.state.StateReader;
+import dev.floe.probes.debug.FaultReader;
 import dev.floe.probes.model.Capture;
 import dev.floe.probes.model.Gap;
 import dev.floe.probes.model.Phase;
@@ -39,13 +39,12 @@ public record LocalSource(Path folder) implements StateSource {
 
     /** Reads one state file, and looks at its process. */
     public static Reading read(Path file) {
-        StateImage image = StateReader.read(file);
+        StateImage image = FaultReader.complete(file, StateReader.read(file));
         return new Reading(image, phase(file, image), System.currentTimeMillis(), file.toString(), "");
     }
 
     private static Phase phase(Path file, StateImage image) {
-        boolean frozen =
-                image.process().number("frozen") != 0 || Files.exists(FloeDirectory.companion(file, Companions.FROZEN));
+        boolean frozen = image.process().number("frozen") != 0 || FaultReader.isFrozen(file);
         return switch (image.identity().liveness()) {
             case DEAD -> Phase.DEAD;
             case RUNNING -> frozen ? Phase.FROZEN : Phase.RUNNING;
