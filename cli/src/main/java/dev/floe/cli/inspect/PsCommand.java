@@ -55,6 +55,10 @@ public final class PsCommand extends FloeCommand {
     @Option(names = "--serve", hidden = true)
     boolean serve;
 
+    @Option(names = "--serve-stacks", hidden = true)
+    @Nullable
+    String stacksOfJob;
+
     @Mixin
     TargetOptions targets = new TargetOptions();
 
@@ -111,7 +115,8 @@ public final class PsCommand extends FloeCommand {
     private int serve() throws IOException {
         try (StateSource source = targets.source()) {
             do {
-                out().println(CaptureLine.encode(source.read()));
+                out().println(CaptureLine.encode(
+                        stacksOfJob == null ? source.read() : source.readWithStacks(stacksOfJob)));
             } while (!out().checkError() && awaitLine());
         }
         return FINE;

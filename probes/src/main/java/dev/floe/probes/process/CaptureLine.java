@@ -15,6 +15,7 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collections;
@@ -68,8 +69,21 @@ public final class CaptureLine {
             out.writeUTF(cell.getKey());
             out.writeBoolean(cell.getValue() instanceof Number);
             if (cell.getValue() instanceof Number number) out.writeLong(number.longValue());
-            else out.writeUTF(cell.getValue().toString());
+            else writeLongText(cell.getValue().toString(), out);
         }
+    }
+
+    // writeUTF stops at 64 KiB, and a thread dump may not.
+    private static void writeLongText(String text, DataOutputStream out) throws IOException {
+        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+        out.writeInt(bytes.length);
+        out.write(bytes);
+    }
+
+    private static String readLongText(DataInputStream in) throws IOException {
+        int length = in.readInt();
+        if (length < 0 || length > in.available()) throw new IOException("it is damaged");
+        return new String(in.readNBytes(length), StandardCharsets.UTF_8);
     }
 
     /** Tells a capture from whatever else a login prints. */
@@ -113,7 +127,7 @@ public final class CaptureLine {
     private static RowImage readRow(DataInputStream in) throws IOException {
         Map<String, Object> values = new LinkedHashMap<>();
         for (int left = in.readInt(); left > 0; left--) {
-            values.put(in.readUTF(), in.readBoolean() ? Long.valueOf(in.readLong()) : in.readUTF());
+            values.put(in.readUTF(), in.readBoolean() ? Long.valueOf(in.readLong()) : readLongText(in));
         }
         return new RowImage(Collections.unmodifiableMap(values));
     }

@@ -5,9 +5,11 @@ import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.state.StateImage;
 import dev.floe.engine.state.StateReader;
 import dev.floe.probes.debug.FaultReader;
+import dev.floe.probes.debug.Stacks;
 import dev.floe.probes.model.Capture;
 import dev.floe.probes.model.Gap;
 import dev.floe.probes.model.Phase;
+import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.Reading;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,6 +37,16 @@ public record LocalSource(Path folder) implements StateSource {
             }
         }
         return new Capture(readings, gaps);
+    }
+
+    @Override
+    public Capture readWithStacks(String jobId) {
+        Capture capture = read();
+        List<ProcessState> processes = capture.readings().stream()
+                .map(ProcessState::new)
+                .filter(process -> process.jobId().equals(jobId))
+                .toList();
+        return new Capture(Stacks.readingsWithStacks(processes), capture.gaps());
     }
 
     /** Reads one state file, and looks at its process. */

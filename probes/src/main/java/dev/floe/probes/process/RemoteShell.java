@@ -30,7 +30,7 @@ public record RemoteShell(List<String> shell, String floe, List<String> options,
     }
 
     /** The local command that runs {@code floe ARGUMENTS} on a host. */
-    public List<String> command(String host, String... arguments) {
+    List<String> command(String host, String... arguments) {
         List<String> command = new ArrayList<>(shell);
         command.add(host);
         command.add(quoted(floe));

@@ -3,11 +3,16 @@ package dev.floe.probes.process;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Text;
 import dev.floe.probes.model.Capture;
+import dev.floe.probes.model.Gap;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The state files of several hosts, read at the same time through a remote shell. */
 public final class RemoteSource implements StateSource {
+    private static final Duration TIME_FOR_DEBUGGERS = Duration.ofMinutes(1);
+
     private final List<String> names;
     private final RemoteShell shell;
     private final List<RemoteHost> hosts;
@@ -16,11 +21,6 @@ public final class RemoteSource implements StateSource {
         this.names = List.copyOf(names);
         this.shell = shell;
         hosts = names.stream().map(name -> new RemoteHost(name, shell)).toList();
-    }
-
-    /** For commands that must run something more on a process's {@link ProcessState#host()}. */
-    public RemoteShell shell() {
-        return shell;
     }
 
     @Override
@@ -35,6 +35,20 @@ public final class RemoteSource implements StateSource {
             throw new FloeException("interrupted while waiting for the hosts", e);
         }
         return Capture.merge(captures);
+    }
+
+    @Override
+    public Capture readWithStacks(String jobId) {
+        List<Gap> silent = read().gaps().stream().filter(Gap::isWholeHost).toList();
+        List<String> answering = new ArrayList<>(names);
+        silent.forEach(gap -> answering.remove(gap.host()));
+        List<String> options = Stream.concat(shell.options().stream(), Stream.of("--serve-stacks=" + jobId))
+                .toList();
+        RemoteShell patient = new RemoteShell(
+                shell.shell(), shell.floe(), options, shell.timeout().plus(TIME_FOR_DEBUGGERS));
+        try (RemoteSource withStacks = new RemoteSource(answering, patient)) {
+            return Capture.merge(List.of(withStacks.read(), new Capture(List.of(), silent)));
+        }
     }
 
     @Override

@@ -11,6 +11,11 @@ public record SavedSource(Path file, Capture capture) implements StateSource {
     }
 
     @Override
+    public Capture readWithStacks(String jobId) {
+        return capture;
+    }
+
+    @Override
     public boolean isLive() {
         return false;
     }

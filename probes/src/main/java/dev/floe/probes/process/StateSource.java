@@ -12,6 +12,9 @@ public interface StateSource extends AutoCloseable {
         return read();
     }
 
+    /** Reads one job with its threads' stacks, which needs the processes' help or a debugger, and can take seconds. */
+    Capture readWithStacks(String jobId);
+
     /** Whether a later reading can differ. */
     boolean isLive();
 

@@ -55,6 +55,11 @@ public final class Target implements AutoCloseable {
         return update(source.readActivity());
     }
 
+    /** Like {@link #read}, with the stacks in the readings: see {@link StateSource#readWithStacks}. */
+    public JobState readWithStacks() {
+        return update(source.readWithStacks(job.id()));
+    }
+
     private JobState update(Capture capture) {
         List<JobState> jobs = capture.jobs();
         job = jobs.stream()
