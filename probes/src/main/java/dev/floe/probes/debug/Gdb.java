@@ -49,12 +49,16 @@ final class Gdb {
     List<String> command(long pid, List<String> first) {
         List<String> command = new ArrayList<>(List.of(program.path().toString(), "-q"));
         command.addAll(List.of("-iex", "set print thread-events off", "-iex", "set pagination off"));
-        command.addAll(List.of("-p", Long.toString(pid), "-ex", "set confirm off"));
+        command.addAll(List.of("-ex", "set confirm off", "-ex", quietly("attach " + pid)));
         for (String line : first) command.addAll(List.of("-ex", line));
         return command;
     }
 
-    static List<NativeThread> parse(List<String> answer, MemoryMap map) {
+    static String quietly(String command) {
+        return "pipe " + command + " | cat >/dev/null";
+    }
+
+    private static List<NativeThread> parse(List<String> answer, MemoryMap map) {
         List<NativeThread> threads = new ArrayList<>();
         List<NativeFrame> frames = new ArrayList<>();
         for (String line : answer) {

@@ -28,7 +28,7 @@ public final class GdbSession {
                 NativeReport.errorLog(process.path(), process.reading().image());
         long faulting = log.isEmpty() ? 0 : JvmErrorLog.read(log.get()).threadId();
         // The JVM raises these itself all the time, for null checks and safepoints.
-        List<String> setUp = List.of("handle SIGSEGV SIGBUS SIGFPE SIGILL SIGUSR2 nostop noprint pass");
+        List<String> setUp = List.of(Gdb.quietly("handle SIGSEGV SIGBUS SIGFPE SIGILL SIGUSR2 nostop noprint pass"));
         run(process.pid(), thread -> thread.id() == faulting, setUp, console);
     }
 
@@ -42,7 +42,7 @@ public final class GdbSession {
         Gdb gdb = new Gdb();
         List<String> first = new ArrayList<>(setUp);
         gdb.threads(pid).stream().filter(faulted).findFirst().ifPresent(thread -> {
-            first.add("thread " + thread.number());
+            first.add(Gdb.quietly("thread " + thread.number()));
             first.add("frame " + thread.faultingFrame());
         });
         console.out().flush();

@@ -22,8 +22,8 @@ public final class JdbSession {
     private static final String LANDING = "dev.floe.engine.fault.Freeze.landing";
     private static final Duration PATIENCE = Duration.ofSeconds(60);
     private static final Duration TIME_TO_STOP_AGAIN = Duration.ofSeconds(3);
-    private static final Pattern PROMPT = Pattern.compile("(?m)^(> |\\S.*\\[\\d+] )\\z");
-    private static final Pattern IN_FRAME = Pattern.compile("(?m)^\\S.*\\[\\d+] \\z");
+    private static final Pattern PROMPT = Pattern.compile("(?m)^(> |(?! ).*\\[\\d+] )\\z");
+    private static final Pattern IN_FRAME = Pattern.compile("(?m)^(?! ).*\\[\\d+] \\z");
     private static final Pattern HIT = Pattern.compile("(?s)Breakpoint hit.*\\[1] \\z");
     private static final Pattern FRAME = Pattern.compile("(?m)^ +\\[(\\d+)] (\\S+) (\\(.*\\))$");
     private static final Pattern RUNS_ON = Pattern.compile("(cont|next|step|stepi|step up)");

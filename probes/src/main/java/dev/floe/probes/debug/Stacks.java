@@ -16,6 +16,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.ArrayList;
+import dev.floe.probes.model.Wait;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -57,7 +59,7 @@ public final class Stacks {
 
     private static RankStacks collect(ProcessState process) {
         try {
-            if (process.phase() == Phase.RUNNING) return result(process, "", ofRunning(process));
+            if (process.phase() == Phase.RUNNING) return result(process, "", withUnlistedWaits(process, ofRunning(process)));
             if (process.phase() == Phase.STOPPED) return result(process, "", Jhsdb.stacks(process));
             List<ThreadStack> saved = saved(process.path());
             if (saved.isEmpty()) return fromWaits(process, "it left no stacks");
@@ -83,12 +85,19 @@ public final class Stacks {
         return Files.exists(file) ? ThreadStack.parse(Files.readString(file)) : List.of();
     }
 
-    // A thread that has waited for a while has written its call into the state file.
+    /** A thread that waits has written its call into the state file, even a virtual one, which dumps leave out. */
+    private static List<ThreadStack> withUnlistedWaits(ProcessState process, List<ThreadStack> listed) {
+        List<ThreadStack> threads = new ArrayList<>(listed);
+        for (Wait wait : process.waits()) {
+            if (!wait.site().isEmpty() && listed.stream().noneMatch(thread -> thread.name().equals(wait.thread()))) {
+                threads.add(new ThreadStack(wait.thread(), List.of("(waiting in " + wait.call() + ")", wait.site())));
+            }
+        }
+        return threads;
+    }
+
     private static RankStacks fromWaits(ProcessState process, String why) {
-        List<ThreadStack> threads = process.waits().stream()
-                .filter(wait -> !wait.site().isEmpty())
-                .map(wait -> new ThreadStack(wait.thread(), List.of("(waiting in " + wait.call() + ")", wait.site())))
-                .toList();
+        List<ThreadStack> threads = withUnlistedWaits(process, List.of());
         return result(process, threads.isEmpty() ? why : why + "; only its waits are known", threads);
     }
 
