@@ -11,13 +11,13 @@ import dev.floe.engine.state.StateImage;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.Reading;
+import dev.floe.probes.model.Wait;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.ArrayList;
-import dev.floe.probes.model.Wait;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -59,7 +59,8 @@ public final class Stacks {
 
     private static RankStacks collect(ProcessState process) {
         try {
-            if (process.phase() == Phase.RUNNING) return result(process, "", withUnlistedWaits(process, ofRunning(process)));
+            if (process.phase() == Phase.RUNNING)
+                return result(process, "", withUnlistedWaits(process, ofRunning(process)));
             if (process.phase() == Phase.STOPPED) return result(process, "", Jhsdb.stacks(process));
             List<ThreadStack> saved = saved(process.path());
             if (saved.isEmpty()) return fromWaits(process, "it left no stacks");
@@ -89,7 +90,8 @@ public final class Stacks {
     private static List<ThreadStack> withUnlistedWaits(ProcessState process, List<ThreadStack> listed) {
         List<ThreadStack> threads = new ArrayList<>(listed);
         for (Wait wait : process.waits()) {
-            if (!wait.site().isEmpty() && listed.stream().noneMatch(thread -> thread.name().equals(wait.thread()))) {
+            if (!wait.site().isEmpty()
+                    && listed.stream().noneMatch(thread -> thread.name().equals(wait.thread()))) {
                 threads.add(new ThreadStack(wait.thread(), List.of("(waiting in " + wait.call() + ")", wait.site())));
             }
         }

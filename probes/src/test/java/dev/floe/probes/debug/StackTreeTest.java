@@ -21,7 +21,8 @@ class StackTreeTest {
         assertThat(tree.frames()).containsExactly(MAIN);
         assertThat(tree.branches())
                 .containsExactly(
-                        new StackTree("main", List.of(0, 1), List.of(), List.of("dev.floe.engine.Job.barrier"), List.of()),
+                        new StackTree(
+                                "main", List.of(0, 1), List.of(), List.of("dev.floe.engine.Job.barrier"), List.of()),
                         new StackTree("main", List.of(2), List.of(2), List.of(STEP), List.of()));
         assertThat(StackTree.merge(ranks, true).getFirst().branches()).hasSize(3);
     }
