@@ -13,7 +13,7 @@ import dev.floe.probes.debug.GdbSession;
 import dev.floe.probes.debug.JdbSession;
 import dev.floe.probes.debug.NativeReport;
 import dev.floe.probes.debug.RankControl;
-import dev.floe.probes.debug.RankFault;
+import dev.floe.probes.model.FaultState;
 import dev.floe.probes.library.NativeProcess;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
@@ -93,25 +93,20 @@ public final class AttachCommand extends FloeCommand {
         if (processes.size() == 1) return processes.getFirst();
         // The first to fail is the culprit more often than those that follow.
         return processes.stream()
-                .filter(process -> !faultsOf(process).isEmpty())
+                .filter(process -> !process.faults().isEmpty())
                 .min(Comparator.comparing((ProcessState process) -> process.phase() != Phase.FROZEN)
                         .thenComparingLong(
-                                process -> faultsOf(process).getLast().at()))
+                                process -> process.faults().getLast().at()))
                 .orElseThrow(() ->
                         new FloeException("no rank of " + target.name() + " is frozen. Name one, as in 'floe attach "
                                 + target.name() + ":0', or see them all with 'floe stacks'."));
     }
 
-    private static List<RankFault> faultsOf(ProcessState process) {
-        return FaultReader.read(
-                FaultReader.complete(process.path(), process.reading().image()));
-    }
-
     private int attach(ProcessState process) throws IOException {
-        List<RankFault> faults = faultsOf(process);
-        for (RankFault fault : faults) out().println(Text.printableLines(fault.report()));
+        List<FaultState> faults = process.faults();
+        for (FaultState fault : faults) out().println(Text.printableLines(fault.report().isEmpty() ? fault.cause() : fault.report()));
         out().flush();
-        boolean crashed = faults.stream().anyMatch(RankFault::isNative);
+        boolean crashed = faults.stream().anyMatch(fault -> fault.kind().equals("native"));
         Debugger chosen = debugger != null ? debugger : crashed && !listen ? Debugger.GDB : Debugger.JDB;
         if (chosen != Debugger.SHELL) requireAttachable(process, crashed && chosen == Debugger.JDB);
         if (listen) return listen(process);

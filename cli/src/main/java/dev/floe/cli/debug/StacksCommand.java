@@ -1,5 +1,7 @@
 package dev.floe.cli.debug;
 
+import dev.floe.probes.model.Gap;
+import dev.floe.probes.process.RemoteSource;
 import dev.floe.cli.inspect.TargetOptions;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
@@ -71,7 +73,9 @@ public final class StacksCommand extends FloeCommand {
             return NativeStacks.collect(found);
         }
         try (Target target = targets.open(name)) {
-            return target.isLocal()
+for (Gap gap : target.job().gaps()) err().println("floe stacks: " + Text.printable(gap.describe()));
+            if (target.source() instanceof RemoteSource remote) return RemoteStacks.collect(target, remote.shell());
+return target.isLocal()
                     ? Stacks.collect(target.processes())
                     : target.processes().stream().map(Stacks::stored).toList();
         } catch (FloeException notFloes) {

@@ -1,5 +1,6 @@
 package dev.floe.probes.debug;
 
+import dev.floe.probes.model.FaultState;
 import dev.floe.engine.fault.Companions;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.state.RowImage;
@@ -13,21 +14,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Reads a process's faults. It needs no help from the process. */
+/** Reads what a failed process left beside its state file. */
 public final class FaultReader {
     private static final String TABLE = "faults";
 
     private FaultReader() {}
-
-    /** The faults in an image, the earliest first. */
-    public static List<RankFault> read(StateImage image) {
-        List<RowImage> rows = image.table(TABLE).rows();
-        if (rows.isEmpty()) return List.of();
-        return rows.stream()
-                .sorted(Comparator.comparingLong(row -> row.number("number")))
-                .map(RankFault::of)
-                .toList();
-    }
 
     /** Whether a living process is frozen. After a native fault only this tells, and not its state file. */
     public static boolean isFrozen(Path stateFile) {
@@ -36,11 +27,11 @@ public final class FaultReader {
 
     /** Adds the report of a native fault, which lies beside the state file because the process cannot write it. */
     public static StateImage complete(Path stateFile, StateImage image) {
-        Optional<RankFault> found = NativeReport.find(stateFile, image);
+        Optional<FaultState> found = NativeReport.find(stateFile, image);
         if (found.isEmpty()) return image;
-        RankFault fault = found.get();
+        FaultState fault = found.get();
         List<RowImage> rows = new ArrayList<>(image.table(TABLE).rows());
-        rows.removeIf(row -> RankFault.of(row).isNative());
+        rows.removeIf(FaultReader::isNative);
         long last = rows.stream().mapToLong(row -> row.number("number")).max().orElse(0);
         rows.add(new RowImage(Map.of(
                 "number", last + 1,
@@ -50,17 +41,19 @@ public final class FaultReader {
                 "cause", fault.cause(),
                 "frame", fault.frame(),
                 "report", fault.report())));
-        return withTable(image, TABLE, rows);
-    }
-
-    static StateImage withTable(StateImage image, String name, List<RowImage> rows) {
+        
         List<TableImage> tables = new ArrayList<>(image.tables());
-        tables.removeIf(table -> table.name().equals(name));
-        tables.add(new TableImage(name, rows, 0, 0));
+        tables.removeIf(table -> table.name().equals(TABLE));
+        tables.add(new TableImage(TABLE, rows, 0, 0));
         return new StateImage(tables);
     }
 
-    /** A column of the row in which a process says where its error log and its sources are. */
+    /** The row that a process writes about its native fault. Its report holds only the last operations. */
+static Optional<RowImage> nativeRow(StateImage image) { return image.table(TABLE).rows().stream().filter(FaultReader::isNative).findFirst(); }
+
+private static boolean isNative(RowImage row) { return row.text("kind").equals("native"); }
+
+/** A column of the row in which a process says where its error log and its sources are. */
     static String hint(StateImage image, String column) {
         List<RowImage> rows = image.table("debugging").rows();
         return rows.isEmpty() ? "" : rows.getFirst().text(column);

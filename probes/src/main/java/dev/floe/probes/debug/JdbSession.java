@@ -1,5 +1,6 @@
 package dev.floe.probes.debug;
 
+import dev.floe.probes.model.FaultState;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.fault.Frames;
 import dev.floe.engine.fault.Sources;
@@ -74,7 +75,7 @@ public final class JdbSession {
         ask("clear " + LANDING);
         String stack = ask("where");
         ask("use " + copySources(stack));
-        for (RankFault fault : FaultReader.read(process.reading().image()).reversed()) {
+        for (FaultState fault : process.faults().reversed()) {
             for (Matcher frame = FRAME.matcher(stack); frame.find(); ) {
                 if (!describe(frame).equals(fault.frame())) continue;
                 ask("up " + (Integer.parseInt(frame.group(1)) - 1));

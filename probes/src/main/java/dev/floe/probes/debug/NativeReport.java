@@ -1,5 +1,7 @@
 package dev.floe.probes.debug;
 
+import dev.floe.probes.model.FaultState;
+import dev.floe.engine.state.RowImage;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.fault.Companions;
 import dev.floe.engine.fault.Frames;
@@ -44,7 +46,7 @@ public final class NativeReport {
     }
 
     private static boolean hasRecordedItself(Path stateFile) {
-        return FaultReader.read(StateReader.read(stateFile)).stream().anyMatch(RankFault::isNative);
+        return FaultReader.nativeRow(StateReader.read(stateFile)).isPresent();
     }
 
     private static List<NativeFrame> throughGdb(long pid, long threadId) throws IOException {
@@ -59,14 +61,14 @@ public final class NativeReport {
     }
 
     /** The saved report. For a process that died without Floe's JVM flags, one is made from the JVM's log now. */
-    static Optional<RankFault> find(Path stateFile, StateImage image) {
+    static Optional<FaultState> find(Path stateFile, StateImage image) {
         try {
             Path saved = FloeDirectory.companion(stateFile, SAVED);
             if (Files.exists(saved)) return Optional.of(load(saved));
             Optional<Path> file = errorLog(stateFile, image);
             if (file.isEmpty()) return Optional.empty();
             if (image.identity().liveness() != Liveness.DEAD && !FaultReader.isFrozen(stateFile)) {
-                return Optional.of(new RankFault(
+                return Optional.of(new FaultState(
                         "native", modified(file.get()), "", "a native fault", "", "Its report is being made.\n"));
             }
             JvmErrorLog log = JvmErrorLog.read(file.get());
@@ -90,10 +92,9 @@ public final class NativeReport {
         return belongs ? Optional.of(own) : Optional.empty();
     }
 
-    private static RankFault make(Path stateFile, StateImage image, JvmErrorLog log, List<NativeFrame> frames)
+    private static FaultState make(Path stateFile, StateImage image, JvmErrorLog log, List<NativeFrame> frames)
             throws IOException {
-        Optional<RankFault> own =
-                FaultReader.read(image).stream().filter(RankFault::isNative).findFirst();
+        Optional<RowImage> own = FaultReader.nativeRow(image);
         List<ThreadStack> threads = new ArrayList<>(own.isPresent() ? Stacks.saved(stateFile) : List.of());
         String name = log.threadName();
         List<ThreadStack> named =
@@ -112,7 +113,7 @@ public final class NativeReport {
             report.stack(
                     "Native stack:", frames.stream().map(NativeFrame::describe).toList());
         }
-        report.stack("Stack:", java).section("Last operations:", lastOperations(image));
+        report.stack("Stack:", java).section("Last operations:", own.map(row -> row.text("report").lines().toList()).orElse(List.of()));
 
         List<String> whole = Stream.concat(frames.stream().map(NativeFrame::name), java.stream())
                 .toList();
@@ -122,14 +123,6 @@ public final class NativeReport {
         Path saved = FloeDirectory.companion(stateFile, SAVED);
         save(saved, String.join("\n", name, log.cause(), whole.isEmpty() ? "" : whole.getFirst(), report.text()));
         return load(saved);
-    }
-
-    // The process puts them where a report would be.
-    private static List<String> lastOperations(StateImage image) {
-        return image.table("faults").rows().stream()
-                .filter(row -> RankFault.of(row).isNative())
-                .flatMap(row -> row.text("report").lines())
-                .toList();
     }
 
     static Sources sourcesOf(StateImage image) {
@@ -147,10 +140,10 @@ public final class NativeReport {
     }
 
     /** A saved report begins with three lines: the thread, the cause and the failing frame. */
-    private static RankFault load(Path saved) throws IOException {
+    private static FaultState load(Path saved) throws IOException {
         String[] parts = Files.readString(saved).split("\n", 4);
         if (parts.length < 4) throw new IOException(saved + " is cut short");
-        return new RankFault("native", modified(saved), parts[0], parts[1], parts[2], parts[3]);
+        return new FaultState("native", modified(saved), parts[0], parts[1], parts[2], parts[3]);
     }
 
     private static void save(Path file, String text) throws IOException {

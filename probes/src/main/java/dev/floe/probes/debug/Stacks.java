@@ -1,5 +1,7 @@
 package dev.floe.probes.debug;
 
+import dev.floe.probes.model.FaultState;
+import dev.floe.engine.state.TableImage;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.control.ControlClient;
 import dev.floe.engine.control.ControlSocket;
@@ -40,10 +42,10 @@ public final class Stacks {
     public static List<Reading> readingsWithStacks(List<ProcessState> processes) {
         return sideBySide(processes, process -> {
             RankStacks stacks = collect(process);
-            Reading reading = process.reading();
-            RowImage row = new RowImage(Map.of("note", stacks.note(), "dump", ThreadStack.format(stacks.threads())));
-            StateImage image = FaultReader.withTable(reading.image(), TABLE, List.of(row));
-            return new Reading(image, reading.phase(), reading.readAt(), reading.path(), reading.via());
+            
+            List<RowImage> rows = new ArrayList<>(List.of(new RowImage(Map.of("note", stacks.note()))));
+for (ThreadStack thread : stacks.threads()) rows.add(new RowImage(Map.of("dump", ThreadStack.format(List.of(thread)))));
+return process.reading().with(new TableImage(TABLE, rows, 0, 0));
         });
     }
 
@@ -51,10 +53,8 @@ public final class Stacks {
     public static RankStacks stored(ProcessState process) {
         List<RowImage> rows = process.reading().image().table(TABLE).rows();
         if (rows.isEmpty()) return fromWaits(process, "no stacks were saved");
-        return result(
-                process,
-                rows.getFirst().text("note"),
-                ThreadStack.parse(rows.getFirst().text("dump")));
+        List<ThreadStack> threads = rows.stream().flatMap(row -> ThreadStack.parse(row.text("dump")).stream()).toList();
+return result(process, rows.getFirst().text("note"), threads);
     }
 
     private static RankStacks collect(ProcessState process) {
@@ -98,13 +98,14 @@ public final class Stacks {
         return threads;
     }
 
-    private static RankStacks fromWaits(ProcessState process, String why) {
+    /** Gives what the state file alone knows, with the reason why there is no more. */
+    public static RankStacks fromWaits(ProcessState process, String why) {
         List<ThreadStack> threads = withUnlistedWaits(process, List.of());
         return result(process, threads.isEmpty() ? why : why + "; only its waits are known", threads);
     }
 
     private static RankStacks result(ProcessState process, String note, List<ThreadStack> threads) {
-        List<RankFault> faults = FaultReader.read(process.reading().image());
+        List<FaultState> faults = process.faults();
         boolean atFault = !faults.isEmpty() && (process.phase() == Phase.FROZEN || process.phase() == Phase.DEAD);
         String faulting = atFault ? faults.getLast().thread() : "";
         return new RankStacks(process.rank(), process.pid(), process.phase().label(), faulting, note, threads);
