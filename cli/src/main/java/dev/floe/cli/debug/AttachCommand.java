@@ -13,8 +13,8 @@ import dev.floe.probes.debug.GdbSession;
 import dev.floe.probes.debug.JdbSession;
 import dev.floe.probes.debug.NativeReport;
 import dev.floe.probes.debug.RankControl;
-import dev.floe.probes.model.FaultState;
 import dev.floe.probes.library.NativeProcess;
+import dev.floe.probes.model.FaultState;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.process.Target;
@@ -95,8 +95,7 @@ public final class AttachCommand extends FloeCommand {
         return processes.stream()
                 .filter(process -> !process.faults().isEmpty())
                 .min(Comparator.comparing((ProcessState process) -> process.phase() != Phase.FROZEN)
-                        .thenComparingLong(
-                                process -> process.faults().getLast().at()))
+                        .thenComparingLong(process -> process.faults().getLast().at()))
                 .orElseThrow(() ->
                         new FloeException("no rank of " + target.name() + " is frozen. Name one, as in 'floe attach "
                                 + target.name() + ":0', or see them all with 'floe stacks'."));
@@ -104,7 +103,8 @@ public final class AttachCommand extends FloeCommand {
 
     private int attach(ProcessState process) throws IOException {
         List<FaultState> faults = process.faults();
-        for (FaultState fault : faults) out().println(Text.printableLines(fault.report().isEmpty() ? fault.cause() : fault.report()));
+        for (FaultState fault : faults)
+            out().println(Text.printableLines(fault.report().isEmpty() ? fault.cause() : fault.report()));
         out().flush();
         boolean crashed = faults.stream().anyMatch(fault -> fault.kind().equals("native"));
         Debugger chosen = debugger != null ? debugger : crashed && !listen ? Debugger.GDB : Debugger.JDB;

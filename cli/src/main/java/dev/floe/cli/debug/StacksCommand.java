@@ -1,7 +1,5 @@
 package dev.floe.cli.debug;
 
-import dev.floe.probes.model.Gap;
-import dev.floe.probes.process.RemoteSource;
 import dev.floe.cli.inspect.TargetOptions;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
@@ -73,11 +71,9 @@ public final class StacksCommand extends FloeCommand {
             return NativeStacks.collect(found);
         }
         try (Target target = targets.open(name)) {
-for (Gap gap : target.job().gaps()) err().println("floe stacks: " + Text.printable(gap.describe()));
-            if (target.source() instanceof RemoteSource remote) return RemoteStacks.collect(target, remote.shell());
-return target.isLocal()
-                    ? Stacks.collect(target.processes())
-                    : target.processes().stream().map(Stacks::stored).toList();
+            if (target.isLocal()) return Stacks.collect(target.processes());
+            target.readWithStacks().gaps().forEach(gap -> err().println("floe: " + Text.printable(gap.describe())));
+            return target.processes().stream().map(Stacks::stored).toList();
         } catch (FloeException notFloes) {
             return NativeStacks.collect(NativeTarget.insteadOf(notFloes, targets, name));
         }

@@ -52,8 +52,10 @@ class NativeProcessesTest {
         Path prefix = Needs.library("ompi");
         Path program = CSource.compileAgainst(prefix, "stuck_mpi", folder, "-lmpi");
         String options = "--allow-run-as-root --oversubscribe --mca pml ob1 --mca btl self,sm -n 3";
-        List<String> command = List.of("sh", "-c", "exec \"$0\" " + options + " \"$1\"", prefix + "/bin/mpirun", program.toString());
-        try (Child job = Child.start(Map.of("TMPDIR", folder.toString(), "OMPI_MCA_btl_sm_backing_directory", folder.toString()), command)) {
+        List<String> command =
+                List.of("sh", "-c", "exec \"$0\" " + options + " \"$1\"", prefix + "/bin/mpirun", program.toString());
+        try (Child job = Child.start(
+                Map.of("TMPDIR", folder.toString(), "OMPI_MCA_btl_sm_backing_directory", folder.toString()), command)) {
             for (int rank = 0; rank < 3; rank++) job.awaitOutput("rank " + rank + " waits");
             String name = job.process()
                     .descendants()

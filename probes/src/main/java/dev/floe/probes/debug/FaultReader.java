@@ -1,15 +1,14 @@
 package dev.floe.probes.debug;
 
-import dev.floe.probes.model.FaultState;
 import dev.floe.engine.fault.Companions;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.StateImage;
 import dev.floe.engine.state.TableImage;
+import dev.floe.probes.model.FaultState;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -41,19 +40,27 @@ public final class FaultReader {
                 "cause", fault.cause(),
                 "frame", fault.frame(),
                 "report", fault.report())));
-        
+
+        return withTable(image, TABLE, rows);
+    }
+
+    static StateImage withTable(StateImage image, String name, List<RowImage> rows) {
         List<TableImage> tables = new ArrayList<>(image.tables());
-        tables.removeIf(table -> table.name().equals(TABLE));
-        tables.add(new TableImage(TABLE, rows, 0, 0));
+        tables.removeIf(table -> table.name().equals(name));
+        tables.add(new TableImage(name, rows, 0, 0));
         return new StateImage(tables);
     }
 
     /** The row that a process writes about its native fault. Its report holds only the last operations. */
-static Optional<RowImage> nativeRow(StateImage image) { return image.table(TABLE).rows().stream().filter(FaultReader::isNative).findFirst(); }
+    static Optional<RowImage> nativeRow(StateImage image) {
+        return image.table(TABLE).rows().stream().filter(FaultReader::isNative).findFirst();
+    }
 
-private static boolean isNative(RowImage row) { return row.text("kind").equals("native"); }
+    private static boolean isNative(RowImage row) {
+        return row.text("kind").equals("native");
+    }
 
-/** A column of the row in which a process says where its error log and its sources are. */
+    /** A column of the row in which a process says where its error log and its sources are. */
     static String hint(StateImage image, String column) {
         List<RowImage> rows = image.table("debugging").rows();
         return rows.isEmpty() ? "" : rows.getFirst().text(column);

@@ -1,12 +1,12 @@
 package dev.floe.probes.debug;
 
-import dev.floe.probes.model.FaultState;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.fault.Frames;
 import dev.floe.engine.fault.Sources;
 import dev.floe.engine.os.Text;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.variable.Variable;
+import dev.floe.probes.model.FaultState;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.symbols.Program;

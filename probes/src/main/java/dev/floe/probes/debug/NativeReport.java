@@ -1,7 +1,5 @@
 package dev.floe.probes.debug;
 
-import dev.floe.probes.model.FaultState;
-import dev.floe.engine.state.RowImage;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.fault.Companions;
 import dev.floe.engine.fault.Frames;
@@ -10,8 +8,10 @@ import dev.floe.engine.fault.Sources;
 import dev.floe.engine.os.Deadline;
 import dev.floe.engine.os.ProcessIdentity.Liveness;
 import dev.floe.engine.state.FloeDirectory;
+import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.StateImage;
 import dev.floe.engine.state.StateReader;
+import dev.floe.probes.model.FaultState;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -113,7 +113,10 @@ public final class NativeReport {
             report.stack(
                     "Native stack:", frames.stream().map(NativeFrame::describe).toList());
         }
-        report.stack("Stack:", java).section("Last operations:", own.map(row -> row.text("report").lines().toList()).orElse(List.of()));
+        report.stack("Stack:", java)
+                .section(
+                        "Last operations:",
+                        own.map(row -> row.text("report").lines().toList()).orElse(List.of()));
 
         List<String> whole = Stream.concat(frames.stream().map(NativeFrame::name), java.stream())
                 .toList();

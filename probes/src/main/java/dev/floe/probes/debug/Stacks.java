@@ -1,7 +1,5 @@
 package dev.floe.probes.debug;
 
-import dev.floe.probes.model.FaultState;
-import dev.floe.engine.state.TableImage;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.control.ControlClient;
 import dev.floe.engine.control.ControlSocket;
@@ -10,6 +8,7 @@ import dev.floe.engine.fault.Companions;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.StateImage;
+import dev.floe.probes.model.FaultState;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.Reading;
@@ -42,10 +41,13 @@ public final class Stacks {
     public static List<Reading> readingsWithStacks(List<ProcessState> processes) {
         return sideBySide(processes, process -> {
             RankStacks stacks = collect(process);
-            
+
             List<RowImage> rows = new ArrayList<>(List.of(new RowImage(Map.of("note", stacks.note()))));
-for (ThreadStack thread : stacks.threads()) rows.add(new RowImage(Map.of("dump", ThreadStack.format(List.of(thread)))));
-return process.reading().with(new TableImage(TABLE, rows, 0, 0));
+            for (ThreadStack thread : stacks.threads())
+                rows.add(new RowImage(Map.of("dump", ThreadStack.format(List.of(thread)))));
+            Reading reading = process.reading();
+            StateImage image = FaultReader.withTable(reading.image(), TABLE, rows);
+            return new Reading(image, reading.phase(), reading.readAt(), reading.path(), reading.via());
         });
     }
 
@@ -53,8 +55,10 @@ return process.reading().with(new TableImage(TABLE, rows, 0, 0));
     public static RankStacks stored(ProcessState process) {
         List<RowImage> rows = process.reading().image().table(TABLE).rows();
         if (rows.isEmpty()) return fromWaits(process, "no stacks were saved");
-        List<ThreadStack> threads = rows.stream().flatMap(row -> ThreadStack.parse(row.text("dump")).stream()).toList();
-return result(process, rows.getFirst().text("note"), threads);
+        List<ThreadStack> threads = rows.stream()
+                .flatMap(row -> ThreadStack.parse(row.text("dump")).stream())
+                .toList();
+        return result(process, rows.getFirst().text("note"), threads);
     }
 
     private static RankStacks collect(ProcessState process) {
@@ -98,8 +102,7 @@ return result(process, rows.getFirst().text("note"), threads);
         return threads;
     }
 
-    /** Gives what the state file alone knows, with the reason why there is no more. */
-    public static RankStacks fromWaits(ProcessState process, String why) {
+    private static RankStacks fromWaits(ProcessState process, String why) {
         List<ThreadStack> threads = withUnlistedWaits(process, List.of());
         return result(process, threads.isEmpty() ? why : why + "; only its waits are known", threads);
     }
