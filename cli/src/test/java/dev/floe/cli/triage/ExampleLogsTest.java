@@ -72,13 +72,8 @@ class ExampleLogsTest {
     @Test
     void findsEveryFormatInOneFile() throws IOException {
         List<String> frames = new ArrayList<>();
-        for (String name : LOGS.keySet()) {
-            JsonNode expected = expected(name);
-            for (int i = 0; i < expected.get("reports").asInt(); i++)
-                frames.add(expected.get("frame").asText());
-        }
-        assertThat(triage(String.join("", LOGS.values())).get("reports").findValuesAsText("frame"))
-                .isEqualTo(frames);
+        for (String log : LOGS.values()) frames.addAll(triage(log).get("reports").findValuesAsText("frame"));
+        assertThat(triage(String.join("", LOGS.values())).get("reports").findValuesAsText("frame")).isEqualTo(frames);
     }
 
     @Test
@@ -100,16 +95,19 @@ class ExampleLogsTest {
 
     @Test
     void hintsOnlyWhereTheEvidenceIs() throws IOException {
-        Map<String, List<String>> hints = Map.of(
-                "asan-yaml-line-numbers", List.of("use-after-free"),
-                "gdb-recursion", List.of("allocation-hook-recursion"),
-                "glibc-invalid-free", List.of("heap-check"),
-                "hserr-jucx-ci-header", List.of("cleanup"),
-                "ompi-reraised-fake-address", List.of("cleanup"),
-                "ompi-sigbus-midline", List.of("shared-memory"),
-                "ucx-jvm-stolen-segv", List.of("jvm-signal"),
-                "ucx-nil-libc-top", List.of("null-pointer"),
-                "valgrind-ci-use-after-free", List.of("use-after-free", "cleanup"));
+        Map<String, List<String>> hints = Map.ofEntries(
+                Map.entry("asan-yaml-line-numbers", List.of("use-after-free")),
+                Map.entry("gdb-recursion", List.of("allocation-hook-recursion")),
+                Map.entry("glibc-invalid-free", List.of("heap-check")),
+                Map.entry("hserr-jucx-ci-header", List.of("cleanup")),
+                Map.entry("ompi-reraised-fake-address", List.of("cleanup")),
+                Map.entry("ompi-sigbus-midline", List.of("shared-memory")),
+                Map.entry("ucx-jvm-stolen-segv", List.of("jvm-signal")),
+                Map.entry("ucx-nil-libc-top", List.of("null-pointer")),
+Map.entry("ucx-frozen-then-gdb", List.of("null-pointer")),
+Map.entry("ucx-under-jvm-handler", List.of("null-pointer")),
+Map.entry("asan-template-copy", List.of("copy-in-pack")),
+                Map.entry("valgrind-ci-use-after-free", List.of("use-after-free", "cleanup")));
         for (String name : LOGS.keySet()) {
             assertThat(triage(LOGS.get(name)).at("/reports/0").findValuesAsText("rule"))
                     .as(name)
@@ -126,6 +124,11 @@ class ExampleLogsTest {
         assertThat(stack.findValuesAsText("function"))
                 .startsWith("_intercept_mmap", "intercept_mmap", "segment_create");
         assertThat(stack.at("/0/recursionDepth").asInt()).isEqualTo(87300);
+    }
+
+    @Test
+    void findsACrashAtTheEndOfALineOfNoise() throws IOException {
+        assertThat(summary(triage("(+0x".repeat(500_000) + LOGS.get("ucx-nil-libc-top")))).isEqualTo(expected("ucx-nil-libc-top"));
     }
 
     @Test

@@ -21,7 +21,7 @@ final class Hints {
     private static final Pattern CLEANUP = Pattern.compile(
             "(?i).*(?:finalize|pool_(?:cleanup|destroy|fini)|_fini$|run_exit_handlers).*|exit|ucp_(?:cleanup|worker_destroy)|\\w+_cleanup");
     private static final Pattern COPY = Pattern.compile("(?i).*(?:memcpy|memmove|bcopy$).*");
-    private static final Pattern PACK = Pattern.compile("(?i)(?:.*[_:.])?(?:un)?pack(?:_.*)?");
+    private static final Pattern PACK = Pattern.compile("(?i)(?:.*[_:.])?(?:un)?pack(?:[_<].*)?");
     private static final Pattern SHARED_MEMORY =
             Pattern.compile("(?i)(?:.*_)?(?:shm\\w*|sm|vader|mm|sysv|xpmem|dstore?|smr)(?:[_.].*)?");
     private static final Pattern JVM =

@@ -34,7 +34,12 @@ record HashFrame(Frame frame, boolean hasArguments) {
         hit.take(RETURN_TYPE);
         int limit = nextFrame(hit);
         int nameEnd = Math.max(hit.end(), Names.end(hit.text(), hit.end(), Math.max(limit, hit.end())));
-        Frame named = frame.named(Names.plain(Hit.tidy(hit.text().substring(hit.end(), nameEnd))));
+        if (hit.text().startsWith(" ", nameEnd) && nameEnd + 1 < limit) {
+            // A template's return type comes before its name.
+            int secondEnd = Names.end(hit.text(), nameEnd + 1, limit);
+            if (secondEnd > nameEnd + 1 && hit.text().startsWith("(", secondEnd)) nameEnd = secondEnd;
+        }
+        Frame named = frame.named(Names.plain(Hit.tidy(hit.text().substring(hit.end(), nameEnd)) + "()"));
         hit.skipTo(nameEnd);
         boolean parameters = hit.text().startsWith("(", nameEnd);
         if (parameters) skipParentheses(hit, limit);

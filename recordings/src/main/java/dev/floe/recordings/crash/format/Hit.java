@@ -13,6 +13,7 @@ final class Hit {
     private static final int LOOK_BACK = 160;
     private static final int LONGEST_MESSAGE = 300;
     private static final int LOOK_AHEAD = 4096;
+private static final Pattern BLANKS = Pattern.compile("\\s++");
 
     private final Excerpt excerpt;
     private final MatchResult match;
@@ -35,7 +36,7 @@ final class Hit {
 
     /** The text on one line, with single spaces. */
     static String tidy(String text) {
-        return String.join(" ", text.strip().split("\\s+"));
+        return BLANKS.matcher(text.strip()).replaceAll(" ");
     }
 
     String text() {

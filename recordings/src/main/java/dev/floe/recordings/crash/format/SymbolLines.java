@@ -30,7 +30,7 @@ final class SymbolLines implements Dialect {
         return List.of(
                 Rule.at("+0x", "\\+ 0x(\\h{1,16}+) \\)(?: \\[0x(\\h{1,16}+)])?", this::withOffset),
                 Rule.at("[0x", "\\[0x(\\h{1,16}+)]", this::addressOnly),
-                Rule.at("0x0000", "0x(\\h{8,16}+)\\s++([^\\s+][^\\n+]{0,500}?)\\s++\\+\\s++\\d++", this::macos));
+                Rule.at("0x0000", "0x(\\h{8,16}+)\\s++([^\\s+]++)\\s++\\+\\s++\\d++", this::macos));
     }
 
     /** {@code libucs.so(ucs_handle_error+0x31d) [0x7f2d792e274d]}, or the same without the function. */

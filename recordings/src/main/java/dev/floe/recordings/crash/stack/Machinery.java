@@ -93,6 +93,11 @@ public final class Machinery {
             if (!mayHandle(
                     format, frame, known == 0 ? "" : frames.get(known - 1).library())) break;
         }
+        // Two frames of libgfortran's handler and the trampoline, none of which has a name or a library.
+        if (format == Format.GFORTRAN
+                && known == 0
+                && frames.size() > 3
+                && frames.stream().limit(3).allMatch(frame -> frame.function() == null)) return 3;
         int depth = known;
         // Where the trampoline is left out, UCX's handler still has up to three frames, and Open MPI's one.
         while (format == Format.UCX && depth < Math.min(3, frames.size()) && isNamelessIn("libucs.", frames.get(depth)))

@@ -14,6 +14,7 @@ public final class Sieve {
     private static final int LINES_BEFORE = 32;
     private static final int LINES_AFTER = 64;
     private static final int EXCERPT_CHARS = 1 << 20;
+    private static final int MOST_CUED_PIECES = 16;
 
     private final Keywords cues;
     private final Consumer<Excerpt> excerpts;
@@ -21,6 +22,7 @@ public final class Sieve {
     private final List<Line> kept = new ArrayList<>();
     private int keptChars;
     private int linesToKeep;
+    private int cuedPieces;
     private int state = Keywords.START;
     private long number = 1;
 
@@ -62,8 +64,18 @@ public final class Sieve {
     }
 
     private void accept(char[] buffer, int from, int to, boolean cut) {
+        if (!cut) cuedPieces = 0;
         if (from == to) return;
+        if (cuedPieces == MOST_CUED_PIECES) {
+            // A line that looks like frames for this long is noise. Only its end, where a report may begin, is read.
+            before.clear();
+            before.add(new Line(number, new String(buffer, from, to - from), true));
+            linesToKeep = 0;
+            flush();
+            return;
+        }
         if (hasCue(buffer, from, to)) {
+            if (cut) cuedPieces++;
             while (!before.isEmpty()) keep(before.removeFirst());
             linesToKeep = LINES_AFTER;
         }
