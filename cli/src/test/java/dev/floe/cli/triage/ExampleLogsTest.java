@@ -72,8 +72,10 @@ class ExampleLogsTest {
     @Test
     void findsEveryFormatInOneFile() throws IOException {
         List<String> frames = new ArrayList<>();
-        for (String log : LOGS.values()) frames.addAll(triage(log).get("reports").findValuesAsText("frame"));
-        assertThat(triage(String.join("", LOGS.values())).get("reports").findValuesAsText("frame")).isEqualTo(frames);
+        for (String log : LOGS.values())
+            frames.addAll(triage(log).get("reports").findValuesAsText("frame"));
+        assertThat(triage(String.join("", LOGS.values())).get("reports").findValuesAsText("frame"))
+                .isEqualTo(frames);
     }
 
     @Test
@@ -104,9 +106,9 @@ class ExampleLogsTest {
                 Map.entry("ompi-sigbus-midline", List.of("shared-memory")),
                 Map.entry("ucx-jvm-stolen-segv", List.of("jvm-signal")),
                 Map.entry("ucx-nil-libc-top", List.of("null-pointer")),
-Map.entry("ucx-frozen-then-gdb", List.of("null-pointer")),
-Map.entry("ucx-under-jvm-handler", List.of("null-pointer")),
-Map.entry("asan-template-copy", List.of("copy-in-pack")),
+                Map.entry("ucx-frozen-then-gdb", List.of("null-pointer")),
+                Map.entry("ucx-under-jvm-handler", List.of("null-pointer")),
+                Map.entry("asan-template-copy", List.of("copy-in-pack")),
                 Map.entry("valgrind-ci-use-after-free", List.of("use-after-free", "cleanup")));
         for (String name : LOGS.keySet()) {
             assertThat(triage(LOGS.get(name)).at("/reports/0").findValuesAsText("rule"))
@@ -128,7 +130,8 @@ Map.entry("asan-template-copy", List.of("copy-in-pack")),
 
     @Test
     void findsACrashAtTheEndOfALineOfNoise() throws IOException {
-        assertThat(summary(triage("(+0x".repeat(500_000) + LOGS.get("ucx-nil-libc-top")))).isEqualTo(expected("ucx-nil-libc-top"));
+        assertThat(summary(triage("(+0x".repeat(500_000) + LOGS.get("ucx-nil-libc-top"))))
+                .isEqualTo(expected("ucx-nil-libc-top"));
     }
 
     @Test

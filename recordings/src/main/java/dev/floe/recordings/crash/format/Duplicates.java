@@ -76,7 +76,8 @@ final class Duplicates {
 
     private static boolean explains(Draft draft, Draft notice) {
         // A JVM ends by aborting, whatever signal it has reported.
-        boolean endsInAbort = draft.signal == null || draft.reporters.contains(Format.HS_ERR) || draft.format == Format.ASAN;
+        boolean endsInAbort =
+                draft.signal == null || draft.reporters.contains(Format.HS_ERR) || draft.format == Format.ASAN;
         boolean aborted = endsInAbort && "SIGABRT".equals(notice.signal);
         boolean otherProcess = (draft.pid > 0 && notice.pid > 0) || draft.format == Format.GDB;
         return (aborted || Objects.equals(draft.signal, notice.signal)) && !otherProcess && ranksAgree(draft, notice);

@@ -13,7 +13,7 @@ final class Hit {
     private static final int LOOK_BACK = 160;
     private static final int LONGEST_MESSAGE = 300;
     private static final int LOOK_AHEAD = 4096;
-private static final Pattern BLANKS = Pattern.compile("\\s++");
+    private static final Pattern BLANKS = Pattern.compile("\\s++");
 
     private final Excerpt excerpt;
     private final MatchResult match;

@@ -55,6 +55,7 @@ final class Ucx implements Dialect {
                         List.of(".c:0", ".h:0", ".inl:0", ".cc:0"),
                         "\\.\\w++:\\d++ (?!UCX|MXM|UCC|TL_)(Assertion|Fatal)?",
                         this::fatal),
+                Rule.at("Process frozen", "Process frozen", this::frozen),
                 Rule.at("= backtrace", "= backtrace (?:\\(tid: (\\d{1,9}+)\\) )?=*+", this::backtrace),
                 Rule.at("0x0000", "0x\\h{16} (?=[A-Za-z_(])", this::namedFrame));
     }
@@ -72,6 +73,13 @@ final class Ucx implements Dialect {
                     found.group(1).contains("kill") || found.group(1).contains("sigqueue");
             if (found.group(2) != null && !sentByProcess) draft.address(Hit.hex(found.group(2)));
         });
+    }
+
+    /** A process freezes after its backtrace, so no later one is its own. */
+    private void frozen(Hit hit) {
+        hit.before(SENDER)
+                .flatMap(sender -> drafts.find(sender.group(1), Hit.decimal(sender.group(2))))
+                .ifPresent(withoutStack::remove);
     }
 
     private void fatal(Hit hit) {

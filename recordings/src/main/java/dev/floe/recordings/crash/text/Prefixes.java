@@ -16,6 +16,7 @@ final class Prefixes {
             + "\\[[\\w@.-]{1,80}+,(\\d{1,9}+)](?:\\[[^\\]]{1,80}+])?<std\\w++>:"
             + "|\\[(?:[Rr]ank ?|default)?(\\d{1,9}+)](?::|(?=\\s|$))"
             + "|(?:[A-Za-z][\\w.-]{0,80}+ )?(\\d{1,7}+):(?=\\s|$))");
+    private static final Pattern OWN_TAG = Pattern.compile(":\\d++ *+[:\\]]|==|[(/]\\S*\\.so|\\(\\)");
     private static final int MOST_PARTS = 16;
 
     /** Where a line's own text begins, and the rank that its label names. */
@@ -25,9 +26,27 @@ final class Prefixes {
     private final Matcher number = NUMBER.matcher("");
     private final Matcher label = LABEL.matcher("");
     private final boolean numbered;
+    private final String shared;
 
     Prefixes(List<Line> lines) {
         numbered = countUp(lines.subList(0, Math.min(lines.size(), 400)));
+        shared = sharedStart(lines);
+    }
+
+    /** Words that begin every line are a prefix too, unless they are a known one or a report's own tag. */
+    private String sharedStart(List<Line> lines) {
+        if (lines.size() < 4) return "";
+        String first = lines.getFirst().text();
+        int length = first.lastIndexOf(' ', 100);
+        for (Line line : lines) {
+            while (length > 0 && !line.text().regionMatches(0, first, 0, length))
+                length = first.lastIndexOf(' ', length - 1);
+        }
+        String start = first.substring(0, Math.max(0, length));
+        boolean known = at(decoration, first, 0)
+                || at(label, first, 0)
+                || OWN_TAG.matcher(start).find();
+        return known || start.chars().noneMatch(Character::isLetter) ? "" : start;
     }
 
     /** Line numbers look like rank labels and frame numbers, but they rise throughout and never start at zero. */
@@ -38,7 +57,7 @@ final class Prefixes {
         for (Line line : lines) {
             if (!at(number, line.text(), afterDecorations(line.text(), 0))) continue;
             long value = Long.parseLong(number.group(1));
-            if (previous == 0 && value == 1) return false;
+            if (previous == 0 && value > 0 && value <= 4) return false;
             if (value > previous && value <= previous + 4) rises++;
             else if (previous >= 0) others++;
             previous = value;
@@ -47,7 +66,7 @@ final class Prefixes {
     }
 
     Prefix of(String text) {
-        int end = afterDecorations(text, 0);
+        int end = afterDecorations(text, text.startsWith(shared) ? shared.length() : 0);
         if (numbered && at(number, text, end)) end = afterDecorations(text, number.end());
         int rank = Excerpt.NO_RANK;
         // Of two labels the inner one is the launcher's; the outer is a test driver's.
