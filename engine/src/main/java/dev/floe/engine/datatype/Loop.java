@@ -48,32 +48,39 @@ final class Loop extends Plan {
             long flatAt,
             long position,
             long length,
-            boolean packing) {
+            boolean packing,
+            Copier copier) {
         long each = body.size;
         long index = position / each;
         long skipped = position - index * each;
         long done = 0;
         if (skipped > 0) {
             done = Math.min(length, each - skipped);
-            body.copy(memory, at + index++ * stride, flat, flatAt, skipped, done, packing);
+            body.copy(memory, at + index++ * stride, flat, flatAt, skipped, done, packing, copier);
         }
         long whole = (length - done) / each;
-        copyWhole(memory, at + index * stride, flat, flatAt + done, whole, packing);
+        copyWhole(memory, at + index * stride, flat, flatAt + done, whole, packing, copier);
         done += whole * each;
         if (done < length) {
-            body.copy(memory, at + (index + whole) * stride, flat, flatAt + done, 0, length - done, packing);
+            body.copy(memory, at + (index + whole) * stride, flat, flatAt + done, 0, length - done, packing, copier);
         }
     }
 
     private void copyWhole(
-            MemorySegment memory, long at, MemorySegment flat, long flatAt, long total, boolean packing) {
+            MemorySegment memory,
+            long at,
+            MemorySegment flat,
+            long flatAt,
+            long total,
+            boolean packing,
+            Copier copier) {
         int most = overlaps && !packing ? 1 : batch;
         for (long done = 0; done < total; done += most) {
             int now = (int) Math.min(most, total - done);
             long next = at + done * stride;
             long flatNext = flatAt + done * body.size;
-            if (now == 1) body.copy(memory, next, flat, flatNext, 0, body.size, packing);
-            else body.copyEach(memory, next, stride, flat, flatNext, body.size, now, packing);
+            if (now == 1) body.copy(memory, next, flat, flatNext, 0, body.size, packing, copier);
+            else body.copyEach(memory, next, stride, flat, flatNext, body.size, now, packing, copier);
         }
     }
 
@@ -86,15 +93,17 @@ final class Loop extends Plan {
             long flatAt,
             long flatStride,
             int instances,
-            boolean packing) {
+            boolean packing,
+            Copier copier) {
         if (count < SHORT && count < instances) {
             for (long i = 0; i < count; i++) {
                 long flatNext = flatAt + i * body.size;
-                body.copyEach(memory, at + i * stride, outerStride, flat, flatNext, flatStride, instances, packing);
+                body.copyEach(
+                        memory, at + i * stride, outerStride, flat, flatNext, flatStride, instances, packing, copier);
             }
         } else {
             for (int i = 0; i < instances; i++) {
-                copyWhole(memory, at + i * outerStride, flat, flatAt + i * flatStride, count, packing);
+                copyWhole(memory, at + i * outerStride, flat, flatAt + i * flatStride, count, packing, copier);
             }
         }
     }

@@ -29,7 +29,8 @@ abstract sealed class Plan permits Run, Loop, Sequence {
             long flatAt,
             long position,
             long length,
-            boolean packing);
+            boolean packing,
+            Copier copier);
 
     /**
      * Copies whole instances that lie at even strides on both sides. It may take one piece of all instances before the
@@ -43,5 +44,6 @@ abstract sealed class Plan permits Run, Loop, Sequence {
             long flatAt,
             long flatStride,
             int count,
-            boolean packing);
+            boolean packing,
+            Copier copier);
 }

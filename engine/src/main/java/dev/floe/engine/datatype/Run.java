@@ -18,9 +18,10 @@ final class Run extends Plan {
             long flatAt,
             long position,
             long length,
-            boolean packing) {
-        if (packing) Copies.block(memory, at + position, flat, flatAt, length);
-        else Copies.block(flat, flatAt, memory, at + position, length);
+            boolean packing,
+            Copier copier) {
+        if (packing) copier.block(memory, at + position, flat, flatAt, length);
+        else copier.block(flat, flatAt, memory, at + position, length);
     }
 
     @Override
@@ -32,8 +33,9 @@ final class Run extends Plan {
             long flatAt,
             long flatStride,
             int count,
-            boolean packing) {
-        if (packing) Copies.strided(memory, at, stride, flat, flatAt, flatStride, count, size);
-        else Copies.strided(flat, flatAt, flatStride, memory, at, stride, count, size);
+            boolean packing,
+            Copier copier) {
+        if (packing) copier.strided(memory, at, stride, flat, flatAt, flatStride, count, size);
+        else copier.strided(flat, flatAt, flatStride, memory, at, stride, count, size);
     }
 }

@@ -30,14 +30,15 @@ final class Sequence extends Plan {
             long flatAt,
             long position,
             long length,
-            boolean packing) {
+            boolean packing,
+            Copier copier) {
         int found = position == 0 ? 0 : Arrays.binarySearch(starts, position);
         int index = found >= 0 ? found : -found - 2;
         long skipped = position - starts[index];
         for (long done = 0; done < length; index++) {
             Plan step = steps[index];
             long now = Math.min(length - done, step.size - skipped);
-            step.copy(memory, at + offsets[index], flat, flatAt + done, skipped, now, packing);
+            step.copy(memory, at + offsets[index], flat, flatAt + done, skipped, now, packing, copier);
             done += now;
             skipped = 0;
         }
@@ -52,9 +53,11 @@ final class Sequence extends Plan {
             long flatAt,
             long flatStride,
             int count,
-            boolean packing) {
+            boolean packing,
+            Copier copier) {
         for (int i = 0; i < steps.length; i++) {
-            steps[i].copyEach(memory, at + offsets[i], stride, flat, flatAt + starts[i], flatStride, count, packing);
+            steps[i].copyEach(
+                    memory, at + offsets[i], stride, flat, flatAt + starts[i], flatStride, count, packing, copier);
         }
     }
 

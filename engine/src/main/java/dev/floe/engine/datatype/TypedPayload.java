@@ -39,6 +39,8 @@ final class TypedPayload implements Payload {
     private void copy(long position, MemorySegment flat, long flatAt, long length, boolean packing) {
         Objects.checkFromIndexSize(position, length, plan.size);
         Objects.checkFromIndexSize(flatAt, length, flat.byteSize());
-        if (length > 0) plan.copy(memory, start, flat, flatAt, position, length, packing);
+        if (length == 0) return;
+        Copier copier = packing ? Copier.between(memory, flat) : Copier.between(flat, memory);
+        plan.copy(memory, start, flat, flatAt, position, length, packing, copier);
     }
 }

@@ -6,23 +6,31 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandles;
 
 /**
- * The innermost loops. A small block moves as a few words, of which the last may overlap the one before it; that is
- * several times faster than a call to a general copy. Each size has a method of its own, to be compiled on its own.
+ * The code that {@link Copier} loads once for each pair of segment classes; it is never used under this name. Each loop
+ * casts its segments to tell the JIT their classes. A small block moves as a few words, of which the last may overlap
+ * the one before it; that is several times faster than a call to a general copy.
  */
-final class Copies {
-    private static final long LARGEST_BY_WORDS = 32;
+final class CopierTemplate extends Copier {
+    private static final Class<? extends MemorySegment> FROM = segmentClass(0);
+    private static final Class<? extends MemorySegment> TO = segmentClass(1);
 
-    private Copies() {}
-
-    static void block(MemorySegment from, long fromAt, MemorySegment to, long toAt, long size) {
-        if (size == Long.BYTES) to.set(JAVA_LONG_UNALIGNED, toAt, from.get(JAVA_LONG_UNALIGNED, fromAt));
-        else MemorySegment.copy(from, fromAt, to, toAt, size);
+    private static Class<? extends MemorySegment> segmentClass(int index) {
+        Class<?> given = Templates.constant(MethodHandles.lookup(), index, Class.class);
+        return given.asSubclass(MemorySegment.class);
     }
 
-    /** Copies {@code count} blocks of one size, in order. */
-    static void strided(
+    @Override
+    void block(MemorySegment from, long fromAt, MemorySegment to, long toAt, long size) {
+        if (size == Long.BYTES)
+            TO.cast(to).set(JAVA_LONG_UNALIGNED, toAt, FROM.cast(from).get(JAVA_LONG_UNALIGNED, fromAt));
+        else MemorySegment.copy(FROM.cast(from), fromAt, TO.cast(to), toAt, size);
+    }
+
+    @Override
+    void anyStrided(
             MemorySegment from,
             long fromAt,
             long fromStep,
@@ -39,35 +47,35 @@ final class Copies {
         else if (size < Long.BYTES) twoInts(from, fromAt, fromStep, to, toAt, toStep, count, size);
         else if (size <= 2 * Long.BYTES) twoLongs(from, fromAt, fromStep, to, toAt, toStep, count, size);
         else if (size <= 3 * Long.BYTES) threeLongs(from, fromAt, fromStep, to, toAt, toStep, count, size);
-        else if (size <= LARGEST_BY_WORDS) fourLongs(from, fromAt, fromStep, to, toAt, toStep, count, size);
+        else if (size <= 4 * Long.BYTES) fourLongs(from, fromAt, fromStep, to, toAt, toStep, count, size);
         else blocks(from, fromAt, fromStep, to, toAt, toStep, count, size);
     }
 
     private static void bytes(
             MemorySegment from, long fromAt, long fromStep, MemorySegment to, long toAt, long toStep, int count) {
         for (int i = 0; i < count; i++, fromAt += fromStep, toAt += toStep) {
-            to.set(JAVA_BYTE, toAt, from.get(JAVA_BYTE, fromAt));
+            TO.cast(to).set(JAVA_BYTE, toAt, FROM.cast(from).get(JAVA_BYTE, fromAt));
         }
     }
 
     private static void shorts(
             MemorySegment from, long fromAt, long fromStep, MemorySegment to, long toAt, long toStep, int count) {
         for (int i = 0; i < count; i++, fromAt += fromStep, toAt += toStep) {
-            to.set(JAVA_SHORT_UNALIGNED, toAt, from.get(JAVA_SHORT_UNALIGNED, fromAt));
+            TO.cast(to).set(JAVA_SHORT_UNALIGNED, toAt, FROM.cast(from).get(JAVA_SHORT_UNALIGNED, fromAt));
         }
     }
 
     private static void ints(
             MemorySegment from, long fromAt, long fromStep, MemorySegment to, long toAt, long toStep, int count) {
         for (int i = 0; i < count; i++, fromAt += fromStep, toAt += toStep) {
-            to.set(JAVA_INT_UNALIGNED, toAt, from.get(JAVA_INT_UNALIGNED, fromAt));
+            TO.cast(to).set(JAVA_INT_UNALIGNED, toAt, FROM.cast(from).get(JAVA_INT_UNALIGNED, fromAt));
         }
     }
 
     private static void longs(
             MemorySegment from, long fromAt, long fromStep, MemorySegment to, long toAt, long toStep, int count) {
         for (int i = 0; i < count; i++, fromAt += fromStep, toAt += toStep) {
-            to.set(JAVA_LONG_UNALIGNED, toAt, from.get(JAVA_LONG_UNALIGNED, fromAt));
+            TO.cast(to).set(JAVA_LONG_UNALIGNED, toAt, FROM.cast(from).get(JAVA_LONG_UNALIGNED, fromAt));
         }
     }
 
@@ -82,8 +90,9 @@ final class Copies {
             long size) {
         long last = size - Short.BYTES;
         for (int i = 0; i < count; i++, fromAt += fromStep, toAt += toStep) {
-            to.set(JAVA_SHORT_UNALIGNED, toAt, from.get(JAVA_SHORT_UNALIGNED, fromAt));
-            to.set(JAVA_SHORT_UNALIGNED, toAt + last, from.get(JAVA_SHORT_UNALIGNED, fromAt + last));
+            TO.cast(to).set(JAVA_SHORT_UNALIGNED, toAt, FROM.cast(from).get(JAVA_SHORT_UNALIGNED, fromAt));
+            TO.cast(to)
+                    .set(JAVA_SHORT_UNALIGNED, toAt + last, FROM.cast(from).get(JAVA_SHORT_UNALIGNED, fromAt + last));
         }
     }
 
@@ -98,8 +107,8 @@ final class Copies {
             long size) {
         long last = size - Integer.BYTES;
         for (int i = 0; i < count; i++, fromAt += fromStep, toAt += toStep) {
-            to.set(JAVA_INT_UNALIGNED, toAt, from.get(JAVA_INT_UNALIGNED, fromAt));
-            to.set(JAVA_INT_UNALIGNED, toAt + last, from.get(JAVA_INT_UNALIGNED, fromAt + last));
+            TO.cast(to).set(JAVA_INT_UNALIGNED, toAt, FROM.cast(from).get(JAVA_INT_UNALIGNED, fromAt));
+            TO.cast(to).set(JAVA_INT_UNALIGNED, toAt + last, FROM.cast(from).get(JAVA_INT_UNALIGNED, fromAt + last));
         }
     }
 
@@ -114,8 +123,8 @@ final class Copies {
             long size) {
         long last = size - Long.BYTES;
         for (int i = 0; i < count; i++, fromAt += fromStep, toAt += toStep) {
-            to.set(JAVA_LONG_UNALIGNED, toAt, from.get(JAVA_LONG_UNALIGNED, fromAt));
-            to.set(JAVA_LONG_UNALIGNED, toAt + last, from.get(JAVA_LONG_UNALIGNED, fromAt + last));
+            TO.cast(to).set(JAVA_LONG_UNALIGNED, toAt, FROM.cast(from).get(JAVA_LONG_UNALIGNED, fromAt));
+            TO.cast(to).set(JAVA_LONG_UNALIGNED, toAt + last, FROM.cast(from).get(JAVA_LONG_UNALIGNED, fromAt + last));
         }
     }
 
@@ -130,9 +139,9 @@ final class Copies {
             long size) {
         long last = size - Long.BYTES;
         for (int i = 0; i < count; i++, fromAt += fromStep, toAt += toStep) {
-            to.set(JAVA_LONG_UNALIGNED, toAt, from.get(JAVA_LONG_UNALIGNED, fromAt));
-            to.set(JAVA_LONG_UNALIGNED, toAt + 8, from.get(JAVA_LONG_UNALIGNED, fromAt + 8));
-            to.set(JAVA_LONG_UNALIGNED, toAt + last, from.get(JAVA_LONG_UNALIGNED, fromAt + last));
+            TO.cast(to).set(JAVA_LONG_UNALIGNED, toAt, FROM.cast(from).get(JAVA_LONG_UNALIGNED, fromAt));
+            TO.cast(to).set(JAVA_LONG_UNALIGNED, toAt + 8, FROM.cast(from).get(JAVA_LONG_UNALIGNED, fromAt + 8));
+            TO.cast(to).set(JAVA_LONG_UNALIGNED, toAt + last, FROM.cast(from).get(JAVA_LONG_UNALIGNED, fromAt + last));
         }
     }
 
@@ -147,10 +156,10 @@ final class Copies {
             long size) {
         long last = size - Long.BYTES;
         for (int i = 0; i < count; i++, fromAt += fromStep, toAt += toStep) {
-            to.set(JAVA_LONG_UNALIGNED, toAt, from.get(JAVA_LONG_UNALIGNED, fromAt));
-            to.set(JAVA_LONG_UNALIGNED, toAt + 8, from.get(JAVA_LONG_UNALIGNED, fromAt + 8));
-            to.set(JAVA_LONG_UNALIGNED, toAt + 16, from.get(JAVA_LONG_UNALIGNED, fromAt + 16));
-            to.set(JAVA_LONG_UNALIGNED, toAt + last, from.get(JAVA_LONG_UNALIGNED, fromAt + last));
+            TO.cast(to).set(JAVA_LONG_UNALIGNED, toAt, FROM.cast(from).get(JAVA_LONG_UNALIGNED, fromAt));
+            TO.cast(to).set(JAVA_LONG_UNALIGNED, toAt + 8, FROM.cast(from).get(JAVA_LONG_UNALIGNED, fromAt + 8));
+            TO.cast(to).set(JAVA_LONG_UNALIGNED, toAt + 16, FROM.cast(from).get(JAVA_LONG_UNALIGNED, fromAt + 16));
+            TO.cast(to).set(JAVA_LONG_UNALIGNED, toAt + last, FROM.cast(from).get(JAVA_LONG_UNALIGNED, fromAt + last));
         }
     }
 
@@ -164,7 +173,7 @@ final class Copies {
             int count,
             long size) {
         for (int i = 0; i < count; i++, fromAt += fromStep, toAt += toStep) {
-            MemorySegment.copy(from, fromAt, to, toAt, size);
+            MemorySegment.copy(FROM.cast(from), fromAt, TO.cast(to), toAt, size);
         }
     }
 }
