@@ -2,6 +2,7 @@ package dev.floe.engine.variable;
 
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,7 +43,7 @@ public record Settings(List<Setting> settings, List<String> problems) {
         if (!home.isEmpty()) found = found.withFileIfPresent(home + "/.floe/mca-params.conf", Source.USER_FILE);
         String named = environment.getOrDefault("FLOE_PARAMS", "");
         if (named.startsWith("~/") && !home.isEmpty()) named = home + named.substring(1);
-        if (!named.isEmpty()) found = found.withFile(Path.of(named), Source.PARAMS_FILE);
+        if (!named.isEmpty()) found = found.withFileNamed(named, Source.PARAMS_FILE);
 
         List<Setting> all = new ArrayList<>(found.settings);
         for (String key : new TreeSet<>(environment.keySet())) {
@@ -88,7 +89,18 @@ public record Settings(List<Setting> settings, List<String> problems) {
     }
 
     private Settings withFileIfPresent(String file, Source source) {
-        return new File(file).exists() ? withFile(Path.of(file), source) : this;
+        return new File(file).exists() ? withFileNamed(file, source) : this;
+    }
+
+    private Settings withFileNamed(String file, Source source) {
+        try {
+            return withFile(Path.of(file), source);
+        } catch (InvalidPathException e) {
+            List<String> allProblems = new ArrayList<>(problems);
+            allProblems.add("Cannot read the parameter file " + file
+                    + ": its name cannot be spelt in this locale. Set LC_ALL=C.UTF-8.");
+            return new Settings(settings, allProblems);
+        }
     }
 
     private static String reason(File file, IOException failure) {

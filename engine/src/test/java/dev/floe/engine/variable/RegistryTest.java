@@ -97,6 +97,8 @@ class RegistryTest {
                 .hasMessageContaining("gone: there is no such file");
         assertThatThrownBy(registry(Map.of("FLOE_PARAMS", home.toString()))::validate)
                 .hasMessageContaining("it is a folder");
+        assertThatThrownBy(registry(Map.of("FLOE_PARAMS", "\ud800.conf"))::validate)
+                .hasMessageContaining("LC_ALL");
         assertThatThrownBy(
                         registry(Map.of("FLOE_PARAMS", write("p", "\nring 4k").toString()))::validate)
                 .hasMessageContainingAll("p:2", "name = value");
