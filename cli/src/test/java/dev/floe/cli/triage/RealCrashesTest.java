@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.floe.cli.Cli;
+import dev.floe.engine.fault.Faults;
 import dev.floe.probes.symbols.Program;
 import dev.floe.probes.symbols.SourceFrame;
 import dev.floe.probes.symbols.SymbolTable;
@@ -172,6 +173,24 @@ class RealCrashesTest {
         JsonNode result = triage(Child.run(Map.of(), java).out(), "--lib-dir", folder.toString(), file.toString());
         assertFault(result, "hs_err", "store");
         assertThat(result.findValuesAsText("function")).contains(CallsTheLibrary.class.getName() + ".main");
+    }
+
+    @Test
+    void readsFloesOwnReport() throws IOException {
+        JsonNode report = triage(
+                        Child.run(Map.of("FLOE_DIR", folder.resolve("state").toString()), Child.java(Throws.class))
+                                .err())
+                .at("/reports/0");
+        assertThat(report.get("format").asText()).isEqualTo("floe");
+        assertThat(report.get("frame").asText()).isEqualTo(Throws.class.getName() + ".main");
+        assertThat(report.at("/messages/0").asText()).contains("IllegalStateException: boom");
+    }
+
+    static final class Throws {
+        public static void main(String[] arguments) {
+            Faults.install();
+            throw new IllegalStateException("boom");
+        }
     }
 
     static final class CallsTheLibrary {

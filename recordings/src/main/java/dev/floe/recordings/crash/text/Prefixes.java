@@ -1,6 +1,8 @@
 package dev.floe.recordings.crash.text;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -17,11 +19,15 @@ final class Prefixes {
             + "|\\[(?:[Rr]ank ?|default)?(\\d{1,9}+)](?::|(?=\\s|$))"
             + "|(?:[A-Za-z][\\w.-]{0,80}+ )?(\\d{1,7}+):(?=\\s|$))");
     private static final Pattern OWN_TAG = Pattern.compile(":\\d++ *+[:\\]]|==|[(/]\\S*\\.so|\\(\\)");
+    private static final int SHAPE_CHARS = 64;
     private static final int MOST_PARTS = 16;
 
     /** Where a line's own text begins, and the rank that its label names. */
     record Prefix(int length, int rank) {}
 
+    private record Layout(int length, int rankStart, int rankEnd) {}
+
+    private final Map<String, Layout> layouts = new HashMap<>();
     private final Matcher decoration = DECORATION.matcher("");
     private final Matcher number = NUMBER.matcher("");
     private final Matcher label = LABEL.matcher("");
@@ -65,18 +71,43 @@ final class Prefixes {
         return rises >= 2 && rises > 2 * others && rises >= lines.size() / 4;
     }
 
+    /** A log's lines begin in few ways, digits aside, so each way is matched only once. */
     Prefix of(String text) {
+        String shape = shape(text);
+        Layout layout = layouts.get(shape);
+        if (layout == null) {
+            layout = layout(text);
+            if (layout.length() <= SHAPE_CHARS * 3 / 4) layouts.put(shape, layout);
+        }
+        boolean labelled = layout.rankEnd() > 0;
+        return new Prefix(
+                layout.length(),
+                labelled ? Integer.parseInt(text, layout.rankStart(), layout.rankEnd(), 10) : Excerpt.NO_RANK);
+    }
+
+    private static String shape(String text) {
+        char[] shape = new char[Math.min(text.length(), SHAPE_CHARS)];
+        for (int i = 0; i < shape.length; i++) {
+            char c = text.charAt(i);
+            shape[i] = c >= '0' && c <= '9' ? '0' : c;
+        }
+        return new String(shape);
+    }
+
+    private Layout layout(String text) {
         int end = afterDecorations(text, text.startsWith(shared) ? shared.length() : 0);
         if (numbered && at(number, text, end)) end = afterDecorations(text, number.end());
-        int rank = Excerpt.NO_RANK;
+        int rankStart = 0;
+        int rankEnd = 0;
         // Of two labels the inner one is the launcher's; the outer is a test driver's.
         for (int parts = 0; parts < 2 && at(label, text, end); parts++) {
-            for (int group = 1; group <= label.groupCount(); group++) {
-                if (label.group(group) != null) rank = Integer.parseInt(label.group(group));
-            }
+            int group = 1;
+            while (label.start(group) < 0) group++;
+            rankStart = label.start(group);
+            rankEnd = label.end(group);
             end = afterDecorations(text, label.end());
         }
-        return new Prefix(end, rank);
+        return new Layout(end, rankStart, rankEnd);
     }
 
     private int afterDecorations(String text, int from) {
