@@ -52,7 +52,7 @@ public record Program(
         return new Program(
                 JobIdentity.nameOf(source.toString()),
                 ClassPath.withEngine(own),
-                List.of( "-Dfloe.source=" + source.toAbsolutePath()),
+                List.of("-Dfloe.source=" + source.toAbsolutePath()),
                 compiled.mainClass(),
                 arguments);
     }
