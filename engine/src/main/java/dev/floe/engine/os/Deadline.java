@@ -12,12 +12,16 @@ public record Deadline(long startNanos, long lengthNanos) {
     }
 
     public long remainingNanos() {
-        return lengthNanos == Long.MAX_VALUE ? lengthNanos : lengthNanos - (System.nanoTime() - startNanos);
+        return isEndless() ? lengthNanos : lengthNanos - (System.nanoTime() - startNanos);
     }
 
     /** The time left, rounded up, and at most {@code limit}. */
     public int remainingMillis(int limit) {
         return Math.clamp(Math.ceilDiv(remainingNanos(), 1_000_000), 0, limit);
+    }
+
+    public boolean isEndless() {
+        return lengthNanos == Long.MAX_VALUE;
     }
 
     public boolean hasPassed() {

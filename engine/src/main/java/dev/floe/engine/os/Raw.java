@@ -12,6 +12,8 @@ public final class Raw {
     /** All of memory: an offset in this segment is an address. */
     public static final MemorySegment ALL = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
 
+    // Casting to it keeps a call site fast in a program that uses heap segments as well.
+    private static final Class<? extends MemorySegment> NATIVE = ALL.getClass();
     private static final VarHandle LONG = ValueLayout.JAVA_LONG.varHandle();
 
     private Raw() {}
@@ -54,8 +56,9 @@ public final class Raw {
 
     /** Copies between segments, with their bounds and lifetimes checked. A single word takes a shorter path. */
     public static void copy(MemorySegment from, long fromOffset, MemorySegment to, long toOffset, long length) {
-        if (length == Long.BYTES) {
-            to.set(ValueLayout.JAVA_LONG_UNALIGNED, toOffset, from.get(ValueLayout.JAVA_LONG_UNALIGNED, fromOffset));
+        if (length == Long.BYTES && NATIVE.isInstance(from) && NATIVE.isInstance(to)) {
+            long word = NATIVE.cast(from).get(ValueLayout.JAVA_LONG_UNALIGNED, fromOffset);
+            NATIVE.cast(to).set(ValueLayout.JAVA_LONG_UNALIGNED, toOffset, word);
         } else {
             MemorySegment.copy(from, fromOffset, to, toOffset, length);
         }

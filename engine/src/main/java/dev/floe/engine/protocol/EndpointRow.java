@@ -1,5 +1,6 @@
 package dev.floe.engine.protocol;
 
+import dev.floe.engine.api.RequestException;
 import dev.floe.engine.state.ChoiceColumn;
 import dev.floe.engine.state.NumberColumn;
 import dev.floe.engine.state.Table;
@@ -12,7 +13,15 @@ final class EndpointRow {
         /** This side closed the endpoint, its worker or its job. */
         CLOSED,
         PEER_CLOSED,
-        FAILED
+        FAILED;
+
+        static State after(RequestException.Kind kind) {
+            return switch (kind) {
+                case CLOSED -> CLOSED;
+                case PEER_CLOSED -> PEER_CLOSED;
+                default -> FAILED;
+            };
+        }
     }
 
     private static final Table TABLE = new Table("endpoints", 4096);

@@ -1,6 +1,7 @@
 package dev.floe.engine.protocol;
 
 import dev.floe.engine.state.ChoiceColumn;
+import dev.floe.engine.state.Counter;
 import dev.floe.engine.state.NumberColumn;
 import dev.floe.engine.state.Table;
 import dev.floe.engine.state.TextColumn;
@@ -59,6 +60,19 @@ public final class Route {
     }
 
     void free() {
+        // The process's totals must not fall when a row goes.
+        Table.hide(row);
+        carryOver("messages_sent", MESSAGES_SENT);
+        carryOver("bytes_sent", BYTES_SENT);
+        carryOver("messages_received", MESSAGES_RECEIVED);
+        carryOver("bytes_received", BYTES_RECEIVED);
         TABLE.free(row);
+    }
+
+    private void carryOver(String name, NumberColumn column) {
+        Counter.named(
+                        "closed_routes_" + name,
+                        "The " + name.replace('_', ' ') + " on endpoints that are no longer listed.")
+                .add(column.get(row));
     }
 }

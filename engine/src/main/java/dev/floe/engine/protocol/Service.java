@@ -7,6 +7,9 @@ public enum Service {
     STREAM,
     PUT,
     GET,
-    ATOMIC,
-    FLUSH
+    ATOMIC;
+
+    public boolean isRemoteMemory() {
+        return this == PUT || this == GET || this == ATOMIC;
+    }
 }

@@ -48,7 +48,4 @@ public interface Link {
     default boolean isDrained() {
         return true;
     }
-
-    /** Releases what the transport holds for this peer, in both directions. A second call does nothing. */
-    void close();
 }

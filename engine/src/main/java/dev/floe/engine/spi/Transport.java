@@ -22,6 +22,9 @@ public interface Transport extends AutoCloseable {
      */
     Link connect(Peer peer, byte[] address) throws UnavailableException;
 
+    /** Releases whatever is held for a peer, in both directions, if anything is. Its link is not used again. */
+    void forget(Peer peer);
+
     /** Hands a bounded number of arrived frames to their {@link Peer}s, and gives how many things it did. */
     int progress();
 

@@ -10,6 +10,8 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +26,7 @@ public final class StateFile {
     private final @Nullable SharedFile file;
     private final long header;
     private final AtomicInteger users = new AtomicInteger();
+    private final List<Runnable> atExit = new CopyOnWriteArrayList<>();
     private volatile boolean kept;
     private long length = Platform.PAGE_ALIGNMENT;
     private int tables;
@@ -132,7 +135,13 @@ public final class StateFile {
         return Arena.global().allocate(bytes, 64).address();
     }
 
+    /** Runs an action as the process ends, before the file is removed. */
+    public void closeAtExit(Runnable action) {
+        atExit.add(action);
+    }
+
     private void removeIfEndedWell() {
+        for (Runnable action : atExit) action.run();
         if (!kept && users.get() == 0) removeQuietly(path);
     }
 

@@ -18,6 +18,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /** Reads a state file, whether its process is running, stopped or dead. It trusts nothing in the file. */
 public final class StateReader {
@@ -30,6 +31,11 @@ public final class StateReader {
 
     /** Throws a {@link FloeException} for a file that is missing, foreign, damaged, unfinished or too new. */
     public static StateImage read(Path file) {
+        return read(file, _ -> true);
+    }
+
+    /** Like {@link #read(Path)}, but the tables that are not wanted come back empty. */
+    public static StateImage read(Path file, Predicate<String> wanted) {
         if (!Files.isRegularFile(file)) throw new FloeException(file + " is gone, or is not a file");
         try (FileChannel channel = FileChannel.open(file);
                 Arena arena = Arena.ofConfined()) {
@@ -37,7 +43,9 @@ public final class StateReader {
             while (true) {
                 long size = channel.size();
                 try {
-                    return read(channel.map(FileChannel.MapMode.READ_ONLY, 0, Math.min(size, MAX_FILE_BYTES), arena));
+                    return read(
+                            channel.map(FileChannel.MapMode.READ_ONLY, 0, Math.min(size, MAX_FILE_BYTES), arena),
+                            wanted);
                 } catch (FloeException e) {
                     if (channel.size() == size) throw new FloeException(file + " " + e.getMessage(), e);
                 }
@@ -48,7 +56,7 @@ public final class StateReader {
     }
 
     /** Reads a state file's bytes, which must be aligned to 8. */
-    public static StateImage read(MemorySegment file) {
+    public static StateImage read(MemorySegment file, Predicate<String> wanted) {
         if (file.byteSize() < Layout.HEADER_BYTES || acquire(file, 0) != Layout.MAGIC) {
             throw new FloeException("is not a Floe state file, or its process has not finished making it");
         }
@@ -66,19 +74,20 @@ public final class StateReader {
             long rowBytes = within(acquire(entry, Layout.ENTRY_ROW_BYTES), 64, MAX_ROW_BYTES);
             long capacity = within(acquire(entry, Layout.ENTRY_CAPACITY), 0, Integer.MAX_VALUE);
             end = within(offset + Layout.DESCRIPTION_BYTES + rowBytes * capacity, 0, file.byteSize());
-            tables.add(readTable(entry, file.asSlice(offset, end - offset)));
+            tables.add(readTable(entry, file.asSlice(offset, end - offset), wanted));
         }
         StateImage image = new StateImage(List.copyOf(tables));
         if (image.table("process").rows().isEmpty()) throw new FloeException("does not say whose it is");
         return image;
     }
 
-    static TableImage readTable(MemorySegment entry, MemorySegment table) {
+    static TableImage readTable(MemorySegment entry, MemorySegment table, Predicate<String> wanted) {
         int rowBytes = (int) aligned(within(acquire(entry, Layout.ENTRY_ROW_BYTES), 64, MAX_ROW_BYTES));
         long used =
                 within(acquire(entry, Layout.ENTRY_USED), 0, (table.byteSize() - Layout.DESCRIPTION_BYTES) / rowBytes);
         byte[] description = table.asSlice(0, Layout.DESCRIPTION_BYTES).toArray(ValueLayout.JAVA_BYTE);
         String[] lines = text(description, 0, description.length).split("\n", -1);
+        if (!lines[0].equals("process") && !wanted.test(lines[0])) return new TableImage(lines[0], List.of(), 0, 0);
         List<Column> columns = new ArrayList<>();
         int end = Layout.STAMP_BYTES;
         for (int i = 1; i < lines.length - 1; i++) {

@@ -3,6 +3,9 @@ package dev.floe.engine.state;
 import dev.floe.engine.os.Raw;
 import java.lang.foreign.Arena;
 import java.lang.invoke.VarHandle;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  * usual, and readers are told how many such rows they cannot see.
  */
 public final class Table {
+    private static final Map<String, Table> IN_USE = new ConcurrentHashMap<>();
+
     private final String name;
     private final int capacity;
     private final StringBuilder description;
@@ -98,6 +103,12 @@ public final class Table {
         return space().read();
     }
 
+    /** The rows of this process's table of that name; none if it was never used. */
+    public static List<RowImage> rowsOf(String name) {
+        Table table = IN_USE.get(name);
+        return table == null ? List.of() : table.read().rows();
+    }
+
     /** Takes a row of the file, or else counts one as left out and gives the substitute. */
     synchronized long takeOr(long substitute) {
         long row = freeRows.isEmpty() ? space().grow() : freeRows.pop();
@@ -123,6 +134,7 @@ public final class Table {
         // Whole cache lines keep the rows of different threads apart.
         rowBytes = (int) Raw.alignUp(rowBytes, 64);
         space = file.addTable(description.toString(), rowBytes, capacity);
+        IN_USE.put(name, this);
         return space;
     }
 }

@@ -61,6 +61,8 @@ final class TableSpace {
 
     TableImage read() {
         return StateReader.readTable(
-                Raw.ALL.asSlice(entry, Layout.ENTRY_BYTES), Raw.ALL.asSlice(address, bytes(rowBytes, capacity)));
+                Raw.ALL.asSlice(entry, Layout.ENTRY_BYTES),
+                Raw.ALL.asSlice(address, bytes(rowBytes, capacity)),
+                _ -> true);
     }
 }

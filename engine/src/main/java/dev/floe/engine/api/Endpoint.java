@@ -1,0 +1,79 @@
+package dev.floe.engine.api;
+
+import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+
+/**
+ * A worker's connection to one peer. It follows its worker's threading rule, and {@link Messenger}'s rules for order,
+ * buffers and failures.
+ */
+public interface Endpoint extends AutoCloseable {
+    /** Its number in its worker, which statuses give as their source. For a rank of the job it is the rank. */
+    int id();
+
+    /** The name of the transport that carries data to the peer; empty if none does. It connects if need be. */
+    String transport();
+
+    /** False once either side has closed it, or the peer is known to have failed. */
+    boolean isOpen();
+
+    /** Sends a tagged message, and returns when the buffer may be reused. */
+    void send(long tag, MemorySegment data);
+
+    /** Starts to send a tagged message. */
+    Request isend(long tag, MemorySegment data);
+
+    /** Starts to send a tagged message from scattered memory. */
+    Request isend(long tag, Payload data);
+
+    /** Starts a send that is done only after a receive has matched it. */
+    Request issend(long tag, MemorySegment data);
+
+    /** Waits for a tagged message from this peer. The tag may be {@link Messenger#ANY_TAG}. */
+    default Status receive(long tag, MemorySegment buffer) {
+        return ireceive(tag, buffer).await();
+    }
+
+    /** Starts to receive a tagged message from this peer. */
+    Request ireceive(long tag, MemorySegment buffer);
+
+    /** Starts to receive a tagged message from this peer into scattered memory. */
+    Request ireceive(long tag, Payload buffer);
+
+    /**
+     * Sends an active message to the peer's {@linkplain Worker#onMessage handler}, and returns when both buffers may be
+     * reused. {@link MemorySegment#NULL} is an empty header or payload.
+     */
+    void sendMessage(int id, MemorySegment header, MemorySegment payload);
+
+    /** Starts to send an active message. The header may be reused at once. */
+    Request isendMessage(int id, MemorySegment header, MemorySegment payload);
+
+    /** Starts to send an active message from scattered memory. The header may be reused at once. */
+    Request isendMessage(int id, MemorySegment header, Payload payload);
+
+    /** The byte stream to and from the peer. */
+    ByteStream stream();
+
+    /** Makes every put, get and atomic operation started so far take effect before any that is started later. */
+    void fence();
+
+    /**
+     * Waits until every send, write and remote memory operation started so far is done. Their requests must still be
+     * ended.
+     *
+     * @throws RequestException of kind {@code TIMEOUT}, listing those that are not
+     */
+    void flush(Duration timeout);
+
+    /**
+     * Flushes, tells the peer, and fails what is still pending. It closes even if it throws. A second call does nothing.
+     *
+     * @throws RequestException of kind {@code TIMEOUT} if something could not be delivered in time
+     */
+    void close(Duration timeout);
+
+    /** As {@link #close(Duration)} with the variable {@code worker_close_timeout}, but it warns instead of throwing. */
+    @Override
+    void close();
+}

@@ -1,0 +1,26 @@
+package dev.floe.engine.os;
+
+/** The engine's own threads. */
+public final class Threads {
+    private Threads() {}
+
+    public static Thread startDaemon(String name, Runnable body) {
+        Thread thread = new Thread(body, name);
+        thread.setDaemon(true);
+        thread.start();
+        return thread;
+    }
+
+    /** Waits for a thread that has been told to end. An interrupt is kept for later: closing must finish. */
+    public static void join(Thread thread) {
+        boolean interrupted = false;
+        while (thread.isAlive()) {
+            try {
+                thread.join();
+            } catch (InterruptedException _) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) Thread.currentThread().interrupt();
+    }
+}

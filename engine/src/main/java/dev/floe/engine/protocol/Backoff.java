@@ -1,0 +1,90 @@
+package dev.floe.engine.protocol;
+
+import dev.floe.engine.os.Clock;
+import dev.floe.engine.os.Deadline;
+import dev.floe.engine.os.Poller;
+import dev.floe.engine.state.Counter;
+
+/** What a thread does between polls that find nothing: it spins, then yields, then sleeps. */
+final class Backoff {
+    private static final int SPINS_PER_CLOCK_READ = 32;
+    // A yield that takes this long let another thread run, so spinning would only keep the peer off the CPU.
+    private static final long SHARED_CPU_NANOS = 10_000;
+    private static final int YIELDS_TO_TRUST_CPU = 4;
+    // Senders do not fence before they look for sleepers, so a wake-up can be missed just as the sleep begins.
+    private static final int FIRST_SLEEP_MILLIS = 1;
+    private static final int LONGEST_SLEEP_MILLIS = (int) Clock.TICK_MILLIS;
+
+    private final Core core;
+    private final Poller poller;
+    private final Counter sleeps = Counter.named("worker_sleeps", "Times that a wait went to sleep.");
+    private final Counter sleepNanos = Counter.named("worker_sleep_nanos", "Nanoseconds that waits have slept.");
+    private int rounds;
+    private long idleSince;
+    private int distrust;
+    private boolean spinning = true;
+    private boolean slept;
+
+    Backoff(Core core, Poller poller) {
+        this.core = core;
+        this.poller = poller;
+    }
+
+    void reset() {
+        rounds = 0;
+        spinning = true;
+        slept = false;
+    }
+
+    /** Takes one step of the spin if it lasts; it reads no clock in most. */
+    boolean spin() {
+        if (!spinning) return false;
+        if (distrust == 0 && ++rounds % SPINS_PER_CLOCK_READ != 0) {
+            Thread.onSpinWait();
+            return true;
+        }
+        long now = System.nanoTime();
+        if (rounds <= SPINS_PER_CLOCK_READ) idleSince = now;
+        else rounds = SPINS_PER_CLOCK_READ;
+        long limit = ProtocolVariables.SPIN_TIME.get().toNanos();
+        if (limit == Long.MAX_VALUE) distrust = 0;
+        spinning = distrust == 0 && now - idleSince < limit;
+        return false;
+    }
+
+    /** Yields or sleeps, once the spin is over. The caller does not hold the lock. */
+    @SuppressWarnings("ThreadPriorityCheck") // Yielding is the point: the peer may need this CPU.
+    void rest(Deadline deadline) {
+        if (spinning) return;
+        long now = System.nanoTime();
+        if (now - idleSince - ProtocolVariables.SPIN_TIME.get().toNanos()
+                < ProtocolVariables.YIELD_TIME.get().toNanos()) {
+            Thread.yield();
+            boolean shared = System.nanoTime() - now > SHARED_CPU_NANOS;
+            distrust = shared ? YIELDS_TO_TRUST_CPU : Math.max(0, distrust - 1);
+        } else {
+            sleep(deadline.remainingMillis(slept ? LONGEST_SLEEP_MILLIS : FIRST_SLEEP_MILLIS));
+        }
+    }
+
+    private void sleep(int millis) {
+        if (!slept) sleeps.add(1);
+        slept = true;
+        boolean idle;
+        core.enter();
+        try {
+            idle = core.progress.arm();
+        } finally {
+            core.exitQuietly();
+        }
+        long start = System.nanoTime();
+        poller.await(idle ? millis : 0);
+        sleepNanos.add(System.nanoTime() - start);
+        core.enter();
+        try {
+            core.progress.disarm();
+        } finally {
+            core.exitQuietly();
+        }
+    }
+}

@@ -1,0 +1,292 @@
+package dev.floe.engine.protocol;
+
+import dev.floe.engine.api.RequestException;
+import dev.floe.engine.fault.Injection;
+import dev.floe.engine.spi.Link;
+import dev.floe.engine.spi.Peer;
+import dev.floe.engine.spi.Transport;
+import dev.floe.engine.state.ErrorLog;
+import dev.floe.engine.transport.Transports;
+import dev.floe.engine.transport.WorkerAddress;
+import dev.floe.engine.variable.Source;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Everything that a worker knows of one peer. The link to it is made on first use. */
+public final class Channel implements Peer {
+    private static final int QUIET_TICKS_BEFORE_FAILURE = 2;
+
+    public final Outbox outbox;
+    private final Core core;
+    private final FrameHandler[] handlers;
+    private final int number;
+    private final long id;
+    private final long localId;
+    private final String label;
+    private final long row;
+    private final List<Route> routes = new ArrayList<>();
+    private final @Nullable Object[] attachments = new Object[PerPeer.MOST];
+    private @Nullable WorkerAddress address;
+    private Link link = NoLink.LINK;
+    private String transport = "";
+    private boolean connected;
+    private int maxPayload = -1;
+    private long emitted;
+    private boolean holding;
+    private boolean full;
+    private boolean heard;
+    private @Nullable String lostReason;
+    private int quietTicks;
+    private RequestException.@Nullable Kind endKind;
+    private String endReason = "";
+
+    Channel(Core core, int number, long id, long localId, String label) {
+        this.core = core;
+        this.number = number;
+        this.id = id;
+        this.localId = localId;
+        this.label = label;
+        handlers = core.handlers;
+        outbox = new Outbox(core, this);
+        row = EndpointRow.add(core.id(), number, label);
+    }
+
+    /** The peer's rank in the job, or a number past the ranks. */
+    public int number() {
+        return number;
+    }
+
+    /** Such as {@code rank 3}. */
+    public String label() {
+        return label;
+    }
+
+    @Override
+    public long id() {
+        return id;
+    }
+
+    @Override
+    public long localId() {
+        return localId;
+    }
+
+    @Override
+    public boolean isSelf() {
+        return id == localId && id >= 0;
+    }
+
+    public void setAddress(WorkerAddress peerAddress) {
+        address = peerAddress;
+    }
+
+    /** Null while a connection by socket address is still being made. */
+    public @Nullable WorkerAddress address() {
+        return address;
+    }
+
+    /** The name of the transport that carries frames to the peer; empty before {@link #open()}. */
+    public String transport() {
+        return transport;
+    }
+
+    /** The longest payload of a frame; -1 while there is no link, which turns every fast path away. */
+    public int maxPayload() {
+        return maxPayload;
+    }
+
+    int maxBulkPayload() {
+        return link.maxBulkPayload();
+    }
+
+    /** Adds a line to this peer's protocol table. {@code variable} is the setting that would change the choice. */
+    public Route route(Service service, String protocol, String variable) {
+        Route route = new Route(core.id(), number, service, protocol, variable);
+        routes.add(route);
+        return route;
+    }
+
+    @Nullable
+    Object[] attachments() {
+        return attachments;
+    }
+
+    /** Connects unless that was tried before, and tells whether the channel has not ended. */
+    public boolean open() {
+        if (!connected && endKind == null && address != null) connect(address);
+        return endKind == null;
+    }
+
+    private void connect(WorkerAddress to) {
+        connected = true;
+        Transports.Choice choice = core.transports().connect(this, to);
+        transport = choice.transport();
+        EndpointRow.setTransport(row, transport, String.join("\n", choice.rejected()));
+        if (choice.link() == null) {
+            lost("no transport reaches it (" + String.join("; ", choice.rejected()) + ")");
+        } else {
+            link = choice.link();
+            maxPayload = Math.min(link.maxPayload(), Link.PAYLOAD_LIMIT);
+        }
+    }
+
+    /** Opens the channel for a request, and fails the request if the channel has ended. */
+    public boolean requireOpen(Operation request) {
+        if (open()) return true;
+        request.fail(Objects.requireNonNull(endKind), endReason);
+        return false;
+    }
+
+    /** Why the channel ended, or null while it has not. */
+    public RequestException.@Nullable Kind endKind() {
+        return endKind;
+    }
+
+    public String endReason() {
+        return endReason;
+    }
+
+    /** Hands one frame to the link. After {@code HELD} the caller must see to a flush, through the outbox. */
+    public Link.Outcome emit(int header, long word, MemorySegment data, long offset, int length, boolean more) {
+        if (Injection.ENABLED) Injection.delay();
+        Link.Outcome outcome = link.send(header, word, data, offset, length, more);
+        if (outcome == Link.Outcome.FULL) {
+            if (!full) EndpointRow.LINK_FULL.add(row, 1);
+            full = true;
+            return outcome;
+        }
+        full = false;
+        holding = outcome == Link.Outcome.HELD;
+        emitted++;
+        if ((header & Link.BULK) == 0) EndpointRow.FRAMES_SENT.add(row, 1);
+        return outcome;
+    }
+
+    /** For a {@link Sender}: emits a frame of the request's next bytes, and tells whether there was room. */
+    public boolean emitNext(int header, long word, Operation request, int count) {
+        MemorySegment data = request.segment;
+        long offset = request.offset + request.position;
+        if (request.payload != null) {
+            data = core.pack(request, count);
+            offset = 0;
+        }
+        if (emit(header, word, data, offset, count, true) == Link.Outcome.FULL) return false;
+        request.position += count;
+        request.started = true;
+        return true;
+    }
+
+    /** For a {@link Sender}: emits a frame whose payload is two words, and tells whether there was room. */
+    public boolean emitWords(int header, long word, long first, long second) {
+        MemorySegment words = core.words;
+        words.set(ValueLayout.JAVA_LONG, 0, first);
+        words.set(ValueLayout.JAVA_LONG, Long.BYTES, second);
+        return emit(header, word, words, 0, 2 * Long.BYTES, true) != Link.Outcome.FULL;
+    }
+
+    long emitted() {
+        return emitted;
+    }
+
+    boolean flush() {
+        if (holding) holding = !link.flush();
+        return !holding;
+    }
+
+    /** Whether everything for this peer has left for good, or never will. */
+    boolean isDrained() {
+        return endKind != null || (!outbox.hasData() && flush() && link.isDrained());
+    }
+
+    boolean hasSaidAll() {
+        return endKind != null || lostReason != null || (outbox.isEmpty() && flush());
+    }
+
+    public void countHeldBack() {
+        EndpointRow.HELD_BACK.add(row, 1);
+    }
+
+    @Override
+    public boolean receive(int header, long word, MemorySegment data, long offset, int length) {
+        if (endKind != null) return true;
+        heard = true;
+        try {
+            boolean more = handlers[Frames.kind(header)].handle(this, header, word, data, offset, length);
+            if ((header & Link.BULK) == 0) EndpointRow.FRAMES_RECEIVED.add(row, 1);
+            return more;
+        } catch (ProtocolViolation e) {
+            end(RequestException.Kind.PEER_FAILED, label + " broke the protocol: it sent " + e.getMessage());
+            return true;
+        }
+    }
+
+    @Override
+    public int receiveFrom(int header, long word, Source source, int length) {
+        heard = true;
+        return header == Frames.DATA ? core.rendezvous.readDirectly(this, word, source, length) : -1;
+    }
+
+    @Override
+    public void lost(String reason) {
+        if (lostReason == null) lostReason = reason;
+    }
+
+    /**
+     * Ends a lost channel once nothing more arrives from it: what a peer sent before it went is still delivered, also
+     * when it came by another transport than the one that noticed.
+     */
+    void tick() {
+        if (endKind != null) {
+            closeLink();
+        } else if (lostReason != null) {
+            quietTicks = heard ? 0 : quietTicks + 1;
+            if (quietTicks >= QUIET_TICKS_BEFORE_FAILURE) {
+                String where = address == null ? "" : " (" + address + ")";
+                end(RequestException.Kind.PEER_FAILED, label + where + " is gone: " + lostReason);
+            }
+        }
+        heard = false;
+    }
+
+    /** Fails every request that needs the peer. The link is closed at the next tick, when no transport is using it. */
+    public void end(RequestException.Kind kind, String reason) {
+        if (endKind != null) return;
+        endKind = kind;
+        endReason = reason;
+        maxPayload = -1;
+        holding = false;
+        outbox.dropControl();
+        EndpointRow.setState(row, EndpointRow.State.after(kind), reason);
+        if (kind == RequestException.Kind.PEER_FAILED) ErrorLog.record("peer-lost", number, reason);
+        core.ended(this, kind, reason);
+    }
+
+    void closeLink() {
+        link = NoLink.LINK;
+        for (Transport each : core.transports().open().values()) each.forget(this);
+    }
+
+    void freeRows() {
+        EndpointRow.free(row);
+        for (Route route : routes) route.free();
+    }
+
+    /** Stands in before there is a link and after it has gone. */
+    private enum NoLink implements Link {
+        LINK;
+
+        @Override
+        public int maxPayload() {
+            return 0;
+        }
+
+        @Override
+        public Outcome send(int header, long word, MemorySegment data, long offset, int length, boolean more) {
+            return Outcome.FULL;
+        }
+    }
+}

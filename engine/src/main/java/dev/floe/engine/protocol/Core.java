@@ -1,0 +1,272 @@
+package dev.floe.engine.protocol;
+
+import dev.floe.engine.api.FloeException;
+import dev.floe.engine.api.RequestException;
+import dev.floe.engine.os.Log;
+import dev.floe.engine.os.OsException;
+import dev.floe.engine.os.Poller;
+import dev.floe.engine.spi.Link;
+import dev.floe.engine.spi.Peer;
+import dev.floe.engine.spi.TransportContext;
+import dev.floe.engine.spi.TransportProvider;
+import dev.floe.engine.state.ErrorLog;
+import dev.floe.engine.transport.Transports;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one worker's protocols share: its requests, peers, transports and poll loop. A public entry point brackets its
+ * work with {@link #enter} and {@link #exit}, and waits only outside them.
+ */
+public final class Core implements TransportContext {
+    private static final AtomicInteger NEXT_ID = new AtomicInteger();
+    private static final Thread STRANGER = new Thread("floe-confinement-check");
+
+    public final Operations operations;
+    public final Channels channels;
+    public final Progress progress;
+    public final Waiter waiter;
+    public final Rendezvous rendezvous;
+    public final History history = new History();
+    final FrameHandler[] handlers = new FrameHandler[256];
+    final MemorySegment words = Arena.ofAuto().allocate(2 * Long.BYTES, Long.BYTES);
+
+    private final int id = NEXT_ID.getAndIncrement();
+    private final boolean singleHost;
+    private final @Nullable ReentrantLock lock;
+    private final @Nullable ProgressThread progressThread;
+    private final Poller poller;
+    private final List<Consumer<Channel>> endListeners = new ArrayList<>();
+    private @Nullable Transports transports;
+    private @Nullable MemorySegment scratch;
+    private long packedId;
+    private long packedPosition;
+    private long packedCount;
+    private int attachments;
+    private boolean closed;
+
+    public Core(int rank, int size, boolean singleHost, boolean threadSafe) {
+        this.singleHost = singleHost;
+        try {
+            poller = new Poller();
+        } catch (OsException e) {
+            throw new FloeException("cannot open a worker: " + e.getMessage() + ". Is 'ulimit -n' too low?", e);
+        }
+        lock = threadSafe ? new ReentrantLock() : null;
+        operations = new Operations(this);
+        channels = new Channels(this, rank, size);
+        progress = new Progress(this, poller);
+        waiter = new Waiter(this, new Backoff(this, poller));
+        progressThread = lock == null ? null : new ProgressThread(this, new Backoff(this, poller), lock);
+        Arrays.fill(handlers, (FrameHandler) (_, header, _, _, _, _) -> {
+            throw new ProtocolViolation("a frame of the unknown kind " + Frames.kind(header));
+        });
+        handle(Frames.BYE, (from, _, _, _, _, _) -> {
+            from.end(RequestException.Kind.PEER_CLOSED, from.label() + " has closed");
+            return true;
+        });
+        rendezvous = new Rendezvous(this);
+    }
+
+    public void openTransports(List<TransportProvider> builtIn) {
+        transports = new Transports(builtIn, this);
+        progress.setTransports(transports.open().values());
+    }
+
+    /** Starts a thread-safe worker's own thread, once every handler and address is in place. */
+    public void start() {
+        if (progressThread != null) progressThread.start();
+    }
+
+    public int id() {
+        return id;
+    }
+
+    public Transports transports() {
+        return Objects.requireNonNull(transports);
+    }
+
+    public void handle(int kind, FrameHandler handler) {
+        handlers[kind] = handler;
+    }
+
+    /** Tells a service of each channel that ends, before the channel's pending requests are failed. */
+    public void onChannelEnd(Consumer<Channel> listener) {
+        endListeners.add(listener);
+    }
+
+    void ended(Channel channel, RequestException.Kind kind, String reason) {
+        for (Consumer<Channel> listener : endListeners) listener.accept(channel);
+        for (Operation request : operations.pending(each -> channel.equals(each.channel))) request.fail(kind, reason);
+    }
+
+    int nextAttachment() {
+        return attachments++;
+    }
+
+    public boolean isThreadSafe() {
+        return lock != null;
+    }
+
+    public void enter() {
+        if (lock != null) lock.lock();
+    }
+
+    /** Enters to start a request. */
+    public void enterOpen() {
+        enter();
+        if (closed) {
+            exit();
+            throw new RequestException(RequestException.Kind.CLOSED, -1, "This job or worker has been closed.");
+        }
+    }
+
+    public void exit() {
+        if (lock != null) {
+            progress.wakeIfNeeded();
+            lock.unlock();
+        }
+    }
+
+    void exitQuietly() {
+        if (lock != null) lock.unlock();
+    }
+
+    /** Holds the lock around something that is not on a hot path. */
+    public <T> T locked(Supplier<T> action) {
+        enter();
+        try {
+            return action.get();
+        } finally {
+            exit();
+        }
+    }
+
+    public void runLocked(Runnable action) {
+        enter();
+        try {
+            action.run();
+        } finally {
+            exit();
+        }
+    }
+
+    public boolean isClosed() {
+        return closed;
+    }
+
+    /** Refuses a buffer that a thread-safe worker's own thread could not touch. */
+    public void requireShared(MemorySegment buffer) {
+        if (lock != null && !buffer.isAccessibleBy(STRANGER)) {
+            throw new IllegalArgumentException(
+                    "A thread-safe worker cannot use memory of a confined arena. Take it from"
+                            + " allocate, Arena.ofShared or Arena.ofAuto, or use an array.");
+        }
+    }
+
+    /** Refuses a buffer that cannot be received into. */
+    public void requireWritable(MemorySegment buffer) {
+        if (buffer.isReadOnly()) throw new IllegalArgumentException("The buffer to receive into is read-only.");
+        requireShared(buffer);
+    }
+
+    /** Room to assemble one frame's payload, valid until the next call of a protocol. */
+    public MemorySegment scratch() {
+        if (scratch == null) scratch = Arena.ofAuto().allocate(Link.PAYLOAD_LIMIT, 64);
+        packedId = 0;
+        return scratch;
+    }
+
+    /** Packs a request's next bytes into the scratch room, unless a frame that found the link full left them there. */
+    MemorySegment pack(Operation request, int count) {
+        if (scratch != null && packedId == request.id() && packedPosition == request.position && packedCount == count) {
+            return scratch;
+        }
+        MemorySegment room = scratch();
+        request.readInto(room, 0, count);
+        packedId = request.id();
+        packedPosition = request.position;
+        packedCount = count;
+        return room;
+    }
+
+    /** Notes what a user's handler or callback threw. The worker carries on. */
+    public static void reportUserFailure(String where, int peer, Throwable failure) {
+        StackTraceElement[] frames = failure.getStackTrace();
+        String message = where + " threw " + failure + (frames.length == 0 ? "" : " at " + frames[0]);
+        ErrorLog.record("handler", peer, message);
+        Log.warnOnce(where + failure.getClass(), message + ". Repeats are counted in 'floe inspect errors'.");
+    }
+
+    public List<String> lastOperations() {
+        return history.lines(id, channels::label);
+    }
+
+    /** Fails what is still pending, and releases the transports. The rows stay until {@link #freeRows}. */
+    public void close() {
+        if (progressThread != null) progressThread.stop();
+        enter();
+        try {
+            closed = true;
+            operations.keepRows();
+            String reason = "its job or worker was closed";
+            for (Channel channel : channels.live()) channel.end(RequestException.Kind.CLOSED, reason);
+            for (Operation request : operations.pending(_ -> true)) request.fail(RequestException.Kind.CLOSED, reason);
+            operations.runCallbacks();
+            if (transports != null) transports.close();
+        } finally {
+            poller.close();
+            exitQuietly();
+        }
+    }
+
+    public void freeRows() {
+        enter();
+        try {
+            operations.freeRows();
+            channels.freeRows();
+        } finally {
+            exitQuietly();
+        }
+    }
+
+    @Override
+    public boolean isSingleHost() {
+        return singleHost;
+    }
+
+    @Override
+    public @Nullable Peer peer(long peerId) {
+        Channel channel = channels.byId(peerId);
+        return channel == null || channel.endKind() != null ? null : channel;
+    }
+
+    @Override
+    public void wake() {
+        poller.wake();
+    }
+
+    @Override
+    public void watch(int descriptor, boolean writable, Runnable ready) {
+        poller.watch(descriptor, writable, ready);
+    }
+
+    @Override
+    public void unwatch(int descriptor) {
+        poller.unwatch(descriptor);
+    }
+
+    @Override
+    public void pollDescriptors() {
+        progress.pollDescriptors();
+    }
+}

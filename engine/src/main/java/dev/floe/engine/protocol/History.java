@@ -1,0 +1,60 @@
+package dev.floe.engine.protocol;
+
+import dev.floe.engine.api.Messenger;
+import dev.floe.engine.os.Text;
+import dev.floe.engine.state.ChoiceColumn;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+
+/** A worker's last operations, for fault reports. */
+public final class History {
+    private static final int LENGTH = 16;
+    private static final int FIELDS = 3;
+
+    private final long[] entries = new long[LENGTH * FIELDS];
+    private long count;
+
+    public void add(Service service, boolean outbound, int peer, int context, long tag, long bytes) {
+        int at = (int) (count++ & (LENGTH - 1)) * FIELDS;
+        entries[at] = (long) peer << 32 | (long) context << 8 | (long) service.ordinal() << 1 | (outbound ? 1 : 0);
+        entries[at + 1] = tag;
+        entries[at + 2] = bytes;
+    }
+
+    /** Oldest first. Another thread may call it, and may then see the newest entry half written. */
+    List<String> lines(int worker, IntFunction<String> labelOfPeer) {
+        List<String> lines = new ArrayList<>();
+        for (long i = Math.max(0, count - LENGTH), end = count; i < end; i++) {
+            int at = (int) (i & (LENGTH - 1)) * FIELDS;
+            long packed = entries[at];
+            int peer = (int) (packed >> 32);
+            Service service = Service.values()[(int) (packed & 0xff) >> 1];
+            String other = peer < 0 ? "any source" : labelOfPeer.apply(peer);
+            lines.add("worker " + worker + ": "
+                    + describe(service, (packed & 1) != 0, other, (int) packed >>> 8, entries[at + 1]) + ", "
+                    + Text.bytes(entries[at + 2]));
+        }
+        return lines;
+    }
+
+    static String describe(Service service, boolean outbound, String peer, int context, long tag) {
+        String direction = (outbound ? "send to " : "receive from ") + peer;
+        return switch (service) {
+            case TAG ->
+                context % 2 == 1
+                        ? "a collective's " + direction
+                        : direction + " with " + (tag == Messenger.ANY_TAG ? "any tag" : "tag " + tag);
+            case ACTIVE_MESSAGE -> "active message " + tag + (outbound ? " to " : " from ") + peer;
+            case STREAM -> (outbound ? "stream write to " : "stream read from ") + peer;
+            case PUT -> "put to " + peer;
+            case GET -> "get from " + peer;
+            case ATOMIC -> "atomic operation on " + peer;
+        };
+    }
+
+    static String describe(Service service, boolean outbound) {
+        String name = service.isRemoteMemory() ? "" : outbound ? " send" : " receive";
+        return ChoiceColumn.label(service) + name + " request";
+    }
+}

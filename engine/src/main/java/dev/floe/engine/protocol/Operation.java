@@ -1,0 +1,321 @@
+package dev.floe.engine.protocol;
+
+import dev.floe.engine.api.FloeException;
+import dev.floe.engine.api.Messenger;
+import dev.floe.engine.api.Payload;
+import dev.floe.engine.api.Request;
+import dev.floe.engine.api.RequestException;
+import dev.floe.engine.api.Status;
+import dev.floe.engine.fault.Faults;
+import dev.floe.engine.os.Deadline;
+import dev.floe.engine.os.Raw;
+import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A request, or an unexpected message. The objects are pooled, and the protocols work on their fields directly. All but
+ * the {@link Request} methods need the worker's lock.
+ */
+public final class Operation implements Request {
+    enum State {
+        FREE,
+        PENDING,
+        /** An unexpected message: it outlives its sender. */
+        STORED,
+        DONE
+    }
+
+    private final Core core;
+    private final int index;
+    private int generation;
+    State state = State.FREE;
+    long row;
+
+    public Service service = Service.TAG;
+    /** Whether this side started it in order to move data of its own accord, as a receive does not. */
+    public boolean outbound;
+    /** Null for a receive from any source, until it matches. */
+    public @Nullable Channel channel;
+
+    public @Nullable Members members;
+    public int peer;
+    public int context;
+    public long tag;
+    public long mask;
+
+    /** The data is {@code payload} if there is one, and else {@code length} bytes of this from {@code offset} on. */
+    public MemorySegment segment = MemorySegment.NULL;
+
+    public @Nullable Payload payload;
+    public long offset;
+    public long length;
+    /** How many of the bytes have been moved. */
+    public long position;
+    /** Whether the peer knows of this request, or has matched it, so that it can no longer be cancelled. */
+    public boolean started;
+
+    boolean expectsData;
+    /** The id of the peer's half of a rendezvous. */
+    public long remoteId;
+
+    /** Two values for the service's own use. */
+    public long scratch;
+
+    public @Nullable Object attachment;
+
+    public @Nullable Sender sender;
+    public @Nullable Holder holder;
+    public @Nullable Operation next;
+    public @Nullable Operation previous;
+    public @Nullable Operation newer;
+    public @Nullable Operation older;
+
+    RequestException.@Nullable Kind failureKind;
+    String failureMessage = "";
+
+    @Nullable
+    Callback callback;
+
+    @Nullable
+    Thread waiter;
+
+    @Nullable
+    Guarded guarded;
+
+    @Nullable
+    String violation;
+
+    private byte[] spare = {};
+
+    Operation(Core core, int index) {
+        this.core = core;
+        this.index = index;
+    }
+
+    /** Names this use of the object, to peers and in the state file. It is never 0. */
+    public long id() {
+        return (long) generation << 32 | index;
+    }
+
+    void reset(Service newService, @Nullable Channel newChannel) {
+        generation = generation == Integer.MAX_VALUE ? 1 : generation + 1;
+        state = State.PENDING;
+        service = newService;
+        channel = newChannel;
+        peer = newChannel == null ? Messenger.ANY_SOURCE : newChannel.number();
+        outbound = false;
+        started = false;
+        expectsData = false;
+        context = 0;
+        tag = 0;
+        mask = -1;
+        length = 0;
+        position = 0;
+    }
+
+    /** Drops what belongs to the user, so that the pool keeps none of it alive. */
+    void clear() {
+        state = State.FREE;
+        segment = MemorySegment.NULL;
+        payload = null;
+        attachment = null;
+        members = null;
+        sender = null;
+        failureKind = null;
+        callback = null;
+        guarded = null;
+        violation = null;
+    }
+
+    public boolean isPending() {
+        return state == State.PENDING;
+    }
+
+    public Operation buffer(MemorySegment data, long dataOffset, long dataLength) {
+        segment = data;
+        offset = dataOffset;
+        length = dataLength;
+        return this;
+    }
+
+    public Operation buffer(Payload data) {
+        payload = data;
+        length = data.size();
+        return this;
+    }
+
+    /** An array of at least this length, which stays with the pooled object. */
+    public byte[] spareBytes(int count) {
+        if (spare.length < count) spare = new byte[count];
+        return spare;
+    }
+
+    /** Lists the request in the state file, or changes what it is shown to wait for. */
+    public void show(QueueRows.Kind kind, QueueRows.Step step) {
+        if (row == 0) row = core.operations.rows.add(this, kind, step);
+        else QueueRows.setStep(row, step);
+    }
+
+    /** Copies {@code count} bytes of the buffer, from {@code position} on. */
+    public void readInto(MemorySegment target, long targetOffset, long count) {
+        Payload scattered = payload;
+        if (scattered == null) Raw.copy(segment, offset + position, target, targetOffset, count);
+        else scattered.pack(position, target, targetOffset, count);
+    }
+
+    /** Appends bytes to the buffer. If the buffer cannot be written, the request fails and the result is false. */
+    public boolean append(MemorySegment source, long sourceOffset, long count) {
+        try {
+            Payload scattered = payload;
+            if (scattered == null) Raw.copy(source, sourceOffset, segment, offset + position, count);
+            else scattered.unpack(position, source, sourceOffset, count);
+        } catch (RuntimeException e) {
+            failOnBuffer(e);
+            return false;
+        }
+        position += count;
+        return true;
+    }
+
+    public void complete() {
+        core.operations.finish(this);
+    }
+
+    /** Fails the request unless it is done. The reason follows a description of the request in the message. */
+    public void fail(RequestException.Kind kind, String reason) {
+        if (!isPending()) return;
+        failureKind = kind;
+        failureMessage = describe() + " failed: " + reason;
+        if (holder != null) holder.remove(this);
+        if (sender != null && channel != null) sender.abandoned(this, channel);
+        core.operations.finish(this);
+    }
+
+    void failOnBuffer(RuntimeException cause) {
+        fail(
+                RequestException.Kind.BUFFER,
+                "its buffer cannot be used (" + cause + "). Keep a buffer's arena open until"
+                        + " the request is done, and use a shared arena if another thread drives the worker.");
+    }
+
+    /** Such as {@code receive from rank 0 with tag 7}. */
+    public String describe() {
+        String other = channel == null ? "any source" : channel.label();
+        return History.describe(service, outbound, other, context, mask == 0 ? Messenger.ANY_TAG : tag);
+    }
+
+    @Override
+    public Status await() {
+        awaitSuccess();
+        core.enter();
+        try {
+            return core.operations.end(this);
+        } finally {
+            core.exit();
+        }
+    }
+
+    /** Like {@link #await()} with no status: a receive gives true, and leaves its tag and its length in the array. */
+    public boolean awaitInto(long[] match) {
+        awaitSuccess();
+        core.enter();
+        try {
+            boolean received = !outbound;
+            if (received) {
+                match[0] = tag;
+                match[1] = position;
+            }
+            core.operations.discard(this);
+            return received;
+        } finally {
+            core.exit();
+        }
+    }
+
+    private void awaitSuccess() {
+        if (state != State.DONE || core.isThreadSafe()) {
+            requireUnended();
+            core.waiter.await(this, Deadline.NEVER);
+        }
+        if (failureKind != null || violation != null || callback != null) throw endFailed();
+    }
+
+    private FloeException endFailed() {
+        requireUnended();
+        RequestException failure = failure();
+        String finding = violation;
+        core.runLocked(() -> core.operations.discard(this));
+        if (failure == null) return Faults.violation(String.valueOf(finding));
+        Faults.requestFailed(failure);
+        return failure;
+    }
+
+    /** Ends the request at once, whatever its state. The engine does not touch its buffer again. */
+    public void abandon() {
+        core.runLocked(() -> {
+            fail(RequestException.Kind.CANCELLED, "it was abandoned");
+            core.operations.discard(this);
+        });
+    }
+
+    @Override
+    public boolean test() {
+        requireUnended();
+        if (!isDone()) core.progress.pollForUser();
+        return isDone();
+    }
+
+    @Override
+    public boolean test(Duration timeout) {
+        requireUnended();
+        return core.waiter.await(this, Deadline.after(timeout));
+    }
+
+    boolean isDone() {
+        core.enter();
+        try {
+            return state != State.PENDING;
+        } finally {
+            core.exit();
+        }
+    }
+
+    @Override
+    public boolean cancel() {
+        core.enter();
+        try {
+            requireUnended();
+            if (!isPending() || started) return false;
+            fail(RequestException.Kind.CANCELLED, "it was cancelled");
+            return true;
+        } finally {
+            core.exit();
+        }
+    }
+
+    @Override
+    public void whenDone(Callback action) {
+        core.enter();
+        try {
+            requireUnended();
+            callback = Objects.requireNonNull(action);
+            if (state == State.DONE) core.operations.callBack(this);
+        } finally {
+            core.exit();
+        }
+    }
+
+    @Nullable
+    RequestException failure() {
+        return failureKind == null ? null : new RequestException(failureKind, peer, failureMessage);
+    }
+
+    private void requireUnended() {
+        if (state == State.FREE || callback != null) {
+            throw new IllegalStateException(
+                    "This request has been ended already. Call only one of await, whenDone and toFuture, and only once.");
+        }
+    }
+}

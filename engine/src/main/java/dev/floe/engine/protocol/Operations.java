@@ -1,0 +1,184 @@
+package dev.floe.engine.protocol;
+
+import dev.floe.engine.api.Request;
+import dev.floe.engine.api.RequestException;
+import dev.floe.engine.api.Status;
+import dev.floe.engine.fault.Faults;
+import dev.floe.engine.memory.Guard;
+import dev.floe.engine.memory.Leaks;
+import dev.floe.engine.state.ChoiceColumn;
+import dev.floe.engine.state.ErrorLog;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** One worker's requests: their pool, their ids, and the way from done to ended. */
+public final class Operations {
+    // An ended request rests for this many others, so that a second await is caught rather than misdirected.
+    private static final int RESTING = 32;
+
+    final QueueRows rows;
+    private final Core core;
+    private final List<Operation> all = new ArrayList<>();
+    private final ArrayDeque<Operation> free = new ArrayDeque<>();
+    private final ArrayDeque<Operation> toCallBack = new ArrayDeque<>();
+    private final StatusCache statuses = new StatusCache();
+    private final Guard guard = Guard.mode();
+    private boolean keepsRows;
+
+    Operations(Core core) {
+        this.core = core;
+        rows = new QueueRows(core.id());
+    }
+
+    /** A pending request. Give it its buffer, and then to an {@link Outbox} or another {@link Holder}. */
+    public Operation begin(Service service, @Nullable Channel channel) {
+        Operation operation = free.size() > RESTING ? free.removeFirst() : create();
+        operation.reset(service, channel);
+        return operation;
+    }
+
+    private Operation create() {
+        Operation operation = new Operation(core, all.size());
+        all.add(operation);
+        return operation;
+    }
+
+    /** An entry for a message that no receive wants yet; {@link #discard} ends it. */
+    public Operation store(Channel from) {
+        Operation message = begin(Service.TAG, from);
+        message.state = Operation.State.STORED;
+        return message;
+    }
+
+    public void discard(Operation message) {
+        hide(message);
+        recycle(message);
+    }
+
+    /** The pending request that a peer names, or null if it has ended or is not that peer's business. */
+    public @Nullable Operation find(long id, Channel asker) {
+        int index = (int) id;
+        if (index < 0 || index >= all.size()) return null;
+        Operation operation = all.get(index);
+        return operation.id() == id && operation.isPending() && asker.equals(operation.channel) ? operation : null;
+    }
+
+    public List<Operation> pending(Predicate<Operation> wanted) {
+        List<Operation> found = new ArrayList<>();
+        for (Operation operation : all) {
+            if (operation.isPending() && wanted.test(operation)) found.add(operation);
+        }
+        return found;
+    }
+
+    /** Lets the memory guards watch a request that the user will hold. */
+    public Request guard(Request request) {
+        if (guard != Guard.OFF && request instanceof Operation operation)
+            operation.guarded = Guarded.of(operation, guard);
+        return request;
+    }
+
+    /** Lists the requests that the user has not ended. */
+    public void collectLeaks(Leaks leaks) {
+        for (Operation operation : all) {
+            boolean live = operation.isPending() || operation.state == Operation.State.DONE;
+            if (live && operation.callback == null && operation.waiter == null) {
+                String kind = operation.isPending() ? "pending " : "finished but never awaited ";
+                String what = History.describe(operation.service, operation.outbound);
+                leaks.add(kind + what, operation.guarded == null ? "" : operation.guarded.site());
+            }
+        }
+    }
+
+    void finish(Operation operation) {
+        operation.state = Operation.State.DONE;
+        hide(operation);
+        if (operation.callback != null) toCallBack.addLast(operation);
+        if (operation.waiter != null) LockSupport.unpark(operation.waiter);
+        if (operation.failureKind != null) noteFailure(operation, operation.failureKind);
+        else if (operation.guarded != null) operation.violation = operation.guarded.check(operation);
+    }
+
+    private static void noteFailure(Operation operation, RequestException.Kind kind) {
+        if (kind == RequestException.Kind.CANCELLED || kind == RequestException.Kind.CLOSED) return;
+        ErrorLog.record(ChoiceColumn.label(kind), operation.peer, operation.failureMessage);
+    }
+
+    private void hide(Operation operation) {
+        if (operation.row != 0 && !keepsRows) {
+            rows.remove(operation.row);
+            operation.row = 0;
+        }
+    }
+
+    /** Gives a done request's status, and takes the object back. */
+    Status end(Operation operation) {
+        Status status = Status.NONE;
+        if (!operation.outbound && operation.failureKind == null) {
+            Members members = operation.members;
+            status = status(
+                    members == null ? operation.peer : members.rankOf(operation.peer),
+                    operation.tag,
+                    operation.position);
+        }
+        recycle(operation);
+        return status;
+    }
+
+    public Status status(int source, long tag, long length) {
+        return statuses.of(source, tag, length);
+    }
+
+    private void recycle(Operation operation) {
+        operation.clear();
+        if (!keepsRows) free.addLast(operation);
+    }
+
+    boolean hasCallbacks() {
+        return !toCallBack.isEmpty();
+    }
+
+    /** Callbacks run here, after the protocols' work, so that they may start new requests. */
+    int runCallbacks() {
+        int count = toCallBack.size();
+        for (int i = 0; i < count; i++) callBack(toCallBack.removeFirst());
+        return count;
+    }
+
+    void callBack(Operation operation) {
+        Request.Callback callback = Objects.requireNonNull(operation.callback);
+        RequestException failure = operation.failure();
+        if (operation.violation != null) {
+            String finding =
+                    String.valueOf(Faults.violation(operation.violation).getMessage());
+            failure = new RequestException(RequestException.Kind.BUFFER, operation.peer, finding);
+        }
+        notify(callback, end(operation), failure);
+    }
+
+    static void notify(Request.Callback callback, Status status, @Nullable RequestException failure) {
+        try {
+            callback.done(status, failure);
+        } catch (RuntimeException | AssertionError e) {
+            Core.reportUserFailure("a request's callback", -1, e);
+        }
+    }
+
+    /** From now on rows stay in the state file, as evidence of what was pending at close. */
+    void keepRows() {
+        keepsRows = true;
+    }
+
+    void freeRows() {
+        for (Operation operation : all) {
+            if (operation.row != 0) rows.remove(operation.row);
+            operation.row = 0;
+        }
+        rows.close();
+    }
+}

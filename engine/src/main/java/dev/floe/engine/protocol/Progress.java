@@ -1,0 +1,155 @@
+package dev.floe.engine.protocol;
+
+import dev.floe.engine.fault.Faults;
+import dev.floe.engine.os.Clock;
+import dev.floe.engine.os.Poller;
+import dev.floe.engine.spi.Transport;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+/** The poll loop's body: it sends what waits, takes what arrived, runs callbacks, and does the chores of each tick. */
+public final class Progress {
+    // Descriptors, on which new connections arrive, cost a system call to look at.
+    private static final int IDLE_POLLS_PER_LOOK = 4096;
+
+    private final Core core;
+    private final Poller poller;
+    private final List<Outbox> scheduled = new ArrayList<>();
+    private final List<Runnable> chores = new ArrayList<>();
+    private final Queue<Runnable> posted = new ConcurrentLinkedQueue<>();
+    private volatile boolean hasPosted;
+    private Transport[] transports = {};
+    private long lastTick;
+    private int idlePolls;
+    private int sendsSincePoll;
+    private boolean polling;
+    private boolean armed;
+
+    Progress(Core core, Poller poller) {
+        this.core = core;
+        this.poller = poller;
+    }
+
+    void setTransports(Collection<Transport> open) {
+        transports = open.toArray(new Transport[0]);
+    }
+
+    /** Runs an action about twenty times a second while the worker is driven. */
+    public void addChore(Runnable chore) {
+        chores.add(chore);
+    }
+
+    /** Runs a task in the next poll. Any thread may call it. */
+    public void post(Runnable task) {
+        posted.add(task);
+        hasPosted = true;
+        poller.wake();
+    }
+
+    private int runPosted() {
+        hasPosted = false;
+        int count = 0;
+        for (Runnable task = posted.poll(); task != null; task = posted.poll(), count++) task.run();
+        return count;
+    }
+
+    void schedule(Outbox outbox) {
+        scheduled.add(outbox);
+    }
+
+    /**
+     * Whether a non-blocking send may wait in the link for others to join it. The first few after a poll may not, so
+     * that a send which is followed by computing leaves at once.
+     */
+    public boolean mayBatch() {
+        return ++sendsSincePoll > 4 && !core.isThreadSafe();
+    }
+
+    /** Whether the calling thread, which holds the lock, is inside a handler or a callback. */
+    public boolean isPolling() {
+        return polling;
+    }
+
+    /** Keeps the chores going in a thread whose calls all finish without a poll. */
+    public void pollIfDue() {
+        if (Clock.coarseMillis() != lastTick) pollForUser();
+    }
+
+    /** Polls once, unless that is the business of another thread or of a caller further up the stack. */
+    public int pollForUser() {
+        return core.isThreadSafe() || polling || core.isClosed() ? 0 : poll();
+    }
+
+    int poll() {
+        polling = true;
+        sendsSincePoll = 0;
+        try {
+            boolean tick = Clock.coarseMillis() != lastTick;
+            if (tick) beforeTick();
+            int work = hasPosted ? runPosted() : 0;
+            for (Transport transport : transports) work += transport.progress();
+            if (!scheduled.isEmpty()) work += pushOutboxes();
+            if (tick) afterTick();
+            if (core.operations.hasCallbacks()) work += core.operations.runCallbacks();
+            if (work == 0 && ++idlePolls % IDLE_POLLS_PER_LOOK == 0) pollDescriptors();
+            return work;
+        } finally {
+            polling = false;
+        }
+    }
+
+    private int pushOutboxes() {
+        int work = 0;
+        for (int i = scheduled.size() - 1; i >= 0; i--) {
+            Outbox outbox = scheduled.get(i);
+            work += outbox.push();
+            if (!outbox.staysScheduled()) {
+                scheduled.set(i, scheduled.getLast());
+                scheduled.removeLast();
+            }
+        }
+        return work;
+    }
+
+    private void beforeTick() {
+        lastTick = Clock.coarseMillis();
+        Faults.checkpoint();
+        pollDescriptors();
+        for (Transport transport : transports) transport.tick();
+    }
+
+    private void afterTick() {
+        core.channels.tick();
+        for (int i = 0; i < chores.size(); i++) chores.get(i).run();
+    }
+
+    void pollDescriptors() {
+        poller.await(0);
+        poller.dispatch();
+    }
+
+    /** Prepares to sleep, and tells whether there is nothing to do. {@link #disarm} must follow either way. */
+    boolean arm() {
+        armed = true;
+        boolean idle = !core.operations.hasCallbacks();
+        for (Transport transport : transports) idle &= transport.arm();
+        return idle;
+    }
+
+    void disarm() {
+        armed = false;
+        for (Transport transport : transports) transport.disarm();
+        poller.dispatch();
+    }
+
+    /** Wakes the progress thread if it sleeps while another thread has left it something to do. */
+    void wakeIfNeeded() {
+        if (armed && (!scheduled.isEmpty() || core.operations.hasCallbacks())) {
+            armed = false;
+            poller.wake();
+        }
+    }
+}

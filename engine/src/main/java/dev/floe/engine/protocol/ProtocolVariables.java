@@ -1,0 +1,45 @@
+package dev.floe.engine.protocol;
+
+import dev.floe.engine.variable.Scope;
+import dev.floe.engine.variable.Variable;
+import java.time.Duration;
+
+/** The settings of protocols and of waiting. */
+public final class ProtocolVariables {
+    public static final Variable<Long> EAGER_LIMIT = Variable.size("protocol_eager_limit", "64k")
+            .range("0", "inf")
+            .level(4)
+            .scope(Scope.LOCAL)
+            .synonym("protocol_rendezvous_threshold")
+            .help("The largest message that is sent at once, as far as the transport's frames allow. A larger one waits"
+                    + " for its receive, and is never buffered.")
+            .declare();
+
+    public static final Variable<Long> UNEXPECTED_BUDGET = Variable.size("protocol_tag_unexpected_budget", "16m")
+            .range("0", "inf")
+            .level(4)
+            .help("How many bytes of messages without a receive this process takes from each peer, counting "
+                    + "64 more for each message. Past that, the peer's sends wait for their receives.")
+            .declare();
+
+    public static final Variable<Duration> SPIN_TIME = Variable.time("worker_spin_time", "50us")
+            .level(5)
+            .scope(Scope.LOCAL)
+            .help("How long a wait spins before it yields the CPU. A worker that finds its CPU shared spins less."
+                    + " inf never yields or sleeps.")
+            .declare();
+
+    public static final Variable<Duration> YIELD_TIME = Variable.time("worker_yield_time", "1ms")
+            .level(5)
+            .scope(Scope.LOCAL)
+            .help("How long a wait yields the CPU between polls before it sleeps.")
+            .declare();
+
+    public static final Variable<Duration> STALL_TIME = Variable.time("worker_stall_time", "100ms")
+            .level(6)
+            .scope(Scope.LOCAL)
+            .help("How long a wait lasts before its call site is captured and tools see it as stalled.")
+            .declare();
+
+    private ProtocolVariables() {}
+}

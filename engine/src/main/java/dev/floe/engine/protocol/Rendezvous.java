@@ -1,0 +1,121 @@
+package dev.floe.engine.protocol;
+
+import dev.floe.engine.api.RequestException;
+import dev.floe.engine.spi.Peer;
+import java.lang.foreign.MemorySegment;
+
+/** Moves the data of a message that has been offered and matched, straight from one user's buffer to the other's. */
+public final class Rendezvous {
+    private final Operations operations;
+
+    Rendezvous(Core core) {
+        operations = core.operations;
+        core.handle(Frames.ACCEPT, this::onAccept);
+        core.handle(Frames.DATA, this::onData);
+        core.handle(Frames.ABORT, this::onAbort);
+    }
+
+    /** Asks for an offered message of {@code length} bytes, which the request's buffer must hold. */
+    public void accept(Operation receive, Channel from, long senderId, long length) {
+        if (length == 0) {
+            decline(from, senderId);
+            receive.complete();
+        } else if (from.requireOpen(receive)) {
+            expect(receive, length);
+            from.outbox.control(Frames.ACCEPT, senderId, receive.id(), length);
+        }
+    }
+
+    /** Lets the sender of an offer complete without sending its data. */
+    public void decline(Channel from, long senderId) {
+        from.outbox.control(Frames.ACCEPT, senderId, 0, 0);
+    }
+
+    /** Lets the peer fill the request's buffer with {@code length} bytes, after which the request is done. */
+    public void expect(Operation receive, long length) {
+        receive.length = length;
+        receive.position = 0;
+        receive.started = true;
+        receive.expectsData = true;
+        receive.show(QueueRows.Kind.POSTED, QueueRows.Step.TRANSFERRING);
+    }
+
+    /** Sends all of the request's buffer, which is not empty, to the peer's request that expects it. */
+    public void sendData(Operation send, Channel to, long receiverId) {
+        send.remoteId = receiverId;
+        send.outbound = true;
+        send.sender = Transfer.SENDER;
+        if (to.requireOpen(send)) to.outbox.addBulk(send);
+    }
+
+    private boolean onAccept(Channel from, int header, long senderId, MemorySegment data, long offset, int length) {
+        long receiverId = Frames.field(data, offset, length, 0);
+        long wanted = Frames.length(data, offset, length, 1);
+        Operation send = operations.find(senderId, from);
+        if (send == null) {
+            if (wanted > 0) from.outbox.control(Frames.ABORT, receiverId, 0, 0);
+            return true;
+        }
+        boolean offered = send.outbound
+                && send.holder == null
+                && (send.service == Service.TAG || send.service == Service.ACTIVE_MESSAGE);
+        if (!offered || (wanted != 0 && wanted != send.length)) throw new ProtocolViolation("an answer to no offer");
+        if (wanted == 0) send.complete();
+        else sendData(send, from, receiverId);
+        return true;
+    }
+
+    private boolean onData(Channel from, int header, long receiverId, MemorySegment data, long offset, int length) {
+        Operation receive = operations.find(receiverId, from);
+        // A receive that was abandoned still gets its data, which is dropped.
+        if (receive == null) return true;
+        if (!hasRoom(receive, length)) throw new ProtocolViolation("more data than it offered");
+        if (receive.append(data, offset, length) && receive.position == receive.length) receive.complete();
+        return true;
+    }
+
+    int readDirectly(Channel from, long receiverId, Peer.Source source, int length) {
+        Operation receive = operations.find(receiverId, from);
+        if (receive == null || !hasRoom(receive, length) || receive.payload != null || !receive.segment.isNative()) {
+            return -1;
+        }
+        int count;
+        try {
+            count = source.read(receive.segment, receive.offset + receive.position, length);
+        } catch (RuntimeException e) {
+            receive.failOnBuffer(e);
+            return -1;
+        }
+        receive.position += count;
+        if (receive.position == receive.length) receive.complete();
+        return count;
+    }
+
+    private static boolean hasRoom(Operation receive, int length) {
+        return receive.expectsData && length <= receive.length - receive.position;
+    }
+
+    private boolean onAbort(Channel from, int header, long receiverId, MemorySegment data, long offset, int length) {
+        Operation receive = operations.find(receiverId, from);
+        if (receive != null && receive.expectsData) {
+            receive.fail(
+                    RequestException.Kind.CANCELLED, from.label() + " gave the send up before all its data had left");
+        }
+        return true;
+    }
+
+    /** The sender of a request whose data is under way: the outbox moves it, and a failure is passed on. */
+    private enum Transfer implements Sender {
+        SENDER;
+
+        @Override
+        public Next push(Operation request, Channel channel) {
+            throw new IllegalStateException("a transfer is never in the ordered queue");
+        }
+
+        @Override
+        public void abandoned(Operation request, Channel channel) {
+            if (request.position < request.length) channel.outbox.control(Frames.ABORT, request.remoteId, 0, 0);
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package dev.floe.engine.protocol;
+
+import dev.floe.engine.api.RequestException;
+import dev.floe.engine.fault.Faults;
+import dev.floe.engine.os.Clock;
+import dev.floe.engine.os.Deadline;
+import java.util.Objects;
+
+/** Watches one wait, and makes it visible to tools once it has lasted. */
+final class Stall {
+    private final Core core;
+    private long since;
+    private long lastNoted;
+    private long row;
+    private boolean busy;
+
+    Stall(Core core) {
+        this.core = core;
+    }
+
+    /** Called between the polls of a wait that is past its spin. It acts once a tick. */
+    void note(Operation request, Deadline deadline, boolean idle) {
+        long now = Clock.coarseMillis();
+        if (since == 0) since = now;
+        busy |= !idle;
+        if (now == lastNoted) return;
+        lastNoted = now;
+        long waited = now - since;
+        if (waited < ProtocolVariables.STALL_TIME.get().toMillis()) return;
+        if (row == 0) row = WaitRow.add(core.id(), request.id(), since, !deadline.isEndless());
+        else if (!busy) WaitRow.check(row);
+        busy = false;
+        if (deadline.isEndless()) {
+            Faults.stalled(waited * 1_000_000, request.describe());
+            if (request.channel == null && !core.isThreadSafe()) failIfNobodyCanSend(request);
+        }
+    }
+
+    // Opening a channel is how a peer's end is noticed; one live peer is enough to go on waiting.
+    private void failIfNobodyCanSend(Operation receive) {
+        Members members = receive.members;
+        if (members == null || members.size() == 1 || core.channels.hasConnections()) return;
+        Channel blamed = null;
+        for (int rank = 0; rank < members.size(); rank++) {
+            Channel channel = core.channels.rank(members.peerOf(rank));
+            if (channel.isSelf()) continue;
+            if (channel.open()) return;
+            if (blamed == null || channel.endKind() == RequestException.Kind.PEER_FAILED) blamed = channel;
+        }
+        if (blamed != null) {
+            receive.fail(
+                    Objects.requireNonNull(blamed.endKind()), "no other rank is left to send; " + blamed.endReason());
+        }
+    }
+
+    void end() {
+        since = 0;
+        if (row != 0) WaitRow.free(row);
+        row = 0;
+    }
+}

@@ -1,0 +1,123 @@
+package dev.floe.engine.protocol;
+
+import dev.floe.engine.api.RequestException;
+import dev.floe.engine.os.Clock;
+import dev.floe.engine.os.Deadline;
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+
+/** Blocks a user's thread: by driving the worker, or, on a thread-safe one, by parking while its own thread does. */
+public final class Waiter {
+    private static final int PARK_MILLIS = 100;
+
+    private final Core core;
+    private final Backoff backoff;
+    private final Stall stall;
+
+    Waiter(Core core, Backoff backoff) {
+        this.core = core;
+        this.backoff = backoff;
+        stall = new Stall(core);
+    }
+
+    /** Tells whether the request is done. An interrupt ends a timed wait, and abandons the request of an endless one. */
+    boolean await(Operation request, Deadline deadline) {
+        if (core.isThreadSafe()) return park(request, deadline);
+        if (!request.isPending()) return true;
+        requireOutsideHandler();
+        backoff.reset();
+        try {
+            while (true) {
+                int work = core.progress.poll();
+                if (!request.isPending()) return true;
+                if (work > 0) backoff.reset();
+                else if (backoff.spin()) continue;
+                if (!linger(request, deadline, work == 0)) return !request.isPending();
+            }
+        } finally {
+            stall.end();
+        }
+    }
+
+    private boolean linger(Operation request, Deadline deadline, boolean idle) {
+        if (deadline.hasPassed() || isInterrupted(request, deadline)) return false;
+        stall.note(request, deadline, idle);
+        if (idle && request.isPending()) backoff.rest(deadline);
+        return true;
+    }
+
+    private boolean park(Operation request, Deadline deadline) {
+        Stall own = null;
+        try {
+            while (true) {
+                core.enter();
+                try {
+                    request.waiter = null;
+                    if (!request.isPending()) return true;
+                    requireOutsideHandler();
+                    if (deadline.hasPassed() || isInterrupted(request, deadline)) return !request.isPending();
+                    request.waiter = Thread.currentThread();
+                } finally {
+                    core.exit();
+                }
+                long start = Clock.coarseMillis();
+                LockSupport.parkNanos(request, Math.min(deadline.remainingNanos(), PARK_MILLIS * 1_000_000L));
+                if (own == null && Clock.coarseMillis() != start) own = new Stall(core);
+                if (own != null) own.note(request, deadline, true);
+            }
+        } finally {
+            if (own != null) own.end();
+        }
+    }
+
+    private static boolean isInterrupted(Operation request, Deadline deadline) {
+        if (!Thread.currentThread().isInterrupted()) return false;
+        if (deadline.isEndless()) request.fail(RequestException.Kind.INTERRUPTED, "its thread was interrupted");
+        return true;
+    }
+
+    /**
+     * Waits for a condition, which is tested under the lock. The caller does not hold the lock.
+     *
+     * @return false if the deadline passed or the thread was interrupted first
+     */
+    public boolean until(BooleanSupplier condition, Deadline deadline) {
+        if (!core.isThreadSafe()) backoff.reset();
+        while (true) {
+            core.enter();
+            try {
+                if (condition.getAsBoolean()) return true;
+                if (deadline.hasPassed()) return false;
+                requireOutsideHandler();
+            } finally {
+                core.exit();
+            }
+            if (Thread.currentThread().isInterrupted() || core.isClosed()) return false;
+            if (core.isThreadSafe()) LockSupport.parkNanos(200_000);
+            else if (core.progress.poll() > 0) backoff.reset();
+            else if (!backoff.spin()) backoff.rest(Deadline.after(Duration.ofMillis(2)));
+        }
+    }
+
+    /** Drives the worker until something happens or the time is up, and gives how many things happened. */
+    public int untilWork(Deadline deadline) {
+        requireOutsideHandler();
+        backoff.reset();
+        while (true) {
+            int work = core.progress.poll();
+            if (work > 0) return work;
+            if (backoff.spin()) continue;
+            if (deadline.hasPassed() || Thread.currentThread().isInterrupted()) return 0;
+            backoff.rest(deadline);
+        }
+    }
+
+    /** Needs the lock. */
+    public void requireOutsideHandler() {
+        if (core.progress.isPolling()) {
+            throw new IllegalStateException("A handler or callback must not wait, because the worker stands still until"
+                    + " it returns. Use the non-blocking call, and whenDone.");
+        }
+    }
+}

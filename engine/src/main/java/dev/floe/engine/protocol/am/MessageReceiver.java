@@ -1,0 +1,195 @@
+package dev.floe.engine.protocol.am;
+
+import dev.floe.engine.api.ActiveMessage;
+import dev.floe.engine.api.Endpoint;
+import dev.floe.engine.api.Request;
+import dev.floe.engine.os.Log;
+import dev.floe.engine.os.Raw;
+import dev.floe.engine.protocol.Channel;
+import dev.floe.engine.protocol.Core;
+import dev.floe.engine.protocol.Frames;
+import dev.floe.engine.protocol.Operation;
+import dev.floe.engine.protocol.PerPeer;
+import dev.floe.engine.protocol.ProtocolViolation;
+import dev.floe.engine.protocol.Service;
+import dev.floe.engine.protocol.SizeRoutes;
+import dev.floe.engine.spi.Link;
+import dev.floe.engine.state.ErrorLog;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The receiving half of active messages. It is also the message that a handler sees, so none is allocated. */
+public final class MessageReceiver implements ActiveMessage {
+    final PerPeer<SizeRoutes> routes;
+    private final Core core;
+    private final Function<Channel, Endpoint> endpoints;
+    private final Window headerWindow = new Window(MAX_HEADER);
+    private final Window payloadWindow = new Window(Link.PAYLOAD_LIMIT);
+    private @Nullable Handler[] handlers = new Handler[16];
+
+    // The message in hand. The channel and the segment are stored only when they change: it spares the GC's barrier.
+    private @Nullable Channel from;
+    private MemorySegment data = MemorySegment.NULL;
+    private boolean inHandler;
+    private int id;
+    private long headerOffset;
+    private int headerLength;
+    private long length;
+    private long senderId;
+    private boolean taken;
+
+    public MessageReceiver(Core core, Function<Channel, Endpoint> endpoints) {
+        this.core = core;
+        this.endpoints = endpoints;
+        routes = new PerPeer<>(core, SizeRoutes.class, channel -> new SizeRoutes(channel, Service.ACTIVE_MESSAGE));
+        routes.everyTick(SizeRoutes::refresh);
+        core.handle(Frames.MESSAGE_EAGER, this::onEager);
+        core.handle(Frames.MESSAGE_OFFER, this::onOffer);
+    }
+
+    static void checkId(int id) {
+        if (id < 0 || id > MAX_ID)
+            throw new IllegalArgumentException("A handler's id is 0 to " + MAX_ID + ", not " + id + ".");
+    }
+
+    public void setHandler(int handlerId, @Nullable Handler handler) {
+        checkId(handlerId);
+        if (handlerId >= handlers.length) handlers = Arrays.copyOf(handlers, handlerId + 1);
+        handlers[handlerId] = handler;
+    }
+
+    private boolean onEager(Channel peer, int header, long word, MemorySegment frame, long offset, int size) {
+        if (word < 0 || word > Math.min(size, MAX_HEADER)) throw new ProtocolViolation("a header that does not fit");
+        senderId = 0;
+        length = size - word;
+        routes.of(peer).eager.countReceived(length);
+        dispatch(peer, Frames.number(header), frame, offset, (int) word);
+        return true;
+    }
+
+    private boolean onOffer(Channel peer, int header, long word, MemorySegment frame, long offset, int size) {
+        senderId = Frames.field(frame, offset, size, 0);
+        if (word < 0 || senderId == 0 || size - Long.BYTES > MAX_HEADER)
+            throw new ProtocolViolation("a malformed offer");
+        length = word;
+        routes.of(peer).rendezvous.countReceived(length);
+        dispatch(peer, Frames.number(header), frame, offset + Long.BYTES, size - Long.BYTES);
+        if (!taken) core.rendezvous.decline(peer, senderId);
+        return true;
+    }
+
+    @SuppressWarnings({"ReferenceEquality", "MemorySegmentReferenceEquality"})
+    private void dispatch(Channel peer, int handlerId, MemorySegment frame, long offset, int size) {
+        if (from != peer) from = peer;
+        if (data != frame) data = frame;
+        id = handlerId;
+        headerOffset = offset;
+        headerLength = size;
+        taken = false;
+        Handler handler = handlerId < handlers.length ? handlers[handlerId] : null;
+        if (handler == null) {
+            String problem = "dropped an active message from " + peer.label() + ": no handler has the id " + handlerId;
+            ErrorLog.record("no-handler", peer.number(), problem);
+            Log.warnOnce("no handler", problem + ". Call onMessage before the peer sends.");
+            return;
+        }
+        inHandler = true;
+        try {
+            handler.handle(this);
+        } catch (RuntimeException | AssertionError e) {
+            Core.reportUserFailure("the handler of active message " + handlerId, peer.number(), e);
+        } finally {
+            inHandler = false;
+        }
+    }
+
+    private Channel current() {
+        if (!inHandler || from == null)
+            throw new IllegalStateException("An active message is valid only inside its handler.");
+        return from;
+    }
+
+    @Override
+    public int id() {
+        return id;
+    }
+
+    @Override
+    public Endpoint replyEndpoint() {
+        return endpoints.apply(current());
+    }
+
+    @Override
+    public MemorySegment header() {
+        current();
+        return headerWindow.show(data, headerOffset, headerLength);
+    }
+
+    @Override
+    public long length() {
+        return length;
+    }
+
+    @Override
+    public boolean hasPayload() {
+        return senderId == 0;
+    }
+
+    @Override
+    public MemorySegment payload() {
+        current();
+        if (!hasPayload()) {
+            throw new IllegalStateException(
+                    "This payload of " + length + " bytes is still with its sender. Call receiveInto.");
+        }
+        return payloadWindow.show(data, headerOffset + headerLength, (int) length);
+    }
+
+    @Override
+    public Request receiveInto(MemorySegment buffer) {
+        Channel peer = current();
+        core.requireWritable(buffer);
+        if (buffer.byteSize() < length) {
+            throw new IllegalArgumentException(
+                    "The payload has " + length + " bytes, but the buffer holds only " + buffer.byteSize() + ".");
+        }
+        if (taken) throw new IllegalStateException("This payload has been received already.");
+        taken = true;
+        Operation receive = core.operations.begin(Service.ACTIVE_MESSAGE, peer).buffer(buffer, 0, length);
+        receive.tag = id;
+        if (!hasPayload()) core.rendezvous.accept(receive, peer, senderId, length);
+        else if (receive.append(data, headerOffset + headerLength, length)) receive.complete();
+        return receive;
+    }
+
+    /**
+     * Shows a handler a copy of some bytes. A view of the transport's own memory would crash the JVM if a handler kept it
+     * past the peer's end; a kept copy merely changes.
+     */
+    private static final class Window {
+        private final int capacity;
+        private MemorySegment copy = MemorySegment.NULL;
+        private @Nullable MemorySegment[] views = {};
+
+        Window(int capacity) {
+            this.capacity = capacity;
+        }
+
+        MemorySegment show(MemorySegment source, long offset, int size) {
+            if (views.length == 0) {
+                copy = Arena.ofAuto().allocate(capacity, 64);
+                views = new MemorySegment[capacity + 1];
+            }
+            Raw.copy(source, offset, copy, 0, size);
+            MemorySegment view = views[size];
+            if (view == null) {
+                view = copy.asSlice(0, size).asReadOnly();
+                views[size] = view;
+            }
+            return view;
+        }
+    }
+}

@@ -1,0 +1,120 @@
+package dev.floe.engine.protocol.am;
+
+import dev.floe.engine.api.ActiveMessage;
+import dev.floe.engine.api.Payload;
+import dev.floe.engine.api.Request;
+import dev.floe.engine.os.Raw;
+import dev.floe.engine.protocol.Channel;
+import dev.floe.engine.protocol.Core;
+import dev.floe.engine.protocol.Done;
+import dev.floe.engine.protocol.Frames;
+import dev.floe.engine.protocol.Operation;
+import dev.floe.engine.protocol.PerPeer;
+import dev.floe.engine.protocol.QueueRows;
+import dev.floe.engine.protocol.Sender;
+import dev.floe.engine.protocol.Service;
+import dev.floe.engine.protocol.SizeRoutes;
+import dev.floe.engine.spi.Link;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+
+/** The sending half of active messages. Callers hold the worker's lock. */
+public final class MessageSender implements Sender {
+    private static final byte[] NO_HEADER = {};
+
+    private final Core core;
+    private final PerPeer<SizeRoutes> routes;
+
+    public MessageSender(Core core, MessageReceiver receiver) {
+        this.core = core;
+        routes = receiver.routes;
+    }
+
+    public Request send(Channel to, int id, MemorySegment header, MemorySegment payload, boolean blocking) {
+        check(id, header);
+        core.progress.pollIfDue();
+        int headerLength = (int) header.byteSize();
+        long length = payload.byteSize();
+        if (isEager(to, headerLength, length) && to.outbox.isClear()) {
+            MemorySegment frame = payload;
+            if (headerLength > 0) {
+                frame = core.scratch();
+                Raw.copy(header, 0, frame, 0, headerLength);
+                Raw.copy(payload, 0, frame, headerLength, length);
+            }
+            boolean more = !blocking && core.progress.mayBatch();
+            Link.Outcome outcome = to.emit(
+                    Frames.header(Frames.MESSAGE_EAGER, id), headerLength, frame, 0, headerLength + (int) length, more);
+            if (outcome != Link.Outcome.FULL) {
+                routes.of(to).eager.countSent(length);
+                core.history.add(Service.ACTIVE_MESSAGE, true, to.number(), 0, id, length);
+                return outcome == Link.Outcome.SENT
+                        ? Done.REQUEST
+                        : to.outbox.hold(Service.ACTIVE_MESSAGE, 0, id, length);
+            }
+        }
+        return submit(begin(to, id, header).buffer(payload, 0, length), to);
+    }
+
+    public Request send(Channel to, int id, MemorySegment header, Payload payload) {
+        check(id, header);
+        return submit(begin(to, id, header).buffer(payload), to);
+    }
+
+    private static boolean isEager(Channel to, int headerLength, long length) {
+        return length <= SizeRoutes.eagerLimit(to) && headerLength + length <= to.maxPayload();
+    }
+
+    private static void check(int id, MemorySegment header) {
+        MessageReceiver.checkId(id);
+        if (header.byteSize() > ActiveMessage.MAX_HEADER) {
+            throw new IllegalArgumentException("A header may have " + ActiveMessage.MAX_HEADER + " bytes, and this has "
+                    + header.byteSize() + ". Move the rest into the payload.");
+        }
+    }
+
+    private Operation begin(Channel to, int id, MemorySegment header) {
+        int headerLength = (int) header.byteSize();
+        Operation send = core.operations.begin(Service.ACTIVE_MESSAGE, to);
+        send.tag = id;
+        send.scratch = headerLength;
+        if (headerLength > 0) {
+            try {
+                MemorySegment.copy(header, ValueLayout.JAVA_BYTE, 0, send.spareBytes(headerLength), 0, headerLength);
+            } catch (RuntimeException e) {
+                core.operations.discard(send);
+                throw e;
+            }
+        }
+        return send;
+    }
+
+    private Request submit(Operation send, Channel to) {
+        core.history.add(Service.ACTIVE_MESSAGE, true, to.number(), 0, send.tag, send.length);
+        to.outbox.submit(send, this);
+        return send;
+    }
+
+    @Override
+    public Next push(Operation send, Channel to) {
+        int headerLength = (int) send.scratch;
+        boolean eager = isEager(to, headerLength, send.length);
+        int headerAt = eager ? 0 : Long.BYTES;
+        MemorySegment frame = core.scratch();
+        byte[] header = headerLength == 0 ? NO_HEADER : send.spareBytes(headerLength);
+        MemorySegment.copy(header, 0, frame, ValueLayout.JAVA_BYTE, headerAt, headerLength);
+        if (eager) send.readInto(frame, headerLength, send.length);
+        else frame.set(ValueLayout.JAVA_LONG, 0, send.id());
+        int kind = Frames.header(eager ? Frames.MESSAGE_EAGER : Frames.MESSAGE_OFFER, (int) send.tag);
+        int length = headerAt + headerLength + (eager ? (int) send.length : 0);
+        if (to.emit(kind, eager ? headerLength : send.length, frame, 0, length, true) == Link.Outcome.FULL)
+            return Next.ROOM;
+        if (eager) {
+            routes.of(to).eager.countSent(send.length);
+            return Next.FLUSH;
+        }
+        routes.of(to).rendezvous.countSent(send.length);
+        send.show(QueueRows.Kind.SENDING, QueueRows.Step.OFFERED);
+        return Next.REPLY;
+    }
+}

@@ -1,0 +1,250 @@
+package dev.floe.engine.protocol.stream;
+
+import dev.floe.engine.api.Request;
+import dev.floe.engine.api.RequestException;
+import dev.floe.engine.protocol.Channel;
+import dev.floe.engine.protocol.Core;
+import dev.floe.engine.protocol.Done;
+import dev.floe.engine.protocol.Frames;
+import dev.floe.engine.protocol.Operation;
+import dev.floe.engine.protocol.OperationList;
+import dev.floe.engine.protocol.PerPeer;
+import dev.floe.engine.protocol.ProtocolViolation;
+import dev.floe.engine.protocol.QueueRows;
+import dev.floe.engine.protocol.Route;
+import dev.floe.engine.protocol.Sender;
+import dev.floe.engine.protocol.Service;
+import dev.floe.engine.spi.Link;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+
+/**
+ * Both directions of the stream with one peer. Bytes that no read wants yet wait in a buffer, and the writer may be
+ * ahead of the reader by no more than that buffer holds. Callers hold the worker's lock.
+ */
+public final class PeerStream implements Sender {
+    private static final int WINDOW = 1 << 20;
+
+    private final Core core;
+    private final Channel channel;
+    private final Route route;
+    private final OperationList reads = new OperationList();
+    // Only the first write is in the outbox, so that one which waits for credit holds no other traffic up.
+    private final OperationList laterWrites = new OperationList();
+    private final OperationList awaitingCredit = new OperationList();
+    private boolean writing;
+    private long credit = WINDOW;
+    private boolean outputEnded;
+    private boolean endSent;
+
+    private MemorySegment buffer = MemorySegment.NULL;
+    private long received;
+    private long taken;
+    private long owed;
+    private boolean inputEnded;
+    private boolean discarding;
+
+    private PeerStream(Core core, Channel channel) {
+        this.core = core;
+        this.channel = channel;
+        route = channel.route(Service.STREAM, "windowed", "");
+    }
+
+    /** Sets streams up for a worker. */
+    public static PerPeer<PeerStream> install(Core core) {
+        PerPeer<PeerStream> streams = new PerPeer<>(core, PeerStream.class, channel -> new PeerStream(core, channel));
+        core.handle(
+                Frames.STREAM_DATA,
+                (from, _, _, data, offset, length) -> streams.of(from).onData(data, offset, length));
+        core.handle(
+                Frames.STREAM_CREDIT,
+                (from, _, bytes, _, _, _) -> streams.of(from).onCredit(bytes));
+        core.handle(Frames.STREAM_END, (from, _, _, _, _, _) -> streams.of(from).onEnd());
+        core.onChannelEnd(channel -> {
+            PeerStream stream = streams.existing(channel);
+            if (stream != null && channel.endKind() == RequestException.Kind.PEER_CLOSED) stream.onEnd();
+        });
+        return streams;
+    }
+
+    public Request write(MemorySegment data) {
+        core.progress.pollIfDue();
+        long length = data.byteSize();
+        core.history.add(Service.STREAM, true, channel.number(), 0, 0, length);
+        if (!outputEnded && !writing && length <= Math.min(credit, channel.maxPayload()) && channel.outbox.isClear()) {
+            Link.Outcome outcome = channel.emit(Frames.STREAM_DATA, 0, data, 0, (int) length, false);
+            if (outcome != Link.Outcome.FULL) {
+                noteSent(length);
+                return outcome == Link.Outcome.SENT ? Done.REQUEST : channel.outbox.hold(Service.STREAM, 0, 0, length);
+            }
+        }
+        Operation write = core.operations.begin(Service.STREAM, channel).buffer(data, 0, length);
+        write.outbound = true;
+        if (outputEnded) {
+            write.fail(RequestException.Kind.CLOSED, "the stream's output has ended");
+        } else if (!writing) {
+            writing = true;
+            channel.outbox.submit(write, this);
+        } else if (channel.requireOpen(write)) {
+            write.show(QueueRows.Kind.SENDING, QueueRows.Step.LINK_FULL);
+            laterWrites.add(write);
+        }
+        return write;
+    }
+
+    private void noteSent(long length) {
+        credit -= length;
+        route.countSent(length);
+    }
+
+    @Override
+    public Next push(Operation write, Channel to) {
+        while (write.position < write.length) {
+            if (credit == 0) {
+                write.show(QueueRows.Kind.SENDING, QueueRows.Step.HELD_BACK);
+                to.countHeldBack();
+                return Next.PARKED;
+            }
+            int count = (int) Math.min(write.length - write.position, Math.min(credit, to.maxPayload()));
+            if (count < 0 || !to.emitNext(Frames.STREAM_DATA, 0, write, count)) return Next.ROOM;
+            noteSent(count);
+        }
+        write.sender = null;
+        startNextWrite();
+        return Next.FLUSH;
+    }
+
+    @Override
+    public void park(Operation write) {
+        awaitingCredit.add(write);
+    }
+
+    @Override
+    public void abandoned(Operation write, Channel to) {
+        // Bytes after a gap would be taken for the missing ones, so a write that stops halfway ends the stream.
+        if (write.position > 0) {
+            outputEnded = true;
+            for (Operation later = laterWrites.first(); later != null; later = laterWrites.first()) {
+                later.fail(
+                        Objects.requireNonNullElse(to.endKind(), RequestException.Kind.CLOSED),
+                        "an earlier write stopped halfway");
+            }
+        }
+        if (to.endKind() == null) startNextWrite();
+        else writing = false;
+    }
+
+    private void startNextWrite() {
+        Operation next = laterWrites.first();
+        writing = next != null;
+        if (next != null) {
+            laterWrites.remove(next);
+            channel.outbox.enqueue(next, this);
+        } else if (outputEnded && !endSent) {
+            endSent = true;
+            channel.outbox.control(Frames.STREAM_END, 0, 0, 0);
+        }
+    }
+
+    public void shutdownOutput() {
+        outputEnded = true;
+        if (!writing) startNextWrite();
+    }
+
+    private boolean onCredit(long bytes) {
+        if (bytes < 0 || bytes > WINDOW - credit)
+            throw new ProtocolViolation("credit for bytes that were never written");
+        credit += bytes;
+        Operation write = awaitingCredit.first();
+        if (write != null) {
+            awaitingCredit.remove(write);
+            channel.outbox.enqueue(write, this);
+        }
+        return true;
+    }
+
+    public Request read(MemorySegment target) {
+        core.history.add(Service.STREAM, false, channel.number(), 0, 0, target.byteSize());
+        Operation read = core.operations.begin(Service.STREAM, channel).buffer(target, 0, target.byteSize());
+        if (discarding) {
+            read.fail(RequestException.Kind.CLOSED, "the stream is closed");
+        } else if (taken < received) {
+            takeBuffered(read);
+        } else if (read.length == 0 || inputEnded || channel.endKind() == RequestException.Kind.PEER_CLOSED) {
+            read.complete();
+        } else if (channel.requireOpen(read)) {
+            reads.add(read);
+            read.show(QueueRows.Kind.POSTED, QueueRows.Step.UNMATCHED);
+        }
+        return read;
+    }
+
+    private void takeBuffered(Operation read) {
+        while (taken < received && read.position < read.length) {
+            long at = taken % WINDOW;
+            long count = Math.min(Math.min(received - taken, WINDOW - at), read.length - read.position);
+            if (!read.append(buffer, at, count)) return;
+            taken += count;
+            returnCredit(count);
+        }
+        read.complete();
+    }
+
+    private boolean onData(MemorySegment data, long offset, int length) {
+        route.countReceived(length);
+        long done = discarding ? length : 0;
+        for (Operation read = reads.first(); read != null && done < length; read = reads.first()) {
+            reads.remove(read);
+            long count = Math.min(length - done, read.length);
+            if (read.append(data, offset + done, count)) {
+                done += count;
+                read.complete();
+            }
+        }
+        returnCredit(done);
+        if (done < length) store(data, offset + done, length - done);
+        return done == 0 || !reads.isEmpty();
+    }
+
+    private void store(MemorySegment data, long offset, long length) {
+        if (received - taken + length > WINDOW)
+            throw new ProtocolViolation("more of its stream than the window allows");
+        if (buffer.byteSize() == 0) buffer = MemorySegment.ofArray(new byte[WINDOW]);
+        long at = received % WINDOW;
+        long first = Math.min(length, WINDOW - at);
+        MemorySegment.copy(data, offset, buffer, at, first);
+        MemorySegment.copy(data, offset + first, buffer, 0, length - first);
+        received += length;
+    }
+
+    private void returnCredit(long bytes) {
+        owed += bytes;
+        if (owed >= WINDOW / 4) {
+            channel.outbox.control(Frames.STREAM_CREDIT, owed, 0, 0);
+            owed = 0;
+        }
+    }
+
+    private boolean onEnd() {
+        inputEnded = true;
+        for (Operation read = reads.first(); read != null; read = reads.first()) {
+            reads.remove(read);
+            read.complete();
+        }
+        return true;
+    }
+
+    public boolean isOpen() {
+        return !discarding && channel.endKind() != RequestException.Kind.CLOSED;
+    }
+
+    public void close() {
+        shutdownOutput();
+        discarding = true;
+        returnCredit(received - taken);
+        taken = received;
+        for (Operation read = reads.first(); read != null; read = reads.first()) {
+            read.fail(RequestException.Kind.CLOSED, "the stream is closed");
+        }
+    }
+}

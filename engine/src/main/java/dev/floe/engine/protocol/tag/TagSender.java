@@ -1,0 +1,99 @@
+package dev.floe.engine.protocol.tag;
+
+import dev.floe.engine.api.Request;
+import dev.floe.engine.protocol.Channel;
+import dev.floe.engine.protocol.Core;
+import dev.floe.engine.protocol.Done;
+import dev.floe.engine.protocol.Frames;
+import dev.floe.engine.protocol.Operation;
+import dev.floe.engine.protocol.PerPeer;
+import dev.floe.engine.protocol.QueueRows;
+import dev.floe.engine.protocol.Sender;
+import dev.floe.engine.protocol.Service;
+import dev.floe.engine.protocol.SizeRoutes;
+import dev.floe.engine.spi.Link;
+import java.lang.foreign.MemorySegment;
+
+/** The sending half of tagged messages. Callers hold the worker's lock. */
+public final class TagSender implements Sender {
+    private static final long SYNCHRONOUS = 1;
+
+    private final Core core;
+    private final PerPeer<TagPeer> peers;
+
+    public TagSender(Core core, TagReceiver receiver) {
+        this.core = core;
+        peers = receiver.peers;
+        core.handle(Frames.TAG_CREDIT, (from, _, bytes, _, _, _) -> {
+            peers.of(from).credit += bytes;
+            return true;
+        });
+    }
+
+    /** Starts a send. A small one that finds room is done at once, and needs no request object. */
+    public Request send(
+            Channel to, int context, long tag, MemorySegment data, long offset, long length, boolean blocking) {
+        core.progress.pollIfDue();
+        TagPeer peer = peers.of(to);
+        long cost = length + TagPeer.COST_PER_MESSAGE;
+        if (length <= SizeRoutes.eagerLimit(to) && cost <= peer.credit && to.outbox.isClear()) {
+            boolean more = !blocking && core.progress.mayBatch();
+            Link.Outcome outcome =
+                    to.emit(Frames.header(Frames.TAG_EAGER, context), tag, data, offset, (int) length, more);
+            if (outcome != Link.Outcome.FULL) {
+                peer.credit -= cost;
+                peer.routes.eager.countSent(length);
+                core.history.add(Service.TAG, true, to.number(), context, tag, length);
+                return outcome == Link.Outcome.SENT ? Done.REQUEST : to.outbox.hold(Service.TAG, context, tag, length);
+            }
+        }
+        return submit(begin(to, context, tag).buffer(data, offset, length), to, false);
+    }
+
+    public Operation begin(Channel to, int context, long tag) {
+        Operation send = core.operations.begin(Service.TAG, to);
+        send.context = context;
+        send.tag = tag;
+        return send;
+    }
+
+    /** Starts a send that {@link #begin} made and that has been given its buffer. */
+    public Request submit(Operation send, Channel to, boolean synchronous) {
+        send.scratch = synchronous ? SYNCHRONOUS : 0;
+        core.history.add(Service.TAG, true, to.number(), send.context, send.tag, send.length);
+        to.open();
+        TagPeer peer = peers.of(to);
+        peer.refresh();
+        // Credit that has been returned is seen only by a poll.
+        if (send.length <= SizeRoutes.eagerLimit(to) && send.length + TagPeer.COST_PER_MESSAGE > peer.credit) {
+            core.progress.pollForUser();
+        }
+        if (send.isPending()) to.outbox.submit(send, this);
+        return send;
+    }
+
+    @Override
+    public Next push(Operation send, Channel to) {
+        TagPeer peer = peers.of(to);
+        long cost = send.length + TagPeer.COST_PER_MESSAGE;
+        boolean small = send.length <= SizeRoutes.eagerLimit(to) && send.scratch != SYNCHRONOUS;
+        if (small && cost <= peer.credit) {
+            int header = Frames.header(Frames.TAG_EAGER, send.context);
+            if (!to.emitNext(header, send.tag, send, (int) send.length)) return Next.ROOM;
+            peer.credit -= cost;
+            peer.routes.eager.countSent(send.length);
+            return Next.FLUSH;
+        }
+        if (!to.emitWords(Frames.header(Frames.TAG_OFFER, send.context), send.tag, send.id(), send.length))
+            return Next.ROOM;
+        if (small) to.countHeldBack();
+        peer.routes.rendezvous.countSent(send.length);
+        send.show(QueueRows.Kind.SENDING, small ? QueueRows.Step.HELD_BACK : QueueRows.Step.OFFERED);
+        return Next.REPLY;
+    }
+
+    @Override
+    public void abandoned(Operation send, Channel to) {
+        if (send.started) to.outbox.control(Frames.header(Frames.TAG_WITHDRAW, send.context), send.tag, send.id(), 0);
+    }
+}

@@ -1,0 +1,5 @@
+/** Tag matching, with eager and rendezvous sends. */
+@NullMarked
+package dev.floe.engine.protocol.tag;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,223 @@
+package dev.floe.engine.transport.shm;
+
+import dev.floe.engine.os.Errno;
+import dev.floe.engine.os.Libc;
+import dev.floe.engine.os.Log;
+import dev.floe.engine.os.OsException;
+import dev.floe.engine.os.Platform;
+import dev.floe.engine.os.SharedFile;
+import dev.floe.engine.os.Sockets;
+import dev.floe.engine.os.Text;
+import dev.floe.engine.os.UnixSockets;
+import dev.floe.engine.spi.Device;
+import dev.floe.engine.spi.Link;
+import dev.floe.engine.spi.Peer;
+import dev.floe.engine.spi.Transport;
+import dev.floe.engine.spi.TransportContext;
+import dev.floe.engine.spi.UnavailableException;
+import dev.floe.engine.state.ErrorLog;
+import dev.floe.engine.transport.RingLayout;
+import dev.floe.engine.transport.RingLink;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * A ring for each direction between two workers. The sender makes it as a file with no name and passes its descriptor
+ * through the receiver's socket, so it can write at once, and nothing outlives the two processes.
+ */
+final class ShmTransport implements Transport {
+    private static final int TOKEN_BYTES = 16;
+    // The receiver's cookie, the sender's id and the size of the ring's data area.
+    private static final int HELLO_BYTES = TOKEN_BYTES + 2 * Long.BYTES;
+
+    private final TransportContext context;
+    // The socket's name, which every user of the host can list, and then the cookie, which only peers know.
+    private final byte[] address = Platform.randomBytes(2 * TOKEN_BYTES);
+    private final Path directory = Path.of(ShmVariables.DIRECTORY.get());
+    private final RingLayout layout = RingLayout.of(ShmVariables.RING_SIZE.get());
+    private final int listener;
+    private final Set<Integer> awaitingHello = new HashSet<>();
+    private final Inbox inbox = new Inbox();
+    private final List<Outgoing> outgoing = new ArrayList<>();
+    private boolean closed;
+
+    private record Outgoing(RingEnd end, RingLink link) {}
+
+    ShmTransport(TransportContext context) throws OsException {
+        this.context = context;
+        listener = Sockets.open(Sockets.AF_UNIX);
+        try (Arena arena = Arena.ofConfined()) {
+            Sockets.listen(listener, socketAddress(address, arena));
+        } catch (OsException e) {
+            Libc.close(listener);
+            throw e;
+        }
+        context.watch(listener, false, this::acceptAll);
+    }
+
+    private static MemorySegment socketAddress(byte[] address, Arena arena) {
+        return UnixSockets.address("floe-" + HexFormat.of().formatHex(address, 0, TOKEN_BYTES), arena);
+    }
+
+    @Override
+    public byte[] address() {
+        return address.clone();
+    }
+
+    @Override
+    public Link connect(Peer peer, byte[] remote) throws UnavailableException {
+        if (remote.length != address.length) throw new UnavailableException("the peer's address is damaged");
+        int socket = -1;
+        try (Arena arena = Arena.ofConfined()) {
+            socket = Sockets.open(Sockets.AF_UNIX);
+            int result = Sockets.connect(socket, socketAddress(remote, arena));
+            if (result == -Errno.ECONNREFUSED) {
+                throw new UnavailableException("the peer is on another host or in another container, or has ended");
+            }
+            OsException.check(result, "connect");
+            if (!UnixSockets.isSameUser(socket)) throw new UnavailableException("the peer belongs to another user");
+            Link link = makeRing(peer, socket, remote);
+            socket = -1;
+            return link;
+        } catch (OsException e) {
+            throw new UnavailableException(String.valueOf(e.getMessage()));
+        } finally {
+            if (socket >= 0) Libc.close(socket);
+        }
+    }
+
+    private Link makeRing(Peer peer, int socket, byte[] remote) throws OsException {
+        try (SharedFile file = reserve()) {
+            ByteBuffer hello = ByteBuffer.allocate(HELLO_BYTES).put(remote, TOKEN_BYTES, TOKEN_BYTES);
+            UnixSockets.send(
+                    socket,
+                    hello.putLong(peer.localId()).putLong(layout.dataBytes()).array(),
+                    file.descriptor());
+            RingEnd end = new RingEnd(context, peer, socket, file, layout);
+            RingLink link = new RingLink(end.address, layout, end::wakePeer);
+            outgoing.add(new Outgoing(end, link));
+            return link;
+        }
+    }
+
+    private SharedFile reserve() throws OsException {
+        try {
+            return SharedFile.unnamed(directory, layout.totalBytes());
+        } catch (OsException e) {
+            Log.warnOnce(
+                    "shm",
+                    "cannot use shared memory: " + e.getMessage() + ". Falling back to tcp where it is"
+                            + " allowed. Free some space, lower " + ShmVariables.RING_SIZE.name() + " or set "
+                            + ShmVariables.DIRECTORY.name() + ".");
+            throw e;
+        }
+    }
+
+    private void acceptAll() {
+        while (true) {
+            int socket = Sockets.accept(listener);
+            if (socket < 0) {
+                if (!Errno.isRetry(socket)) {
+                    Log.warnOnce(
+                            "shm accept",
+                            "cannot accept a peer: " + Errno.describe(-socket) + ". Is 'ulimit -n' too low?");
+                }
+                return;
+            }
+            awaitingHello.add(socket);
+            context.watch(socket, false, () -> readHello(socket));
+            readHello(socket);
+        }
+    }
+
+    private void readHello(int socket) {
+        try {
+            if (UnixSockets.isSameUser(socket)) {
+                byte[] hello = new byte[HELLO_BYTES];
+                UnixSockets.Received received = UnixSockets.receive(socket, hello);
+                if (Errno.isRetry(received.count())) return;
+                if (received.descriptor() >= 0) {
+                    try (SharedFile file = SharedFile.adopt(received.descriptor())) {
+                        if (received.count() == HELLO_BYTES && admit(socket, hello, file)) return;
+                    }
+                }
+            }
+        } catch (OsException e) {
+            ErrorLog.record("transport", -1, "cannot take a peer's ring: " + e.getMessage());
+        }
+        drop(socket);
+    }
+
+    private boolean admit(int socket, byte[] hello, SharedFile file) throws OsException {
+        if (!Arrays.equals(hello, 0, TOKEN_BYTES, address, TOKEN_BYTES, address.length)) return false;
+        ByteBuffer fields = ByteBuffer.wrap(hello, TOKEN_BYTES, 2 * Long.BYTES);
+        Peer peer = context.peer(fields.getLong());
+        RingLayout theirs = RingLayout.of(fields.getLong());
+        if (peer == null || file.size() != theirs.totalBytes()) return false;
+        inbox.add(new RingEnd(context, peer, socket, file, theirs), theirs);
+        awaitingHello.remove(socket);
+        return true;
+    }
+
+    private void drop(int socket) {
+        awaitingHello.remove(socket);
+        context.unwatch(socket);
+        Libc.close(socket);
+    }
+
+    @Override
+    public void forget(Peer peer) {
+        remove(peer::equals);
+    }
+
+    private void remove(Predicate<Peer> which) {
+        inbox.remove(which);
+        for (int i = outgoing.size() - 1; i >= 0; i--) {
+            if (which.test(outgoing.get(i).end.peer)) outgoing.remove(i).end.close();
+        }
+    }
+
+    @Override
+    public int progress() {
+        return inbox.poll();
+    }
+
+    @Override
+    public boolean arm() {
+        boolean idle = inbox.arm();
+        for (int i = 0; i < outgoing.size(); i++) idle &= outgoing.get(i).link.arm();
+        return idle;
+    }
+
+    @Override
+    public void tick() {
+        inbox.tick();
+    }
+
+    @Override
+    public List<Device> devices() {
+        Map<String, String> attributes = layout.describe();
+        attributes.put(
+                "directory", directory + ", " + Text.bytes(directory.toFile().getUsableSpace()) + " free");
+        return List.of(new Device("memory", "intra-node", attributes));
+    }
+
+    @Override
+    public void close() {
+        if (closed) return;
+        closed = true;
+        remove(_ -> true);
+        for (int socket : List.copyOf(awaitingHello)) drop(socket);
+        drop(listener);
+    }
+}

@@ -1,0 +1,109 @@
+package dev.floe.engine.transport.tcp;
+
+import dev.floe.engine.os.Deadline;
+import dev.floe.engine.os.Errno;
+import dev.floe.engine.os.InetSockets;
+import dev.floe.engine.os.Libc;
+import dev.floe.engine.os.OsException;
+import dev.floe.engine.os.Poller;
+import dev.floe.engine.os.Sockets;
+import dev.floe.engine.os.Threads;
+import dev.floe.engine.state.ErrorLog;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Listens on threads of its own, so that a peer can connect while the worker's thread computes, and so that a silent
+ * stranger holds nobody up.
+ */
+public final class Acceptor implements AutoCloseable {
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final int MOST_CALLERS = 256;
+
+    private final byte[] secret;
+    private final Service service;
+    private final Poller poller;
+    private final List<Integer> listeners = new ArrayList<>();
+    // The callers still in their handshake, oldest first; setting a flag turns one away.
+    private final ArrayDeque<AtomicBoolean> callers = new ArrayDeque<>();
+    private @Nullable Thread thread;
+    private volatile boolean closed;
+
+    /** Deals with a caller who has proved the secret. */
+    public interface Service {
+        /** Answers through the handshake, and tells whether it has kept the socket. */
+        boolean serve(byte[] question, Handshake handshake, int socket) throws IOException;
+    }
+
+    public Acceptor(byte[] secret, Service service) throws OsException {
+        this.secret = secret.clone();
+        this.service = service;
+        poller = new Poller();
+    }
+
+    /** Adds an address, before {@link #start}, and gives it with its port. */
+    public InetSocketAddress listen(InetSocketAddress address) throws IOException {
+        int listener = InetSockets.listen(address);
+        listeners.add(listener);
+        poller.watch(listener, false, () -> accept(listener));
+        return InetSockets.localAddress(listener);
+    }
+
+    public void start() {
+        thread = Threads.startDaemon("floe-tcp-accept", () -> {
+            while (!closed) {
+                poller.await(-1);
+                poller.dispatch();
+            }
+        });
+    }
+
+    private void accept(int listener) {
+        int socket = Sockets.accept(listener);
+        if (socket < 0) {
+            // Out of descriptors, the listener stays ready; do not spin on it.
+            if (!Errno.isRetry(socket)) LockSupport.parkNanos(10_000_000);
+            return;
+        }
+        AtomicBoolean turnedAway = new AtomicBoolean();
+        synchronized (callers) {
+            if (callers.size() == MOST_CALLERS) callers.removeFirst().set(true);
+            callers.addLast(turnedAway);
+        }
+        Threads.startDaemon("floe-tcp-handshake", () -> greet(socket, turnedAway));
+    }
+
+    private void greet(int socket, AtomicBoolean turnedAway) {
+        boolean kept = false;
+        try {
+            Handshake handshake = new Handshake(socket, secret, () -> closed || turnedAway.get());
+            kept = service.serve(handshake.hear(Deadline.after(PATIENCE)), handshake, socket);
+        } catch (IOException e) {
+            if (e instanceof Handshake.Failure failure && failure.problem() == Handshake.Problem.STRANGER) {
+                ErrorLog.record("stranger", -1, "refused a TCP connection that did not prove the secret");
+            }
+        } finally {
+            if (!kept) Libc.close(socket);
+            synchronized (callers) {
+                callers.remove(turnedAway);
+            }
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        if (closed) return;
+        closed = true;
+        poller.wake();
+        if (thread != null) Threads.join(thread);
+        for (int listener : listeners) Libc.close(listener);
+        poller.close();
+    }
+}

@@ -1,0 +1,98 @@
+package dev.floe.engine.transport.tcp;
+
+import dev.floe.engine.fault.Injection;
+import dev.floe.engine.os.Errno;
+import dev.floe.engine.os.InetSockets;
+import dev.floe.engine.os.Libc;
+import dev.floe.engine.os.Sockets;
+import dev.floe.engine.os.Text;
+import dev.floe.engine.spi.Peer;
+import dev.floe.engine.spi.TransportContext;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** An established socket, and the reading of it. */
+final class Connection implements Peer.Source {
+    final Peer peer;
+    final FrameReader reader;
+    /** Whether it is on the transport's list of connections to read. */
+    boolean listed;
+
+    private final TransportContext context;
+    private final int socket;
+    private final @Nullable FrameWriter writer;
+    private final Runnable onReady;
+    private final boolean remote;
+    private boolean watchingOutput;
+    private boolean ended;
+
+    Connection(
+            TransportContext context, Peer peer, int socket, @Nullable FrameWriter writer, Consumer<Connection> ready) {
+        this.context = context;
+        this.peer = peer;
+        this.socket = socket;
+        this.writer = writer;
+        reader = new FrameReader(peer, this);
+        remote = isRemote(socket);
+        onReady = () -> {
+            watchOutput(false);
+            ready.accept(this);
+        };
+        TcpOptions.apply(socket, TcpVariables.PEER_TIMEOUT.get());
+        context.watch(socket, false, onReady);
+        if (writer != null) writer.attach(socket);
+    }
+
+    private static boolean isRemote(int socket) {
+        try {
+            return !InetSockets.peerAddress(socket).getAddress().isLoopbackAddress();
+        } catch (IOException alreadyReset) {
+            return false;
+        }
+    }
+
+    @Override
+    public int read(MemorySegment target, long offset, int length) {
+        if (ended) return 0;
+        boolean shorten = Injection.ENABLED && Injection.Point.SHORT_READ.fires();
+        int count = Sockets.receive(socket, target, offset, shorten ? Math.min(length, 1 + length % 13) : length);
+        if (count > 0) return count;
+        if (count == 0) end("its TCP connection ended, as when a process is killed or exits without closing");
+        else if (!Errno.isRetry(count)) end("its TCP connection failed: " + Errno.describe(-count));
+        return 0;
+    }
+
+    void arm() {
+        if (writer != null && writer.isBlocked()) watchOutput(true);
+    }
+
+    private void watchOutput(boolean wanted) {
+        if (ended || wanted == watchingOutput) return;
+        watchingOutput = wanted;
+        context.watch(socket, wanted, onReady);
+        if (!wanted && writer != null) writer.unblock();
+    }
+
+    void checkHost() {
+        Duration timeout = TcpVariables.PEER_TIMEOUT.get();
+        if (remote && !ended && TcpOptions.isUnanswered(socket, timeout)) {
+            end("its host has been unreachable for " + Text.duration(timeout.toNanos()) + " ("
+                    + TcpVariables.PEER_TIMEOUT.name() + ")");
+        }
+    }
+
+    private void end(String reason) {
+        ended = true;
+        context.unwatch(socket);
+        peer.lost(reason);
+    }
+
+    void close() {
+        context.unwatch(socket);
+        Libc.close(socket);
+        reader.close();
+    }
+}

@@ -1,0 +1,173 @@
+package dev.floe.engine.transport.tcp;
+
+import dev.floe.engine.os.Deadline;
+import dev.floe.engine.os.InetSockets;
+import dev.floe.engine.os.Libc;
+import dev.floe.engine.os.Threads;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gets one connection to each peer, by dialling or by being dialled, and hands it to the worker's thread. When two
+ * dial each other at once, the call of the lower id is the one that is kept. Safe on any thread.
+ */
+public final class Switchboard implements AutoCloseable {
+    private static final byte KEPT = 1;
+    private static final byte CROSSED = 0;
+    private static final long REDIAL_NANOS = 20_000_000;
+
+    private enum Line {
+        DIALLING,
+        TAKEN
+    }
+
+    /**
+     * The end of an attempt: a socket, or -1 and the failure.
+     *
+     * @param inputOnly whether it is the listening end of a worker's connection to itself
+     */
+    record Arrival(long peer, int socket, boolean inputOnly, String failure) {}
+
+    private final Runnable wake;
+    private final Map<Long, Line> lines = new HashMap<>();
+    private final ArrayDeque<Arrival> arrivals = new ArrayDeque<>();
+    private volatile boolean hasArrivals;
+    private boolean closed;
+
+    Switchboard(Runnable wake) {
+        this.wake = wake;
+    }
+
+    synchronized void dial(long peer, long self, TcpAddress address) {
+        if (lines.putIfAbsent(peer, Line.DIALLING) == null) {
+            Threads.startDaemon("floe-tcp-dial", () -> keepDialling(peer, self, address));
+        }
+    }
+
+    private synchronized boolean isDialling(long peer) {
+        return !closed && lines.get(peer) == Line.DIALLING;
+    }
+
+    private void keepDialling(long peer, long self, TcpAddress address) {
+        byte[] question =
+                ByteBuffer.allocate(2 * Long.BYTES).putLong(self).putLong(peer).array();
+        Deadline patience = Deadline.after(TcpVariables.HANDSHAKE_TIMEOUT.get());
+        StringJoiner attempts;
+        boolean hopeful;
+        do {
+            attempts = new StringJoiner("; ", "no TCP address of it works (", ")");
+            hopeful = false;
+            for (InetSocketAddress socket : address.sockets) {
+                if (!isDialling(peer)) return;
+                try {
+                    if (call(peer, socket, address.key, question, patience)) return;
+                    attempts.add(InetSockets.text(socket) + ": it is dialling this side");
+                    hopeful = true;
+                    break;
+                } catch (IOException e) {
+                    attempts.add(InetSockets.text(socket) + ": " + e.getMessage());
+                    hopeful |= e instanceof Handshake.Failure failure && failure.problem() == Handshake.Problem.SILENT;
+                }
+            }
+            if (hopeful) LockSupport.parkNanos(REDIAL_NANOS);
+        } while (hopeful && !patience.hasPassed());
+        giveUp(peer, attempts.toString());
+    }
+
+    private boolean call(long peer, InetSocketAddress address, byte[] key, byte[] question, Deadline patience)
+            throws IOException {
+        int socket = InetSockets.open(address);
+        boolean kept = false;
+        try {
+            Handshake handshake = new Handshake(socket, key, () -> !isDialling(peer));
+            byte[] answer =
+                    handshake.ask(address, question, Deadline.after(TcpVariables.CONNECT_TIMEOUT.get()), patience);
+            kept = answer.length == 1 && answer[0] == KEPT;
+        } finally {
+            if (!kept) Libc.close(socket);
+        }
+        if (kept) {
+            expect(peer);
+            deliver(peer, socket);
+        }
+        return kept;
+    }
+
+    private synchronized void giveUp(long peer, String failure) {
+        if (isDialling(peer)) add(new Arrival(peer, -1, false, failure));
+    }
+
+    /** Serves a peer that has dialled this worker. */
+    boolean answer(byte[] question, Handshake handshake, int socket) throws IOException {
+        if (question.length != 2 * Long.BYTES) return false;
+        ByteBuffer ids = ByteBuffer.wrap(question);
+        long peer = ids.getLong();
+        long self = ids.getLong();
+        boolean keep = peer == self || take(peer, self);
+        try {
+            handshake.answer(new byte[] {keep ? KEPT : CROSSED}, Deadline.after(TcpVariables.CONNECT_TIMEOUT.get()));
+        } catch (Handshake.Failure _) {
+            // The socket is handed over all the same: reading it tells the worker that the peer has gone.
+        }
+        if (keep) add(new Arrival(peer, socket, peer == self, ""));
+        return keep;
+    }
+
+    private synchronized boolean take(long peer, long self) {
+        Line line = lines.get(peer);
+        if (line == Line.TAKEN || (line == Line.DIALLING && self < peer)) return false;
+        expect(peer);
+        return true;
+    }
+
+    /** Promises a connection to this peer that is made elsewhere, so that none is dialled. */
+    public synchronized void expect(long peer) {
+        lines.put(peer, Line.TAKEN);
+    }
+
+    /** Hands over a promised connection. */
+    public void deliver(long peer, int socket) {
+        add(new Arrival(peer, socket, false, ""));
+    }
+
+    private synchronized void add(Arrival arrival) {
+        if (closed) {
+            if (arrival.socket >= 0) Libc.close(arrival.socket);
+            return;
+        }
+        arrivals.addLast(arrival);
+        hasArrivals = true;
+        wake.run();
+    }
+
+    boolean hasArrivals() {
+        return hasArrivals;
+    }
+
+    synchronized @Nullable Arrival nextArrival() {
+        Arrival next = arrivals.pollFirst();
+        hasArrivals = !arrivals.isEmpty();
+        return next;
+    }
+
+    synchronized boolean knows(long peer) {
+        return lines.containsKey(peer);
+    }
+
+    synchronized void forget(long peer) {
+        lines.remove(peer);
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        for (Arrival arrival = nextArrival(); arrival != null; arrival = nextArrival()) add(arrival);
+    }
+}

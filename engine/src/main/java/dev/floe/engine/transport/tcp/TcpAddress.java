@@ -1,0 +1,51 @@
+package dev.floe.engine.transport.tcp;
+
+import dev.floe.engine.spi.UnavailableException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** Where a worker listens, and the key that a peer must know. */
+final class TcpAddress {
+    static final int KEY_BYTES = 32;
+    static final int MOST_SOCKETS = 32;
+
+    final byte[] key;
+    final List<InetSocketAddress> sockets;
+
+    TcpAddress(byte[] key, List<InetSocketAddress> sockets) {
+        this.key = key;
+        this.sockets = sockets;
+    }
+
+    byte[] encode() {
+        ByteBuffer out = ByteBuffer.allocate(KEY_BYTES + sockets.size() * 19).put(key);
+        for (InetSocketAddress socket : sockets) {
+            byte[] host = socket.getAddress().getAddress();
+            out.put((byte) host.length).put(host).putChar((char) socket.getPort());
+        }
+        return Arrays.copyOf(out.array(), out.position());
+    }
+
+    static TcpAddress decode(byte[] encoded) throws UnavailableException {
+        try {
+            ByteBuffer in = ByteBuffer.wrap(encoded);
+            byte[] key = new byte[KEY_BYTES];
+            in.get(key);
+            List<InetSocketAddress> sockets = new ArrayList<>();
+            while (in.hasRemaining()) {
+                byte[] host = new byte[Byte.toUnsignedInt(in.get())];
+                in.get(host);
+                sockets.add(new InetSocketAddress(InetAddress.getByAddress(host), in.getChar()));
+            }
+            return new TcpAddress(key, sockets);
+        } catch (BufferUnderflowException | UnknownHostException e) {
+            throw new UnavailableException("the peer's address is damaged");
+        }
+    }
+}

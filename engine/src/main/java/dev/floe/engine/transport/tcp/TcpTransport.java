@@ -1,0 +1,212 @@
+package dev.floe.engine.transport.tcp;
+
+import dev.floe.engine.api.FloeException;
+import dev.floe.engine.os.Libc;
+import dev.floe.engine.os.OsException;
+import dev.floe.engine.os.Platform;
+import dev.floe.engine.os.Text;
+import dev.floe.engine.spi.Device;
+import dev.floe.engine.spi.Link;
+import dev.floe.engine.spi.Peer;
+import dev.floe.engine.spi.Transport;
+import dev.floe.engine.spi.TransportContext;
+import dev.floe.engine.spi.UnavailableException;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** One connection to each peer, made on first use. */
+public final class TcpTransport implements Transport {
+    // With more connections than this, asking the poller which are ready is cheaper than reading each.
+    private static final int READ_BLINDLY = 2;
+    // A system call in every poll would slow the other transports, so an unused one is looked at less often.
+    private static final int POLLS_PER_QUIET_LOOK = 128;
+    private static final int TICKS_PER_HOST_CHECK = 10;
+
+    private final TransportContext context;
+    private final byte[] key = Platform.randomBytes(TcpAddress.KEY_BYTES);
+    private final Switchboard switchboard;
+    private final Acceptor acceptor;
+    private final List<InetSocketAddress> sockets = new ArrayList<>();
+    private final Map<Long, FrameWriter> writers = new HashMap<>();
+    private final List<Connection> connections = new ArrayList<>();
+    private final List<Connection> ready = new ArrayList<>();
+    private int quietTicks = Integer.MAX_VALUE / 2;
+    private int polls;
+    private int ticks;
+
+    TcpTransport(TransportContext context) throws IOException {
+        this.context = context;
+        switchboard = new Switchboard(context::wake);
+        acceptor = new Acceptor(key, switchboard::answer);
+        try {
+            listen();
+        } catch (IOException | RuntimeException e) {
+            acceptor.close();
+            throw e;
+        }
+        acceptor.start();
+    }
+
+    private void listen() throws IOException {
+        String setting = TcpVariables.INTERFACES.get();
+        if (context.isSingleHost()) {
+            sockets.add(acceptor.listen(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0)));
+            return;
+        }
+        IOException failure = null;
+        for (Interfaces.Entry entry : Interfaces.select(setting)) {
+            try {
+                if (sockets.size() < TcpAddress.MOST_SOCKETS)
+                    sockets.add(acceptor.listen(new InetSocketAddress(entry.address(), 0)));
+            } catch (OsException e) {
+                failure = e;
+            }
+        }
+        if (failure != null && sockets.isEmpty()) throw failure;
+    }
+
+    /** Through which a connection that a listener made becomes this transport's. */
+    public Switchboard switchboard() {
+        return switchboard;
+    }
+
+    @Override
+    public byte[] address() {
+        return new TcpAddress(key, sockets).encode();
+    }
+
+    @Override
+    public Link connect(Peer peer, byte[] address) throws UnavailableException {
+        if (!switchboard.knows(peer.id())) switchboard.dial(peer.id(), peer.localId(), TcpAddress.decode(address));
+        return writerTo(peer);
+    }
+
+    private FrameWriter writerTo(Peer peer) {
+        return writers.computeIfAbsent(peer.id(), _ -> new FrameWriter(() -> quietTicks = 0));
+    }
+
+    @Override
+    public int progress() {
+        int work = switchboard.hasArrivals() ? adoptArrivals() : 0;
+        if (connections.isEmpty()) return work;
+        if (ready.isEmpty() && quietTicks > 1 && ++polls % POLLS_PER_QUIET_LOOK != 0) return work;
+        if (connections.size() > READ_BLINDLY) {
+            if (ready.isEmpty() || ++polls % 8 == 0) context.pollDescriptors();
+        } else {
+            for (int i = 0; i < connections.size(); i++) list(connections.get(i));
+        }
+        for (int i = ready.size() - 1; i >= 0; i--) {
+            Connection connection = ready.get(i);
+            if (connection.reader.poll()) {
+                quietTicks = 0;
+                work++;
+            } else {
+                connection.listed = false;
+                ready.remove(i);
+            }
+        }
+        return work;
+    }
+
+    private void list(Connection connection) {
+        if (!connection.listed) ready.add(connection);
+        connection.listed = true;
+    }
+
+    private int adoptArrivals() {
+        int count = 0;
+        for (Switchboard.Arrival arrival = switchboard.nextArrival();
+                arrival != null;
+                arrival = switchboard.nextArrival()) {
+            Peer peer = context.peer(arrival.peer());
+            if (peer == null) {
+                if (arrival.socket() >= 0) Libc.close(arrival.socket());
+            } else if (arrival.socket() < 0) {
+                peer.lost(arrival.failure());
+            } else {
+                adopt(peer, arrival);
+            }
+            count++;
+        }
+        return count;
+    }
+
+    private void adopt(Peer peer, Switchboard.Arrival arrival) {
+        try {
+            FrameWriter writer = arrival.inputOnly() ? null : writerTo(peer);
+            Connection connection = new Connection(context, peer, arrival.socket(), writer, this::list);
+            connections.add(connection);
+            list(connection);
+        } catch (FloeException e) {
+            Libc.close(arrival.socket());
+            peer.lost("its connection could not be set up: " + e.getMessage());
+        }
+    }
+
+    @Override
+    public boolean arm() {
+        boolean idle = !switchboard.hasArrivals();
+        for (int i = 0; i < connections.size(); i++) {
+            connections.get(i).arm();
+            idle &= !connections.get(i).reader.isPaused();
+        }
+        return idle;
+    }
+
+    @Override
+    public void tick() {
+        quietTicks = Math.min(quietTicks + 1, 2);
+        if (++ticks % TICKS_PER_HOST_CHECK != 0) return;
+        for (int i = 0; i < connections.size(); i++) connections.get(i).checkHost();
+    }
+
+    @Override
+    public void forget(Peer peer) {
+        switchboard.forget(peer.id());
+        FrameWriter writer = writers.remove(peer.id());
+        if (writer != null) writer.close();
+        ready.removeIf(connection -> connection.peer.equals(peer));
+        for (int i = connections.size() - 1; i >= 0; i--) {
+            if (connections.get(i).peer.equals(peer)) connections.remove(i).close();
+        }
+    }
+
+    @Override
+    public List<Device> devices() {
+        try {
+            Map<String, Map<String, String>> byName = new LinkedHashMap<>();
+            List<Device> devices = new ArrayList<>();
+            for (Interfaces.Entry entry : Interfaces.select(TcpVariables.INTERFACES.get())) {
+                Map<String, String> attributes = byName.computeIfAbsent(entry.name(), _ -> new LinkedHashMap<>());
+                if (attributes.isEmpty()) {
+                    devices.add(new Device(
+                            entry.name(), entry.address().isLoopbackAddress() ? "loopback" : "network", attributes));
+                }
+                attributes.merge("addresses", entry.address().getHostAddress(), (one, other) -> one + ", " + other);
+                attributes.put("mtu", Integer.toString(entry.mtu()));
+                attributes.put("max eager frame", Text.bytes(Link.PAYLOAD_LIMIT));
+                attributes.put("max bulk frame", Text.bytes(TcpVariables.FRAME_SIZE.get()));
+            }
+            return devices;
+        } catch (IOException e) {
+            return List.of(new Device("none", "network", Map.of("problem", String.valueOf(e.getMessage()))));
+        }
+    }
+
+    @Override
+    public void close() {
+        acceptor.close();
+        switchboard.close();
+        for (FrameWriter writer : writers.values()) writer.close();
+        for (Connection connection : connections) connection.close();
+        writers.clear();
+        connections.clear();
+        ready.clear();
+    }
+}

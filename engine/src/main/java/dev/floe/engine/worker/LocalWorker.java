@@ -1,0 +1,245 @@
+package dev.floe.engine.worker;
+
+import dev.floe.engine.api.ActiveMessage;
+import dev.floe.engine.api.Endpoint;
+import dev.floe.engine.api.Listener;
+import dev.floe.engine.api.Memory;
+import dev.floe.engine.api.Request;
+import dev.floe.engine.api.Worker;
+import dev.floe.engine.component.CloseStack;
+import dev.floe.engine.fault.Faults;
+import dev.floe.engine.memory.Leaks;
+import dev.floe.engine.memory.WorkerMemory;
+import dev.floe.engine.os.Deadline;
+import dev.floe.engine.protocol.Channel;
+import dev.floe.engine.protocol.Core;
+import dev.floe.engine.protocol.Drain;
+import dev.floe.engine.protocol.Operation;
+import dev.floe.engine.protocol.PerPeer;
+import dev.floe.engine.protocol.ProtocolVariables;
+import dev.floe.engine.protocol.am.MessageReceiver;
+import dev.floe.engine.protocol.am.MessageSender;
+import dev.floe.engine.protocol.stream.PeerStream;
+import dev.floe.engine.spi.TransportProvider;
+import dev.floe.engine.state.StateFile;
+import dev.floe.engine.transport.Transports;
+import dev.floe.engine.variable.Handle;
+import dev.floe.engine.variable.Registry;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** A worker: its core, the protocols on it, and its life from open to close. */
+public final class LocalWorker implements Worker {
+    // Closed workers keep their rows as evidence, until the next worker opens.
+    private static final Queue<LocalWorker> CLOSED = new ConcurrentLinkedQueue<>();
+
+    final Core core;
+    final int jobRank;
+    final int jobSize;
+    final Tags tags;
+    final MessageSender messageSender;
+    final PerPeer<PeerStream> streams;
+    final PerPeer<PeerEndpoint> endpoints;
+    final Drain drain;
+    final Set<SocketListener> listeners = ConcurrentHashMap.newKeySet();
+    final AtomicInteger nextContext = new AtomicInteger(2);
+
+    private final MessageReceiver messages;
+    private final WorkerMemory memory;
+    private final byte[] address;
+    private final long row;
+    private final Handle history;
+    private final CloseStack resources = new CloseStack();
+    private final AtomicBoolean closing = new AtomicBoolean();
+
+    /**
+     * Where a worker stands.
+     *
+     * @param inJob whether it is the job's worker; any other is rank 0 of 1
+     */
+    public record Place(boolean inJob, int rank, int size, boolean singleHost) {
+        public static final Place ALONE = new Place(false, 0, 1, true);
+    }
+
+    /** Opens a worker, which {@link #start} completes. A failure leaves nothing open. */
+    public LocalWorker(Place place, boolean threadSafe, List<TransportProvider> transports) {
+        for (LocalWorker old = CLOSED.poll(); old != null; old = CLOSED.poll()) old.dropEvidence();
+        jobRank = place.rank();
+        jobSize = place.size();
+        try {
+            resources.push(Registry.global().hold());
+            StateFile.current().retain();
+            resources.push(StateFile.current()::release);
+            core = new Core(jobRank, jobSize, place.singleHost(), threadSafe);
+            try {
+                memory = resources.push(new WorkerMemory(core.id()));
+                tags = new Tags(core, jobSize);
+                resources.push(tags.receiver::close);
+            } finally {
+                resources.push(core::close);
+            }
+            endpoints = new PerPeer<>(core, PeerEndpoint.class, channel -> new PeerEndpoint(this, channel));
+            messages = new MessageReceiver(core, endpoints::of);
+            messageSender = new MessageSender(core, messages);
+            streams = PeerStream.install(core);
+            drain = new Drain(core);
+            core.openTransports(transports);
+            address = core.transports()
+                    .address(ProtocolVariables.UNEXPECTED_BUDGET.get())
+                    .encode();
+        } catch (RuntimeException | Error e) {
+            resources.closeAfter(e);
+            throw e;
+        }
+        row = WorkerRow.add(
+                core.id(),
+                place.inJob(),
+                threadSafe,
+                String.join(",", core.transports().open().keySet()));
+        history = Faults.addHistory(core::lastOperations);
+        Faults.guardThread();
+    }
+
+    /** What the other ranks need in order to reach this worker. It holds secrets. */
+    public byte[] address() {
+        return address.clone();
+    }
+
+    /** Takes the address of every rank, its own among them. */
+    public LocalWorker start(byte[][] addresses) {
+        core.channels.setAddresses(addresses);
+        core.start();
+        return this;
+    }
+
+    /** For tools that describe the transports. */
+    public Transports transports() {
+        return core.transports();
+    }
+
+    @Override
+    public boolean isThreadSafe() {
+        return core.isThreadSafe();
+    }
+
+    @Override
+    public Memory memory() {
+        return memory;
+    }
+
+    @Override
+    public Listener listen(InetSocketAddress where, byte[] secret, Listener.Handler handler) {
+        core.enterOpen();
+        try {
+            SocketListener listener = new SocketListener(
+                    this, Introduction.requireResolved(where), secret, Objects.requireNonNull(handler));
+            listeners.add(listener);
+            return listener;
+        } finally {
+            core.exit();
+        }
+    }
+
+    @Override
+    public Endpoint connect(InetSocketAddress where, byte[] secret, Duration timeout) {
+        return new Dial(this, Introduction.requireResolved(where), timeout).connect(Introduction.requireSecret(secret));
+    }
+
+    @Override
+    public Endpoint endpoint(int id) {
+        core.enterOpen();
+        try {
+            Channel channel = core.channels.byNumber(id);
+            if (channel == null) throw new IllegalArgumentException("There is no endpoint " + id + ".");
+            return endpoints.of(channel);
+        } finally {
+            core.exit();
+        }
+    }
+
+    @Override
+    public void onMessage(int id, ActiveMessage.@Nullable Handler handler) {
+        core.runLocked(() -> messages.setHandler(id, handler));
+    }
+
+    @Override
+    public Request ireceive(long tag, long mask, MemorySegment buffer) {
+        return tags.receive(null, null, 0, tag, mask, buffer, 0, buffer.byteSize());
+    }
+
+    @Override
+    public int progress() {
+        return core.progress.pollForUser();
+    }
+
+    @Override
+    public int progress(Duration timeout) {
+        if (!core.isThreadSafe()) return core.isClosed() ? 0 : core.waiter.untilWork(Deadline.after(timeout));
+        LockSupport.parkNanos(TimeUnit.NANOSECONDS.convert(timeout));
+        return 0;
+    }
+
+    @Override
+    public void flush(Duration timeout) {
+        flush(_ -> true, Deadline.after(timeout));
+    }
+
+    void flush(Predicate<Operation> which, Deadline deadline) {
+        // Operations on a peer's mapped memory are plain stores, which this orders before whatever follows.
+        VarHandle.fullFence();
+        List<String> unfinished = drain.flush(which, deadline);
+        if (!unfinished.isEmpty()) throw CloseReport.timeout("the flush", unfinished);
+    }
+
+    @Override
+    public void close(Duration timeout) {
+        List<String> undelivered = finish(timeout);
+        if (!undelivered.isEmpty()) throw CloseReport.timeout("the close", undelivered);
+    }
+
+    @Override
+    public void close() {
+        CloseReport.warnOfUndelivered(finish(WorkerVariables.CLOSE_TIMEOUT.get()));
+    }
+
+    private List<String> finish(Duration timeout) {
+        if (!closing.get()) core.runLocked(core.waiter::requireOutsideHandler);
+        if (closing.getAndSet(true)) return List.of();
+        Leaks leaks = new Leaks("worker " + core.id());
+        resources.push(() -> {
+            WorkerRow.markClosed(row);
+            CLOSED.add(this);
+        });
+        List<String> undelivered;
+        try (resources) {
+            for (SocketListener listener : listeners) listener.close();
+            undelivered = drain.finish(_ -> true, Deadline.after(timeout));
+            core.runLocked(() -> {
+                CloseReport.warnOfUnmatched(tags.receiver.unmatched());
+                core.operations.collectLeaks(leaks);
+            });
+        }
+        leaks.report();
+        return undelivered;
+    }
+
+    private void dropEvidence() {
+        history.close();
+        core.freeRows();
+        WorkerRow.free(row);
+    }
+}

@@ -1,0 +1,154 @@
+package dev.floe.engine.worker;
+
+import dev.floe.engine.api.ByteStream;
+import dev.floe.engine.api.Endpoint;
+import dev.floe.engine.api.Payload;
+import dev.floe.engine.api.Request;
+import dev.floe.engine.api.RequestException;
+import dev.floe.engine.os.Deadline;
+import dev.floe.engine.protocol.Channel;
+import dev.floe.engine.protocol.Core;
+import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The public face of a channel. */
+final class PeerEndpoint implements Endpoint {
+    private final LocalWorker worker;
+    private final Core core;
+    private final Channel channel;
+    private @Nullable ByteStream stream;
+
+    PeerEndpoint(LocalWorker worker, Channel channel) {
+        this.worker = worker;
+        this.channel = channel;
+        core = worker.core;
+    }
+
+    @Override
+    public int id() {
+        return channel.number();
+    }
+
+    @Override
+    public String transport() {
+        return core.locked(() -> {
+            channel.open();
+            return channel.transport();
+        });
+    }
+
+    @Override
+    public boolean isOpen() {
+        return core.locked(() -> channel.endKind() == null);
+    }
+
+    @Override
+    public void send(long tag, MemorySegment data) {
+        worker.tags
+                .send(channel, 0, Tags.checked(tag), data, 0, data.byteSize(), true)
+                .await();
+    }
+
+    @Override
+    public Request isend(long tag, MemorySegment data) {
+        return worker.tags.send(channel, 0, Tags.checked(tag), data, 0, data.byteSize(), false);
+    }
+
+    @Override
+    public Request isend(long tag, Payload data) {
+        return worker.tags.send(channel, 0, Tags.checked(tag), data, false);
+    }
+
+    @Override
+    public Request issend(long tag, MemorySegment data) {
+        return worker.tags.sendSynchronously(channel, 0, Tags.checked(tag), data);
+    }
+
+    @Override
+    public Request ireceive(long tag, MemorySegment buffer) {
+        return worker.tags.receive(channel, null, 0, tag, Tags.maskFor(tag), buffer, 0, buffer.byteSize());
+    }
+
+    @Override
+    public Request ireceive(long tag, Payload buffer) {
+        return worker.tags.receive(channel, null, 0, tag, buffer);
+    }
+
+    @Override
+    public void sendMessage(int id, MemorySegment header, MemorySegment payload) {
+        startMessage(id, header, payload, true).await();
+    }
+
+    @Override
+    public Request isendMessage(int id, MemorySegment header, MemorySegment payload) {
+        return startMessage(id, header, payload, false);
+    }
+
+    private Request startMessage(int id, MemorySegment header, MemorySegment payload, boolean blocking) {
+        core.requireShared(payload);
+        core.enterOpen();
+        try {
+            Request send = worker.messageSender.send(channel, id, header, payload, blocking);
+            return blocking ? send : core.operations.guard(send);
+        } finally {
+            core.exit();
+        }
+    }
+
+    @Override
+    public Request isendMessage(int id, MemorySegment header, Payload payload) {
+        core.enterOpen();
+        try {
+            return core.operations.guard(
+                    worker.messageSender.send(channel, id, header, Objects.requireNonNull(payload)));
+        } finally {
+            core.exit();
+        }
+    }
+
+    @Override
+    public ByteStream stream() {
+        return core.locked(() -> {
+            if (stream == null) stream = new EndpointStream(core, channel, worker.streams.of(channel));
+            return stream;
+        });
+    }
+
+    @Override
+    public void fence() {
+        worker.flush(request -> channel.equals(request.channel) && request.service.isRemoteMemory(), Deadline.NEVER);
+    }
+
+    @Override
+    public void flush(Duration timeout) {
+        worker.flush(request -> channel.equals(request.channel), Deadline.after(timeout));
+    }
+
+    @Override
+    public void close(Duration timeout) {
+        List<String> undelivered = finish(timeout);
+        if (!undelivered.isEmpty()) throw CloseReport.timeout("closing " + channel.label(), undelivered);
+    }
+
+    @Override
+    public void close() {
+        CloseReport.warnOfUndelivered(finish(WorkerVariables.CLOSE_TIMEOUT.get()));
+    }
+
+    private List<String> finish(Duration timeout) {
+        if (!isOpen()) return List.of();
+        // A handler cannot wait: it gets as far as one attempt does.
+        Deadline deadline = Deadline.after(core.locked(core.progress::isPolling) ? Duration.ZERO : timeout);
+        List<String> undelivered = worker.drain.finish(channel::equals, deadline);
+        core.runLocked(() -> channel.end(RequestException.Kind.CLOSED, channel.label() + " was closed on this side"));
+        return undelivered;
+    }
+
+    @Override
+    public String toString() {
+        return channel.label();
+    }
+}

@@ -1,0 +1,198 @@
+package dev.floe.engine.worker;
+
+import dev.floe.engine.api.Payload;
+import dev.floe.engine.api.Request;
+import dev.floe.engine.api.Status;
+import dev.floe.engine.collective.CollectiveGroup;
+import dev.floe.engine.collective.Wire;
+import dev.floe.engine.protocol.Channel;
+import dev.floe.engine.protocol.Core;
+import dev.floe.engine.protocol.Members;
+import dev.floe.engine.protocol.Operation;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Ranks of the job with a context of their own: the job itself, or a group that was split from it. */
+public class RankGroup extends CollectiveGroup {
+    private final LocalWorker worker;
+    private final Tags tags;
+    private final Members members;
+    private final int rank;
+    private final int context;
+    private final @Nullable Channel[] channels;
+    private final Wire wire = new GroupWire();
+
+    /** The group of all ranks. */
+    protected RankGroup(LocalWorker worker) {
+        this(worker, Members.all(worker.jobSize), 0);
+    }
+
+    private RankGroup(LocalWorker worker, Members members, int context) {
+        this.worker = worker;
+        this.members = members;
+        this.context = context;
+        tags = worker.tags;
+        rank = members.rankOf(worker.jobRank);
+        channels = new Channel[members.size()];
+    }
+
+    @Override
+    public final int rank() {
+        return rank;
+    }
+
+    @Override
+    public final int size() {
+        return channels.length;
+    }
+
+    private Channel channel(int peer) {
+        Channel known = peer >= 0 && peer < channels.length ? channels[peer] : null;
+        return known != null ? known : findChannel(peer);
+    }
+
+    // The array is filled and read with the lock held, or by the one thread of a worker that has none.
+    private Channel findChannel(int peer) {
+        if (peer < 0 || peer >= size()) {
+            throw new IllegalArgumentException(
+                    "There is no rank " + peer + ": the ranks are 0 to " + (size() - 1) + ".");
+        }
+        Core core = worker.core;
+        core.enterOpen();
+        try {
+            Channel channel = core.channels.rank(members.peerOf(peer));
+            if (!core.isThreadSafe()) channels[peer] = channel;
+            return channel;
+        } finally {
+            core.exit();
+        }
+    }
+
+    private @Nullable Channel source(int source) {
+        return source == ANY_SOURCE ? null : channel(source);
+    }
+
+    @Override
+    public final void send(int peer, long tag, MemorySegment data) {
+        tags.send(channel(peer), context, Tags.checked(tag), data, 0, data.byteSize(), true)
+                .await();
+    }
+
+    @Override
+    public final Request isend(int peer, long tag, MemorySegment data) {
+        return tags.send(channel(peer), context, Tags.checked(tag), data, 0, data.byteSize(), false);
+    }
+
+    @Override
+    public final Request isend(int peer, long tag, Payload data) {
+        return tags.send(channel(peer), context, Tags.checked(tag), data, false);
+    }
+
+    @Override
+    public final Request issend(int peer, long tag, MemorySegment data) {
+        return tags.sendSynchronously(channel(peer), context, Tags.checked(tag), data);
+    }
+
+    @Override
+    public final Request issend(int peer, long tag, Payload data) {
+        return tags.send(channel(peer), context, Tags.checked(tag), data, true);
+    }
+
+    @Override
+    public final Status receive(int source, long tag, MemorySegment buffer) {
+        return ireceive(source, tag, buffer).await();
+    }
+
+    @Override
+    public final Request ireceive(int source, long tag, MemorySegment buffer) {
+        return ireceive(source, tag, Tags.maskFor(tag), buffer);
+    }
+
+    @Override
+    public final Request ireceive(int source, long tag, Payload buffer) {
+        return tags.receive(source(source), members, context, tag, buffer);
+    }
+
+    @Override
+    public final Request ireceive(int source, long tag, long mask, MemorySegment buffer) {
+        return tags.receive(source(source), members, context, tag, mask, buffer, 0, buffer.byteSize());
+    }
+
+    @Override
+    public final Status probe(int source, long tag) {
+        return tags.probe(source(source), members, context, tag).await();
+    }
+
+    @Override
+    public final Optional<Status> tryProbe(int source, long tag) {
+        return tags.tryProbe(source(source), members, context, tag);
+    }
+
+    @Override
+    protected final Wire wire() {
+        return wire;
+    }
+
+    @Override
+    protected final CollectiveGroup subgroup(int newContext, int[] ranks) {
+        int[] peers = Arrays.stream(ranks).map(members::peerOf).toArray();
+        return new RankGroup(worker, new Members(peers, worker.jobSize), newContext);
+    }
+
+    private final class GroupWire implements Wire {
+        private final long[] lastMatch = new long[2];
+
+        @Override
+        public Request send(int peer, long tag, MemorySegment data, long offset, long length) {
+            return tags.send(channel(peer), context + 1, tag, data, offset, length, true);
+        }
+
+        @Override
+        public Request receive(int peer, long tag, long mask, MemorySegment buffer, long offset, long length) {
+            return tags.receive(channel(peer), members, context + 1, tag, mask, buffer, offset, length);
+        }
+
+        @Override
+        public long await(Request request) {
+            if (!(request instanceof Operation operation)) return 0;
+            return operation.awaitInto(lastMatch) ? lastMatch[1] : 0;
+        }
+
+        @Override
+        public long matchedTag() {
+            return lastMatch[0];
+        }
+
+        @Override
+        public void abandon(Request request) {
+            if (request instanceof Operation operation) operation.abandon();
+        }
+
+        @Override
+        public int nextContext() {
+            return worker.nextContext.get();
+        }
+
+        @Override
+        public void useContext(int used) {
+            worker.nextContext.accumulateAndGet(used + 2, Math::max);
+        }
+
+        @Override
+        public int jobRank(int groupRank) {
+            return members.peerOf(groupRank);
+        }
+
+        @Override
+        public int context() {
+            return context;
+        }
+
+        @Override
+        public int workerId() {
+            return worker.core.id();
+        }
+    }
+}
