@@ -1,6 +1,7 @@
 package dev.floe.cli.launch;
 
 import dev.floe.engine.bootstrap.JobIdentity;
+import dev.floe.engine.catalog.Catalog;
 import dev.floe.engine.fault.Action;
 import dev.floe.engine.fault.FaultVariables;
 import dev.floe.engine.variable.Registry;
@@ -43,6 +44,7 @@ final class RankCommand {
         for (Map.Entry<String, String> setting : plan.settings.entrySet()) {
             settings = settings.withCommandLine(setting.getKey(), setting.getValue());
         }
+        Catalog.declareVariables();
         return Registry.global().with(settings);
     }
 
