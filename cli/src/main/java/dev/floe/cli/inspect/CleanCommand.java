@@ -7,6 +7,7 @@ import dev.floe.engine.state.FloeDirectory;
 import dev.floe.probes.model.Capture;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
+import dev.floe.probes.process.Detail;
 import dev.floe.probes.process.LocalSource;
 import dev.floe.probes.process.Target;
 import java.io.IOException;
@@ -42,7 +43,7 @@ public final class CleanCommand extends FloeCommand {
     @Override
     public Integer call() throws IOException {
         LocalSource source = folder == null ? LocalSource.standard() : new LocalSource(folder.toAbsolutePath());
-        Capture capture = source.readActivity();
+        Capture capture = source.read(Detail.ACTIVITY, "");
         List<Removal> removals = new ArrayList<>();
         List<String> kept = new ArrayList<>();
         for (ProcessState process : chosen(source, capture)) {

@@ -3,6 +3,7 @@ package dev.floe.cli.inspect;
 import dev.floe.engine.os.Text;
 import dev.floe.probes.diagnosis.Diagnosis;
 import dev.floe.probes.diagnosis.HangDetector;
+import dev.floe.probes.process.Detail;
 import dev.floe.probes.process.LocalSource;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -38,7 +39,7 @@ public final class HangWatch {
         lastCheck = System.nanoTime();
         // Time for which the launcher was suspended along with its job does not count.
         long watched = Math.min(elapsed, pauseMillis + 1000);
-        Optional<Diagnosis> hang = source.readActivity().jobs().stream()
+        Optional<Diagnosis> hang = source.read(Detail.ACTIVITY, jobId).jobs().stream()
                 .filter(job -> job.id().equals(jobId))
                 .findFirst()
                 .flatMap(job -> detector.next(job, watched));

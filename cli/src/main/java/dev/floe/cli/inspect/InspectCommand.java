@@ -13,6 +13,7 @@ import dev.floe.probes.model.JobState;
 import dev.floe.probes.model.Omission;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
+import dev.floe.probes.process.Detail;
 import dev.floe.probes.process.StateSource;
 import dev.floe.probes.process.Target;
 import java.time.Duration;
@@ -94,7 +95,7 @@ public final class InspectCommand extends FloeCommand {
     private boolean isJob(String name) {
         if (targets.hosts.namesHosts() || TargetOptions.CURRENT.isBound()) return false;
         try (StateSource source = targets.source()) {
-            List<JobState> jobs = source.readActivity().jobs();
+            List<JobState> jobs = source.read(Detail.ACTIVITY, "").jobs();
             return jobs.size() > 1 && jobs.stream().anyMatch(job -> job.name().equals(name));
         }
     }

@@ -11,6 +11,7 @@ import dev.floe.probes.model.Capture;
 import dev.floe.probes.model.Gap;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.process.CaptureLine;
+import dev.floe.probes.process.Detail;
 import dev.floe.probes.process.StateSource;
 import dev.floe.probes.process.Target;
 import java.io.IOException;
@@ -72,7 +73,7 @@ public final class PsCommand extends FloeCommand {
             }
         }
         try (StateSource source = targets.source()) {
-            Capture capture = source.readActivity();
+            Capture capture = source.read(Detail.ACTIVITY, "");
             return list(
                     capture.jobs().stream()
                             .flatMap(job -> job.processes().stream())
@@ -116,7 +117,7 @@ public final class PsCommand extends FloeCommand {
         try (StateSource source = targets.source()) {
             do {
                 out().println(CaptureLine.encode(
-                        stacksOfJob == null ? source.read() : source.readWithStacks(stacksOfJob)));
+                        stacksOfJob == null ? source.read() : source.read(Detail.STACKS, stacksOfJob)));
             } while (!out().checkError() && awaitLine());
         }
         return FINE;

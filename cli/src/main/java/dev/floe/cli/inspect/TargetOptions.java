@@ -1,7 +1,7 @@
 package dev.floe.cli.inspect;
 
 import dev.floe.engine.api.FloeException;
-import dev.floe.probes.model.Capture;
+import dev.floe.probes.process.Detail;
 import dev.floe.probes.process.LocalSource;
 import dev.floe.probes.process.SavedSource;
 import dev.floe.probes.process.StateSource;
@@ -9,7 +9,6 @@ import dev.floe.probes.process.Target;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -31,21 +30,21 @@ public final class TargetOptions {
 
     /** Finds the target, which the caller closes. */
     public Target open(@Nullable String given) {
-        return open(given, StateSource::read);
+        return open(given, Detail.FULL);
     }
 
-    /** Like {@link #open}, but quicker: see {@link StateSource#readActivity}. */
+    /** Like {@link #open}, but quicker: see {@link Detail#ACTIVITY}. */
     public Target openActivity(@Nullable String given) {
-        return open(given, StateSource::readActivity);
+        return open(given, Detail.ACTIVITY);
     }
 
-    private Target open(@Nullable String given, Function<StateSource, Capture> reader) {
+    private Target open(@Nullable String given, Detail detail) {
         String name = given != null ? given : CURRENT.orElse("");
         if (isFile(name)) return saved(name, "");
         int colon = name.lastIndexOf(':');
         if (colon > 0 && isFile(name.substring(0, colon)))
             return saved(name.substring(0, colon), name.substring(colon));
-        return Target.resolve(source(), name, reader);
+        return Target.resolve(source(), name, detail);
     }
 
     /** Like {@link #open}, for a command that acts on processes and so needs them on this host. */
@@ -72,7 +71,7 @@ public final class TargetOptions {
         }
         if (name.contains("/") || name.contains(".")) return true;
         try (StateSource source = source()) {
-            return source.readActivity().jobs().stream()
+            return source.read(Detail.ACTIVITY, "").jobs().stream()
                     .noneMatch(job -> job.name().equals(name));
         }
     }

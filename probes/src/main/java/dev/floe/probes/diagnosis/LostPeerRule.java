@@ -19,8 +19,7 @@ final class LostPeerRule implements Rule {
         for (Stall stall : graph.stalls()) {
             int peer = stall.peer().orElse(-1);
             boolean closing = graph.rank(peer)
-                    .filter(view -> view.process().stage().equals("closing")
-                            && !view.stalls().isEmpty())
+                    .filter(view -> view.process().stage().equals("closing"))
                     .isPresent();
             if ((closing || graph.hasClosed(peer)) && !stall.process().stage().equals("closing")) {
                 peers.add(peer);
@@ -28,10 +27,16 @@ final class LostPeerRule implements Rule {
             }
         }
         if (peers.isEmpty()) return Optional.empty();
-        // Whether such a wait can still end is for the deadlock rule to say: a last message may be on the way.
+        // A peer that has only just closed may have its last message on the way.
+        boolean lasting = peers.stream()
+                .anyMatch(peer -> graph.hasClosed(peer)
+                        && graph.earlier()
+                                .map(earlier -> earlier.hasClosed(peer)
+                                        && !earlier.stallsOn(peer).isEmpty())
+                                .orElse(true));
         return Optional.of(new Finding(
                 "peer-closed",
-                Verdict.WAITING,
+                lasting ? Verdict.PEER_DEAD : Verdict.WAITING,
                 peers,
                 Words.ranks(peers, "has", "have") + " already closed the job",
                 evidence,

@@ -94,7 +94,9 @@ final class StuckRanks {
         if (entry != null && !STEPS_AT_REST.contains(entry.step())) return false;
         if (stall.peer().isPresent()) {
             int peer = stall.peer().getAsInt();
-            return hasArrived(peer, view.rank())
+            // A wait for a peer that has closed ends by itself, with its last message or with an error.
+            return !graph.hasClosed(peer)
+                    && hasArrived(peer, view.rank())
                     && hasArrived(view.rank(), peer)
                     && !hasFramesToSend(peer, view.rank())
                     && !hasFramesToSend(view.rank(), peer);

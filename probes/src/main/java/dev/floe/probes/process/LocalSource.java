@@ -1,6 +1,7 @@
 package dev.floe.probes.process;
 
 import dev.floe.engine.api.FloeException;
+import dev.floe.engine.os.ProcessIdentity;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.state.StateImage;
 import dev.floe.engine.state.StateReader;
@@ -14,55 +15,68 @@ import dev.floe.probes.model.Reading;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
 
 /** The state files in a folder of this host. */
-public record LocalSource(Path folder) implements StateSource {
+public final class LocalSource implements StateSource {
+    private final Path folder;
+    // What crashed jobs have left must not be read again for every frame of another job.
+    private final Map<Path, String> jobIdsOfDead = new HashMap<>();
+
+    public LocalSource(Path folder) {
+        this.folder = folder;
+    }
+
     /** The folder that {@code FLOE_DIR} names. */
     public static LocalSource standard() {
         return new LocalSource(FloeDirectory.path());
     }
 
     @Override
-    public Capture read() {
-        List<Reading> readings = new ArrayList<>();
+    public Capture read(Detail detail, String jobId) {
+        List<ProcessState> processes = new ArrayList<>();
         List<Gap> gaps = new ArrayList<>();
         for (Path file : FloeDirectory.stateFiles(folder)) {
+            if (!jobId.isEmpty() && !jobIdsOfDead.getOrDefault(file, jobId).equals(jobId)) continue;
             try {
-                Reading reading = read(file);
-                // A process that ends well removes its file first, and must not be taken for one that died.
-                if (reading.phase() != Phase.DEAD || Files.exists(file)) readings.add(reading);
+                ProcessState process = new ProcessState(read(file, detail));
+                if (process.phase() == Phase.DEAD) {
+                    // A process that ends well removes its file first, and must not be taken for one that died.
+                    if (!Files.exists(file)) continue;
+                    jobIdsOfDead.put(file, process.jobId());
+                }
+                processes.add(process);
             } catch (FloeException e) {
                 if (Files.exists(file)) gaps.add(new Gap("", file.toString(), String.valueOf(e.getMessage())));
             }
         }
-        return new Capture(readings, gaps);
-    }
-
-    @Override
-    public Capture readWithStacks(String jobId) {
-        Capture capture = read();
-        List<ProcessState> processes = capture.readings().stream()
-                .map(ProcessState::new)
-                .filter(process -> process.jobId().equals(jobId))
-                .toList();
-        return new Capture(Stacks.readingsWithStacks(processes), capture.gaps());
+        if (detail != Detail.STACKS)
+            return new Capture(processes.stream().map(ProcessState::reading).toList(), gaps);
+        processes.removeIf(process -> !jobId.isEmpty() && !process.jobId().equals(jobId));
+        return new Capture(Stacks.readingsWithStacks(processes), gaps);
     }
 
     /** Reads one state file, and looks at its process. */
     public static Reading read(Path file) {
-        StateImage image = FaultReader.complete(file, StateReader.read(file));
+        return read(file, Detail.FULL);
+    }
+
+    private static Reading read(Path file, Detail detail) {
+        Predicate<String> wanted =
+                table -> detail != Detail.ACTIVITY || !(table.equals("variables") || table.equals("components"));
+        StateImage image = FaultReader.complete(file, StateReader.read(file, wanted));
         return new Reading(image, phase(file, image), System.currentTimeMillis(), file.toString(), "");
     }
 
     private static Phase phase(Path file, StateImage image) {
-        boolean frozen = image.process().number("frozen") != 0 || FaultReader.isFrozen(file);
-        return switch (image.identity().liveness()) {
-            case DEAD -> Phase.DEAD;
-            case RUNNING -> frozen ? Phase.FROZEN : Phase.RUNNING;
-            case STOPPED -> frozen ? Phase.FROZEN : Phase.STOPPED;
-            case UNKNOWN -> Phase.UNKNOWN;
-        };
+        ProcessIdentity.Liveness liveness = image.identity().liveness();
+        if (liveness == ProcessIdentity.Liveness.DEAD) return Phase.DEAD;
+        if (liveness == ProcessIdentity.Liveness.UNKNOWN) return Phase.UNKNOWN;
+        if (image.process().number("frozen") != 0 || FaultReader.isFrozen(file)) return Phase.FROZEN;
+        return liveness == ProcessIdentity.Liveness.STOPPED ? Phase.STOPPED : Phase.RUNNING;
     }
 
     @Override

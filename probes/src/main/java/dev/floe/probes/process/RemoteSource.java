@@ -24,7 +24,11 @@ public final class RemoteSource implements StateSource {
     }
 
     @Override
-    public Capture read() {
+    public Capture read(Detail detail, String jobId) {
+        return detail == Detail.STACKS ? readWithStacks(jobId) : readAll();
+    }
+
+    private Capture readAll() {
         hosts.forEach(RemoteHost::ask);
         long deadline = System.nanoTime() + shell.timeout().toNanos();
         List<Capture> captures = new ArrayList<>();
@@ -37,9 +41,8 @@ public final class RemoteSource implements StateSource {
         return Capture.merge(captures);
     }
 
-    @Override
-    public Capture readWithStacks(String jobId) {
-        List<Gap> silent = read().gaps().stream().filter(Gap::isWholeHost).toList();
+    private Capture readWithStacks(String jobId) {
+        List<Gap> silent = readAll().gaps().stream().filter(Gap::isWholeHost).toList();
         List<String> answering = new ArrayList<>(names);
         silent.forEach(gap -> answering.remove(gap.host()));
         List<String> options = Stream.concat(shell.options().stream(), Stream.of("--serve-stacks=" + jobId))

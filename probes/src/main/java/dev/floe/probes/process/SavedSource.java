@@ -6,12 +6,7 @@ import java.nio.file.Path;
 /** Readings that were taken earlier. */
 public record SavedSource(Path file, Capture capture) implements StateSource {
     @Override
-    public Capture read() {
-        return capture;
-    }
-
-    @Override
-    public Capture readWithStacks(String jobId) {
+    public Capture read(Detail detail, String jobId) {
         return capture;
     }
 

@@ -7,7 +7,6 @@ import dev.floe.probes.model.JobState;
 import dev.floe.probes.model.ProcessState;
 import java.util.List;
 import java.util.OptionalInt;
-import java.util.function.Function;
 
 /** A job, or one rank of it, that can be read again and again. One thread uses it at a time. */
 public final class Target implements AutoCloseable {
@@ -27,13 +26,13 @@ public final class Target implements AutoCloseable {
      * @param name {@code JOB}, {@code JOB:RANK}, {@code :RANK}, a pid, or empty for the only job
      */
     public static Target resolve(StateSource source, String name) {
-        return resolve(source, name, StateSource::read);
+        return resolve(source, name, Detail.FULL);
     }
 
-    /** Like {@link #resolve(StateSource, String)}, with a choice of how the first reading is taken. */
-    public static Target resolve(StateSource source, String name, Function<StateSource, Capture> reader) {
+    /** Like {@link #resolve(StateSource, String)}, with a choice of how much the first reading holds. */
+    public static Target resolve(StateSource source, String name, Detail detail) {
         try {
-            return new TargetFinder(source, reader.apply(source)).find(name.strip());
+            return new TargetFinder(source, source.read(detail, "")).find(name.strip());
         } catch (FloeException e) {
             source.close();
             throw e;
@@ -47,20 +46,21 @@ public final class Target implements AutoCloseable {
 
     /** Reads the job again. Once it has ended well it has no processes. */
     public JobState read() {
-        return update(source.read());
+        return read(Detail.FULL);
     }
 
-    /** Like {@link #read}, but quicker: see {@link StateSource#readActivity}. */
+    /** Like {@link #read}, but quicker: see {@link Detail#ACTIVITY}. */
     public JobState readActivity() {
-        return update(source.readActivity());
+        return read(Detail.ACTIVITY);
     }
 
-    /** Like {@link #read}, with the stacks in the readings: see {@link StateSource#readWithStacks}. */
+    /** Like {@link #read}, with the stacks in the readings: see {@link Detail#STACKS}. */
     public JobState readWithStacks() {
-        return update(source.readWithStacks(job.id()));
+        return read(Detail.STACKS);
     }
 
-    private JobState update(Capture capture) {
+    private JobState read(Detail detail) {
+        Capture capture = source.read(detail, job.id());
         List<JobState> jobs = capture.jobs();
         job = jobs.stream()
                 .filter(candidate -> candidate.id().equals(job.id()))
