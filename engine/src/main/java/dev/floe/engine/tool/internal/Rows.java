@@ -1,16 +1,14 @@
 package dev.floe.engine.tool.internal;
 
 import dev.floe.engine.state.RowImage;
-import dev.floe.engine.state.StateFile;
-import dev.floe.engine.state.StateReader;
+import dev.floe.engine.state.Table;
 import java.util.List;
 import java.util.stream.LongStream;
 
 /** A copy of some rows of this process's state file. */
 record Rows(List<RowImage> rows) {
     static Rows of(String table) {
-        return new Rows(
-                StateReader.read(StateFile.current().path()).table(table).rows());
+        return new Rows(Table.rowsOf(table));
     }
 
     Rows where(String column, Object value) {
