@@ -6,6 +6,7 @@ import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Terminal;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Text;
+import dev.floe.engine.state.FloeDirectory;
 import dev.floe.probes.debug.Console;
 import dev.floe.probes.debug.DebugPort;
 import dev.floe.probes.debug.FaultReader;
@@ -19,6 +20,9 @@ import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.process.Target;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -81,6 +85,7 @@ public final class AttachCommand extends FloeCommand {
         }
         try (target) {
             ProcessState process = choose(target);
+            if (thenResume) return attachInTurn(target, process);
             if (!announce) return attach(process);
             out().print(NativeReport.announce(process.path()));
             out().flush();
@@ -101,6 +106,17 @@ public final class AttachCommand extends FloeCommand {
                                 + target.name() + ":0', or see them all with 'floe stacks'."));
     }
 
+    /** The ranks of a job share one terminal, so those that fail together get their debuggers one after another. */
+    private int attachInTurn(Target target, ProcessState process) throws IOException {
+        Path turn = FloeDirectory.companion(target.job().processes().getFirst().path(), ".turn");
+        try (FileChannel lock = FileChannel.open(turn, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+            lock.lock();
+            int status = attach(process);
+            RankControl.resume(process);
+            return status;
+        }
+    }
+
     private int attach(ProcessState process) throws IOException {
         List<FaultState> faults = process.faults();
         for (FaultState fault : faults)
@@ -116,9 +132,7 @@ public final class AttachCommand extends FloeCommand {
             case SHELL -> shell(process);
         }
         out().flush();
-        if (thenResume) {
-            RankControl.resume(process);
-        } else if (RankControl.isAlive(process) && FaultReader.isFrozen(process.path())) {
+        if (!thenResume && RankControl.isAlive(process) && FaultReader.isFrozen(process.path())) {
             err().println("floe: " + RankNames.inJob(List.of(process)) + " is still frozen. End that with 'floe resume "
                     + process.pid() + "' or 'floe kill " + process.pid() + "'.");
         }

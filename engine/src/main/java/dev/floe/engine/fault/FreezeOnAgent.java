@@ -14,6 +14,8 @@ import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.security.ProtectionDomain;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,15 +27,18 @@ public final class FreezeOnAgent implements ClassFileTransformer {
     private static final ClassDesc METHOD = ClassDesc.of("java.lang.reflect.Method");
 
     private final List<String> names;
+    private final Set<String> unseen = ConcurrentHashMap.newKeySet();
 
     private FreezeOnAgent(List<String> names) {
         this.names = names;
+        unseen.addAll(names);
     }
 
     /** Takes class names, separated by commas. The package and the enclosing class may be left out. */
     public static void premain(String classes, Instrumentation jvm) throws UnmodifiableClassException {
         FreezeOnAgent agent =
                 new FreezeOnAgent(List.of(classes.replace('$', '.').split(",", -1)));
+        Runtime.getRuntime().addShutdownHook(new Thread(agent::warnOfUnseen, "floe-freeze-on"));
         jvm.addTransformer(agent, true);
         for (Class<?> type : jvm.getAllLoadedClasses()) {
             if (Throwable.class.isAssignableFrom(type) && agent.isChosen(type.getName())) {
@@ -55,12 +60,21 @@ public final class FreezeOnAgent implements ClassFileTransformer {
         Faults.handler().handle(Fault.Kind.THROWN, Report.describe(failure) + " (--freeze-on)", failure, false);
     }
 
+    // This runs inside class loading, where the + of strings could need the very class that is being loaded.
     private boolean isChosen(String className) {
-        String dotted = "." + className.replace('/', '.').replace('$', '.');
+        String dotted = ".".concat(className.replace('/', '.').replace('$', '.'));
+        boolean chosen = false;
         for (String name : names) {
-            if (dotted.endsWith("." + name)) return true;
+            if (dotted.endsWith(".".concat(name))) {
+                unseen.remove(name);
+                chosen = true;
+            }
         }
-        return false;
+        return chosen;
+    }
+
+    private void warnOfUnseen() {
+        for (String name : unseen) Log.warn("--freeze-on: no class named " + name + " was ever loaded");
     }
 
     @Override
