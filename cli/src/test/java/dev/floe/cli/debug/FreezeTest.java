@@ -58,7 +58,7 @@ class FreezeTest {
 
     @Test
     void freezeOnHoldsASubclassWhereItArisesEvenIfItIsCaught() {
-        try (Child job = scene.run("--freeze-on java.lang.IllegalArgumentException", Failing.class, "parse")) {
+        try (Child job = scene.run("--freeze-on java.lang.IllegalArgumentException,Eror", Failing.class, "parse")) {
             job.awaitOutput(Scene.FROZEN);
             assertThat(job.err()).contains("Cause: java.lang.NumberFormatException");
 
@@ -68,6 +68,7 @@ class FreezeTest {
             Child.Result result = job.finish();
             assertThat(result.out()).isEqualTo("recovered\n");
             assertThat(result.status()).isZero();
+            assertThat(result.err()).contains("no class named Eror");
         }
     }
 

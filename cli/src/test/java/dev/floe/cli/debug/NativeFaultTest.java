@@ -81,7 +81,10 @@ class NativeFaultTest {
         }
         assertThat(scene.tool("inspect", "Failing", "errors").out())
                 .containsSubsequence(
-                        "at address 0x5", "at poke (crash.c:5)", "at store (crash.c:9)", "Failing.callNative");
+                        "at address 0x5",
+                        "at poke (crash.c:5)",
+                        "at store (crash.c:9)",
+                        "Failing.callNative(Failing.java:");
         assertThat(scene.tool("attach").err()).contains("has ended", "--on-error freeze");
     }
 }

@@ -35,7 +35,11 @@ public final class FreezeOnAgent implements ClassFileTransformer {
     }
 
     /** Takes class names, separated by commas. The package and the enclosing class may be left out. */
-    public static void premain(String classes, Instrumentation jvm) throws UnmodifiableClassException {
+    public static void premain(String classes, Instrumentation jvm)
+            throws UnmodifiableClassException, ReflectiveOperationException {
+        // The first reflective call throws and catches errors inside the JDK, which would call it again.
+        FreezeOnAgent.class.getMethod("arose", Object.class).invoke(null, new Throwable());
+
         FreezeOnAgent agent =
                 new FreezeOnAgent(List.of(classes.replace('$', '.').split(",", -1)));
         Runtime.getRuntime().addShutdownHook(new Thread(agent::warnOfUnseen, "floe-freeze-on"));

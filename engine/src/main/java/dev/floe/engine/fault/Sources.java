@@ -22,6 +22,7 @@ import java.util.zip.ZipFile;
 public record Sources(List<String> places) {
     private static final int LINES_AROUND = 3;
     private static final int WIDEST_LINE = 200;
+    private static final byte[] NOTHING = {};
 
     /** Where this process's sources may be. */
     static Sources ofThisProcess() {
@@ -49,18 +50,22 @@ public record Sources(List<String> places) {
     /** The lines of a frame's source file; none when it is not found. */
     public List<String> lines(StackTraceElement frame) {
         String file = frame.getFileName();
-        if (file == null || file.contains("/")) return List.of();
+        return file == null || file.contains("/") ? List.of() : decode(find(pathOf(frame)));
+    }
+
+    /** The content of a file within a package tree, be it a source or a class; empty when it is not found. */
+    public byte[] find(String path) {
         for (String place : places) {
             try {
                 for (Path root : rootsAround(Path.of(place))) {
-                    List<String> lines = read(root, pathOf(frame));
-                    if (!lines.isEmpty()) return lines;
+                    byte[] content = read(root, path);
+                    if (content.length > 0) return content;
                 }
             } catch (IOException | InvalidPathException _) {
-                // A place that cannot be read holds no source; the next one may.
+                // A place that cannot be read holds nothing; the next one may.
             }
         }
-        return List.of();
+        return NOTHING;
     }
 
     /** The lines around one, with an arrow at it; none when the file is too short to be the right one. */
@@ -103,22 +108,20 @@ public record Sources(List<String> places) {
         return roots;
     }
 
-    private static List<String> read(Path root, String path) throws IOException {
+    private static byte[] read(Path root, String path) throws IOException {
         if (Files.isDirectory(root)) {
             Path file = root.resolve(path);
-            return Files.isRegularFile(file) ? decode(Files.readAllBytes(file)) : List.of();
+            return Files.isRegularFile(file) ? Files.readAllBytes(file) : NOTHING;
         }
-        if (!Files.isRegularFile(root)) return List.of();
+        if (!Files.isRegularFile(root)) return NOTHING;
         if (root.toString().endsWith(".java")) {
-            return root.endsWith(path.substring(path.lastIndexOf('/') + 1))
-                    ? decode(Files.readAllBytes(root))
-                    : List.of();
+            return root.endsWith(path.substring(path.lastIndexOf('/') + 1)) ? Files.readAllBytes(root) : NOTHING;
         }
         try (ZipFile archive = new ZipFile(root.toFile())) {
             ZipEntry entry = archive.getEntry(path);
-            if (entry == null) return List.of();
+            if (entry == null) return NOTHING;
             try (InputStream source = archive.getInputStream(entry)) {
-                return decode(source.readAllBytes());
+                return source.readAllBytes();
             }
         }
     }

@@ -1,12 +1,19 @@
 package dev.floe.probes.debug;
 
+import dev.floe.engine.fault.Frames;
+import dev.floe.engine.fault.Sources;
 import dev.floe.probes.symbols.SourceFrame;
 import dev.floe.probes.symbols.Symbolizer;
 import java.io.IOException;
+import java.lang.classfile.Attributes;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.ClassModel;
+import java.lang.classfile.attribute.LineNumberInfo;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +29,8 @@ record JvmErrorLog(List<String> lines) {
     private static final Pattern THREAD = Pattern.compile("Current thread \\(\\w+\\): +\\w+ \"(.*)\".*");
     private static final Pattern NATIVE_FRAME =
             Pattern.compile("[CV] +\\[(.+?)\\+0x(\\p{XDigit}{1,15})](?: +(.+?)\\+0x\\p{XDigit}+.*)?");
-    private static final Pattern JAVA_FRAME = Pattern.compile("[jJ] (?:[^(]* )?([^\\s(]+)\\(.*");
+    private static final Pattern JAVA_FRAME =
+            Pattern.compile("[jJ] (?:[^(]* )?([^\\s(]+)\\.([^\\s(.]+)(\\([^\\s+]*)(?:\\+(\\d{1,5}))?.*");
 
     static JvmErrorLog read(Path file) throws IOException {
         return new JvmErrorLog(new String(Files.readAllBytes(file), StandardCharsets.UTF_8)
@@ -49,13 +57,41 @@ record JvmErrorLog(List<String> lines) {
         return first(THREAD).map(thread -> thread.group(1)).orElse("native");
     }
 
-    /** The faulting thread's Java methods. The log has no lines for them. */
-    List<String> javaFrames() {
+    /** The faulting thread's Java frames. Only those that were being interpreted get a line. */
+    List<String> javaFrames(Sources classes) {
         return section("Java frames:").stream()
                 .map(JAVA_FRAME::matcher)
                 .filter(Matcher::matches)
-                .map(frame -> frame.group(1) + "(Unknown Source)")
+                .map(frame -> Frames.describe(locate(frame, classes)))
+                .filter(frame -> !ThreadStack.isGenerated(frame))
                 .toList();
+    }
+
+    /** The log has a bytecode offset, which the class file turns into a line. */
+    private static StackTraceElement locate(Matcher frame, Sources classes) {
+        String type = frame.group(1);
+        String method = frame.group(2);
+        StackTraceElement unknown = new StackTraceElement(type, method, null, -1);
+        if (frame.group(4) == null || Frames.isJdks(type)) return unknown;
+        try {
+            ClassModel model = ClassFile.of().parse(classes.find(type.replace('.', '/') + ".class"));
+            String file = model.findAttribute(Attributes.sourceFile())
+                    .map(source -> source.sourceFile().stringValue())
+                    .orElse(null);
+            int line = model.methods().stream()
+                    .filter(candidate -> candidate.methodName().equalsString(method)
+                            && candidate.methodType().equalsString(frame.group(3)))
+                    .flatMap(found ->
+                            found.code().flatMap(code -> code.findAttribute(Attributes.lineNumberTable())).stream())
+                    .flatMap(table -> table.lineNumbers().stream())
+                    .filter(entry -> entry.startPc() <= Integer.parseInt(frame.group(4)))
+                    .max(Comparator.comparingInt(LineNumberInfo::startPc))
+                    .map(LineNumberInfo::lineNumber)
+                    .orElse(-1);
+            return new StackTraceElement(type, method, file, line);
+        } catch (IllegalArgumentException noSuchClassFile) {
+            return unknown;
+        }
     }
 
     /** The frames above the Java ones. The JVM follows frame pointers, so optimised code may leave only the first. */

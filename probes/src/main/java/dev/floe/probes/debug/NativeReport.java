@@ -99,11 +99,7 @@ public final class NativeReport {
         String name = log.threadName();
         List<ThreadStack> named =
                 threads.stream().filter(thread -> thread.name().equals(name)).toList();
-        List<String> java = named.size() == 1
-                ? named.getFirst().frames()
-                : log.javaFrames().stream()
-                        .filter(frame -> !ThreadStack.isGenerated(frame))
-                        .toList();
+        List<String> java = named.size() == 1 ? named.getFirst().frames() : log.javaFrames(sourcesOf(image));
         Report report = new Report(image.process(), name, log.cause());
         addSource(report, frames);
         report.source(
