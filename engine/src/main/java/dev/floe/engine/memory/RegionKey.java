@@ -22,13 +22,12 @@ public record RegionKey(
         Region.Access access,
         int skew,
         long pid,
-        int worker,
         int descriptor,
         long gateOffset) {
     private static final int MOST_BYTES = 128;
     private static final byte MAGIC = 'K';
     private static final byte VERSION = 1;
-    private static final int FIXED_BYTES = 45;
+    private static final int FIXED_BYTES = 41;
 
     public boolean isWritable() {
         return access == Region.Access.READ_WRITE;
@@ -45,7 +44,6 @@ public record RegionKey(
         bytes.putLong(token)
                 .putLong(length)
                 .putInt((int) pid)
-                .putInt(worker)
                 .putInt(descriptor)
                 .putLong(gateOffset);
         StandardCharsets.UTF_8.newEncoder().encode(CharBuffer.wrap(name), bytes, true);
@@ -75,7 +73,6 @@ public record RegionKey(
                 bytes.getLong(),
                 access,
                 skew,
-                bytes.getInt(),
                 bytes.getInt(),
                 bytes.getInt(),
                 bytes.getLong());

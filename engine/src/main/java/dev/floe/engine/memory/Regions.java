@@ -22,7 +22,6 @@ final class Regions {
     private static final int SLOT_MASK = (1 << 22) - 1;
     private static final int GATE_BLOCK_BYTES = 65_536;
 
-    private final int worker;
     private final Buffers buffers;
     private final RegistrationCache<Long> cache;
     private final IntervalTree<Registration> byAddress = new IntervalTree<>();
@@ -36,7 +35,6 @@ final class Regions {
     private boolean closed;
 
     Regions(int worker, Buffers buffers) {
-        this.worker = worker;
         this.buffers = buffers;
         cache = new RegistrationCache<>("worker " + worker, new Pages());
         Lifetimes.watch(watcher);
@@ -122,7 +120,6 @@ final class Regions {
                 access,
                 (int) (segment.address() % Long.BYTES),
                 ProcessIdentity.self().pid(),
-                worker,
                 gateOffset == Extent.PRIVATE ? -1 : buffers.heap().descriptor(),
                 gateOffset);
         Registration region = new Registration(this, segment, key, site, resources);

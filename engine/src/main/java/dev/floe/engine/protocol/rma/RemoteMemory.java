@@ -1,0 +1,73 @@
+package dev.floe.engine.protocol.rma;
+
+import dev.floe.engine.api.RemoteRegion;
+import dev.floe.engine.api.RequestException;
+import dev.floe.engine.fault.Injection;
+import dev.floe.engine.memory.MemoryVariables;
+import dev.floe.engine.memory.PeerMapping;
+import dev.floe.engine.memory.RegionKey;
+import dev.floe.engine.memory.WorkerMemory;
+import dev.floe.engine.os.Log;
+import dev.floe.engine.protocol.Channel;
+import dev.floe.engine.protocol.Core;
+import dev.floe.engine.protocol.PerPeer;
+import dev.floe.engine.transport.WorkerAddress;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A worker's remote memory service: it serves the worker's regions, and opens those of its peers. */
+public final class RemoteMemory {
+    private final Core core;
+    private final PerPeer<RmaPeer> peers;
+    private final Initiator initiator;
+
+    public RemoteMemory(Core core, WorkerMemory memory) {
+        this.core = core;
+        peers = new PerPeer<>(core, RmaPeer.class, RmaPeer::new);
+        initiator = new Initiator(core);
+        new Target(core, memory, peers).serve();
+        core.onChannelEnd(this::unmapAll);
+    }
+
+    /** Takes the worker's lock itself. */
+    public RemoteRegion unpack(Channel channel, byte[] packed) {
+        RegionKey key = RegionKey.unpack(packed, channel.number());
+        core.enterOpen();
+        try {
+            channel.open();
+            RequestException.Kind end = channel.endKind();
+            if (end != null) {
+                throw new RequestException(
+                        end, channel.number(), "cannot reach region '" + key.name() + "': " + channel.endReason());
+            }
+            return new Window(core, initiator, channel, peers.of(channel), key, map(channel, key));
+        } finally {
+            core.exit();
+        }
+    }
+
+    private static @Nullable PeerMapping map(Channel channel, RegionKey key) {
+        WorkerAddress owner = channel.address();
+        boolean near = channel.transport().equals("shm") || channel.transport().equals("self");
+        if (!near || key.descriptor() < 0 || !MemoryVariables.SHARE.get()) return null;
+        if (owner == null || owner.pid() != key.pid()) return null;
+        try {
+            if (Injection.ENABLED && Injection.Point.SINGLE_COPY.fires()) throw new IOException("an injected fault");
+            return PeerMapping.open(key);
+        } catch (IOException e) {
+            Log.warnOnce(
+                    "direct access",
+                    "the memory of " + channel.label() + " cannot be mapped (" + e + "), so it is reached through"
+                            + " messages. Set memory_share=false to silence this.");
+            return null;
+        }
+    }
+
+    private void unmapAll(Channel channel) {
+        RmaPeer peer = peers.existing(channel);
+        if (peer == null) return;
+        for (Window window : List.copyOf(peer.mapped)) window.unmap();
+        peer.putRegion = null;
+    }
+}

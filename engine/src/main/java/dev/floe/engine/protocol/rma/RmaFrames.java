@@ -1,0 +1,31 @@
+package dev.floe.engine.protocol.rma;
+
+import dev.floe.engine.protocol.Frames;
+import dev.floe.engine.spi.Link;
+
+/**
+ * The frames of remote memory. A request's word is the region's token, and its payload starts with three words: the
+ * request's id, the offset and the length.
+ */
+final class RmaFrames {
+    /** The data follows the three words, or comes as {@link #PUT_DATA}. */
+    static final int PUT = Frames.FIRST_REMOTE_MEMORY;
+    /** Word: the request. Payload: its next bytes. */
+    static final int PUT_DATA = Link.BULK | (PUT + 1);
+    /** It is answered by {@link Frames#DATA}, unless it is empty or refused. */
+    static final int GET = PUT + 2;
+    /** Number: the {@link Atomics} code. Two more words: the operand, and the value to compare with. */
+    static final int ATOMIC = PUT + 3;
+    /** Number: the {@link Verdict}. Word: the request. Payload: an atomic's old value. */
+    static final int ANSWER = PUT + 4;
+
+    static final int REQUEST_FIELD = 0;
+    static final int OFFSET_FIELD = 1;
+    static final int LENGTH_FIELD = 2;
+    static final int OPERAND_FIELD = 3;
+    static final int EXPECTED_FIELD = 4;
+    static final int HEAD_BYTES = 3 * Long.BYTES;
+    static final int ATOMIC_BYTES = 5 * Long.BYTES;
+
+    private RmaFrames() {}
+}

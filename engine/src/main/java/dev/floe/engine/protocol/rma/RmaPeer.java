@@ -1,0 +1,42 @@
+package dev.floe.engine.protocol.rma;
+
+import dev.floe.engine.memory.MemoryVariables;
+import dev.floe.engine.memory.Registration;
+import dev.floe.engine.protocol.Channel;
+import dev.floe.engine.protocol.Route;
+import dev.floe.engine.protocol.Service;
+import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What remote memory keeps for one peer. */
+final class RmaPeer {
+    /** The peer's regions that are mapped here. */
+    final Set<Window> mapped = new HashSet<>();
+
+    // The long put whose data is arriving. A peer sends one at a time.
+    @Nullable Registration putRegion;
+    long putRequest;
+    long putOffset;
+    long putLeft;
+
+    private final Channel channel;
+    private final Map<Service, Route> direct = new EnumMap<>(Service.class);
+    private final Map<Service, Route> framed = new EnumMap<>(Service.class);
+
+    RmaPeer(Channel channel) {
+        this.channel = channel;
+    }
+
+    Route route(Service service, boolean isDirect) {
+        Map<Service, Route> routes = isDirect ? direct : framed;
+        Route route = routes.get(service);
+        if (route == null) {
+            route = channel.route(service, isDirect ? "direct" : "messages", MemoryVariables.SHARE.name());
+            routes.put(service, route);
+        }
+        return route;
+    }
+}

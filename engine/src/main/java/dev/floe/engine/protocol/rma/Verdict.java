@@ -1,0 +1,36 @@
+package dev.floe.engine.protocol.rma;
+
+import dev.floe.engine.protocol.ProtocolViolation;
+
+/** Whether a region allows an access. The order is part of the wire format. */
+enum Verdict {
+    ALLOWED(""),
+    REVOKED("it is not registered there: it was closed, its memory was freed, or the key is another peer's"),
+    OUT_OF_RANGE("the range is not inside it"),
+    READ_ONLY("it is read-only"),
+    UNALIGNED("an atomic needs an address that is a multiple of its size, in native memory or an array of that type"),
+    CONFINED("its arena is confined to a thread that does not drive its owner's worker");
+
+    private static final Verdict[] ALL = values();
+
+    final String reason;
+
+    Verdict(String reason) {
+        this.reason = reason;
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    int code() {
+        return ordinal();
+    }
+
+    static Verdict of(int code) {
+        if (code >= ALL.length) throw new ProtocolViolation("an unknown answer to a remote access");
+        return ALL[code];
+    }
+
+    static Verdict judge(long regionLength, boolean writable, long offset, long length, boolean write) {
+        if (offset < 0 || length > regionLength - offset) return OUT_OF_RANGE;
+        return write && !writable ? READ_ONLY : ALLOWED;
+    }
+}
