@@ -55,6 +55,14 @@ public interface Endpoint extends AutoCloseable {
     /** The byte stream to and from the peer. */
     ByteStream stream();
 
+    /**
+     * Opens a region of the peer with the bytes that its {@link Region#key()} gave. Bytes after the key are ignored,
+     * and the array is not kept.
+     *
+     * @throws RequestException of kind {@code ACCESS} if the bytes are no key
+     */
+    RemoteRegion unpack(byte[] key);
+
     /** Makes every put, get and atomic operation started so far take effect before any that is started later. */
     void fence();
 

@@ -7,6 +7,9 @@ import java.lang.foreign.MemorySegment;
  * comes first. Every method is safe on any thread.
  */
 public interface Region extends AutoCloseable {
+    /** No key is longer than this. */
+    int MAX_KEY_BYTES = 128;
+
     /** What peers may do. */
     enum Access {
         /** Get. */
@@ -24,7 +27,7 @@ public interface Region extends AutoCloseable {
     /** What peers may do. */
     Access access();
 
-    /** A new copy of the key, to send to the peers that may reach the region. It is at most 128 bytes long. */
+    /** A new copy of the key, to send to the peers that may reach the region. */
     byte[] key();
 
     /** Whether the key no longer works. */

@@ -24,7 +24,6 @@ public record RegionKey(
         long pid,
         int descriptor,
         long gateOffset) {
-    private static final int MOST_BYTES = 128;
     private static final byte MAGIC = 'K';
     private static final byte VERSION = 1;
     private static final int FIXED_BYTES = 41;
@@ -35,7 +34,7 @@ public record RegionKey(
 
     /** A long name is cut. */
     byte[] pack() {
-        ByteBuffer bytes = ByteBuffer.allocate(MOST_BYTES).limit(MOST_BYTES - Integer.BYTES);
+        ByteBuffer bytes = ByteBuffer.allocate(Region.MAX_KEY_BYTES).limit(Region.MAX_KEY_BYTES - Integer.BYTES);
         bytes.put(MAGIC)
                 .put(VERSION)
                 .put((byte) 0)

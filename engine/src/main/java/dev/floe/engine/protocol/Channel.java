@@ -99,7 +99,7 @@ public final class Channel implements Peer {
         return maxPayload;
     }
 
-    int maxBulkPayload() {
+    public int maxBulkPayload() {
         return link.maxBulkPayload();
     }
 

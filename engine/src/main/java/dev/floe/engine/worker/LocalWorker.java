@@ -19,6 +19,7 @@ import dev.floe.engine.protocol.PerPeer;
 import dev.floe.engine.protocol.ProtocolVariables;
 import dev.floe.engine.protocol.am.MessageReceiver;
 import dev.floe.engine.protocol.am.MessageSender;
+import dev.floe.engine.protocol.rma.RemoteMemory;
 import dev.floe.engine.protocol.stream.PeerStream;
 import dev.floe.engine.spi.TransportProvider;
 import dev.floe.engine.state.StateFile;
@@ -54,6 +55,7 @@ public final class LocalWorker implements Worker {
     final MessageSender messageSender;
     final PerPeer<PeerStream> streams;
     final PerPeer<PeerEndpoint> endpoints;
+    final RemoteMemory remoteMemory;
     final Drain drain;
     final Set<SocketListener> listeners = ConcurrentHashMap.newKeySet();
     final AtomicInteger nextContext = new AtomicInteger(2);
@@ -96,6 +98,7 @@ public final class LocalWorker implements Worker {
             messages = new MessageReceiver(core, endpoints::of);
             messageSender = new MessageSender(core, messages);
             streams = PeerStream.install(core);
+            remoteMemory = new RemoteMemory(core, memory);
             drain = new Drain(core);
             core.openTransports(transports);
             address = core.transports()

@@ -3,6 +3,7 @@ package dev.floe.engine.worker;
 import dev.floe.engine.api.ByteStream;
 import dev.floe.engine.api.Endpoint;
 import dev.floe.engine.api.Payload;
+import dev.floe.engine.api.RemoteRegion;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.os.Deadline;
@@ -115,6 +116,11 @@ final class PeerEndpoint implements Endpoint {
             if (stream == null) stream = new EndpointStream(core, channel, worker.streams.of(channel));
             return stream;
         });
+    }
+
+    @Override
+    public RemoteRegion unpack(byte[] key) {
+        return worker.remoteMemory.unpack(channel, key);
     }
 
     @Override

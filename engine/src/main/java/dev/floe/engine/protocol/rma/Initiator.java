@@ -50,7 +50,8 @@ final class Initiator implements Sender {
         if (request.service == Service.ATOMIC) {
             frame.setAtIndex(JAVA_LONG, RmaFrames.OPERAND_FIELD, request.scratch);
             frame.setAtIndex(JAVA_LONG, RmaFrames.EXPECTED_FIELD, request.remoteId);
-            return emit(request, to, Frames.header(RmaFrames.ATOMIC, (int) request.mask), frame, RmaFrames.ATOMIC_BYTES);
+            return emit(
+                    request, to, Frames.header(RmaFrames.ATOMIC, (int) request.mask), frame, RmaFrames.ATOMIC_BYTES);
         }
         int inline = request.length <= to.maxPayload() - RmaFrames.HEAD_BYTES ? (int) request.length : 0;
         request.readInto(frame, RmaFrames.HEAD_BYTES, inline);

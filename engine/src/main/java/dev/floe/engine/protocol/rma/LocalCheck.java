@@ -18,7 +18,8 @@ final class LocalCheck {
     }
 
     /** Gives why the segment cannot be used, or null if it can. */
-    @Nullable String obstacle(MemorySegment local) {
+    @Nullable
+    String obstacle(MemorySegment local) {
         if (!local.scope().isAlive()) return "it was freed";
         if (!local.isAccessibleBy(Thread.currentThread())) return "its arena is confined to another thread";
         if (access == Region.Access.READ_WRITE && local.isReadOnly()) return "it is read-only";

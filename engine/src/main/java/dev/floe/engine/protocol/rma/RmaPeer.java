@@ -17,7 +17,9 @@ final class RmaPeer {
     final Set<Window> mapped = new HashSet<>();
 
     // The long put whose data is arriving. A peer sends one at a time.
-    @Nullable Registration putRegion;
+    @Nullable
+    Registration putRegion;
+
     long putRequest;
     long putOffset;
     long putLeft;
@@ -34,7 +36,7 @@ final class RmaPeer {
         Map<Service, Route> routes = isDirect ? direct : framed;
         Route route = routes.get(service);
         if (route == null) {
-            route = channel.route(service, isDirect ? "direct" : "messages", MemoryVariables.SHARE.name());
+            route = channel.route(service, isDirect ? "direct" : "frames", MemoryVariables.SHARE.name());
             routes.put(service, route);
         }
         return route;

@@ -36,7 +36,13 @@ final class Window implements RemoteRegion {
     private @Nullable PeerMapping mapping;
     private boolean closed;
 
-    Window(Core core, Initiator initiator, Channel channel, RmaPeer peer, RegionKey key, @Nullable PeerMapping mapping) {
+    Window(
+            Core core,
+            Initiator initiator,
+            Channel channel,
+            RmaPeer peer,
+            RegionKey key,
+            @Nullable PeerMapping mapping) {
         this.core = core;
         this.initiator = initiator;
         this.channel = channel;
@@ -179,7 +185,10 @@ final class Window implements RemoteRegion {
             if (refused != null) return refused;
             (put ? puts : gets).countSent(length);
             PeerMapping direct = mapping;
-            if (direct == null) return send(begin(service, offset, length, local, blocking));
+            if (direct == null) {
+                Request request = send(begin(service, offset, length, local, blocking));
+                return blocking ? request : core.operations.guard(request);
+            }
             try {
                 if (put) Raw.copy(local, 0, Raw.ALL, direct.address() + offset, length);
                 else Raw.copy(Raw.ALL, direct.address() + offset, local, 0, length);
@@ -208,14 +217,16 @@ final class Window implements RemoteRegion {
         return Atomics.load(OLD_VALUE.get(), size);
     }
 
-    private Request atomic(int code, long offset, int size, long operand, long expected, @Nullable MemorySegment result) {
+    private Request atomic(
+            int code, long offset, int size, long operand, long expected, @Nullable MemorySegment result) {
         core.enterOpen();
         try {
             Request refused = admit(Service.ATOMIC, offset, size, result);
             if (refused != null) return refused;
             if (mapping == null) {
                 MemorySegment target = result == null ? NO_RESULT : result;
-                return send(begin(Service.ATOMIC, offset, size, target, false), code, operand, expected);
+                return core.operations.guard(
+                        send(begin(Service.ATOMIC, offset, size, target, false), code, operand, expected));
             }
             long old = apply(mapping, code, offset, size, operand, expected);
             if (result != null) Atomics.store(result, size, old);
