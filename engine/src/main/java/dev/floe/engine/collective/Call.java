@@ -25,7 +25,8 @@ final class Call {
     private @Nullable Reduction reduction;
     private long tag;
     private boolean active;
-    private boolean released;
+    private volatile boolean released;
+    private boolean freed;
 
     Call(Wire wire, int rank, int size) {
         this.wire = wire;
@@ -50,19 +51,21 @@ final class Call {
         GroupRow.enter(row, kind, sequence, root, bytes);
     }
 
-    synchronized void leave() {
+    void leave() {
         GroupRow.leave(row);
         active = false;
         if (released) free();
     }
 
     /** Frees the row and the scratch memory, or leaves that to the thread that is still in a collective. */
-    synchronized void release() {
+    void release() {
         released = true;
         if (!active) free();
     }
 
-    private void free() {
+    private synchronized void free() {
+        if (freed) return;
+        freed = true;
         GroupRow.free(row);
         scratch.release();
     }
