@@ -1,15 +1,12 @@
 package dev.floe.engine.api;
 
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.lang.reflect.Array;
 import java.nio.ByteOrder;
 import java.util.Locale;
 
-/**
- * A built-in reduction. The JIT cannot tell that two segments do not overlap, and so does not vectorise a loop over
- * them. Copying blocks that fit the first-level cache into arrays, and computing there, is faster.
- */
+/** A built-in reduction. Its loops work on native memory, so operands on the heap are copied there in blocks. */
 final class PrimitiveReduction implements Reduction {
     enum Operator {
         SUM,
@@ -26,6 +23,8 @@ final class PrimitiveReduction implements Reduction {
     }
 
     private static final int BLOCK_BYTES = 4096;
+    private static final ThreadLocal<MemorySegment> TWO_BLOCKS =
+            ThreadLocal.withInitial(() -> Arena.ofAuto().allocate(2L * BLOCK_BYTES, 64));
     private static final ValueLayout[] TYPES = {
         ValueLayout.JAVA_DOUBLE_UNALIGNED,
         ValueLayout.JAVA_LONG_UNALIGNED,
@@ -45,21 +44,15 @@ final class PrimitiveReduction implements Reduction {
         }
     }
 
-    private record Blocks(Object into, Object from) {}
-
-    // One for each operator and type, of which a thread uses few.
-    @SuppressWarnings("ThreadLocalUsage")
-    private final ThreadLocal<Blocks> blocks = new ThreadLocal<>();
-
     private final Operator operator;
-    private final ValueLayout type;
-    private final int blockLength;
+    private final Class<?> type;
+    private final long elementSize;
     private final String name;
 
     private PrimitiveReduction(Operator operator, ValueLayout type) {
         this.operator = operator;
-        this.type = type;
-        blockLength = BLOCK_BYTES / (int) type.byteSize();
+        this.type = type.carrier();
+        elementSize = type.byteSize();
         name = operator.name().toLowerCase(Locale.ROOT) + " of " + type.carrier() + "s";
     }
 
@@ -80,30 +73,24 @@ final class PrimitiveReduction implements Reduction {
 
     @Override
     public long elementSize() {
-        return type.byteSize();
+        return elementSize;
     }
 
     @Override
     public void combine(MemorySegment into, long intoOffset, MemorySegment from, long fromOffset, long count) {
-        Blocks mine = blocks();
-        for (long done = 0; done < count; done += blockLength) {
-            int length = (int) Math.min(blockLength, count - done);
-            long offset = done * type.byteSize();
-            MemorySegment.copy(into, type, intoOffset + offset, mine.into(), 0, length);
-            MemorySegment.copy(from, type, fromOffset + offset, mine.from(), 0, length);
-            ReductionLoops.combine(operator, mine.into(), mine.from(), length);
-            MemorySegment.copy(mine.into(), 0, into, type, intoOffset + offset, length);
+        long bytes = Math.multiplyExact(count, elementSize);
+        if (into.isNative() && from.isNative()) {
+            ReductionLoops.combine(operator, type, into, intoOffset, from, fromOffset, bytes);
+            return;
         }
-    }
-
-    private Blocks blocks() {
-        Blocks mine = blocks.get();
-        if (mine == null) {
-            mine = new Blocks(
-                    Array.newInstance(type.carrier(), blockLength), Array.newInstance(type.carrier(), blockLength));
-            blocks.set(mine);
+        MemorySegment blocks = TWO_BLOCKS.get();
+        for (long done = 0; done < bytes; done += BLOCK_BYTES) {
+            long length = Math.min(BLOCK_BYTES, bytes - done);
+            MemorySegment.copy(into, intoOffset + done, blocks, 0, length);
+            MemorySegment.copy(from, fromOffset + done, blocks, BLOCK_BYTES, length);
+            ReductionLoops.combine(operator, type, blocks, 0, blocks, BLOCK_BYTES, length);
+            MemorySegment.copy(blocks, 0, into, intoOffset + done, length);
         }
-        return mine;
     }
 
     @Override

@@ -1,84 +1,190 @@
 package dev.floe.engine.api;
 
-import dev.floe.engine.api.PrimitiveReduction.Operator;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_CHAR_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
-/** The arithmetic of the built-in reductions. Each operator has a loop of its own, so that the JIT vectorises it. */
+import dev.floe.engine.api.PrimitiveReduction.Operator;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * The arithmetic of the built-in reductions: {@code a} from offset {@code x} on is combined with {@code b} from
+ * {@code y} on, for {@code n} bytes. Each operator has a loop of its own, and each access casts its segment, so that the
+ * JIT can move all checks out of the loops whatever other segments the program uses.
+ */
 final class ReductionLoops {
+    private static final Class<? extends MemorySegment> NATIVE = MemorySegment.NULL.getClass();
+
     private ReductionLoops() {}
 
-    static void combine(Operator operator, Object into, Object from, int count) {
-        switch (into) {
-            case double[] a -> doubles(operator, a, (double[]) from, count);
-            case long[] a -> longs(operator, a, (long[]) from, count);
-            case int[] a -> ints(operator, a, (int[]) from, count);
-            case float[] a -> floats(operator, a, (float[]) from, count);
-            case short[] a -> shorts(operator, a, (short[]) from, count);
-            case char[] a -> chars(operator, a, (char[]) from, count);
-            default -> bytes(operator, (byte[]) into, (byte[]) from, count);
+    /** Both segments must be native. */
+    static void combine(Operator operator, Class<?> type, MemorySegment a, long x, MemorySegment b, long y, long n) {
+        if (operator.isBitwise()) bits(operator, a, x, b, y, n);
+        else if (type == double.class) doubles(operator, a, x, b, y, n);
+        else if (type == long.class) longs(operator, a, x, b, y, n);
+        else if (type == int.class) ints(operator, a, x, b, y, n);
+        else if (type == float.class) floats(operator, a, x, b, y, n);
+        else if (type == short.class) shorts(operator, a, x, b, y, n);
+        else if (type == char.class) chars(operator, a, x, b, y, n);
+        else bytes(operator, a, x, b, y, n);
+    }
+
+    /** Bits do not care about the type, so they go by words, and then by the bytes that are left. */
+    private static void bits(Operator operator, MemorySegment a, long x, MemorySegment b, long y, long n) {
+        long words = n & -8;
+        if (operator == Operator.AND) {
+            for (long i = 0; i < words; i += 8) put(a, x + i, getLong(a, x + i) & getLong(b, y + i));
+            for (long i = words; i < n; i++) put(a, x + i, (byte) (getByte(a, x + i) & getByte(b, y + i)));
+        } else if (operator == Operator.OR) {
+            for (long i = 0; i < words; i += 8) put(a, x + i, getLong(a, x + i) | getLong(b, y + i));
+            for (long i = words; i < n; i++) put(a, x + i, (byte) (getByte(a, x + i) | getByte(b, y + i)));
+        } else {
+            for (long i = 0; i < words; i += 8) put(a, x + i, getLong(a, x + i) ^ getLong(b, y + i));
+            for (long i = words; i < n; i++) put(a, x + i, (byte) (getByte(a, x + i) ^ getByte(b, y + i)));
         }
     }
 
-    private static void doubles(Operator operator, double[] a, double[] b, int count) {
-        if (operator == Operator.SUM) for (int i = 0; i < count; i++) a[i] = a[i] + b[i];
-        if (operator == Operator.PRODUCT) for (int i = 0; i < count; i++) a[i] = a[i] * b[i];
-        if (operator == Operator.MIN) for (int i = 0; i < count; i++) a[i] = Math.min(a[i], b[i]);
-        if (operator == Operator.MAX) for (int i = 0; i < count; i++) a[i] = Math.max(a[i], b[i]);
+    private static void doubles(Operator operator, MemorySegment a, long x, MemorySegment b, long y, long n) {
+        if (operator == Operator.SUM) {
+            for (long i = 0; i < n; i += 8) put(a, x + i, getDouble(a, x + i) + getDouble(b, y + i));
+        } else if (operator == Operator.PRODUCT) {
+            for (long i = 0; i < n; i += 8) put(a, x + i, getDouble(a, x + i) * getDouble(b, y + i));
+        } else if (operator == Operator.MIN) {
+            for (long i = 0; i < n; i += 8) put(a, x + i, Math.min(getDouble(a, x + i), getDouble(b, y + i)));
+        } else {
+            for (long i = 0; i < n; i += 8) put(a, x + i, Math.max(getDouble(a, x + i), getDouble(b, y + i)));
+        }
     }
 
-    private static void longs(Operator operator, long[] a, long[] b, int count) {
-        if (operator == Operator.SUM) for (int i = 0; i < count; i++) a[i] = a[i] + b[i];
-        if (operator == Operator.PRODUCT) for (int i = 0; i < count; i++) a[i] = a[i] * b[i];
-        if (operator == Operator.MIN) for (int i = 0; i < count; i++) a[i] = Math.min(a[i], b[i]);
-        if (operator == Operator.MAX) for (int i = 0; i < count; i++) a[i] = Math.max(a[i], b[i]);
-        if (operator == Operator.AND) for (int i = 0; i < count; i++) a[i] = a[i] & b[i];
-        if (operator == Operator.OR) for (int i = 0; i < count; i++) a[i] = a[i] | b[i];
-        if (operator == Operator.XOR) for (int i = 0; i < count; i++) a[i] = a[i] ^ b[i];
+    private static void longs(Operator operator, MemorySegment a, long x, MemorySegment b, long y, long n) {
+        if (operator == Operator.SUM) {
+            for (long i = 0; i < n; i += 8) put(a, x + i, getLong(a, x + i) + getLong(b, y + i));
+        } else if (operator == Operator.PRODUCT) {
+            for (long i = 0; i < n; i += 8) put(a, x + i, getLong(a, x + i) * getLong(b, y + i));
+        } else if (operator == Operator.MIN) {
+            for (long i = 0; i < n; i += 8) put(a, x + i, Math.min(getLong(a, x + i), getLong(b, y + i)));
+        } else {
+            for (long i = 0; i < n; i += 8) put(a, x + i, Math.max(getLong(a, x + i), getLong(b, y + i)));
+        }
     }
 
-    private static void ints(Operator operator, int[] a, int[] b, int count) {
-        if (operator == Operator.SUM) for (int i = 0; i < count; i++) a[i] = a[i] + b[i];
-        if (operator == Operator.PRODUCT) for (int i = 0; i < count; i++) a[i] = a[i] * b[i];
-        if (operator == Operator.MIN) for (int i = 0; i < count; i++) a[i] = Math.min(a[i], b[i]);
-        if (operator == Operator.MAX) for (int i = 0; i < count; i++) a[i] = Math.max(a[i], b[i]);
-        if (operator == Operator.AND) for (int i = 0; i < count; i++) a[i] = a[i] & b[i];
-        if (operator == Operator.OR) for (int i = 0; i < count; i++) a[i] = a[i] | b[i];
-        if (operator == Operator.XOR) for (int i = 0; i < count; i++) a[i] = a[i] ^ b[i];
+    private static void ints(Operator operator, MemorySegment a, long x, MemorySegment b, long y, long n) {
+        if (operator == Operator.SUM) {
+            for (long i = 0; i < n; i += 4) put(a, x + i, getInt(a, x + i) + getInt(b, y + i));
+        } else if (operator == Operator.PRODUCT) {
+            for (long i = 0; i < n; i += 4) put(a, x + i, getInt(a, x + i) * getInt(b, y + i));
+        } else if (operator == Operator.MIN) {
+            for (long i = 0; i < n; i += 4) put(a, x + i, Math.min(getInt(a, x + i), getInt(b, y + i)));
+        } else {
+            for (long i = 0; i < n; i += 4) put(a, x + i, Math.max(getInt(a, x + i), getInt(b, y + i)));
+        }
     }
 
-    private static void floats(Operator operator, float[] a, float[] b, int count) {
-        if (operator == Operator.SUM) for (int i = 0; i < count; i++) a[i] = a[i] + b[i];
-        if (operator == Operator.PRODUCT) for (int i = 0; i < count; i++) a[i] = a[i] * b[i];
-        if (operator == Operator.MIN) for (int i = 0; i < count; i++) a[i] = Math.min(a[i], b[i]);
-        if (operator == Operator.MAX) for (int i = 0; i < count; i++) a[i] = Math.max(a[i], b[i]);
+    private static void floats(Operator operator, MemorySegment a, long x, MemorySegment b, long y, long n) {
+        if (operator == Operator.SUM) {
+            for (long i = 0; i < n; i += 4) put(a, x + i, getFloat(a, x + i) + getFloat(b, y + i));
+        } else if (operator == Operator.PRODUCT) {
+            for (long i = 0; i < n; i += 4) put(a, x + i, getFloat(a, x + i) * getFloat(b, y + i));
+        } else if (operator == Operator.MIN) {
+            for (long i = 0; i < n; i += 4) put(a, x + i, Math.min(getFloat(a, x + i), getFloat(b, y + i)));
+        } else {
+            for (long i = 0; i < n; i += 4) put(a, x + i, Math.max(getFloat(a, x + i), getFloat(b, y + i)));
+        }
     }
 
-    private static void shorts(Operator operator, short[] a, short[] b, int count) {
-        if (operator == Operator.SUM) for (int i = 0; i < count; i++) a[i] = (short) (a[i] + b[i]);
-        if (operator == Operator.PRODUCT) for (int i = 0; i < count; i++) a[i] = (short) (a[i] * b[i]);
-        if (operator == Operator.MIN) for (int i = 0; i < count; i++) a[i] = (short) Math.min(a[i], b[i]);
-        if (operator == Operator.MAX) for (int i = 0; i < count; i++) a[i] = (short) Math.max(a[i], b[i]);
-        if (operator == Operator.AND) for (int i = 0; i < count; i++) a[i] = (short) (a[i] & b[i]);
-        if (operator == Operator.OR) for (int i = 0; i < count; i++) a[i] = (short) (a[i] | b[i]);
-        if (operator == Operator.XOR) for (int i = 0; i < count; i++) a[i] = (short) (a[i] ^ b[i]);
+    private static void shorts(Operator operator, MemorySegment a, long x, MemorySegment b, long y, long n) {
+        if (operator == Operator.SUM) {
+            for (long i = 0; i < n; i += 2) put(a, x + i, (short) (getShort(a, x + i) + getShort(b, y + i)));
+        } else if (operator == Operator.PRODUCT) {
+            for (long i = 0; i < n; i += 2) put(a, x + i, (short) (getShort(a, x + i) * getShort(b, y + i)));
+        } else if (operator == Operator.MIN) {
+            for (long i = 0; i < n; i += 2) put(a, x + i, (short) Math.min(getShort(a, x + i), getShort(b, y + i)));
+        } else {
+            for (long i = 0; i < n; i += 2) put(a, x + i, (short) Math.max(getShort(a, x + i), getShort(b, y + i)));
+        }
     }
 
-    private static void chars(Operator operator, char[] a, char[] b, int count) {
-        if (operator == Operator.SUM) for (int i = 0; i < count; i++) a[i] = (char) (a[i] + b[i]);
-        if (operator == Operator.PRODUCT) for (int i = 0; i < count; i++) a[i] = (char) (a[i] * b[i]);
-        if (operator == Operator.MIN) for (int i = 0; i < count; i++) a[i] = (char) Math.min(a[i], b[i]);
-        if (operator == Operator.MAX) for (int i = 0; i < count; i++) a[i] = (char) Math.max(a[i], b[i]);
-        if (operator == Operator.AND) for (int i = 0; i < count; i++) a[i] = (char) (a[i] & b[i]);
-        if (operator == Operator.OR) for (int i = 0; i < count; i++) a[i] = (char) (a[i] | b[i]);
-        if (operator == Operator.XOR) for (int i = 0; i < count; i++) a[i] = (char) (a[i] ^ b[i]);
+    private static void chars(Operator operator, MemorySegment a, long x, MemorySegment b, long y, long n) {
+        if (operator == Operator.SUM) {
+            for (long i = 0; i < n; i += 2) put(a, x + i, (char) (getChar(a, x + i) + getChar(b, y + i)));
+        } else if (operator == Operator.PRODUCT) {
+            for (long i = 0; i < n; i += 2) put(a, x + i, (char) (getChar(a, x + i) * getChar(b, y + i)));
+        } else if (operator == Operator.MIN) {
+            for (long i = 0; i < n; i += 2) put(a, x + i, (char) Math.min(getChar(a, x + i), getChar(b, y + i)));
+        } else {
+            for (long i = 0; i < n; i += 2) put(a, x + i, (char) Math.max(getChar(a, x + i), getChar(b, y + i)));
+        }
     }
 
-    private static void bytes(Operator operator, byte[] a, byte[] b, int count) {
-        if (operator == Operator.SUM) for (int i = 0; i < count; i++) a[i] = (byte) (a[i] + b[i]);
-        if (operator == Operator.PRODUCT) for (int i = 0; i < count; i++) a[i] = (byte) (a[i] * b[i]);
-        if (operator == Operator.MIN) for (int i = 0; i < count; i++) a[i] = (byte) Math.min(a[i], b[i]);
-        if (operator == Operator.MAX) for (int i = 0; i < count; i++) a[i] = (byte) Math.max(a[i], b[i]);
-        if (operator == Operator.AND) for (int i = 0; i < count; i++) a[i] = (byte) (a[i] & b[i]);
-        if (operator == Operator.OR) for (int i = 0; i < count; i++) a[i] = (byte) (a[i] | b[i]);
-        if (operator == Operator.XOR) for (int i = 0; i < count; i++) a[i] = (byte) (a[i] ^ b[i]);
+    private static void bytes(Operator operator, MemorySegment a, long x, MemorySegment b, long y, long n) {
+        if (operator == Operator.SUM) {
+            for (long i = 0; i < n; i++) put(a, x + i, (byte) (getByte(a, x + i) + getByte(b, y + i)));
+        } else if (operator == Operator.PRODUCT) {
+            for (long i = 0; i < n; i++) put(a, x + i, (byte) (getByte(a, x + i) * getByte(b, y + i)));
+        } else if (operator == Operator.MIN) {
+            for (long i = 0; i < n; i++) put(a, x + i, (byte) Math.min(getByte(a, x + i), getByte(b, y + i)));
+        } else {
+            for (long i = 0; i < n; i++) put(a, x + i, (byte) Math.max(getByte(a, x + i), getByte(b, y + i)));
+        }
+    }
+
+    private static double getDouble(MemorySegment segment, long offset) {
+        return NATIVE.cast(segment).get(JAVA_DOUBLE_UNALIGNED, offset);
+    }
+
+    private static long getLong(MemorySegment segment, long offset) {
+        return NATIVE.cast(segment).get(JAVA_LONG_UNALIGNED, offset);
+    }
+
+    private static int getInt(MemorySegment segment, long offset) {
+        return NATIVE.cast(segment).get(JAVA_INT_UNALIGNED, offset);
+    }
+
+    private static float getFloat(MemorySegment segment, long offset) {
+        return NATIVE.cast(segment).get(JAVA_FLOAT_UNALIGNED, offset);
+    }
+
+    private static short getShort(MemorySegment segment, long offset) {
+        return NATIVE.cast(segment).get(JAVA_SHORT_UNALIGNED, offset);
+    }
+
+    private static char getChar(MemorySegment segment, long offset) {
+        return NATIVE.cast(segment).get(JAVA_CHAR_UNALIGNED, offset);
+    }
+
+    private static byte getByte(MemorySegment segment, long offset) {
+        return NATIVE.cast(segment).get(JAVA_BYTE, offset);
+    }
+
+    private static void put(MemorySegment segment, long offset, double value) {
+        NATIVE.cast(segment).set(JAVA_DOUBLE_UNALIGNED, offset, value);
+    }
+
+    private static void put(MemorySegment segment, long offset, long value) {
+        NATIVE.cast(segment).set(JAVA_LONG_UNALIGNED, offset, value);
+    }
+
+    private static void put(MemorySegment segment, long offset, int value) {
+        NATIVE.cast(segment).set(JAVA_INT_UNALIGNED, offset, value);
+    }
+
+    private static void put(MemorySegment segment, long offset, float value) {
+        NATIVE.cast(segment).set(JAVA_FLOAT_UNALIGNED, offset, value);
+    }
+
+    private static void put(MemorySegment segment, long offset, short value) {
+        NATIVE.cast(segment).set(JAVA_SHORT_UNALIGNED, offset, value);
+    }
+
+    private static void put(MemorySegment segment, long offset, char value) {
+        NATIVE.cast(segment).set(JAVA_CHAR_UNALIGNED, offset, value);
+    }
+
+    private static void put(MemorySegment segment, long offset, byte value) {
+        NATIVE.cast(segment).set(JAVA_BYTE, offset, value);
     }
 }

@@ -14,6 +14,7 @@ import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
@@ -44,12 +45,12 @@ class ReductionTest {
     /** Combines more than one block, at odd offsets, and looks one element further. */
     private static void check(
             List<ValueLayout> types, Function<ValueLayout, Reduction> reduction, LongBinaryOperator operator) {
-        int count = 4100;
+        int count = 4101;
         Random random = new Random(1);
         for (ValueLayout type : types) {
             long size = type.byteSize();
-            MemorySegment into = MemorySegment.ofArray(new long[count + 2]);
-            MemorySegment from = MemorySegment.ofArray(new long[count + 2]);
+            MemorySegment into = Arena.ofAuto().allocate(8L * (count + 2));
+            MemorySegment from = Arena.ofAuto().allocate(into.byteSize());
             MemorySegment expected = MemorySegment.ofArray(new long[count + 2]);
             for (int i = 0; i <= count; i++) {
                 // A product of zero and a negative number would be -0.0, which a long cannot stand for.
@@ -58,8 +59,12 @@ class ReductionTest {
                 put(expected, type, 1 + i * size, i < count ? operator.applyAsLong(a, b) : a);
             }
 
-            reduction.apply(type).combine(into, 1, from, 3, count);
+            MemorySegment onHeap = MemorySegment.ofArray(into.toArray(JAVA_BYTE));
 
+            reduction.apply(type).combine(into, 1, from, 3, count);
+            reduction.apply(type).combine(onHeap, 1, from, 3, count);
+
+            assertThat(onHeap.mismatch(into)).isEqualTo(-1);
             assertThat(into.mismatch(expected)).as(reduction.apply(type).name()).isEqualTo(-1);
         }
     }
