@@ -14,7 +14,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -50,6 +52,27 @@ public final class InfoCommand extends FloeCommand {
 
     @Mixin
     VariableOptions variables;
+
+    @Option(names = "-p", description = "Show the context: the components and resources that a worker gets.")
+    boolean context;
+
+    @Option(names = "-w", description = "Open a worker, and show it.")
+    boolean worker;
+
+    @Option(names = "-e", description = "Connect an endpoint, and show its protocol table.")
+    boolean endpoint;
+
+    @Option(
+            names = "-u",
+            paramLabel = "FEATURES",
+            description = "The features for -p, -w and -e (default: t): " + Feature.LETTERS + ".")
+    String features = "t";
+
+    @Option(
+            names = "-P",
+            paramLabel = "PLACEMENT",
+            description = "Where the peer of -e is: self (default), intra (this host) or inter (another host).")
+    TrialWorker.Placement placement = TrialWorker.Placement.SELF;
 
     @Option(names = "--all", description = "Show everything, with variables of every level.")
     boolean all;
@@ -94,7 +117,8 @@ public final class InfoCommand extends FloeCommand {
     }
 
     private boolean asksForNothing() {
-        return !(version
+        return !(asksForWorker()
+                || version
                 || build
                 || system
                 || asksForDevices()
@@ -102,6 +126,10 @@ public final class InfoCommand extends FloeCommand {
                 || variables.asksForAny()
                 || performanceVariables
                 || categories);
+    }
+
+    private boolean asksForWorker() {
+        return context || worker || endpoint;
     }
 
     private boolean asksForDevices() {
@@ -118,11 +146,28 @@ public final class InfoCommand extends FloeCommand {
         if (all || version || asksForNothing()) sections.add(HostSections.version());
         if (all || build) sections.add(HostSections.build());
         if (all || system) sections.add(HostSections.system());
+        if (all || asksForNothing() || asksForDevices() || asksForWorker()) sections.addAll(engineSections());
         if (all || variables.asksForAny()) sections.add(listing(OwnCatalog.variables()));
         return sections;
     }
 
+    private List<Section> engineSections() {
+        Set<Feature> wanted = Feature.parse(features);
+        List<Section> sections = new ArrayList<>();
+        try (TrialWorker trial = new TrialWorker(endpoint ? placement : TrialWorker.Placement.SELF)) {
+            EngineSections answers = new EngineSections(trial);
+            if (all || asksForNothing()) sections.add(answers.components());
+            if (all || asksForDevices()) sections.add(answers.transports(transport));
+            if (context) sections.add(answers.context(wanted));
+            if (worker) sections.add(answers.worker());
+            if (endpoint) sections.add(answers.endpoint(wanted, placement.name().toLowerCase(Locale.ROOT)));
+        }
+        return sections;
+    }
+
     private List<Section> librarySections(Library asked) {
+        if (asksForWorker())
+            throw new FloeException("-p, -w and -e describe Floe's own workers, and do not go with --of");
         if (timeout < 1) throw new FloeException("--timeout takes at least 1 second, not " + timeout);
         Installation installation = Installation.require(asked, prefix);
         LibraryReport report = new LibraryProbe(installation, Duration.ofSeconds(timeout)).read();

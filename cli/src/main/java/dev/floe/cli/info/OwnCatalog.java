@@ -1,6 +1,11 @@
 package dev.floe.cli.info;
 
 import dev.floe.engine.bootstrap.Bootstrap;
+import dev.floe.engine.catalog.Catalog;
+import dev.floe.engine.collective.Chooser;
+import dev.floe.engine.component.ComponentStatus;
+import dev.floe.engine.spi.TransportProvider;
+import dev.floe.engine.variable.Handle;
 import dev.floe.engine.variable.Registry;
 import dev.floe.engine.variable.Resolved;
 import dev.floe.engine.variable.Variable;
@@ -8,7 +13,10 @@ import dev.floe.probes.library.Parameter;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Floe's own variables and components. */
 public final class OwnCatalog {
@@ -16,13 +24,28 @@ public final class OwnCatalog {
 
     /** The process's registry, with every variable declared. */
     public static Registry registry() {
-        Bootstrap.components();
+        Catalog.declareVariables();
         return Registry.global();
     }
 
     /** The names of the components, by framework. */
     public static Map<String, List<String>> components() {
-        return Map.of();
+        List<String> transports = Stream.concat(
+                        Catalog.transports().stream(),
+                        ServiceLoader.load(TransportProvider.class).stream().map(ServiceLoader.Provider::get))
+                .map(TransportProvider::name)
+                .toList();
+        Map<String, List<String>> names = new TreeMap<>(Map.of("transport", transports));
+        names.put("collective", names(Chooser.framework().statuses()));
+        // A misspelt selection must not hide the names that it should have used.
+        try (Handle _ = registry().override("bootstrap", "all")) {
+            names.put("bootstrap", names(Bootstrap.components()));
+        }
+        return names;
+    }
+
+    private static List<String> names(List<ComponentStatus> components) {
+        return components.stream().map(ComponentStatus::name).toList();
     }
 
     /** The variables by name, in the shape that those of the native libraries have. */

@@ -50,6 +50,7 @@ record Section(String key, Supplier<Object> json, Consumer<PrintWriter> text, Co
         facts.forEach((key, value) -> {
             String shown = switch (value) {
                 case Long bytes when key.endsWith("Bytes") -> Text.bytes(bytes);
+                case Long nanos when key.endsWith("Nanos") -> Text.duration(nanos);
                 case List<?> list ->
                     list.isEmpty() ? "none" : list.stream().map(String::valueOf).collect(Collectors.joining(", "));
                 default -> value.toString();
@@ -61,7 +62,7 @@ record Section(String key, Supplier<Object> json, Consumer<PrintWriter> text, Co
 
     private static String label(String key) {
         if (key.contains(" ")) return key;
-        return key.replaceFirst("Bytes$", "")
+        return key.replaceFirst("(Bytes|Nanos)$", "")
                 .replaceAll("(?<=[a-z])(?=[A-Z])", " ")
                 .toLowerCase(Locale.ROOT);
     }
