@@ -92,6 +92,10 @@ final class JobScript {
 
     private void export(Word word) {
         String name = word.text().split("=", 2)[0];
+        if (name.isEmpty()) {
+            gathered.findings.add(Finding.unreadable(
+                    new Place(file, word.line()), "The shell allows no space around '=' in an export."));
+        }
         exportedNames.add(name);
         Assignment earlier = unexported.remove(name);
         if (ASSIGNMENT.matcher(word.text()).matches()) assign(word);
@@ -100,6 +104,8 @@ final class JobScript {
 
     private void assign(Word word) {
         String[] parts = word.text().split("=", 2);
+        // A setting that is extended, as in A=$A,b, is not lost.
+        if (shell.wasExpanded(parts[0])) run(List.of());
         shell.define(parts[0], new Word(parts[1], word.known(), word.line()));
         Optional<Assignment> setting = Assignment.ofEnvironment(
                 parts[0], word.known() ? parts[1] : null, Layer.EXPORT, new Place(file, word.line()));

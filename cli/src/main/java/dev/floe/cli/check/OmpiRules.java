@@ -65,7 +65,8 @@ final class OmpiRules extends LibraryRules {
                     "misread-value",
                     "Open MPI keeps quotes and a trailing comment as part of the value. Remove them."));
         }
-        String text = fromFile ? value.replaceFirst("\\s+#.*", "") : value;
+        // mpirun copies a file's values into the environment, comments included.
+        String text = value.replaceFirst("(?<=\\w)\\s+#.*", "");
         if (variable.type().equals("bool")) {
             boolean fine = BOOLEANS.contains(text) || text.matches("-?\\d*");
             return fine ? List.of() : rejected(assignment, "Write 0, 1, true, false, yes or no, in lower case.");

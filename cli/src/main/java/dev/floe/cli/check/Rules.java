@@ -11,6 +11,11 @@ interface Rules {
         return name;
     }
 
+    /** The general names that this one overrides for its own transport only. */
+    default List<String> generalNames(String name) {
+        return List.of();
+    }
+
     /** Of two names for one variable, the higher wins wherever each is set. */
     default int strength(String name) {
         return 0;

@@ -16,13 +16,26 @@ final class Shadows {
     static List<Finding> find(Gathered gathered, Map<Product, Rules> rules) {
         Map<Assignment, Finding> losers = new LinkedHashMap<>();
         for (List<Assignment> command : gathered.commands) {
-            rules.forEach((product, productRules) -> Stream.concat(gathered.ambient.stream(), command.stream())
-                    .filter(assignment -> assignment.product() == product)
-                    .collect(Collectors.groupingBy(assignment -> productRules.variable(assignment.name())))
-                    .values()
-                    .forEach(rivals -> compete(rivals, productRules, losers)));
+            rules.forEach((product, productRules) -> {
+                Map<String, List<Assignment>> byVariable = Stream.concat(gathered.ambient.stream(), command.stream())
+                        .filter(assignment -> assignment.product() == product)
+                        .collect(Collectors.groupingBy(assignment -> productRules.variable(assignment.name())));
+                byVariable.values().forEach(rivals -> compete(rivals, productRules, losers));
+                byVariable.values().forEach(rivals -> narrow(rivals.getLast(), byVariable, productRules, losers));
+            });
         }
         return List.copyOf(losers.values());
+    }
+
+    private static void narrow(
+            Assignment specific,
+            Map<String, List<Assignment>> byVariable,
+            Rules rules,
+            Map<Assignment, Finding> losers) {
+        String message = "For one transport it is shadowed by " + specific.written() + " (" + specific.place() + ").";
+        rules.generalNames(specific.name()).stream()
+                .flatMap(name -> byVariable.getOrDefault(name, List.of()).stream())
+                .forEach(general -> losers.putIfAbsent(general, general.note("shadowed", message)));
     }
 
     private static void compete(List<Assignment> rivals, Rules rules, Map<Assignment, Finding> losers) {
@@ -36,7 +49,10 @@ final class Shadows {
         if (value == null) return;
         String message = "It is shadowed by " + winner.written() + "=" + value + " (" + winner.place() + ").";
         for (Assignment loser : weakestFirst) {
-            if (value.equals(loser.value())) continue;
+            boolean alternatives = loser.layer() == Layer.NAMED_FILE
+                    && winner.layer() == Layer.NAMED_FILE
+                    && !loser.place().source().equals(winner.place().source());
+            if (alternatives || value.equals(loser.value())) continue;
             boolean meantAsDefault = loser.layer() == Layer.SYSTEM_FILE;
             losers.putIfAbsent(
                     loser, meantAsDefault ? loser.note("shadowed", message) : loser.warning("shadowed", message));

@@ -2,8 +2,10 @@ package dev.floe.cli.check;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -26,6 +28,7 @@ final class ShellWords {
     private final List<Word> words = new ArrayList<>();
     private final StringBuilder word = new StringBuilder();
     private final List<String> hereDocuments = new ArrayList<>();
+    private final Set<String> expanded = new HashSet<>();
     private boolean inWord;
     private boolean known = true;
     private int wordLine;
@@ -38,7 +41,13 @@ final class ShellWords {
         this.commands = commands;
     }
 
+    /** Whether the script has used the variable since it last set it. */
+    boolean wasExpanded(String name) {
+        return expanded.contains(name);
+    }
+
     void define(String name, Word value) {
+        expanded.remove(name);
         if (value.known()) variables.put(name, value.text());
         else variables.remove(name);
     }
@@ -125,6 +134,7 @@ final class ShellWords {
         }
         at = variable.end();
         String name = variable.group(variable.group(1) != null ? 1 : 2);
+        expanded.add(name);
         String value = variables.getOrDefault(name, variable.group(3));
         // The length bounds a script that doubles a variable again and again.
         if (value == null || value.length() > 16_384) {

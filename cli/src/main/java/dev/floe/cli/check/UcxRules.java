@@ -49,6 +49,16 @@ final class UcxRules extends LibraryRules {
     }
 
     @Override
+    public List<String> generalNames(String name) {
+        Parameter variable = byName.get(name);
+        if (variable == null) return List.of();
+        return variable.synonyms()
+                .subList(
+                        variable.synonyms().indexOf(name) + 1,
+                        variable.synonyms().size());
+    }
+
+    @Override
     List<Finding> checkUnlisted(Assignment assignment) {
         return List.of(absentPart(assignment, "UCX_", OPTIONAL_PARTS)
                 .orElseGet(() -> assignment.unknown(nearest(assignment.name(), "UCX_"))));

@@ -58,7 +58,7 @@ final class DebuggingCheckups {
     }
 
     private static List<String> trial(long sibling) throws IOException {
-        List<String> command = new ArrayList<>(ChildJvm.command(SiblingTrial.class));
+        List<String> command = new ArrayList<>(ChildJvm.command(SiblingTrial.class, Path.of("/dev/null")));
         command.add(Long.toString(sibling));
         Program java = new Program(Path.of(command.removeFirst()));
         return java.run(command, List.of());

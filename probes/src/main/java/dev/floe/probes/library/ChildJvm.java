@@ -6,11 +6,11 @@ import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Starts a class of this module in a small JVM of its own, which leaves no crash files behind. */
+/** Starts a class of this module in a small JVM of its own, which dumps no core. */
 public final class ChildJvm {
     private ChildJvm() {}
 
-    public static List<String> command(Class<?> main) {
+    public static List<String> command(Class<?> main, Path crashFile) {
         return List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "--enable-native-access=ALL-UNNAMED",
@@ -19,7 +19,7 @@ public final class ChildJvm {
                 "-XX:TieredStopAtLevel=1",
                 "-XX:-UsePerfData",
                 "-XX:-CreateCoredumpOnCrash",
-                "-XX:+SuppressFatalErrorMessage",
+                "-XX:ErrorFile=" + crashFile,
                 "-cp",
                 location(main) + File.pathSeparator + location(FloeException.class),
                 main.getName());

@@ -17,6 +17,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,8 @@ public final class LibraryProbe {
     public static final Duration TIME_LIMIT = Duration.ofSeconds(60);
 
     private static final String ONLY_REPORTS = "dev.floe.probes.library.*;java.util.*;java.lang.*;!*";
+    private static final Pattern JVM_CRASH =
+            Pattern.compile("(?s)#\\s+(SIG\\w+) .*?Problematic frame:\\n# \\w\\s+([^\\n]*)");
 
     private final Installation installation;
     private final Duration timeLimit;
@@ -87,7 +91,7 @@ public final class LibraryProbe {
     }
 
     private ProcessBuilder child(Path scratch, List<String> trials) {
-        List<String> command = new ArrayList<>(ChildJvm.command(ProbeMain.class));
+        List<String> command = new ArrayList<>(ChildJvm.command(ProbeMain.class, scratch.resolve("crash")));
         command.addAll(
                 List.of(installation.library().name(), installation.file().toString()));
         command.addAll(List.of(scratch.resolve("report").toString(), Long.toString(timeLimit.toSeconds() + 5)));
@@ -117,17 +121,25 @@ public final class LibraryProbe {
         List<String> printed = new String(Files.readAllBytes(scratch.resolve("output")), UTF_8)
                 .lines()
                 .filter(line -> !line.isBlank())
+                // UCX repeats a complaint for each listing, under a new time stamp.
+                .map(line -> line.replaceFirst("^\\[[\\d.]+\\] .*? UCX +", ""))
                 .distinct()
                 .toList();
         if (child.exitValue() != 0 || !Files.exists(scratch.resolve("report"))) {
-            String how = child.exitValue() > 128 ? " crashed with signal " + (child.exitValue() - 128) : " failed";
-            List<String> last = printed.subList(Math.max(0, printed.size() - 6), printed.size());
-            throw new FloeException(subject + how + (last.isEmpty() ? "" : ": " + String.join("; ", last)));
+            throw new FloeException(subject + " " + failure(child.exitValue(), printed));
         }
         try (ObjectInputStream in = new ObjectInputStream(Files.newInputStream(scratch.resolve("report")))) {
             in.setObjectInputFilter(ObjectInputFilter.Config.createFilter(ONLY_REPORTS));
             return ((LibraryReport) in.readObject()).withMessages(printed);
         }
+    }
+
+    private static String failure(int status, List<String> printed) {
+        Matcher crash = JVM_CRASH.matcher(String.join("\n", printed));
+        if (crash.find()) return "crashed with " + crash.group(1) + " in " + crash.group(2);
+        List<String> last = printed.subList(Math.max(0, printed.size() - 6), printed.size());
+        return (status > 128 ? "crashed with signal " + (status - 128) : "failed")
+                + (last.isEmpty() ? "" : ": " + String.join("; ", last));
     }
 
     private static void delete(Path folder) throws IOException {

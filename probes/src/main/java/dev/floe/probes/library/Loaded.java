@@ -12,6 +12,8 @@ import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +35,7 @@ final class Loaded {
             .asSpreader(long[].class, SLOTS);
 
     private final SymbolLookup symbols;
+    private final Map<String, Long> addresses = new HashMap<>();
 
     private Loaded(SymbolLookup symbols) {
         this.symbols = symbols;
@@ -40,6 +43,8 @@ final class Loaded {
 
     /** Loads globally, since the plug-ins of some Open MPI builds expect to find its symbols that way. */
     static Loaded open(Path file) {
+        // Looking dlerror up clears the error, so that must be over before there is one.
+        LIBC.call("dlerror");
         long handle = LIBC.call("dlopen", file.toString(), RTLD_LAZY_GLOBAL);
         if (handle == 0) throw new FloeException(string(LIBC.call("dlerror")));
         return new Loaded(name -> Optional.of(LIBC.call("dlsym", handle, name))
@@ -52,9 +57,11 @@ final class Loaded {
     }
 
     long address(String symbol) {
-        return symbols.find(symbol)
-                .orElseThrow(() -> new FloeException("it has no " + symbol))
-                .address();
+        return addresses.computeIfAbsent(
+                symbol,
+                _ -> symbols.find(symbol)
+                        .orElseThrow(() -> new FloeException("it has no " + symbol))
+                        .address());
     }
 
     /** Calls a function that returns a pointer. Arguments are numbers, strings and segments. */

@@ -40,11 +40,12 @@ final class ProbeMain {
     }
 
     private static LibraryReport read(Library library, Path file, List<String> trials) {
+        // The JDK copies the environment at its first use, which must come before any change.
+        Map<String, String> users = System.getenv();
         HARMLESS_UCX.forEach(Loaded::setEnvironment);
         Loaded loaded = Loaded.open(file);
         // UCX reads the environment anew for a listing, which must show what the user chose.
-        if (library == Library.UCX)
-            HARMLESS_UCX.keySet().forEach(name -> Loaded.setEnvironment(name, System.getenv(name)));
+        if (library == Library.UCX) HARMLESS_UCX.keySet().forEach(name -> Loaded.setEnvironment(name, users.get(name)));
         return switch (library) {
             case UCX -> new UcxReader(loaded).read(trials);
             case OMPI, MPICH -> new MpiReader(loaded).read();
