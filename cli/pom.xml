@@ -48,6 +48,25 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+        <excludes>
+          <exclude>**/build.properties</exclude>
+        </excludes>
+      </resource>
+      <resource>
+        <directory>src/main/resources</directory>
+        <filtering>true</filtering>
+        <includes>
+          <include>**/build.properties</include>
+        </includes>
+      </resource>
+      <resource>
+        <!-- Fault reports quote the lines around a frame. -->
+        <directory>src/main/java</directory>
+      </resource>
+    </resources>
     <pluginManagement>
       <plugins>
         <plugin>

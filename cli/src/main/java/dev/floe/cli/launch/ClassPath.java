@@ -59,13 +59,13 @@ final class ClassPath {
         }
     }
 
-    static boolean holds(List<Path> entries, String className) {
+    static boolean holds(List<Path> entries, String resource) {
         try {
             URL[] urls = new URL[entries.size()];
             for (int i = 0; i < urls.length; i++)
                 urls[i] = entries.get(i).toUri().toURL();
             try (URLClassLoader loader = new URLClassLoader(urls, null)) {
-                return loader.findResource(className.replace('.', '/') + ".class") != null;
+                return loader.findResource(resource) != null;
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -56,9 +56,7 @@ public final class JobPlan {
 
     /** As {@code --mca NAME VALUE}. */
     public JobPlan set(String variable, String value) {
-        if (variable.contains("=")) {
-            throw new FloeException("write --mca NAME VALUE with a space, not --mca " + variable);
-        }
+
         settings.remove(variable);
         settings.put(variable, value);
         return this;

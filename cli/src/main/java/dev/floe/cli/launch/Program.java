@@ -31,7 +31,7 @@ public record Program(
 
     static Program ofClass(String mainClass, List<Path> classPath, List<String> arguments) {
         List<Path> whole = ClassPath.withEngine(classPath);
-        if (!ClassPath.holds(whole, mainClass)) {
+        if (!ClassPath.holds(whole, mainClass.replace('.', '/') + ".class")) {
             String cure = mainClass.endsWith(".jar")
                     ? "To run a jar, put -jar before it"
                     : "Give App.java, -jar FILE or -cp PATH CLASS";

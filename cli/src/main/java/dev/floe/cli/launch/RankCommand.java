@@ -2,10 +2,14 @@ package dev.floe.cli.launch;
 
 import dev.floe.engine.bootstrap.JobIdentity;
 import dev.floe.engine.catalog.Catalog;
+import dev.floe.engine.component.Framework;
 import dev.floe.engine.fault.Action;
 import dev.floe.engine.fault.FaultVariables;
+import dev.floe.engine.spi.TransportProvider;
 import dev.floe.engine.variable.Registry;
+import dev.floe.engine.variable.Resolved;
 import dev.floe.engine.variable.Settings;
+import dev.floe.engine.variable.Variable;
 import dev.floe.probes.debug.LaunchFlags;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -28,6 +32,19 @@ final class RankCommand {
         this.plan = plan;
         registry = registryOf(plan);
         warnings = registry.validate();
+        checkTransportNames();
+    }
+
+    /** Only a rank can know the names of a program's own transports. */
+    private void checkTransportNames() {
+        Resolved chosen = registry.get("transport");
+        String plugIns = "META-INF/services/" + TransportProvider.class.getName();
+        if (chosen.text().isEmpty() || ClassPath.holds(plan.program.classPath(), plugIns)) return;
+        Registry alone = new Registry(new Settings(List.of(chosen.setting()), List.of()));
+        Framework<TransportProvider> transports = new Framework<>(
+                chosen.name(), Variable.selection(chosen.name(), "").declareIn(alone));
+        Catalog.transports().forEach(transports::register);
+        transports.select();
     }
 
     private static Registry registryOf(JobPlan plan) {

@@ -12,6 +12,7 @@ import picocli.CommandLine.IParameterPreprocessor;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 
 /** What {@code run} and {@code exec} share: the program, and how each of its ranks is set up. */
@@ -106,6 +107,11 @@ final class RankOptions {
             for (int i = words.size() - 1; i >= 0; i--) {
                 String word = words.get(i);
                 if (!word.startsWith("-") || word.equals("--")) break;
+                if (word.equals("--mca") && i > 0 && words.get(i - 1).contains("=")) {
+                    throw new ParameterException(
+                            command.commandLine(),
+                            "write --mca NAME VALUE with a space, not --mca " + words.get(i - 1));
+                }
                 if (word.matches(BARE_JVM_OPTION)) words.set(i, "--jvm-option=" + word);
                 else if (word.startsWith("-J-")) words.set(i, "--jvm-option=" + word.substring(2));
                 else if (command.optionsMap().containsKey(word)) i -= valuesOf(command, word);

@@ -1,0 +1,160 @@
+package dev.floe.cli.packaging;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.floe.cli.Commands;
+import dev.floe.testing.Child;
+import dev.floe.testing.Needs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Each way in which a user gets Floe, away from the folder in which it was built. */
+class PackagesIT {
+    private static final String VERSION = System.getProperty("floe.version");
+    private static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
+
+    @TempDir
+    Path folder;
+
+    private Child start(Object... command) {
+        List<String> words = new ArrayList<>();
+        for (Object word : command) words.add(word.toString());
+        ProcessBuilder builder = new ProcessBuilder(words).directory(folder.toFile());
+        builder.environment().put("FLOE_DIR", folder.resolve("state").toString());
+        builder.environment().put("XDG_CACHE_HOME", folder.resolve("cache").toString());
+        return Child.start(builder);
+    }
+
+    private Child.Result run(Object... command) {
+        try (Child child = start(command)) {
+            return child.finish();
+        }
+    }
+
+    private Child.Result succeed(Object... command) {
+        Child.Result result = run(command);
+        assertThat(result.status()).as("%s gave %s", List.of(command), result).isZero();
+        return result;
+    }
+
+    private Path unpackArchive() throws IOException {
+        Path place = Files.createDirectory(folder.resolve("my tools"));
+        succeed("tar", "xzf", ROOT.resolve("cli/target/floe-" + VERSION + ".tar.gz"), "-C", place);
+        return place.resolve("floe-" + VERSION);
+    }
+
+    @Test
+    void theArchiveRunsTheDemoThroughALink() throws IOException {
+        Path home = unpackArchive();
+        Path link = Files.createSymbolicLink(folder.resolve("link"), folder.relativize(home.resolve("bin/floe")));
+        assertThat(succeed(link, "demo").out()).isNotBlank();
+        assertThat(home.resolve("share/bash-completion/completions/floe")).isNotEmptyFile();
+        for (String command : Commands.all().getSubcommands().keySet()) {
+            assertThat(home.resolve("share/man/man1/floe-" + command + ".1"))
+                    .content()
+                    .contains("\\-\\-help");
+        }
+
+        Child.Result noJava = Child.run(Map.of("FLOE_JAVA_HOME", folder.toString()), List.of(link.toString(), "ps"));
+        assertThat(noJava.err()).contains("not a JDK 25", "apt install");
+        assertThat(noJava.status()).isEqualTo(2);
+    }
+
+    @Test
+    void aCloneBuildsOnceAndAgainWhenItsSourcesChange() throws IOException {
+        Needs.program("git");
+        Needs.program("mvn");
+        // The working tree rather than its last commit, so that the test sees what is about to be committed.
+        String origin = folder.resolve("origin.git").toString();
+        succeed("git", "init", "-q", "--bare", origin);
+        succeed("git", "--git-dir", origin, "--work-tree", ROOT, "add", "-A");
+        succeed(
+                "git",
+                "--git-dir",
+                origin,
+                "--work-tree",
+                ROOT,
+                "-c",
+                "user.name=test",
+                "-c",
+                "user.email=test@invalid",
+                "-c",
+                "commit.gpgSign=false",
+                "commit",
+                "-qm",
+                "Test");
+        succeed("git", "clone", "-q", "file://" + origin, "my clone");
+        Path floe = folder.resolve("my clone/floe");
+
+        try (Child first = start(floe, "ps", "--json", "--state-dir", folder.resolve("none"));
+                Child second = start(floe, "demo")) {
+            Child.Result ps = first.finish();
+            Child.Result demo = second.finish();
+            assertThat(ps.out()).as(ps.err()).isEqualToIgnoringWhitespace("[]");
+            assertThat(demo.status()).as(demo.toString()).isZero();
+            assertThat(ps.err() + demo.err()).containsOnlyOnce("floe: building");
+        }
+        assertThat(succeed(floe, "ps").err()).doesNotContain("building");
+
+        Path source = floe.resolveSibling("engine/src/main/java/module-info.java");
+        var time = Files.getLastModifiedTime(source);
+        Files.setLastModifiedTime(Files.writeString(source, "}", StandardOpenOption.APPEND), time);
+        Child.Result broken = run(floe, "ps");
+        assertThat(broken.err()).contains("my clone/engine/src/main/java/module-info.java", "the build failed");
+        assertThat(broken.out()).isEmpty();
+    }
+
+    @Test
+    void aProjectThatDependsOnTheEngineAloneRunsOnBothPaths() throws IOException {
+        Path floe = unpackArchive().resolve("bin/floe");
+        Path engine = ROOT.resolve("engine/target/floe-engine-" + VERSION + ".jar");
+        Path project = folder.resolve("consumer");
+        succeed("cp", "-R", ROOT.resolve("cli/src/test/consumer"), project);
+
+        // A repository of its own, fed from the user's, keeps this build of the engine out of the user's.
+        Path repository = folder.resolve("repository");
+        install(repository, "floe", ROOT.resolve("pom.xml"), ".pom");
+        install(repository, "floe-engine", ROOT.resolve("engine/pom.xml"), ".pom");
+        install(repository, "floe-engine", engine, ".jar");
+        String users = Path.of(System.getProperty("floe.repository")).toUri().toString();
+        succeed(
+                "env",
+                "PLUGIN_REPOSITORY=" + users,
+                "JAVA_HOME=" + System.getProperty("java.home"),
+                Needs.program("mvn"),
+                "-B",
+                "-q",
+                "-f",
+                project,
+                "-s",
+                project.resolve("settings.xml"),
+                "-Dmaven.repo.local=" + repository,
+                "-Dfloe.version=" + VERSION,
+                "compiler:compile");
+
+        String path = engine + ":" + project.resolve("target/classes");
+        assertShowsUp(floe, Child.JAVA, "--enable-native-access=ALL-UNNAMED", "-cp", path, "example.Waiter");
+        assertShowsUp(
+                floe, Child.JAVA, "--enable-native-access=dev.floe.engine", "-p", path, "-m", "example/example.Waiter");
+    }
+
+    private static void install(Path repository, String artifact, Path file, String suffix) throws IOException {
+        Path version = Files.createDirectories(repository.resolve("dev/floe/" + artifact + "/" + VERSION));
+        Files.copy(file, version.resolve(artifact + "-" + VERSION + suffix));
+    }
+
+    private void assertShowsUp(Path floe, Object... command) {
+        try (Child program = start(command)) {
+            program.awaitOutput("joined");
+            assertThat(succeed(floe, "ps").out()).contains("Waiter", Long.toString(program.pid()), "running");
+            assertThat(program.finish()).isEqualTo(new Child.Result(0, "joined as rank 0\n", ""));
+        }
+    }
+}
