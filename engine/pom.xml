@@ -50,19 +50,47 @@
             </executions>
           </plugin>
           <plugin>
-            <artifactId>maven-javadoc-plugin</artifactId>
-            <version>3.12.0</version>
-            <configuration>
-              <doclint>all,-missing</doclint>
-              <notimestamp>true</notimestamp>
-              <quiet>true</quiet>
-              <detectOfflineLinks>false</detectOfflineLinks>
-            </configuration>
+            <!-- The javadoc plugin reads module-info.class with the JDK that runs Maven, which may be too old. -->
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
             <executions>
               <execution>
+                <id>javadoc</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>javadoc</executable>
+                  <classpathScope>compile</classpathScope>
+                  <arguments>
+                    <argument>--module-path</argument>
+                    <classpath/>
+                    <argument>--source-path=src/main/java</argument>
+                    <argument>--module=dev.floe.engine</argument>
+                    <argument>-Xdoclint:none</argument>
+                    <argument>-notimestamp</argument>
+                    <argument>-quiet</argument>
+                    <argument>--no-fonts</argument>
+                    <argument>-d</argument>
+                    <argument>${project.build.directory}/apidocs</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>javadoc</id>
                 <goals>
                   <goal>jar</goal>
                 </goals>
+                <configuration>
+                  <classifier>javadoc</classifier>
+                  <classesDirectory>${project.build.directory}/apidocs</classesDirectory>
+                </configuration>
               </execution>
             </executions>
           </plugin>
