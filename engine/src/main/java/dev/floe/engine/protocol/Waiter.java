@@ -25,7 +25,7 @@ public final class Waiter {
     boolean await(Operation request, Deadline deadline) {
         if (core.isThreadSafe()) return park(request, deadline);
         if (!request.isPending()) return true;
-        requireOutsideHandler();
+        requireOutsideHandler(request, deadline);
         backoff.reset();
         try {
             while (true) {
@@ -55,7 +55,7 @@ public final class Waiter {
                 try {
                     request.waiter = null;
                     if (!request.isPending()) return true;
-                    requireOutsideHandler();
+                    requireOutsideHandler(request, deadline);
                     if (deadline.hasPassed() || isInterrupted(request, deadline)) return !request.isPending();
                     request.waiter = Thread.currentThread();
                 } finally {
@@ -111,6 +111,12 @@ public final class Waiter {
             if (deadline.hasPassed() || Thread.currentThread().isInterrupted()) return 0;
             backoff.rest(deadline);
         }
+    }
+
+    // The caller of a blocking call never sees the request, so one that may not be awaited must not stay behind.
+    private void requireOutsideHandler(Operation request, Deadline deadline) {
+        if (core.progress.isPolling() && deadline.isEndless()) request.abandon();
+        requireOutsideHandler();
     }
 
     /** Needs the lock. */

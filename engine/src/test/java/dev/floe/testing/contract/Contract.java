@@ -1,0 +1,48 @@
+package dev.floe.testing.contract;
+
+import dev.floe.engine.Floe;
+import dev.floe.engine.Job;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * What every transport must do. Each public static method of the listed classes is a scenario for any number of ranks.
+ * As a program it runs them all in its job.
+ */
+public final class Contract {
+    private static final List<Class<?>> PARTS = List.of(TagContract.class, MessageContract.class, StreamContract.class);
+
+    private Contract() {}
+
+    public static List<Method> scenarios() {
+        return PARTS.stream()
+                .flatMap(part -> Arrays.stream(part.getDeclaredMethods()))
+                .filter(method -> Modifier.isPublic(method.getModifiers()))
+                .sorted(Comparator.comparing(Method::getName))
+                .toList();
+    }
+
+    /** Runs every scenario, with a barrier after each. */
+    public static void runAll(Party party) {
+        for (Method scenario : scenarios()) {
+            try {
+                scenario.invoke(null, party);
+            } catch (InvocationTargetException | IllegalAccessException e) {
+                throw new AssertionError(scenario.getName() + ": " + e.getCause(), e.getCause());
+            }
+            party.group().barrier();
+        }
+    }
+
+    public static void main(String[] arguments) {
+        try (Job job = Floe.join()) {
+            Party party = new Party(job, job.worker());
+            runAll(party);
+            System.out.println("kept the contract on " + party.toNext().transport());
+        }
+    }
+}
