@@ -19,11 +19,15 @@ import java.lang.foreign.MemorySegment;
 final class ReductionLoops {
     private static final Class<? extends MemorySegment> NATIVE = MemorySegment.NULL.getClass();
 
+    // The JIT does not optimise a loop that it has mostly seen run once or twice, so short operands keep out of them.
+    private static final long SHORT_BYTES = 256;
+
     private ReductionLoops() {}
 
     /** Both segments must be native. */
     static void combine(Operator operator, Class<?> type, MemorySegment a, long x, MemorySegment b, long y, long n) {
-        if (operator.isBitwise()) bits(operator, a, x, b, y, n);
+        if (n <= SHORT_BYTES) few(operator, type, a, x, b, y, n);
+        else if (operator.isBitwise()) bits(operator, a, x, b, y, n);
         else if (type == double.class) doubles(operator, a, x, b, y, n);
         else if (type == long.class) longs(operator, a, x, b, y, n);
         else if (type == int.class) ints(operator, a, x, b, y, n);
@@ -31,6 +35,47 @@ final class ReductionLoops {
         else if (type == short.class) shorts(operator, a, x, b, y, n);
         else if (type == char.class) chars(operator, a, x, b, y, n);
         else bytes(operator, a, x, b, y, n);
+    }
+
+    private static void few(
+            Operator operator, Class<?> type, MemorySegment a, long x, MemorySegment b, long y, long n) {
+        if (type == double.class) {
+            for (long i = 0; i < n; i += 8) put(a, x + i, real(operator, getDouble(a, x + i), getDouble(b, y + i)));
+        } else if (type == long.class) {
+            for (long i = 0; i < n; i += 8) put(a, x + i, integer(operator, getLong(a, x + i), getLong(b, y + i)));
+        } else if (type == int.class) {
+            for (long i = 0; i < n; i += 4) put(a, x + i, (int) integer(operator, getInt(a, x + i), getInt(b, y + i)));
+        } else if (type == float.class) {
+            for (long i = 0; i < n; i += 4)
+                put(a, x + i, (float) real(operator, getFloat(a, x + i), getFloat(b, y + i)));
+        } else if (type == short.class) {
+            for (long i = 0; i < n; i += 2)
+                put(a, x + i, (short) integer(operator, getShort(a, x + i), getShort(b, y + i)));
+        } else if (type == char.class) {
+            for (long i = 0; i < n; i += 2)
+                put(a, x + i, (char) integer(operator, getChar(a, x + i), getChar(b, y + i)));
+        } else {
+            for (long i = 0; i < n; i++) put(a, x + i, (byte) integer(operator, getByte(a, x + i), getByte(b, y + i)));
+        }
+    }
+
+    /** A double is so much wider than a float that rounding this result again gives the float operation's. */
+    private static double real(Operator operator, double a, double b) {
+        if (operator == Operator.SUM) return a + b;
+        if (operator == Operator.PRODUCT) return a * b;
+        return operator == Operator.MIN ? Math.min(a, b) : Math.max(a, b);
+    }
+
+    private static long integer(Operator operator, long a, long b) {
+        return switch (operator) {
+            case SUM -> a + b;
+            case PRODUCT -> a * b;
+            case MIN -> Math.min(a, b);
+            case MAX -> Math.max(a, b);
+            case AND -> a & b;
+            case OR -> a | b;
+            case XOR -> a ^ b;
+        };
     }
 
     /** Bits do not care about the type, so they go by words, and then by the bytes that are left. */

@@ -23,29 +23,34 @@ import java.util.Random;
 import java.util.function.Function;
 import java.util.function.LongBinaryOperator;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ReductionTest {
     private static final List<ValueLayout> INTEGERS =
             List.of(JAVA_BYTE, JAVA_CHAR_UNALIGNED, JAVA_SHORT_UNALIGNED, JAVA_INT_UNALIGNED, JAVA_LONG_UNALIGNED);
     private static final List<ValueLayout> REALS = List.of(JAVA_FLOAT_UNALIGNED, JAVA_DOUBLE_UNALIGNED);
 
-    @Test
-    void everyOperatorOnEveryTypeMatchesJava() {
+    @ParameterizedTest
+    @ValueSource(ints = {0, 7, 4101})
+    void everyOperatorOnEveryTypeMatchesJava(int count) {
         for (List<ValueLayout> types : List.of(INTEGERS, REALS)) {
-            check(types, Reduction::sum, Long::sum);
-            check(types, Reduction::product, (a, b) -> a * b);
-            check(types, Reduction::min, Math::min);
-            check(types, Reduction::max, Math::max);
+            check(count, types, Reduction::sum, Long::sum);
+            check(count, types, Reduction::product, (a, b) -> a * b);
+            check(count, types, Reduction::min, Math::min);
+            check(count, types, Reduction::max, Math::max);
         }
-        check(INTEGERS, Reduction::and, (a, b) -> a & b);
-        check(INTEGERS, Reduction::or, (a, b) -> a | b);
-        check(INTEGERS, Reduction::xor, (a, b) -> a ^ b);
+        check(count, INTEGERS, Reduction::and, (a, b) -> a & b);
+        check(count, INTEGERS, Reduction::or, (a, b) -> a | b);
+        check(count, INTEGERS, Reduction::xor, (a, b) -> a ^ b);
     }
 
-    /** Combines more than one block, at odd offsets, and looks one element further. */
+    /** Combines at odd offsets, and looks one element further. */
     private static void check(
-            List<ValueLayout> types, Function<ValueLayout, Reduction> reduction, LongBinaryOperator operator) {
-        int count = 4101;
+            int count,
+            List<ValueLayout> types,
+            Function<ValueLayout, Reduction> reduction,
+            LongBinaryOperator operator) {
         Random random = new Random(1);
         for (ValueLayout type : types) {
             long size = type.byteSize();
