@@ -145,14 +145,14 @@ final class EngineSections {
                         .toList());
         return Section.of("endpoint", json, out -> {
             out.println(Style.BOLD.of("Endpoint") + " to a peer placed " + placement + ", over "
-                    + Text.printable(endpoint.transport()));
+                    + Text.printable(endpoint.transport().isEmpty() ? "no transport" : endpoint.transport()));
             endpoint.rejected()
                     .forEach(
                             loser -> out.println(Text.printable("  not " + loser.transport() + ": " + loser.reason())));
             Table table = new Table("SERVICE", "SIZES", "PROTOCOL", "TRANSPORT", "VARIABLE");
             routes.forEach(
                     one -> table.row(one.service(), one.sizes(), one.protocol(), one.transport(), one.variable()));
-            table.print(out);
+            if (!table.isEmpty()) table.print(out);
         });
     }
 }

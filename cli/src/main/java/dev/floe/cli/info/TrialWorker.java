@@ -2,6 +2,8 @@ package dev.floe.cli.info;
 
 import dev.floe.engine.api.Endpoint;
 import dev.floe.engine.api.FloeException;
+import dev.floe.engine.api.Region;
+import dev.floe.engine.api.RemoteRegion;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.catalog.Catalog;
 import dev.floe.engine.component.CloseStack;
@@ -84,7 +86,8 @@ final class TrialWorker implements AutoCloseable {
         Endpoint far = peer.endpoint(0);
         MemorySegment sent = MemorySegment.ofArray(new long[1]);
         MemorySegment received = MemorySegment.ofArray(new long[1]);
-        for (Feature feature : features) {
+        // Without a transport there is no traffic to try, and the rejections are the answer.
+        for (Feature feature : near.transport().isEmpty() ? Set.<Feature>of() : features) {
             switch (feature) {
                 case TAG -> complete(near.isend(0, sent), far.ireceive(0, received));
                 case STREAM -> complete(near.stream().iwrite(sent), far.stream().iread(received));
@@ -92,8 +95,7 @@ final class TrialWorker implements AutoCloseable {
                     peer.onMessage(0, _ -> {});
                     complete(near.isendMessage(0, sent, sent));
                 }
-                case REMOTE_MEMORY, ATOMIC ->
-                    throw new FloeException("this build of the engine has no remote memory access");
+                case REMOTE_MEMORY, ATOMIC -> accessRemoteMemory(near);
                 case WAKEUP, ERROR_HANDLING -> {}
             }
         }
@@ -104,6 +106,19 @@ final class TrialWorker implements AutoCloseable {
                 .filter(endpoint -> endpoint.worker() == id)
                 .findFirst()
                 .orElseThrow();
+    }
+
+    private void accessRemoteMemory(Endpoint near) {
+        MemorySegment word = MemorySegment.ofArray(new long[1]);
+        MemorySegment target = peer.memory().allocate(Long.BYTES);
+        try (Region region = peer.memory().register(target);
+                RemoteRegion remote = near.unpack(region.key())) {
+            complete(remote.iput(0, word));
+            complete(remote.iget(0, word));
+            complete(remote.iatomicLong(RemoteRegion.Atomic.ADD, 0, 1, word));
+        } finally {
+            peer.memory().free(target);
+        }
     }
 
     private static void complete(Request... requests) {

@@ -7,6 +7,8 @@ import dev.floe.cli.Cli;
 import dev.floe.cli.Main;
 import dev.floe.testing.Child;
 import dev.floe.testing.Needs;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,6 +68,43 @@ class DoctorTest {
         assertThat(line(result, "interfaces")).startsWith("warning").contains("docker0");
         assertThat(line(result, "single copy")).startsWith("ok");
         assertThat(line(result, "gdb")).startsWith("ok");
+    }
+
+    @Test
+    void findsThatASandboxForbidsSingleCopyAndTracing() throws IOException {
+        Needs.program("gdb");
+        Path source = Files.writeString(folder.resolve("sandbox.c"), """
+                #include <errno.h>
+                #include <linux/filter.h>
+                #include <linux/seccomp.h>
+                #include <sys/prctl.h>
+                #include <sys/syscall.h>
+                #include <unistd.h>
+                int main(int count, char **words) {
+                    struct sock_filter steps[] = {
+                        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0),
+                        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_ptrace, 2, 0),
+                        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_process_vm_readv, 1, 0),
+                        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+                        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM)};
+                    struct sock_fprog filter = {5, steps};
+                    prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+                    prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter);
+                    return execv(words[1], words + 1);
+                }
+                """);
+        String sandbox = folder.resolve("sandbox").toString();
+        assertThat(Child.run(Map.of(), List.of(Needs.program("gcc").toString(), source.toString(), "-o", sandbox))
+                        .status())
+                .isZero();
+        List<String> command = new ArrayList<>(List.of(sandbox));
+        command.addAll(Child.java(Main.class, "doctor", "--json", "--prefix", folder.toString()));
+        Child.Result result = Child.run(Map.of("FLOE_DIR", folder + "/state"), command);
+
+        assertThat(result.status()).as(result.out()).isZero();
+        for (String name : List.of("single copy", "ptrace", "gdb")) {
+            assertThat(line(result, name)).startsWith("warning").contains("not permitted", "SYS_PTRACE");
+        }
     }
 
     private static String line(Child.Result result, String name) {

@@ -108,11 +108,12 @@ class InfoTest {
     @CsvSource({"self, self", "intra, shm", "inter, tcp"})
     void anEndpointShowsTheEnginesChoices(String placement, String transport) {
         try (Handle _ = OwnCatalog.registry().override("protocol_eager_limit", "1k")) {
-            JsonNode answer = json("-pwe", "-u", "tmsw", "-P", placement);
+            JsonNode answer = json("-pwe", "-u", "tmsraw", "-P", placement);
             JsonNode routes = answer.at("/endpoint/routes");
 
             assertThat(answer.at("/endpoint/transport").asText()).isEqualTo(transport);
-            assertThat(routes.findValuesAsText("service")).contains("tag", "stream");
+            assertThat(routes.findValuesAsText("service"))
+                    .contains("tag", "active-message", "stream", "put", "get", "atomic");
             assertThat(routes)
                     .anyMatch(route -> route.get("protocol").asText().equals("rendezvous")
                             && route.get("minBytes").asLong() == 1025);

@@ -63,7 +63,7 @@ final class NetworkCheckups {
                 "interfaces",
                 "other hosts cannot reach " + String.join(", ", suspects)
                         + ", and a job that picks such an address hangs as it connects",
-                "Name the right interface: UCX_NET_DEVICES=" + real + ", OMPI_MCA_btl_tcp_if_include=" + real
-                        + ", FI_TCP_IFACE=" + real + ".");
+                "Name the right interface: FLOE_MCA_transport_tcp_interfaces=" + real + ", UCX_NET_DEVICES=" + real
+                        + ", OMPI_MCA_btl_tcp_if_include=" + real + ", FI_TCP_IFACE=" + real + ".");
     }
 }
