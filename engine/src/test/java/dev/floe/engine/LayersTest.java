@@ -1,0 +1,69 @@
+package dev.floe.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.Dependency;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class LayersTest {
+    /** Lowest first. A subpackage that is not listed belongs to its parent's layer; the root package is last. */
+    private static final List<String> LAYERS = List.of(
+            "api",
+            "spi",
+            "os",
+            "variable",
+            "state",
+            "event",
+            "fault",
+            "component",
+            "memory",
+            "datatype",
+            "transport",
+            "transport.self",
+            "transport.shm",
+            "transport.tcp",
+            "transport.ofi",
+            "protocol",
+            "protocol.tag",
+            "protocol.am",
+            "protocol.rma",
+            "protocol.stream",
+            "collective",
+            "worker",
+            "bootstrap",
+            "tool",
+            "control",
+            "catalog",
+            "");
+
+    @Test
+    void noPackageUsesALaterOne() {
+        List<String> upward = new ArrayList<>();
+        var classes = new ClassFileImporter()
+                .withImportOption(new ImportOption.DoNotIncludeTests())
+                .importPackages("dev.floe.engine");
+        for (JavaClass type : classes) {
+            for (Dependency dependency : type.getDirectDependenciesFromSelf()) {
+                JavaClass target = dependency.getTargetClass().getBaseComponentType();
+                if (target.getName().startsWith("dev.floe.") && layerOf(target) > layerOf(type))
+                    upward.add(dependency.getDescription());
+            }
+        }
+        assertThat(classes.contain(Floe.class)).isTrue();
+        assertThat(upward).isEmpty();
+    }
+
+    private static int layerOf(JavaClass type) {
+        String name = type.getPackageName().replaceFirst("^dev\\.floe\\.engine\\.?", "");
+        while (!LAYERS.contains(name)) {
+            assertThat(name).as("a package with no layer").contains(".");
+            name = name.substring(0, name.lastIndexOf('.'));
+        }
+        return LAYERS.indexOf(name);
+    }
+}

@@ -1,0 +1,169 @@
+package dev.floe.engine.state;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.floe.engine.Floe;
+import dev.floe.engine.Job;
+import dev.floe.engine.api.FloeException;
+import dev.floe.engine.os.ProcessIdentity;
+import dev.floe.testing.Child;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class StateFileTest {
+    private enum Colour {
+        DARK_RED,
+        BLUE
+    }
+
+    @TempDir
+    Path folder;
+
+    private static TableImage onDisk(String table) {
+        return StateReader.read(StateFile.current().path()).table(table);
+    }
+
+    @Test
+    void rowsReadBackAndAFullTableCountsWhatItLeftOut() {
+        Table table = new Table("test-full", 2);
+        NumberColumn number = table.number("number");
+        TextColumn text = table.text("text", 16);
+        ChoiceColumn<Colour> colour = table.choice("colour", Colour.class);
+        long[] rows = new long[5];
+        for (int i = 0; i < rows.length; i++) {
+            rows[i] = table.begin();
+            number.set(rows[i], -i);
+            text.set(rows[i], i == 0 ? "short" : "a" + "é".repeat(20));
+            colour.set(rows[i], Colour.values()[i % 2]);
+            Table.publish(rows[i]);
+        }
+        assertThat(onDisk("test-full").rows().stream().map(RowImage::values))
+                .containsExactly(
+                        Map.of("number", 0L, "text", "short", "colour", "dark-red"),
+                        Map.of("number", -1L, "text", "aééééé...", "colour", "blue"));
+        assertThat(onDisk("test-full").leftOut()).isEqualTo(3);
+        table.free(rows[0]);
+        table.free(rows[4]);
+        assertThat(onDisk("test-full").rows()).hasSize(1);
+        assertThat(onDisk("test-full").leftOut()).isEqualTo(2);
+    }
+
+    @Test
+    void aRowThatItsWriterNeverFinishedIsSkipped() {
+        Table table = new Table("test-torn", 2);
+        Table.publish(table.begin());
+        table.begin();
+        assertThat(onDisk("test-torn").rows()).hasSize(1);
+        assertThat(onDisk("test-torn").torn()).isEqualTo(1);
+    }
+
+    @Test
+    void readersNeverSeeHalfARow() throws InterruptedException {
+        Table table = new Table("test-race", 1);
+        NumberColumn first = table.number("first");
+        table.text("gap", 256);
+        NumberColumn last = table.number("last");
+        long row = table.begin();
+        AtomicBoolean stop = new AtomicBoolean();
+        Thread writer = Thread.ofPlatform().start(() -> {
+            for (long value = 0; !stop.get(); value++) {
+                Table.edit(row);
+                first.set(row, value);
+                last.set(row, value);
+                Table.publish(row);
+                for (int i = 0; i < value % 8; i++) Thread.onSpinWait();
+            }
+        });
+        try {
+            for (int seen = 0; seen < 3000; ) {
+                for (RowImage image : table.read().rows()) {
+                    assertThat(image.number("last")).isEqualTo(image.number("first"));
+                    seen++;
+                }
+            }
+        } finally {
+            stop.set(true);
+            writer.join();
+        }
+    }
+
+    @Test
+    void foreignShortAndNewerFilesAreRefusedInWords() throws IOException {
+        byte[] sound = Files.readAllBytes(StateFile.current().path());
+        assertRefused(new byte[0], "not a Floe state file");
+        assertRefused(new byte[8192], "not a Floe state file");
+        assertRefused(Arrays.copyOf(sound, 6000), "damaged or cut short");
+        sound[Layout.VERSION_OFFSET] = 2;
+        assertRefused(sound, "has format 2");
+    }
+
+    private void assertRefused(byte[] bytes, String words) throws IOException {
+        Path file = Files.write(folder.resolve("x.state"), bytes);
+        assertThatThrownBy(() -> StateReader.read(file))
+                .isInstanceOf(FloeException.class)
+                .hasMessageContaining(words);
+    }
+
+    @Test
+    void aReusedPidIsAnotherProcess() {
+        ProcessIdentity self = ProcessIdentity.self();
+        assertThat(self.liveness()).isEqualTo(ProcessIdentity.Liveness.RUNNING);
+        assertThat(new ProcessIdentity(self.pid(), self.startTicks() - 1, self.bootId(), self.pidNamespace())
+                        .liveness())
+                .isEqualTo(ProcessIdentity.Liveness.DEAD);
+    }
+
+    @Test
+    void theFileGoesOnlyWhenItsProcessEndsWellAndOldOnesArePruned() {
+        Map<String, String> environment = Map.of("FLOE_DIR", folder.toString());
+        assertThat(Child.run(environment, Child.java(Ending.class, "well")).out())
+                .isEqualTo("1 file after two closes\n");
+        assertThat(folder).isEmptyDirectory();
+        Child.run(environment, Child.java(Ending.class, "unclosed"));
+        Child.run(environment, Child.java(Ending.class, "thrown"));
+        List<Path> kept = FloeDirectory.stateFiles(folder);
+        assertThat(kept).hasSize(2);
+        for (Path file : kept) {
+            assertThat(StateReader.read(file).table("queues").rows().stream().map(row -> row.number("tag")))
+                    .containsExactly(7L);
+        }
+        Child.run(
+                Map.of("FLOE_DIR", folder.toString(), "FLOE_MCA_state_keep_count", "1"),
+                Child.java(Ending.class, "well"));
+        assertThat(FloeDirectory.stateFiles(folder)).hasSize(1);
+    }
+
+    @Test
+    void repeatedErrorsCollapse() {
+        for (int tag = 0; tag < 3; tag++) ErrorLog.record("test-repeat", 2, "tag " + tag + " failed");
+        assertThat(onDisk("errors").rows())
+                .filteredOn(row -> row.text("kind").equals("test-repeat"))
+                .singleElement()
+                .satisfies(row -> {
+                    assertThat(row.number("count")).isEqualTo(3);
+                    assertThat(row.number("lastAt")).isGreaterThanOrEqualTo(row.number("firstAt"));
+                });
+    }
+
+    public static final class Ending {
+        public static void main(String[] arguments) {
+            Floe.join().close();
+            Job job = Floe.join();
+            if (!arguments[0].equals("well")) job.ireceive(0, 7, job.allocate(8));
+            if (arguments[0].equals("unclosed")) return;
+            try (job) {
+                if (arguments[0].equals("thrown")) throw new IllegalStateException("on purpose");
+            }
+            job.close();
+            System.out.println(FloeDirectory.stateFiles(FloeDirectory.path()).size() + " file after two closes");
+        }
+    }
+}
