@@ -1,0 +1,156 @@
+package dev.floe.cli.interactive;
+
+import dev.floe.cli.kit.FloeCommand;
+import dev.floe.cli.kit.Style;
+import dev.floe.cli.kit.Terminal;
+import dev.floe.cli.launch.TimeOption;
+import dev.floe.engine.api.FloeException;
+import dev.floe.engine.os.Text;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The commands that exist only in the shell. */
+final class ShellWords {
+    private ShellWords() {}
+
+    static CommandLine addTo(CommandLine line, Shell shell) {
+        return line.addSubcommand(new Use(shell))
+                .addSubcommand(new CommandLine(new Watch(shell)).setStopAtPositional(true))
+                .addSubcommand(new Help(shell))
+                .addSubcommand(new Exit(shell))
+                .setExpandAtFiles(false)
+                .setParameterExceptionHandler(line.getParameterExceptionHandler())
+                .setExecutionExceptionHandler(line.getExecutionExceptionHandler());
+    }
+
+    @Command(name = "use", description = "Choose the target of the commands that name none.")
+    static final class Use extends FloeCommand {
+        private final Shell shell;
+
+        @Parameters(
+                arity = "0..1",
+                paramLabel = "TARGET",
+                description = "JOB, JOB:RANK, a pid or a snapshot file. :RANK is a rank of the current job, and : is"
+                        + " all of it. Without it, shows the current target.")
+        @Nullable
+        String target;
+
+        @Option(names = "--none", description = "Forget the current target.")
+        boolean none;
+
+        Use(Shell shell) {
+            this.shell = shell;
+        }
+
+        @Override
+        public Integer call() {
+            if (none) shell.useNothing();
+            else if (target != null) shell.use(target);
+            else out().println(shell.label().isEmpty() ? "There is no current target." : shell.label());
+            return FINE;
+        }
+    }
+
+    @Command(name = "watch", description = "Repeat a command until Ctrl-C.")
+    static final class Watch extends FloeCommand {
+        private static final String CLEAR_SCREEN = "\u001b[H\u001b[2J";
+        private static final Set<String> UNREPEATABLE = Set.of("top", "attach", "watch", "exit", "quit");
+        private final Shell shell;
+
+        @Option(
+                names = {"-n", "--interval"},
+                paramLabel = "TIME",
+                converter = TimeOption.class,
+                description = "The time between runs. By default, 1s.")
+        Duration interval = Duration.ofSeconds(1);
+
+        @Option(names = "--count", paramLabel = "N", description = "End after this many runs.")
+        long count = Long.MAX_VALUE;
+
+        @Parameters(arity = "1..*", paramLabel = "COMMAND", description = "The command and its arguments.")
+        List<String> command = new ArrayList<>();
+
+        Watch(Shell shell) {
+            this.shell = shell;
+        }
+
+        @Override
+        public Integer call() {
+            if (count < 1 || interval.toMillis() < 10) {
+                throw new FloeException("--count must be at least 1, and --interval at least 10ms");
+            }
+            if (UNREPEATABLE.contains(command.getFirst())) {
+                throw new FloeException("'" + command.getFirst() + "' cannot be repeated. Try 'watch why'.");
+            }
+            for (long run = 1; ; run++) {
+                int status = runOnce();
+                if (status == BAD_INPUT || run == count || out().checkError()) return status;
+                try {
+                    Thread.sleep(interval);
+                } catch (InterruptedException _) {
+                    return status;
+                }
+            }
+        }
+
+        private int runOnce() {
+            if (!Terminal.isOutput() || "dumb".equals(System.getenv("TERM"))) {
+                return shell.execute(command, out(), err());
+            }
+            // The screen is cleared only when the next frame is whole, so that it does not flicker.
+            StringWriter frame = new StringWriter();
+            int status = shell.execute(command, new PrintWriter(frame), new PrintWriter(frame));
+            if (Thread.currentThread().isInterrupted()) return status;
+            String title = "Every " + Text.duration(interval.toNanos()) + ": " + String.join(" ", command);
+            out().print(CLEAR_SCREEN + Style.DIM.of(title + "    (Ctrl-C ends it)") + "\n\n" + frame);
+            return status;
+        }
+    }
+
+    @Command(name = "help", description = "List the commands, or describe one.")
+    static final class Help extends FloeCommand {
+        private final Shell shell;
+
+        @Parameters(arity = "0..1", paramLabel = "COMMAND", description = "The command to describe.")
+        @Nullable
+        String command;
+
+        Help(Shell shell) {
+            this.shell = shell;
+        }
+
+        @Override
+        public Integer call() {
+            if (command != null) return shell.execute(List.of(command, "--help"), out(), err());
+            out().print(shell.allCommands().setUsageHelpWidth(100).getHelp().commandList());
+            return FINE;
+        }
+    }
+
+    @Command(name = "exit", aliases = "quit", description = "Leave the shell, as Ctrl-D does.")
+    static final class Exit extends FloeCommand {
+        private final Shell shell;
+
+        @Parameters(arity = "0..1", paramLabel = "STATUS", description = "The shell's exit status.")
+        int status;
+
+        Exit(Shell shell) {
+            this.shell = shell;
+        }
+
+        @Override
+        public Integer call() {
+            shell.exit(status);
+            return FINE;
+        }
+    }
+}

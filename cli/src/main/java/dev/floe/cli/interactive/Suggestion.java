@@ -1,0 +1,21 @@
+package dev.floe.cli.interactive;
+
+import dev.floe.engine.os.Text;
+
+/** A word that could come next, with a few words on what it is. */
+record Suggestion(String word, String meaning) {
+    private static final int LONGEST_MEANING = 60;
+
+    Suggestion {
+        meaning = Text.printable(meaning.replaceFirst("(?s)(\\.\\s|\\.$|\\n|%n).*", ""));
+        if (meaning.length() > LONGEST_MEANING) meaning = meaning.substring(0, LONGEST_MEANING - 3) + "...";
+    }
+
+    static Suggestion of(String word) {
+        return new Suggestion(word, "");
+    }
+
+    Suggestion after(String prefix) {
+        return new Suggestion(prefix + word, meaning);
+    }
+}
