@@ -12,6 +12,7 @@ import dev.floe.engine.variable.Settings;
 import dev.floe.engine.variable.Variable;
 import dev.floe.probes.debug.LaunchFlags;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,6 +24,9 @@ import java.util.Properties;
 final class RankCommand {
     private static final String JAVA =
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
+    private static final String AGAINST_ARCHIVES =
+            "(-agent|-javaagent|-Xshare|--add-|--patch-|-XX:.?(AOT|.*Archive|UseZGC|UseCompactObjectHeaders)).*";
 
     private final JobPlan plan;
     private final Registry registry;
@@ -101,9 +105,21 @@ final class RankCommand {
                 JAVA, "--enable-native-access=ALL-UNNAMED", "-XX:+UseSerialGC", "-cp", classPath, "dev.floe.cli.Main");
     }
 
+    /** The script's archive of the engine's classes, unless an option would make the JVM refuse it. */
+    private static List<String> classArchive(List<String> options) {
+        String archives = System.getProperty("floe.archives");
+        if (archives == null || options.stream().anyMatch(option -> option.matches(AGAINST_ARCHIVES))) return List.of();
+        Path archive = Path.of(archives, "rank.jsa");
+        return Files.exists(archive)
+                ? List.of("-XX:SharedArchiveFile=" + archive, "-Xlog:cds*=off,aot*=off")
+                : List.of();
+    }
+
     List<String> words() throws IOException {
         List<String> words = new ArrayList<>(List.of(JAVA));
-        words.addAll(jvmOptions());
+        List<String> options = jvmOptions();
+        words.addAll(classArchive(options));
+        words.addAll(options);
         words.addAll(List.of("-cp", ClassPath.join(plan.program.classPath()), plan.program.mainClass()));
         words.addAll(plan.program.arguments());
         return words;
