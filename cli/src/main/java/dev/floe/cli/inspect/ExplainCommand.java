@@ -143,7 +143,7 @@ public final class ExplainCommand extends FloeCommand {
         explanation.candidates().stream()
                 .filter(Explanation.Candidate::chosen)
                 .forEach(chosen -> out().println(Text.printable("To use another transport, run with --mca transport ^"
-                        + chosen.transport() + ", or change the priorities.")));
+                        + chosen.transport() + ", or name the ones to allow.")));
         explanation.routes().stream()
                 .map(RouteState::variable)
                 .filter(variable -> !variable.isEmpty())

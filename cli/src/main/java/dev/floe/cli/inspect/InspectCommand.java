@@ -54,6 +54,13 @@ public final class InspectCommand extends FloeCommand {
     @Nullable
     String second;
 
+    @Option(
+            names = "--name",
+            paramLabel = "NAME",
+            description = "Show only the pools, variables and so on whose name holds this.")
+    @Nullable
+    String rowName;
+
     @Option(names = "--json", description = "Print JSON.")
     boolean json;
 
@@ -83,7 +90,8 @@ public final class InspectCommand extends FloeCommand {
         boolean sectionFirst =
                 second == null && first != null && Sections.named(first).isPresent() && !isJob(first);
         String sectionName = sectionFirst ? first : second;
-        Optional<Section<?>> section = Optional.ofNullable(sectionName).map(InspectCommand::section);
+        Optional<Section<?>> section =
+                Optional.ofNullable(sectionName).map(InspectCommand::section).map(this::narrowed);
         try (Target target = targets.open(sectionFirst ? null : first)) {
             if (watch) watch(target, section);
             else show(target, section);
@@ -139,13 +147,18 @@ public final class InspectCommand extends FloeCommand {
         Notes.print(omissions(processes, section), err());
     }
 
-    private static Map<String, Object> everything(Target target) {
+    private Section<?> narrowed(Section<?> section) {
+        return rowName == null ? section : section.named(rowName);
+    }
+
+    private Map<String, Object> everything(Target target) {
         Map<String, Object> all = new LinkedHashMap<>();
         all.put("job", target.job().name());
         all.put(
                 "processes",
                 target.processes().stream().map(PsCommand.COLUMNS::json).toList());
-        for (Section<?> section : Sections.ALL) all.put(section.name(), section.json(target.processes()));
+        for (Section<?> section : Sections.ALL)
+            all.put(section.name(), narrowed(section).json(target.processes()));
         return all;
     }
 
@@ -163,7 +176,8 @@ public final class InspectCommand extends FloeCommand {
 
     private void showSection(Section<?> section, List<ProcessState> processes) {
         Table table = section.table(processes, false);
-        if (table.isEmpty()) out().println("Nothing in " + section.name() + ".");
+        if (table.isEmpty())
+            out().println("Nothing in " + section.name() + (rowName == null ? "." : " has such a name."));
         else table.print(out());
         if (!section.name().equals("errors")) return;
         for (ProcessState process : processes) {
@@ -175,7 +189,7 @@ public final class InspectCommand extends FloeCommand {
 
     private void showOverview(List<ProcessState> processes) {
         for (Section<?> section : Sections.ALL) {
-            Table table = section.table(processes, true);
+            Table table = narrowed(section).table(processes, true);
             if (table.isEmpty()) continue;
             out().println("\n" + Style.ACCENT.of(section.name()));
             table.print(out());

@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
@@ -34,6 +35,19 @@ record Section<T>(
             Function<ProcessState, List<T>> rows,
             Function<ProcessState, Columns<T>> columns) {
         this(name, table, rows, columns, _ -> true, false);
+    }
+
+    /** Keeps the rows whose name holds the text, in any case. Rows without a name go. */
+    Section<T> named(String text) {
+        String wanted = text.toLowerCase(Locale.ROOT);
+        Function<ProcessState, List<T>> kept = process -> {
+            Columns<T> its = columns.apply(process);
+            return rows.apply(process).stream()
+                    .filter(row -> its.json(row).get("name") instanceof String known
+                            && known.toLowerCase(Locale.ROOT).contains(wanted))
+                    .toList();
+        };
+        return new Section<>(name, table, kept, columns, _ -> true, mergesRanks);
     }
 
     List<Map<String, Object>> json(List<ProcessState> processes) {

@@ -69,6 +69,8 @@ class InspectTest {
         assertThat(rows(scene.json("inspect", "pools"), "rank", "name", "inUse", "capacity"))
                 .isNotEmpty();
         assertThat(scene.floe("inspect", "vars").out()).containsPattern("0-2 +protocol_eager_limit +4k");
+        assertThat(rows(scene.json("inspect", ":2", "vars", "--name", "EAGER_LIM"), "name"))
+                .containsExactly("protocol_eager_limit");
         assertThat(scene.floe("inspect").out()).contains("mismatch: ranks 0-2 running", "\nqueues\n", "\nendpoints\n");
         for (String section : Sections.NAMES.split(", ", -1))
             assertThat(scene.json("inspect").get(section).isArray()).isTrue();

@@ -2,6 +2,7 @@ package dev.floe.cli.inspect;
 
 import dev.floe.engine.Floe;
 import dev.floe.engine.Job;
+import dev.floe.engine.memory.Pool;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.stream.Stream;
@@ -53,6 +54,7 @@ public final class Scenes {
     }
 
     private static void flood(Job job, MemorySegment small) throws InterruptedException {
+        new Pool("halo", 64, 64, 1, 1).acquire();
         List<MemorySegment> buffers =
                 Stream.generate(() -> job.allocate(8192)).limit(8).toList();
         for (int i = 0; i < 100; i++)

@@ -48,7 +48,7 @@ class WhyTest {
     }
 
     @Test
-    void aSlowReceiverAndAThrashingCacheAreNamed() {
+    void aSlowReceiverAFullPoolAndAThrashingCacheAreNamed() {
         try (Scene scene = Scene.start(
                 folder,
                 "flood",
@@ -62,7 +62,8 @@ class WhyTest {
             assertThat(scene.await(
                                     "why",
                                     "rank 1 receives too slowly, and holds back rank 0",
-                                    "cache of ranks 0-1 thrashes")
+                                    "cache of ranks 0-1 thrashes",
+                                    "exhausted the pool halo")
                             .status())
                     .isZero();
         }

@@ -11,8 +11,9 @@ final class BusyPeerRule implements Rule {
         List<Integer> busy = new ArrayList<>();
         List<String> evidence = new ArrayList<>();
         for (RankView view : graph.ranks()) {
-            boolean computing =
-                    view.process().phase() == Phase.RUNNING && view.stalls().isEmpty() && !graph.hasClosed(view.rank());
+            boolean computing = view.process().phase() == Phase.RUNNING
+                    && view.stalls().isEmpty()
+                    && view.process().stage().equals("joined");
             if (!computing || graph.stallsOn(view.rank()).isEmpty()) continue;
             busy.add(view.rank());
             graph.stallsOn(view.rank()).forEach(stall -> evidence.add(stall.describe()));

@@ -24,6 +24,10 @@ final class LostPeerRule implements Rule {
             if ((closing || graph.hasClosed(peer)) && !stall.process().stage().equals("closing")) {
                 peers.add(peer);
                 evidence.add(stall.describe());
+                if (closing)
+                    graph.rank(peer)
+                            .flatMap(view -> undelivered(view, stall.rank()))
+                            .ifPresent(evidence::add);
             }
         }
         if (peers.isEmpty()) return Optional.empty();
@@ -41,6 +45,14 @@ final class LostPeerRule implements Rule {
                 Words.ranks(peers, "has", "have") + " already closed the job",
                 evidence,
                 "A rank that has closed sends and receives no more. Match every message before the job closes."));
+    }
+
+    private static Optional<String> undelivered(RankView closer, int peer) {
+        return closer.queue().stream()
+                .filter(entry -> entry.isSending() && entry.isTagged() && entry.peer() == peer)
+                .findFirst()
+                .map(entry -> "rank " + closer.rank() + " is still in close, until rank " + peer + " receives "
+                        + Words.tag(entry) + " or its time is up");
     }
 
     private static Optional<Finding> failed(WaitGraph graph) {

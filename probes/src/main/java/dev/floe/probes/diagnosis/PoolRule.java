@@ -38,7 +38,7 @@ final class PoolRule implements Rule {
                         ranks,
                         Words.ranks(ranks, "has", "have") + " exhausted the pool " + String.join(", ", names),
                         evidence,
-                        "Return elements sooner, or raise the pool's limit. A use that only ever grows in 'floe inspect pools --watch' is a leak."));
+                        "See what holds its elements with 'floe inspect queues', and finish those requests or receive those messages sooner."));
     }
 
     private static boolean isSame(PoolState one, PoolState other) {

@@ -59,8 +59,7 @@ public record Explanation(
         Set<String> names = new HashSet<>(Set.of("transport"));
         endpoint.ifPresent(known -> known.routes().forEach(route -> names.add(route.variable())));
         return process.variables().stream()
-                .filter(variable ->
-                        names.contains(variable.name()) || variable.name().matches("transport_\\w+_priority"))
+                .filter(variable -> names.contains(variable.name()))
                 .toList();
     }
 
