@@ -10,11 +10,13 @@ import dev.floe.engine.variable.Variable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 
 /** Checks Floe's own settings with the registry that the engine uses. */
 final class FloeRules implements Rules {
     private final Registry registry = OwnCatalog.registry();
+    private final Map<String, List<String>> components = OwnCatalog.components();
 
     static boolean hasFrameworkOf(String name) {
         String framework = name.split("_", 2)[0];
@@ -50,13 +52,13 @@ final class FloeRules implements Rules {
             findings.add(assignment.error(
                     "invalid-value", "Floe rejects this value. It must be " + variable.allowed() + "."));
         } else if (trial.get(variable.name()).value() instanceof Selection selection) {
-            findings.addAll(components(assignment, variable.name(), selection));
+            findings.addAll(checkComponents(assignment, variable.name(), selection));
         }
         return findings;
     }
 
-    private static List<Finding> components(Assignment assignment, String framework, Selection selection) {
-        List<String> known = OwnCatalog.components().getOrDefault(framework, List.of());
+    private List<Finding> checkComponents(Assignment assignment, String framework, Selection selection) {
+        List<String> known = components.getOrDefault(framework, List.of());
         if (known.isEmpty()) return List.of();
         List<Finding> findings = new ArrayList<>();
         for (String name : selection.names()) {

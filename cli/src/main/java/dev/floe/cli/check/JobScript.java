@@ -60,7 +60,10 @@ final class JobScript {
         if (BRANCHES.contains(first)) {
             // What one branch sets does not compete with what another sets.
             run(List.of());
-            if (!rest.isEmpty()) command(rest);
+            List<Word> inner = rest.stream()
+                    .dropWhile(word -> BRANCHES.contains(word.text()))
+                    .toList();
+            if (!inner.isEmpty()) command(inner);
         } else if (words.stream()
                 .allMatch(word -> ASSIGNMENT.matcher(word.text()).matches())) {
             words.forEach(this::assign);

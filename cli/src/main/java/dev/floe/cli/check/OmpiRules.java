@@ -41,6 +41,10 @@ final class OmpiRules extends LibraryRules {
                     "not-checked",
                     "It belongs to the launcher or to OpenSHMEM, whose variables the library does not list."));
         }
+        if (name.matches("btl_(vader|sm)_single_copy_mechanism") && byName.containsKey("smsc")) {
+            return List.of(assignment.warning(
+                    "deprecated", title() + " ignores it. Select with " + assignment.prefix() + "smsc, as in ^cma."));
+        }
         String framework = OmpiNames.framework(name);
         Optional<String> absent = OmpiNames.components(framework).stream()
                 .filter(component -> name.startsWith(framework + "_" + component + "_")
@@ -53,7 +57,8 @@ final class OmpiRules extends LibraryRules {
             return List.of(assignment.note(
                     "absent", title() + " has no " + part + " here, so this has no effect on this host."));
         }
-        return List.of(assignment.unknown(nearest(name, "")));
+        return List.of(assignment.unknown(
+                Optional.of("opal_" + name).filter(byName::containsKey).or(() -> nearest(name, ""))));
     }
 
     @Override

@@ -61,6 +61,7 @@ class CheckTest {
                 export OMPI_MCA_pml=ob1,^ucx
                 mpirun --mca btl self,vader,tcp --mca coll ^hcoll --mca btl_base_verbose 30 --mca opal_btl_tcp_links 2 ./app
                 mpirun --mca btl self,tpc --mca coll_tuned_bcast_algorithm nonsense ./app
+                export OMPI_MCA_btl_vader_single_copy_mechanism=none
                 """);
         assertThat(findings(result))
                 .containsExactly(
@@ -71,7 +72,8 @@ class CheckTest {
                         "5 warning shadowed",
                         "7 error invalid-value",
                         "9 error invalid-value",
-                        "9 error invalid-value");
+                        "9 error invalid-value",
+                        "10 warning deprecated");
         assertThat(Cli.json(result).get(0).get("suggestion").asText()).isEqualTo("OMPI_MCA_btl");
     }
 

@@ -83,6 +83,12 @@ class JobScriptTest {
     }
 
     @Test
+    void aVeryLongCommandIsRead() {
+        assertThat(settings("! ".repeat(50_000) + "srun --export=" + "A=1,".repeat(50_000) + "UCX_A=1"))
+                .containsExactly("1 UCX UCX_A=1");
+    }
+
+    @Test
     void anyTextIsReadToItsEnd() {
         String[] pieces =
                 "export |UCX_A|=|$|{|}|(|)|`|'|\"|\\|\n| |#|<<|END|--mca |-genv |setenv |-Dfloe.mca.|;|x".split("\\|");

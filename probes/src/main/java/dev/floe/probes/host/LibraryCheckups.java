@@ -86,6 +86,10 @@ final class LibraryCheckups {
         Matcher hydra = HYDRA.matcher(said);
         if (hydra.find()) return compare(name, program.path(), Library.MPICH, hydra.group(1));
         String finding = program.path() + " says: " + said.lines().findFirst().orElse("nothing");
+        if (said.contains("error while loading shared libraries")) {
+            return Checkup.problem(
+                    name, finding, "Install the library that it names, or add its folder to LD_LIBRARY_PATH.");
+        }
         return Checkup.note(name, finding, "Floe does not know this launcher. See that it came with your MPI.");
     }
 
