@@ -53,7 +53,7 @@ public final class Account {
         return BYTES.get(row);
     }
 
-    public synchronized long peak() {
-        return PEAK.get(row);
+    synchronized long blocks() {
+        return BLOCKS.get(row);
     }
 }

@@ -56,7 +56,7 @@ abstract sealed class Buffer permits AllocatedBuffer, AdoptedBlock {
 
     String history() {
         String text = made.line("it was " + (this instanceof AdoptedBlock ? "adopted" : "allocated"));
-        return isLive() ? text : text + freed.line("it was freed");
+        return isLive() || freed.equals(Trace.UNKNOWN) ? text : text + freed.line("it was freed");
     }
 
     @Override

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 /** A region of a process on this host and its {@link Gate}, mapped into this one. */
 public final class PeerMapping implements AutoCloseable {
     private static final String ACCOUNT = "peers' regions";
+    // Two for each region. The JVM dies if the process runs out of mappings, of which it usually may have 65,530.
+    private static final int MOST_MAPPINGS = 2 * 8192;
 
     private final List<Extent> pages = new ArrayList<>(2);
     private long gate;
@@ -29,6 +31,9 @@ public final class PeerMapping implements AutoCloseable {
      * @throws IOException if the system denies it
      */
     public static @Nullable PeerMapping open(RegionKey key) throws IOException {
+        if (Account.named(ACCOUNT).blocks() >= MOST_MAPPINGS) {
+            throw new IOException(MOST_MAPPINGS / 2 + " remote regions are open already");
+        }
         Path link = Path.of("/proc/" + key.pid() + "/fd/" + key.descriptor());
         try {
             if (!Files.readSymbolicLink(link).toString().startsWith("/memfd:" + HeapFile.NAME)) return null;

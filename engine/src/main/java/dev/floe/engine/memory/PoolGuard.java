@@ -86,7 +86,8 @@ final class PoolGuard {
     String history(int index) {
         if (acquired[index] == null) return "";
         String text = acquired[index].line("element " + index + " was acquired");
-        return pool.isHeld(index) ? text : text + released[index].line("element " + index + " was released");
+        if (pool.isHeld(index) || acquired[index].equals(Trace.UNKNOWN)) return text;
+        return text + released[index].line("element " + index + " was released");
     }
 
     private void note(Trace[] log, int index) {

@@ -124,9 +124,9 @@ public final class WorkerMemory implements Memory, AutoCloseable {
     }
 
     private synchronized Regions regions() {
+        requireOpen();
         Regions all = regions;
         if (all == null) {
-            requireOpen();
             all = new Regions(workerId, buffers());
             regions = all;
         }

@@ -65,6 +65,7 @@ class BuffersTest extends MemoryFixture {
         memory.free(left);
         assertThatThrownBy(() -> left.get(JAVA_BYTE, 0)).isInstanceOf(IllegalStateException.class);
         assertThatThrownBy(() -> memory.allocate(8)).hasMessage("worker 900 is closed");
+        assertThatThrownBy(() -> memory.register(left)).hasMessage("worker 900 is closed");
     }
 
     @Test

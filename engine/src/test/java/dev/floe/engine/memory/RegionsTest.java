@@ -7,13 +7,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.floe.engine.api.Region;
+import dev.floe.engine.api.RemoteRegion;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.os.Raw;
+import dev.floe.testing.Ranks;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RegionsTest extends MemoryFixture {
     @Test
@@ -97,6 +101,24 @@ class RegionsTest extends MemoryFixture {
         memory.close();
         assertThat(printed()).contains("40 leaks", "40 x open region 'forgotten' (8 bytes), from ");
         assertThat(rows("regions", "name", "forgotten")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"self", "tcp"})
+    void theOwnerDoesNotBelieveAKeyThatClaimsMore(String transport) {
+        Ranks.run(1, transport, rank -> {
+            MemorySegment buffer = rank.allocate(64);
+            try (Region region = rank.worker().memory().register("small", buffer.asSlice(0, 8), READ_ONLY)) {
+                RegionKey key = RegionKey.unpack(region.key(), 0);
+                RegionKey wrong = new RegionKey(
+                        key.name(), key.token(), 64, READ_WRITE, 0, key.pid(), key.descriptor(), key.gateOffset());
+                RemoteRegion remote = rank.endpoint(0).unpack(wrong.pack());
+                MemorySegment local = MemorySegment.ofArray(new long[] {1});
+                assertThatThrownBy(() -> remote.put(0, local)).hasMessageContaining("it is read-only");
+                assertThatThrownBy(() -> remote.get(8, local)).hasMessageContaining("not inside");
+                assertThat(buffer.toArray(JAVA_LONG)).containsOnly(0);
+            }
+        });
     }
 
     @Test

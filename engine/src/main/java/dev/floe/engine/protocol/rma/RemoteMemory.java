@@ -53,7 +53,8 @@ public final class RemoteMemory {
         if (!near || key.descriptor() < 0 || !MemoryVariables.SHARE.get()) return null;
         if (owner == null || owner.pid() != key.pid()) return null;
         try {
-            if (Injection.ENABLED && Injection.Point.SINGLE_COPY.fires()) throw new IOException("an injected fault");
+            if (Injection.ENABLED && Injection.Point.SINGLE_COPY.fires())
+                throw new IOException("an injected fault denied it");
             return PeerMapping.open(key);
         } catch (IOException e) {
             Log.warnOnce(
