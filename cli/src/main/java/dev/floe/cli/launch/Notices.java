@@ -2,14 +2,20 @@ package dev.floe.cli.launch;
 
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.time.Duration;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 
 /** The launcher's own messages. They queue, so that a reader who has stopped reading cannot keep a job from ending. */
 final class Notices implements AutoCloseable {
+    private static final Duration PATIENCE_AFTER_SIGNAL = Duration.ofSeconds(2);
+
     private final OutputSink sink;
     private final ExecutorService queue = Executors.newSingleThreadExecutor(
             Thread.ofPlatform().daemon().name("floe-notices").factory());
+
+    private Duration patience = Duration.ofNanos(Long.MAX_VALUE);
 
     Notices(OutputSink sink) {
         this.sink = sink;
@@ -35,8 +41,18 @@ final class Notices implements AutoCloseable {
         };
     }
 
+    /** After a signal, the last output is not worth waiting for ever. */
+    void hurry() {
+        patience = PATIENCE_AFTER_SIGNAL;
+    }
+
     @Override
     public void close() {
-        queue.close();
+        queue.shutdown();
+        try {
+            queue.awaitTermination(patience.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 }

@@ -25,6 +25,8 @@ final class Ranks implements AutoCloseable {
     private final List<OutputRelay> relays = new ArrayList<>();
     private final Set<ProcessHandle> offspring = new HashSet<>();
 
+    private long nextLook = System.nanoTime();
+
     Ranks() throws IOException {
         folder = JobFolder.create(jobId);
         watchdog = new Watchdog(folder);
@@ -103,8 +105,16 @@ final class Ranks implements AutoCloseable {
         for (Process process : processes) signal.sendTo(process.toHandle());
     }
 
+    /** A look reads every process of the host, so looks are spaced out to take a hundredth of one core. */
+    void noteOffspringIfDue() {
+        long start = System.nanoTime();
+        if (start - nextLook < 0) return;
+        noteOffspring();
+        nextLook = start + 100 * (System.nanoTime() - start);
+    }
+
     /** Remembers the ranks' subprocesses, which can no longer be told from strangers once their parent has died. */
-    void noteOffspring() {
+    private void noteOffspring() {
         offspring.removeIf(process -> !process.isAlive());
         Set<Long> pids = Set.copyOf(pids());
         for (ProcessHandle process : ProcessHandle.current().descendants().toList()) {

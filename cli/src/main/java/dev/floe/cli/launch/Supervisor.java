@@ -114,7 +114,10 @@ final class Supervisor {
     private void onSignal(Signal signal) {
         if (signal == Signal.USR1) {
             ranks.send(signal);
-        } else if (isEnding()) {
+            return;
+        }
+        notices.hurry();
+        if (isEnding()) {
             kill();
         } else {
             notices.say("received " + signal + "; ending " + living());
@@ -123,7 +126,7 @@ final class Supervisor {
     }
 
     private void patrol() {
-        ranks.noteOffspring();
+        ranks.noteOffspringIfDue();
         if (isEnding()) return;
         boolean hung;
         try (PrintWriter report = notices.writer()) {

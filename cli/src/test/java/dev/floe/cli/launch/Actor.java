@@ -21,6 +21,10 @@ public final class Actor {
             case "absent" -> {
                 if (!System.getenv("FLOE_RANK").equals("1")) sum();
             }
+            case "flood" -> {
+                System.err.println("flooding");
+                while (true) System.out.println("x".repeat(100_000));
+            }
             case "stubborn" -> stubborn();
             default -> lastRankFails(arguments[0]);
         }

@@ -5,12 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.floe.cli.kit.StandardStream;
 import java.io.ByteArrayOutputStream;
-import java.io.PrintStream;
 import org.junit.jupiter.api.Test;
 
 class OutputSinkTest {
     private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    private final StandardStream stream = new StandardStream(new PrintStream(bytes));
+    private final StandardStream stream = new StandardStream(bytes);
 
     @Test
     void everyLabelledLineBelongsToOneRank() {

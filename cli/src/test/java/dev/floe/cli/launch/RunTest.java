@@ -3,6 +3,7 @@ package dev.floe.cli.launch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.floe.cli.Cli;
+import dev.floe.cli.Main;
 import dev.floe.testing.Await;
 import dev.floe.testing.Child;
 import java.io.IOException;
@@ -134,6 +135,20 @@ class RunTest {
             Child.signal(job.pid(), "TERM");
             assertThat(job.finish().status()).isEqualTo(143);
             awaitEndOf(pids);
+        }
+    }
+
+    @Test
+    void aSignalEndsAJobWhoseOutputNobodyReads() throws IOException {
+        Process launcher = new ProcessBuilder(Child.java(Main.class, run("--grace 0s", "flood"))).start();
+        try {
+            assertThat(launcher.errorReader().readLine()).isEqualTo("flooding");
+            assertThat(launcher.getInputStream().read()).isEqualTo('x');
+            Child.signal(launcher.pid(), "TERM");
+            Await.until("the launcher ends", () -> !launcher.isAlive());
+            assertThat(launcher.exitValue()).isEqualTo(143);
+        } finally {
+            launcher.destroyForcibly();
         }
     }
 
