@@ -18,7 +18,8 @@ public final class StandardStream extends PrintWriter {
     public void writeBytes(byte[] data) {
         flush();
         try {
-            bytes.write(data);
+            bytes.write(data, 0, data.length);
+            bytes.flush();
         } catch (IOException readerHasGone) {
             setError();
         }

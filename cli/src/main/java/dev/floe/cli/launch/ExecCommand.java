@@ -1,7 +1,6 @@
 package dev.floe.cli.launch;
 
 import dev.floe.cli.kit.FloeCommand;
-import dev.floe.cli.kit.StandardStream;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.fault.Shell;
 import java.io.IOException;
@@ -30,7 +29,8 @@ public final class ExecCommand extends FloeCommand {
             out().println(Shell.join(new RankCommand(plan).jvmOptions()));
             return FINE;
         }
-        if (!(out() instanceof StandardStream)) {
+        boolean ownsProcess = System.getProperty("sun.java.command", "").startsWith("dev.floe.cli.Main exec ");
+        if (!ownsProcess) {
             throw new FloeException("this command takes the place of its process, so use 'run' in the shell");
         }
         // Warnings are left to rank 0, which prints them when it joins.

@@ -1,10 +1,10 @@
 package dev.floe.cli.packaging;
 
 import dev.floe.cli.Commands;
+import dev.floe.cli.interactive.CompletionCommand;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import picocli.AutoComplete;
 import picocli.CommandLine;
 
 /** Fills the archive's {@code share} folder. The build runs it with the folder and the version. */
@@ -15,7 +15,8 @@ public final class SharedFiles {
         Path share = Path.of(arguments[0]);
         CommandLine root = Commands.all();
         writeManual(share.resolve("man/man1"), root, arguments[1]);
-        write(share.resolve("bash-completion/completions"), "floe", AutoComplete.bash("floe", root));
+        write(share.resolve("bash-completion/completions"), "floe", CompletionCommand.script("bash"));
+        write(share.resolve("zsh/site-functions"), "_floe", CompletionCommand.script("zsh"));
     }
 
     private static void writeManual(Path folder, CommandLine command, String version) throws IOException {

@@ -49,6 +49,14 @@ class ExecTest {
         assertThat(result.status()).isNotZero();
     }
 
+    @ParameterizedTest
+    @CsvSource({"ompi", "mpich"})
+    void anUncaughtExceptionEndsTheOtherRanksToo(String library) {
+        Child.Result result = launch(library, "-n 2", Actor.class.getName(), "crash");
+        assertThat(result.err()).contains("on purpose");
+        assertThat(result.status()).isNotZero();
+    }
+
     @Test
     void itDoesNotTakeThePlaceOfTheShell() {
         Child.Result result = Cli.call("exec", "-cp", RunTest.CLASSES, Actor.class.getName(), "alone");

@@ -2,8 +2,11 @@ package dev.floe.engine.bootstrap;
 
 import dev.floe.engine.api.ConfigurationException;
 import dev.floe.engine.api.FloeException;
+import dev.floe.engine.fault.Fault;
+import dev.floe.engine.fault.Faults;
 import dev.floe.engine.os.Log;
 import dev.floe.engine.os.Text;
+import dev.floe.engine.variable.Registry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,6 +25,7 @@ final class ForeignLauncher implements Launcher {
     private final ProcessManager manager;
     private volatile boolean joined;
     private volatile boolean broken;
+    private volatile boolean crashed;
 
     private ForeignLauncher(ProcessManager manager) {
         this.manager = manager;
@@ -36,6 +40,7 @@ final class ForeignLauncher implements Launcher {
             throw new ConfigurationException(evidence + " says that a launcher started this process, but it cannot be"
                     + " reached: " + e.getMessage() + ". To run without it, set FLOE_MCA_bootstrap=single");
         }
+        Faults.addListener(launcher::note);
         Runtime.getRuntime().addShutdownHook(new Thread(launcher::takeLeave, "floe-bootstrap-exit"));
         if (launcher.placement().rank() == 0) warnOfOneCpu();
         return launcher;
@@ -81,9 +86,15 @@ final class ForeignLauncher implements Launcher {
         this.joined = joined;
     }
 
+    private void note(Fault fault) {
+        boolean fatal = fault.kind() == Fault.Kind.UNCAUGHT || fault.kind() == Fault.Kind.VIOLATION;
+        if (fatal && Registry.global().get("fault_exit").value().equals(true)) crashed = true;
+    }
+
     /** Left to themselves, mpiexec and srun call a job a success when a rank walks out of it with status 0. */
     private void takeLeave() {
-        if (endsBySignal()) return;
+        // mpiexec ends the other ranks only when the one that failed has not taken its leave.
+        if (crashed || endsBySignal()) return;
         try {
             within(TIME_TO_TAKE_LEAVE, () -> {
                 if (joined) Thread.sleep(TIME_FOR_OTHER_HOOKS);
