@@ -140,10 +140,7 @@ public final class ExplainCommand extends FloeCommand {
             table.print(out());
         }
         out().println();
-        explanation.candidates().stream()
-                .filter(Explanation.Candidate::chosen)
-                .forEach(chosen -> out().println(Text.printable("To use another transport, run with --mca transport ^"
-                        + chosen.transport() + ", or name the ones to allow.")));
+        out().println("To change the transport, set transport to those to allow (tcp,self) or to leave out (^shm).");
         explanation.routes().stream()
                 .map(RouteState::variable)
                 .filter(variable -> !variable.isEmpty())

@@ -26,6 +26,8 @@ import picocli.CommandLine.Parameters;
 /** {@code floe ps}. */
 @Command(name = "ps", description = "List Floe processes: running, stopped, frozen and dead ones.", sortOptions = false)
 public final class PsCommand extends FloeCommand {
+    private static final int LONGEST_ACTIVITY = 90;
+
     static final Columns<ProcessState> COLUMNS = new Columns<ProcessState>()
             .add("job", "JOB", ProcessState::job)
             .add("rank", ">RANK", ProcessState::rank)
@@ -35,7 +37,7 @@ public final class PsCommand extends FloeCommand {
             .millis("ageMillis", ">AGE", process -> process.age(process.startedAt()))
             .add("messagesSent", ">SENT", process -> process.traffic().messagesSent())
             .add("messagesReceived", ">RECEIVED", process -> process.traffic().messagesReceived())
-            .add("activity", "ACTIVITY", ProcessState::activity)
+            .add("activity", "ACTIVITY", ProcessState::activity, process -> shortened(process.activity()))
             .json("size", ProcessState::size)
             .json("jobId", ProcessState::jobId)
             .json("stage", ProcessState::stage)
@@ -90,6 +92,10 @@ public final class PsCommand extends FloeCommand {
         out().flush();
         Notes.gaps(gaps, err());
         return gaps.stream().anyMatch(Gap::isWholeHost) ? PROBLEM_FOUND : FINE;
+    }
+
+    private static String shortened(String text) {
+        return text.length() <= LONGEST_ACTIVITY ? text : text.substring(0, LONGEST_ACTIVITY - 3) + "...";
     }
 
     private int listNative() {

@@ -21,6 +21,7 @@ public final class Scenes {
                 case "collectives" -> collectives(job, small);
                 case "flood" -> flood(job, small);
                 case "relay" -> relay(job, small);
+                case "fault" -> fault(job);
                 case "ring" -> job.receive((job.rank() + 1) % job.size(), 7, small);
                 default -> throw new IllegalArgumentException(arguments[0]);
             }
@@ -50,6 +51,11 @@ public final class Scenes {
 
     private static void collectives(Job job, MemorySegment small) {
         if (job.rank() == 0) job.broadcast(0, small);
+        job.barrier();
+    }
+
+    private static void fault(Job job) {
+        if (job.rank() == 1) throw new IllegalStateException("boom");
         job.barrier();
     }
 

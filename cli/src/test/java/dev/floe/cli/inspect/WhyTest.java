@@ -77,4 +77,17 @@ class WhyTest {
                 assertThat(scene.json("why").get("verdict").asText()).isIn("waiting", "healthy");
         }
     }
+
+    @Test
+    void aFrozenRankIsBlamedRatherThanThePeerThatItFailed() {
+        try (Scene scene = Scene.start(folder, "fault", 2, "--on-error", "freeze")) {
+            assertThat(scene.await(
+                                    "why",
+                                    "(2 ranks): peer-frozen",
+                                    "rank 1 failed: uncaught java.lang.IllegalStateException: boom")
+                            .status())
+                    .isEqualTo(1);
+            assertThat(scene.floe("inspect", ":1", "errors").out()).contains("Scenes.fault(Scenes.java:");
+        }
+    }
 }

@@ -34,6 +34,7 @@ final class LostPeerRule implements Rule {
         // A peer that has only just closed may have its last message on the way.
         boolean lasting = peers.stream()
                 .anyMatch(peer -> graph.hasClosed(peer)
+                        && !graph.isIn(peer, Phase.FROZEN)
                         && graph.earlier()
                                 .map(earlier -> earlier.hasClosed(peer)
                                         && !earlier.stallsOn(peer).isEmpty())
@@ -60,9 +61,7 @@ final class LostPeerRule implements Rule {
         List<String> evidence = new ArrayList<>();
         for (RankView view : graph.ranks()) {
             view.endpoints().forEach((peer, endpoint) -> {
-                boolean explained = graph.rank(peer)
-                        .filter(other -> other.process().phase() == Phase.DEAD)
-                        .isPresent();
+                boolean explained = graph.isIn(peer, Phase.DEAD) || graph.isIn(peer, Phase.FROZEN);
                 if (endpoint.state().equals("failed") && !explained) {
                     peers.add(peer);
                     evidence.add("rank " + view.rank() + " lost rank " + peer + ": " + endpoint.cause());

@@ -12,7 +12,7 @@ final class PhaseRule implements Rule {
     @Override
     public List<Finding> apply(WaitGraph graph) {
         List<Finding> findings = new ArrayList<>();
-        for (Phase phase : List.of(Phase.DEAD, Phase.FROZEN, Phase.STOPPED)) {
+        for (Phase phase : List.of(Phase.FROZEN, Phase.DEAD, Phase.STOPPED)) {
             List<RankView> views = graph.ranks().stream()
                     .filter(view -> view.process().phase() == phase)
                     .toList();
@@ -35,13 +35,32 @@ final class PhaseRule implements Rule {
         Verdict verdict = phase == Phase.DEAD
                 ? Verdict.PEER_DEAD
                 : phase == Phase.FROZEN ? Verdict.PEER_FROZEN : Verdict.PEER_STOPPED;
+        String summary = Words.ranks(ranks, "is", "are") + " " + phase.label();
+        if (phase == Phase.DEAD && views.stream().allMatch(view -> followedFrozenRank(graph, view))) {
+            return new Finding(
+                    verdict.label(),
+                    Verdict.PEER_FROZEN,
+                    ranks,
+                    summary + ", having lost a frozen rank",
+                    List.copyOf(evidence),
+                    "Look at the frozen rank first: it is the cause.");
+        }
         return new Finding(
                 verdict.label(),
                 verdict,
                 ranks,
-                Words.ranks(ranks, "is", "are") + " " + phase.label(),
+                summary,
                 List.copyOf(evidence),
                 advice(views.getFirst().process()));
+    }
+
+    // An exception closes the job on its way out, which fails the peers before its own rank freezes.
+    private static boolean followedFrozenRank(WaitGraph graph, RankView dead) {
+        return !dead.process().faults().isEmpty()
+                && dead.endpoints().values().stream()
+                        .filter(endpoint -> endpoint.state().equals("failed")
+                                || endpoint.state().equals("peer-closed"))
+                        .anyMatch(endpoint -> graph.isIn(endpoint.peer(), Phase.FROZEN));
     }
 
     private static String describe(ProcessState process) {

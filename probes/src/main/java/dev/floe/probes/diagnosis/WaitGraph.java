@@ -1,6 +1,7 @@
 package dev.floe.probes.diagnosis;
 
 import dev.floe.probes.model.JobState;
+import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -67,6 +68,10 @@ final class WaitGraph {
     /** The waits that name this rank. */
     List<Stall> stallsOn(int rank) {
         return stallsByPeer.getOrDefault(rank, List.of());
+    }
+
+    boolean isIn(int rank, Phase phase) {
+        return rank(rank).filter(view -> view.process().phase() == phase).isPresent();
     }
 
     /** Whether a rank has left the job, by its own word or by a peer's. */

@@ -141,6 +141,18 @@ class DiagnosisTest {
     }
 
     @Test
+    void aRankThatDiedOfLosingAFrozenOneIsNotTheCause() {
+        Sketch sketch = new Sketch(2)
+                .phase(0, Phase.DEAD)
+                .phase(1, Phase.FROZEN)
+                .frames(0, 1, 0, 0)
+                .set(0, "endpoints", "state", "failed");
+        assertThat(sketch.diagnose().verdict()).as("killed from outside").isEqualTo(Verdict.PEER_DEAD);
+        assertThat(sketch.row(0, "faults", "kind", "uncaught").diagnose().verdict())
+                .isEqualTo(Verdict.PEER_FROZEN);
+    }
+
+    @Test
     void aDeadlockIsStillToldAfterTheJobWasKilled() {
         Sketch killed = pair().phase(0, Phase.DEAD).phase(1, Phase.DEAD);
         assertThat(finding(Diagnosis.of(killed.read(0)), "deadlock").summary()).startsWith("when the job ended");
