@@ -2,6 +2,7 @@ package dev.floe.engine;
 
 import dev.floe.engine.api.Worker;
 import dev.floe.engine.catalog.Catalog;
+import dev.floe.engine.event.Recorder;
 import dev.floe.engine.fault.Faults;
 import dev.floe.engine.tool.Tools;
 import dev.floe.engine.tool.internal.ToolInterface;
@@ -40,6 +41,7 @@ public final class Floe {
 
     private static Worker openWorker(boolean threadSafe) {
         Startup.warn(Startup.prepare());
+        Recorder.startIfAsked();
         return Catalog.openWorker(threadSafe);
     }
 

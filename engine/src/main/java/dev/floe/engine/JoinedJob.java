@@ -4,6 +4,8 @@ import dev.floe.engine.api.Worker;
 import dev.floe.engine.bootstrap.Bootstrap;
 import dev.floe.engine.catalog.Catalog;
 import dev.floe.engine.component.CloseStack;
+import dev.floe.engine.event.Events;
+import dev.floe.engine.event.Recorder;
 import dev.floe.engine.fault.Faults;
 import dev.floe.engine.os.Log;
 import dev.floe.engine.state.ProcessRow;
@@ -43,6 +45,8 @@ final class JoinedJob extends RankGroup implements Job {
             if (bootstrap.size() > 1) Log.setRank(bootstrap.rank());
             if (bootstrap.warnsForJob()) Startup.warn(warnings);
             ProcessRow.join(bootstrap.jobName(), bootstrap.jobId(), bootstrap.rank(), bootstrap.size());
+            Events.identify();
+            Recorder.startIfAsked();
             LocalWorker.Place place =
                     new LocalWorker.Place(true, bootstrap.rank(), bootstrap.size(), bootstrap.singleHost());
             LocalWorker worker = resources.push(new LocalWorker(place, threadSafe, Catalog.transports()));

@@ -4,6 +4,7 @@ import dev.floe.engine.catalog.Catalog;
 import dev.floe.engine.component.ComponentLedger;
 import dev.floe.engine.component.VariableTable;
 import dev.floe.engine.control.ControlSocket;
+import dev.floe.engine.control.RecordVerb;
 import dev.floe.engine.control.StacksVerb;
 import dev.floe.engine.fault.Faults;
 import dev.floe.engine.os.Log;
@@ -33,7 +34,9 @@ final class Startup {
             VariableTable.publish();
             ComponentLedger.publish();
             Faults.install();
+            EventSources.install();
             StacksVerb.register();
+            RecordVerb.register();
             state.closeAtExit(ControlSocket.start(ControlSocket.beside(state.path()))::close);
             started = true;
         }

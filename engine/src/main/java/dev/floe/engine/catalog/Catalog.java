@@ -2,6 +2,7 @@ package dev.floe.engine.catalog;
 
 import dev.floe.engine.bootstrap.BootstrapVariables;
 import dev.floe.engine.collective.CollectiveVariables;
+import dev.floe.engine.event.EventVariables;
 import dev.floe.engine.fault.FaultVariables;
 import dev.floe.engine.memory.MemoryVariables;
 import dev.floe.engine.protocol.ProtocolVariables;
@@ -25,10 +26,17 @@ public final class Catalog {
     /** Makes every variable known to the registry. A variable is declared when its class is initialised. */
     public static void declareVariables() {
         Class<?>[] declarers = {
-            StateVariables.class, FaultVariables.class, MemoryVariables.class, TransportVariables.class,
-                    ShmVariables.class,
-            TcpVariables.class, ProtocolVariables.class, WorkerVariables.class, CollectiveVariables.class,
-                    BootstrapVariables.class,
+            StateVariables.class,
+            EventVariables.class,
+            FaultVariables.class,
+            MemoryVariables.class,
+            TransportVariables.class,
+            ShmVariables.class,
+            TcpVariables.class,
+            ProtocolVariables.class,
+            WorkerVariables.class,
+            CollectiveVariables.class,
+            BootstrapVariables.class,
         };
         try {
             for (Class<?> declarer : declarers) MethodHandles.lookup().ensureInitialized(declarer);

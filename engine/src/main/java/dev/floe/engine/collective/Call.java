@@ -4,6 +4,8 @@ import dev.floe.engine.api.FloeException;
 import dev.floe.engine.api.Reduction;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.api.RequestException;
+import dev.floe.engine.event.CollectiveEvent;
+import dev.floe.engine.event.Events;
 import dev.floe.engine.os.Text;
 import dev.floe.engine.state.ChoiceColumn;
 import java.lang.foreign.MemorySegment;
@@ -27,6 +29,7 @@ final class Call {
     private boolean active;
     private volatile boolean released;
     private boolean freed;
+    private @Nullable CollectiveEvent event;
 
     Call(Wire wire, int rank, int size) {
         this.wire = wire;
@@ -49,9 +52,20 @@ final class Call {
         this.reduction = reduction;
         tag = CollectiveTag.of(kind, root, ++sequence, arguments);
         GroupRow.enter(row, kind, sequence, root, bytes);
+        if (Events.collectives) beginEvent(root);
+    }
+
+    private void beginEvent(int root) {
+        event = new CollectiveEvent();
+        event.set(ChoiceColumn.label(kind), wire.context(), sequence, size, wire.jobRank(0), root, bytes);
+        event.begin();
     }
 
     void leave() {
+        if (event != null) {
+            event.commit();
+            event = null;
+        }
         GroupRow.leave(row);
         active = false;
         if (released) free();

@@ -2,6 +2,8 @@ package dev.floe.engine.memory;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.api.RequestException;
+import dev.floe.engine.event.BufferEvents;
+import dev.floe.engine.event.Events;
 import dev.floe.engine.fault.Faults;
 import dev.floe.engine.os.Raw;
 import java.util.ArrayList;
@@ -153,6 +155,7 @@ public final class Pool implements AutoCloseable {
 
     private int exhausted() {
         PoolRow.EXHAUSTED.add(row, 1);
+        if (Events.on) BufferEvents.poolExhausted(name, capacity);
         return -1;
     }
 
@@ -182,6 +185,7 @@ public final class Pool implements AutoCloseable {
     private void grew() {
         PoolRow.CAPACITY.set(row, capacity);
         PoolRow.CHUNKS.set(row, chunks.size());
+        if (Events.on) BufferEvents.poolGrew(name, capacity);
     }
 
     private void makeRoom(int elements) {

@@ -2,6 +2,8 @@ package dev.floe.engine.memory;
 
 import dev.floe.engine.api.Region;
 import dev.floe.engine.api.RequestException;
+import dev.floe.engine.event.BufferEvents;
+import dev.floe.engine.event.Events;
 import dev.floe.engine.fault.Faults;
 import dev.floe.engine.fault.Injection;
 import dev.floe.engine.variable.Handle;
@@ -104,7 +106,7 @@ public final class RegistrationCache<H> implements AutoCloseable {
         requireOpen();
         CacheEntry<H> raced = find(segment, access);
         if (raced != null) return raced;
-        missed();
+        missed(segment.byteSize());
         boolean cacheable = Lifetimes.endIsVisible(segment);
         long start = segment.address();
         long end = start + segment.byteSize();
@@ -162,7 +164,7 @@ public final class RegistrationCache<H> implements AutoCloseable {
                     .min(Comparator.comparingLong(CacheEntry::lastUse))
                     .orElseThrow();
             unused.remove(oldest);
-            if (removeIfIdle(oldest)) evicted();
+            if (removeIfIdle(oldest)) evicted(oldest.end() - oldest.start());
         }
         overLimit = exceedsLimits();
     }
@@ -177,7 +179,7 @@ public final class RegistrationCache<H> implements AutoCloseable {
     }
 
     private void invalidate(CacheEntry<H> entry) {
-        if (entry.isReusable()) invalidated();
+        if (entry.isReusable()) invalidated(entry.end() - entry.start());
         withdraw(entry);
     }
 
@@ -204,16 +206,19 @@ public final class RegistrationCache<H> implements AutoCloseable {
         return entries.overlapping(Long.MIN_VALUE, Long.MAX_VALUE);
     }
 
-    private void missed() {
+    private void missed(long bytes) {
         CacheRow.MISSES.add(row, 1);
+        if (Events.on) BufferEvents.cacheMiss(name, bytes);
     }
 
-    private void evicted() {
+    private void evicted(long bytes) {
         CacheRow.EVICTIONS.add(row, 1);
+        if (Events.on) BufferEvents.cacheEviction(name, bytes);
     }
 
-    private void invalidated() {
+    private void invalidated(long bytes) {
         CacheRow.INVALIDATIONS.add(row, 1);
+        if (Events.on) BufferEvents.cacheInvalidation(name, bytes);
     }
 
     private void requireOpen() {

@@ -1,11 +1,14 @@
 package dev.floe.engine.protocol;
 
 import dev.floe.engine.api.RequestException;
+import dev.floe.engine.event.Events;
+import dev.floe.engine.event.LifecycleEvents;
+import dev.floe.engine.event.MessageEvents;
 import dev.floe.engine.fault.Injection;
 import dev.floe.engine.spi.Link;
 import dev.floe.engine.spi.Peer;
 import dev.floe.engine.spi.Transport;
-import dev.floe.engine.state.ErrorLog;
+import dev.floe.engine.state.ChoiceColumn;
 import dev.floe.engine.transport.Transports;
 import dev.floe.engine.transport.WorkerAddress;
 import dev.floe.engine.variable.Source;
@@ -80,6 +83,12 @@ public final class Channel implements Peer {
         return id == localId && id >= 0;
     }
 
+    /** See {@link dev.floe.engine.event.Flow}. A connection's own id is no business of a recording's readers. */
+    int connection() {
+        if (id < 0) return Long.hashCode(id) >>> 2 | 1 << 30;
+        return isSelf() ? -1 - core.id() : 0;
+    }
+
     public void setAddress(WorkerAddress peerAddress) {
         address = peerAddress;
     }
@@ -105,7 +114,7 @@ public final class Channel implements Peer {
 
     /** Adds a line to this peer's protocol table. {@code variable} is the setting that would change the choice. */
     public Route route(Service service, String protocol, String variable) {
-        Route route = new Route(core.id(), number, service, protocol, variable);
+        Route route = new Route(core.id(), number, connection(), service, protocol, variable);
         routes.add(route);
         return route;
     }
@@ -126,6 +135,7 @@ public final class Channel implements Peer {
         Transports.Choice choice = core.transports().connect(this, to);
         transport = choice.transport();
         EndpointRow.setTransport(row, transport, String.join("\n", choice.rejected()));
+        if (Events.on) LifecycleEvents.connect(core.id(), number, transport, String.join("; ", choice.rejected()));
         if (choice.link() == null) {
             lost("no transport reaches it (" + String.join("; ", choice.rejected()) + ")");
         } else {
@@ -155,7 +165,7 @@ public final class Channel implements Peer {
         if (Injection.ENABLED) Injection.delay();
         Link.Outcome outcome = link.send(header, word, data, offset, length, more);
         if (outcome == Link.Outcome.FULL) {
-            if (!full) EndpointRow.LINK_FULL.add(row, 1);
+            if (!full) countLinkFull();
             full = true;
             return outcome;
         }
@@ -208,6 +218,12 @@ public final class Channel implements Peer {
 
     public void countHeldBack() {
         EndpointRow.HELD_BACK.add(row, 1);
+        if (Events.on) MessageEvents.backPressure(core.id(), number, "held-back");
+    }
+
+    private void countLinkFull() {
+        EndpointRow.LINK_FULL.add(row, 1);
+        if (Events.on) MessageEvents.backPressure(core.id(), number, "link-full");
     }
 
     @Override
@@ -261,7 +277,8 @@ public final class Channel implements Peer {
         holding = false;
         outbox.dropControl();
         EndpointRow.setState(row, EndpointRow.State.after(kind), reason);
-        if (kind == RequestException.Kind.PEER_FAILED) ErrorLog.record("peer-lost", number, reason);
+        if (kind == RequestException.Kind.PEER_FAILED) Core.noteError("peer-lost", number, reason);
+        if (Events.on) LifecycleEvents.disconnect(core.id(), number, ChoiceColumn.label(kind), reason);
         core.ended(this, kind, reason);
     }
 

@@ -2,6 +2,8 @@ package dev.floe.engine.protocol;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.api.RequestException;
+import dev.floe.engine.event.Events;
+import dev.floe.engine.event.LifecycleEvents;
 import dev.floe.engine.os.Log;
 import dev.floe.engine.os.OsException;
 import dev.floe.engine.os.Poller;
@@ -199,11 +201,17 @@ public final class Core implements TransportContext {
         return room;
     }
 
+    /** Notes an error that the process lives through, for tools and recordings. */
+    public static void noteError(String kind, int peer, String message) {
+        ErrorLog.record(kind, peer, message);
+        if (Events.on) LifecycleEvents.failure(kind, peer, message);
+    }
+
     /** Notes what a user's handler or callback threw. The worker carries on. */
     public static void reportUserFailure(String where, int peer, Throwable failure) {
         StackTraceElement[] frames = failure.getStackTrace();
         String message = where + " threw " + failure + (frames.length == 0 ? "" : " at " + frames[0]);
-        ErrorLog.record("handler", peer, message);
+        noteError("handler", peer, message);
         Log.warnOnce(where + failure.getClass(), message + ". Repeats are counted in 'floe inspect errors'.");
     }
 

@@ -6,6 +6,7 @@ import dev.floe.engine.api.Payload;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.api.Status;
+import dev.floe.engine.event.RendezvousEvent;
 import dev.floe.engine.fault.Faults;
 import dev.floe.engine.os.Deadline;
 import dev.floe.engine.os.Raw;
@@ -87,6 +88,12 @@ public final class Operation implements Request {
     @Nullable
     String violation;
 
+    @Nullable
+    WaitTimer timer;
+
+    @Nullable
+    RendezvousEvent transfer;
+
     private byte[] spare = {};
 
     Operation(Core core, int index) {
@@ -155,7 +162,12 @@ public final class Operation implements Request {
     /** Lists the request in the state file, or changes what it is shown to wait for. */
     public void show(QueueRows.Kind kind, QueueRows.Step step) {
         if (row == 0) row = core.operations.rows.add(this, kind, step);
-        else QueueRows.setStep(row, step);
+        else advance(step);
+    }
+
+    private void advance(QueueRows.Step step) {
+        QueueRows.setStep(row, step);
+        if (timer != null) timer.enter(step.ordinal());
     }
 
     /** Copies {@code count} bytes of the buffer, from {@code position} on. */

@@ -7,7 +7,6 @@ import dev.floe.engine.fault.Faults;
 import dev.floe.engine.memory.Guard;
 import dev.floe.engine.memory.Leaks;
 import dev.floe.engine.state.ChoiceColumn;
-import dev.floe.engine.state.ErrorLog;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -106,7 +105,7 @@ public final class Operations {
 
     private static void noteFailure(Operation operation, RequestException.Kind kind) {
         if (kind == RequestException.Kind.CANCELLED || kind == RequestException.Kind.CLOSED) return;
-        ErrorLog.record(ChoiceColumn.label(kind), operation.peer, operation.failureMessage);
+        Core.noteError(ChoiceColumn.label(kind), operation.peer, operation.failureMessage);
     }
 
     private void hide(Operation operation) {

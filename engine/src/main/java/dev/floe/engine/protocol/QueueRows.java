@@ -70,6 +70,10 @@ public final class QueueRows implements AutoCloseable {
         return row;
     }
 
+    static int step(long row) {
+        return STEP.ordinal(row);
+    }
+
     static void setStep(long row, Step step) {
         STEP.set(row, step);
     }

@@ -1,7 +1,10 @@
 package dev.floe.engine.protocol;
 
 import dev.floe.engine.api.RequestException;
+import dev.floe.engine.event.Events;
+import dev.floe.engine.event.RendezvousEvent;
 import dev.floe.engine.spi.Peer;
+import dev.floe.engine.state.ChoiceColumn;
 import java.lang.foreign.MemorySegment;
 
 /** Moves the data of a message that has been offered and matched, straight from one user's buffer to the other's. */
@@ -22,6 +25,7 @@ public final class Rendezvous {
             receive.complete();
         } else if (from.requireOpen(receive)) {
             expect(receive, length);
+            if (Events.everyMessage) timeTransfer(receive);
             from.outbox.control(Frames.ACCEPT, senderId, receive.id(), length);
         }
     }
@@ -37,6 +41,7 @@ public final class Rendezvous {
         receive.position = 0;
         receive.started = true;
         receive.expectsData = true;
+        receive.transfer = null;
         receive.show(QueueRows.Kind.POSTED, QueueRows.Step.TRANSFERRING);
     }
 
@@ -70,7 +75,7 @@ public final class Rendezvous {
         // A receive that was abandoned still gets its data, which is dropped.
         if (receive == null) return true;
         if (!hasRoom(receive, length)) throw new ProtocolViolation("more data than it offered");
-        if (receive.append(data, offset, length) && receive.position == receive.length) receive.complete();
+        if (receive.append(data, offset, length) && receive.position == receive.length) completeTransfer(receive);
         return true;
     }
 
@@ -87,8 +92,20 @@ public final class Rendezvous {
             return -1;
         }
         receive.position += count;
-        if (receive.position == receive.length) receive.complete();
+        if (receive.position == receive.length) completeTransfer(receive);
         return count;
+    }
+
+    private static void timeTransfer(Operation receive) {
+        RendezvousEvent transfer = new RendezvousEvent();
+        transfer.set(receive.peer, ChoiceColumn.label(receive.service), receive.tag, receive.length);
+        transfer.begin();
+        receive.transfer = transfer;
+    }
+
+    private static void completeTransfer(Operation receive) {
+        if (receive.transfer != null) receive.transfer.commit();
+        receive.complete();
     }
 
     private static boolean hasRoom(Operation receive, int length) {

@@ -1,10 +1,16 @@
 package dev.floe.engine.protocol;
 
+import dev.floe.engine.event.Events;
+import dev.floe.engine.event.Flow;
+import dev.floe.engine.event.LifecycleEvents;
+import dev.floe.engine.event.MessageEvents;
 import dev.floe.engine.state.ChoiceColumn;
 import dev.floe.engine.state.Counter;
 import dev.floe.engine.state.NumberColumn;
 import dev.floe.engine.state.Table;
 import dev.floe.engine.state.TextColumn;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * One line of a peer's protocol table: how one service carries one range of sizes, and the traffic that it really
@@ -23,12 +29,18 @@ public final class Route {
     private static final NumberColumn MAX_BYTES = TABLE.number("maxBytes");
     private static final TextColumn PROTOCOL = TABLE.text("protocol", 24);
     private static final TextColumn VARIABLE = TABLE.text("variable", 88);
+    private static final Set<Route> LIVE = ConcurrentHashMap.newKeySet();
+
+    static {
+        Events.onTrafficSample(() -> LIVE.forEach(Route::recordTotals));
+    }
 
     private final long row;
-    private final String protocol;
+    private final Flow flow;
+    private boolean freed;
 
-    Route(int worker, int peer, Service service, String protocol, String variable) {
-        this.protocol = protocol;
+    Route(int worker, int peer, int connection, Service service, String protocol, String variable) {
+        flow = new Flow(worker, peer, connection, ChoiceColumn.label(service), protocol);
         row = TABLE.begin();
         WORKER.set(row, worker);
         PEER.set(row, peer);
@@ -37,29 +49,62 @@ public final class Route {
         PROTOCOL.set(row, protocol);
         VARIABLE.set(row, variable);
         Table.publish(row);
+        LIVE.add(this);
+        if (Events.on) recordTotals();
     }
 
     public String protocol() {
-        return protocol;
+        return flow.protocol();
     }
 
     /** States the sizes for which this route is chosen; until then it stands for all. */
     public void covers(long minBytes, long maxBytes) {
+        if (Events.on && (MIN_BYTES.get(row) != minBytes || MAX_BYTES.get(row) != maxBytes)) {
+            LifecycleEvents.protocol(flow.worker(), flow.peer(), flow.service(), flow.protocol(), minBytes, maxBytes);
+        }
         MIN_BYTES.set(row, minBytes);
         MAX_BYTES.set(row, maxBytes);
     }
 
+    /** Counts a message. Both ends count in the same order, so the count is also the message's name in recordings. */
+    public void countSent(long tag, long bytes) {
+        long sequence = MESSAGES_SENT.get(row) + 1;
+        MESSAGES_SENT.set(row, sequence);
+        BYTES_SENT.add(row, bytes);
+        if (Events.wants(sequence)) MessageEvents.sent(flow, sequence, tag, bytes);
+    }
+
+    public void countReceived(long tag, long bytes) {
+        long sequence = MESSAGES_RECEIVED.get(row) + 1;
+        MESSAGES_RECEIVED.set(row, sequence);
+        BYTES_RECEIVED.add(row, bytes);
+        if (Events.wants(sequence)) MessageEvents.received(flow, sequence, tag, bytes);
+    }
+
+    /** Counts a remote access that this side starts. */
     public void countSent(long bytes) {
         MESSAGES_SENT.add(row, 1);
         BYTES_SENT.add(row, bytes);
+        if (Events.everyMessage) MessageEvents.accessed(flow, true, bytes);
     }
 
+    /** Counts a remote access that this side serves. */
     public void countReceived(long bytes) {
         MESSAGES_RECEIVED.add(row, 1);
         BYTES_RECEIVED.add(row, bytes);
+        if (Events.everyMessage) MessageEvents.accessed(flow, false, bytes);
     }
 
-    void free() {
+    private synchronized void recordTotals() {
+        if (freed) return;
+        MessageEvents.traffic(
+                flow, MESSAGES_SENT.get(row), BYTES_SENT.get(row), MESSAGES_RECEIVED.get(row), BYTES_RECEIVED.get(row));
+    }
+
+    synchronized void free() {
+        if (Events.on) recordTotals();
+        freed = true;
+        LIVE.remove(this);
         // The process's totals must not fall when a row goes.
         Table.hide(row);
         carryOver("messages_sent", MESSAGES_SENT);

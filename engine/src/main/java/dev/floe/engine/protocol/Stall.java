@@ -1,6 +1,8 @@
 package dev.floe.engine.protocol;
 
 import dev.floe.engine.api.RequestException;
+import dev.floe.engine.event.Events;
+import dev.floe.engine.event.StallEvent;
 import dev.floe.engine.fault.Faults;
 import dev.floe.engine.os.Clock;
 import dev.floe.engine.os.Deadline;
@@ -27,6 +29,7 @@ final class Stall {
         lastNoted = now;
         long waited = now - since;
         if (waited < ProtocolVariables.STALL_TIME.get().toMillis()) return;
+        if (row == 0 && Events.on) StallEvent.emit(request.describe(), request.peer, waited);
         if (row == 0) row = WaitRow.add(core.id(), request.id(), since, !deadline.isEndless());
         else if (!busy) WaitRow.check(row);
         busy = false;

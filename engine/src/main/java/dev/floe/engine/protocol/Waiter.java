@@ -1,11 +1,13 @@
 package dev.floe.engine.protocol;
 
 import dev.floe.engine.api.RequestException;
+import dev.floe.engine.event.Events;
 import dev.floe.engine.os.Clock;
 import dev.floe.engine.os.Deadline;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** Blocks a user's thread: by driving the worker, or, on a thread-safe one, by parking while its own thread does. */
 public final class Waiter {
@@ -14,6 +16,7 @@ public final class Waiter {
     private final Core core;
     private final Backoff backoff;
     private final Stall stall;
+    private @Nullable WaitTimer timer;
 
     Waiter(Core core, Backoff backoff) {
         this.core = core;
@@ -37,17 +40,27 @@ public final class Waiter {
             }
         } finally {
             stall.end();
+            if (timer != null) timer.end();
         }
     }
 
     private boolean linger(Operation request, Deadline deadline, boolean idle) {
         if (deadline.hasPassed() || isInterrupted(request, deadline)) return false;
+        // Only a wait that has spun in vain or moves a large message is timed, so a quick one reads no clock.
+        if (Events.on && (idle || request.started)) timer = timing(timer, request);
         stall.note(request, deadline, idle);
         if (idle && request.isPending()) backoff.rest(deadline);
         return true;
     }
 
+    private static WaitTimer timing(@Nullable WaitTimer known, Operation request) {
+        WaitTimer timer = known == null ? new WaitTimer() : known;
+        timer.begin(request);
+        return timer;
+    }
+
     private boolean park(Operation request, Deadline deadline) {
+        WaitTimer ownTimer = null;
         Stall own = null;
         try {
             while (true) {
@@ -58,6 +71,7 @@ public final class Waiter {
                     requireOutsideHandler(request, deadline);
                     if (deadline.hasPassed() || isInterrupted(request, deadline)) return !request.isPending();
                     request.waiter = Thread.currentThread();
+                    if (Events.on) ownTimer = timing(ownTimer, request);
                 } finally {
                     core.exit();
                 }
@@ -68,6 +82,7 @@ public final class Waiter {
             }
         } finally {
             if (own != null) own.end();
+            if (ownTimer != null) core.runLocked(ownTimer::end);
         }
     }
 

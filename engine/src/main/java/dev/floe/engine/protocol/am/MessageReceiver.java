@@ -14,7 +14,6 @@ import dev.floe.engine.protocol.ProtocolViolation;
 import dev.floe.engine.protocol.Service;
 import dev.floe.engine.protocol.SizeRoutes;
 import dev.floe.engine.spi.Link;
-import dev.floe.engine.state.ErrorLog;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -65,7 +64,7 @@ public final class MessageReceiver implements ActiveMessage {
         if (word < 0 || word > Math.min(size, MAX_HEADER)) throw new ProtocolViolation("a header that does not fit");
         senderId = 0;
         length = size - word;
-        routes.of(peer).eager.countReceived(length);
+        routes.of(peer).eager.countReceived(Frames.number(header), length);
         dispatch(peer, Frames.number(header), frame, offset, (int) word);
         return true;
     }
@@ -75,7 +74,7 @@ public final class MessageReceiver implements ActiveMessage {
         if (word < 0 || senderId == 0 || size - Long.BYTES > MAX_HEADER)
             throw new ProtocolViolation("a malformed offer");
         length = word;
-        routes.of(peer).rendezvous.countReceived(length);
+        routes.of(peer).rendezvous.countReceived(Frames.number(header), length);
         dispatch(peer, Frames.number(header), frame, offset + Long.BYTES, size - Long.BYTES);
         if (!taken) core.rendezvous.decline(peer, senderId);
         return true;
@@ -92,7 +91,7 @@ public final class MessageReceiver implements ActiveMessage {
         Handler handler = handlerId < handlers.length ? handlers[handlerId] : null;
         if (handler == null) {
             String problem = "dropped an active message from " + peer.label() + ": no handler has the id " + handlerId;
-            ErrorLog.record("no-handler", peer.number(), problem);
+            Core.noteError("no-handler", peer.number(), problem);
             Log.warnOnce("no handler", problem + ". Call onMessage before the peer sends.");
             return;
         }

@@ -46,7 +46,7 @@ public final class MessageSender implements Sender {
             Link.Outcome outcome = to.emit(
                     Frames.header(Frames.MESSAGE_EAGER, id), headerLength, frame, 0, headerLength + (int) length, more);
             if (outcome != Link.Outcome.FULL) {
-                routes.of(to).eager.countSent(length);
+                routes.of(to).eager.countSent(id, length);
                 core.history.add(Service.ACTIVE_MESSAGE, true, to.number(), 0, id, length);
                 return outcome == Link.Outcome.SENT
                         ? Done.REQUEST
@@ -110,10 +110,10 @@ public final class MessageSender implements Sender {
         if (to.emit(kind, eager ? headerLength : send.length, frame, 0, length, true) == Link.Outcome.FULL)
             return Next.ROOM;
         if (eager) {
-            routes.of(to).eager.countSent(send.length);
+            routes.of(to).eager.countSent(send.tag, send.length);
             return Next.FLUSH;
         }
-        routes.of(to).rendezvous.countSent(send.length);
+        routes.of(to).rendezvous.countSent(send.tag, send.length);
         send.show(QueueRows.Kind.SENDING, QueueRows.Step.OFFERED);
         return Next.REPLY;
     }

@@ -94,7 +94,7 @@ public final class PeerStream implements Sender {
 
     private void noteSent(long length) {
         credit -= length;
-        route.countSent(length);
+        route.countSent(0, length);
     }
 
     @Override
@@ -191,7 +191,7 @@ public final class PeerStream implements Sender {
     }
 
     private boolean onData(MemorySegment data, long offset, int length) {
-        route.countReceived(length);
+        route.countReceived(0, length);
         long done = discarding ? length : 0;
         for (Operation read = reads.first(); read != null && done < length; read = reads.first()) {
             reads.remove(read);

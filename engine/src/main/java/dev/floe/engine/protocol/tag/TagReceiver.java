@@ -112,7 +112,7 @@ public final class TagReceiver {
 
     private boolean onEager(Channel from, int header, long tag, MemorySegment data, long offset, int length) {
         TagPeer peer = peers.of(from);
-        peer.routes.eager.countReceived(length);
+        peer.routes.eager.countReceived(tag, length);
         Operation receive = posted.take(Frames.number(header), from.number(), tag);
         if (receive == null) return store(from, Frames.number(header), tag, data, offset, length);
         deliverEager(from, tag, data, offset, length, receive);
@@ -130,7 +130,7 @@ public final class TagReceiver {
     private boolean onOffer(Channel from, int header, long tag, MemorySegment data, long offset, int length) {
         long senderId = Frames.field(data, offset, length, 0);
         long size = Frames.length(data, offset, length, 1);
-        peers.of(from).routes.rendezvous.countReceived(size);
+        peers.of(from).routes.rendezvous.countReceived(tag, size);
         Operation receive = posted.take(Frames.number(header), from.number(), tag);
         if (receive == null) answerProbes(unexpected.addOffer(from, Frames.number(header), tag, senderId, size));
         else deliverOffer(from, tag, senderId, size, receive);

@@ -42,7 +42,7 @@ public final class TagSender implements Sender {
                     to.emit(Frames.header(Frames.TAG_EAGER, context), tag, data, offset, (int) length, more);
             if (outcome != Link.Outcome.FULL) {
                 peer.credit -= cost;
-                peer.routes.eager.countSent(length);
+                peer.routes.eager.countSent(tag, length);
                 core.history.add(Service.TAG, true, to.number(), context, tag, length);
                 return outcome == Link.Outcome.SENT ? Done.REQUEST : to.outbox.hold(Service.TAG, context, tag, length);
             }
@@ -81,13 +81,13 @@ public final class TagSender implements Sender {
             int header = Frames.header(Frames.TAG_EAGER, send.context);
             if (!to.emitNext(header, send.tag, send, (int) send.length)) return Next.ROOM;
             peer.credit -= cost;
-            peer.routes.eager.countSent(send.length);
+            peer.routes.eager.countSent(send.tag, send.length);
             return Next.FLUSH;
         }
         if (!to.emitWords(Frames.header(Frames.TAG_OFFER, send.context), send.tag, send.id(), send.length))
             return Next.ROOM;
         if (small) to.countHeldBack();
-        peer.routes.rendezvous.countSent(send.length);
+        peer.routes.rendezvous.countSent(send.tag, send.length);
         send.show(QueueRows.Kind.SENDING, small ? QueueRows.Step.HELD_BACK : QueueRows.Step.OFFERED);
         return Next.REPLY;
     }
