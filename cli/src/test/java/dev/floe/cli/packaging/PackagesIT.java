@@ -103,11 +103,12 @@ class PackagesIT {
         }
         assertThat(succeed(floe, "ps").err()).doesNotContain("building");
 
-        Path source = floe.resolveSibling("engine/src/main/java/module-info.java");
+        Path source = floe.resolveSibling("engine/src/main/java/dev/floe/engine/Floe.java");
         var time = Files.getLastModifiedTime(source);
         Files.setLastModifiedTime(Files.writeString(source, "}", StandardOpenOption.APPEND), time);
         Child.Result broken = run(floe, "ps");
-        assertThat(broken.err()).contains("my clone/engine/src/main/java/module-info.java", "the build failed");
+        assertThat(broken.err())
+                .contains("my clone/engine/src/main/java/dev/floe/engine/Floe.java", "the build failed");
         assertThat(broken.out()).isEmpty();
     }
 
