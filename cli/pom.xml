@@ -63,8 +63,9 @@
         </includes>
       </resource>
       <resource>
-        <!-- Fault reports quote the lines around a frame. -->
+        <!-- Fault reports quote the lines around a frame. Beside the classes, a user's javac would compile them. -->
         <directory>src/main/java</directory>
+        <targetPath>META-INF/floe/sources</targetPath>
       </resource>
     </resources>
     <plugins>

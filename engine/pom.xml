@@ -19,11 +19,9 @@
         <directory>src/main/resources</directory>
       </resource>
       <resource>
-        <!-- Fault reports quote the lines around a frame. -->
+        <!-- Fault reports quote the lines around a frame. Beside the classes, a user's javac would compile them. -->
         <directory>src/main/java</directory>
-        <excludes>
-          <exclude>module-info.java</exclude>
-        </excludes>
+        <targetPath>META-INF/floe/sources</targetPath>
       </resource>
     </resources>
   </build>
@@ -41,6 +39,9 @@
           <plugin>
             <artifactId>maven-source-plugin</artifactId>
             <version>3.3.1</version>
+            <configuration>
+              <excludeResources>true</excludeResources>
+            </configuration>
             <executions>
               <execution>
                 <goals>

@@ -20,6 +20,10 @@
         <include>docs/**</include>
       </includes>
     </fileSet>
+    <fileSet>
+      <directory>../engine/src/main/resources/dev/floe/engine/event</directory>
+      <outputDirectory>share/floe/jfr</outputDirectory>
+    </fileSet>
   </fileSets>
   <dependencySets>
     <dependencySet>

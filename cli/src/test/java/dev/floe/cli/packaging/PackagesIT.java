@@ -55,6 +55,7 @@ class PackagesIT {
         Path home = unpackArchive();
         Path link = Files.createSymbolicLink(folder.resolve("link"), folder.relativize(home.resolve("bin/floe")));
         assertThat(succeed(link, "demo").out()).isNotBlank();
+        assertThat(home.resolve("share/floe/jfr/default.jfc")).isNotEmptyFile();
         assertThat(home.resolve("share/bash-completion/completions/floe")).isNotEmptyFile();
         for (String command : Commands.all().getSubcommands().keySet()) {
             assertThat(home.resolve("share/man/man1/floe-" + command + ".1"))
@@ -139,6 +140,18 @@ class PackagesIT {
                 "-Dmaven.repo.local=" + repository,
                 "-Dfloe.version=" + VERSION,
                 "compiler:compile");
+
+        Path plain = folder.resolve("plain");
+        succeed(
+                Path.of(Child.JAVA).resolveSibling("javac"),
+                "-cp",
+                engine,
+                "-d",
+                plain,
+                project.resolve("src/main/java/example/Waiter.java"));
+        assertThat(plain.resolve("dev"))
+                .as("the engine's sources, compiled by mistake")
+                .doesNotExist();
 
         String path = engine + ":" + project.resolve("target/classes");
         assertShowsUp(floe, Child.JAVA, "--enable-native-access=ALL-UNNAMED", "-cp", path, "example.Waiter");
