@@ -1,0 +1,82 @@
+package dev.floe.probes.model;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A job with its recent rates, the oldest first. The rates are empty until it has been read twice.
+ *
+ * @param earlier the reading before the last
+ */
+public record Trend(JobState earlier, JobState job, List<Rates> total, Map<Integer, List<Rates>> byRank) {
+    private static final int KEPT = 256;
+
+    public static Trend of(JobState job) {
+        return new Trend(job, job, List.of(), Map.of());
+    }
+
+    /** The trend after one more reading. */
+    public Trend next(JobState later) {
+        Map<Integer, List<Rates>> histories = new HashMap<>();
+        Rates sum = Rates.NONE;
+        for (ProcessState process : later.processes()) {
+            Rates rates = sameIn(job, process)
+                    .map(before -> Rates.between(before, process))
+                    .orElse(Rates.NONE);
+            histories.put(process.rank(), append(history(process.rank()), rates));
+            sum = new Rates(
+                    sum.messagesSent() + rates.messagesSent(),
+                    sum.bytesSent() + rates.bytesSent(),
+                    sum.messagesReceived() + rates.messagesReceived(),
+                    sum.bytesReceived() + rates.bytesReceived());
+        }
+        return new Trend(job, later, append(total, sum), Map.copyOf(histories));
+    }
+
+    public List<Rates> history(int rank) {
+        return byRank.getOrDefault(rank, List.of());
+    }
+
+    public Rates rates() {
+        return total.isEmpty() ? Rates.NONE : total.getLast();
+    }
+
+    public Rates rates(int rank) {
+        return history(rank).isEmpty() ? Rates.NONE : history(rank).getLast();
+    }
+
+    /** The latest rates of a process with each rank that it has talked to. */
+    public Map<Integer, Rates> ratesByPeer(ProcessState process) {
+        ProcessState before = sameIn(earlier, process).orElse(process);
+        double seconds = (process.reading().readAt() - before.reading().readAt()) / 1e3;
+        if (seconds <= 0) return Map.of();
+        Map<Integer, EndpointState> old = before.endpointsByRank();
+        Map<Integer, Rates> rates = new HashMap<>();
+        process.endpointsByRank().forEach((peer, endpoint) -> {
+            EndpointState was = old.get(peer);
+            Traffic moved = endpoint.traffic().since(was == null ? Traffic.NONE : was.traffic());
+            rates.put(
+                    peer,
+                    new Rates(
+                            moved.messagesSent() / seconds,
+                            moved.bytesSent() / seconds,
+                            moved.messagesReceived() / seconds,
+                            moved.bytesReceived() / seconds));
+        });
+        return rates;
+    }
+
+    private static Optional<ProcessState> sameIn(JobState job, ProcessState process) {
+        return job.rank(process.rank()).filter(other -> other.pid() == process.pid());
+    }
+
+    private static List<Rates> append(List<Rates> history, Rates latest) {
+        List<Rates> longer = new ArrayList<>(history.subList(history.size() < KEPT ? 0 : 1, history.size()));
+        longer.add(latest);
+        return Collections.unmodifiableList(longer);
+    }
+}

@@ -1,0 +1,235 @@
+package dev.floe.tui;
+
+import dev.floe.probes.debug.RankStacks;
+import dev.floe.probes.library.Library;
+import dev.floe.probes.library.LibraryProbe;
+import dev.floe.probes.library.Parameter;
+import dev.floe.probes.model.JobState;
+import dev.floe.probes.model.ProcessState;
+import dev.floe.probes.model.VariableState;
+import dev.floe.tui.view.Context;
+import dev.floe.tui.view.JobsView;
+import dev.floe.tui.view.Tab;
+import dev.floe.tui.view.View;
+import dev.floe.tui.view.Watched;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Where the user is: in which job, rank, tab and page. It is the views' window on the data. */
+final class Navigation implements Context {
+    private final Monitor monitor;
+    private final Settings settings;
+    private final boolean interactive;
+    private final Actions actions;
+    private final View jobList = new JobsView(this);
+    private final Map<Tab, View> jobViews = new EnumMap<>(Tab.class);
+    private final Map<Tab, View> rankViews = new EnumMap<>(Tab.class);
+    private final Deque<View> pages = new ArrayDeque<>();
+    private Monitor.Sample sample;
+    private @Nullable Watched open;
+    private OptionalInt rank = OptionalInt.empty();
+    private Tab tab;
+    private Tab tabBeforeRank;
+    private boolean opensOnlyJob = true;
+
+    Navigation(Monitor monitor, Settings settings, Actions actions, boolean interactive) {
+        this.monitor = monitor;
+        this.settings = settings;
+        this.actions = actions;
+        this.interactive = interactive;
+        sample = monitor.latest();
+        tab = settings.tab();
+        tabBeforeRank = tab;
+        openJob(settings.jobId());
+        if (hasJob()) rank = settings.rank();
+        update();
+    }
+
+    /** Takes the monitor's latest sample. */
+    void update() {
+        sample = monitor.latest();
+        Watched before = open;
+        if (before == null) {
+            if (opensOnlyJob) onlyJob().ifPresent(only -> openJob(only.job().id()));
+            return;
+        }
+        // A process's job id changes when it joins, so the job that has its process now comes first.
+        ProcessState known = before.job().processes().getFirst();
+        open = sample.jobs().stream()
+                .filter(each -> each.job().id().equals(before.job().id())
+                        || each.job().processes().stream()
+                                .anyMatch(process -> process.reading()
+                                                .path()
+                                                .equals(known.reading().path())
+                                        && process.host().equals(known.host())))
+                .findFirst()
+                .orElse(new Watched(before.trend(), before.diagnosis(), true));
+        if (!open.job().id().equals(before.job().id())) jobViews.clear();
+        monitor.focus(open.job().id());
+    }
+
+    private Optional<Watched> onlyJob() {
+        List<Watched> alive =
+                sample.jobs().stream().filter(each -> each.job().isAlive()).toList();
+        List<Watched> candidates = alive.isEmpty() ? sample.jobs() : alive;
+        if (candidates.size() > 1) opensOnlyJob = false;
+        return candidates.size() == 1 ? Optional.of(candidates.getFirst()) : Optional.empty();
+    }
+
+    Monitor.Sample sample() {
+        return sample;
+    }
+
+    boolean hasJob() {
+        return open != null;
+    }
+
+    Tab tab() {
+        return tab;
+    }
+
+    View view() {
+        if (!pages.isEmpty()) return pages.getLast();
+        if (!hasJob()) return jobList;
+        return (rank.isEmpty() ? jobViews : rankViews).computeIfAbsent(tab, _ -> {
+            View view = tab.create(this);
+            view.enter();
+            return view;
+        });
+    }
+
+    void show(Tab next) {
+        if (!hasJob()) jobList.press("Enter");
+        pages.clear();
+        tab = next;
+        View known = (rank.isEmpty() ? jobViews : rankViews).get(tab);
+        if (known != null) known.enter();
+    }
+
+    boolean canGoBack() {
+        return hasJob() || !pages.isEmpty();
+    }
+
+    void back() {
+        if (!pages.isEmpty()) {
+            pages.removeLast();
+        } else if (rank.isPresent()) {
+            rank = OptionalInt.empty();
+            tab = tabBeforeRank;
+        } else if (hasJob() && tab != Tab.RANKS) {
+            tab = Tab.RANKS;
+        } else {
+            open = null;
+            monitor.focus("");
+            monitor.hurry();
+        }
+    }
+
+    /** Narrows the views to the next or the previous rank. */
+    void stepRank(int step) {
+        List<Integer> ranks =
+                watched().job().processes().stream().map(ProcessState::rank).toList();
+        int index = rank.isEmpty() ? Math.min(0, step) : ranks.indexOf(rank.getAsInt()) + step;
+        openRank(ranks.get(Math.floorMod(index, ranks.size())), tab);
+    }
+
+    /** The rank that an action means: the one that is open or selected, unless only another one fits. */
+    Optional<ProcessState> subject(Predicate<ProcessState> fits) {
+        JobState job = watched().job();
+        OptionalInt chosen = rank.isPresent() ? rank : view().selectedRank();
+        return job.rank(chosen.orElse(-1))
+                .filter(fits)
+                .or(() -> job.processes().stream().filter(fits).findFirst());
+    }
+
+    @Override
+    public void openJob(String id) {
+        for (Watched each : sample.jobs()) {
+            if (!each.job().id().equals(id)) continue;
+            open = each;
+            opensOnlyJob = false;
+            jobViews.clear();
+            monitor.focus(id);
+        }
+    }
+
+    @Override
+    public void openRank(int next, Tab shown) {
+        if (rank.isEmpty()) tabBeforeRank = tab;
+        rank = OptionalInt.of(next);
+        tab = shown;
+        rankViews.clear();
+        pages.clear();
+    }
+
+    @Override
+    public void open(View page) {
+        pages.add(page);
+    }
+
+    @Override
+    public List<Watched> jobs() {
+        return sample.jobs();
+    }
+
+    @Override
+    public Watched watched() {
+        return Objects.requireNonNull(open, "no job is open");
+    }
+
+    @Override
+    public OptionalInt rank() {
+        return rank;
+    }
+
+    @Override
+    public String place() {
+        return monitor.source().place();
+    }
+
+    @Override
+    public boolean isLive() {
+        return monitor.source().isLive();
+    }
+
+    @Override
+    public boolean isInteractive() {
+        return interactive;
+    }
+
+    @Override
+    public ProcessState whole(ProcessState process) {
+        return monitor.whole(process);
+    }
+
+    @Override
+    public CompletableFuture<List<RankStacks>> stacks() {
+        String jobId = watched().job().id();
+        OptionalInt shown = rank;
+        return load(() -> monitor.stacks(jobId, shown));
+    }
+
+    @Override
+    public CompletableFuture<List<Parameter>> variablesOf(Library library) {
+        return load(() -> LibraryProbe.variables(library, settings.prefix()));
+    }
+
+    private <T> CompletableFuture<T> load(Supplier<T> work) {
+        return interactive ? actions.inBackground(work) : CompletableFuture.completedFuture(work.get());
+    }
+
+    @Override
+    public void edit(VariableState variable) {
+        actions.edit(processes(), variable);
+    }
+}

@@ -1,0 +1,184 @@
+package dev.floe.tui;
+
+import dev.floe.engine.os.Text;
+import dev.floe.probes.model.Phase;
+import dev.floe.probes.model.ProcessState;
+import dev.floe.probes.process.LocalSource;
+import dev.floe.tui.draw.Box;
+import dev.floe.tui.draw.Ink;
+import dev.floe.tui.draw.Keys;
+import dev.floe.tui.draw.Line;
+import dev.floe.tui.view.Findings;
+import dev.floe.tui.view.Page;
+import dev.floe.tui.view.Tab;
+import dev.floe.tui.view.View;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Turns keys into changes of state, and the state into frames. */
+final class Session {
+    private static final int LEAST_WIDTH = 30;
+    private static final int LEAST_HEIGHT = 8;
+    private static final List<Long> INTERVALS = List.of(100L, 250L, 500L, 1000L, 2000L, 5000L, 10_000L);
+
+    private final Monitor monitor;
+    private final Settings settings;
+    private final Actions actions;
+    private final Navigation place;
+    private final Page help = Help.page();
+    private boolean paused;
+    private boolean typingFilter;
+
+    Session(Monitor monitor, Settings settings, Actions actions, boolean interactive) {
+        this.monitor = monitor;
+        this.settings = settings;
+        this.actions = actions;
+        place = new Navigation(monitor, settings, actions, interactive);
+    }
+
+    /** Takes new data, and says whether there was any. */
+    boolean update() {
+        boolean fresh = !paused && place.sample().number() != monitor.latest().number();
+        if (fresh) place.update();
+        return actions.takeNews() || fresh;
+    }
+
+    /** Gives exactly so many lines of exactly this width. */
+    List<Line> frame(int width, int height) {
+        List<Line> lines = new ArrayList<>();
+        if (width < LEAST_WIDTH || height < LEAST_HEIGHT) {
+            lines.addAll(Line.wrap("The window is too small. q quits.", Ink.WARNING, width));
+        } else {
+            boolean mayAct = !settings.readOnly() && monitor.source() instanceof LocalSource;
+            List<Line> footer = place.isInteractive() ? footer(width) : List.of();
+            lines.addAll(Chrome.above(place, modes(), mayAct, width));
+            int room = Math.max(2, height - lines.size() - footer.size());
+            lines.addAll(place.view().draw(width, room));
+            lines.addAll(footer);
+        }
+        List<Line> frame = IntStream.range(0, height)
+                .mapToObj(row -> (row < lines.size() ? lines.get(row) : Line.EMPTY).fit(width))
+                .toList();
+        return actions.dialog()
+                .filter(_ -> width >= LEAST_WIDTH)
+                .map(dialog -> Box.over(frame, dialog.draw(width)))
+                .orElse(frame);
+    }
+
+    private String modes() {
+        if (!place.isLive()) return "snapshot";
+        if (!place.isInteractive()) return "";
+        String pace =
+                paused ? "PAUSED" : "every " + Text.duration(monitor.interval().toNanos());
+        return settings.readOnly() ? "read-only  " + pace : pace;
+    }
+
+    private List<Line> footer(int width) {
+        View view = place.view();
+        Line always =
+                Chrome.hints(typingFilter ? List.of("Enter keep", "Esc clear") : List.of("? help", "q quit"), width);
+        Line left = Line.of(" ");
+        if (typingFilter || !view.filter.isEmpty())
+            left = left.plus("/" + view.filter, Ink.WARNING)
+                    .plus(" ", typingFilter ? Ink.SELECTED : Ink.PLAIN)
+                    .plus(" ");
+        List<String> hints = new ArrayList<>(view.hints());
+        if (place.canGoBack() || !view.filter.isEmpty()) hints.add(view.filter.isEmpty() ? "Esc back" : "Esc clear");
+        if (place.isLive()) hints.add(paused ? "p go on" : "p pause");
+        if (place.hasJob()) hints.addAll(List.of("w why", "Tab next view"));
+        if (!typingFilter) left = left.plus(Chrome.hints(hints, width - left.width() - always.width()));
+        List<Line> lines = new ArrayList<>(actions.message().wrapped(width));
+        lines.add(left.spread(always, width, Ink.PLAIN));
+        return lines;
+    }
+
+    /** Takes a key. False means that the user wants to leave. */
+    boolean press(String key) {
+        if (key.equals("Ctrl-c") || key.equals("EOF")) return false;
+        actions.say("", Ink.PLAIN);
+        Optional<Dialog> dialog = actions.dialog();
+        if (dialog.isPresent()) actions.answer(dialog.get(), key);
+        else if (typingFilter) typeFilter(key);
+        else if (key.equals("q") || key.equals("F10")) return false;
+        else if (!place.view().press(key)) pressAnywhere(key);
+        return true;
+    }
+
+    private void typeFilter(String key) {
+        View view = place.view();
+        typingFilter = !key.equals("Enter") && !key.equals("Escape");
+        if (key.startsWith("Arrow")) view.press(key);
+        view.filter = key.equals("Escape") ? "" : Keys.type(view.filter, key);
+    }
+
+    private void pressAnywhere(String key) {
+        List<Tab> tabs = List.of(Tab.values());
+        switch (key) {
+            case "/" -> typingFilter = true;
+            case "?", "F1" -> {
+                if (place.view().equals(help)) place.back();
+                else place.open(help);
+            }
+            case "Escape", "Backspace" -> {
+                if (place.view().filter.isEmpty()) place.back();
+                else place.view().filter = "";
+            }
+            case "p", " " -> paused = !paused;
+            case "+", "=" ->
+                changeInterval(INTERVALS.stream()
+                        .filter(millis -> millis > monitor.interval().toMillis()));
+            case "-" ->
+                changeInterval(INTERVALS.reversed().stream()
+                        .filter(millis -> millis < monitor.interval().toMillis()));
+            case "Tab", "ReverseTab" ->
+                place.show(
+                        tabs.get(Math.floorMod(tabs.indexOf(place.tab()) + (key.equals("Tab") ? 1 : -1), tabs.size())));
+            default -> {
+                tabs.stream().filter(tab -> tab.key().equals(key)).forEach(place::show);
+                if (place.hasJob()) pressInJob(key);
+            }
+        }
+    }
+
+    private void changeInterval(Stream<Long> candidates) {
+        candidates.findFirst().ifPresent(millis -> monitor.interval(Duration.ofMillis(millis)));
+    }
+
+    private void pressInJob(String key) {
+        Predicate<ProcessState> frozen = process -> process.phase() == Phase.FROZEN;
+        Predicate<ProcessState> alive = process -> process.phase() != Phase.DEAD;
+        switch (key) {
+            case "[" -> place.stepRank(-1);
+            case "]" -> place.stepRank(1);
+            case "w" ->
+                place.open(
+                        new Page("Why", width -> Findings.inFull(place.watched().diagnosis(), width)));
+            case "f" ->
+                act(place.subject(process -> !process.faults().isEmpty()), "No rank has had a fault.", this::showFault);
+            case "r" -> act(place.subject(frozen), "No rank is frozen.", actions::resume);
+            case "d" -> act(place.subject(frozen).or(() -> place.subject(alive)), "No rank is alive.", actions::debug);
+            case "K" -> act(place.subject(alive), "No rank is alive.", actions::kill);
+            default -> {
+                // Not a key of top's.
+            }
+        }
+    }
+
+    private void act(Optional<ProcessState> subject, String otherwise, Consumer<ProcessState> action) {
+        subject.ifPresentOrElse(action, () -> actions.say(otherwise, Ink.WARNING));
+    }
+
+    private void showFault(ProcessState process) {
+        String report = process.faults().reversed().stream()
+                .map(fault -> fault.report().isBlank() ? fault.headline() : fault.report())
+                .collect(Collectors.joining("\n"));
+        place.open(new Page("Fault of rank " + process.rank(), width -> Findings.report(report, width)));
+    }
+}

@@ -1,0 +1,91 @@
+package dev.floe.tui;
+
+import com.googlecode.lanterna.terminal.Terminal;
+import dev.floe.probes.model.ProcessState;
+import dev.floe.probes.process.StateSource;
+import dev.floe.tui.draw.Display;
+import dev.floe.tui.draw.Ink;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** Shows the jobs of a source, which stays the caller's to close. */
+public final class Top {
+    private static final Duration KEY_POLL = Duration.ofMillis(25);
+    private static final Duration TIME_FOR_RATES = Duration.ofMillis(250);
+    private static final int TALLEST_PRINT = 4096;
+
+    private final StateSource source;
+    private final Settings settings;
+
+    /** Gives a terminal each time that top takes the screen. Top closes it when it gives the screen back. */
+    public interface Terminals {
+        Terminal open() throws IOException;
+    }
+
+    public Top(StateSource source, Settings settings) {
+        this.source = source;
+        this.settings = settings;
+    }
+
+    /** Runs on this process's terminal until the user leaves. */
+    public void run() throws IOException, InterruptedException {
+        run(Tty::open);
+    }
+
+    public void run(Terminals terminals) throws IOException, InterruptedException {
+        try (Monitor monitor = new Monitor(source, settings.interval())) {
+            Actions actions = new Actions(monitor, settings.readOnly());
+            Session session = new Session(monitor, settings, actions, true);
+            monitor.start();
+            while (true) {
+                Optional<Runnable> interlude;
+                try (Terminal terminal = terminals.open();
+                        Display display = new Display(terminal, settings.look())) {
+                    interlude = converse(display, session, actions);
+                }
+                if (interlude.isEmpty()) return;
+                interlude.get().run();
+            }
+        }
+    }
+
+    /** Gives what needs the terminal for a while, or nothing when the user leaves. */
+    private Optional<Runnable> converse(Display display, Session session, Actions actions)
+            throws IOException, InterruptedException {
+        boolean stale = true;
+        while (true) {
+            stale |= display.wasResized();
+            stale |= session.update();
+            if (stale)
+                display.show(session.frame(
+                        display.size().getColumns(), display.size().getRows()));
+            String key = display.pollKey().orElse("");
+            stale = !key.isEmpty();
+            if (key.isEmpty()) Thread.sleep(KEY_POLL);
+            else if (key.equals("Ctrl-z")) return Optional.of(Tty::suspend);
+            else if (key.equals("Ctrl-l")) display.forget();
+            else if (!session.press(key)) return Optional.empty();
+            Optional<ProcessState> toDebug = actions.takeDebugRequest();
+            if (toDebug.isPresent()) {
+                return Optional.of(() -> actions.say(settings.debugger().apply(toDebug.get()), Ink.BAD));
+            }
+        }
+    }
+
+    /** One frame as plain text, as tall as its content. */
+    public List<String> print(int width) throws InterruptedException {
+        try (Monitor monitor = new Monitor(source, settings.interval())) {
+            if (source.isLive() && !monitor.latest().jobs().isEmpty()) {
+                Thread.sleep(TIME_FOR_RATES);
+                monitor.read();
+            }
+            return new Session(monitor, settings, new Actions(monitor, true), false)
+                    .frame(width, TALLEST_PRINT).stream()
+                            .filter(line -> !line.text().matches("│? *│? *"))
+                            .map(settings.look()::text)
+                            .toList();
+        }
+    }
+}

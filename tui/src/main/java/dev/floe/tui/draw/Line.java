@@ -1,0 +1,179 @@
+package dev.floe.tui.draw;
+
+import com.googlecode.lanterna.TerminalTextUtils;
+import dev.floe.engine.os.Text;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One line of inked text. Whatever goes in is made printable, so no escape sequence reaches the terminal. */
+public final class Line {
+    public static final Line EMPTY = new Line(List.of());
+
+    private final List<Span> spans;
+
+    record Span(String text, int width, Ink ink) {
+        Span(String text, Ink ink) {
+            this(text, columns(text), ink);
+        }
+    }
+
+    private Line(List<Span> spans) {
+        this.spans = spans;
+    }
+
+    public static Line of(String text) {
+        return of(text, Ink.PLAIN);
+    }
+
+    public static Line of(String text, Ink ink) {
+        return text.isEmpty() ? EMPTY : new Line(List.of(new Span(drawable(text), ink)));
+    }
+
+    public static Line spaces(int width, Ink ink) {
+        return width <= 0 ? EMPTY : new Line(List.of(new Span(" ".repeat(width), width, ink)));
+    }
+
+    /** Breaks text at its line ends and between words. A continuation keeps its line's indentation. */
+    public static List<Line> wrap(String text, Ink ink, int width) {
+        List<Line> lines = new ArrayList<>();
+        for (String source : text.replace("\t", "    ").lines().toList()) {
+            String rest = drawable(source);
+            String indent =
+                    " ".repeat(Math.min(rest.length() - rest.stripLeading().length(), width / 2));
+            while (width > 4 && columns(rest) > width) {
+                int fitting = prefix(rest, width).length();
+                int space = rest.lastIndexOf(' ', fitting);
+                int end =
+                        space > indent.length() + 1 && !rest.substring(0, space).isBlank() ? space : fitting;
+                lines.add(of(rest.substring(0, end), ink));
+                rest = indent + rest.substring(end).stripLeading();
+            }
+            lines.add(of(rest, ink));
+        }
+        return lines;
+    }
+
+    /** Breaks a line of one ink into as many as it needs. */
+    public List<Line> wrapped(int width) {
+        return spans.isEmpty() ? List.of() : wrap(" " + text(), spans.getFirst().ink, width);
+    }
+
+    public Line plus(Line other) {
+        if (other.spans.isEmpty()) return this;
+        List<Span> joined = new ArrayList<>(spans.size() + other.spans.size());
+        joined.addAll(spans);
+        joined.addAll(other.spans);
+        return new Line(joined);
+    }
+
+    public Line plus(String text, Ink ink) {
+        return plus(of(text, ink));
+    }
+
+    public Line plus(String text) {
+        return plus(of(text));
+    }
+
+    public int width() {
+        int width = 0;
+        for (Span span : spans) width += span.width;
+        return width;
+    }
+
+    public String text() {
+        StringBuilder text = new StringBuilder();
+        for (Span span : spans) text.append(span.text);
+        return text.toString();
+    }
+
+    public Line inked(Ink ink) {
+        return new Line(List.of(new Span(text(), width(), ink)));
+    }
+
+    /** Pads to the width, or cuts with an ellipsis. */
+    public Line fit(int width) {
+        return fit(width, Ink.PLAIN);
+    }
+
+    public Line fit(int width, Ink padding) {
+        int own = width();
+        if (own <= width) return plus(spaces(width - own, padding));
+        if (width <= 0) return EMPTY;
+        Line start = first(width - 1);
+        return start.plus("…", start.spans.isEmpty() ? padding : start.spans.getLast().ink);
+    }
+
+    public Line fitRight(int width) {
+        return spaces(width - width(), Ink.PLAIN).plus(this).fit(width);
+    }
+
+    /** This line at the left and another at the right, which gives way when both do not fit. */
+    public Line spread(Line right, int width, Ink padding) {
+        if (width() + right.width() > width) return fit(width, padding);
+        return fit(width - right.width(), padding).plus(right);
+    }
+
+    /** Exactly the first columns. */
+    Line first(int width) {
+        List<Span> kept = new ArrayList<>();
+        int room = width;
+        for (Span span : spans) {
+            if (room <= 0) break;
+            kept.add(span.width <= room ? span : new Span(prefix(span.text, room), span.ink));
+            room -= span.width;
+        }
+        Line start = new Line(kept);
+        return start.plus(spaces(width - start.width(), Ink.PLAIN));
+    }
+
+    /** What follows the first columns. */
+    Line after(int width) {
+        List<Span> kept = new ArrayList<>();
+        int skip = width;
+        for (Span span : spans) {
+            if (skip <= 0) kept.add(span);
+            else if (skip < span.width)
+                kept.add(new Span(span.text.substring(prefix(span.text, skip).length()), span.ink));
+            skip -= span.width;
+        }
+        return new Line(kept);
+    }
+
+    List<Span> spans() {
+        return spans;
+    }
+
+    private static String prefix(String text, int width) {
+        int end = 0;
+        for (int used = 0; end < text.length() && used + columns(text.charAt(end)) <= width; end++) {
+            used += columns(text.charAt(end));
+        }
+        return text.substring(0, end);
+    }
+
+    private static int columns(String text) {
+        int columns = 0;
+        for (int i = 0; i < text.length(); i++) columns += columns(text.charAt(i));
+        return columns;
+    }
+
+    static int columns(char c) {
+        return c >= 0x1100 && (c < 0x2000 || c >= 0x2e80) && TerminalTextUtils.isCharDoubleWidth(c) ? 2 : 1;
+    }
+
+    // Terminals disagree on the width of emoji and combining marks, and one wrong guess would shear the screen.
+    private static String drawable(String text) {
+        boolean plain = true;
+        for (int i = 0; i < text.length() && plain; i++) {
+            char c = text.charAt(i);
+            plain = (c >= ' ' && c <= '~') || (c >= '─' && c <= '▓');
+        }
+        if (plain) return text;
+        StringBuilder shown = new StringBuilder();
+        Text.printable(text).codePoints().forEach(point -> {
+            boolean emoji = point > Character.MAX_VALUE || Character.isEmojiPresentation(point);
+            if (Character.getType(point) != Character.NON_SPACING_MARK) shown.append(emoji ? '?' : (char) point);
+        });
+        return shown.toString();
+    }
+}

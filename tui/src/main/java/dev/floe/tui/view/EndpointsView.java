@@ -1,0 +1,98 @@
+package dev.floe.tui.view;
+
+import dev.floe.probes.model.EndpointState;
+import dev.floe.probes.model.Explanation;
+import dev.floe.probes.model.ProcessState;
+import dev.floe.probes.model.RouteState;
+import dev.floe.tui.draw.Column;
+import dev.floe.tui.draw.Grid;
+import dev.floe.tui.draw.Ink;
+import dev.floe.tui.draw.Line;
+import java.util.List;
+import java.util.OptionalInt;
+
+/** The connections, with the selected one's protocol table and the transports that lost. */
+final class EndpointsView extends ListView<Owned<EndpointState>> {
+    EndpointsView(Context context) {
+        super(
+                context,
+                row -> List.of(row.rank(), row.item().worker(), row.item().peer()));
+    }
+
+    @Override
+    String title() {
+        return "Endpoints";
+    }
+
+    @Override
+    List<Column<Owned<EndpointState>>> columns() {
+        return List.of(
+                Owned.rankColumn(),
+                Column.id("PEER", row -> row.item().peer(), "-"),
+                Column.line("TRANSPORT", row -> Line.of(row.item().transport(), Ink.ACCENT)),
+                Column.number("MSG OUT", row -> row.item().traffic().messagesSent(), Show::count),
+                Column.number("SENT", row -> row.item().traffic().bytesSent(), Show::bytes),
+                Column.number("MSG IN", row -> row.item().traffic().messagesReceived(), Show::count),
+                Column.number("RECEIVED", row -> row.item().traffic().bytesReceived(), Show::bytes),
+                Column.number("HELD BACK", row -> row.item().heldBack(), Show::count, Ink.WARNING),
+                Column.<Owned<EndpointState>>number(
+                                "LINK FULL", row -> row.item().linkFull(), Show::count)
+                        .from(100),
+                Column.line("STATE", row -> state(row.item())));
+    }
+
+    private static Line state(EndpointState endpoint) {
+        Ink ink = endpoint.state().equals("open") ? Ink.GOOD : endpoint.state().equals("failed") ? Ink.BAD : Ink.DIM;
+        return Line.of(endpoint.state(), ink);
+    }
+
+    @Override
+    List<Owned<EndpointState>> rows() {
+        return Owned.allOf(context, ProcessState::endpoints);
+    }
+
+    @Override
+    String nothing() {
+        return "There is no endpoint yet. A connection is made on first use.";
+    }
+
+    @Override
+    String name(Owned<EndpointState> row) {
+        String label = row.item().label();
+        return "Rank " + row.rank() + " → "
+                + (label.isEmpty() ? "peer " + row.item().peer() : label);
+    }
+
+    @Override
+    List<Line> detail(Owned<EndpointState> row, int width) {
+        EndpointState endpoint = row.item();
+        Grid<RouteState> routes = new Grid<>(route -> route);
+        routes.update(routeColumns(), endpoint.routes(), "", width);
+        List<Line> lines = Show.fact(endpoint.state(), endpoint.cause(), width);
+        lines.addAll(routes.draw(width, routes.size() + 1, false));
+        lines.add(Line.EMPTY);
+        for (Explanation.Candidate candidate :
+                Explanation.of(context.whole(row.process()), endpoint.peer()).candidates()) {
+            lines.addAll(Show.fact(
+                    candidate.transport(), (candidate.chosen() ? "chosen: " : "lost: ") + candidate.reason(), width));
+        }
+        return lines;
+    }
+
+    private static List<Column<RouteState>> routeColumns() {
+        return List.of(
+                Column.text("SERVICE", RouteState::service),
+                Column.text("SIZES", RouteState::sizes),
+                Column.line("PROTOCOL", route -> Line.of(route.protocol(), Ink.ACCENT)),
+                Column.number("MSG OUT", route -> route.traffic().messagesSent(), Show::count),
+                Column.number("SENT", route -> route.traffic().bytesSent(), Show::bytes),
+                Column.<RouteState>number("RECEIVED", route -> route.traffic().bytesReceived(), Show::bytes)
+                        .from(96),
+                Column.line("SET BY", route -> Line.of(route.variable(), Ink.DIM)));
+    }
+
+    @Override
+    public OptionalInt selectedRank() {
+        return Owned.rankOf(grid);
+    }
+}

@@ -1,0 +1,71 @@
+package dev.floe.tui.view;
+
+import dev.floe.engine.os.Text;
+import dev.floe.probes.model.ErrorState;
+import dev.floe.probes.model.ProcessState;
+import dev.floe.tui.draw.Column;
+import dev.floe.tui.draw.Ink;
+import dev.floe.tui.draw.Line;
+import java.util.List;
+import java.util.OptionalInt;
+
+/** The errors that ranks lived through, and their faults. */
+final class ErrorsView extends ListView<Owned<ErrorState>> {
+    ErrorsView(Context context) {
+        super(
+                context,
+                row -> List.of(
+                        row.rank(),
+                        row.item().kind(),
+                        row.item().peer(),
+                        row.item().firstAt()));
+    }
+
+    @Override
+    String title() {
+        return "Errors and faults";
+    }
+
+    @Override
+    List<Column<Owned<ErrorState>>> columns() {
+        return List.of(
+                Owned.rankColumn(),
+                Column.line(
+                        "KIND",
+                        row -> Line.of(row.item().kind(), row.item().report().isEmpty() ? Ink.WARNING : Ink.BAD)),
+                Column.id("PEER", row -> row.item().peer(), "-"),
+                Column.number("COUNT", row -> row.item().count(), Show::count),
+                Column.number("AGO", row -> row.process().age(row.item().lastAt()), Show::millis),
+                Column.text("MESSAGE", row -> Show.firstLine(row.item().message())));
+    }
+
+    @Override
+    List<Owned<ErrorState>> rows() {
+        return Owned.allOf(context, ProcessState::errorsAndFaults);
+    }
+
+    @Override
+    String nothing() {
+        return "No rank has had an error.";
+    }
+
+    @Override
+    String name(Owned<ErrorState> row) {
+        return "Rank " + row.rank() + ": " + row.item().kind();
+    }
+
+    @Override
+    List<Line> detail(Owned<ErrorState> row, int width) {
+        ErrorState error = row.item();
+        if (!error.report().isEmpty()) return Findings.report(error.report(), width);
+        List<Line> lines = Line.wrap(error.message(), Ink.BOLD, width);
+        String first = Show.millis((double) row.process().age(error.firstAt()));
+        lines.addAll(Show.fact("seen", Text.count(error.count(), "time") + ", first " + first + " ago", width));
+        return lines;
+    }
+
+    @Override
+    public OptionalInt selectedRank() {
+        return Owned.rankOf(grid);
+    }
+}

@@ -1,0 +1,72 @@
+package dev.floe.tui.view;
+
+import dev.floe.probes.diagnosis.Diagnosis;
+import dev.floe.probes.diagnosis.Finding;
+import dev.floe.tui.draw.Ink;
+import dev.floe.tui.draw.Line;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Writes out a diagnosis, and a fault. */
+public final class Findings {
+    private static final int MOST_STALLS = 64;
+
+    private Findings() {}
+
+    static Line verdict(Diagnosis diagnosis) {
+        return Line.of(diagnosis.verdict().label(), Show.ink(diagnosis.verdict()));
+    }
+
+    /** Each finding with its evidence and advice. */
+    public static List<Line> inFull(Diagnosis diagnosis, int width) {
+        List<Line> lines = new ArrayList<>();
+        for (Finding finding : diagnosis.findings()) {
+            if (!lines.isEmpty()) lines.add(Line.EMPTY);
+            lines.addAll(summary(finding, width));
+            finding.evidence().forEach(fact -> lines.addAll(Line.wrap(fact.indent(2), Ink.PLAIN, width)));
+            lines.addAll(bullet("  → ", Ink.ACCENT, Line.wrap(finding.advice(), Ink.ACCENT, width - 4)));
+        }
+        if (!lines.isEmpty()) return lines;
+        diagnosis.stalls().stream()
+                .limit(MOST_STALLS)
+                .forEach(stall ->
+                        lines.addAll(bullet("● ", Ink.WARNING, Line.wrap(stall.describe(), Ink.PLAIN, width - 2))));
+        if (lines.isEmpty())
+            lines.add(Line.of("● ", Ink.GOOD).plus("No rank is stuck, and no rule has found anything."));
+        return lines;
+    }
+
+    /** The findings in full if they fit so many lines, or else their summaries. */
+    static List<Line> within(Diagnosis diagnosis, int width, int height) {
+        List<Line> full = inFull(diagnosis, width);
+        if (full.size() <= height || diagnosis.findings().size() < 2) return full;
+        return diagnosis.findings().stream()
+                .flatMap(finding -> summary(finding, width).stream())
+                .toList();
+    }
+
+    private static List<Line> summary(Finding finding, int width) {
+        Ink ink = finding.verdict().isProblem() ? Show.ink(finding.verdict()) : Ink.WARNING;
+        return bullet("● ", ink, Line.wrap(finding.summary(), Ink.BOLD, width - 2));
+    }
+
+    private static List<Line> bullet(String mark, Ink ink, List<Line> text) {
+        List<Line> lines = new ArrayList<>();
+        for (Line line : text)
+            lines.add(Line.of(lines.isEmpty() ? mark : " ".repeat(mark.length()), ink)
+                    .plus(line));
+        return lines;
+    }
+
+    /** A fault handler's report, with the failing source line marked. */
+    public static List<Line> report(String report, int width) {
+        List<Line> lines = new ArrayList<>();
+        for (String line : report.strip().lines().toList()) {
+            Ink ink = lines.isEmpty() ? Ink.BOLD : Ink.PLAIN;
+            if (line.matches("\\s*(=+|-+)?>\\s*\\d+.*")) ink = Ink.BAD;
+            else if (line.matches("\\s*\\d+\\s*[|:]?(\\s.*)?")) ink = Ink.ACCENT;
+            lines.addAll(Line.wrap(line.isEmpty() ? " " : line, ink, width));
+        }
+        return lines;
+    }
+}

@@ -1,0 +1,62 @@
+package dev.floe.tui.view;
+
+import dev.floe.probes.model.Rates;
+import dev.floe.tui.draw.Column;
+import dev.floe.tui.draw.Graphs;
+import dev.floe.tui.draw.Ink;
+import dev.floe.tui.draw.Line;
+import java.util.List;
+
+/** Every job. */
+public final class JobsView extends ListView<Watched> {
+    public JobsView(Context context) {
+        super(context, watched -> watched.job().id());
+    }
+
+    @Override
+    String title() {
+        return "Jobs " + context.place();
+    }
+
+    @Override
+    List<Column<Watched>> columns() {
+        return List.of(
+                Column.text("JOB", row -> row.job().name()),
+                Column.<Watched>text("ID", row -> row.job().id()).from(120),
+                Column.number("RANKS", row -> row.job().size(), Show::exact),
+                Column.line("VERDICT", row -> Findings.verdict(row.diagnosis())),
+                Column.number("MSG/S", row -> row.trend().rates().messagesSent(), Show::count),
+                Column.number("SENT", row -> row.trend().rates().bytesSent(), Show::byteRate),
+                Column.graph(
+                        "HISTORY",
+                        row -> row.trend().rates().messagesSent(),
+                        (row, width) -> Graphs.sparkline(
+                                Show.series(row.trend().total(), Rates::messagesSent), width, Ink.ACCENT)),
+                Column.text("PROGRAM", row -> row.job().processes().getFirst().program()));
+    }
+
+    @Override
+    List<Watched> rows() {
+        return context.jobs().stream().filter(watched -> !watched.ended()).toList();
+    }
+
+    @Override
+    String nothing() {
+        return "No Floe job is running. Start one with 'floe run', or try 'floe demo'.";
+    }
+
+    @Override
+    String name(Watched row) {
+        return "Findings of " + row.job().name();
+    }
+
+    @Override
+    List<Line> detail(Watched row, int width) {
+        return Findings.inFull(row.diagnosis(), width);
+    }
+
+    @Override
+    void drill(Watched row) {
+        context.openJob(row.job().id());
+    }
+}

@@ -1,0 +1,29 @@
+package dev.floe.tui.view;
+
+import dev.floe.probes.model.ProcessState;
+import dev.floe.tui.draw.Column;
+import dev.floe.tui.draw.Grid;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.function.Function;
+
+/** A row of some rank's table. */
+record Owned<T>(ProcessState process, T item) {
+    static <T> List<Owned<T>> allOf(Context context, Function<ProcessState, List<T>> table) {
+        return context.processes().stream()
+                .flatMap(process -> table.apply(process).stream().map(item -> new Owned<>(process, item)))
+                .toList();
+    }
+
+    static <T> Column<Owned<T>> rankColumn() {
+        return Column.id("RANK", Owned::rank, "-");
+    }
+
+    static <T> OptionalInt rankOf(Grid<Owned<T>> grid) {
+        return grid.selection().stream().mapToInt(Owned::rank).findFirst();
+    }
+
+    int rank() {
+        return process.rank();
+    }
+}

@@ -1,0 +1,90 @@
+package dev.floe.tui.view;
+
+import dev.floe.engine.os.Text;
+import dev.floe.probes.model.PoolState;
+import dev.floe.probes.model.ProcessState;
+import dev.floe.tui.draw.Column;
+import dev.floe.tui.draw.Graphs;
+import dev.floe.tui.draw.Ink;
+import dev.floe.tui.draw.Line;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
+
+/** The memory pools. */
+final class PoolsView extends ListView<Owned<PoolState>> {
+    PoolsView(Context context) {
+        super(context, row -> List.of(row.rank(), row.item().name(), row.item().owner()));
+    }
+
+    @Override
+    String title() {
+        return "Pools";
+    }
+
+    @Override
+    List<Column<Owned<PoolState>>> columns() {
+        return List.of(
+                Owned.rankColumn(),
+                Column.text("POOL", row -> row.item().name()),
+                Column.text("OWNER", row -> row.item().owner()),
+                Column.graph(
+                        "USE", row -> share(row.item().inUse(), row.item()), (row, width) -> gauge(row.item(), width)),
+                Column.number("IN USE", row -> row.item().inUse(), Show::exact),
+                Column.number("PEAK", row -> row.item().peak(), Show::exact),
+                Column.number("CAPACITY", row -> row.item().capacity(), Show::exact),
+                Column.<Owned<PoolState>>number("LIMIT", row -> row.item().limit(), Show::exact)
+                        .from(100),
+                Column.<Owned<PoolState>>number("ELEMENT", row -> row.item().elementBytes(), Show::bytes)
+                        .from(120),
+                Column.number("REFUSED", row -> row.item().exhausted(), Show::count, Ink.BAD));
+    }
+
+    private static double share(long elements, PoolState pool) {
+        return (double) elements / Math.max(1, pool.capacity());
+    }
+
+    private static Line gauge(PoolState pool, int width) {
+        return Graphs.gauge(
+                share(pool.inUse(), pool), share(pool.peak(), pool), width, pool.isAtLimit() ? Ink.BAD : Ink.GOOD);
+    }
+
+    @Override
+    List<Owned<PoolState>> rows() {
+        return Owned.allOf(context, ProcessState::pools);
+    }
+
+    @Override
+    String nothing() {
+        return "No pool has been made yet.";
+    }
+
+    @Override
+    String name(Owned<PoolState> row) {
+        return "Pool " + row.item().name() + " of rank " + row.rank();
+    }
+
+    @Override
+    List<Line> detail(Owned<PoolState> row, int width) {
+        PoolState pool = row.item();
+        List<Line> lines = new ArrayList<>(List.of(gauge(pool, width)));
+        lines.addAll(Show.fact(
+                "in use", pool.inUse() + " of " + pool.capacity() + ", and " + pool.peak() + " at the peak", width));
+        lines.addAll(Show.fact(
+                "elements",
+                Text.bytes(pool.elementBytes()) + " each, in " + Text.count(pool.chunks(), "chunk"),
+                width));
+        lines.addAll(Show.fact(
+                "limit",
+                Show.exact((double) pool.limit()) + (pool.isAtLimit() ? ", which it has reached" : ""),
+                width));
+        lines.addAll(Show.fact("refused", Text.count(pool.exhausted(), "time"), width));
+        lines.addAll(Show.fact("owner", pool.owner(), width));
+        return lines;
+    }
+
+    @Override
+    public OptionalInt selectedRank() {
+        return Owned.rankOf(grid);
+    }
+}

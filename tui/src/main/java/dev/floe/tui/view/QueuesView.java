@@ -1,0 +1,100 @@
+package dev.floe.tui.view;
+
+import dev.floe.engine.os.Text;
+import dev.floe.probes.diagnosis.Finding;
+import dev.floe.probes.model.ProcessState;
+import dev.floe.probes.model.QueueEntry;
+import dev.floe.probes.model.Wait;
+import dev.floe.tui.draw.Column;
+import dev.floe.tui.draw.Ink;
+import dev.floe.tui.draw.Line;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** Pending requests and unexpected messages. */
+final class QueuesView extends ListView<Owned<QueueEntry>> {
+    private static final long OLD_MILLIS = 1000;
+
+    QueuesView(Context context) {
+        super(
+                context,
+                row -> List.of(
+                        row.rank(),
+                        row.item().worker(),
+                        row.item().kind(),
+                        row.item().id()));
+    }
+
+    @Override
+    String title() {
+        return "Queues";
+    }
+
+    @Override
+    List<Column<Owned<QueueEntry>>> columns() {
+        return List.of(
+                Owned.rankColumn(),
+                Column.line("KIND", row -> Line.of(row.item().kind(), ink(row))),
+                Column.id("PEER", row -> row.item().peer(), "any"),
+                Column.text("TAG", row -> row.item().tagLabel()),
+                Column.number("SIZE", row -> row.item().bytes(), Show::bytes),
+                Column.<Owned<QueueEntry>>text("STEP", row -> row.item().step()).from(100),
+                Column.number("AGE", QueuesView::age, Show::millis),
+                Column.text("AWAITED AT", row -> waitFor(row).map(Wait::site).orElse("")));
+    }
+
+    private static long age(Owned<QueueEntry> row) {
+        return row.process().age(row.item().since());
+    }
+
+    private static Ink ink(Owned<QueueEntry> row) {
+        if (age(row) < OLD_MILLIS) return Ink.PLAIN;
+        return row.item().isUnexpected() ? Ink.WARNING : Ink.ACCENT;
+    }
+
+    private static Optional<Wait> waitFor(Owned<QueueEntry> row) {
+        return row.process().waits().stream()
+                .filter(wait -> wait.awaits(row.item()))
+                .findFirst();
+    }
+
+    @Override
+    List<Owned<QueueEntry>> rows() {
+        return Owned.allOf(context, ProcessState::queues);
+    }
+
+    @Override
+    String nothing() {
+        return "No request is pending, and no message waits to be received.";
+    }
+
+    @Override
+    String name(Owned<QueueEntry> row) {
+        String what = row.item().isPosted() ? "Receive" : row.item().isSending() ? "Send" : "Unexpected message";
+        return what + " of rank " + row.rank();
+    }
+
+    @Override
+    List<Line> detail(Owned<QueueEntry> row, int width) {
+        QueueEntry entry = row.item();
+        String peer = (entry.isSending() ? " to " : " from ") + entry.peerLabel();
+        List<Line> lines = Show.fact("message", Text.bytes(entry.bytes()) + peer + ", tag " + entry.tagLabel(), width);
+        lines.addAll(Show.fact("step", entry.step() + ", queued for " + Show.millis((double) age(row)), width));
+        waitFor(row).ifPresent(wait -> {
+            lines.addAll(Show.fact("awaited by", "thread " + wait.thread() + ", in " + wait.call(), width));
+            lines.addAll(Show.fact("at", wait.site(), width));
+        });
+        lines.addAll(Show.fact(
+                "service", entry.service() + ", context " + entry.context() + ", worker " + entry.worker(), width));
+        for (Finding finding : context.watched().diagnosis().findings()) {
+            if (finding.ranks().contains(row.rank())) lines.addAll(Show.fact("finding", finding.summary(), width));
+        }
+        return lines;
+    }
+
+    @Override
+    public OptionalInt selectedRank() {
+        return Owned.rankOf(grid);
+    }
+}

@@ -1,0 +1,138 @@
+package dev.floe.tui.view;
+
+import dev.floe.engine.os.Text;
+import dev.floe.probes.diagnosis.Diagnosis;
+import dev.floe.probes.model.ProcessState;
+import dev.floe.probes.model.Rates;
+import dev.floe.probes.model.Trend;
+import dev.floe.tui.draw.Box;
+import dev.floe.tui.draw.Column;
+import dev.floe.tui.draw.Graphs;
+import dev.floe.tui.draw.Ink;
+import dev.floe.tui.draw.Line;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.ToDoubleFunction;
+
+/** A job at a glance: its rates, its ranks and its findings. */
+final class RanksView extends ListView<ProcessState> {
+    private static final int ROOM_FOR_TWO_PANES = 140;
+
+    RanksView(Context context) {
+        super(context, ProcessState::pid);
+    }
+
+    @Override
+    String title() {
+        List<Integer> missing = context.watched().job().missingRanks();
+        return missing.isEmpty() ? "Ranks" : "Ranks (" + Text.ranges(missing) + " not started, ended or elsewhere)";
+    }
+
+    @Override
+    List<Column<ProcessState>> columns() {
+        List<Column<ProcessState>> columns = new ArrayList<>();
+        boolean spread = context.processes().stream()
+                .anyMatch(row -> !row.reading().via().isEmpty());
+        columns.add(Column.id("RANK", ProcessState::rank, "-"));
+        columns.add(Column.id("PID", ProcessState::pid, "-").from(spread ? 100 : 0));
+        columns.add(Column.text("HOST", ProcessState::host).from(spread ? 0 : 180));
+        columns.add(Column.line("STATE", Show::phase));
+        columns.addAll(context.isLive() ? rateColumns(context.watched().trend()) : totalColumns());
+        columns.add(Column.<ProcessState>number("QUEUED", row -> row.queues().size(), Show::exact)
+                .from(100));
+        columns.add(Column.<ProcessState>number(
+                        "ERRORS", row -> row.errorsAndFaults().size(), Show::exact, Ink.BAD)
+                .from(120));
+        columns.add(Column.text("DOING", ProcessState::activity));
+        return columns;
+    }
+
+    private static List<Column<ProcessState>> rateColumns(Trend trend) {
+        ToDoubleFunction<ProcessState> messages = row -> trend.rates(row.rank()).messagesSent();
+        return List.of(
+                Column.number("MSG/S", messages, Show::count),
+                Column.number("SENT", row -> trend.rates(row.rank()).bytesSent(), Show::byteRate),
+                Column.<ProcessState>number(
+                                "RECEIVED", row -> trend.rates(row.rank()).bytesReceived(), Show::byteRate)
+                        .from(100),
+                Column.graph(
+                        "HISTORY",
+                        messages,
+                        (row, width) -> Graphs.sparkline(
+                                Show.series(trend.history(row.rank()), Rates::messagesSent), width, Ink.ACCENT)),
+                Column.<ProcessState>number("TOTAL SENT", row -> row.traffic().bytesSent(), Show::bytes)
+                        .from(140));
+    }
+
+    private static List<Column<ProcessState>> totalColumns() {
+        return List.of(
+                Column.number("MESSAGES", row -> row.traffic().messagesSent(), Show::count),
+                Column.number("SENT", row -> row.traffic().bytesSent(), Show::bytes),
+                Column.number("RECEIVED", row -> row.traffic().bytesReceived(), Show::bytes));
+    }
+
+    @Override
+    public List<Line> draw(int width, int height) {
+        int wanted = update(width);
+        if (height < 10) return table(width, height);
+        Diagnosis diagnosis = context.watched().diagnosis();
+        int findingsHeight = diagnosis.findings().isEmpty() ? Math.max(3, height / 5) : Math.max(6, height * 2 / 5);
+        int tableHeight = Math.min(wanted, height - findingsHeight);
+        int chartHeight = Math.min(height - tableHeight - findingsHeight, Math.max(7, height * 3 / 10));
+        List<Line> lines = new ArrayList<>();
+        if (chartHeight >= 4 && context.isLive() && context.isInteractive()) {
+            lines.addAll(Throughput.draw(context.watched().trend().total(), width, chartHeight));
+        }
+        lines.addAll(table(width, tableHeight));
+        lines.addAll(below(diagnosis, width, height - lines.size()));
+        return lines;
+    }
+
+    private List<Line> below(Diagnosis diagnosis, int width, int height) {
+        Optional<ProcessState> shown =
+                grid.selection().filter(_ -> width >= ROOM_FOR_TWO_PANES && context.isInteractive());
+        int left = shown.isEmpty() ? width : width / 2;
+        List<Line> found = Findings.within(diagnosis, left - Box.SIDES, height - 2);
+        List<Line> findings = Box.of(
+                "Findings",
+                found.size() > height - 2 || diagnosis.findings().size() > 1 ? "w shows all" : "",
+                found,
+                left,
+                height);
+        return shown.map(row -> Box.beside(
+                        findings, Box.of(name(row), detail(row, width - left - Box.SIDES), width - left, height)))
+                .orElse(findings);
+    }
+
+    @Override
+    List<ProcessState> rows() {
+        return context.processes();
+    }
+
+    @Override
+    String nothing() {
+        return "No rank has a state file.";
+    }
+
+    @Override
+    String name(ProcessState row) {
+        return "Rank " + row.rank();
+    }
+
+    @Override
+    List<Line> detail(ProcessState row, int width) {
+        return RankView.summary(row, width);
+    }
+
+    @Override
+    void drill(ProcessState row) {
+        context.openRank(row.rank(), Tab.RANKS);
+    }
+
+    @Override
+    public OptionalInt selectedRank() {
+        return grid.selection().stream().mapToInt(ProcessState::rank).findFirst();
+    }
+}

@@ -1,0 +1,39 @@
+package dev.floe.tui.view;
+
+import dev.floe.probes.model.Rates;
+import dev.floe.tui.draw.Box;
+import dev.floe.tui.draw.Graphs;
+import dev.floe.tui.draw.Ink;
+import dev.floe.tui.draw.Line;
+import java.util.List;
+import java.util.function.DoubleFunction;
+
+/** The charts of a job's or a rank's rates. */
+final class Throughput {
+    private Throughput() {}
+
+    static List<Line> draw(List<Rates> history, int width, int height) {
+        int half = width / 2;
+        return Box.beside(
+                chart(
+                        "Messages sent",
+                        Show.series(history, Rates::messagesSent),
+                        rate -> Show.count(rate) + "/s",
+                        Ink.ACCENT,
+                        half,
+                        height),
+                chart(
+                        "Bytes sent",
+                        Show.series(history, Rates::bytesSent),
+                        Show::byteRate,
+                        Ink.GOOD,
+                        width - half,
+                        height));
+    }
+
+    private static List<Line> chart(
+            String title, double[] values, DoubleFunction<String> unit, Ink ink, int width, int height) {
+        String now = values.length == 0 ? "" : unit.apply(values[values.length - 1]);
+        return Box.of(title, now, Graphs.chart(values, unit, width - Box.SIDES, height - 2, ink), width, height);
+    }
+}

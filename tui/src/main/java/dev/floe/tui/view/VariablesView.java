@@ -1,0 +1,190 @@
+package dev.floe.tui.view;
+
+import dev.floe.probes.library.Library;
+import dev.floe.probes.library.Parameter;
+import dev.floe.probes.model.VariableState;
+import dev.floe.tui.draw.Column;
+import dev.floe.tui.draw.Ink;
+import dev.floe.tui.draw.Line;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The job's variables, which can be edited, and those of the installed native libraries. */
+final class VariablesView extends ListView<VariablesView.Row> {
+    private static final int HIGHEST_LEVEL = 9;
+
+    private final Map<Library, CompletableFuture<List<Parameter>>> libraries = new EnumMap<>(Library.class);
+    private @Nullable Library library;
+    private int level = HIGHEST_LEVEL;
+    private boolean onlyChanged;
+
+    /**
+     * A variable of either kind.
+     *
+     * @param own present for Floe's
+     */
+    record Row(
+            String name,
+            String value,
+            String origin,
+            int level,
+            String allowed,
+            String help,
+            Optional<VariableState> own) {
+        static Row of(Parameter parameter) {
+            String choices =
+                    parameter.choices().stream().map(Parameter.Choice::name).collect(Collectors.joining(", "));
+            return new Row(
+                    parameter.name(),
+                    parameter.value(),
+                    parameter.source(),
+                    parameter.level(),
+                    choices.isEmpty() ? parameter.type() : choices,
+                    parameter.help(),
+                    Optional.empty());
+        }
+
+        static Row of(List<Owned<VariableState>> inRanks) {
+            VariableState first = inRanks.getFirst().item();
+            return new Row(
+                    first.name(),
+                    merged(inRanks, VariableState::value),
+                    merged(inRanks, VariableState::origin),
+                    first.level(),
+                    first.allowed(),
+                    first.help(),
+                    Optional.of(first));
+        }
+
+        /** The text that all ranks share, or each text with its ranks. */
+        private static String merged(List<Owned<VariableState>> inRanks, Function<VariableState, String> text) {
+            Map<String, List<Integer>> ranks = new LinkedHashMap<>();
+            inRanks.forEach(each -> ranks.computeIfAbsent(text.apply(each.item()), _ -> new ArrayList<>())
+                    .add(each.rank()));
+            return ranks.entrySet().stream()
+                    .map(each -> each.getKey() + (ranks.size() == 1 ? "" : " (" + Show.ranks(each.getValue()) + ")"))
+                    .collect(Collectors.joining("; "));
+        }
+
+        boolean isChanged() {
+            return !origin.equals("default");
+        }
+
+        boolean isWritable() {
+            return own.filter(variable -> !variable.scope().equals("read-only")).isPresent();
+        }
+    }
+
+    VariablesView(Context context) {
+        super(context, Row::name);
+    }
+
+    @Override
+    String title() {
+        return (onlyChanged ? "Changed variables" : "Variables")
+                + (library == null ? "" : " of " + library.title())
+                + (level < HIGHEST_LEVEL ? " up to level " + level : "");
+    }
+
+    @Override
+    List<Column<Row>> columns() {
+        return List.of(
+                Column.line("VARIABLE", row -> Line.of(row.name(), row.isChanged() ? Ink.BOLD : Ink.PLAIN)),
+                Column.line(
+                        "VALUE",
+                        row -> Line.of(row.value(), row.isChanged() ? Ink.WARNING : Ink.ACCENT)
+                                .fit(Math.min(32, row.value().length()))),
+                Column.id("LEVEL", Row::level, "-"),
+                Column.line("EDIT", row -> Line.of(row.isWritable() ? "yes" : "", Ink.GOOD)),
+                Column.line("ORIGIN", row -> Line.of(row.origin(), row.isChanged() ? Ink.PLAIN : Ink.DIM)),
+                Column.<Row>line("MEANING", row -> Line.of(Show.firstLine(row.help()), Ink.DIM))
+                        .from(120));
+    }
+
+    @Override
+    List<Row> rows() {
+        Stream<Row> all = library == null
+                ? ownRows()
+                : loading(library).exceptionally(_ -> List.of()).getNow(List.of()).stream()
+                        .map(Row::of);
+        return all.filter(row -> row.level() <= level && (row.isChanged() || !onlyChanged))
+                .toList();
+    }
+
+    private Stream<Row> ownRows() {
+        Map<String, List<Owned<VariableState>>> byName = new TreeMap<>();
+        for (Owned<VariableState> each :
+                Owned.allOf(context, process -> context.whole(process).variables())) {
+            if (each.item().hidden() && each.item().source().equals("default")) continue;
+            byName.computeIfAbsent(each.item().name(), _ -> new ArrayList<>()).add(each);
+        }
+        return byName.values().stream().map(Row::of);
+    }
+
+    private CompletableFuture<List<Parameter>> loading(Library wanted) {
+        return libraries.computeIfAbsent(wanted, context::variablesOf);
+    }
+
+    @Override
+    String nothing() {
+        if (library != null && !loading(library).isDone()) return "Asking " + library.title() + "…";
+        if (library != null && loading(library).isCompletedExceptionally()) {
+            return String.valueOf(loading(library).exceptionNow().getMessage());
+        }
+        return onlyChanged ? "Every variable has its default." : "There is no variable at this level.";
+    }
+
+    @Override
+    String name(Row row) {
+        return row.name();
+    }
+
+    @Override
+    List<Line> detail(Row row, int width) {
+        List<Line> lines = Line.wrap(row.help(), Ink.PLAIN, width);
+        lines.addAll(Show.fact("value", row.value().isEmpty() ? "(empty)" : row.value(), width));
+        lines.addAll(Show.fact("origin", row.origin(), width));
+        lines.addAll(Show.fact("takes", row.allowed(), width));
+        row.own().ifPresent(variable -> {
+            lines.addAll(Show.fact("default", variable.defaultValue(), width));
+            lines.addAll(Show.fact("shadows", String.join("\n", variable.shadowed()), width));
+        });
+        return lines;
+    }
+
+    @Override
+    public boolean press(String key) {
+        switch (key) {
+            case "e" -> grid.selection().flatMap(Row::own).ifPresent(context::edit);
+            case "l" -> level = level % HIGHEST_LEVEL + 3;
+            case "c" -> onlyChanged = !onlyChanged;
+            case "o" -> {
+                List<Library> all = List.of(Library.values());
+                int next = library == null ? 0 : all.indexOf(library) + 1;
+                library = next < all.size() ? all.get(next) : null;
+            }
+            default -> {
+                return super.press(key);
+            }
+        }
+        return true;
+    }
+
+    @Override
+    public List<String> hints() {
+        List<String> browsing = List.of("/ search", "l level", "c changed", "o library");
+        return library != null
+                ? browsing
+                : Stream.concat(Stream.of("e edit"), browsing.stream()).toList();
+    }
+}
