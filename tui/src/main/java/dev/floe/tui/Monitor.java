@@ -10,6 +10,7 @@ import dev.floe.probes.model.JobState;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.Trend;
 import dev.floe.probes.process.Detail;
+import dev.floe.probes.process.LocalSource;
 import dev.floe.probes.process.StateSource;
 import dev.floe.tui.view.Watched;
 import java.time.Duration;
@@ -17,7 +18,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
+import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -89,7 +90,9 @@ final class Monitor implements AutoCloseable {
         return whole.getOrDefault(key(process), process);
     }
 
-    List<RankStacks> stacks(String jobId, OptionalInt rank) {
+    List<RankStacks> stacks(String jobId, List<ProcessState> processes) {
+        if (source instanceof LocalSource) return Stacks.collect(processes);
+        Set<Integer> ranks = processes.stream().map(ProcessState::rank).collect(Collectors.toSet());
         Capture capture;
         synchronized (this) {
             capture = source.read(Detail.STACKS, jobId);
@@ -97,7 +100,7 @@ final class Monitor implements AutoCloseable {
         return capture.jobs().stream()
                 .filter(job -> job.id().equals(jobId))
                 .flatMap(job -> job.processes().stream())
-                .filter(process -> rank.isEmpty() || rank.getAsInt() == process.rank())
+                .filter(process -> ranks.contains(process.rank()))
                 .map(Stacks::stored)
                 .toList();
     }

@@ -215,7 +215,7 @@ final class Navigation implements Context {
     @Override
     public CompletableFuture<List<RankStacks>> stacks() {
         String jobId = watched().job().id();
-        OptionalInt shown = rank;
+        List<ProcessState> shown = processes();
         return load(() -> monitor.stacks(jobId, shown));
     }
 

@@ -41,7 +41,8 @@ public final class Graphs {
             long eighths = values[i] <= 0 ? 0 : Math.max(1, Math.round(values[i] * eighthsPerUnit));
             bars.append(eighths == 0 && floor == 0 ? '_' : EIGHTHS.charAt(Math.clamp(eighths - floor, 0, 8)));
         }
-        return Line.spaces(width - shown, Ink.PLAIN).plus(bars.toString(), ink);
+        return Line.of((floor == 0 ? "·" : " ").repeat(width - shown), Ink.BORDER)
+                .plus(bars.toString(), ink);
     }
 
     private static double peak(double[] values, int last) {

@@ -100,7 +100,9 @@ public final class Grid<T> {
         page = Math.max(1, height - 1);
         top = Math.clamp(Math.clamp(top, selected - page + 1, selected), 0, Math.max(0, rows.size() - page));
         List<T> visible = rows.subList(top, Math.min(rows.size(), top + page));
-        int gap = width < 100 ? 1 : 2;
+        int natural =
+                columns.stream().mapToInt(column -> wanted(column, visible)).sum();
+        int gap = width >= 100 || natural + 2 * (columns.size() - 1) <= width ? 2 : 1;
         int[] widths = widths(visible, width - gap * (columns.size() - 1));
         List<Line> lines = new ArrayList<>(List.of(join(widths, gap, i -> heading(columns.get(i)))));
         for (T row : visible) {

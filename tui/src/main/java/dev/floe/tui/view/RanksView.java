@@ -45,7 +45,8 @@ final class RanksView extends ListView<ProcessState> {
         columns.add(Column.<ProcessState>number(
                         "ERRORS", row -> row.errorsAndFaults().size(), Show::exact, Ink.BAD)
                 .from(120));
-        columns.add(Column.text("DOING", ProcessState::activity));
+        columns.add(Column.line(
+                "DOING", row -> Line.of(row.activity(), row.activity().equals(row.stage()) ? Ink.DIM : Ink.PLAIN)));
         return columns;
     }
 
@@ -80,7 +81,7 @@ final class RanksView extends ListView<ProcessState> {
         Diagnosis diagnosis = context.watched().diagnosis();
         int findingsHeight = diagnosis.findings().isEmpty() ? Math.max(3, height / 5) : Math.max(6, height * 2 / 5);
         int tableHeight = Math.min(wanted, height - findingsHeight);
-        int chartHeight = Math.min(height - tableHeight - findingsHeight, Math.max(7, height * 3 / 10));
+        int chartHeight = Math.min(height - tableHeight - findingsHeight, Math.max(7, height / 5));
         List<Line> lines = new ArrayList<>();
         if (chartHeight >= 4 && context.isLive() && context.isInteractive()) {
             lines.addAll(Throughput.draw(context.watched().trend().total(), width, chartHeight));
@@ -95,12 +96,11 @@ final class RanksView extends ListView<ProcessState> {
                 grid.selection().filter(_ -> width >= ROOM_FOR_TWO_PANES && context.isInteractive());
         int left = shown.isEmpty() ? width : width / 2;
         List<Line> found = Findings.within(diagnosis, left - Box.SIDES, height - 2);
-        List<Line> findings = Box.of(
-                "Findings",
-                found.size() > height - 2 || diagnosis.findings().size() > 1 ? "w shows all" : "",
-                found,
-                left,
-                height);
+        String note = found.size() > height - 2 || diagnosis.findings().size() > 1 ? "w shows all" : "";
+        int mapHeight = context.isInteractive() ? height - Math.max(4, found.size() + 2) : 0;
+        if (mapHeight < Math.min(context.watched().job().size(), 8) + 5) mapHeight = 0;
+        List<Line> findings = new ArrayList<>(Box.of("Findings", note, found, left, height - mapHeight));
+        if (mapHeight > 0) findings.addAll(new TrafficView(context, false).draw(left, mapHeight));
         return shown.map(row -> Box.beside(
                         findings, Box.of(name(row), detail(row, width - left - Box.SIDES), width - left, height)))
                 .orElse(findings);

@@ -33,7 +33,10 @@ public final class Show {
     }
 
     static String bytes(double bytes) {
-        return bytes >= 0x1p63 ? "inf" : Text.bytes(Math.round(bytes));
+        String text = bytes >= 0x1p63 ? "inf" : Text.bytes(Math.round(bytes));
+        // Three digits are enough to watch.
+        int point = text.indexOf('.');
+        return point < 3 ? text : text.substring(0, point) + text.substring(point + 2);
     }
 
     public static String byteRate(double perSecond) {

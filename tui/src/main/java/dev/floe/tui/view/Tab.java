@@ -20,13 +20,13 @@ public enum Tab {
     }
 
     public String key() {
-        return Integer.toString(List.of(values()).indexOf(this) + 1).substring(0, 1);
+        return Integer.toString((List.of(values()).indexOf(this) + 1) % 10);
     }
 
     public View create(Context context) {
         return switch (this) {
             case RANKS -> context.rank().isEmpty() ? new RanksView(context) : new RankView(context);
-            case TRAFFIC -> new TrafficView(context);
+            case TRAFFIC -> new TrafficView(context, context.isInteractive());
             case POOLS -> new PoolsView(context);
             case CACHES -> new CachesView(context);
             case QUEUES -> new QueuesView(context);

@@ -22,7 +22,7 @@ final class TrafficView extends View {
     /** Each level of heat holds this many times more than the one below. */
     private static final double STEP = 4;
 
-    private static final int WIDEST_CELL = 13;
+    private static final int WIDEST_CELL = 16;
     private static final int LINES_AROUND_MAP = 6;
 
     private enum Measure {
@@ -63,13 +63,16 @@ final class TrafficView extends View {
     }
 
     private final Context context;
+    private final boolean hasCursor;
     private Measure measure;
     private int sender;
     private int receiver;
     private int span = 1;
 
-    TrafficView(Context context) {
+    /** Without a cursor it is a pane of another view. */
+    TrafficView(Context context, boolean hasCursor) {
         this.context = context;
+        this.hasCursor = hasCursor;
         measure = context.watched().trend().rates().messagesSent() > 0 ? Measure.BYTE_RATE : Measure.BYTES;
         sender = context.rank().orElse(0);
         receiver = (sender + 1) % size();
@@ -83,19 +86,19 @@ final class TrafficView extends View {
     public List<Line> draw(int width, int height) {
         int margin = Integer.toString(size() - 1).length() + 2;
         int columns = width - Box.SIDES - margin;
-        int rows = Math.max(1, height - LINES_AROUND_MAP);
+        int rows = Math.max(1, height - LINES_AROUND_MAP + (hasCursor ? 0 : 1));
         span = Math.ceilDiv(size(), Math.max(1, Math.min(rows, columns / 2)));
         Cells cells = cells();
         int count = cells.values.length;
-        int cellWidth = Math.clamp(
-                columns / count, 1, context.isInteractive() && rows / count > 3 ? 2 * WIDEST_CELL : WIDEST_CELL);
-        int cellHeight = context.isInteractive() ? Math.clamp(rows / count, 1, Math.max(1, cellWidth / 4)) : 1;
+        int cellWidth = Math.clamp(columns / count, 1, WIDEST_CELL);
+        int cellHeight = context.isInteractive() ? Math.clamp(rows / count, 1, Math.max(1, cellWidth / 3)) : 1;
         List<Line> lines =
                 new ArrayList<>(List.of(Line.spaces(margin, Ink.PLAIN).plus(receivers(count, cellWidth))));
         for (int row = 0; row < count; row++) {
             for (int part = 0; part < cellHeight; part++) {
                 boolean middle = part == (cellHeight - 1) / 2;
-                Line line = Line.of(middle ? row * span + " " : "", row == sender / span ? Ink.TITLE : Ink.DIM)
+                Line line = Line.of(
+                                middle ? row * span + " " : "", hasCursor && row == sender / span ? Ink.TITLE : Ink.DIM)
                         .fitRight(margin);
                 for (int column = 0; column < count; column++)
                     line = line.plus(cell(cells, row, column, middle, cellWidth));
@@ -104,7 +107,7 @@ final class TrafficView extends View {
         }
         lines.add(Line.EMPTY);
         lines.add(legend(cells.peak));
-        if (context.isInteractive()) lines.add(selection(cells));
+        if (hasCursor) lines.add(selection(cells));
         return Box.of(measure.title, "rows send, columns receive", lines, width, height);
     }
 
@@ -128,7 +131,7 @@ final class TrafficView extends View {
         Line line = Line.EMPTY;
         for (int column = 0; column < count; column += every) {
             String label = " ".repeat(Math.max(0, (cellWidth - 2) / 2)) + column * span;
-            line = line.plus(Line.of(label, column == receiver / span ? Ink.TITLE : Ink.DIM)
+            line = line.plus(Line.of(label, hasCursor && column == receiver / span ? Ink.TITLE : Ink.DIM)
                     .fit(every * cellWidth));
         }
         return line;
@@ -136,12 +139,13 @@ final class TrafficView extends View {
 
     private Line cell(Cells cells, int row, int column, boolean middle, int width) {
         double value = cells.values[row][column];
-        boolean selected = middle && context.isInteractive() && row == sender / span && column == receiver / span;
+        boolean selected = middle && hasCursor && row == sender / span && column == receiver / span;
         String figure = value > 0 && middle && width >= 9 ? measure.show(value) : "";
         String label = !selected ? figure : figure.length() + 2 <= width ? "[" + figure + "]" : figure;
         if (value > 0) {
             int level = Graphs.HEAT_LEVELS - 1 - (int) (Math.log(cells.peak / value) / Math.log(STEP));
-            return Graphs.heat(Math.max(0, level), label, width);
+            return Graphs.heat(Math.max(0, level), label, width > 9 ? width - 1 : width)
+                    .fit(width);
         }
         Line empty = selected ? Line.of("[]", Ink.TITLE) : Line.of(middle ? "·" : "", Ink.BORDER);
         return Line.spaces((width - 2) / 2, Ink.PLAIN).plus(empty).fit(width);
