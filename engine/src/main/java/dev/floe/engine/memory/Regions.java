@@ -89,6 +89,11 @@ final class Regions {
         cache.close();
     }
 
+    /** Names the cache, and says where it was made and closed. */
+    String describeCache() {
+        return cache + cache.history();
+    }
+
     private void pin(String name, MemorySegment segment, Region.Access access, CloseStack resources) {
         if (segment.isNative() && segment.byteSize() > 0) {
             CacheEntry<Long> entry = cache.acquire(name, segment, access);

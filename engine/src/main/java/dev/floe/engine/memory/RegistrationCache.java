@@ -89,6 +89,12 @@ public final class RegistrationCache<H> implements AutoCloseable {
         return "registration cache '" + name + "'";
     }
 
+    /** Lines that say where it was made and closed. */
+    String history() {
+        Trace close = closed;
+        return made.line("it was made") + (close == null ? "" : close.line("it was closed"));
+    }
+
     private @Nullable CacheEntry<H> find(MemorySegment segment, Region.Access access) {
         long start = segment.address();
         long end = start + segment.byteSize();
@@ -222,9 +228,6 @@ public final class RegistrationCache<H> implements AutoCloseable {
     }
 
     private void requireOpen() {
-        Trace close = closed;
-        if (close == null) return;
-        throw Faults.violation(
-                this + " was used after its close" + made.line("it was made") + close.line("it was closed"));
+        if (closed != null) throw Faults.violation(this + " was used after its close" + history());
     }
 }

@@ -124,9 +124,12 @@ public final class WorkerMemory implements Memory, AutoCloseable {
     }
 
     private synchronized Regions regions() {
-        requireOpen();
         Regions all = regions;
+        if (closed && all != null) {
+            throw new IllegalStateException(owner + " is closed, and so is its " + all.describeCache());
+        }
         if (all == null) {
+            requireOpen();
             all = new Regions(workerId, buffers());
             regions = all;
         }

@@ -1,0 +1,113 @@
+package dev.floe.cli.demo;
+
+import dev.floe.cli.kit.FloeCommand;
+import dev.floe.cli.kit.Style;
+import dev.floe.cli.kit.Table;
+import dev.floe.cli.kit.Terminal;
+import dev.floe.cli.launch.JobPlan;
+import dev.floe.cli.launch.Program;
+import dev.floe.engine.os.Text;
+import dev.floe.probes.diagnosis.Diagnosis;
+import dev.floe.probes.diagnosis.Verdict;
+import java.io.IOException;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code floe demo}. */
+@Command(
+        name = "demo",
+        sortOptions = false,
+        description = "Run an example job and look inside it, or see Floe diagnose a classic mistake.")
+public final class DemoCommand extends FloeCommand {
+    private static final Set<Integer> ENDED_ON_REQUEST = Set.of(129, 130, 143);
+
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "NAME",
+            completionCandidates = Names.class,
+            description = "A demo from --list. Without one, a correct job runs.")
+    @Nullable
+    String name;
+
+    @Option(names = "--list", description = "Describe the demos.")
+    boolean list;
+
+    @Option(
+            names = "--plain",
+            description = "Print the correct job's state as text, rather than open 'floe top' on a terminal.")
+    boolean plain;
+
+    @Mixin
+    DemoOptions options = new DemoOptions();
+
+    @Override
+    public Integer call() throws IOException {
+        if (list) return list();
+        if (name != null) return run(Demo.named(name));
+        Tour tour = new Tour(options, out(), err());
+        boolean screen = !plain && Terminal.isInput() && Terminal.isOutput() && !"dumb".equals(System.getenv("TERM"));
+        return screen ? tour.onScreen() : tour.inText();
+    }
+
+    private int list() {
+        Table table = new Table("DEMO", "WHAT GOES WRONG");
+        for (Demo demo : Demo.values()) table.row(demo.label(), demo.mistake);
+        table.print(out());
+        return FINE;
+    }
+
+    private int run(Demo demo) throws IOException {
+        JobPlan plan = options.plan(Program.ofOwnClass(demo.program, List.of()), demo.ranks, demo.settings);
+        introduce(demo);
+        try (Stage stage = new Stage(demo.label(), plan, out(), err())) {
+            return switch (demo.course) {
+                case FAILS -> awaitFailure(demo, stage);
+                case HANGS -> diagnoseHang(stage);
+            };
+        }
+    }
+
+    private void introduce(Demo demo) {
+        out().println(Style.BOLD.of(demo.mistake));
+        StringBuilder how = new StringBuilder(
+                "Running " + demo.program.getSimpleName() + ".java on " + Text.count(demo.ranks, "rank"));
+        for (int i = 0; i < demo.settings.size(); i += 2) {
+            how.append(i == 0 ? " with " : " and ")
+                    .append(demo.settings.get(i))
+                    .append('=')
+                    .append(demo.settings.get(i + 1));
+        }
+        out().println(how + ".");
+    }
+
+    private int awaitFailure(Demo demo, Stage stage) {
+        out().println();
+        out().flush();
+        int status = stage.await();
+        if (status == FINE || status == BAD_INPUT || ENDED_ON_REQUEST.contains(status)) return status;
+        out().println("\n" + Style.ACCENT.of("Next:") + " 'floe inspect " + demo.label()
+                + " errors' reads this from the dead job, and 'floe clean' removes it.");
+        if (options.onError == null) out().println("      With --on-error freeze, the rank waits for 'floe attach'.");
+        return PROBLEM_FOUND;
+    }
+
+    private int diagnoseHang(Stage stage) {
+        if (!stage.reaches(job -> Diagnosis.of(job).verdict() == Verdict.DEADLOCK)) return stage.await();
+        stage.show("why", "");
+        return PROBLEM_FOUND;
+    }
+
+    /** For completion. */
+    static final class Names implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return Demo.labels().iterator();
+        }
+    }
+}
