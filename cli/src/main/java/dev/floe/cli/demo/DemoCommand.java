@@ -9,6 +9,8 @@ import dev.floe.cli.launch.Program;
 import dev.floe.engine.os.Text;
 import dev.floe.probes.diagnosis.Diagnosis;
 import dev.floe.probes.diagnosis.Verdict;
+import dev.floe.probes.model.JobState;
+import dev.floe.probes.model.ProcessState;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
@@ -100,7 +102,18 @@ public final class DemoCommand extends FloeCommand {
     private int diagnoseHang(Stage stage) {
         if (!stage.reaches(job -> Diagnosis.of(job).verdict() == Verdict.DEADLOCK)) return stage.await();
         stage.show("why", "");
-        return PROBLEM_FOUND;
+        if (options.onError == null) return PROBLEM_FOUND;
+        // A hang is no fault until a wait has a limit. Set at the start, the limit could strike in a slow join.
+        stage.show("set", ":0", "fault_on_wait", "1ms");
+        if (stage.reaches(DemoCommand::waitsAgainAfterFault)) return PROBLEM_FOUND;
+        int status = stage.await();
+        return ENDED_ON_REQUEST.contains(status) ? status : PROBLEM_FOUND;
+    }
+
+    private static boolean waitsAgainAfterFault(JobState job) {
+        ProcessState first = job.processes().getFirst();
+        return first.faults().stream()
+                .anyMatch(fault -> first.waits().stream().anyMatch(wait -> wait.checkedAt() > fault.at()));
     }
 
     /** For completion. */

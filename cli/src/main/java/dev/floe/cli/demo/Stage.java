@@ -42,7 +42,7 @@ final class Stage implements AutoCloseable {
         return false;
     }
 
-    /** Prints a command as the user would type it, and runs it. Its second word is what follows the job's name. */
+    /** Prints a command as the user would type it, and runs it. The rank is empty, or such as {@code :1}. */
     void show(String command, String rank, String... rest) {
         out.println("\n"
                 + Style.ACCENT.of(("$ floe " + command + " " + name + rank + " " + String.join(" ", rest)).strip()));

@@ -51,7 +51,7 @@ final class Tour {
         Path wanted = Files.createTempFile("floe-demo-", ".wanted");
         introduce(LIVE_RANKS);
         try (Stage stage = start(HeatRounds.class, LIVE_RANKS, wanted)) {
-            if (stage.reaches(job -> job.traffic().messagesSent() > 0)) stage.show("top", "");
+            if (stage.reaches(job -> job.traffic().messagesSent() > 0)) stage.show("top", "", "--interval=250ms");
             Files.delete(wanted);
             return conclude(stage.await());
         } finally {
@@ -69,7 +69,7 @@ final class Tour {
                 Style.BOLD.of(ranks + " ranks spread heat through a plate, and swap their edge rows at every step."));
     }
 
-    // Rank 0 is ahead of its pause once it has received half of its halos; until then it may merely be slow.
+    // Until rank 0 has had half of its halos, the others may wait only because it is slow.
     private static boolean allWaitForRankZero(JobState job) {
         return job.processes().stream()
                 .allMatch(process -> process.rank() == 0

@@ -253,7 +253,7 @@ public final class Datatype {
     public Payload over(MemorySegment segment, long origin, long count) {
         Shape values = repeat("count", count, extent(), this);
         Datatype all = count == 1 ? this : new Datatype(name, depth, values);
-        Fit.require(all, origin, segment.byteSize());
+        Fit.require(all, origin, segment);
         return new TypedPayload(segment, origin + all.plan.offset(), all.plan.plan());
     }
 

@@ -2,6 +2,7 @@ package dev.floe.engine.datatype;
 
 import dev.floe.engine.datatype.Datatype.Field;
 import dev.floe.engine.os.Text;
+import java.lang.foreign.MemorySegment;
 import java.math.BigInteger;
 import java.util.List;
 
@@ -17,23 +18,28 @@ final class Fit {
         this.segmentSize = BigInteger.valueOf(segmentSize);
     }
 
-    static void require(Datatype type, long origin, long segmentSize) {
+    static void require(Datatype type, long origin, MemorySegment segment) {
         Bounds bounds = type.bounds;
+        long segmentSize = segment.byteSize();
         if (bounds.size() == 0) return;
         long start = origin + bounds.low();
         boolean overflowed = ((origin ^ start) & (bounds.low() ^ start)) < 0;
         if (!overflowed && start >= 0 && start <= segmentSize - type.trueExtent()) return;
-        throw new IllegalArgumentException(new Fit(origin, segmentSize).explain(type));
+        throw new IllegalArgumentException(new Fit(origin, segmentSize).explain(type, segment));
     }
 
-    private String explain(Datatype type) {
+    private String explain(Datatype type, MemorySegment segment) {
         BigInteger start = origin.add(BigInteger.valueOf(type.bounds.low()));
         BigInteger end = origin.add(BigInteger.valueOf(type.bounds.high()));
         Datatype value = descend(type);
         String what = path.isEmpty() ? "the " + value.name() : "field " + path + " (" + value.name() + ")";
+        // A stray pointer in a type is easier to know by its address than by its offset.
+        long address = segment.address() + origin.longValue();
+        String where = segment.isNative() ? " That is address 0x" + Long.toHexString(address) + "." : "";
         return "The datatype does not fit its segment: " + Text.printable(what) + " takes "
                 + Text.count(value.size(), "byte") + " at offset " + origin + ", but the segment has "
-                + Text.count(segmentSize.longValue(), "byte") + ". The data spans offsets " + start + " to " + end
+                + Text.count(segmentSize.longValue(), "byte") + "." + where + " The data spans offsets " + start
+                + " to " + end
                 + (start.signum() < 0
                         ? ": pass an origin that puts it inside the segment, or correct the type."
                         : ": pass a larger segment or a smaller count, or correct the type.");

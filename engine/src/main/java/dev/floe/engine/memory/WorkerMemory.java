@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class WorkerMemory implements Memory, AutoCloseable {
     private final int workerId;
     private final String owner;
+    private final Leaks leaks;
     private final Guard guard = Guard.mode();
     private final Set<Subscription> subscriptions = ConcurrentHashMap.newKeySet();
     private @Nullable Buffers buffers;
@@ -25,6 +26,7 @@ public final class WorkerMemory implements Memory, AutoCloseable {
     public WorkerMemory(int workerId) {
         this.workerId = workerId;
         owner = "worker " + workerId;
+        leaks = new Leaks(owner);
     }
 
     @Override
@@ -88,20 +90,24 @@ public final class WorkerMemory implements Memory, AutoCloseable {
         return all == null ? null : all.find(token);
     }
 
+    /** What the close will report. The closing thread adds the worker's other leaks first, so one report has all. */
+    public Leaks leaks() {
+        return leaks;
+    }
+
     /** Revokes every region, checks and ends every buffer, and then reports leaks. A second call does nothing. */
     @Override
     public void close() {
-        Leaks leaks = new Leaks(owner);
-        end(leaks, true);
+        end(true);
         leaks.report();
     }
 
     /** Closes with no report of leaks or damage. */
     public void discard() {
-        end(new Leaks(owner), false);
+        end(false);
     }
 
-    private void end(Leaks leaks, boolean checked) {
+    private void end(boolean checked) {
         try (CloseStack steps = new CloseStack()) {
             synchronized (this) {
                 if (closed) return;
