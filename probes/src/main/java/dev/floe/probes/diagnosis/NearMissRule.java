@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** A receive that waits beside a message which differs from it in just one thing. */
 final class NearMissRule implements Rule {
@@ -18,9 +19,10 @@ final class NearMissRule implements Rule {
         List<Integer> ranks = new ArrayList<>();
         List<String> misses = new ArrayList<>();
         List<String> sites = new ArrayList<>();
+        Set<Integer> stuck = StuckRanks.of(graph, true).keySet();
         for (RankView view : graph.ranks()) {
             Optional<String> miss = receives(view).stream()
-                    .flatMap(receive -> miss(view, receive).stream())
+                    .flatMap(receive -> miss(view, receive, stuck.contains(view.rank())).stream())
                     .findFirst();
             if (miss.isEmpty()) continue;
             ranks.add(view.rank());
@@ -54,10 +56,13 @@ final class NearMissRule implements Rule {
                         stall.waiting().request() == 0 || stall.waiting().awaits(entry));
     }
 
-    private static Optional<String> miss(RankView view, QueueEntry receive) {
+    private static Optional<String> miss(RankView view, QueueEntry receive, boolean stuck) {
+        // As in any halo exchange: one regular peer is late, and another is a step ahead with the same tag.
+        boolean peerIsLate = !stuck && !view.stalls().isEmpty() && view.framesReceivedFrom(receive.peer()) > 0;
         return view.queue().stream()
                 .filter(message -> message.isUnexpected() && isUsers(message) && differences(receive, message) == 1)
                 .filter(message -> !view.stalls().isEmpty() || isOld(view, message))
+                .filter(message -> !peerIsLate || receive.acceptsSource(message.peer()))
                 .min(Comparator.comparing(message -> !receive.acceptsSource(message.peer())))
                 .map(message -> "rank " + view.rank() + " waits for " + Words.tag(receive) + " from "
                         + Words.peer(receive)

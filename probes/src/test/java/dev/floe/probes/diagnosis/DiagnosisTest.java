@@ -131,6 +131,19 @@ class DiagnosisTest {
     }
 
     @Test
+    void aNeighbourThatIsAStepAheadIsNoNearMissUnlessTheWaitCannotEnd() {
+        Sketch halo = new Sketch(3)
+                .receives(1, 0, 8)
+                .holds(1, 2, 8)
+                .frames(0, 1, 5, 5)
+                .frames(1, 0, 5, 5);
+        assertThat(halo.diagnose().findings()).extracting(Finding::rule).containsExactly("busy-peer");
+        assertThat(halo.receives(0, 1, 8).diagnose().findings())
+                .extracting(Finding::rule)
+                .contains("deadlock", "near-miss");
+    }
+
+    @Test
     void aRankThatCannotActGivesTheVerdict() {
         Map.of(Phase.DEAD, Verdict.PEER_DEAD, Phase.FROZEN, Verdict.PEER_FROZEN, Phase.STOPPED, Verdict.PEER_STOPPED)
                 .forEach((phase, verdict) -> {
