@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -77,21 +78,17 @@ public final class DemoCommand extends FloeCommand {
 
     private void introduce(Demo demo) {
         out().println(Style.BOLD.of(demo.mistake));
-        StringBuilder how = new StringBuilder(
-                "Running " + demo.program.getSimpleName() + ".java on " + Text.count(demo.ranks, "rank"));
-        for (int i = 0; i < demo.settings.size(); i += 2) {
-            how.append(i == 0 ? " with " : " and ")
-                    .append(demo.settings.get(i))
-                    .append('=')
-                    .append(demo.settings.get(i + 1));
-        }
-        out().println(how + ".");
+        StringJoiner settings = new StringJoiner(", ", " with ", "").setEmptyValue("");
+        options.over(demo.settings).forEach((variable, value) -> settings.add(variable + "=" + value));
+        out().println(Text.printable("Running " + demo.program.getSimpleName() + ".java on "
+                + Text.count(demo.ranks, "rank") + settings + "."));
     }
 
     private int awaitFailure(Demo demo, Stage stage) {
         out().println();
         out().flush();
         int status = stage.await();
+        if (status == FINE) out().println("The job ended well: under these settings the mistake goes unnoticed.");
         if (status == FINE || status == BAD_INPUT || ENDED_ON_REQUEST.contains(status)) return status;
         out().println("\n" + Style.ACCENT.of("Next:") + " 'floe inspect " + demo.label()
                 + " errors' reads this from the dead job, and 'floe clean' removes it.");

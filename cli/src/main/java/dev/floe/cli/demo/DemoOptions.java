@@ -3,7 +3,9 @@ package dev.floe.cli.demo;
 import dev.floe.cli.launch.JobPlan;
 import dev.floe.cli.launch.Program;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -31,13 +33,19 @@ final class DemoOptions {
             description = "Set a variable in every rank, over the demo's own setting.")
     List<String> settings = new ArrayList<>();
 
-    /** The demo's own settings are names and values in turn. */
     JobPlan plan(Program program, int ranks, List<String> own) {
         JobPlan plan = new JobPlan(program, ranks).freezeOn(freezeOn);
-        for (List<String> pairs : List.of(own, settings)) {
-            for (int i = 0; i < pairs.size(); i += 2) plan.set(pairs.get(i), pairs.get(i + 1));
-        }
-        if (onError != null) plan.set("fault_action", onError);
+        over(own).forEach(plan::set);
         return plan;
+    }
+
+    /** The user's settings over a demo's own, which are names and values in turn. */
+    Map<String, String> over(List<String> own) {
+        Map<String, String> all = new LinkedHashMap<>();
+        for (List<String> pairs : List.of(own, settings)) {
+            for (int i = 0; i < pairs.size(); i += 2) all.put(pairs.get(i), pairs.get(i + 1));
+        }
+        if (onError != null) all.put("fault_action", onError);
+        return all;
     }
 }
