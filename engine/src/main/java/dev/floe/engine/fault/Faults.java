@@ -1,5 +1,6 @@
 package dev.floe.engine.fault;
 
+import dev.floe.engine.os.Clock;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.os.Text;
@@ -60,11 +61,11 @@ public final class Faults {
         long limit = FaultVariables.ON_WAIT.get().toNanos();
         if (waitedNanos < limit) return;
         Long lastReportedAt = LAST_OVERDUE_WAIT.get();
-        long now = System.nanoTime();
-        if (lastReportedAt != null && now - waitedNanos - lastReportedAt < 0) return;
-        LAST_OVERDUE_WAIT.set(now);
+        long waitStart = Clock.coarseMillis() - waitedNanos / 1_000_000;
+        if (lastReportedAt != null && waitStart < lastReportedAt) return;
         String cause = "waited longer than " + Text.duration(limit) + " (fault_on_wait) for " + what;
         handler().handle(Fault.Kind.WAIT, cause, new FloeException(cause), false);
+LAST_OVERDUE_WAIT.set(Clock.coarseMillis());
     }
 
     /** Parks the calling thread while the process is frozen. It allocates nothing. */

@@ -26,7 +26,9 @@ public final class FreezeOnAgent implements ClassFileTransformer {
     private static final ClassDesc LOADER = ClassDesc.of("java.lang.ClassLoader");
     private static final ClassDesc METHOD = ClassDesc.of("java.lang.reflect.Method");
 
-    private final List<String> names;
+    private static final Set<String> LINKERS = Set.of("java.lang.invoke.MethodHandleNatives", "java.lang.ClassLoader");
+
+private final List<String> names;
     private final Set<String> unseen = ConcurrentHashMap.newKeySet();
 
     private FreezeOnAgent(List<String> names) {
@@ -53,18 +55,27 @@ public final class FreezeOnAgent implements ClassFileTransformer {
 
     /** The transformed constructors call this. */
     public static void arose(Object constructed) {
-        if (!(constructed instanceof Throwable failure)) return;
-        boolean underUsersCode = false;
-        for (StackTraceElement frame : failure.getStackTrace()) {
-            if (Frames.isHandlers(frame)) return;
-            underUsersCode |= Frames.isUsers(frame);
-        }
-        if (!underUsersCode || Faults.handler().hasReported(failure)) return;
+        if (!(constructed instanceof Throwable failure) || !concernsUser(failure)) return;
+        if (Faults.handler().hasReported(failure)) return;
         Faults.installHandler();
         Faults.handler().handle(Fault.Kind.THROWN, Report.describe(failure) + " (--freeze-on)", failure, false);
     }
 
-    // This runs inside class loading, where the + of strings could need the very class that is being loaded.
+    /** Linking, class loading and the engine's own I/O throw and catch exceptions that no user ever sees. */
+private static boolean concernsUser(Throwable failure) {
+StackTraceElement[] stack = failure.getStackTrace();
+boolean unchecked = failure instanceof RuntimeException || failure instanceof Error;
+boolean underUser = false;
+for (StackTraceElement frame : stack) {
+String type = frame.getClassName();
+boolean internal = LINKERS.contains(type) || (Frames.isEngines(type) && !unchecked);
+if (Frames.isHandlers(frame) || (internal && !underUser)) return false;
+underUser |= Frames.isUsers(frame);
+}
+return underUser;
+}
+
+// This runs inside class loading, where the + of strings could need the very class that is being loaded.
     private boolean isChosen(String className) {
         String dotted = ".".concat(className.replace('/', '.').replace('$', '.'));
         boolean chosen = false;
