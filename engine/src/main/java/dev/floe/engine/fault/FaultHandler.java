@@ -53,14 +53,14 @@ final class FaultHandler {
      * Handles a fault of the calling thread.
      *
      * @param cause what to call the fault; null for the exception's own words
-     * @param knockOn whether it only follows from a peer's end, and so is not worth a freeze of its own
+     * @param knockOn whether it only follows from a peer's end, and so gets one line and no actions
      */
     void handle(Fault.Kind kind, @Nullable String cause, Throwable failure, boolean knockOn) {
         state.keep();
         heapReserve = null;
         List<Action> actions = FaultVariables.ACTION.get();
         try {
-            Fault fault = record(kind, cause, failure, actions);
+            Fault fault = record(kind, cause, failure, !knockOn && (!actions.isEmpty() || kind == Fault.Kind.THROWN));
             busyMarker.createNewFile();
             saveStacks(fault);
             for (Consumer<Fault> listener : listeners) listener.accept(fault);
@@ -90,24 +90,24 @@ final class FaultHandler {
 
     // One at a time, so that the reports of threads that fail together do not mix.
     private synchronized Fault record(
-            Fault.Kind kind, @Nullable String cause, Throwable failure, List<Action> actions) {
+            Fault.Kind kind, @Nullable String cause, Throwable failure, boolean printWhole) {
         long row = table.claim(kind);
         String thread = Thread.currentThread().getName();
         String words = cause != null ? cause : "uncaught " + Report.describe(failure);
         table.describe(row, thread, words, "", "");
         Fault fault = new Fault(kind, thread, words, failure, frames(kind, failure));
         String report = new Report(ProcessRow.read(), thread, words)
-                .source(Sources.ofThisProcess(), fault.frames())
+                .source(Sources.ofThisProcess(), fault.framesWorthReading())
                 .stackOf("Stack:", fault.frames())
                 .related(failure)
                 .section("Last operations:", history())
                 .text();
         table.describe(row, thread, words, fault.failingFrame(), report);
-        if (!actions.isEmpty() || kind == Fault.Kind.THROWN) {
+        if (printWhole) {
             System.err.print(report);
             System.err.flush();
         } else {
-            Log.warn(words);
+            Log.warn(words + ", at " + fault.failingFrame());
         }
         reported.add(failure);
         return fault;

@@ -1,8 +1,8 @@
 package dev.floe.engine.fault;
 
-import dev.floe.engine.os.Clock;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.api.RequestException;
+import dev.floe.engine.os.Clock;
 import dev.floe.engine.os.Text;
 import dev.floe.engine.state.ChoiceColumn;
 import dev.floe.engine.variable.Handle;
@@ -65,11 +65,13 @@ public final class Faults {
         if (lastReportedAt != null && waitStart < lastReportedAt) return;
         String cause = "waited longer than " + Text.duration(limit) + " (fault_on_wait) for " + what;
         handler().handle(Fault.Kind.WAIT, cause, new FloeException(cause), false);
-LAST_OVERDUE_WAIT.set(Clock.coarseMillis());
+        LAST_OVERDUE_WAIT.set(Clock.coarseMillis());
     }
 
     /** Parks the calling thread while the process is frozen. It allocates nothing. */
     public static void checkpoint() {
+// The user may have set a default handler since the join.
+installHandler();
         Freeze.checkpoint();
     }
 

@@ -28,7 +28,7 @@ public final class FreezeOnAgent implements ClassFileTransformer {
 
     private static final Set<String> LINKERS = Set.of("java.lang.invoke.MethodHandleNatives", "java.lang.ClassLoader");
 
-private final List<String> names;
+    private final List<String> names;
     private final Set<String> unseen = ConcurrentHashMap.newKeySet();
 
     private FreezeOnAgent(List<String> names) {
@@ -62,20 +62,20 @@ private final List<String> names;
     }
 
     /** Linking, class loading and the engine's own I/O throw and catch exceptions that no user ever sees. */
-private static boolean concernsUser(Throwable failure) {
-StackTraceElement[] stack = failure.getStackTrace();
-boolean unchecked = failure instanceof RuntimeException || failure instanceof Error;
-boolean underUser = false;
-for (StackTraceElement frame : stack) {
-String type = frame.getClassName();
-boolean internal = LINKERS.contains(type) || (Frames.isEngines(type) && !unchecked);
-if (Frames.isHandlers(frame) || (internal && !underUser)) return false;
-underUser |= Frames.isUsers(frame);
-}
-return underUser;
-}
+    private static boolean concernsUser(Throwable failure) {
+        StackTraceElement[] stack = failure.getStackTrace();
+        boolean unchecked = failure instanceof RuntimeException || failure instanceof Error;
+        boolean underUser = false;
+        for (StackTraceElement frame : stack) {
+            String type = frame.getClassName();
+            boolean internal = LINKERS.contains(type) || (Frames.isEngines(type) && !unchecked);
+            if (Frames.isHandlers(frame) || (internal && !underUser)) return false;
+            underUser |= Frames.isUsers(frame);
+        }
+        return underUser;
+    }
 
-// This runs inside class loading, where the + of strings could need the very class that is being loaded.
+    // This runs inside class loading, where the + of strings could need the very class that is being loaded.
     private boolean isChosen(String className) {
         String dotted = ".".concat(className.replace('/', '.').replace('$', '.'));
         boolean chosen = false;
