@@ -3,8 +3,10 @@ package dev.floe.cli.debug;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.floe.cli.Cli;
+import dev.floe.engine.fault.Shell;
 import dev.floe.testing.Await;
 import dev.floe.testing.Child;
+import dev.floe.testing.Needs;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -73,12 +75,27 @@ class FreezeTest {
     }
 
     @Test
+    void theDebugActionOpensJdbOnTheTerminalAndThenResumes() {
+        String run = Shell.join(scene.runCommand("--on-error debug", Failing.class, "violation"));
+        List<String> onTerminal = List.of(Needs.program("script").toString(), "-qec", run, "/dev/null");
+        try (Child terminal = Child.start(scene.environment(), onTerminal)) {
+            terminal.awaitOutput("jdb is in");
+            terminal.type("print answer\nquit\n");
+            terminal.awaitOutput("floe: resumed");
+            assertThat(terminal.finish().out()).contains("answer = 42");
+        }
+    }
+
+    @Test
     void aProcessWithoutTheAgentSaysHowToGetIt() {
         try (Child process = scene.java(List.of("-Dfloe.mca.fault_action=freeze"), Failing.class, "wrapped")) {
             process.awaitOutput(Scene.FROZEN);
             Child.Result attach = scene.tool("attach");
             assertThat(attach.status()).isEqualTo(2);
             assertThat(attach.err()).contains("no Java debug agent", "--print-flags");
+
+            assertThat(scene.attach("ps\n", "--debugger", "shell").out())
+                    .containsSubsequence("end of fault report", "PHASE", "frozen");
         }
     }
 

@@ -25,6 +25,7 @@ class JobFaultTest {
                 scene.run("-n 3 --on-error freeze --mca fault_on_request truncated", FailingJob.class, "truncated")) {
             job.awaitOutput(Scene.FROZEN);
             job.awaitOutput("waiting for frozen rank 1");
+            job.awaitOutput("rank 1 is frozen; still waiting for");
             Await.until(
                     "why blames the frozen rank",
                     () -> scene.tool("why", "--json").out().contains("peer-frozen"));
@@ -62,8 +63,8 @@ class JobFaultTest {
 
             scene.tool("resume");
             Child.Result result = job.finish();
-assertThat(result.status()).isEqualTo(1);
-assertThat(result.err()).containsOnlyOnce("floe: fault in").contains("floe: rank 0: uncaught");
+            assertThat(result.status()).isEqualTo(1);
+            assertThat(result.err()).containsOnlyOnce("floe: fault in").contains("floe: rank 0: uncaught");
             assertThat(scene.tool("stacks", "FailingJob:1").out()).contains("FailingJob.fail(", "at its fault");
         }
     }

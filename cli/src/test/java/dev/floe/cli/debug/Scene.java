@@ -1,11 +1,13 @@
 package dev.floe.cli.debug;
 
 import dev.floe.cli.Cli;
+import dev.floe.cli.Main;
 import dev.floe.testing.Child;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Starts failing programs in a folder of their own, and runs the tools on them. */
 record Scene(Path folder) {
@@ -33,11 +35,15 @@ record Scene(Path folder) {
 
     /** Starts {@code floe run} with options that are separated by blanks. */
     Child run(String options, Class<?> main, String... arguments) {
+        return Child.start(environment(), runCommand(options, main, arguments));
+    }
+
+    List<String> runCommand(String options, Class<?> main, String... arguments) {
         List<String> words = new ArrayList<>(List.of(("run " + options).split(" ")));
         words.addAll(List.of(errorFile(), "-XX:TieredStopAtLevel=1"));
         words.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
         words.addAll(List.of(arguments));
-        return Cli.start(environment(), words.toArray(String[]::new));
+        return Child.java(Main.class, words.toArray(String[]::new));
     }
 
     Child.Result tool(String... arguments) {
@@ -47,8 +53,9 @@ record Scene(Path folder) {
     }
 
     /** Runs {@code floe attach} with a debugger's commands on its standard input. */
-    Child.Result attach(String commands) {
-        try (Child attach = Cli.start(environment(), "attach")) {
+    Child.Result attach(String commands, String... options) {
+        String[] words = Stream.concat(Stream.of("attach"), Stream.of(options)).toArray(String[]::new);
+        try (Child attach = Cli.start(environment(), words)) {
             attach.type(commands);
             return attach.finish();
         }

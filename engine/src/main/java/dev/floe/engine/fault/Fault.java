@@ -25,11 +25,13 @@ public record Fault(Kind kind, String thread, String cause, Throwable throwable,
     }
 
     /** The engine's line that made a failed request's exception is the same for all of them, and tells nothing. */
-List<StackTraceElement> framesWorthReading() {
-return throwable instanceof RequestException ? frames.stream().dropWhile(frame -> !Frames.isUsers(frame)).toList() : frames;
-}
+    List<StackTraceElement> framesWorthReading() {
+        return throwable instanceof RequestException
+                ? frames.stream().dropWhile(frame -> !Frames.isUsers(frame)).toList()
+                : frames;
+    }
 
-/** The frame that a debugger should show: the check that failed, or else the call in the user's code. */
+    /** The frame that a debugger should show: the check that failed, or else the call in the user's code. */
     String failingFrame() {
         for (StackTraceElement frame : frames) {
             if (kind == Kind.VIOLATION || Frames.isUsers(frame)) return Frames.describe(frame);

@@ -89,8 +89,7 @@ final class FaultHandler {
     }
 
     // One at a time, so that the reports of threads that fail together do not mix.
-    private synchronized Fault record(
-            Fault.Kind kind, @Nullable String cause, Throwable failure, boolean printWhole) {
+    private synchronized Fault record(Fault.Kind kind, @Nullable String cause, Throwable failure, boolean printWhole) {
         long row = table.claim(kind);
         String thread = Thread.currentThread().getName();
         String words = cause != null ? cause : "uncaught " + Report.describe(failure);

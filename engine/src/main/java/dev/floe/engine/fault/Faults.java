@@ -56,8 +56,9 @@ public final class Faults {
         handler().handle(Fault.Kind.REQUEST, cause, failure, false);
     }
 
-    /** Runs the fault actions, once for each wait, when the calling thread's wait has passed the user's limit. */
+    /** Notes a stalled wait of the calling thread. Past the user's limit it is a fault, once for each wait. */
     public static void stalled(long waitedNanos, String what) {
+        FrozenPeers.mention(what);
         long limit = FaultVariables.ON_WAIT.get().toNanos();
         if (waitedNanos < limit) return;
         Long lastReportedAt = LAST_OVERDUE_WAIT.get();
@@ -70,8 +71,8 @@ public final class Faults {
 
     /** Parks the calling thread while the process is frozen. It allocates nothing. */
     public static void checkpoint() {
-// The user may have set a default handler since the join.
-installHandler();
+        // The user may have set a default handler since the join.
+        installHandler();
         Freeze.checkpoint();
     }
 
