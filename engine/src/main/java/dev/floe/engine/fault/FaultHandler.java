@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,7 @@ final class FaultHandler {
     private final StateFile state = StateFile.current();
     private final File busyMarker =
             FloeDirectory.companion(state.path(), Companions.BUSY).toFile();
+    private final AtomicInteger active = new AtomicInteger();
     private final FaultTable table = new FaultTable();
     private final PrintStream rawError = new PrintStream(new FileOutputStream(FileDescriptor.err));
     private final byte[] lastWords = ("floe: " + FaultTable.UNDESCRIBED + "\n").getBytes(StandardCharsets.UTF_8);
@@ -56,6 +58,19 @@ final class FaultHandler {
      * @param knockOn whether it only follows from a peer's end, and so gets one line and no actions
      */
     void handle(Fault.Kind kind, @Nullable String cause, Throwable failure, boolean knockOn) {
+        active.incrementAndGet();
+        try {
+            runActions(kind, cause, failure, knockOn);
+        } finally {
+            active.decrementAndGet();
+        }
+    }
+
+    boolean isActive() {
+        return active.get() > 0;
+    }
+
+    private void runActions(Fault.Kind kind, @Nullable String cause, Throwable failure, boolean knockOn) {
         state.keep();
         heapReserve = null;
         List<Action> actions = FaultVariables.ACTION.get();

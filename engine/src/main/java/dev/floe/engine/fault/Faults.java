@@ -8,6 +8,7 @@ import dev.floe.engine.state.ChoiceColumn;
 import dev.floe.engine.variable.Handle;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -73,6 +74,24 @@ public final class Faults {
     public static void checkpoint() {
         // The user may have set a default handler since the join.
         installHandler();
+        Freeze.checkpoint();
+    }
+
+    /** Tells whether a fault would freeze the process. */
+    public static boolean mayFreeze() {
+        List<Action> actions = FaultVariables.ACTION.get();
+        return actions.contains(Action.FREEZE) || actions.contains(Action.DEBUG);
+    }
+
+    /** Returns when no fault's actions are running and the process is not frozen. A listener must not call it. */
+    public static void awaitQuiet() {
+        FaultHandler installed = handler;
+        boolean interrupted = false;
+        while (installed != null && installed.isActive()) {
+            LockSupport.parkNanos(Clock.TICK_MILLIS * 1_000_000);
+            interrupted |= Thread.interrupted();
+        }
+        if (interrupted) Thread.currentThread().interrupt();
         Freeze.checkpoint();
     }
 

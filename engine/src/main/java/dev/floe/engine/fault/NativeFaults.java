@@ -80,7 +80,7 @@ public final class NativeFaults {
     private String script() {
         long pid = ProcessIdentity.self().pid();
         List<Action> actions = FaultVariables.ACTION.get();
-        boolean freezes = actions.contains(Action.FREEZE) || actions.contains(Action.DEBUG);
+
         String copy = Shell.quote(errorLogCopy.getPath());
         String busy = Shell.quote(companion(Companions.BUSY).getPath());
         List<String> lines = new ArrayList<>();
@@ -93,7 +93,7 @@ public final class NativeFaults {
         lines.add("mv " + copy + ".new " + copy);
         if (!actions.isEmpty()) lines.add(ToolCommands.announce());
         if (actions.contains(Action.SNAPSHOT)) lines.add(ToolCommands.snapshot());
-        if (freezes) lines.addAll(freezeScript(pid, actions.contains(Action.DEBUG)));
+        if (Faults.mayFreeze()) lines.addAll(freezeScript(pid, actions.contains(Action.DEBUG)));
         lines.add("rm -f " + busy);
         return String.join("\n", lines);
     }

@@ -119,6 +119,8 @@ public record Sources(List<String> places) {
         }
         try (ZipFile archive = new ZipFile(root.toFile())) {
             ZipEntry entry = archive.getEntry(path);
+            // Floe's own jars keep their sources where a user's javac does not look.
+            if (entry == null) entry = archive.getEntry("META-INF/floe/sources/" + path);
             if (entry == null) return NOTHING;
             try (InputStream source = archive.getInputStream(entry)) {
                 return source.readAllBytes();

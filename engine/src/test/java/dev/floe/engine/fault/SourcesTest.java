@@ -35,6 +35,11 @@ class SourcesTest {
         }
         assertThat(linesFrom("app-sources.jar")).containsExactly("packed");
         assertThat(linesFrom("app.jar")).containsExactly("packed");
+        try (ZipOutputStream jar = new ZipOutputStream(Files.newOutputStream(folder.resolve("floe.jar")))) {
+            jar.putNextEntry(new ZipEntry("META-INF/floe/sources/com/acme/App.java"));
+            jar.write("own".getBytes(StandardCharsets.UTF_8));
+        }
+        assertThat(linesFrom("floe.jar")).containsExactly("own");
     }
 
     @Test
