@@ -1,0 +1,5 @@
+/** Reads events from JFR files, JFR's own folders and snapshots, in one form. */
+@NullMarked
+package dev.floe.recordings.event;
+
+import org.jspecify.annotations.NullMarked;

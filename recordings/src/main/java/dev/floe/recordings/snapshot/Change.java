@@ -1,0 +1,144 @@
+package dev.floe.recordings.snapshot;
+
+import dev.floe.engine.state.RowImage;
+import dev.floe.engine.state.StateImage;
+import dev.floe.engine.state.TableImage;
+import dev.floe.probes.model.ProcessState;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One value of one rank that differs between two snapshots.
+ *
+ * @param before a {@code Long} or a {@code String}; null if it was not there
+ */
+public record Change(
+        int rank,
+        String section,
+        String name,
+        @Nullable Object before,
+        @Nullable Object after) {
+    private static final List<String> SECTIONS = List.of(
+            "process",
+            "host",
+            "variables",
+            "components",
+            "pools",
+            "caches",
+            "memory",
+            "traffic",
+            "queues",
+            "counters",
+            "errors");
+
+    /** The changes by rank and section. */
+    public static List<Change> between(List<ProcessState> before, List<ProcessState> after) {
+        Map<Integer, ProcessState> old = byRank(before);
+        Map<Integer, ProcessState> now = byRank(after);
+        List<Change> changes = new ArrayList<>();
+        for (int rank : union(old.keySet(), now.keySet())) {
+            ProcessState first = old.get(rank);
+            ProcessState second = now.get(rank);
+            if (first != null && second != null) {
+                for (String section : SECTIONS)
+                    compare(rank, section, values(first, section), values(second, section), changes);
+            } else {
+                changes.add(new Change(
+                        rank,
+                        "process",
+                        "phase",
+                        first == null ? null : first.phase().label(),
+                        second == null ? null : second.phase().label()));
+            }
+        }
+        return changes;
+    }
+
+    private static Map<Integer, ProcessState> byRank(List<ProcessState> processes) {
+        return processes.stream()
+                .collect(Collectors.toMap(ProcessState::rank, process -> process, (_, later) -> later));
+    }
+
+    private static <T extends Comparable<T>> Set<T> union(Set<T> first, Set<T> second) {
+        Set<T> all = new TreeSet<>(first);
+        all.addAll(second);
+        return all;
+    }
+
+    private static void compare(
+            int rank, String section, Map<String, Object> before, Map<String, Object> after, List<Change> changes) {
+        for (String name : union(before.keySet(), after.keySet())) {
+            // A count that is not there yet is 0.
+            Object absent = before.get(name) instanceof Long || after.get(name) instanceof Long ? 0L : null;
+            Object first = before.getOrDefault(name, absent);
+            Object second = after.getOrDefault(name, absent);
+            if (!Objects.equals(first, second)) changes.add(new Change(rank, section, name, first, second));
+        }
+    }
+
+    private static Map<String, Object> values(ProcessState process, String section) {
+        Map<String, Object> values = new HashMap<>();
+        StateImage image = process.reading().image();
+        switch (section) {
+            case "process" ->
+                values.putAll(Map.of(
+                        "phase",
+                        process.phase().label(),
+                        "stage",
+                        process.stage(),
+                        "host",
+                        process.host(),
+                        "javaVersion",
+                        image.process().text("javaVersion")));
+            case "host" -> image.table(Extras.HOST_TABLE).rows().forEach(row -> values.putAll(row.values()));
+            case "variables" -> process.variables().forEach(variable -> values.put(variable.name(), variable.value()));
+            case "components" ->
+                image.table(section)
+                        .rows()
+                        .forEach(row -> values.put(row.text("framework") + "_" + row.text("name"), row.text("state")));
+            case "pools" -> sum(image.table(section), "name", values, "inUse", "capacity", "peak", "exhausted");
+            case "caches" ->
+                sum(
+                        image.table(section),
+                        "name",
+                        values,
+                        "hits",
+                        "misses",
+                        "evictions",
+                        "invalidations",
+                        "regions",
+                        "bytes");
+            case "memory" -> sum(image.table(section), "name", values, "bytes");
+            case "traffic" ->
+                sum(
+                        image.table("routes"),
+                        "service",
+                        values,
+                        "messagesSent",
+                        "bytesSent",
+                        "messagesReceived",
+                        "bytesReceived");
+            case "queues" -> image.table(section).rows().forEach(row -> add(values, row.text("kind"), 1));
+            case "counters" -> process.counters().forEach(counter -> add(values, counter.name(), counter.value()));
+            default -> process.errorsAndFaults().forEach(error -> add(values, error.kind(), error.count()));
+        }
+        return values;
+    }
+
+    private static void sum(TableImage table, String key, Map<String, Object> values, String... columns) {
+        for (RowImage row : table.rows()) {
+            for (String column : columns) add(values, row.text(key) + " " + column, row.number(column));
+        }
+    }
+
+    private static void add(Map<String, Object> values, String name, long amount) {
+        values.put(name, amount + (values.get(name) instanceof Long sum ? sum : 0));
+    }
+}

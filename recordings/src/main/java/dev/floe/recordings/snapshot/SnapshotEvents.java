@@ -1,0 +1,81 @@
+package dev.floe.recordings.snapshot;
+
+import dev.floe.engine.state.RowImage;
+import dev.floe.engine.state.StateImage;
+import dev.floe.probes.model.FaultState;
+import dev.floe.probes.model.ProcessState;
+import dev.floe.recordings.event.Event;
+import dev.floe.recordings.event.EventSource;
+import dev.floe.recordings.event.SavedEvent;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
+
+/** A saved process as events: its recent ones, and its state as the events that would have told of it. */
+public record SnapshotEvents(String name, ProcessState process) implements EventSource {
+    private static final long NANOS_PER_MILLI = 1_000_000;
+    // The state's own rows stand in for these, and are complete.
+    private static final Set<String> IN_STATE = Set.of("Failure", "Fault", "Stall");
+    private static final long UNKNOWN_CONNECTION = 1;
+
+    @Override
+    public Origin origin() {
+        return Origin.SNAPSHOT;
+    }
+
+    @Override
+    public void read(Consumer<Event> action, DoubleConsumer progress) {
+        long now = process.reading().readAt();
+        StateImage image = process.reading().image();
+        action.accept(event("Identity", now, image.process().values()));
+        SavedEvent.allIn(process).stream()
+                .filter(event -> !IN_STATE.contains(event.name()))
+                .forEach(action);
+        for (RowImage route : image.table("routes").rows()) replayRoute(route, action);
+        for (RowImage pool : image.table("pools").rows()) action.accept(event("PoolStatistics", now, pool.values()));
+        for (RowImage cache : image.table("caches").rows())
+            action.accept(event("CacheStatistics", now, cache.values()));
+        for (RowImage error : image.table("errors").rows())
+            action.accept(event("Failure", error.number("firstAt"), error.values()));
+        for (FaultState fault : process.faults())
+            action.accept(event("Fault", fault.at(), Map.of("kind", fault.kind(), "cause", fault.cause())));
+        for (RowImage wait : image.table("waits").rows()) action.accept(stall(wait));
+    }
+
+    private void replayRoute(RowImage route, Consumer<Event> action) {
+        boolean ofJob = process.jobWorker()
+                .filter(worker -> worker.id() == route.integer("worker"))
+                .isPresent();
+        long connection = route.number("peer") >= process.size() ? UNKNOWN_CONNECTION : ofJob ? 0 : -1;
+        Map<String, Object> fields = new HashMap<>(route.values());
+        fields.put("connection", connection);
+        action.accept(event("Traffic", process.reading().readAt(), fields));
+        fields.keySet().removeAll(Set.of("messagesSent", "bytesSent", "messagesReceived", "bytesReceived"));
+        action.accept(event("Traffic", process.startedAt(), fields));
+    }
+
+    private Event stall(RowImage wait) {
+        long peer = process.reading().image().table("queues").rows().stream()
+                .filter(request -> request.number("id") == wait.number("request")
+                        && request.number("worker") == wait.number("worker"))
+                .mapToLong(request -> request.number("peer"))
+                .findFirst()
+                .orElse(-1);
+        long seen = wait.number("checkedAt");
+        Map<String, Object> fields =
+                Map.of("operation", wait.text("call"), "peer", peer, "waited", seen - wait.number("since"));
+        return SavedEvent.of(
+                "dev.floe.Stall",
+                seen * NANOS_PER_MILLI,
+                seen * NANOS_PER_MILLI,
+                wait.text("thread"),
+                wait.text("site"),
+                fields);
+    }
+
+    private static Event event(String type, long millis, Map<String, Object> fields) {
+        return SavedEvent.of("dev.floe." + type, millis * NANOS_PER_MILLI, millis * NANOS_PER_MILLI, "", "", fields);
+    }
+}
