@@ -19,7 +19,7 @@ final class Help {
             w|why: every finding, with its evidence and advice
             f|the fault of a frozen or dead rank, with its source
             m|Traffic: bytes or messages, per second or in all
-            l c o|Vars: up to level 3, 6 or 9; only changed; UCX, MPI, libfabric
+            l c o|Vars: level 3, 6 or 9; only changed ones; another library
             u a|Stacks: take them again; show all threads and frames
             Changing (asks first; --read-only forbids it)
             e|Vars: set the variable in the ranks that are shown

@@ -4,7 +4,6 @@ import dev.floe.probes.debug.RankStacks;
 import dev.floe.probes.library.Library;
 import dev.floe.probes.library.LibraryProbe;
 import dev.floe.probes.library.Parameter;
-import dev.floe.probes.model.JobState;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.VariableState;
 import dev.floe.tui.view.Context;
@@ -82,7 +81,8 @@ final class Navigation implements Context {
         List<Watched> alive =
                 sample.jobs().stream().filter(each -> each.job().isAlive()).toList();
         List<Watched> candidates = alive.isEmpty() ? sample.jobs() : alive;
-        if (candidates.size() > 1) opensOnlyJob = false;
+        // Ranks that have not joined yet look like jobs of their own, so only other names rule it out.
+        if (candidates.stream().map(each -> each.job().name()).distinct().count() > 1) opensOnlyJob = false;
         return candidates.size() == 1 ? Optional.of(candidates.getFirst()) : Optional.empty();
     }
 
@@ -145,11 +145,13 @@ final class Navigation implements Context {
 
     /** The rank that an action means: the one that is open or selected, unless only another one fits. */
     Optional<ProcessState> subject(Predicate<ProcessState> fits) {
-        JobState job = watched().job();
-        OptionalInt chosen = rank.isPresent() ? rank : view().selectedRank();
-        return job.rank(chosen.orElse(-1))
-                .filter(fits)
-                .or(() -> job.processes().stream().filter(fits).findFirst());
+        return chosen().filter(fits)
+                .or(() -> watched().job().processes().stream().filter(fits).findFirst());
+    }
+
+    /** The rank that is open or selected. */
+    Optional<ProcessState> chosen() {
+        return watched().job().rank((rank.isPresent() ? rank : view().selectedRank()).orElse(-1));
     }
 
     @Override

@@ -153,6 +153,7 @@ final class Session {
 
     private void pressInJob(String key) {
         Predicate<ProcessState> frozen = process -> process.phase() == Phase.FROZEN;
+        Predicate<ProcessState> faulted = process -> !process.faults().isEmpty();
         Predicate<ProcessState> alive = process -> process.phase() != Phase.DEAD;
         switch (key) {
             case "[" -> place.stepRank(-1);
@@ -161,10 +162,13 @@ final class Session {
                 place.open(
                         new Page("Why", width -> Findings.inFull(place.watched().diagnosis(), width)));
             case "f" ->
-                act(place.subject(process -> !process.faults().isEmpty()), "No rank has had a fault.", this::showFault);
+                act(
+                        place.subject(frozen.and(faulted)).or(() -> place.subject(faulted)),
+                        "No rank has had a fault.",
+                        this::showFault);
             case "r" -> act(place.subject(frozen), "No rank is frozen.", actions::resume);
             case "d" -> act(place.subject(frozen).or(() -> place.subject(alive)), "No rank is alive.", actions::debug);
-            case "K" -> act(place.subject(alive), "No rank is alive.", actions::kill);
+            case "K" -> act(place.chosen().filter(alive), "Select a living rank first.", actions::kill);
             default -> {
                 // Not a key of top's.
             }

@@ -28,6 +28,8 @@ public final class Grid<T> {
     private int page = 1;
     private String sortedBy = "";
     private boolean reversed;
+    // Until the user has chosen a row, the first one is selected, whichever that is.
+    private boolean pinned;
 
     public Grid(Function<T, Object> key) {
         this.key = key;
@@ -46,7 +48,7 @@ public final class Grid<T> {
         }
         rows = reversed ? kept.reversed() : kept;
         for (int i = 0; i < rows.size(); i++) {
-            if (key.apply(rows.get(i)).equals(selectedKey)) selected = i;
+            if (pinned && key.apply(rows.get(i)).equals(selectedKey)) selected = i;
         }
         select(selected);
     }
@@ -87,6 +89,7 @@ public final class Grid<T> {
         } else {
             return false;
         }
+        pinned = !pressed.equals("Home") && !pressed.equals("g");
         return true;
     }
 
@@ -129,8 +132,10 @@ public final class Grid<T> {
     }
 
     private int[] widths(List<T> visible, int room) {
-        int[] widths =
-                columns.stream().mapToInt(column -> wanted(column, visible)).toArray();
+        int[] widths = columns.stream()
+                .mapToInt(
+                        column -> Math.max(wanted(column, visible), column.kind() == Column.Kind.GRAPH ? room / 8 : 0))
+                .toArray();
         int spare = room - Arrays.stream(widths).sum();
         for (int i = 0; i < widths.length && spare > 0; i++) {
             if (columns.get(i).kind() != Column.Kind.GRAPH) continue;

@@ -23,7 +23,7 @@ public final class Findings {
         for (Finding finding : diagnosis.findings()) {
             if (!lines.isEmpty()) lines.add(Line.EMPTY);
             lines.addAll(summary(finding, width));
-            finding.evidence().forEach(fact -> lines.addAll(Line.wrap(fact.indent(2), Ink.PLAIN, width)));
+            lines.addAll(evidence(finding, width));
             lines.addAll(bullet("  → ", Ink.ACCENT, Line.wrap(finding.advice(), Ink.ACCENT, width - 4)));
         }
         if (!lines.isEmpty()) return lines;
@@ -36,12 +36,25 @@ public final class Findings {
         return lines;
     }
 
-    /** The findings in full if they fit so many lines, or else their summaries. */
+    /** The findings in full if they fit so many lines, or else the start of each. */
     static List<Line> within(Diagnosis diagnosis, int width, int height) {
         List<Line> full = inFull(diagnosis, width);
         if (full.size() <= height || diagnosis.findings().size() < 2) return full;
-        return diagnosis.findings().stream()
-                .flatMap(finding -> summary(finding, width).stream())
+        int share = height / diagnosis.findings().size();
+        List<Line> lines = new ArrayList<>();
+        for (Finding finding : diagnosis.findings()) {
+            List<Line> summary = summary(finding, width);
+            lines.addAll(summary);
+            evidence(finding, width).stream()
+                    .limit(Math.max(0, share - summary.size()))
+                    .forEach(lines::add);
+        }
+        return lines;
+    }
+
+    private static List<Line> evidence(Finding finding, int width) {
+        return finding.evidence().stream()
+                .flatMap(fact -> bullet("  · ", Ink.DIM, Line.wrap(fact, Ink.PLAIN, width - 4)).stream())
                 .toList();
     }
 

@@ -105,7 +105,8 @@ final class VariablesView extends ListView<VariablesView.Row> {
                         row -> Line.of(row.value(), row.isChanged() ? Ink.WARNING : Ink.ACCENT)
                                 .fit(Math.min(32, row.value().length()))),
                 Column.id("LEVEL", Row::level, "-"),
-                Column.line("EDIT", row -> Line.of(row.isWritable() ? "yes" : "", Ink.GOOD)),
+                Column.<Row>line("EDIT", row -> Line.of(row.isWritable() ? "yes" : "", Ink.GOOD))
+                        .from(library == null ? 0 : Integer.MAX_VALUE),
                 Column.line("ORIGIN", row -> Line.of(row.origin(), row.isChanged() ? Ink.PLAIN : Ink.DIM)),
                 Column.<Row>line("MEANING", row -> Line.of(Show.firstLine(row.help()), Ink.DIM))
                         .from(120));
