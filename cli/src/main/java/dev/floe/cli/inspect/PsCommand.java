@@ -14,6 +14,7 @@ import dev.floe.probes.process.CaptureLine;
 import dev.floe.probes.process.Detail;
 import dev.floe.probes.process.StateSource;
 import dev.floe.probes.process.Target;
+import dev.floe.recordings.snapshot.Extras;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
@@ -123,7 +124,7 @@ public final class PsCommand extends FloeCommand {
         try (StateSource source = targets.source()) {
             do {
                 out().println(CaptureLine.encode(
-                        stacksOfJob == null ? source.read() : source.read(Detail.STACKS, stacksOfJob)));
+                        stacksOfJob == null ? source.read() : Extras.addTo(source.read(Detail.STACKS, stacksOfJob))));
             } while (!out().checkError() && awaitLine());
         }
         return FINE;

@@ -7,7 +7,7 @@ import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
 /** Reads an option's size as the variables' sizes are read. */
-final class SizeOption implements ITypeConverter<Long> {
+public final class SizeOption implements ITypeConverter<Long> {
     @Override
     public Long convert(String text) {
         Registry registry = new Registry(Settings.NONE.withCommandLine("size", text));

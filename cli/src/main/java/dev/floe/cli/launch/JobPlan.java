@@ -1,8 +1,10 @@
 package dev.floe.cli.launch;
 
 import dev.floe.engine.api.FloeException;
+import dev.floe.engine.event.EventVariables;
 import dev.floe.engine.os.Text;
 import dev.floe.engine.state.FloeDirectory;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -70,6 +72,14 @@ public final class JobPlan {
     public JobPlan jvmOptions(List<String> options) {
         jvmOptions.addAll(options);
         return this;
+    }
+
+    /** As {@code --record DIR}. */
+    public JobPlan record(Path folder) {
+        if (Files.exists(folder) && !(Files.isDirectory(folder) && Files.isWritable(folder))) {
+            throw new FloeException("cannot record into " + folder + ": it is not a folder that you may write to");
+        }
+        return set(EventVariables.DIRECTORY.name(), folder.toAbsolutePath().toString());
     }
 
     /** As {@code --freeze-on CLASS}. */

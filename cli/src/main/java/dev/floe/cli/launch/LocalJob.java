@@ -1,8 +1,11 @@
 package dev.floe.cli.launch;
 
 import dev.floe.engine.api.FloeException;
+import dev.floe.engine.event.EventVariables;
+import dev.floe.recordings.capture.Recovery;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -43,17 +46,19 @@ public final class LocalJob implements AutoCloseable {
             throw e;
         }
         LocalJob job = new LocalJob(ranks, supervisor);
-        Thread.ofPlatform().daemon().name("floe-supervisor").start(() -> job.supervise(notices));
+        Thread.ofPlatform().daemon().name("floe-supervisor").start(() -> job.supervise(plan, notices, errors));
         return job;
     }
 
-    private void supervise(Notices notices) {
+    private void supervise(JobPlan plan, Notices notices, OutputSink errors) {
         try {
             int result;
             try (notices;
                     var _ = new SignalForwarding(supervisor::received);
                     ranks) {
                 result = supervisor.supervise();
+                String recordings = plan.settings.get(EventVariables.DIRECTORY.name());
+                if (recordings != null) Recovery.recover(Path.of(recordings)).forEach(errors::say);
             }
             status.complete(result);
         } catch (IOException | InterruptedException | RuntimeException | Error e) {

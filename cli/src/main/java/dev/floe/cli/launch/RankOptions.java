@@ -1,6 +1,7 @@
 package dev.floe.cli.launch;
 
 import dev.floe.engine.api.FloeException;
+import dev.floe.engine.event.EventVariables;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -44,6 +45,20 @@ final class RankOptions {
     List<String> freezeOn = new ArrayList<>();
 
     @Option(
+            names = "--record",
+            paramLabel = "DIR",
+            description = "Record each rank with JFR into this folder, for 'floe report'.")
+    @Nullable
+    Path record;
+
+    @Option(
+            names = "--record-profile",
+            paramLabel = "default|trace",
+            description = "trace adds an event for every message. Sets record_profile.")
+    @Nullable
+    String recordProfile;
+
+    @Option(
             names = "--print-flags",
             description = "Print the ranks' JVM options, quoted for a shell, and start nothing.")
     boolean printFlags;
@@ -78,6 +93,8 @@ final class RankOptions {
         if (name != null) plan.name(name);
         for (int i = 0; i < settings.size(); i += 2) plan.set(settings.get(i), settings.get(i + 1));
         if (onError != null) plan.set("fault_action", onError);
+        if (recordProfile != null) plan.set(EventVariables.PROFILE.name(), recordProfile);
+        if (record != null) plan.record(record);
         return plan;
     }
 

@@ -3,6 +3,7 @@ package dev.floe.recordings.event;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.Path;
 
 /** The start of a chunk. A JFR file is a row of chunks, each of which can be read on its own. */
 record ChunkHeader(ByteBuffer bytes) {
@@ -13,6 +14,7 @@ record ChunkHeader(ByteBuffer bytes) {
     private static final int VERSION_AT = 4;
     private static final int SIZE_AT = 8;
     private static final int METADATA_AT = 24;
+    private static final int START_AT = 32;
     private static final int STATE_AT = 64;
     private static final byte UPDATING = (byte) 255;
 
@@ -22,6 +24,15 @@ record ChunkHeader(ByteBuffer bytes) {
         int count = 0;
         while (bytes.hasRemaining() && count >= 0) count = file.read(bytes, position + bytes.position());
         return new ChunkHeader(bytes.clear());
+    }
+
+    /** When the first chunk of a file began, in nanoseconds since the epoch; 0 if it cannot be read. */
+    static long startOf(Path file) {
+        try (FileChannel channel = FileChannel.open(file)) {
+            return read(channel, 0).bytes.getLong(START_AT);
+        } catch (IOException unreadable) {
+            return 0;
+        }
     }
 
     boolean isJfr() {

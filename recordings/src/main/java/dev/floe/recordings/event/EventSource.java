@@ -18,6 +18,11 @@ public interface EventSource {
 
     Origin origin();
 
+    /** When its oldest chunk began, in nanoseconds since the epoch; 0 if that is not known. */
+    default long beginning() {
+        return 0;
+    }
+
     /**
      * Gives each wanted event to an action, and reports the fraction that is done.
      *

@@ -7,6 +7,7 @@ import java.util.Set;
 import jdk.jfr.ValueDescriptor;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordedFrame;
+import jdk.jfr.consumer.RecordedMethod;
 import jdk.jfr.consumer.RecordedStackTrace;
 import jdk.jfr.consumer.RecordedThread;
 import org.jspecify.annotations.Nullable;
@@ -88,7 +89,7 @@ public record JfrEvent(RecordedEvent event) implements Event {
             case Number number -> number.longValue();
             case Boolean flag -> flag ? 1L : 0L;
             case String text -> text;
-            case jdk.jfr.consumer.RecordedMethod method -> method.getType().getName() + "." + method.getName();
+            case RecordedMethod method -> method.getType().getName() + "." + method.getName();
             case null, default -> null;
         };
     }

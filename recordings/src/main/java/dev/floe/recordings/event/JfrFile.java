@@ -42,6 +42,11 @@ public record JfrFile(Path file) implements EventSource {
     }
 
     @Override
+    public long beginning() {
+        return ChunkHeader.startOf(file);
+    }
+
+    @Override
     public void read(Consumer<Event> action, DoubleConsumer progress) {
         try (FileChannel channel = FileChannel.open(file)) {
             if (checkFinished(channel)) parse(file, name(), action, progress);

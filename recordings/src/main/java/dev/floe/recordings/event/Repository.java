@@ -93,6 +93,11 @@ public record Repository(Path folder) implements EventSource {
     }
 
     @Override
+    public long beginning() {
+        return chunks().stream().findFirst().map(ChunkHeader::startOf).orElse(0L);
+    }
+
+    @Override
     public void read(Consumer<Event> action, DoubleConsumer progress) {
         List<Path> chunks = chunks();
         if (chunks.isEmpty()) {

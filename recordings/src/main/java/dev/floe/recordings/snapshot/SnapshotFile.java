@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.io.JsonEOFException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.floe.engine.api.FloeException;
@@ -150,7 +151,7 @@ public final class SnapshotFile {
             return root;
         } catch (StreamConstraintsException | OutOfMemoryError e) {
             throw new FloeException(file + " unpacks to more than this JVM's heap can hold, or is no snapshot.", e);
-        } catch (EOFException | com.fasterxml.jackson.core.io.JsonEOFException e) {
+        } catch (EOFException | JsonEOFException e) {
             throw new FloeException(file + " is cut short. Copy it again.", e);
         } catch (ZipException | JsonProcessingException e) {
             throw new FloeException(file + " is damaged, or is not a Floe snapshot.", e);

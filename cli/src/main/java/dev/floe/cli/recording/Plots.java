@@ -1,0 +1,159 @@
+package dev.floe.cli.recording;
+
+import dev.floe.engine.os.Text;
+import dev.floe.recordings.report.Report;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.LongFunction;
+import java.util.function.ToLongFunction;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
+
+/** The plots of a report's page. */
+final class Plots {
+    private static final double MARGIN = 56;
+    private static final double LABELS = 20;
+    private static final double SMALL_WIDTH = 260;
+    private static final double SMALL_HEIGHT = 100;
+    private static final double TOP = 8;
+    private static final double BASE = TOP + SMALL_HEIGHT;
+    private static final double TIMELINE_WIDTH = 940;
+    private static final double LANE = 30;
+    private static final int TICKS = 5;
+    private static final int LABELLED_CELLS = 12;
+
+    private Plots() {}
+
+    static String timeline(Report report) {
+        List<Integer> ranks = Stream.concat(
+                        report.slowest().stream().map(Report.SlowOperation::rank),
+                        report.pauses().stream().map(Report.Pause::rank))
+                .distinct()
+                .sorted()
+                .toList();
+        double bottom = LABELS + LANE * ranks.size();
+        double scale = TIMELINE_WIDTH / (double) Math.max(1, report.nanos());
+        Svg svg = new Svg(TIMELINE_WIDTH + 2 * MARGIN, bottom + LABELS);
+        svg.box("main", MARGIN, 2, 10, 10, 1, "");
+        svg.text("start", MARGIN + 14, 11, "wait");
+        svg.box("pause", 2 * MARGIN, 2, 10, 10, 1, "");
+        svg.text("start", 2 * MARGIN + 14, 11, "GC pause, safepoint or freeze");
+        for (int tick = 0; tick <= TICKS; tick++) {
+            double x = MARGIN + TIMELINE_WIDTH * tick / TICKS;
+            svg.line("axis", x, LABELS, x, bottom);
+            svg.text("middle", x, bottom + 14, Text.duration(report.nanos() * tick / TICKS));
+        }
+        for (int lane = 0; lane < ranks.size(); lane++)
+            svg.text("end", MARGIN - 6, LABELS + LANE * lane + 18, "rank " + ranks.get(lane));
+        for (Report.SlowOperation wait : report.slowest()) {
+            svg.box(
+                    "main",
+                    MARGIN + scale * (double) wait.at(),
+                    LABELS + LANE * ranks.indexOf(wait.rank()) + 3,
+                    scale * (double) wait.nanos() - 1,
+                    11,
+                    1,
+                    wait.explanation());
+        }
+        for (Report.Pause pause : report.pauses()) {
+            svg.box(
+                    "pause",
+                    MARGIN + scale * (double) pause.at(),
+                    LABELS + LANE * ranks.indexOf(pause.rank()) + 15,
+                    scale * (double) pause.nanos(),
+                    11,
+                    1,
+                    pause.kind() + ", " + Text.duration(pause.nanos()));
+        }
+        return svg.toString();
+    }
+
+    static String matrix(Report report) {
+        List<Integer> parties = Grid.parties(report);
+        boolean labelled = parties.size() <= LABELLED_CELLS;
+        double width = labelled ? 72 : 720.0 / parties.size();
+        double height = labelled ? 36 : width;
+        long most =
+                report.traffic().stream().mapToLong(Report.Traffic::bytes).max().orElse(0);
+        Svg svg = new Svg(2 * MARGIN + width * parties.size(), LABELS + height * parties.size());
+        for (int i = 0; i < parties.size(); i += Math.ceilDiv(parties.size(), 2 * LABELLED_CELLS)) {
+            svg.text("middle", MARGIN + width * (i + 0.5), 12, Grid.peer(parties.get(i)));
+            svg.text("end", MARGIN - 6, LABELS + height * (i + 0.5) + 4, Grid.peer(parties.get(i)));
+        }
+        for (Report.Traffic cell : report.traffic()) {
+            double x = MARGIN + width * Collections.binarySearch(parties, cell.to());
+            double y = LABELS + height * Collections.binarySearch(parties, cell.from());
+            String tip = Grid.peer(cell.from()) + " to " + Grid.peer(cell.to()) + ": "
+                    + Text.count(cell.messages(), "message") + ", " + Text.bytes(cell.bytes());
+            svg.box(
+                    "main",
+                    x,
+                    y,
+                    width - 1,
+                    height - 1,
+                    0.1 + 0.55 * Math.sqrt((double) cell.bytes() / (double) Math.max(1, most)),
+                    tip);
+            if (labelled) svg.text("middle", x + width / 2, y + height / 2 + 4, Text.bytes(cell.bytes()));
+        }
+        return svg.toString();
+    }
+
+    /** One bar for each power of two. */
+    static String histogram(List<Report.Bucket> buckets, LongFunction<String> unit) {
+        int first = power(buckets.getFirst());
+        int bars = power(buckets.getLast()) - first + 1;
+        double width = SMALL_WIDTH / Math.max(bars, TICKS);
+        long most = buckets.stream().mapToLong(Report.Bucket::count).max().orElseThrow();
+        Svg svg = frame(most);
+        for (Report.Bucket bucket : buckets) {
+            double height = SMALL_HEIGHT * (double) bucket.count() / (double) most;
+            svg.box(
+                    "main",
+                    MARGIN + width * (power(bucket) - first),
+                    BASE - height,
+                    width - 1,
+                    height,
+                    1,
+                    bucket.count() + " from " + unit.apply(bucket.from()));
+        }
+        for (int bar = 0; bar < bars; bar += Math.ceilDiv(bars, TICKS - 1)) {
+            svg.text(
+                    "middle",
+                    MARGIN + width * bar,
+                    BASE + 14,
+                    unit.apply(first + bar == 0 ? 0 : 1L << (first + bar - 1)));
+        }
+        return svg.toString();
+    }
+
+    private static int power(Report.Bucket bucket) {
+        return Long.SIZE - Long.numberOfLeadingZeros(bucket.from());
+    }
+
+    static <T> String history(
+            long nanos, List<T> points, ToLongFunction<T> time, ToLongFunction<T> solid, ToLongFunction<T> dashed) {
+        long most = points.stream()
+                .mapToLong(point -> Math.max(solid.applyAsLong(point), dashed.applyAsLong(point)))
+                .max()
+                .orElse(0);
+        Svg svg = frame(most);
+        Function<ToLongFunction<T>, double[]> path = value -> points.stream()
+                .flatMapToDouble(point -> DoubleStream.of(
+                        MARGIN + SMALL_WIDTH * (double) time.applyAsLong(point) / (double) Math.max(1, nanos),
+                        BASE - SMALL_HEIGHT * (double) value.applyAsLong(point) / (double) Math.max(1, most)))
+                .toArray();
+        svg.line("dashed", path.apply(dashed));
+        svg.line("solid", path.apply(solid));
+        svg.text("start", MARGIN, BASE + 14, "0");
+        svg.text("end", MARGIN + SMALL_WIDTH, BASE + 14, Text.duration(nanos));
+        return svg.toString();
+    }
+
+    private static Svg frame(long most) {
+        Svg svg = new Svg(MARGIN + SMALL_WIDTH + LABELS, BASE + LABELS);
+        svg.line("axis", MARGIN, TOP, MARGIN, BASE, MARGIN + SMALL_WIDTH, BASE);
+        svg.text("end", MARGIN - 4, TOP + 4, Long.toString(most));
+        return svg;
+    }
+}

@@ -1,0 +1,147 @@
+package dev.floe.cli.recording;
+
+import dev.floe.engine.os.Text;
+import dev.floe.recordings.report.Report;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.LongFunction;
+import java.util.stream.Stream;
+
+/** A report as one page. It has no script, and its policy lets it load nothing. */
+final class ReportPage {
+    private static final int MOST_HISTORIES = 24;
+
+    private final StringBuilder page = new StringBuilder();
+
+    private ReportPage() {}
+
+    static String of(Report report) {
+        ReportPage writer = new ReportPage();
+        writer.head(report);
+        writer.body(report);
+        return writer.page.append("</body></html>\n").toString();
+    }
+
+    /** Gives ASCII alone, so that the page is right in whatever encoding it is printed. */
+    static String escape(String text) {
+        StringBuilder safe = new StringBuilder();
+        Text.printable(text).codePoints().forEach(point -> {
+            if (point > '~' || "&<>\"'".indexOf(point) >= 0)
+                safe.append("&#").append(point).append(';');
+            else safe.appendCodePoint(point);
+        });
+        return safe.toString();
+    }
+
+    private void head(Report report) {
+        page.append("""
+                <!DOCTYPE html>
+                <html lang="en"><head><meta charset="utf-8">
+                <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+                <meta name="viewport" content="width=device-width, initial-scale=1">
+                """);
+        element("title", "Floe report: " + report.job());
+        try (InputStream style = Objects.requireNonNull(ReportPage.class.getResourceAsStream("report.css"))) {
+            page.append("<style>\n")
+                    .append(new String(style.readAllBytes(), StandardCharsets.UTF_8))
+                    .append("</style></head><body>\n");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private void body(Report report) {
+        element("h1", "Floe report");
+        element("p", Grid.headline(report));
+        Stream.concat(report.unreadable().stream(), report.notes().stream()).forEach(note -> element("aside", note));
+        if (!report.slowest().isEmpty() || !report.pauses().isEmpty()) {
+            element("h2", "Slowest waits and pauses over time");
+            page.append(Plots.timeline(report));
+        }
+        Stream.of(Grid.slowest(report), Grid.causes(report), Grid.stragglers(report), Grid.errors(report))
+                .forEach(this::table);
+        if (!report.traffic().isEmpty()) {
+            element("h2", "Traffic: bytes from each row's rank to each column's");
+            page.append(Plots.matrix(report));
+        }
+        table(Grid.sizes(report));
+        for (Report.Protocol way : report.protocols()) histogram(way, "size", way.sizes(), Text::bytes);
+        table(Grid.latencies(report));
+        for (Report.Protocol way : report.protocols()) {
+            histogram(way, Grid.latencyName(way), way.latencies(), Text::duration);
+            histogram(way, "data transfer", way.transfers(), Text::duration);
+        }
+        histories(report);
+        table(Grid.ranks(report));
+    }
+
+    private void histories(Report report) {
+        table(Grid.pools(report));
+        report.pools().stream()
+                .sorted(Comparator.comparingLong(Report.Pool::peak).reversed())
+                .limit(MOST_HISTORIES)
+                .forEach(pool -> figure(
+                        "rank " + pool.rank() + ", " + pool.name() + ": in use, and capacity (dashed)",
+                        Plots.history(
+                                report.nanos(),
+                                pool.history(),
+                                Report.PoolPoint::at,
+                                Report.PoolPoint::inUse,
+                                Report.PoolPoint::capacity)));
+        table(Grid.caches(report));
+        report.caches().stream()
+                .sorted(Comparator.comparingLong(Report.Cache::misses).reversed())
+                .limit(MOST_HISTORIES)
+                .forEach(cache -> figure(
+                        "rank " + cache.rank() + ", " + cache.name() + ": misses, and hits (dashed)",
+                        Plots.history(
+                                report.nanos(),
+                                cache.history(),
+                                Report.CachePoint::at,
+                                Report.CachePoint::misses,
+                                Report.CachePoint::hits)));
+    }
+
+    private void histogram(Report.Protocol way, String what, Report.Distribution values, LongFunction<String> unit) {
+        if (values.count() > 0)
+            figure(way.service() + " " + way.protocol() + ": " + what, Plots.histogram(values.buckets(), unit));
+    }
+
+    private void figure(String caption, String plot) {
+        page.append("<figure>");
+        element("figcaption", caption);
+        page.append(plot).append("</figure>\n");
+    }
+
+    private void table(Grid grid) {
+        if (grid.rows().isEmpty()) return;
+        element("h2", grid.title());
+        page.append("<table>");
+        row(
+                grid,
+                "th",
+                grid.headings().stream()
+                        .map(heading -> heading.replace(">", ""))
+                        .toList());
+        grid.rows().forEach(cells -> row(grid, "td", cells));
+        page.append("</table>\n");
+    }
+
+    private void row(Grid grid, String tag, List<String> cells) {
+        page.append("<tr>");
+        for (int i = 0; i < cells.size(); i++) {
+            String style = grid.headings().get(i).startsWith(">") ? " class=\"number\"" : "";
+            page.append("<" + tag + style + ">" + escape(cells.get(i)) + "</" + tag + ">");
+        }
+        page.append("</tr>\n");
+    }
+
+    private void element(String tag, String text) {
+        page.append("<" + tag + ">" + escape(text) + "</" + tag + ">\n");
+    }
+}

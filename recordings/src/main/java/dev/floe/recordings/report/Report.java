@@ -1,0 +1,100 @@
+package dev.floe.recordings.report;
+
+import java.util.List;
+
+/**
+ * What the recordings of a job say. The components' names are the keys of {@code floe report --json}. Times and
+ * durations are nanoseconds, and a time counts from {@code startedAt}.
+ *
+ * @param startedAt the first event's time, in ISO 8601
+ * @param notes what was sampled, lost, recovered or left out
+ * @param unreadable one line for each file that could not be read
+ */
+public record Report(
+        String job,
+        int size,
+        String startedAt,
+        long nanos,
+        List<Rank> ranks,
+        List<Traffic> traffic,
+        List<Protocol> protocols,
+        List<SlowOperation> slowest,
+        List<CauseTotal> causes,
+        List<Straggler> stragglers,
+        List<Pause> pauses,
+        List<Pool> pools,
+        List<Cache> caches,
+        List<Problem> errors,
+        List<String> notes,
+        List<String> unreadable) {
+
+    /** A rank that was read. {@code clockOffset} was subtracted from its times. */
+    public record Rank(
+            int rank, long pid, String host, String file, long events, long clockOffset, long gcPauses, long gcNanos) {}
+
+    /** From the engine's counters. {@code from} or {@code to} is -1 for peers that are no ranks. */
+    public record Traffic(int from, int to, long messages, long bytes) {}
+
+    /**
+     * One way of carrying messages.
+     *
+     * @param messages sent according to the counters, as are {@code bytes}
+     * @param sizes of the sends that have an event
+     * @param latencies from a send to its arrival; of a rendezvous, the offer's
+     * @param transfers how long the data of a rendezvous then took
+     */
+    public record Protocol(
+            String service,
+            String protocol,
+            long messages,
+            long bytes,
+            Distribution sizes,
+            Distribution latencies,
+            Distribution transfers) {}
+
+    public record Distribution(long count, long sum, long min, long median, long p99, long max, List<Bucket> buckets) {}
+
+    /** The values from a power of two up to the next. */
+    public record Bucket(long from, long count) {}
+
+    /** A wait. {@code cause} is a label of {@link Cause}, and {@code blamedRank} is -1 if no rank is to blame. */
+    public record SlowOperation(
+            int rank,
+            long at,
+            long nanos,
+            String operation,
+            int peer,
+            String thread,
+            String site,
+            String cause,
+            int blamedRank,
+            String explanation) {}
+
+    public record CauseTotal(String cause, long waits, long nanos) {}
+
+    /** A rank that came last to collectives. {@code nanos} sums the longest wait that it caused in each. */
+    public record Straggler(int rank, long collectives, long nanos, long worstNanos, String worst) {}
+
+    /** A time in which a rank's Java threads stood still. {@code kind} is a label of {@link Cause}. */
+    public record Pause(int rank, long at, long nanos, String kind) {}
+
+    public record Pool(
+            int rank, String name, String owner, long peak, long capacity, long exhausted, List<PoolPoint> history) {}
+
+    public record PoolPoint(long at, long inUse, long capacity) {}
+
+    /** The counts run from the start of the process. */
+    public record Cache(
+            int rank,
+            String name,
+            long hits,
+            long misses,
+            long evictions,
+            long invalidations,
+            List<CachePoint> history) {}
+
+    public record CachePoint(long at, long hits, long misses, long bytes) {}
+
+    /** Errors or faults of one kind, with the first one's time and message. */
+    public record Problem(int rank, long at, String kind, int peer, long count, String message) {}
+}

@@ -1,0 +1,208 @@
+package dev.floe.recordings.report;
+
+import dev.floe.recordings.event.Event;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Makes the {@link Report} of a job. */
+public final class Reports {
+    private static final int MOST_PAUSES = 200;
+
+    private final MergedJob job;
+
+    private Reports(MergedJob job) {
+        this.job = job;
+    }
+
+    /** Lists the {@code top} slowest operations. */
+    public static Report of(MergedJob job, int top) {
+        Reports maker = new Reports(job);
+        List<Report.SlowOperation> waits = maker.fromEachRank(
+                        (rank, log) -> log.waits.all().stream().map(wait -> Blame.explain(job, rank, wait)))
+                .sorted(Comparator.comparingLong(Report.SlowOperation::nanos).reversed())
+                .toList();
+        long nanos = maker.fromEachRank((rank, log) -> Stream.of(job.time(rank, log.last)))
+                .max(Long::compare)
+                .orElseThrow();
+        return new Report(
+                job.ranks().firstEntry().getValue().identity().text("job"),
+                job.size(),
+                job.startedAt().toString(),
+                nanos,
+                maker.fromEachRank(maker::rank).toList(),
+                maker.traffic(),
+                maker.protocols(),
+                waits.stream().limit(top).toList(),
+                causes(waits),
+                Stragglers.of(job),
+                maker.fromEachRank(maker::pauses)
+                        .sorted(Comparator.comparingLong(Report.Pause::nanos).reversed())
+                        .limit(MOST_PAUSES)
+                        .toList(),
+                maker.fromEachRank(maker::pools).toList(),
+                maker.fromEachRank(maker::caches).toList(),
+                maker.fromEachRank(maker::errors)
+                        .sorted(Comparator.comparingLong(Report.Problem::at))
+                        .toList(),
+                Caveats.of(job),
+                job.unreadable());
+    }
+
+    private <T> Stream<T> fromEachRank(BiFunction<Integer, RankLog, Stream<T>> part) {
+        return job.ranks().entrySet().stream().flatMap(rank -> part.apply(rank.getKey(), rank.getValue()));
+    }
+
+    private Stream<Report.Rank> rank(int rank, RankLog log) {
+        Event identity = log.identity();
+        return Stream.of(new Report.Rank(
+                rank,
+                identity.number("pid"),
+                identity.text("host"),
+                log.source().name(),
+                log.events,
+                job.clocks.offset(rank),
+                log.pauses.gcCount,
+                log.pauses.gcNanos));
+    }
+
+    private List<Report.Traffic> traffic() {
+        Map<List<Integer>, Report.Traffic> cells = new HashMap<>();
+        fromEachRank((rank, log) -> log.messages.carried().stream().flatMap(carried -> trafficOf(rank, carried)))
+                .filter(cell -> cell.messages() > 0)
+                .forEach(cell -> cells.merge(
+                        List.of(cell.from(), cell.to()),
+                        cell,
+                        (one, other) -> new Report.Traffic(
+                                one.from(), one.to(), one.messages() + other.messages(), one.bytes() + other.bytes())));
+        return cells.values().stream()
+                .sorted(Comparator.comparingInt(Report.Traffic::from).thenComparingInt(Report.Traffic::to))
+                .toList();
+    }
+
+    // A sender's own count stands; its receivers' counts stand in for a sender without a recording.
+    private Stream<Report.Traffic> trafficOf(int rank, Messages.Carried carried) {
+        int peer = job.rankOf(rank, carried.flow().peer(), carried.flow().connection());
+        Report.Traffic sent = new Report.Traffic(rank, peer, carried.messagesSent(), carried.bytesSent());
+        return job.ranks().containsKey(peer)
+                ? Stream.of(sent)
+                : Stream.of(sent, new Report.Traffic(peer, rank, carried.messagesReceived(), carried.bytesReceived()));
+    }
+
+    private List<Report.Protocol> protocols() {
+        Map<String, Histogram> latencies = new HashMap<>();
+        job.forEachFlow((from, to, flow, sends, arrivals) -> {
+            Histogram histogram = latencies.computeIfAbsent(flow.way(), _ -> new Histogram());
+            long skew = job.clocks.offset(to) - job.clocks.offset(from);
+            sends.pairWith(arrivals, difference -> histogram.add(difference - skew));
+        });
+        Map<String, List<Messages.Carried>> byWay = fromEachRank((_, log) -> log.messages.carried().stream())
+                .filter(carried -> carried.messagesSent() > 0)
+                .collect(Collectors.groupingBy(carried -> carried.flow().way(), TreeMap::new, Collectors.toList()));
+        List<Report.Protocol> protocols = new ArrayList<>();
+        byWay.forEach((way, flows) -> protocols.add(new Report.Protocol(
+                flows.getFirst().flow().service(),
+                flows.getFirst().flow().protocol(),
+                flows.stream().mapToLong(Messages.Carried::messagesSent).sum(),
+                flows.stream().mapToLong(Messages.Carried::bytesSent).sum(),
+                merged(way, messages -> messages.sizes),
+                latencies.getOrDefault(way, new Histogram()).summary(),
+                merged(way, messages -> messages.transfers))));
+        return protocols;
+    }
+
+    private Report.Distribution merged(String way, Function<Messages, Map<String, Histogram>> histograms) {
+        Histogram all = new Histogram();
+        fromEachRank((_, log) ->
+                        Stream.ofNullable(histograms.apply(log.messages).get(way)))
+                .forEach(all::addAll);
+        return all.summary();
+    }
+
+    private static List<Report.CauseTotal> causes(List<Report.SlowOperation> waits) {
+        return waits.stream()
+                .collect(Collectors.groupingBy(
+                        Report.SlowOperation::cause, Collectors.summarizingLong(Report.SlowOperation::nanos)))
+                .entrySet()
+                .stream()
+                .map(entry -> new Report.CauseTotal(
+                        entry.getKey(),
+                        entry.getValue().getCount(),
+                        entry.getValue().getSum()))
+                .sorted(Comparator.comparingLong(Report.CauseTotal::nanos).reversed())
+                .toList();
+    }
+
+    private Stream<Report.Pause> pauses(int rank, RankLog log) {
+        return log.pauses
+                .all()
+                .map(span -> new Report.Pause(
+                        rank,
+                        job.time(rank, span.start()),
+                        span.nanos(),
+                        log.pauses.within(span.start(), span.end()).cause().label()));
+    }
+
+    private Stream<Report.Pool> pools(int rank, RankLog log) {
+        return log.pools.values().stream()
+                .filter(series ->
+                        series.newest().number("peak") + series.newest().number("exhausted") > 0)
+                .map(series -> {
+                    Event now = series.newest();
+                    List<Report.PoolPoint> history = series.inOrder()
+                            .map(sample -> new Report.PoolPoint(
+                                    job.time(rank, sample.start()), sample.number("inUse"), sample.number("capacity")))
+                            .toList();
+                    return new Report.Pool(
+                            rank,
+                            now.text("name"),
+                            now.text("owner"),
+                            now.number("peak"),
+                            now.number("capacity"),
+                            now.number("exhausted"),
+                            history);
+                });
+    }
+
+    private Stream<Report.Cache> caches(int rank, RankLog log) {
+        return log.caches.values().stream()
+                .filter(series ->
+                        series.newest().number("hits") + series.newest().number("misses") > 0)
+                .map(series -> {
+                    Event now = series.newest();
+                    List<Report.CachePoint> history = series.inOrder()
+                            .map(sample -> new Report.CachePoint(
+                                    job.time(rank, sample.start()),
+                                    sample.number("hits"),
+                                    sample.number("misses"),
+                                    sample.number("bytes")))
+                            .toList();
+                    return new Report.Cache(
+                            rank,
+                            now.text("name"),
+                            now.number("hits"),
+                            now.number("misses"),
+                            now.number("evictions"),
+                            now.number("invalidations"),
+                            history);
+                });
+    }
+
+    private Stream<Report.Problem> errors(int rank, RankLog log) {
+        return log.problems.values().stream()
+                .map(problem -> new Report.Problem(
+                        rank,
+                        job.time(rank, problem.at()),
+                        problem.kind(),
+                        problem.peer(),
+                        problem.count(),
+                        problem.message()));
+    }
+}

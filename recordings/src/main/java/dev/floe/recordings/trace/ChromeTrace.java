@@ -1,0 +1,218 @@
+package dev.floe.recordings.trace;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.floe.recordings.event.Event;
+import dev.floe.recordings.report.FlowKey;
+import dev.floe.recordings.report.MergedJob;
+import dev.floe.recordings.report.RankLog;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.DoubleConsumer;
+
+/** Writes a job's events in Chrome's trace format, as they are read. Each rank is a process in it. */
+public final class ChromeTrace {
+    private static final String PAUSES = "JVM pauses";
+    // An arrow needs a slice at each end, and a slice needs a length.
+    private static final long MARK_NANOS = 1;
+    private static final int SEQUENCE_BITS = 32;
+
+    private final MergedJob job;
+    private final JsonGenerator json;
+    private final long from;
+    private final long to;
+    private final Map<String, Integer> tracks = new HashMap<>();
+    private final Map<List<Object>, Long> flows = new HashMap<>();
+    private int rank;
+    private int lastTrack;
+    private long transfers;
+
+    private ChromeTrace(MergedJob job, JsonGenerator json, long from, long to) {
+        this.job = job;
+        this.json = json;
+        this.from = from;
+        this.to = to;
+    }
+
+    /** Writes the events that touch the time from {@code from} to {@code to}, in nanoseconds since the first. */
+    public static void write(MergedJob job, long from, long to, OutputStream out, DoubleConsumer progress)
+            throws IOException {
+        try (JsonGenerator json = new JsonFactory().createGenerator(out)) {
+            json.writeStartObject();
+            json.writeStringField("displayTimeUnit", "ns");
+            json.writeArrayFieldStart("traceEvents");
+            ChromeTrace trace = new ChromeTrace(job, json, from, to);
+            int done = 0;
+            for (Map.Entry<Integer, RankLog> each : job.ranks().entrySet()) {
+                int before = done++;
+                trace.writeRank(
+                        each.getKey(),
+                        each.getValue(),
+                        part -> progress.accept((before + part) / job.ranks().size()));
+            }
+            json.writeEndArray();
+            json.writeEndObject();
+        }
+    }
+
+    private void writeRank(int number, RankLog log, DoubleConsumer progress) throws IOException {
+        rank = number;
+        tracks.clear();
+        head("M", "process_name", 0, 0);
+        tail(Map.of(
+                "name",
+                "rank " + rank + " (pid " + log.identity().number("pid") + " on "
+                        + log.identity().text("host") + ")"));
+        head("M", "process_sort_index", 0, 0);
+        tail(Map.of("sort_index", (long) rank));
+        log.source()
+                .read(
+                        event -> {
+                            try {
+                                if (job.time(rank, event.end()) >= from && job.time(rank, event.start()) <= to)
+                                    write(event);
+                            } catch (IOException e) {
+                                throw new UncheckedIOException(e);
+                            }
+                        },
+                        progress);
+    }
+
+    private void write(Event event) throws IOException {
+        switch (event.name()) {
+            case "Send", "SendSample" -> message(event, true);
+            case "Receive", "ReceiveSample" -> message(event, false);
+            case "Wait" -> slice(event, "wait: " + event.text("operation"), event.thread());
+            case "Collective" -> slice(event, event.text("kind") + " " + event.number("sequence"), event.thread());
+            case "Rendezvous" -> transfer(event);
+            case "GCPhasePause" -> slice(event, "GC pause", PAUSES);
+            case "SafepointBegin" -> slice(event, "reaching a safepoint", PAUSES);
+            case "ExecuteVMOperation" -> {
+                if (event.number("safepoint") != 0) slice(event, "safepoint: " + event.text("operation"), PAUSES);
+            }
+            case "Compilation" -> slice(event, "compile " + event.text("method"), event.thread());
+            case "Traffic" ->
+                counter(
+                        event,
+                        event.text("service") + " " + event.text("protocol") + " with peer " + event.number("peer")
+                                + worker(event),
+                        "bytesSent",
+                        "bytesReceived");
+            case "PoolStatistics" ->
+                counter(event, "pool " + event.text("name") + " of " + event.text("owner"), "inUse", "capacity");
+            case "CacheStatistics" -> counter(event, "cache " + event.text("name"), "hits", "misses", "bytes");
+            case "Counter" -> counter(event, event.text("name"), "value");
+            case "Identity", "ActiveRecording" -> {}
+            default -> {
+                head("i", event.name(), track(event.thread()), job.time(rank, event.start()));
+                tail(event.fields());
+            }
+        }
+    }
+
+    private static String worker(Event event) {
+        return event.number("worker") == 0 ? "" : " of worker " + event.number("worker");
+    }
+
+    private void message(Event event, boolean sent) throws IOException {
+        FlowKey flow = FlowKey.of(event);
+        int track = track(event.thread());
+        long time = job.time(rank, event.start());
+        head("X", (sent ? "send to " : "arrival from ") + flow.peer(), track, time);
+        micros("dur", MARK_NANOS);
+        tail(Map.of(
+                "protocol",
+                flow.service() + " " + flow.protocol(),
+                "tag",
+                event.number("tag"),
+                "bytes",
+                event.number("bytes")));
+        int peer = job.rankOf(rank, flow.peer(), flow.connection());
+        if (!job.ranks().containsKey(peer)) return;
+        List<Object> key = List.of(
+                sent ? rank : peer,
+                sent ? peer : rank,
+                flow.connection(),
+                flow.service(),
+                flow.protocol(),
+                event.name().endsWith("Sample"));
+        long id = flows.computeIfAbsent(key, _ -> flows.size() + 1L) << SEQUENCE_BITS
+                | (event.number("sequence") & 0xffff_ffffL);
+        head(sent ? "s" : "f", "message", track, time);
+        json.writeStringField("id", "0x" + Long.toHexString(id));
+        if (!sent) json.writeStringField("bp", "e");
+        json.writeEndObject();
+    }
+
+    private void slice(Event event, String name, String thread) throws IOException {
+        head("X", name, track(thread), job.time(rank, event.start()));
+        micros("dur", event.end() - event.start());
+        Map<String, Object> details = event.fields();
+        if (!event.site().isEmpty()) details.put("site", event.site());
+        tail(details);
+    }
+
+    // Transfers overlap without nesting, which the slices of one thread may not.
+    private void transfer(Event event) throws IOException {
+        String id = "0x" + Long.toHexString(++transfers);
+        for (boolean begin : new boolean[] {true, false}) {
+            head(
+                    begin ? "b" : "e",
+                    "rendezvous from " + event.number("peer"),
+                    track(event.thread()),
+                    job.time(rank, begin ? event.start() : event.end()));
+            json.writeObjectFieldStart("id2");
+            json.writeStringField("local", id);
+            json.writeEndObject();
+            tail(begin ? event.fields() : Map.of());
+        }
+    }
+
+    private void counter(Event event, String name, String... fields) throws IOException {
+        Map<String, Object> values = new LinkedHashMap<>();
+        for (String field : fields) values.put(field, event.number(field));
+        if (values.values().stream().allMatch(value -> value.equals(0L))) return;
+        head("C", name, 0, job.time(rank, event.start()));
+        tail(values);
+    }
+
+    // Viewers take a thread's id to be unique across processes.
+    private int track(String thread) throws IOException {
+        Integer known = tracks.get(thread);
+        if (known != null) return known;
+        lastTrack = Math.max(lastTrack, job.ranks().lastKey() + 1) + 1;
+        tracks.put(thread, lastTrack);
+        head("M", "thread_name", lastTrack, 0);
+        tail(Map.of("name", thread.isEmpty() ? "process" : thread));
+        return lastTrack;
+    }
+
+    private void head(String phase, String name, int track, long time) throws IOException {
+        json.writeStartObject();
+        json.writeStringField("ph", phase);
+        json.writeStringField("cat", "floe");
+        json.writeStringField("name", name);
+        // Viewers keep process 0 for the kernel's idle task.
+        json.writeNumberField("pid", rank + 1);
+        json.writeNumberField("tid", track == 0 ? rank + 1 : track);
+        micros("ts", time);
+    }
+
+    private void micros(String field, long nanos) throws IOException {
+        json.writeNumberField(field, BigDecimal.valueOf(nanos, 3));
+    }
+
+    private void tail(Map<String, Object> arguments) throws IOException {
+        json.writeObjectFieldStart("args");
+        for (Map.Entry<String, Object> argument : arguments.entrySet())
+            json.writeObjectField(argument.getKey(), argument.getValue());
+        json.writeEndObject();
+        json.writeEndObject();
+    }
+}
