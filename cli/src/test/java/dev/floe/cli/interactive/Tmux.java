@@ -13,16 +13,16 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A real terminal, in a tmux server of its own. */
-final class Tmux implements AutoCloseable {
+public final class Tmux implements AutoCloseable {
     private final Path folder;
 
     /** Runs a command with the folder as its home and first on its PATH. */
-    Tmux(Path folder, String command) {
+    public Tmux(Path folder, String command) {
         this.folder = folder;
         call("new-session", "-d", "-x", "100", "-y", "30", "-c", folder.toString(), "exec " + command);
     }
 
-    String call(String... arguments) {
+    public String call(String... arguments) {
         List<String> command = new ArrayList<>(List.of(Needs.program("tmux").toString(), "-u", "-f", "/dev/null"));
         command.addAll(List.of("-S", folder.resolve("tmux-" + hashCode()).toString()));
         command.addAll(List.of(arguments));
@@ -44,13 +44,13 @@ final class Tmux implements AutoCloseable {
     }
 
     /** Sends texts, and keys by their names in tmux. */
-    Tmux send(String... keys) {
+    public Tmux send(String... keys) {
         call(Stream.concat(Stream.of("send-keys", "--"), Stream.of(keys)).toArray(String[]::new));
         return this;
     }
 
     /** Waits until a regular expression is found on the screen. */
-    Tmux shows(String pattern) {
+    public Tmux shows(String pattern) {
         Await.until(
                 () -> "no '" + pattern + "' in\n" + call("capture-pane", "-p"),
                 () -> Pattern.compile(pattern)
