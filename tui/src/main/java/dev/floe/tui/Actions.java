@@ -127,6 +127,19 @@ final class Actions {
                         () -> outcome(RemoteVariables.set(processes, variable.name(), value, TIME_TO_ANSWER), where)));
     }
 
+    void recordEvents(String jobId, List<ProcessState> processes) {
+        if (isForbidden() || processes.isEmpty()) return;
+        String where = Show.ranks(processes.stream().map(ProcessState::rank).toList());
+        ask("Record", "Start a JFR recording in " + where + "? It stops when top ends.", () -> {
+            try {
+                List<String> problems = monitor.events().live(jobId).record(processes);
+                return problems.isEmpty() ? done("Recording in " + where + ".") : failed(problems.getFirst());
+            } catch (IOException e) {
+                return failed("Cannot record: " + e.getMessage());
+            }
+        });
+    }
+
     private static Line outcome(List<VariableChange> changes, String where) {
         List<VariableChange> failures = changes.stream()
                 .filter(change -> change.outcome() != VariableChange.Outcome.SET)

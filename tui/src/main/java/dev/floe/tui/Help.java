@@ -22,7 +22,7 @@ final class Help {
             l c o|Vars: level 3, 6 or 9; only changed ones; another library
             u a|Stacks: take them again; show all threads and frames
             Changing (asks first; --read-only forbids it)
-            e|Vars: set the variable in the ranks that are shown
+            e|Vars: set the variable in the shown ranks; Events: record
             d|open a debugger on the rank, and come back afterwards
             r K|resume a frozen rank; kill the selected rank
             Leaving

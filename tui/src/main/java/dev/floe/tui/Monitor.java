@@ -37,6 +37,7 @@ final class Monitor implements AutoCloseable {
     record Sample(long number, List<Watched> jobs, List<String> problems) {}
 
     private final StateSource source;
+    private final EventFeed events;
     private final Semaphore wake = new Semaphore(0);
     private final AtomicBoolean wholeWanted = new AtomicBoolean(true);
     private final Thread thread =
@@ -48,6 +49,7 @@ final class Monitor implements AutoCloseable {
 
     Monitor(StateSource source, Duration interval) {
         this.source = source;
+        events = new EventFeed(source);
         this.interval = interval;
         read();
     }
@@ -60,6 +62,10 @@ final class Monitor implements AutoCloseable {
 
     StateSource source() {
         return source;
+    }
+
+    EventFeed events() {
+        return events;
     }
 
     Sample latest() {
@@ -160,5 +166,6 @@ final class Monitor implements AutoCloseable {
     @Override
     public void close() {
         thread.interrupt();
+        events.close();
     }
 }

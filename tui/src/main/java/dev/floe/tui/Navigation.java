@@ -6,6 +6,7 @@ import dev.floe.probes.library.LibraryProbe;
 import dev.floe.probes.library.Parameter;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.VariableState;
+import dev.floe.recordings.capture.LiveEvents;
 import dev.floe.tui.view.Context;
 import dev.floe.tui.view.JobsView;
 import dev.floe.tui.view.Tab;
@@ -35,6 +36,8 @@ final class Navigation implements Context {
     private final Map<Tab, View> rankViews = new EnumMap<>(Tab.class);
     private final Deque<View> pages = new ArrayDeque<>();
     private Monitor.Sample sample;
+    // Taken once for each sample, so that a pause holds them still too.
+    private @Nullable List<LiveEvents.Line> events;
     private @Nullable Watched open;
     private OptionalInt rank = OptionalInt.empty();
     private Tab tab;
@@ -57,6 +60,7 @@ final class Navigation implements Context {
     /** Takes the monitor's latest sample. */
     void update() {
         sample = monitor.latest();
+        events = null;
         Watched before = open;
         if (before == null) {
             if (opensOnlyJob) onlyJob().ifPresent(only -> openJob(only.job().id()));
@@ -159,6 +163,7 @@ final class Navigation implements Context {
         for (Watched each : sample.jobs()) {
             if (!each.job().id().equals(id)) continue;
             open = each;
+            events = null;
             opensOnlyJob = false;
             jobViews.clear();
             monitor.focus(id);
@@ -224,6 +229,17 @@ final class Navigation implements Context {
     @Override
     public CompletableFuture<List<Parameter>> variablesOf(Library library) {
         return load(() -> LibraryProbe.variables(library, settings.prefix()));
+    }
+
+    @Override
+    public List<LiveEvents.Line> events() {
+        if (events == null) events = monitor.events().of(watched().job());
+        return events;
+    }
+
+    @Override
+    public void recordEvents() {
+        actions.recordEvents(watched().job().id(), processes());
     }
 
     private <T> CompletableFuture<T> load(Supplier<T> work) {

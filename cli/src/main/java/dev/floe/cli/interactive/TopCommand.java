@@ -45,7 +45,8 @@ public final class TopCommand extends FloeCommand {
     @Option(
             names = "--view",
             paramLabel = "VIEW",
-            description = "The first view: ranks, traffic, pools, caches, queues, endpoints, vars, errors or stacks.")
+            description =
+                    "The first view: ranks, traffic, pools, caches, queues, endpoints, vars, errors, stacks or events.")
     Tab view = Tab.RANKS;
 
     @Option(

@@ -79,6 +79,21 @@ class RealTerminalTest {
     }
 
     @Test
+    void topOpensTheDebuggerOnAFrozenRankAndComesBack(@TempDir Path own) throws IOException {
+        try (LiveJob failing = LiveJob.start(own, 2);
+                Tmux tmux = new Tmux(own, BASH)) {
+            failing.floeScript();
+            failing.order("fail");
+            tmux.send("floe top; floe attach --debugger shell", "Enter")
+                    .shows("FROZEN rank 1")
+                    .send("d")
+                    .shows("main\\[1]");
+            tmux.send("where", "Enter").shows("\\[2] ").send("exit", "Enter").shows("FROZEN rank 1");
+            tmux.send("q").shows("floe stencil:1>").send("why", "Enter").shows("peer-frozen|is frozen");
+        }
+    }
+
+    @Test
     void bashCompletesLiveRanks() {
         try (Tmux tmux = new Tmux(folder, BASH)) {
             completes(tmux.send("source <(floe completion bash)", "Enter"));

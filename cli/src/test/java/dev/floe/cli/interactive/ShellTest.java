@@ -88,6 +88,15 @@ class ShellTest {
     }
 
     @Test
+    void opensASnapshot() {
+        Path file = folder.resolve("a b.snapshot");
+        Child.Result result =
+                script("snapshot -o '" + file + "'\nuse '" + file + "'\nuse :1\nuse\ninspect queues\n", "stencil");
+        assertThat(result.status()).as(result.err()).isZero();
+        assertThat(result.out()).contains("a b.snapshot:1\n").containsPattern("1 +unexpected +0 +77");
+    }
+
+    @Test
     void watchRepeatsAndHelpLists() {
         assertThat(script("watch -n 10ms --count 3 use\n", "stencil").out()).isEqualTo("stencil\n".repeat(3));
         assertThat(script("help\nhelp watch\n").out()).contains("why", "use", "--interval");

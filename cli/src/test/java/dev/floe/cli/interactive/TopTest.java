@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.googlecode.lanterna.TextColor;
 import dev.floe.cli.Cli;
+import dev.floe.cli.inspect.TargetOptions;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.process.LocalSource;
+import dev.floe.probes.process.Target;
 import dev.floe.testing.Child;
 import dev.floe.testing.Needs;
 import dev.floe.tui.draw.Look;
@@ -116,7 +118,7 @@ class TopTest {
     @Test
     void survivesAnyKeysAtAnySize() {
         Random random = new Random(5);
-        String keys = "12345678\n\n\n" + ESC + ESC + "jjkhGgsSm[]?wfcl/ea";
+        String keys = "012345678\n\n\n" + ESC + ESC + "jjkhGgsSm[]?wfcl/ea";
         int[][] sizes = {{1, 1}, {30, 8}, {31, 11}, {45, 14}, {60, 17}, {29, 40}, {141, 9}, {200, 60}};
         try (VirtualTop top = new VirtualTop(new LocalSource(job.state()), VirtualTop.COLOUR, true, null)) {
             for (int[] size : sizes) {
@@ -156,6 +158,31 @@ class TopTest {
         assertThat(frame.out())
                 .containsPattern("2 +\\d+ +up +(running|waiting)")
                 .contains("host down did not answer");
+    }
+
+    @Test
+    void recordsEventsOnRequest() {
+        try (VirtualTop top = top()) {
+            top.type("]0").shows("No rank is recording").type("e").shows("Start a JFR recording in rank 0");
+            top.type("y").shows("Recording in rank 0");
+            Cli.call("set", "--state-dir", job.state().toString(), ":0", "fault_inject_delay", "7ms");
+            top.type("/fault_inject_delay\n").shows("\\d\\d:\\d\\d:\\d\\d.\\d{3} +0 +Variable", "7ms");
+        }
+    }
+
+    @Test
+    void opensASnapshotAsItOpensALiveJob(@TempDir Path folder) {
+        String file = folder.resolve("stencil.snapshot").toString();
+        assertThat(Cli.call("snapshot", "--state-dir", job.state().toString(), "-o", file)
+                        .status())
+                .isZero();
+        try (Target saved = new TargetOptions().open(file);
+                VirtualTop top = new VirtualTop(saved.source())) {
+            top.shows("stencil", "snapshot", "MESSAGES").type("K").shows("A snapshot cannot be changed");
+            top.type("2").shows("Bytes since the start").type("9").shows("Stencil.main");
+        }
+        assertThat(Cli.call("top", "--once", "--view=queues", file + ":1").out())
+                .containsPattern("1 +unexpected +0 +77");
     }
 
     @Test

@@ -136,20 +136,18 @@ public final class Grid<T> {
                 .mapToInt(
                         column -> Math.max(wanted(column, visible), column.kind() == Column.Kind.GRAPH ? room / 8 : 0))
                 .toArray();
+        int last = widths.length - 1;
+        // A last column of text is a description. It gets a share at first, and then whatever is left.
+        boolean described = columns.get(last).kind() == Column.Kind.TEXT;
+        if (described) widths[last] = Math.min(widths[last], room / 4);
         int spare = room - Arrays.stream(widths).sum();
         for (int i = 0; i < widths.length && spare > 0; i++) {
             if (columns.get(i).kind() != Column.Kind.GRAPH) continue;
-            int extra = Math.min(spare, WIDEST_GRAPH - widths[i]);
+            int extra = Math.clamp(Math.min(WIDEST_GRAPH, room / (described ? 5 : 3)) - widths[i], 0, spare);
             widths[i] += extra;
             spare -= extra;
         }
-        // The last column is a description, so it gives way before the names do.
-        int last = widths.length - 1;
-        if (spare < 0 && columns.get(last).kind() == Column.Kind.TEXT) {
-            int given = Math.clamp(widths[last] - room / 4, 0, -spare);
-            widths[last] -= given;
-            spare += given;
-        }
+        if (described && spare > 0) widths[last] += spare;
         for (; spare < 0; spare++) {
             int victim = last;
             for (int i = 0; i < last; i++) {

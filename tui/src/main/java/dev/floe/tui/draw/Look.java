@@ -7,7 +7,7 @@ package dev.floe.tui.draw;
  */
 public record Look(int colours, boolean ascii) {
     private static final String GLYPHS = "─│╭╮╰╯├└┃▁▂▃▄▅▆▇█░▒▓■·●…▲▼›→←↑↓";
-    private static final String IN_ASCII = "-|++++|`#__.,-=*#.:%#.*~^v>><^v";
+    private static final String IN_ASCII = "-|++++|`#__.,-=*#:+%#.*~^v>><^v";
 
     String spell(String text) {
         if (!ascii) return text;

@@ -6,6 +6,7 @@ import dev.floe.probes.library.Parameter;
 import dev.floe.probes.model.JobState;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.VariableState;
+import dev.floe.recordings.capture.LiveEvents;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
@@ -36,6 +37,12 @@ public interface Context {
     CompletableFuture<List<RankStacks>> stacks();
 
     CompletableFuture<List<Parameter>> variablesOf(Library library);
+
+    /** The job's JFR events so far, the oldest first. */
+    List<LiveEvents.Line> events();
+
+    /** Asks whether the shown ranks should record, and has them do so until top ends. */
+    void recordEvents();
 
     void openJob(String id);
 

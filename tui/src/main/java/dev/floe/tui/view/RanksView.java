@@ -50,7 +50,7 @@ final class RanksView extends ListView<ProcessState> {
         return columns;
     }
 
-    private static List<Column<ProcessState>> rateColumns(Trend trend) {
+    private List<Column<ProcessState>> rateColumns(Trend trend) {
         ToDoubleFunction<ProcessState> messages = row -> trend.rates(row.rank()).messagesSent();
         return List.of(
                 Column.number("MSG/S", messages, Show::count),
@@ -59,10 +59,11 @@ final class RanksView extends ListView<ProcessState> {
                                 "RECEIVED", row -> trend.rates(row.rank()).bytesReceived(), Show::byteRate)
                         .from(100),
                 Column.graph(
-                        "HISTORY",
-                        messages,
-                        (row, width) -> Graphs.sparkline(
-                                Show.series(trend.history(row.rank()), Rates::messagesSent), width, Ink.ACCENT)),
+                                "HISTORY",
+                                messages,
+                                (row, width) -> Graphs.sparkline(
+                                        Show.series(trend.history(row.rank()), Rates::messagesSent), width, Ink.ACCENT))
+                        .from(context.isInteractive() ? 0 : Integer.MAX_VALUE),
                 Column.<ProcessState>number("TOTAL SENT", row -> row.traffic().bytesSent(), Show::bytes)
                         .from(140));
     }

@@ -13,7 +13,8 @@ public enum Tab {
     ENDPOINTS,
     VARS,
     ERRORS,
-    STACKS;
+    STACKS,
+    EVENTS;
 
     public String title() {
         return name().charAt(0) + name().substring(1).toLowerCase(Locale.ROOT);
@@ -34,6 +35,7 @@ public enum Tab {
             case VARS -> new VariablesView(context);
             case ERRORS -> new ErrorsView(context);
             case STACKS -> new StacksView(context);
+            case EVENTS -> new EventsView(context);
         };
     }
 }

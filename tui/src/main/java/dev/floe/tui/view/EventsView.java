@@ -1,0 +1,88 @@
+package dev.floe.tui.view;
+
+import dev.floe.engine.os.Text;
+import dev.floe.recordings.capture.LiveEvents;
+import dev.floe.tui.draw.Column;
+import dev.floe.tui.draw.Ink;
+import dev.floe.tui.draw.Line;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.OptionalInt;
+
+/** The ranks' JFR events, the newest first. */
+final class EventsView extends ListView<LiveEvents.Line> {
+    private static final DateTimeFormatter TIME =
+            DateTimeFormatter.ofPattern("HH:mm:ss.SSS").withZone(ZoneId.systemDefault());
+
+    EventsView(Context context) {
+        super(context, event -> event);
+    }
+
+    @Override
+    String title() {
+        return "Events, the newest first";
+    }
+
+    @Override
+    List<Column<LiveEvents.Line>> columns() {
+        return List.of(
+                Column.line("TIME", event -> Line.of(time(event), Ink.DIM)),
+                Column.id("RANK", LiveEvents.Line::rank, "-"),
+                Column.line("EVENT", event -> Line.of(event.name(), Ink.ACCENT)),
+                Column.number("TOOK", LiveEvents.Line::nanos, nanos -> nanos == 0 ? "" : Text.duration((long) nanos)),
+                Column.text("DETAILS", LiveEvents.Line::details));
+    }
+
+    private static String time(LiveEvents.Line event) {
+        return TIME.format(Instant.ofEpochMilli(event.at()));
+    }
+
+    @Override
+    List<LiveEvents.Line> rows() {
+        int only = context.rank().orElse(-1);
+        return context.events().reversed().stream()
+                .filter(event -> only < 0 || event.rank() == only)
+                .toList();
+    }
+
+    @Override
+    String nothing() {
+        if (!context.isLive()) return "The snapshot holds no events, since no rank was recording.";
+        if (context.processes().stream()
+                .anyMatch(process -> !process.reading().via().isEmpty())) {
+            return "Events are shown only on the ranks' own host, without --hosts.";
+        }
+        return context.processes().stream().anyMatch(LiveEvents::isRecording)
+                ? "Recording. Events come about a second late, and a job that runs smoothly has few."
+                : "No rank is recording. Press e to record until top ends, or start the job with --record DIR.";
+    }
+
+    @Override
+    String name(LiveEvents.Line event) {
+        return event.name() + " in rank " + event.rank() + " at " + time(event);
+    }
+
+    @Override
+    List<Line> detail(LiveEvents.Line event, int width) {
+        return Line.wrap(event.details().replace("  ", "\n"), Ink.PLAIN, width);
+    }
+
+    @Override
+    public boolean press(String key) {
+        if (!key.equals("e")) return super.press(key);
+        context.recordEvents();
+        return true;
+    }
+
+    @Override
+    public List<String> hints() {
+        return context.isLive() ? List.of("e record", "/ filter", "s sort", "Home follow") : super.hints();
+    }
+
+    @Override
+    public OptionalInt selectedRank() {
+        return grid.selection().stream().mapToInt(LiveEvents.Line::rank).findFirst();
+    }
+}
