@@ -84,7 +84,9 @@ final class Tty extends ANSITerminal {
     }
 
     @Override
-    protected TerminalSize findTerminalSize() {
+public void putString(String text) throws IOException { writeToTerminal(text.getBytes(StandardCharsets.UTF_8)); }
+
+@Override protected TerminalSize findTerminalSize() {
         boolean known = IOCTL.callInt(OUTPUT, TIOCGWINSZ, window.address()) == 0;
         int rows = Short.toUnsignedInt(window.getAtIndex(ValueLayout.JAVA_SHORT, 0));
         int columns = Short.toUnsignedInt(window.getAtIndex(ValueLayout.JAVA_SHORT, 1));

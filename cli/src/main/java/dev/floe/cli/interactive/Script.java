@@ -14,7 +14,7 @@ final class Script {
     private static final int LONGEST_LINE = 1 << 20;
 
     private final Shell shell;
-    private final InputStream in;
+    private final InputStream in; private boolean afterReturn;
 
     Script(Shell shell, InputStream in) {
         this.shell = shell;
@@ -43,7 +43,9 @@ final class Script {
     // No further buffer, because a debugger that a line opens reads the lines after it.
     private @Nullable String readLine() throws IOException {
         ByteArrayOutputStream line = new ByteArrayOutputStream();
-        for (int next = in.read(); next != '\n'; next = in.read()) {
+        int next = in.read();
+if (afterReturn && next == '\n') next = in.read();
+for (; next != '\n' && next != '\r'; next = in.read()) {
             if (next < 0 && line.size() == 0) return null;
             if (next < 0) break;
             if (next == 0 || line.size() == LONGEST_LINE) {
@@ -51,6 +53,7 @@ final class Script {
             }
             line.write(next);
         }
-        return line.toString(StandardCharsets.UTF_8).strip();
+        afterReturn = next == '\r';
+return line.toString(StandardCharsets.UTF_8).strip();
     }
 }

@@ -1,80 +1,101 @@
 package dev.floe.tui.draw;
 
-import com.googlecode.lanterna.TerminalSize;
-import com.googlecode.lanterna.TextCharacter;
-import com.googlecode.lanterna.input.KeyStroke;
-import com.googlecode.lanterna.screen.Screen.RefreshType;
-import com.googlecode.lanterna.screen.TerminalScreen;
-import com.googlecode.lanterna.terminal.Terminal;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import com.googlecode.lanterna.SGR;
+import com.googlecode.lanterna.TerminalSize;
+import com.googlecode.lanterna.input.KeyStroke;
+import com.googlecode.lanterna.terminal.Terminal;
 
-/** Puts frames on a Lanterna terminal, and names its keys. Closing it gives the terminal its own screen back. */
+/**
+ * Puts frames on a Lanterna terminal, and names its keys. Closing it gives the terminal its own screen back. It writes
+ * the spans that changed by itself, because Lanterna's screen, which compares cells, took most of top's time.
+ */
 public final class Display implements AutoCloseable {
-    private final TerminalScreen screen;
+    private final Terminal terminal;
     private final Look look;
+    private TerminalSize size;
     private List<Line> shown = List.of();
 
     public Display(Terminal terminal, Look look) throws IOException {
+        this.terminal = terminal;
         this.look = look;
-        screen = new TerminalScreen(terminal);
-        screen.startScreen();
-        screen.setCursorPosition(null);
+        size = terminal.getTerminalSize();
+        terminal.enterPrivateMode();
+        terminal.setCursorVisible(false);
     }
 
     /** Whether the size has changed since the last call. */
     public boolean wasResized() throws IOException {
-        // Asking is what makes a terminal tell its listeners.
-        screen.getTerminal().getTerminalSize();
-        if (screen.doResizeIfNecessary() == null) return false;
+        TerminalSize now = terminal.getTerminalSize();
+        if (now.equals(size)) return false;
+        size = now;
         forget();
         return true;
     }
 
     public TerminalSize size() {
-        return screen.getTerminalSize();
+        return size;
     }
 
     /** Makes the next frame repaint everything. */
     public void forget() {
         shown = List.of();
-        screen.clear();
     }
 
     public void show(List<Line> frame) throws IOException {
-        boolean changed = false;
-        for (int row = 0; row < frame.size(); row++) {
-            if (row < shown.size()
-                    && shown.get(row).spans().equals(frame.get(row).spans())) continue;
-            put(row, frame.get(row));
-            changed = true;
+        if (shown.isEmpty()) terminal.clearScreen();
+        List<Line> lines = new ArrayList<>(frame);
+        // Writing the last cell makes some terminals scroll.
+        lines.add(lines.removeLast().first(size.getColumns() - 1));
+        for (int row = 0; row < lines.size(); row++) {
+            put(row, lines.get(row), row < shown.size() ? shown.get(row) : Line.EMPTY);
         }
-        shown = frame;
-        if (changed) screen.refresh(RefreshType.DELTA);
+        shown = lines;
+        terminal.resetColorAndSGR();
+        terminal.flush();
     }
 
-    private void put(int row, Line line) {
-        int colours = look.colours();
+    private void put(int row, Line line, Line before) throws IOException {
+        Map<Integer, Line.Span> unchanged = new HashMap<>();
         int column = 0;
-        for (Line.Span span : line.spans()) {
-            Ink ink = span.ink();
-            // Shades stand in for a heat map's colours where there are none.
-            String text =
-                    look.spell(ink.isHeat() && colours > 0 ? span.text().replaceAll("[·░▒▓█]", " ") : span.text());
-            TextCharacter cell = TextCharacter.fromString(
-                    " ", ink.foreground(colours), ink.background(colours), ink.modifiers(colours))[0];
-            for (int i = 0; i < text.length(); i++) {
-                cell = cell.withCharacter(text.charAt(i));
-                screen.setCharacter(column, row, cell);
-                column += Line.columns(text.charAt(i));
-            }
+        for (Line.Span span : before.spans()) {
+            unchanged.put(column, span);
+            column += span.width();
         }
+        column = 0;
+        int cursor = -1;
+        for (Line.Span span : line.spans()) {
+            if (!span.equals(unchanged.get(column))) {
+                if (cursor != column) terminal.setCursorPosition(column, row);
+                write(span);
+                cursor = column + span.width();
+            }
+            column += span.width();
+        }
+    }
+
+    private void write(Line.Span span) throws IOException {
+        Ink ink = span.ink();
+        int colours = look.colours();
+        terminal.resetColorAndSGR();
+        if (colours > 0 && ink != Ink.PLAIN) {
+            terminal.setForegroundColor(ink.foreground(colours));
+            terminal.setBackgroundColor(ink.background(colours));
+        }
+        for (SGR modifier : ink.modifiers(colours)) terminal.enableSGR(modifier);
+        // Shades stand in for a heat map's colours where there are none.
+        String text = ink.isHeat() && colours > 0 ? span.text().replaceAll("[·░▒▓█]", " ") : span.text();
+        terminal.putString(look.spell(text));
     }
 
     /** The next key, as its character, as {@code Ctrl-c}, or by Lanterna's name such as {@code ArrowUp}. */
     public Optional<String> pollKey() throws IOException {
-        KeyStroke key = screen.pollInput();
+        KeyStroke key = terminal.pollInput();
         if (key == null) return Optional.empty();
         return Optional.of(
                 switch (key.getKeyType()) {
@@ -85,6 +106,7 @@ public final class Display implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        screen.stopScreen(false);
+        terminal.setCursorVisible(true);
+        terminal.exitPrivateMode();
     }
 }

@@ -51,14 +51,14 @@ public enum Ink {
     }
 
     TextColor foreground(int colours) {
-        if (colours == 0 || foreground < 0) return ANSI.DEFAULT;
+        if (foreground < 0) return ANSI.DEFAULT;
         if (colours >= 256) return new TextColor.Indexed(foreground);
         if (background < 0) return basic;
         return basic == ANSI.YELLOW || basic == ANSI.GREEN || basic == ANSI.CYAN ? ANSI.BLACK : ANSI.WHITE;
     }
 
     TextColor background(int colours) {
-        if (colours == 0 || background < 0) return ANSI.DEFAULT;
+        if (background < 0) return ANSI.DEFAULT;
         return colours >= 256 ? new TextColor.Indexed(background) : basic;
     }
 
