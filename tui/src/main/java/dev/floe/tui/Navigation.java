@@ -85,8 +85,11 @@ final class Navigation implements Context {
         List<Watched> alive =
                 sample.jobs().stream().filter(each -> each.job().isAlive()).toList();
         List<Watched> candidates = alive.isEmpty() ? sample.jobs() : alive;
-        // Ranks that have not joined yet look like jobs of their own, so only other names rule it out.
-        if (candidates.stream().map(each -> each.job().name()).distinct().count() > 1) opensOnlyJob = false;
+        // Ranks that have not joined yet look like jobs of their own, so they do not rule it out.
+        long joined = candidates.stream()
+                .filter(each -> each.job().processes().getFirst().stage().equals("joined"))
+                .count();
+        if (joined > 1) opensOnlyJob = false;
         return candidates.size() == 1 ? Optional.of(candidates.getFirst()) : Optional.empty();
     }
 

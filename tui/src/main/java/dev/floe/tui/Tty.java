@@ -84,9 +84,12 @@ final class Tty extends ANSITerminal {
     }
 
     @Override
-public void putString(String text) throws IOException { writeToTerminal(text.getBytes(StandardCharsets.UTF_8)); }
+    public void putString(String text) throws IOException {
+        writeToTerminal(text.getBytes(StandardCharsets.UTF_8));
+    }
 
-@Override protected TerminalSize findTerminalSize() {
+    @Override
+    protected TerminalSize findTerminalSize() {
         boolean known = IOCTL.callInt(OUTPUT, TIOCGWINSZ, window.address()) == 0;
         int rows = Short.toUnsignedInt(window.getAtIndex(ValueLayout.JAVA_SHORT, 0));
         int columns = Short.toUnsignedInt(window.getAtIndex(ValueLayout.JAVA_SHORT, 1));

@@ -14,7 +14,8 @@ final class Script {
     private static final int LONGEST_LINE = 1 << 20;
 
     private final Shell shell;
-    private final InputStream in; private boolean afterReturn;
+    private final InputStream in;
+    private boolean afterReturn;
 
     Script(Shell shell, InputStream in) {
         this.shell = shell;
@@ -44,8 +45,8 @@ final class Script {
     private @Nullable String readLine() throws IOException {
         ByteArrayOutputStream line = new ByteArrayOutputStream();
         int next = in.read();
-if (afterReturn && next == '\n') next = in.read();
-for (; next != '\n' && next != '\r'; next = in.read()) {
+        if (afterReturn && next == '\n') next = in.read();
+        for (; next != '\n' && next != '\r'; next = in.read()) {
             if (next < 0 && line.size() == 0) return null;
             if (next < 0) break;
             if (next == 0 || line.size() == LONGEST_LINE) {
@@ -54,6 +55,6 @@ for (; next != '\n' && next != '\r'; next = in.read()) {
             line.write(next);
         }
         afterReturn = next == '\r';
-return line.toString(StandardCharsets.UTF_8).strip();
+        return line.toString(StandardCharsets.UTF_8).strip();
     }
 }

@@ -72,7 +72,7 @@ class ShellTest {
     void aScriptAsEditorsSaveItGivesTheSameResult() {
         Child.Result clean = script("use stencil:1\nuse\n");
         assertThat(clean.out()).isEqualTo("stencil:1\n");
-assertThat(script("use stencil:1\ruse\r")).isEqualTo(clean);
+        assertThat(script("use stencil:1\ruse\r")).isEqualTo(clean);
         assertThat(script("\ufeff#!/usr/bin/env floe\r\n\r\n$ floe use\u00a0'stencil:1'  # it's late \r\n\tuse"))
                 .isEqualTo(clean);
     }

@@ -1,9 +1,10 @@
 package dev.floe.tui.draw;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class DrawTest {
     @Test
@@ -27,7 +28,11 @@ class DrawTest {
             int limit = width;
             List<Line> lines = Line.wrap(text, Ink.PLAIN, width);
             assertThat(lines).allMatch(line -> line.width() <= limit);
-            assertThat(lines.stream().map(Line::text).collect(Collectors.joining()).replace(" ", "")).isEqualTo(text.replace(" ", ""));
+            assertThat(lines.stream()
+                            .map(Line::text)
+                            .collect(Collectors.joining())
+                            .replace(" ", ""))
+                    .isEqualTo(text.replace(" ", ""));
         }
     }
 
@@ -49,6 +54,7 @@ class DrawTest {
     @Test
     void aGaugeShowsItsFillAndItsPeak() {
         assertThat(Graphs.gauge(0.25, 0.75, 8, Ink.GOOD).text()).isEqualTo("■■···│··");
-        assertThat(Graphs.sparkline(new double[] {0, 1, 500, 1000}, 6, Ink.GOOD).text()).isEqualTo("··_▁▃▆");
+        assertThat(Graphs.sparkline(new double[] {0, 1, 500, 1000}, 6, Ink.GOOD).text())
+                .isEqualTo("··_▁▃▆");
     }
 }
