@@ -30,9 +30,7 @@ public interface Endpoint extends AutoCloseable {
     Request issend(long tag, MemorySegment data);
 
     /** Waits for a tagged message from this peer. The tag may be {@link Messenger#ANY_TAG}. */
-    default Status receive(long tag, MemorySegment buffer) {
-        return ireceive(tag, buffer).await();
-    }
+    Status receive(long tag, MemorySegment buffer);
 
     /** Starts to receive a tagged message from this peer. */
     Request ireceive(long tag, MemorySegment buffer);

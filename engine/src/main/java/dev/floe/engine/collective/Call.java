@@ -112,21 +112,23 @@ final class Call {
     }
 
     void receive(int peer, MemorySegment buffer, long offset, long length) {
-        Request request = wire.receive(peer, tag, CollectiveTag.MATCHED_BITS, buffer, offset, length);
-        long received;
+        long received = wire.tryReceive(peer, tag, buffer, offset, length);
+        boolean sameArguments = received >= 0;
+        if (received < 0) {
+            received = awaitMessage(peer, buffer, offset, length);
+            sameArguments = wire.matchedTag() == tag;
+        }
+        if (received != length)
+            throw disagreement(peer, "sent " + Text.count(received, "byte") + " instead of " + length, null);
+        if (!sameArguments) throw disagreement(peer, "passed other arguments", null);
+    }
+
+    private long awaitMessage(int peer, MemorySegment buffer, long offset, long length) {
         try {
-            received = wire.await(request);
+            return wire.await(wire.receive(peer, tag, CollectiveTag.MATCHED_BITS, buffer, offset, length));
         } catch (RequestException e) {
             if (e.kind() != RequestException.Kind.TRUNCATED) throw e;
             throw disagreement(peer, "sent more than the " + Text.count(length, "byte") + " expected", e);
-        }
-        if (received != length || wire.matchedTag() != tag) {
-            throw disagreement(
-                    peer,
-                    received == length
-                            ? "passed other arguments"
-                            : "sent " + Text.count(received, "byte") + " instead of " + length,
-                    null);
         }
     }
 

@@ -16,6 +16,11 @@ public interface Wire {
     /** Starts a receive of a message whose tag equals {@code tag} in the bits that are set in {@code mask}. */
     Request receive(int peer, long tag, long mask, MemorySegment buffer, long offset, long length);
 
+    /** Receives a message with exactly this tag if that needs no waiting to speak of, and gives its length; else -1. */
+    default long tryReceive(int peer, long tag, MemorySegment buffer, long offset, long length) {
+        return -1;
+    }
+
     /** As {@link Request#await}, but allocates no status: gives the length of what a receive matched. */
     long await(Request request);
 

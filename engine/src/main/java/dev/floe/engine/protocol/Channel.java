@@ -9,6 +9,7 @@ import dev.floe.engine.spi.Link;
 import dev.floe.engine.spi.Peer;
 import dev.floe.engine.spi.Transport;
 import dev.floe.engine.state.ChoiceColumn;
+import dev.floe.engine.transport.RingReader;
 import dev.floe.engine.transport.Transports;
 import dev.floe.engine.transport.WorkerAddress;
 import dev.floe.engine.variable.Source;
@@ -20,7 +21,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that a worker knows of one peer. The link to it is made on first use. */
-public final class Channel implements Peer {
+public final class Channel implements Peer, RingReader.Taker {
     private static final int QUIET_TICKS_BEFORE_FAILURE = 2;
 
     public final Outbox outbox;
@@ -35,6 +36,7 @@ public final class Channel implements Peer {
     private final @Nullable Object[] attachments = new Object[PerPeer.MOST];
     private @Nullable WorkerAddress address;
     private Link link = NoLink.LINK;
+    private @Nullable RingReader ring;
     private String transport = "";
     private boolean connected;
     private int maxPayload = -1;
@@ -241,6 +243,26 @@ public final class Channel implements Peer {
     }
 
     @Override
+    public void attach(RingReader inbound) {
+        if (endKind == null) ring = inbound;
+    }
+
+    /** Whether the peer's frames come through a ring, which {@link #take} needs. */
+    public boolean hasRing() {
+        return ring != null;
+    }
+
+    /** See {@link RingReader#take}. The caller has asked {@link Progress#mayBypass()}. */
+    public int take(int header, long word, MemorySegment target, long offset, long capacity) {
+        int length = ring == null ? -1 : ring.take(header, word, target, offset, capacity);
+        if (length >= 0) {
+            heard = true;
+            EndpointRow.FRAMES_RECEIVED.add(row, 1);
+        }
+        return length;
+    }
+
+    @Override
     public int receiveFrom(int header, long word, Source source, int length) {
         heard = true;
         return header == Frames.DATA ? core.rendezvous.readDirectly(this, word, source, length) : -1;
@@ -274,6 +296,7 @@ public final class Channel implements Peer {
         endKind = kind;
         endReason = reason;
         maxPayload = -1;
+        ring = null;
         holding = false;
         outbox.dropControl();
         EndpointRow.setState(row, EndpointRow.State.after(kind), reason);

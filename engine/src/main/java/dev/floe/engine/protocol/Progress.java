@@ -15,6 +15,8 @@ public final class Progress {
     // Descriptors, on which new connections arrive, cost a system call to look at.
     private static final int IDLE_POLLS_PER_LOOK = 4096;
 
+    private static final int BYPASSES_PER_POLL = 256;
+
     private final Core core;
     private final Poller poller;
     private final List<Outbox> scheduled = new ArrayList<>();
@@ -24,6 +26,7 @@ public final class Progress {
     private Transport[] transports = {};
     private long lastTick;
     private int idlePolls;
+    private int bypasses;
     private int sendsSincePoll;
     private boolean polling;
     private boolean armed;
@@ -66,6 +69,15 @@ public final class Progress {
      */
     public boolean mayBatch() {
         return ++sendsSincePoll > 4 && !core.isThreadSafe();
+    }
+
+    /** Whether a receive may take its frame without a poll. Now and then one may not, so that other peers get their turn. */
+    public boolean mayBypass() {
+        return ++bypasses % BYPASSES_PER_POLL != 0
+                && !polling
+                && scheduled.isEmpty()
+                && !core.isThreadSafe()
+                && Clock.coarseMillis() == lastTick;
     }
 
     /** Whether the calling thread, which holds the lock, is inside a handler or a callback. */

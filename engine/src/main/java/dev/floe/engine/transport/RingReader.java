@@ -2,10 +2,19 @@ package dev.floe.engine.transport;
 
 import dev.floe.engine.os.Raw;
 import dev.floe.engine.spi.Peer;
+import java.lang.foreign.MemorySegment;
 
 /** The receiving end of a ring. It checks every length, since another process writes them. */
 public final class RingReader {
     private static final int BATCH = 64;
+    // About a microsecond: longer than a round trip between two cores.
+    private static final int TAKE_SPINS = 1000;
+
+    /** A peer that can {@link #take} frames from its ring itself. */
+    public interface Taker {
+        /** The ring stays mapped until the transport is told to forget the peer, or is closed. */
+        void attach(RingReader ring);
+    }
 
     private final long base;
     private final long data;
@@ -58,11 +67,40 @@ public final class RingReader {
             count++;
             boolean more =
                     peer.receive((int) commit, Raw.getLong(slot + RingLayout.SLOT_WORD), Raw.ALL, payload, length);
-            // Releasing in steps keeps a waiting writer from pulling this line away after every frame.
-            if (nextSlot - slotsReleased >= slots >> 3 || nextData - dataReleased >= dataBytes >> 4) release();
+            releaseIfDue();
             if (!more) break;
         }
         return count;
+    }
+
+    /**
+     * Spins briefly for the next frame, and if it has this header and word and fits, takes its payload without calling
+     * the peer. Gives the payload's length, or -1 if it took nothing.
+     */
+    public int take(int header, long word, MemorySegment target, long offset, long capacity) {
+        long slot = slotAddress();
+        long commit = Raw.getAcquire(slot);
+        for (int spins = TAKE_SPINS; !isCommitted(commit); commit = Raw.getAcquire(slot)) {
+            if (--spins == 0) return -1;
+        }
+        int length = (int) (commit >>> RingLayout.LENGTH_SHIFT) & RingLayout.LENGTH_MASK;
+        if ((int) commit != header || Raw.getLong(slot + RingLayout.SLOT_WORD) != word) return -1;
+        if (length > capacity || length > maxPayload) return -1;
+        if (length <= RingLayout.INLINE_BYTES) {
+            Raw.copy(Raw.ALL, slot + RingLayout.SLOT_PAYLOAD, target, offset, length);
+        } else {
+            long start = RingLayout.dataStart(nextData, length, dataBytes);
+            MemorySegment.copy(Raw.ALL, data + (start & (dataBytes - 1)), target, offset, length);
+            takeData(length);
+        }
+        nextSlot++;
+        releaseIfDue();
+        return length;
+    }
+
+    // Releasing in steps keeps a waiting writer from pulling the reader's line away after every frame.
+    private void releaseIfDue() {
+        if (nextSlot - slotsReleased >= slots >> 3 || nextData - dataReleased >= dataBytes >> 4) release();
     }
 
     private long takeData(int length) {
@@ -101,5 +139,11 @@ public final class RingReader {
     public boolean arm() {
         Raw.getAndSet(base + RingLayout.READER_SLEEPS, 1);
         return !hasFrame();
+    }
+
+    /** Offers this ring to its peer. */
+    public RingReader announce() {
+        if (peer instanceof Taker taker) taker.attach(this);
+        return this;
     }
 }

@@ -6,6 +6,7 @@ import dev.floe.engine.api.Payload;
 import dev.floe.engine.api.RemoteRegion;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.api.RequestException;
+import dev.floe.engine.api.Status;
 import dev.floe.engine.os.Deadline;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Core;
@@ -66,6 +67,14 @@ final class PeerEndpoint implements Endpoint {
     @Override
     public Request issend(long tag, MemorySegment data) {
         return worker.tags.sendSynchronously(channel, 0, Tags.checked(tag), data);
+    }
+
+    @Override
+    public Status receive(long tag, MemorySegment buffer) {
+        long length = worker.tags.receiver.takeDirectly(channel, 0, tag, buffer, 0, buffer.byteSize());
+        return length >= 0
+                ? core.operations.status(id(), tag, length)
+                : ireceive(tag, buffer).await();
     }
 
     @Override

@@ -102,6 +102,10 @@ public class RankGroup extends CollectiveGroup {
 
     @Override
     public final Status receive(int source, long tag, MemorySegment buffer) {
+        if (source != ANY_SOURCE) {
+            long length = tags.receiver.takeDirectly(channel(source), context, tag, buffer, 0, buffer.byteSize());
+            if (length >= 0) return worker.core.operations.status(source, tag, length);
+        }
         return ireceive(source, tag, buffer).await();
     }
 
@@ -152,6 +156,11 @@ public class RankGroup extends CollectiveGroup {
         @Override
         public Request receive(int peer, long tag, long mask, MemorySegment buffer, long offset, long length) {
             return tags.receive(channel(peer), members, context + 1, tag, mask, buffer, offset, length);
+        }
+
+        @Override
+        public long tryReceive(int peer, long tag, MemorySegment buffer, long offset, long length) {
+            return tags.receiver.takeDirectly(channel(peer), context + 1, tag, buffer, offset, length);
         }
 
         @Override

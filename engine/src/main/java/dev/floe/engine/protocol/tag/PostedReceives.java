@@ -21,16 +21,21 @@ final class PostedReceives {
     }
 
     @Nullable
-    Operation take(int context, int peer, long tag) {
+    Operation find(int context, int peer, long tag) {
         Operation found = exact.find(context, peer, tag);
         for (Operation each = masked.first(); each != null; each = each.next) {
             if (found != null && each.scratch > found.scratch) break;
-            if (matches(each, context, peer, tag)) {
-                masked.remove(each);
-                return each;
-            }
+            if (matches(each, context, peer, tag)) return each;
         }
-        if (found != null) exact.remove(found);
+        return found;
+    }
+
+    @Nullable
+    Operation take(int context, int peer, long tag) {
+        Operation found = find(context, peer, tag);
+        if (found == null) return null;
+        if (found.mask == -1) exact.remove(found);
+        else masked.remove(found);
         return found;
     }
 

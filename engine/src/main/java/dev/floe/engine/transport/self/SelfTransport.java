@@ -39,7 +39,7 @@ final class SelfTransport implements Transport {
         } catch (RequestException e) {
             throw new UnavailableException("no memory for its ring");
         }
-        reader = new RingReader(memory.address(), LAYOUT, peer, context::wake);
+        reader = new RingReader(memory.address(), LAYOUT, peer, context::wake).announce();
         return new RingLink(memory.address(), LAYOUT, context::wake);
     }
 

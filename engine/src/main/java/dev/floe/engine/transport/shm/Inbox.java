@@ -20,7 +20,7 @@ final class Inbox {
     private int turn;
 
     void add(RingEnd end, RingLayout layout) {
-        all.add(new Ring(end, new RingReader(end.address, layout, end.peer, end::wakePeer)));
+        all.add(new Ring(end, new RingReader(end.address, layout, end.peer, end::wakePeer).announce()));
         sort();
     }
 
