@@ -253,8 +253,8 @@ public final class Channel implements Peer, RingReader.Taker {
     }
 
     /** See {@link RingReader#take}. The caller has asked {@link Progress#mayBypass()}. */
-    public int take(int header, long word, MemorySegment target, long offset, long capacity) {
-        int length = ring == null ? -1 : ring.take(header, word, target, offset, capacity);
+    public int take(int header, long word, MemorySegment target, long offset, long capacity, boolean wait) {
+        int length = ring == null ? -1 : ring.take(header, word, target, offset, capacity, wait);
         if (length >= 0) {
             heard = true;
             EndpointRow.FRAMES_RECEIVED.add(row, 1);

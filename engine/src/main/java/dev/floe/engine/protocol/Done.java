@@ -4,13 +4,17 @@ import dev.floe.engine.api.Request;
 import dev.floe.engine.api.Status;
 import java.time.Duration;
 
-/** A request that was done before its call returned. One object stands for all, so quick sends need none. */
-public enum Done implements Request {
-    REQUEST;
+/**
+ * A request that was done before its call returned. It is immutable, so one object stands for all that have the same
+ * status, and quick operations need none of their own.
+ */
+public record Done(Status status) implements Request {
+    /** A request that received no message. */
+    public static final Done REQUEST = new Done(Status.NONE);
 
     @Override
     public Status await() {
-        return Status.NONE;
+        return status;
     }
 
     @Override
@@ -30,6 +34,6 @@ public enum Done implements Request {
 
     @Override
     public void whenDone(Callback callback) {
-        Operations.notify(callback, Status.NONE, null);
+        Operations.notify(callback, status, null);
     }
 }

@@ -133,6 +133,18 @@ public final class Operations {
         return statuses.of(source, tag, length);
     }
 
+    /** A request for a message that has been received already. {@code source} is what its status will say. */
+    public Request received(Service service, int source, long tag, long length) {
+        Done known = statuses.recurring(source, tag, length);
+        if (known != null) return known;
+        Operation receive = begin(service, null);
+        receive.peer = source;
+        receive.tag = tag;
+        receive.position = length;
+        receive.complete();
+        return guard(receive);
+    }
+
     private void recycle(Operation operation) {
         operation.clear();
         if (!keepsRows) free.addLast(operation);

@@ -13,12 +13,14 @@ import java.util.Map;
  * <pre>
  * 0     slots released    8 data bytes released    16 the writer waits for room      (the reader's line)
  * 128   the reader sleeps                                                            (read for every frame)
- * 256   slots of 64 bytes: a commit word, the frame's word, and a payload of up to 48 bytes
+ * 256   slots of 32 bytes: a commit word, the frame's word, and a payload of up to 16 bytes
  * then  the data area, which holds longer payloads one after another
  * </pre>
  *
- * <p>The commit word holds the header, the payload's length and the number of the lap. A small frame is thus one cache
- * line, and slots need no clearing: old payloads never lie where a commit word is looked for.
+ * <p>The commit word holds the header, the payload's length and the number of the lap. Two tiny frames thus share a
+ * cache line, and a payload of up to 48 bytes takes both slots of one, after a filler frame if need be. The first
+ * frame in a line overwrites the second slot's commit word, so an old payload is never taken for a commit and the
+ * reader has nothing to clear.
  *
  * @param slots a power of two
  * @param dataBytes a power of two
@@ -32,18 +34,21 @@ public record RingLayout(int slots, int dataBytes) {
     static final int WRITER_WAITS = 16;
     static final int READER_SLEEPS = 128;
     static final int FIRST_SLOT = 256;
-    static final int SLOT_BYTES = 64;
+    static final int LINE_BYTES = 64;
+    static final int SLOT_BYTES = 32;
     static final int SLOT_WORD = 8;
     static final int SLOT_PAYLOAD = 16;
-    static final int INLINE_BYTES = SLOT_BYTES - SLOT_PAYLOAD;
+    static final int SLOT_INLINE_BYTES = SLOT_BYTES - SLOT_PAYLOAD;
+    static final int INLINE_BYTES = LINE_BYTES - SLOT_PAYLOAD;
     static final int LENGTH_SHIFT = 32;
     static final int LENGTH_MASK = 0xff_ffff;
+    static final int FILLER_LENGTH = LENGTH_MASK;
     static final int LAP_SHIFT = 56;
 
     /** The layout whose data area is the largest power of two within the given size. */
     public static RingLayout of(long dataBytes) {
         int data = Integer.highestOneBit(Math.clamp(dataBytes, MIN_DATA_BYTES, MAX_DATA_BYTES));
-        return new RingLayout(Math.min(1024, data / 256), data);
+        return new RingLayout(Math.min(2048, data / 128), data);
     }
 
     public long totalBytes() {

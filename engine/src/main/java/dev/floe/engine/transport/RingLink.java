@@ -50,29 +50,42 @@ public final class RingLink implements Link {
     }
 
     private boolean write(int header, long word, MemorySegment payload, long offset, int length) {
-        long position = nextSlot;
-        if (position >= slotLimit && !(refreshLimits() && position < slotLimit)) return false;
-        long slot = base + RingLayout.FIRST_SLOT + (position & (slots - 1)) * RingLayout.SLOT_BYTES;
+        // Room for a filler and a whole line.
+        if (nextSlot + 3 > slotLimit && !(refreshLimits() && nextSlot + 3 <= slotLimit)) return false;
+        boolean wide = length > RingLayout.SLOT_INLINE_BYTES && length <= RingLayout.INLINE_BYTES;
+        if (wide && (nextSlot & 1) != 0) commit(slotAddress(), 0, RingLayout.FILLER_LENGTH, 1);
+        long slot = slotAddress();
+        if ((nextSlot & 1) == 0)
+            Raw.putLong(slot + RingLayout.SLOT_BYTES, (nextSlot >>> lapShift) << RingLayout.LAP_SHIFT);
         if (length <= RingLayout.INLINE_BYTES) {
             Raw.copy(payload, offset, Raw.ALL, slot + RingLayout.SLOT_PAYLOAD, length);
         } else if (!writeData(payload, offset, length)) {
             return false;
         }
         Raw.putLong(slot + RingLayout.SLOT_WORD, word);
+        commit(slot, header, length, wide ? 2 : 1);
+        return true;
+    }
+
+    private long slotAddress() {
+        return base + RingLayout.FIRST_SLOT + (nextSlot & (slots - 1)) * RingLayout.SLOT_BYTES;
+    }
+
+    private void commit(long slot, int header, int length, int slotsTaken) {
+        long position = nextSlot;
         long lap = (position >>> lapShift) + 1;
+        nextSlot = position + slotsTaken;
         Raw.putRelease(
                 slot,
                 lap << RingLayout.LAP_SHIFT
                         | (long) length << RingLayout.LENGTH_SHIFT
                         | Integer.toUnsignedLong(header));
-        nextSlot = position + 1;
-        return true;
     }
 
     private boolean writeData(MemorySegment payload, long offset, int length) {
         Objects.checkIndex(length, maxPayload + 1);
         long start = RingLayout.dataStart(nextData, length, dataBytes);
-        long end = Raw.alignUp(start + length, RingLayout.SLOT_BYTES);
+        long end = Raw.alignUp(start + length, RingLayout.LINE_BYTES);
         if (end > dataLimit && !(refreshLimits() && end <= dataLimit)) return false;
         MemorySegment.copy(payload, offset, Raw.ALL, data + (start & (dataBytes - 1)), length);
         nextData = end;

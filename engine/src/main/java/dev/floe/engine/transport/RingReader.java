@@ -41,7 +41,7 @@ public final class RingReader {
         this.wakeWriter = wakeWriter;
     }
 
-    /** How many frames were ever read. */
+    /** How many slots were ever read. */
     public long position() {
         return nextSlot;
     }
@@ -60,10 +60,14 @@ public final class RingReader {
             int length = (int) (commit >>> RingLayout.LENGTH_SHIFT) & RingLayout.LENGTH_MASK;
             long payload = slot + RingLayout.SLOT_PAYLOAD;
             if (length > RingLayout.INLINE_BYTES) {
+                if (length == RingLayout.FILLER_LENGTH && (nextSlot & 1) != 0) {
+                    nextSlot++;
+                    continue;
+                }
                 if (length > maxPayload) return refuse(length);
                 payload = takeData(length);
             }
-            nextSlot++;
+            advance(length);
             count++;
             boolean more =
                     peer.receive((int) commit, Raw.getLong(slot + RingLayout.SLOT_WORD), Raw.ALL, payload, length);
@@ -74,13 +78,15 @@ public final class RingReader {
     }
 
     /**
-     * Spins briefly for the next frame, and if it has this header and word and fits, takes its payload without calling
-     * the peer. Gives the payload's length, or -1 if it took nothing.
+     * If the next frame has this header and word and fits, takes its payload without calling the peer. Gives the
+     * payload's length, or -1 if it took nothing.
+     *
+     * @param wait whether to spin briefly for a frame
      */
-    public int take(int header, long word, MemorySegment target, long offset, long capacity) {
+    public int take(int header, long word, MemorySegment target, long offset, long capacity, boolean wait) {
         long slot = slotAddress();
         long commit = Raw.getAcquire(slot);
-        for (int spins = TAKE_SPINS; !isCommitted(commit); commit = Raw.getAcquire(slot)) {
+        for (int spins = wait ? TAKE_SPINS : 1; !isCommitted(commit); commit = Raw.getAcquire(slot)) {
             if (--spins == 0) return -1;
         }
         int length = (int) (commit >>> RingLayout.LENGTH_SHIFT) & RingLayout.LENGTH_MASK;
@@ -93,9 +99,14 @@ public final class RingReader {
             MemorySegment.copy(Raw.ALL, data + (start & (dataBytes - 1)), target, offset, length);
             takeData(length);
         }
-        nextSlot++;
+        advance(length);
         releaseIfDue();
         return length;
+    }
+
+    // A payload that claims a line from its second slot reads on into the mapping, which the data area follows.
+    private void advance(int length) {
+        nextSlot += length > RingLayout.SLOT_INLINE_BYTES && length <= RingLayout.INLINE_BYTES ? 2 : 1;
     }
 
     // Releasing in steps keeps a waiting writer from pulling the reader's line away after every frame.
@@ -105,7 +116,7 @@ public final class RingReader {
 
     private long takeData(int length) {
         long start = RingLayout.dataStart(nextData, length, dataBytes);
-        nextData = Raw.alignUp(start + length, RingLayout.SLOT_BYTES);
+        nextData = Raw.alignUp(start + length, RingLayout.LINE_BYTES);
         return data + (start & (dataBytes - 1));
     }
 

@@ -71,7 +71,7 @@ final class PeerEndpoint implements Endpoint {
 
     @Override
     public Status receive(long tag, MemorySegment buffer) {
-        long length = worker.tags.receiver.takeDirectly(channel, 0, tag, buffer, 0, buffer.byteSize());
+        long length = worker.tags.receiver.takeDirectly(channel, 0, tag, buffer, 0, buffer.byteSize(), true);
         return length >= 0
                 ? core.operations.status(id(), tag, length)
                 : ireceive(tag, buffer).await();

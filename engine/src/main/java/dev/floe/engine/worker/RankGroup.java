@@ -9,6 +9,7 @@ import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.Members;
 import dev.floe.engine.protocol.Operation;
+import dev.floe.engine.protocol.Service;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Optional;
@@ -103,14 +104,19 @@ public class RankGroup extends CollectiveGroup {
     @Override
     public final Status receive(int source, long tag, MemorySegment buffer) {
         if (source != ANY_SOURCE) {
-            long length = tags.receiver.takeDirectly(channel(source), context, tag, buffer, 0, buffer.byteSize());
+            long length = tags.receiver.takeDirectly(channel(source), context, tag, buffer, 0, buffer.byteSize(), true);
             if (length >= 0) return worker.core.operations.status(source, tag, length);
         }
-        return ireceive(source, tag, buffer).await();
+        return ireceive(source, tag, Tags.maskFor(tag), buffer).await();
     }
 
     @Override
     public final Request ireceive(int source, long tag, MemorySegment buffer) {
+        if (source != ANY_SOURCE) {
+            long length =
+                    tags.receiver.takeDirectly(channel(source), context, tag, buffer, 0, buffer.byteSize(), false);
+            if (length >= 0) return worker.core.operations.received(Service.TAG, source, tag, length);
+        }
         return ireceive(source, tag, Tags.maskFor(tag), buffer);
     }
 
@@ -160,7 +166,7 @@ public class RankGroup extends CollectiveGroup {
 
         @Override
         public long tryReceive(int peer, long tag, MemorySegment buffer, long offset, long length) {
-            return tags.receiver.takeDirectly(channel(peer), context + 1, tag, buffer, offset, length);
+            return tags.receiver.takeDirectly(channel(peer), context + 1, tag, buffer, offset, length, true);
         }
 
         @Override

@@ -156,11 +156,15 @@ public final class MessageReceiver implements ActiveMessage {
                     "The payload has " + length + " bytes, but the buffer holds only " + buffer.byteSize() + ".");
         }
         if (taken) throw new IllegalStateException("This payload has been received already.");
+        if (hasPayload()) {
+            Raw.copy(data, headerOffset + headerLength, buffer, 0, length);
+            taken = true;
+            return core.operations.received(Service.ACTIVE_MESSAGE, peer.number(), id, length);
+        }
         taken = true;
         Operation receive = core.operations.begin(Service.ACTIVE_MESSAGE, peer).buffer(buffer, 0, length);
         receive.tag = id;
-        if (!hasPayload()) core.rendezvous.accept(receive, peer, senderId, length);
-        else if (receive.append(data, headerOffset + headerLength, length)) receive.complete();
+        core.rendezvous.accept(receive, peer, senderId, length);
         return receive;
     }
 

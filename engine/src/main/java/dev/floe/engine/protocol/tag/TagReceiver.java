@@ -46,15 +46,16 @@ public final class TagReceiver {
     }
 
     /**
-     * The short way for a blocking receive: if its message is the next frame in the peer's ring, or arrives within a
-     * microsecond, it needs no request. Gives the message's length, or -1 if the receive must be posted. It needs no
+     * The short way for a receive: if its message is the next frame in the peer's ring, or with {@code wait} arrives
+     * within a microsecond, it needs no request. Gives the message's length, or -1 if the receive must be posted. It needs no
      * lock, since it declines on a thread-safe worker.
      */
-    public long takeDirectly(Channel from, int context, long tag, MemorySegment buffer, long offset, long capacity) {
+    public long takeDirectly(
+            Channel from, int context, long tag, MemorySegment buffer, long offset, long capacity, boolean wait) {
         if (!from.hasRing() || tag == Messenger.ANY_TAG || buffer.isReadOnly() || !core.progress.mayBypass()) return -1;
         if (!(posted.isEmpty() && unexpected.isEmpty()) && isSpokenFor(from.number(), context, tag)) return -1;
         TagPeer peer = peers.of(from);
-        int length = from.take(Frames.header(Frames.TAG_EAGER, context), tag, buffer, offset, capacity);
+        int length = from.take(Frames.header(Frames.TAG_EAGER, context), tag, buffer, offset, capacity, wait);
         if (length >= 0) {
             core.history.add(Service.TAG, false, from.number(), context, tag, length);
             peer.routes.eager.countReceived(tag, length);
