@@ -14,9 +14,15 @@ public final class Raw {
 
     // Casting to it keeps a call site fast in a program that uses heap segments as well.
     private static final Class<? extends MemorySegment> NATIVE = ALL.getClass();
+    private static final long ADDRESS_BITS = (1L << 57) - 1;
     private static final VarHandle LONG = ValueLayout.JAVA_LONG.varHandle();
 
     private Raw() {}
+
+    /** The same address, in a form that shows the JIT its range: accesses at small offsets from it then need no checks. */
+    public static long ranged(long address) {
+        return address & ADDRESS_BITS;
+    }
 
     public static long getLong(long address) {
         return ALL.get(ValueLayout.JAVA_LONG_UNALIGNED, address);
@@ -52,6 +58,24 @@ public final class Raw {
 
     public static long getAndSet(long address, long value) {
         return (long) LONG.getAndSet(ALL, address, value);
+    }
+
+    /** Copies from a segment, whose bounds and lifetime are checked. A single word takes a shorter path. */
+    public static void copyFrom(MemorySegment source, long offset, long address, long length) {
+        if (length == Long.BYTES && NATIVE.isInstance(source)) {
+            putLong(address, NATIVE.cast(source).get(ValueLayout.JAVA_LONG_UNALIGNED, offset));
+        } else {
+            copy(source, offset, ALL, address, length);
+        }
+    }
+
+    /** Copies to a segment, whose bounds and lifetime are checked. A single word takes a shorter path. */
+    public static void copyTo(long address, MemorySegment target, long offset, long length) {
+        if (length == Long.BYTES && NATIVE.isInstance(target)) {
+            NATIVE.cast(target).set(ValueLayout.JAVA_LONG_UNALIGNED, offset, getLong(address));
+        } else {
+            copy(ALL, address, target, offset, length);
+        }
     }
 
     /** Copies between segments, with their bounds and lifetimes checked. A single word takes a shorter path. */

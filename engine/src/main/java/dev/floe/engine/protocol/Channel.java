@@ -9,6 +9,7 @@ import dev.floe.engine.spi.Link;
 import dev.floe.engine.spi.Peer;
 import dev.floe.engine.spi.Transport;
 import dev.floe.engine.state.ChoiceColumn;
+import dev.floe.engine.transport.RingLink;
 import dev.floe.engine.transport.RingReader;
 import dev.floe.engine.transport.Transports;
 import dev.floe.engine.transport.WorkerAddress;
@@ -37,6 +38,7 @@ public final class Channel implements Peer, RingReader.Taker {
     private @Nullable WorkerAddress address;
     private Link link = NoLink.LINK;
     private @Nullable RingReader ring;
+    private @Nullable RingLink clearRing;
     private String transport = "";
     private boolean connected;
     private int maxPayload = -1;
@@ -143,6 +145,7 @@ public final class Channel implements Peer, RingReader.Taker {
         } else {
             link = choice.link();
             maxPayload = Math.min(link.maxPayload(), Link.PAYLOAD_LIMIT);
+            setBacklog(!outbox.isEmpty());
         }
     }
 
@@ -244,22 +247,32 @@ public final class Channel implements Peer, RingReader.Taker {
 
     @Override
     public void attach(RingReader inbound) {
-        if (endKind == null) ring = inbound;
+        if (endKind == null && !core.isThreadSafe()) ring = inbound;
     }
 
-    /** Whether the peer's frames come through a ring, which {@link #take} needs. */
-    public boolean hasRing() {
-        return ring != null;
+    /** The ring from the peer, while there is one and a single thread drives the worker. */
+    public @Nullable RingReader ringIn() {
+        return ring;
     }
 
-    /** See {@link RingReader#take}. The caller has asked {@link Progress#mayBypass()}. */
-    public int take(int header, long word, MemorySegment target, long offset, long capacity, boolean wait) {
-        int length = ring == null ? -1 : ring.take(header, word, target, offset, capacity, wait);
-        if (length >= 0) {
-            heard = true;
-            EndpointRow.FRAMES_RECEIVED.add(row, 1);
-        }
-        return length;
+    /** The ring to the peer, while there is one, a single thread drives the worker, and nothing waits to be sent. */
+    public @Nullable RingLink ringOut() {
+        return clearRing;
+    }
+
+    void setBacklog(boolean backlog) {
+        boolean usable = !backlog && endKind == null && !core.isThreadSafe() && !Injection.ENABLED;
+        clearRing = usable && link instanceof RingLink out ? out : null;
+    }
+
+    /** Counts a frame that was written to {@link #ringOut()}. */
+    public void countWritten() {
+        EndpointRow.FRAMES_SENT.add(row, 1);
+    }
+
+    /** Counts a frame that was taken from {@link #ringIn()}. */
+    public void countTaken() {
+        EndpointRow.FRAMES_RECEIVED.add(row, 1);
     }
 
     @Override
@@ -281,7 +294,7 @@ public final class Channel implements Peer, RingReader.Taker {
         if (endKind != null) {
             closeLink();
         } else if (lostReason != null) {
-            quietTicks = heard ? 0 : quietTicks + 1;
+            quietTicks = heard || (ring != null && ring.hasFrame()) ? 0 : quietTicks + 1;
             if (quietTicks >= QUIET_TICKS_BEFORE_FAILURE) {
                 String where = address == null ? "" : " (" + address + ")";
                 end(RequestException.Kind.PEER_FAILED, label + where + " is gone: " + lostReason);
@@ -297,6 +310,7 @@ public final class Channel implements Peer, RingReader.Taker {
         endReason = reason;
         maxPayload = -1;
         ring = null;
+        clearRing = null;
         holding = false;
         outbox.dropControl();
         EndpointRow.setState(row, EndpointRow.State.after(kind), reason);

@@ -15,11 +15,21 @@ public final class History {
     private final long[] entries = new long[LENGTH * FIELDS];
     private long count;
 
+    /** What stays the same from one operation to the next, packed for {@link #add(long, long, long)}. */
+    public static long kind(Service service, boolean outbound, int peer, int context) {
+        return (long) peer << 32 | (long) context << 8 | (long) service.ordinal() << 1 | (outbound ? 1 : 0);
+    }
+
     public void add(Service service, boolean outbound, int peer, int context, long tag, long bytes) {
+        add(kind(service, outbound, peer, context), tag, bytes);
+    }
+
+    public void add(long kind, long tag, long bytes) {
+        long[] ring = entries;
         int at = (int) (count++ & (LENGTH - 1)) * FIELDS;
-        entries[at] = (long) peer << 32 | (long) context << 8 | (long) service.ordinal() << 1 | (outbound ? 1 : 0);
-        entries[at + 1] = tag;
-        entries[at + 2] = bytes;
+        ring[at + 2] = bytes;
+        ring[at + 1] = tag;
+        ring[at] = kind;
     }
 
     /** Oldest first. Another thread may call it, and may then see the newest entry half written. */

@@ -96,6 +96,7 @@ public final class Outbox {
     }
 
     private void schedule() {
+        channel.setBacklog(true);
         if (!scheduled) core.progress.schedule(this);
         scheduled = true;
     }
@@ -111,7 +112,9 @@ public final class Outbox {
         int work = completeFlushed();
         long before = channel.emitted();
         if (pushControl() && pushOrdered()) pushBulk();
-        return work + (int) (channel.emitted() - before) + completeFlushed();
+        work += (int) (channel.emitted() - before) + completeFlushed();
+        if (isEmpty()) channel.setBacklog(false);
+        return work;
     }
 
     private int completeFlushed() {

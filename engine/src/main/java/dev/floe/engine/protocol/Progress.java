@@ -28,6 +28,7 @@ public final class Progress {
     private int idlePolls;
     private int bypasses;
     private int sendsSincePoll;
+    private boolean hasScheduled;
     private boolean polling;
     private boolean armed;
 
@@ -61,6 +62,7 @@ public final class Progress {
 
     void schedule(Outbox outbox) {
         scheduled.add(outbox);
+        hasScheduled = true;
     }
 
     /**
@@ -71,13 +73,14 @@ public final class Progress {
         return ++sendsSincePoll > 4 && !core.isThreadSafe();
     }
 
+    /** Whether the chores are done, so that a call may finish without a poll. */
+    public boolean isCurrent() {
+        return Clock.coarseMillis() == lastTick;
+    }
+
     /** Whether a receive may take its frame without a poll. Now and then one may not, so that other peers get their turn. */
     public boolean mayBypass() {
-        return ++bypasses % BYPASSES_PER_POLL != 0
-                && !polling
-                && scheduled.isEmpty()
-                && !core.isThreadSafe()
-                && Clock.coarseMillis() == lastTick;
+        return (++bypasses & (BYPASSES_PER_POLL - 1)) != 0 && !polling && !hasScheduled && isCurrent();
     }
 
     /** Whether the calling thread, which holds the lock, is inside a handler or a callback. */
@@ -87,7 +90,7 @@ public final class Progress {
 
     /** Keeps the chores going in a thread whose calls all finish without a poll. */
     public void pollIfDue() {
-        if (Clock.coarseMillis() != lastTick) pollForUser();
+        if (!isCurrent()) pollForUser();
     }
 
     /** Polls once, unless that is the business of another thread or of a caller further up the stack. */
@@ -99,11 +102,11 @@ public final class Progress {
         polling = true;
         sendsSincePoll = 0;
         try {
-            boolean tick = Clock.coarseMillis() != lastTick;
+            boolean tick = !isCurrent();
             if (tick) beforeTick();
             int work = hasPosted ? runPosted() : 0;
             for (Transport transport : transports) work += transport.progress();
-            if (!scheduled.isEmpty()) work += pushOutboxes();
+            if (hasScheduled) work += pushOutboxes();
             if (tick) afterTick();
             if (core.operations.hasCallbacks()) work += core.operations.runCallbacks();
             if (work == 0 && ++idlePolls % IDLE_POLLS_PER_LOOK == 0) pollDescriptors();
@@ -123,6 +126,7 @@ public final class Progress {
                 scheduled.removeLast();
             }
         }
+        hasScheduled = !scheduled.isEmpty();
         return work;
     }
 
@@ -159,7 +163,7 @@ public final class Progress {
 
     /** Wakes the progress thread if it sleeps while another thread has left it something to do. */
     void wakeIfNeeded() {
-        if (armed && (!scheduled.isEmpty() || core.operations.hasCallbacks())) {
+        if (armed && (hasScheduled || core.operations.hasCallbacks())) {
             armed = false;
             poller.wake();
         }

@@ -68,16 +68,18 @@ public final class Route {
 
     /** Counts a message. Both ends count in the same order, so the count is also the message's name in recordings. */
     public void countSent(long tag, long bytes) {
-        long sequence = MESSAGES_SENT.get(row) + 1;
-        MESSAGES_SENT.set(row, sequence);
-        BYTES_SENT.add(row, bytes);
+        long at = row;
+        long sequence = MESSAGES_SENT.get(at) + 1;
+        MESSAGES_SENT.set(at, sequence);
+        BYTES_SENT.add(at, bytes);
         if (Events.wants(sequence)) MessageEvents.sent(flow, sequence, tag, bytes);
     }
 
     public void countReceived(long tag, long bytes) {
-        long sequence = MESSAGES_RECEIVED.get(row) + 1;
-        MESSAGES_RECEIVED.set(row, sequence);
-        BYTES_RECEIVED.add(row, bytes);
+        long at = row;
+        long sequence = MESSAGES_RECEIVED.get(at) + 1;
+        MESSAGES_RECEIVED.set(at, sequence);
+        BYTES_RECEIVED.add(at, bytes);
         if (Events.wants(sequence)) MessageEvents.received(flow, sequence, tag, bytes);
     }
 

@@ -10,7 +10,7 @@ public record ChoiceColumn<E extends Enum<E>>(int offset) {
     }
 
     public void set(long row, E value) {
-        Raw.putLong(row + offset, value.ordinal());
+        Raw.putLong(Raw.ranged(row) + offset, value.ordinal());
     }
 
     /** The name that readers see. */

@@ -5,11 +5,11 @@ import dev.floe.engine.os.Raw;
 /** A 64-bit column. One number may change on its own at any time; readers see its old or its new value. */
 public record NumberColumn(int offset) {
     public long get(long row) {
-        return Raw.getLong(row + offset);
+        return Raw.getLong(Raw.ranged(row) + offset);
     }
 
     public void set(long row, long value) {
-        Raw.putLong(row + offset, value);
+        Raw.putLong(Raw.ranged(row) + offset, value);
     }
 
     /** Adds for the row's only writer. */

@@ -9,6 +9,8 @@ import java.util.Objects;
 public final class RingLink implements Link {
     private final long base;
     private final long data;
+    private final long firstSlot;
+    private final long slotMask;
     private final int slots;
     private final int lapShift;
     private final int dataBytes;
@@ -25,6 +27,8 @@ public final class RingLink implements Link {
         this.wakeReader = wakeReader;
         base = address;
         data = address + layout.dataOffset();
+        firstSlot = address + RingLayout.FIRST_SLOT;
+        slotMask = layout.slots() - 1L;
         slots = layout.slots();
         lapShift = Integer.numberOfTrailingZeros(slots);
         dataBytes = layout.dataBytes();
@@ -41,45 +45,55 @@ public final class RingLink implements Link {
     @Override
     public Outcome send(int header, long word, MemorySegment payload, long offset, int length, boolean more) {
         full = !write(header, word, payload, offset, length);
-        if (full) return Outcome.FULL;
-        // A fence between the commit and this load would cost more than the rest of a send. The reader makes up for
-        // the wake-up that can be missed: its first sleep is short.
-        long sleeps = base + RingLayout.READER_SLEEPS;
-        if (Raw.getAcquire(sleeps) != 0 && Raw.getAndSet(sleeps, 0) != 0) wakeReader.run();
-        return Outcome.SENT;
+        return full ? Outcome.FULL : Outcome.SENT;
     }
 
-    private boolean write(int header, long word, MemorySegment payload, long offset, int length) {
+    /** Sends one frame, or gives false if there is no room. Unlike {@link #send} it asks for no wake-up then. */
+    public boolean write(int header, long word, MemorySegment payload, long offset, int length) {
+        long position = nextSlot;
         // Room for a filler and a whole line.
-        if (nextSlot + 3 > slotLimit && !(refreshLimits() && nextSlot + 3 <= slotLimit)) return false;
-        boolean wide = length > RingLayout.SLOT_INLINE_BYTES && length <= RingLayout.INLINE_BYTES;
-        if (wide && (nextSlot & 1) != 0) commit(slotAddress(), 0, RingLayout.FILLER_LENGTH, 1);
-        long slot = slotAddress();
-        if ((nextSlot & 1) == 0)
-            Raw.putLong(slot + RingLayout.SLOT_BYTES, (nextSlot >>> lapShift) << RingLayout.LAP_SHIFT);
-        if (length <= RingLayout.INLINE_BYTES) {
-            Raw.copy(payload, offset, Raw.ALL, slot + RingLayout.SLOT_PAYLOAD, length);
-        } else if (!writeData(payload, offset, length)) {
-            return false;
-        }
-        Raw.putLong(slot + RingLayout.SLOT_WORD, word);
-        commit(slot, header, length, wide ? 2 : 1);
+        if (position + 3 > slotLimit && !(refreshLimits() && position + 3 <= slotLimit)) return false;
+        if (length > RingLayout.SLOT_INLINE_BYTES) return writeLonger(header, word, payload, offset, length);
+        long slot = openSlot(position);
+        Raw.copyFrom(payload, offset, slot + RingLayout.SLOT_PAYLOAD, length);
+        commit(slot, position, header, word, length);
         return true;
     }
 
-    private long slotAddress() {
-        return base + RingLayout.FIRST_SLOT + (nextSlot & (slots - 1)) * RingLayout.SLOT_BYTES;
+    private boolean writeLonger(int header, long word, MemorySegment payload, long offset, int length) {
+        if (length > RingLayout.INLINE_BYTES) {
+            if (!writeData(payload, offset, length)) return false;
+            commit(openSlot(nextSlot), nextSlot, header, word, length);
+            return true;
+        }
+        if ((nextSlot & 1) != 0) commit(openSlot(nextSlot), nextSlot, 0, 0, RingLayout.FILLER_LENGTH);
+        long slot = openSlot(nextSlot);
+        MemorySegment.copy(payload, offset, Raw.ALL, slot + RingLayout.SLOT_PAYLOAD, length);
+        commit(slot, nextSlot, header, word, length);
+        nextSlot++;
+        return true;
     }
 
-    private void commit(long slot, int header, int length, int slotsTaken) {
-        long position = nextSlot;
+    // The line's second commit word gets the previous lap. In the second slot itself that changes nothing.
+    private long openSlot(long position) {
+        long slot = Raw.ranged(firstSlot + (position & slotMask) * RingLayout.SLOT_BYTES);
+        Raw.putLong(Raw.ranged(slot | RingLayout.SLOT_BYTES), (position >>> lapShift) << RingLayout.LAP_SHIFT);
+        return slot;
+    }
+
+    private void commit(long slot, long position, int header, long word, int length) {
+        long sleeps = Raw.ranged(base) + RingLayout.READER_SLEEPS;
         long lap = (position >>> lapShift) + 1;
-        nextSlot = position + slotsTaken;
+        nextSlot = position + 1;
+        Raw.putLong(slot + RingLayout.SLOT_WORD, word);
         Raw.putRelease(
                 slot,
                 lap << RingLayout.LAP_SHIFT
                         | (long) length << RingLayout.LENGTH_SHIFT
                         | Integer.toUnsignedLong(header));
+        // A fence between the commit and this load would cost more than the rest of a send. The reader makes up for
+        // the wake-up that can be missed: its first sleep is short.
+        if (Raw.getAcquire(sleeps) != 0 && Raw.getAndSet(sleeps, 0) != 0) wakeReader.run();
     }
 
     private boolean writeData(MemorySegment payload, long offset, int length) {

@@ -26,7 +26,7 @@ public final class RingReader {
     private final Runnable wakeWriter;
     private long nextSlot;
     private long nextData;
-    private long slotsReleased;
+    private long releaseAtSlot;
     private long dataReleased;
     private boolean broken;
 
@@ -86,14 +86,29 @@ public final class RingReader {
     public int take(int header, long word, MemorySegment target, long offset, long capacity, boolean wait) {
         long slot = slotAddress();
         long commit = Raw.getAcquire(slot);
-        for (int spins = wait ? TAKE_SPINS : 1; !isCommitted(commit); commit = Raw.getAcquire(slot)) {
-            if (--spins == 0) return -1;
+        if (!isCommitted(commit)) {
+            if (!wait || !awaitFrame(slot)) return -1;
+            commit = Raw.getAcquire(slot);
         }
         int length = (int) (commit >>> RingLayout.LENGTH_SHIFT) & RingLayout.LENGTH_MASK;
-        if ((int) commit != header || Raw.getLong(slot + RingLayout.SLOT_WORD) != word) return -1;
-        if (length > capacity || length > maxPayload) return -1;
+        if ((int) commit != header || Raw.getLong(slot + RingLayout.SLOT_WORD) != word || length > capacity) return -1;
+        if (length > RingLayout.SLOT_INLINE_BYTES) return takeLonger(slot, target, offset, length);
+        Raw.copyTo(slot + RingLayout.SLOT_PAYLOAD, target, offset, length);
+        if (++nextSlot >= releaseAtSlot) release();
+        return length;
+    }
+
+    private boolean awaitFrame(long slot) {
+        for (int spins = 0; spins < TAKE_SPINS; spins++) {
+            if (isCommitted(Raw.getAcquire(slot))) return true;
+        }
+        return false;
+    }
+
+    private int takeLonger(long slot, MemorySegment target, long offset, int length) {
+        if (length > maxPayload) return -1;
         if (length <= RingLayout.INLINE_BYTES) {
-            Raw.copy(Raw.ALL, slot + RingLayout.SLOT_PAYLOAD, target, offset, length);
+            MemorySegment.copy(Raw.ALL, slot + RingLayout.SLOT_PAYLOAD, target, offset, length);
         } else {
             long start = RingLayout.dataStart(nextData, length, dataBytes);
             MemorySegment.copy(Raw.ALL, data + (start & (dataBytes - 1)), target, offset, length);
@@ -111,7 +126,7 @@ public final class RingReader {
 
     // Releasing in steps keeps a waiting writer from pulling the reader's line away after every frame.
     private void releaseIfDue() {
-        if (nextSlot - slotsReleased >= slots >> 3 || nextData - dataReleased >= dataBytes >> 4) release();
+        if (nextSlot >= releaseAtSlot || nextData - dataReleased >= dataBytes >> 4) release();
     }
 
     private long takeData(int length) {
@@ -127,7 +142,7 @@ public final class RingReader {
     }
 
     private long slotAddress() {
-        return base + RingLayout.FIRST_SLOT + (nextSlot & (slots - 1)) * RingLayout.SLOT_BYTES;
+        return Raw.ranged(base + RingLayout.FIRST_SLOT + (nextSlot & (slots - 1)) * RingLayout.SLOT_BYTES);
     }
 
     private boolean isCommitted(long commit) {
@@ -135,7 +150,7 @@ public final class RingReader {
     }
 
     private void release() {
-        slotsReleased = nextSlot;
+        releaseAtSlot = nextSlot + slots / 8;
         dataReleased = nextData;
         Raw.putRelease(base + RingLayout.DATA_RELEASED, nextData);
         Raw.putRelease(base + RingLayout.SLOTS_RELEASED, nextSlot);

@@ -10,6 +10,9 @@ import dev.floe.engine.api.Status;
 import dev.floe.engine.os.Deadline;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Core;
+import dev.floe.engine.protocol.Done;
+import dev.floe.engine.protocol.am.MessageLane;
+import dev.floe.engine.protocol.tag.TagLane;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.List;
@@ -21,12 +24,16 @@ final class PeerEndpoint implements Endpoint {
     private final LocalWorker worker;
     private final Core core;
     private final Channel channel;
+    private final TagLane lane;
+    private final MessageLane messageLane;
     private @Nullable ByteStream stream;
 
     PeerEndpoint(LocalWorker worker, Channel channel) {
         this.worker = worker;
         this.channel = channel;
         core = worker.core;
+        lane = worker.tags.receiver.lane(channel, 0);
+        messageLane = worker.messageSender.lane(channel);
     }
 
     @Override
@@ -50,13 +57,13 @@ final class PeerEndpoint implements Endpoint {
     @Override
     public void send(long tag, MemorySegment data) {
         worker.tags
-                .send(channel, 0, Tags.checked(tag), data, 0, data.byteSize(), true)
+                .send(lane, Tags.checked(tag), data, 0, data.byteSize(), true)
                 .await();
     }
 
     @Override
     public Request isend(long tag, MemorySegment data) {
-        return worker.tags.send(channel, 0, Tags.checked(tag), data, 0, data.byteSize(), false);
+        return worker.tags.send(lane, Tags.checked(tag), data, 0, data.byteSize(), false);
     }
 
     @Override
@@ -71,7 +78,7 @@ final class PeerEndpoint implements Endpoint {
 
     @Override
     public Status receive(long tag, MemorySegment buffer) {
-        long length = worker.tags.receiver.takeDirectly(channel, 0, tag, buffer, 0, buffer.byteSize(), true);
+        long length = lane.take(tag, buffer, 0, buffer.byteSize(), true);
         return length >= 0
                 ? core.operations.status(id(), tag, length)
                 : ireceive(tag, buffer).await();
@@ -98,6 +105,7 @@ final class PeerEndpoint implements Endpoint {
     }
 
     private Request startMessage(int id, MemorySegment header, MemorySegment payload, boolean blocking) {
+        if (header.byteSize() == 0 && messageLane.write(id, payload)) return Done.REQUEST;
         core.requireShared(payload);
         core.enterOpen();
         try {

@@ -9,7 +9,9 @@ import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.Members;
 import dev.floe.engine.protocol.Operation;
+import dev.floe.engine.protocol.Operations;
 import dev.floe.engine.protocol.Service;
+import dev.floe.engine.protocol.tag.TagLane;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Optional;
@@ -22,7 +24,9 @@ public class RankGroup extends CollectiveGroup {
     private final Members members;
     private final int rank;
     private final int context;
-    private final @Nullable Channel[] channels;
+    private final Operations operations;
+    private final TagLane[] lanes;
+    private final TagLane[] collectiveLanes;
     private final Wire wire = new GroupWire();
 
     /** The group of all ranks. */
@@ -36,7 +40,9 @@ public class RankGroup extends CollectiveGroup {
         this.context = context;
         tags = worker.tags;
         rank = members.rankOf(worker.jobRank);
-        channels = new Channel[members.size()];
+        operations = worker.core.operations;
+        lanes = new TagLane[members.size()];
+        collectiveLanes = new TagLane[members.size()];
     }
 
     @Override
@@ -46,16 +52,16 @@ public class RankGroup extends CollectiveGroup {
 
     @Override
     public final int size() {
-        return channels.length;
+        return lanes.length;
     }
 
-    private Channel channel(int peer) {
-        Channel known = peer >= 0 && peer < channels.length ? channels[peer] : null;
-        return known != null ? known : findChannel(peer);
+    // A lane's fields are final, so threads may share the array without the lock.
+    private TagLane lane(TagLane[] known, int peer, int laneContext) {
+        TagLane lane = peer >= 0 && peer < known.length ? known[peer] : null;
+        return lane != null ? lane : addLane(known, peer, laneContext);
     }
 
-    // The array is filled and read with the lock held, or by the one thread of a worker that has none.
-    private Channel findChannel(int peer) {
+    private TagLane addLane(TagLane[] known, int peer, int laneContext) {
         if (peer < 0 || peer >= size()) {
             throw new IllegalArgumentException(
                     "There is no rank " + peer + ": the ranks are 0 to " + (size() - 1) + ".");
@@ -63,12 +69,19 @@ public class RankGroup extends CollectiveGroup {
         Core core = worker.core;
         core.enterOpen();
         try {
-            Channel channel = core.channels.rank(members.peerOf(peer));
-            if (!core.isThreadSafe()) channels[peer] = channel;
-            return channel;
+            known[peer] = tags.receiver.lane(core.channels.rank(members.peerOf(peer)), laneContext);
+            return known[peer];
         } finally {
             core.exit();
         }
+    }
+
+    private TagLane lane(int peer) {
+        return lane(lanes, peer, context);
+    }
+
+    private Channel channel(int peer) {
+        return lane(peer).channel;
     }
 
     private @Nullable Channel source(int source) {
@@ -77,13 +90,12 @@ public class RankGroup extends CollectiveGroup {
 
     @Override
     public final void send(int peer, long tag, MemorySegment data) {
-        tags.send(channel(peer), context, Tags.checked(tag), data, 0, data.byteSize(), true)
-                .await();
+        tags.send(lane(peer), Tags.checked(tag), data, 0, data.byteSize(), true).await();
     }
 
     @Override
     public final Request isend(int peer, long tag, MemorySegment data) {
-        return tags.send(channel(peer), context, Tags.checked(tag), data, 0, data.byteSize(), false);
+        return tags.send(lane(peer), Tags.checked(tag), data, 0, data.byteSize(), false);
     }
 
     @Override
@@ -103,20 +115,15 @@ public class RankGroup extends CollectiveGroup {
 
     @Override
     public final Status receive(int source, long tag, MemorySegment buffer) {
-        if (source != ANY_SOURCE) {
-            long length = tags.receiver.takeDirectly(channel(source), context, tag, buffer, 0, buffer.byteSize(), true);
-            if (length >= 0) return worker.core.operations.status(source, tag, length);
-        }
+        long length = source == ANY_SOURCE ? -1 : lane(source).take(tag, buffer, 0, buffer.byteSize(), true);
+        if (length >= 0) return operations.status(source, tag, length);
         return ireceive(source, tag, Tags.maskFor(tag), buffer).await();
     }
 
     @Override
     public final Request ireceive(int source, long tag, MemorySegment buffer) {
-        if (source != ANY_SOURCE) {
-            long length =
-                    tags.receiver.takeDirectly(channel(source), context, tag, buffer, 0, buffer.byteSize(), false);
-            if (length >= 0) return worker.core.operations.received(Service.TAG, source, tag, length);
-        }
+        long length = source == ANY_SOURCE ? -1 : lane(source).take(tag, buffer, 0, buffer.byteSize(), false);
+        if (length >= 0) return operations.received(Service.TAG, source, tag, length);
         return ireceive(source, tag, Tags.maskFor(tag), buffer);
     }
 
@@ -154,9 +161,13 @@ public class RankGroup extends CollectiveGroup {
     private final class GroupWire implements Wire {
         private final long[] lastMatch = new long[2];
 
+        private TagLane collectiveLane(int peer) {
+            return lane(collectiveLanes, peer, context + 1);
+        }
+
         @Override
         public Request send(int peer, long tag, MemorySegment data, long offset, long length) {
-            return tags.send(channel(peer), context + 1, tag, data, offset, length, true);
+            return tags.send(collectiveLane(peer), tag, data, offset, length, true);
         }
 
         @Override
@@ -166,7 +177,7 @@ public class RankGroup extends CollectiveGroup {
 
         @Override
         public long tryReceive(int peer, long tag, MemorySegment buffer, long offset, long length) {
-            return tags.receiver.takeDirectly(channel(peer), context + 1, tag, buffer, offset, length, true);
+            return collectiveLane(peer).take(tag, buffer, offset, length, true);
         }
 
         @Override

@@ -6,8 +6,10 @@ import dev.floe.engine.api.Request;
 import dev.floe.engine.api.Status;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Core;
+import dev.floe.engine.protocol.Done;
 import dev.floe.engine.protocol.Members;
 import dev.floe.engine.protocol.Operation;
+import dev.floe.engine.protocol.tag.TagLane;
 import dev.floe.engine.protocol.tag.TagReceiver;
 import dev.floe.engine.protocol.tag.TagSender;
 import java.lang.foreign.MemorySegment;
@@ -37,7 +39,13 @@ final class Tags {
         return tag;
     }
 
-    Request send(Channel to, int context, long tag, MemorySegment data, long offset, long length, boolean blocking) {
+    Request send(TagLane lane, long tag, MemorySegment data, long offset, long length, boolean blocking) {
+        if (lane.write(tag, data, offset, length)) return Done.REQUEST;
+        return send(lane.channel, lane.context, tag, data, offset, length, blocking);
+    }
+
+    private Request send(
+            Channel to, int context, long tag, MemorySegment data, long offset, long length, boolean blocking) {
         core.requireShared(data);
         core.enterOpen();
         try {

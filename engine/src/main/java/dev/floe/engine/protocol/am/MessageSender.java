@@ -30,6 +30,10 @@ public final class MessageSender implements Sender {
         routes = receiver.routes;
     }
 
+    public MessageLane lane(Channel to) {
+        return new MessageLane(core, to, routes);
+    }
+
     public Request send(Channel to, int id, MemorySegment header, MemorySegment payload, boolean blocking) {
         check(id, header);
         core.progress.pollIfDue();

@@ -22,6 +22,7 @@ final class TagPeer {
     long credit;
     private final Channel channel;
     private final long budget = Math.min(ProtocolVariables.UNEXPECTED_BUDGET.get(), MOST_CREDIT);
+    private final long returnAt = budget / 4;
     private long owed;
     private long stored;
     private boolean granted;
@@ -52,7 +53,7 @@ final class TagPeer {
 
     void noteMatched(long length) {
         owed += length + COST_PER_MESSAGE;
-        if (owed >= budget >> 2) {
+        if (owed >= returnAt) {
             channel.outbox.control(Frames.TAG_CREDIT, owed, 0, 0);
             owed = 0;
         }

@@ -45,27 +45,15 @@ public final class TagReceiver {
         return receive;
     }
 
-    /**
-     * The short way for a receive: if its message is the next frame in the peer's ring, or with {@code wait} arrives
-     * within a microsecond, it needs no request. Gives the message's length, or -1 if the receive must be posted. It needs no
-     * lock, since it declines on a thread-safe worker.
-     */
-    public long takeDirectly(
-            Channel from, int context, long tag, MemorySegment buffer, long offset, long capacity, boolean wait) {
-        if (!from.hasRing() || tag == Messenger.ANY_TAG || buffer.isReadOnly() || !core.progress.mayBypass()) return -1;
-        if (!(posted.isEmpty() && unexpected.isEmpty()) && isSpokenFor(from.number(), context, tag)) return -1;
-        TagPeer peer = peers.of(from);
-        int length = from.take(Frames.header(Frames.TAG_EAGER, context), tag, buffer, offset, capacity, wait);
-        if (length >= 0) {
-            core.history.add(Service.TAG, false, from.number(), context, tag, length);
-            peer.routes.eager.countReceived(tag, length);
-            peer.noteMatched(length);
-        }
-        return length;
+    /** The short way to and from a peer, for one context. */
+    public TagLane lane(Channel channel, int context) {
+        return new TagLane(core, this, channel, peers.of(channel), context);
     }
 
-    private boolean isSpokenFor(int peer, int context, long tag) {
-        return posted.find(context, peer, tag) != null || unexpected.find(context, peer, tag, -1) != null;
+    /** Whether an earlier receive would get such a message, or an earlier message would go to such a receive. */
+    boolean isSpokenFor(int peer, int context, long tag) {
+        return (!posted.isEmpty() && posted.find(context, peer, tag) != null)
+                || (!unexpected.isEmpty() && unexpected.find(context, peer, tag, -1) != null);
     }
 
     /** Starts a receive that {@link #begin} made and that has been given its buffer. */
