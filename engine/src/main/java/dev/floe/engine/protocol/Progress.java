@@ -15,7 +15,7 @@ public final class Progress {
     // Descriptors, on which new connections arrive, cost a system call to look at.
     private static final int IDLE_POLLS_PER_LOOK = 4096;
 
-    private static final int BYPASSES_PER_POLL = 256;
+    private static final int BYPASSES_PER_POLL = 512;
 
     private final Core core;
     private final Poller poller;

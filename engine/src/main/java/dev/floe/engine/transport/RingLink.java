@@ -7,6 +7,8 @@ import java.util.Objects;
 
 /** The sending end of a ring. */
 public final class RingLink implements Link {
+    private static final int CLAIM_SLOTS = 32;
+
     private final long base;
     private final long data;
     private final long firstSlot;
@@ -57,7 +59,18 @@ public final class RingLink implements Link {
         long slot = openSlot(position);
         Raw.copyFrom(payload, offset, slot + RingLayout.SLOT_PAYLOAD, length);
         commit(slot, position, header, word, length);
+        if ((position & (CLAIM_SLOTS - 1)) == 0) claimAhead(position + CLAIM_SLOTS);
         return true;
+    }
+
+    // Java has no prefetch for writing. Stores to a run of free lines take them from the reader's cache all at once,
+    // where the frames themselves would wait for each line in turn.
+    private void claimAhead(long position) {
+        if (position + CLAIM_SLOTS > slotLimit) return;
+        long first = Raw.ranged(firstSlot + (position & slotMask) * RingLayout.SLOT_BYTES);
+        for (int at = 0; at < CLAIM_SLOTS * RingLayout.SLOT_BYTES; at += RingLayout.LINE_BYTES) {
+            Raw.putLong(first + at + RingLayout.SLOT_WORD, 0);
+        }
     }
 
     private boolean writeLonger(int header, long word, MemorySegment payload, long offset, int length) {

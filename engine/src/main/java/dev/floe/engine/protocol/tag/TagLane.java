@@ -64,8 +64,9 @@ public final class TagLane {
      */
     public long take(long tag, MemorySegment buffer, long offset, long capacity, boolean wait) {
         RingReader ring = channel.ringIn();
-        if (ring == null || tag == Messenger.ANY_TAG || buffer.isReadOnly() || !progress.mayBypass()) return -1;
-        if (receiver.isSpokenFor(channel.number(), context, tag)) return -1;
+        if (ring == null || tag == Messenger.ANY_TAG || buffer.isReadOnly()) return -1;
+        if (!(progress.mayBypass() && !receiver.isSpokenFor(channel.number(), context, tag)) && !catchUp(ring, tag))
+            return -1;
         int length = ring.take(header, tag, buffer, offset, capacity, wait);
         if (length >= 0) {
             channel.countTaken();
@@ -74,5 +75,12 @@ public final class TagLane {
             peer.noteMatched(length);
         }
         return length;
+    }
+
+    // Serving the earlier receives now lets a stream of messages get back onto the short way.
+    private boolean catchUp(RingReader ring, long tag) {
+        if (progress.isPolling() || !receiver.hasPosted() || !ring.hasFrame()) return false;
+        progress.pollForUser();
+        return channel.ringIn() != null && !receiver.isSpokenFor(channel.number(), context, tag);
     }
 }

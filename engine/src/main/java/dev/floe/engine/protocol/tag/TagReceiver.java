@@ -50,6 +50,10 @@ public final class TagReceiver {
         return new TagLane(core, this, channel, peers.of(channel), context);
     }
 
+    boolean hasPosted() {
+        return !posted.isEmpty();
+    }
+
     /** Whether an earlier receive would get such a message, or an earlier message would go to such a receive. */
     boolean isSpokenFor(int peer, int context, long tag) {
         return (!posted.isEmpty() && posted.find(context, peer, tag) != null)
