@@ -74,6 +74,7 @@ final class JoinedJob extends RankGroup implements Job {
 
     @Override
     public void close() {
+        worker.requireClosable();
         if (closed.getAndSet(true)) return;
         // An exception may be on its way out of the user's try, to a handler that the user set after the join.
         Faults.installHandler();

@@ -6,7 +6,6 @@ import dev.floe.cli.Cli;
 import dev.floe.testing.Await;
 import dev.floe.testing.Child;
 import java.nio.file.Path;
-import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -57,7 +56,8 @@ class JobFaultTest {
     void anExceptionThatClosesTheJobKeepsItsEvidenceAndFreezesOnlyTheCulprit() {
         try (Child job = scene.run("-n 2 --on-error freeze", FailingJob.class, "throw")) {
             job.awaitOutput(Scene.FROZEN);
-            Await.until("rank 0 has noticed the close", () -> scene.phases().equals(List.of("dead", "frozen")));
+            job.awaitOutput("rank 1 is frozen; still waiting");
+            assertThat(scene.phases()).containsExactly("running", "frozen");
             assertThat(scene.tool("inspect", "FailingJob:1", "errors").out())
                     .containsSubsequence("fault in rank 1 of job FailingJob", "bad data", "Last operations:", "tag 7");
 

@@ -2,7 +2,8 @@ package dev.floe.engine.api;
 
 import java.lang.foreign.MemorySegment;
 
-/** An active message, as its handler sees it. The object and its segments are valid only until the handler returns. */
+/** An active message, as its handler sees it. The object and its segments are valid only until the handler returns;
+ * a send that the handler starts may still be given them, and copies them if it must. */
 public interface ActiveMessage {
     /** The highest id of a handler. */
     int MAX_ID = 65_535;

@@ -35,8 +35,8 @@ public interface Request {
     boolean cancel();
 
     /**
-     * Ends the request, and calls back when it is done: at once if it already is, else in the thread that drives the
-     * worker. The callback may start requests, but must not wait for any.
+     * Ends the request, and calls back when it is done: in the thread that drives the worker, or in the calling thread if
+     * it is done already. The callback may start requests, but must not wait for any.
      */
     void whenDone(Callback callback);
 

@@ -3,7 +3,10 @@ package dev.floe.engine.memory;
 import dev.floe.engine.api.MemoryEvent;
 import dev.floe.engine.os.OsException;
 import dev.floe.engine.os.Raw;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -28,12 +31,42 @@ final class Heap implements AutoCloseable {
     private final Account spare = Account.named(SPARE);
     private final Set<Extent> mappings = new HashSet<>();
     private final Map<Long, Deque<Extent>> freeBySize = new HashMap<>();
+    // The mappings in the order of their addresses, for senders to search without a lock.
+    private volatile Extent[] sorted = {};
+    private @Nullable HeapSite site;
     private @Nullable Extent slab;
     private long slabUsed;
     private boolean closed;
 
     int descriptor() {
         return file.descriptor();
+    }
+
+    /** Where a range lies in the file, or {@link Extent#PRIVATE} if it is not all there. */
+    long fileOffsetOf(long address, long length) {
+        Extent[] all = sorted;
+        int index = indexAbove(all, address) - 1;
+        return index >= 0 && length <= all[index].end() - address ? all[index].fileOffsetOf(address) : Extent.PRIVATE;
+    }
+
+    private static int indexAbove(Extent[] all, long address) {
+        int low = 0;
+        int high = all.length;
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (all[middle].address() <= address) low = middle + 1;
+            else high = middle;
+        }
+        return low;
+    }
+
+    synchronized HeapSite site() {
+        try {
+            if (site == null) site = new HeapSite(descriptor(), HeapSite.inodeOf(descriptor()));
+            return site;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     synchronized Extent take(long bytes) throws OsException {
@@ -58,6 +91,11 @@ final class Heap implements AutoCloseable {
     synchronized Extent map(long bytes, boolean fenced) throws OsException {
         Extent extent = file.map(bytes, fenced);
         mappings.add(extent);
+        Extent[] grown = Arrays.copyOf(sorted, sorted.length + 1);
+        int at = indexAbove(sorted, extent.address());
+        System.arraycopy(grown, at, grown, at + 1, grown.length - at - 1);
+        grown[at] = extent;
+        sorted = grown;
         spare.add(extent.bytes());
         MemoryEvents.post(MemoryEvent.Kind.MAP, SPARE, extent.address(), extent.bytes());
         return extent;
@@ -65,6 +103,10 @@ final class Heap implements AutoCloseable {
 
     synchronized void give(Extent extent) {
         if (mappings.remove(extent)) {
+            int at = indexAbove(sorted, extent.address()) - 1;
+            Extent[] shrunk = Arrays.copyOf(sorted, sorted.length - 1);
+            System.arraycopy(sorted, at + 1, shrunk, at, shrunk.length - at);
+            sorted = shrunk;
             file.unmap(extent);
             spare.remove(extent.bytes());
             MemoryEvents.post(MemoryEvent.Kind.UNMAP, SPARE, extent.address(), extent.bytes());

@@ -11,6 +11,7 @@ import dev.floe.engine.os.SharedFile;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +40,17 @@ final class HeapFile implements AutoCloseable {
 
     int descriptor() {
         return file == null ? -1 : file.descriptor();
+    }
+
+    /** Opens another process's file, or gives null if that descriptor is not one. */
+    static @Nullable SharedFile openOf(long pid, int descriptor) throws IOException {
+        Path link = Path.of("/proc/" + pid + "/fd/" + descriptor);
+        try {
+            if (!Files.readSymbolicLink(link).toString().startsWith("/memfd:" + NAME)) return null;
+        } catch (NoSuchFileException _) {
+            return null;
+        }
+        return SharedFile.adopt(Libc.open(link, Libc.O_RDWR));
     }
 
     /** Maps zeroed pages, between two guard pages if asked. */

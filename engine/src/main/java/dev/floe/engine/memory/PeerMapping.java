@@ -1,14 +1,11 @@
 package dev.floe.engine.memory;
 
 import dev.floe.engine.api.MemoryEvent;
-import dev.floe.engine.os.Libc;
+import dev.floe.engine.os.Log;
 import dev.floe.engine.os.OsException;
 import dev.floe.engine.os.Raw;
 import dev.floe.engine.os.SharedFile;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -34,20 +31,23 @@ public final class PeerMapping implements AutoCloseable {
         if (Account.named(ACCOUNT).blocks() >= MOST_MAPPINGS) {
             throw new IOException(MOST_MAPPINGS / 2 + " remote regions are open already");
         }
-        Path link = Path.of("/proc/" + key.pid() + "/fd/" + key.descriptor());
-        try {
-            if (!Files.readSymbolicLink(link).toString().startsWith("/memfd:" + HeapFile.NAME)) return null;
-        } catch (NoSuchFileException _) {
-            return null;
-        }
         PeerMapping mapping = new PeerMapping();
-        try (SharedFile file = SharedFile.adopt(Libc.open(link, Libc.O_RDWR))) {
+        try (SharedFile file = HeapFile.openOf(key.pid(), key.descriptor())) {
+            if (file == null) return null;
             if (key.gateOffset() % Gate.BYTES == 0) mapping.gate = mapping.map(file, key.gateOffset(), Gate.BYTES);
             if (mapping.gate != 0) mapping.address = mapping.map(file, Gate.locate(mapping.gate, key), key.length());
         } finally {
             if (mapping.address == 0) mapping.close();
         }
         return mapping.address == 0 ? null : mapping;
+    }
+
+    /** Says, once, that a peer's memory cannot be mapped. */
+    public static void warnOfDenial(String peer, IOException cause) {
+        Log.warnOnce(
+                "direct access",
+                "the memory of " + peer + " cannot be mapped (" + cause + "), so it is reached through"
+                        + " messages. Set memory_share=false to silence this.");
     }
 
     public long gate() {

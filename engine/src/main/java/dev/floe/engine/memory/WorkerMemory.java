@@ -19,7 +19,7 @@ public final class WorkerMemory implements Memory, AutoCloseable {
     private final Leaks leaks;
     private final Guard guard = Guard.mode();
     private final Set<Subscription> subscriptions = ConcurrentHashMap.newKeySet();
-    private @Nullable Buffers buffers;
+    private volatile @Nullable Buffers buffers;
     private volatile @Nullable Regions regions;
     private boolean closed;
 
@@ -82,6 +82,16 @@ public final class WorkerMemory implements Memory, AutoCloseable {
     @Override
     public void check() {
         buffers().check();
+    }
+
+    /** Where a peer finds these bytes in the file at {@link #site()}, or -1 if they are not in an allocated buffer. */
+    public long fileOffsetOf(MemorySegment segment, long offset, long length) {
+        Buffers all = buffers;
+        return all == null || !segment.isNative() ? -1 : all.heap().fileOffsetOf(segment.address() + offset, length);
+    }
+
+    public HeapSite site() {
+        return buffers().heap().site();
     }
 
     /** The region that a peer's token stands for, found without a lock. */

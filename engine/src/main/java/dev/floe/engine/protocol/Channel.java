@@ -46,6 +46,8 @@ public final class Channel implements Peer, RingReader.Taker {
     private boolean holding;
     private boolean full;
     private boolean heard;
+    private boolean rowsFreed;
+    private boolean saidGoodbye;
     private @Nullable String lostReason;
     private int quietTicks;
     private RequestException.@Nullable Kind endKind;
@@ -112,6 +114,11 @@ public final class Channel implements Peer, RingReader.Taker {
         return maxPayload;
     }
 
+    /** Whether the peer is known to be a process of this user on this host. */
+    boolean sharesMemory() {
+        return link instanceof RingLink;
+    }
+
     public int maxBulkPayload() {
         return link.maxBulkPayload();
     }
@@ -119,7 +126,8 @@ public final class Channel implements Peer, RingReader.Taker {
     /** Adds a line to this peer's protocol table. {@code variable} is the setting that would change the choice. */
     public Route route(Service service, String protocol, String variable) {
         Route route = new Route(core.id(), number, connection(), service, protocol, variable);
-        routes.add(route);
+        if (rowsFreed) route.free();
+        else routes.add(route);
         return route;
     }
 
@@ -306,6 +314,8 @@ public final class Channel implements Peer, RingReader.Taker {
     /** Fails every request that needs the peer. The link is closed at the next tick, when no transport is using it. */
     public void end(RequestException.Kind kind, String reason) {
         if (endKind != null) return;
+        // Frames that left with a later flush were delivered, whatever happens now.
+        if (!holding) outbox.completeFlushed();
         endKind = kind;
         endReason = reason;
         maxPayload = -1;
@@ -319,12 +329,24 @@ public final class Channel implements Peer, RingReader.Taker {
         core.ended(this, kind, reason);
     }
 
+    void sayGoodbye() {
+        saidGoodbye = true;
+        outbox.control(Frames.BYE, 0, 0, 0);
+    }
+
+    /** Says a goodbye that was put off, as far as one attempt gets. */
+    void hangUp() {
+        if (endKind == RequestException.Kind.CLOSED && !saidGoodbye)
+            link.send(Frames.BYE, 0, MemorySegment.NULL, 0, 0, false);
+    }
+
     void closeLink() {
         link = NoLink.LINK;
         for (Transport each : core.transports().open().values()) each.forget(this);
     }
 
     void freeRows() {
+        rowsFreed = true;
         EndpointRow.free(row);
         for (Route route : routes) route.free();
     }

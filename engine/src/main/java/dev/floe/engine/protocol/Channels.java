@@ -98,6 +98,7 @@ public final class Channels {
             Channel oldest = ended.removeFirst();
             connectionsById.remove(oldest.id());
             connectionsByNumber.remove(oldest.number());
+            core.forgotten(oldest);
             oldest.freeRows();
         }
     }

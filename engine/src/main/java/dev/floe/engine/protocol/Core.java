@@ -48,6 +48,7 @@ public final class Core implements TransportContext {
     private final @Nullable ProgressThread progressThread;
     private final Poller poller;
     private final List<Consumer<Channel>> endListeners = new ArrayList<>();
+    private final List<Consumer<Channel>> forgetListeners = new ArrayList<>();
     private @Nullable Transports transports;
     private @Nullable MemorySegment scratch;
     private long packedId;
@@ -104,6 +105,15 @@ public final class Core implements TransportContext {
     /** Tells a service of each channel that ends, before the channel's pending requests are failed. */
     public void onChannelEnd(Consumer<Channel> listener) {
         endListeners.add(listener);
+    }
+
+    /** Tells a service of each connection that ended so long ago that nothing of it is kept any longer. */
+    public void onChannelForgotten(Consumer<Channel> listener) {
+        forgetListeners.add(listener);
+    }
+
+    void forgotten(Channel channel) {
+        for (Consumer<Channel> listener : forgetListeners) listener.accept(channel);
     }
 
     void ended(Channel channel, RequestException.Kind kind, String reason) {
@@ -219,7 +229,7 @@ public final class Core implements TransportContext {
         return history.lines(id, channels::label);
     }
 
-    /** Fails what is still pending, and releases the transports. The rows stay until {@link #freeRows}. */
+    /** Fails what is still pending. The transports stay until {@link #hangUp}, and the rows until {@link #freeRows}. */
     public void close() {
         if (progressThread != null) progressThread.stop();
         enter();
@@ -230,10 +240,16 @@ public final class Core implements TransportContext {
             for (Channel channel : channels.live()) channel.end(RequestException.Kind.CLOSED, reason);
             for (Operation request : operations.pending(_ -> true)) request.fail(RequestException.Kind.CLOSED, reason);
             operations.runCallbacks();
-            if (transports != null) transports.close();
         } finally {
-            poller.close();
             exitQuietly();
+        }
+    }
+
+    /** Releases the transports, after any goodbye that was put off. */
+    public void hangUp() {
+        try (poller) {
+            for (Channel channel : channels.live()) channel.hangUp();
+            if (transports != null) transports.close();
         }
     }
 

@@ -34,6 +34,6 @@ public record Done(Status status) implements Request {
 
     @Override
     public void whenDone(Callback callback) {
-        Operations.notify(callback, status, null);
+        Callbacks.run(callback, status, null);
     }
 }

@@ -1,5 +1,6 @@
 package dev.floe.engine.protocol;
 
+import dev.floe.engine.api.RequestException;
 import dev.floe.engine.os.Deadline;
 import dev.floe.engine.os.Text;
 import java.time.Duration;
@@ -7,6 +8,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Predicate;
 
 /** Waits for what was started to finish: flush, fence, and the orderly end of channels. Callers hold no lock. */
@@ -32,7 +34,10 @@ public final class Drain {
         } finally {
             core.exit();
         }
-        core.waiter.until(() -> dropFinished(awaited), deadline);
+        while (true) {
+            Awaited first = core.locked(() -> firstPending(awaited)).orElse(null);
+            if (first == null || !core.waiter.until(() -> !first.isPending(), deadline, first.id)) break;
+        }
         List<String> unfinished = new ArrayList<>();
         core.enter();
         try {
@@ -45,13 +50,13 @@ public final class Drain {
         return unfinished;
     }
 
-    private static boolean dropFinished(ArrayDeque<Awaited> awaited) {
+    private static Optional<Awaited> firstPending(ArrayDeque<Awaited> awaited) {
         while (!awaited.isEmpty() && !awaited.getFirst().isPending()) awaited.removeFirst();
-        return awaited.isEmpty();
+        return Optional.ofNullable(awaited.peekFirst());
     }
 
     /** Says goodbye to the chosen peers once their requests are done, and gives what could not be delivered in time. */
-    public List<String> finish(Predicate<Channel> which, Deadline deadline) {
+    public List<String> finish(Predicate<Channel> which, Deadline deadline, boolean sayGoodbye) {
         List<String> undelivered = flush(request -> which.test(Objects.requireNonNull(request.channel)), deadline);
         List<Channel> chosen = new ArrayList<>();
         core.enter();
@@ -71,7 +76,15 @@ public final class Drain {
                 for (Channel channel : undrained(chosen))
                     undelivered.add("data that " + channel.label() + " has not taken");
             }
-            for (Channel channel : chosen) channel.outbox.control(Frames.BYE, 0, 0, 0);
+            // A stream must not seem to end well when some of it was never sent.
+            for (Operation write : core.operations.pending(
+                    each -> each.service == Service.STREAM && each.outbound && chosen.contains(each.channel))) {
+                write.fail(RequestException.Kind.CLOSED, "its endpoint was closed");
+            }
+            for (Channel channel : chosen) {
+                if (sayGoodbye) channel.sayGoodbye();
+                else channel.open();
+            }
         } finally {
             core.exit();
         }

@@ -19,6 +19,12 @@ public final class Frames {
     /** Word: the receiver's request. Payload: its next bytes. */
     public static final int DATA = Link.BULK | 4;
 
+    /** The three frames of {@link SingleCopy}, which stand in for {@link #DATA}. */
+    public static final int PULL = 5;
+
+    public static final int PULLED = 6;
+    public static final int CONFIRM = 7;
+
     /** Number: the context. Word: the tag. Payload: the message. */
     public static final int TAG_EAGER = 8;
     /** Number: the context. Word: the tag. Payload: the sender's request, and the message's length. */
@@ -37,7 +43,7 @@ public final class Frames {
     public static final int STREAM_DATA = 24;
     /** Word: bytes that the reader has taken. */
     public static final int STREAM_CREDIT = 25;
-    /** No more bytes follow. */
+    /** No more bytes follow. Word: 1 if a write was cut short. */
     public static final int STREAM_END = 26;
 
     /** This kind and the 15 after it belong to remote memory. */

@@ -182,13 +182,19 @@ public final class Operation implements Request {
         try {
             Payload scattered = payload;
             if (scattered == null) Raw.copy(source, sourceOffset, segment, offset + position, count);
-            else scattered.unpack(position, source, sourceOffset, count);
+            else if (isEngines(scattered)) scattered.unpack(position, source, sourceOffset, count);
+            else scattered.unpack(position, source.asSlice(sourceOffset, count).asReadOnly(), 0, count);
         } catch (RuntimeException e) {
             failOnBuffer(e);
             return false;
         }
         position += count;
         return true;
+    }
+
+    // A user's own payload is shown its bytes alone, never a segment that spans all of memory.
+    private static boolean isEngines(Payload payload) {
+        return payload.getClass().getPackageName().startsWith("dev.floe.engine.");
     }
 
     public void complete() {
@@ -309,18 +315,39 @@ public final class Operation implements Request {
 
     @Override
     public void whenDone(Callback action) {
+        Objects.requireNonNull(action);
+        RequestException failure;
+        Status status;
         core.enter();
         try {
             requireUnended();
-            callback = Objects.requireNonNull(action);
-            if (state == State.DONE) core.operations.callBack(this);
+            if (state != State.DONE) {
+                callback = action;
+                return;
+            }
+            failure = outcome();
+            status = core.operations.end(this);
         } finally {
             core.exit();
         }
+        Callbacks.run(action, status, failure);
     }
 
+    /** What a callback is told. A guard's finding is a fault first. */
     @Nullable
-    RequestException failure() {
+    RequestException outcome() {
+        if (violation == null) return failure();
+        return new RequestException(
+                RequestException.Kind.BUFFER,
+                peer,
+                String.valueOf(Faults.violation(violation).getMessage()));
+    }
+
+    public boolean wasCancelled() {
+        return failureKind == RequestException.Kind.CANCELLED;
+    }
+
+    private @Nullable RequestException failure() {
         return failureKind == null ? null : new RequestException(failureKind, peer, failureMessage);
     }
 

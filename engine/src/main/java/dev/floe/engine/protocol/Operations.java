@@ -3,10 +3,12 @@ package dev.floe.engine.protocol;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.api.Status;
-import dev.floe.engine.fault.Faults;
 import dev.floe.engine.memory.Guard;
 import dev.floe.engine.memory.Leaks;
 import dev.floe.engine.state.ChoiceColumn;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 public final class Operations {
     // An ended request rests for this many others, so that a second await is caught rather than misdirected.
     private static final int RESTING = 32;
+
+    /** For memory that a handler sees and that changes when it returns, but that it may pass to a send. */
+    public final Arena fleeting = Arena.ofAuto();
 
     final QueueRows rows;
     private final Core core;
@@ -75,10 +80,20 @@ public final class Operations {
         return found;
     }
 
-    /** Lets the memory guards watch a request that the user will hold. */
+    /** Prepares a request that the user will hold: the guards watch it, and it gets a copy of fleeting data. */
     public Request guard(Request request) {
-        if (guard != Guard.OFF && request instanceof Operation operation)
-            operation.guarded = Guarded.of(operation, guard);
+        if (request instanceof Operation operation) {
+            if (core.progress.isPolling()
+                    && operation.isPending()
+                    && fleeting.scope().equals(operation.segment.scope())) {
+                byte[] copy = operation
+                        .segment
+                        .asSlice(operation.offset, operation.length)
+                        .toArray(ValueLayout.JAVA_BYTE);
+                operation.buffer(MemorySegment.ofArray(copy), 0, copy.length);
+            }
+            if (guard != Guard.OFF) operation.guarded = Guarded.of(operation, guard);
+        }
         return request;
     }
 
@@ -161,23 +176,10 @@ public final class Operations {
         return count;
     }
 
-    void callBack(Operation operation) {
+    private void callBack(Operation operation) {
         Request.Callback callback = Objects.requireNonNull(operation.callback);
-        RequestException failure = operation.failure();
-        if (operation.violation != null) {
-            String finding =
-                    String.valueOf(Faults.violation(operation.violation).getMessage());
-            failure = new RequestException(RequestException.Kind.BUFFER, operation.peer, finding);
-        }
-        notify(callback, end(operation), failure);
-    }
-
-    static void notify(Request.Callback callback, Status status, @Nullable RequestException failure) {
-        try {
-            callback.done(status, failure);
-        } catch (RuntimeException | AssertionError e) {
-            Core.reportUserFailure("a request's callback", -1, e);
-        }
+        RequestException failure = operation.outcome();
+        Callbacks.run(callback, end(operation), failure);
     }
 
     /** From now on rows stay in the state file, as evidence of what was pending at close. */

@@ -117,7 +117,7 @@ public final class Outbox {
         return work;
     }
 
-    private int completeFlushed() {
+    int completeFlushed() {
         int work = 0;
         if (channel.flush()) {
             for (Operation request = flushing.first(); request != null; request = flushing.first()) {

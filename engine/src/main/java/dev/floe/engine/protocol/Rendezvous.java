@@ -6,16 +6,23 @@ import dev.floe.engine.event.RendezvousEvent;
 import dev.floe.engine.spi.Peer;
 import dev.floe.engine.state.ChoiceColumn;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** Moves the data of a message that has been offered and matched, straight from one user's buffer to the other's. */
 public final class Rendezvous {
     private final Operations operations;
+    private @Nullable SingleCopy singleCopy;
 
     Rendezvous(Core core) {
         operations = core.operations;
         core.handle(Frames.ACCEPT, this::onAccept);
         core.handle(Frames.DATA, this::onData);
         core.handle(Frames.ABORT, this::onAbort);
+    }
+
+    /** Tries this first for the data of every accepted offer. */
+    public void prefer(SingleCopy way) {
+        singleCopy = way;
     }
 
     /** Asks for an offered message of {@code length} bytes, which the request's buffer must hold. */
@@ -66,7 +73,7 @@ public final class Rendezvous {
                 && (send.service == Service.TAG || send.service == Service.ACTIVE_MESSAGE);
         if (!offered || (wanted != 0 && wanted != send.length)) throw new ProtocolViolation("an answer to no offer");
         if (wanted == 0) send.complete();
-        else sendData(send, from, receiverId);
+        else if (singleCopy == null || !singleCopy.start(send, from, receiverId)) sendData(send, from, receiverId);
         return true;
     }
 
@@ -103,7 +110,7 @@ public final class Rendezvous {
         receive.transfer = transfer;
     }
 
-    private static void completeTransfer(Operation receive) {
+    static void completeTransfer(Operation receive) {
         if (receive.transfer != null) receive.transfer.commit();
         receive.complete();
     }
@@ -121,6 +128,10 @@ public final class Rendezvous {
         return true;
     }
 
+    static void abort(Operation send, Channel to) {
+        if (send.position < send.length) to.outbox.control(Frames.ABORT, send.remoteId, 0, 0);
+    }
+
     /** The sender of a request whose data is under way: the outbox moves it, and a failure is passed on. */
     private enum Transfer implements Sender {
         SENDER;
@@ -132,7 +143,7 @@ public final class Rendezvous {
 
         @Override
         public void abandoned(Operation request, Channel channel) {
-            if (request.position < request.length) channel.outbox.control(Frames.ABORT, request.remoteId, 0, 0);
+            abort(request, channel);
         }
     }
 }

@@ -9,6 +9,7 @@ import dev.floe.engine.state.Counter;
 import dev.floe.engine.state.NumberColumn;
 import dev.floe.engine.state.Table;
 import dev.floe.engine.state.TextColumn;
+import java.lang.foreign.Arena;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -29,13 +30,15 @@ public final class Route {
     private static final NumberColumn MAX_BYTES = TABLE.number("maxBytes");
     private static final TextColumn PROTOCOL = TABLE.text("protocol", 24);
     private static final TextColumn VARIABLE = TABLE.text("variable", 88);
+    // What a stale endpoint still counts must not land in a row that has a new owner.
+    private static final long NOWHERE = Arena.global().allocate(256, 64).address();
     private static final Set<Route> LIVE = ConcurrentHashMap.newKeySet();
 
     static {
         Events.onTrafficSample(() -> LIVE.forEach(Route::recordTotals));
     }
 
-    private final long row;
+    private long row;
     private final Flow flow;
     private boolean freed;
 
@@ -114,6 +117,7 @@ public final class Route {
         carryOver("messages_received", MESSAGES_RECEIVED);
         carryOver("bytes_received", BYTES_RECEIVED);
         TABLE.free(row);
+        row = NOWHERE;
     }
 
     private void carryOver(String name, NumberColumn column) {

@@ -14,6 +14,7 @@ final class Stall {
     private long since;
     private long lastNoted;
     private long row;
+    private long recordedAt;
     private boolean busy;
 
     Stall(Core core) {
@@ -22,21 +23,35 @@ final class Stall {
 
     /** Called between the polls of a wait that is past its spin. It acts once a tick. */
     void note(Operation request, Deadline deadline, boolean idle) {
+        if (!show(request.id(), deadline, idle)) return;
+        long waited = lastNoted - since;
+        // Again and again, so that a recording of a job that hangs already shows the wait.
+        if (Events.on && lastNoted - recordedAt >= 1000) {
+            recordedAt = lastNoted;
+            StallEvent.emit(request.describe(), request.peer, waited);
+        }
+        if (!deadline.isEndless()) return;
+        Faults.stalled(waited * 1_000_000, request.describe());
+        core.enter();
+        try {
+            if (request.channel == null && request.isPending()) failIfNobodyCanSend(request);
+        } finally {
+            core.exit();
+        }
+    }
+
+    /** Keeps the wait's row, and tells whether this is a new tick of a wait that has stalled. */
+    boolean show(long requestId, Deadline deadline, boolean idle) {
         long now = Clock.coarseMillis();
         if (since == 0) since = now;
         busy |= !idle;
-        if (now == lastNoted) return;
+        if (now == lastNoted) return false;
         lastNoted = now;
-        long waited = now - since;
-        if (waited < ProtocolVariables.STALL_TIME.get().toMillis()) return;
-        if (row == 0 && Events.on) StallEvent.emit(request.describe(), request.peer, waited);
-        if (row == 0) row = WaitRow.add(core.id(), request.id(), since, !deadline.isEndless());
+        if (now - since < ProtocolVariables.STALL_TIME.get().toMillis()) return false;
+        if (row == 0) row = WaitRow.add(core.id(), requestId, since, !deadline.isEndless());
         else if (!busy) WaitRow.check(row);
         busy = false;
-        if (deadline.isEndless()) {
-            Faults.stalled(waited * 1_000_000, request.describe());
-            if (request.channel == null && !core.isThreadSafe()) failIfNobodyCanSend(request);
-        }
+        return true;
     }
 
     // Opening a channel is how a peer's end is noticed; one live peer is enough to go on waiting.
@@ -58,6 +73,7 @@ final class Stall {
 
     void end() {
         since = 0;
+        recordedAt = 0;
         if (row != 0) WaitRow.free(row);
         row = 0;
     }

@@ -98,20 +98,32 @@ public final class Waiter {
      * @return false if the deadline passed or the thread was interrupted first
      */
     public boolean until(BooleanSupplier condition, Deadline deadline) {
+        return until(condition, deadline, 0);
+    }
+
+    /** Like the other; if it stalls, tools see it as a wait for the request with this id. */
+    boolean until(BooleanSupplier condition, Deadline deadline, long requestId) {
         if (!core.isThreadSafe()) backoff.reset();
-        while (true) {
-            core.enter();
-            try {
-                if (condition.getAsBoolean()) return true;
-                if (deadline.hasPassed()) return false;
-                requireOutsideHandler();
-            } finally {
-                core.exit();
+        Stall own = new Stall(core);
+        try {
+            while (true) {
+                core.enter();
+                try {
+                    if (condition.getAsBoolean()) return true;
+                    if (deadline.hasPassed()) return false;
+                    requireOutsideHandler();
+                } finally {
+                    core.exit();
+                }
+                if (Thread.currentThread().isInterrupted() || core.isClosed()) return false;
+                boolean idle = core.isThreadSafe() || core.progress.poll() == 0;
+                if (requestId != 0) own.show(requestId, deadline, idle);
+                if (core.isThreadSafe()) LockSupport.parkNanos(200_000);
+                else if (!idle) backoff.reset();
+                else if (!backoff.spin()) backoff.rest(Deadline.after(Duration.ofMillis(2)));
             }
-            if (Thread.currentThread().isInterrupted() || core.isClosed()) return false;
-            if (core.isThreadSafe()) LockSupport.parkNanos(200_000);
-            else if (core.progress.poll() > 0) backoff.reset();
-            else if (!backoff.spin()) backoff.rest(Deadline.after(Duration.ofMillis(2)));
+        } finally {
+            own.end();
         }
     }
 

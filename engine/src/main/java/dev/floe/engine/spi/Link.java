@@ -32,7 +32,8 @@ public interface Link {
     }
 
     /**
-     * Sends one frame, or none. The link does not keep {@code data}, which may be on the heap. If reading it throws,
+     * Sends one frame, or none. The link does not keep {@code data}, which may be on the heap or span
+     * far more than the payload. If reading it throws,
      * the link stays as it was. After a failure the link answers {@code FULL}.
      *
      * @param more whether further frames may follow soon, so that holding this one back could save work

@@ -34,7 +34,7 @@ public interface Peer {
     /** Bytes that a transport has not read yet. */
     @FunctionalInterface
     interface Source {
-        /** Reads at most {@code length} bytes into a native segment, and gives how many, perhaps 0. */
+        /** Reads at most {@code length} bytes at {@code offset} of a native segment, and gives how many, perhaps 0. */
         int read(MemorySegment target, long offset, int length);
     }
 }

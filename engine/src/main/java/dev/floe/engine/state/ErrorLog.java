@@ -1,12 +1,11 @@
 package dev.floe.engine.state;
 
-import java.util.HashMap;
-import java.util.Map;
+import java.util.LinkedHashMap;
 
 /** Errors that the process lived through. Repeats collapse into one row with a count and first and last times. */
 public final class ErrorLog {
     private static final int CAPACITY = 256;
-    private static final Table TABLE = new Table("errors", CAPACITY + 1);
+    private static final Table TABLE = new Table("errors", CAPACITY);
     private static final TextColumn KIND = TABLE.text("kind", 32);
     private static final NumberColumn PEER = TABLE.number("peer");
     private static final NumberColumn COUNT = TABLE.number("count");
@@ -14,7 +13,7 @@ public final class ErrorLog {
     private static final NumberColumn LAST_AT = TABLE.number("lastAt");
     private static final TextColumn MESSAGE = TABLE.text("message", 1400);
 
-    private static final Map<String, Long> ROWS = new HashMap<>();
+    private static final LinkedHashMap<String, Long> ROWS = new LinkedHashMap<>(16, 0.75f, true);
 
     private ErrorLog() {}
 
@@ -25,14 +24,7 @@ public final class ErrorLog {
      */
     public static synchronized void record(String kind, int peer, String message) {
         String key = kind + " " + peer + " " + message.replaceAll("0x\\p{XDigit}+|\\d+", "#");
-        if (ROWS.size() >= CAPACITY && !ROWS.containsKey(key)) {
-            count("", "other", -1, "errors of further kinds, for which the table had no room");
-        } else {
-            count(key, kind, peer, message);
-        }
-    }
-
-    private static void count(String key, String kind, int peer, String message) {
+        if (ROWS.size() >= CAPACITY && !ROWS.containsKey(key)) dropStalest();
         long now = System.currentTimeMillis();
         Long known = ROWS.get(key);
         long row = known != null ? known : TABLE.begin();
@@ -46,5 +38,12 @@ public final class ErrorLog {
             Table.publish(row);
             ROWS.put(key, row);
         }
+    }
+
+    private static void dropStalest() {
+        long row = ROWS.pollFirstEntry().getValue();
+        Counter.named("errors_dropped", "Errors whose rows gave way to newer ones.")
+                .add(COUNT.get(row));
+        TABLE.free(row);
     }
 }

@@ -8,7 +8,6 @@ import dev.floe.engine.api.Request;
 import dev.floe.engine.api.Worker;
 import dev.floe.engine.component.CloseStack;
 import dev.floe.engine.fault.Faults;
-import dev.floe.engine.memory.Leaks;
 import dev.floe.engine.memory.WorkerMemory;
 import dev.floe.engine.os.Deadline;
 import dev.floe.engine.protocol.Channel;
@@ -17,6 +16,7 @@ import dev.floe.engine.protocol.Drain;
 import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.PerPeer;
 import dev.floe.engine.protocol.ProtocolVariables;
+import dev.floe.engine.protocol.SingleCopy;
 import dev.floe.engine.protocol.am.MessageReceiver;
 import dev.floe.engine.protocol.am.MessageSender;
 import dev.floe.engine.protocol.rma.RemoteMemory;
@@ -64,6 +64,7 @@ public final class LocalWorker implements Worker {
     private final WorkerMemory memory;
     private final byte[] address;
     private final long row;
+    private final boolean lingers;
     private final Handle history;
     private final CloseStack resources = new CloseStack();
     private final AtomicBoolean closing = new AtomicBoolean();
@@ -82,6 +83,7 @@ public final class LocalWorker implements Worker {
         for (LocalWorker old = CLOSED.poll(); old != null; old = CLOSED.poll()) old.dropEvidence();
         jobRank = place.rank();
         jobSize = place.size();
+        lingers = place.inJob() && jobSize > 1 && Faults.mayFreeze();
         try {
             resources.push(Registry.global().hold());
             StateFile.current().retain();
@@ -92,13 +94,14 @@ public final class LocalWorker implements Worker {
                 tags = new Tags(core, jobSize);
                 resources.push(tags.receiver::close);
             } finally {
-                resources.push(core::close);
+                resources.push(this::closeCore);
             }
             endpoints = new PerPeer<>(core, PeerEndpoint.class, channel -> new PeerEndpoint(this, channel));
             messages = new MessageReceiver(core, endpoints::of);
             messageSender = new MessageSender(core, messages);
             streams = PeerStream.install(core);
             remoteMemory = new RemoteMemory(core, memory);
+            core.rendezvous.prefer(new SingleCopy(core, memory));
             drain = new Drain(core);
             core.openTransports(transports);
             address = core.transports()
@@ -219,25 +222,32 @@ public final class LocalWorker implements Worker {
         CloseReport.warnOfUndelivered(finish(WorkerVariables.CLOSE_TIMEOUT.get()));
     }
 
-    private List<String> finish(Duration timeout) {
+    /** Refuses a close from inside a handler or callback, before anything is half closed. */
+    public void requireClosable() {
         if (!closing.get()) core.runLocked(core.waiter::requireOutsideHandler);
+    }
+
+    private List<String> finish(Duration timeout) {
+        requireClosable();
         if (closing.getAndSet(true)) return List.of();
-        Leaks leaks = new Leaks("worker " + core.id());
-        resources.push(() -> {
-            WorkerRow.markClosed(row);
-            CLOSED.add(this);
-        });
-        List<String> undelivered;
         try (resources) {
             for (SocketListener listener : listeners) listener.close();
-            undelivered = drain.finish(_ -> true, Deadline.after(timeout));
+            List<String> undelivered = drain.finish(_ -> true, Deadline.after(timeout), !lingers);
             core.runLocked(() -> {
                 CloseReport.warnOfUnmatched(tags.receiver.unmatched());
-                core.operations.collectLeaks(leaks);
+                core.operations.collectLeaks(memory.leaks());
             });
+            return undelivered;
+        } finally {
+            WorkerRow.markClosed(row);
+            CLOSED.add(this);
         }
-        leaks.report();
-        return undelivered;
+    }
+
+    private void closeCore() {
+        core.close();
+        if (lingers && closing.get()) Farewell.later(core);
+        else core.hangUp();
     }
 
     private void dropEvidence() {

@@ -165,7 +165,7 @@ final class PeerEndpoint implements Endpoint {
         if (!isOpen()) return List.of();
         // A handler cannot wait: it gets as far as one attempt does.
         Deadline deadline = Deadline.after(core.locked(core.progress::isPolling) ? Duration.ZERO : timeout);
-        List<String> undelivered = worker.drain.finish(channel::equals, deadline);
+        List<String> undelivered = worker.drain.finish(channel::equals, deadline, true);
         core.runLocked(() -> channel.end(RequestException.Kind.CLOSED, channel.label() + " was closed on this side"));
         return undelivered;
     }

@@ -88,7 +88,7 @@ final class SocketListener implements Listener {
             }
             try {
                 handler.handle(call);
-            } catch (RuntimeException | AssertionError e) {
+            } catch (Throwable e) {
                 Core.reportUserFailure("a listener's handler", -1, e);
             }
             call.turnAway("the listener did not accept it");

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.floe.engine.api.ByteStream;
 import dev.floe.engine.api.Endpoint;
 import dev.floe.engine.api.Listener;
 import dev.floe.engine.api.Request;
@@ -193,6 +194,29 @@ class ConnectionTest {
         for (int i = 0; i < 80; i++)
             client.connect(address, SECRET, Await.DEADLINE).close();
         Await.until("the sockets are closed", () -> sockets() <= before + 4);
+    }
+
+    @Test
+    void sendsThatALaterOneFlushedSucceedThoughThePeerHasClosed() throws Exception {
+        select("tcp");
+        Worker server = open(true);
+        Endpoint endpoint = open(false).connect(serve(server), SECRET, Await.DEADLINE);
+        endpoint.send(1, word(0));
+        List<Request> sends =
+                IntStream.range(0, 8).mapToObj(i -> endpoint.isend(1, word(i))).toList();
+        endpoint.send(1, word(0));
+        for (int i = 0; i < 10; i++) server.receive(1, word(0));
+        accepted.take().close();
+        assertThat(sends).allSatisfy(Request::await);
+    }
+
+    @Test
+    void aStreamThatWasCutShortDoesNotEndWell() throws Exception {
+        Endpoint endpoint = open(true).connect(serve(open(true)), SECRET, Await.DEADLINE);
+        endpoint.stream().iwrite(blank(4 << 20, false)).whenDone((_, _) -> {});
+        assertThatThrownBy(() -> endpoint.close(Duration.ofMillis(200))).hasMessageContaining("stream write");
+        ByteStream reader = accepted.take().stream();
+        assertThatThrownBy(() -> reader.readFully(blank(4 << 20, false))).hasMessageContaining("cut short");
     }
 
     private static long sockets() {

@@ -87,4 +87,23 @@ public final class MessageContract {
         party.group().send(party.next(), 99, word(1));
         party.group().receive(party.previous(), 99, word(0));
     }
+
+    public static void aHandlerMayEchoWhatItSeesEvenWhenTheLinkIsFull(Party party) {
+        int count = 400;
+        List<Long> echoes = new CopyOnWriteArrayList<>();
+        party.worker().onMessage(4, message -> {
+            for (int copies = 0; copies < 3; copies++) {
+                message.replyEndpoint()
+                        .isendMessage(5, MemorySegment.NULL, message.payload())
+                        .whenDone((_, _) -> {});
+            }
+            throw new LinkageError("an error from a handler harms nothing");
+        });
+        party.worker().onMessage(5, message -> echoes.add(numberIn(message.payload())));
+        party.group().barrier();
+        MemorySegment payload = blank(1000, false);
+        for (long i = 0; i < count; i++) party.toNext().sendMessage(4, MemorySegment.NULL, payload.copyFrom(word(i)));
+        party.driveUntil(() -> echoes.size() == 3 * count);
+        for (int i = 0; i < 3 * count; i++) assertThat(echoes.get(i)).isEqualTo(i / 3);
+    }
 }

@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.floe.engine.api.Group;
+import dev.floe.engine.api.Memory;
 import dev.floe.engine.api.Payload;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.api.RequestException;
@@ -229,5 +230,41 @@ public final class TagContract {
         assertThat(send.test(Duration.ZERO)).isTrue();
         send.await();
         receive.await();
+    }
+
+    public static void aCallbackThatRepostsDoesNotOverflowTheStack(Party party) {
+        int count = 20_000;
+        MemorySegment buffer = word(0);
+        for (int i = 0; i <= count; i++) party.group().send(party.next(), i < count ? 10 : 11, buffer);
+        party.group().receive(party.previous(), 11, buffer);
+        AtomicInteger left = new AtomicInteger(count);
+        repost(party, buffer, left);
+        party.driveUntil(() -> left.get() == 0);
+    }
+
+    private static void repost(Party party, MemorySegment buffer, AtomicInteger left) {
+        party.group().ireceive(party.previous(), 10, buffer).whenDone((_, _) -> {
+            if (left.decrementAndGet() > 0) repost(party, buffer, left);
+        });
+    }
+
+    public static void allocatedBuffersArriveIntactAndFreedOnesFail(Party party) {
+        Memory memory = party.worker().memory();
+        for (int size : new int[] {70_000, 3_000_000}) {
+            MemorySegment source = memory.allocate(size + 5L).asSlice(5).copyFrom(pattern(size, size, true));
+            MemorySegment target = blank(size, size > LARGE);
+            Request send = party.group().isend(party.next(), 12, source);
+            party.group().receive(party.previous(), 12, target);
+            send.await();
+            assertPattern(target, size);
+        }
+        MemorySegment doomed = memory.allocate(LARGE);
+        Request send = party.group().isend(party.next(), 13, doomed);
+        memory.free(doomed);
+        party.group().barrier();
+        assertThat(failureOf(party.group().ireceive(party.previous(), 13, blank(LARGE, false)))
+                        .kind())
+                .isEqualTo(RequestException.Kind.CANCELLED);
+        assertThat(failureOf(send).kind()).isEqualTo(RequestException.Kind.BUFFER);
     }
 }

@@ -14,7 +14,6 @@ import dev.floe.engine.protocol.ProtocolViolation;
 import dev.floe.engine.protocol.Service;
 import dev.floe.engine.protocol.SizeRoutes;
 import dev.floe.engine.spi.Link;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.function.Function;
@@ -98,7 +97,7 @@ public final class MessageReceiver implements ActiveMessage {
         inHandler = true;
         try {
             handler.handle(this);
-        } catch (RuntimeException | AssertionError e) {
+        } catch (Throwable e) {
             Core.reportUserFailure("the handler of active message " + handlerId, peer.number(), e);
         } finally {
             inHandler = false;
@@ -172,7 +171,7 @@ public final class MessageReceiver implements ActiveMessage {
      * Shows a handler a copy of some bytes. A view of the transport's own memory would crash the JVM if a handler kept it
      * past the peer's end; a kept copy merely changes.
      */
-    private static final class Window {
+    private final class Window {
         private final int capacity;
         private MemorySegment copy = MemorySegment.NULL;
         private @Nullable MemorySegment[] views = {};
@@ -183,7 +182,7 @@ public final class MessageReceiver implements ActiveMessage {
 
         MemorySegment show(MemorySegment source, long offset, int size) {
             if (views.length == 0) {
-                copy = Arena.ofAuto().allocate(capacity, 64);
+                copy = core.operations.fleeting.allocate(capacity, 64);
                 views = new MemorySegment[capacity + 1];
             }
             Raw.copy(source, offset, copy, 0, size);

@@ -7,7 +7,6 @@ import dev.floe.engine.memory.MemoryVariables;
 import dev.floe.engine.memory.PeerMapping;
 import dev.floe.engine.memory.RegionKey;
 import dev.floe.engine.memory.WorkerMemory;
-import dev.floe.engine.os.Log;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.PerPeer;
@@ -57,10 +56,7 @@ public final class RemoteMemory {
                 throw new IOException("an injected fault denied it");
             return PeerMapping.open(key);
         } catch (IOException e) {
-            Log.warnOnce(
-                    "direct access",
-                    "the memory of " + channel.label() + " cannot be mapped (" + e + "), so it is reached through"
-                            + " messages. Set memory_share=false to silence this.");
+            PeerMapping.warnOfDenial(channel.label(), e);
             return null;
         }
     }

@@ -35,6 +35,7 @@ public final class PeerStream implements Sender {
     private boolean writing;
     private long credit = WINDOW;
     private boolean outputEnded;
+    private boolean outputCut;
     private boolean endSent;
 
     private MemorySegment buffer = MemorySegment.NULL;
@@ -42,6 +43,7 @@ public final class PeerStream implements Sender {
     private long taken;
     private long owed;
     private boolean inputEnded;
+    private boolean inputCut;
     private boolean discarding;
 
     private PeerStream(Core core, Channel channel) {
@@ -59,10 +61,11 @@ public final class PeerStream implements Sender {
         core.handle(
                 Frames.STREAM_CREDIT,
                 (from, _, bytes, _, _, _) -> streams.of(from).onCredit(bytes));
-        core.handle(Frames.STREAM_END, (from, _, _, _, _, _) -> streams.of(from).onEnd());
+        core.handle(
+                Frames.STREAM_END, (from, _, cut, _, _, _) -> streams.of(from).onEnd(cut != 0));
         core.onChannelEnd(channel -> {
             PeerStream stream = streams.existing(channel);
-            if (stream != null && channel.endKind() == RequestException.Kind.PEER_CLOSED) stream.onEnd();
+            if (stream != null && channel.endKind() == RequestException.Kind.PEER_CLOSED) stream.onEnd(false);
         });
         return streams;
     }
@@ -122,8 +125,9 @@ public final class PeerStream implements Sender {
     @Override
     public void abandoned(Operation write, Channel to) {
         // Bytes after a gap would be taken for the missing ones, so a write that stops halfway ends the stream.
-        if (write.position > 0) {
+        if (write.position > 0 || !write.wasCancelled()) {
             outputEnded = true;
+            outputCut = true;
             for (Operation later = laterWrites.first(); later != null; later = laterWrites.first()) {
                 later.fail(
                         Objects.requireNonNullElse(to.endKind(), RequestException.Kind.CLOSED),
@@ -142,7 +146,7 @@ public final class PeerStream implements Sender {
             channel.outbox.enqueue(next, this);
         } else if (outputEnded && !endSent) {
             endSent = true;
-            channel.outbox.control(Frames.STREAM_END, 0, 0, 0);
+            channel.outbox.control(Frames.STREAM_END, outputCut ? 1 : 0, 0, 0);
         }
     }
 
@@ -171,7 +175,7 @@ public final class PeerStream implements Sender {
         } else if (taken < received) {
             takeBuffered(read);
         } else if (read.length == 0 || inputEnded || channel.endKind() == RequestException.Kind.PEER_CLOSED) {
-            read.complete();
+            answerAtEnd(read);
         } else if (channel.requireOpen(read)) {
             reads.add(read);
             read.show(QueueRows.Kind.POSTED, QueueRows.Step.UNMATCHED);
@@ -225,13 +229,20 @@ public final class PeerStream implements Sender {
         }
     }
 
-    private boolean onEnd() {
+    private boolean onEnd(boolean cut) {
         inputEnded = true;
+        inputCut |= cut;
         for (Operation read = reads.first(); read != null; read = reads.first()) {
             reads.remove(read);
-            read.complete();
+            answerAtEnd(read);
         }
         return true;
+    }
+
+    private void answerAtEnd(Operation read) {
+        if (inputCut)
+            read.fail(RequestException.Kind.PEER_CLOSED, "the stream was cut short: its writer gave up in the middle");
+        else read.complete();
     }
 
     public boolean isOpen() {

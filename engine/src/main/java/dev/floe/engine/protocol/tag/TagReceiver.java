@@ -32,6 +32,7 @@ public final class TagReceiver {
         core.handle(Frames.TAG_EAGER, this::onEager);
         core.handle(Frames.TAG_OFFER, this::onOffer);
         core.handle(Frames.TAG_WITHDRAW, this::onWithdraw);
+        core.onChannelForgotten(this::dropMessagesOf);
         peers.everyTick(TagPeer::refresh);
     }
 
@@ -159,6 +160,18 @@ public final class TagReceiver {
                 unexpected.remove(message);
         }
         return true;
+    }
+
+    private void dropMessagesOf(Channel gone) {
+        for (Operation message : unexpected.list()) {
+            if (!gone.equals(message.channel)) continue;
+            Core.noteError(
+                    "unmatched",
+                    -1,
+                    "dropped a message with tag " + message.tag + " of " + message.length
+                            + " bytes: no receive wanted it, and its connection ended long ago");
+            unexpected.remove(message);
+        }
     }
 
     private void answerProbes(Operation message) {

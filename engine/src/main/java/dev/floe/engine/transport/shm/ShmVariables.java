@@ -5,7 +5,7 @@ import dev.floe.engine.variable.Variable;
 
 /** The settings of the {@code shm} transport. */
 public final class ShmVariables {
-    public static final Variable<Long> RING_SIZE = Variable.size("transport_shm_ring_size", "512k")
+    public static final Variable<Long> RING_SIZE = Variable.size("transport_shm_ring_size", "256k")
             .range(RingLayout.MIN_DATA_BYTES, RingLayout.MAX_DATA_BYTES)
             .level(4)
             .help(

@@ -1,0 +1,160 @@
+package dev.floe.engine.protocol;
+
+import dev.floe.engine.fault.Injection;
+import dev.floe.engine.memory.HeapSite;
+import dev.floe.engine.memory.PeerHeap;
+import dev.floe.engine.memory.PeerMapping;
+import dev.floe.engine.memory.WorkerMemory;
+import dev.floe.engine.os.Raw;
+import dev.floe.engine.spi.Link;
+import dev.floe.engine.state.Counter;
+import dev.floe.engine.transport.WorkerAddress;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+
+/**
+ * Moves a rendezvous's data with one copy, where the sender's buffer is the engine's own and so can be mapped by a
+ * receiver on the same host. The receiver counts the message only after the sender has confirmed that it still held the
+ * buffer when the copy ended: a send that is given up, or whose buffer is freed, cannot deliver wrong bytes.
+ *
+ * <pre>
+ * PULL       the sender says where the data lies
+ * PULLED     the receiver has copied it, or cannot and wants DATA frames
+ * CONFIRM    the sender vouches for the copy
+ * </pre>
+ */
+public final class SingleCopy {
+    // Below this the two further frames cost more than the second copy.
+    private static final long LEAST_BYTES = 16 << 10;
+
+    private final Core core;
+    private final WorkerMemory memory;
+    private final PerPeer<State> peers;
+    private final Sender pull = new Step(true);
+    private final Sender confirm = new Step(false);
+    private final Counter copies =
+            Counter.named("protocol_single_copies", "Large messages copied straight from their sender's buffer.");
+
+    private static final class State {
+        final PeerHeap heap = new PeerHeap();
+        boolean refusedByPeer;
+    }
+
+    public SingleCopy(Core core, WorkerMemory memory) {
+        this.core = core;
+        this.memory = memory;
+        peers = new PerPeer<>(core, State.class, _ -> new State());
+        core.handle(Frames.PULL, this::onPull);
+        core.handle(Frames.PULLED, this::onPulled);
+        core.handle(Frames.CONFIRM, this::onConfirm);
+        core.onChannelEnd(channel -> {
+            State state = peers.existing(channel);
+            if (state != null) state.heap.close();
+        });
+    }
+
+    /** Takes over a send that has been accepted, if its buffer and its peer allow it. */
+    boolean start(Operation send, Channel to, long receiverId) {
+        if (send.length < LEAST_BYTES || send.payload != null || !to.sharesMemory() || peers.of(to).refusedByPeer)
+            return false;
+        long fileOffset = memory.fileOffsetOf(send.segment, send.offset, send.length);
+        if (fileOffset < 0) return false;
+        send.remoteId = receiverId;
+        send.scratch = fileOffset;
+        to.outbox.submit(send, pull);
+        return true;
+    }
+
+    private boolean onPull(Channel from, int header, long receiverId, MemorySegment data, long offset, int length) {
+        long senderId = Frames.field(data, offset, length, 0);
+        long fileOffset = Frames.length(data, offset, length, 1);
+        int descriptor = (int) Frames.field(data, offset, length, 2);
+        long inode = Frames.field(data, offset, length, 3);
+        Operation receive = core.operations.find(receiverId, from);
+        boolean served = true;
+        if (receive != null) {
+            if (!receive.expectsData || receive.position != 0)
+                throw new ProtocolViolation("data that nothing asked for");
+            served = copy(from, receive, descriptor, inode, fileOffset);
+        }
+        from.outbox.control(Frames.PULLED, senderId, served ? 1 : 0, 0);
+        return true;
+    }
+
+    private boolean copy(Channel from, Operation receive, int descriptor, long inode, long fileOffset) {
+        WorkerAddress peer = from.address();
+        // A peer on the network must not be able to make this process read a local file for it.
+        if (peer == null || !from.sharesMemory()) return false;
+        try {
+            if (Injection.ENABLED && Injection.Point.SINGLE_COPY.fires())
+                throw new IOException("an injected fault denied it");
+            receive.append(
+                    Raw.ALL,
+                    peers.of(from).heap.map(peer.pid(), descriptor, inode, fileOffset, receive.length),
+                    receive.length);
+            copies.add(1);
+            return true;
+        } catch (IOException e) {
+            PeerMapping.warnOfDenial(from.label(), e);
+            return false;
+        }
+    }
+
+    private boolean onPulled(Channel from, int header, long senderId, MemorySegment data, long offset, int length) {
+        boolean served = Frames.field(data, offset, length, 0) != 0;
+        Operation send = core.operations.find(senderId, from);
+        if (send == null) return true;
+        if (!pull.equals(send.sender) || send.holder != null) throw new ProtocolViolation("an answer to no question");
+        if (served) {
+            from.outbox.submit(send, confirm);
+        } else {
+            peers.of(from).refusedByPeer = true;
+            core.rendezvous.sendData(send, from, send.remoteId);
+        }
+        return true;
+    }
+
+    private boolean onConfirm(Channel from, int header, long receiverId, MemorySegment data, long offset, int length) {
+        Operation receive = core.operations.find(receiverId, from);
+        if (receive == null) return true;
+        if (!receive.expectsData || receive.position != receive.length)
+            throw new ProtocolViolation("a confirmation of nothing");
+        Rendezvous.completeTransfer(receive);
+        return true;
+    }
+
+    /** Sends the sender's first frame, or its last. */
+    private final class Step implements Sender {
+        private final boolean first;
+
+        Step(boolean first) {
+            this.first = first;
+        }
+
+        @Override
+        public Next push(Operation send, Channel to) {
+            if (!send.segment.scope().isAlive()) throw new IllegalStateException("it has been freed");
+            if (!first) {
+                if (!to.emitWords(Frames.CONFIRM, send.remoteId, 0, 0)) return Next.ROOM;
+                send.position = send.length;
+                return Next.FLUSH;
+            }
+            HeapSite site = memory.site();
+            MemorySegment frame = core.scratch();
+            frame.setAtIndex(ValueLayout.JAVA_LONG, 0, send.id());
+            frame.setAtIndex(ValueLayout.JAVA_LONG, 1, send.scratch);
+            frame.setAtIndex(ValueLayout.JAVA_LONG, 2, site.descriptor());
+            frame.setAtIndex(ValueLayout.JAVA_LONG, 3, site.inode());
+            if (to.emit(Frames.PULL, send.remoteId, frame, 0, 4 * Long.BYTES, true) == Link.Outcome.FULL)
+                return Next.ROOM;
+            send.show(QueueRows.Kind.SENDING, QueueRows.Step.TRANSFERRING);
+            return Next.REPLY;
+        }
+
+        @Override
+        public void abandoned(Operation send, Channel to) {
+            Rendezvous.abort(send, to);
+        }
+    }
+}
