@@ -7,6 +7,7 @@ public final class Clock {
     public static final long TICK_MILLIS = 50;
 
     private static volatile long millis = System.currentTimeMillis();
+    private static boolean held;
 
     static {
         Thread ticker = new Thread(Clock::tick, "floe-clock");
@@ -21,10 +22,25 @@ public final class Clock {
         return millis;
     }
 
+    /** Stops the clock at this time until {@link #release}, so that a simulation decides when ticks happen. */
+    static synchronized void hold(long at) {
+        held = true;
+        millis = at;
+    }
+
+    static synchronized void release() {
+        held = false;
+        advance();
+    }
+
+    private static synchronized void advance() {
+        if (!held) millis = System.currentTimeMillis();
+    }
+
     private static void tick() {
         while (true) {
             LockSupport.parkNanos(TICK_MILLIS * 1_000_000);
-            millis = System.currentTimeMillis();
+            advance();
         }
     }
 }

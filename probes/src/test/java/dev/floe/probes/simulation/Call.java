@@ -1,0 +1,67 @@
+package dev.floe.probes.simulation;
+
+import dev.floe.engine.api.Request;
+import dev.floe.engine.api.RequestException.Kind;
+import dev.floe.engine.api.Status;
+import java.lang.foreign.MemorySegment;
+import java.util.SplittableRandom;
+
+/** One non-blocking call of a rank, with the outcomes that the model allows it. */
+abstract class Call {
+    /** Every payload is a slice of these bytes, from an offset of its own. */
+    static final MemorySegment BYTES = randomBytes();
+
+    final Simulation run;
+    final Node node;
+    final int peer;
+    Request request;
+    boolean givenUp;
+
+    Call(Node node, int peer) {
+        this.node = node;
+        this.peer = peer;
+        run = node.run;
+    }
+
+    private static MemorySegment randomBytes() {
+        byte[] bytes = new byte[8 << 20];
+        new SplittableRandom(0).nextBytes(bytes);
+        return MemorySegment.ofArray(bytes).asReadOnly();
+    }
+
+    /** Null if it cannot be made any more. */
+    abstract Request start();
+
+    abstract void checkSuccess(Status status);
+
+    boolean mayFail(Kind kind) {
+        return (kind == Kind.PEER_FAILED || kind == Kind.PEER_CLOSED) && run.isGone(node.rank(), peer);
+    }
+
+    /** Whether it may still be pending when nothing moves any more. */
+    boolean mayBlock() {
+        return false;
+    }
+
+    boolean mayBeGivenUp() {
+        return true;
+    }
+
+    void checkCancel(boolean cancelled) {}
+
+    /** The last check, when the run is over. */
+    void checkAfterwards() {}
+
+    final void require(boolean holds, String complaint) {
+        if (!holds) throw new AssertionError(this + " " + complaint);
+    }
+
+    final void requireBytes(MemorySegment actual, MemorySegment expected) {
+        require(actual.mismatch(expected) < 0, "has wrong bytes");
+    }
+
+    @Override
+    public String toString() {
+        return getClass().getSimpleName() + " of rank " + node.rank() + " with peer " + peer;
+    }
+}

@@ -1,0 +1,65 @@
+package dev.floe.probes.simulation;
+
+import dev.floe.engine.protocol.Frames;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** MPI's matching rules on plain lists. Of the frames it learns only when a message's first one leaves and arrives. */
+final class Model {
+    private final List<Tagged.Send> unsent = new ArrayList<>();
+    private final List<Tagged.Send> unexpected = new ArrayList<>();
+    private final List<Tagged.Receive> posted = new ArrayList<>();
+
+    static void require(boolean holds, String complaint) {
+        if (!holds) throw new AssertionError(complaint);
+    }
+
+    void send(Tagged.Send message) {
+        unsent.add(message);
+    }
+
+    /** Gives what must be run when this frame arrives. */
+    Runnable noteDeparture(int from, int to, int header, MemorySegment payload) {
+        int kind = Frames.kind(header);
+        if (kind != Frames.TAG_EAGER && kind != Frames.TAG_OFFER && kind != Frames.TAG_WITHDRAW) return () -> {};
+        long offer = kind == Frames.TAG_EAGER ? 0 : payload.get(ValueLayout.JAVA_LONG_UNALIGNED, 0);
+        if (kind == Frames.TAG_WITHDRAW)
+            return () -> unexpected.removeIf(each -> each.goes(from, to) && each.offer == offer);
+        Tagged.Send message = take(unsent, each -> each.goes(from, to));
+        require(message != null, "a message left that nobody sent");
+        message.offer = offer;
+        message.left = true;
+        return () -> arrive(message);
+    }
+
+    private void arrive(Tagged.Send message) {
+        Tagged.Receive receive = take(posted, each -> each.matches(message));
+        if (receive == null) unexpected.add(message);
+        else receive.bind(message);
+    }
+
+    void post(Tagged.Receive receive) {
+        Tagged.Send message = take(unexpected, receive::matches);
+        if (message == null) posted.add(receive);
+        else receive.bind(message);
+    }
+
+    void forget(Call call) {
+        unsent.removeIf(call::equals);
+        posted.removeIf(call::equals);
+    }
+
+    List<Tagged.Send> unexpectedAt(int rank) {
+        return unexpected.stream().filter(message -> message.peer == rank).toList();
+    }
+
+    private static <T> T take(List<T> list, Predicate<T> wanted) {
+        for (int i = 0; i < list.size(); i++) {
+            if (wanted.test(list.get(i))) return list.remove(i);
+        }
+        return null;
+    }
+}

@@ -1,0 +1,72 @@
+package dev.floe.probes.simulation;
+
+import dev.floe.engine.api.Messenger;
+import dev.floe.engine.spi.Link;
+import java.lang.foreign.MemorySegment;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Deals the ranks their calls. Most come in matching pairs; wildcards, cancels and omissions cause the deadlocks. */
+final class Script {
+    private final Simulation run;
+    private final Dice dice;
+    private final int wildcards;
+    private final int omissions;
+    private final int tags;
+    private final Map<List<Node>, Streamed> streams = new HashMap<>();
+
+    Script(Simulation run) {
+        this.run = run;
+        dice = run.dice;
+        wildcards = dice.oneOf(0, 10, 60);
+        omissions = dice.oneOf(0, 0, 4);
+        tags = dice.oneOf(1, 4, 40);
+    }
+
+    void deal() {
+        int tagged = dice.oneOf(30, 70, 100);
+        for (int left = 1 + dice.below(60); left > 0; left--) {
+            Node from = run.node(dice.below(run.size));
+            Node to = run.node(dice.below(run.size));
+            switch (dice.percent(tagged) ? 0 : 1 + dice.below(3)) {
+                case 0 -> dealMessage(from, to);
+                case 1 -> dealStream(from, to);
+                case 2 -> add(new Active(from, to.rank(), data()));
+                default -> add(new Remote(from, to.rank(), data()));
+            }
+        }
+    }
+
+    private void dealMessage(Node from, Node to) {
+        long tag = dice.below(tags);
+        MemorySegment data = data();
+        add(new Tagged.Send(from, to.rank(), tag, data));
+        int source = dice.percent(wildcards) ? Messenger.ANY_SOURCE : from.rank();
+        long mask = dice.percent(wildcards) ? dice.oneOf(0, 1, 2) : -1;
+        long capacity = Math.max(0, data.byteSize() + dice.oneOf(0, 0, 0, 1, 5000, 5000, 5000, -1));
+        add(new Tagged.Receive(to, source, tag, mask, capacity));
+    }
+
+    private void dealStream(Node from, Node to) {
+        Streamed stream = streams.computeIfAbsent(List.of(from, to), _ -> new Streamed(dice));
+        boolean beyondWindow = run.frameBytes == Link.PAYLOAD_LIMIT && dice.percent(30);
+        long length = 1L + (beyondWindow ? dice.below(3 << 19) : length());
+        add(stream.new Write(from, to.rank(), length));
+        add(stream.new Read(to, from.rank(), dice.percent(50) ? length : 1 + length()));
+    }
+
+    private MemorySegment data() {
+        return Call.BYTES.asSlice(dice.below(1 << 20), length());
+    }
+
+    // Sizes gather round the limits, where the protocols change.
+    private int length() {
+        int near = dice.oneOf(0, 64, 256, run.frameBytes - 24, run.frameBytes) + dice.below(9) - 4;
+        return dice.percent(75) ? Math.max(0, near) : dice.below(Math.min(8 * run.frameBytes, 100_000));
+    }
+
+    private void add(Call call) {
+        if (!dice.percent(omissions)) call.node.script.add(call);
+    }
+}

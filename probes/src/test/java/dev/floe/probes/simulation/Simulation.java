@@ -1,0 +1,204 @@
+package dev.floe.probes.simulation;
+
+import dev.floe.engine.api.RequestException;
+import dev.floe.engine.catalog.Catalog;
+import dev.floe.engine.component.CloseStack;
+import dev.floe.engine.os.ManualClock;
+import dev.floe.engine.spi.Link;
+import dev.floe.engine.variable.Registry;
+import dev.floe.engine.worker.LocalWorker;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+
+/** One job in one thread. The seed decides its settings, its programs, every delay and every failure. */
+final class Simulation {
+    private static final int MOST_TURNS = 1_000_000;
+    private static final int QUIET_TURNS = 40;
+    // Enough for a lost peer to be given up, and then for a wait to count as stalled.
+    private static final int TICKS_TO_SETTLE = 7;
+
+    final Dice dice;
+    final Bug bug;
+    final int size;
+    final int frameBytes;
+    final boolean closedRanksExit;
+    final Model model = new Model();
+    final Why why = new Why(this);
+
+    /** While set, the network delays nothing. */
+    boolean calm;
+
+    private final CloseStack resources = new CloseStack();
+    private final Arena arena = resources.push(Arena.ofConfined());
+    private final ManualClock clock = resources.push(new ManualClock());
+    private final List<Node> nodes = new ArrayList<>();
+    private final List<Wire> wires = new ArrayList<>();
+    private final Map<String, Long> tally = new TreeMap<>();
+    private long digest;
+    private long events;
+    private boolean failures;
+    private AssertionError swallowed;
+
+    /**
+     * What a run did.
+     *
+     * @param digest of every step and frame, in order
+     */
+    record Outcome(long digest, Map<String, Long> tally) {}
+
+    private Simulation(long seed, Bug bug) {
+        this.bug = bug;
+        dice = new Dice(seed);
+        size = 2 + dice.below(5);
+        frameBytes = dice.oneOf(1024, 1024, 1024, 1500, 1500, 4096, 4096, Link.PAYLOAD_LIMIT);
+        closedRanksExit = dice.percent(50);
+    }
+
+    static Outcome run(long seed, Bug bug) {
+        Simulation run = new Simulation(seed, bug);
+        try (CloseStack _ = run.resources) {
+            run.setUp();
+            run.play();
+            run.judge();
+        } catch (AssertionError | RuntimeException e) {
+            throw new AssertionError("seed " + seed + ": " + e.getMessage(), e);
+        }
+        return new Outcome(run.digest, run.tally);
+    }
+
+    private void setUp() {
+        Catalog.declareVariables();
+        set("memory_leaks", "strict");
+        set("protocol_eager_limit", Integer.toString(dice.oneOf(0, 256, 65_536, 65_536)));
+        set("protocol_tag_unexpected_budget", Integer.toString(dice.oneOf(0, 300, 4000, 1 << 24)));
+        for (int i = 0; i < size * size; i++) wires.add(new Wire(this, i / size, i % size));
+        for (int rank = 0; rank < size; rank++) {
+            Port port = new Port(this, rank);
+            LocalWorker worker = new LocalWorker(new LocalWorker.Place(true, rank, size, true), false, List.of(port));
+            nodes.add(new Node(this, worker, port.core()));
+            resources.push(nodes.getLast()::dispose);
+        }
+        byte[][] addresses = nodes.stream().map(node -> node.worker.address()).toArray(byte[][]::new);
+        for (Node node : nodes) node.worker.start(addresses);
+        new Script(this).deal();
+    }
+
+    private void set(String variable, String value) {
+        resources.push(Registry.global().override(variable, value));
+    }
+
+    private void play() {
+        int failureTurn = dice.percent(30) ? dice.below(300) : -1;
+        int ticks = dice.oneOf(1, 10, 40);
+        int quiet = 0;
+        for (int turn = 0; quiet < QUIET_TURNS || !settles(); turn++) {
+            Model.require(turn < MOST_TURNS, "the job never comes to rest");
+            long before = events;
+            if (turn == failureTurn) fail(dice.below(size), dice.below(size));
+            if (dice.percent(ticks)) clock.tick();
+            if (dice.below(150) == 0) why.ask();
+            dice.oneOf(nodes).takeTurn();
+            if (swallowed != null) throw swallowed;
+            quiet = events == before && quiet < QUIET_TURNS ? quiet + 1 : 0;
+        }
+    }
+
+    /** Gives everything its chance to move, and tells whether nothing did. */
+    private boolean settles() {
+        long before = events;
+        calm = true;
+        for (int i = 0; i < TICKS_TO_SETTLE && events == before; i++) {
+            clock.tick();
+            nodes.forEach(Node::takeTurn);
+        }
+        calm = false;
+        return events == before;
+    }
+
+    /** Cuts the connection of two ranks, or kills a rank that is named twice. */
+    private void fail(int rank, int other) {
+        if (node(rank).phase != Node.Phase.RUNNING) return;
+        failures = true;
+        count(rank == other ? "ranks killed" : "connections cut");
+        if (rank == other) node(rank).phase = Node.Phase.DEAD;
+        for (int peer = 0; peer < size; peer++) {
+            if (rank != other && peer != other) continue;
+            wire(rank, peer).cut();
+            wire(peer, rank).cut();
+        }
+    }
+
+    private void judge() {
+        if (swallowed != null) throw swallowed;
+        Set<Integer> stuck = new TreeSet<>();
+        for (Node node : nodes) {
+            node.checkAtRest();
+            if (node.phase == Node.Phase.RUNNING) stuck.add(node.rank());
+        }
+        why.checkAtRest(stuck);
+        count(stuck.isEmpty() ? "jobs finished" : "jobs stuck");
+    }
+
+    Node node(int rank) {
+        return nodes.get(rank);
+    }
+
+    Wire wire(int from, int to) {
+        return wires.get(from * size + to);
+    }
+
+    boolean isBroken(int rank, int peer) {
+        return wire(peer, rank).isBroken();
+    }
+
+    boolean isGone(int rank, int peer) {
+        return isBroken(rank, peer) || node(peer).phase != Node.Phase.RUNNING;
+    }
+
+    boolean isAlone(int rank) {
+        return IntStream.range(0, size).allMatch(peer -> peer == rank || isGone(rank, peer));
+    }
+
+    boolean isAnyoneAlone() {
+        return IntStream.range(0, size).anyMatch(this::isAlone);
+    }
+
+    boolean hasFailures() {
+        return failures;
+    }
+
+    /** A zeroed buffer, native or on the heap. */
+    MemorySegment blank(long bytes) {
+        return dice.percent(50) ? arena.allocate(bytes) : MemorySegment.ofArray(new byte[(int) bytes]);
+    }
+
+    /** Runs a check inside a handler or callback, where the engine would only log its failure. */
+    void guarded(Runnable check) {
+        try {
+            check.run();
+        } catch (AssertionError | RuntimeException e) {
+            if (swallowed == null) swallowed = new AssertionError(e.getMessage(), e);
+        }
+    }
+
+    void note(long first, long second, long third) {
+        events++;
+        digest = ((digest * 1_000_003 + first) * 1_000_003 + second) * 1_000_003 + third;
+    }
+
+    void noteEnd(int rank, RequestException.Kind failure) {
+        note(rank, -1, failure == null ? -1 : failure.ordinal());
+        count(failure == null ? "requests done" : "requests failed as " + failure);
+    }
+
+    private void count(String what) {
+        tally.merge(what, 1L, Long::sum);
+    }
+}

@@ -1,0 +1,76 @@
+package dev.floe.probes.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** {@code -Dfloe.seeds=N} runs more seeds, and {@code -Dfloe.seed=S} starts at one that failed. */
+class SimulationTest {
+    private static final long FIRST = Long.getLong("floe.seed", 0);
+    private static final int SEEDS = Integer.getInteger("floe.seeds", 300);
+
+    private final PrintStream err = System.err;
+
+    @BeforeEach
+    void hideWarningsOfUnmatchedMessages() {
+        System.setErr(new PrintStream(OutputStream.nullOutputStream()));
+    }
+
+    @AfterEach
+    void restoreWarnings() {
+        System.setErr(err);
+    }
+
+    @Test
+    @Timeout(value = 1, unit = TimeUnit.HOURS)
+    void theEngineAndWhyAgreeWithTheModel() {
+        Map<String, Long> tally = new TreeMap<>();
+        for (long seed = FIRST; seed < FIRST + SEEDS; seed++) {
+            Simulation.run(seed, Bug.NONE).tally().forEach((what, count) -> tally.merge(what, count, Long::sum));
+        }
+        System.out.println(SEEDS + " seeds: " + tally);
+        if (SEEDS < 300) return;
+        assertThat(tally)
+                .containsKeys("jobs finished", "jobs stuck", "ranks killed", "connections cut")
+                .containsKeys(
+                        "requests failed as TRUNCATED", "requests failed as CANCELLED", "requests failed as ACCESS");
+    }
+
+    @Test
+    void aSeedReplaysStepForStep() {
+        for (long seed = 0; seed < 20; seed++) {
+            assertThat(Simulation.run(seed, Bug.NONE)).isEqualTo(Simulation.run(seed, Bug.NONE));
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "NONE")
+    void aPlantedBugIsFoundAndFoundAgain(Bug bug) {
+        long seed = LongStream.range(0, 100)
+                .filter(each -> complaint(each, bug) != null)
+                .findFirst()
+                .orElseThrow();
+        assertThat(complaint(seed, bug)).startsWith("seed " + seed).isEqualTo(complaint(seed, bug));
+        assertThat(complaint(seed, Bug.NONE)).isNull();
+    }
+
+    private static String complaint(long seed, Bug bug) {
+        try {
+            Simulation.run(seed, bug);
+            return null;
+        } catch (AssertionError e) {
+            return e.getMessage();
+        }
+    }
+}

@@ -1,0 +1,142 @@
+package dev.floe.probes.simulation;
+
+import dev.floe.engine.api.Messenger;
+import dev.floe.engine.api.Payload;
+import dev.floe.engine.api.Request;
+import dev.floe.engine.api.RequestException.Kind;
+import dev.floe.engine.api.Status;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+
+/** The two halves of a tagged message. */
+final class Tagged {
+    private Tagged() {}
+
+    private static Payload inTwo(MemorySegment whole, Dice dice) {
+        int cut = dice.below((int) whole.byteSize() + 1);
+        return Payload.of(List.of(whole.asSlice(0, cut), whole.asSlice(cut)));
+    }
+
+    static final class Send extends Call {
+        final long tag;
+        final MemorySegment data;
+        private final boolean synchronous;
+        long offer;
+        boolean left;
+        boolean matched;
+
+        Send(Node node, int peer, long tag, MemorySegment data) {
+            super(node, peer);
+            this.tag = tag;
+            this.data = data;
+            synchronous = run.dice.percent(15);
+        }
+
+        boolean goes(int from, int to) {
+            return node.rank() == from && peer == to;
+        }
+
+        Status status() {
+            return new Status(node.rank(), tag, data.byteSize());
+        }
+
+        @Override
+        Request start() {
+            run.model.send(this);
+            if (synchronous) return node.issend(peer, tag, data);
+            return run.dice.percent(20) ? node.isend(peer, tag, inTwo(data, run.dice)) : node.isend(peer, tag, data);
+        }
+
+        @Override
+        void checkSuccess(Status status) {
+            require(left, "is done, but never left");
+            require(matched || !synchronous, "is done before its receive");
+        }
+
+        @Override
+        boolean mayBlock() {
+            return offer != 0 && !matched && !run.isGone(node.rank(), peer);
+        }
+
+        @Override
+        void checkCancel(boolean cancelled) {
+            require(cancelled != left, "gave the wrong answer to cancel");
+        }
+
+        @Override
+        void checkAfterwards() {
+            if (!left || givenUp || matched || run.isGone(node.rank(), peer) || run.isBroken(node.rank(), peer)) return;
+            require(run.model.unexpectedAt(peer).contains(this), "never arrived");
+        }
+    }
+
+    static final class Receive extends Call {
+        private final long tag;
+        private final long mask;
+        private final MemorySegment buffer;
+        private Send message;
+
+        Receive(Node node, int peer, long tag, long mask, long capacity) {
+            super(node, peer);
+            this.tag = tag;
+            this.mask = mask;
+            buffer = run.blank(capacity);
+        }
+
+        boolean matches(Send send) {
+            boolean source = peer == Messenger.ANY_SOURCE || peer == send.node.rank();
+            return send.peer == node.rank() && source && ((send.tag ^ tag) & mask) == 0;
+        }
+
+        void bind(Send send) {
+            message = send;
+            send.matched = true;
+        }
+
+        @Override
+        Request start() {
+            run.model.post(this);
+            if (mask == -1 && run.dice.percent(20)) return node.ireceive(peer, tag, inTwo(buffer, run.dice));
+            return node.ireceive(peer, tag, mask, buffer);
+        }
+
+        @Override
+        void checkSuccess(Status status) {
+            require(message != null, "is done with no message");
+            require(status.equals(message.status()), "matched the wrong message");
+            requireBytes(buffer.asSlice(0, status.length()), message.data);
+            requireBlank(buffer.asSlice(status.length()));
+        }
+
+        private void requireBlank(MemorySegment rest) {
+            requireBytes(rest, MemorySegment.ofArray(new byte[(int) rest.byteSize()]));
+        }
+
+        @Override
+        boolean mayFail(Kind kind) {
+            if (message == null) return peer == Messenger.ANY_SOURCE ? run.isAlone(node.rank()) : super.mayFail(kind);
+            if (message.data.byteSize() > buffer.byteSize()) return kind == Kind.TRUNCATED;
+            if (message.offer == 0) return false;
+            if (kind == Kind.CANCELLED) return message.givenUp;
+            int source = message.node.rank();
+            return run.isBroken(node.rank(), source) || (message.givenUp && run.isGone(node.rank(), source));
+        }
+
+        @Override
+        boolean mayBlock() {
+            if (message != null) return false;
+            return peer == Messenger.ANY_SOURCE ? !run.isAlone(node.rank()) : !run.isGone(node.rank(), peer);
+        }
+
+        @Override
+        void checkCancel(boolean cancelled) {
+            require(cancelled == (message == null), "gave the wrong answer to cancel");
+            if (cancelled) requireBlank(buffer);
+        }
+
+        @Override
+        void checkAfterwards() {
+            if (message == null || message.data.byteSize() > buffer.byteSize()) requireBlank(buffer);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package dev.floe.probes.simulation;
+
+import dev.floe.engine.os.Clock;
+import dev.floe.engine.state.RowImage;
+import dev.floe.engine.state.StateImage;
+import dev.floe.engine.state.Table;
+import dev.floe.engine.state.TableImage;
+import dev.floe.probes.diagnosis.Diagnosis;
+import dev.floe.probes.diagnosis.Finding;
+import dev.floe.probes.diagnosis.Stall;
+import dev.floe.probes.diagnosis.Verdict;
+import dev.floe.probes.model.JobState;
+import dev.floe.probes.model.Phase;
+import dev.floe.probes.model.ProcessState;
+import dev.floe.probes.model.Reading;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Asks the rules of {@code floe why} about the simulated ranks' real rows, and holds them to their word. */
+final class Why {
+    private final Simulation run;
+    private final Set<Integer> accused = new TreeSet<>();
+
+    Why(Simulation run) {
+        this.run = run;
+    }
+
+    static List<RowImage> rows(String table, int worker) {
+        return of(Table.rowsOf(table), table, worker);
+    }
+
+    private static List<RowImage> of(List<RowImage> rows, String table, int worker) {
+        String column = table.equals("workers") ? "id" : "worker";
+        return rows.stream().filter(row -> row.integer(column) == worker).toList();
+    }
+
+    /** Asks in the middle of a run. A rank that is called deadlocked must never go on. */
+    void ask() {
+        accused.addAll(deadlocked(diagnose()));
+    }
+
+    void noteRelease(Call call, boolean succeeded) {
+        boolean excused = !succeeded && (run.hasFailures() || run.isAnyoneAlone());
+        if (excused) accused.clear();
+        call.require(!accused.contains(call.node.rank()), "ended, after why had called it deadlocked");
+    }
+
+    /** Asks when nothing moves any more, so that every rank that has not ended is stuck. */
+    void checkAtRest(Set<Integer> stuck) {
+        Diagnosis diagnosis = diagnose();
+        boolean right = run.hasFailures()
+                ? stuck.containsAll(deadlocked(diagnosis))
+                        && (stuck.isEmpty() || diagnosis.verdict().isProblem())
+                : stuck.equals(deadlocked(diagnosis));
+        if (right) return;
+        throw new AssertionError("ranks " + stuck + " are stuck, but why says " + diagnosis.verdict() + " of "
+                + deadlocked(diagnosis) + ": "
+                + diagnosis.stalls().stream().map(Stall::describe).toList());
+    }
+
+    private static Set<Integer> deadlocked(Diagnosis diagnosis) {
+        Set<Integer> ranks = new TreeSet<>();
+        for (Finding finding : diagnosis.findings()) {
+            if (finding.verdict() == Verdict.DEADLOCK) ranks.addAll(finding.ranks());
+        }
+        return ranks;
+    }
+
+    // All the workers share this process's tables, which are dealt out as if each had a process of its own.
+    private Diagnosis diagnose() {
+        Map<String, List<RowImage>> shared = new HashMap<>();
+        for (String name : List.of("workers", "queues", "waits", "endpoints", "routes"))
+            shared.put(name, Table.rowsOf(name));
+        List<ProcessState> processes = new ArrayList<>();
+        for (int rank = 0; rank < run.size; rank++) {
+            Node node = run.node(rank);
+            // A process that ends well leaves no state file.
+            if (node.phase == Node.Phase.CLOSED && run.closedRanksExit) continue;
+            String stage = node.phase == Node.Phase.CLOSED ? "closed" : "joined";
+            RowImage process = new RowImage(Map.of("rank", rank, "size", run.size, "stage", stage));
+            List<TableImage> tables = new ArrayList<>(List.of(new TableImage("process", List.of(process), 0, 0)));
+            shared.forEach((name, rows) -> tables.add(new TableImage(name, of(rows, name, node.workerId), 0, 0)));
+            Phase phase = node.phase == Node.Phase.DEAD ? Phase.DEAD : Phase.RUNNING;
+            processes.add(new ProcessState(new Reading(new StateImage(tables), phase, Clock.coarseMillis(), "", "")));
+        }
+        return Diagnosis.of(new JobState("simulated", "simulated", run.size, processes, List.of()));
+    }
+}
