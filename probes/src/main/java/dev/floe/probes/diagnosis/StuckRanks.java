@@ -1,5 +1,6 @@
 package dev.floe.probes.diagnosis;
 
+import dev.floe.probes.model.EndpointState;
 import dev.floe.probes.model.GroupState;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.QueueEntry;
@@ -113,7 +114,10 @@ final class StuckRanks {
     private boolean hasArrived(int from, int to) {
         Optional<RankView> sender = graph.rank(from);
         Optional<RankView> receiver = graph.rank(to);
-        if (sender.isEmpty() || receiver.isEmpty() || graph.hasClosed(from) || graph.hasClosed(to)) return true;
+        if (sender.isEmpty() || receiver.isEmpty() || graph.hasClosed(to)) return true;
+        // The last messages of a rank that has closed are on their way until the receiver has seen its end.
+        EndpointState way = receiver.get().endpoints().get(from);
+        if (graph.hasClosed(from) && way != null && !way.state().equals("open")) return true;
         return sender.get().framesSentTo(to) == receiver.get().framesReceivedFrom(from);
     }
 

@@ -84,12 +84,12 @@ public final class PeerStream implements Sender {
         Operation write = core.operations.begin(Service.STREAM, channel).buffer(data, 0, length);
         write.outbound = true;
         if (outputEnded) {
-            write.fail(RequestException.Kind.CLOSED, "the stream's output has ended");
+            if (channel.requireOpen(write)) write.fail(RequestException.Kind.CLOSED, "the stream's output has ended");
         } else if (!writing) {
             writing = true;
             channel.outbox.submit(write, this);
         } else if (channel.requireOpen(write)) {
-            write.show(QueueRows.Kind.SENDING, QueueRows.Step.LINK_FULL);
+            write.show(QueueRows.Kind.SENDING, QueueRows.Step.HELD_BACK);
             laterWrites.add(write);
         }
         return write;
