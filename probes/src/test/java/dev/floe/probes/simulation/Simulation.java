@@ -58,7 +58,7 @@ final class Simulation {
         dice = new Dice(seed);
         size = 2 + dice.below(5);
         frameBytes = dice.oneOf(1024, 1024, 1024, 1500, 1500, 4096, 4096, Link.PAYLOAD_LIMIT);
-        closedRanksExit = dice.percent(50);
+        closedRanksExit = dice.percent(25);
     }
 
     static Outcome run(long seed, Bug bug) {

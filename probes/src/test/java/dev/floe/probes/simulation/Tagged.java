@@ -125,7 +125,9 @@ final class Tagged {
         @Override
         boolean mayBlock() {
             if (message != null) return false;
-            return peer == Messenger.ANY_SOURCE ? !run.isAlone(node.rank()) : !run.isGone(node.rank(), peer);
+            if (peer != Messenger.ANY_SOURCE) return !run.isGone(node.rank(), peer);
+            // Only a wait gives up when no other rank is left: until then, the rank may send to itself.
+            return !equals(node.awaited) || !run.isAlone(node.rank());
         }
 
         @Override

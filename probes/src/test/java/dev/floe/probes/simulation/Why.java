@@ -52,11 +52,14 @@ final class Why {
     /** Asks when nothing moves any more, so that every rank that has not ended is stuck. */
     void checkAtRest(Set<Integer> stuck) {
         Diagnosis diagnosis = diagnose();
-        boolean right = run.hasFailures()
-                ? stuck.containsAll(deadlocked(diagnosis))
-                        && (stuck.isEmpty() || diagnosis.verdict().isProblem())
-                : stuck.equals(deadlocked(diagnosis));
-        if (right) return;
+        // Of a job that is all dead, why tells what it last waited for.
+        if (!diagnosis.job().isAlive()) return;
+        // A rank that has left no file might be on another host, and might still send.
+        boolean seesAll = !run.hasFailures() && diagnosis.job().missingRanks().isEmpty();
+        Set<Integer> named = deadlocked(diagnosis);
+        boolean blames =
+                stuck.isEmpty() || !run.hasFailures() || diagnosis.verdict().isProblem();
+        if (blames && (seesAll ? stuck.equals(named) : stuck.containsAll(named))) return;
         throw new AssertionError("ranks " + stuck + " are stuck, but why says " + diagnosis.verdict() + " of "
                 + deadlocked(diagnosis) + ": "
                 + diagnosis.stalls().stream().map(Stall::describe).toList());
