@@ -66,6 +66,7 @@ public final class PeerStream implements Sender {
         core.onChannelEnd(channel -> {
             PeerStream stream = streams.existing(channel);
             if (stream != null && channel.endKind() == RequestException.Kind.PEER_CLOSED) stream.onEnd(false);
+            if (stream != null) stream.dropSpentBuffer();
         });
         return streams;
     }
@@ -191,7 +192,13 @@ public final class PeerStream implements Sender {
             taken += count;
             returnCredit(count);
         }
+        dropSpentBuffer();
         read.complete();
+    }
+
+    // Ended channels are kept for tools to see, and must not keep a window each.
+    private void dropSpentBuffer() {
+        if (taken == received && channel.endKind() != null) buffer = MemorySegment.NULL;
     }
 
     private boolean onData(MemorySegment data, long offset, int length) {
