@@ -23,6 +23,7 @@ public final class Commands {
         COMMANDS.put("exec", "launch.ExecCommand");
         COMMANDS.put("demo", "demo.DemoCommand");
         COMMANDS.put("perf", "perf.PerfCommand");
+        COMMANDS.put("soak", "soak.SoakCommand");
         COMMANDS.put("info", "info.InfoCommand");
         COMMANDS.put("check", "check.CheckCommand");
         COMMANDS.put("doctor", "doctor.DoctorCommand");

@@ -55,11 +55,10 @@ final class Why {
         // Of a job that is all dead, why tells what it last waited for.
         if (!diagnosis.job().isAlive()) return;
         // A rank that has left no file might be on another host, and might still send.
-        boolean seesAll = !run.hasFailures() && diagnosis.job().missingRanks().isEmpty();
+        boolean mustKnow = !stuck.isEmpty() && diagnosis.job().missingRanks().isEmpty();
         Set<Integer> named = deadlocked(diagnosis);
-        boolean blames =
-                stuck.isEmpty() || !run.hasFailures() || diagnosis.verdict().isProblem();
-        if (blames && (seesAll ? stuck.equals(named) : stuck.containsAll(named))) return;
+        boolean knows = run.hasFailures() ? diagnosis.verdict().isProblem() : named.equals(stuck);
+        if (stuck.containsAll(named) && (knows || !mustKnow)) return;
         throw new AssertionError("ranks " + stuck + " are stuck, but why says " + diagnosis.verdict() + " of "
                 + deadlocked(diagnosis) + ": "
                 + diagnosis.stalls().stream().map(Stall::describe).toList());

@@ -1,0 +1,121 @@
+package dev.floe.cli.soak;
+
+import dev.floe.engine.os.CFunction;
+import dev.floe.engine.os.OsException;
+import dev.floe.engine.os.Sockets;
+import dev.floe.engine.state.Table;
+import java.io.BufferedReader;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.management.ManagementFactory;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A process of the soak. It obeys its standard input, and ends with it. */
+public final class MemberMain {
+    private static final Path BALLAST = Path.of("/dev/shm/floe-soak-ballast");
+    private static final int SO_ACCEPTCONN = 30;
+    private static final int SHUT_RDWR = 2;
+
+    private final Traffic traffic;
+
+    private MemberMain(Traffic traffic) {
+        this.traffic = traffic;
+    }
+
+    /** Takes the number of other members and a seed. The secret is the first line of input. */
+    public static void main(String[] arguments) throws IOException, InterruptedException {
+        BufferedReader in = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+        byte[] secret = in.readLine().getBytes(StandardCharsets.UTF_8);
+        Thread.setDefaultUncaughtExceptionHandler((_, failure) -> {
+            failure.printStackTrace(System.err);
+            Runtime.getRuntime().halt(1);
+        });
+        try (Traffic traffic = new Traffic(Integer.parseInt(arguments[0]), Long.parseLong(arguments[1]), secret)) {
+            MemberMain member = new MemberMain(traffic);
+            System.out.println(traffic.port());
+            for (String line = in.readLine(); line != null; line = in.readLine()) {
+                List<Long> answer = member.obey(line.split(" "));
+                System.out.println(answer.stream().map(String::valueOf).collect(Collectors.joining(" ")));
+            }
+        }
+    }
+
+    private List<Long> obey(String[] words) throws IOException, InterruptedException {
+        return switch (Order.valueOf(words[0])) {
+            case CALL -> {
+                for (int i = 1; i < words.length; i++) traffic.direct(i - 1, Integer.parseInt(words[i]));
+                yield List.of(0L);
+            }
+            case PROGRESS -> traffic.progress();
+            case TOTALS ->
+                List.of(traffic.bytes.get(), traffic.finished.get(), traffic.broken.get(), (long) traffic.underWay());
+            case MEASURE -> measure();
+            case RESET -> List.of(resetConnections());
+            case FILL -> List.of(fill());
+            case EMPTY -> List.of(Files.deleteIfExists(BALLAST) ? 1L : 0L);
+            case SPAWN ->
+                List.of((long) new ProcessBuilder("sh", "-c", ":").start().waitFor());
+        };
+    }
+
+    private static List<Long> measure() throws IOException {
+        System.gc();
+        long heap = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+        long offHeap = Table.rowsOf("memory").stream()
+                .mapToLong(row -> row.number("bytes"))
+                .sum();
+        return List.of(heap, offHeap, (long) descriptors().size());
+    }
+
+    private static List<Integer> descriptors() throws IOException {
+        try (Stream<Path> links = Files.list(Path.of("/proc/self/fd"))) {
+            return links.map(link -> Integer.valueOf(link.getFileName().toString()))
+                    .toList();
+        }
+    }
+
+    /** Breaks this process's own connections under the engine, and gives how many. */
+    private static long resetConnections() throws IOException {
+        long count = 0;
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment unspecified = arena.allocate(16);
+            for (int descriptor : descriptors()) {
+                if (!isConnection(descriptor)) continue;
+                // Connecting a TCP socket to no address sends a reset. A shared-memory ring's socket can only be shut.
+                boolean reset = Sockets.connect(descriptor, unspecified) == 0;
+                if (reset || CFunction.libc("shutdown").callInt(descriptor, SHUT_RDWR) == 0) count++;
+            }
+        }
+        return count;
+    }
+
+    private static boolean isConnection(int descriptor) {
+        try {
+            return Sockets.option(descriptor, Sockets.SOL_SOCKET, SO_ACCEPTCONN, Integer.BYTES)
+                            .getInt()
+                    == 0;
+        } catch (OsException noSocket) {
+            return false;
+        }
+    }
+
+    /** Ordered only of a member whose {@code /dev/shm} is its own. Gives the bytes that it took. */
+    private static long fill() throws IOException {
+        byte[] page = new byte[4096];
+        try (OutputStream out = new FileOutputStream(BALLAST.toFile())) {
+            for (long left = Member.SHARED_MEMORY_BYTES; left > 0; left -= page.length) out.write(page);
+        } catch (IOException full) {
+            // That is the aim.
+        }
+        return Files.exists(BALLAST) ? Files.size(BALLAST) : 0;
+    }
+}

@@ -1,0 +1,211 @@
+package dev.floe.cli.soak;
+
+import dev.floe.engine.os.Deadline;
+import dev.floe.engine.state.FloeDirectory;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Puts the members through one mishap after another. After each, every pair must finish a conversation again. */
+final class Soak implements AutoCloseable {
+    /** These are never killed, so that a leak has the whole run to show. */
+    static final int SURVIVORS = 2;
+
+    private static final Duration POLL_TIME = Duration.ofMillis(50);
+    private static final Duration SETTLING_TIME = Duration.ofMillis(500);
+    private static final int LONGEST_STOP_MILLIS = 1000;
+
+    enum Mishap {
+        KILL,
+        STOP,
+        RESET,
+        FILL,
+        SPAWN
+    }
+
+    /**
+     * What a run did.
+     *
+     * @param before the survivors' usage after the warm-up
+     */
+    record Report(
+            long seed,
+            long bytesCompared,
+            long conversationsFinished,
+            long conversationsBroken,
+            Map<String, Long> mishaps,
+            List<Usage> before,
+            List<Usage> after) {}
+
+    private interface Condition {
+        boolean holds() throws Finding, InterruptedException;
+    }
+
+    private final Member.Setting setting;
+    private final long seed;
+    private final Random random;
+    private final List<Member> members = new CopyOnWriteArrayList<>();
+    private final Map<String, Long> mishaps = new TreeMap<>();
+    private final long[] totals = new long[3];
+
+    Soak(Member.Setting setting, long seed) {
+        this.setting = setting;
+        this.seed = seed;
+        random = new Random(seed);
+    }
+
+    Report run(Duration duration) throws Finding, IOException, InterruptedException {
+        for (int i = 0; i <= setting.others(); i++) members.add(new Member(setting, i, random.nextLong()));
+        connect(null);
+        awaitProgress("the start");
+        Deadline end = Deadline.after(duration);
+        Deadline warm = Deadline.after(duration.dividedBy(5));
+        while (!warm.hasPassed()) sufferEach();
+        List<Usage> before = measureAtRest();
+        connect(null);
+        do sufferEach();
+        while (!end.hasPassed());
+        List<Usage> after = measureAtRest();
+        for (int i = 0; i < SURVIVORS; i++) {
+            if (!after.get(i).exceeds(before.get(i))) continue;
+            throw new Finding(members.get(i) + " grew from " + before.get(i) + " to " + after.get(i));
+        }
+        finish();
+        return new Report(seed, totals[0], totals[1], totals[2], mishaps, before, after);
+    }
+
+    private void sufferEach() throws Finding, IOException, InterruptedException {
+        List<Mishap> order = new ArrayList<>(List.of(Mishap.values()));
+        if (setting.isolation().isEmpty()) order.remove(Mishap.FILL);
+        Collections.shuffle(order, random);
+        for (Mishap mishap : order) {
+            int number = random.nextInt(mishap == Mishap.KILL ? SURVIVORS : 0, members.size());
+            String name = mishap.name().toLowerCase(Locale.ROOT);
+            suffer(mishap, number);
+            mishaps.merge(name, 1L, Long::sum);
+            awaitProgress("a " + name + " of rank " + number);
+        }
+    }
+
+    private void suffer(Mishap mishap, int number) throws Finding, IOException, InterruptedException {
+        Member member = members.get(number);
+        switch (mishap) {
+            case KILL -> replace(number);
+            case STOP -> member.stopFor(Duration.ofMillis(random.nextInt(LONGEST_STOP_MILLIS)));
+            case RESET -> member.ask(Order.RESET);
+            case FILL -> {
+                member.ask(Order.FILL);
+                awaitProgress("filling the shared memory of " + member);
+                member.ask(Order.EMPTY);
+            }
+            case SPAWN -> {
+                if (member.ask(Order.SPAWN).getFirst() != 0) throw new Finding("a subprocess of " + member + " failed");
+            }
+        }
+    }
+
+    private void replace(int number) throws Finding, IOException, InterruptedException {
+        Member victim = members.get(number);
+        // Conversations under way go on, but nobody must dial a port that another program may get.
+        connect(victim);
+        addTotals(victim);
+        victim.close();
+        for (Path file : FloeDirectory.stateFiles(setting.stateFolder())) {
+            if (file.getFileName().toString().startsWith(victim.pid() + "-")) FloeDirectory.remove(file);
+        }
+        members.set(number, new Member(setting, number, random.nextLong()));
+        connect(null);
+    }
+
+    private void connect(@Nullable Member spared) throws Finding, InterruptedException {
+        for (Member member : members) {
+            List<Long> ports = new ArrayList<>();
+            for (Member other : members) {
+                if (!other.equals(member)) ports.add(other.equals(spared) ? 0 : other.port());
+            }
+            member.ask(Order.CALL, ports.toArray(Long[]::new));
+        }
+    }
+
+    private void awaitProgress(String cause) throws Finding, InterruptedException {
+        Map<Member, List<Long>> earlier = new HashMap<>();
+        for (Member member : members) earlier.put(member, member.ask(Order.PROGRESS));
+        for (Map.Entry<Member, List<Long>> before : earlier.entrySet()) {
+            await(before.getKey() + " hangs after " + cause, () -> {
+                List<Long> now = before.getKey().ask(Order.PROGRESS);
+                return IntStream.range(0, now.size())
+                        .allMatch(line -> now.get(line) > before.getValue().get(line));
+            });
+        }
+    }
+
+    private List<Usage> measureAtRest() throws Finding, InterruptedException {
+        Long[] nobody = Collections.nCopies(setting.others(), 0L).toArray(Long[]::new);
+        for (Member member : members) member.ask(Order.CALL, nobody);
+        for (Member member : members) {
+            await(
+                    "a conversation of " + member + " never ends",
+                    () -> member.ask(Order.TOTALS).getLast() == 0);
+        }
+        List<Usage> usage = survivorsUsage();
+        // A link is released some ticks after its end.
+        while (true) {
+            Thread.sleep(SETTLING_TIME);
+            List<Usage> earlier = usage;
+            List<Usage> later = survivorsUsage();
+            if (IntStream.range(0, SURVIVORS)
+                    .allMatch(i -> later.get(i).descriptors() == earlier.get(i).descriptors())) return later;
+            usage = later;
+        }
+    }
+
+    private List<Usage> survivorsUsage() throws Finding, InterruptedException {
+        List<Usage> usage = new ArrayList<>();
+        for (Member member : members.subList(0, SURVIVORS)) usage.add(Usage.of(member.ask(Order.MEASURE)));
+        return usage;
+    }
+
+    private void finish() throws Finding, IOException, InterruptedException {
+        for (Member member : members) {
+            addTotals(member);
+            member.finish();
+        }
+        try (Stream<Path> files = Files.list(setting.stateFolder())) {
+            List<Path> left = files.toList();
+            if (!left.isEmpty()) throw new Finding("the ranks left " + left + " behind");
+        }
+    }
+
+    private void addTotals(Member member) throws Finding, InterruptedException {
+        List<Long> own = member.ask(Order.TOTALS);
+        Arrays.setAll(totals, i -> totals[i] + own.get(i));
+    }
+
+    private static void await(String complaint, Condition condition) throws Finding, InterruptedException {
+        Deadline deadline = Deadline.after(Member.PATIENCE);
+        while (!condition.holds()) {
+            if (deadline.hasPassed()) throw new Finding(complaint);
+            Thread.sleep(POLL_TIME);
+        }
+    }
+
+    /** Kills the members that still run. Safe on any thread. */
+    @Override
+    public void close() {
+        members.forEach(Member::close);
+    }
+}

@@ -1,0 +1,123 @@
+package dev.floe.cli.soak;
+
+import dev.floe.cli.kit.FloeCommand;
+import dev.floe.cli.kit.Json;
+import dev.floe.cli.launch.TimeOption;
+import dev.floe.engine.api.FloeException;
+import dev.floe.engine.os.Platform;
+import dev.floe.engine.os.Text;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code floe soak}. */
+@Command(
+        name = "soak",
+        sortOptions = false,
+        description = "Runs checked traffic while it kills, stops and cuts off its own ranks.")
+public final class SoakCommand extends FloeCommand {
+    private static final int MOST_RANKS = 16;
+
+    @Option(
+            names = "--duration",
+            paramLabel = "TIME",
+            defaultValue = "1m",
+            converter = TimeOption.class,
+            description = "Run for at least this long, and until every mishap has happened (default: 1m).")
+    Duration duration;
+
+    @Option(
+            names = {"-n", "--ranks"},
+            paramLabel = "N",
+            defaultValue = "3",
+            description = "How many processes (default: 3).")
+    int ranks;
+
+    @Option(
+            names = "--seed",
+            paramLabel = "N",
+            description = "Decides the traffic and the mishaps, but not their timing.")
+    @Nullable
+    Long seed;
+
+    @Option(names = "--json", description = "Print JSON.")
+    boolean json;
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        if (ranks <= Soak.SURVIVORS || ranks > MOST_RANKS) {
+            throw new FloeException("--ranks must be " + (Soak.SURVIVORS + 1) + " to " + MOST_RANKS + ".");
+        }
+        Platform.require();
+        long chosen = seed != null ? seed : new Random().nextInt(1_000_000);
+        Path folder = Files.createTempDirectory("floe-soak-");
+        // A private /dev/shm would hide a folder in the real one.
+        List<String> isolation = folder.toRealPath().startsWith("/dev/shm") ? List.of() : Member.isolation();
+        if (isolation.isEmpty())
+            err().println("No private /dev/shm can be mounted here (see unshare), so none is filled.");
+        Member.Setting setting =
+                new Member.Setting(folder, isolation, ranks - 1, HexFormat.of().formatHex(Platform.randomBytes(16)));
+        err().println("Soaking with seed " + chosen + ". Watch with: floe top --state-dir " + setting.stateFolder());
+        err().flush();
+        try {
+            print(run(new Soak(setting, chosen)));
+        } catch (Finding e) {
+            err().println("The soak failed: " + e.getMessage() + ". The logs and state files are in " + folder + ".");
+            return PROBLEM_FOUND;
+        }
+        try (Stream<Path> files = Files.list(folder)) {
+            for (Path file : files.toList()) Files.delete(file);
+        }
+        Files.delete(folder);
+        return FINE;
+    }
+
+    private Soak.Report run(Soak soak) throws Finding, IOException, InterruptedException {
+        // A member that is stopped would not notice the end of its input.
+        Thread hook = new Thread(soak::close);
+        Runtime.getRuntime().addShutdownHook(hook);
+        try (soak) {
+            return soak.run(duration);
+        } finally {
+            removeHook(hook);
+        }
+    }
+
+    private static void removeHook(Thread hook) {
+        try {
+            Runtime.getRuntime().removeShutdownHook(hook);
+        } catch (IllegalStateException ending) {
+            // The hook has killed the members, which is no finding: wait for the JVM to halt.
+            while (true) LockSupport.park();
+        }
+    }
+
+    private void print(Soak.Report report) {
+        if (json) {
+            Json.print(out(), report);
+            return;
+        }
+        out().println("No wrong byte, no hang, no growth, and nothing left behind.");
+        out().println("compared       " + Text.bytes(report.bytesCompared()));
+        out().println("conversations  " + report.conversationsFinished() + " finished, " + report.conversationsBroken()
+                + " broken off");
+        out().println("mishaps        "
+                + report.mishaps().entrySet().stream()
+                        .map(each -> each.getValue() + " " + each.getKey())
+                        .collect(Collectors.joining(", ")));
+        for (int rank = 0; rank < Soak.SURVIVORS; rank++) {
+            out().println("rank " + rank + " warm    " + report.before().get(rank));
+            out().println("rank " + rank + " at end  " + report.after().get(rank));
+        }
+    }
+}
