@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import picocli.CommandLine;
 
@@ -56,7 +57,7 @@ final class LiveNames {
     }
 
     List<Suggestion> ranks(String target) {
-        return processes(target).stream()
+        return read(target, found -> found.job().processes()).stream()
                 .map(process -> new Suggestion(
                         Integer.toString(process.rank()), process.phase().label()))
                 .toList();
@@ -116,8 +117,12 @@ final class LiveNames {
     }
 
     private List<ProcessState> processes(String target) {
+        return read(target, Target::processes);
+    }
+
+    private List<ProcessState> read(String target, Function<Target, List<ProcessState>> part) {
         try (Target found = options.open(target.isEmpty() ? currentTarget.get() : target)) {
-            return found.job().processes();
+            return part.apply(found);
         } catch (FloeException noSuchTarget) {
             return List.of();
         }

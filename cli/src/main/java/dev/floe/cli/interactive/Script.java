@@ -31,9 +31,9 @@ final class Script {
             int status = shell.execute(line, out, err);
             highest = Math.max(highest, status);
             int asked = shell.exitStatus().orElse(-1);
-            if (asked >= 0) return line.matches(".*\\d.*") ? asked : highest;
+            if (asked >= 0) return Words.of(line).size() > 1 ? asked : highest;
             if (status != FloeCommand.BAD_INPUT) continue;
-            if (line.matches("\\W*use\\s.*")) {
+            if (line.matches("\\W*(floe\\s+)?use\\s.*")) {
                 throw new FloeException("stopped at line " + number + ", since the rest would act on another target.");
             }
             err.println("floe shell: line " + number + " failed.");

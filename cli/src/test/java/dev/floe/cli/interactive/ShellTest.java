@@ -85,6 +85,8 @@ class ShellTest {
         assertThat(result.err())
                 .contains(
                         "no command 'inspcet'", "inspect", "inside a quotation", "line 2 failed", "stopped at line 5");
+        assertThat(script("floe use other\nuse\n").out()).isEmpty();
+        assertThat(script("inspcet\nexit # 0\n").status()).isEqualTo(2);
         assertThat(script("exit 7\nuse\n")).isEqualTo(new Child.Result(7, "", ""));
     }
 

@@ -140,7 +140,8 @@ final class TrafficView extends View {
     private Line cell(Cells cells, int row, int column, boolean middle, int width) {
         double value = cells.values[row][column];
         boolean selected = middle && hasCursor && row == sender / span && column == receiver / span;
-        String figure = value > 0 && middle && width >= 8 ? measure.show(value) : "";
+        String figure = value > 0 && middle && width >= 6 ? measure.show(value) : "";
+        if (width < 11) figure = figure.replace(" ", "").replace("iB", "");
         String label = !selected ? figure : figure.length() + 2 <= width ? "[" + figure + "]" : figure;
         if (value > 0) {
             int level = Graphs.HEAT_LEVELS - 1 - (int) (Math.log(cells.peak / value) / Math.log(STEP));
