@@ -1,5 +1,7 @@
 package dev.floe.engine.fault;
 
+import dev.floe.engine.event.Events;
+import dev.floe.engine.event.LifecycleEvents;
 import dev.floe.engine.os.Deadline;
 import dev.floe.engine.os.Log;
 import dev.floe.engine.os.Platform;
@@ -63,6 +65,7 @@ final class Freeze {
     }
 
     private static void set(boolean value) {
+        if (Events.on) LifecycleEvents.freeze(value);
         ProcessRow.setFrozen(value);
         frozen = value;
     }

@@ -55,12 +55,14 @@ final class Stragglers {
         return wait.context() % 2 != 0 && !wait.step().equals("transferring");
     }
 
-    /** Gives -1 where ranks waited for each other: they were all there, and slow for another reason. */
+    /** Of ranks that waited for each other it gives the one that began late, or -1 if they were all there. */
     private static int follow(MergedJob job, int rank, Waiting wait) {
         String collective = wait.collective();
         long start = job.time(rank, wait.start());
         long end = job.time(rank, wait.end());
         Set<Integer> seen = new HashSet<>(List.of(rank));
+        int latest = -1;
+        long latestStart = (start + end) / 2;
         for (int suspect = wait.peer(); seen.add(suspect); ) {
             RankLog log = job.ranks().get(suspect);
             if (log == null) return suspect;
@@ -73,9 +75,14 @@ final class Stragglers {
                     .filter(other -> isForLatecomer(other) && other.collective().equals(collective))
                     .findFirst();
             if (own.isEmpty()) return suspect;
+            long began = job.time(suspect, own.get().start());
+            if (began > latestStart) {
+                latest = suspect;
+                latestStart = began;
+            }
             suspect = own.get().peer();
         }
-        return -1;
+        return latest;
     }
 
     private static List<Delay> longestOfEach(List<Delay> delays) {

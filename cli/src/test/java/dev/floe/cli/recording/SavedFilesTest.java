@@ -1,0 +1,157 @@
+package dev.floe.cli.recording;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.floe.cli.Cli;
+import dev.floe.probes.model.Capture;
+import dev.floe.probes.model.Reading;
+import dev.floe.recordings.WholeFile;
+import dev.floe.recordings.snapshot.SnapshotFile;
+import dev.floe.testing.Child;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The files of format 1, which every release must open and nobody may regenerate; and damaged copies of them. */
+class SavedFilesTest {
+    private static final Path KEPT = Path.of("src/test/resources/formats/1");
+    private static final Path SNAPSHOT = KEPT.resolve("stall.snapshot");
+    private static final Path RECORDING = KEPT.resolve("recording/rank-0.jfr");
+
+    @TempDir
+    Path folder;
+
+    private static String out(Object... words) {
+        Child.Result result = call(words);
+        assertThat(result.status()).as(result.toString()).isLessThan(2);
+        return result.out();
+    }
+
+    private static Child.Result call(Object... words) {
+        return Cli.call(Stream.of(words).map(Object::toString).toArray(String[]::new));
+    }
+
+    private static byte[] unzipped(Path file) throws IOException {
+        try (InputStream in = new GZIPInputStream(Files.newInputStream(file))) {
+            return in.readAllBytes();
+        }
+    }
+
+    @Test
+    void aSnapshotOfFormat1Opens() {
+        assertThat(Cli.json(call("why", "--json", SNAPSHOT)).get("verdict").asText())
+                .isEqualTo("deadlock");
+        assertThat(out("inspect", SNAPSHOT, "vars")).contains("protocol_eager_limit");
+        assertThat(out("explain", SNAPSHOT)).contains("shm");
+        assertThat(out("stacks", SNAPSHOT)).contains("Stall.main");
+        assertThat(out("report", SNAPSHOT)).contains("in a GC pause", "still waiting");
+        assertThat(out("diff", SNAPSHOT, SNAPSHOT)).contains("0 changes");
+    }
+
+    @Test
+    void aStateFileOfFormat1Opens() throws IOException {
+        Path state = Files.write(folder.resolve("rank.state"), unzipped(KEPT.resolve("rank-1.state.gz")));
+        assertThat(out("inspect", state, "queues")).containsPattern("posted +0 +9");
+    }
+
+    @Test
+    void aRecordingOfFormat1Opens() {
+        JsonNode report = Cli.json(call("report", "--json", RECORDING.getParent()));
+        assertThat(report.get("slowest"))
+                .anyMatch(wait -> wait.get("cause").asText().equals("gc-pause")
+                        && wait.get("blamedRank").asInt() == 0);
+        assertThat(report.at("/traffic/0/messages").asInt()).isEqualTo(102);
+        assertThat(report.at("/protocols/0/latencies/count")).isEqualTo(report.at("/protocols/0/messages"));
+    }
+
+    @Test
+    void snapshotsOfSeparateHostsAreMerged() {
+        List<Reading> readings = SnapshotFile.read(SNAPSHOT).readings();
+        for (int i = 0; i < 2; i++)
+            SnapshotFile.write(folder.resolve(i + ".snapshot"), new Capture(List.of(readings.get(i)), List.of()));
+        Path all = folder.resolve("all.snapshot");
+        out("snapshot", folder.resolve("0.snapshot"), folder.resolve("1.snapshot"), "-o", all);
+        assertThat(SnapshotFile.read(all).readings()).containsExactlyInAnyOrderElementsOf(readings);
+    }
+
+    @Test
+    void aSnapshotThatWasUnpackedAndSavedByAnEditorOpens() throws IOException {
+        String text = "\uFEFF" + new String(unzipped(SNAPSHOT), StandardCharsets.UTF_8) + "\r\n";
+        assertThat(out("why", Files.writeString(folder.resolve("edited.json"), text)))
+                .isEqualTo(out("why", SNAPSHOT));
+    }
+
+    @Test
+    void aBadFileGetsOneLineAndStatus2() throws IOException {
+        byte[] recording = Files.readAllBytes(RECORDING);
+        byte[] snapshot = Files.readAllBytes(SNAPSHOT);
+        byte[] newer = recording.clone();
+        newer[5] = 9;
+        byte[] scrambled = recording.clone();
+        Arrays.fill(scrambled, 68, scrambled.length, (byte) 0x7f);
+        byte[] flipped = snapshot.clone();
+        flipped[flipped.length - 6] ^= 1;
+        for (String command : List.of("report", "why")) {
+            refuses(command, new byte[0], "is empty");
+            refuses(command, "hello\n".getBytes(StandardCharsets.UTF_8), "is neither");
+            refuses(command, "{\"a\": 1}".getBytes(StandardCharsets.UTF_8), "not a Floe snapshot");
+            refuses(
+                    command,
+                    "{\"format\": \"floe-snapshot\", \"version\": 2}".getBytes(StandardCharsets.UTF_8),
+                    "newer Floe");
+            refuses(command, ("{\"a\":" + "[".repeat(100_000)).getBytes(StandardCharsets.UTF_8), "no snapshot");
+            refuses(command, Arrays.copyOf(snapshot, snapshot.length / 2), "cut short");
+            refuses(command, flipped, "damaged");
+        }
+        refuses("report", Arrays.copyOf(recording, recording.length / 2), "cut short");
+        refuses("report", Arrays.copyOf(recording, 10), "cut short");
+        refuses("report", newer, "newer JFR format");
+        refuses("report", scrambled, "damaged");
+        refuses("why", recording, "floe report");
+    }
+
+    private void refuses(String command, byte[] contents, String words) throws IOException {
+        Child.Result result = call(command, Files.write(folder.resolve("bad.file"), contents));
+        assertThat(result.status()).as(result.toString()).isEqualTo(2);
+        assertThat(result.err().lines()).singleElement().asString().contains("bad.file", words);
+    }
+
+    @Test
+    void theOtherRanksAreReportedWhenOneFileIsDamaged() throws IOException {
+        Files.copy(RECORDING.resolveSibling("rank-1.jfr"), folder.resolve("rank-1.jfr"));
+        Files.write(folder.resolve("rank-0.jfr"), Arrays.copyOf(Files.readAllBytes(RECORDING), 1000));
+        Child.Result result = call("report", folder);
+        assertThat(result.status()).isEqualTo(1);
+        assertThat(result.out()).contains("rank 1 waited", "no events of rank 0");
+        assertThat(result.err()).contains("rank-0.jfr is cut short");
+    }
+
+    @Test
+    void aFailedWriteLeavesTheOldFile() throws IOException {
+        Path file = Files.writeString(folder.resolve("result"), "old");
+        assertThatThrownBy(() -> WholeFile.write(file, out -> {
+                    out.write(new byte[1 << 20]);
+                    throw new IOException("No space left on device");
+                }))
+                .hasMessageContaining("No space left");
+        assertThat(file).hasContent("old");
+        assertThat(folder.toFile().list()).containsExactly("result");
+    }
+
+    @Test
+    void aResultNeverReplacesItsInput() throws IOException {
+        Path copy = Files.copy(RECORDING, folder.resolve("rank-0.jfr"));
+        assertThat(call("trace", folder, "-o", copy).status()).isEqualTo(2);
+        assertThat(copy).hasSameBinaryContentAs(RECORDING);
+    }
+}
