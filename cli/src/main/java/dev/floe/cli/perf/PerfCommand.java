@@ -96,6 +96,11 @@ public final class PerfCommand extends FloeCommand {
     boolean heap;
 
     @Option(
+            names = "--mixed",
+            description = "First use all transports, many sizes and both kinds of buffer, as a real program would.")
+    boolean mixed;
+
+    @Option(
             names = "--depth",
             paramLabel = "N",
             defaultValue = "100",
@@ -186,6 +191,9 @@ public final class PerfCommand extends FloeCommand {
         require(depth > 0, "--depth must be at least 1");
         require(ranks > 1, "--ranks must be at least 2");
         require(percentile >= 0 && percentile <= 100, "-R must be 0 to 100");
+        require(
+                !mixed || (transport == null && !settings.contains("transport")),
+                "--mixed chooses the transports itself");
         require(!(csv && json), "--csv and --json exclude each other");
         Workload workload = new Workload(
                 tests.stream().map(PerfTest::named).toList(),
@@ -198,7 +206,8 @@ public final class PerfCommand extends FloeCommand {
                 percentile,
                 check,
                 cold,
-                heap);
+                heap,
+                mixed);
         workload.tests().forEach(test -> workload.sizes().forEach(test::checkSize));
         return workload;
     }

@@ -22,7 +22,8 @@ record Workload(
         double percentile,
         boolean check,
         boolean cold,
-        boolean heap) {
+        boolean heap,
+        boolean mixed) {
 
     List<String> arguments() {
         return Stream.of(
@@ -36,7 +37,8 @@ record Workload(
                         percentile,
                         check,
                         cold,
-                        heap)
+                        heap,
+                        mixed)
                 .map(String::valueOf)
                 .toList();
     }
@@ -56,6 +58,7 @@ record Workload(
                 Integer.parseInt(next.next()),
                 Integer.parseInt(next.next()),
                 Double.parseDouble(next.next()),
+                Boolean.parseBoolean(next.next()),
                 Boolean.parseBoolean(next.next()),
                 Boolean.parseBoolean(next.next()),
                 Boolean.parseBoolean(next.next()));
