@@ -258,6 +258,11 @@ public final class Channel implements Peer, RingReader.Taker {
         if (endKind == null && !core.isThreadSafe()) ring = inbound;
     }
 
+    @Override
+    public long framesSent() {
+        return EndpointRow.FRAMES_SENT.get(row);
+    }
+
     /** The ring from the peer, while there is one and a single thread drives the worker. */
     public @Nullable RingReader ringIn() {
         return ring;

@@ -29,6 +29,8 @@ public record RingLayout(int slots, int dataBytes) {
     public static final int MIN_DATA_BYTES = 16 << 10;
     public static final int MAX_DATA_BYTES = 64 << 20;
 
+    // Above this, a rendezvous that copies once beats a frame that is copied in and out.
+    static final int MOST_EAGER_BYTES = 16 << 10;
     static final int SLOTS_RELEASED = 0;
     static final int DATA_RELEASED = 8;
     static final int WRITER_WAITS = 16;
@@ -65,7 +67,8 @@ public record RingLayout(int slots, int dataBytes) {
         Map<String, String> attributes = new LinkedHashMap<>();
         attributes.put("ring per peer", Text.bytes(totalBytes()) + ", " + slots + " slots");
         attributes.put("max inline frame", Text.bytes(INLINE_BYTES));
-        attributes.put("max eager frame", Text.bytes(maxPayload()));
+        attributes.put("max eager frame", Text.bytes(Math.min(maxPayload(), MOST_EAGER_BYTES)));
+        attributes.put("max bulk frame", Text.bytes(maxPayload()));
         return attributes;
     }
 

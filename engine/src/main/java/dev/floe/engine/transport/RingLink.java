@@ -41,6 +41,11 @@ public final class RingLink implements Link {
 
     @Override
     public int maxPayload() {
+        return Math.min(maxPayload, RingLayout.MOST_EAGER_BYTES);
+    }
+
+    @Override
+    public int maxBulkPayload() {
         return maxPayload;
     }
 

@@ -3,17 +3,24 @@ package dev.floe.engine.transport;
 import dev.floe.engine.os.Raw;
 import dev.floe.engine.spi.Peer;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** The receiving end of a ring. It checks every length, since another process writes them. */
 public final class RingReader {
     private static final int BATCH = 64;
     // About a microsecond: longer than a round trip between two cores.
     private static final int TAKE_SPINS = 1000;
+    private static final int STREAM_SLOTS = 2048;
+    private static final int FAST_SLOTS = 16;
+    private static final long PAUSE_NANOS = 5000;
 
     /** A peer that can {@link #take} frames from its ring itself. */
     public interface Taker {
         /** The ring stays mapped until the transport is told to forget the peer, or is closed. */
         void attach(RingReader ring);
+
+        /** How many frames have gone the other way. */
+        long framesSent();
     }
 
     private final long base;
@@ -23,11 +30,14 @@ public final class RingReader {
     private final int dataBytes;
     private final int maxPayload;
     private final Peer peer;
+    private final @Nullable Taker taker;
     private final Runnable wakeWriter;
     private long nextSlot;
     private long nextData;
     private long releaseAtSlot;
     private long dataReleased;
+    private long pauseFrom = STREAM_SLOTS;
+    private long sentAtLastLook;
     private boolean broken;
 
     public RingReader(long address, RingLayout layout, Peer peer, Runnable wakeWriter) {
@@ -38,6 +48,7 @@ public final class RingReader {
         dataBytes = layout.dataBytes();
         maxPayload = layout.maxPayload();
         this.peer = peer;
+        taker = peer instanceof Taker own ? own : null;
         this.wakeWriter = wakeWriter;
     }
 
@@ -87,7 +98,7 @@ public final class RingReader {
         long slot = slotAddress();
         long commit = Raw.getAcquire(slot);
         if (!isCommitted(commit)) {
-            if (!wait || !awaitFrame(slot)) return -1;
+            if (!(fallBehind() || (wait && awaitFrame(slot)))) return -1;
             commit = Raw.getAcquire(slot);
         }
         int length = (int) (commit >>> RingLayout.LENGTH_SHIFT) & RingLayout.LENGTH_MASK;
@@ -96,6 +107,26 @@ public final class RingReader {
         Raw.copyTo(slot + RingLayout.SLOT_PAYLOAD, target, offset, length);
         if (++nextSlot >= releaseAtSlot) release();
         return length;
+    }
+
+    /**
+     * Pauses for a few microseconds on catching up with a fast one-way stream, and tells whether frames came meanwhile.
+     * A reader right behind its writer keeps pulling away the lines that the writer is about to fill, which slows both.
+     * A reply, or a pause that brought little, shows that latency counts instead.
+     */
+    private boolean fallBehind() {
+        if (nextSlot < pauseFrom || taker == null) return false;
+        long sent = taker.framesSent();
+        if (sent != sentAtLastLook) {
+            sentAtLastLook = sent;
+            pauseFrom = nextSlot + STREAM_SLOTS;
+            return false;
+        }
+        long start = System.nanoTime();
+        while (System.nanoTime() - start < PAUSE_NANOS) Thread.onSpinWait();
+        long ahead = (nextSlot + FAST_SLOTS) & -2L;
+        if (!isCommitted(Raw.getAcquire(addressOf(ahead)), ahead)) pauseFrom = nextSlot + STREAM_SLOTS;
+        return hasFrame();
     }
 
     private boolean awaitFrame(long slot) {
@@ -142,11 +173,19 @@ public final class RingReader {
     }
 
     private long slotAddress() {
-        return Raw.ranged(base + RingLayout.FIRST_SLOT + (nextSlot & (slots - 1)) * RingLayout.SLOT_BYTES);
+        return addressOf(nextSlot);
+    }
+
+    private long addressOf(long position) {
+        return Raw.ranged(base + RingLayout.FIRST_SLOT + (position & (slots - 1)) * RingLayout.SLOT_BYTES);
     }
 
     private boolean isCommitted(long commit) {
-        return (byte) (commit >>> RingLayout.LAP_SHIFT) == (byte) ((nextSlot >>> lapShift) + 1);
+        return isCommitted(commit, nextSlot);
+    }
+
+    private boolean isCommitted(long commit, long position) {
+        return (byte) (commit >>> RingLayout.LAP_SHIFT) == (byte) ((position >>> lapShift) + 1);
     }
 
     private void release() {
@@ -169,7 +208,7 @@ public final class RingReader {
 
     /** Offers this ring to its peer. */
     public RingReader announce() {
-        if (peer instanceof Taker taker) taker.attach(this);
+        if (taker != null) taker.attach(this);
         return this;
     }
 }
