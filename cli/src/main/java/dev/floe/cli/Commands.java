@@ -1,6 +1,33 @@
 package dev.floe.cli;
 
+import dev.floe.cli.check.CheckCommand;
+import dev.floe.cli.control.SetCommand;
+import dev.floe.cli.debug.AttachCommand;
+import dev.floe.cli.debug.KillCommand;
+import dev.floe.cli.debug.ResumeCommand;
+import dev.floe.cli.debug.StacksCommand;
+import dev.floe.cli.demo.DemoCommand;
+import dev.floe.cli.doctor.DoctorCommand;
+import dev.floe.cli.info.InfoCommand;
+import dev.floe.cli.inspect.CleanCommand;
+import dev.floe.cli.inspect.ExplainCommand;
+import dev.floe.cli.inspect.InspectCommand;
+import dev.floe.cli.inspect.PsCommand;
+import dev.floe.cli.inspect.WhyCommand;
+import dev.floe.cli.interactive.CompletionCommand;
+import dev.floe.cli.interactive.ShellCommand;
+import dev.floe.cli.interactive.TopCommand;
 import dev.floe.cli.kit.FloeCommand;
+import dev.floe.cli.launch.ExecCommand;
+import dev.floe.cli.launch.RunCommand;
+import dev.floe.cli.perf.PerfCommand;
+import dev.floe.cli.recording.DiffCommand;
+import dev.floe.cli.recording.RecordCommand;
+import dev.floe.cli.recording.ReportCommand;
+import dev.floe.cli.recording.SnapshotCommand;
+import dev.floe.cli.recording.TraceCommand;
+import dev.floe.cli.soak.SoakCommand;
+import dev.floe.cli.triage.TriageCommand;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Text;
 import java.io.IOException;
@@ -10,42 +37,43 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Assembles the {@code floe} command line, and turns bad input into one line and status 2. */
 public final class Commands {
-    private static final Map<String, String> COMMANDS = new LinkedHashMap<>();
+    private static final Map<String, Class<? extends FloeCommand>> COMMANDS = new LinkedHashMap<>();
 
     static {
-        COMMANDS.put("run", "launch.RunCommand");
-        COMMANDS.put("exec", "launch.ExecCommand");
-        COMMANDS.put("demo", "demo.DemoCommand");
-        COMMANDS.put("perf", "perf.PerfCommand");
-        COMMANDS.put("soak", "soak.SoakCommand");
-        COMMANDS.put("info", "info.InfoCommand");
-        COMMANDS.put("check", "check.CheckCommand");
-        COMMANDS.put("doctor", "doctor.DoctorCommand");
-        COMMANDS.put("ps", "inspect.PsCommand");
-        COMMANDS.put("inspect", "inspect.InspectCommand");
-        COMMANDS.put("why", "inspect.WhyCommand");
-        COMMANDS.put("explain", "inspect.ExplainCommand");
-        COMMANDS.put("stacks", "debug.StacksCommand");
-        COMMANDS.put("top", "interactive.TopCommand");
-        COMMANDS.put("shell", "interactive.ShellCommand");
-        COMMANDS.put("set", "control.SetCommand");
-        COMMANDS.put("attach", "debug.AttachCommand");
-        COMMANDS.put("resume", "debug.ResumeCommand");
-        COMMANDS.put("kill", "debug.KillCommand");
-        COMMANDS.put("clean", "inspect.CleanCommand");
-        COMMANDS.put("record", "recording.RecordCommand");
-        COMMANDS.put("report", "recording.ReportCommand");
-        COMMANDS.put("trace", "recording.TraceCommand");
-        COMMANDS.put("snapshot", "recording.SnapshotCommand");
-        COMMANDS.put("diff", "recording.DiffCommand");
-        COMMANDS.put("triage", "triage.TriageCommand");
-        COMMANDS.put("completion", "interactive.CompletionCommand");
+        COMMANDS.put("run", RunCommand.class);
+        COMMANDS.put("exec", ExecCommand.class);
+        COMMANDS.put("demo", DemoCommand.class);
+        COMMANDS.put("perf", PerfCommand.class);
+        COMMANDS.put("soak", SoakCommand.class);
+        COMMANDS.put("info", InfoCommand.class);
+        COMMANDS.put("check", CheckCommand.class);
+        COMMANDS.put("doctor", DoctorCommand.class);
+        COMMANDS.put("ps", PsCommand.class);
+        COMMANDS.put("inspect", InspectCommand.class);
+        COMMANDS.put("why", WhyCommand.class);
+        COMMANDS.put("explain", ExplainCommand.class);
+        COMMANDS.put("stacks", StacksCommand.class);
+        COMMANDS.put("top", TopCommand.class);
+        COMMANDS.put("shell", ShellCommand.class);
+        COMMANDS.put("set", SetCommand.class);
+        COMMANDS.put("attach", AttachCommand.class);
+        COMMANDS.put("resume", ResumeCommand.class);
+        COMMANDS.put("kill", KillCommand.class);
+        COMMANDS.put("clean", CleanCommand.class);
+        COMMANDS.put("record", RecordCommand.class);
+        COMMANDS.put("report", ReportCommand.class);
+        COMMANDS.put("trace", TraceCommand.class);
+        COMMANDS.put("snapshot", SnapshotCommand.class);
+        COMMANDS.put("diff", DiffCommand.class);
+        COMMANDS.put("triage", TriageCommand.class);
+        COMMANDS.put("completion", CompletionCommand.class);
     }
 
     private Commands() {}
@@ -57,16 +85,13 @@ public final class Commands {
 
     /** Only the command that the arguments name, since reading every command's annotations slows start-up. */
     public static CommandLine toRun(String... arguments) {
-        String named = arguments.length == 0 ? null : COMMANDS.get(arguments[0]);
+        Class<? extends FloeCommand> named = arguments.length == 0 ? null : COMMANDS.get(arguments[0]);
         return named == null ? all() : build(Map.of(arguments[0], named));
     }
 
-    private static CommandLine build(Map<String, String> commands) {
+    private static CommandLine build(Map<String, Class<? extends FloeCommand>> commands) {
         CommandLine line = new CommandLine(new Root());
-        commands.forEach((name, className) -> {
-            Class<?> type = Class.forName(Commands.class.getModule(), "dev.floe.cli." + className);
-            if (type != null) line.addSubcommand(name, type);
-        });
+        commands.forEach(line::addSubcommand);
         return line.setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setUsageHelpWidth(100)
@@ -97,8 +122,14 @@ public final class Commands {
             synopsisSubcommandLabel = "COMMAND",
             description = "Runs programs on the Floe transport engine, and looks inside them.")
     static final class Root extends FloeCommand {
+        @Option(
+                names = {"-V", "--version"},
+                description = "Show the version, as 'floe info -v' does.")
+        boolean version;
+
         @Override
         public Integer call() {
+            if (version) return spec.commandLine().execute("info", "-v");
             spec.commandLine().usage(err());
             return BAD_INPUT;
         }

@@ -1,5 +1,7 @@
 package dev.floe.engine;
 
+import dev.floe.engine.api.ConfigurationException;
+import dev.floe.engine.api.FloeException;
 import dev.floe.engine.api.Worker;
 import dev.floe.engine.catalog.Catalog;
 import dev.floe.engine.event.Recorder;

@@ -3,6 +3,7 @@ package dev.floe.engine;
 import dev.floe.engine.api.Endpoint;
 import dev.floe.engine.api.Group;
 import dev.floe.engine.api.Memory;
+import dev.floe.engine.api.Messenger;
 import dev.floe.engine.api.Worker;
 import java.lang.foreign.MemorySegment;
 

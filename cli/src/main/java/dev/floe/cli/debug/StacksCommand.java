@@ -80,7 +80,7 @@ public final class StacksCommand extends FloeCommand {
     }
 
     private void printThread(StackTree tree) {
-        out().println(Style.BOLD.of("thread \"" + tree.thread() + "\"") + ", "
+        out().println(Style.BOLD.of("thread \"" + Text.printable(tree.thread()) + "\"") + ", "
                 + Style.ACCENT.of(RankNames.of(tree.ranks())));
         print(tree, "  ");
         out().println();

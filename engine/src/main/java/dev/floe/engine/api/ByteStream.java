@@ -1,5 +1,6 @@
 package dev.floe.engine.api;
 
+import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.channels.ByteChannel;
 

@@ -4,26 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.floe.engine.catalog.Catalog;
 import dev.floe.testing.Child;
+import dev.floe.testing.GeneratedPage;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class VariableReferenceTest {
-    private static final Path PAGE = Path.of("../docs/reference/variables.md");
-
     @Test
     void theReferenceSaysWhatTheCodeDeclares() throws IOException {
         // Other tests declare variables of their own in this process.
         Child.Result generated = Child.run(Map.of(), Child.java(Generator.class));
         assertThat(generated.status()).as(generated.err()).isZero();
-        if ("1".equals(System.getenv("FLOE_UPDATE_DOCS"))) Files.writeString(PAGE, generated.out());
-        assertThat(Files.readString(PAGE))
-                .as("%s is stale: run this test with FLOE_UPDATE_DOCS=1", PAGE)
-                .isEqualTo(generated.out());
+        GeneratedPage.assertCurrent("variables.md", generated.out());
     }
 
     static final class Generator {
