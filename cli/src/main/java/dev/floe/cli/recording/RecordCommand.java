@@ -115,6 +115,9 @@ public final class RecordCommand extends FloeCommand {
                 out().println(Text.printable(recording.file().toString()));
             else if (recording.isRunning())
                 say("rank " + recording.process().rank() + " does not answer. It writes its file when it runs again.");
+            else
+                say("rank " + recording.process().rank()
+                        + " did not write its file: it was killed, or its own standard error says why.");
         }
         return recordings.stream().filter(RemoteRecording::isWritten).count() == processes.size()
                 ? FINE

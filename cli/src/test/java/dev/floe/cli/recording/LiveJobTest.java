@@ -68,6 +68,11 @@ class LiveJobTest {
                             .lines())
                     .hasSize(2);
             assertThat(Cli.call("report", path("taken")).out()).contains("Job loop: 2 ranks", "rank 0 waited");
+            assertThat(call("record", "-o", path("brief"), "--duration", "1ms")
+                            .out()
+                            .lines())
+                    .hasSize(2);
+            assertThat(folder.resolve("brief").toFile().list()).containsExactlyInAnyOrder("rank-0.jfr", "rank-1.jfr");
             checkOtherHosts();
         }
         checkSnapshots();

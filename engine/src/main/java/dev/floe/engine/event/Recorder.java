@@ -11,7 +11,9 @@ import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import jdk.jfr.FlightRecorder;
 import jdk.jfr.Recording;
@@ -50,7 +52,6 @@ public final class Recorder {
             recording.setSettings(profile.settings());
             recording.setName("floe");
             recording.setMaxSize(maxBytes);
-            recording.setDuration(duration);
             recording.setDestination(beside(file, DRAFT));
             recording.setDumpOnExit(true);
             Files.deleteIfExists(beside(file, UNFINISHED));
@@ -62,6 +63,10 @@ public final class Recorder {
                     "cannot record into " + folder + " (" + e + "). Choose a folder that you may write to.", e);
         }
         linkToRepository(file);
+        // JFR's own duration can end inside start(), whose late notice would then look like that of a written file.
+        if (duration != null)
+            CompletableFuture.delayedExecutor(duration.toMillis(), TimeUnit.MILLISECONDS)
+                    .execute(() -> stop(recording));
         return file;
     }
 
@@ -84,11 +89,14 @@ public final class Recorder {
 
     /** Ends the recording into this file and writes it, unless that has happened already. */
     public static void stop(Path file) {
-        Recording recording = RUNNING.get(file);
+        stop(RUNNING.get(file));
+    }
+
+    private static void stop(@Nullable Recording recording) {
         try {
             if (recording != null) recording.stop();
         } catch (IllegalStateException _) {
-            // Its duration ended just now.
+            // It has ended already.
         }
     }
 
