@@ -12,6 +12,8 @@ import dev.floe.probes.diagnosis.Verdict;
 import dev.floe.probes.model.JobState;
 import dev.floe.probes.model.ProcessState;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
@@ -68,11 +70,20 @@ public final class DemoCommand extends FloeCommand {
     private int run(Demo demo) throws IOException {
         JobPlan plan = options.plan(Program.ofOwnClass(demo.program, List.of()), demo.ranks, demo.settings);
         introduce(demo);
-        try (Stage stage = new Stage(demo.label(), plan, out(), err())) {
-            return switch (demo.course) {
-                case FAILS -> awaitFailure(demo, stage);
-                case HANGS -> diagnoseHang(stage);
-            };
+        return switch (demo.course) {
+            case FAILS -> awaitFailure(demo, plan);
+            case HANGS -> diagnoseHang(demo, plan);
+            case STALLS -> reportStall(demo, plan.jvmOptions(GcStall.JVM_OPTIONS));
+        };
+    }
+
+    private Stage start(Demo demo, JobPlan plan) throws IOException {
+        return new Stage(demo.label(), plan, out(), err());
+    }
+
+    private int runToEnd(Demo demo, JobPlan plan) throws IOException {
+        try (Stage stage = start(demo, plan)) {
+            return stage.await();
         }
     }
 
@@ -84,27 +95,43 @@ public final class DemoCommand extends FloeCommand {
                 + Text.count(demo.ranks, "rank") + settings + "."));
     }
 
-    private int awaitFailure(Demo demo, Stage stage) {
+    private int awaitFailure(Demo demo, JobPlan plan) throws IOException {
         out().println();
-        out().flush();
-        int status = stage.await();
-        if (status == FINE) out().println("The job ended well: under these settings the mistake goes unnoticed.");
-        if (status == FINE || status == BAD_INPUT || ENDED_ON_REQUEST.contains(status)) return status;
+        int status = conclude(runToEnd(demo, plan));
+        if (status != PROBLEM_FOUND) return status;
         out().println("\n" + Style.ACCENT.of("Next:") + " 'floe inspect " + demo.label()
                 + " errors' reads this from the dead job, and 'floe clean' removes it.");
         if (options.onError == null) out().println("      With --on-error freeze, the rank waits for 'floe attach'.");
         return PROBLEM_FOUND;
     }
 
-    private int diagnoseHang(Stage stage) {
-        if (!stage.reaches(job -> Diagnosis.of(job).verdict() == Verdict.DEADLOCK)) return stage.await();
-        stage.show("why", "");
-        if (options.onError == null) return PROBLEM_FOUND;
-        // A hang is no fault until a wait has a limit. Set at the start, the limit could strike in a slow join.
-        stage.show("set", ":0", "fault_on_wait", "1ms");
-        if (stage.reaches(DemoCommand::waitsAgainAfterFault)) return PROBLEM_FOUND;
-        int status = stage.await();
-        return ENDED_ON_REQUEST.contains(status) ? status : PROBLEM_FOUND;
+    private int diagnoseHang(Demo demo, JobPlan plan) throws IOException {
+        try (Stage stage = start(demo, plan)) {
+            if (!stage.reaches(job -> Diagnosis.of(job).verdict() == Verdict.DEADLOCK)) return conclude(stage.await());
+            stage.show("why", "");
+            if (options.onError == null) return PROBLEM_FOUND;
+            // A hang is no fault until a wait has a limit. Set at the start, the limit could strike in a slow join.
+            stage.show("set", ":0", "fault_on_wait", "1ms");
+            return stage.reaches(DemoCommand::waitsAgainAfterFault) ? PROBLEM_FOUND : conclude(stage.await());
+        }
+    }
+
+    private int reportStall(Demo demo, JobPlan plan) throws IOException {
+        Path folder = options.record != null ? options.record : Files.createTempDirectory("floe-demo-");
+        int status = runToEnd(demo, plan.record(folder));
+        if (status != FINE) return status;
+        String[] report = {"report", folder.toString(), "--top=3"};
+        Stage.announce(out(), report);
+        status = Stage.execute(out(), err(), report);
+        out().println("\n" + Style.ACCENT.of("Next:") + " The recordings stay in " + Text.printable(folder.toString())
+                + ", for 'floe trace' and 'floe report --html'.");
+        return status;
+    }
+
+    /** The demo's status, given that of a job which makes a mistake. */
+    private int conclude(int status) {
+        if (status == FINE) out().println("The job ended well: under these settings the mistake goes unnoticed.");
+        return status == FINE || status == BAD_INPUT || ENDED_ON_REQUEST.contains(status) ? status : PROBLEM_FOUND;
     }
 
     private static boolean waitsAgainAfterFault(JobState job) {

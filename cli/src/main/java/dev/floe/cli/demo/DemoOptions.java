@@ -2,6 +2,7 @@ package dev.floe.cli.demo;
 
 import dev.floe.cli.launch.JobPlan;
 import dev.floe.cli.launch.Program;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,10 +34,17 @@ final class DemoOptions {
             description = "Set a variable in every rank, over the demo's own setting.")
     List<String> settings = new ArrayList<>();
 
+    @Option(
+            names = "--record",
+            paramLabel = "DIR",
+            description = "Record each rank with JFR into this folder, for 'floe report'.")
+    @Nullable
+    Path record;
+
     JobPlan plan(Program program, int ranks, List<String> own) {
         JobPlan plan = new JobPlan(program, ranks).freezeOn(freezeOn);
         over(own).forEach(plan::set);
-        return plan;
+        return record == null ? plan : plan.record(record);
     }
 
     /** The user's settings over a demo's own, which are names and values in turn. */

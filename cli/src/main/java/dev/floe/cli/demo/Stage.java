@@ -10,9 +10,8 @@ import dev.floe.probes.process.LocalSource;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** A demo's running job, and the commands that are shown on it. Closing kills what still runs. */
 final class Stage implements AutoCloseable {
@@ -42,22 +41,26 @@ final class Stage implements AutoCloseable {
         return false;
     }
 
-    /** Prints a command as the user would type it, and runs it. The rank is empty, or such as {@code :1}. */
+    /** Prints a command as the user would type it, and runs it on the job. The rank is empty, or such as ":1". */
     void show(String command, String rank, String... rest) {
-        out.println("\n"
-                + Style.ACCENT.of(("$ floe " + command + " " + name + rank + " " + String.join(" ", rest)).strip()));
-        run(command, rank, rest);
+        announce(out, words(command, name + rank, rest));
+        // By its id, since another demo may have the same name.
+        execute(out, err, words(command, job.id() + rank, rest));
     }
 
-    /** Runs a command on the job. It goes by the job's id, since another demo may have the same name. */
-    int run(String command, String rank, String... rest) {
-        List<String> words = new ArrayList<>(List.of(command, job.id() + rank));
-        words.addAll(List.of(rest));
-        String[] arguments = words.toArray(String[]::new);
+    static void announce(PrintWriter out, String[] command) {
+        out.println("\n" + Style.ACCENT.of("$ floe " + String.join(" ", command)));
         out.flush();
-        int status = Commands.toRun(arguments).setOut(out).setErr(err).execute(arguments);
+    }
+
+    static int execute(PrintWriter out, PrintWriter err, String[] command) {
+        int status = Commands.toRun(command).setOut(out).setErr(err).execute(command);
         out.flush();
         return status;
+    }
+
+    private static String[] words(String command, String target, String[] rest) {
+        return Stream.concat(Stream.of(command, target), Stream.of(rest)).toArray(String[]::new);
     }
 
     int await() {

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.floe.cli.Cli;
 import dev.floe.cli.Main;
+import dev.floe.cli.interactive.Tmux;
+import dev.floe.engine.fault.Shell;
 import dev.floe.testing.Await;
 import dev.floe.testing.Child;
 import java.io.IOException;
@@ -44,6 +46,16 @@ class DemoTest {
                 .containsPattern("1 +0 +shm +51 ")
                 .containsPattern("unexpected-4k +worker 0 +4 KiB +1 ")
                 .contains("Checked: after 100 steps", "Try next");
+        assertThat(state).isEmptyDirectory();
+    }
+
+    @Test
+    void onATerminalTheTourOpensTopAndChecksItsResultWhenTheUserLeaves() {
+        String demo = "FLOE_DIR=" + state + " " + Shell.join(Child.java(Main.class, "demo"));
+        try (Tmux tmux = new Tmux(folder, demo + "; echo status $?; cat")) {
+            tmux.shows("floe top › demo .*6 ranks").send("4").shows("strip-512");
+            tmux.send("q").shows("Checked: in \\d+ round").shows("status 0");
+        }
         assertThat(state).isEmptyDirectory();
     }
 
@@ -145,6 +157,17 @@ class DemoTest {
                 .contains("near-miss: rank 1 waits for tag 8 from rank 0; a message with tag 7 from rank 0")
                 .containsPattern(site(TagMismatch.class, "The mistake"));
         assertThat(result.err()).contains("(fault_on_wait)", "end of fault report");
+    }
+
+    @Test
+    void aGcPauseIsBlamedForTheOtherRanksWait() {
+        Path recordings = folder.resolve("recordings");
+        Child.Result result = run("gc-stall", "--record", recordings.toString());
+        assertThat(result.status()).as(result.err()).isZero();
+        assertThat(result.out()).contains("$ floe report " + recordings, "Next:");
+        // On a loaded machine other waits may be longer, so this looks further down the list than the demo does.
+        assertThat(Cli.call("report", recordings.toString(), "--top=1000").out())
+                .containsPattern("rank 1 waited .* for rank 0, which was in a GC pause");
     }
 
     @Test
