@@ -52,7 +52,7 @@ class DemoTest {
     @Test
     void onATerminalTheTourOpensTopAndChecksItsResultWhenTheUserLeaves() {
         String demo = "FLOE_DIR=" + state + " " + Shell.join(Child.java(Main.class, "demo"));
-        try (Tmux tmux = new Tmux(folder, demo + "; echo status $?; cat")) {
+        try (Tmux tmux = new Tmux(folder, "sh -c " + Shell.quote(demo + "; echo status $?; exec cat"))) {
             tmux.shows("floe top › demo .*6 ranks").send("4").shows("strip-512");
             tmux.send("q").shows("Checked: in \\d+ round").shows("status 0");
         }
@@ -129,7 +129,7 @@ class DemoTest {
         assertThat(fault("leak", "}"))
                 .contains("closed with 8 leaks")
                 .containsPattern("5 x open region 'row'.*" + site(Leak.class, "register(\"row\""))
-                .containsPattern("3 x pending receive.*" + site(Leak.class, "job.ireceive"));
+                .containsPattern("3 x pending tag receive.*" + site(Leak.class, "job.ireceive"));
     }
 
     @Test
