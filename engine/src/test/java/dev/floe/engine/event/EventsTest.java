@@ -6,8 +6,8 @@ import dev.floe.engine.Floe;
 import dev.floe.engine.Job;
 import dev.floe.engine.api.Request;
 import dev.floe.testing.Child;
+import dev.floe.testing.GeneratedPage;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -22,8 +22,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class EventsTest {
-    private static final Path PAGE = Path.of("../docs/reference/events.md");
-
     @TempDir
     Path folder;
 
@@ -129,10 +127,7 @@ class EventsTest {
                 page.append("| `%s` | %s%s |\n".formatted(field.getName(), field.getLabel(), more));
             }
         }
-        if ("1".equals(System.getenv("FLOE_UPDATE_DOCS"))) Files.writeString(PAGE, page);
-        assertThat(Files.readString(PAGE))
-                .as("%s is stale: run this test with FLOE_UPDATE_DOCS=1", PAGE)
-                .isEqualTo(page.toString());
+        GeneratedPage.assertCurrent("events.md", page.toString());
     }
 
     private static List<EventType> types() {
