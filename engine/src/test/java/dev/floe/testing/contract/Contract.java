@@ -14,7 +14,12 @@ import java.util.List;
  * As a program it runs them all in its job.
  */
 public final class Contract {
-    private static final List<Class<?>> PARTS = List.of(TagContract.class, MessageContract.class, StreamContract.class);
+    private static final List<Class<?>> PARTS = List.of(
+            TagContract.class,
+            MessageContract.class,
+            StreamContract.class,
+            RemoteMemoryContract.class,
+            GroupContract.class);
 
     private Contract() {}
 
