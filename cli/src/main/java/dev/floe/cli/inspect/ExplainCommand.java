@@ -147,6 +147,8 @@ public final class ExplainCommand extends FloeCommand {
                 .distinct()
                 .forEach(variable ->
                         out().println(Text.printable("To change which protocol a size takes, set " + variable + ".")));
+        if (explanation.routes().stream().anyMatch(route -> route.protocol().equals("eager")))
+            out().println("Eager also ends at the transport's largest eager frame, which 'floe info -d' shows.");
     }
 
     private static String headline(Explanation explanation) {

@@ -101,7 +101,7 @@ class InspectTest {
         assertThat(rows(explained.get("candidates"), "transport", "chosen"))
                 .contains("self false", "shm true", "tcp false");
         assertThat(scene.floe("explain", "--peer", "1", "--size", "4k").out())
-                .contains("over shm", "by the eager protocol", "protocol_eager_limit");
+                .contains("over shm", "by the eager protocol", "protocol_eager_limit", "largest eager frame");
     }
 
     @Test
