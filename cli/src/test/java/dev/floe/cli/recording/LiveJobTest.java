@@ -152,6 +152,9 @@ class LiveJobTest {
             assertThat(Cli.call("report", path("run/rank-1.jfr")).out()).contains("fault (uncaught)", "no data");
             String snapshot = path("floe-fault-" + processes().getLast().pid() + ".snapshot");
             assertThat(call("inspect", snapshot, "errors").out()).contains("no data");
+            assertThat(call("stacks", snapshot).out())
+                    .contains("^ fault in rank 1")
+                    .doesNotContain("uncaughtException");
             assertThat(call("ps", snapshot).out().lines()).hasSize(3);
             call("snapshot", "-o", path("frozen.snapshot"));
             assertThat(Cli.call("why", path("frozen.snapshot")).out()).contains("frozen");

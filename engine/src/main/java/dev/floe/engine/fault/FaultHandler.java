@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** Reports a fault and runs its actions. Each step may fail without costing the later ones. */
 final class FaultHandler {
     private static final int SNAPSHOT_SECONDS = 60;
-    private static final int DEEPEST_CAUSE = 32;
+    static final int DEEPEST_CAUSE = 32;
 
     private final StateFile state = StateFile.current();
     private final File busyMarker =

@@ -48,10 +48,15 @@ final class UncaughtHandler implements Thread.UncaughtExceptionHandler {
         }
     }
 
-    private static boolean followsFromPeer(Throwable failure) {
-        return failure instanceof RequestException request
-                && (request.kind() == RequestException.Kind.PEER_FAILED
-                        || request.kind() == RequestException.Kind.PEER_CLOSED);
+    /** Looks at the causes too, since a stream or a future wraps its request's failure. */
+    static boolean followsFromPeer(Throwable failure) {
+        Throwable link = failure;
+        for (int depth = 0; link != null && depth < FaultHandler.DEEPEST_CAUSE; depth++, link = link.getCause()) {
+            if (link instanceof RequestException request)
+                return request.kind() == RequestException.Kind.PEER_FAILED
+                        || request.kind() == RequestException.Kind.PEER_CLOSED;
+        }
+        return false;
     }
 
     private static void endRank() {

@@ -42,7 +42,8 @@ public final class Stacks {
         return sideBySide(processes, process -> {
             RankStacks stacks = collect(process);
 
-            List<RowImage> rows = new ArrayList<>(List.of(new RowImage(Map.of("note", stacks.note()))));
+            List<RowImage> rows = new ArrayList<>(
+                    List.of(new RowImage(Map.of("note", stacks.note(), "faulting", stacks.faultingThread()))));
             for (ThreadStack thread : stacks.threads())
                 rows.add(new RowImage(Map.of("dump", ThreadStack.format(List.of(thread)))));
             Reading reading = process.reading();
@@ -58,20 +59,29 @@ public final class Stacks {
         List<ThreadStack> threads = rows.stream()
                 .flatMap(row -> ThreadStack.parse(row.text("dump")).stream())
                 .toList();
-        return result(process, rows.getFirst().text("note"), threads);
+        RowImage head = rows.getFirst();
+        return result(
+                process, head.text("note"), threads, !head.text("faulting").isEmpty());
     }
 
     private static RankStacks collect(ProcessState process) {
         try {
+            List<ThreadStack> saved = saved(process.path());
+            if (!saved.isEmpty() && isInFaultHandler(process)) return result(process, "", saved, true);
             if (process.phase() == Phase.RUNNING)
                 return result(process, "", withUnlistedWaits(process, ofRunning(process)));
             if (process.phase() == Phase.STOPPED) return result(process, "", Jhsdb.stacks(process));
-            List<ThreadStack> saved = saved(process.path());
             if (saved.isEmpty()) return fromWaits(process, "it left no stacks");
             return result(process, process.phase() == Phase.FROZEN ? "" : "as they were at its fault", saved);
         } catch (IOException | FloeException e) {
             return fromWaits(process, String.valueOf(e.getMessage()));
         }
+    }
+
+    // The snapshot action reads a rank in this state, whose live stack shows the handler and not the fault.
+    private static boolean isInFaultHandler(ProcessState process) {
+        return process.phase() == Phase.RUNNING
+                && Files.exists(FloeDirectory.companion(process.path(), Companions.BUSY));
     }
 
     private static List<ThreadStack> ofRunning(ProcessState process) throws IOException {
@@ -108,8 +118,13 @@ public final class Stacks {
     }
 
     private static RankStacks result(ProcessState process, String note, List<ThreadStack> threads) {
+        return result(process, note, threads, false);
+    }
+
+    private static RankStacks result(ProcessState process, String note, List<ThreadStack> threads, boolean inHandler) {
         List<FaultState> faults = process.faults();
-        boolean atFault = !faults.isEmpty() && (process.phase() == Phase.FROZEN || process.phase() == Phase.DEAD);
+        boolean atFault =
+                !faults.isEmpty() && (inHandler || process.phase() == Phase.FROZEN || process.phase() == Phase.DEAD);
         String faulting = atFault ? faults.getLast().thread() : "";
         return new RankStacks(process.rank(), process.pid(), process.phase().label(), faulting, note, threads);
     }

@@ -18,6 +18,9 @@ final class LostPeerRule implements Rule {
         List<String> evidence = new ArrayList<>();
         for (Stall stall : graph.stalls()) {
             int peer = stall.peer().orElse(-1);
+            // A frozen rank's close is only its exception's way out, and the freeze has its own finding.
+            if (graph.isIn(peer, Phase.FROZEN)) continue;
+            if (graph.isIn(peer, Phase.DEAD) && graph.isIn(stall.rank(), Phase.DEAD)) continue;
             boolean closing = graph.rank(peer)
                     .filter(view -> view.process().stage().equals("closing"))
                     .isPresent();
@@ -34,18 +37,29 @@ final class LostPeerRule implements Rule {
         // A peer that has only just closed may have its last message on the way.
         boolean lasting = peers.stream()
                 .anyMatch(peer -> graph.hasClosed(peer)
-                        && !graph.isIn(peer, Phase.FROZEN)
                         && graph.earlier()
                                 .map(earlier -> earlier.hasClosed(peer)
                                         && !earlier.stallsOn(peer).isEmpty())
                                 .orElse(true));
+        List<String> faults = faultsOf(graph, peers);
+        evidence.addAll(faults);
         return Optional.of(new Finding(
                 "peer-closed",
                 lasting ? Verdict.PEER_DEAD : Verdict.WAITING,
                 peers,
                 Words.ranks(peers, "has", "have") + " already closed the job",
                 evidence,
-                "A rank that has closed sends and receives no more. Match every message before the job closes."));
+                faults.isEmpty()
+                        ? "A rank that has closed sends and receives no more. Match every message before the job closes."
+                        : "Look at the fault first: 'floe inspect' shows its report under errors."));
+    }
+
+    private static List<String> faultsOf(WaitGraph graph, List<Integer> peers) {
+        return peers.stream()
+                .distinct()
+                .flatMap(peer -> graph.rank(peer).stream())
+                .flatMap(view -> Words.faults(view).stream())
+                .toList();
     }
 
     private static Optional<String> undelivered(RankView closer, int peer) {

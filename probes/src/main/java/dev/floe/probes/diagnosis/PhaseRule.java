@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Ranks that are dead, frozen or stopped, and who waits for them. */
 final class PhaseRule implements Rule {
@@ -26,9 +27,10 @@ final class PhaseRule implements Rule {
         Set<String> evidence = new LinkedHashSet<>();
         for (RankView view : views) {
             evidence.add(describe(view.process()));
-            view.process()
-                    .faults()
-                    .forEach(fault -> evidence.add("rank " + view.rank() + " failed: " + fault.headline()));
+            evidence.addAll(Words.faults(view));
+            lostPeers(graph, view)
+                    .filter(peer -> peer.process().phase() == Phase.RUNNING)
+                    .forEach(peer -> evidence.addAll(Words.faults(peer)));
             view.stalls().forEach(stall -> evidence.add(stall.describe()));
             graph.stallsOn(view.rank()).forEach(stall -> evidence.add(stall.describe()));
         }
@@ -45,22 +47,29 @@ final class PhaseRule implements Rule {
                     List.copyOf(evidence),
                     "Look at the frozen rank first: it is the cause.");
         }
-        return new Finding(
-                verdict.label(),
-                verdict,
-                ranks,
-                summary,
-                List.copyOf(evidence),
-                advice(views.getFirst().process()));
+        return new Finding(verdict.label(), verdict, ranks, summary, List.copyOf(evidence), advice(likelyCause(views)));
     }
 
     // An exception closes the job on its way out, which fails the peers before its own rank freezes.
     private static boolean followedFrozenRank(WaitGraph graph, RankView dead) {
         return !dead.process().faults().isEmpty()
-                && dead.endpoints().values().stream()
-                        .filter(endpoint -> endpoint.state().equals("failed")
-                                || endpoint.state().equals("peer-closed"))
-                        .anyMatch(endpoint -> graph.isIn(endpoint.peer(), Phase.FROZEN));
+                && lostPeers(graph, dead).anyMatch(peer -> peer.process().phase() == Phase.FROZEN);
+    }
+
+    private static Stream<RankView> lostPeers(WaitGraph graph, RankView view) {
+        return view.endpoints().values().stream()
+                .filter(endpoint ->
+                        endpoint.state().equals("failed") || endpoint.state().equals("peer-closed"))
+                .flatMap(endpoint -> graph.rank(endpoint.peer()).stream());
+    }
+
+    // A rank that lost a peer closes on its way out; the one that was killed or crashed did not.
+    private static ProcessState likelyCause(List<RankView> views) {
+        return views.stream()
+                .map(RankView::process)
+                .filter(process -> !process.hasClosed())
+                .findFirst()
+                .orElse(views.getFirst().process());
     }
 
     private static String describe(ProcessState process) {

@@ -4,6 +4,7 @@ import dev.floe.engine.os.Text;
 import dev.floe.probes.model.QueueEntry;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** Phrases that the rules share. */
@@ -30,5 +31,11 @@ final class Words {
 
     static String tag(QueueEntry entry) {
         return entry.acceptsAnyTag() ? "any tag" : "tag " + entry.tagLabel();
+    }
+
+    static List<String> faults(RankView view) {
+        return view.process().faults().stream()
+                .map(fault -> "rank " + view.rank() + " failed: " + fault.headline())
+                .toList();
     }
 }

@@ -193,6 +193,43 @@ class DiagnosisTest {
     }
 
     @Test
+    void aCloseByAnExceptionIsToldAsItsFault() {
+        Sketch sketch = new Sketch(2)
+                .receives(0, 1, 7)
+                .set(1, "process", "stage", "closed")
+                .row(1, "faults", "kind", "uncaught", "cause", "uncaught boom");
+        assertThat(finding(sketch.diagnose(), "peer-closed").evidence()).contains("rank 1 failed: uncaught boom");
+        assertThat(sketch.phase(1, Phase.FROZEN).diagnose().findings())
+                .extracting(Finding::verdict)
+                .containsExactly(Verdict.PEER_FROZEN);
+    }
+
+    @Test
+    void theKilledRankIsNamedBeforeThoseThatClosedOnLosingIt() {
+        Diagnosis diagnosis = new Sketch(2)
+                .receives(1, 0, 7)
+                .set(0, "process", "stage", "closed")
+                .phase(0, Phase.DEAD)
+                .phase(1, Phase.DEAD)
+                .diagnose();
+        assertThat(diagnosis.findings())
+                .singleElement()
+                .extracting(Finding::advice)
+                .asString()
+                .contains(":1'");
+    }
+
+    @Test
+    void aCulpritThatOutlivesItsVictimIsNamed() {
+        Sketch sketch = new Sketch(2)
+                .phase(0, Phase.DEAD)
+                .frames(0, 1, 0, 0)
+                .set(0, "endpoints", "state", "peer-closed")
+                .row(1, "faults", "kind", "uncaught", "cause", "uncaught boom");
+        assertThat(finding(sketch.diagnose(), "peer-dead").evidence()).contains("rank 1 failed: uncaught boom");
+    }
+
+    @Test
     void fullPoolsAndThrashingCachesAreWarnings() {
         Sketch sketch = new Sketch(1)
                 .row(0, "pools", "name", "halo", "inUse", 3, "limit", 4)
