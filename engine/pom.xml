@@ -184,5 +184,62 @@
         </plugins>
       </build>
     </profile>
+    <profile>
+      <!-- The jcstress tests: mvn -pl engine -Pstress test-compile. They take minutes, and want idle cores. -->
+      <id>stress</id>
+      <properties>
+        <floe.stress>-m quick</floe.stress>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.openjdk.jcstress</groupId>
+          <artifactId>jcstress-core</artifactId>
+          <version>0.16</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <!-- Not the compiler plugin, whose linters would judge the code that jcstress generates. -->
+              <execution>
+                <id>compile-stress</id>
+                <phase>test-compile</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>javac</executable>
+                  <classpathScope>test</classpathScope>
+                  <workingDirectory>src/stress/java/dev/floe/stress</workingDirectory>
+                  <commandlineArgs>-proc:full -cp %classpath -d "${project.build.directory}/stress"
+                    CacheStress.java RingStress.java RowStress.java WorkerStress.java</commandlineArgs>
+                </configuration>
+              </execution>
+              <execution>
+                <id>run-stress</id>
+                <phase>test-compile</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>java</executable>
+                  <classpathScope>test</classpathScope>
+                  <workingDirectory>${project.build.directory}/stress</workingDirectory>
+                  <environmentVariables>
+                    <FLOE_DIR>${project.build.directory}/floe-dir</FLOE_DIR>
+                  </environmentVariables>
+                  <commandlineArgs>-cp %classpath:. org.openjdk.jcstress.Main
+                    -jvmArgsPrepend --enable-native-access=ALL-UNNAMED ${floe.stress}</commandlineArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>
