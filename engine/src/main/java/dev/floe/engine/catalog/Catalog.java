@@ -9,6 +9,8 @@ import dev.floe.engine.protocol.ProtocolVariables;
 import dev.floe.engine.spi.TransportProvider;
 import dev.floe.engine.state.StateVariables;
 import dev.floe.engine.transport.TransportVariables;
+import dev.floe.engine.transport.ofi.OfiProvider;
+import dev.floe.engine.transport.ofi.OfiVariables;
 import dev.floe.engine.transport.self.SelfProvider;
 import dev.floe.engine.transport.shm.ShmProvider;
 import dev.floe.engine.transport.shm.ShmVariables;
@@ -33,6 +35,7 @@ public final class Catalog {
             TransportVariables.class,
             ShmVariables.class,
             TcpVariables.class,
+            OfiVariables.class,
             ProtocolVariables.class,
             WorkerVariables.class,
             CollectiveVariables.class,
@@ -46,7 +49,7 @@ public final class Catalog {
     }
 
     public static List<TransportProvider> transports() {
-        return List.of(new SelfProvider(), new ShmProvider(), new TcpProvider());
+        return List.of(new SelfProvider(), new ShmProvider(), new OfiProvider(), new TcpProvider());
     }
 
     /** Opens a worker without a job, and without the process's fault handler and control socket. */

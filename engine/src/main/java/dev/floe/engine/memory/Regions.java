@@ -14,7 +14,10 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Deque;
+import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A worker's registered regions. A token holds its region's slot in the low bits, and random ones above. */
@@ -32,6 +35,7 @@ final class Regions {
     // A peer with an old key still counts itself in and out, so a gate's memory never serves as anything else.
     private final Deque<Extent> freeGates = new ArrayDeque<>();
     private volatile @Nullable Registration[] slots = new Registration[16];
+    private final Set<Loan> loans = ConcurrentHashMap.newKeySet();
     private boolean closed;
 
     Regions(int worker, Buffers buffers) {
@@ -67,6 +71,24 @@ final class Regions {
         int slot = (int) token & SLOT_MASK;
         Registration region = slot < all.length ? all[slot] : null;
         return region != null && region.serial() == token ? region : null;
+    }
+
+    @Nullable
+    Loan lend(MemorySegment segment, @Nullable Registration region) {
+        AllocatedBuffer buffer = bufferAround(segment);
+        return buffer == null ? null : new Loan(loans, buffer, region);
+    }
+
+    private @Nullable AllocatedBuffer bufferAround(MemorySegment segment) {
+        if (!(buffers.find(segment) instanceof AllocatedBuffer buffer) || segment.byteSize() == 0) return null;
+        long start = segment.address();
+        return start >= buffer.start() && start + segment.byteSize() <= buffer.start() + buffer.bytes() ? buffer : null;
+    }
+
+    void recall(Predicate<Loan> which) {
+        for (Loan loan : loans) {
+            if (which.test(loan)) loan.recall();
+        }
     }
 
     synchronized void remove(Registration region) {
@@ -138,12 +160,10 @@ final class Regions {
 
     /** Gives the gate's offset in the heap's file, or {@link Extent#PRIVATE} if peers cannot map the segment. */
     private long openGate(long token, MemorySegment segment, Region.Access access, CloseStack resources) {
-        if (!(buffers.find(segment) instanceof AllocatedBuffer buffer) || segment.byteSize() == 0)
-            return Extent.PRIVATE;
-        long start = segment.address();
-        boolean inside = start >= buffer.start() && start + segment.byteSize() <= buffer.start() + buffer.bytes();
-        long fileOffset = buffer.extent().fileOffsetOf(start);
-        Extent gate = inside && fileOffset != Extent.PRIVATE ? takeGate() : null;
+        AllocatedBuffer buffer = bufferAround(segment);
+        if (buffer == null) return Extent.PRIVATE;
+        long fileOffset = buffer.extent().fileOffsetOf(segment.address());
+        Extent gate = fileOffset != Extent.PRIVATE ? takeGate() : null;
         if (gate == null) return Extent.PRIVATE;
         Gate.open(gate.address(), token, fileOffset, segment.byteSize(), access == Region.Access.READ_WRITE);
         resources.push(() -> shut(gate, buffer));
@@ -176,6 +196,7 @@ final class Regions {
 
     private void revoke(long start, long end) {
         for (Registration region : overlapping(start, end)) region.close();
+        recall(loan -> loan.buffer.start() < end && start < loan.buffer.start() + loan.buffer.bytes());
     }
 
     private synchronized Iterable<Registration> overlapping(long start, long end) {

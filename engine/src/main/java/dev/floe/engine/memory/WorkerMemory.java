@@ -105,6 +105,11 @@ public final class WorkerMemory implements Memory, AutoCloseable {
         return leaks;
     }
 
+    /** Lends a part of an allocated buffer to the network, for a region if it lies in one. Other memory gives null. */
+    public @Nullable Loan lend(MemorySegment segment, @Nullable Registration region) {
+        return regions().lend(segment, region);
+    }
+
     /** Revokes every region, checks and ends every buffer, and then reports leaks. A second call does nothing. */
     @Override
     public void close() {

@@ -43,9 +43,7 @@ final class Initiator implements Sender {
 
     private boolean emitRequest(Operation request, Channel to) {
         MemorySegment frame = core.scratch();
-        frame.setAtIndex(JAVA_LONG, RmaFrames.REQUEST_FIELD, request.id());
-        frame.setAtIndex(JAVA_LONG, RmaFrames.OFFSET_FIELD, request.tag);
-        frame.setAtIndex(JAVA_LONG, RmaFrames.LENGTH_FIELD, request.length);
+        writeHead(request, frame);
         if (request.service == Service.GET) return emit(request, to, RmaFrames.GET, frame, RmaFrames.HEAD_BYTES);
         if (request.service == Service.ATOMIC) {
             frame.setAtIndex(JAVA_LONG, RmaFrames.OPERAND_FIELD, request.scratch);
@@ -60,7 +58,13 @@ final class Initiator implements Sender {
         return true;
     }
 
-    private static boolean emit(Operation request, Channel to, int header, MemorySegment frame, int length) {
+    static void writeHead(Operation request, MemorySegment frame) {
+        frame.setAtIndex(JAVA_LONG, RmaFrames.REQUEST_FIELD, request.id());
+        frame.setAtIndex(JAVA_LONG, RmaFrames.OFFSET_FIELD, request.tag);
+        frame.setAtIndex(JAVA_LONG, RmaFrames.LENGTH_FIELD, request.length);
+    }
+
+    static boolean emit(Operation request, Channel to, int header, MemorySegment frame, int length) {
         long token = ((Window) Objects.requireNonNull(request.attachment)).token();
         return to.emit(header, token, frame, 0, length, true) != Link.Outcome.FULL;
     }

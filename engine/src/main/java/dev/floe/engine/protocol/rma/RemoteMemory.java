@@ -10,6 +10,7 @@ import dev.floe.engine.memory.WorkerMemory;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.PerPeer;
+import dev.floe.engine.transport.Mover;
 import dev.floe.engine.transport.WorkerAddress;
 import java.io.IOException;
 import java.util.List;
@@ -20,13 +21,16 @@ public final class RemoteMemory {
     private final Core core;
     private final PerPeer<RmaPeer> peers;
     private final Initiator initiator;
+    private final RmaInitiator rma;
 
     public RemoteMemory(Core core, WorkerMemory memory) {
         this.core = core;
         peers = new PerPeer<>(core, RmaPeer.class, RmaPeer::new);
         initiator = new Initiator(core);
+        rma = new RmaInitiator(core, memory, peers, initiator);
         new Target(core, memory, peers).serve();
-        core.onChannelEnd(this::unmapAll);
+        new RmaTarget(core, memory, peers).serve();
+        core.onChannelEnd(this::release);
     }
 
     /** Takes the worker's lock itself. */
@@ -40,10 +44,14 @@ public final class RemoteMemory {
                 throw new RequestException(
                         end, channel.number(), "cannot reach region '" + key.name() + "': " + channel.endReason());
             }
-            return new Window(core, initiator, channel, peers.of(channel), key, map(channel, key));
+            return new Window(core, initiator, rma, channel, peers.of(channel), key, map(channel, key));
         } finally {
             core.exit();
         }
+    }
+
+    static @Nullable Mover moverOf(Core core, Channel channel) {
+        return core.transports().open().get(channel.transport()) instanceof Mover mover ? mover : null;
     }
 
     private static @Nullable PeerMapping map(Channel channel, RegionKey key) {
@@ -61,10 +69,15 @@ public final class RemoteMemory {
         }
     }
 
-    private void unmapAll(Channel channel) {
+    private void release(Channel channel) {
         RmaPeer peer = peers.existing(channel);
         if (peer == null) return;
         for (Window window : List.copyOf(peer.mapped)) window.unmap();
         peer.putRegion = null;
+        for (Lent lent : peer.lent.values()) {
+            lent.loan().forfeit();
+            lent.close();
+        }
+        peer.lent.clear();
     }
 }

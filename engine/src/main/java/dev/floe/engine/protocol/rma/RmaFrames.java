@@ -18,14 +18,23 @@ final class RmaFrames {
     static final int ATOMIC = PUT + 3;
     /** Number: the {@link Verdict}. Word: the request. Payload: an atomic's old value. */
     static final int ANSWER = PUT + 4;
+    /** Two more words: the address and the key by which the network reads the sender's buffer. */
+    static final int LENT_PUT = PUT + 5;
+    /** Two more words: the address and the key by which the network writes the sender's buffer. */
+    static final int LENT_GET = PUT + 6;
+    /** Number: the {@link Verdict}. Word: the request. Payload: 0 if an allowed access must come again as frames. */
+    static final int MOVED = PUT + 7;
 
     static final int REQUEST_FIELD = 0;
     static final int OFFSET_FIELD = 1;
     static final int LENGTH_FIELD = 2;
     static final int OPERAND_FIELD = 3;
     static final int EXPECTED_FIELD = 4;
+    static final int ADDRESS_FIELD = 3;
+    static final int KEY_FIELD = 4;
     static final int HEAD_BYTES = 3 * Long.BYTES;
     static final int ATOMIC_BYTES = 5 * Long.BYTES;
+    static final int LENT_BYTES = 5 * Long.BYTES;
 
     private RmaFrames() {}
 }

@@ -5,7 +5,9 @@ import dev.floe.engine.memory.Registration;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Route;
 import dev.floe.engine.protocol.Service;
+import dev.floe.engine.transport.Mover;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
@@ -15,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 final class RmaPeer {
     /** The peer's regions that are mapped here. */
     final Set<Window> mapped = new HashSet<>();
+
+    /** The buffers that the peer's network card may work on, by request. */
+    final Map<Long, Lent> lent = new HashMap<>();
 
     // The long put whose data is arriving. A peer sends one at a time.
     @Nullable
@@ -27,9 +32,20 @@ final class RmaPeer {
     private final Channel channel;
     private final Map<Service, Route> direct = new EnumMap<>(Service.class);
     private final Map<Service, Route> framed = new EnumMap<>(Service.class);
+    private final Map<Service, Route> moved = new EnumMap<>(Service.class);
 
     RmaPeer(Channel channel) {
         this.channel = channel;
+    }
+
+    Route rmaRoute(Service service, Mover mover) {
+        Route route = moved.get(service);
+        if (route == null) {
+            route = channel.route(service, "rma", mover.thresholdVariable());
+            route.covers(mover.threshold(), Long.MAX_VALUE);
+            moved.put(service, route);
+        }
+        return route;
     }
 
     Route route(Service service, boolean isDirect) {

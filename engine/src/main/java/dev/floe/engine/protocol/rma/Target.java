@@ -160,7 +160,7 @@ final class Target implements Sender {
         return region;
     }
 
-    private static Verdict judge(Registration region, long offset, long count, boolean write) {
+    static Verdict judge(Registration region, long offset, long count, boolean write) {
         if (region.isRevoked()) return Verdict.REVOKED;
         if (!region.segment().isAccessibleBy(Thread.currentThread())) return Verdict.CONFINED;
         boolean writable = region.access() == Region.Access.READ_WRITE;

@@ -14,6 +14,7 @@ import dev.floe.engine.protocol.Done;
 import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.Route;
 import dev.floe.engine.protocol.Service;
+import dev.floe.engine.transport.Mover;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,8 @@ final class Window implements RemoteRegion {
 
     private final Core core;
     private final Initiator initiator;
+    private final RmaInitiator rma;
+    private final @Nullable Mover mover;
     private final Channel channel;
     private final RmaPeer peer;
     private final RegionKey key;
@@ -39,16 +42,20 @@ final class Window implements RemoteRegion {
     Window(
             Core core,
             Initiator initiator,
+            RmaInitiator rma,
             Channel channel,
             RmaPeer peer,
             RegionKey key,
             @Nullable PeerMapping mapping) {
         this.core = core;
         this.initiator = initiator;
+        this.rma = rma;
         this.channel = channel;
         this.peer = peer;
         this.key = key;
         this.mapping = mapping;
+        // Only a region in an allocated buffer has a descriptor, and only such memory can be lent.
+        mover = key.descriptor() < 0 ? null : RemoteMemory.moverOf(core, channel);
         puts = peer.route(Service.PUT, mapping != null);
         gets = peer.route(Service.GET, mapping != null);
         atomics = peer.route(Service.ATOMIC, mapping != null);
@@ -183,13 +190,13 @@ final class Window implements RemoteRegion {
         try {
             Request refused = admit(service, offset, length, local);
             if (refused != null) return refused;
-            (put ? puts : gets).countSent(length);
             PeerMapping direct = mapping;
             if (direct == null) {
-                Request request = send(begin(service, offset, length, local, blocking));
+                Request request = sendTransfer(begin(service, offset, length, local, blocking));
                 return blocking ? request : core.operations.guard(request);
             }
             try {
+                (put ? puts : gets).countSent(length);
                 if (put) Raw.copy(local, 0, Raw.ALL, direct.address() + offset, length);
                 else Raw.copy(Raw.ALL, direct.address() + offset, local, 0, length);
             } finally {
@@ -292,6 +299,15 @@ final class Window implements RemoteRegion {
         request.attachment = this;
         request.tag = offset;
         return request;
+    }
+
+    private Request sendTransfer(Operation request) {
+        if (mover != null && request.length >= mover.threshold() && rma.start(request, channel, mover)) {
+            peer.rmaRoute(request.service, mover).countSent(request.length);
+            return request;
+        }
+        (request.service == Service.PUT ? puts : gets).countSent(request.length);
+        return send(request);
     }
 
     private Request send(Operation atomic, int code, long operand, long expected) {

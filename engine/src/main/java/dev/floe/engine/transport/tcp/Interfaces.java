@@ -16,11 +16,19 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Chooses the addresses to listen on. */
-final class Interfaces {
+public final class Interfaces {
     /** One address of an interface. */
     record Entry(String name, InetAddress address, int mtu) {}
 
     private Interfaces() {}
+
+    /** The names of the interfaces that a job on several hosts may use, best first. */
+    public static List<String> selectedNames() throws IOException {
+        return select(TcpVariables.INTERFACES.get()).stream()
+                .map(Entry::name)
+                .distinct()
+                .toList();
+    }
 
     /** The allowed addresses, in the order in which peers should try them. */
     static List<Entry> select(String setting) throws IOException {
@@ -77,9 +85,7 @@ final class Interfaces {
 
     static Predicate<Entry> rule(String word) {
         int slash = word.indexOf('/');
-        if (slash < 0)
-            return entry ->
-                    entry.name.equals(word) || entry.address.getHostAddress().equals(word);
+        if (slash < 0) return entry -> entry.name.equals(word) || isLiteralOf(word, entry.address);
         try {
             byte[] network = InetAddress.ofLiteral(word.substring(0, slash)).getAddress();
             int bits = Objects.checkIndex(Integer.parseInt(word.substring(slash + 1)), network.length * 8 + 1);
@@ -88,6 +94,14 @@ final class Interfaces {
             throw new ConfigurationException(TcpVariables.INTERFACES.name() + " [from "
                     + TcpVariables.INTERFACES.resolved().origin() + "] lists '" + Text.printable(word)
                     + "', which is no network. Write a name such as eth0, or a CIDR such as 10.1.0.0/16 or fd00::/8.");
+        }
+    }
+
+    private static boolean isLiteralOf(String word, InetAddress address) {
+        try {
+            return InetAddress.ofLiteral(word).equals(address);
+        } catch (IllegalArgumentException aName) {
+            return false;
         }
     }
 

@@ -1,0 +1,125 @@
+package dev.floe.engine.transport.ofi;
+
+import dev.floe.engine.os.Raw;
+import dev.floe.engine.spi.Peer;
+import dev.floe.engine.spi.TransportContext;
+import dev.floe.engine.state.ErrorLog;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps receive buffers posted, and hands their frames to the peers in the order in which they were sent. */
+final class Arrivals implements Ticket.Owner {
+    private static final int MOST_POSTED = 64;
+
+    private final TransportContext context;
+    private final Queues queues;
+    private final long cookie;
+    // These two are guarded by the fabric's monitor.
+    private final ArrayDeque<Ticket> filled = new ArrayDeque<>();
+    private final ArrayDeque<Ticket> unposted = new ArrayDeque<>();
+    private final IdentityHashMap<Peer, Order> orders = new IdentityHashMap<>();
+
+    private static final class Order {
+        // Copies, because frames that came early must not hold the buffers that the missing one needs.
+        final Map<Integer, MemorySegment> early = new HashMap<>();
+        int next;
+    }
+
+    Arrivals(TransportContext context, Queues queues, long cookie) {
+        this.context = context;
+        this.queues = queues;
+        this.cookie = cookie;
+        synchronized (queues.fabric) {
+            int count = Math.clamp(queues.fabric.offer.receiveDepth(), 1, MOST_POSTED);
+            while (unposted.size() < count) unposted.add(queues.take(this));
+            post();
+        }
+    }
+
+    private void post() {
+        while (!unposted.isEmpty() && queues.receive(unposted.getFirst()) == 0) unposted.removeFirst();
+    }
+
+    /** A failed receive is its sender's to report, so here the buffer is only used again. */
+    @Override
+    public void completed(Ticket ticket, long length, int error) {
+        ticket.length = length;
+        (error == 0 ? filled : unposted).add(ticket);
+    }
+
+    int poll() {
+        int work;
+        Ticket ticket;
+        synchronized (queues.fabric) {
+            work = filled.isEmpty() ? queues.reap() : 0;
+            post();
+            ticket = filled.poll();
+        }
+        for (; ticket != null; work++) {
+            boolean more = false;
+            try {
+                more = open(ticket.buffer, ticket.length) && work < MOST_POSTED;
+            } finally {
+                ticket = exchange(ticket, more);
+            }
+        }
+        return work;
+    }
+
+    private @Nullable Ticket exchange(Ticket used, boolean wantsNext) {
+        synchronized (queues.fabric) {
+            unposted.add(used);
+            post();
+            return wantsNext ? filled.poll() : null;
+        }
+    }
+
+    private boolean open(long message, long length) {
+        if (length < Envelope.BYTES
+                || length > queues.bufferBytes
+                || Raw.getLong(message + Envelope.COOKIE) != cookie) {
+            ErrorLog.record("stranger", -1, "dropped a libfabric message that did not prove the secret");
+            return true;
+        }
+        long sender = Raw.getLong(message + Envelope.SENDER);
+        Peer peer = sender == Envelope.NOBODY ? null : context.peer(sender);
+        if (peer == null) return true;
+        Order order = orders.computeIfAbsent(peer, _ -> new Order());
+        int sequence = Raw.getInt(message + Envelope.SEQUENCE);
+        if (sequence != order.next) {
+            MemorySegment copy =
+                    MemorySegment.ofArray(Raw.ALL.asSlice(message, length).toArray(ValueLayout.JAVA_BYTE));
+            order.early.put(sequence, copy);
+            return true;
+        }
+        boolean more = deliver(peer, order, message, length);
+        while (!order.early.isEmpty()) {
+            MemorySegment copy = order.early.remove(order.next);
+            if (copy == null) break;
+            Raw.copy(copy, 0, Raw.ALL, message, copy.byteSize());
+            more &= deliver(peer, order, message, copy.byteSize());
+        }
+        return more;
+    }
+
+    private static boolean deliver(Peer peer, Order order, long message, long length) {
+        order.next++;
+        int header = Raw.getInt(message + Envelope.HEADER);
+        long word = Raw.getLong(message + Envelope.WORD);
+        return peer.receive(header, word, Raw.ALL, message + Envelope.BYTES, (int) length - Envelope.BYTES);
+    }
+
+    /** The caller holds the fabric's monitor. */
+    boolean isIdle() {
+        return filled.isEmpty();
+    }
+
+    void forget(Peer peer) {
+        orders.remove(peer);
+    }
+}

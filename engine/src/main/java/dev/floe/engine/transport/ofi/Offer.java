@@ -1,0 +1,75 @@
+package dev.floe.engine.transport.ofi;
+
+import dev.floe.engine.os.Raw;
+import java.util.Set;
+
+/**
+ * One way in which a provider would work: a {@code struct fi_info}, and what it demands.
+ *
+ * @param info the structure, which is valid until its {@link Offers} close
+ * @param provider such as {@code verbs;ofi_rxm}
+ * @param network what the provider calls the fabric, which for IP is a CIDR
+ */
+record Offer(
+        long info,
+        String provider,
+        String network,
+        String domain,
+        int addressFormat,
+        boolean hasRma,
+        int registrationModes,
+        long keyBytes,
+        long maxInject,
+        long maxMessage,
+        long receiveDepth) {
+    private static final Set<String> OVER_SOCKETS = Set.of("tcp", "udp", "net", "sockets");
+    private static final Set<String> WITHIN_HOST = Set.of("shm", "sm2");
+
+    static Offer read(long info) {
+        long fabric = Raw.getLong(info + Abi.FI_INFO__FABRIC_ATTR);
+        long domain = Raw.getLong(info + Abi.FI_INFO__DOMAIN_ATTR);
+        return new Offer(
+                info,
+                text(fabric + Abi.FI_FABRIC_ATTR__PROV_NAME),
+                text(fabric + Abi.FI_FABRIC_ATTR__NAME),
+                text(domain + Abi.FI_DOMAIN_ATTR__NAME),
+                Raw.getInt(info + Abi.FI_INFO__ADDR_FORMAT),
+                (Raw.getLong(info + Abi.FI_INFO__CAPS) & Abi.FI_RMA) != 0,
+                Raw.getInt(domain + Abi.FI_DOMAIN_ATTR__MR_MODE),
+                size(domain + Abi.FI_DOMAIN_ATTR__MR_KEY_SIZE),
+                size(Raw.getLong(info + Abi.FI_INFO__TX_ATTR) + Abi.FI_TX_ATTR__INJECT_SIZE),
+                size(Raw.getLong(info + Abi.FI_INFO__EP_ATTR) + Abi.FI_EP_ATTR__MAX_MSG_SIZE),
+                size(Raw.getLong(info + Abi.FI_INFO__RX_ATTR) + Abi.FI_RX_ATTR__SIZE));
+    }
+
+    private static String text(long field) {
+        long pointer = Raw.getLong(field);
+        return pointer == 0 ? "" : Raw.ALL.getString(pointer);
+    }
+
+    // Providers write "no limit" as the largest unsigned number.
+    private static long size(long field) {
+        long value = Raw.getLong(field);
+        return value < 0 ? Long.MAX_VALUE : value;
+    }
+
+    boolean demands(int registrationMode) {
+        return (registrationModes & registrationMode) != 0;
+    }
+
+    boolean isOverSockets() {
+        return OVER_SOCKETS.contains(core());
+    }
+
+    boolean isWithinHost() {
+        return WITHIN_HOST.contains(core());
+    }
+
+    boolean isLoopback() {
+        return isOverSockets() && domain.equals("lo");
+    }
+
+    private String core() {
+        return provider.replaceFirst(";.*", "");
+    }
+}

@@ -1,0 +1,119 @@
+package dev.floe.engine.transport.ofi;
+
+import dev.floe.engine.os.CFunction;
+import dev.floe.engine.os.Raw;
+import dev.floe.engine.os.Text;
+import dev.floe.engine.spi.UnavailableException;
+import dev.floe.engine.transport.tcp.Interfaces;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.ValueLayout;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Asks libfabric what it can do here, and picks from the answer. */
+final class Offers implements AutoCloseable {
+    private static final int REGISTRATION_MODES =
+            Abi.FI_MR_LOCAL | Abi.FI_MR_VIRT_ADDR | Abi.FI_MR_ALLOCATED | Abi.FI_MR_PROV_KEY | Abi.FI_MR_ENDPOINT;
+
+    private final Library library;
+    private final List<Offer> all = new ArrayList<>();
+
+    Offers(Library library) throws UnavailableException {
+        this.library = library;
+        String provider = OfiVariables.PROVIDER.get().strip();
+        ask(provider, Abi.FI_MSG | Abi.FI_RMA);
+        if (all.isEmpty()) ask(provider, Abi.FI_MSG);
+        if (all.isEmpty()) {
+            if (!provider.isEmpty()) ask("", Abi.FI_MSG);
+            String others = all.isEmpty()
+                    ? ""
+                    : "; it has " + list(all.stream().map(Offer::provider).toList());
+            close();
+            throw new UnavailableException(library + " has no provider"
+                    + (provider.isEmpty() ? "" : " '" + Text.printable(provider) + "'")
+                    + " of reliable datagrams on this host" + others);
+        }
+    }
+
+    private void ask(String provider, long capabilities) throws UnavailableException {
+        long hints = library.copyInfo.callLong(0);
+        if (hints == 0) throw new UnavailableException("fi_dupinfo: out of memory");
+        try (Arena arena = Arena.ofConfined()) {
+            describeNeeds(hints, capabilities);
+            if (!provider.isEmpty()) {
+                // The hints own their strings, and fi_freeinfo frees them.
+                long copy = CFunction.libc("strdup")
+                        .callLong(arena.allocateFrom(provider).address());
+                Raw.putLong(Raw.getLong(hints + Abi.FI_INFO__FABRIC_ATTR) + Abi.FI_FABRIC_ATTR__PROV_NAME, copy);
+            }
+            long first = arena.allocate(ValueLayout.JAVA_LONG).address();
+            int result = library.getInfo.callInt(library.apiVersion(), 0, 0, 0, hints, first);
+            if (result == -Abi.FI_ENODATA) return;
+            library.check("fi_getinfo", result);
+            for (long info = Raw.getLong(first); info != 0; info = Raw.getLong(info + Abi.FI_INFO__NEXT)) {
+                all.add(Offer.read(info));
+            }
+        } finally {
+            library.freeInfo.callInt(hints);
+        }
+    }
+
+    // No order is asked for: frames carry sequence numbers, and a transfer has one piece in flight.
+    private static void describeNeeds(long hints, long capabilities) {
+        Raw.putLong(hints + Abi.FI_INFO__CAPS, capabilities);
+        Raw.putLong(hints + Abi.FI_INFO__MODE, Abi.FI_CONTEXT | Abi.FI_CONTEXT2);
+        Raw.putInt(Raw.getLong(hints + Abi.FI_INFO__EP_ATTR) + Abi.FI_EP_ATTR__TYPE, Abi.FI_EP_RDM);
+        long domain = Raw.getLong(hints + Abi.FI_INFO__DOMAIN_ATTR);
+        Raw.putInt(domain + Abi.FI_DOMAIN_ATTR__THREADING, Abi.FI_THREAD_DOMAIN);
+        Raw.putInt(domain + Abi.FI_DOMAIN_ATTR__DATA_PROGRESS, Abi.FI_PROGRESS_MANUAL);
+        Raw.putInt(domain + Abi.FI_DOMAIN_ATTR__RESOURCE_MGMT, Abi.FI_RM_ENABLED);
+        Raw.putInt(domain + Abi.FI_DOMAIN_ATTR__MR_MODE, REGISTRATION_MODES);
+    }
+
+    /** Gives libfabric's first choice among those that suit the job. Software is taken only if ofi was asked for. */
+    Offer choose(boolean singleHost, boolean asked) throws UnavailableException {
+        String domain = OfiVariables.DOMAIN.get().strip();
+        boolean named = !OfiVariables.PROVIDER.get().isBlank();
+        List<String> interfaces = singleHost ? List.of("lo") : interfaces();
+        List<Offer> suitable = new ArrayList<>();
+        for (Offer offer : all) {
+            boolean suits;
+            if (offer.isWithinHost()) suits = named;
+            else if (offer.isOverSockets())
+                suits = asked && (interfaces.contains(offer.domain()) || (!singleHost && !domain.isEmpty()));
+            else suits = true;
+            if (suits && (domain.isEmpty() || domain.equals(offer.domain()))) suitable.add(offer);
+        }
+        suitable.sort(
+                Comparator.comparingInt(offer -> offer.isOverSockets() ? interfaces.indexOf(offer.domain()) : -1));
+        if (!suitable.isEmpty()) return suitable.getFirst();
+        String wanted = !domain.isEmpty()
+                ? "nothing for this job with " + OfiVariables.DOMAIN.name() + "=" + Text.printable(domain)
+                : asked ? "nothing on " + list(interfaces) : "no hardware provider";
+        throw new UnavailableException(library + " has " + wanted + "; it has "
+                + list(all.stream()
+                        .map(offer -> offer.provider() + " on " + offer.domain())
+                        .toList()));
+    }
+
+    private static List<String> interfaces() throws UnavailableException {
+        try {
+            return Interfaces.selectedNames();
+        } catch (IOException e) {
+            throw new UnavailableException(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    private static String list(List<String> names) {
+        return names.stream().distinct().collect(Collectors.joining(", "));
+    }
+
+    @Override
+    public void close() {
+        if (!all.isEmpty()) library.freeInfo.callInt(all.getFirst().info());
+        all.clear();
+    }
+}

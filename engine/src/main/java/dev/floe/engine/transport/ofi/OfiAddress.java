@@ -1,0 +1,59 @@
+package dev.floe.engine.transport.ofi;
+
+import dev.floe.engine.spi.UnavailableException;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+
+/** What a peer needs in order to send to a worker through the fabric, and to watch that it lives. */
+final class OfiAddress {
+    static final int LEAST_MESSAGE_BYTES = 1024 + Envelope.BYTES;
+
+    /** The provider and the format of its addresses, which both sides must share. */
+    final String dialect;
+
+    final long cookie;
+    final int messageBytes;
+    final byte[] name;
+    final byte[] lifeline;
+
+    OfiAddress(String dialect, long cookie, int messageBytes, byte[] name, byte[] lifeline) {
+        this.dialect = dialect;
+        this.cookie = cookie;
+        this.messageBytes = messageBytes;
+        this.name = name;
+        this.lifeline = lifeline;
+    }
+
+    byte[] encode() {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (DataOutputStream out = new DataOutputStream(bytes)) {
+            out.writeUTF(dialect);
+            out.writeLong(cookie);
+            out.writeInt(messageBytes);
+            out.writeShort(name.length);
+            out.write(name);
+            out.write(lifeline);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes.toByteArray();
+    }
+
+    static OfiAddress decode(byte[] encoded) throws UnavailableException {
+        try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(encoded))) {
+            String dialect = in.readUTF();
+            long cookie = in.readLong();
+            int messageBytes = in.readInt();
+            byte[] name = new byte[in.readUnsignedShort()];
+            in.readFully(name);
+            if (messageBytes < LEAST_MESSAGE_BYTES) throw new IOException("its messages hold no frame");
+            return new OfiAddress(dialect, cookie, messageBytes, name, in.readAllBytes());
+        } catch (IOException e) {
+            throw new UnavailableException("the peer's address is damaged", e);
+        }
+    }
+}

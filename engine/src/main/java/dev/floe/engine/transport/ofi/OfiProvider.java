@@ -1,0 +1,40 @@
+package dev.floe.engine.transport.ofi;
+
+import dev.floe.engine.spi.Transport;
+import dev.floe.engine.spi.TransportContext;
+import dev.floe.engine.spi.TransportProvider;
+import dev.floe.engine.spi.UnavailableException;
+import dev.floe.engine.transport.TransportVariables;
+import dev.floe.engine.variable.Selection;
+import java.io.File;
+
+/** The {@code ofi} component. Loading libfabric is slow, so it happens only on request or where it may pay. */
+public final class OfiProvider implements TransportProvider {
+    private static final String HOW_TO_ASK = "; name it in transport, or set transport_ofi_provider";
+
+    @Override
+    public String name() {
+        return "ofi";
+    }
+
+    @Override
+    public int priority() {
+        return 50;
+    }
+
+    @Override
+    public Transport open(TransportContext context) throws UnavailableException {
+        Selection selection = TransportVariables.SELECTION.get();
+        boolean asked = selection.isInclude() || !OfiVariables.PROVIDER.get().isBlank();
+        if (!asked && context.isSingleHost()) throw new UnavailableException("not needed on one host" + HOW_TO_ASK);
+        if (!asked && !hasDevices("/sys/class/infiniband") && !hasDevices("/sys/class/cxi")) {
+            throw new UnavailableException("this host has no RDMA device" + HOW_TO_ASK);
+        }
+        return OfiTransport.open(context, asked);
+    }
+
+    private static boolean hasDevices(String folder) {
+        String[] devices = new File(folder).list();
+        return devices != null && devices.length > 0;
+    }
+}

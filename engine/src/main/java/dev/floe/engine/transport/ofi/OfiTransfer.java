@@ -1,0 +1,106 @@
+package dev.floe.engine.transport.ofi;
+
+import dev.floe.engine.api.RequestException;
+import dev.floe.engine.os.Deadline;
+import dev.floe.engine.state.Counter;
+import dev.floe.engine.transport.Mover;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** A run of RMA reads or writes. One piece is in flight at a time, so a revocation has little to wait for. */
+final class OfiTransfer implements Mover.Transfer, Ticket.Owner {
+    private static final long MOST_PIECE_BYTES = 4 << 20;
+    private static final long PAUSE_NANOS = 20_000;
+
+    private final Counter moved = Counter.named("ofi_rma_bytes", "Bytes that libfabric's RMA moved for this process.");
+    private final Queues queues;
+    private final OfiLink link;
+    private final boolean inward;
+    private final Mover.Pin local;
+    private final long remoteAddress;
+    private final long remoteKey;
+    private final Mover.Watcher watcher;
+    private long position;
+    private long inFlight;
+    private boolean stopped;
+
+    OfiTransfer(
+            Queues queues,
+            OfiLink link,
+            boolean inward,
+            Mover.Pin local,
+            long remoteAddress,
+            long remoteKey,
+            Mover.Watcher watcher) {
+        this.queues = queues;
+        this.link = link;
+        this.inward = inward;
+        this.local = local;
+        this.remoteAddress = remoteAddress;
+        this.remoteKey = remoteKey;
+        this.watcher = watcher;
+    }
+
+    /** Posts the next piece if it is time, and tells whether the transfer has ended. */
+    boolean advance() {
+        Mover.Ending ending = step(watcher.mayContinue());
+        if (ending == null) return false;
+        moved.add(position);
+        watcher.ended(ending);
+        return true;
+    }
+
+    private Mover.@Nullable Ending step(boolean allowed) {
+        synchronized (queues.fabric) {
+            if (inFlight > 0) return null;
+            long left = local.segment().byteSize() - position;
+            if (left == 0) return Mover.Ending.COMPLETE;
+            if (link.failure() != null) return Mover.Ending.FAILED;
+            if (stopped || !allowed) return Mover.Ending.STOPPED;
+            post(Math.min(left, Math.min(MOST_PIECE_BYTES, queues.fabric.offer.maxMessage())));
+            return null;
+        }
+    }
+
+    private void post(long length) {
+        Ticket ticket;
+        try {
+            ticket = queues.take(this);
+        } catch (RequestException noMoreBuffers) {
+            // Those that are in flight come back.
+            return;
+        }
+        queues.aim(
+                local.segment().address() + position, length, local.descriptor(), remoteAddress + position, remoteKey);
+        int status = queues.move(ticket, link.destination, inward);
+        if (status == 0) inFlight = length;
+        else if (status == -Abi.FI_EAGAIN) queues.giveBack(ticket);
+        else completed(ticket, 0, status);
+    }
+
+    @Override
+    public void completed(Ticket ticket, long length, int error) {
+        queues.giveBack(ticket);
+        if (error == 0) position += inFlight;
+        else link.fail(queues.fabric.library.describe(inward ? "an RMA read" : "an RMA write", error));
+        inFlight = 0;
+    }
+
+    /** Whether the next poll has something to do for it. The caller holds the fabric's monitor. */
+    boolean isDue() {
+        return inFlight == 0;
+    }
+
+    @Override
+    public boolean stop(Deadline deadline) {
+        while (true) {
+            synchronized (queues.fabric) {
+                stopped = true;
+                if (inFlight == 0 || queues.fabric.isClosed()) return true;
+                queues.reap();
+            }
+            if (deadline.hasPassed()) return false;
+            LockSupport.parkNanos(PAUSE_NANOS);
+        }
+    }
+}

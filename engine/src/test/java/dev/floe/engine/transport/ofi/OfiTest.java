@@ -1,0 +1,102 @@
+package dev.floe.engine.transport.ofi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.floe.engine.catalog.Catalog;
+import dev.floe.engine.component.ComponentStatus;
+import dev.floe.engine.worker.LocalWorker;
+import dev.floe.testing.Child;
+import dev.floe.testing.Needs;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class OfiTest {
+    @TempDir
+    static Path folder;
+
+    private static String library(int major) {
+        if (major == 2)
+            return Needs.library("ofi").resolve("lib/libfabric.so.1").toString();
+        Needs.that(Files.exists(Path.of("/usr/include/rdma/fabric.h")), "the system's libfabric");
+        return "libfabric.so.1";
+    }
+
+    private static String run(
+            String library, String provider, Map<String, String> more, Class<?> main, String... scenes) {
+        Map<String, String> environment = new HashMap<>(more);
+        environment.put("FI_TCP_IFACE", "lo");
+        environment.put("FI_SOCKETS_IFACE", "lo");
+        environment.put("FLOE_MCA_transport_ofi_library", library);
+        environment.put("FLOE_MCA_transport_ofi_provider", provider);
+        Child.Result result = Child.run(environment, Child.java(main, scenes));
+        assertThat(result.status()).as(result.out() + result.err()).isZero();
+        return result.out() + result.err();
+    }
+
+    @ParameterizedTest(name = "libfabric {0}.x, {1}")
+    @CsvSource({"1,tcp,contract", "1,sockets,contract", "2,tcp,threads", "2,sockets,contract"})
+    void providersKeepTheContractAndMoveMemory(int major, String provider, String contract) {
+        assertThat(run(library(major), provider, Map.of(), Scenes.class, contract, "memory"))
+                .contains("library=libfabric " + major + ".", "provider=" + provider, "memory passed")
+                .doesNotContain("type=network", "moved by RMA: 0");
+    }
+
+    private static String strict(String fault, String... scenes) throws IOException {
+        library(1);
+        Path built = folder.resolve("libstrict.so");
+        if (!Files.exists(built)) {
+            Path source = folder.resolve("strict_fabric.c");
+            try (InputStream text = OfiTest.class.getResourceAsStream("strict_fabric.c")) {
+                Files.copy(text, source);
+            }
+            String gcc = Needs.program("gcc").toString();
+            Child.Result compiled =
+                    Child.run(Map.of(), List.of(gcc, "-shared", "-fPIC", "-o", built.toString(), source.toString()));
+            assertThat(compiled.status()).as(compiled.err()).isZero();
+        }
+        return run(built.toString(), "tcp", Map.of("STRICT_FAULT", fault), Scenes.class, scenes);
+    }
+
+    @Test
+    void theDemandsOfHardwareAreMetAndAnErrorCompletionFailsThePeer() throws IOException {
+        assertThat(strict("", "contract", "memory"))
+                .contains("max inject=40 B", "wake-up=timer", "memory passed")
+                .doesNotContain("moved by RMA: 0");
+        assertThat(strict("send", "error")).contains("error passed");
+    }
+
+    @Test
+    void memoryThatCannotBeRegisteredGoesAsFrames() throws IOException {
+        assertThat(strict("register", "memory")).contains("so frames carry it", "ulimit -l", "moved by RMA: 0");
+    }
+
+    @Test
+    void whatIsMissingIsAReasonAndNoError() {
+        assertThat(run(library(1), "", Map.of(), Reasons.class))
+                .contains("not needed on one host", "libfabric is mapped: false");
+        assertThat(run("/nowhere/libfabric.so", "tcp", Map.of(), Reasons.class))
+                .contains("/nowhere/libfabric.so cannot be loaded");
+        assertThat(run(library(2), "tpc", Map.of(), Reasons.class))
+                .containsPattern("has no provider 'tpc'.*; it has .*tcp");
+    }
+
+    static final class Reasons {
+        public static void main(String[] arguments) throws IOException {
+            Catalog.declareVariables();
+            try (LocalWorker worker = Catalog.openWorker(false)) {
+                for (ComponentStatus status : worker.transports().statuses()) System.out.println(status.reason());
+            }
+            System.out.println("libfabric is mapped: "
+                    + Files.readString(Path.of("/proc/self/maps")).contains("libfabric"));
+        }
+    }
+}

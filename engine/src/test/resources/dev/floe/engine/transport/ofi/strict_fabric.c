@@ -1,0 +1,232 @@
+/* Stands between Floe and the real libfabric, and demands what hardware providers may demand: every registration mode,
+ * contexts, small limits and retries. It also completes out of order. A breach ends the process with status 70.
+ * STRICT_FAULT=send fails a send by an error completion; STRICT_FAULT=register refuses memory for RMA. */
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <pthread.h>
+#include <rdma/fi_domain.h>
+#include <rdma/fi_endpoint.h>
+#include <rdma/fi_errno.h>
+#include <rdma/fi_rma.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MAX_MESSAGE = 12000, MAX_INJECT = 40, MAX_REGIONS = 4096, DOOMED_LENGTH = 32 + 777 };
+#define MODES (FI_MR_LOCAL | FI_MR_VIRT_ADDR | FI_MR_ALLOCATED | FI_MR_PROV_KEY | FI_MR_ENDPOINT)
+#define REQUIRE(holds) ((holds) ? (void)0 : (fprintf(stderr, "breach in %s: %s\n", __func__, #holds), _exit(70)))
+#define REAL(name) ((__typeof__(&name))dlsym(dlopen("libfabric.so.1", RTLD_NOW), #name))
+/* Keeps a function table in real_NAME, and gives the object a copy to change. */
+#define COPY(table, name) (real_##name = *(table), (table) = memcpy(malloc(sizeof *(table)), (table), sizeof *(table)))
+
+static struct fi_ops_fabric real_fabric;
+static struct fi_ops_domain real_domain;
+static struct fi_ops_mr real_mr;
+static struct fi_ops_msg real_msg;
+static struct fi_ops_rma real_rma;
+static struct fi_ops_cq real_cq;
+static struct fi_ops real_mr_fid, real_ep_fid, real_domain_fid;
+
+static struct region {
+    struct fid_mr *mr;
+    struct fid *domain;
+    const char *start;
+    size_t length;
+    uint64_t access, key;
+    void *descriptor;
+    int bound, enabled;
+} regions[MAX_REGIONS];
+static int region_count, open_endpoints, open_domains;
+static __thread void *doomed;
+static __thread unsigned seed = 1;
+static uint64_t next_key = 1000;
+
+static int fault(const char *name) { return getenv("STRICT_FAULT") && !strcmp(getenv("STRICT_FAULT"), name); }
+static int busy(void) { return rand_r(&seed) % 4 == 0; }
+
+static struct region *region_of(struct fid *fid) {
+    for (int i = 0; i < region_count; i++)
+        if (regions[i].mr && &regions[i].mr->fid == fid) return &regions[i];
+    REQUIRE(!"an open region");
+    return NULL;
+}
+
+/* Checks an operation's local side, and gives the real provider's descriptor. */
+static void *admit(const void *buffer, size_t length, struct region *region, uint64_t access, void *context) {
+    REQUIRE(length <= MAX_MESSAGE);
+    REQUIRE(region >= regions && region < regions + region_count && region->mr && region->enabled);
+    REQUIRE((region->access & access) == access);
+    REQUIRE((const char *)buffer >= region->start && (const char *)buffer + length <= region->start + region->length);
+    memset(context, 0xa5, sizeof(struct fi_context2));
+    return region->descriptor;
+}
+
+static ssize_t strict_recv(struct fid_ep *ep, void *buffer, size_t length, void *desc, fi_addr_t from, void *context) {
+    desc = admit(buffer, length, desc, FI_RECV, context);
+    return busy() ? -FI_EAGAIN : real_msg.recv(ep, buffer, length, desc, from, context);
+}
+
+static ssize_t strict_sendmsg(struct fid_ep *ep, const struct fi_msg *given, uint64_t flags) {
+    struct fi_msg msg = *given;
+    void *desc = admit(msg.msg_iov->iov_base, msg.msg_iov->iov_len, *msg.desc, FI_SEND, msg.context);
+    msg.desc = &desc;
+    REQUIRE(!(flags & FI_INJECT) || msg.msg_iov->iov_len <= MAX_INJECT);
+    if (fault("send") && msg.msg_iov->iov_len == DOOMED_LENGTH) return doomed = msg.context, 0;
+    return busy() ? -FI_EAGAIN : real_msg.sendmsg(ep, &msg, flags);
+}
+
+static ssize_t move(__typeof__(real_rma.readmsg) real, struct fid_ep *ep, struct fi_msg_rma msg, uint64_t flags,
+                    uint64_t access) {
+    void *desc = admit(msg.msg_iov->iov_base, msg.msg_iov->iov_len, *msg.desc, access, msg.context);
+    msg.desc = &desc;
+    /* The ranks share this process, so the peer's region is in the same table. */
+    struct fi_rma_iov remote = *msg.rma_iov;
+    struct region *far = regions;
+    while (far < regions + region_count && !(far->mr && far->key == remote.key)) far++;
+    REQUIRE(far < regions + region_count);
+    admit((void *)remote.addr, remote.len, far, access == FI_READ ? FI_REMOTE_READ : FI_REMOTE_WRITE, msg.context);
+    remote.addr -= (uint64_t)far->start;
+    msg.rma_iov = &remote;
+    return busy() ? -FI_EAGAIN : real(ep, &msg, flags);
+}
+
+static ssize_t strict_readmsg(struct fid_ep *ep, const struct fi_msg_rma *msg, uint64_t flags) {
+    return move(real_rma.readmsg, ep, *msg, flags, FI_READ);
+}
+
+static ssize_t strict_writemsg(struct fid_ep *ep, const struct fi_msg_rma *msg, uint64_t flags) {
+    REQUIRE(flags & FI_DELIVERY_COMPLETE);
+    return move(real_rma.writemsg, ep, *msg, flags, FI_WRITE);
+}
+
+static ssize_t strict_read(struct fid_cq *cq, void *buffer, size_t room) {
+    if (doomed) return -FI_EAVAIL;
+    struct fi_cq_msg_entry *entries = buffer;
+    ssize_t count = real_cq.read(cq, buffer, room);
+    for (ssize_t i = 0; i < count / 2; i++) {
+        struct fi_cq_msg_entry first = entries[i];
+        entries[i] = entries[count - 1 - i];
+        entries[count - 1 - i] = first;
+    }
+    return count;
+}
+
+static ssize_t strict_readerr(struct fid_cq *cq, struct fi_cq_err_entry *entry, uint64_t flags) {
+    if (!doomed) return real_cq.readerr(cq, entry, flags);
+    *entry = (struct fi_cq_err_entry){.op_context = doomed, .err = FI_EHOSTUNREACH};
+    doomed = NULL;
+    return 1;
+}
+
+static int strict_mr_bind(struct fid *fid, struct fid *to, uint64_t flags) {
+    REQUIRE(to->fclass == FI_CLASS_EP);
+    region_of(fid)->bound = 1;
+    return 0;
+}
+
+static int strict_mr_control(struct fid *fid, int command, void *argument) {
+    struct region *region = region_of(fid);
+    REQUIRE(command == FI_ENABLE && region->bound);
+    region->enabled = 1;
+    region->mr->key = region->key;
+    return 0;
+}
+
+static int strict_mr_close(struct fid *fid) {
+    struct region *region = region_of(fid);
+    region->mr->key = region->key;
+    region->mr->mem_desc = region->descriptor;
+    region->mr = NULL;
+    return real_mr_fid.close(fid);
+}
+
+static int strict_reg(struct fid *domain, const void *buffer, size_t length, uint64_t access, uint64_t offset,
+                      uint64_t key, uint64_t flags, struct fid_mr **mr, void *context) {
+    if (fault("register") && (access & FI_WRITE)) return -FI_ENOMEM;
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    REQUIRE(region_count < MAX_REGIONS && offset == 0);
+    REQUIRE(real_mr.reg(domain, buffer, length, access, 0, key = next_key++, flags, mr, context) == 0);
+    regions[region_count] = (struct region){*mr, domain, buffer, length, access, key, (*mr)->mem_desc};
+    (*mr)->mem_desc = &regions[region_count++];
+    (*mr)->key = FI_KEY_NOTAVAIL;
+    struct fi_ops *ops = COPY((*mr)->fid.ops, mr_fid);
+    ops->bind = strict_mr_bind, ops->control = strict_mr_control, ops->close = strict_mr_close;
+    pthread_mutex_unlock(&lock);
+    return 0;
+}
+
+static int strict_ep_close(struct fid *fid) {
+    REQUIRE(__atomic_sub_fetch(&open_endpoints, 1, __ATOMIC_SEQ_CST) >= 0);
+    return real_ep_fid.close(fid);
+}
+
+/* The real provider is told only of the modes that it has. */
+static struct fi_info *relaxed(struct fi_info *info) {
+    struct fi_info *copy = REAL(fi_dupinfo)(info);
+    copy->domain_attr->mr_mode = 0;
+    return copy;
+}
+
+static int strict_endpoint(struct fid_domain *domain, struct fi_info *info, struct fid_ep **ep, void *context) {
+    REQUIRE(real_domain.endpoint(domain, relaxed(info), ep, context) == 0);
+    open_endpoints++;
+    COPY((*ep)->fid.ops, ep_fid)->close = strict_ep_close;
+    COPY((*ep)->msg, msg)->recv = strict_recv;
+    (*ep)->msg->sendmsg = strict_sendmsg;
+    COPY((*ep)->rma, rma)->readmsg = strict_readmsg;
+    (*ep)->rma->writemsg = strict_writemsg;
+    return 0;
+}
+
+static int strict_cq_open(struct fid_domain *domain, struct fi_cq_attr *attr, struct fid_cq **cq, void *context) {
+    if (attr->wait_obj != FI_WAIT_NONE) return -FI_ENOSYS;
+    REQUIRE(real_domain.cq_open(domain, attr, cq, context) == 0);
+    COPY((*cq)->ops, cq)->read = strict_read;
+    (*cq)->ops->readerr = strict_readerr;
+    return 0;
+}
+
+static int strict_domain_close(struct fid *fid) {
+    for (int i = 0; i < region_count; i++) REQUIRE(!regions[i].mr || regions[i].domain != fid);
+    REQUIRE(real_domain_fid.close(fid) == 0);
+    __atomic_sub_fetch(&open_domains, 1, __ATOMIC_SEQ_CST);
+    return 0;
+}
+
+static int strict_domain(struct fid_fabric *fabric, struct fi_info *info, struct fid_domain **domain, void *context) {
+    REQUIRE(real_fabric.domain(fabric, relaxed(info), domain, context) == 0);
+    open_domains++;
+    COPY((*domain)->fid.ops, domain_fid)->close = strict_domain_close;
+    COPY((*domain)->mr, mr)->reg = strict_reg;
+    COPY((*domain)->ops, domain)->endpoint = strict_endpoint;
+    (*domain)->ops->cq_open = strict_cq_open;
+    return 0;
+}
+
+int fi_fabric(struct fi_fabric_attr *attr, struct fid_fabric **fabric, void *context) {
+    REQUIRE(REAL(fi_fabric)(attr, fabric, context) == 0);
+    COPY((*fabric)->ops, fabric)->domain = strict_domain;
+    return 0;
+}
+
+int fi_getinfo(uint32_t version, const char *node, const char *service, uint64_t flags, const struct fi_info *hints,
+               struct fi_info **first) {
+    REQUIRE((hints->domain_attr->mr_mode & MODES) == MODES && (hints->mode & FI_CONTEXT2));
+    int result = REAL(fi_getinfo)(version, node, service, flags, hints, first);
+    for (struct fi_info *info = result ? NULL : *first; info; info = info->next) {
+        info->mode |= FI_CONTEXT2;
+        info->domain_attr->mr_mode = MODES;
+        info->ep_attr->max_msg_size = MAX_MESSAGE;
+        info->tx_attr->inject_size = MAX_INJECT;
+    }
+    return result;
+}
+
+struct fi_info *fi_dupinfo(const struct fi_info *info) { return REAL(fi_dupinfo)(info); }
+void fi_freeinfo(struct fi_info *info) { REAL(fi_freeinfo)(info); }
+uint32_t fi_version(void) { return REAL(fi_version)(); }
+const char *fi_strerror(int error) { return REAL(fi_strerror)(error); }
+
+__attribute__((destructor)) static void require_all_closed(void) { REQUIRE(open_endpoints == 0 && open_domains == 0); }
