@@ -80,11 +80,11 @@ class JobTest {
         public static void main(String[] arguments) throws InterruptedException {
             try (Job job = Floe.join()) {
                 announce(job);
-                MemorySegment large = job.allocate(64 << 20);
+                // Not an allocated buffer, which the receiver would copy in one go.
+ MemorySegment large = Party.blank(64 << 20, false);
                 MemorySegment word = Party.word(0);
                 if (job.rank() == 2) {
                     job.send(0, 5, Party.word(5));
-                    large.fill((byte) 1);
                     Request send = job.isend(0, 1, large);
                     while (job.tryProbe(0, 4).isEmpty()) send.test();
                     System.out.println("halfway");
