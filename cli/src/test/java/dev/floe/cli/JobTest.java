@@ -81,7 +81,7 @@ class JobTest {
             try (Job job = Floe.join()) {
                 announce(job);
                 // Not an allocated buffer, which the receiver would copy in one go.
- MemorySegment large = Party.blank(64 << 20, false);
+                MemorySegment large = Party.blank(64 << 20, false);
                 MemorySegment word = Party.word(0);
                 if (job.rank() == 2) {
                     job.send(0, 5, Party.word(5));

@@ -11,8 +11,9 @@ public final class ProtocolVariables {
             .level(4)
             .scope(Scope.LOCAL)
             .synonym("protocol_rendezvous_threshold")
-            .help("The largest message that is sent at once, as far as the transport's frames allow. A larger one waits"
-                    + " for its receive, and is never buffered.")
+            .help(
+                    "The largest message that is sent at once, as far as the transport's frames allow (16 KiB on shm). A larger one waits"
+                            + " for its receive, and is never buffered.")
             .declare();
 
     public static final Variable<Long> UNEXPECTED_BUDGET = Variable.size("protocol_tag_unexpected_budget", "16m")

@@ -9,7 +9,7 @@ public final class ShmVariables {
             .range(RingLayout.MIN_DATA_BYTES, RingLayout.MAX_DATA_BYTES)
             .level(4)
             .help(
-                    "The data area of the ring to each peer, rounded down to a power of two. A frame takes up to an eighth"
+                    "The data area of the ring to each peer, rounded down to a power of two. A frame takes at most an eighth"
                             + " of it. A ring is made when a peer is first used.")
             .declare();
 
