@@ -8,6 +8,7 @@ import dev.floe.engine.api.Request;
 import dev.floe.engine.api.RequestException;
 import dev.floe.testing.Await;
 import dev.floe.testing.Child;
+import dev.floe.testing.Needs;
 import dev.floe.testing.contract.Contract;
 import dev.floe.testing.contract.Party;
 import java.io.IOException;
@@ -34,6 +35,10 @@ class JobTest {
     private Child start(int size, String transport, Class<?> program, String... arguments) {
         List<String> command = new ArrayList<>(
                 List.of("run", "-n", Integer.toString(size), "--keep-going", "--mca", "transport", transport));
+        if (transport.equals("ofi")) {
+            String library = Needs.library("ofi").resolve("lib/libfabric.so.1").toString();
+            command.addAll(List.of("--mca", "transport_ofi_provider", "tcp", "--mca", "transport_ofi_library", library));
+        }
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), program.getName()));
         command.addAll(List.of(arguments));
         return Cli.start(Map.of("FLOE_DIR", folder.toString()), command.toArray(String[]::new));
@@ -49,7 +54,7 @@ class JobTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"shm", "tcp"})
+    @ValueSource(strings = {"shm", "tcp", "ofi"})
     void processesKeepTheContract(String transport) {
         try (Child job = start(2, transport, Contract.class)) {
             Child.Result result = job.finish();
@@ -61,7 +66,7 @@ class JobTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"shm", "tcp"})
+    @ValueSource(strings = {"shm", "tcp", "ofi"})
     void aDeadPeerFailsItsRequestsAndNoOthers(String transport) {
         try (Child job = start(3, transport, Survivors.class)) {
             job.awaitOutput("halfway");
@@ -114,15 +119,17 @@ class JobTest {
 
     @Test
     void aPeerThatIsPausedForFifteenSecondsLosesNothing() throws InterruptedException {
-        try (Child shm = start(2, "shm", Counting.class);
-                Child tcp = start(2, "tcp", Counting.class)) {
-            List<Long> receivers = List.of(pidOf(shm, 1), pidOf(tcp, 1));
+        List<Child> jobs = new ArrayList<>();
+        try {
+            for (String transport : List.of("shm", "tcp", "ofi")) jobs.add(start(2, transport, Counting.class));
+            List<Long> receivers = jobs.stream().map(job -> pidOf(job, 1)).toList();
             receivers.forEach(pid -> Child.signal(pid, "STOP"));
-            List.of(shm, tcp).forEach(job -> job.type("\n"));
+            jobs.forEach(job -> job.type("\n"));
             Thread.sleep(Duration.ofSeconds(15));
             receivers.forEach(pid -> Child.signal(pid, "CONT"));
-            for (Child job : List.of(shm, tcp))
-                assertThat(job.finish().out()).as(job.err()).contains("20000 in order");
+            for (Child job : jobs) assertThat(job.finish().out()).as(job.err()).contains("20000 in order");
+        } finally {
+            jobs.forEach(Child::close);
         }
     }
 
@@ -146,7 +153,7 @@ class JobTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"shm", "tcp"})
+    @ValueSource(strings = {"shm", "tcp", "ofi"})
     void whatWasSentArrivesAfterItsSenderHasGoneAndCloseListsTheRest(String transport) {
         try (Child job = start(2, transport, LateReader.class)) {
             Child.Result result = job.finish();
