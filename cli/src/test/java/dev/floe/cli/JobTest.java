@@ -37,7 +37,8 @@ class JobTest {
                 List.of("run", "-n", Integer.toString(size), "--keep-going", "--mca", "transport", transport));
         if (transport.equals("ofi")) {
             String library = Needs.library("ofi").resolve("lib/libfabric.so.1").toString();
-            command.addAll(List.of("--mca", "transport_ofi_provider", "tcp", "--mca", "transport_ofi_library", library));
+            command.addAll(
+                    List.of("--mca", "transport_ofi_provider", "tcp", "--mca", "transport_ofi_library", library));
         }
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), program.getName()));
         command.addAll(List.of(arguments));

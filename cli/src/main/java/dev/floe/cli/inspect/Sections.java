@@ -21,12 +21,13 @@ import java.util.Optional;
 /** The sections of {@code floe inspect}. Their JSON keys are promised for good. */
 final class Sections {
     static final String NAMES =
-            "waits, queues, endpoints, groups, pools, caches, regions, memory, counters, components, vars, errors";
+            "waits, queues, endpoints, traffic, groups, pools, caches, regions, memory, counters, components, vars, errors";
 
     static final List<Section<?>> ALL = List.of(
             new Section<>("waits", "waits", Stall::allOf, _ -> waits()),
             new Section<>("queues", "queues", ProcessState::queues, Sections::queues),
             new Section<>("endpoints", "endpoints", ProcessState::endpoints, _ -> endpoints()),
+            new Section<>("traffic", "routes", Carried::allOf, _ -> Carried.columns(), _ -> false, false),
             new Section<>("groups", "groups", ProcessState::groups, _ -> groups(), group -> group.sequence() > 0, true),
             new Section<>("pools", "pools", ProcessState::pools, _ -> pools()),
             new Section<>("caches", "caches", ProcessState::caches, _ -> caches()),
