@@ -7,7 +7,7 @@ import static java.util.stream.Collectors.toList;
 import dev.floe.cli.inspect.TargetOptions;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
-import dev.floe.cli.launch.TimeOption;
+import dev.floe.cli.kit.TimeOption;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.control.ControlClient;
 import dev.floe.engine.os.Text;

@@ -2,6 +2,7 @@ package dev.floe.cli.inspect;
 
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
+import dev.floe.cli.kit.SizeOption;
 import dev.floe.cli.kit.Style;
 import dev.floe.cli.kit.Table;
 import dev.floe.engine.api.FloeException;

@@ -1,6 +1,6 @@
 package dev.floe.cli.inspect;
 
-import dev.floe.cli.launch.TimeOption;
+import dev.floe.cli.kit.TimeOption;
 import dev.floe.probes.process.Hosts;
 import dev.floe.probes.process.RemoteShell;
 import dev.floe.probes.process.RemoteSource;

@@ -5,7 +5,7 @@ import dev.floe.cli.kit.Json;
 import dev.floe.cli.kit.Style;
 import dev.floe.cli.kit.Table;
 import dev.floe.cli.kit.Terminal;
-import dev.floe.cli.launch.TimeOption;
+import dev.floe.cli.kit.TimeOption;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Text;
 import dev.floe.probes.model.Gap;

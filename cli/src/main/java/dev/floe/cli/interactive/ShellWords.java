@@ -3,7 +3,7 @@ package dev.floe.cli.interactive;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Style;
 import dev.floe.cli.kit.Terminal;
-import dev.floe.cli.launch.TimeOption;
+import dev.floe.cli.kit.TimeOption;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Text;
 import java.io.PrintWriter;

@@ -4,7 +4,7 @@ import dev.floe.cli.Commands;
 import dev.floe.cli.inspect.TargetOptions;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Terminal;
-import dev.floe.cli.launch.TimeOption;
+import dev.floe.cli.kit.TimeOption;
 import dev.floe.engine.api.FloeException;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.process.StateSource;

@@ -1,5 +1,6 @@
 package dev.floe.cli.launch;
 
+import dev.floe.cli.kit.Quantities;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.event.EventVariables;
 import dev.floe.engine.os.Text;
@@ -26,7 +27,7 @@ public final class JobPlan {
     final List<String> jvmOptions = new ArrayList<>();
     final List<String> freezeOn = new ArrayList<>();
     String name;
-    Duration grace = TimeOption.parse(DEFAULT_GRACE);
+    Duration grace = Quantities.time(DEFAULT_GRACE).orElseThrow();
 
     @Nullable
     Duration hangTimeout;

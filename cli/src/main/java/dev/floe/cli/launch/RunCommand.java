@@ -1,6 +1,7 @@
 package dev.floe.cli.launch;
 
 import dev.floe.cli.kit.FloeCommand;
+import dev.floe.cli.kit.TimeOption;
 import dev.floe.engine.fault.Shell;
 import java.io.IOException;
 import java.time.Duration;

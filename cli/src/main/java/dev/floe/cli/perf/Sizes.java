@@ -1,10 +1,8 @@
 package dev.floe.cli.perf;
 
+import dev.floe.cli.kit.Quantities;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Text;
-import dev.floe.engine.variable.Registry;
-import dev.floe.engine.variable.Settings;
-import dev.floe.engine.variable.Variable;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -28,12 +26,9 @@ final class Sizes {
     }
 
     private static long one(String text) {
-        Registry registry = new Registry(Settings.NONE.withCommandLine("size", text));
-        Variable<Long> size = Variable.size("size", "8").range(0, LARGEST).declareIn(registry);
-        if (!registry.check().errors().isEmpty()) {
-            throw new FloeException("'" + text + "' is no message size. Write 8, 64k or 1m, up to "
-                    + Text.bytes(LARGEST) + ", or a sweep such as 8..1m.");
-        }
-        return size.get();
+        return Quantities.size(text)
+                .filter(size -> size <= LARGEST)
+                .orElseThrow(() -> new FloeException("'" + text + "' is no message size. Write 8, 64k or 1m, up to "
+                        + Text.bytes(LARGEST) + ", or a sweep such as 8..1m."));
     }
 }

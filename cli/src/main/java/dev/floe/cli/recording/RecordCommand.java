@@ -1,9 +1,9 @@
 package dev.floe.cli.recording;
 
-import dev.floe.cli.inspect.SizeOption;
 import dev.floe.cli.inspect.TargetOptions;
 import dev.floe.cli.kit.FloeCommand;
-import dev.floe.cli.launch.TimeOption;
+import dev.floe.cli.kit.SizeOption;
+import dev.floe.cli.kit.TimeOption;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.event.Profile;
 import dev.floe.engine.os.Text;

@@ -2,7 +2,7 @@ package dev.floe.cli.soak;
 
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
-import dev.floe.cli.launch.TimeOption;
+import dev.floe.cli.kit.TimeOption;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Platform;
 import dev.floe.engine.os.Text;

@@ -1,0 +1,15 @@
+package dev.floe.cli.kit;
+
+import java.time.Duration;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.TypeConversionException;
+
+/** An option's length of time. */
+public final class TimeOption implements ITypeConverter<Duration> {
+    @Override
+    public Duration convert(String text) {
+        return Quantities.time(text)
+                .orElseThrow(
+                        () -> new TypeConversionException("'" + text + "' is not a time such as 500ms, 30s or 2m"));
+    }
+}
