@@ -2,8 +2,10 @@ package dev.floe.cli.demo;
 
 import dev.floe.engine.api.FloeException;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /** The demos that have a name. Each is a program and its settings; none knows what Floe will say of it. */
 enum Demo {
@@ -56,14 +58,22 @@ enum Demo {
     final String mistake;
 
     @SuppressWarnings("ImmutableEnumChecker")
-    final List<String> settings;
+    private final List<String> namesAndValues;
 
-    Demo(Class<?> program, int ranks, Course course, String mistake, String... settings) {
+    Demo(Class<?> program, int ranks, Course course, String mistake, String... namesAndValues) {
         this.program = program;
         this.ranks = ranks;
         this.course = course;
         this.mistake = mistake;
-        this.settings = List.of(settings);
+        this.namesAndValues = List.of(namesAndValues);
+    }
+
+    /** A new map of the variables that the demo sets. */
+    Map<String, String> settings() {
+        Map<String, String> settings = new LinkedHashMap<>();
+        for (int i = 0; i < namesAndValues.size(); i += 2)
+            settings.put(namesAndValues.get(i), namesAndValues.get(i + 1));
+        return settings;
     }
 
     String label() {

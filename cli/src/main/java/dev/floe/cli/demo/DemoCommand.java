@@ -6,6 +6,7 @@ import dev.floe.cli.kit.Table;
 import dev.floe.cli.kit.Terminal;
 import dev.floe.cli.launch.JobPlan;
 import dev.floe.cli.launch.Program;
+import dev.floe.cli.launch.SetupOptions;
 import dev.floe.engine.os.Text;
 import dev.floe.probes.diagnosis.Diagnosis;
 import dev.floe.probes.diagnosis.Verdict;
@@ -16,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +51,7 @@ public final class DemoCommand extends FloeCommand {
     boolean plain;
 
     @Mixin
-    DemoOptions options = new DemoOptions();
+    SetupOptions options = new SetupOptions();
 
     @Override
     public Integer call() throws IOException {
@@ -68,7 +70,9 @@ public final class DemoCommand extends FloeCommand {
     }
 
     private int run(Demo demo) throws IOException {
-        JobPlan plan = options.plan(Program.ofOwnClass(demo.program, List.of()), demo.ranks, demo.settings);
+        JobPlan plan = new JobPlan(Program.ofOwnClass(demo.program, List.of()), demo.ranks);
+        demo.settings().forEach(plan::set);
+        options.applyTo(plan);
         introduce(demo);
         return switch (demo.course) {
             case FAILS -> awaitFailure(demo, plan);
@@ -90,7 +94,9 @@ public final class DemoCommand extends FloeCommand {
     private void introduce(Demo demo) {
         out().println(Style.BOLD.of(demo.mistake));
         StringJoiner settings = new StringJoiner(", ", " with ", "").setEmptyValue("");
-        options.over(demo.settings).forEach((variable, value) -> settings.add(variable + "=" + value));
+        Map<String, String> chosen = demo.settings();
+        chosen.putAll(options.settings());
+        chosen.forEach((variable, value) -> settings.add(variable + "=" + value));
         out().println(Text.printable("Running " + demo.program.getSimpleName() + ".java on "
                 + Text.count(demo.ranks, "rank") + settings + "."));
     }

@@ -2,7 +2,9 @@ package dev.floe.cli.demo;
 
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Style;
+import dev.floe.cli.launch.JobPlan;
 import dev.floe.cli.launch.Program;
+import dev.floe.cli.launch.SetupOptions;
 import dev.floe.probes.model.JobState;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -16,11 +18,11 @@ final class Tour {
     private static final int RANKS = 4;
     private static final int LIVE_RANKS = 6;
 
-    private final DemoOptions options;
+    private final SetupOptions options;
     private final PrintWriter out;
     private final PrintWriter err;
 
-    Tour(DemoOptions options, PrintWriter out, PrintWriter err) {
+    Tour(SetupOptions options, PrintWriter out, PrintWriter err) {
         this.options = options;
         this.out = out;
         this.err = err;
@@ -61,7 +63,7 @@ final class Tour {
 
     private Stage start(Class<?> main, int ranks, Path file) throws IOException {
         Program program = Program.ofOwnClass(main, List.of(file.toString()));
-        return new Stage(JOB, options.plan(program, ranks, List.of()), out, err);
+        return new Stage(JOB, options.applyTo(new JobPlan(program, ranks)), out, err);
     }
 
     private void introduce(int ranks) {
