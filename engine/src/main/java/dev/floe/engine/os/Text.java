@@ -77,6 +77,11 @@ public final class Text {
         return ranges.toString();
     }
 
+    /** Gives {@code rank 3} or {@code ranks 0-2,5}. */
+    public static String ranks(Collection<Integer> ranks) {
+        return (new TreeSet<>(ranks).size() == 1 ? "rank " : "ranks ") + ranges(ranks);
+    }
+
     private static String oneDecimal(double value) {
         String text = String.format(Locale.ROOT, "%.1f", value);
         return text.endsWith(".0") ? text.substring(0, text.length() - 2) : text;

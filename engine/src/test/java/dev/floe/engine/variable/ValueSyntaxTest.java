@@ -30,6 +30,14 @@ class ValueSyntaxTest {
                 .hasMessageContainingAll("for v [from command line]", allowed);
     }
 
+    @Test
+    void aSizeOrATimeIsReadWithoutAVariable() {
+        assertThat(Quantities.size(" 1.5k ")).contains(1536L);
+        assertThat(Quantities.time("inf")).contains(Variable.FOREVER);
+        assertThat(Quantities.size("-1")).isEmpty();
+        assertThat(Quantities.time("64k")).isEmpty();
+    }
+
     @ParameterizedTest
     @CsvSource({
         "0,0",
