@@ -1,7 +1,6 @@
 package dev.floe.engine;
 
 import dev.floe.engine.api.ConfigurationException;
-import dev.floe.engine.api.FloeException;
 import dev.floe.engine.api.Worker;
 import dev.floe.engine.catalog.Catalog;
 import dev.floe.engine.event.Recorder;
@@ -31,7 +30,11 @@ public final class Floe {
         return JoinedJob.join(true);
     }
 
-    /** Opens a worker that belongs to no job, for one thread at a time. */
+    /**
+     * Opens a worker that belongs to no job, for one thread at a time. A process may have many, beside its job.
+     *
+     * @throws ConfigurationException if a setting is wrong
+     */
     public static Worker openWorker() {
         return openWorker(false);
     }
@@ -51,7 +54,7 @@ public final class Floe {
      * Sets a variable for this process, above the command line, the environment and the files. Most variables can be set
      * only while no job or worker is open.
      *
-     * @throws FloeException if the name is unknown, the value is wrong, or it is too late
+     * @throws ConfigurationException if the name is unknown, the value is wrong, or it is too late
      */
     public static void set(String name, String value) {
         Faults.installHandler();

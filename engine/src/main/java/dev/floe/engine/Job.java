@@ -9,10 +9,10 @@ import java.lang.foreign.MemorySegment;
 
 /**
  * This process's place in a parallel job: the {@link Group} of all ranks. See {@link Messenger} for the rules of order,
- * buffers, threads and failures.
+ * buffers, threads and failures. Only the engine implements it, so later releases may add methods.
  */
 public interface Job extends Group {
-    /** The job's name, as {@code floe ps} shows it. */
+    /** The job's name, as {@code floe ps} shows it. Safe on any thread. */
     String name();
 
     /** The worker that carries the job's traffic, for active messages, remote memory and listeners. */

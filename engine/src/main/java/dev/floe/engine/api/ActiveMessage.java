@@ -2,10 +2,12 @@ package dev.floe.engine.api;
 
 import java.lang.foreign.MemorySegment;
 
-/** An active message, as its handler sees it. The object and its segments are valid only until the handler returns;
- * a send that the handler starts may still be given them, and copies them if it must. */
+/**
+ * An active message, as its handler sees it. The object and its segments are valid only in the handler's thread and
+ * until the handler returns; a send that the handler starts may still be given them, and copies them if it must.
+ */
 public interface ActiveMessage {
-    /** The highest id of a handler. */
+    /** The highest id of a handler. The lowest is 0. */
     int MAX_ID = 65_535;
 
     /** The longest header, in bytes. */
@@ -14,7 +16,7 @@ public interface ActiveMessage {
     /** The id that it was sent to. */
     int id();
 
-    /** The way back to the sender. */
+    /** The way back to the sender. Unlike the message, it may be kept. */
     Endpoint replyEndpoint();
 
     /** The header, read-only; it is empty if none was sent. */

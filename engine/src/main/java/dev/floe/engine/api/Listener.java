@@ -11,7 +11,7 @@ public interface Listener extends AutoCloseable {
     @Override
     void close();
 
-    /** A caller who has proved the secret. It is valid only until its handler returns. */
+    /** A caller who has proved the secret. It is valid only in its handler's thread, until that returns. */
     interface Caller {
         /** Where the call comes from. */
         InetSocketAddress address();

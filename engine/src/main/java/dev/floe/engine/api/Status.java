@@ -1,7 +1,7 @@
 package dev.floe.engine.api;
 
 /**
- * What a receive or a probe matched. It is immutable.
+ * What a receive or a probe matched. It is immutable, and keeps these three components in every release.
  *
  * @param source the sender's rank in the group that received; on a {@link Worker}, its {@link Endpoint#id()}
  * @param tag the message's tag

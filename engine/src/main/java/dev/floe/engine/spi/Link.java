@@ -2,7 +2,10 @@ package dev.floe.engine.spi;
 
 import java.lang.foreign.MemorySegment;
 
-/** The way from a worker to one peer. A frame is a header, a word and a payload, which all mean nothing to the link. */
+/**
+ * The way from a worker to one peer. A frame is a header, a word and a payload, which mean nothing to the link but for
+ * the bit {@link #BULK}. The worker calls it from one thread at a time, and no method may block.
+ */
 public interface Link {
     /**
      * A header bit: the payload is part of a longer run of bytes. It may be as long as {@link #maxBulkPayload()}, and
@@ -32,9 +35,8 @@ public interface Link {
     }
 
     /**
-     * Sends one frame, or none. The link does not keep {@code data}, which may be on the heap or span
-     * far more than the payload. If reading it throws,
-     * the link stays as it was. After a failure the link answers {@code FULL}.
+     * Sends one frame, or none. The link does not keep {@code data}, which may be on the heap or span far more than the
+     * payload. If reading it throws, the link stays as it was. After a failure the link answers {@code FULL}.
      *
      * @param more whether further frames may follow soon, so that holding this one back could save work
      */

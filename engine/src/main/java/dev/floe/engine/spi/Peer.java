@@ -34,7 +34,10 @@ public interface Peer {
     /** Bytes that a transport has not read yet. */
     @FunctionalInterface
     interface Source {
-        /** Reads at most {@code length} bytes at {@code offset} of a native segment, and gives how many, perhaps 0. */
+        /**
+         * Reads at most {@code length} bytes to {@code offset} of a native segment, and gives how many, perhaps 0. It is
+         * called only inside {@link Peer#receiveFrom}, and must not keep the segment.
+         */
         int read(MemorySegment target, long offset, int length);
     }
 }

@@ -43,7 +43,9 @@ public interface Transport extends AutoCloseable {
     default void tick() {}
 
     /** The devices in use, for {@code floe info -d}. */
-    List<Device> devices();
+    default List<Device> devices() {
+        return List.of();
+    }
 
     /** Releases everything, links included. A second call does nothing. */
     @Override

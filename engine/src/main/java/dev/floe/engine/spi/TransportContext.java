@@ -2,12 +2,15 @@ package dev.floe.engine.spi;
 
 import org.jspecify.annotations.Nullable;
 
-/** What a worker offers its transports. */
+/**
+ * What a worker offers its transports. Except for {@link #wake()}, call it only from within the worker's own calls to
+ * the provider, the transport, its links and its descriptors' actions.
+ */
 public interface TransportContext {
     /** Whether every peer is on this host, in which case a transport must not listen beyond loopback. */
     boolean isSingleHost();
 
-    /** The peer that calls itself {@code id} (see {@link Peer#localId()}), or null. Only for the driving thread. */
+    /** The peer that calls itself {@code id} (see {@link Peer#localId()}), or null. */
     @Nullable
     Peer peer(long id);
 

@@ -10,7 +10,7 @@ public interface ControlVariable extends ToolItem {
     /** Gives MPI_T's verbosity: 1 to 3 for users, 4 to 6 for tuners, 7 to 9 for the engine's developers. */
     int level();
 
-    /** Gives size, integer, time, flag, text, choice, list or selection. */
+    /** Gives size, integer, time, flag, text, choice, list or selection. Later releases may add types. */
     String type();
 
     /** Describes the values that {@link #write} takes. */
