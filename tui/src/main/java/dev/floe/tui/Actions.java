@@ -1,6 +1,7 @@
 package dev.floe.tui;
 
 import dev.floe.engine.api.FloeException;
+import dev.floe.engine.os.Text;
 import dev.floe.probes.control.RemoteVariables;
 import dev.floe.probes.control.VariableChange;
 import dev.floe.probes.debug.RankControl;
@@ -10,7 +11,6 @@ import dev.floe.probes.model.VariableState;
 import dev.floe.probes.process.LocalSource;
 import dev.floe.tui.draw.Ink;
 import dev.floe.tui.draw.Line;
-import dev.floe.tui.view.Show;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -111,11 +111,11 @@ final class Actions {
 
     void edit(List<ProcessState> processes, VariableState variable) {
         if (isForbidden() || processes.isEmpty()) return;
-        if (variable.scope().equals("read-only")) {
+        if (!variable.isWritable()) {
             message = failed(variable.name() + " is fixed while the job runs. Give it with --mca.");
             return;
         }
-        String where = Show.ranks(processes.stream().map(ProcessState::rank).toList()) + " of "
+        String where = Text.ranks(processes.stream().map(ProcessState::rank).toList()) + " of "
                 + processes.getFirst().job();
         dialog = new Dialog(
                 variable.name(),
@@ -129,7 +129,7 @@ final class Actions {
 
     void recordEvents(String jobId, List<ProcessState> processes) {
         if (isForbidden() || processes.isEmpty()) return;
-        String where = Show.ranks(processes.stream().map(ProcessState::rank).toList());
+        String where = Text.ranks(processes.stream().map(ProcessState::rank).toList());
         ask("Record", "Start a JFR recording in " + where + "? It stops when top ends.", () -> {
             try {
                 List<String> problems = monitor.events().live(jobId).record(processes);
@@ -147,7 +147,7 @@ final class Actions {
         if (failures.isEmpty())
             return done(changes.getFirst().name() + " = " + changes.getFirst().value() + " in " + where + ".");
         return failed("Not set in "
-                + Show.ranks(failures.stream().map(VariableChange::rank).toList()) + ": "
+                + Text.ranks(failures.stream().map(VariableChange::rank).toList()) + ": "
                 + failures.getFirst().error());
     }
 

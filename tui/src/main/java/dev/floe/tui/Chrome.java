@@ -96,7 +96,7 @@ final class Chrome {
                 .filter(process -> process.phase() == Phase.FROZEN)
                 .toList();
         if (!frozen.isEmpty()) {
-            String who = Show.ranks(frozen.stream().map(ProcessState::rank).toList());
+            String who = Text.ranks(frozen.stream().map(ProcessState::rank).toList());
             String keys = !place.isInteractive() ? "" : mayAct ? " f fault  d debug  r resume " : " f fault ";
             return Optional.of(strip("FROZEN " + who + ": " + frozen.getFirst().activity(), keys, Ink.ICE, width));
         }

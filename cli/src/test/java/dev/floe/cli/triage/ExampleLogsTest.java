@@ -161,7 +161,7 @@ class ExampleLogsTest {
         Child.Result missing = Cli.call(
                 "triage", "missing.log", examples.resolve("gdb-recursion.log").toString());
         assertThat(missing.status()).isEqualTo(2);
-        assertThat(missing.err()).contains("missing.log: no such file");
+        assertThat(missing.err()).contains("missing.log: there is no such file");
         assertThat(missing.out()).contains("SIGSEGV in _intercept_mmap");
     }
 

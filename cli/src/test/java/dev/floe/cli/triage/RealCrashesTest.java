@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.floe.cli.Cli;
 import dev.floe.engine.fault.Faults;
-import dev.floe.probes.symbols.Program;
+import dev.floe.probes.os.Program;
 import dev.floe.probes.symbols.SourceFrame;
 import dev.floe.probes.symbols.SymbolTable;
 import dev.floe.probes.symbols.Symbolizer;

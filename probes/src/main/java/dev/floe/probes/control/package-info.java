@@ -1,4 +1,4 @@
-/** Changes the variables of live processes through their control sockets. */
+/** Calls live processes through their control sockets. */
 @NullMarked
 package dev.floe.probes.control;
 

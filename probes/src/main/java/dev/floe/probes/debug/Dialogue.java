@@ -2,6 +2,7 @@ package dev.floe.probes.debug;
 
 import dev.floe.engine.os.Deadline;
 import dev.floe.engine.os.Text;
+import dev.floe.engine.os.Threads;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.InterruptedIOException;
@@ -24,7 +25,7 @@ final class Dialogue implements AutoCloseable {
 
     Dialogue(ProcessBuilder command) throws IOException {
         process = command.redirectErrorStream(true).start();
-        Thread.ofPlatform().daemon().name("floe-debugger").start(this::listen);
+        Threads.startDaemon("floe-debugger", this::listen);
     }
 
     /** Shows everything that the debugger says from now on. */

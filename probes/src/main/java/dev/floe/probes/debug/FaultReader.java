@@ -4,8 +4,8 @@ import dev.floe.engine.fault.Companions;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.StateImage;
-import dev.floe.engine.state.TableImage;
 import dev.floe.probes.model.FaultState;
+import dev.floe.probes.model.Reading;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,9 +25,10 @@ public final class FaultReader {
     }
 
     /** Adds the report of a native fault, which lies beside the state file because the process cannot write it. */
-    public static StateImage complete(Path stateFile, StateImage image) {
-        Optional<FaultState> found = NativeReport.find(stateFile, image);
-        if (found.isEmpty()) return image;
+    public static Reading complete(Reading reading) {
+        StateImage image = reading.image();
+        Optional<FaultState> found = NativeReport.find(Path.of(reading.path()), image);
+        if (found.isEmpty()) return reading;
         FaultState fault = found.get();
         List<RowImage> rows = new ArrayList<>(image.table(TABLE).rows());
         rows.removeIf(FaultReader::isNative);
@@ -41,14 +42,7 @@ public final class FaultReader {
                 "frame", fault.frame(),
                 "report", fault.report())));
 
-        return withTable(image, TABLE, rows);
-    }
-
-    static StateImage withTable(StateImage image, String name, List<RowImage> rows) {
-        List<TableImage> tables = new ArrayList<>(image.tables());
-        tables.removeIf(table -> table.name().equals(name));
-        tables.add(new TableImage(name, rows, 0, 0));
-        return new StateImage(tables);
+        return reading.withTable(TABLE, rows);
     }
 
     /** The row that a process writes about its native fault. Its report holds only the last operations. */

@@ -30,7 +30,7 @@ public final class FrozenRanks {
         Set<String> frozenPids = pidsWith(Companions.FROZEN);
         List<Integer> frozen = ranksAmong(pids, frozenPids);
         if (!frozen.isEmpty() && !frozen.equals(announced)) {
-            say.accept("waiting for frozen " + (frozen.size() == 1 ? "rank " : "ranks ") + Text.ranges(frozen));
+            say.accept("waiting for frozen " + Text.ranks(frozen));
         }
         announced = frozen;
         return !frozen.isEmpty() || !ranksAmong(pids, pidsWith(Companions.BUSY)).isEmpty();

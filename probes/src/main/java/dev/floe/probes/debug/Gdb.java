@@ -1,14 +1,13 @@
 package dev.floe.probes.debug;
 
 import dev.floe.engine.api.FloeException;
-import dev.floe.probes.symbols.Program;
+import dev.floe.probes.os.Proc;
+import dev.floe.probes.os.Program;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -83,21 +82,14 @@ final class Gdb {
         return threads;
     }
 
-    private static String refusal(long pid, List<String> answer) throws IOException {
-        Path status = Path.of("/proc/" + pid + "/status");
-        if (!Files.exists(status)) return "process " + pid + " has ended.";
+    private static String refusal(long pid, List<String> answer) {
+        Optional<String> tracer = Proc.field(Proc.of(pid, "status"), "TracerPid");
+        if (tracer.isEmpty()) return "process " + pid + " has ended.";
         if (answer.stream().noneMatch(line -> line.contains("ptrace"))) {
             return "gdb read no thread of process " + pid + ": " + String.join(" ", answer);
         }
-        Path scope = Path.of("/proc/sys/kernel/yama/ptrace_scope");
-        String tracer = Files.readAllLines(status, StandardCharsets.ISO_8859_1).stream()
-                .filter(line -> line.startsWith("TracerPid:"))
-                .map(line -> line.substring("TracerPid:".length()).strip())
-                .findFirst()
-                .orElse("0");
         return "gdb may not attach to process " + pid + ": "
-                + whyRefused(
-                        tracer, Files.exists(scope) ? Files.readString(scope).strip() : "0");
+                + whyRefused(tracer.get(), Proc.ptraceScope().orElse("0"));
     }
 
     static String whyRefused(String tracer, String ptraceScope) {

@@ -4,6 +4,7 @@ import dev.floe.engine.os.CFunction;
 import dev.floe.engine.os.Text;
 import dev.floe.engine.variable.Variable;
 import dev.floe.probes.model.ProcessState;
+import dev.floe.probes.os.Program;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;
@@ -50,12 +51,12 @@ public final class GdbSession {
             onTerminal(new ProcessBuilder(gdb.command(pid, first)));
         } else {
             first.addFirst("set prompt (gdb) ");
-            throughPipes(new ProcessBuilder(gdb.command(pid, first)), console);
+            throughPipes(Program.builder(gdb.command(pid, first)), console);
         }
     }
 
     private static void throughPipes(ProcessBuilder command, Console console) throws IOException {
-        command.environment().remove("DEBUGINFOD_URLS");
+
         try (Dialogue gdb = new Dialogue(command)) {
             gdb.await(PROMPT, Variable.FOREVER);
             console.out().print(Text.printableLines(gdb.answer()));

@@ -9,7 +9,7 @@ import dev.floe.engine.variable.Variable;
 import dev.floe.probes.model.FaultState;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
-import dev.floe.probes.symbols.Program;
+import dev.floe.probes.os.Program;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,13 +43,13 @@ public final class JdbSession {
     public static void run(ProcessState process, Console console) throws IOException {
         String program = find(process).toString();
         String address = DebugPort.HOST + ":" + DebugPort.open(process);
-        ProcessBuilder command = new ProcessBuilder(
+        ProcessBuilder command = Program.builder(List.of(
                 program,
                 "-J-Duser.language=en",
                 "-J-Duser.country=US",
                 "-J-XX:TieredStopAtLevel=1",
                 "-attach",
-                address);
+                address));
         try (Dialogue jdb = new Dialogue(command)) {
             JdbSession session = new JdbSession(process, jdb, console);
             session.expect(PROMPT);

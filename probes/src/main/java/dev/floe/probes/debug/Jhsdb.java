@@ -2,7 +2,7 @@ package dev.floe.probes.debug;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.probes.model.ProcessState;
-import dev.floe.probes.symbols.Program;
+import dev.floe.probes.os.Program;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

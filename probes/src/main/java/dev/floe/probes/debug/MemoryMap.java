@@ -1,9 +1,6 @@
 package dev.floe.probes.debug;
 
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import dev.floe.probes.os.Proc;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,13 +31,7 @@ final class MemoryMap {
 
     /** It is empty for a process that is gone, or is not this user's. */
     static MemoryMap of(long pid) {
-        try {
-            byte[] maps = Files.readAllBytes(Path.of("/proc/" + pid + "/maps"));
-            return new MemoryMap(
-                    new String(maps, StandardCharsets.UTF_8).lines().toList());
-        } catch (IOException _) {
-            return new MemoryMap(List.of());
-        }
+        return new MemoryMap(Proc.lines(Proc.of(pid, "maps")));
     }
 
     /** The path of the file with this name; empty when there is none. */

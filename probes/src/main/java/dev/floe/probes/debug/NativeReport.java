@@ -5,7 +5,6 @@ import dev.floe.engine.fault.Companions;
 import dev.floe.engine.fault.Frames;
 import dev.floe.engine.fault.Report;
 import dev.floe.engine.fault.Sources;
-import dev.floe.engine.os.Deadline;
 import dev.floe.engine.os.ProcessIdentity.Liveness;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.state.RowImage;
@@ -23,7 +22,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /** Makes the report of a native fault from outside, and keeps it beside the state file. */
@@ -35,9 +33,9 @@ public final class NativeReport {
 
     /** Reports a process that has just crashed and waits for this. It still lives, so gdb can unwind its stack. */
     public static String announce(Path stateFile) throws IOException {
-        Deadline deadline = Deadline.after(PATIENCE);
+
         // The process saves its Java stacks and last operations, unless the crash has stopped its other threads too.
-        while (!hasRecordedItself(stateFile) && !deadline.hasPassed()) LockSupport.parkNanos(20_000_000);
+        RankControl.await(PATIENCE, () -> hasRecordedItself(stateFile));
         StateImage image = StateReader.read(stateFile);
         JvmErrorLog log = JvmErrorLog.read(FloeDirectory.companion(stateFile, Companions.ERROR_LOG));
         List<NativeFrame> frames = throughGdb(image.identity().pid(), log.threadId());

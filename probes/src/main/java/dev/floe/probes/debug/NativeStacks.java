@@ -2,6 +2,7 @@ package dev.floe.probes.debug;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.probes.library.NativeProcess;
+import dev.floe.probes.os.SideBySide;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +14,7 @@ public final class NativeStacks {
     /** A process to which no launcher gave a rank is numbered by its place in the list. */
     public static List<RankStacks> collect(List<NativeProcess> processes) {
         Gdb gdb = new Gdb();
-        return Stacks.sideBySide(processes, process -> {
+        return SideBySide.map(processes, Stacks.MOST_AT_ONCE, process -> {
             int rank = process.rank() != null ? process.rank() : processes.indexOf(process);
             try {
                 return stacks(process, rank, gdb.threads(process.pid()));

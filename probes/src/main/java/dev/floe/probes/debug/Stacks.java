@@ -1,18 +1,18 @@
 package dev.floe.probes.debug;
 
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.control.ControlClient;
 import dev.floe.engine.control.ControlSocket;
 import dev.floe.engine.control.StacksVerb;
 import dev.floe.engine.fault.Companions;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.state.RowImage;
-import dev.floe.engine.state.StateImage;
+import dev.floe.probes.control.Control;
 import dev.floe.probes.model.FaultState;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.Reading;
 import dev.floe.probes.model.Wait;
+import dev.floe.probes.os.SideBySide;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,13 +20,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.function.Function;
 
 /** Collects the Java stacks of ranks, each in the way that its phase allows. */
 public final class Stacks {
+    // A debugger takes much memory.
+    static final int MOST_AT_ONCE = Math.clamp(Runtime.getRuntime().availableProcessors(), 2, 8);
+
     private static final String TABLE = "stacks";
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
@@ -34,21 +33,19 @@ public final class Stacks {
 
     /** Reads processes of this host. */
     public static List<RankStacks> collect(List<ProcessState> processes) {
-        return sideBySide(processes, Stacks::collect);
+        return SideBySide.map(processes, MOST_AT_ONCE, Stacks::collect);
     }
 
     /** Gives the readings of processes of this host with their stacks in them, for a snapshot to store. */
     public static List<Reading> readingsWithStacks(List<ProcessState> processes) {
-        return sideBySide(processes, process -> {
+        return SideBySide.map(processes, MOST_AT_ONCE, process -> {
             RankStacks stacks = collect(process);
 
             List<RowImage> rows = new ArrayList<>(
                     List.of(new RowImage(Map.of("note", stacks.note(), "faulting", stacks.faultingThread()))));
             for (ThreadStack thread : stacks.threads())
                 rows.add(new RowImage(Map.of("dump", ThreadStack.format(List.of(thread)))));
-            Reading reading = process.reading();
-            StateImage image = FaultReader.withTable(reading.image(), TABLE, rows);
-            return new Reading(image, reading.phase(), reading.readAt(), reading.path(), reading.via());
+            return process.reading().withTable(TABLE, rows);
         });
     }
 
@@ -85,10 +82,9 @@ public final class Stacks {
     }
 
     private static List<ThreadStack> ofRunning(ProcessState process) throws IOException {
-        Path socket = ControlSocket.beside(process.path());
-        if (!Files.exists(socket)) return Jhsdb.stacks(process);
+        if (!Files.exists(ControlSocket.beside(process.path()))) return Jhsdb.stacks(process);
         try {
-            List<String> reply = new ControlClient(socket, process.pid(), PATIENCE).call(StacksVerb.NAME);
+            List<String> reply = Control.call(process, PATIENCE, StacksVerb.NAME);
             return ThreadStack.parse(String.join("", reply));
         } catch (FloeException silent) {
             return Jhsdb.stacks(process);
@@ -127,16 +123,5 @@ public final class Stacks {
                 !faults.isEmpty() && (inHandler || process.phase() == Phase.FROZEN || process.phase() == Phase.DEAD);
         String faulting = atFault ? faults.getLast().thread() : "";
         return new RankStacks(process.rank(), process.pid(), process.phase().label(), faulting, note, threads);
-    }
-
-    /** Keeps the order. A debugger takes much memory, so only a few run at once. */
-    static <T, R> List<R> sideBySide(List<T> inputs, Function<T, R> job) {
-        int most = Math.clamp(Runtime.getRuntime().availableProcessors(), 2, 8);
-        try (ExecutorService threads = Executors.newFixedThreadPool(most)) {
-            List<CompletableFuture<R>> results = inputs.stream()
-                    .map(input -> CompletableFuture.supplyAsync(() -> job.apply(input), threads))
-                    .toList();
-            return results.stream().map(CompletableFuture::join).toList();
-        }
     }
 }

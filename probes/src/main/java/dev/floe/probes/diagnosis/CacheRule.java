@@ -36,7 +36,7 @@ final class CacheRule implements Rule {
                 "cache-thrash",
                 Verdict.HEALTHY,
                 ranks,
-                "the registration cache of " + Words.ranks(ranks) + " thrashes",
+                "the registration cache of " + Text.ranks(ranks) + " thrashes",
                 evidence,
                 "Reuse fewer buffers, or raise memory_cache_max_regions and memory_cache_max_bytes."));
     }

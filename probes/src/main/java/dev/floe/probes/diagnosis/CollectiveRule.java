@@ -1,5 +1,6 @@
 package dev.floe.probes.diagnosis;
 
+import dev.floe.engine.os.Text;
 import dev.floe.probes.model.CollectiveCall;
 import dev.floe.probes.model.GroupState;
 import dev.floe.probes.model.QueueEntry;
@@ -71,8 +72,8 @@ final class CollectiveRule implements Rule {
                 calls.keySet().stream().map(CollectiveCall::name).distinct().count() == 1;
         String called = calls.entrySet().stream()
                 .limit(4)
-                .map(call -> Words.ranks(call.getValue()) + " called "
-                        + call.getKey().describe())
+                .map(call ->
+                        Text.ranks(call.getValue()) + " called " + call.getKey().describe())
                 .collect(Collectors.joining("; "));
         return new Finding(
                 sameKind ? "root-mismatch" : "collective-mismatch",

@@ -58,7 +58,7 @@ final class DeadlockRule implements Rule {
         List<Integer> first = cycles.getFirst();
         String shape = first.size() == 1
                 ? "rank " + first.getFirst() + " waits for itself"
-                : Words.ranks(first) + " wait for each other in a cycle: " + arrows(first);
+                : Text.ranks(first) + " wait for each other in a cycle: " + arrows(first);
         if (cycles.size() > 1) shape += " (and " + Text.count(cycles.size() - 1L, "more cycle") + ")";
         Set<Integer> behind = new TreeSet<>(stuck.keySet());
         cycles.forEach(cycle -> cycle.forEach(behind::remove));

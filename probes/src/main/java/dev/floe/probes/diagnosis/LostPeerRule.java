@@ -1,5 +1,6 @@
 package dev.floe.probes.diagnosis;
 
+import dev.floe.engine.os.Text;
 import dev.floe.probes.model.Phase;
 import java.util.ArrayList;
 import java.util.List;
@@ -87,7 +88,7 @@ final class LostPeerRule implements Rule {
                 "peer-lost",
                 Verdict.PEER_DEAD,
                 peers,
-                "the connection to " + Words.ranks(peers) + " has failed",
+                "the connection to " + Text.ranks(peers) + " has failed",
                 evidence,
                 "Check that the rank is alive ('floe ps --hosts'), and the network between the hosts."));
     }

@@ -5,7 +5,6 @@ import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.QueueEntry;
 import dev.floe.probes.model.Wait;
-import dev.floe.probes.model.WorkerState;
 import java.util.List;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +20,7 @@ public record Stall(
     public static List<Stall> allOf(ProcessState process) {
         List<Wait> waits = process.waits();
         if (waits.isEmpty()) return List.of();
-        int worker = process.jobWorker().map(WorkerState::id).orElse(-1);
+        int worker = process.jobWorkerId();
         List<QueueEntry> queues = process.queues();
         return waits.stream()
                 .map(wait -> new Stall(

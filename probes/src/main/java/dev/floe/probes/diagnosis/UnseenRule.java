@@ -1,5 +1,6 @@
 package dev.floe.probes.diagnosis;
 
+import dev.floe.engine.os.Text;
 import dev.floe.probes.model.Gap;
 import dev.floe.probes.model.JobState;
 import dev.floe.probes.model.Omission;
@@ -45,7 +46,7 @@ final class UnseenRule implements Rule {
                             "unseen-ranks",
                             gaps.isEmpty() ? Verdict.HEALTHY : Verdict.WAITING,
                             unseen,
-                            Words.ranks(unseen) + " could not be seen, so the verdict leaves out what happens there",
+                            Text.ranks(unseen) + " could not be seen, so the verdict leaves out what happens there",
                             gaps,
                             "A rank has no state file before it joins and after it has ended well. For ranks on other hosts, use --hosts."));
         } else if (!gaps.isEmpty()) {
@@ -76,7 +77,7 @@ final class UnseenRule implements Rule {
                 "rows-left-out",
                 Verdict.HEALTHY,
                 ranks,
-                "the state of " + Words.ranks(ranks) + " is not listed in full",
+                "the state of " + Text.ranks(ranks) + " is not listed in full",
                 evidence,
                 "A deadlock among requests that are not listed cannot be proved. Run the job with a larger table."));
     }

@@ -11,14 +11,9 @@ import java.util.concurrent.TimeUnit;
 final class Words {
     private Words() {}
 
-    /** Gives {@code rank 3} or {@code ranks 0-2,5}. */
-    static String ranks(Collection<Integer> ranks) {
-        return (new HashSet<>(ranks).size() == 1 ? "rank " : "ranks ") + Text.ranges(ranks);
-    }
-
     /** Gives {@code rank 3 is} or {@code ranks 0-2 are}. */
     static String ranks(Collection<Integer> ranks, String singular, String plural) {
-        return ranks(ranks) + " " + (new HashSet<>(ranks).size() == 1 ? singular : plural);
+        return Text.ranks(ranks) + " " + (new HashSet<>(ranks).size() == 1 ? singular : plural);
     }
 
     static String millis(long millis) {

@@ -1,7 +1,8 @@
 package dev.floe.probes.host;
 
-import dev.floe.probes.library.ChildJvm;
-import dev.floe.probes.symbols.Program;
+import dev.floe.probes.os.ChildJvm;
+import dev.floe.probes.os.Proc;
+import dev.floe.probes.os.Program;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -87,7 +88,7 @@ final class DebuggingCheckups {
     }
 
     private static String yama() {
-        return Host.text("/proc/sys/kernel/yama/ptrace_scope")
+        return Proc.ptraceScope()
                 .map(scope -> " (ptrace_scope is " + scope + ")")
                 .orElse("");
     }

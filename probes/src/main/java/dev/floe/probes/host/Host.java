@@ -1,13 +1,9 @@
 package dev.floe.probes.host;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
-import java.io.IOException;
-import java.nio.file.Files;
+import dev.floe.probes.os.Proc;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.stream.Stream;
 
@@ -16,25 +12,25 @@ public final class Host {
     private Host() {}
 
     public static String cpuModel() {
-        return field("/proc/cpuinfo", "model name")
-                .or(() -> field("/proc/cpuinfo", "CPU part").map(part -> "Arm part " + part))
+        return Proc.field("/proc/cpuinfo", "model name")
+                .or(() -> Proc.field("/proc/cpuinfo", "CPU part").map(part -> "Arm part " + part))
                 .orElse("unknown");
     }
 
     public static String cpuVendor() {
-        return field("/proc/cpuinfo", "vendor_id")
-                .or(() -> field("/proc/cpuinfo", "CPU implementer"))
+        return Proc.field("/proc/cpuinfo", "vendor_id")
+                .or(() -> Proc.field("/proc/cpuinfo", "CPU implementer"))
                 .orElse("unknown");
     }
 
     /** Such as {@code 0-7}. */
     public static String onlineCpus() {
-        return text("/sys/devices/system/cpu/online").orElse("unknown");
+        return Proc.text("/sys/devices/system/cpu/online").orElse("unknown");
     }
 
     /** The CPUs that affinity and the cpuset leave to this process. */
     public static String allowedCpus() {
-        return field("/proc/self/status", "Cpus_allowed_list").orElse("unknown");
+        return Proc.field("/proc/self/status", "Cpus_allowed_list").orElse("unknown");
     }
 
     /** How many CPUs a list such as {@code 0-3,8} names. */
@@ -48,7 +44,8 @@ public final class Host {
 
     /** How many CPUs' worth of time the cgroup grants. */
     public static OptionalDouble cpuQuota() {
-        return cpuQuota(Path.of("/sys/fs/cgroup"), text("/proc/self/cgroup").orElse(""));
+        return cpuQuota(
+                Path.of("/sys/fs/cgroup"), Proc.text("/proc/self/cgroup").orElse(""));
     }
 
     /** The tightest quota of the process's cgroup and those above it, in either version of cgroups. */
@@ -60,10 +57,10 @@ public final class Host {
                     || !(parts[1].isEmpty() || List.of(parts[1].split(",")).contains("cpu"))) continue;
             for (Path group = Path.of(parts[2]); group != null; group = group.getParent()) {
                 String folder = root.resolve(parts[1]) + "/" + group + "/";
-                text(folder + "cpu.max").ifPresent(limits::add);
-                text(folder + "cpu.cfs_quota_us")
-                        .ifPresent(quota -> limits.add(
-                                quota + " " + text(folder + "cpu.cfs_period_us").orElse("")));
+                Proc.text(folder + "cpu.max").ifPresent(limits::add);
+                Proc.text(folder + "cpu.cfs_quota_us")
+                        .ifPresent(quota -> limits.add(quota + " "
+                                + Proc.text(folder + "cpu.cfs_period_us").orElse("")));
             }
         }
         return limits.stream()
@@ -74,64 +71,42 @@ public final class Host {
     }
 
     public static long memoryBytes() {
-        return field("/proc/meminfo", "MemTotal")
+        return Proc.field("/proc/meminfo", "MemTotal")
                 .map(size -> Long.parseLong(size.split(" ")[0]) * 1024)
                 .orElse(0L);
     }
 
     /** The first CPU's caches, such as {@code L1 Data 32K}. */
     public static List<String> caches() {
-        return entries("/sys/devices/system/cpu/cpu0/cache").stream()
+        return Proc.entries("/sys/devices/system/cpu/cpu0/cache").stream()
                 .filter(entry -> entry.startsWith("index"))
                 .map(entry -> "/sys/devices/system/cpu/cpu0/cache/" + entry)
-                .flatMap(cache -> text(cache + "/size")
-                        .map(size -> "L" + text(cache + "/level").orElse("") + " "
-                                + text(cache + "/type").orElse("") + " " + size)
+                .flatMap(cache -> Proc.text(cache + "/size")
+                        .map(size -> "L" + Proc.text(cache + "/level").orElse("") + " "
+                                + Proc.text(cache + "/type").orElse("") + " " + size)
                         .stream())
                 .toList();
     }
 
     public static String numaNodes() {
-        return text("/sys/devices/system/node/online").orElse("0");
+        return Proc.text("/sys/devices/system/node/online").orElse("0");
     }
 
     public static String clockSource() {
-        return text("/sys/devices/system/clocksource/clocksource0/current_clocksource")
+        return Proc.text("/sys/devices/system/clocksource/clocksource0/current_clocksource")
                 .orElse("unknown");
     }
 
     public static List<String> rdmaDevices() {
-        return entries("/sys/class/infiniband");
+        return Proc.entries("/sys/class/infiniband");
     }
 
     /** A soft limit by its title in {@code /proc/PID/limits}; {@code Long.MAX_VALUE} when there is none. */
     static long limit(long pid, String title) {
-        return field("/proc/" + pid + "/limits", title)
+        return Proc.field(Proc.of(pid, "limits"), title)
                 .map(limits -> limits.split("\\s+")[0])
                 .filter(soft -> soft.matches("\\d{1,18}"))
                 .map(Long::parseLong)
                 .orElse(Long.MAX_VALUE);
-    }
-
-    static List<String> entries(String folder) {
-        String[] names = Path.of(folder).toFile().list();
-        return names == null ? List.of() : Stream.of(names).sorted().toList();
-    }
-
-    static Optional<String> text(String file) {
-        try {
-            return Optional.of(Files.readString(Path.of(file), ISO_8859_1).strip());
-        } catch (IOException absentHere) {
-            return Optional.empty();
-        }
-    }
-
-    private static Optional<String> field(String file, String label) {
-        return text(file)
-                .orElse("")
-                .lines()
-                .filter(line -> line.startsWith(label))
-                .map(line -> line.substring(label.length()).replaceFirst("^\\s*:?\\s*", ""))
-                .findFirst();
     }
 }

@@ -4,7 +4,7 @@ import dev.floe.engine.api.FloeException;
 import dev.floe.probes.library.Installation;
 import dev.floe.probes.library.Library;
 import dev.floe.probes.library.LibraryProbe;
-import dev.floe.probes.symbols.Program;
+import dev.floe.probes.os.Program;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.floe.engine.os.CFunction;
 import dev.floe.engine.os.Errno;
+import dev.floe.probes.os.Proc;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
@@ -23,9 +24,7 @@ final class SiblingTrial {
     }
 
     private static long read(long pid) {
-        long address = Host.text("/proc/" + pid + "/maps")
-                .orElse("")
-                .lines()
+        long address = Proc.lines(Proc.of(pid, "maps")).stream()
                 .filter(line -> line.endsWith("[stack]"))
                 .map(line -> Long.parseUnsignedLong(line.split("[- ]")[1], 16) - Long.BYTES)
                 .findFirst()

@@ -1,15 +1,13 @@
 package dev.floe.probes.host;
 
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.os.Platform;
 import dev.floe.engine.os.ProcessIdentity;
 import dev.floe.engine.os.SharedFile;
 import dev.floe.engine.os.Text;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.state.StateReader;
+import dev.floe.probes.os.Proc;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -102,24 +100,15 @@ final class StorageCheckups {
     }
 
     private static List<Path> unusedNativeSegments() {
-        List<Path> segments = new ArrayList<>(Host.entries(SHARED.toString()).stream()
+        List<Path> segments = new ArrayList<>(Proc.entries(SHARED.toString()).stream()
                 .filter(name -> name.matches(NATIVE_SEGMENT))
                 .map(SHARED::resolve)
-                .filter(StorageCheckups::isOwn)
+                .filter(Proc::isOwn)
                 .toList());
         if (segments.isEmpty()) return segments;
         ProcessHandle.allProcesses()
-                .forEach(process -> Host.text("/proc/" + process.pid() + "/maps")
+                .forEach(process -> Proc.text(Proc.of(process.pid(), "maps"))
                         .ifPresent(maps -> segments.removeIf(segment -> maps.contains(segment.toString()))));
         return segments;
-    }
-
-    private static boolean isOwn(Path file) {
-        try {
-            return Files.getAttribute(file, "unix:uid", LinkOption.NOFOLLOW_LINKS)
-                    .equals(Platform.userId());
-        } catch (IOException gone) {
-            return false;
-        }
     }
 }

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Text;
+import dev.floe.probes.os.ChildJvm;
+import dev.floe.probes.os.Program;
 import java.io.File;
 import java.io.IOException;
 import java.io.ObjectInputFilter;
@@ -96,7 +98,7 @@ public final class LibraryProbe {
                 List.of(installation.library().name(), installation.file().toString()));
         command.addAll(List.of(scratch.resolve("report").toString(), Long.toString(timeLimit.toSeconds() + 5)));
         command.addAll(trials);
-        ProcessBuilder child = ChildJvm.builder(command)
+        ProcessBuilder child = Program.builder(command)
                 .redirectInput(new File("/dev/null"))
                 .redirectErrorStream(true)
                 .redirectOutput(scratch.resolve("output").toFile());

@@ -1,15 +1,10 @@
 package dev.floe.probes.library;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
+import dev.floe.probes.model.Phase;
+import dev.floe.probes.os.Proc;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the user's processes that have UCX or MPI loaded. It reads {@code /proc} and disturbs nothing. */
 public final class NativeProcesses {
-    private static final Path PROC = Path.of("/proc");
 
     // The innermost launcher comes first: mpirun inside a Slurm job passes on Slurm's numbers unchanged.
     private static final List<String> RANK_NAMES =
@@ -44,34 +38,23 @@ public final class NativeProcesses {
 
     /** Empty when the process is gone, is another user's, is a launcher, or has neither UCX nor MPI loaded. */
     public static Optional<NativeProcess> of(long pid) {
-        Path folder = PROC.resolve(Long.toString(pid));
-        try {
-            if (!uid(folder).equals(uid(PROC.resolve("self")))) return Optional.empty();
-            List<String> libraries = libraries(folder);
-            String name = name(pid);
-            if (libraries.isEmpty() || isLauncher(name)) return Optional.empty();
-            Map<String, String> environment = environment(folder);
-            Integer rank = firstNumber(environment, RANK_NAMES);
-            String job = rank == null ? name + "-" + pid : job(pid, name);
-            String command = String.join(" ", strings(folder.resolve("cmdline")));
-            Integer size = firstNumber(environment, SIZE_NAMES);
-            return Optional.of(new NativeProcess(job, rank, size, pid, phase(folder), libraries, command));
-        } catch (IOException | UncheckedIOException goneOrClosedToUs) {
-            return Optional.empty();
-        }
+        if (!Proc.isOwn(Path.of("/proc/" + pid))) return Optional.empty();
+        List<String> libraries = libraries(pid);
+        String name = name(pid);
+        if (libraries.isEmpty() || isLauncher(name)) return Optional.empty();
+        Map<String, String> environment = Proc.environment(pid);
+        Integer rank = firstNumber(environment, RANK_NAMES);
+        String job = rank == null ? name + "-" + pid : job(pid, name);
+        String command = String.join(" ", Proc.commandLine(pid));
+        Integer size = firstNumber(environment, SIZE_NAMES);
+        return Optional.of(new NativeProcess(job, rank, size, pid, phase(pid).label(), libraries, command));
     }
 
-    private static Object uid(Path folder) throws IOException {
-        return Files.getAttribute(folder, "unix:uid");
-    }
-
-    private static List<String> libraries(Path folder) throws IOException {
-        Set<String> files;
-        try (Stream<String> maps = Files.lines(folder.resolve("maps"), ISO_8859_1)) {
-            files = maps.map(line -> line.substring(line.lastIndexOf('/') + 1))
-                    .filter(file -> file.startsWith("lib"))
-                    .collect(Collectors.toSet());
-        }
+    private static List<String> libraries(long pid) {
+        Set<String> files = Proc.lines(Proc.of(pid, "maps")).stream()
+                .map(line -> line.substring(line.lastIndexOf('/') + 1))
+                .filter(file -> file.startsWith("lib"))
+                .collect(Collectors.toSet());
         List<String> libraries = new ArrayList<>();
         if (anyOf(files, "libmpi.so", "libmpi_abi.so", "libmpich.so", "libmpi_cray", "libmpi_gnu")) {
             libraries.add(anyOf(files, "libopen-pal") ? "ompi" : "mpich");
@@ -107,30 +90,12 @@ public final class NativeProcesses {
     }
 
     private static String name(long pid) {
-        try {
-            return new String(Files.readAllBytes(PROC.resolve(pid + "/comm")), UTF_8).strip();
-        } catch (IOException gone) {
-            return "process";
-        }
+        return Proc.text(Proc.of(pid, "comm")).orElse("process");
     }
 
-    private static String phase(Path folder) throws IOException {
-        String stat = Files.readString(folder.resolve("stat"), ISO_8859_1);
-        String afterName = stat.substring(stat.lastIndexOf(')') + 1).strip();
-        return afterName.startsWith("T") || afterName.startsWith("t") ? "stopped" : "running";
-    }
-
-    private static Map<String, String> environment(Path folder) throws IOException {
-        Map<String, String> environment = new HashMap<>();
-        for (String entry : strings(folder.resolve("environ"))) {
-            String[] parts = entry.split("=", 2);
-            if (parts.length == 2) environment.put(parts[0], parts[1]);
-        }
-        return environment;
-    }
-
-    private static List<String> strings(Path file) throws IOException {
-        return List.of(new String(Files.readAllBytes(file), UTF_8).split("\0"));
+    private static Phase phase(long pid) {
+        String state = Proc.field(Proc.of(pid, "status"), "State").orElse("");
+        return state.startsWith("T") || state.startsWith("t") ? Phase.STOPPED : Phase.RUNNING;
     }
 
     private static @Nullable Integer firstNumber(Map<String, String> environment, List<String> names) {

@@ -25,11 +25,21 @@ public record Explanation(
     /** A transport, and why it was chosen or not. */
     public record Candidate(String transport, long priority, boolean chosen, String reason) {}
 
+    /** Explains one connection, of whichever worker. */
+    public static Explanation of(ProcessState process, EndpointState endpoint) {
+        return of(process, endpoint.peer(), Optional.of(endpoint));
+    }
+
+    /** Of several workers that have such a peer, it takes the job's. */
     public static Explanation of(ProcessState process, int peer) {
-        int worker = process.jobWorker().map(WorkerState::id).orElse(-1);
+        int worker = process.jobWorkerId();
         Optional<EndpointState> endpoint = process.endpoints().stream()
                 .filter(each -> each.peer() == peer)
                 .min(Comparator.comparing(each -> each.worker() != worker));
+        return of(process, peer, endpoint);
+    }
+
+    private static Explanation of(ProcessState process, int peer, Optional<EndpointState> endpoint) {
         return new Explanation(process, peer, endpoint, candidates(process, endpoint), variables(process, endpoint));
     }
 

@@ -32,6 +32,15 @@ public record PoolState(
                 row.number("exhausted"));
     }
 
+    /** The part of its capacity that is in use, from 0 to 1. */
+    public double share() {
+        return (double) inUse / Math.max(1, capacity);
+    }
+
+    public double peakShare() {
+        return (double) peak / Math.max(1, capacity);
+    }
+
     public boolean isAtLimit() {
         return limit > 0 && inUse >= limit;
     }

@@ -44,7 +44,7 @@ public record ProcessState(Reading reading) {
     }
 
     public String host() {
-        return reading.via().isEmpty() ? row().text("host") : reading.via();
+        return reading.isRemote() ? reading.via() : row().text("host");
     }
 
     public String program() {
@@ -91,6 +91,11 @@ public record ProcessState(Reading reading) {
         return workers().stream().filter(WorkerState::job).max(Comparator.comparingInt(WorkerState::id));
     }
 
+    /** The number by which other rows name the job's worker, or -1. */
+    public int jobWorkerId() {
+        return jobWorker().map(WorkerState::id).orElse(-1);
+    }
+
     /** Pending requests and unexpected messages, the oldest first. */
     public List<QueueEntry> queues() {
         return rows("queues", QueueEntry::of).stream()
@@ -103,6 +108,11 @@ public record ProcessState(Reading reading) {
         return rows("waits", Wait::of);
     }
 
+    /** The stalled wait for a request, if there is one. */
+    public Optional<Wait> waitFor(QueueEntry entry) {
+        return waits().stream().filter(wait -> wait.awaits(entry)).findFirst();
+    }
+
     public List<EndpointState> endpoints() {
         return EndpointState.allOf(reading.image());
     }
@@ -110,7 +120,7 @@ public record ProcessState(Reading reading) {
     /** The endpoints that lead to ranks of the job, by rank. */
     public NavigableMap<Integer, EndpointState> endpointsByRank() {
         NavigableMap<Integer, EndpointState> byRank = new TreeMap<>();
-        int worker = jobWorker().map(WorkerState::id).orElse(-1);
+        int worker = jobWorkerId();
         int size = size();
         for (EndpointState endpoint : endpoints()) {
             if (endpoint.worker() == worker && endpoint.peer() < size) byRank.put(endpoint.peer(), endpoint);
@@ -118,8 +128,9 @@ public record ProcessState(Reading reading) {
         return byRank;
     }
 
+    /** All that it has sent and received, also on connections that are no longer listed. */
     public Traffic traffic() {
-        return rows("routes", Traffic::of).stream().reduce(Traffic.NONE, Traffic::plus);
+        return rows("routes", Traffic::of).stream().reduce(Traffic.ofClosedRoutes(counters()), Traffic::plus);
     }
 
     public List<PoolState> pools() {

@@ -4,15 +4,22 @@ package dev.floe.probes.model;
 public record Rates(double messagesSent, double bytesSent, double messagesReceived, double bytesReceived) {
     public static final Rates NONE = new Rates(0, 0, 0, 0);
 
-    /** The rates between two readings of one process. */
-    public static Rates between(ProcessState earlier, ProcessState later) {
+    /** The rates of what moved between two readings of one process. */
+    static Rates of(Traffic moved, ProcessState earlier, ProcessState later) {
         double seconds = (later.reading().readAt() - earlier.reading().readAt()) / 1e3;
         if (seconds <= 0) return NONE;
-        Traffic moved = later.traffic().since(earlier.traffic());
         return new Rates(
                 moved.messagesSent() / seconds,
                 moved.bytesSent() / seconds,
                 moved.messagesReceived() / seconds,
                 moved.bytesReceived() / seconds);
+    }
+
+    Rates plus(Rates other) {
+        return new Rates(
+                messagesSent + other.messagesSent,
+                bytesSent + other.bytesSent,
+                messagesReceived + other.messagesReceived,
+                bytesReceived + other.bytesReceived);
     }
 }

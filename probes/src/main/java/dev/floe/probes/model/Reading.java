@@ -1,6 +1,10 @@
 package dev.floe.probes.model;
 
+import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.StateImage;
+import dev.floe.engine.state.TableImage;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * One state file, and what was observed of its process. Snapshots and other hosts carry exactly this.
@@ -8,4 +12,17 @@ import dev.floe.engine.state.StateImage;
  * @param readAt epoch milliseconds, by the clock of the process's own host
  * @param via the name by which its host was reached; empty for this host
  */
-public record Reading(StateImage image, Phase phase, long readAt, String path, String via) {}
+public record Reading(StateImage image, Phase phase, long readAt, String path, String via) {
+    /** Whether it came through a remote shell. */
+    public boolean isRemote() {
+        return !via.isEmpty();
+    }
+
+    /** The same reading with a table that a tool has made, in place of any of that name. */
+    public Reading withTable(String name, List<RowImage> rows) {
+        List<TableImage> tables = new ArrayList<>(image.tables());
+        tables.removeIf(table -> table.name().equals(name));
+        tables.add(new TableImage(name, rows, 0, 0));
+        return new Reading(new StateImage(tables), phase, readAt, path, via);
+    }
+}

@@ -1,6 +1,9 @@
 package dev.floe.probes.model;
 
 import dev.floe.engine.state.RowImage;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /** Messages and bytes in both directions. */
 public record Traffic(long messagesSent, long bytesSent, long messagesReceived, long bytesReceived) {
@@ -12,6 +15,17 @@ public record Traffic(long messagesSent, long bytesSent, long messagesReceived, 
                 row.number("bytesSent"),
                 row.number("messagesReceived"),
                 row.number("bytesReceived"));
+    }
+
+    /** The engine hands a route's counts to these counters when it frees the route's row. */
+    static Traffic ofClosedRoutes(List<CounterState> counters) {
+        Map<String, Long> values = new HashMap<>();
+        for (CounterState counter : counters) values.put(counter.name(), counter.value());
+        return new Traffic(
+                values.getOrDefault("closed_routes_messages_sent", 0L),
+                values.getOrDefault("closed_routes_bytes_sent", 0L),
+                values.getOrDefault("closed_routes_messages_received", 0L),
+                values.getOrDefault("closed_routes_bytes_received", 0L));
     }
 
     public Traffic plus(Traffic other) {

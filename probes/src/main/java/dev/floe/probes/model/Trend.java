@@ -25,14 +25,10 @@ public record Trend(JobState earlier, JobState job, List<Rates> total, Map<Integ
         Rates sum = Rates.NONE;
         for (ProcessState process : later.processes()) {
             Rates rates = sameIn(job, process)
-                    .map(before -> Rates.between(before, process))
+                    .map(before -> Rates.of(process.traffic().since(before.traffic()), before, process))
                     .orElse(Rates.NONE);
             histories.put(process.rank(), append(history(process.rank()), rates));
-            sum = new Rates(
-                    sum.messagesSent() + rates.messagesSent(),
-                    sum.bytesSent() + rates.bytesSent(),
-                    sum.messagesReceived() + rates.messagesReceived(),
-                    sum.bytesReceived() + rates.bytesReceived());
+            sum = sum.plus(rates);
         }
         return new Trend(job, later, append(total, sum), Map.copyOf(histories));
     }
@@ -52,20 +48,12 @@ public record Trend(JobState earlier, JobState job, List<Rates> total, Map<Integ
     /** The latest rates of a process with each rank that it has talked to. */
     public Map<Integer, Rates> ratesByPeer(ProcessState process) {
         ProcessState before = sameIn(earlier, process).orElse(process);
-        double seconds = (process.reading().readAt() - before.reading().readAt()) / 1e3;
-        if (seconds <= 0) return Map.of();
         Map<Integer, EndpointState> old = before.endpointsByRank();
         Map<Integer, Rates> rates = new HashMap<>();
         process.endpointsByRank().forEach((peer, endpoint) -> {
             EndpointState was = old.get(peer);
             Traffic moved = endpoint.traffic().since(was == null ? Traffic.NONE : was.traffic());
-            rates.put(
-                    peer,
-                    new Rates(
-                            moved.messagesSent() / seconds,
-                            moved.bytesSent() / seconds,
-                            moved.messagesReceived() / seconds,
-                            moved.bytesReceived() / seconds));
+            rates.put(peer, Rates.of(moved, before, process));
         });
         return rates;
     }

@@ -37,4 +37,9 @@ public record VariableState(
                 row.integer("level"),
                 row.number("hidden") != 0);
     }
+
+    /** Whether it can be set while the process runs. */
+    public boolean isWritable() {
+        return !scope.equals("read-only");
+    }
 }

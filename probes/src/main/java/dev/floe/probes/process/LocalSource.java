@@ -67,8 +67,9 @@ public final class LocalSource implements StateSource {
     private static Reading read(Path file, Detail detail) {
         Predicate<String> wanted =
                 table -> detail != Detail.ACTIVITY || !(table.equals("variables") || table.equals("components"));
-        StateImage image = FaultReader.complete(file, StateReader.read(file, wanted));
-        return new Reading(image, phase(file, image), System.currentTimeMillis(), file.toString(), "");
+        StateImage image = StateReader.read(file, wanted);
+        return FaultReader.complete(
+                new Reading(image, phase(file, image), System.currentTimeMillis(), file.toString(), ""));
     }
 
     private static Phase phase(Path file, StateImage image) {

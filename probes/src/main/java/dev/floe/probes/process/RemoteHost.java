@@ -2,6 +2,7 @@ package dev.floe.probes.process;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Text;
+import dev.floe.engine.os.Threads;
 import dev.floe.probes.model.Capture;
 import dev.floe.probes.model.Gap;
 import java.io.BufferedReader;
@@ -106,12 +107,12 @@ final class RemoteHost {
                                 + ". Install it, or name another with --remote-shell.",
                         e);
             }
-            Thread.ofPlatform().daemon().name("floe-remote").start(this::listen);
+            Threads.startDaemon("floe-remote", this::listen);
         }
 
         private void listen() {
 
-            Thread errors = Thread.ofPlatform().daemon().start(this::keepLastComplaint);
+            Thread errors = Threads.startDaemon("floe-remote-errors", this::keepLastComplaint);
             try (BufferedReader in = process.inputReader(StandardCharsets.UTF_8)) {
                 for (String line = in.readLine(); line != null; line = in.readLine()) {
                     if (CaptureLine.isIn(line)) lines.add(line);

@@ -1,6 +1,7 @@
 package dev.floe.probes.process;
 
 import dev.floe.engine.api.FloeException;
+import dev.floe.engine.fault.Shell;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,8 +41,8 @@ public record RemoteShell(List<String> shell, String floe, List<String> options,
         return command;
     }
 
-    // ssh joins the words and hands them to a shell on the other host.
+    // ssh joins the words and hands them to a shell on the other host, which alone knows the home folder there.
     private static String quoted(String word) {
-        return word.matches("(~/)?[\\w./:=@+,-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+        return word.startsWith("~/") ? "~/" + Shell.quote(word.substring(2)) : Shell.quote(word);
     }
 }

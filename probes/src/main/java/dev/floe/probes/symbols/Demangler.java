@@ -1,5 +1,6 @@
 package dev.floe.probes.symbols;
 
+import dev.floe.probes.os.Program;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.HashMap;

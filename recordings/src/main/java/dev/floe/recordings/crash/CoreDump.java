@@ -1,7 +1,7 @@
 package dev.floe.recordings.crash;
 
 import dev.floe.engine.api.FloeException;
-import dev.floe.probes.symbols.Program;
+import dev.floe.probes.os.Program;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,6 +1,7 @@
 package dev.floe.recordings.crash;
 
 import dev.floe.engine.api.FloeException;
+import dev.floe.recordings.WholeFile;
 import dev.floe.recordings.crash.Findings.Group;
 import dev.floe.recordings.crash.Findings.Report;
 import dev.floe.recordings.crash.format.Crash;
@@ -13,9 +14,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -63,12 +62,8 @@ public final class Triage {
             try (InputStream in = Files.newInputStream(file)) {
                 read(file.toString(), in);
             }
-        } catch (NoSuchFileException e) {
-            throw new FloeException("cannot read " + file + ": no such file", e);
-        } catch (AccessDeniedException e) {
-            throw new FloeException("cannot read " + file + ": permission denied", e);
         } catch (IOException e) {
-            throw new FloeException("cannot read " + file + ": " + e.getMessage(), e);
+            throw new FloeException("cannot read " + file + ": " + WholeFile.reason(e), e);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.floe.recordings.event;
 
+import dev.floe.engine.fault.Frames;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -49,7 +50,7 @@ public record JfrEvent(RecordedEvent event) implements Event {
         if (stack == null) return "";
         for (RecordedFrame frame : stack.getFrames()) {
             String type = frame.getMethod().getType().getName();
-            if (!type.startsWith("dev.floe.engine.") && !type.startsWith("java.") && !type.startsWith("jdk.")) {
+            if (!Frames.isEngines(type) && !Frames.isJdks(type)) {
                 return type + "." + frame.getMethod().getName() + ":" + frame.getLineNumber();
             }
         }

@@ -53,7 +53,7 @@ public final class Caveats {
                 .boxed()
                 .toList();
         if (!missing.isEmpty())
-            notes.add("There are no events of " + ranks(missing) + ", so no pause there can be named as a cause.");
+            notes.add("There are no events of " + Text.ranks(missing) + ", so no pause there can be named as a cause.");
     }
 
     private void losses(int rank, RankLog log) {
@@ -79,14 +79,14 @@ public final class Caveats {
         }
         List<Integer> sampled = where(log -> !log.messages.hasEveryMessage && !log.messages.sends.isEmpty());
         if (!sampled.isEmpty()) {
-            notes.add("Messages of " + ranks(sampled) + " are sampled: the first " + Events.FIRST_SAMPLES
+            notes.add("Messages of " + Text.ranks(sampled) + " are sampled: the first " + Events.FIRST_SAMPLES
                     + " messages to each peer, then 1 in " + Events.SAMPLE_INTERVAL
                     + ". The trace profile records all.");
         }
         // A link that is still being made counts as full once.
         List<Integer> pressed = where(log -> log.backPressure > log.messages.sends.size());
         if (!pressed.isEmpty())
-            notes.add("Sends of " + ranks(pressed)
+            notes.add("Sends of " + Text.ranks(pressed)
                     + " met back pressure. Its events are throttled, so they are a sample.");
     }
 
@@ -132,9 +132,5 @@ public final class Caveats {
                 .filter(rank -> test.test(rank.getValue()))
                 .map(Map.Entry::getKey)
                 .toList();
-    }
-
-    private static String ranks(List<Integer> ranks) {
-        return (ranks.size() == 1 ? "rank " : "ranks ") + Text.ranges(ranks);
     }
 }

@@ -2,8 +2,6 @@ package dev.floe.recordings.snapshot;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.state.RowImage;
-import dev.floe.engine.state.StateImage;
-import dev.floe.engine.state.TableImage;
 import dev.floe.probes.host.Host;
 import dev.floe.probes.model.Capture;
 import dev.floe.probes.model.Phase;
@@ -38,14 +36,16 @@ public final class Extras {
 
     /** Takes readings of this host. */
     public static Capture addTo(Capture capture) {
-        TableImage host = new TableImage(HOST_TABLE, List.of(hostFacts()), 0, 0);
+        List<RowImage> host = List.of(hostFacts());
         List<Reading> readings = new ArrayList<>();
         for (Reading reading : capture.readings()) {
-            List<TableImage> tables = new ArrayList<>(reading.image().tables());
             // A state file in a shared folder may be another host's.
-            if (reading.phase() != Phase.UNKNOWN) tables.addAll(List.of(host, recentEvents(new ProcessState(reading))));
-            readings.add(new Reading(
-                    new StateImage(tables), reading.phase(), reading.readAt(), reading.path(), reading.via()));
+            if (reading.phase() == Phase.UNKNOWN) {
+                readings.add(reading);
+            } else {
+                List<RowImage> events = recentEvents(new ProcessState(reading));
+                readings.add(reading.withTable(HOST_TABLE, host).withTable(SavedEvent.TABLE, events));
+            }
         }
         return new Capture(readings, capture.gaps());
     }
@@ -65,7 +65,7 @@ public final class Extras {
     }
 
     /** The newest of each type, so that a flood of messages pushes out no rare event. */
-    private static TableImage recentEvents(ProcessState process) {
+    private static List<RowImage> recentEvents(ProcessState process) {
         Comparator<Event> byTime = Comparator.comparingLong(Event::start);
         Map<String, PriorityQueue<Event>> byType = new HashMap<>();
         Consumer<Event> keep = event -> {
@@ -78,12 +78,11 @@ public final class Extras {
         } catch (FloeException _) {
             // Its recording has ended, or has flushed nothing yet. The rest is still worth saving.
         }
-        List<RowImage> rows = byType.values().stream()
+        return byType.values().stream()
                 .flatMap(Collection::stream)
                 .filter(event -> !LEFT_OUT.contains(event.name()))
                 .sorted(byTime)
                 .map(event -> SavedEvent.copyOf(event).row())
                 .toList();
-        return new TableImage(SavedEvent.TABLE, rows, 0, 0);
     }
 }

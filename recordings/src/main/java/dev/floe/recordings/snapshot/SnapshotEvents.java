@@ -2,8 +2,11 @@ package dev.floe.recordings.snapshot;
 
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.StateImage;
+import dev.floe.probes.diagnosis.Stall;
 import dev.floe.probes.model.FaultState;
 import dev.floe.probes.model.ProcessState;
+import dev.floe.probes.model.QueueEntry;
+import dev.floe.probes.model.Wait;
 import dev.floe.recordings.event.Event;
 import dev.floe.recordings.event.EventSource;
 import dev.floe.recordings.event.SavedEvent;
@@ -41,13 +44,11 @@ public record SnapshotEvents(String name, ProcessState process) implements Event
             action.accept(event("Failure", error.number("firstAt"), error.values()));
         for (FaultState fault : process.faults())
             action.accept(event("Fault", fault.at(), Map.of("kind", fault.kind(), "cause", fault.cause())));
-        for (RowImage wait : image.table("waits").rows()) action.accept(stall(wait));
+        for (Stall stall : Stall.allOf(process)) action.accept(event(stall));
     }
 
     private void replayRoute(RowImage route, Consumer<Event> action) {
-        boolean ofJob = process.jobWorker()
-                .filter(worker -> worker.id() == route.integer("worker"))
-                .isPresent();
+        boolean ofJob = process.jobWorkerId() == route.integer("worker");
         long connection = route.number("peer") >= process.size() ? UNKNOWN_CONNECTION : ofJob ? 0 : -1;
         Map<String, Object> fields = new HashMap<>(route.values());
         fields.put("connection", connection);
@@ -56,23 +57,14 @@ public record SnapshotEvents(String name, ProcessState process) implements Event
         action.accept(event("Traffic", process.startedAt(), fields));
     }
 
-    private Event stall(RowImage wait) {
-        long peer = process.reading().image().table("queues").rows().stream()
-                .filter(request -> request.number("id") == wait.number("request")
-                        && request.number("worker") == wait.number("worker"))
-                .mapToLong(request -> request.number("peer"))
-                .findFirst()
-                .orElse(-1);
-        long seen = wait.number("checkedAt");
+    private static Event event(Stall stall) {
+        Wait wait = stall.waiting();
+        QueueEntry entry = stall.entry();
+        long peer = entry == null ? -1 : entry.peer();
         Map<String, Object> fields =
-                Map.of("operation", wait.text("call"), "peer", peer, "waited", seen - wait.number("since"));
-        return SavedEvent.of(
-                "dev.floe.Stall",
-                seen * NANOS_PER_MILLI,
-                seen * NANOS_PER_MILLI,
-                wait.text("thread"),
-                wait.text("site"),
-                fields);
+                Map.of("operation", wait.call(), "peer", peer, "waited", wait.checkedAt() - wait.since());
+        long seen = wait.checkedAt() * NANOS_PER_MILLI;
+        return SavedEvent.of("dev.floe.Stall", seen, seen, wait.thread(), wait.site(), fields);
     }
 
     private static Event event(String type, long millis, Map<String, Object> fields) {

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -40,9 +39,9 @@ public final class Grid<T> {
         columns = allColumns.stream()
                 .filter(column -> column.needs() <= screenWidth)
                 .toList();
-        String wanted = filter.toLowerCase(Locale.ROOT);
+
         List<T> kept = new ArrayList<>(allRows);
-        if (!wanted.isEmpty()) kept.removeIf(row -> !holds(allColumns, row, wanted));
+        if (!filter.isEmpty()) kept.removeIf(row -> !holds(allColumns, row, filter));
         for (Column<T> column : allColumns) {
             if (column.heading().equals(sortedBy)) kept.sort(column.order());
         }
@@ -56,11 +55,7 @@ public final class Grid<T> {
     private boolean holds(List<Column<T>> searched, T row, String wanted) {
         return searched.stream()
                 .filter(column -> column.kind() != Column.Kind.GRAPH)
-                .anyMatch(column -> column.cell()
-                        .apply(row, 0)
-                        .text()
-                        .toLowerCase(Locale.ROOT)
-                        .contains(wanted));
+                .anyMatch(column -> column.cell().apply(row, 0).holds(wanted));
     }
 
     public int size() {

@@ -4,6 +4,7 @@ import com.googlecode.lanterna.TerminalTextUtils;
 import dev.floe.engine.os.Text;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 
 /** One line of inked text. Whatever goes in is made printable, so no escape sequence reaches the terminal. */
 public final class Line {
@@ -84,6 +85,11 @@ public final class Line {
         StringBuilder text = new StringBuilder();
         for (Span span : spans) text.append(span.text);
         return text.toString();
+    }
+
+    /** Whether it holds a filter's text, in any case. */
+    public boolean holds(String wanted) {
+        return text().toLowerCase(Locale.ROOT).contains(wanted.toLowerCase(Locale.ROOT));
     }
 
     public Line inked(Ink ink) {

@@ -10,14 +10,13 @@ import dev.floe.tui.draw.Ink;
 import dev.floe.tui.draw.Line;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalInt;
 
 /** The registration caches, with a map of the selected one's regions. */
-final class CachesView extends ListView<Owned<CacheState>> {
+final class CachesView extends OwnedView<CacheState> {
     private static final int MAP_LINES = 3;
 
     CachesView(Context context) {
-        super(context, row -> List.of(row.rank(), row.item().name()));
+        super(context, ProcessState::caches, CacheState::name);
     }
 
     @Override
@@ -47,11 +46,6 @@ final class CachesView extends ListView<Owned<CacheState>> {
                 .fitRight(5)
                 .plus(Graphs.gauge(
                         cache.hitRate(), 0, Math.max(0, width - 5), cache.hitRate() < 0.5 ? Ink.WARNING : Ink.GOOD));
-    }
-
-    @Override
-    List<Owned<CacheState>> rows() {
-        return Owned.allOf(context, ProcessState::caches);
     }
 
     @Override
@@ -113,10 +107,5 @@ final class CachesView extends ListView<Owned<CacheState>> {
 
     private static Ink ink(RegionState region) {
         return region.references() > 0 ? Ink.GOOD : Ink.ACCENT;
-    }
-
-    @Override
-    public OptionalInt selectedRank() {
-        return Owned.rankOf(grid);
     }
 }

@@ -9,14 +9,11 @@ import dev.floe.tui.draw.Grid;
 import dev.floe.tui.draw.Ink;
 import dev.floe.tui.draw.Line;
 import java.util.List;
-import java.util.OptionalInt;
 
 /** The connections, with the selected one's protocol table and the transports that lost. */
-final class EndpointsView extends ListView<Owned<EndpointState>> {
+final class EndpointsView extends OwnedView<EndpointState> {
     EndpointsView(Context context) {
-        super(
-                context,
-                row -> List.of(row.rank(), row.item().worker(), row.item().peer()));
+        super(context, ProcessState::endpoints, endpoint -> List.of(endpoint.worker(), endpoint.peer()));
     }
 
     @Override
@@ -47,11 +44,6 @@ final class EndpointsView extends ListView<Owned<EndpointState>> {
     }
 
     @Override
-    List<Owned<EndpointState>> rows() {
-        return Owned.allOf(context, ProcessState::endpoints);
-    }
-
-    @Override
     String nothing() {
         return "There is no endpoint yet. A connection is made on first use.";
     }
@@ -72,7 +64,7 @@ final class EndpointsView extends ListView<Owned<EndpointState>> {
         lines.addAll(routes.draw(width, routes.size() + 1, false));
         lines.add(Line.EMPTY);
         for (Explanation.Candidate candidate :
-                Explanation.of(context.whole(row.process()), endpoint.peer()).candidates()) {
+                Explanation.of(context.whole(row.process()), endpoint).candidates()) {
             lines.addAll(Show.fact(
                     candidate.transport(), (candidate.chosen() ? "chosen: " : "lost: ") + candidate.reason(), width));
         }
@@ -89,10 +81,5 @@ final class EndpointsView extends ListView<Owned<EndpointState>> {
                 Column.<RouteState>number("RECEIVED", route -> route.traffic().bytesReceived(), Show::bytes)
                         .from(96),
                 Column.line("SET BY", route -> Line.of(route.variable(), Ink.DIM)));
-    }
-
-    @Override
-    public OptionalInt selectedRank() {
-        return Owned.rankOf(grid);
     }
 }

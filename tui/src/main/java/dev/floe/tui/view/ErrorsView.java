@@ -7,18 +7,11 @@ import dev.floe.tui.draw.Column;
 import dev.floe.tui.draw.Ink;
 import dev.floe.tui.draw.Line;
 import java.util.List;
-import java.util.OptionalInt;
 
 /** The errors that ranks lived through, and their faults. */
-final class ErrorsView extends ListView<Owned<ErrorState>> {
+final class ErrorsView extends OwnedView<ErrorState> {
     ErrorsView(Context context) {
-        super(
-                context,
-                row -> List.of(
-                        row.rank(),
-                        row.item().kind(),
-                        row.item().peer(),
-                        row.item().firstAt()));
+        super(context, ProcessState::errorsAndFaults, error -> List.of(error.kind(), error.peer(), error.firstAt()));
     }
 
     @Override
@@ -40,11 +33,6 @@ final class ErrorsView extends ListView<Owned<ErrorState>> {
     }
 
     @Override
-    List<Owned<ErrorState>> rows() {
-        return Owned.allOf(context, ProcessState::errorsAndFaults);
-    }
-
-    @Override
     String nothing() {
         return "No rank has had an error.";
     }
@@ -62,10 +50,5 @@ final class ErrorsView extends ListView<Owned<ErrorState>> {
         String first = Show.millis((double) row.process().age(error.firstAt()));
         lines.addAll(Show.fact("seen", Text.count(error.count(), "time") + ", first " + first + " ago", width));
         return lines;
-    }
-
-    @Override
-    public OptionalInt selectedRank() {
-        return Owned.rankOf(grid);
     }
 }

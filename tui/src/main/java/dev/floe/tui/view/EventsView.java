@@ -50,8 +50,7 @@ final class EventsView extends ListView<LiveEvents.Line> {
     @Override
     String nothing() {
         if (!context.isLive()) return "The snapshot holds no events, since no rank was recording.";
-        if (context.processes().stream()
-                .anyMatch(process -> !process.reading().via().isEmpty())) {
+        if (context.processes().stream().anyMatch(process -> process.reading().isRemote())) {
             return "Events are shown only on the ranks' own host, without --hosts.";
         }
         return context.processes().stream().anyMatch(LiveEvents::isRecording)

@@ -2,9 +2,7 @@ package dev.floe.tui.view;
 
 import dev.floe.probes.model.ProcessState;
 import dev.floe.tui.draw.Column;
-import dev.floe.tui.draw.Grid;
 import java.util.List;
-import java.util.OptionalInt;
 import java.util.function.Function;
 
 /** A row of some rank's table. */
@@ -17,10 +15,6 @@ record Owned<T>(ProcessState process, T item) {
 
     static <T> Column<Owned<T>> rankColumn() {
         return Column.id("RANK", Owned::rank, "-");
-    }
-
-    static <T> OptionalInt rankOf(Grid<Owned<T>> grid) {
-        return grid.selection().stream().mapToInt(Owned::rank).findFirst();
     }
 
     int rank() {

@@ -1,6 +1,5 @@
 package dev.floe.tui.view;
 
-import dev.floe.probes.library.Parameter;
 import dev.floe.tui.draw.Box;
 import dev.floe.tui.draw.Keys;
 import dev.floe.tui.draw.Line;
@@ -25,7 +24,7 @@ public class Page extends View {
     @Override
     public List<Line> draw(int width, int height) {
         List<Line> lines = content.apply(width - Box.SIDES).stream()
-                .filter(line -> filter.isEmpty() || Parameter.contains(line.text(), filter))
+                .filter(line -> filter.isEmpty() || line.holds(filter))
                 .toList();
         count = lines.size();
         page = Math.max(1, height - 2);

@@ -9,12 +9,11 @@ import dev.floe.tui.draw.Ink;
 import dev.floe.tui.draw.Line;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalInt;
 
 /** The memory pools. */
-final class PoolsView extends ListView<Owned<PoolState>> {
+final class PoolsView extends OwnedView<PoolState> {
     PoolsView(Context context) {
-        super(context, row -> List.of(row.rank(), row.item().name(), row.item().owner()));
+        super(context, ProcessState::pools, pool -> List.of(pool.name(), pool.owner()));
     }
 
     @Override
@@ -28,8 +27,7 @@ final class PoolsView extends ListView<Owned<PoolState>> {
                 Owned.rankColumn(),
                 Column.text("POOL", row -> row.item().name()),
                 Column.text("OWNER", row -> row.item().owner()),
-                Column.graph(
-                        "USE", row -> share(row.item().inUse(), row.item()), (row, width) -> gauge(row.item(), width)),
+                Column.graph("USE", row -> row.item().share(), (row, width) -> gauge(row.item(), width)),
                 Column.number("IN USE", row -> row.item().inUse(), Show::exact),
                 Column.number("PEAK", row -> row.item().peak(), Show::exact),
                 Column.number("CAPACITY", row -> row.item().capacity(), Show::exact),
@@ -40,18 +38,8 @@ final class PoolsView extends ListView<Owned<PoolState>> {
                 Column.number("REFUSED", row -> row.item().exhausted(), Show::count, Ink.BAD));
     }
 
-    private static double share(long elements, PoolState pool) {
-        return (double) elements / Math.max(1, pool.capacity());
-    }
-
     private static Line gauge(PoolState pool, int width) {
-        return Graphs.gauge(
-                share(pool.inUse(), pool), share(pool.peak(), pool), width, pool.isAtLimit() ? Ink.BAD : Ink.GOOD);
-    }
-
-    @Override
-    List<Owned<PoolState>> rows() {
-        return Owned.allOf(context, ProcessState::pools);
+        return Graphs.gauge(pool.share(), pool.peakShare(), width, pool.isAtLimit() ? Ink.BAD : Ink.GOOD);
     }
 
     @Override
@@ -81,10 +69,5 @@ final class PoolsView extends ListView<Owned<PoolState>> {
         lines.addAll(Show.fact("refused", Text.count(pool.exhausted(), "time"), width));
         lines.addAll(Show.fact("owner", pool.owner(), width));
         return lines;
-    }
-
-    @Override
-    public OptionalInt selectedRank() {
-        return Owned.rankOf(grid);
     }
 }

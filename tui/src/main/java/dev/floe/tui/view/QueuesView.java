@@ -9,21 +9,13 @@ import dev.floe.tui.draw.Column;
 import dev.floe.tui.draw.Ink;
 import dev.floe.tui.draw.Line;
 import java.util.List;
-import java.util.Optional;
-import java.util.OptionalInt;
 
 /** Pending requests and unexpected messages. */
-final class QueuesView extends ListView<Owned<QueueEntry>> {
+final class QueuesView extends OwnedView<QueueEntry> {
     private static final long OLD_MILLIS = 1000;
 
     QueuesView(Context context) {
-        super(
-                context,
-                row -> List.of(
-                        row.rank(),
-                        row.item().worker(),
-                        row.item().kind(),
-                        row.item().id()));
+        super(context, ProcessState::queues, entry -> List.of(entry.worker(), entry.kind(), entry.id()));
     }
 
     @Override
@@ -41,7 +33,9 @@ final class QueuesView extends ListView<Owned<QueueEntry>> {
                 Column.number("SIZE", row -> row.item().bytes(), Show::bytes),
                 Column.<Owned<QueueEntry>>text("STEP", row -> row.item().step()).from(100),
                 Column.number("AGE", QueuesView::age, Show::millis),
-                Column.text("AWAITED AT", row -> waitFor(row).map(Wait::site).orElse("")));
+                Column.text(
+                        "AWAITED AT",
+                        row -> row.process().waitFor(row.item()).map(Wait::site).orElse("")));
     }
 
     private static long age(Owned<QueueEntry> row) {
@@ -51,17 +45,6 @@ final class QueuesView extends ListView<Owned<QueueEntry>> {
     private static Ink ink(Owned<QueueEntry> row) {
         if (age(row) < OLD_MILLIS) return Ink.PLAIN;
         return row.item().isUnexpected() ? Ink.WARNING : Ink.ACCENT;
-    }
-
-    private static Optional<Wait> waitFor(Owned<QueueEntry> row) {
-        return row.process().waits().stream()
-                .filter(wait -> wait.awaits(row.item()))
-                .findFirst();
-    }
-
-    @Override
-    List<Owned<QueueEntry>> rows() {
-        return Owned.allOf(context, ProcessState::queues);
     }
 
     @Override
@@ -81,7 +64,7 @@ final class QueuesView extends ListView<Owned<QueueEntry>> {
         String peer = (entry.isSending() ? " to " : " from ") + entry.peerLabel();
         List<Line> lines = Show.fact("message", Text.bytes(entry.bytes()) + peer + ", tag " + entry.tagLabel(), width);
         lines.addAll(Show.fact("step", entry.step() + ", queued for " + Show.millis((double) age(row)), width));
-        waitFor(row).ifPresent(wait -> {
+        row.process().waitFor(row.item()).ifPresent(wait -> {
             lines.addAll(Show.fact("awaited by", "thread " + wait.thread() + ", in " + wait.call(), width));
             lines.addAll(Show.fact("at", wait.site(), width));
         });
@@ -91,10 +74,5 @@ final class QueuesView extends ListView<Owned<QueueEntry>> {
             if (finding.ranks().contains(row.rank())) lines.addAll(Show.fact("finding", finding.summary(), width));
         }
         return lines;
-    }
-
-    @Override
-    public OptionalInt selectedRank() {
-        return Owned.rankOf(grid);
     }
 }

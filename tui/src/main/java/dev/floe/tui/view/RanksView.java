@@ -33,8 +33,8 @@ final class RanksView extends ListView<ProcessState> {
     @Override
     List<Column<ProcessState>> columns() {
         List<Column<ProcessState>> columns = new ArrayList<>();
-        boolean spread = context.processes().stream()
-                .anyMatch(row -> !row.reading().via().isEmpty());
+        boolean spread =
+                context.processes().stream().anyMatch(row -> row.reading().isRemote());
         columns.add(Column.id("RANK", ProcessState::rank, "-"));
         columns.add(Column.id("PID", ProcessState::pid, "-").from(spread ? 100 : 0));
         columns.add(Column.text("HOST", ProcessState::host).from(spread ? 0 : 180));

@@ -47,10 +47,6 @@ public final class Show {
         return millis < 1 ? "0 ms" : Text.duration((long) (millis * 1e6));
     }
 
-    public static String ranks(List<Integer> ranks) {
-        return (ranks.size() == 1 ? "rank " : "ranks ") + Text.ranges(ranks);
-    }
-
     static String firstLine(String text) {
         return text.lines().findFirst().orElse("");
     }

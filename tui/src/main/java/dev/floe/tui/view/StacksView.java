@@ -1,5 +1,6 @@
 package dev.floe.tui.view;
 
+import dev.floe.engine.os.Text;
 import dev.floe.probes.debug.RankStacks;
 import dev.floe.probes.debug.StackTree;
 import dev.floe.tui.draw.Ink;
@@ -42,10 +43,10 @@ final class StacksView extends View {
             if (!rank.note().isEmpty())
                 notes.computeIfAbsent(rank.note(), _ -> new ArrayList<>()).add(rank.rank());
         }
-        notes.forEach((note, ranks) -> lines.addAll(Line.wrap(Show.ranks(ranks) + ": " + note, Ink.WARNING, width)));
+        notes.forEach((note, ranks) -> lines.addAll(Line.wrap(Text.ranks(ranks) + ": " + note, Ink.WARNING, width)));
         for (StackTree tree : StackTree.merge(stacks.resultNow(), everything)) {
             if (!lines.isEmpty()) lines.add(Line.EMPTY);
-            lines.add(Line.of("thread " + tree.thread() + "  ", Ink.BOLD).plus(Show.ranks(tree.ranks()), Ink.TITLE));
+            lines.add(Line.of("thread " + tree.thread() + "  ", Ink.BOLD).plus(Text.ranks(tree.ranks()), Ink.TITLE));
             add(tree, "", lines);
         }
         return lines;
@@ -58,12 +59,12 @@ final class StacksView extends View {
                     Line.of(indent, Ink.BORDER).plus(frame.substring(0, place)).plus(frame.substring(place), Ink.DIM));
         }
         if (!tree.faulted().isEmpty()) {
-            lines.add(Line.of(indent, Ink.BORDER).plus("↑ " + Show.ranks(tree.faulted()) + " failed here", Ink.BAD));
+            lines.add(Line.of(indent, Ink.BORDER).plus("↑ " + Text.ranks(tree.faulted()) + " failed here", Ink.BAD));
         }
         for (int i = 0; i < tree.branches().size(); i++) {
             StackTree branch = tree.branches().get(i);
             boolean last = i == tree.branches().size() - 1;
-            lines.add(Line.of(indent + (last ? "└─ " : "├─ "), Ink.BORDER).plus(Show.ranks(branch.ranks()), Ink.TITLE));
+            lines.add(Line.of(indent + (last ? "└─ " : "├─ "), Ink.BORDER).plus(Text.ranks(branch.ranks()), Ink.TITLE));
             add(branch, indent + (last ? "   " : "│  "), lines);
         }
     }

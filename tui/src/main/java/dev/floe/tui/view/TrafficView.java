@@ -180,7 +180,7 @@ final class TrafficView extends View {
 
     private String group(int rank) {
         int first = rank / span * span;
-        return Show.ranks(
+        return Text.ranks(
                 IntStream.range(first, Math.min(size(), first + span)).boxed().toList());
     }
 

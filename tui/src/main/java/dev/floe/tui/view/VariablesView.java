@@ -1,5 +1,6 @@
 package dev.floe.tui.view;
 
+import dev.floe.engine.os.Text;
 import dev.floe.probes.library.Library;
 import dev.floe.probes.library.Parameter;
 import dev.floe.probes.model.VariableState;
@@ -72,7 +73,7 @@ final class VariablesView extends ListView<VariablesView.Row> {
             inRanks.forEach(each -> ranks.computeIfAbsent(text.apply(each.item()), _ -> new ArrayList<>())
                     .add(each.rank()));
             return ranks.entrySet().stream()
-                    .map(each -> each.getKey() + (ranks.size() == 1 ? "" : " (" + Show.ranks(each.getValue()) + ")"))
+                    .map(each -> each.getKey() + (ranks.size() == 1 ? "" : " (" + Text.ranks(each.getValue()) + ")"))
                     .collect(Collectors.joining("; "));
         }
 
@@ -81,7 +82,7 @@ final class VariablesView extends ListView<VariablesView.Row> {
         }
 
         boolean isWritable() {
-            return own.filter(variable -> !variable.scope().equals("read-only")).isPresent();
+            return own.filter(VariableState::isWritable).isPresent();
         }
     }
 

@@ -1,11 +1,16 @@
 package dev.floe.recordings.crash.format;
 
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** What to do where one of the keywords stands and the pattern matches from its first character. */
 record Rule(List<String> keywords, Pattern pattern, Consumer<Hit> action) {
+    // Each log gets dialects of its own, which share their patterns.
+    private static final Map<String, Pattern> COMPILED = new ConcurrentHashMap<>();
+
     static Rule at(String keyword, String regex, Consumer<Hit> action) {
         return at(List.of(keyword), regex, action);
     }
@@ -16,6 +21,7 @@ record Rule(List<String> keywords, Pattern pattern, Consumer<Hit> action) {
 
     /** Compiles a pattern in which a space stands for any white space or none, and {@code \h} for a hex digit. */
     static Pattern loose(String regex) {
-        return Pattern.compile(regex.replace(" ", "\\s*+").replace("\\h", "[0-9a-fA-F]"));
+        return COMPILED.computeIfAbsent(
+                regex, _ -> Pattern.compile(regex.replace(" ", "\\s*+").replace("\\h", "[0-9a-fA-F]")));
     }
 }

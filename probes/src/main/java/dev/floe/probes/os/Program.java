@@ -1,4 +1,4 @@
-package dev.floe.probes.symbols;
+package dev.floe.probes.os;
 
 import java.io.File;
 import java.io.IOException;
@@ -38,6 +38,14 @@ public record Program(Path path) {
         }
     }
 
+    /** Keeps the user's agents and debuggers out of a tool that is a JVM, and keeps gdb off the network. */
+    public static ProcessBuilder builder(List<String> command) {
+        ProcessBuilder builder = new ProcessBuilder(command);
+        List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS", "DEBUGINFOD_URLS")
+                .forEach(builder.environment()::remove);
+        return builder;
+    }
+
     /** Gives what the program printed on both of its streams, whatever its exit status. */
     public List<String> run(List<String> arguments, Collection<String> input) throws IOException {
         List<String> command = new ArrayList<>(List.of(path.toString()));
@@ -47,12 +55,12 @@ public record Program(Path path) {
         Path answer = Files.createTempFile("floe-", ".out");
         try {
             Files.write(question, String.join("\n", input).concat("\n").getBytes(StandardCharsets.UTF_8));
-            ProcessBuilder builder = new ProcessBuilder(command)
+            ProcessBuilder builder = builder(command)
                     .redirectInput(question.toFile())
                     .redirectOutput(Redirect.to(answer.toFile()))
                     .redirectErrorStream(true);
             builder.environment().put("LC_ALL", "C");
-            builder.environment().remove("DEBUGINFOD_URLS");
+
             await(builder.start());
             return new String(Files.readAllBytes(answer), StandardCharsets.UTF_8)
                     .lines()

@@ -1,4 +1,4 @@
-package dev.floe.probes.library;
+package dev.floe.probes.os;
 
 import dev.floe.engine.api.FloeException;
 import java.io.File;
@@ -23,13 +23,6 @@ public final class ChildJvm {
                 "-cp",
                 location(main) + File.pathSeparator + location(FloeException.class),
                 main.getName());
-    }
-
-    /** Keeps the user's agents and debuggers out of the child. */
-    public static ProcessBuilder builder(List<String> command) {
-        ProcessBuilder builder = new ProcessBuilder(command);
-        List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS").forEach(builder.environment()::remove);
-        return builder;
     }
 
     private static Path location(Class<?> type) {
