@@ -104,7 +104,7 @@ class TraceRecordingTest {
     void namesTheStraggler() {
         assertThat(report.get("stragglers")).anySatisfy(last -> {
             assertThat(last.get("rank").asInt()).isEqualTo(2);
-            assertThat(last.get("worst").asText()).startsWith("allgather");
+            assertThat(last.get("worstCollective").asText()).startsWith("allgather");
         });
     }
 

@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 final class Jhsdb {
     private static final Pattern THREAD = Pattern.compile("\"(.*)\" #\\d+ .*");
     private static final Pattern FRAME =
-            Pattern.compile(" - (\\S+)\\.([^.\\s(]+)\\(.*?\\) @bci=-?\\d+(?:, line=(\\d+))?.*");
+            Pattern.compile(" - (\\S+)\\.([^.\\s(]+)\\(.*?\\) @bci=-?\\d+(?:, line=(\\d{1,9}))?.*");
 
     private Jhsdb() {}
 
@@ -44,11 +44,8 @@ final class Jhsdb {
         throw new FloeException("it cannot answer, and jhsdb, which needs ptrace, cannot read it: " + complaint);
     }
 
-    // jhsdb prints no file, so it is taken to be named after the outermost class.
     private static String describe(Matcher frame) {
-        String type = frame.group(1);
-        String outermost = type.substring(type.lastIndexOf('.') + 1).replaceFirst("\\$.*", "");
-        String place = frame.group(3) == null ? "Native Method" : outermost + ".java:" + frame.group(3);
-        return type + "." + frame.group(2) + "(" + place + ")";
+        return ThreadStack.frame(
+                frame.group(1), frame.group(2), frame.group(3) == null ? -1 : Integer.parseInt(frame.group(3)));
     }
 }

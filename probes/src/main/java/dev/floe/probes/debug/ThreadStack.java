@@ -31,6 +31,17 @@ public record ThreadStack(String name, List<String> frames) {
         return dump.toString();
     }
 
+    /**
+     * Writes a frame as a thread dump does, for jhsdb and JFR, which know no file. It is taken to be named after the
+     * outermost class.
+     *
+     * @param line negative for a native method
+     */
+    public static String frame(String type, String method, int line) {
+        String outermost = type.substring(type.lastIndexOf('.') + 1).replaceFirst("\\$.*", "");
+        return type + "." + method + "(" + (line < 0 ? "Native Method" : outermost + ".java:" + line) + ")";
+    }
+
     /** The classes behind lambdas and method handles have an address in their name, which differs in every process. */
     static boolean isGenerated(String frame) {
         return frame.matches("[^(\\[]*[/+]0x\\p{XDigit}+\\..*") || frame.contains("$Holder.");

@@ -21,6 +21,7 @@ public record FaultState(String kind, long at, String thread, String cause, Stri
 
     /** The first line of the cause, and the place. */
     public String headline() {
-        return cause.lines().findFirst().orElse(kind) + (frame.isEmpty() ? "" : ", at " + frame);
+        String line = cause.lines().findFirst().orElse(kind);
+        return frame.isEmpty() ? line : line.replaceFirst("\\.$", "") + ", at " + frame;
     }
 }

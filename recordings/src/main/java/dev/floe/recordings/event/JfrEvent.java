@@ -1,6 +1,7 @@
 package dev.floe.recordings.event;
 
 import dev.floe.engine.fault.Frames;
+import dev.floe.probes.debug.ThreadStack;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -51,7 +52,7 @@ public record JfrEvent(RecordedEvent event) implements Event {
         for (RecordedFrame frame : stack.getFrames()) {
             String type = frame.getMethod().getType().getName();
             if (!Frames.isEngines(type) && !Frames.isJdks(type)) {
-                return type + "." + frame.getMethod().getName() + ":" + frame.getLineNumber();
+                return ThreadStack.frame(type, frame.getMethod().getName(), frame.getLineNumber());
             }
         }
         return "";

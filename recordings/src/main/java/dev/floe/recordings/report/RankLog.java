@@ -101,9 +101,9 @@ public final class RankLog {
         Report.Problem problem =
                 new Report.Problem(0, event.start(), kind, peer, Math.max(1, event.number("count")), message);
         problems.merge(key, problem, (one, other) -> {
-            Report.Problem earlier = one.at() <= other.at() ? one : other;
+            Report.Problem earlier = one.atNanos() <= other.atNanos() ? one : other;
             return new Report.Problem(
-                    0, earlier.at(), kind, earlier.peer(), one.count() + other.count(), earlier.message());
+                    0, earlier.atNanos(), kind, earlier.peer(), one.count() + other.count(), earlier.message());
         });
     }
 

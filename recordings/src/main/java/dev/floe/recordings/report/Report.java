@@ -4,16 +4,16 @@ import java.util.List;
 
 /**
  * What the recordings of a job say. The components' names are the keys of {@code floe report --json}. Times and
- * durations are nanoseconds, and a time counts from {@code startedAt}.
+ * durations are nanoseconds, and a time counts from {@code startTime}.
  *
- * @param startedAt the first event's time, in ISO 8601
+ * @param startTime the first event's time, in ISO 8601
  * @param notes what was sampled, lost, recovered or left out
  * @param unreadable one line for each file that could not be read
  */
 public record Report(
         String job,
         int size,
-        String startedAt,
+        String startTime,
         long nanos,
         List<Rank> ranks,
         List<Traffic> traffic,
@@ -28,9 +28,16 @@ public record Report(
         List<String> notes,
         List<String> unreadable) {
 
-    /** A rank that was read. {@code clockOffset} was subtracted from its times. */
+    /** A rank that was read. {@code clockOffsetNanos} was subtracted from its times. */
     public record Rank(
-            int rank, long pid, String host, String file, long events, long clockOffset, long gcPauses, long gcNanos) {}
+            int rank,
+            long pid,
+            String host,
+            String file,
+            long events,
+            long clockOffsetNanos,
+            long gcPauses,
+            long gcNanos) {}
 
     /** From the engine's counters. {@code from} or {@code to} is -1 for peers that are no ranks. */
     public record Traffic(int from, int to, long messages, long bytes) {}
@@ -60,7 +67,7 @@ public record Report(
     /** A wait. {@code cause} is a label of {@link Cause}, and {@code blamedRank} is -1 if no rank is to blame. */
     public record SlowOperation(
             int rank,
-            long at,
+            long atNanos,
             long nanos,
             String operation,
             int peer,
@@ -68,20 +75,36 @@ public record Report(
             String site,
             String cause,
             int blamedRank,
-            String explanation) {}
+            String explanation) {
+        public long at() {
+            return atNanos;
+        }
+    }
 
     public record CauseTotal(String cause, long waits, long nanos) {}
 
     /** A rank that came last to collectives. {@code nanos} sums the longest wait that it caused in each. */
-    public record Straggler(int rank, long collectives, long nanos, long worstNanos, String worst) {}
+    public record Straggler(int rank, long collectives, long nanos, long worstNanos, String worstCollective) {
+        public String worst() {
+            return worstCollective;
+        }
+    }
 
     /** A time in which a rank's Java threads stood still. {@code kind} is a label of {@link Cause}. */
-    public record Pause(int rank, long at, long nanos, String kind) {}
+    public record Pause(int rank, long atNanos, long nanos, String kind) {
+        public long at() {
+            return atNanos;
+        }
+    }
 
     public record Pool(
             int rank, String name, String owner, long peak, long capacity, long exhausted, List<PoolPoint> history) {}
 
-    public record PoolPoint(long at, long inUse, long capacity) {}
+    public record PoolPoint(long atNanos, long inUse, long capacity) {
+        public long at() {
+            return atNanos;
+        }
+    }
 
     /** The counts run from the start of the process. */
     public record Cache(
@@ -93,8 +116,20 @@ public record Report(
             long invalidations,
             List<CachePoint> history) {}
 
-    public record CachePoint(long at, long hits, long misses, long bytes) {}
+    public record CachePoint(long atNanos, long hits, long misses, long bytes) {
+        public long at() {
+            return atNanos;
+        }
+    }
 
     /** Errors or faults of one kind, with the first one's time and message. */
-    public record Problem(int rank, long at, String kind, int peer, long count, String message) {}
+    public record Problem(int rank, long atNanos, String kind, int peer, long count, String message) {
+        public long at() {
+            return atNanos;
+        }
+    }
+
+    public String startedAt() {
+        return startTime;
+    }
 }

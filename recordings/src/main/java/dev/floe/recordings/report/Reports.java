@@ -50,7 +50,7 @@ public final class Reports {
                 maker.fromEachRank(maker::pools).toList(),
                 maker.fromEachRank(maker::caches).toList(),
                 maker.fromEachRank(maker::errors)
-                        .sorted(Comparator.comparingLong(Report.Problem::at))
+                        .sorted(Comparator.comparingLong(Report.Problem::atNanos))
                         .toList(),
                 Caveats.of(job),
                 job.unreadable());
@@ -199,7 +199,7 @@ public final class Reports {
         return log.problems.values().stream()
                 .map(problem -> new Report.Problem(
                         rank,
-                        job.time(rank, problem.at()),
+                        job.time(rank, problem.atNanos()),
                         problem.kind(),
                         problem.peer(),
                         problem.count(),

@@ -47,8 +47,9 @@ public record Change(
             ProcessState first = old.get(rank);
             ProcessState second = now.get(rank);
             if (first != null && second != null) {
-                for (String section : SECTIONS)
+                for (String section : SECTIONS) {
                     compare(rank, section, values(first, section), values(second, section), changes);
+                }
             } else {
                 changes.add(new Change(
                         rank,
@@ -74,6 +75,8 @@ public record Change(
 
     private static void compare(
             int rank, String section, Map<String, Object> before, Map<String, Object> after, List<Change> changes) {
+        // Only a snapshot has the facts of its host.
+        if (section.equals("host") && (before.isEmpty() || after.isEmpty())) return;
         for (String name : union(before.keySet(), after.keySet())) {
             // A count that is not there yet is 0.
             Object absent = before.get(name) instanceof Long || after.get(name) instanceof Long ? 0L : null;

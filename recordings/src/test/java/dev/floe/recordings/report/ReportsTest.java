@@ -83,7 +83,7 @@ class ReportsTest {
         near.waitFor(1, 100, 148, 0);
         far.add("jdk.GCPhasePause", 101 * MILLI, 147 * MILLI, Map.of());
         Report report = report(near, far);
-        assertThat(report.ranks().getLast().clockOffset()).isEqualTo(-7000 * MILLI);
+        assertThat(report.ranks().getLast().clockOffsetNanos()).isEqualTo(-7000 * MILLI);
         assertThat(report.slowest().getFirst().explanation())
                 .isEqualTo("rank 0 waited 48 ms for rank 1, which was in a GC pause for 46 ms of it");
         assertThat(report.notes()).anyMatch(note -> note.contains("on far") && note.contains("shifted by 7 s"));
