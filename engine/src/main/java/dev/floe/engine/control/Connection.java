@@ -1,5 +1,6 @@
 package dev.floe.engine.control;
 
+import dev.floe.engine.os.Deadline;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -10,7 +11,6 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
 import java.nio.charset.StandardCharsets;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -46,17 +46,13 @@ final class Connection implements AutoCloseable {
         key = channel.register(selector, 0);
     }
 
-    static long deadlineIn(Duration time) {
-        return System.nanoTime() + time.toNanos();
-    }
-
     static int length(List<String> words) {
         int length = 0;
         for (String word : words) length += Integer.BYTES + word.getBytes(StandardCharsets.UTF_8).length;
         return length;
     }
 
-    void send(List<String> words, long deadline) throws IOException {
+    void send(List<String> words, Deadline deadline) throws IOException {
         int length = length(words);
         ByteBuffer message =
                 ByteBuffer.allocate(HEADER_BYTES + length).putInt(MAGIC).putInt(length);
@@ -71,7 +67,7 @@ final class Connection implements AutoCloseable {
     }
 
     /** Gives a message of at least one word. */
-    List<String> receive(int longest, long deadline) throws IOException {
+    List<String> receive(int longest, Deadline deadline) throws IOException {
         ByteBuffer header = read(HEADER_BYTES, deadline);
         if (header.getInt() != MAGIC) throw new ProtocolException("this is not version 1 of Floe's control protocol");
         int length = header.getInt();
@@ -90,7 +86,7 @@ final class Connection implements AutoCloseable {
         return words;
     }
 
-    private ByteBuffer read(int length, long deadline) throws IOException {
+    private ByteBuffer read(int length, Deadline deadline) throws IOException {
         ByteBuffer buffer = ByteBuffer.allocate(length);
         while (buffer.hasRemaining()) {
             int count = channel.read(buffer);
@@ -100,12 +96,12 @@ final class Connection implements AutoCloseable {
         return buffer.flip();
     }
 
-    private void await(int operation, long deadline) throws IOException {
-        long left = deadline - System.nanoTime();
-        if (left <= 0) throw new SocketTimeoutException("timed out");
+    private void await(int operation, Deadline deadline) throws IOException {
+        int millis = deadline.remainingMillis(Integer.MAX_VALUE);
+        if (millis == 0) throw new SocketTimeoutException("timed out");
         if (Thread.currentThread().isInterrupted()) throw new InterruptedIOException("interrupted");
         key.interestOps(operation);
-        selector.select(left / 1_000_000 + 1);
+        selector.select(millis);
         selector.selectedKeys().clear();
     }
 

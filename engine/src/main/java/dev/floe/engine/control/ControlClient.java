@@ -1,6 +1,7 @@
 package dev.floe.engine.control;
 
 import dev.floe.engine.api.FloeException;
+import dev.floe.engine.os.Deadline;
 import dev.floe.engine.os.Text;
 import java.io.IOException;
 import java.net.SocketException;
@@ -49,7 +50,7 @@ public final class ControlClient {
         if (Connection.length(request) > Connection.LONGEST_REQUEST) {
             throw new RefusedException("The request is longer than " + Text.bytes(Connection.LONGEST_REQUEST) + ".");
         }
-        long deadline = Connection.deadlineIn(timeout);
+        Deadline deadline = Deadline.after(timeout);
         String outcome = " Nothing was changed.";
         try (SocketChannel channel = connect(deadline);
                 Connection connection = new Connection(channel)) {
@@ -69,7 +70,7 @@ public final class ControlClient {
     }
 
     /** Keeps trying while the process runs, since one that has just started makes its socket a moment later. */
-    private SocketChannel connect(long deadline) throws IOException {
+    private SocketChannel connect(Deadline deadline) throws IOException {
         if (isStopped()) throw new SocketException("stopped");
         try (SocketPath reachable = new SocketPath(socket)) {
             while (true) {
@@ -82,8 +83,8 @@ public final class ControlClient {
                 } catch (IOException e) {
                     channel.close();
                     boolean denied = Files.exists(socket) && !Files.isWritable(socket);
-                    boolean late = System.nanoTime() - deadline > 0
-                            || Thread.currentThread().isInterrupted();
+                    boolean late =
+                            deadline.hasPassed() || Thread.currentThread().isInterrupted();
                     if (denied || late || isDead() || isStopped()) throw e;
                     LockSupport.parkNanos(RETRY_PAUSE.toNanos());
                 }

@@ -2,6 +2,7 @@ package dev.floe.engine.control;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Log;
+import dev.floe.engine.os.Threads;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.variable.Handle;
 import java.io.IOException;
@@ -11,19 +12,17 @@ import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.UserPrincipal;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Serves the registered verbs, and {@code set}, to processes of the same user. Safe on any thread. */
 public final class ControlSocket implements AutoCloseable {
     private static final int MOST_CLIENTS = 16;
-    private static final Duration PAUSE_AFTER_FAILURE = Duration.ofMillis(200);
+    private static final long MILLIS_AFTER_FAILURE = 200;
     private static final Map<String, Handler> HANDLERS = new ConcurrentHashMap<>();
 
     /** Carries out one verb, on a thread of its own. It may take long, and may run several times at once. */
@@ -62,14 +61,7 @@ public final class ControlSocket implements AutoCloseable {
      */
     public static ControlSocket start(Path path) {
         ControlSocket socket = new ControlSocket(path);
-        Thread thread = new Thread("floe-control") {
-            @Override
-            public void run() {
-                socket.serve();
-            }
-        };
-        thread.setDaemon(true);
-        thread.start();
+        Threads.startDaemon("floe-control", socket::serve);
         return socket;
     }
 
@@ -123,18 +115,26 @@ public final class ControlSocket implements AutoCloseable {
         while (listening.isOpen()) {
             seats.acquireUninterruptibly();
             try {
-                SocketChannel client = listening.accept();
-                Thread.ofPlatform().daemon().name("floe-control-request").start(() -> {
-                    try {
-                        Exchange.serve(client, owner);
-                    } finally {
-                        seats.release();
-                    }
-                });
-            } catch (IOException closedOrOutOfDescriptors) {
+                serveInThread(listening.accept(), owner, seats);
+            } catch (IOException | OutOfMemoryError closedOrOutOfResources) {
                 seats.release();
-                if (listening.isOpen()) LockSupport.parkNanos(PAUSE_AFTER_FAILURE.toNanos());
+                if (listening.isOpen()) Threads.rest(MILLIS_AFTER_FAILURE);
             }
+        }
+    }
+
+    private static void serveInThread(SocketChannel client, UserPrincipal owner, Semaphore seats) throws IOException {
+        try {
+            Threads.startDaemon("floe-control-request", () -> {
+                try {
+                    Exchange.serve(client, owner);
+                } finally {
+                    seats.release();
+                }
+            });
+        } catch (OutOfMemoryError atTheLimitOfThreads) {
+            client.close();
+            throw atTheLimitOfThreads;
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.floe.engine.control;
 
 import dev.floe.engine.api.FloeException;
+import dev.floe.engine.os.Deadline;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.channels.SocketChannel;
@@ -25,14 +26,14 @@ final class Exchange {
                     ? answer(connection)
                     : error("The process belongs to " + owner.getName() + ", and takes no orders from " + peer.getName()
                             + ". Run the command as " + owner.getName() + ".");
-            connection.send(reply, Connection.deadlineIn(PATIENCE));
-        } catch (IOException _) {
-            // The client left or fell silent, so there is nobody to tell.
+            connection.send(reply, Deadline.after(PATIENCE));
+        } catch (IOException | OutOfMemoryError _) {
+            // The client left or fell silent, or there is no room to answer it. Neither is a fault of this process.
         }
     }
 
     private static List<String> answer(Connection connection) throws IOException {
-        long deadline = Connection.deadlineIn(PATIENCE);
+        Deadline deadline = Deadline.after(PATIENCE);
         connection.send(List.of(Connection.READY), deadline);
         try {
             return carryOut(connection.receive(Connection.LONGEST_REQUEST, deadline));

@@ -3,6 +3,7 @@ package dev.floe.engine.fault;
 import dev.floe.engine.os.CFunction;
 import dev.floe.engine.os.Log;
 import dev.floe.engine.os.ProcessIdentity;
+import dev.floe.engine.os.Threads;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.state.StateFile;
 import dev.floe.engine.state.Table;
@@ -15,7 +16,6 @@ import java.lang.foreign.Arena;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 
 /**
  * Prepares for a crash in native code. The crashing thread can run no Java, but the JVM writes its error log and then
@@ -26,7 +26,7 @@ public final class NativeFaults {
     /** The flag that hands a native fault to the script. */
     public static final String JVM_FLAG = "-XX:OnError=eval \"$FLOE_ON_ERROR\"";
 
-    private static final long POLL_NANOS = 100_000_000;
+    private static final long POLL_MILLIS = 100;
     private static final Table TABLE = new Table("debugging", 1);
     private static final TextColumn ERROR_LOG = TABLE.text("errorLog", 1024);
     private static final TextColumn SOURCES = TABLE.text("sources", 8192);
@@ -54,27 +54,19 @@ public final class NativeFaults {
     }
 
     private void arm() {
-        Runnable export = new Runnable() {
-            @Override
-            public void run() {
-                try (Arena arena = Arena.ofConfined()) {
-                    long name = arena.allocateFrom("FLOE_ON_ERROR").address();
-                    CFunction.libc("setenv")
-                            .callInt(name, arena.allocateFrom(script()).address(), 1);
-                }
-            }
-        };
-        export.run();
+        exportScript();
+        Runnable export = this::exportScript;
         FaultVariables.ACTION.onChange(export);
         FaultVariables.FREEZE_TIMEOUT.onChange(export);
-        Thread watcher = new Thread("floe-fault") {
-            @Override
-            public void run() {
-                watch();
-            }
-        };
-        watcher.setDaemon(true);
-        watcher.start();
+        Threads.startDaemon("floe-fault", this::watch);
+    }
+
+    // Under the lock, so that the last of two changes at once is the one that stays.
+    private synchronized void exportScript() {
+        try (Arena arena = Arena.ofConfined()) {
+            long name = arena.allocateFrom("FLOE_ON_ERROR").address();
+            CFunction.libc("setenv").callInt(name, arena.allocateFrom(script()).address(), 1);
+        }
     }
 
     private String script() {
@@ -113,7 +105,7 @@ public final class NativeFaults {
     private void watch() {
         boolean crashed = false;
         while (true) {
-            LockSupport.parkNanos(POLL_NANOS);
+            Threads.rest(POLL_MILLIS);
             try {
                 if (debugRequest.exists()) openDebugPort();
                 if (!crashed && errorLogCopy.exists()) {

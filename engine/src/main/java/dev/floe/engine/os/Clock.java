@@ -1,7 +1,5 @@
 package dev.floe.engine.os;
 
-import java.util.concurrent.locks.LockSupport;
-
 /** The time of day at the cost of one load. A daemon thread advances it; hot paths read it for ages and chores. */
 public final class Clock {
     public static final long TICK_MILLIS = 50;
@@ -10,9 +8,7 @@ public final class Clock {
     private static boolean held;
 
     static {
-        Thread ticker = new Thread(Clock::tick, "floe-clock");
-        ticker.setDaemon(true);
-        ticker.start();
+        Threads.startDaemon("floe-clock", Clock::tick);
     }
 
     private Clock() {}
@@ -39,7 +35,7 @@ public final class Clock {
 
     private static void tick() {
         while (true) {
-            LockSupport.parkNanos(TICK_MILLIS * 1_000_000);
+            Threads.rest(TICK_MILLIS);
             advance();
         }
     }

@@ -2,12 +2,9 @@ package dev.floe.engine.os;
 
 /** Linux error numbers, which x86-64 and AArch64 share. */
 public final class Errno {
-    public static final int EPERM = 1;
     public static final int EINTR = 4;
     public static final int EAGAIN = 11;
     public static final int ENOSPC = 28;
-    public static final int EOPNOTSUPP = 95;
-    public static final int ECONNRESET = 104;
     public static final int ETIMEDOUT = 110;
     public static final int ECONNREFUSED = 111;
     public static final int EINPROGRESS = 115;

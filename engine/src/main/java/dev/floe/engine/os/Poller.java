@@ -35,9 +35,14 @@ public final class Poller implements AutoCloseable {
     public Poller() throws OsException {
         epoll = (int) OsException.check(CREATE.callInt(Libc.O_CLOEXEC), "epoll_create");
         bell = EVENT_FD.callInt(0, Libc.O_CLOEXEC | Libc.O_NONBLOCK);
-        if (bell < 0) Libc.close(epoll);
-        OsException.check(bell, "eventfd");
-        watch(bell, false, () -> Libc.READ.callLong(change, bell, change.address(), Long.BYTES, 0, 0, 0));
+        try {
+            OsException.check(bell, "eventfd");
+            watch(bell, false, () -> Libc.READ.callLong(change, bell, change.address(), Long.BYTES, 0, 0, 0));
+        } catch (OsException | FloeException e) {
+            if (bell >= 0) Libc.close(bell);
+            Libc.close(epoll);
+            throw e;
+        }
     }
 
     public void watch(int descriptor, boolean writable, Runnable ready) {

@@ -1,5 +1,7 @@
 package dev.floe.engine.os;
 
+import java.util.concurrent.locks.LockSupport;
+
 /** The engine's own threads. */
 public final class Threads {
     private Threads() {}
@@ -9,6 +11,12 @@ public final class Threads {
         thread.setDaemon(true);
         thread.start();
         return thread;
+    }
+
+    /** Pauses a thread that never ends. It drops an interrupt, which would otherwise cut every later pause short. */
+    public static void rest(long millis) {
+        LockSupport.parkNanos(millis * 1_000_000);
+        Thread.interrupted();
     }
 
     /** Waits for a thread that has been told to end. An interrupt is kept for later: closing must finish. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.floe.engine.api.FloeException;
+import dev.floe.engine.os.Deadline;
 import dev.floe.engine.variable.Handle;
 import dev.floe.testing.Await;
 import dev.floe.testing.Child;
@@ -82,7 +83,7 @@ class ControlSocketTest {
             try (var _ = SocketChannel.open(UnixDomainSocketAddress.of(path));
                     SocketChannel channel = SocketChannel.open(UnixDomainSocketAddress.of(path));
                     Connection connection = new Connection(channel)) {
-                long deadline = Connection.deadlineIn(Await.DEADLINE);
+                Deadline deadline = Deadline.after(Await.DEADLINE);
                 assertThat(connection.receive(1000, deadline)).containsExactly("ready");
                 channel.write(ByteBuffer.wrap(new byte[] {'F', 'L', 'C', '1', 0x7f, 0, 0, 0}));
                 assertThat(connection.receive(1000, deadline).toString()).contains("error", "1 to 65536 bytes");
@@ -101,7 +102,7 @@ class ControlSocketTest {
             try (SocketChannel channel = SocketChannel.open(UnixDomainSocketAddress.of(path));
                     Connection connection = new Connection(channel)) {
                 Exchange.serve(server.accept(), owner);
-                assertThat(connection.receive(1000, Connection.deadlineIn(Await.DEADLINE)))
+                assertThat(connection.receive(1000, Deadline.after(Await.DEADLINE)))
                         .startsWith("error")
                         .anyMatch(word -> word.contains("belongs to nobody"));
             }
