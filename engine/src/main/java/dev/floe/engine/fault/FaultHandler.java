@@ -75,10 +75,12 @@ final class FaultHandler {
         heapReserve = null;
         List<Action> actions = FaultVariables.ACTION.get();
         try {
-            Fault fault = record(kind, cause, failure, !knockOn && (!actions.isEmpty() || kind == Fault.Kind.THROWN));
-            busyMarker.createNewFile();
-            saveStacks(fault);
-            for (Consumer<Fault> listener : listeners) listener.accept(fault);
+            boolean printWhole = !knockOn && (!actions.isEmpty() || kind == Fault.Kind.THROWN);
+            keepEvidence(record(kind, cause, failure, printWhole));
+        } catch (Throwable own) {
+            complain(own, failure);
+        }
+        try {
             if (actions.contains(Action.SNAPSHOT) && !knockOn) snapshot();
         } catch (Throwable own) {
             complain(own, failure);
@@ -90,6 +92,22 @@ final class FaultHandler {
             if (freeze && !knockOn) Freeze.hold(failure, debug);
         } catch (Throwable own) {
             complain(own, failure);
+        }
+    }
+
+    private void keepEvidence(Fault fault) {
+        try {
+            busyMarker.createNewFile();
+            saveStacks(fault);
+        } catch (Throwable own) {
+            complain(own, fault.throwable());
+        }
+        for (Consumer<Fault> listener : listeners) {
+            try {
+                listener.accept(fault);
+            } catch (Throwable own) {
+                complain(own, fault.throwable());
+            }
         }
     }
 
@@ -135,9 +153,12 @@ final class FaultHandler {
     /** Keeps what only the process knows about a native fault. Tools make the report from it and the JVM's log. */
     synchronized void recordNative() throws IOException {
         state.keep();
-        save(Thread.getAllStackTraces());
-        String history = String.join("\n", history());
-        table.describe(table.claim(Fault.Kind.NATIVE), "", "a native fault", "", history);
+        try {
+            save(Thread.getAllStackTraces());
+        } finally {
+            String history = String.join("\n", history());
+            table.describe(table.claim(Fault.Kind.NATIVE), "", "a native fault", "", history);
+        }
     }
 
     private List<String> history() {
