@@ -4,6 +4,9 @@ import java.util.LinkedHashMap;
 
 /** Errors that the process lived through. Repeats collapse into one row with a count and first and last times. */
 public final class ErrorLog {
+    /** The counter that takes over a row's count after the row has been freed. */
+    public static final String DROPPED = "errors_dropped";
+
     private static final int CAPACITY = 256;
     private static final Table TABLE = new Table("errors", CAPACITY);
     private static final TextColumn KIND = TABLE.text("kind", 32);
@@ -42,8 +45,8 @@ public final class ErrorLog {
 
     private static void dropStalest() {
         long row = ROWS.pollFirstEntry().getValue();
-        Counter.named("errors_dropped", "Errors whose rows gave way to newer ones.")
-                .add(COUNT.get(row));
+        long count = COUNT.get(row);
         TABLE.free(row);
+        Counter.named(DROPPED, "Errors whose rows gave way to newer ones.").add(count);
     }
 }

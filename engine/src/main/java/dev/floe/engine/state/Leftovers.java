@@ -2,6 +2,7 @@ package dev.floe.engine.state;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.ProcessIdentity;
+import dev.floe.engine.os.Threads;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -31,9 +32,27 @@ final class Leftovers {
         }
     }
 
+    /**
+     * Keeps a file's time close to the present for as long as this process lives, since stores through a mapping do not.
+     * The file of a job that ran for days would otherwise count as old at the moment of its crash.
+     */
+    static void keepFresh(Path own, Duration age) {
+        long period = Math.clamp(age.toMillis() / 10, 250, 60_000);
+        Threads.startDaemon("floe-state", () -> {
+            while (true) {
+                Threads.rest(period);
+                try {
+                    own.toFile().setLastModified(System.currentTimeMillis());
+                } catch (OutOfMemoryError _) {
+                    // The thread that filled the heap reports that.
+                }
+            }
+        });
+    }
+
     private static boolean isProvablyDead(Path file) {
         try {
-            return StateReader.read(file).identity().liveness() == ProcessIdentity.Liveness.DEAD;
+            return StateReader.read(file, _ -> false).identity().liveness() == ProcessIdentity.Liveness.DEAD;
         } catch (FloeException unreadable) {
             return false;
         }

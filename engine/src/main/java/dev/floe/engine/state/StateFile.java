@@ -28,6 +28,7 @@ public final class StateFile {
     private final AtomicInteger users = new AtomicInteger();
     private final List<Runnable> atExit = new CopyOnWriteArrayList<>();
     private volatile boolean kept;
+    private volatile boolean ending;
     private long length = Platform.PAGE_ALIGNMENT;
     private int tables;
 
@@ -54,6 +55,8 @@ public final class StateFile {
 
     public void release() {
         users.decrementAndGet();
+        // The program's own shutdown hook may close a worker after the engine's hook has run.
+        if (ending) removeIfEndedWell();
     }
 
     /** Keeps the file as evidence, however the process ends. */
@@ -69,8 +72,9 @@ public final class StateFile {
         Raw.putLong(state.header + Layout.VERSION_OFFSET, Layout.VERSION);
         ProcessRow.createIn(state);
         Raw.putRelease(state.header, Layout.MAGIC);
+        Leftovers.keepFresh(state.path, StateVariables.KEEP_TIME.get());
         try {
-            Runtime.getRuntime().addShutdownHook(new Thread(state::removeIfEndedWell, "floe-exit"));
+            Runtime.getRuntime().addShutdownHook(new Thread(state::end, "floe-exit"));
         } catch (IllegalStateException _) {
             // The process is already ending, so its file stays until it is pruned.
         }
@@ -97,7 +101,7 @@ public final class StateFile {
             throw new IllegalStateException("the state file has no room for the table " + description);
         }
         long bytes = TableSpace.bytes(rowBytes, capacity);
-        long address = mapAtEnd(bytes);
+        long address = mapAtEnd(bytes, rowBytes);
         boolean shared = address != 0;
         if (!shared) address = privateMemory(bytes);
         long entry = shared ? header + Layout.entryOffset(tables) : privateMemory(Layout.ENTRY_BYTES);
@@ -112,11 +116,12 @@ public final class StateFile {
         return new TableSpace(shared ? file : null, entry, address, rowBytes, capacity);
     }
 
-    private long mapAtEnd(long bytes) {
+    /** A table joins the file only with room for its first row, so that a process can always read its own. */
+    private long mapAtEnd(long bytes, int rowBytes) {
         if (file == null) return 0;
         try {
             file.resize(length + bytes);
-            file.reserve(length, Layout.DESCRIPTION_BYTES);
+            file.reserve(length, (long) Layout.DESCRIPTION_BYTES + rowBytes);
             return file.map(length, bytes, false);
         } catch (OsException e) {
             warnOfLoss(e);
@@ -140,8 +145,13 @@ public final class StateFile {
         atExit.add(action);
     }
 
-    private void removeIfEndedWell() {
+    private void end() {
         for (Runnable action : atExit) action.run();
+        ending = true;
+        removeIfEndedWell();
+    }
+
+    private void removeIfEndedWell() {
         if (!kept && users.get() == 0) removeQuietly(path);
     }
 

@@ -7,10 +7,15 @@ import dev.floe.engine.Floe;
 import dev.floe.engine.Job;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.ProcessIdentity;
+import dev.floe.testing.Await;
 import dev.floe.testing.Child;
+import dev.floe.testing.Needs;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -142,6 +147,35 @@ class StateFileTest {
     }
 
     @Test
+    void theAgeOfALeftoverCountsFromItsProcessesEnd() {
+        Map<String, String> environment = Map.of("FLOE_DIR", folder.toString(), "FLOE_MCA_state_keep_time", "1s");
+        long threeDaysAgo = System.currentTimeMillis() - Duration.ofDays(3).toMillis();
+        File file;
+        try (Child child = Child.start(environment, Child.java(Lasting.class))) {
+            child.awaitOutput("rank 0");
+            file = FloeDirectory.stateFiles(folder).getFirst().toFile();
+            assertThat(file.setLastModified(threeDaysAgo)).isTrue();
+            Await.until("the process has shown that it lives", () -> file.lastModified() > threeDaysAgo);
+        }
+        Leftovers.prune(folder, Duration.ofDays(1), 10);
+        assertThat(file).exists();
+        assertThat(file.setLastModified(threeDaysAgo)).isTrue();
+        Leftovers.prune(folder, Duration.ofDays(1), 10);
+        assertThat(file).doesNotExist();
+    }
+
+    @Test
+    void aProcessKnowsItselfWhenThereIsRoomForATableButNotForItsRow() {
+        Needs.root();
+        List<String> command = new ArrayList<>(List.of(Needs.program("unshare").toString(), "--mount", "sh", "-c"));
+        command.addAll(List.of("mount -t tmpfs -o size=8k,mode=700 tmpfs \"$FLOE_DIR\" && exec \"$@\"", "sh"));
+        command.addAll(Child.java(Lasting.class));
+        Child.Result result = Child.run(Map.of("FLOE_DIR", folder.toString()), command);
+        assertThat(result.out()).as(result.err()).isEqualTo("rank 0\n");
+        assertThat(result.err()).contains("is full");
+    }
+
+    @Test
     void repeatedErrorsCollapse() {
         for (int tag = 0; tag < 3; tag++) ErrorLog.record("test-repeat", 2, "tag " + tag + " failed");
         assertThat(onDisk("errors").rows())
@@ -151,6 +185,13 @@ class StateFileTest {
                     assertThat(row.number("count")).isEqualTo(3);
                     assertThat(row.number("lastAt")).isGreaterThanOrEqualTo(row.number("firstAt"));
                 });
+    }
+
+    public static final class Lasting {
+        public static void main(String[] arguments) throws IOException {
+            System.out.println("rank " + ProcessRow.read().number("rank"));
+            System.in.readAllBytes();
+        }
     }
 
     public static final class Ending {

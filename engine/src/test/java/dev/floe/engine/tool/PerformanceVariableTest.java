@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.floe.engine.memory.Pool;
 import dev.floe.engine.state.Counter;
+import dev.floe.engine.state.ErrorLog;
 import dev.floe.engine.tool.PerformanceVariable.Kind;
 import dev.floe.engine.tool.internal.ToolInterface;
 import java.util.List;
@@ -19,6 +20,14 @@ class PerformanceVariableTest {
 
     private Measurement measure(String name) {
         return session.measure(tools.performanceVariable(name));
+    }
+
+    @Test
+    void errorsAreCountedEvenWhenTheirRowsGiveWay() {
+        Measurement errors = measure("process_errors");
+        errors.start();
+        for (int peer = 0; peer < 600; peer++) ErrorLog.record("test-many", peer, "failed");
+        assertThat(errors.read()).isGreaterThanOrEqualTo(600);
     }
 
     @Test

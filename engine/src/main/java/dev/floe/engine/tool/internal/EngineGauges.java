@@ -1,6 +1,7 @@
 package dev.floe.engine.tool.internal;
 
 import dev.floe.engine.state.ChoiceColumn;
+import dev.floe.engine.state.ErrorLog;
 import dev.floe.engine.state.ProcessRow;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.tool.PerformanceVariable.Kind;
@@ -45,7 +46,7 @@ final class EngineGauges {
                         "process_errors",
                         Kind.COUNTER,
                         "Errors that the process lived through.",
-                        () -> Rows.of("errors").sum("count")),
+                        () -> counterValue(ErrorLog.DROPPED) + Rows.of("errors").sum("count")),
                 Gauge.of(
                         "worker_transports",
                         Kind.GENERIC,
