@@ -1,9 +1,12 @@
 package dev.floe.engine.event;
 
+import dev.floe.engine.api.ConfigurationException;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Log;
 import dev.floe.engine.state.ProcessRow;
 import dev.floe.engine.state.RowImage;
+import dev.floe.engine.variable.Settings;
+import dev.floe.engine.variable.Variable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,7 +17,6 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import jdk.jfr.FlightRecorder;
 import jdk.jfr.Recording;
 import jdk.jfr.RecordingState;
@@ -29,15 +31,22 @@ public final class Recorder {
 
     private static final long FAULT_DUMP_BYTES = 32 << 20;
     private static final Map<Path, Recording> RUNNING = new ConcurrentHashMap<>();
-    private static final AtomicBoolean ASKED = new AtomicBoolean();
+
+    private static boolean startedAsAsked;
 
     private Recorder() {}
 
-    /** Starts the recording that {@link EventVariables} ask for, if any, at the first call. */
-    public static void startIfAsked() {
-        String folder = EventVariables.DIRECTORY.get();
-        if (folder.isEmpty() || ASKED.getAndSet(true)) return;
-        start(Path.of(folder), EventVariables.PROFILE.get(), EventVariables.MAX_SIZE.get(), null);
+    /** Starts the recording that {@link EventVariables} ask for, if any, unless it has been started before. */
+    public static synchronized void startIfAsked() {
+        Variable<String> directory = EventVariables.DIRECTORY;
+        if (directory.get().isEmpty() || startedAsAsked) return;
+        Path folder = Settings.path(directory.name(), directory.get());
+        try {
+            start(folder, EventVariables.PROFILE.get(), EventVariables.MAX_SIZE.get(), null);
+        } catch (FloeException e) {
+            throw new ConfigurationException(directory.name() + ": " + e.getMessage());
+        }
+        startedAsAsked = true;
     }
 
     /** Records into a folder until {@link #stop}, the end of the duration or of the process, and gives the file. */

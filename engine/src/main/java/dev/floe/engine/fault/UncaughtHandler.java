@@ -27,7 +27,7 @@ final class UncaughtHandler implements Thread.UncaughtExceptionHandler {
 
     @Override
     public void uncaughtException(Thread thread, Throwable failure) {
-        if (failure instanceof ConfigurationException) {
+        if (failure instanceof ConfigurationException && endsProgram(thread)) {
             Log.warn(String.valueOf(failure.getMessage()));
             exit(2);
             return;
@@ -46,6 +46,11 @@ final class UncaughtHandler implements Thread.UncaughtExceptionHandler {
             // The last one out ends the process, so that no report or freeze is cut short.
             if (FAILING_THREADS.decrementAndGet() == 0 && handler != null) endRank();
         }
+    }
+
+    /** A service that merely uses the engine must outlive a bad setting in one of its threads. */
+    private static boolean endsProgram(Thread thread) {
+        return thread.getName().equals("main") || ToolCommands.launcherNamedThem();
     }
 
     /** Looks at the causes too, since a stream or a future wraps its request's failure. */

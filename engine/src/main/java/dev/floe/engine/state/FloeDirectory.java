@@ -2,6 +2,7 @@ package dev.floe.engine.state;
 
 import dev.floe.engine.api.ConfigurationException;
 import dev.floe.engine.os.Platform;
+import dev.floe.engine.variable.Settings;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -23,7 +24,7 @@ public final class FloeDirectory {
     public static Path path() {
         String chosen = System.getenv("FLOE_DIR");
         if (chosen != null && !chosen.isEmpty())
-            return Path.of(chosen).toAbsolutePath().normalize();
+            return Settings.path("FLOE_DIR", chosen).toAbsolutePath().normalize();
         Platform.require();
         return Path.of("/dev/shm", "floe-" + Platform.userId());
     }

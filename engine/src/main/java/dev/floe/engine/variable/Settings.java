@@ -1,5 +1,6 @@
 package dev.floe.engine.variable;
 
+import dev.floe.engine.api.ConfigurationException;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
@@ -25,6 +26,7 @@ public record Settings(List<Setting> settings, List<String> problems) {
     public static final String COMMAND_LINE_PREFIX = "floe.cli.";
 
     private static final String SYSTEM_FILE = "/etc/floe/mca-params.conf";
+    private static final String UNSPELLABLE = "its name cannot be spelt in this locale. Set LC_ALL=C.UTF-8.";
 
     public Settings {
         settings = List.copyOf(settings);
@@ -62,6 +64,15 @@ public record Settings(List<Setting> settings, List<String> problems) {
         return new Settings(all, found.problems);
     }
 
+    /** The path that a variable holds. Batch systems often leave the C locale, in which Java knows only ASCII names. */
+    public static Path path(String variable, String text) {
+        try {
+            return Path.of(text);
+        } catch (InvalidPathException e) {
+            throw new ConfigurationException(variable + " is " + Registry.quoted(text) + ": " + UNSPELLABLE);
+        }
+    }
+
     /** Adds {@code --mca NAME VALUE}. */
     public Settings withCommandLine(String name, String text) {
         List<Setting> all = new ArrayList<>(settings);
@@ -97,8 +108,7 @@ public record Settings(List<Setting> settings, List<String> problems) {
             return withFile(Path.of(file), source);
         } catch (InvalidPathException e) {
             List<String> allProblems = new ArrayList<>(problems);
-            allProblems.add("Cannot read the parameter file " + file
-                    + ": its name cannot be spelt in this locale. Set LC_ALL=C.UTF-8.");
+            allProblems.add("Cannot read the parameter file " + file + ": " + UNSPELLABLE);
             return new Settings(settings, allProblems);
         }
     }
