@@ -113,6 +113,12 @@ public final class ExplainCommand extends FloeCommand {
         object.put(
                 "transport",
                 explanation.endpoint().map(EndpointState::transport).orElse(""));
+        object.put(
+                "singleCopiesSent",
+                explanation.endpoint().map(EndpointState::singleCopiesSent).orElse(0L));
+        object.put(
+                "singleCopiesReceived",
+                explanation.endpoint().map(EndpointState::singleCopiesReceived).orElse(0L));
         if (size != null) {
             object.put("size", size);
             object.put(
@@ -132,6 +138,7 @@ public final class ExplainCommand extends FloeCommand {
     private void print(Explanation explanation) {
         out().println(Style.BOLD.of(Text.printable(headline(explanation))));
         if (size != null) out().println(Text.printable(answer(explanation, size)));
+        explanation.singleCopies().ifPresent(out()::println);
         for (Table table : List.of(
                 ROUTES.table(explanation.routes()),
                 CANDIDATES.table(explanation.candidates()),

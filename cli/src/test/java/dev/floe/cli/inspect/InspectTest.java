@@ -101,7 +101,12 @@ class InspectTest {
         assertThat(rows(explained.get("candidates"), "transport", "chosen"))
                 .contains("self false", "shm true", "tcp false");
         assertThat(scene.floe("explain", "--peer", "1", "--size", "4k").out())
-                .contains("over shm", "by the eager protocol", "protocol_eager_limit", "largest eager frame");
+                .contains(
+                        "over shm",
+                        "by the eager protocol",
+                        "1 sent and 0 received went by a single copy",
+                        "protocol_eager_limit",
+                        "largest eager frame");
     }
 
     @Test

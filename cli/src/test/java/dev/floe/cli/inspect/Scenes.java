@@ -16,7 +16,11 @@ public final class Scenes {
             MemorySegment small = job.allocate(8);
             switch (arguments[0]) {
                 case "mismatch" -> mismatch(job, small);
-                case "cycle" -> cycle(job, small);
+                case "cycle" -> {
+                    if (job.rank() == 3) return;
+                    cycle(job, small);
+                }
+                case "polls" -> polls(job, small);
                 case "roots" -> job.broadcast(1 - job.rank(), small);
                 case "collectives" -> collectives(job, small);
                 case "flood" -> flood(job, small);
@@ -47,6 +51,11 @@ public final class Scenes {
         if (job.rank() == 0) job.receive(1, 1, small);
         if (job.rank() == 1) job.ssend(0, 2, small);
         if (job.rank() == 2) job.receive(Job.ANY_SOURCE, Job.ANY_TAG, small);
+    }
+
+    private static void polls(Job job, MemorySegment small) throws InterruptedException {
+        var request = job.ireceive(1 - job.rank(), 7, small);
+        while (!request.test()) Thread.sleep(5);
     }
 
     private static void collectives(Job job, MemorySegment small) {

@@ -2,6 +2,7 @@ package dev.floe.cli.inspect;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.floe.testing.Await;
 import dev.floe.testing.Child;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -13,15 +14,25 @@ class WhyTest {
     Path folder;
 
     @Test
-    void aCycleWithAWildcardBehindItIsADeadlock() {
-        try (Scene scene = Scene.start(folder, "cycle", 3, "--mca", "transport", "tcp,self")) {
-            Child.Result why = scene.await("why", "(3 ranks): deadlock", "rank 2 is stuck as well");
+    void aCycleWithAWildcardBehindItIsADeadlockThoughARankHasExited() {
+        try (Scene scene = Scene.start(folder, "cycle", 4, "--mca", "transport", "tcp,self")) {
+            scene.await("why", "rank 2 waits in receive");
+            Await.until("rank 3 has exited", () -> scene.json("ps").size() == 3);
+            Child.Result why = scene.await("why", "(4 ranks): deadlock", "rank 2 is stuck as well");
             assertThat(why.status()).isEqualTo(1);
             assertThat(why.out())
                     .contains(
                             "0 -> 1 -> 0",
                             "rank 1 waits in ssend for rank 0 to receive tag 2",
                             "rank 2 waits in receive for any tag from any rank");
+        }
+    }
+
+    @Test
+    void ranksThatPollForEachOtherAreAPossibleDeadlock() {
+        try (Scene scene = Scene.start(folder, "polls", 2)) {
+            Child.Result why = scene.await("why", "possible-deadlock", "rank 1 polls for tag 7 from rank 0");
+            assertThat(why.status()).isZero();
         }
     }
 

@@ -234,6 +234,10 @@ public final class Channel implements Peer, RingReader.Taker {
         if (Events.on) MessageEvents.backPressure(core.id(), number, "held-back");
     }
 
+    void countSingleCopy(boolean sent) {
+        (sent ? EndpointRow.SINGLE_COPIES_SENT : EndpointRow.SINGLE_COPIES_RECEIVED).add(row, 1);
+    }
+
     private void countLinkFull() {
         EndpointRow.LINK_FULL.add(row, 1);
         if (Events.on) MessageEvents.backPressure(core.id(), number, "link-full");

@@ -31,6 +31,9 @@ final class EndpointRow {
     // Sends that the peer's budget for unexpected messages held back, and sends that found the link full.
     static final NumberColumn HELD_BACK = TABLE.number("heldBack");
     static final NumberColumn LINK_FULL = TABLE.number("linkFull");
+    // Rendezvous whose data the receiver copied straight from the sender's buffer.
+    static final NumberColumn SINGLE_COPIES_SENT = TABLE.number("singleCopiesSent");
+    static final NumberColumn SINGLE_COPIES_RECEIVED = TABLE.number("singleCopiesReceived");
     private static final NumberColumn WORKER = TABLE.number("worker");
     private static final NumberColumn PEER = TABLE.number("peer");
     private static final ChoiceColumn<State> STATE = TABLE.choice("state", State.class);

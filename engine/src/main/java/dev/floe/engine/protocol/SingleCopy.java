@@ -94,6 +94,7 @@ public final class SingleCopy {
                     peers.of(from).heap.map(peer.pid(), descriptor, inode, fileOffset, receive.length),
                     receive.length);
             copies.add(1);
+            from.countSingleCopy(false);
             return true;
         } catch (IOException e) {
             PeerMapping.warnOfDenial(from.label(), e);
@@ -107,6 +108,7 @@ public final class SingleCopy {
         if (send == null) return true;
         if (!pull.equals(send.sender) || send.holder != null) throw new ProtocolViolation("an answer to no question");
         if (served) {
+            from.countSingleCopy(true);
             from.outbox.submit(send, confirm);
         } else {
             peers.of(from).refusedByPeer = true;

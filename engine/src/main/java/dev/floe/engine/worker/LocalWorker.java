@@ -116,6 +116,7 @@ public final class LocalWorker implements Worker {
                 place.inJob(),
                 threadSafe,
                 String.join(",", core.transports().open().keySet()));
+        core.progress.addChore(() -> WorkerRow.markDriven(row));
         history = Faults.addHistory(core::lastOperations);
         Faults.guardThread();
     }

@@ -1,5 +1,6 @@
 package dev.floe.engine.worker;
 
+import dev.floe.engine.os.Clock;
 import dev.floe.engine.state.NumberColumn;
 import dev.floe.engine.state.Table;
 import dev.floe.engine.state.TextColumn;
@@ -13,6 +14,9 @@ final class WorkerRow {
     private static final NumberColumn JOB = TABLE.number("job");
     private static final NumberColumn THREAD_SAFE = TABLE.number("threadSafe");
     private static final NumberColumn OPEN = TABLE.number("open");
+    // When a thread last drove the worker, to the coarse clock's tick. It tells a rank that polls from one that
+    // computes.
+    private static final NumberColumn DRIVEN_AT = TABLE.number("drivenAt");
     private static final TextColumn TRANSPORTS = TABLE.text("transports", 88);
 
     private WorkerRow() {}
@@ -26,6 +30,10 @@ final class WorkerRow {
         TRANSPORTS.set(row, transports);
         Table.publish(row);
         return row;
+    }
+
+    static void markDriven(long row) {
+        DRIVEN_AT.set(row, Clock.coarseMillis());
     }
 
     static void markClosed(long row) {

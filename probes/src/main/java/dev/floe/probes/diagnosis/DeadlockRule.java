@@ -15,29 +15,39 @@ import java.util.stream.Collectors;
 
 /** Ranks that wait for each other, so that none of them can go on. */
 final class DeadlockRule implements Rule {
-    static final String NAME = "deadlock";
+
     private static final int LONGEST_SHOWN = 8;
 
     @Override
     public List<Finding> apply(WaitGraph graph) {
         NavigableMap<Integer, Stall> stuck = StuckRanks.of(graph, false);
         if (!stuck.isEmpty()) return List.of(certain(graph, stuck));
-        if (graph.ranks().stream().noneMatch(RankView::threadSafe)) return List.of();
+        if (graph.ranks().stream()
+                .noneMatch(view -> view.threadSafe() || !view.polls().isEmpty())) return List.of();
         stuck = StuckRanks.of(graph, true);
         if (stuck.isEmpty()) return List.of();
+        boolean polls = stuck.values().stream().anyMatch(Stall::polled);
+        String unless =
+                polls ? "a rank that polls goes on to something else" : "another thread of a thread-safe worker acts";
+        String others = polls ? "what it does between its polls" : "what the other threads do";
         return List.of(new Finding(
                 "possible-deadlock",
                 Verdict.WAITING,
                 List.copyOf(stuck.keySet()),
-                shape(stuck) + ", unless another thread of a thread-safe worker acts",
+                shape(stuck) + ", unless " + unless,
                 evidence(stuck),
-                "See what the other threads do, with 'floe stacks'."));
+                "See " + others + ", with 'floe stacks'."));
     }
 
     private static Finding certain(WaitGraph graph, NavigableMap<Integer, Stall> stuck) {
         String summary = (graph.job().isAlive() ? "" : "when the job ended: ") + shape(stuck);
         return new Finding(
-                NAME, Verdict.DEADLOCK, List.copyOf(stuck.keySet()), summary, evidence(stuck), advice(stuck.values()));
+                "deadlock",
+                Verdict.DEADLOCK,
+                List.copyOf(stuck.keySet()),
+                summary,
+                evidence(stuck),
+                advice(stuck.values()));
     }
 
     private static List<String> evidence(NavigableMap<Integer, Stall> stuck) {

@@ -1,5 +1,6 @@
 package dev.floe.probes.diagnosis;
 
+import dev.floe.probes.model.EndpointState;
 import dev.floe.probes.model.JobState;
 import java.time.Duration;
 import java.util.Optional;
@@ -36,7 +37,7 @@ public final class HangDetector {
     private static long frames(JobState job) {
         return job.processes().stream()
                 .flatMap(process -> process.endpoints().stream())
-                .mapToLong(endpoint -> endpoint.framesSent() + endpoint.framesReceived())
+                .mapToLong(EndpointState::frames)
                 .sum();
     }
 

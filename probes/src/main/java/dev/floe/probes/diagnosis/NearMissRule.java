@@ -9,8 +9,6 @@ import java.util.Set;
 
 /** A receive that waits beside a message which differs from it in just one thing. */
 final class NearMissRule implements Rule {
-    /** A rank that polls has no stalled wait, so its receives count once they and the message are this old. */
-    private static final long POLLED_MILLIS = 2000;
 
     private static final int MOST_POLLED = 16;
 
@@ -82,6 +80,6 @@ final class NearMissRule implements Rule {
     }
 
     private static boolean isOld(RankView view, QueueEntry entry) {
-        return view.process().age(entry.since()) >= POLLED_MILLIS;
+        return view.process().age(entry.since()) >= Stall.POLLED_MILLIS;
     }
 }

@@ -2,6 +2,7 @@ package dev.floe.probes.diagnosis;
 
 import dev.floe.probes.model.EndpointState;
 import dev.floe.probes.model.GroupState;
+import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.QueueEntry;
 import dev.floe.probes.model.WorkerState;
@@ -13,6 +14,7 @@ import java.util.Optional;
  * What the rules need of one rank, decoded once.
  *
  * @param queue the entries of the job's worker
+ * @param polls what it seems to poll for, if it has no stalled wait
  * @param endpoints by rank
  */
 record RankView(
@@ -20,6 +22,7 @@ record RankView(
         boolean threadSafe,
         List<QueueEntry> queue,
         List<Stall> stalls,
+        List<Stall> polls,
         List<GroupState> groups,
         NavigableMap<Integer, EndpointState> endpoints) {
     static RankView of(ProcessState process) {
@@ -27,11 +30,14 @@ record RankView(
         int id = worker.map(WorkerState::id).orElse(-1);
         List<QueueEntry> queue =
                 process.queues().stream().filter(entry -> entry.worker() == id).toList();
+        List<Stall> stalls = Stall.allOf(process);
+        boolean mayPoll = stalls.isEmpty() && worker.isPresent() && process.phase() == Phase.RUNNING;
         return new RankView(
                 process,
                 worker.map(WorkerState::threadSafe).orElse(false),
                 queue,
-                Stall.allOf(process),
+                stalls,
+                mayPoll ? Stall.pollsOf(process, worker.get(), queue) : List.of(),
                 process.groups().stream().filter(group -> group.worker() == id).toList(),
                 process.endpointsByRank());
     }
@@ -48,6 +54,11 @@ record RankView(
     long framesReceivedFrom(int peer) {
         EndpointState endpoint = endpoints.get(peer);
         return endpoint == null ? 0 : endpoint.framesReceived();
+    }
+
+    /** Those sent and those received. */
+    long frames() {
+        return endpoints.values().stream().mapToLong(EndpointState::frames).sum();
     }
 
     long framesReceived() {

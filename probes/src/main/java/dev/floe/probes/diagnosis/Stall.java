@@ -5,6 +5,8 @@ import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.QueueEntry;
 import dev.floe.probes.model.Wait;
+import dev.floe.probes.model.WorkerState;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
@@ -14,9 +16,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param entry the awaited request, if it is a single one and is listed
  * @param inJob whether it waits on the job's worker, whose peers are ranks
+ * @param polled whether no thread waits for the request, but one keeps polling its worker
  */
 public record Stall(
-        ProcessState process, Wait waiting, @Nullable QueueEntry entry, boolean inJob) {
+        ProcessState process, Wait waiting, @Nullable QueueEntry entry, boolean inJob, boolean polled) {
+    /** A rank that polls has no stalled wait, so its requests count once they are this old. */
+    static final long POLLED_MILLIS = 2000;
+
     public static List<Stall> allOf(ProcessState process) {
         List<Wait> waits = process.waits();
         if (waits.isEmpty()) return List.of();
@@ -27,8 +33,23 @@ public record Stall(
                         process,
                         wait,
                         queues.stream().filter(wait::awaits).findFirst().orElse(null),
-                        wait.worker() == worker))
+                        wait.worker() == worker,
+                        false))
                 .toList();
+    }
+
+    /** The requests of a rank that still polls, if the youngest is old. A thread-safe worker is always polled. */
+    static List<Stall> pollsOf(ProcessState process, WorkerState worker, List<QueueEntry> queue) {
+        if (worker.threadSafe() || process.age(worker.drivenAt()) > POLLED_MILLIS / 2) return List.of();
+        List<Stall> polls = new ArrayList<>();
+        for (QueueEntry entry : queue) {
+            if (entry.isUnexpected()) continue;
+            if (process.age(entry.since()) < POLLED_MILLIS) return List.of();
+            Wait wait = new Wait(
+                    worker.id(), entry.id(), entry.since(), process.reading().readAt(), false, "", "", "");
+            polls.add(new Stall(process, wait, entry, true, true));
+        }
+        return polls;
     }
 
     public int rank() {
@@ -49,7 +70,7 @@ public record Stall(
 
     /** Gives {@code rank 1 waits in receive for tag 8 from rank 0, for 12 s, at App.main(App.java:9)}. */
     public String describe() {
-        String verb = process.phase() == Phase.DEAD ? " waited" : " waits";
+        String verb = process.phase() == Phase.DEAD ? " waited" : polled ? " polls" : " waits";
         String call = waiting.call().isEmpty() ? "" : " in " + waiting.call();
         String site = waiting.site().isEmpty() ? "" : ", at " + waiting.site();
         String limit = waiting.timed() ? " (with a time limit)" : "";

@@ -31,14 +31,16 @@ final class StuckRanks {
     private static final Set<String> STEPS_AT_REST = Set.of("unmatched", "offered", "held-back");
 
     private final WaitGraph graph;
+    private final boolean possibly;
     private final boolean alive;
     private final long firstDeath;
     private final Set<Integer> awaitingFrames = new HashSet<>();
     private final Map<Integer, Set<Integer>> moving = new HashMap<>();
-    private final NavigableMap<Integer, Stall> stuck = new TreeMap<>();
+    private final NavigableMap<Integer, List<Stall>> stuck = new TreeMap<>();
 
-    private StuckRanks(WaitGraph graph) {
+    private StuckRanks(WaitGraph graph, boolean possibly) {
         this.graph = graph;
+        this.possibly = possibly;
         alive = graph.job().isAlive();
         firstDeath = graph.stalls().stream()
                 .mapToLong(stall -> stall.waiting().checkedAt())
@@ -58,21 +60,33 @@ final class StuckRanks {
     }
 
     /**
-     * The stuck ranks with their waits.
+     * The stuck ranks, each with its first wait.
      *
-     * @param despiteThreads takes a rank for blocked even though other threads of it may use its worker
+     * @param possibly also takes a rank for blocked if it only polls, or if other threads of it may use its worker
      */
-    static NavigableMap<Integer, Stall> of(WaitGraph graph, boolean despiteThreads) {
-        StuckRanks search = new StuckRanks(graph);
+    static NavigableMap<Integer, Stall> of(WaitGraph graph, boolean possibly) {
+        StuckRanks search = new StuckRanks(graph, possibly);
         for (RankView view : graph.ranks()) {
-            List<Stall> stalls = view.stalls().stream().filter(Stall::inJob).toList();
-            boolean blocked = stalls.size() == 1
-                    && (despiteThreads || !view.threadSafe())
-                    && search.blocks(view, stalls.getFirst());
-            if (blocked) search.stuck.put(view.rank(), stalls.getFirst());
+            List<Stall> waits = search.waitsOf(view);
+            if (!waits.isEmpty() && waits.stream().allMatch(wait -> search.blocks(view, wait)))
+                search.stuck.put(view.rank(), waits);
         }
         search.release();
-        return search.stuck;
+        NavigableMap<Integer, Stall> first = new TreeMap<>();
+        search.stuck.forEach((rank, waits) -> first.put(rank, waits.getFirst()));
+        return first;
+    }
+
+    private List<Stall> waitsOf(RankView view) {
+        List<Stall> stalls = view.stalls().stream().filter(Stall::inJob).toList();
+        if (!possibly) return stalls.size() == 1 && !view.threadSafe() ? stalls : List.of();
+        if (view.polls().isEmpty()) return stalls;
+        // A rank may keep a receive posted while it works, so only one that has fallen silent counts.
+        boolean silent = graph.earlier()
+                .flatMap(earlier -> earlier.rank(view.rank()))
+                .filter(before -> before.frames() == view.frames())
+                .isPresent();
+        return silent ? view.polls() : List.of();
     }
 
     private boolean blocks(RankView view, Stall stall) {
@@ -114,10 +128,11 @@ final class StuckRanks {
     private boolean hasArrived(int from, int to) {
         Optional<RankView> sender = graph.rank(from);
         Optional<RankView> receiver = graph.rank(to);
-        if (sender.isEmpty() || receiver.isEmpty() || graph.hasClosed(to)) return true;
+        if (receiver.isEmpty() || graph.hasClosed(to)) return true;
         // The last messages of a rank that has closed are on their way until the receiver has seen its end.
         EndpointState way = receiver.get().endpoints().get(from);
         if (graph.hasClosed(from) && way != null && !way.state().equals("open")) return true;
+        if (sender.isEmpty()) return way == null || !graph.hasClosed(from);
         return sender.get().framesSentTo(to) == receiver.get().framesReceivedFrom(from);
     }
 
@@ -135,11 +150,14 @@ final class StuckRanks {
         }
         // A frame is counted before it is handled, so the thread must be seen to have gone on since.
         boolean tookOtherFrames = now.framesReceived() > before.framesReceived();
-        return before.stalls().stream()
-                .anyMatch(old -> old.waiting().request() == stall.waiting().request()
-                        && old.waiting().since() == stall.waiting().since()
-                        && (tookOtherFrames
-                                || old.waiting().checkedAt() < stall.waiting().checkedAt()));
+        return (stall.polled() ? before.polls() : before.stalls())
+                .stream()
+                        .anyMatch(old -> old.waiting().request()
+                                        == stall.waiting().request()
+                                && old.waiting().since() == stall.waiting().since()
+                                && (tookOtherFrames
+                                        || old.waiting().checkedAt()
+                                                < stall.waiting().checkedAt()));
     }
 
     private void release() {
@@ -149,15 +167,19 @@ final class StuckRanks {
         }
         // Waits that any of several ranks can end are kept by that set, so that each set is looked at once per rank.
         Map<BitSet, List<Integer>> open = new HashMap<>();
-        for (Stall stall : stuck.values()) {
+        Map<Integer, List<Integer>> waitersByPeer = new HashMap<>();
+        for (Stall stall : stuck.values().stream().flatMap(List::stream).toList()) {
+            stall.peer()
+                    .ifPresent(peer -> waitersByPeer
+                            .computeIfAbsent(peer, _ -> new ArrayList<>())
+                            .add(stall.rank()));
             BitSet releasers = releasers(stall);
             if (!releasers.isEmpty())
                 open.computeIfAbsent(releasers, _ -> new ArrayList<>()).add(stall.rank());
         }
         while (!free.isEmpty()) {
             int rank = free.remove();
-            List<Integer> released = new ArrayList<>();
-            graph.stallsOn(rank).forEach(stall -> released.add(stall.rank()));
+            List<Integer> released = new ArrayList<>(waitersByPeer.getOrDefault(rank, List.of()));
             open.entrySet().removeIf(set -> set.getKey().get(rank) && released.addAll(set.getValue()));
             for (int waiter : released) {
                 if (stuck.remove(waiter) != null) free.add(waiter);

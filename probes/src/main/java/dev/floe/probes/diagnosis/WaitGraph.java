@@ -27,6 +27,10 @@ final class WaitGraph {
         this.job = job;
         this.earlier = earlier;
         for (ProcessState process : job.processes()) add(RankView.of(process));
+        // What a rank sent just before it ended may not show yet, so its end must come before the earlier reading.
+        for (int rank : (earlier == null ? job : earlier.job).endedRanks()) {
+            if (job.rank(rank).isEmpty()) closed.add(rank);
+        }
     }
 
     private void add(RankView view) {
@@ -74,7 +78,7 @@ final class WaitGraph {
         return rank(rank).filter(view -> view.process().phase() == phase).isPresent();
     }
 
-    /** Whether a rank has left the job, by its own word or by a peer's. */
+    /** Whether a rank has left the job, by its own word, a peer's or its launcher's. */
     boolean hasClosed(int rank) {
         return closed.contains(rank);
     }

@@ -14,6 +14,7 @@ import java.util.Map;
  * @param state {@code open}, {@code closed}, {@code peer-closed} or {@code failed}
  * @param heldBack how many sends the peer's budget for unexpected messages has held back
  * @param linkFull how many sends have found the link full
+ * @param singleCopiesSent how many of its rendezvous the peer copied straight from the send buffer
  */
 public record EndpointState(
         int worker,
@@ -26,6 +27,8 @@ public record EndpointState(
         long framesReceived,
         long heldBack,
         long linkFull,
+        long singleCopiesSent,
+        long singleCopiesReceived,
         List<Rejection> rejected,
         List<RouteState> routes) {
     /** A transport that lost, and why. */
@@ -63,10 +66,17 @@ public record EndpointState(
                 row.number("framesReceived"),
                 row.number("heldBack"),
                 row.number("linkFull"),
+                row.number("singleCopiesSent"),
+                row.number("singleCopiesReceived"),
                 List.copyOf(rejected),
                 routes.stream()
                         .map(route -> RouteState.of(route, row.text("transport")))
                         .toList());
+    }
+
+    /** Those sent and those received. */
+    public long frames() {
+        return framesSent + framesReceived;
     }
 
     public Traffic traffic() {

@@ -84,6 +84,13 @@ public record Explanation(
                 .toList();
     }
 
+    /** Says how many of the rendezvous took one copy instead of two, if any did. */
+    public Optional<String> singleCopies() {
+        return endpoint.filter(known -> known.singleCopiesSent() + known.singleCopiesReceived() > 0)
+                .map(known -> "Of the rendezvous, " + known.singleCopiesSent() + " sent and "
+                        + known.singleCopiesReceived() + " received went by a single copy.");
+    }
+
     /** The route that a tagged message of this size takes. */
     public Optional<RouteState> routeFor(long bytes) {
         return routes().stream()

@@ -4,6 +4,8 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -12,6 +14,9 @@ import java.util.stream.IntStream;
  * @param gaps what could not be read, and so may hide further ranks
  */
 public record JobState(String name, String id, int size, List<ProcessState> processes, List<Gap> gaps) {
+    /** The table in which a reading lists ranks of its job that are known to have ended. */
+    public static final String ENDED_RANKS = "endedRanks";
+
     public JobState {
         List<ProcessState> sorted = new ArrayList<>(processes);
         sorted.sort(Comparator.comparingInt(ProcessState::rank));
@@ -38,6 +43,15 @@ public record JobState(String name, String id, int size, List<ProcessState> proc
                 .filter(rank -> rank(rank).isEmpty())
                 .boxed()
                 .toList();
+    }
+
+    /** The missing ranks that their launcher has seen end. */
+    public Set<Integer> endedRanks() {
+        return processes.stream()
+                .flatMap(process -> process.reading().image().table(ENDED_RANKS).rows().stream())
+                .map(row -> row.integer("rank"))
+                .filter(rank -> rank(rank).isEmpty())
+                .collect(Collectors.toSet());
     }
 
     /** Whether some rank is not known to be dead. */

@@ -53,6 +53,7 @@ public final class LocalSource implements StateSource {
                 if (Files.exists(file)) gaps.add(new Gap("", file.toString(), String.valueOf(e.getMessage())));
             }
         }
+        EndedRanks.addTo(processes);
         if (detail != Detail.STACKS)
             return new Capture(processes.stream().map(ProcessState::reading).toList(), gaps);
         processes.removeIf(process -> !jobId.isEmpty() && !process.jobId().equals(jobId));

@@ -60,6 +60,59 @@ class DiagnosisTest {
     }
 
     @Test
+    void ranksThatOnlyPollForEachOtherMayBeDeadlocked() {
+        Diagnosis diagnosis = new Sketch(2).polls(0, 1, 0).receives(1, 0, 7).diagnose();
+        assertThat(diagnosis.verdict()).isEqualTo(Verdict.WAITING);
+        assertThat(finding(diagnosis, "possible-deadlock").evidence())
+                .contains("rank 0 polls for tag 7 from rank 1, for 12.2 s");
+        Map.of(
+                        "one computes",
+                        new Sketch(2).polls(0, 1, 0).polls(1, 0, 5000),
+                        "one also polls for a free rank",
+                        new Sketch(3).polls(0, 1, 0).polls(0, 2, 0).polls(1, 0, 0),
+                        "one has a new request",
+                        new Sketch(2)
+                                .polls(0, 1, 0)
+                                .polls(1, 0, 0)
+                                .polls(1, 0, 0)
+                                .set(1, "queues", "since", Sketch.NOW))
+                .forEach((name, sketch) ->
+                        assertThat(sketch.diagnose().findings()).as(name).isEmpty());
+        Sketch talking = new Sketch(3).polls(0, 1, 0).polls(1, 0, 0).frames(1, 2, 0, 0);
+        JobState earlier = talking.read(0);
+        assertThat(Diagnosis.of(
+                                earlier,
+                                talking.set(1, "endpoints", "framesSent", 1).read(200))
+                        .findings())
+                .isEmpty();
+    }
+
+    @Test
+    void severalThreadsOfARankMayBeDeadlockedUnlessOneCanBeReleased() {
+        Sketch sketch = new Sketch(3)
+                .receives(0, 1, 7)
+                .receives(0, 1, 8)
+                .receives(1, 0, 7)
+                .set(0, "workers", "threadSafe", 1);
+        assertThat(finding(sketch.diagnose(), "possible-deadlock").ranks()).containsExactly(0, 1);
+        assertThat(sketch.receives(0, 2, 9).diagnose().findings())
+                .extracting(Finding::rule)
+                .containsExactly("busy-peer");
+    }
+
+    @Test
+    void aRankThatHasEndedReleasesNoWildcardOnceItsLastFramesHaveCome() {
+        Sketch sketch = new Sketch(3).receives(0, ANY, 7).receives(1, 0, 7).without(2);
+        JobState beforeItsEnd = sketch.read(0);
+        sketch.row(0, JobState.ENDED_RANKS, "rank", 2);
+        assertThat(Diagnosis.of(beforeItsEnd, sketch.read(200)).verdict()).isEqualTo(Verdict.WAITING);
+        assertThat(sketch.diagnose().findings()).extracting(Finding::rule).containsExactly("deadlock");
+        assertThat(sketch.frames(0, 2, 0, 1).diagnose().verdict()).isEqualTo(Verdict.WAITING);
+        assertThat(sketch.set(0, "endpoints", "state", "peer-closed").diagnose().verdict())
+                .isEqualTo(Verdict.DEADLOCK);
+    }
+
+    @Test
     void aCycleMustStandInBothReadings() {
         Sketch sketch = pair().frames(0, 1, 1, 1).frames(1, 0, 1, 1);
         JobState earlier = sketch.read(0);

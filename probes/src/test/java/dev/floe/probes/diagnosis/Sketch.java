@@ -16,7 +16,7 @@ import java.util.Set;
 
 /** Draws the state of a job, for the moments that real processes cannot be made to hold. */
 final class Sketch {
-    private static final long NOW = 1_000_000;
+    static final long NOW = 1_000_000;
 
     private final List<Map<String, List<Map<String, Object>>>> ranks = new ArrayList<>();
     private final Map<Integer, Phase> phases = new HashMap<>();
@@ -78,6 +78,13 @@ final class Sketch {
                 -1);
         return row(
                 rank, "waits", "request", id, "since", NOW - 12_000, "call", "receive", "site", "App.main(App.java:9)");
+    }
+
+    /** A receive for which no thread waits, in a rank that last polled so long before the first reading. */
+    Sketch polls(int rank, int source, long millisAgo) {
+        receives(rank, source, 7).set(rank, "queues", "since", NOW - 12_000);
+        ranks.get(rank).get("waits").removeLast();
+        return set(rank, "workers", "drivenAt", NOW - millisAgo);
     }
 
     Sketch holds(int rank, int source, long tag) {

@@ -62,9 +62,10 @@ final class EndpointsView extends OwnedView<EndpointState> {
         routes.update(routeColumns(), endpoint.routes(), "", width);
         List<Line> lines = Show.fact(endpoint.state(), endpoint.cause(), width);
         lines.addAll(routes.draw(width, routes.size() + 1, false));
+        Explanation explanation = Explanation.of(context.whole(row.process()), endpoint);
+        explanation.singleCopies().ifPresent(text -> lines.addAll(Line.wrap(text, Ink.DIM, width)));
         lines.add(Line.EMPTY);
-        for (Explanation.Candidate candidate :
-                Explanation.of(context.whole(row.process()), endpoint).candidates()) {
+        for (Explanation.Candidate candidate : explanation.candidates()) {
             lines.addAll(Show.fact(
                     candidate.transport(), (candidate.chosen() ? "chosen: " : "lost: ") + candidate.reason(), width));
         }
