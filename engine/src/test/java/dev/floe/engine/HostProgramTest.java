@@ -40,7 +40,7 @@ class HostProgramTest {
 
     @Test
     void threadsShareAThreadSafeJob() {
-        assertThat(run(SharesJob.class)).isEqualTo(new Child.Result(0, "42\n", ""));
+        assertThat(run(SharesJob.class)).isEqualTo(new Child.Result(0, "42 in SharesJob\n", ""));
     }
 
     @Test
@@ -104,7 +104,7 @@ class HostProgramTest {
                 Thread receiver = Thread.ofVirtual().start(() -> job.receive(0, 7, MemorySegment.ofArray(word)));
                 job.ssend(0, 7, MemorySegment.ofArray(new long[] {42}));
                 receiver.join();
-                System.out.println(word[0]);
+                System.out.println(word[0] + " in " + job.name().replace("HostProgramTest$", ""));
             }
         }
     }

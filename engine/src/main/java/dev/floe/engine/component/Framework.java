@@ -47,10 +47,6 @@ public final class Framework<C extends Component> implements AutoCloseable {
         return LISTENERS.add(listener);
     }
 
-    public String name() {
-        return name;
-    }
-
     /** Adds a component. Of two with the same priority, the one registered first is tried first. */
     public synchronized void register(C component) {
         int place = 0;

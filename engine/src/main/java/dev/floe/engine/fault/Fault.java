@@ -9,7 +9,7 @@ import java.util.List;
  * @param cause such as {@code uncaught java.lang.IllegalStateException: no data}
  * @param frames innermost first, without the handler's own
  */
-public record Fault(Kind kind, String thread, String cause, Throwable throwable, List<StackTraceElement> frames) {
+public record Fault(Kind kind, String cause, Throwable throwable, List<StackTraceElement> frames) {
     /** What went wrong. */
     public enum Kind {
         /** A broken invariant, or a guard's finding. */

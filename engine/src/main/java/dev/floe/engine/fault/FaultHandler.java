@@ -127,7 +127,7 @@ final class FaultHandler {
         String thread = Thread.currentThread().getName();
         String words = cause != null ? cause : "uncaught " + Report.describe(failure);
         table.describe(row, thread, words, "", "");
-        Fault fault = new Fault(kind, thread, words, failure, frames(kind, failure));
+        Fault fault = new Fault(kind, words, failure, frames(kind, failure));
         String report = new Report(ProcessRow.read(), thread, words)
                 .source(Sources.ofThisProcess(), fault.framesWorthReading())
                 .stackOf("Stack:", fault.frames())

@@ -50,6 +50,20 @@ class ControlVariableTest {
     }
 
     @Test
+    void aVariableDescribesItself() {
+        try (Tools tools = ToolInterface.open()) {
+            ControlVariable strict = tools.controlVariable("mca_strict");
+            assertThat(List.of(strict.type(), strict.level(), strict.defaultValue(), strict.allowedWords()))
+                    .isEqualTo(List.of("flag", 2, "false", List.of("false", "true")));
+            assertThat(strict.isWritableAtRunTime()).isFalse();
+            ControlVariable pause = tools.controlVariable("gadget_pause");
+            assertThat(pause.help()).isEqualTo("How long.");
+            assertThat(pause.allowed()).startsWith("a time");
+            assertThat(pause.isWritableAtRunTime()).isTrue();
+        }
+    }
+
+    @Test
     void aWriteReachesTheEngineAndTheStateFileWithinItsScope() {
         VariableTable.publish();
         try (Tools tools = ToolInterface.open();

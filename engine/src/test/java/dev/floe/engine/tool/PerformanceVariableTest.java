@@ -31,6 +31,22 @@ class PerformanceVariableTest {
     }
 
     @Test
+    void aCategoryLeadsToItsVariablesAndASessionResetsThem() {
+        Counter rings = Counter.named("bell_rings", "Rings.");
+        Category bell = tools.categories().stream()
+                .filter(category -> category.name().equals("bell"))
+                .findAny()
+                .orElseThrow();
+        assertThat(bell.performanceVariables()).map(PerformanceVariable::help).containsExactly("Rings.");
+        Measurement measurement = session.measure(bell.performanceVariables().getFirst());
+        session.startAll();
+        rings.add(5);
+        session.resetAll();
+        rings.add(2);
+        assertThat(measurement.read()).isEqualTo(2);
+    }
+
+    @Test
     void eachSessionCountsOnlyWhileItIsStarted() {
         Counter knocks = Counter.named("door_knocks", "Knocks.");
         Measurement mine = measure("door_knocks");
