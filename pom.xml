@@ -29,6 +29,8 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <!-- Even when Maven runs on a JDK 25: with no toolchain, javadoc, java and jlink would come from the PATH. -->
+    <toolchain.jdk.mode>Never</toolchain.jdk.mode>
   </properties>
 
   <dependencies>
@@ -78,7 +80,7 @@
             <useModulePath>false</useModulePath>
             <argLine>--enable-native-access=ALL-UNNAMED</argLine>
             <environmentVariables>
-              <FLOE_DIR>${project.build.directory}/floe-dir</FLOE_DIR>
+              <FLOE_DIR>${project.build.directory}/floe-dir-${surefire.forkNumber}</FLOE_DIR>
             </environmentVariables>
             <systemPropertyVariables>
               <junit.jupiter.execution.timeout.default>120s</junit.jupiter.execution.timeout.default>

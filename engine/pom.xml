@@ -69,7 +69,8 @@
                     <classpath/>
                     <argument>--source-path=src/main/java</argument>
                     <argument>--module=dev.floe.engine</argument>
-                    <argument>-Xdoclint:none</argument>
+                    <argument>-Xdoclint:all,-missing</argument>
+                    <argument>-Werror</argument>
                     <argument>-notimestamp</argument>
                     <argument>-quiet</argument>
                     <argument>--no-fonts</argument>
