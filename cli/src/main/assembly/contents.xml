@@ -5,6 +5,10 @@
       <outputDirectory>bin</outputDirectory>
       <fileMode>0755</fileMode>
     </file>
+    <file>
+      <source>src/main/assembly/THIRD-PARTY.md</source>
+      <outputDirectory>share/doc/floe</outputDirectory>
+    </file>
   </files>
   <fileSets>
     <fileSet>

@@ -12,6 +12,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -19,6 +20,10 @@ import org.junit.jupiter.api.io.TempDir;
 class PackagesIT {
     private static final String VERSION = System.getProperty("floe.version");
     private static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
+
+    /** The unpacked archive and its cache, so that the script prepares its class archives once. */
+    @TempDir
+    static Path shared;
 
     @TempDir
     Path folder;
@@ -28,7 +33,7 @@ class PackagesIT {
         for (Object word : command) words.add(word.toString());
         ProcessBuilder builder = new ProcessBuilder(words).directory(folder.toFile());
         builder.environment().put("FLOE_DIR", folder.resolve("state").toString());
-        builder.environment().put("XDG_CACHE_HOME", folder.resolve("cache").toString());
+        builder.environment().put("XDG_CACHE_HOME", shared.resolve("cache").toString());
         return Child.start(builder);
     }
 
@@ -45,16 +50,32 @@ class PackagesIT {
     }
 
     private Path unpackArchive() throws IOException {
-        Path place = Files.createDirectory(folder.resolve("my tools"));
-        succeed("tar", "xzf", ROOT.resolve("cli/target/floe-" + VERSION + ".tar.gz"), "-C", place);
+        Path place = shared.resolve("my tools");
+        if (Files.notExists(place))
+            succeed(
+                    "tar",
+                    "xzf",
+                    ROOT.resolve("cli/target/floe-" + VERSION + ".tar.gz"),
+                    "-C",
+                    Files.createDirectory(place));
         return place.resolve("floe-" + VERSION);
+    }
+
+    private static List<String> bundledLibraries(Path home) throws IOException {
+        try (Stream<Path> jars = Files.list(home.resolve("lib"))) {
+            return jars.map(jar -> jar.getFileName().toString().replaceFirst("-\\d.*", ""))
+                    .filter(name -> !name.startsWith("floe-"))
+                    .toList();
+        }
     }
 
     @Test
     void theArchiveRunsTheDemoThroughALink() throws IOException {
         Path home = unpackArchive();
         Path link = Files.createSymbolicLink(folder.resolve("link"), folder.relativize(home.resolve("bin/floe")));
-        assertThat(succeed(link, "demo").out()).isNotBlank();
+        assertThat(succeed(link, "demo").out()).contains("Checked");
+        assertThat(succeed(link, "--version").out()).contains("my tools");
+        assertThat(home.resolve("share/doc/floe/THIRD-PARTY.md")).content().contains(bundledLibraries(home));
         assertThat(home.resolve("share/floe/jfr/default.jfc")).isNotEmptyFile();
         assertThat(home.resolve("share/bash-completion/completions/floe")).isNotEmptyFile();
         for (String command : Commands.all().getSubcommands().keySet()) {
