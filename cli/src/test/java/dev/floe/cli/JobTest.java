@@ -20,19 +20,32 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The engine between real processes. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class JobTest {
-    @TempDir
-    Path folder;
+    private static final ExecutorService PAUSER = Executors.newSingleThreadExecutor();
+    private static Future<?> pause;
 
-    private Child start(int size, String transport, Class<?> program, String... arguments) {
+    @TempDir
+    static Path folder;
+
+    private static Child start(int size, String transport, Class<?> program, String... arguments) {
         List<String> command = new ArrayList<>(
                 List.of("run", "-n", Integer.toString(size), "--keep-going", "--mca", "transport", transport));
         if (transport.equals("ofi")) {
@@ -118,8 +131,32 @@ class JobTest {
         }
     }
 
+    /** The pause passes while the other tests run. */
+    @BeforeAll
+    static void beginThePause() {
+        pause = PAUSER.submit(() -> {
+            pauseAndResume();
+            return null;
+        });
+    }
+
+    @AfterAll
+    static void endThePause() {
+        PAUSER.shutdownNow();
+        PAUSER.close();
+    }
+
     @Test
-    void aPeerThatIsPausedForFifteenSecondsLosesNothing() throws InterruptedException {
+    @Order(Integer.MAX_VALUE)
+    void aPeerThatIsPausedForFifteenSecondsLosesNothing() throws Throwable {
+        try {
+            pause.get();
+        } catch (ExecutionException e) {
+            throw e.getCause();
+        }
+    }
+
+    private static void pauseAndResume() throws InterruptedException {
         List<Child> jobs = new ArrayList<>();
         try {
             for (String transport : List.of("shm", "tcp", "ofi")) jobs.add(start(2, transport, Counting.class));
