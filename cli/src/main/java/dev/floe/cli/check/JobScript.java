@@ -77,15 +77,29 @@ final class JobScript {
                     rest.getFirst().line()));
         } else if (first.equals("unset") || first.equals("unsetenv")) {
             run(List.of());
-            rest.forEach(
-                    name -> exported.removeIf(assignment -> assignment.written().equals(name.text())));
+            rest.forEach(name -> unset(name.text()));
         } else if (first.equals("set")) {
-            exportsAll |= hasFlag(rest, 'a')
-                    || rest.stream().anyMatch(word -> word.text().equals("allexport"));
+            set(rest);
         } else if (!BYSTANDERS.contains(first)) {
             CommandOptions options = new CommandOptions(file, words);
             gathered.findings.addAll(options.findings());
             run(options.assignments());
+        }
+    }
+
+    private void unset(String name) {
+        exported.removeIf(assignment -> assignment.written().equals(name));
+        exportedNames.remove(name);
+    }
+
+    /** Follows {@code set -a} and {@code set -o allexport}, and their opposites with a plus. */
+    private void set(List<Word> arguments) {
+        String previous = "";
+        for (Word argument : arguments) {
+            String text = argument.text();
+            if (text.matches("[-+][a-z]*a[a-z]*")) exportsAll = text.startsWith("-");
+            if (text.equals("allexport")) exportsAll = previous.startsWith("-");
+            previous = text;
         }
     }
 
@@ -113,7 +127,8 @@ final class JobScript {
         Optional<Assignment> setting = Assignment.ofEnvironment(
                 parts[0], word.known() ? parts[1] : null, Layer.EXPORT, new Place(file, word.line()));
         if (setting.isEmpty()) return;
-        if (exportsAll || exportedNames.contains(parts[0])) replace(setting.get());
+        if (exportsAll) exportedNames.add(parts[0]);
+        if (exportedNames.contains(parts[0])) replace(setting.get());
         else unexported.put(parts[0], setting.get());
     }
 

@@ -83,6 +83,25 @@ class JobScriptTest {
     }
 
     @Test
+    void exportingEndsWhereTheScriptEndsIt() {
+        assertThat(read("""
+                set -a
+                UCX_A=1
+                set +a
+                UCX_A=2
+                UCX_B=1
+                set +o allexport
+                UCX_C=1
+                export UCX_D=1
+                unset UCX_D
+                UCX_D=2
+                ./app
+                """).findings)
+                .extracting(finding -> finding.place().line() + " " + finding.kind())
+                .containsExactly("5 not-exported", "7 not-exported", "10 not-exported");
+    }
+
+    @Test
     void aVeryLongCommandIsRead() {
         assertThat(settings("! ".repeat(50_000) + "srun --export=" + "A=1,".repeat(50_000) + "UCX_A=1"))
                 .containsExactly("1 UCX UCX_A=1");
