@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 
-import dev.floe.cli.inspect.TargetOptions;
+import dev.floe.cli.inspect.LocalTargetOptions;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
 import dev.floe.cli.kit.TimeOption;
@@ -32,24 +32,24 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "set",
         customSynopsis = "floe set [OPTION...] [TARGET] NAME VALUE",
-        description = "Changes a writable variable in a running job, or in one rank of it.",
+        description = "Change a writable variable in a running job, or in one rank of it.",
         footer = "%nExits with 1 when a rank could not be reached, and with 2 when the name or the value is refused.")
 public final class SetCommand extends FloeCommand {
     @Mixin
-    TargetOptions targets = new TargetOptions();
+    LocalTargetOptions targets = new LocalTargetOptions();
 
     @Parameters(
             paramLabel = "[TARGET] NAME VALUE",
             hideParamSyntax = true,
             description = "TARGET is JOB, JOB:RANK or a pid; with one job it may be left out. "
-                    + "`floe inspect TARGET vars` lists the names.")
+                    + "'floe inspect TARGET vars' lists the names.")
     List<String> words = new ArrayList<>();
 
     @Option(
             names = "--timeout",
             paramLabel = "TIME",
             converter = TimeOption.class,
-            description = "How long to wait for a rank's answer (default: 10s).")
+            description = "How long to wait for a rank's answer. By default, 10s.")
     Duration timeout = ControlClient.DEFAULT_TIMEOUT;
 
     @Option(names = "--json", description = "Print each rank's outcome as JSON.")
@@ -74,7 +74,7 @@ public final class SetCommand extends FloeCommand {
         if (words.size() != 2 && words.size() != 3) {
             throw new ParameterException(spec.commandLine(), "Expected [TARGET] NAME VALUE, as separate words.");
         }
-        try (Target target = targets.openLocal(words.size() == 3 ? words.getFirst() : null)) {
+        try (Target target = targets.open(words.size() == 3 ? words.getFirst() : null)) {
             if (target.processes().isEmpty()) throw new FloeException(target.name() + " has no process on this host.");
             List<VariableChange> changes =
                     RemoteVariables.set(target.processes(), words.get(words.size() - 2), words.getLast(), timeout);
@@ -104,7 +104,7 @@ public final class SetCommand extends FloeCommand {
 
     private static String who(List<Integer> ranks) {
         boolean hasNoJob = ranks.getFirst() < 0;
-        return hasNoJob ? "" : (ranks.size() == 1 ? "rank " : "ranks ") + Text.ranges(ranks) + ": ";
+        return hasNoJob ? "" : Text.ranks(ranks) + ": ";
     }
 
     private static String describe(VariableChange change) {

@@ -1,7 +1,7 @@
 package dev.floe.cli.debug;
 
 import dev.floe.cli.Commands;
-import dev.floe.cli.inspect.TargetOptions;
+import dev.floe.cli.inspect.LocalTargetOptions;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Terminal;
 import dev.floe.engine.api.FloeException;
@@ -46,7 +46,7 @@ public final class AttachCommand extends FloeCommand {
     }
 
     @Mixin
-    TargetOptions targets = new TargetOptions();
+    LocalTargetOptions targets = new LocalTargetOptions();
 
     @Parameters(
             arity = "0..1",
@@ -79,9 +79,9 @@ public final class AttachCommand extends FloeCommand {
         }
         Target target;
         try {
-            target = targets.openLocal(name);
+            target = targets.open(name);
         } catch (FloeException notFloes) {
-            return attachToNative(NativeTarget.insteadOf(notFloes, targets, name));
+            return attachToNative(NativeTarget.insteadOf(notFloes, targets.anywhere(), name));
         }
         try (target) {
             ProcessState process = choose(target);
@@ -150,7 +150,7 @@ public final class AttachCommand extends FloeCommand {
         }
         if (javaDebuggerAfterCrash) {
             throw new FloeException(
-                    who + " crashed in native code, where a Java debugger cannot follow. Use" + " '--debugger gdb'.");
+                    who + " crashed in native code, where a Java debugger cannot follow. Use '--debugger gdb'.");
         }
     }
 

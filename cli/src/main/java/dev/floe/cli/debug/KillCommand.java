@@ -1,6 +1,6 @@
 package dev.floe.cli.debug;
 
-import dev.floe.cli.inspect.TargetOptions;
+import dev.floe.cli.inspect.LocalTargetOptions;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.engine.os.Text;
 import dev.floe.probes.debug.RankControl;
@@ -21,18 +21,15 @@ import picocli.CommandLine.Parameters;
         footer = "%nExits with 1 when a rank could not be ended.")
 public final class KillCommand extends FloeCommand {
     @Mixin
-    TargetOptions targets = new TargetOptions();
+    LocalTargetOptions targets = new LocalTargetOptions();
 
-    @Parameters(
-            arity = "0..1",
-            paramLabel = "TARGET",
-            description = "JOB, JOB:RANK or a pid. With one job it may be left out.")
+    @Parameters(arity = "0..1", paramLabel = "TARGET", description = LocalTargetOptions.HELP)
     @Nullable
     String name;
 
     @Override
     public Integer call() {
-        try (Target target = targets.openLocal(name)) {
+        try (Target target = targets.open(name)) {
             List<ProcessState> living = new ArrayList<>(
                     target.processes().stream().filter(RankControl::isAlive).toList());
             List<ProcessState> left = new ArrayList<>(RankControl.kill(living));

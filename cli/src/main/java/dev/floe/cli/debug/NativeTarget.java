@@ -33,6 +33,7 @@ final class NativeTarget {
 
     /** Like {@link #find}, for a name that was no Floe target. Where it is no native one either, the failure stands. */
     static List<NativeProcess> insteadOf(FloeException notFloes, TargetOptions targets, @Nullable String name) {
+        if (targets.namesHosts()) throw notFloes;
         List<NativeProcess> found = name == null && hasJobs(targets) ? List.of() : find(name);
         if (found.isEmpty()) throw notFloes;
         return found;

@@ -8,14 +8,9 @@ import java.util.List;
 final class RankNames {
     private RankNames() {}
 
-    /** Gives {@code rank 3} or {@code ranks 0-6,9}. */
-    static String of(List<Integer> ranks) {
-        return (ranks.size() == 1 ? "rank " : "ranks ") + Text.ranges(ranks);
-    }
-
     /** Gives {@code ranks 0-1 of ring}. */
     static String inJob(List<ProcessState> processes) {
-        return of(processes.stream().map(ProcessState::rank).toList()) + " of "
+        return Text.ranks(processes.stream().map(ProcessState::rank).toList()) + " of "
                 + Text.printable(processes.getFirst().job());
     }
 }

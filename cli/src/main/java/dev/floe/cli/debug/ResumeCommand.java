@@ -1,6 +1,6 @@
 package dev.floe.cli.debug;
 
-import dev.floe.cli.inspect.TargetOptions;
+import dev.floe.cli.inspect.LocalTargetOptions;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.engine.os.Text;
 import dev.floe.probes.debug.RankControl;
@@ -22,18 +22,15 @@ import picocli.CommandLine.Parameters;
         footer = "%nExits with 1 when no rank was frozen.")
 public final class ResumeCommand extends FloeCommand {
     @Mixin
-    TargetOptions targets = new TargetOptions();
+    LocalTargetOptions targets = new LocalTargetOptions();
 
-    @Parameters(
-            arity = "0..1",
-            paramLabel = "TARGET",
-            description = "JOB, JOB:RANK or a pid. With one job it may be left out.")
+    @Parameters(arity = "0..1", paramLabel = "TARGET", description = LocalTargetOptions.HELP)
     @Nullable
     String name;
 
     @Override
     public Integer call() throws IOException {
-        try (Target target = targets.openLocal(name)) {
+        try (Target target = targets.open(name)) {
             List<ProcessState> resumed = new ArrayList<>();
             for (ProcessState process : target.processes()) {
                 if (RankControl.resume(process)) resumed.add(process);

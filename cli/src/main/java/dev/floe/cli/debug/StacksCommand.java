@@ -65,6 +65,8 @@ public final class StacksCommand extends FloeCommand {
 
     private List<RankStacks> collect() {
         if (onlyNative) {
+            if (targets.namesHosts())
+                throw new FloeException("--native looks only at this host, and does not go with --hosts");
             List<NativeProcess> found = NativeTarget.find(name);
             if (found.isEmpty())
                 throw new FloeException("found no such UCX or MPI process. 'floe ps --native' lists them.");
@@ -81,19 +83,18 @@ public final class StacksCommand extends FloeCommand {
 
     private void printThread(StackTree tree) {
         out().println(Style.BOLD.of("thread \"" + Text.printable(tree.thread()) + "\"") + ", "
-                + Style.ACCENT.of(RankNames.of(tree.ranks())));
+                + Style.ACCENT.of(Text.ranks(tree.ranks())));
         print(tree, "  ");
         out().println();
     }
 
     private void print(StackTree tree, String indent) {
         for (String frame : tree.frames()) out().println(indent + Text.printable(frame));
-        if (!tree.faulted().isEmpty())
-            out().println(indent + Style.BAD.of("^ fault in " + RankNames.of(tree.faulted())));
+        if (!tree.faulted().isEmpty()) out().println(indent + Style.BAD.of("^ fault in " + Text.ranks(tree.faulted())));
         for (int i = 0; i < tree.branches().size(); i++) {
             StackTree branch = tree.branches().get(i);
             boolean last = i == tree.branches().size() - 1;
-            out().println(indent + (last ? "`- " : "|- ") + Style.ACCENT.of(RankNames.of(branch.ranks())));
+            out().println(indent + (last ? "`- " : "|- ") + Style.ACCENT.of(Text.ranks(branch.ranks())));
             print(branch, indent + (last ? "     " : "|    "));
         }
     }
@@ -105,6 +106,6 @@ public final class StacksCommand extends FloeCommand {
             String note = rank.phase() + (rank.note().isEmpty() ? "" : "; " + rank.note());
             byNote.computeIfAbsent(note, _ -> new ArrayList<>()).add(rank.rank());
         }
-        byNote.forEach((note, those) -> out().println(RankNames.of(those) + ": " + Style.WARNING.of(note)));
+        byNote.forEach((note, those) -> out().println(Text.ranks(those) + ": " + Style.WARNING.of(note)));
     }
 }

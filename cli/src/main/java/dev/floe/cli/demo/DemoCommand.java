@@ -58,7 +58,7 @@ public final class DemoCommand extends FloeCommand {
         if (list) return list();
         if (name != null) return run(Demo.named(name));
         Tour tour = new Tour(options, out(), err());
-        boolean screen = !plain && Terminal.isInput() && Terminal.isOutput() && !"dumb".equals(System.getenv("TERM"));
+        boolean screen = !plain && Terminal.isInput() && Terminal.canRedraw();
         return screen ? tour.onScreen() : tour.inText();
     }
 

@@ -30,7 +30,7 @@ public final class DoctorCommand extends FloeCommand {
     @Option(names = "--json", description = "Print the findings as JSON.")
     boolean json;
 
-    private record Row(String name, String status, String finding, String cure) {}
+    private record Row(String name, String status, String summary, String advice) {}
 
     @Override
     public Integer call() {

@@ -129,7 +129,7 @@ final class EngineSections {
                 .sorted(Comparator.comparing(RouteState::service).thenComparingLong(RouteState::minBytes))
                 .toList();
         Map<String, Object> json = new LinkedHashMap<>();
-        json.put("peer", placement);
+        json.put("placement", placement);
         json.put("transport", endpoint.transport());
         json.put("rejected", endpoint.rejected());
         json.put(

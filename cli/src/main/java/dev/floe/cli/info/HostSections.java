@@ -8,6 +8,8 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.URL;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Properties;
@@ -17,16 +19,11 @@ final class HostSections {
     private HostSections() {}
 
     static Section version() {
+        URL engine = FloeException.class.getProtectionDomain().getCodeSource().getLocation();
         Map<String, Object> facts = new LinkedHashMap<>();
         facts.put("library", "Floe");
         facts.put("version", built("version"));
-        facts.put(
-                "path",
-                FloeException.class
-                        .getProtectionDomain()
-                        .getCodeSource()
-                        .getLocation()
-                        .getPath());
+        facts.put("path", URI.create(engine.toString()).getPath());
         facts.put("java", System.getProperty("java.vendor") + " " + Runtime.version());
         return Section.facts("version", facts);
     }

@@ -2,6 +2,7 @@ package dev.floe.cli.info;
 
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
+import dev.floe.cli.kit.TimeOption;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Text;
 import dev.floe.probes.library.Installation;
@@ -90,9 +91,10 @@ public final class InfoCommand extends FloeCommand {
 
     @Option(
             names = "--timeout",
-            paramLabel = "SECONDS",
-            description = "How long the library may take (default: ${DEFAULT-VALUE}).")
-    int timeout = (int) LibraryProbe.TIME_LIMIT.toSeconds();
+            paramLabel = "TIME",
+            converter = TimeOption.class,
+            description = "How long the library may take. By default, 60s.")
+    Duration timeout = LibraryProbe.TIME_LIMIT;
 
     @Option(names = "--pvars", description = "Show an MPI's performance variables.")
     boolean performanceVariables;
@@ -168,9 +170,9 @@ public final class InfoCommand extends FloeCommand {
     private List<Section> librarySections(Library asked) {
         if (asksForWorker())
             throw new FloeException("-p, -w and -e describe Floe's own workers, and do not go with --of");
-        if (timeout < 1) throw new FloeException("--timeout takes at least 1 second, not " + timeout);
+        if (timeout.toSeconds() < 1) throw new FloeException("--timeout takes at least 1s");
         Installation installation = Installation.require(asked, prefix);
-        LibraryReport report = new LibraryProbe(installation, Duration.ofSeconds(timeout)).read();
+        LibraryReport report = new LibraryProbe(installation, timeout).read();
         report.messages().forEach(message -> err().println(asked.title() + ": " + Text.printable(message)));
         LibrarySections answers = new LibrarySections(installation, report);
         boolean overview = all || (asksForNothing() && !json);

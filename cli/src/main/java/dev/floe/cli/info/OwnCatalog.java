@@ -70,7 +70,7 @@ public final class OwnCatalog {
                 resolved.origin(),
                 variable.typeName(),
                 variable.level(),
-                variable.scope().label().replace("-", ""),
+                variable.scope().label(),
                 variable.framework(),
                 component,
                 (variable.help() + " " + variable.deprecation()).strip(),

@@ -130,7 +130,7 @@ final class TrialWorker implements AutoCloseable {
     }
 
     /** What the engine says of itself in this process's state file. */
-    ProcessState state() {
+    private static ProcessState state() {
         var file = StateFile.current().path();
         return new ProcessState(
                 new Reading(StateReader.read(file), Phase.RUNNING, System.currentTimeMillis(), file.toString(), ""));

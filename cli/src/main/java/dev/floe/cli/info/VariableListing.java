@@ -93,7 +93,7 @@ record VariableListing(List<Parameter> variables, VariableOptions options, boole
         List<String> fields = new ArrayList<>();
         fields.add("value:" + (variable.value().contains(":") ? '"' + variable.value() + '"' : variable.value()));
         fields.add("source:" + variable.source());
-        fields.add("status:" + (variable.scope().matches("constant|readonly") ? "read-only" : "writeable"));
+        fields.add("status:" + (variable.scope().matches("constant|read-?only") ? "read-only" : "writeable"));
         fields.add("level:" + variable.level());
         if (!variable.help().isEmpty()) fields.add("help:" + variable.help().replaceAll("\\s+", " "));
         variable.choices().forEach(choice -> fields.add("enumerator:value:" + choice.number() + ":" + choice.name()));

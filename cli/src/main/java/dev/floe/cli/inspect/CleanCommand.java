@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -36,13 +37,12 @@ public final class CleanCommand extends FloeCommand {
     @Option(names = "--json", description = "Print JSON.")
     boolean json;
 
-    @Option(names = "--state-dir", paramLabel = "DIR", description = "The folder of state files, instead of FLOE_DIR.")
-    @Nullable
-    Path folder;
+    @Mixin
+    LocalTargetOptions targets = new LocalTargetOptions();
 
     @Override
     public Integer call() throws IOException {
-        LocalSource source = folder == null ? LocalSource.standard() : new LocalSource(folder.toAbsolutePath());
+        LocalSource source = targets.source();
         Capture capture = source.read(Detail.ACTIVITY, "");
         List<Removal> removals = new ArrayList<>();
         List<String> kept = new ArrayList<>();

@@ -120,7 +120,7 @@ public final class ExplainCommand extends FloeCommand {
                 "singleCopiesReceived",
                 explanation.endpoint().map(EndpointState::singleCopiesReceived).orElse(0L));
         if (size != null) {
-            object.put("size", size);
+            object.put("bytes", size);
             object.put(
                     "protocol",
                     explanation.routeFor(size).map(RouteState::protocol).orElse(""));

@@ -22,10 +22,7 @@ final class HostOptions {
             description = "Read these hosts instead of this one: a,b or node[01-04], or a host file.")
     List<String> lists = new ArrayList<>();
 
-    @Option(
-            names = {"--hostfile", "--host-file"},
-            paramLabel = "FILE",
-            description = "Read the hosts that this file names.")
+    @Option(names = "--hostfile", paramLabel = "FILE", description = "Read the hosts that this file names.")
     @Nullable
     Path file;
 

@@ -38,7 +38,7 @@ import picocli.CommandLine.Parameters;
         description = "Show the queues, pools, caches, variables and more of a running, stopped or dead job.",
         sortOptions = false)
 public final class InspectCommand extends FloeCommand {
-    private static final String CLEAR_SCREEN = "\u001b[H\u001b[2J";
+
     private static final Duration SHORTEST_INTERVAL = Duration.ofMillis(10);
 
     @Parameters(index = "0", arity = "0..1", paramLabel = "TARGET", description = TargetOptions.HELP)
@@ -101,7 +101,7 @@ public final class InspectCommand extends FloeCommand {
 
     // A job may be called "memory". With no other job, the word means the section all the same.
     private boolean isJob(String name) {
-        if (targets.hosts.namesHosts() || TargetOptions.CURRENT.isBound()) return false;
+        if (targets.namesHosts() || TargetOptions.CURRENT.isBound()) return false;
         try (StateSource source = targets.source()) {
             List<JobState> jobs = source.read(Detail.ACTIVITY, "").jobs();
             return jobs.size() > 1 && jobs.stream().anyMatch(job -> job.name().equals(name));
@@ -115,9 +115,9 @@ public final class InspectCommand extends FloeCommand {
     }
 
     private void watch(Target target, Optional<Section<?>> section) {
-        boolean redraws = !json && Terminal.isOutput() && !"dumb".equals(System.getenv("TERM"));
+        boolean redraws = !json && Terminal.canRedraw();
         for (long frame = 1; ; frame++) {
-            if (redraws) out().print(CLEAR_SCREEN);
+            if (redraws) out().print(Terminal.CLEAR_SCREEN);
             else if (!json && frame > 1) out().println();
             show(target, section);
             if (out().checkError() || frame == count || !target.isLive()) return;
@@ -169,8 +169,7 @@ public final class InspectCommand extends FloeCommand {
                         TreeMap::new,
                         Collectors.mapping(ProcessState::rank, Collectors.toList())));
         StringJoiner title = new StringJoiner(", ", Text.printable(target.name()) + ": ", "");
-        ranks.forEach((phase, those) ->
-                title.add((those.size() == 1 ? "rank " : "ranks ") + Text.ranges(those) + " " + phase.label()));
+        ranks.forEach((phase, those) -> title.add(Text.ranks(those) + " " + phase.label()));
         return title.toString();
     }
 

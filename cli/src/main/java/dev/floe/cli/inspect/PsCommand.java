@@ -100,7 +100,7 @@ public final class PsCommand extends FloeCommand {
     }
 
     private int listNative() {
-        if (name != null || targets.hosts.namesHosts()) {
+        if (name != null || targets.namesHosts()) {
             throw new FloeException("--native lists this host's processes, and takes neither a target nor --hosts");
         }
         List<NativeProcess> processes = NativeProcesses.list();

@@ -77,7 +77,7 @@ final class Sections {
     }
 
     private static Columns<QueueEntry> queues(ProcessState process) {
-        List<Wait> waits = process.waits();
+
         return new Columns<QueueEntry>()
                 .add("kind", "KIND", QueueEntry::kind)
                 .add("peer", ">PEER", QueueEntry::peer, QueueEntry::peerLabel)
@@ -88,11 +88,7 @@ final class Sections {
                 .add(
                         "site",
                         "AWAITED AT",
-                        entry -> waits.stream()
-                                .filter(wait -> wait.awaits(entry))
-                                .map(Wait::site)
-                                .findFirst()
-                                .orElse(""))
+                        entry -> process.waitFor(entry).map(Wait::site).orElse(""))
                 .json("service", QueueEntry::service)
                 .json("mask", QueueEntry::mask)
                 .json("context", QueueEntry::context)
@@ -187,7 +183,7 @@ final class Sections {
         return new Columns<MemoryUse>()
                 .add("name", "USE", MemoryUse::name)
                 .bytes("bytes", ">SIZE", MemoryUse::bytes)
-                .bytes("peak", ">PEAK", MemoryUse::peak)
+                .bytes("peakBytes", ">PEAK", MemoryUse::peak)
                 .add("blocks", ">BLOCKS", MemoryUse::blocks);
     }
 

@@ -1,8 +1,6 @@
 package dev.floe.cli.inspect;
 
-import dev.floe.engine.api.FloeException;
 import dev.floe.probes.process.Detail;
-import dev.floe.probes.process.LocalSource;
 import dev.floe.probes.process.SavedSource;
 import dev.floe.probes.process.StateSource;
 import dev.floe.probes.process.Target;
@@ -11,7 +9,6 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 /** The mixin with which a command turns its TARGET into a {@link Target}. The command declares the parameter. */
 public final class TargetOptions {
@@ -21,9 +18,8 @@ public final class TargetOptions {
     /** The target that stands in for one that is left out, while the shell runs a command. */
     public static final ScopedValue<String> CURRENT = ScopedValue.newInstance();
 
-    @Option(names = "--state-dir", paramLabel = "DIR", description = "The folder of state files, instead of FLOE_DIR.")
-    @Nullable
-    Path folder;
+    @Mixin
+    FolderOption folder = new FolderOption();
 
     @Mixin
     HostOptions hosts = new HostOptions();
@@ -47,19 +43,13 @@ public final class TargetOptions {
         return Target.resolve(source(), name, detail);
     }
 
-    /** Like {@link #open}, for a command that acts on processes and so needs them on this host. */
-    public Target openLocal(@Nullable String given) {
-        Target target = open(given);
-        if (target.isLocal()) return target;
-        target.close();
-        throw new FloeException(
-                "this needs processes of this host, not a snapshot or --hosts. Run it where the job runs.");
+    public boolean namesHosts() {
+        return hosts.namesHosts();
     }
 
     /** Every job that the options reach. The caller closes it. */
     public StateSource source() {
-        if (hosts.namesHosts()) return hosts.source(folder);
-        return folder == null ? LocalSource.standard() : new LocalSource(folder.toAbsolutePath());
+        return hosts.namesHosts() ? hosts.source(folder.path) : folder.source();
     }
 
     // A job is often named after a program in the current folder, so a bare word means the job if there is one.

@@ -21,7 +21,7 @@ final class Foreground {
     private void execute(Shell shell, String line) {
         PrintWriter out = until(System.out, 2);
         // What an interrupted command complains of is only the interruption.
-        PrintWriter err = until(System.err, line.matches("\\W*record\\b.*") ? 2 : 1);
+        PrintWriter err = until(System.err, Words.command(line).equals("record") ? 2 : 1);
         Thread command = Thread.ofPlatform().daemon().name("floe-command").unstarted(() -> {
             try {
                 shell.execute(line, out, err);
@@ -30,7 +30,7 @@ final class Foreground {
             }
         });
         // In a debugger, Ctrl-C is the debugger's.
-        boolean debugs = line.matches("\\W*(floe\\s+)?(attach|top)\\b.*");
+        boolean debugs = Words.command(line).matches("attach|top");
         Object former = Signals.register("INT", () -> {
             if (debugs) return;
             if (interrupts.incrementAndGet() > 1) over.release();

@@ -9,6 +9,7 @@ import dev.floe.probes.library.LibraryProbe;
 import dev.floe.probes.library.Parameter;
 import dev.floe.probes.model.JobState;
 import dev.floe.probes.model.ProcessState;
+import dev.floe.probes.model.VariableState;
 import dev.floe.probes.process.Detail;
 import dev.floe.probes.process.StateSource;
 import dev.floe.probes.process.Target;
@@ -82,7 +83,7 @@ final class LiveNames {
         return processes(target).stream()
                 .limit(1)
                 .flatMap(process -> process.variables().stream())
-                .filter(variable -> !variable.scope().equals("read-only"))
+                .filter(VariableState::isWritable)
                 .map(variable -> new Suggestion(variable.name(), "now " + variable.value()))
                 .toList();
     }

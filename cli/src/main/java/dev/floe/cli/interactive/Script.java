@@ -33,7 +33,7 @@ final class Script {
             int asked = shell.exitStatus().orElse(-1);
             if (asked >= 0) return Words.of(line).size() > 1 ? asked : highest;
             if (status != FloeCommand.BAD_INPUT) continue;
-            if (line.matches("\\W*(floe\\s+)?use\\s.*")) {
+            if (Words.command(line).equals("use")) {
                 throw new FloeException("stopped at line " + number + ", since the rest would act on another target.");
             }
             err.println("floe shell: line " + number + " failed.");

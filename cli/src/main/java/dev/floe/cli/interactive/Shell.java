@@ -90,7 +90,7 @@ final class Shell {
         CommandLine line = Commands.all();
         line.getCommandSpec().removeSubcommand("shell");
         line.getCommandSpec().removeSubcommand("completion");
-        return ShellWords.addTo(line, this);
+        return ShellCommands.addTo(line, this);
     }
 
     int execute(String line, PrintWriter out, PrintWriter err) {

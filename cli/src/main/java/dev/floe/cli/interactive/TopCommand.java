@@ -94,7 +94,7 @@ public final class TopCommand extends FloeCommand {
 
     private int show(StateSource source, String jobId, OptionalInt rank) throws IOException {
         Top top = new Top(source, new Settings(jobId, rank, view, interval, readOnly, look(), prefix, this::debug));
-        boolean fullScreen = Terminal.isInput() && Terminal.isOutput() && !term().equals("dumb");
+        boolean fullScreen = Terminal.isInput() && Terminal.canRedraw();
         try {
             if (fullScreen && !once) top.run();
             else top.print(printedWidth()).forEach(out()::println);

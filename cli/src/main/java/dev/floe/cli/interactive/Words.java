@@ -15,11 +15,20 @@ final class Words {
 
     /** The words of a command. One that was pasted with its {@code $ floe} is the same command. */
     static List<String> of(String line) {
-        String plain = withoutComment(line.replace('\u00a0', ' ').replace("\ufeff", ""))
-                .strip();
-        plain = plain.replaceFirst("^(\\$\\s+)?(\\./)?floe\\s+", "");
+        String plain = plain(line);
         if (plain.isEmpty()) return List.of();
         return STRICT.parse(plain, plain.length(), ParseContext.ACCEPT_LINE).words();
+    }
+
+    /** The command that a line names, even if the rest of it cannot be read. */
+    static String command(String line) {
+        return plain(line).split("\\s", 2)[0];
+    }
+
+    private static String plain(String line) {
+        return withoutComment(line.replace('\u00a0', ' ').replace("\ufeff", ""))
+                .strip()
+                .replaceFirst("^(\\$\\s+)?(\\./)?floe\\s+", "");
     }
 
     /** The words of an unfinished line. The last one is the word that is being typed, and may be empty. */

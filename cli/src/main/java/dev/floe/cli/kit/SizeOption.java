@@ -1,5 +1,6 @@
 package dev.floe.cli.kit;
 
+import dev.floe.engine.variable.Quantities;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 

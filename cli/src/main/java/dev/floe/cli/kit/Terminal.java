@@ -6,6 +6,8 @@ import java.nio.file.Path;
 
 /** Which of the standard streams are terminals. */
 public final class Terminal {
+    public static final String CLEAR_SCREEN = "\u001b[H\u001b[2J";
+
     private Terminal() {}
 
     public static boolean isInput() {
@@ -20,8 +22,17 @@ public final class Terminal {
         return isTerminal(2);
     }
 
+    /** Whether standard output is a terminal whose cursor can move. */
+    public static boolean canRedraw() {
+        return isOutput() && !isDumb();
+    }
+
+    private static boolean isDumb() {
+        return "dumb".equals(System.getenv("TERM"));
+    }
+
     public static boolean allowsColour() {
-        return System.getenv().getOrDefault("NO_COLOR", "").isEmpty() && !"dumb".equals(System.getenv("TERM"));
+        return System.getenv().getOrDefault("NO_COLOR", "").isEmpty() && !isDumb();
     }
 
     // Reading the link costs far less at start-up than a first downcall to isatty.

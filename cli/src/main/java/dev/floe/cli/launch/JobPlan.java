@@ -1,10 +1,10 @@
 package dev.floe.cli.launch;
 
-import dev.floe.cli.kit.Quantities;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.event.EventVariables;
 import dev.floe.engine.os.Text;
 import dev.floe.engine.state.FloeDirectory;
+import dev.floe.engine.variable.Quantities;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,8 +1,8 @@
 package dev.floe.cli.perf;
 
-import dev.floe.cli.kit.Quantities;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Text;
+import dev.floe.engine.variable.Quantities;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -25,7 +25,7 @@ record Grid(String title, List<String> headings, List<List<String>> rows) {
 
     static String headline(Report report) {
         return "Job " + report.job() + ": " + Text.count(report.size(), "rank") + ", " + Text.duration(report.nanos())
-                + " from " + report.startedAt().replaceFirst("\\.\\d+", "") + ", "
+                + " from " + report.startTime().replaceFirst("\\.\\d+", "") + ", "
                 + Text.count(
                         report.ranks().stream().mapToLong(Report.Rank::events).sum(), "event");
     }
@@ -36,7 +36,11 @@ record Grid(String title, List<String> headings, List<List<String>> rows) {
                 ">AT,CAUSE,WHAT HAPPENED,OPERATION,CALLED AT",
                 report.slowest(),
                 wait -> List.of(
-                        Text.duration(wait.at()), wait.cause(), wait.explanation(), wait.operation(), wait.site()));
+                        Text.duration(wait.atNanos()),
+                        wait.cause(),
+                        wait.explanation(),
+                        wait.operation(),
+                        wait.site()));
     }
 
     static Grid causes(Report report) {
@@ -56,7 +60,7 @@ record Grid(String title, List<String> headings, List<List<String>> rows) {
                         last.rank(),
                         Text.count(last.collectives(), "collective"),
                         Text.duration(last.nanos()),
-                        Text.duration(last.worstNanos()) + " in " + last.worst()));
+                        Text.duration(last.worstNanos()) + " in " + last.worstCollective()));
     }
 
     static Grid traffic(List<Report.Traffic> cells) {
@@ -178,8 +182,8 @@ record Grid(String title, List<String> headings, List<List<String>> rows) {
                 "Errors",
                 ">RANK,>AT,>COUNT,KIND,MESSAGE",
                 report.errors(),
-                error ->
-                        List.of(error.rank(), Text.duration(error.at()), error.count(), error.kind(), error.message()));
+                error -> List.of(
+                        error.rank(), Text.duration(error.atNanos()), error.count(), error.kind(), error.message()));
     }
 
     static Grid ranks(Report report) {

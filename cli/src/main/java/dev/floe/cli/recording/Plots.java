@@ -47,11 +47,13 @@ final class Plots {
         for (int lane = 0; lane < ranks.size(); lane++)
             svg.text("end", MARGIN - 6, LABELS + LANE * lane + 18, "rank " + ranks.get(lane));
         for (Report.SlowOperation wait : report.slowest()) {
+            // A wait may have begun before the recording did.
+            long start = Math.max(0, wait.atNanos());
             svg.box(
                     "main",
-                    MARGIN + scale * (double) wait.at(),
+                    MARGIN + scale * (double) start,
                     LABELS + LANE * ranks.indexOf(wait.rank()) + 3,
-                    scale * (double) wait.nanos() - 1,
+                    scale * (double) (wait.atNanos() + wait.nanos() - start) - 1,
                     11,
                     1,
                     wait.explanation());
@@ -59,7 +61,7 @@ final class Plots {
         for (Report.Pause pause : report.pauses()) {
             svg.box(
                     "pause",
-                    MARGIN + scale * (double) pause.at(),
+                    MARGIN + scale * (double) pause.atNanos(),
                     LABELS + LANE * ranks.indexOf(pause.rank()) + 15,
                     scale * (double) pause.nanos(),
                     11,

@@ -1,6 +1,6 @@
 package dev.floe.cli.recording;
 
-import dev.floe.cli.inspect.TargetOptions;
+import dev.floe.cli.inspect.LocalTargetOptions;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.SizeOption;
 import dev.floe.cli.kit.TimeOption;
@@ -33,10 +33,7 @@ public final class RecordCommand extends FloeCommand {
     private static final Duration TIME_TO_WRITE = Duration.ofSeconds(30);
     private static final long SMALLEST_SIZE = 1 << 20;
 
-    @Parameters(
-            arity = "0..1",
-            paramLabel = "TARGET",
-            description = "JOB, JOB:RANK or a pid. With one job it may be left out.")
+    @Parameters(arity = "0..1", paramLabel = "TARGET", description = LocalTargetOptions.HELP)
     @Nullable
     String name;
 
@@ -73,7 +70,7 @@ public final class RecordCommand extends FloeCommand {
     Path recover;
 
     @Mixin
-    TargetOptions targets = new TargetOptions();
+    LocalTargetOptions targets = new LocalTargetOptions();
 
     @Override
     public Integer call() {
@@ -90,7 +87,7 @@ public final class RecordCommand extends FloeCommand {
             throw new ParameterException(spec.commandLine(), "--duration must be at least 1ms.");
         if (maxBytes < SMALLEST_SIZE)
             throw new ParameterException(spec.commandLine(), "--max-size must be at least 1m.");
-        try (Target target = targets.openLocal(name)) {
+        try (Target target = targets.open(name)) {
             return record(target.processes(), folder);
         }
     }

@@ -90,7 +90,7 @@ final class ReportPage {
                         Plots.history(
                                 report.nanos(),
                                 pool.history(),
-                                Report.PoolPoint::at,
+                                Report.PoolPoint::atNanos,
                                 Report.PoolPoint::inUse,
                                 Report.PoolPoint::capacity)));
         table(Grid.caches(report));
@@ -102,7 +102,7 @@ final class ReportPage {
                         Plots.history(
                                 report.nanos(),
                                 cache.history(),
-                                Report.CachePoint::at,
+                                Report.CachePoint::atNanos,
                                 Report.CachePoint::misses,
                                 Report.CachePoint::hits)));
     }

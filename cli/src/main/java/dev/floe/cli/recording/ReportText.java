@@ -23,7 +23,7 @@ final class ReportText {
             out.println(Text.printable(wait.explanation()));
             String site = wait.site().isEmpty() ? "" : ", called at " + wait.site();
             out.println(Text.printable(
-                    "    " + wait.cause() + " at " + Text.duration(wait.at()) + ": " + wait.operation() + site));
+                    "    " + wait.cause() + " " + when(wait.atNanos()) + ": " + wait.operation() + site));
         }
         Stream.of(
                         Grid.causes(report),
@@ -39,6 +39,10 @@ final class ReportText {
                 .forEach(grid -> print(grid, out));
         if (!report.notes().isEmpty()) heading("Notes", out);
         report.notes().forEach(note -> out.println(Text.printable(note)));
+    }
+
+    private static String when(long nanos) {
+        return nanos < 0 ? "since " + Text.duration(-nanos) + " before the recording" : "at " + Text.duration(nanos);
     }
 
     private static Grid traffic(Report report) {

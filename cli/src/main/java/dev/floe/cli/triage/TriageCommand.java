@@ -22,7 +22,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "triage",
         description = "Read crash logs, and say what crashed, where, in how many ranks, and what to try.",
-        footer = "%nExits 1 if it found a crash, 0 if not, and 2 if it could not read an input.")
+        footer = "%nExits with 1 when it found a crash, and with 2 when it could not read an input.")
 public final class TriageCommand extends FloeCommand {
     private static final Path STANDARD_INPUT = Path.of("-");
 

@@ -35,7 +35,7 @@ class DoctorTest {
         assertThat(line(result, "state folder")).startsWith("ok");
         assertThat(Cli.json(result))
                 .allMatch(row -> row.get("status").asText().equals("ok")
-                        == row.get("cure").asText().isEmpty());
+                        == row.get("advice").asText().isEmpty());
     }
 
     @Test
@@ -110,8 +110,8 @@ class DoctorTest {
     private static String line(Child.Result result, String name) {
         for (JsonNode row : Cli.json(result)) {
             if (row.get("name").asText().equals(name)) {
-                return row.get("status").asText() + " " + row.get("finding").asText() + " "
-                        + row.get("cure").asText();
+                return row.get("status").asText() + " " + row.get("summary").asText() + " "
+                        + row.get("advice").asText();
             }
         }
         throw new AssertionError("no " + name + " in " + result);

@@ -75,36 +75,20 @@ public record Report(
             String site,
             String cause,
             int blamedRank,
-            String explanation) {
-        public long at() {
-            return atNanos;
-        }
-    }
+            String explanation) {}
 
     public record CauseTotal(String cause, long waits, long nanos) {}
 
     /** A rank that came last to collectives. {@code nanos} sums the longest wait that it caused in each. */
-    public record Straggler(int rank, long collectives, long nanos, long worstNanos, String worstCollective) {
-        public String worst() {
-            return worstCollective;
-        }
-    }
+    public record Straggler(int rank, long collectives, long nanos, long worstNanos, String worstCollective) {}
 
     /** A time in which a rank's Java threads stood still. {@code kind} is a label of {@link Cause}. */
-    public record Pause(int rank, long atNanos, long nanos, String kind) {
-        public long at() {
-            return atNanos;
-        }
-    }
+    public record Pause(int rank, long atNanos, long nanos, String kind) {}
 
     public record Pool(
             int rank, String name, String owner, long peak, long capacity, long exhausted, List<PoolPoint> history) {}
 
-    public record PoolPoint(long atNanos, long inUse, long capacity) {
-        public long at() {
-            return atNanos;
-        }
-    }
+    public record PoolPoint(long atNanos, long inUse, long capacity) {}
 
     /** The counts run from the start of the process. */
     public record Cache(
@@ -116,20 +100,8 @@ public record Report(
             long invalidations,
             List<CachePoint> history) {}
 
-    public record CachePoint(long atNanos, long hits, long misses, long bytes) {
-        public long at() {
-            return atNanos;
-        }
-    }
+    public record CachePoint(long atNanos, long hits, long misses, long bytes) {}
 
     /** Errors or faults of one kind, with the first one's time and message. */
-    public record Problem(int rank, long atNanos, String kind, int peer, long count, String message) {
-        public long at() {
-            return atNanos;
-        }
-    }
-
-    public String startedAt() {
-        return startTime;
-    }
+    public record Problem(int rank, long atNanos, String kind, int peer, long count, String message) {}
 }

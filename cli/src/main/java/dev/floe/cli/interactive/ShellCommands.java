@@ -19,8 +19,8 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The commands that exist only in the shell. */
-final class ShellWords {
-    private ShellWords() {}
+final class ShellCommands {
+    private ShellCommands() {}
 
     static CommandLine addTo(CommandLine line, Shell shell) {
         return line.addSubcommand(new Use(shell))
@@ -62,7 +62,7 @@ final class ShellWords {
 
     @Command(name = "watch", description = "Repeat a command until Ctrl-C.")
     static final class Watch extends FloeCommand {
-        private static final String CLEAR_SCREEN = "\u001b[H\u001b[2J";
+
         private static final Set<String> UNREPEATABLE = Set.of("top", "attach", "watch", "exit", "quit");
         private final Shell shell;
 
@@ -103,7 +103,7 @@ final class ShellWords {
         }
 
         private int runOnce() {
-            if (!Terminal.isOutput() || "dumb".equals(System.getenv("TERM"))) {
+            if (!Terminal.canRedraw()) {
                 return shell.execute(command, out(), err());
             }
             // The screen is cleared only when the next frame is whole, so that it does not flicker.
@@ -111,7 +111,7 @@ final class ShellWords {
             int status = shell.execute(command, new PrintWriter(frame), new PrintWriter(frame));
             if (Thread.currentThread().isInterrupted()) return status;
             String title = "Every " + Text.duration(interval.toNanos()) + ": " + String.join(" ", command);
-            out().print(CLEAR_SCREEN + Style.DIM.of(title + "    (Ctrl-C ends it)") + "\n\n" + frame);
+            out().print(Terminal.CLEAR_SCREEN + Style.DIM.of(title + "    (Ctrl-C ends it)") + "\n\n" + frame);
             return status;
         }
     }
