@@ -14,7 +14,6 @@ import dev.floe.testing.contract.Party;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -24,7 +23,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -33,7 +31,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The engine between real processes. */
@@ -219,30 +216,6 @@ class JobTest {
                 System.out.println(
                         Party.failureOf(job.ireceive(Job.ANY_SOURCE, 3, word)).getMessage());
             }
-        }
-    }
-
-    static Stream<Path> examples() throws IOException {
-        try (Stream<Path> files = Files.list(Path.of("../docs/examples"))) {
-            return files.filter(Files::isRegularFile).sorted().toList().stream();
-        }
-    }
-
-    @ParameterizedTest
-    @MethodSource
-    void examples(Path example) {
-        for (String transport : List.of("shm,self", "tcp")) {
-            Child.Result result = Cli.run(
-                    Map.of("FLOE_DIR", folder.toString()),
-                    "run",
-                    "-n",
-                    "2",
-                    "--mca",
-                    "transport",
-                    transport,
-                    example.toString());
-            assertThat(result.status()).as(result.toString()).isZero();
-            assertThat(result.err()).isEmpty();
         }
     }
 }

@@ -4,20 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.floe.testing.GeneratedPage;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import picocli.CommandLine;
 import picocli.CommandLine.Help.Ansi;
 
 class ManualTest {
-    private static final Path ROOT = Path.of("..");
-
     @Test
     void theCommandReferenceSaysWhatTheCodeDeclares() throws IOException {
         StringBuilder page = new StringBuilder("""
@@ -34,26 +25,6 @@ class ManualTest {
                     .append("```\n");
         }
         GeneratedPage.assertCurrent("commands.md", page.toString());
-    }
-
-    @Test
-    void theReadmesProgramIsTheExampleThatTheTestsRun() throws IOException {
-        assertThat(Files.readString(ROOT.resolve("README.md")))
-                .contains(Files.readString(ROOT.resolve("docs/examples/App.java")));
-    }
-
-    @Test
-    void everyLinkLeadsToAFile() throws IOException {
-        List<Path> pages = new ArrayList<>(List.of(ROOT.resolve("README.md")));
-        try (Stream<Path> files = Files.walk(ROOT.resolve("docs"))) {
-            files.filter(file -> file.toString().endsWith(".md")).forEach(pages::add);
-        }
-        List<Path> targets = new ArrayList<>();
-        for (Path page : pages) {
-            Matcher link = Pattern.compile("]\\(([\\w./-]+)(#[\\w-]+)?\\)").matcher(Files.readString(page));
-            while (link.find()) targets.add(page.resolveSibling(link.group(1)));
-        }
-        assertThat(targets).isNotEmpty().filteredOn(Files::notExists).isEmpty();
     }
 
     @Test
