@@ -1,6 +1,7 @@
 package dev.floe.engine.protocol.rma;
 
 import dev.floe.engine.api.RemoteRegion;
+import dev.floe.engine.transport.ofi.FabricAtomics;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
@@ -26,6 +27,17 @@ final class Atomics {
             case OR -> OR;
             case XOR -> XOR;
             case SWAP -> SWAP;
+        };
+    }
+
+    static FabricAtomics.Kind kind(int code) {
+        return switch (code) {
+            case ADD -> FabricAtomics.Kind.ADD;
+            case AND -> FabricAtomics.Kind.AND;
+            case OR -> FabricAtomics.Kind.OR;
+            case XOR -> FabricAtomics.Kind.XOR;
+            case SWAP -> FabricAtomics.Kind.SWAP;
+            default -> FabricAtomics.Kind.COMPARE_AND_SWAP;
         };
     }
 

@@ -26,6 +26,7 @@ final class Initiator implements Sender {
     Initiator(Core core) {
         this.core = core;
         core.handle(RmaFrames.ANSWER, this::onAnswer);
+        core.handle(RmaFrames.LEASE, this::onLease);
     }
 
     @Override
@@ -85,8 +86,15 @@ final class Initiator implements Sender {
         return true;
     }
 
+    private boolean onLease(Channel from, int header, long id, MemorySegment data, long offset, int length) {
+        Operation request = core.operations.find(id, from);
+        if (request != null && request.attachment instanceof Window window)
+            window.accept(RmaFrames.readLease(data, offset, length));
+        return true;
+    }
+
     // An atomic whose result is not wanted has an empty segment.
-    private boolean deliver(Operation atomic, long value) {
+    boolean deliver(Operation atomic, long value) {
         if (atomic.segment.byteSize() == 0) return true;
         MemorySegment room = core.scratch();
         Atomics.store(room, atomic.length, value);

@@ -22,11 +22,20 @@ record Lent(Loan loan, Mover.Pin pin) {
         Loan loan = memory.lend(segment, region);
         if (loan == null) return null;
         try {
+            return pin(loan, mover, segment, access);
+        } catch (RequestException e) {
+            Log.warnOnce("rma", "memory cannot be registered with the network, so frames carry it: " + e.getMessage());
+            return null;
+        }
+    }
+
+    /** If the network refuses, it ends the loan and throws. */
+    static Lent pin(Loan loan, Mover mover, MemorySegment segment, Region.Access access) {
+        try {
             return new Lent(loan, mover.pin(segment, access));
         } catch (RequestException e) {
             loan.close();
-            Log.warnOnce("rma", "memory cannot be registered with the network, so frames carry it: " + e.getMessage());
-            return null;
+            throw e;
         }
     }
 

@@ -6,6 +6,10 @@ import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Route;
 import dev.floe.engine.protocol.Service;
 import dev.floe.engine.transport.Mover;
+import dev.floe.engine.transport.WorkerAddress;
+import dev.floe.engine.transport.ofi.FabricAtomics;
+import dev.floe.engine.transport.ofi.OfiProvider;
+import dev.floe.engine.transport.ofi.OfiVariables;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -14,7 +18,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What remote memory keeps for one peer. */
-final class RmaPeer {
+final class RmaPeer implements FabricAtomics.Listener {
     /** The peer's regions that are mapped here. */
     final Set<Window> mapped = new HashSet<>();
 
@@ -38,6 +42,28 @@ final class RmaPeer {
         this.channel = channel;
     }
 
+    /** Whether the peer leaves the atomics on its allocated regions to its fabric, so that no CPU may make one. */
+    boolean hasFabricAtomics() {
+        WorkerAddress address = channel.address();
+        return address != null && FabricAtomics.areUsedBy(address);
+    }
+
+    /** Answers an atomic that the {@link AtomicRelay} made for the peer. */
+    @Override
+    public void ended(long request, Mover.Ending ending, long old) {
+        Verdict verdict = switch (ending) {
+            case COMPLETE -> Verdict.ALLOWED;
+            case STOPPED -> Verdict.REVOKED;
+            case FAILED -> Verdict.FABRIC_FAILED;
+        };
+        Target.answer(channel, request, verdict, old);
+    }
+
+    Route leasedRoute() {
+        return moved.computeIfAbsent(
+                Service.ATOMIC, service -> channel.route(service, "fabric", OfiVariables.ATOMICS.name()));
+    }
+
     Route rmaRoute(Service service, Mover mover) {
         Route route = moved.get(service);
         if (route == null) {
@@ -52,7 +78,10 @@ final class RmaPeer {
         Map<Service, Route> routes = isDirect ? direct : framed;
         Route route = routes.get(service);
         if (route == null) {
-            route = channel.route(service, isDirect ? "direct" : "frames", MemoryVariables.SHARE.name());
+            boolean fabricDecides =
+                    service == Service.ATOMIC && (channel.transport().equals(OfiProvider.NAME) || hasFabricAtomics());
+            String variable = fabricDecides ? OfiVariables.ATOMICS.name() : MemoryVariables.SHARE.name();
+            route = channel.route(service, isDirect ? "direct" : "frames", variable);
             routes.put(service, route);
         }
         return route;

@@ -13,6 +13,7 @@ import dev.floe.engine.protocol.PerPeer;
 import dev.floe.engine.protocol.ProtocolViolation;
 import dev.floe.engine.protocol.Sender;
 import dev.floe.engine.protocol.Service;
+import dev.floe.engine.transport.ofi.OfiVariables;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -27,11 +28,13 @@ final class Target implements Sender {
     private final Core core;
     private final WorkerMemory memory;
     private final PerPeer<RmaPeer> peers;
+    private final @Nullable AtomicRelay relay;
 
     Target(Core core, WorkerMemory memory, PerPeer<RmaPeer> peers) {
         this.core = core;
         this.memory = memory;
         this.peers = peers;
+        relay = OfiVariables.wantsFabricAtomics() ? new AtomicRelay(core, memory, peers) : null;
     }
 
     void serve() {
@@ -129,6 +132,8 @@ final class Target implements Sender {
         }
         Registration region = admit(from, Service.ATOMIC, token, data, at, length);
         if (region == null) return true;
+        if (relay != null && relay.take(from, request, region, code, offset, (int) size, operand, expected))
+            return true;
         Verdict verdict = Verdict.ALLOWED;
         long old = 0;
         synchronized (region) {
@@ -167,7 +172,7 @@ final class Target implements Sender {
         return Verdict.judge(region.segment().byteSize(), writable, offset, count, write);
     }
 
-    private static void answer(Channel to, long request, Verdict verdict, long value) {
+    static void answer(Channel to, long request, Verdict verdict, long value) {
         to.outbox.control(Frames.header(RmaFrames.ANSWER, verdict.code()), request, value, 0);
     }
 }

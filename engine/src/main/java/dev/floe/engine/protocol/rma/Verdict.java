@@ -9,7 +9,8 @@ enum Verdict {
     OUT_OF_RANGE("the range is not inside it"),
     READ_ONLY("it is read-only"),
     UNALIGNED("an atomic needs an address that is a multiple of its size, in native memory or an array of that type"),
-    CONFINED("its arena is confined to a thread that does not drive its owner's worker");
+    CONFINED("its arena is confined to a thread that does not drive its owner's worker"),
+    FABRIC_FAILED("its owner's fabric could not make the atomic. Is 'ulimit -l' too low there?");
 
     private static final Verdict[] ALL = values();
 

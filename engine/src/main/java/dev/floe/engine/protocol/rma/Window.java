@@ -15,6 +15,8 @@ import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.Route;
 import dev.floe.engine.protocol.Service;
 import dev.floe.engine.transport.Mover;
+import dev.floe.engine.transport.ofi.FabricAtomics;
+import dev.floe.engine.transport.ofi.OfiProvider;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +39,9 @@ final class Window implements RemoteRegion {
     private final LocalCheck readable = new LocalCheck(Region.Access.READ_ONLY);
     private final LocalCheck writable = new LocalCheck(Region.Access.READ_WRITE);
     private @Nullable PeerMapping mapping;
+    // The same, unless the owner leaves its atomics to its fabric.
+    private @Nullable PeerMapping atomicMapping;
+    private @Nullable LeasedAtomics leased;
     private boolean closed;
 
     Window(
@@ -54,11 +59,12 @@ final class Window implements RemoteRegion {
         this.peer = peer;
         this.key = key;
         this.mapping = mapping;
+        atomicMapping = key.isWritable() && peer.hasFabricAtomics() ? null : mapping;
         // Only a region in an allocated buffer has a descriptor, and only such memory can be lent.
         mover = key.descriptor() < 0 ? null : RemoteMemory.moverOf(core, channel);
         puts = peer.route(Service.PUT, mapping != null);
         gets = peer.route(Service.GET, mapping != null);
-        atomics = peer.route(Service.ATOMIC, mapping != null);
+        atomics = peer.route(Service.ATOMIC, atomicMapping != null);
         if (mapping != null) peer.mapped.add(this);
     }
 
@@ -79,7 +85,7 @@ final class Window implements RemoteRegion {
 
     @Override
     public boolean isDirect() {
-        return mapping != null;
+        return atomicMapping != null;
     }
 
     @Override
@@ -175,8 +181,15 @@ final class Window implements RemoteRegion {
     void unmap() {
         PeerMapping mapped = mapping;
         mapping = null;
+        atomicMapping = null;
         peer.mapped.remove(this);
         if (mapped != null) mapped.close();
+    }
+
+    void accept(FabricAtomics.Lease lease) {
+        FabricAtomics fabric = FabricAtomics.of(core.transports());
+        if (fabric != null && channel.transport().equals(OfiProvider.NAME) && (leased == null || leased.hasEnded()))
+            leased = new LeasedAtomics(core, initiator, channel, fabric, lease);
     }
 
     String describe(long offset, long length, String reason) {
@@ -214,7 +227,7 @@ final class Window implements RemoteRegion {
         try {
             request = admit(Service.ATOMIC, offset, size, null);
             if (request == null) {
-                if (mapping != null) return apply(mapping, code, offset, size, operand, expected);
+                if (atomicMapping != null) return apply(atomicMapping, code, offset, size, operand, expected);
                 request = send(begin(Service.ATOMIC, offset, size, OLD_VALUE.get(), true), code, operand, expected);
             }
         } finally {
@@ -230,12 +243,12 @@ final class Window implements RemoteRegion {
         try {
             Request refused = admit(Service.ATOMIC, offset, size, result);
             if (refused != null) return refused;
-            if (mapping == null) {
+            if (atomicMapping == null) {
                 MemorySegment target = result == null ? NO_RESULT : result;
                 return core.operations.guard(
                         send(begin(Service.ATOMIC, offset, size, target, false), code, operand, expected));
             }
-            long old = apply(mapping, code, offset, size, operand, expected);
+            long old = apply(atomicMapping, code, offset, size, operand, expected);
             if (result != null) Atomics.store(result, size, old);
             return Done.REQUEST;
         } finally {
@@ -259,7 +272,8 @@ final class Window implements RemoteRegion {
         core.history.add(service, true, channel.number(), 0, offset, length);
         String obstacle = remoteObstacle(service, offset, length);
         if (obstacle == null && local != null) obstacle = localObstacle(service, length, local);
-        if (obstacle == null && mapping != null && !Gate.enter(mapping.gate(), key.token())) {
+        PeerMapping direct = service == Service.ATOMIC ? atomicMapping : mapping;
+        if (obstacle == null && direct != null && !Gate.enter(direct.gate(), key.token())) {
             obstacle = Verdict.REVOKED.reason;
         }
         return obstacle == null ? null : refuse(service, offset, length, obstacle);
@@ -311,10 +325,14 @@ final class Window implements RemoteRegion {
     }
 
     private Request send(Operation atomic, int code, long operand, long expected) {
-        atomics.countSent(atomic.length);
         atomic.mask = code;
         atomic.scratch = operand;
         atomic.remoteId = expected;
+        if (leased != null && leased.start(atomic)) {
+            peer.leasedRoute().countSent(atomic.length);
+            return atomic;
+        }
+        atomics.countSent(atomic.length);
         return send(atomic);
     }
 

@@ -7,6 +7,7 @@ package dev.floe.engine.transport.ofi;
 final class Abi {
     static final long FI_MSG = 1L << 1;
     static final long FI_RMA = 1L << 2;
+    static final long FI_ATOMIC = 1L << 4;
     static final long FI_READ = 1L << 8;
     static final long FI_WRITE = 1L << 9;
     static final long FI_RECV = 1L << 10;
@@ -25,6 +26,15 @@ final class Abi {
     static final int FI_MR_ALLOCATED = 1 << 5;
     static final int FI_MR_PROV_KEY = 1 << 6;
     static final int FI_MR_ENDPOINT = 1 << 9;
+
+    static final int FI_UINT32 = 5;
+    static final int FI_UINT64 = 7;
+    static final int FI_SUM = 2;
+    static final int FI_BOR = 6;
+    static final int FI_BAND = 7;
+    static final int FI_BXOR = 9;
+    static final int FI_ATOMIC_WRITE = 11;
+    static final int FI_CSWAP = 12;
 
     static final int FI_ADDR_UNSPEC = -1;
     static final int FI_EP_RDM = 3;
@@ -91,6 +101,20 @@ final class Abi {
     static final int FI_MSG_RMA__RMA_IOV = 32;
     static final int FI_MSG_RMA__RMA_IOV_COUNT = 40;
     static final int FI_MSG_RMA__CONTEXT = 48;
+    static final int FI_IOC__ADDR = 0;
+    static final int FI_IOC__COUNT = 8;
+    static final int FI_RMA_IOC__ADDR = 0;
+    static final int FI_RMA_IOC__COUNT = 8;
+    static final int FI_RMA_IOC__KEY = 16;
+    static final int FI_MSG_ATOMIC__MSG_IOV = 0;
+    static final int FI_MSG_ATOMIC__DESC = 8;
+    static final int FI_MSG_ATOMIC__IOV_COUNT = 16;
+    static final int FI_MSG_ATOMIC__ADDR = 24;
+    static final int FI_MSG_ATOMIC__RMA_IOV = 32;
+    static final int FI_MSG_ATOMIC__RMA_IOV_COUNT = 40;
+    static final int FI_MSG_ATOMIC__DATATYPE = 48;
+    static final int FI_MSG_ATOMIC__OP = 52;
+    static final int FI_MSG_ATOMIC__CONTEXT = 56;
     static final int FID__OPS = 16;
     static final int FID_FABRIC__OPS = 24;
     static final int FID_DOMAIN__OPS = 24;
@@ -100,6 +124,7 @@ final class Abi {
     static final int FID_EP__CM = 32;
     static final int FID_EP__MSG = 40;
     static final int FID_EP__RMA = 48;
+    static final int FID_EP__ATOMIC = 64;
     static final int FID_MR__MEM_DESC = 24;
     static final int FID_MR__KEY = 32;
     static final int FI_OPS__CLOSE = 8;
@@ -119,6 +144,12 @@ final class Abi {
     static final int FI_OPS_MSG__SENDMSG = 48;
     static final int FI_OPS_RMA__READMSG = 24;
     static final int FI_OPS_RMA__WRITEMSG = 48;
+    static final int FI_OPS_ATOMIC__WRITEMSG = 24;
+    static final int FI_OPS_ATOMIC__READWRITEMSG = 56;
+    static final int FI_OPS_ATOMIC__COMPWRITEMSG = 80;
+    static final int FI_OPS_ATOMIC__WRITEVALID = 88;
+    static final int FI_OPS_ATOMIC__READWRITEVALID = 96;
+    static final int FI_OPS_ATOMIC__COMPWRITEVALID = 104;
 
     private Abi() {}
 }

@@ -15,13 +15,19 @@ import org.jspecify.annotations.Nullable;
 /** Keeps receive buffers posted, and hands their frames to the peers in the order in which they were sent. */
 final class Arrivals implements Ticket.Owner {
     private static final int MOST_POSTED = 64;
+    // About what a socket would hold for a reader who is busy.
+    private static final long MOST_BYTES_ASIDE = 4 << 20;
 
     private final TransportContext context;
     private final Queues queues;
     private final long cookie;
-    // These two are guarded by the fabric's monitor.
+    // These four are guarded by the fabric's monitor.
     private final ArrayDeque<Ticket> filled = new ArrayDeque<>();
     private final ArrayDeque<Ticket> unposted = new ArrayDeque<>();
+    private final ArrayDeque<byte[]> aside = new ArrayDeque<>();
+    private long bytesAside;
+    // Never posted: a message that was set aside is delivered from it.
+    private final Ticket replay;
     private final IdentityHashMap<Peer, Order> orders = new IdentityHashMap<>();
 
     private static final class Order {
@@ -35,6 +41,7 @@ final class Arrivals implements Ticket.Owner {
         this.queues = queues;
         this.cookie = cookie;
         synchronized (queues.fabric) {
+            replay = queues.take(this);
             int count = Math.clamp(queues.fabric.offer.receiveDepth(), 1, MOST_POSTED);
             while (unposted.size() < count) unposted.add(queues.take(this));
             post();
@@ -49,16 +56,16 @@ final class Arrivals implements Ticket.Owner {
     @Override
     public void completed(Ticket ticket, long length, int error) {
         ticket.length = length;
-        (error == 0 ? filled : unposted).add(ticket);
+        (error == 0 && length <= queues.bufferBytes ? filled : unposted).add(ticket);
     }
 
     int poll() {
         int work;
         Ticket ticket;
         synchronized (queues.fabric) {
-            work = filled.isEmpty() ? queues.reap() : 0;
+            work = isIdle() ? queues.reap() : 0;
             post();
-            ticket = filled.poll();
+            ticket = next();
         }
         for (; ticket != null; work++) {
             boolean more = false;
@@ -73,16 +80,38 @@ final class Arrivals implements Ticket.Owner {
 
     private @Nullable Ticket exchange(Ticket used, boolean wantsNext) {
         synchronized (queues.fabric) {
-            unposted.add(used);
+            if (!used.equals(replay)) unposted.add(used);
             post();
-            return wantsNext ? filled.poll() : null;
+            return wantsNext ? next() : null;
         }
     }
 
+    private @Nullable Ticket next() {
+        byte[] message = aside.poll();
+        if (message == null) return filled.poll();
+        bytesAside -= message.length;
+        MemorySegment.copy(message, 0, Raw.ALL, ValueLayout.JAVA_BYTE, replay.buffer, message.length);
+        replay.length = message.length;
+        return replay;
+    }
+
+    /** Makes room for more messages while nobody polls. The caller holds the fabric's monitor. */
+    void setAside() {
+        while (!filled.isEmpty() && bytesAside < MOST_BYTES_ASIDE) {
+            Ticket ticket = filled.removeFirst();
+            aside.add(copyOf(ticket.buffer, ticket.length));
+            bytesAside += ticket.length;
+            unposted.add(ticket);
+        }
+        post();
+    }
+
+    private static byte[] copyOf(long message, long length) {
+        return Raw.ALL.asSlice(message, length).toArray(ValueLayout.JAVA_BYTE);
+    }
+
     private boolean open(long message, long length) {
-        if (length < Envelope.BYTES
-                || length > queues.bufferBytes
-                || Raw.getLong(message + Envelope.COOKIE) != cookie) {
+        if (length < Envelope.BYTES || Raw.getLong(message + Envelope.COOKIE) != cookie) {
             ErrorLog.record("stranger", -1, "dropped a libfabric message that did not prove the secret");
             return true;
         }
@@ -92,9 +121,7 @@ final class Arrivals implements Ticket.Owner {
         Order order = orders.computeIfAbsent(peer, _ -> new Order());
         int sequence = Raw.getInt(message + Envelope.SEQUENCE);
         if (sequence != order.next) {
-            MemorySegment copy =
-                    MemorySegment.ofArray(Raw.ALL.asSlice(message, length).toArray(ValueLayout.JAVA_BYTE));
-            order.early.put(sequence, copy);
+            order.early.put(sequence, MemorySegment.ofArray(copyOf(message, length)));
             return true;
         }
         boolean more = deliver(peer, order, message, length);
@@ -116,7 +143,7 @@ final class Arrivals implements Ticket.Owner {
 
     /** The caller holds the fabric's monitor. */
     boolean isIdle() {
-        return filled.isEmpty();
+        return filled.isEmpty() && aside.isEmpty();
     }
 
     void forget(Peer peer) {

@@ -16,7 +16,7 @@ record Offer(
         String network,
         String domain,
         int addressFormat,
-        boolean hasRma,
+        long capabilities,
         int registrationModes,
         long keyBytes,
         long maxInject,
@@ -34,7 +34,7 @@ record Offer(
                 text(fabric + Abi.FI_FABRIC_ATTR__NAME),
                 text(domain + Abi.FI_DOMAIN_ATTR__NAME),
                 Raw.getInt(info + Abi.FI_INFO__ADDR_FORMAT),
-                (Raw.getLong(info + Abi.FI_INFO__CAPS) & Abi.FI_RMA) != 0,
+                Raw.getLong(info + Abi.FI_INFO__CAPS),
                 Raw.getInt(domain + Abi.FI_DOMAIN_ATTR__MR_MODE),
                 size(domain + Abi.FI_DOMAIN_ATTR__MR_KEY_SIZE),
                 size(Raw.getLong(info + Abi.FI_INFO__TX_ATTR) + Abi.FI_TX_ATTR__INJECT_SIZE),
@@ -51,6 +51,14 @@ record Offer(
     private static long size(long field) {
         long value = Raw.getLong(field);
         return value < 0 ? Long.MAX_VALUE : value;
+    }
+
+    boolean hasRma() {
+        return (capabilities & Abi.FI_RMA) != 0;
+    }
+
+    boolean hasAtomics() {
+        return (capabilities & Abi.FI_ATOMIC) != 0;
     }
 
     boolean demands(int registrationMode) {

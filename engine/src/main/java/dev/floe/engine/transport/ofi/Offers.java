@@ -20,10 +20,12 @@ final class Offers implements AutoCloseable {
 
     private final Library library;
     private final List<Offer> all = new ArrayList<>();
+    private final List<Long> answers = new ArrayList<>();
 
     Offers(Library library) throws UnavailableException {
         this.library = library;
         String provider = OfiVariables.PROVIDER.get().strip();
+        if (OfiVariables.wantsFabricAtomics()) ask(provider, Abi.FI_MSG | Abi.FI_RMA | Abi.FI_ATOMIC);
         ask(provider, Abi.FI_MSG | Abi.FI_RMA);
         if (all.isEmpty()) ask(provider, Abi.FI_MSG);
         if (all.isEmpty()) {
@@ -53,6 +55,7 @@ final class Offers implements AutoCloseable {
             int result = library.getInfo.callInt(library.apiVersion(), 0, 0, 0, hints, first);
             if (result == -Abi.FI_ENODATA) return;
             library.check("fi_getinfo", result);
+            answers.add(Raw.getLong(first));
             for (long info = Raw.getLong(first); info != 0; info = Raw.getLong(info + Abi.FI_INFO__NEXT)) {
                 all.add(Offer.read(info));
             }
@@ -76,12 +79,15 @@ final class Offers implements AutoCloseable {
     /** Gives libfabric's first choice among those that suit the job. Software is taken only if ofi was asked for. */
     Offer choose(boolean singleHost, boolean asked) throws UnavailableException {
         String domain = OfiVariables.DOMAIN.get().strip();
-        boolean named = !OfiVariables.PROVIDER.get().isBlank();
+        if (all.stream().allMatch(Offer::isWithinHost)) {
+            throw new UnavailableException("libfabric's " + all.getFirst().provider() + " provider is not used, because"
+                    + " it can crash in a send to a peer that has just closed. Floe's own shm serves one host");
+        }
         List<String> interfaces = singleHost ? List.of("lo") : interfaces();
         List<Offer> suitable = new ArrayList<>();
         for (Offer offer : all) {
             boolean suits;
-            if (offer.isWithinHost()) suits = named;
+            if (offer.isWithinHost()) suits = false;
             else if (offer.isOverSockets())
                 suits = asked && (interfaces.contains(offer.domain()) || (!singleHost && !domain.isEmpty()));
             else suits = true;
@@ -113,7 +119,8 @@ final class Offers implements AutoCloseable {
 
     @Override
     public void close() {
-        if (!all.isEmpty()) library.freeInfo.callInt(all.getFirst().info());
+        for (long answer : answers) library.freeInfo.callInt(answer);
+        answers.clear();
         all.clear();
     }
 }

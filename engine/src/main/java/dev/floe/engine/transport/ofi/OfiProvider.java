@@ -10,11 +10,12 @@ import java.io.File;
 
 /** The {@code ofi} component. Loading libfabric is slow, so it happens only on request or where it may pay. */
 public final class OfiProvider implements TransportProvider {
+    public static final String NAME = "ofi";
     private static final String HOW_TO_ASK = "; name it in transport, or set transport_ofi_provider";
 
     @Override
     public String name() {
-        return "ofi";
+        return NAME;
     }
 
     @Override

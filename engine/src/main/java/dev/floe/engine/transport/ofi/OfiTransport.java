@@ -3,6 +3,7 @@ package dev.floe.engine.transport.ofi;
 import dev.floe.engine.api.Region;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.component.CloseStack;
+import dev.floe.engine.os.Log;
 import dev.floe.engine.os.Platform;
 import dev.floe.engine.os.Text;
 import dev.floe.engine.spi.Device;
@@ -19,6 +20,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Frames as reliable datagrams of libfabric. Such an endpoint tells nothing of a peer's end, so an idle TCP connection
@@ -31,6 +33,10 @@ final class OfiTransport implements Transport, Mover {
     private final Arrivals arrivals;
     private final Pins pins;
     private final Alarm alarm;
+    private final Standby standby;
+    private final Runnable wake;
+    private final @Nullable String missingAtomics;
+    private final @Nullable OfiAtomics atomics;
     private final Transport lifelines;
     private final OfiAddress address;
     private final List<OfiLink> links = new ArrayList<>();
@@ -49,17 +55,23 @@ final class OfiTransport implements Transport, Mover {
         // The endpoint must drop its operations before the cache lets their memory go.
         pins = resources.push(new Pins(fabric));
         resources.push(fabric);
-        alarm = resources.push(new Alarm(context::wake));
+        wake = context::wake;
+        alarm = resources.push(new Alarm(wake));
         queues = new Queues(fabric, messageBytes);
         long cookie = ByteBuffer.wrap(Platform.randomBytes(Long.BYTES)).getLong();
         arrivals = new Arrivals(context, queues, cookie);
         String dialect = offer.provider() + " with address format " + offer.addressFormat();
-        address = new OfiAddress(dialect, cookie, messageBytes, fabric.name(), lifelines.address());
+        boolean wanted = OfiVariables.wantsFabricAtomics();
+        missingAtomics = wanted ? AtomicQueue.lack(fabric) : null;
+        if (missingAtomics != null) Log.warnOnce("ofi atomics", "atomics are made " + describeAtomics());
+        atomics = wanted && missingAtomics == null ? new OfiAtomics(queues, this::linkTo, wake) : null;
+        address = new OfiAddress(dialect, cookie, messageBytes, atomics != null, fabric.name(), lifelines.address());
         int descriptor = fabric.waitDescriptor();
         if (descriptor >= 0) {
             context.watch(descriptor, false, () -> {});
             resources.push(() -> context.unwatch(descriptor));
         }
+        standby = resources.push(new Standby(this::standIn));
     }
 
     static Transport open(TransportContext context, boolean asked) throws UnavailableException {
@@ -105,7 +117,9 @@ final class OfiTransport implements Transport, Mover {
 
     @Override
     public int progress() {
+        standby.relieve();
         int work = arrivals.poll() + lifelines.progress();
+        if (atomics != null) work += atomics.poll();
         for (int i = transfers.size() - 1; i >= 0; i--) {
             if (transfers.get(i).advance()) {
                 transfers.remove(i);
@@ -115,12 +129,29 @@ final class OfiTransport implements Transport, Mover {
         return work;
     }
 
+    private boolean standIn() {
+        synchronized (fabric) {
+            boolean reaped = queues.reap() > 0;
+            arrivals.setAside();
+            if (atomics != null) atomics.advance();
+            if (reaped) wake.run();
+            return reaped;
+        }
+    }
+
     @Override
     public boolean arm() {
         boolean idle = lifelines.arm();
         boolean canWake = fabric.waitDescriptor() >= 0;
         synchronized (fabric) {
-            idle &= queues.reap() == 0 && arrivals.isIdle() && (!canWake || fabric.maySleep());
+            idle &= queues.reap() == 0 && arrivals.isIdle();
+            if (atomics != null) {
+                atomics.advance();
+                idle &= !atomics.hasNews();
+            }
+            idle = idle && (!canWake || fabric.maySleep());
+            // A post may have been turned away.
+            canWake &= atomics == null || !atomics.isUnderWay();
             for (int i = 0; i < links.size(); i++) canWake &= !links.get(i).wasRefused();
             for (int i = 0; i < transfers.size(); i++)
                 canWake &= !transfers.get(i).isDue();
@@ -155,13 +186,27 @@ final class OfiTransport implements Transport, Mover {
 
     @Override
     public Transfer move(Peer peer, boolean inward, Pin local, long remoteAddress, long remoteKey, Watcher watcher) {
+        OfiTransfer transfer = new OfiTransfer(queues, linkTo(peer), inward, local, remoteAddress, remoteKey, watcher);
+        transfers.add(transfer);
+        return transfer;
+    }
+
+    private OfiLink linkTo(Peer peer) {
         for (OfiLink link : links) {
-            if (!link.peer.equals(peer)) continue;
-            OfiTransfer transfer = new OfiTransfer(queues, link, inward, local, remoteAddress, remoteKey, watcher);
-            transfers.add(transfer);
-            return transfer;
+            if (link.peer.equals(peer)) return link;
         }
         throw new IllegalStateException("there is no link to the peer");
+    }
+
+    @Nullable
+    FabricAtomics atomics() {
+        return atomics;
+    }
+
+    private String describeAtomics() {
+        if (missingAtomics != null)
+            return "by the CPU, because " + fabric.offer.provider() + " has no " + missingAtomics;
+        return atomics != null ? "by the fabric" : "by the CPU (" + OfiVariables.ATOMICS.name() + ")";
     }
 
     @Override
@@ -174,8 +219,9 @@ final class OfiTransport implements Transport, Mover {
         attributes.put("max eager frame", Text.bytes(queues.bufferBytes - Envelope.BYTES));
         attributes.put("max inject", Text.bytes(offer.maxInject()));
         attributes.put("rma", threshold() == Long.MAX_VALUE ? "no" : "from " + Text.bytes(threshold()));
+        attributes.put("atomics", describeAtomics());
         attributes.put("wake-up", fabric.waitDescriptor() >= 0 ? "descriptor" : "timer");
-        String type = offer.isWithinHost() ? "intra-node" : offer.isLoopback() ? "loopback" : "network";
+        String type = offer.isLoopback() ? "loopback" : "network";
         return List.of(new Device(offer.domain(), type, attributes));
     }
 

@@ -35,5 +35,22 @@ public final class OfiVariables {
                             + " frames.")
             .declare();
 
+    public static final Variable<Actor> ATOMICS = Variable.choice("transport_ofi_atomics", "cpu", Actor.class)
+            .level(4)
+            .help(
+                    "Who makes the atomics on this worker's allocated regions: its CPU, or the fabric. The fabric's are not"
+                            + " atomic with the owner's own accesses, such as those of a VarHandle.")
+            .declare();
+
+    /** Who makes atomics. */
+    public enum Actor {
+        CPU,
+        FABRIC
+    }
+
     private OfiVariables() {}
+
+    public static boolean wantsFabricAtomics() {
+        return ATOMICS.get() == Actor.FABRIC;
+    }
 }

@@ -70,9 +70,9 @@ final class Queues {
     private void grow() {
         long stride = Raw.alignUp(bufferBytes, 64);
         long buffers = fabric.allocate(TICKETS_PER_BLOCK * stride, Platform.PAGE_ALIGNMENT);
+        long access = Abi.FI_SEND | Abi.FI_RECV | (fabric.offer.hasAtomics() ? Abi.FI_READ | Abi.FI_WRITE : 0);
         long descriptor = fabric.offer.demands(Abi.FI_MR_LOCAL)
-                ? fabric.register(buffers, TICKETS_PER_BLOCK * stride, Abi.FI_SEND | Abi.FI_RECV)
-                        .descriptor()
+                ? fabric.register(buffers, TICKETS_PER_BLOCK * stride, access).descriptor()
                 : 0;
         long contexts = fabric.allocate((long) TICKETS_PER_BLOCK * CONTEXT_BYTES, Long.BYTES);
         for (long i = 0; i < TICKETS_PER_BLOCK; i++) {

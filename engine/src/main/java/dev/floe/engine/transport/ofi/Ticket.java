@@ -2,16 +2,14 @@ package dev.floe.engine.transport.ofi;
 
 /** One operation at a time that libfabric works on. Its context is the provider's to write until it completes. */
 final class Ticket {
-    /** Hears of a completion. It only takes note: it may run inside a send, or on a thread that revokes a region. */
+    /** Hears of a completion. It only takes note: it may run inside a send, or on another thread than the worker's. */
     interface Owner {
         /** The error is 0 for success. The length is that of a received message. */
         void completed(Ticket ticket, long length, int error);
     }
 
     final long context;
-    /** The buffer that goes with the ticket, if one does. */
     final long buffer;
-
     final long descriptor;
     Owner owner = (_, _, _) -> {};
     long length;

@@ -43,11 +43,16 @@ class OfiTest {
     }
 
     @ParameterizedTest(name = "libfabric {0}.x, {1}")
-    @CsvSource({"1,tcp,contract", "1,sockets,contract", "2,tcp,threads", "2,sockets,contract"})
-    void providersKeepTheContractAndMoveMemory(int major, String provider, String contract) {
-        assertThat(run(library(major), provider, Map.of(), Scenes.class, contract, "memory"))
+    @CsvSource({
+        "1,tcp,contract,atomics-threads",
+        "1,sockets,contract,atomics",
+        "2,tcp,threads,atomics",
+        "2,sockets,contract,atomics-shm"
+    })
+    void providersKeepTheContractAndMoveMemory(int major, String provider, String contract, String atomics) {
+        assertThat(run(library(major), provider, Map.of(), Scenes.class, contract, "memory", "absent", atomics))
                 .contains("library=libfabric " + major + ".", "provider=" + provider, "memory passed")
-                .doesNotContain("type=network", "moved by RMA: 0");
+                .doesNotContain("type=network", "moved by RMA: 0", "will not be used again");
     }
 
     private static String strict(String fault, String... scenes) throws IOException {
@@ -68,15 +73,16 @@ class OfiTest {
 
     @Test
     void theDemandsOfHardwareAreMetAndAnErrorCompletionFailsThePeer() throws IOException {
-        assertThat(strict("", "contract", "memory"))
+        assertThat(strict("", "contract", "memory", "atomics", "atomics-shm"))
                 .contains("max inject=40 B", "wake-up=timer", "memory passed")
-                .doesNotContain("moved by RMA: 0");
-        assertThat(strict("send", "error")).contains("error passed");
+                .doesNotContain("moved by RMA: 0", "will not be used again");
+        assertThat(strict("complete", "error", "atomics-error")).contains("atomics-error passed");
     }
 
     @Test
-    void memoryThatCannotBeRegisteredGoesAsFrames() throws IOException {
-        assertThat(strict("register", "memory")).contains("so frames carry it", "ulimit -l", "moved by RMA: 0");
+    void whatTheProviderRefusesGoesAsFrames() throws IOException {
+        assertThat(strict("refuse", "memory", "atomics-cpu"))
+                .contains("so frames carry it", "ulimit -l", "moved by RMA: 0", "has no atomic XOR on 4 bytes");
     }
 
     @Test
@@ -87,6 +93,7 @@ class OfiTest {
                 .contains("/nowhere/libfabric.so cannot be loaded");
         assertThat(run(library(2), "tpc", Map.of(), Reasons.class))
                 .containsPattern("has no provider 'tpc'.*; it has .*tcp");
+        assertThat(run(library(2), "shm", Map.of(), Reasons.class)).contains("shm provider is not used, because");
     }
 
     static final class Reasons {

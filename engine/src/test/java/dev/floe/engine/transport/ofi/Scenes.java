@@ -10,6 +10,7 @@ import dev.floe.engine.api.RequestException;
 import dev.floe.engine.os.CFunction;
 import dev.floe.engine.state.Counter;
 import dev.floe.engine.worker.LocalWorker;
+import dev.floe.testing.Await;
 import dev.floe.testing.Ranks;
 import dev.floe.testing.Ranks.Rank;
 import dev.floe.testing.contract.Contract;
@@ -18,6 +19,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 
 /** Runs the named scenes on {@code ofi}. A JVM holds one libfabric for good, so each gets a process. */
@@ -34,6 +36,12 @@ final class Scenes {
                 case "threads" -> Ranks.run(3, Map.of("transport", "ofi"), true, Scenes::contract);
                 case "memory" -> memory();
                 case "error" -> Ranks.run(2, "ofi", Scenes::errorCompletion);
+                case "absent" -> absentReceiver();
+                case "atomics" -> AtomicScenes.run("ofi", false);
+                case "atomics-threads" -> AtomicScenes.run("ofi", true);
+                case "atomics-shm" -> AtomicScenes.run("self,shm,ofi", false);
+                case "atomics-error" -> AtomicScenes.errorCompletion();
+                case "atomics-cpu" -> AtomicScenes.leftToTheCpu();
                 default -> throw new IllegalArgumentException(scene);
             }
             System.out.println(scene + " passed");
@@ -96,7 +104,7 @@ final class Scenes {
         }
     }
 
-    private static void atomics(RemoteRegion remote, MemorySegment region) {
+    static void atomics(RemoteRegion remote, MemorySegment region) {
         region.asSlice(0, 24).fill((byte) 0);
         assertThat(remote.atomicLong(RemoteRegion.Atomic.ADD, 8, 12)).isZero();
         assertThat(remote.atomicLong(RemoteRegion.Atomic.AND, 8, 6)).isEqualTo(12);
@@ -131,6 +139,25 @@ final class Scenes {
         assertThat(region.segment().mismatch(ones.fill((byte) 2)))
                 .as("a write after the close")
                 .isEqualTo(-1);
+    }
+
+    // More messages than there are receive buffers, to a rank that has never called the engine.
+    private static void absentReceiver() {
+        AtomicBoolean closed = new AtomicBoolean();
+        Ranks.run(2, "ofi", rank -> {
+            MemorySegment word = Party.word(0);
+            if (rank.rank() == 1) Await.until("the sender has closed", closed::get);
+            for (int i = 0; i < 300; i++) {
+                if (rank.rank() == 0) {
+                    rank.send(1, 1, Party.word(i));
+                } else {
+                    rank.receive(0, 1, word);
+                    assertThat(Party.numberIn(word)).isEqualTo(i);
+                }
+            }
+            rank.worker().close(Await.DEADLINE);
+            closed.set(true);
+        });
     }
 
     private static void errorCompletion(Rank rank) {

@@ -1,9 +1,11 @@
 /* Stands between Floe and the real libfabric, and demands what hardware providers may demand: every registration mode,
  * contexts, small limits and retries. It also completes out of order. A breach ends the process with status 70.
- * STRICT_FAULT=send fails a send by an error completion; STRICT_FAULT=register refuses memory for RMA. */
+ * STRICT_FAULT=complete fails a send and an atomic by error completions. STRICT_FAULT=refuse refuses memory for RMA,
+ * and one kind of atomic. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <pthread.h>
+#include <rdma/fi_atomic.h>
 #include <rdma/fi_domain.h>
 #include <rdma/fi_endpoint.h>
 #include <rdma/fi_errno.h>
@@ -13,7 +15,8 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MAX_MESSAGE = 12000, MAX_INJECT = 40, MAX_REGIONS = 4096, DOOMED_LENGTH = 32 + 777 };
+enum { MAX_MESSAGE = 12000, MAX_INJECT = 40, MAX_REGIONS = 4096, MAX_ENDPOINTS = 64 };
+enum { DOOMED_OPERAND = 777, DOOMED_LENGTH = 32 + 777 };
 #define MODES (FI_MR_LOCAL | FI_MR_VIRT_ADDR | FI_MR_ALLOCATED | FI_MR_PROV_KEY | FI_MR_ENDPOINT)
 #define REQUIRE(holds) ((holds) ? (void)0 : (fprintf(stderr, "breach in %s: %s\n", __func__, #holds), _exit(70)))
 #define REAL(name) ((__typeof__(&name))dlsym(dlopen("libfabric.so.1", RTLD_NOW), #name))
@@ -25,6 +28,7 @@ static struct fi_ops_domain real_domain;
 static struct fi_ops_mr real_mr;
 static struct fi_ops_msg real_msg;
 static struct fi_ops_rma real_rma;
+static struct fi_ops_atomic real_atomic;
 static struct fi_ops_cq real_cq;
 static struct fi_ops real_mr_fid, real_ep_fid, real_domain_fid;
 
@@ -38,7 +42,11 @@ static struct region {
     int bound, enabled;
 } regions[MAX_REGIONS];
 static int region_count, open_endpoints, open_domains;
-static __thread void *doomed;
+static struct endpoint {
+    struct fid *ep, *cq;
+    void *doomed;
+} endpoints[MAX_ENDPOINTS];
+static int endpoint_count;
 static __thread unsigned seed = 1;
 static uint64_t next_key = 1000;
 
@@ -50,6 +58,14 @@ static struct region *region_of(struct fid *fid) {
         if (regions[i].mr && &regions[i].mr->fid == fid) return &regions[i];
     REQUIRE(!"an open region");
     return NULL;
+}
+
+/* Finds an endpoint by itself or by its queue. The newest comes first, since addresses are used again. */
+static struct endpoint *endpoint_of(struct fid *fid) {
+    static struct endpoint providers_own;
+    for (int i = endpoint_count - 1; i >= 0; i--)
+        if (endpoints[i].ep == fid || endpoints[i].cq == fid) return &endpoints[i];
+    return &providers_own;
 }
 
 /* Checks an operation's local side, and gives the real provider's descriptor. */
@@ -72,21 +88,27 @@ static ssize_t strict_sendmsg(struct fid_ep *ep, const struct fi_msg *given, uin
     void *desc = admit(msg.msg_iov->iov_base, msg.msg_iov->iov_len, *msg.desc, FI_SEND, msg.context);
     msg.desc = &desc;
     REQUIRE(!(flags & FI_INJECT) || msg.msg_iov->iov_len <= MAX_INJECT);
-    if (fault("send") && msg.msg_iov->iov_len == DOOMED_LENGTH) return doomed = msg.context, 0;
+    if (fault("complete") && msg.msg_iov->iov_len == DOOMED_LENGTH)
+        return endpoint_of(&ep->fid)->doomed = msg.context, 0;
     return busy() ? -FI_EAGAIN : real_msg.sendmsg(ep, &msg, flags);
+}
+
+/* Checks the far side, and gives the real provider's address. The ranks share this process, and so the table. */
+static uint64_t admit_far(uint64_t address, size_t length, uint64_t key, uint64_t access, void *context) {
+    struct region *far = regions;
+    while (far < regions + region_count && !(far->mr && far->key == key)) far++;
+    REQUIRE(far < regions + region_count);
+    admit((void *)address, length, far, access, context);
+    return address - (uint64_t)far->start;
 }
 
 static ssize_t move(__typeof__(real_rma.readmsg) real, struct fid_ep *ep, struct fi_msg_rma msg, uint64_t flags,
                     uint64_t access) {
     void *desc = admit(msg.msg_iov->iov_base, msg.msg_iov->iov_len, *msg.desc, access, msg.context);
     msg.desc = &desc;
-    /* The ranks share this process, so the peer's region is in the same table. */
     struct fi_rma_iov remote = *msg.rma_iov;
-    struct region *far = regions;
-    while (far < regions + region_count && !(far->mr && far->key == remote.key)) far++;
-    REQUIRE(far < regions + region_count);
-    admit((void *)remote.addr, remote.len, far, access == FI_READ ? FI_REMOTE_READ : FI_REMOTE_WRITE, msg.context);
-    remote.addr -= (uint64_t)far->start;
+    uint64_t far_access = access == FI_READ ? FI_REMOTE_READ : FI_REMOTE_WRITE;
+    remote.addr = admit_far(remote.addr, remote.len, remote.key, far_access, msg.context);
     msg.rma_iov = &remote;
     return busy() ? -FI_EAGAIN : real(ep, &msg, flags);
 }
@@ -100,8 +122,42 @@ static ssize_t strict_writemsg(struct fid_ep *ep, const struct fi_msg_rma *msg, 
     return move(real_rma.writemsg, ep, *msg, flags, FI_WRITE);
 }
 
+static ssize_t strict_compwritemsg(struct fid_ep *ep, const struct fi_msg_atomic *given, const struct fi_ioc *compare,
+                                   void **compare_desc, size_t compares, struct fi_ioc *result, void **result_desc,
+                                   size_t results, uint64_t flags) {
+    struct fi_msg_atomic msg = *given;
+    size_t size = msg.datatype == FI_UINT64 ? 8 : 4;
+    struct fi_rma_ioc remote = *msg.rma_iov;
+    REQUIRE(remote.addr % size == 0 && (results || (flags & FI_DELIVERY_COMPLETE)));
+    remote.addr = admit_far(remote.addr, size, remote.key, FI_REMOTE_READ | FI_REMOTE_WRITE, msg.context);
+    msg.rma_iov = &remote;
+    void *desc = admit(msg.msg_iov->addr, size, *msg.desc, FI_WRITE, msg.context);
+    msg.desc = &desc;
+    if (compares) admit(compare->addr, size, *compare_desc, FI_WRITE, msg.context);
+    if (results) admit(result->addr, size, *result_desc, FI_READ, msg.context);
+    if (fault("complete") && *(int *)msg.msg_iov->addr == DOOMED_OPERAND)
+        return endpoint_of(&ep->fid)->doomed = msg.context, 0;
+    if (busy()) return -FI_EAGAIN;
+    if (compares) return real_atomic.compwritemsg(ep, &msg, compare, &desc, 1, result, &desc, 1, flags);
+    return results ? real_atomic.readwritemsg(ep, &msg, result, &desc, 1, flags) : real_atomic.writemsg(ep, &msg, flags);
+}
+
+static ssize_t strict_readwritemsg(struct fid_ep *ep, const struct fi_msg_atomic *msg, struct fi_ioc *result,
+                                   void **result_desc, size_t results, uint64_t flags) {
+    return strict_compwritemsg(ep, msg, NULL, NULL, 0, result, result_desc, results, flags);
+}
+
+static ssize_t strict_atomicmsg(struct fid_ep *ep, const struct fi_msg_atomic *msg, uint64_t flags) {
+    return strict_readwritemsg(ep, msg, NULL, NULL, 0, flags);
+}
+
+static int strict_readwritevalid(struct fid_ep *ep, enum fi_datatype type, enum fi_op op, size_t *count) {
+    if (fault("refuse") && type == FI_UINT32 && op == FI_BXOR) return -FI_EOPNOTSUPP;
+    return real_atomic.readwritevalid(ep, type, op, count);
+}
+
 static ssize_t strict_read(struct fid_cq *cq, void *buffer, size_t room) {
-    if (doomed) return -FI_EAVAIL;
+    if (endpoint_of(&cq->fid)->doomed) return -FI_EAVAIL;
     struct fi_cq_msg_entry *entries = buffer;
     ssize_t count = real_cq.read(cq, buffer, room);
     for (ssize_t i = 0; i < count / 2; i++) {
@@ -113,9 +169,10 @@ static ssize_t strict_read(struct fid_cq *cq, void *buffer, size_t room) {
 }
 
 static ssize_t strict_readerr(struct fid_cq *cq, struct fi_cq_err_entry *entry, uint64_t flags) {
-    if (!doomed) return real_cq.readerr(cq, entry, flags);
-    *entry = (struct fi_cq_err_entry){.op_context = doomed, .err = FI_EHOSTUNREACH};
-    doomed = NULL;
+    struct endpoint *endpoint = endpoint_of(&cq->fid);
+    if (!endpoint->doomed) return real_cq.readerr(cq, entry, flags);
+    *entry = (struct fi_cq_err_entry){.op_context = endpoint->doomed, .err = FI_EHOSTUNREACH};
+    endpoint->doomed = NULL;
     return 1;
 }
 
@@ -143,7 +200,7 @@ static int strict_mr_close(struct fid *fid) {
 
 static int strict_reg(struct fid *domain, const void *buffer, size_t length, uint64_t access, uint64_t offset,
                       uint64_t key, uint64_t flags, struct fid_mr **mr, void *context) {
-    if (fault("register") && (access & FI_WRITE)) return -FI_ENOMEM;
+    if (fault("refuse") && (access & FI_REMOTE_READ)) return -FI_ENOMEM;
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&lock);
     REQUIRE(region_count < MAX_REGIONS && offset == 0);
@@ -155,6 +212,12 @@ static int strict_reg(struct fid *domain, const void *buffer, size_t length, uin
     ops->bind = strict_mr_bind, ops->control = strict_mr_control, ops->close = strict_mr_close;
     pthread_mutex_unlock(&lock);
     return 0;
+}
+
+static int strict_ep_bind(struct fid *fid, struct fid *to, uint64_t flags) {
+    REQUIRE(endpoint_count < MAX_ENDPOINTS);
+    if (to->fclass == FI_CLASS_CQ) endpoints[endpoint_count++] = (struct endpoint){fid, to};
+    return real_ep_fid.bind(fid, to, flags);
 }
 
 static int strict_ep_close(struct fid *fid) {
@@ -170,13 +233,20 @@ static struct fi_info *relaxed(struct fi_info *info) {
 }
 
 static int strict_endpoint(struct fid_domain *domain, struct fi_info *info, struct fid_ep **ep, void *context) {
+    /* Some providers open endpoints of their own through this table, and those have other functions. */
+    if (info->ep_attr->type != FI_EP_RDM) return real_domain.endpoint(domain, info, ep, context);
     REQUIRE(real_domain.endpoint(domain, relaxed(info), ep, context) == 0);
     open_endpoints++;
     COPY((*ep)->fid.ops, ep_fid)->close = strict_ep_close;
+    (*ep)->fid.ops->bind = strict_ep_bind;
     COPY((*ep)->msg, msg)->recv = strict_recv;
     (*ep)->msg->sendmsg = strict_sendmsg;
     COPY((*ep)->rma, rma)->readmsg = strict_readmsg;
     (*ep)->rma->writemsg = strict_writemsg;
+    if (!(info->caps & FI_ATOMIC)) return 0;
+    struct fi_ops_atomic *atomic = COPY((*ep)->atomic, atomic);
+    atomic->writemsg = strict_atomicmsg, atomic->readwritemsg = strict_readwritemsg;
+    atomic->compwritemsg = strict_compwritemsg, atomic->readwritevalid = strict_readwritevalid;
     return 0;
 }
 

@@ -1,0 +1,105 @@
+package dev.floe.engine.protocol.rma;
+
+import dev.floe.engine.api.Region;
+import dev.floe.engine.api.RequestException;
+import dev.floe.engine.memory.Loan;
+import dev.floe.engine.memory.Registration;
+import dev.floe.engine.memory.WorkerMemory;
+import dev.floe.engine.os.Deadline;
+import dev.floe.engine.os.Log;
+import dev.floe.engine.protocol.Channel;
+import dev.floe.engine.protocol.Core;
+import dev.floe.engine.protocol.PerPeer;
+import dev.floe.engine.transport.Mover;
+import dev.floe.engine.transport.ofi.FabricAtomics;
+import dev.floe.engine.transport.ofi.OfiProvider;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The owner's side of {@link FabricAtomics}. It hands the atomics that come as frames to its own fabric, so that they are
+ * atomic with those that do not. A peer on the fabric gets a lease, and makes its next ones itself.
+ */
+final class AtomicRelay {
+    private final Core core;
+    private final WorkerMemory memory;
+    private final PerPeer<RmaPeer> peers;
+    private final Map<Registration, Exposed> exposed = new ConcurrentHashMap<>();
+
+    private record Exposed(Lent lent, FabricAtomics.Exposure exposure, FabricAtomics.Client client) {}
+
+    AtomicRelay(Core core, WorkerMemory memory, PerPeer<RmaPeer> peers) {
+        this.core = core;
+        this.memory = memory;
+        this.peers = peers;
+    }
+
+    /** Takes an admitted atomic and sees to its answer, unless the fabric never works on this region. */
+    boolean take(
+            Channel from,
+            long request,
+            Registration region,
+            int code,
+            long offset,
+            int size,
+            long operand,
+            long expected) {
+        FabricAtomics fabric = FabricAtomics.of(core.transports());
+        if (fabric == null) return false;
+        Verdict verdict = Verdict.ALLOWED;
+        // A revocation waits for this monitor, and then finds the loan.
+        synchronized (region) {
+            try {
+                if (region.isRevoked()) verdict = Verdict.REVOKED;
+                else if (((region.start() + offset) & (size - 1)) != 0) verdict = Verdict.UNALIGNED;
+                else {
+                    Exposed known = expose(fabric, region);
+                    if (known == null) return false;
+                    offerLease(from, request, known.exposure.lease());
+                    known.client.start(peers.of(from), request, Atomics.kind(code), offset, size, operand, expected);
+                }
+            } catch (RequestException e) {
+                Log.warnOnce("atomics", region + " cannot be opened to the fabric's atomics: " + e.getMessage());
+                verdict = Verdict.FABRIC_FAILED;
+            }
+        }
+        if (verdict != Verdict.ALLOWED) Target.answer(from, request, verdict, 0);
+        return true;
+    }
+
+    private @Nullable Exposed expose(FabricAtomics fabric, Registration region) {
+        Exposed known = exposed.get(region);
+        if (known != null) return known;
+        Loan loan = memory.lend(region.segment(), region);
+        if (loan == null) return null;
+        Mover mover = (Mover) Objects.requireNonNull(core.transports().open().get(OfiProvider.NAME));
+        Lent lent = Lent.pin(loan, mover, region.segment(), Region.Access.READ_WRITE);
+        FabricAtomics.Exposure exposure;
+        try {
+            exposure = fabric.expose(lent.pin());
+        } catch (RequestException e) {
+            lent.close();
+            throw e;
+        }
+        Exposed fresh = new Exposed(lent, exposure, fabric.loopback(exposure.lease()));
+        exposed.put(region, fresh);
+        loan.onRecall(deadline -> revoke(region, fresh, deadline));
+        return fresh;
+    }
+
+    // Memory that a peer may still reach stays registered.
+    private boolean revoke(Registration region, Exposed known, Deadline deadline) {
+        boolean vacated = known.exposure.revoke(deadline);
+        if (exposed.remove(region, known) && vacated) known.lent.close();
+        return vacated;
+    }
+
+    // The answer that follows flushes it. If the link is full, the peer's next atomic comes as a frame too.
+    private void offerLease(Channel to, long request, FabricAtomics.Lease lease) {
+        if (!to.open() || !to.transport().equals(OfiProvider.NAME)) return;
+        RmaFrames.writeLease(lease, core.scratch());
+        to.emit(RmaFrames.LEASE, request, core.scratch(), 0, RmaFrames.LEASE_BYTES, false);
+    }
+}

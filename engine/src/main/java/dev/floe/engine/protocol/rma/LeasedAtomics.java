@@ -1,0 +1,56 @@
+package dev.floe.engine.protocol.rma;
+
+import dev.floe.engine.protocol.Channel;
+import dev.floe.engine.protocol.Core;
+import dev.floe.engine.protocol.Operation;
+import dev.floe.engine.protocol.QueueRows;
+import dev.floe.engine.transport.Mover;
+import dev.floe.engine.transport.ofi.FabricAtomics;
+
+/** Makes a {@link Window}'s atomics through the fabric, for as long as the owner's lease holds. */
+final class LeasedAtomics implements FabricAtomics.Listener {
+    private final Core core;
+    private final Initiator byFrames;
+    private final Channel channel;
+    private final FabricAtomics.Client client;
+    private final long length;
+    private boolean ended;
+
+    LeasedAtomics(Core core, Initiator byFrames, Channel channel, FabricAtomics fabric, FabricAtomics.Lease lease) {
+        this.core = core;
+        this.byFrames = byFrames;
+        this.channel = channel;
+        client = fabric.reach(channel, lease);
+        length = lease.length();
+    }
+
+    boolean hasEnded() {
+        return ended;
+    }
+
+    /** Takes a request that is prepared as for {@link Initiator}, if the lease covers it. */
+    boolean start(Operation atomic) {
+        if (ended || atomic.tag > length - atomic.length || !channel.open()) return false;
+        atomic.outbound = true;
+        atomic.started = true;
+        atomic.show(QueueRows.Kind.SENDING, QueueRows.Step.AWAITING_REPLY);
+        FabricAtomics.Kind kind = Atomics.kind((int) atomic.mask);
+        client.start(this, atomic.id(), kind, atomic.tag, (int) atomic.length, atomic.scratch, atomic.remoteId);
+        return true;
+    }
+
+    @Override
+    public void ended(long id, Mover.Ending ending, long old) {
+        ended |= ending != Mover.Ending.COMPLETE;
+        Operation atomic = core.operations.find(id, channel);
+        // After a failure of the fabric, the request ends with its peer.
+        if (atomic == null || ending == Mover.Ending.FAILED) return;
+        if (ending == Mover.Ending.STOPPED) {
+            // The owner has the last word on a region.
+            atomic.started = false;
+            channel.outbox.submit(atomic, byFrames);
+        } else if (byFrames.deliver(atomic, old)) {
+            atomic.complete();
+        }
+    }
+}

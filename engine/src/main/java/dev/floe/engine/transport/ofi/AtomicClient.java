@@ -1,0 +1,133 @@
+package dev.floe.engine.transport.ofi;
+
+import dev.floe.engine.transport.Mover;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes the atomics of one lease in batches: it enters the lease's gate (see {@link Gates}), makes those that wait, and
+ * leaves. They end only after it has left, so a caller who then stops holds no revocation up. Guarded by the fabric's
+ * monitor.
+ */
+final class AtomicClient implements FabricAtomics.Client {
+    private static final int MOST_PER_BATCH = 32;
+
+    private enum Step {
+        OUTSIDE,
+        ENTERING,
+        INSIDE,
+        LEAVING
+    }
+
+    private final OfiAtomics atomics;
+    private final FabricAtomics.Lease lease;
+    private final long destination;
+    private final @Nullable OfiLink link;
+    private final AtomicCall gate;
+    private final ArrayDeque<AtomicCall> waiting = new ArrayDeque<>();
+    private final List<AtomicCall> batch = new ArrayList<>();
+    private Step step = Step.OUTSIDE;
+    private boolean failed;
+
+    /** The link is null for this worker's own memory. */
+    AtomicClient(OfiAtomics atomics, FabricAtomics.Lease lease, long destination, @Nullable OfiLink link) {
+        this.atomics = atomics;
+        this.lease = lease;
+        this.destination = destination;
+        this.link = link;
+        gate = new AtomicCall(atomics.queue);
+    }
+
+    @Override
+    public void start(
+            FabricAtomics.Listener listener,
+            long id,
+            FabricAtomics.Kind kind,
+            long offset,
+            int size,
+            long operand,
+            long expected) {
+        synchronized (atomics.fabric) {
+            AtomicCall call = atomics.newCall();
+            call.prepare(kind, size, lease.address() + offset, lease.key(), operand);
+            call.expected = expected;
+            call.listener = listener;
+            call.id = id;
+            boolean wasIdle = isIdle();
+            waiting.add(call);
+            if (wasIdle && advance()) atomics.activate(this);
+        }
+    }
+
+    private boolean isIdle() {
+        return waiting.isEmpty() && batch.isEmpty();
+    }
+
+    /** Goes as far as the completions allow, and tells whether there is more to do. */
+    boolean advance() {
+        failed |= link != null && link.failure() != null;
+        boolean moved = true;
+        while (moved && !failed && !isIdle()) moved = takeStep();
+        if (failed) {
+            batch.addAll(waiting);
+            waiting.clear();
+            finishBatch(Mover.Ending.FAILED);
+        }
+        return !isIdle();
+    }
+
+    private boolean takeStep() {
+        boolean ready = switch (step) {
+            case OUTSIDE -> true;
+            case ENTERING, LEAVING -> succeeded(gate);
+            case INSIDE -> batchSucceeded();
+        };
+        if (!ready) return false;
+        step = switch (step) {
+            case OUTSIDE -> enter();
+            case ENTERING -> admit();
+            case INSIDE -> leave(Mover.Ending.COMPLETE);
+            case LEAVING -> finishBatch(gate.ending);
+        };
+        return true;
+    }
+
+    private Step enter() {
+        gate.prepareAddToGate(lease, 1);
+        return Step.ENTERING;
+    }
+
+    private Step admit() {
+        while (!waiting.isEmpty() && batch.size() < MOST_PER_BATCH) batch.add(waiting.removeFirst());
+        return Gates.generation(gate.old) == lease.generation() ? Step.INSIDE : leave(Mover.Ending.STOPPED);
+    }
+
+    private Step leave(Mover.Ending ending) {
+        gate.prepareAddToGate(lease, -1);
+        gate.fetches = false;
+        gate.ending = ending;
+        return Step.LEAVING;
+    }
+
+    private Step finishBatch(Mover.Ending ending) {
+        for (int i = 0; i < batch.size(); i++) atomics.finish(batch.get(i), ending);
+        batch.clear();
+        return Step.OUTSIDE;
+    }
+
+    private boolean batchSucceeded() {
+        boolean all = true;
+        for (int i = 0; i < batch.size() && !failed; i++) all &= succeeded(batch.get(i));
+        return all;
+    }
+
+    private boolean succeeded(AtomicCall call) {
+        if (!call.advance(destination)) return false;
+        if (call.error == 0) return true;
+        failed = true;
+        if (link != null) link.fail(atomics.fabric.library.describe("an atomic", call.error));
+        return false;
+    }
+}

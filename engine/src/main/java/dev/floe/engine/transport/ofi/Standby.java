@@ -1,0 +1,45 @@
+package dev.floe.engine.transport.ofi;
+
+import dev.floe.engine.os.Threads;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Lets the provider work while the worker's thread computes. A provider may accept no connection and acknowledge no
+ * message unless it is called, and a peer's first send and its close wait for those.
+ */
+final class Standby implements AutoCloseable {
+    private static final long PERIOD_NANOS = 20_000_000;
+
+    private final BooleanSupplier work;
+    private final Thread thread;
+    private volatile boolean relieved;
+    private volatile boolean closed;
+
+    /** The work tells whether there may be more of it. */
+    Standby(BooleanSupplier work) {
+        this.work = work;
+        thread = Threads.startDaemon("floe-ofi-standby", this::run);
+    }
+
+    /** Notes that the worker is being driven. */
+    void relieve() {
+        if (!relieved) relieved = true;
+    }
+
+    private void run() {
+        while (!closed) {
+            LockSupport.parkNanos(PERIOD_NANOS);
+            boolean more = true;
+            while (more && !relieved && !closed) more = work.getAsBoolean();
+            relieved = false;
+        }
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        LockSupport.unpark(thread);
+        Threads.join(thread);
+    }
+}
