@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.floe.testing.Await;
 import dev.floe.testing.Child;
 import dev.floe.testing.Needs;
+import dev.floe.testing.contract.Contract;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,10 +13,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** One job on a {@link Network}: ranks 0 and 1 on host a, rank 2 on b, and rank 3 on c. */
+/** Jobs on a {@link Network}. That of {@link SpreadRank} has ranks 0 and 1 on host a, rank 2 on b, and rank 3 on c. */
 class SeveralHostsTest {
     private static final Duration PEER_TIMEOUT = Duration.ofSeconds(2);
 
@@ -25,56 +28,88 @@ class SeveralHostsTest {
     private final Network network = new Network();
     private Child job;
 
-    @Test
-    void aJobRunsAcrossHostsIsDiagnosedAndOutlivesACutLink() throws Exception {
+    @BeforeEach
+    void buildTheNetwork() {
         Needs.root();
         for (String program : List.of("ip", "ss", "unshare")) Needs.program(program);
-        Path mpiexec = Needs.library("mpich").resolve("bin/mpiexec");
-        try (network) {
-            network.build();
-            try (Child launched = launch(mpiexec)) {
-                job = launched;
-                for (int rank = 0; rank < 4; rank++) said(rank, "has pid ");
-                interfacesAreChosenByNameAndByCidr();
-                String port = network.sockets("b", "listening src 172.17.0.1")
-                        .getFirst()
-                        .replaceAll(".*172.17.0.1:(\\d+).*", "$1");
-                try (Child stranger =
-                        Child.start(Map.of(), network.on("a", Child.java(Stranger.class, "172.17.0.1", port)))) {
-                    stranger.awaitOutput("listening");
-                    aStrangerIsPassedOver(stranger);
-                    crossedCallsLeaveOneConnection();
-                    aDeadlockAcrossHostsIsDiagnosed();
-                    aPausedPeerIsNotDead();
-                    aCutLinkFailsThoseWhoUseIt();
-                    aFailureToConnectListsEachAttempt(port);
-                    everyRankDoes("survive");
-                }
+        network.build();
+    }
+
+    @AfterEach
+    void removeTheNetwork() {
+        network.close();
+    }
+
+    @Test
+    void ofiKeepsTheContractAcrossHosts() throws IOException {
+        Map<String, String> settings = Map.of(
+                "FLOE_MCA_transport_ofi_library",
+                        Needs.library("ofi").resolve("lib/libfabric.so.1").toString(),
+                "FLOE_MCA_transport_ofi_provider", "tcp",
+                "FLOE_MCA_transport_ofi_atomics", "fabric");
+        try (Child launched = launch(
+                List.of("host=a MPI_LOCALNRANKS=1", "host=b MPI_LOCALNRANKS=2", "host=b MPI_LOCALNRANKS=2"),
+                settings,
+                Child.java(Contract.class))) {
+            Child.Result result = launched.finish();
+            assertThat(result.status()).as(result.err()).isZero();
+            assertThat(result.out().lines().map(line -> line.replace("kept the contract on ", "")))
+                    .containsExactlyInAnyOrder("ofi", "shm", "ofi");
+        }
+    }
+
+    @Test
+    void aJobRunsAcrossHostsIsDiagnosedAndOutlivesACutLink() throws Exception {
+        try (Child launched = launchSpreadRanks()) {
+            job = launched;
+            for (int rank = 0; rank < 4; rank++) said(rank, "has pid ");
+            interfacesAreChosenByNameAndByCidr();
+            String port = network.sockets("b", "listening src 172.17.0.1")
+                    .getFirst()
+                    .replaceAll(".*172.17.0.1:(\\d+).*", "$1");
+            try (Child stranger =
+                    Child.start(Map.of(), network.on("a", Child.java(Stranger.class, "172.17.0.1", port)))) {
+                stranger.awaitOutput("listening");
+                aStrangerIsPassedOver(stranger);
+                crossedCallsLeaveOneConnection();
+                aDeadlockAcrossHostsIsDiagnosed();
+                aPausedPeerIsNotDead();
+                aCutLinkFailsThoseWhoUseIt();
+                aFailureToConnectListsEachAttempt(port);
+                everyRankDoes("survive");
+                aCutLinkIsNoticedWhileTheWindowIsFull();
             }
         }
     }
 
-    // The launcher stays in the switch and reaches its ranks by descriptor, so the cut link does not concern it.
-    private Child launch(Path mpiexec) throws IOException {
-        Path place = script("place", """
-                case $PMI_RANK in
-                    0) host=a MPI_LOCALNRANKS=2 interfaces=docker0,eth0;;
-                    1) host=a MPI_LOCALNRANKS=2 interfaces=^docker0;;
-                    2) host=b MPI_LOCALNRANKS=1 interfaces=172.17.0.0/16,10.9.0.0/24;;
-                    3) host=c MPI_LOCALNRANKS=1 interfaces=fd00:9::/64;;
-                esac
-                export MPI_LOCALNRANKS FLOE_MCA_transport_tcp_interfaces=$interfaces FLOE_DIR="$(dirname "$0")/$host"
-                exec ip netns exec %s$host unshare --uts \\
-                    sh -ec 'echo $0 > /proc/sys/kernel/hostname; exec "$@"' $host "$@"
-                """.formatted(network.prefix));
-        List<String> command = new ArrayList<>(
-                List.of(mpiexec.toString(), "-hosts", "127.0.0.1", "-localhost", "127.0.0.1", "-n", "4"));
-        command.add(place.toString());
-        command.addAll(Child.java(SpreadRank.class, folder.toString()));
+    private Child launchSpreadRanks() throws IOException {
+        List<String> places = List.of(
+                "host=a MPI_LOCALNRANKS=2 interfaces=docker0,eth0",
+                "host=a MPI_LOCALNRANKS=2 interfaces=^docker0",
+                "host=b MPI_LOCALNRANKS=1 interfaces=172.17.0.0/16,10.9.0.0/24",
+                "host=c MPI_LOCALNRANKS=1 interfaces=fd00:9::/64");
         Map<String, String> settings = Map.of(
                 "FLOE_MCA_transport_tcp_peer_timeout", PEER_TIMEOUT.toSeconds() + "s",
                 "FLOE_MCA_transport_tcp_connect_timeout", "100s",
                 "FLOE_MCA_worker_stall_time", "100ms");
+        return launch(places, settings, Child.java(SpreadRank.class, folder.toString()));
+    }
+
+    // The launcher stays in the switch and reaches its ranks by descriptor, so the cut link does not concern it.
+    private Child launch(List<String> places, Map<String, String> settings, List<String> program) throws IOException {
+        StringBuilder cases = new StringBuilder();
+        for (int rank = 0; rank < places.size(); rank++) cases.append(rank + ") " + places.get(rank) + ";; ");
+        Path place = script("place", """
+                case $PMI_RANK in %s esac
+                export MPI_LOCALNRANKS FLOE_MCA_transport_tcp_interfaces=$interfaces FLOE_DIR="$(dirname "$0")/$host"
+                exec ip netns exec %s$host unshare --uts \\
+                    sh -ec 'echo $0 > /proc/sys/kernel/hostname; exec "$@"' $host "$@"
+                """.formatted(cases, network.prefix));
+        Path mpiexec = Needs.library("mpich").resolve("bin/mpiexec");
+        List<String> command = new ArrayList<>(List.of(
+                mpiexec.toString(), "-hosts", "127.0.0.1", "-localhost", "127.0.0.1", "-n", "" + places.size()));
+        command.add(place.toString());
+        command.addAll(program);
         return Child.start(settings, network.on("switch", command));
     }
 
@@ -142,15 +177,21 @@ class SeveralHostsTest {
             assertThat(said(rank, "deadlock: ")).startsWith("INTERRUPTED");
     }
 
-    private void aPausedPeerIsNotDead() throws IOException, InterruptedException {
+    private long pauseRankThreeAndFillItsWindow(String step) throws IOException {
         long pid = Long.parseLong(said(3, "has pid "));
         Child.signal(pid, "STOP");
-        begin("flood");
+        begin(step);
         Await.until(
                 "the window of rank 3 is full",
                 () -> network.sockets("a", "established dst [fd00:9::3]")
                         .toString()
                         .contains("persist"));
+        return pid;
+    }
+
+    private void aPausedPeerIsNotDead() throws IOException, InterruptedException {
+        long pid = pauseRankThreeAndFillItsWindow("flood");
+        // The kernel's probes of a full window back off, and by then one gap between them exceeds the timeout.
         Thread.sleep(PEER_TIMEOUT.multipliedBy(3));
         assertThat(job.out()).doesNotContain("flood: ");
         Child.signal(pid, "CONT");
@@ -169,6 +210,12 @@ class SeveralHostsTest {
         Duration taken = Duration.ofNanos(System.nanoTime() - start);
         // Loose enough for a loaded machine, and still short of the default.
         assertThat(taken).isLessThan(PEER_TIMEOUT.multipliedBy(10));
+    }
+
+    private void aCutLinkIsNoticedWhileTheWindowIsFull() throws IOException {
+        pauseRankThreeAndFillItsWindow("choke");
+        network.run("switch", "ip link set to-c nomaster");
+        assertThat(said(0, "choke: ")).startsWith("PEER_FAILED").contains("rank 3", "unreachable for 2");
     }
 
     private void aFailureToConnectListsEachAttempt(String port) throws IOException {

@@ -45,6 +45,7 @@ public final class SpreadRank {
         step("cut", this::talkAcrossTheCut);
         step("redial", this::dialAcrossTheCut);
         step("survive", this::survive);
+        step("choke", this::choke);
         awaitFile("end");
     }
 
@@ -117,6 +118,12 @@ public final class SpreadRank {
     private void survive() {
         if (rank == 0) job.ssend(3, 8, message(0, 3, 4096));
         if (rank == 3) receive(0, 8, 4096);
+    }
+
+    private void choke() {
+        if (rank != 0) return;
+        for (int i = 0; i < FLOOD_MESSAGES; i++) job.send(3, 9, message(0, 3, 4096));
+        receive(3, 9, 8);
     }
 
     private void receive(int source, long tag, int size) {

@@ -10,7 +10,7 @@ import dev.floe.engine.spi.Peer;
 import dev.floe.engine.spi.TransportContext;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
-import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +28,8 @@ final class Connection implements Peer.Source {
     private final boolean remote;
     private boolean watchingOutput;
     private boolean ended;
+    private int packetsSeen;
+    private long heardAt;
 
     Connection(
             TransportContext context, Peer peer, int socket, @Nullable FrameWriter writer, Consumer<Connection> ready) {
@@ -41,7 +43,6 @@ final class Connection implements Peer.Source {
             watchOutput(false);
             ready.accept(this);
         };
-        TcpOptions.apply(socket, TcpVariables.PEER_TIMEOUT.get());
         context.watch(socket, false, onReady);
         if (writer != null) writer.attach(socket);
     }
@@ -76,11 +77,24 @@ final class Connection implements Peer.Source {
         if (!wanted && writer != null) writer.unblock();
     }
 
-    void checkHost() {
-        Duration timeout = TcpVariables.PEER_TIMEOUT.get();
-        if (remote && !ended && TcpOptions.isUnanswered(socket, timeout)) {
-            end("its host has been unreachable for " + Text.duration(timeout.toNanos()) + " ("
-                    + TcpVariables.PEER_TIMEOUT.name() + ")");
+    /**
+     * Ends the connection if no packet at all has come for too long. A live host answers this side's keepalives. Those
+     * stop while the peer's window is full, and its own go on, even if the process is paused. {@code TCP_USER_TIMEOUT}
+     * would end the connection to such a process.
+     */
+    void checkHost(int peersKeepaliveSeconds) {
+        if (!remote || ended) return;
+        int packets = TcpOptions.packetsReceived(socket);
+        long now = System.nanoTime();
+        if (packets != packetsSeen || packets == 0) heardAt = now;
+        packetsSeen = packets;
+        long limit = Math.max(
+                TimeUnit.NANOSECONDS.convert(TcpVariables.PEER_TIMEOUT.get()),
+                TimeUnit.SECONDS.toNanos(2L * peersKeepaliveSeconds));
+        // With input unread, this side's window may be full too, and then neither sends keepalives.
+        if (now - heardAt >= limit && !Sockets.await(socket, Sockets.READABLE, 0)) {
+            end("its host has been unreachable for " + Text.duration(limit) + " (" + TcpVariables.PEER_TIMEOUT.name()
+                    + ")");
         }
     }
 

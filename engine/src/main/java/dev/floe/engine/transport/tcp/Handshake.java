@@ -15,6 +15,7 @@ import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.function.BooleanSupplier;
 import javax.crypto.Cipher;
@@ -40,6 +41,7 @@ public final class Handshake {
     private static final int NONCE_BYTES = 16;
     private static final int MOST_SEALED_BYTES = 16 << 10;
     private static final int CANCEL_CHECK_MILLIS = 100;
+    private static final Duration REACTION_TIME = Duration.ofMillis(500);
     private static final int SO_ERROR = 4;
     private static final byte QUESTION = 1;
     private static final byte ANSWER = 2;
@@ -48,12 +50,13 @@ public final class Handshake {
     private final byte[] secret;
     private final BooleanSupplier cancelled;
     private byte[] key = {};
+    private boolean heard;
 
     /** How a handshake failed. */
     public enum Problem {
-        /** Nothing took the connection. */
+        /** Nothing took the connection, or it ended before the greeting that a Floe always starts with. */
         UNREACHABLE,
-        /** Something took the connection and then said nothing, or hung up, as after a pause of either side. */
+        /** Something took the connection and then said nothing, or greeted and hung up, as after a pause of either side. */
         SILENT,
         /** The other side is no Floe, or has another secret. */
         STRANGER
@@ -93,6 +96,17 @@ public final class Handshake {
         deriveKey(theirs, ours);
         writeSealed(QUESTION, question, toAnswer);
         return readSealed(ANSWER, toAnswer);
+    }
+
+    /**
+     * After a call that met silence, throws if the other side is running and is no Floe. A server that waits for a
+     * request reacts to the end of its input, and a paused process cannot.
+     */
+    void unmaskStranger() throws Failure {
+        if (heard) return;
+        TcpOptions.endOutput(socket);
+        Deadline deadline = Deadline.after(REACTION_TIME);
+        if (await(Sockets.READABLE, deadline)) readGreeting(deadline);
     }
 
     /** The listener's first half: gives the question of a caller who knows the secret. */
@@ -211,8 +225,13 @@ public final class Handshake {
             int count = direction == Sockets.READABLE
                     ? Sockets.receive(socket, bytes, done, left)
                     : Sockets.send(socket, bytes, done, left);
-            if (count > 0) done += count;
-            else if (!Errno.isRetry(count)) throw new Failure(Problem.SILENT, "connected, but the other side hung up");
+            if (count > 0) {
+                done += count;
+                heard |= direction == Sockets.READABLE;
+            } else if (!Errno.isRetry(count)) {
+                throw new Failure(
+                        heard ? Problem.SILENT : Problem.UNREACHABLE, "connected, but the other side hung up");
+            }
         }
     }
 

@@ -6,6 +6,8 @@ import dev.floe.engine.os.Libc;
 import dev.floe.engine.os.Threads;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.net.NetworkInterface;
+import java.net.SocketException;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.HashMap;
@@ -73,7 +75,9 @@ public final class Switchboard implements AutoCloseable {
                     break;
                 } catch (IOException e) {
                     attempts.add(InetSockets.text(socket) + ": " + e.getMessage());
-                    hopeful |= e instanceof Handshake.Failure failure && failure.problem() == Handshake.Problem.SILENT;
+                    hopeful |= e instanceof Handshake.Failure failure
+                            && failure.problem() == Handshake.Problem.SILENT
+                            && mayLeadTo(address, socket);
                 }
             }
             if (hopeful) LockSupport.parkNanos(REDIAL_NANOS);
@@ -81,15 +85,31 @@ public final class Switchboard implements AutoCloseable {
         giveUp(peer, attempts.toString());
     }
 
+    // An address that this host has too, such as docker0's, leads here, and so not to a peer that is elsewhere.
+    private static boolean mayLeadTo(TcpAddress peer, InetSocketAddress socket) {
+        return !isHere(socket) || peer.sockets.stream().allMatch(Switchboard::isHere);
+    }
+
+    private static boolean isHere(InetSocketAddress socket) {
+        try {
+            return NetworkInterface.getByInetAddress(socket.getAddress()) != null;
+        } catch (SocketException e) {
+            return false;
+        }
+    }
+
     private boolean call(long peer, InetSocketAddress address, byte[] key, byte[] question, Deadline patience)
             throws IOException {
         int socket = InetSockets.open(address);
         boolean kept = false;
+        Handshake handshake = new Handshake(socket, key, () -> !isDialling(peer));
         try {
-            Handshake handshake = new Handshake(socket, key, () -> !isDialling(peer));
             byte[] answer =
                     handshake.ask(address, question, Deadline.after(TcpVariables.CONNECT_TIMEOUT.get()), patience);
             kept = answer.length == 1 && answer[0] == KEPT;
+        } catch (Handshake.Failure e) {
+            if (e.problem() == Handshake.Problem.SILENT) handshake.unmaskStranger();
+            throw e;
         } finally {
             if (!kept) Libc.close(socket);
         }
@@ -142,6 +162,8 @@ public final class Switchboard implements AutoCloseable {
             if (arrival.socket >= 0) Libc.close(arrival.socket);
             return;
         }
+        // Not left to the worker's thread, since the peer relies on these keepalives while that computes.
+        if (arrival.socket >= 0) TcpOptions.apply(arrival.socket);
         arrivals.addLast(arrival);
         hasArrivals = true;
         wake.run();
@@ -155,10 +177,6 @@ public final class Switchboard implements AutoCloseable {
         Arrival next = arrivals.pollFirst();
         hasArrivals = !arrivals.isEmpty();
         return next;
-    }
-
-    synchronized boolean knows(long peer) {
-        return lines.containsKey(peer);
     }
 
     synchronized void forget(long peer) {

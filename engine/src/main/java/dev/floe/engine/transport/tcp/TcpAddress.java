@@ -10,21 +10,25 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Where a worker listens, and the key that a peer must know. */
+/** Where a worker listens, the key that a peer must know, and how often it sends keepalives. */
 final class TcpAddress {
     static final int KEY_BYTES = 32;
     static final int MOST_SOCKETS = 32;
 
     final byte[] key;
+    final int keepaliveSeconds;
     final List<InetSocketAddress> sockets;
 
-    TcpAddress(byte[] key, List<InetSocketAddress> sockets) {
+    TcpAddress(byte[] key, int keepaliveSeconds, List<InetSocketAddress> sockets) {
         this.key = key;
+        this.keepaliveSeconds = keepaliveSeconds;
         this.sockets = sockets;
     }
 
     byte[] encode() {
-        ByteBuffer out = ByteBuffer.allocate(KEY_BYTES + sockets.size() * 19).put(key);
+        ByteBuffer out = ByteBuffer.allocate(KEY_BYTES + 1 + sockets.size() * 19)
+                .put(key)
+                .put((byte) keepaliveSeconds);
         for (InetSocketAddress socket : sockets) {
             byte[] host = socket.getAddress().getAddress();
             out.put((byte) host.length).put(host).putChar((char) socket.getPort());
@@ -37,13 +41,14 @@ final class TcpAddress {
             ByteBuffer in = ByteBuffer.wrap(encoded);
             byte[] key = new byte[KEY_BYTES];
             in.get(key);
+            int keepaliveSeconds = Byte.toUnsignedInt(in.get());
             List<InetSocketAddress> sockets = new ArrayList<>();
             while (in.hasRemaining()) {
                 byte[] host = new byte[Byte.toUnsignedInt(in.get())];
                 in.get(host);
                 sockets.add(new InetSocketAddress(InetAddress.getByAddress(host), in.getChar()));
             }
-            return new TcpAddress(key, sockets);
+            return new TcpAddress(key, keepaliveSeconds, sockets);
         } catch (BufferUnderflowException | UnknownHostException e) {
             throw new UnavailableException("the peer's address is damaged");
         }

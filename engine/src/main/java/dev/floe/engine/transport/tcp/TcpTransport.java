@@ -34,6 +34,7 @@ public final class TcpTransport implements Transport {
     private final Acceptor acceptor;
     private final List<InetSocketAddress> sockets = new ArrayList<>();
     private final Map<Long, FrameWriter> writers = new HashMap<>();
+    private final Map<Long, Integer> keepaliveSeconds = new HashMap<>();
     private final List<Connection> connections = new ArrayList<>();
     private final List<Connection> ready = new ArrayList<>();
     private int quietTicks = Integer.MAX_VALUE / 2;
@@ -78,12 +79,14 @@ public final class TcpTransport implements Transport {
 
     @Override
     public byte[] address() {
-        return new TcpAddress(key, sockets).encode();
+        return new TcpAddress(key, TcpOptions.keepaliveSeconds(), sockets).encode();
     }
 
     @Override
     public Link connect(Peer peer, byte[] address) throws UnavailableException {
-        if (!switchboard.knows(peer.id())) switchboard.dial(peer.id(), peer.localId(), TcpAddress.decode(address));
+        TcpAddress remote = TcpAddress.decode(address);
+        keepaliveSeconds.put(peer.id(), remote.keepaliveSeconds);
+        switchboard.dial(peer.id(), peer.localId(), remote);
         return writerTo(peer);
     }
 
@@ -163,12 +166,14 @@ public final class TcpTransport implements Transport {
     public void tick() {
         quietTicks = Math.min(quietTicks + 1, 2);
         if (++ticks % TICKS_PER_HOST_CHECK != 0) return;
-        for (int i = 0; i < connections.size(); i++) connections.get(i).checkHost();
+        for (Connection connection : connections)
+            connection.checkHost(keepaliveSeconds.getOrDefault(connection.peer.id(), 0));
     }
 
     @Override
     public void forget(Peer peer) {
         switchboard.forget(peer.id());
+        keepaliveSeconds.remove(peer.id());
         FrameWriter writer = writers.remove(peer.id());
         if (writer != null) writer.close();
         ready.removeIf(connection -> connection.peer.equals(peer));

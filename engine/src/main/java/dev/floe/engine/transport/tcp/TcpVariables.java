@@ -27,8 +27,9 @@ public final class TcpVariables {
     public static final Variable<Duration> PEER_TIMEOUT = Variable.time("transport_tcp_peer_timeout", "30s")
             .range("2s", "inf")
             .level(3)
-            .help("How long a peer's host may leave packets unanswered before the peer counts as failed. A paused"
-                    + " process does not count, because its kernel still answers.")
+            .help(
+                    "How long a peer's host may send no packet, not even a keepalive, before the peer counts as failed. A paused"
+                            + " process does not count, because its kernel still answers.")
             .declare();
 
     public static final Variable<Long> FRAME_SIZE = Variable.size("transport_tcp_frame_size", "1m")
