@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Stack;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.IParameterPreprocessor;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -22,34 +23,8 @@ final class RankOptions {
     @Nullable
     String name;
 
-    @Option(
-            names = "--mca",
-            arity = "2",
-            paramLabel = "NAME VALUE",
-            hideParamSyntax = true,
-            description = "Set a variable in every rank. 'floe info -c' lists them.")
-    List<String> settings = new ArrayList<>();
-
-    @Option(
-            names = "--on-error",
-            paramLabel = "LIST",
-            description = "What a rank does at a fault: backtrace, snapshot, freeze, debug. Sets fault_action.")
-    @Nullable
-    String onError;
-
-    @Option(
-            names = "--freeze-on",
-            paramLabel = "CLASS",
-            split = ",",
-            description = "Freeze where an exception of this class or a subclass arises, with its frames intact.")
-    List<String> freezeOn = new ArrayList<>();
-
-    @Option(
-            names = "--record",
-            paramLabel = "DIR",
-            description = "Record each rank with JFR into this folder, for 'floe report'.")
-    @Nullable
-    Path record;
+    @Mixin
+    SetupOptions setup = new SetupOptions();
 
     @Option(
             names = "--record-profile",
@@ -87,14 +62,10 @@ final class RankOptions {
     List<String> program = new ArrayList<>();
 
     JobPlan plan(int ranks) throws IOException {
-        JobPlan plan = new JobPlan(printFlags ? Program.NONE : program(), ranks)
-                .jvmOptions(jvmOptions)
-                .freezeOn(freezeOn);
+        JobPlan plan = new JobPlan(printFlags ? Program.NONE : program(), ranks).jvmOptions(jvmOptions);
         if (name != null) plan.name(name);
-        for (int i = 0; i < settings.size(); i += 2) plan.set(settings.get(i), settings.get(i + 1));
-        if (onError != null) plan.set("fault_action", onError);
+        setup.applyTo(plan);
         if (recordProfile != null) plan.set(EventVariables.PROFILE.name(), recordProfile);
-        if (record != null) plan.record(record);
         return plan;
     }
 

@@ -185,23 +185,29 @@ public final class TcpTransport implements Transport {
     @Override
     public List<Device> devices() {
         try {
-            Map<String, Map<String, String>> byName = new LinkedHashMap<>();
-            List<Device> devices = new ArrayList<>();
-            for (Interfaces.Entry entry : Interfaces.select(TcpVariables.INTERFACES.get())) {
-                Map<String, String> attributes = byName.computeIfAbsent(entry.name(), _ -> new LinkedHashMap<>());
-                if (attributes.isEmpty()) {
-                    devices.add(new Device(
-                            entry.name(), entry.address().isLoopbackAddress() ? "loopback" : "network", attributes));
-                }
-                attributes.merge("addresses", entry.address().getHostAddress(), (one, other) -> one + ", " + other);
-                attributes.put("mtu", Integer.toString(entry.mtu()));
-                attributes.put("max eager frame", Text.bytes(Link.PAYLOAD_LIMIT));
-                attributes.put("max bulk frame", Text.bytes(TcpVariables.FRAME_SIZE.get()));
-            }
-            return devices;
+            Map<String, List<Interfaces.Entry>> byName = new LinkedHashMap<>();
+            for (Interfaces.Entry entry : Interfaces.select(TcpVariables.INTERFACES.get()))
+                byName.computeIfAbsent(entry.name(), _ -> new ArrayList<>()).add(entry);
+            return byName.values().stream().map(TcpTransport::device).toList();
         } catch (IOException e) {
             return List.of(new Device("none", "network", Map.of("problem", String.valueOf(e.getMessage()))));
         }
+    }
+
+    private static Device device(List<Interfaces.Entry> entries) {
+        Interfaces.Entry first = entries.getFirst();
+        Map<String, String> attributes = new LinkedHashMap<>();
+        attributes.put(
+                "addresses",
+                String.join(
+                        ", ",
+                        entries.stream()
+                                .map(entry -> entry.address().getHostAddress())
+                                .toList()));
+        attributes.put("mtu", Integer.toString(first.mtu()));
+        attributes.put("max eager frame", Text.bytes(Link.PAYLOAD_LIMIT));
+        attributes.put("max bulk frame", Text.bytes(TcpVariables.FRAME_SIZE.get()));
+        return new Device(first.name(), first.address().isLoopbackAddress() ? "loopback" : "network", attributes);
     }
 
     @Override
