@@ -7,8 +7,9 @@ import java.lang.foreign.MemorySegment;
  *
  * <p>Offsets count bytes from the region's start. An operation is done when it has taken effect at the peer; until
  * then its local segment, which may be on the heap, belongs to the engine. Operations that are in flight together may
- * take effect in any order, unless a fence parts them. Atomics are atomic with each other and with the owner's own
- * atomic accesses, and need an address that is a multiple of their size.
+ * take effect in any order, unless a fence parts them. Atomics are atomic with each other and, unless the owner has set
+ * {@code transport_ofi_atomics=fabric}, with the owner's own atomic accesses. They need an address that is a
+ * multiple of their size.
  *
  * <p>An operation fails as {@link RequestException.Kind#ACCESS} if the region is revoked, is read-only or does not
  * hold the range, or if the local segment cannot be used. Nothing is written then, unless the region is revoked in the
@@ -38,7 +39,10 @@ public interface RemoteRegion extends AutoCloseable {
     /** What this side may do. Safe on any thread. */
     Region.Access access();
 
-    /** Whether operations are loads and stores of this thread. If not, the owner's worker must be driven for them. */
+    /**
+     * Whether all operations are loads and stores of this thread. If not, the owner's worker may have to be driven for
+     * them.
+     */
     boolean isDirect();
 
     /** Writes all of {@code source} into the region, and waits until it is there. */
