@@ -56,7 +56,8 @@ class DoctorTest {
                 """;
         List<String> command = new ArrayList<>(List.of(unshare, "-mn", "sh", "-c", cramp, "sh"));
         command.addAll(Child.java(Main.class, "doctor", "--json", "--prefix", folder.toString()));
-        Child.Result result = Child.run(Map.of("FLOE_DIR", "/dev/shm"), command);
+        // The JVM of the trial is small, and could not start with the user's options.
+        Child.Result result = Child.run(Map.of("FLOE_DIR", "/dev/shm", "JAVA_TOOL_OPTIONS", "-Xms300m"), command);
 
         assertThat(result.status()).as(result.err()).isEqualTo(1);
         assertThat(line(result, "shared memory")).startsWith("problem").contains("is full", "--shm-size");

@@ -24,4 +24,8 @@ public record ErrorState(String kind, int peer, long count, long firstAt, long l
         return new ErrorState(
                 "fault (" + fault.kind() + ")", -1, 1, fault.at(), fault.at(), fault.cause(), fault.report());
     }
+
+    public boolean isFault() {
+        return !report.isEmpty();
+    }
 }

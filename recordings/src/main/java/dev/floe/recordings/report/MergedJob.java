@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -103,16 +104,23 @@ public final class MergedJob {
     void forEachFlow(FlowAction action) {
         ranks.forEach((from, sender) -> sender.messages.sends.forEach((flow, sends) -> {
             int to = rankOf(from, flow.peer(), flow.connection());
-            RankLog receiver = ranks.get(to);
-            if (receiver == null) return;
-            MessageTimes arrivals = flow.connection() == 0
-                    ? receiver.messages.arrivals.get(new FlowKey(from, 0, flow.service(), flow.protocol()))
-                    : arrivalsOfConnection(receiver, flow);
+            MessageTimes arrivals = arrivals(from, to, flow);
             if (arrivals != null) action.accept(from, to, flow, sends, arrivals);
         }));
     }
 
-    private static @Nullable MessageTimes arrivalsOfConnection(RankLog receiver, FlowKey flow) {
+    /** When a message that one rank sent to another arrived, on the job's clock, if that is known. */
+    public OptionalLong arrival(int from, int to, FlowKey flow, long sequence) {
+        MessageTimes arrivals = arrivals(from, to, flow);
+        OptionalLong own = arrivals == null ? OptionalLong.empty() : arrivals.timeOf(sequence);
+        return own.isEmpty() ? own : OptionalLong.of(time(to, own.getAsLong()));
+    }
+
+    private @Nullable MessageTimes arrivals(int from, int to, FlowKey flow) {
+        RankLog receiver = ranks.get(to);
+        if (receiver == null) return null;
+        if (flow.connection() == 0)
+            return receiver.messages.arrivals.get(new FlowKey(from, 0, flow.service(), flow.protocol()));
         return receiver.messages.arrivals.entrySet().stream()
                 .filter(entry -> entry.getKey().connection() == flow.connection()
                         && entry.getKey().way().equals(flow.way()))

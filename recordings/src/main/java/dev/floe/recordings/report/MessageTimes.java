@@ -2,6 +2,7 @@ package dev.floe.recordings.report;
 
 import dev.floe.engine.event.Events;
 import java.util.Arrays;
+import java.util.OptionalLong;
 import java.util.function.LongConsumer;
 
 /** When the messages of one flow passed one of its ends. */
@@ -45,6 +46,12 @@ final class MessageTimes {
         for (int i = 0; i < count; i++) placed[Arrays.binarySearch(sorted, sequences[i])] = times[i];
         sequences = sorted;
         times = placed;
+    }
+
+    /** When a message passed, if it was kept. Ask only after {@link #sort}. */
+    OptionalLong timeOf(long sequence) {
+        int index = Arrays.binarySearch(sequences, sequence);
+        return index < 0 ? OptionalLong.empty() : OptionalLong.of(times[index]);
     }
 
     /** Gives, for each message that both ends saw, the arrival's time minus the send's. */

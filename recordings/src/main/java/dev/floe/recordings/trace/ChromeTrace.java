@@ -123,7 +123,8 @@ public final class ChromeTrace {
     private void message(Event event, boolean sent) throws IOException {
         FlowKey flow = FlowKey.of(event);
         int track = track(event.thread());
-        long time = job.time(rank, event.start());
+        int peer = job.rankOf(rank, flow.peer(), flow.connection());
+        long time = sent ? departure(event, flow, peer) : job.time(rank, event.start());
         head("X", (sent ? "send to " : "arrival from ") + flow.peer(), track, time);
         micros("dur", MARK_NANOS);
         tail(Map.of(
@@ -133,7 +134,7 @@ public final class ChromeTrace {
                 event.number("tag"),
                 "bytes",
                 event.number("bytes")));
-        int peer = job.rankOf(rank, flow.peer(), flow.connection());
+
         if (!job.ranks().containsKey(peer)) return;
         List<Object> key = List.of(
                 sent ? rank : peer,
@@ -148,6 +149,12 @@ public final class ChromeTrace {
         json.writeStringField("id", "0x" + Long.toHexString(id));
         if (!sent) json.writeStringField("bp", "e");
         json.writeEndObject();
+    }
+
+    // A send is timed just after it has left, which may be after it has arrived. Perfetto drops such an arrow.
+    private long departure(Event send, FlowKey flow, int peer) {
+        long arrival = job.arrival(rank, peer, flow, send.number("sequence")).orElse(Long.MAX_VALUE);
+        return Math.clamp(arrival - MARK_NANOS, 0, Math.max(0, job.time(rank, send.start())));
     }
 
     private void slice(Event event, String name, String thread) throws IOException {

@@ -3,9 +3,13 @@ package dev.floe.recordings.report;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.floe.recordings.event.Event;
 import dev.floe.recordings.event.EventSource;
 import dev.floe.recordings.event.SavedEvent;
+import dev.floe.recordings.trace.ChromeTrace;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -87,6 +91,23 @@ class ReportsTest {
         assertThat(report.slowest().getFirst().explanation())
                 .isEqualTo("rank 0 waited 48 ms for rank 1, which was in a GC pause for 46 ms of it");
         assertThat(report.notes()).anyMatch(note -> note.contains("on far") && note.contains("shifted by 7 s"));
+    }
+
+    @Test
+    void anArrowOfTheTraceNeverEndsBeforeItBegins() throws IOException {
+        Script sender = new Script(0, 2, "host", 0);
+        Script receiver = new Script(1, 2, "host", 0);
+        sender.sendTo(receiver, 1, MILLI, 10_000);
+        sender.sendTo(receiver, 2, 5 * MILLI, -3 * MILLI);
+        ByteArrayOutputStream trace = new ByteArrayOutputStream();
+        ChromeTrace.write(MergedJob.read(List.of(sender, receiver), _ -> {}), 0, Long.MAX_VALUE, trace, _ -> {});
+        assertThat(new ObjectMapper()
+                        .readTree(trace.toByteArray())
+                        .get("traceEvents")
+                        .valueStream()
+                        .filter(event -> event.has("id"))
+                        .map(event -> event.get("ph").asText() + " " + event.get("ts")))
+                .containsExactly("s 1000.0", "s 1999.999", "f 1010.0", "f 2000.0");
     }
 
     @Test

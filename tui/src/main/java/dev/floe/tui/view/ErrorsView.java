@@ -6,6 +6,7 @@ import dev.floe.probes.model.ProcessState;
 import dev.floe.tui.draw.Column;
 import dev.floe.tui.draw.Ink;
 import dev.floe.tui.draw.Line;
+import java.util.Comparator;
 import java.util.List;
 
 /** The errors that ranks lived through, and their faults. */
@@ -23,13 +24,19 @@ final class ErrorsView extends OwnedView<ErrorState> {
     List<Column<Owned<ErrorState>>> columns() {
         return List.of(
                 Owned.rankColumn(),
-                Column.line(
-                        "KIND",
-                        row -> Line.of(row.item().kind(), row.item().report().isEmpty() ? Ink.WARNING : Ink.BAD)),
+                Column.line("KIND", row -> Line.of(row.item().kind(), row.item().isFault() ? Ink.BAD : Ink.WARNING)),
                 Column.id("PEER", row -> row.item().peer(), "-"),
                 Column.number("COUNT", row -> row.item().count(), Show::count),
                 Column.number("AGO", row -> row.process().age(row.item().lastAt()), Show::millis),
                 Column.text("MESSAGE", row -> Show.firstLine(row.item().message())));
+    }
+
+    // The errors of the other ranks mostly follow from a fault, and would bury it.
+    @Override
+    List<Owned<ErrorState>> rows() {
+        return super.rows().stream()
+                .sorted(Comparator.comparing(row -> !row.item().isFault()))
+                .toList();
     }
 
     @Override
@@ -45,7 +52,7 @@ final class ErrorsView extends OwnedView<ErrorState> {
     @Override
     List<Line> detail(Owned<ErrorState> row, int width) {
         ErrorState error = row.item();
-        if (!error.report().isEmpty()) return Findings.report(error.report(), width);
+        if (error.isFault()) return Findings.report(error.report(), width);
         List<Line> lines = Line.wrap(error.message(), Ink.BOLD, width);
         String first = Show.millis((double) row.process().age(error.firstAt()));
         lines.addAll(Show.fact("seen", Text.count(error.count(), "time") + ", first " + first + " ago", width));

@@ -10,6 +10,7 @@ import java.util.List;
 /** Writes out a diagnosis, and a fault. */
 public final class Findings {
     private static final int MOST_STALLS = 64;
+    private static final int SHORT_EVIDENCE = 4;
 
     private Findings() {}
 
@@ -23,8 +24,12 @@ public final class Findings {
         for (Finding finding : diagnosis.findings()) {
             if (!lines.isEmpty()) lines.add(Line.EMPTY);
             lines.addAll(summary(finding, width));
+            int afterSummary = lines.size();
             lines.addAll(evidence(finding, width));
-            lines.addAll(bullet("  → ", Ink.ACCENT, Line.wrap(finding.advice(), Ink.ACCENT, width - 4)));
+            // A line for each rank of a large job would push the advice out of sight.
+            lines.addAll(
+                    finding.evidence().size() > SHORT_EVIDENCE ? afterSummary : lines.size(),
+                    bullet("  → ", Ink.ACCENT, Line.wrap(finding.advice(), Ink.ACCENT, width - 4)));
         }
         if (!lines.isEmpty()) return lines;
         diagnosis.stalls().stream()

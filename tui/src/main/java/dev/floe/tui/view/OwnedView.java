@@ -16,7 +16,7 @@ abstract class OwnedView<T> extends ListView<Owned<T>> {
     }
 
     @Override
-    final List<Owned<T>> rows() {
+    List<Owned<T>> rows() {
         return Owned.allOf(context, table);
     }
 
