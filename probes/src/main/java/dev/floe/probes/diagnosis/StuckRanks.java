@@ -4,6 +4,7 @@ import dev.floe.probes.model.EndpointState;
 import dev.floe.probes.model.GroupState;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.QueueEntry;
+import dev.floe.probes.model.Wait;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -29,6 +30,7 @@ import java.util.TreeMap;
 final class StuckRanks {
 
     private static final Set<String> STEPS_AT_REST = Set.of("unmatched", "offered", "held-back");
+    private static final long MILLIS_TO_CONNECT = 1000;
 
     private final WaitGraph graph;
     private final boolean possibly;
@@ -128,11 +130,10 @@ final class StuckRanks {
     private boolean hasArrived(int from, int to) {
         Optional<RankView> sender = graph.rank(from);
         Optional<RankView> receiver = graph.rank(to);
-        if (receiver.isEmpty() || graph.hasClosed(to)) return true;
+        if (sender.isEmpty() || receiver.isEmpty() || graph.hasClosed(to)) return true;
         // The last messages of a rank that has closed are on their way until the receiver has seen its end.
         EndpointState way = receiver.get().endpoints().get(from);
         if (graph.hasClosed(from) && way != null && !way.state().equals("open")) return true;
-        if (sender.isEmpty()) return way == null || !graph.hasClosed(from);
         return sender.get().framesSentTo(to) == receiver.get().framesReceivedFrom(from);
     }
 
@@ -150,20 +151,20 @@ final class StuckRanks {
         }
         // A frame is counted before it is handled, so the thread must be seen to have gone on since.
         boolean tookOtherFrames = now.framesReceived() > before.framesReceived();
-        return (stall.polled() ? before.polls() : before.stalls())
-                .stream()
-                        .anyMatch(old -> old.waiting().request()
-                                        == stall.waiting().request()
-                                && old.waiting().since() == stall.waiting().since()
-                                && (tookOtherFrames
-                                        || old.waiting().checkedAt()
-                                                < stall.waiting().checkedAt()));
+        Wait wait = stall.waiting();
+        List<Stall> earlier = stall.polled() ? before.polls() : before.stalls();
+        return earlier.stream()
+                .map(Stall::waiting)
+                .anyMatch(old -> old.request() == wait.request()
+                        && old.since() == wait.since()
+                        && (tookOtherFrames || old.checkedAt() < wait.checkedAt()));
     }
 
     private void release() {
         Deque<Integer> free = new ArrayDeque<>();
         for (int rank = 0; rank < graph.job().size(); rank++) {
-            if (!stuck.containsKey(rank) && !graph.hasClosed(rank)) free.add(rank);
+            boolean seenClosed = graph.hasClosed(rank) && graph.rank(rank).isPresent();
+            if (!stuck.containsKey(rank) && !seenClosed) free.add(rank);
         }
         // Waits that any of several ranks can end are kept by that set, so that each set is looked at once per rank.
         Map<BitSet, List<Integer>> open = new HashMap<>();
@@ -173,7 +174,7 @@ final class StuckRanks {
                     .ifPresent(peer -> waitersByPeer
                             .computeIfAbsent(peer, _ -> new ArrayList<>())
                             .add(stall.rank()));
-            BitSet releasers = releasers(stall);
+            BitSet releasers = withoutEnded(releasers(stall), stall);
             if (!releasers.isEmpty())
                 open.computeIfAbsent(releasers, _ -> new ArrayList<>()).add(stall.rank());
         }
@@ -200,6 +201,22 @@ final class StuckRanks {
                 .findFirst()
                 .flatMap(GroupState::jobRanks)
                 .orElse(ranks);
+    }
+
+    // A rank that has left no file has no counts to compare, so its frames may come until the waiter has seen its end.
+    private BitSet withoutEnded(BitSet releasers, Stall stall) {
+        if (releasers.isEmpty()) return releasers;
+        Map<Integer, EndpointState> endpoints =
+                graph.rank(stall.rank()).orElseThrow().endpoints();
+        endpoints.forEach((peer, endpoint) -> {
+            if (peer >= 0 && graph.rank(peer).isEmpty() && !endpoint.state().equals("open")) releasers.clear(peer);
+        });
+        // Had it ever connected, a waiter on the same host would have found that by now.
+        graph.endedAt().forEach((peer, at) -> {
+            if (!endpoints.containsKey(peer) && stall.waiting().checkedAt() - at >= MILLIS_TO_CONNECT)
+                releasers.clear(peer);
+        });
+        return releasers;
     }
 
     private boolean runsHandlers(int rank) {

@@ -21,16 +21,15 @@ final class WaitGraph {
     private final Map<Integer, RankView> ranks = new LinkedHashMap<>();
     private final List<Stall> stalls = new ArrayList<>();
     private final Map<Integer, List<Stall>> stallsByPeer = new HashMap<>();
+    private final Map<Integer, Long> endedAt;
     private final Set<Integer> closed = new HashSet<>();
 
     WaitGraph(JobState job, @Nullable WaitGraph earlier) {
         this.job = job;
         this.earlier = earlier;
         for (ProcessState process : job.processes()) add(RankView.of(process));
-        // What a rank sent just before it ended may not show yet, so its end must come before the earlier reading.
-        for (int rank : (earlier == null ? job : earlier.job).endedRanks()) {
-            if (job.rank(rank).isEmpty()) closed.add(rank);
-        }
+        endedAt = job.endedRanks();
+        closed.addAll(endedAt.keySet());
     }
 
     private void add(RankView view) {
@@ -72,6 +71,11 @@ final class WaitGraph {
     /** The waits that name this rank. */
     List<Stall> stallsOn(int rank) {
         return stallsByPeer.getOrDefault(rank, List.of());
+    }
+
+    /** See {@link JobState#endedRanks}. */
+    Map<Integer, Long> endedAt() {
+        return endedAt;
     }
 
     boolean isIn(int rank, Phase phase) {

@@ -1,11 +1,12 @@
 package dev.floe.probes.model;
 
+import dev.floe.engine.state.RowImage;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -45,13 +46,16 @@ public record JobState(String name, String id, int size, List<ProcessState> proc
                 .toList();
     }
 
-    /** The missing ranks that their launcher has seen end. */
-    public Set<Integer> endedRanks() {
-        return processes.stream()
-                .flatMap(process -> process.reading().image().table(ENDED_RANKS).rows().stream())
-                .map(row -> row.integer("rank"))
-                .filter(rank -> rank(rank).isEmpty())
-                .collect(Collectors.toSet());
+    /** The missing ranks that their launcher has seen end, and when. They ran on the host of the others. */
+    public Map<Integer, Long> endedRanks() {
+        Map<Integer, Long> endedAt = new HashMap<>();
+        for (ProcessState process : processes) {
+            for (RowImage row : process.reading().image().table(ENDED_RANKS).rows()) {
+                int rank = row.integer("rank");
+                if (rank >= 0 && rank < size && rank(rank).isEmpty()) endedAt.put(rank, row.number("at"));
+            }
+        }
+        return endedAt;
     }
 
     /** Whether some rank is not known to be dead. */

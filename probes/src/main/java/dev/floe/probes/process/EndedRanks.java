@@ -6,15 +6,14 @@ import dev.floe.probes.model.JobState;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.os.Proc;
-import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
 
 /**
  * Learns from {@code floe run} which ranks have ended. A rank that ends well removes its state file, and could not be
@@ -43,14 +42,16 @@ final class EndedRanks {
         String path = environment.get(JobFolder.FOLDER_VARIABLE);
         // A process that a rank has started inherits these, and belongs to another job.
         if (path == null || !process.jobId().equals(environment.get(JobFolder.ID_VARIABLE))) return List.of();
+        List<RowImage> rows = new ArrayList<>();
         try {
             JobFolder folder = new JobFolder(Path.of(path));
-            return IntStream.range(0, process.size())
-                    .filter(rank -> !seen.contains(rank) && Files.exists(folder.ended(rank)))
-                    .mapToObj(rank -> new RowImage(Map.of("rank", (long) rank)))
-                    .toList();
-        } catch (InvalidPathException notInThisLocale) {
-            return List.of();
+            for (int rank = 0; rank < process.size(); rank++) {
+                long at = seen.contains(rank) ? 0 : folder.ended(rank).toFile().lastModified();
+                if (at != 0) rows.add(new RowImage(Map.of("rank", (long) rank, "at", at)));
+            }
+        } catch (InvalidPathException _) {
+            // This process's locale cannot spell the folder, so the ranks stay unseen.
         }
+        return rows;
     }
 }

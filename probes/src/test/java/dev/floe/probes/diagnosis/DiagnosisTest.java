@@ -103,9 +103,9 @@ class DiagnosisTest {
     @Test
     void aRankThatHasEndedReleasesNoWildcardOnceItsLastFramesHaveCome() {
         Sketch sketch = new Sketch(3).receives(0, ANY, 7).receives(1, 0, 7).without(2);
-        JobState beforeItsEnd = sketch.read(0);
-        sketch.row(0, JobState.ENDED_RANKS, "rank", 2);
-        assertThat(Diagnosis.of(beforeItsEnd, sketch.read(200)).verdict()).isEqualTo(Verdict.WAITING);
+        sketch.row(0, JobState.ENDED_RANKS, "rank", 2, "at", Sketch.NOW);
+        assertThat(sketch.diagnose().verdict()).as("it has only just ended").isEqualTo(Verdict.WAITING);
+        sketch.set(0, JobState.ENDED_RANKS, "at", Sketch.NOW - 5000);
         assertThat(sketch.diagnose().findings()).extracting(Finding::rule).containsExactly("deadlock");
         assertThat(sketch.frames(0, 2, 0, 1).diagnose().verdict()).isEqualTo(Verdict.WAITING);
         assertThat(sketch.set(0, "endpoints", "state", "peer-closed").diagnose().verdict())
@@ -125,6 +125,16 @@ class DiagnosisTest {
         Sketch sketch = new Sketch(3).receives(0, ANY, 7).receives(1, 0, 7);
         assertThat(sketch.diagnose().verdict()).isEqualTo(Verdict.WAITING);
         sketch.set(0, "queues", "context", 2).row(0, "groups", "context", 2, "members", "0-1");
+        assertThat(finding(sketch.diagnose(), "deadlock").ranks()).containsExactly(0, 1);
+    }
+
+    @Test
+    void aRankThatHasExitedCanReleaseAWildcardUntilTheWaiterHasSeenItsEnd() {
+        Sketch sketch = new Sketch(3).receives(0, ANY, 7).receives(1, 0, 7).without(2);
+        sketch.frames(1, 2, 0, 1).set(1, "endpoints", "state", "peer-closed");
+        assertThat(sketch.diagnose().hasDeadlock()).isFalse();
+        assertThat(sketch.frames(0, 2, 1, 0).diagnose().hasDeadlock()).isFalse();
+        sketch.set(0, "endpoints", "state", "peer-closed");
         assertThat(finding(sketch.diagnose(), "deadlock").ranks()).containsExactly(0, 1);
     }
 
