@@ -21,7 +21,7 @@ public class Pack {
             Map<String, Payload> shapes = shapes(arena.allocate(MEMORY, 4096).fill((byte) 1));
             MemorySegment flat = arena.allocate(MEMORY, 4096).fill((byte) 2);
             // Every shape runs before any is timed, so that none has the compiled code to itself.
-            for (int round = 0; round < 20; round++) {
+            for (int round = 0; round < 30; round++) {
                 warmUp(shapes, flat);
                 if (Arrays.asList(arguments).contains("mixed")) {
                     warmUp(shapes(MemorySegment.ofArray(new double[MEMORY / 8])), flat);
@@ -43,6 +43,8 @@ public class Pack {
         Map<String, Payload> shapes = new LinkedHashMap<>();
         shapes.put("vector-8", Datatype.vector(8192, 1, 2, Datatype.DOUBLE).over(memory, 1));
         shapes.put("vector-32", Datatype.vector(2048, 4, 8, Datatype.DOUBLE).over(memory, 1));
+        // Strides that are no power of two, for which the JIT makes other code.
+        shapes.put("vector-40", Datatype.vector(1638, 5, 7, Datatype.DOUBLE).over(memory, 1));
         shapes.put("vector-128", Datatype.vector(512, 16, 32, Datatype.DOUBLE).over(memory, 1));
         shapes.put("struct", particle.over(memory, 2048));
         shapes.put("face-rows", face(1).over(memory, 1));

@@ -66,6 +66,7 @@ int main(int argc, char **argv) {
     flat = memset(aligned_alloc(4096, MEMORY), 2, MEMORY);
     measure("vector-8", vector(8192, 1, 2), 1);
     measure("vector-32", vector(2048, 4, 8), 1);
+    measure("vector-40", vector(1638, 5, 7), 1);
     measure("vector-128", vector(512, 16, 32), 1);
     measure("struct", particle(), 2048);
     measure("face-rows", face(1), 1);

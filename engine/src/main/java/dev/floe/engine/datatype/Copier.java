@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 abstract class Copier {
     // Copying this many blocks takes about as long as loading and compiling a loop for them.
     static final long HOT_BLOCKS = 1 << 23;
+    /** The most blocks in a row of {@link #strided}. */
+    static final int MOST_BLOCKS = 1 << 14;
 
     private static final int SLOT_BITS = 8;
     private static final ClassValue<ClassValue<Copier>> BY_CLASSES = new ClassValue<>() {
@@ -37,27 +39,34 @@ abstract class Copier {
         return BY_CLASSES.get(from.getClass()).get(to.getClass());
     }
 
+    abstract boolean serves(MemorySegment from, MemorySegment to);
+
     abstract void block(MemorySegment from, long fromAt, MemorySegment to, long toAt, long size);
 
-    /** Copies {@code count} blocks of one size, in order. */
+    /** Copies {@code rows} rows of {@code count} blocks of one size, in order. */
     final void strided(
             MemorySegment from,
             long fromAt,
             long fromStep,
+            long fromRowStep,
             MemorySegment to,
             long toAt,
             long toStep,
+            long toRowStep,
+            int rows,
             int count,
             long size) {
         int slot = (int) ((((size * 8191 + fromStep) * 8191 + toStep) * 0x9e3779b97f4a7c15L) >>> -SLOT_BITS);
         FixedLoop loop = loops[slot];
         if (loop != null && loop.serves(size, fromStep, toStep)) {
-            loop.copy(from, fromAt, to, toAt, count);
+            loop.copy(from, fromAt, fromRowStep, to, toAt, toRowStep, rows, count);
             return;
         }
-        anyStrided(from, fromAt, fromStep, to, toAt, toStep, count, size);
+        for (int row = 0; row < rows; row++) {
+            anyStrided(from, fromAt + row * fromRowStep, fromStep, to, toAt + row * toRowStep, toStep, count, size);
+        }
         if (loop != null) return;
-        blocksCopied[slot] += count;
+        blocksCopied[slot] += (long) rows * count;
         if (blocksCopied[slot] >= HOT_BLOCKS) loops[slot] = FixedLoop.of(from, to, size, fromStep, toStep);
     }
 

@@ -23,6 +23,11 @@ final class CopierTemplate extends Copier {
     }
 
     @Override
+    boolean serves(MemorySegment from, MemorySegment to) {
+        return from.getClass() == FROM && to.getClass() == TO;
+    }
+
+    @Override
     void block(MemorySegment from, long fromAt, MemorySegment to, long toAt, long size) {
         if (size == Long.BYTES)
             TO.cast(to).set(JAVA_LONG_UNALIGNED, toAt, FROM.cast(from).get(JAVA_LONG_UNALIGNED, fromAt));

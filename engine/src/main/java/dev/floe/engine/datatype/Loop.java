@@ -26,8 +26,14 @@ final class Loop extends Plan {
         this.body = body;
         long span = body.high - body.low;
         long touched = Math.max(body.size, Math.min(Math.abs(stride), Math.max(span, CACHE_LINE)));
-        batch = body instanceof Run ? Integer.MAX_VALUE : (int) Math.max(1, BATCH_BYTES / touched);
-        overlaps = !(body instanceof Run) && Math.abs(stride) < span;
+        boolean onePass = body instanceof Run || (body instanceof Loop inner && inner.isRow());
+        batch = onePass ? Copier.MOST_BLOCKS : (int) Math.max(1, BATCH_BYTES / touched);
+        overlaps = !onePass && Math.abs(stride) < span;
+    }
+
+    /** Whether one call of the copier can take any number of instances, each as a row of blocks. */
+    private boolean isRow() {
+        return body instanceof Run && count >= SHORT && count <= Copier.MOST_BLOCKS;
     }
 
     static Plan of(long count, long stride, Plan body) {
@@ -50,6 +56,10 @@ final class Loop extends Plan {
             long length,
             boolean packing,
             Copier copier) {
+        if (length == size) {
+            copyWhole(memory, at, flat, flatAt, count, packing, copier);
+            return;
+        }
         long each = body.size;
         long index = position / each;
         long skipped = position - index * each;
@@ -95,7 +105,16 @@ final class Loop extends Plan {
             int instances,
             boolean packing,
             Copier copier) {
-        if (count < SHORT && count < instances) {
+        if (isRow()) {
+            long each = body.size;
+            int blocks = (int) count;
+            if (packing)
+                copier.strided(
+                        memory, at, stride, outerStride, flat, flatAt, each, flatStride, instances, blocks, each);
+            else
+                copier.strided(
+                        flat, flatAt, each, flatStride, memory, at, stride, outerStride, instances, blocks, each);
+        } else if (count < SHORT && count < instances) {
             for (long i = 0; i < count; i++) {
                 long flatNext = flatAt + i * body.size;
                 body.copyEach(

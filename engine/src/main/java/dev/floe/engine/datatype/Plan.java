@@ -34,7 +34,7 @@ abstract sealed class Plan permits Run, Loop, Sequence {
 
     /**
      * Copies whole instances that lie at even strides on both sides. It may take one piece of all instances before the
-     * next piece, which makes for long, simple loops; so when unpacking, only runs may overlap one another.
+     * next piece, which makes for long, simple loops; so when unpacking, only runs and rows of them may overlap.
      */
     abstract void copyEach(
             MemorySegment memory,

@@ -35,7 +35,7 @@ final class Run extends Plan {
             int count,
             boolean packing,
             Copier copier) {
-        if (packing) copier.strided(memory, at, stride, flat, flatAt, flatStride, count, size);
-        else copier.strided(flat, flatAt, flatStride, memory, at, stride, count, size);
+        if (packing) copier.strided(memory, at, stride, 0, flat, flatAt, flatStride, 0, 1, count, size);
+        else copier.strided(flat, flatAt, flatStride, 0, memory, at, stride, 0, 1, count, size);
     }
 }

@@ -74,6 +74,23 @@ class DatatypePropertyTest {
     }
 
     @Test
+    void rowsOfBlocksAreCopiedInOrderHoweverLongOrMany() {
+        int tooMany = Copier.MOST_BLOCKS + 1;
+        for (int[] shape : new int[][] {{9, 10}, {2, tooMany}, {tooMany, 8}}) {
+            int blocks = shape[1];
+            for (int rowStride : new int[] {5 * blocks + 1, -5 * blocks - 1, 1}) {
+                Datatype rows = Datatype.hvector(shape[0], 1, rowStride, Datatype.hvector(blocks, 2, 5, Datatype.BYTE));
+                List<Long> map = LongStream.range(0, rows.size())
+                        .mapToObj(i -> i / 2 / blocks * rowStride + i / 2 % blocks * 5 + i % 2)
+                        .toList();
+                Sample sample = new Sample(rows, 1, map, Arrays.toString(shape) + " every " + rowStride);
+                sample.check();
+                sample.check(3);
+            }
+        }
+    }
+
+    @Test
     void aSegmentOneByteShortAtEitherEndIsRefused() {
         for (Model model : MODELS.subList(0, 500)) {
             Model all = model.times(2);

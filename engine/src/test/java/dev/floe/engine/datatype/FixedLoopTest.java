@@ -2,6 +2,7 @@ package dev.floe.engine.datatype;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
 
 import dev.floe.engine.api.Payload;
 import java.lang.foreign.Arena;
@@ -11,27 +12,55 @@ import org.junit.jupiter.api.Test;
 
 /** The loops that take over when a pattern is hot. */
 class FixedLoopTest {
-    private static final int MIDDLE = 1000;
-    private static final int BLOCKS = 5;
+    private static final int ROWS = 2;
 
     private final Random random = new Random(1);
 
     @Test
     void everyBlockSizeIsCopiedInOrderAtAnyStride() {
-        byte[] source = new byte[2 * MIDDLE];
-        random.nextBytes(source);
         for (int size = 1; size <= 100; size++) {
-            for (int step : new int[] {size + 1, -size - 3, size / 2}) {
-                byte[] expected = new byte[2 * MIDDLE];
-                for (int i = 0; i < BLOCKS; i++)
-                    System.arraycopy(source, 3 + i * size, expected, MIDDLE + i * step, size);
-                MemorySegment from = MemorySegment.ofArray(source);
-                MemorySegment to = Arena.ofAuto().allocate(expected.length);
+            for (int step : new int[] {size + 1, -size - 3, size / 2}) check(size, size, step, 5, 30);
+        }
+    }
 
-                FixedLoop.of(from, to, size, size, step).copy(from, 3, to, MIDDLE, BLOCKS);
+    @Test
+    void halvedBlocksAreWholeAcrossBatches() {
+        for (int size : new int[] {49, 65, 96, 127, 128}) check(size, 128, 256, 600);
+        for (int size : new int[] {49, 64, 95}) check(size, size, -200, 600);
+    }
 
-                assertThat(to.toArray(JAVA_BYTE)).as("%d every %d", size, step).isEqualTo(expected);
+    private void check(int size, int fromStep, int toStep, int... counts) {
+        int middle = 256 * counts[counts.length - 1] + 1000;
+        byte[] source = new byte[middle];
+        random.nextBytes(source);
+        MemorySegment from = MemorySegment.ofArray(source);
+        MemorySegment to = Arena.ofAuto().allocate(2L * middle);
+        FixedLoop loop = FixedLoop.of(from, to, size, fromStep, toStep);
+        for (int count : counts) {
+            byte[] expected = to.toArray(JAVA_BYTE);
+            for (int row = 0; row < ROWS; row++) {
+                for (int i = 0; i < count; i++) {
+                    System.arraycopy(
+                            source, 3 + row * 501 + i * fromStep, expected, middle - row * 7 + i * toStep, size);
+                }
             }
+
+            loop.copy(from, 3, 501, to, middle, -7, ROWS, count);
+
+            assertThat(to.mismatch(MemorySegment.ofArray(expected)))
+                    .as("%d of %d every %d", count, size, toStep)
+                    .isEqualTo(-1);
+        }
+    }
+
+    @Test
+    void aLoopStopsAtTheEndOfEitherSegment() {
+        MemorySegment roomy = MemorySegment.ofArray(new byte[10_000]);
+        for (int size : new int[] {1, 3, 7, 8, 40, 64, 200}) {
+            FixedLoop loop = FixedLoop.of(roomy, roomy, size, size, size);
+            MemorySegment tight = MemorySegment.ofArray(new byte[30 * size]).asSlice(0, 30L * size - 1);
+            assertThatIndexOutOfBoundsException().isThrownBy(() -> loop.copy(tight, 0, 0, roomy, 0, 0, 1, 30));
+            assertThatIndexOutOfBoundsException().isThrownBy(() -> loop.copy(roomy, 0, 0, tight, 0, 0, 1, 30));
         }
     }
 
