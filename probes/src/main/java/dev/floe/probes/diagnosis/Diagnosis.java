@@ -46,9 +46,8 @@ public record Diagnosis(JobState job, Verdict verdict, List<Finding> findings, L
             JobState earlier = target.job();
             Thread.sleep(PAUSE_MILLIS);
             Diagnosis diagnosis = of(earlier, target.readActivity());
-            boolean unconfirmed = !diagnosis.hasDeadlock()
-                    && !StuckRanks.of(new WaitGraph(target.job(), null), false).isEmpty();
-            if (!unconfirmed || System.nanoTime() - start > PATIENCE_NANOS) return diagnosis;
+
+            if (!diagnosis.isUnconfirmed() || System.nanoTime() - start > PATIENCE_NANOS) return diagnosis;
         }
     }
 
@@ -61,6 +60,11 @@ public record Diagnosis(JobState job, Verdict verdict, List<Finding> findings, L
         if (!findings.isEmpty() && findings.getFirst().verdict().compareTo(verdict) > 0)
             verdict = findings.getFirst().verdict();
         return new Diagnosis(graph.job(), verdict, findings, List.copyOf(graph.stalls()));
+    }
+
+    /** Whether the later reading alone shows a deadlock that the two together did not, so that another may. */
+    boolean isUnconfirmed() {
+        return !hasDeadlock() && !StuckRanks.of(new WaitGraph(job, null), false).isEmpty();
     }
 
     /** Whether some ranks are deadlocked, even if something graver gives the verdict. */

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * or is held. A job in which nobody waits is computing, however long that takes.
  */
 public final class HangDetector {
+    // On a busy host a waiting thread may not run between two readings, and then its deadlock is not proved yet.
+    private static final long MILLIS_TO_CONFIRM = 5000;
+
     private final long limitMillis;
     private @Nullable JobState previous;
     private long stillMillis;
@@ -31,7 +34,9 @@ public final class HangDetector {
         stillMillis = still ? stillMillis + elapsedMillis : 0;
         deadlockedMillis = diagnosis.hasDeadlock() ? deadlockedMillis + elapsedMillis : 0;
         boolean hung = (still || diagnosis.hasDeadlock()) && Math.max(stillMillis, deadlockedMillis) >= limitMillis;
-        return hung ? Optional.of(diagnosis) : Optional.empty();
+        if (!hung || (stillMillis - limitMillis < MILLIS_TO_CONFIRM && diagnosis.isUnconfirmed()))
+            return Optional.empty();
+        return Optional.of(diagnosis);
     }
 
     private static long frames(JobState job) {

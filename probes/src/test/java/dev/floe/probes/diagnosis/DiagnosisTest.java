@@ -318,6 +318,12 @@ class DiagnosisTest {
         assertThat(secondsUntilHung(new Sketch(2).frames(0, 1, 0, 0), 0)).isNegative();
     }
 
+    @Test
+    void aHangIsNotToldWhileItsDeadlockIsAboutToBeProved() {
+        Sketch starved = pair().frames(0, 1, 0, 0).set(0, "waits", "checkedAt", 5);
+        assertThat(secondsUntilHung(starved, 0)).isEqualTo(8);
+    }
+
     private static int secondsUntilHung(Sketch sketch, int framesPerSecond) {
         HangDetector detector = new HangDetector(Duration.ofSeconds(3));
         for (int second = 0; second < 10; second++) {
