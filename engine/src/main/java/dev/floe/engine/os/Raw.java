@@ -24,6 +24,11 @@ public final class Raw {
         return address & ADDRESS_BITS;
     }
 
+    /** Like {@link #ranged} for an address that is a multiple of 8, which also spares the checks of alignment. */
+    public static long rangedWord(long address) {
+        return address & (ADDRESS_BITS & -Long.BYTES);
+    }
+
     public static long getLong(long address) {
         return ALL.get(ValueLayout.JAVA_LONG_UNALIGNED, address);
     }

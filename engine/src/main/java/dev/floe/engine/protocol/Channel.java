@@ -248,7 +248,13 @@ public final class Channel implements Peer, RingReader.Taker {
         if (endKind != null) return true;
         heard = true;
         try {
-            boolean more = handlers[Frames.kind(header)].handle(this, header, word, data, offset, length);
+            // The two common kinds have call sites of their own, which the JIT can inline.
+            boolean more = switch (Frames.kind(header)) {
+                case Frames.TAG_EAGER -> handlers[Frames.TAG_EAGER].handle(this, header, word, data, offset, length);
+                case Frames.MESSAGE_EAGER ->
+                    handlers[Frames.MESSAGE_EAGER].handle(this, header, word, data, offset, length);
+                default -> handlers[Frames.kind(header)].handle(this, header, word, data, offset, length);
+            };
             if ((header & Link.BULK) == 0) EndpointRow.FRAMES_RECEIVED.add(row, 1);
             return more;
         } catch (ProtocolViolation e) {
@@ -265,6 +271,11 @@ public final class Channel implements Peer, RingReader.Taker {
     @Override
     public long framesSent() {
         return EndpointRow.FRAMES_SENT.get(row);
+    }
+
+    @Override
+    public void expectAnswer() {
+        if (clearRing != null) clearRing.claimNext();
     }
 
     /** The ring from the peer, while there is one and a single thread drives the worker. */

@@ -22,7 +22,7 @@ import java.util.Map;
  * frame in a line overwrites the second slot's commit word, so an old payload is never taken for a commit and the
  * reader has nothing to clear.
  *
- * @param slots a power of two
+ * @param slots a power of two, at least 8
  * @param dataBytes a power of two
  */
 public record RingLayout(int slots, int dataBytes) {
@@ -46,6 +46,7 @@ public record RingLayout(int slots, int dataBytes) {
     static final int LENGTH_MASK = 0xff_ffff;
     static final int FILLER_LENGTH = LENGTH_MASK;
     static final int LAP_SHIFT = 56;
+    static final long LAP_BITS = -1L << LAP_SHIFT;
 
     /** The layout whose data area is the largest power of two within the given size. */
     public static RingLayout of(long dataBytes) {
@@ -70,6 +71,29 @@ public record RingLayout(int slots, int dataBytes) {
         attributes.put("max eager frame", Text.bytes(Math.min(maxPayload(), MOST_EAGER_BYTES)));
         attributes.put("max bulk frame", Text.bytes(maxPayload()));
         return attributes;
+    }
+
+    /** Both ends go through the slots in runs of this many, and see to wrapping, laps and room only between two. */
+    int runSlots() {
+        return Math.min(32, slots / 4);
+    }
+
+    int runBytes() {
+        return runSlots() * SLOT_BYTES;
+    }
+
+    /** Where the slot with this number, counted from the ring's first frame, lies. */
+    long slotOffset(long position) {
+        return FIRST_SLOT + (position & (slots - 1)) * SLOT_BYTES;
+    }
+
+    /** The lap of this slot, in its place in the commit word. */
+    long lap(long position) {
+        return ((position >>> Integer.numberOfTrailingZeros(slots)) + 1) << LAP_SHIFT;
+    }
+
+    static long commitWord(long lap, int header, long length) {
+        return lap | length << LENGTH_SHIFT | Integer.toUnsignedLong(header);
     }
 
     long dataOffset() {

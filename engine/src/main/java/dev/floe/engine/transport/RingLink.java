@@ -7,35 +7,33 @@ import java.util.Objects;
 
 /** The sending end of a ring. */
 public final class RingLink implements Link {
-    private static final int CLAIM_SLOTS = 32;
-
+    private final RingLayout layout;
     private final long base;
     private final long data;
-    private final long firstSlot;
-    private final long slotMask;
-    private final int slots;
-    private final int lapShift;
     private final int dataBytes;
     private final int maxPayload;
     private final Runnable wakeReader;
     private boolean full;
-    private long nextSlot;
+    // Whether this run held answers, which are too far apart for a claim to pay.
+    private boolean answers;
+    // The addresses of the next slot and of its run's end, the run's lap, and the number of the slot after the run.
+    private long next;
+    private long runEnd;
+    private long lap;
+    private long afterRun;
     private long nextData;
     // The reader's line is fetched only when these say that the ring is full.
     private long slotLimit;
     private long dataLimit;
 
     public RingLink(long address, RingLayout layout, Runnable wakeReader) {
+        this.layout = layout;
         this.wakeReader = wakeReader;
         base = address;
         data = address + layout.dataOffset();
-        firstSlot = address + RingLayout.FIRST_SLOT;
-        slotMask = layout.slots() - 1L;
-        slots = layout.slots();
-        lapShift = Integer.numberOfTrailingZeros(slots);
         dataBytes = layout.dataBytes();
         maxPayload = layout.maxPayload();
-        slotLimit = slots;
+        slotLimit = layout.slots();
         dataLimit = dataBytes;
     }
 
@@ -51,67 +49,85 @@ public final class RingLink implements Link {
 
     @Override
     public Outcome send(int header, long word, MemorySegment payload, long offset, int length, boolean more) {
-        full = !write(header, word, payload, offset, length);
+        full = !(length > RingLayout.SLOT_INLINE_BYTES
+                ? writeLonger(header, word, payload, offset, length)
+                : writeShort(header, word, payload, offset, length));
         return full ? Outcome.FULL : Outcome.SENT;
     }
 
-    /** Sends one frame, or gives false if there is no room. Unlike {@link #send} it asks for no wake-up then. */
-    public boolean write(int header, long word, MemorySegment payload, long offset, int length) {
-        long position = nextSlot;
-        // Room for a filler and a whole line.
-        if (position + 3 > slotLimit && !(refreshLimits() && position + 3 <= slotLimit)) return false;
-        if (length > RingLayout.SLOT_INLINE_BYTES) return writeLonger(header, word, payload, offset, length);
-        long slot = openSlot(position);
+    /**
+     * Sends one frame, or gives false if there is no room or it is longer than {@link #maxPayload}. Unlike {@link #send}
+     * it asks for no wake-up then.
+     */
+    public boolean write(int header, long word, MemorySegment payload, long offset, long length) {
+        if (length <= RingLayout.SLOT_INLINE_BYTES) return writeShort(header, word, payload, offset, length);
+        return length <= maxPayload() && writeLonger(header, word, payload, offset, (int) length);
+    }
+
+    private boolean writeShort(int header, long word, MemorySegment payload, long offset, long length) {
+        if (next == runEnd && !beginRun()) return false;
+        long slot = openSlot();
         Raw.copyFrom(payload, offset, slot + RingLayout.SLOT_PAYLOAD, length);
-        commit(slot, position, header, word, length);
-        if ((position & (CLAIM_SLOTS - 1)) == 0) claimAhead(position + CLAIM_SLOTS);
+        commit(slot, header, word, length);
+        return true;
+    }
+
+    private boolean writeLonger(int header, long word, MemorySegment payload, long offset, int length) {
+        boolean inline = length <= RingLayout.INLINE_BYTES;
+        if (inline && (next & RingLayout.SLOT_BYTES) != 0) commit(openSlot(), 0, 0, RingLayout.FILLER_LENGTH);
+        if (next == runEnd && !beginRun()) return false;
+        if (!inline && !writeData(payload, offset, length)) return false;
+        long slot = openSlot();
+        if (inline) MemorySegment.copy(payload, offset, Raw.ALL, slot + RingLayout.SLOT_PAYLOAD, length);
+        commit(slot, header, word, length);
+        if (inline) next += RingLayout.SLOT_BYTES;
+        return true;
+    }
+
+    private boolean beginRun() {
+        long end = afterRun + layout.runSlots();
+        if (end > slotLimit && !(refreshLimits() && end <= slotLimit)) return false;
+        next = base + layout.slotOffset(afterRun);
+        runEnd = next + layout.runBytes();
+        lap = layout.lap(afterRun);
+        afterRun = end;
+        if (!answers && end + layout.runSlots() <= slotLimit) claim(Raw.ranged(base + layout.slotOffset(end)));
+        answers = false;
         return true;
     }
 
     // Java has no prefetch for writing. Stores to a run of free lines take them from the reader's cache all at once,
     // where the frames themselves would wait for each line in turn.
-    private void claimAhead(long position) {
-        if (position + CLAIM_SLOTS > slotLimit) return;
-        long first = Raw.ranged(firstSlot + (position & slotMask) * RingLayout.SLOT_BYTES);
-        for (int at = 0; at < CLAIM_SLOTS * RingLayout.SLOT_BYTES; at += RingLayout.LINE_BYTES) {
-            Raw.putLong(first + at + RingLayout.SLOT_WORD, 0);
+    private void claim(long run) {
+        for (int at = 0, bytes = layout.runBytes(); at < bytes; at += RingLayout.LINE_BYTES) {
+            Raw.putLong(run + at + RingLayout.SLOT_WORD, 0);
         }
     }
 
-    private boolean writeLonger(int header, long word, MemorySegment payload, long offset, int length) {
-        if (length > RingLayout.INLINE_BYTES) {
-            if (!writeData(payload, offset, length)) return false;
-            commit(openSlot(nextSlot), nextSlot, header, word, length);
-            return true;
-        }
-        if ((nextSlot & 1) != 0) commit(openSlot(nextSlot), nextSlot, 0, 0, RingLayout.FILLER_LENGTH);
-        long slot = openSlot(nextSlot);
-        MemorySegment.copy(payload, offset, Raw.ALL, slot + RingLayout.SLOT_PAYLOAD, length);
-        commit(slot, nextSlot, header, word, length);
-        nextSlot++;
-        return true;
+    /** Starts to fetch the next slot's line, so that it travels while the frame for it is being made. */
+    public void claimNext() {
+        answers = true;
+        if (next != runEnd) Raw.putLong(Raw.ranged(next) + RingLayout.SLOT_WORD, 0);
     }
 
-    // The line's second commit word gets the previous lap. In the second slot itself that changes nothing.
-    private long openSlot(long position) {
-        long slot = Raw.ranged(firstSlot + (position & slotMask) * RingLayout.SLOT_BYTES);
-        Raw.putLong(Raw.ranged(slot | RingLayout.SLOT_BYTES), (position >>> lapShift) << RingLayout.LAP_SHIFT);
+    // The line's second commit word gets another lap. In the second slot itself that changes nothing.
+    private long openSlot() {
+        long slot = Raw.rangedWord(next);
+        Raw.putLong(Raw.ranged(slot | RingLayout.SLOT_BYTES), ~lap);
         return slot;
     }
 
-    private void commit(long slot, long position, int header, long word, int length) {
-        long sleeps = Raw.ranged(base) + RingLayout.READER_SLEEPS;
-        long lap = (position >>> lapShift) + 1;
-        nextSlot = position + 1;
+    private void commit(long slot, int header, long word, long length) {
+        next = slot + RingLayout.SLOT_BYTES;
         Raw.putLong(slot + RingLayout.SLOT_WORD, word);
-        Raw.putRelease(
-                slot,
-                lap << RingLayout.LAP_SHIFT
-                        | (long) length << RingLayout.LENGTH_SHIFT
-                        | Integer.toUnsignedLong(header));
+        Raw.putRelease(slot, RingLayout.commitWord(lap, header, length));
         // A fence between the commit and this load would cost more than the rest of a send. The reader makes up for
         // the wake-up that can be missed: its first sleep is short.
-        if (Raw.getAcquire(sleeps) != 0 && Raw.getAndSet(sleeps, 0) != 0) wakeReader.run();
+        if (Raw.getAcquire(Raw.rangedWord(base) + RingLayout.READER_SLEEPS) != 0) wake();
+    }
+
+    private void wake() {
+        if (Raw.getAndSet(base + RingLayout.READER_SLEEPS, 0) != 0) wakeReader.run();
     }
 
     private boolean writeData(MemorySegment payload, long offset, int length) {
@@ -127,7 +143,7 @@ public final class RingLink implements Link {
     /** Tells whether the reader has released anything since the last look. */
     private boolean refreshLimits() {
         long before = slotLimit + dataLimit;
-        slotLimit = Raw.getAcquire(base + RingLayout.SLOTS_RELEASED) + slots;
+        slotLimit = Raw.getAcquire(base + RingLayout.SLOTS_RELEASED) + layout.slots();
         dataLimit = Raw.getAcquire(base + RingLayout.DATA_RELEASED) + dataBytes;
         return slotLimit + dataLimit != before;
     }
