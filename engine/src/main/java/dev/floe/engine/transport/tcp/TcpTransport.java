@@ -22,8 +22,6 @@ import java.util.Map;
 
 /** One connection to each peer, made on first use. */
 public final class TcpTransport implements Transport {
-    // With more connections than this, asking the poller which are ready is cheaper than reading each.
-    private static final int READ_BLINDLY = 2;
     // A system call in every poll would slow the other transports, so an unused one is looked at less often.
     private static final int POLLS_PER_QUIET_LOOK = 128;
     private static final int TICKS_PER_HOST_CHECK = 10;
@@ -99,11 +97,8 @@ public final class TcpTransport implements Transport {
         int work = switchboard.hasArrivals() ? adoptArrivals() : 0;
         if (connections.isEmpty()) return work;
         if (ready.isEmpty() && quietTicks > 1 && ++polls % POLLS_PER_QUIET_LOOK != 0) return work;
-        if (connections.size() > READ_BLINDLY) {
-            if (ready.isEmpty() || ++polls % 8 == 0) context.pollDescriptors();
-        } else {
-            for (int i = 0; i < connections.size(); i++) list(connections.get(i));
-        }
+        // Even one socket is better asked through the poller: each read holds the lock that an arriving packet needs.
+        if (ready.isEmpty() || ++polls % 8 == 0) context.pollDescriptors();
         for (int i = ready.size() - 1; i >= 0; i--) {
             Connection connection = ready.get(i);
             if (connection.reader.poll()) {
