@@ -16,25 +16,34 @@ final class Callbacks {
 
     private final ArrayDeque<Deferred> deferred = new ArrayDeque<>();
     private int depth;
+    private boolean hasDeferred;
 
     private record Deferred(
             Request.Callback callback,
             Status status,
             @Nullable RequestException failure) {}
 
-    private Callbacks() {}
+    /** For callers that cannot tell whether they are a worker's only thread. */
+    static Callbacks ofThread() {
+        return OF_THREAD.get();
+    }
 
-    static void run(Request.Callback callback, Status status, @Nullable RequestException failure) {
-        Callbacks own = OF_THREAD.get();
-        if (own.depth == DEEPEST) {
-            own.deferred.addLast(new Deferred(callback, status, failure));
+    void run(Request.Callback callback, Status status, @Nullable RequestException failure) {
+        if (depth == DEEPEST) {
+            deferred.addLast(new Deferred(callback, status, failure));
+            hasDeferred = true;
             return;
         }
-        own.call(callback, status, failure);
-        while (own.depth == 0 && !own.deferred.isEmpty()) {
-            Deferred next = own.deferred.removeFirst();
-            own.call(next.callback, next.status, next.failure);
+        call(callback, status, failure);
+        if (hasDeferred && depth == 0) runDeferred();
+    }
+
+    private void runDeferred() {
+        while (!deferred.isEmpty()) {
+            Deferred next = deferred.removeFirst();
+            call(next.callback, next.status, next.failure);
         }
+        hasDeferred = false;
     }
 
     private void call(Request.Callback callback, Status status, @Nullable RequestException failure) {

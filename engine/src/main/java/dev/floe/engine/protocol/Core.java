@@ -34,6 +34,7 @@ public final class Core implements TransportContext {
     private static final Thread STRANGER = new Thread("floe-confinement-check");
 
     public final Operations operations;
+    public final Statuses statuses;
     public final Channels channels;
     public final Progress progress;
     public final Waiter waiter;
@@ -65,6 +66,7 @@ public final class Core implements TransportContext {
             throw new FloeException("cannot open a worker: " + e.getMessage() + ". Is 'ulimit -n' too low?", e);
         }
         lock = threadSafe ? new ReentrantLock() : null;
+        statuses = new Statuses(threadSafe);
         operations = new Operations(this);
         channels = new Channels(this, rank, size);
         progress = new Progress(this, poller);

@@ -3,14 +3,42 @@ package dev.floe.engine.protocol;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.api.Status;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A request that was done before its call returned. It is immutable, so one object stands for all that have the same
  * status, and quick operations need none of their own.
  */
-public record Done(Status status) implements Request {
+public final class Done extends Request {
     /** A request that received no message. */
-    public static final Done REQUEST = new Done(Status.NONE);
+    public static final Done REQUEST = new Done(Status.NONE, null);
+
+    private final Status status;
+    // Copies, which spare the hot paths a load.
+    private final long tag;
+    private final long length;
+    private final @Nullable Callbacks callbacks;
+
+    /** {@code callbacks} are those of the only thread that will see this request, if there is just one. */
+    Done(Status status, @Nullable Callbacks callbacks) {
+        this.status = status;
+        tag = status.tag();
+        length = status.length();
+        this.callbacks = callbacks;
+    }
+
+    /** Whether this stands for a message with this tag and length. */
+    public boolean describes(long otherTag, long otherLength) {
+        return tag == otherTag && length == otherLength;
+    }
+
+    public long tag() {
+        return tag;
+    }
+
+    public long length() {
+        return length;
+    }
 
     @Override
     public Status await() {
@@ -34,6 +62,6 @@ public record Done(Status status) implements Request {
 
     @Override
     public void whenDone(Callback callback) {
-        Callbacks.run(callback, status, null);
+        (callbacks != null ? callbacks : Callbacks.ofThread()).run(callback, status, null);
     }
 }

@@ -1,8 +1,12 @@
 package dev.floe.engine.protocol;
 
 import dev.floe.engine.api.Messenger;
+import dev.floe.engine.os.Raw;
 import dev.floe.engine.os.Text;
 import dev.floe.engine.state.ChoiceColumn;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -10,9 +14,13 @@ import java.util.function.IntFunction;
 /** A worker's last operations, for fault reports. */
 public final class History {
     private static final int LENGTH = 16;
-    private static final int FIELDS = 3;
+    private static final int ENTRY_BYTES = 32;
+    private static final int TAG = 8;
+    private static final int BYTES = 16;
 
-    private final long[] entries = new long[LENGTH * FIELDS];
+    // Native memory needs no check of an index. The field keeps it alive.
+    private final MemorySegment entries = Arena.ofAuto().allocate(LENGTH * ENTRY_BYTES, 64);
+    private final long address = entries.address();
     private long count;
 
     /** What stays the same from one operation to the next, packed for {@link #add(long, long, long)}. */
@@ -25,25 +33,30 @@ public final class History {
     }
 
     public void add(long kind, long tag, long bytes) {
-        long[] ring = entries;
-        int at = (int) (count++ & (LENGTH - 1)) * FIELDS;
-        ring[at + 2] = bytes;
-        ring[at + 1] = tag;
-        ring[at] = kind;
+        long entry = Raw.ranged(address) + (count++ & (LENGTH - 1)) * ENTRY_BYTES;
+        Raw.putLong(entry, kind);
+        Raw.putLong(entry + TAG, tag);
+        Raw.putLong(entry + BYTES, bytes);
     }
 
     /** Oldest first. Another thread may call it, and may then see the newest entry half written. */
     List<String> lines(int worker, IntFunction<String> labelOfPeer) {
         List<String> lines = new ArrayList<>();
         for (long i = Math.max(0, count - LENGTH), end = count; i < end; i++) {
-            int at = (int) (i & (LENGTH - 1)) * FIELDS;
-            long packed = entries[at];
+            long at = (i & (LENGTH - 1)) * ENTRY_BYTES;
+            long packed = entries.get(ValueLayout.JAVA_LONG, at);
             int peer = (int) (packed >> 32);
             Service service = Service.values()[(int) (packed & 0xff) >> 1];
             String other = peer < 0 ? "any source" : labelOfPeer.apply(peer);
             lines.add("worker " + worker + ": "
-                    + describe(service, (packed & 1) != 0, other, (int) packed >>> 8, entries[at + 1]) + ", "
-                    + Text.bytes(entries[at + 2]));
+                    + describe(
+                            service,
+                            (packed & 1) != 0,
+                            other,
+                            (int) packed >>> 8,
+                            entries.get(ValueLayout.JAVA_LONG, at + TAG))
+                    + ", "
+                    + Text.bytes(entries.get(ValueLayout.JAVA_LONG, at + BYTES)));
         }
         return lines;
     }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * A request, or an unexpected message. The objects are pooled, and the protocols work on their fields directly. All but
  * the {@link Request} methods need the worker's lock.
  */
-public final class Operation implements Request {
+public final class Operation extends Request {
     enum State {
         FREE,
         PENDING,
@@ -226,6 +226,11 @@ public final class Operation implements Request {
 
     @Override
     public Status await() {
+        return core.statuses.orMissed(awaitFound());
+    }
+
+    /** Like {@link #await()}, but gives what {@link Statuses#find} does. */
+    public @Nullable Status awaitFound() {
         awaitSuccess();
         core.enter();
         try {
@@ -326,11 +331,11 @@ public final class Operation implements Request {
                 return;
             }
             failure = outcome();
-            status = core.operations.end(this);
+            status = core.statuses.orMissed(core.operations.end(this));
         } finally {
             core.exit();
         }
-        Callbacks.run(action, status, failure);
+        Callbacks.ofThread().run(action, status, failure);
     }
 
     /** What a callback is told. A guard's finding is a fault first. */

@@ -30,7 +30,6 @@ public final class Operations {
     private final List<Operation> all = new ArrayList<>();
     private final ArrayDeque<Operation> free = new ArrayDeque<>();
     private final ArrayDeque<Operation> toCallBack = new ArrayDeque<>();
-    private final StatusCache statuses = new StatusCache();
     private final Guard guard = Guard.mode();
     private boolean keepsRows;
 
@@ -130,28 +129,21 @@ public final class Operations {
         }
     }
 
-    /** Gives a done request's status, and takes the object back. */
+    /** Takes a done request back, and gives its status as {@link Statuses#find} does. */
+    @Nullable
     Status end(Operation operation) {
         Status status = Status.NONE;
         if (!operation.outbound && operation.failureKind == null) {
             Members members = operation.members;
-            status = status(
-                    members == null ? operation.peer : members.rankOf(operation.peer),
-                    operation.tag,
-                    operation.position);
+            int source = members == null ? operation.peer : members.rankOf(operation.peer);
+            status = core.statuses.find(source, operation.tag, operation.position);
         }
         recycle(operation);
         return status;
     }
 
-    public Status status(int source, long tag, long length) {
-        return statuses.of(source, tag, length);
-    }
-
     /** A request for a message that has been received already. {@code source} is what its status will say. */
-    public Request received(Service service, int source, long tag, long length) {
-        Done known = statuses.recurring(source, tag, length);
-        if (known != null) return known;
+    public Request finished(Service service, int source, long tag, long length) {
         Operation receive = begin(service, null);
         receive.peer = source;
         receive.tag = tag;
@@ -179,7 +171,7 @@ public final class Operations {
     private void callBack(Operation operation) {
         Request.Callback callback = Objects.requireNonNull(operation.callback);
         RequestException failure = operation.outcome();
-        Callbacks.run(callback, end(operation), failure);
+        Callbacks.ofThread().run(callback, core.statuses.orMissed(end(operation)), failure);
     }
 
     /** From now on rows stay in the state file, as evidence of what was pending at close. */

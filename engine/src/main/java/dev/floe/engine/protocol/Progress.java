@@ -26,7 +26,7 @@ public final class Progress {
     private Transport[] transports = {};
     private long lastTick;
     private int idlePolls;
-    private int bypasses;
+    private int bypassesLeft;
     private int sendsSincePoll;
     private boolean hasScheduled;
     private boolean polling;
@@ -63,6 +63,7 @@ public final class Progress {
     void schedule(Outbox outbox) {
         scheduled.add(outbox);
         hasScheduled = true;
+        bypassesLeft = 0;
     }
 
     /**
@@ -80,7 +81,9 @@ public final class Progress {
 
     /** Whether a receive may take its frame without a poll. Now and then one may not, so that other peers get their turn. */
     public boolean mayBypass() {
-        return (++bypasses & (BYPASSES_PER_POLL - 1)) != 0 && !polling && !hasScheduled && isCurrent();
+        if (bypassesLeft == 0) return false;
+        bypassesLeft--;
+        return isCurrent();
     }
 
     /** Whether the calling thread, which holds the lock, is inside a handler or a callback. */
@@ -101,6 +104,7 @@ public final class Progress {
     int poll() {
         polling = true;
         sendsSincePoll = 0;
+        bypassesLeft = 0;
         try {
             boolean tick = !isCurrent();
             if (tick) beforeTick();
@@ -113,6 +117,7 @@ public final class Progress {
             return work;
         } finally {
             polling = false;
+            if (!hasScheduled) bypassesLeft = BYPASSES_PER_POLL;
         }
     }
 

@@ -28,6 +28,11 @@ public final class SizeRoutes {
         return Math.min(channel.maxPayload(), eagerSetting);
     }
 
+    /** Whether the user's setting lets a message be eager, whatever the link says. */
+    public static boolean allowsEager(long length) {
+        return length <= eagerSetting;
+    }
+
     private static void readSetting() {
         eagerSetting = (int) Math.min(Link.PAYLOAD_LIMIT, ProtocolVariables.EAGER_LIMIT.get());
     }

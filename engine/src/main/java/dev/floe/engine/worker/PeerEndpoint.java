@@ -32,7 +32,7 @@ final class PeerEndpoint implements Endpoint {
         this.worker = worker;
         this.channel = channel;
         core = worker.core;
-        lane = worker.tags.receiver.lane(channel, 0);
+        lane = worker.tags.receiver.lane(channel, 0, channel.number());
         messageLane = worker.messageSender.lane(channel);
     }
 
@@ -56,14 +56,12 @@ final class PeerEndpoint implements Endpoint {
 
     @Override
     public void send(long tag, MemorySegment data) {
-        worker.tags
-                .send(lane, Tags.checked(tag), data, 0, data.byteSize(), true)
-                .await();
+        worker.tags.send(lane, tag, data);
     }
 
     @Override
     public Request isend(long tag, MemorySegment data) {
-        return worker.tags.send(lane, Tags.checked(tag), data, 0, data.byteSize(), false);
+        return worker.tags.isend(lane, tag, data);
     }
 
     @Override
@@ -78,15 +76,12 @@ final class PeerEndpoint implements Endpoint {
 
     @Override
     public Status receive(long tag, MemorySegment buffer) {
-        long length = lane.take(tag, buffer, 0, buffer.byteSize(), true);
-        return length >= 0
-                ? core.operations.status(id(), tag, length)
-                : ireceive(tag, buffer).await();
+        return core.statuses.orMissed(worker.tags.receiveFound(lane, null, 0, tag, buffer));
     }
 
     @Override
     public Request ireceive(long tag, MemorySegment buffer) {
-        return worker.tags.receive(channel, null, 0, tag, Tags.maskFor(tag), buffer, 0, buffer.byteSize());
+        return worker.tags.ireceive(lane, null, tag, buffer);
     }
 
     @Override

@@ -9,8 +9,7 @@ import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.Members;
 import dev.floe.engine.protocol.Operation;
-import dev.floe.engine.protocol.Operations;
-import dev.floe.engine.protocol.Service;
+import dev.floe.engine.protocol.Statuses;
 import dev.floe.engine.protocol.tag.TagLane;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -24,7 +23,7 @@ public class RankGroup extends CollectiveGroup {
     private final Members members;
     private final int rank;
     private final int context;
-    private final Operations operations;
+    private final Statuses statuses;
     private final TagLane[] lanes;
     private final TagLane[] collectiveLanes;
     private final Wire wire = new GroupWire();
@@ -40,7 +39,7 @@ public class RankGroup extends CollectiveGroup {
         this.context = context;
         tags = worker.tags;
         rank = members.rankOf(worker.jobRank);
-        operations = worker.core.operations;
+        statuses = worker.core.statuses;
         lanes = new TagLane[members.size()];
         collectiveLanes = new TagLane[members.size()];
     }
@@ -69,7 +68,7 @@ public class RankGroup extends CollectiveGroup {
         Core core = worker.core;
         core.enterOpen();
         try {
-            known[peer] = tags.receiver.lane(core.channels.rank(members.peerOf(peer)), laneContext);
+            known[peer] = tags.receiver.lane(core.channels.rank(members.peerOf(peer)), laneContext, peer);
             return known[peer];
         } finally {
             core.exit();
@@ -90,12 +89,12 @@ public class RankGroup extends CollectiveGroup {
 
     @Override
     public final void send(int peer, long tag, MemorySegment data) {
-        tags.send(lane(peer), Tags.checked(tag), data, 0, data.byteSize(), true).await();
+        tags.send(lane(peer), tag, data);
     }
 
     @Override
     public final Request isend(int peer, long tag, MemorySegment data) {
-        return tags.send(lane(peer), Tags.checked(tag), data, 0, data.byteSize(), false);
+        return tags.isend(lane(peer), tag, data);
     }
 
     @Override
@@ -115,16 +114,14 @@ public class RankGroup extends CollectiveGroup {
 
     @Override
     public final Status receive(int source, long tag, MemorySegment buffer) {
-        long length = source == ANY_SOURCE ? -1 : lane(source).take(tag, buffer, 0, buffer.byteSize(), true);
-        if (length >= 0) return operations.status(source, tag, length);
-        return ireceive(source, tag, Tags.maskFor(tag), buffer).await();
+        return statuses.orMissed(
+                tags.receiveFound(source == ANY_SOURCE ? null : lane(source), members, context, tag, buffer));
     }
 
     @Override
     public final Request ireceive(int source, long tag, MemorySegment buffer) {
-        long length = source == ANY_SOURCE ? -1 : lane(source).take(tag, buffer, 0, buffer.byteSize(), false);
-        if (length >= 0) return operations.received(Service.TAG, source, tag, length);
-        return ireceive(source, tag, Tags.maskFor(tag), buffer);
+        if (source == ANY_SOURCE) return ireceive(source, tag, Tags.maskFor(tag), buffer);
+        return tags.ireceive(lane(source), members, tag, buffer);
     }
 
     @Override

@@ -39,9 +39,39 @@ final class Tags {
         return tag;
     }
 
+    void send(TagLane lane, long tag, MemorySegment data) {
+        send(lane, checked(tag), data, 0, data.byteSize(), true).await();
+    }
+
+    Request isend(TagLane lane, long tag, MemorySegment data) {
+        return send(lane, checked(tag), data, 0, data.byteSize(), false);
+    }
+
     Request send(TagLane lane, long tag, MemorySegment data, long offset, long length, boolean blocking) {
         if (lane.write(tag, data, offset, length)) return Done.REQUEST;
         return send(lane.channel, lane.context, tag, data, offset, length, blocking);
+    }
+
+    /** Receives from any source if there is no lane. Gives what {@link Statuses#find} does. */
+    @Nullable
+    Status receiveFound(
+            @Nullable TagLane lane, @Nullable Members members, int context, long tag, MemorySegment buffer) {
+        long capacity = buffer.byteSize();
+        long length = lane == null ? -1 : lane.take(tag, buffer, 0, capacity, true);
+        if (lane != null && length >= 0) return core.statuses.find(lane.source, tag, length);
+        return receive(lane == null ? null : lane.channel, members, context, tag, maskFor(tag), buffer, 0, capacity)
+                .awaitFound();
+    }
+
+    Request ireceive(TagLane lane, @Nullable Members members, long tag, MemorySegment buffer) {
+        Done received = lane.takeTiny(tag, buffer);
+        return received != null ? received : takeOrPost(lane, members, tag, buffer);
+    }
+
+    private Request takeOrPost(TagLane lane, @Nullable Members members, long tag, MemorySegment buffer) {
+        long length = lane.take(tag, buffer, 0, buffer.byteSize(), false);
+        if (length >= 0) return lane.received(tag, length);
+        return receive(lane.channel, members, lane.context, tag, maskFor(tag), buffer, 0, buffer.byteSize());
     }
 
     private Request send(
@@ -78,7 +108,7 @@ final class Tags {
         }
     }
 
-    Request receive(
+    Operation receive(
             @Nullable Channel from,
             @Nullable Members members,
             int context,
@@ -90,8 +120,10 @@ final class Tags {
         core.requireWritable(buffer);
         core.enterOpen();
         try {
-            return core.operations.guard(receiver.post(
-                    receiver.begin(from, members, context, tag, mask).buffer(buffer, offset, length)));
+            Operation receive =
+                    receiver.begin(from, members, context, tag, mask).buffer(buffer, offset, length);
+            core.operations.guard(receiver.post(receive));
+            return receive;
         } finally {
             core.exit();
         }
@@ -123,7 +155,8 @@ final class Tags {
         try {
             Operation message = receiver.peek(from, context, tag, maskFor(tag));
             if (message == null) return Optional.empty();
-            return Optional.of(core.operations.status(members.rankOf(message.peer), message.tag, message.length));
+            return Optional.of(core.statuses.orMissed(
+                    core.statuses.find(members.rankOf(message.peer), message.tag, message.length)));
         } finally {
             core.exit();
         }

@@ -111,7 +111,7 @@ final class StrictWires {
         else transfer.done.completeExceptionally(failure);
     }
 
-    private final class Transfer implements Request {
+    private final class Transfer extends Request {
         final CompletableFuture<Status> done = new CompletableFuture<>();
         final boolean sends;
         final List<Integer> route;

@@ -35,9 +35,8 @@ public final class MessageLane {
     public boolean write(int id, MemorySegment payload) {
         RingLink ring = channel.ringOut();
         long length = payload.byteSize();
-        if (ring == null || id < 0 || id > ActiveMessage.MAX_ID || length > SizeRoutes.eagerLimit(channel))
-            return false;
-        if (!progress.isCurrent() || !ring.write(Frames.header(Frames.MESSAGE_EAGER, id), 0, payload, 0, (int) length))
+        if (ring == null || id < 0 || id > ActiveMessage.MAX_ID || !SizeRoutes.allowsEager(length)) return false;
+        if (!progress.isCurrent() || !ring.write(Frames.header(Frames.MESSAGE_EAGER, id), 0, payload, 0, length))
             return false;
         channel.countWritten();
         history.add(kind, id, length);

@@ -7,6 +7,7 @@ import dev.floe.engine.os.Log;
 import dev.floe.engine.os.Raw;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Core;
+import dev.floe.engine.protocol.Done;
 import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.PerPeer;
@@ -30,6 +31,8 @@ public final class MessageReceiver implements ActiveMessage {
 
     // The message in hand. The channel and the segment are stored only when they change: it spares the GC's barrier.
     private @Nullable Channel from;
+    private @Nullable SizeRoutes fromRoutes;
+    private Done last = Done.REQUEST;
     private MemorySegment data = MemorySegment.NULL;
     private boolean inHandler;
     private int id;
@@ -63,7 +66,7 @@ public final class MessageReceiver implements ActiveMessage {
         if (word < 0 || word > Math.min(size, MAX_HEADER)) throw new ProtocolViolation("a header that does not fit");
         senderId = 0;
         length = size - word;
-        routes.of(peer).eager.countReceived(Frames.number(header), length);
+        routesOf(peer).eager.countReceived(Frames.number(header), length);
         dispatch(peer, Frames.number(header), frame, offset, (int) word);
         return true;
     }
@@ -73,15 +76,23 @@ public final class MessageReceiver implements ActiveMessage {
         if (word < 0 || senderId == 0 || size - Long.BYTES > MAX_HEADER)
             throw new ProtocolViolation("a malformed offer");
         length = word;
-        routes.of(peer).rendezvous.countReceived(Frames.number(header), length);
+        routesOf(peer).rendezvous.countReceived(Frames.number(header), length);
         dispatch(peer, Frames.number(header), frame, offset + Long.BYTES, size - Long.BYTES);
         if (!taken) core.rendezvous.decline(peer, senderId);
         return true;
     }
 
+    @SuppressWarnings("ReferenceEquality")
+    private SizeRoutes routesOf(Channel peer) {
+        if (from == peer && fromRoutes != null) return fromRoutes;
+        from = peer;
+        last = Done.REQUEST;
+        fromRoutes = routes.of(peer);
+        return fromRoutes;
+    }
+
     @SuppressWarnings({"ReferenceEquality", "MemorySegmentReferenceEquality"})
     private void dispatch(Channel peer, int handlerId, MemorySegment frame, long offset, int size) {
-        if (from != peer) from = peer;
         if (data != frame) data = frame;
         id = handlerId;
         headerOffset = offset;
@@ -158,8 +169,19 @@ public final class MessageReceiver implements ActiveMessage {
         if (hasPayload()) {
             Raw.copy(data, headerOffset + headerLength, buffer, 0, length);
             taken = true;
-            return core.operations.received(Service.ACTIVE_MESSAGE, peer.number(), id, length);
+            return last.describes(id, length) ? last : received(peer);
         }
+        return fetchInto(buffer, peer);
+    }
+
+    private Request received(Channel peer) {
+        Done known = core.statuses.recurring(peer.number(), id, length);
+        if (known == null) return core.operations.finished(Service.ACTIVE_MESSAGE, peer.number(), id, length);
+        last = known;
+        return known;
+    }
+
+    private Request fetchInto(MemorySegment buffer, Channel peer) {
         taken = true;
         Operation receive = core.operations.begin(Service.ACTIVE_MESSAGE, peer).buffer(buffer, 0, length);
         receive.tag = id;

@@ -1,17 +1,22 @@
 package dev.floe.engine.protocol.tag;
 
 import dev.floe.engine.api.Messenger;
+import dev.floe.engine.api.Request;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Core;
+import dev.floe.engine.protocol.Done;
 import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.History;
+import dev.floe.engine.protocol.Operations;
 import dev.floe.engine.protocol.Progress;
 import dev.floe.engine.protocol.Route;
 import dev.floe.engine.protocol.Service;
 import dev.floe.engine.protocol.SizeRoutes;
+import dev.floe.engine.protocol.Statuses;
 import dev.floe.engine.transport.RingLink;
 import dev.floe.engine.transport.RingReader;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The short way between two ranks that share rings: a message that can go or come right now does so with no request, no
@@ -21,6 +26,8 @@ import java.lang.foreign.MemorySegment;
 public final class TagLane {
     public final Channel channel;
     public final int context;
+    /** What a status calls the peer. */
+    public final int source;
 
     private final TagReceiver receiver;
     private final TagPeer peer;
@@ -30,8 +37,14 @@ public final class TagLane {
     private final int header;
     private final long sendKind;
     private final long receiveKind;
+    private final Operations operations;
+    private final Statuses statuses;
+    private @Nullable Done last;
 
-    TagLane(Core core, TagReceiver receiver, Channel channel, TagPeer peer, int context) {
+    TagLane(Core core, TagReceiver receiver, Channel channel, TagPeer peer, int context, int source) {
+        this.source = source;
+        operations = core.operations;
+        statuses = core.statuses;
         this.receiver = receiver;
         this.channel = channel;
         this.peer = peer;
@@ -47,11 +60,11 @@ public final class TagLane {
     /** Sends a message, or gives false if it must go the long way. */
     public boolean write(long tag, MemorySegment data, long offset, long length) {
         RingLink ring = channel.ringOut();
-        long creditLeft = peer.credit - length - TagPeer.COST_PER_MESSAGE;
-        if (ring == null || creditLeft < 0 || length > SizeRoutes.eagerLimit(channel) || !progress.isCurrent())
+
+        if (ring == null || !peer.hasCredit(length) || !SizeRoutes.allowsEager(length) || !progress.isCurrent())
             return false;
-        if (!ring.write(header, tag, data, offset, (int) length)) return false;
-        peer.credit = creditLeft;
+        if (!ring.write(header, tag, data, offset, length)) return false;
+        peer.spendCredit(length);
         channel.countWritten();
         history.add(sendKind, tag, length);
         route.countSent(tag, length);
@@ -68,13 +81,33 @@ public final class TagLane {
         if (!(progress.mayBypass() && !receiver.isSpokenFor(channel.number(), context, tag)) && !catchUp(ring, tag))
             return -1;
         int length = ring.take(header, tag, buffer, offset, capacity, wait);
-        if (length >= 0) {
-            channel.countTaken();
-            history.add(receiveKind, tag, length);
-            route.countReceived(tag, length);
-            peer.noteMatched(length);
-        }
+        if (length >= 0) countReceived(tag, length);
         return length;
+    }
+
+    /** The common case of {@link #take}: a tiny message that is here, and is like the one before. Else it gives null. */
+    public @Nullable Done takeTiny(long tag, MemorySegment buffer) {
+        RingReader ring = channel.ringIn();
+        Done like = last;
+        if (ring == null || like == null || like.tag() != tag || !receiver.isKnownEmpty()) return null;
+        long length = like.length();
+        if (length > buffer.byteSize() || buffer.isReadOnly() || !progress.mayBypass()) return null;
+        if (!ring.takeTiny(header, tag, buffer, length)) return null;
+        countReceived(tag, length);
+        return like;
+    }
+
+    private void countReceived(long tag, long length) {
+        channel.countTaken();
+        history.add(receiveKind, tag, length);
+        route.countReceived(tag, length);
+        peer.noteMatched(length);
+    }
+
+    /** A finished request for a message that {@link #take} gave. */
+    public Request received(long tag, long length) {
+        if (last == null || !last.describes(tag, length)) last = statuses.recurring(source, tag, length);
+        return last != null ? last : operations.finished(Service.TAG, source, tag, length);
     }
 
     // Serving the earlier receives now lets a stream of messages get back onto the short way.

@@ -14,15 +14,15 @@ import dev.floe.engine.transport.WorkerAddress;
  * but, unlike a blocked link, lets later messages through: a program that is correct in MPI cannot deadlock on it.
  */
 final class TagPeer {
-    static final int COST_PER_MESSAGE = 64;
+    private static final int COST_PER_MESSAGE = 64;
     // Far from overflow even when the budget is "inf".
     private static final long MOST_CREDIT = 1L << 60;
 
     final SizeRoutes routes;
-    long credit;
     private final Channel channel;
     private final long budget = Math.min(ProtocolVariables.UNEXPECTED_BUDGET.get(), MOST_CREDIT);
     private final long returnAt = budget / 4;
+    private long credit;
     private long owed;
     private long stored;
     private boolean granted;
@@ -40,6 +40,18 @@ final class TagPeer {
             granted = true;
             credit += Math.min(address.unexpectedBudget(), MOST_CREDIT);
         }
+    }
+
+    boolean hasCredit(long length) {
+        return length + COST_PER_MESSAGE <= credit;
+    }
+
+    void spendCredit(long length) {
+        credit -= length + COST_PER_MESSAGE;
+    }
+
+    void addCredit(long bytes) {
+        credit += bytes;
     }
 
     void noteStored(long length) {

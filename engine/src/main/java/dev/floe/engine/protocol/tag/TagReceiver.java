@@ -24,6 +24,8 @@ public final class TagReceiver {
     private final PostedReceives posted = new PostedReceives();
     private final OperationList probes = new OperationList();
     private final UnexpectedMessages unexpected;
+    // Spares a lane the look at both queues. It is set only by such a look.
+    private boolean knownEmpty;
 
     public TagReceiver(Core core, int jobSize) {
         this.core = core;
@@ -46,17 +48,23 @@ public final class TagReceiver {
         return receive;
     }
 
-    /** The short way to and from a peer, for one context. */
-    public TagLane lane(Channel channel, int context) {
-        return new TagLane(core, this, channel, peers.of(channel), context);
+    /** The short way to and from a peer, for one context. {@code source} is what statuses call the peer. */
+    public TagLane lane(Channel channel, int context, int source) {
+        return new TagLane(core, this, channel, peers.of(channel), context, source);
     }
 
     boolean hasPosted() {
         return !posted.isEmpty();
     }
 
+    boolean isKnownEmpty() {
+        return knownEmpty;
+    }
+
     /** Whether an earlier receive would get such a message, or an earlier message would go to such a receive. */
     boolean isSpokenFor(int peer, int context, long tag) {
+        if (knownEmpty) return false;
+        knownEmpty = posted.isEmpty() && unexpected.isEmpty();
         return (!posted.isEmpty() && posted.find(context, peer, tag) != null)
                 || (!unexpected.isEmpty() && unexpected.find(context, peer, tag, -1) != null);
     }
@@ -74,6 +82,7 @@ public final class TagReceiver {
         if (message != null) {
             deliverStored(message, receive);
         } else if (receive.channel == null || receive.channel.requireOpen(receive)) {
+            knownEmpty = false;
             posted.add(receive);
             receive.show(QueueRows.Kind.POSTED, QueueRows.Step.UNMATCHED);
         }
@@ -139,7 +148,7 @@ public final class TagReceiver {
 
     private boolean store(Channel from, int context, long tag, MemorySegment data, long offset, int length) {
         peers.of(from).noteStored(length);
-        answerProbes(unexpected.addEager(from, context, tag, data, offset, length));
+        noteUnexpected(unexpected.addEager(from, context, tag, data, offset, length));
         return true;
     }
 
@@ -148,7 +157,7 @@ public final class TagReceiver {
         long size = Frames.length(data, offset, length, 1);
         peers.of(from).routes.rendezvous.countReceived(tag, size);
         Operation receive = posted.take(Frames.number(header), from.number(), tag);
-        if (receive == null) answerProbes(unexpected.addOffer(from, Frames.number(header), tag, senderId, size));
+        if (receive == null) noteUnexpected(unexpected.addOffer(from, Frames.number(header), tag, senderId, size));
         else deliverOffer(from, tag, senderId, size, receive);
         return true;
     }
@@ -174,7 +183,8 @@ public final class TagReceiver {
         }
     }
 
-    private void answerProbes(Operation message) {
+    private void noteUnexpected(Operation message) {
+        knownEmpty = false;
         for (Operation probe = probes.first(), next; probe != null; probe = next) {
             next = probe.next;
             if (PostedReceives.matches(probe, message.context, message.peer, message.tag)) {

@@ -25,7 +25,7 @@ public final class TagSender implements Sender {
         this.core = core;
         peers = receiver.peers;
         core.handle(Frames.TAG_CREDIT, (from, _, bytes, _, _, _) -> {
-            peers.of(from).credit += bytes;
+            peers.of(from).addCredit(bytes);
             return true;
         });
     }
@@ -35,13 +35,12 @@ public final class TagSender implements Sender {
             Channel to, int context, long tag, MemorySegment data, long offset, long length, boolean blocking) {
         core.progress.pollIfDue();
         TagPeer peer = peers.of(to);
-        long cost = length + TagPeer.COST_PER_MESSAGE;
-        if (length <= SizeRoutes.eagerLimit(to) && cost <= peer.credit && to.outbox.isClear()) {
+        if (length <= SizeRoutes.eagerLimit(to) && peer.hasCredit(length) && to.outbox.isClear()) {
             boolean more = !blocking && core.progress.mayBatch();
             Link.Outcome outcome =
                     to.emit(Frames.header(Frames.TAG_EAGER, context), tag, data, offset, (int) length, more);
             if (outcome != Link.Outcome.FULL) {
-                peer.credit -= cost;
+                peer.spendCredit(length);
                 peer.routes.eager.countSent(tag, length);
                 core.history.add(Service.TAG, true, to.number(), context, tag, length);
                 return outcome == Link.Outcome.SENT ? Done.REQUEST : to.outbox.hold(Service.TAG, context, tag, length);
@@ -65,7 +64,7 @@ public final class TagSender implements Sender {
         TagPeer peer = peers.of(to);
         peer.refresh();
         // Credit that has been returned is seen only by a poll.
-        if (send.length <= SizeRoutes.eagerLimit(to) && send.length + TagPeer.COST_PER_MESSAGE > peer.credit) {
+        if (send.length <= SizeRoutes.eagerLimit(to) && !peer.hasCredit(send.length)) {
             core.progress.pollForUser();
         }
         if (send.isPending()) to.outbox.submit(send, this);
@@ -75,12 +74,11 @@ public final class TagSender implements Sender {
     @Override
     public Next push(Operation send, Channel to) {
         TagPeer peer = peers.of(to);
-        long cost = send.length + TagPeer.COST_PER_MESSAGE;
         boolean small = send.length <= SizeRoutes.eagerLimit(to) && send.scratch != SYNCHRONOUS;
-        if (small && cost <= peer.credit) {
+        if (small && peer.hasCredit(send.length)) {
             int header = Frames.header(Frames.TAG_EAGER, send.context);
             if (!to.emitNext(header, send.tag, send, (int) send.length)) return Next.ROOM;
-            peer.credit -= cost;
+            peer.spendCredit(send.length);
             peer.routes.eager.countSent(send.tag, send.length);
             return Next.FLUSH;
         }

@@ -18,6 +18,7 @@ import dev.floe.engine.spi.UnavailableException;
 import dev.floe.engine.state.ErrorLog;
 import dev.floe.engine.transport.RingLayout;
 import dev.floe.engine.transport.RingLink;
+import dev.floe.engine.variable.Settings;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -43,7 +44,7 @@ final class ShmTransport implements Transport {
     private final TransportContext context;
     // The socket's name, which every user of the host can list, and then the cookie, which only peers know.
     private final byte[] address = Platform.randomBytes(2 * TOKEN_BYTES);
-    private final Path directory = Path.of(ShmVariables.DIRECTORY.get());
+    private final Path directory = Settings.path(ShmVariables.DIRECTORY.name(), ShmVariables.DIRECTORY.get());
     private final RingLayout layout = RingLayout.of(ShmVariables.RING_SIZE.get());
     private final int listener;
     private final Set<Integer> awaitingHello = new HashSet<>();
