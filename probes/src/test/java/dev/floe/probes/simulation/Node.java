@@ -33,6 +33,7 @@ final class Node extends RankGroup {
     final List<List<Active>> activeMessages = new ArrayList<>();
     Phase phase = Phase.RUNNING;
     Call awaited;
+    boolean hasHandled;
 
     private final List<Call> started = new ArrayList<>();
     private final List<Call> pending = new ArrayList<>();
@@ -149,6 +150,12 @@ final class Node extends RankGroup {
         regions.forEach(Region::close);
         worker.close(Await.DEADLINE);
         phase = Phase.CLOSED;
+    }
+
+    boolean hasSeenEndOf(int peer) {
+        return Why.rows("endpoints", workerId).stream()
+                .anyMatch(
+                        row -> row.integer("peer") == peer && !row.text("state").equals("open"));
     }
 
     private void checkUnexpected() {

@@ -198,7 +198,7 @@ final class Simulation {
         count(failure == null ? "requests done" : "requests failed as " + failure);
     }
 
-    private void count(String what) {
+    void count(String what) {
         tally.merge(what, 1L, Long::sum);
     }
 }

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
@@ -19,6 +21,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class SimulationTest {
     private static final long FIRST = Long.getLong("floe.seed", 0);
     private static final int SEEDS = Integer.getInteger("floe.seeds", 300);
+    private static final int MOST_COMPLAINTS = 20;
 
     private final PrintStream err = System.err;
 
@@ -36,9 +39,16 @@ class SimulationTest {
     @Timeout(value = 1, unit = TimeUnit.HOURS)
     void theEngineAndWhyAgreeWithTheModel() {
         Map<String, Long> tally = new TreeMap<>();
-        for (long seed = FIRST; seed < FIRST + SEEDS; seed++) {
-            Simulation.run(seed, Bug.NONE).tally().forEach((what, count) -> tally.merge(what, count, Long::sum));
+        List<AssertionError> complaints = new ArrayList<>();
+        for (long seed = FIRST; seed < FIRST + SEEDS && complaints.size() < MOST_COMPLAINTS; seed++) {
+            try {
+                Simulation.run(seed, Bug.NONE).tally().forEach((what, count) -> tally.merge(what, count, Long::sum));
+            } catch (AssertionError e) {
+                System.out.println(e.getMessage());
+                complaints.add(e);
+            }
         }
+        if (!complaints.isEmpty()) throw complaints.getFirst();
         System.out.println(SEEDS + " seeds: " + tally);
         if (SEEDS < 300) return;
         assertThat(tally)

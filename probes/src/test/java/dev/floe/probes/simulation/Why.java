@@ -1,5 +1,6 @@
 package dev.floe.probes.simulation;
 
+import dev.floe.engine.api.Messenger;
 import dev.floe.engine.os.Clock;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.StateImage;
@@ -23,7 +24,7 @@ import java.util.TreeSet;
 /** Asks the rules of {@code floe why} about the simulated ranks' real rows, and holds them to their word. */
 final class Why {
     private final Simulation run;
-    private final Set<Integer> accused = new TreeSet<>();
+    private final Map<Integer, Diagnosis> accused = new HashMap<>();
 
     Why(Simulation run) {
         this.run = run;
@@ -40,13 +41,16 @@ final class Why {
 
     /** Asks in the middle of a run. A rank that is called deadlocked must never go on. */
     void ask() {
-        accused.addAll(deadlocked(diagnose()));
+        Diagnosis diagnosis = diagnose();
+        for (int rank : deadlocked(diagnosis)) accused.putIfAbsent(rank, diagnosis);
     }
 
     void noteRelease(Call call, boolean succeeded) {
         boolean excused = !succeeded && (run.hasFailures() || run.isAnyoneAlone());
         if (excused) accused.clear();
-        call.require(!accused.contains(call.node.rank()), "ended, after why had called it deadlocked");
+        Diagnosis accusation = accused.get(call.node.rank());
+        if (accusation != null)
+            throw new AssertionError(call + " ended, after why had called it deadlocked: " + accusation.findings());
     }
 
     /** Asks when nothing moves any more, so that every rank that has not ended is stuck. */
@@ -54,14 +58,21 @@ final class Why {
         Diagnosis diagnosis = diagnose();
         // Of a job that is all dead, why tells what it last waited for.
         if (!diagnosis.job().isAlive()) return;
-        // A rank that has left no file might be on another host, and might still send.
-        boolean mustKnow = !stuck.isEmpty() && diagnosis.job().missingRanks().isEmpty();
+        List<Integer> exited = diagnosis.job().missingRanks();
+        boolean mustKnow = !stuck.isEmpty() && stuck.stream().noneMatch(rank -> mayHearFrom(run.node(rank), exited));
+        if (!stuck.isEmpty() && !mustKnow) run.count("jobs stuck beyond the sight of why");
         Set<Integer> named = deadlocked(diagnosis);
         boolean knows = run.hasFailures() ? diagnosis.verdict().isProblem() : named.equals(stuck);
         if (stuck.containsAll(named) && (knows || !mustKnow)) return;
         throw new AssertionError("ranks " + stuck + " are stuck, but why says " + diagnosis.verdict() + " of "
                 + deadlocked(diagnosis) + ": "
                 + diagnosis.stalls().stream().map(Stall::describe).toList());
+    }
+
+    /** To all appearances, a rank that has left no file is on another host and may still send. */
+    private static boolean mayHearFrom(Node waiter, List<Integer> exited) {
+        boolean listensToAll = waiter.awaited.peer == Messenger.ANY_SOURCE || waiter.hasHandled;
+        return listensToAll && !exited.stream().allMatch(waiter::hasSeenEndOf);
     }
 
     private static Set<Integer> deadlocked(Diagnosis diagnosis) {
