@@ -49,7 +49,7 @@ final class Member implements AutoCloseable {
         log = setting.folder().resolve("rank-" + number + ".log");
         List<String> command = new ArrayList<>(setting.isolation());
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(List.of("--enable-native-access=ALL-UNNAMED", "-XX:+UseSerialGC", "-Xmx256m"));
+        command.addAll(List.of("--enable-native-access=ALL-UNNAMED", "-XX:+UseSerialGC", "-Xmx256m", Gauges.TRACKING));
         // Without this, a collection leaves some garbage in place, which would count as growth.
         command.add("-XX:MarkSweepDeadRatio=0");
         command.addAll(List.of("-Xlog:disable", "-Xlog:all=warning:stderr"));

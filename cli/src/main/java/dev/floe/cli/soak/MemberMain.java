@@ -3,7 +3,6 @@ package dev.floe.cli.soak;
 import dev.floe.engine.os.CFunction;
 import dev.floe.engine.os.OsException;
 import dev.floe.engine.os.Sockets;
-import dev.floe.engine.state.Table;
 import java.io.BufferedReader;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -11,13 +10,11 @@ import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** A process of the soak. It obeys its standard input, and ends with it. */
 public final class MemberMain {
@@ -58,7 +55,7 @@ public final class MemberMain {
             case PROGRESS -> traffic.progress();
             case TOTALS ->
                 List.of(traffic.bytes.get(), traffic.finished.get(), traffic.broken.get(), (long) traffic.underWay());
-            case MEASURE -> measure();
+            case MEASURE -> Gauges.read();
             case RESET -> List.of(resetConnections());
             case FILL -> List.of(fill());
             case EMPTY -> List.of(Files.deleteIfExists(BALLAST) ? 1L : 0L);
@@ -67,28 +64,12 @@ public final class MemberMain {
         };
     }
 
-    private static List<Long> measure() throws IOException {
-        System.gc();
-        long heap = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
-        long offHeap = Table.rowsOf("memory").stream()
-                .mapToLong(row -> row.number("bytes"))
-                .sum();
-        return List.of(heap, offHeap, (long) descriptors().size());
-    }
-
-    private static List<Integer> descriptors() throws IOException {
-        try (Stream<Path> links = Files.list(Path.of("/proc/self/fd"))) {
-            return links.map(link -> Integer.valueOf(link.getFileName().toString()))
-                    .toList();
-        }
-    }
-
     /** Breaks this process's own connections under the engine, and gives how many. */
     private static long resetConnections() throws IOException {
         long count = 0;
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment unspecified = arena.allocate(16);
-            for (int descriptor : descriptors()) {
+            for (int descriptor : Gauges.descriptors()) {
                 if (!isConnection(descriptor)) continue;
                 // Connecting a TCP socket to no address sends a reset. A shared-memory ring's socket can only be shut.
                 boolean reset = Sockets.connect(descriptor, unspecified) == 0;

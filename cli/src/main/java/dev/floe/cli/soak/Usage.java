@@ -3,7 +3,11 @@ package dev.floe.cli.soak;
 import dev.floe.engine.os.Text;
 import java.util.List;
 
-/** What a member holds while no conversation is under way. */
+/**
+ * What a member holds while no conversation is under way.
+ *
+ * @param nativeBytes what its arenas hold, and the shared memory that it has touched
+ */
 record Usage(long heapBytes, long nativeBytes, long descriptors) {
     // Pools and caches keep their peak, which a short warm-up may not have reached.
     private static final long SLACK_BYTES = 8 << 20;

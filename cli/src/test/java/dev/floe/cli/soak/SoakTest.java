@@ -6,11 +6,18 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.floe.cli.Cli;
 import dev.floe.testing.Child;
 import dev.floe.testing.Needs;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 class SoakTest {
     @Test
+    @Timeout(value = 10, unit = TimeUnit.MINUTES)
     void trafficSurvivesEveryMishap() {
         Needs.root();
         Child.Result result = Cli.call("soak", "--duration", "0s", "--seed", "1", "--json");
@@ -30,6 +37,23 @@ class SoakTest {
         assertThat(new Usage(11 << 20, 2 << 20, 30).exceeds(warm)).isFalse();
         assertThat(List.of(new Usage(20 << 20, 0, 30), new Usage(0, 10 << 20, 30), new Usage(0, 0, 31)))
                 .allMatch(later -> later.exceeds(warm));
+    }
+
+    @Test
+    void nativeMemoryThatTheEngineKnowsNothingOfIsSeen() {
+        List<String> command = new ArrayList<>(Child.java(Leak.class));
+        command.add(1, Gauges.TRACKING);
+        Child.Result result = Child.run(Map.of(), command);
+        assertThat(result.out().strip()).as(result.err()).isEqualTo("16 MiB more");
+    }
+
+    public static final class Leak {
+        public static void main(String[] arguments) throws IOException {
+            Arena.global().allocate(1 << 20);
+            long before = Usage.of(Gauges.read()).nativeBytes();
+            Arena.global().allocate(33 << 19);
+            System.out.println(((Usage.of(Gauges.read()).nativeBytes() - before) >> 20) + " MiB more");
+        }
     }
 
     @Test
