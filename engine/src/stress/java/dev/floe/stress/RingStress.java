@@ -16,13 +16,15 @@ import org.openjdk.jcstress.annotations.Outcome;
 import org.openjdk.jcstress.annotations.State;
 import org.openjdk.jcstress.infra.results.II_Result;
 
-/** A writer laps a ring while its reader follows. Both count the frames that are whole, and those that are not. */
+/** A writer laps a ring while its reader follows, by polling and by taking, and counts whole and damaged frames. */
 @JCStressTest
 @Outcome(id = "24, 0", expect = ACCEPTABLE, desc = "Every frame came whole and in order.")
 @State
 public class RingStress implements Peer {
     private static final RingLayout LAYOUT = new RingLayout(8, 1024);
     private static final int FRAMES = 24;
+    // Frames of one slot, of a whole line, and of the data area.
+    private static final int[] LENGTHS = {8, 120, 16, 40, 120};
 
     private final MemorySegment memory = Arena.ofAuto().allocate(LAYOUT.totalBytes(), 64);
     private final RingLink link = new RingLink(memory.address(), LAYOUT, () -> {});
@@ -30,9 +32,8 @@ public class RingStress implements Peer {
     private int whole;
     private int damaged;
 
-    // Odd frames fit their slot, and even ones go through the data area.
     private static int lengthOf(int frame) {
-        return frame % 2 == 0 ? 120 : 40;
+        return LENGTHS[frame % LENGTHS.length];
     }
 
     @Actor
@@ -46,8 +47,11 @@ public class RingStress implements Peer {
 
     @Actor
     public void read(II_Result result) {
-        while (whole + damaged < FRAMES) {
-            if (reader.poll() == 0) Thread.yield();
+        MemorySegment taken = MemorySegment.ofArray(new byte[120]);
+        for (int frame = 0; frame < FRAMES; frame = whole + damaged) {
+            int length = frame % 2 == 0 ? reader.take(frame, frame, taken, 0, taken.byteSize(), true) : -1;
+            if (length >= 0) receive(frame, frame, taken, 0, length);
+            else if (reader.poll() == 0) Thread.yield();
         }
         result.r1 = whole;
         result.r2 = damaged;
