@@ -1,12 +1,14 @@
 package dev.floe.cli.fuzz;
 
 import dev.floe.engine.api.Endpoint;
+import dev.floe.engine.api.Payload;
 import dev.floe.engine.api.Region;
 import dev.floe.engine.api.RemoteRegion;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.memory.RegionKey;
 import dev.floe.engine.protocol.Core;
+import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.spi.Device;
 import dev.floe.engine.spi.Link;
@@ -20,71 +22,137 @@ import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 
-/** A worker with a request of every kind pending on one peer, whose frames the fuzzer makes up. */
+/** A worker whose calls and whose peer's frames the fuzzer makes up. When a peer has failed, the next one goes on. */
 final class BusyWorker implements AutoCloseable {
-    private static final int FRAME_HEAD = 6;
+    static final int FRAME_HEAD = 6;
+
+    // A byte of the input stands for itself. A negative one stands for a value that could not be guessed.
+    static final int TOKEN = -1;
+    static final int LENGTH = -2;
+    static final int LATEST_REQUEST = -8;
+
+    private static final int RANKS = 4;
+    private static final int BUFFER_BYTES = 2000;
+
+    enum Call {
+        RECEIVE,
+        RECEIVE_ANY,
+        RECEIVE_SCATTERED,
+        SEND,
+        SEND_SMALL,
+        SEND_MESSAGE,
+        READ,
+        WRITE,
+        PUT,
+        GET,
+        ADD,
+        CANCEL,
+        ABANDON,
+        REVOKE,
+        TOGGLE_ROOM
+    }
 
     private final LocalWorker worker;
     private final Region region;
-    private final List<Long> telling = new ArrayList<>(List.of(0L, 1L, 8L, 2000L, -1L, Long.MAX_VALUE, Long.MIN_VALUE));
-    private TransportContext context;
+    private final byte[] key;
+    private final long[] values;
+    private final MemorySegment buffer = MemorySegment.ofArray(new long[BUFFER_BYTES / Long.BYTES]);
+    private final MemorySegment payload = MemorySegment.ofArray(new long[264]);
+    private final List<Long> ids = new ArrayList<>(List.of(0L));
+    private final List<Request> unended = new ArrayList<>();
+    private Core core;
+    private int rank = 1;
+    private boolean full;
 
     BusyWorker() {
-        worker = new LocalWorker(new LocalWorker.Place(true, 0, 2, true), false, List.of(new Sink()));
-        worker.start(new byte[][] {worker.address(), worker.address()});
-        region = worker.memory().register("open", buffer(), Region.Access.READ_WRITE);
-        telling.add(RegionKey.unpack(region.key(), 0).token());
+        worker = new LocalWorker(new LocalWorker.Place(true, 0, RANKS, true), false, List.of(new Sink()));
+        worker.start(Collections.nCopies(RANKS, worker.address()).toArray(byte[][]::new));
+        region = worker.memory().register("open", buffer, Region.Access.READ_WRITE);
+        key = region.key();
+        long token = RegionKey.unpack(key, 0).token();
+        values = new long[] {token, BUFFER_BYTES, -1, 1 << 20, 1L << 32, Long.MAX_VALUE, Long.MIN_VALUE};
         worker.onMessage(0, message -> {
-            if (message.length() <= 2000) message.receiveInto(buffer()).whenDone((_, _) -> {});
+            if (message.length() <= BUFFER_BYTES) follow(message.receiveInto(buffer));
         });
-        Endpoint peer = worker.endpoint(1);
-        RemoteRegion remote = peer.unpack(region.key());
-        for (Request request : List.of(
-                peer.ireceive(1, buffer()),
-                worker.ireceive(0, 1, buffer()),
-                peer.isend(1, buffer()),
-                peer.isendMessage(0, MemorySegment.NULL, buffer()),
-                peer.stream().iread(buffer()),
-                remote.iput(0, buffer()),
-                remote.iget(0, buffer()),
-                remote.iatomicLong(RemoteRegion.Atomic.ADD, 0, 1, buffer()))) {
-            telling.add(((Operation) request).id());
-            request.whenDone((_, _) -> {});
-        }
     }
 
-    private static MemorySegment buffer() {
-        return MemorySegment.ofArray(new long[250]);
-    }
-
-    /** A frame is a kind, a number, a word, a count of words, two bytes of further length, and then those words. */
+    /**
+     * A call is a zero and its number. A frame is a kind, a number, a word, a count of words, two bytes of further
+     * length, and then those words.
+     */
     void feed(ByteBuffer input) {
-        Peer peer = context.peer(1);
-        while (input.remaining() >= FRAME_HEAD) {
-            int header = (input.get() & 0xff) | (input.get() & 0xff) << 8;
-            int word = input.get();
-            int words = input.get() & 7;
-            int length = words * Long.BYTES + input.getChar() % 2048;
-            MemorySegment payload = MemorySegment.ofArray(new long[264]).asSlice(0, length);
-            for (int i = 0; i < words && input.hasRemaining(); i++)
-                payload.setAtIndex(ValueLayout.JAVA_LONG, i, widen(input.get()));
-            peer.receive(header, widen(word), payload, 0, length);
+        while (input.remaining() >= 2 && rank < RANKS) {
+            int kind = input.get() & 0xff;
+            int number = input.get() & 0xff;
+            if (kind == 0) call(Call.values()[number % Call.values().length]);
+            else if (input.remaining() >= FRAME_HEAD - 2) receive(Frames.header(kind, number), input);
             worker.progress();
+            if (core.channels.rank(rank).endKind() != null) rank++;
         }
     }
 
-    // A byte stands for itself, or for a value that could not be guessed, such as a token or a request's id.
+    private void receive(int header, ByteBuffer input) {
+        long word = widen(input.get());
+        int words = input.get() & 7;
+        int length = words * Long.BYTES + input.getChar() % 2048;
+        for (int i = 0; i < words && input.hasRemaining(); i++)
+            payload.setAtIndex(ValueLayout.JAVA_LONG, i, widen(input.get()));
+        core.peer(rank).receive(header, word, payload.asSlice(0, length), 0, length);
+    }
+
     private long widen(int code) {
-        return code >= 0 ? code : telling.get(-code % telling.size());
+        if (code >= 0) return code;
+        return code > LATEST_REQUEST ? values[TOKEN - code] : ids.reversed().get((LATEST_REQUEST - code) % ids.size());
+    }
+
+    private void call(Call call) {
+        Endpoint peer = worker.endpoint(rank);
+        switch (call) {
+            case RECEIVE -> follow(peer.ireceive(1, buffer));
+            case RECEIVE_ANY -> follow(worker.ireceive(0, 0, buffer));
+            case RECEIVE_SCATTERED ->
+                follow(peer.ireceive(1, Payload.of(List.of(buffer.asSlice(0, 7), buffer.asSlice(7)))));
+            case SEND -> follow(peer.isend(1, buffer));
+            case SEND_SMALL -> follow(peer.isend(1, buffer.asSlice(0, 8)));
+            case SEND_MESSAGE -> follow(peer.isendMessage(0, MemorySegment.NULL, buffer));
+            case READ -> follow(peer.stream().iread(buffer));
+            case WRITE -> follow(peer.stream().iwrite(buffer));
+            case PUT -> follow(peer.unpack(key).iput(0, buffer));
+            case GET -> follow(peer.unpack(key).iget(0, buffer));
+            case ADD -> follow(peer.unpack(key).iatomicLong(RemoteRegion.Atomic.ADD, 0, 1, buffer));
+            case CANCEL -> {
+                if (!unended.isEmpty()) unended.getLast().cancel();
+            }
+            case ABANDON -> {
+                if (!unended.isEmpty()) end(unended.removeLast());
+            }
+            case REVOKE -> region.close();
+            case TOGGLE_ROOM -> full = !full;
+        }
+    }
+
+    private void follow(Request request) {
+        if (request instanceof Operation operation) ids.add(operation.id());
+        unended.add(request);
+    }
+
+    private static void end(Request request) {
+        if (request instanceof Operation operation && operation.isPending()) operation.abandon();
+        else request.whenDone((_, _) -> {});
     }
 
     @Override
     public void close() {
+        full = false;
         region.close();
-        ((Core) context).channels.rank(1).end(RequestException.Kind.CLOSED, "the input is over");
+        for (int peer = 1; peer < RANKS; peer++)
+            core.channels.rank(peer).end(RequestException.Kind.CLOSED, "the input is over");
+        worker.progress();
+        while (!unended.isEmpty()) end(unended.removeLast());
         worker.close(Duration.ZERO);
     }
 
@@ -101,7 +169,7 @@ final class BusyWorker implements AutoCloseable {
 
         @Override
         public Transport open(TransportContext opener) {
-            context = opener;
+            core = (Core) opener;
             return this;
         }
 
@@ -123,7 +191,7 @@ final class BusyWorker implements AutoCloseable {
         @Override
         public Link.Outcome send(int header, long word, MemorySegment data, long offset, int length, boolean more) {
             Objects.checkFromIndexSize(offset, length, data.byteSize());
-            return Link.Outcome.SENT;
+            return full ? Link.Outcome.FULL : Link.Outcome.SENT;
         }
 
         @Override

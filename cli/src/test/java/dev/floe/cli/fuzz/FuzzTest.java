@@ -3,42 +3,58 @@ package dev.floe.cli.fuzz;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.code_intelligence.jazzer.Jazzer;
+import dev.floe.cli.fuzz.FuzzTarget.Kind;
 import dev.floe.testing.Child;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Briefly, all parsers together. {@code -Dfloe.fuzz.seconds=600} gives each of them a run of its own. */
+/**
+ * Briefly, all parsers together. {@code -Dfloe.fuzz.seconds=600} gives each of them a run of its own, and
+ * {@code -Dfloe.fuzz.parsers=LOG,STATE} chooses among them.
+ */
 class FuzzTest {
     private static final int SECONDS = Integer.getInteger("floe.fuzz.seconds", 0);
+    private static final String CHOSEN = System.getProperty("floe.fuzz.parsers", "");
+
+    // Tracing every comparison helps to guess a magic value, but makes these several times slower.
+    private static final Set<Kind> UNTRACED = EnumSet.of(Kind.FRAMES, Kind.STATE, Kind.SNAPSHOT, Kind.LOG);
 
     @TempDir
     Path folder;
 
-    static List<String> runs() {
-        List<String> names = Stream.of(Parsers.Kind.values()).map(Enum::name).toList();
-        return SECONDS == 0 ? List.of(String.join(" ", names)) : names;
+    static List<List<Kind>> runs() {
+        List<Kind> kinds = CHOSEN.isEmpty()
+                ? List.of(Kind.values())
+                : Stream.of(CHOSEN.split(",")).map(Kind::valueOf).toList();
+        return SECONDS == 0 ? List.of(kinds) : kinds.stream().map(List::of).toList();
     }
 
     @ParameterizedTest
     @MethodSource("runs")
     @Timeout(value = 1, unit = TimeUnit.DAYS)
-    void nothingCrashesHangsOrFillsTheHeap(String parsers) throws IOException, InterruptedException {
+    void nothingCrashesHangsOrFillsTheHeap(List<Kind> kinds) throws IOException, InterruptedException {
+        String parsers = kinds.stream().map(Kind::name).collect(Collectors.joining(" "));
         List<String> command = new ArrayList<>(Child.java(
                 Jazzer.class,
                 "--target_class=" + FuzzTarget.class.getName(),
                 "--target_args=" + folder + " " + parsers,
                 "--instrumentation_includes=dev.floe.engine.**:dev.floe.probes.**:dev.floe.recordings.**",
                 "--custom_hook_includes=dev.floe.**",
+                Collections.disjoint(kinds, UNTRACED) ? "--trace=all" : "--trace=cov",
                 "--reproducer_path=target",
                 "-artifact_prefix=target/",
                 "-seed=1",
