@@ -229,6 +229,10 @@
                 </goals>
                 <configuration>
                   <executable>jlink</executable>
+                  <!-- The locale leaves its mark on the class-data archive. -->
+                  <environmentVariables>
+                    <LC_ALL>C.UTF-8</LC_ALL>
+                  </environmentVariables>
                   <arguments>
                     <!-- All of Java SE for users' programs, the compiler for App.java, and the debugging tools. -->
                     <argument>--add-modules=java.se,jdk.charsets,jdk.compiler,jdk.hotspot.agent,jdk.jcmd,jdk.jdi,jdk.management.jfr,jdk.net,jdk.unsupported,jdk.zipfs</argument>

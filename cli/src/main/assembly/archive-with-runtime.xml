@@ -14,6 +14,8 @@
         <exclude>bin/*</exclude>
         <exclude>lib/jspawnhelper</exclude>
       </excludes>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
     </fileSet>
     <fileSet>
       <directory>${project.build.directory}/runtime</directory>
@@ -23,6 +25,7 @@
         <include>lib/jspawnhelper</include>
       </includes>
       <fileMode>0755</fileMode>
+      <directoryMode>0755</directoryMode>
     </fileSet>
   </fileSets>
 </assembly>

@@ -8,12 +8,15 @@
     <file>
       <source>src/main/assembly/THIRD-PARTY.md</source>
       <outputDirectory>share/doc/floe</outputDirectory>
+      <fileMode>0644</fileMode>
     </file>
   </files>
   <fileSets>
     <fileSet>
       <directory>${project.build.directory}/share</directory>
       <outputDirectory>share</outputDirectory>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
     </fileSet>
     <fileSet>
       <directory>..</directory>
@@ -23,16 +26,21 @@
         <include>README.md</include>
         <include>docs/**</include>
       </includes>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
     </fileSet>
     <fileSet>
       <directory>../engine/src/main/resources/dev/floe/engine/event</directory>
       <outputDirectory>share/floe/jfr</outputDirectory>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
     </fileSet>
   </fileSets>
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
       <scope>runtime</scope>
+      <fileMode>0644</fileMode>
     </dependencySet>
   </dependencySets>
 </component>
