@@ -50,10 +50,22 @@ class RealCrashesTest {
                 folder.resolve("app.c"), "void crash_here(int *);\nint main(void) { crash_here((int *) 8); }\n");
         Files.writeString(folder.resolve("mpi.c"), """
                 #include <mpi.h>
+                #include <stdio.h>
+                #include <string.h>
                 void crash_here(int *);
+                /* MPICH removes its files in MPI_Finalize, which a rank that crashes never reaches. */
+                static void remove_own_shared_memory(void) {
+                    char line[4096];
+                    FILE *maps = fopen("/proc/self/maps", "r");
+                    while (fgets(line, sizeof line, maps)) {
+                        char *file = strstr(line, "/dev/shm/mpich_");
+                        if (file) remove(strtok(file, "\\n"));
+                    }
+                }
                 int main(int argc, char **argv) {
                     MPI_Init(&argc, &argv);
                     MPI_Barrier(MPI_COMM_WORLD);
+                    remove_own_shared_memory();
                     if (argc > 1) MPI_Send(0, 1, MPI_INT, 0, 0, MPI_COMM_WORLD);
                     crash_here((int *) 8);
                 }
