@@ -157,6 +157,10 @@ public final class ExplainCommand extends FloeCommand {
                         out().println(Text.printable("To change which protocol a size takes, set " + variable + ".")));
         if (explanation.routes().stream().anyMatch(route -> route.protocol().equals("eager")))
             out().println("Eager also ends at the transport's largest eager frame, which 'floe info -d' shows.");
+        if (explanation.routes().stream().anyMatch(route -> route.variable().equals("transport_ofi_atomics"))) {
+            out().println(
+                            "The fabric's atomics are not atomic with a CPU's, so the region's owner chooses one for all peers: cpu by default.");
+        }
     }
 
     private static String headline(Explanation explanation) {
