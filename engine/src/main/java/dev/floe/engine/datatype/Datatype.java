@@ -13,15 +13,15 @@ import java.util.Objects;
  * follow the MPI standard. Bytes are copied as they are, never converted.
  *
  * <p>Strides and offsets may be zero, negative or unaligned, and blocks may be empty. A factory throws
- * {@link IllegalArgumentException} for a negative count, for nesting deeper than {@link #MAX_DEPTH}, and when a size or
+ * {@link IllegalArgumentException} for a negative count, for nesting more than 64 deep, and when a size or
  * a bound does not fit a {@code long}.
  *
  * <p>A datatype is immutable and safe on any thread. It needs no commit and no release, and keeps no array or list that
  * it was given.
  */
 public final class Datatype {
-    /** How many factories may be applied one on top of another. */
-    public static final int MAX_DEPTH = 64;
+    // How many factories may be applied one on top of another.
+    static final int MAX_DEPTH = 64;
 
     /** One byte. */
     public static final Datatype BYTE = of(ValueLayout.JAVA_BYTE);
@@ -213,11 +213,6 @@ public final class Datatype {
     /** The offset at which a value begins: that of its lowest byte, unless it is or contains a resized type. */
     public long lowerBound() {
         return bounds.lower();
-    }
-
-    /** The lower bound plus the extent. */
-    public long upperBound() {
-        return bounds.upper();
     }
 
     /** The distance between consecutive values: the span, padded to the strictest alignment in it, unless resized. */
