@@ -16,8 +16,10 @@ public final class Account {
     private static final Map<String, Account> BY_NAME = new HashMap<>();
 
     private final long row;
+    private final Watermark.Source watermarks;
 
     private Account(String name) {
+        watermarks = Watermark.Source.ofAccount(name);
         row = TABLE.begin();
         NAME.set(row, name);
         Table.publish(row);
@@ -41,6 +43,7 @@ public final class Account {
     synchronized void resize(long change) {
         BYTES.add(row, change);
         PEAK.set(row, Math.max(PEAK.get(row), BYTES.get(row)));
+        watermarks.report(BYTES.get(row));
     }
 
     /** Counts one block of this size as gone. */

@@ -25,6 +25,7 @@ public final class Pool implements AutoCloseable {
     private final int limit;
     private final int tag;
     private final long row;
+    private final Watermark.Source watermarks;
     private final @Nullable PoolGuard guard;
     private final List<NativeMemory> chunks = new ArrayList<>();
     private long[] addresses = {};
@@ -48,6 +49,7 @@ public final class Pool implements AutoCloseable {
         this.chunkElements = chunkElements;
         limit = (int) Math.min(maxElements, MOST_ELEMENTS);
         row = PoolRow.add(name, elementBytes, limit);
+        watermarks = Watermark.Source.ofPool(name);
         tag = PoolTags.take(toString()) * MOST_ELEMENTS;
         Guard mode = Guard.mode();
         guard = mode == Guard.OFF ? null : new PoolGuard(this, mode, elementBytes, alignment);
@@ -75,6 +77,7 @@ public final class Pool implements AutoCloseable {
             peak = inUse;
             PoolRow.PEAK.set(row, peak);
         }
+        watermarks.report(inUse);
         return tag | index;
     }
 
