@@ -6,7 +6,7 @@ package dev.floe.engine.collective;
  * arguments that the ranks must share, and the receiver compares it with its own.
  */
 public final class CollectiveTag {
-    public static final int NO_ROOT = -1;
+    static final int NO_ROOT = -1;
 
     private static final int SIGNATURE_BITS = 20;
     private static final int ROOT_SHIFT = 36;

@@ -91,19 +91,19 @@ final class Buffers {
     }
 
     /** Ends every buffer, whatever its release function or the guard throws. */
-    void close(Leaks leaks, boolean checked) {
+    void close(Leaks leaks) {
         try (CloseStack steps = new CloseStack()) {
             steps.push(MemoryEvents::deliver);
             steps.push(this::closeHeap);
             steps.push(() -> {
-                if (guard != null) raiseIf(checked, inspect(guard, true));
+                if (guard != null) raise(inspect(guard, true));
             });
             for (Buffer buffer : stop()) {
                 if (MemoryVariables.LEAKS_BUFFERS.get())
                     leaks.add(leak(buffer), buffer.made().site());
                 steps.push(() -> endAtClose(buffer));
             }
-            if (guard != null) raiseIf(checked, inspect(guard, false));
+            check();
         }
     }
 
@@ -244,10 +244,6 @@ final class Buffers {
     }
 
     private static void raise(String damage) {
-        raiseIf(true, damage);
-    }
-
-    private static void raiseIf(boolean wanted, String damage) {
-        if (wanted && !damage.isEmpty()) throw Faults.violation(damage);
+        if (!damage.isEmpty()) throw Faults.violation(damage);
     }
 }

@@ -10,13 +10,13 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 
 /** Tells users' listeners of memory events. Code that holds a lock posts, and delivers once it has let go. */
-public final class MemoryEvents {
+final class MemoryEvents {
     private static final List<Hook<MemoryEvent>> LISTENERS = new CopyOnWriteArrayList<>();
     private static final ThreadLocal<List<MemoryEvent>> POSTED = new ThreadLocal<>();
 
     private MemoryEvents() {}
 
-    public static void announce(MemoryEvent.Kind kind, String name, long address, long bytes) {
+    static void announce(MemoryEvent.Kind kind, String name, long address, long bytes) {
         post(kind, name, address, bytes);
         deliver();
     }

@@ -113,16 +113,11 @@ public final class WorkerMemory implements Memory, AutoCloseable {
     /** Revokes every region, checks and ends every buffer, and then reports leaks. A second call does nothing. */
     @Override
     public void close() {
-        end(true);
+        endAll();
         leaks.report();
     }
 
-    /** Closes with no report of leaks or damage. */
-    public void discard() {
-        end(false);
-    }
-
-    private void end(boolean checked) {
+    private void endAll() {
         try (CloseStack steps = new CloseStack()) {
             synchronized (this) {
                 if (closed) return;
@@ -130,7 +125,7 @@ public final class WorkerMemory implements Memory, AutoCloseable {
                 Buffers someBuffers = buffers;
                 Regions someRegions = regions;
                 for (Subscription subscription : subscriptions) steps.push(subscription);
-                if (someBuffers != null) steps.push(() -> someBuffers.close(leaks, checked));
+                if (someBuffers != null) steps.push(() -> someBuffers.close(leaks));
                 if (someRegions != null) steps.push(() -> someRegions.close(leaks));
             }
         }

@@ -40,7 +40,7 @@ abstract class MemoryFixture {
 
     WorkerMemory memory() {
         WorkerMemory memory = new WorkerMemory(900);
-        cleanUp.push(memory::discard);
+        cleanUp.push(memory);
         return memory;
     }
 
