@@ -17,13 +17,16 @@ public interface Measurement {
     /** Stops counting, and keeps the count. Not for a continuous variable. */
     void stop();
 
-    /** Sets the count to zero, and leaves it started or stopped. Not for a continuous variable. */
+    /**
+     * Sets the count to zero, and leaves it started or stopped. A watermark starts again from the present level, in this
+     * measurement only. Not for any other continuous variable.
+     */
     void reset();
 
     /** Gives the figure. Not for a percentage or a generic variable. */
     long read();
 
-    /** Reads and resets in one step, so that no event falls between the two. Not for a continuous variable. */
+    /** Reads and resets in one step, so that no event falls between the two. For the same kinds as {@link #reset}. */
     long readAndReset();
 
     /** Gives the figure of any kind but generic. */

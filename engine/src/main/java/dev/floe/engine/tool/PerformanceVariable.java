@@ -14,9 +14,9 @@ public interface PerformanceVariable extends ToolItem {
         SIZE,
         /** A share, from 0 to 1. */
         PERCENTAGE,
-        /** The highest that a level has been since its resource was made. */
+        /** The highest that a level has been since its resource was made, or since a reset. */
         HIGH_WATERMARK,
-        /** The lowest that a level has been since its resource was made. */
+        /** The lowest that a level has been since its resource was made, or since a reset. */
         LOW_WATERMARK,
         /** A number of events. */
         COUNTER,
@@ -35,8 +35,8 @@ public interface PerformanceVariable extends ToolItem {
     Kind kind();
 
     /**
-     * Tells whether a measurement always shows the present figure, and cannot be started, stopped or reset. That is so
-     * for all but counters, aggregates and timers.
+     * Tells whether a measurement always shows the present figure, and cannot be started or stopped. That is so for all
+     * but counters, aggregates and timers. Of the continuous kinds, only watermarks can be reset.
      */
     boolean isContinuous();
 

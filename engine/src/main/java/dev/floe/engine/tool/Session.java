@@ -11,7 +11,7 @@ public interface Session extends AutoCloseable {
     /** Stops each measurement that is valid and not continuous. */
     void stopAll();
 
-    /** Resets each measurement that is valid and not continuous. */
+    /** Resets each valid measurement of a counter, an aggregate, a timer or a watermark. */
     void resetAll();
 
     /** Ends the session. A second call does nothing. */

@@ -3,12 +3,14 @@ package dev.floe.engine.tool;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.floe.engine.memory.NativeMemory;
 import dev.floe.engine.memory.Pool;
 import dev.floe.engine.state.Counter;
 import dev.floe.engine.state.ErrorLog;
 import dev.floe.engine.tool.PerformanceVariable.Kind;
 import dev.floe.engine.tool.internal.ToolInterface;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -70,6 +72,44 @@ class PerformanceVariableTest {
                 .isInstanceOf(StaleHandleException.class)
                 .hasMessageContainingAll("door_knocks", "session was closed by", "PerformanceVariableTest.java:");
         assertThat(theirs.read()).isEqualTo(1115);
+    }
+
+    @Test
+    void aWatermarkIsResetForOneMeasurementOnly() {
+        try (Pool pool = new Pool("saucers", 64, 8, 8, 8)) {
+            int kept = pool.acquire();
+            useAtOnce(pool, 5);
+            Measurement peak = measure("pool_saucers_peak");
+            Measurement headroom = measure("pool_saucers_headroom");
+            Measurement theirs = tools.newSession().measure(peak.variable());
+
+            assertThat(peak.readAndReset()).isEqualTo(6);
+            session.resetAll();
+            assertThat(List.of(peak.read(), headroom.read(), theirs.read())).containsExactly(1L, 7L, 6L);
+            useAtOnce(pool, 3);
+            theirs.reset();
+            useAtOnce(pool, 1);
+            assertThat(List.of(peak.readAndReset(), headroom.read(), theirs.read()))
+                    .containsExactly(4L, 4L, 2L);
+            pool.release(kept);
+            assertThat(peak.read()).isEqualTo(1);
+            assertThat(measure("pool_saucers_peak").read()).isEqualTo(6);
+            assertThatThrownBy(measure("pool_saucers_in_use")::reset).hasMessageContaining("continuous");
+        }
+    }
+
+    private static void useAtOnce(Pool pool, int count) {
+        int[] elements = IntStream.range(0, count).map(_ -> pool.acquire()).toArray();
+        for (int element : elements) pool.release(element);
+    }
+
+    @Test
+    void anAccountsWatermarkSeesWhatCameAndWentSinceItsReset() {
+        NativeMemory.allocate("sugar", 500, 8).close();
+        Measurement peak = measure("memory_sugar_peak");
+        assertThat(peak.readAndReset()).isEqualTo(500);
+        NativeMemory.allocate("sugar", 70, 8).close();
+        assertThat(peak.read()).isEqualTo(70);
     }
 
     @Test

@@ -5,12 +5,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How one performance variable is read.
  *
  * @param reading a Double for a percentage, a String for a generic variable, and otherwise a Long
  * @param whyGone says so while the resource that is measured does not exist
+ * @param peak is there for a watermark
  */
 record Gauge(
         String name,
@@ -18,7 +20,22 @@ record Gauge(
         String help,
         List<String> states,
         Supplier<Object> reading,
-        Supplier<Optional<String>> whyGone) {
+        Supplier<Optional<String>> whyGone,
+        @Nullable Peak peak) {
+
+    Gauge(
+            String name,
+            Kind kind,
+            String help,
+            List<String> states,
+            Supplier<Object> reading,
+            Supplier<Optional<String>> whyGone) {
+        this(name, kind, help, states, reading, whyGone, null);
+    }
+
+    Gauge following(Peak followed) {
+        return new Gauge(name, kind, help, states, reading, whyGone, followed);
+    }
 
     static Gauge of(String name, Kind kind, String help, Supplier<Object> reading) {
         return new Gauge(name, kind, help, List.of(), reading, Optional::empty);

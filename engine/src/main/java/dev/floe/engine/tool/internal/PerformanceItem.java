@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A gauge with its index, which is its place among all the gauges that were ever seen. */
 final class PerformanceItem extends Item implements PerformanceVariable {
@@ -48,6 +49,11 @@ final class PerformanceItem extends Item implements PerformanceVariable {
     @Override
     Optional<String> whyStale() {
         return super.whyStale().or(gauge.whyGone());
+    }
+
+    @Nullable
+    Peak peak() {
+        return gauge.peak();
     }
 
     Object sample() {

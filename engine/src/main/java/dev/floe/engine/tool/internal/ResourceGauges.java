@@ -1,5 +1,6 @@
 package dev.floe.engine.tool.internal;
 
+import dev.floe.engine.memory.Watermark;
 import dev.floe.engine.tool.PerformanceVariable.Kind;
 import java.util.ArrayList;
 import java.util.List;
@@ -7,6 +8,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 
 /** The performance variables of each pool, cache and memory account. Those that share a name are taken together. */
 final class ResourceGauges {
@@ -22,6 +24,8 @@ final class ResourceGauges {
     }
 
     private static List<Gauge> pool(Resource pool) {
+        Supplier<Watermark> mark = () -> Watermark.ofPool(pool.name());
+        LongSupplier inUse = () -> pool.rows().open().max("inUse");
         return List.of(
                 pool.gauge("in_use", Kind.LEVEL, "Elements in use", rows -> rows.sum("inUse")),
                 pool.gauge("capacity", Kind.SIZE, "Elements allocated", rows -> rows.sum("capacity")),
@@ -30,12 +34,15 @@ final class ResourceGauges {
                         Kind.PERCENTAGE,
                         "The share of allocated elements in use",
                         rows -> share(rows.sum("inUse"), rows.sum("capacity"))),
-                pool.gauge("peak", Kind.HIGH_WATERMARK, "The most elements ever in use", rows -> rows.max("peak")),
+                pool.gauge("peak", Kind.HIGH_WATERMARK, "The most elements in use", rows -> rows.max("peak"))
+                        .following(new Peak(mark, inUse, peak -> peak)),
                 pool.gauge(
-                        "headroom",
-                        Kind.LOW_WATERMARK,
-                        "The fewest elements ever left below the cap",
-                        rows -> rows.max("limit") - rows.max("peak")),
+                                "headroom",
+                                Kind.LOW_WATERMARK,
+                                "The fewest elements left below the cap",
+                                rows -> rows.max("limit") - rows.max("peak"))
+                        .following(
+                                new Peak(mark, inUse, peak -> pool.rows().open().max("limit") - peak)),
                 pool.counter("exhausted", "Requests that found no element"));
     }
 
@@ -63,10 +70,14 @@ final class ResourceGauges {
                         "Native bytes held for " + name + ".",
                         () -> account.rows().sum("bytes")),
                 Gauge.ofLong(
-                        account.variable("peak"),
-                        Kind.HIGH_WATERMARK,
-                        "The most native bytes ever held for " + name + ".",
-                        () -> account.rows().max("peak")));
+                                account.variable("peak"),
+                                Kind.HIGH_WATERMARK,
+                                "The most native bytes held for " + name + ".",
+                                () -> account.rows().max("peak"))
+                        .following(new Peak(
+                                () -> Watermark.ofAccount(name),
+                                () -> account.rows().sum("bytes"),
+                                peak -> peak)));
     }
 
     private static double share(long part, long whole) {

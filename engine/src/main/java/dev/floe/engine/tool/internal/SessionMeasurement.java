@@ -3,6 +3,7 @@ package dev.floe.engine.tool.internal;
 import dev.floe.engine.tool.Measurement;
 import dev.floe.engine.tool.PerformanceVariable;
 import dev.floe.engine.tool.PerformanceVariable.Kind;
+import org.jspecify.annotations.Nullable;
 
 /** Counts the growth of the engine's figure while it is started, so that it never has to write that figure. */
 final class SessionMeasurement implements Measurement {
@@ -11,6 +12,7 @@ final class SessionMeasurement implements Measurement {
     private boolean started;
     private long count;
     private long lastSample;
+    private Peak.@Nullable SinceReset watermark;
 
     SessionMeasurement(Lifetime session, PerformanceItem variable) {
         this.session = session;
@@ -43,11 +45,21 @@ final class SessionMeasurement implements Measurement {
 
     @Override
     public synchronized long readAndReset() {
+        Peak peak = variable.peak();
+        if (peak != null) return resetWatermark(peak);
         requireCounting("reset");
         catchUp();
         long counted = count;
         count = 0;
         return counted;
+    }
+
+    private long resetWatermark(Peak peak) {
+        requireValid();
+        if (watermark != null) return watermark.readAndReset();
+        watermark = peak.new SinceReset();
+        watermark.readAndReset();
+        return (Long) variable.sample();
     }
 
     @Override
@@ -70,6 +82,7 @@ final class SessionMeasurement implements Measurement {
 
     private synchronized Object figure() {
         requireValid();
+        if (watermark != null) return watermark.read();
         if (variable.isContinuous()) return variable.sample();
         catchUp();
         return count;

@@ -13,6 +13,7 @@ final class ToolSession implements Session {
     private final Lifetime tools;
     private final Lifetime lifetime = new Lifetime("the session");
     private final List<Measurement> counting = new ArrayList<>();
+    private final List<Measurement> watermarks = new ArrayList<>();
 
     ToolSession(Lifetime tools) {
         this.tools = tools;
@@ -27,33 +28,36 @@ final class ToolSession implements Session {
         item.requireValid();
         Measurement measurement = new SessionMeasurement(lifetime, item);
         if (!item.isContinuous()) counting.add(measurement);
+        if (item.peak() != null) watermarks.add(measurement);
         return measurement;
     }
 
     @Override
     public void startAll() {
-        forAll(Measurement::start);
+        forAll(counting, Measurement::start);
     }
 
     @Override
     public void stopAll() {
-        forAll(Measurement::stop);
+        forAll(counting, Measurement::stop);
     }
 
     @Override
     public void resetAll() {
-        forAll(Measurement::reset);
+        forAll(counting, Measurement::reset);
+        forAll(watermarks, Measurement::reset);
     }
 
     @Override
     public synchronized void close() {
         lifetime.end();
         counting.clear();
+        watermarks.clear();
     }
 
-    private synchronized void forAll(Consumer<Measurement> action) {
+    private synchronized void forAll(List<Measurement> measurements, Consumer<Measurement> action) {
         requireOpen();
-        for (Measurement measurement : counting) {
+        for (Measurement measurement : measurements) {
             try {
                 action.accept(measurement);
             } catch (StaleHandleException _) {
