@@ -12,6 +12,7 @@ import java.util.Map;
  * A worker's connection to one peer.
  *
  * @param state {@code open}, {@code closed}, {@code peer-closed} or {@code failed}
+ * @param inboundOnly whether this side has chosen no transport yet, so that the one given is its peer's
  * @param heldBack how many sends the peer's budget for unexpected messages has held back
  * @param linkFull how many sends have found the link full
  * @param singleCopiesSent how many of its rendezvous the peer copied straight from the send buffer
@@ -22,6 +23,7 @@ public record EndpointState(
         String label,
         String state,
         String transport,
+        boolean inboundOnly,
         String cause,
         long framesSent,
         long framesReceived,
@@ -55,12 +57,16 @@ public record EndpointState(
             int colon = line.indexOf(": ");
             if (colon > 0) rejected.add(new Rejection(line.substring(0, colon), line.substring(colon + 2)));
         }
+        boolean inboundOnly = row.text("transport").isEmpty()
+                && !row.text(InboundTransports.COLUMN).isEmpty();
+        String transport = row.text(inboundOnly ? InboundTransports.COLUMN : "transport");
         return new EndpointState(
                 row.integer("worker"),
                 row.integer("peer"),
                 row.text("label"),
                 row.text("state"),
-                row.text("transport"),
+                transport,
+                inboundOnly,
                 row.text("cause"),
                 row.number("framesSent"),
                 row.number("framesReceived"),
@@ -69,9 +75,7 @@ public record EndpointState(
                 row.number("singleCopiesSent"),
                 row.number("singleCopiesReceived"),
                 List.copyOf(rejected),
-                routes.stream()
-                        .map(route -> RouteState.of(route, row.text("transport")))
-                        .toList());
+                routes.stream().map(route -> RouteState.of(route, transport)).toList());
     }
 
     /** Those sent and those received. */

@@ -44,16 +44,21 @@ public record Explanation(
     }
 
     private static List<Candidate> candidates(ProcessState process, Optional<EndpointState> endpoint) {
-        Map<String, String> rejected = new HashMap<>();
-        endpoint.ifPresent(known -> known.rejected().forEach(loser -> rejected.put(loser.transport(), loser.reason())));
-        String chosen = endpoint.map(EndpointState::transport).orElse("");
+        Map<String, String> reasons = new HashMap<>();
+        endpoint.ifPresent(known -> known.rejected().forEach(loser -> reasons.put(loser.transport(), loser.reason())));
+        String chosen = endpoint.filter(known -> !known.inboundOnly())
+                .map(EndpointState::transport)
+                .orElse("");
+        endpoint.filter(EndpointState::inboundOnly)
+                .ifPresent(
+                        known -> reasons.put(known.transport(), "the peer sends over it; this rank has not sent yet"));
         List<Candidate> candidates = new ArrayList<>();
         for (ComponentState component : process.components()) {
             if (!component.framework().equals("transport")) continue;
             boolean won = component.name().equals(chosen);
             String reason = won
                     ? "the highest priority of those that reach the peer"
-                    : rejected.getOrDefault(component.name(), reason(component, chosen));
+                    : reasons.getOrDefault(component.name(), reason(component, chosen));
             candidates.add(new Candidate(component.name(), component.priority(), won, reason));
         }
         candidates.sort(Comparator.comparingLong(Candidate::priority).reversed());

@@ -20,9 +20,13 @@ public record Reading(StateImage image, Phase phase, long readAt, String path, S
 
     /** The same reading with a table that a tool has made, in place of any of that name. */
     public Reading withTable(String name, List<RowImage> rows) {
+        return withTable(new TableImage(name, rows, 0, 0));
+    }
+
+    Reading withTable(TableImage made) {
         List<TableImage> tables = new ArrayList<>(image.tables());
-        tables.removeIf(table -> table.name().equals(name));
-        tables.add(new TableImage(name, rows, 0, 0));
+        tables.removeIf(table -> table.name().equals(made.name()));
+        tables.add(made);
         return new Reading(new StateImage(tables), phase, readAt, path, via);
     }
 }

@@ -47,6 +47,27 @@ class ProcessStateTest {
     }
 
     @Test
+    void aRankThatHasOnlyReceivedShowsItsPeersTransport() {
+        with("workers", List.of(Map.of("job", 1)));
+        with("components", List.of(Map.of("framework", "transport", "name", "shm")));
+        with("process", List.of(Map.of("rank", 0, "size", 2)));
+        Reading receiver = with("endpoints", List.of(Map.of("peer", 1, "framesReceived", 1)))
+                .reading();
+        with("process", List.of(Map.of("rank", 1, "size", 2)));
+        Reading sender = with("endpoints", List.of(Map.of("peer", 0, "transport", "shm")))
+                .reading();
+        ProcessState process = new Capture(List.of(receiver, sender), List.of())
+                .jobs()
+                .getFirst()
+                .processes()
+                .getFirst();
+        assertThat(process.endpoints()).extracting(EndpointState::transport).containsExactly("shm");
+        assertThat(Explanation.of(process, 1).candidates())
+                .noneMatch(Explanation.Candidate::chosen)
+                .hasSize(1);
+    }
+
+    @Test
     void aFaultsHeadlineIsOneSentence() {
         assertThat(new FaultState("request", 0, "main", "It is too long.\nMore", "App.main(App.java:9)", "").headline())
                 .isEqualTo("It is too long, at App.main(App.java:9)");
