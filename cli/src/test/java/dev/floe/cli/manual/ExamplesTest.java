@@ -119,7 +119,8 @@ class ExamplesTest {
 
     /** The job runs in the temporary folder, since a crash leaves its log where it ran. */
     private Child start(String options, Path program, String... arguments) {
-        List<String> command = new ArrayList<>(Child.java(Main.class, ("run -n 2 " + options).split(" ")));
+        List<String> command =
+                new ArrayList<>(Child.java(Main.class, ("run -n 2 -XX:TieredStopAtLevel=1 " + options).split(" ")));
         command.addAll(List.of("--mca", "fault_source_path", FAULTY.toString(), "-cp", classes.toString()));
         command.add(program.getFileName().toString().replace(".java", ""));
         command.addAll(List.of(arguments));
