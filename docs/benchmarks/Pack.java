@@ -20,8 +20,9 @@ public class Pack {
         try (Arena arena = Arena.ofShared()) {
             Map<String, Payload> shapes = shapes(arena.allocate(MEMORY, 4096).fill((byte) 1));
             MemorySegment flat = arena.allocate(MEMORY, 4096).fill((byte) 2);
-            // Every shape runs before any is timed, so that none has the compiled code to itself.
-            for (int round = 0; round < 30; round++) {
+            // Every shape runs before any is timed, so that none has the compiled code to itself. The rows of a
+            // face are few, and take over 20 rounds to get a loop of their own.
+            for (int round = 0; round < 50; round++) {
                 warmUp(shapes, flat);
                 if (Arrays.asList(arguments).contains("mixed")) {
                     warmUp(shapes(MemorySegment.ofArray(new double[MEMORY / 8])), flat);
