@@ -68,14 +68,6 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
-          <configuration>
-            <!-- They name the JDK that runs Maven, and so would make two builds differ. -->
-            <archive>
-              <manifest>
-                <addDefaultEntries>false</addDefaultEntries>
-              </manifest>
-            </archive>
-          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>

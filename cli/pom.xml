@@ -228,17 +228,13 @@
                   <goal>exec</goal>
                 </goals>
                 <configuration>
+                  <!-- No class-data archive: its bytes differ from build to build, and the script makes its own. -->
                   <executable>jlink</executable>
-                  <!-- The locale leaves its mark on the class-data archive. -->
-                  <environmentVariables>
-                    <LC_ALL>C.UTF-8</LC_ALL>
-                  </environmentVariables>
                   <arguments>
                     <!-- All of Java SE for users' programs, the compiler for App.java, and the debugging tools. -->
                     <argument>--add-modules=java.se,jdk.charsets,jdk.compiler,jdk.hotspot.agent,jdk.jcmd,jdk.jdi,jdk.management.jfr,jdk.net,jdk.unsupported,jdk.zipfs</argument>
                     <argument>--no-header-files</argument>
                     <argument>--no-man-pages</argument>
-                    <argument>--generate-cds-archive</argument>
                     <argument>--output=${project.build.directory}/runtime</argument>
                   </arguments>
                 </configuration>
