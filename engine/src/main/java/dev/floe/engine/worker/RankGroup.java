@@ -54,7 +54,7 @@ public class RankGroup extends CollectiveGroup {
         return lanes.length;
     }
 
-    // A lane's fields are final, so threads may share the array without the lock.
+    // A thread-safe worker uses only a lane's final fields, so threads may share the array without the lock.
     private TagLane lane(TagLane[] known, int peer, int laneContext) {
         TagLane lane = peer >= 0 && peer < known.length ? known[peer] : null;
         return lane != null ? lane : addLane(known, peer, laneContext);
