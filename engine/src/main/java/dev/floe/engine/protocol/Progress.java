@@ -155,7 +155,8 @@ public final class Progress {
     /** Prepares to sleep, and tells whether there is nothing to do. {@link #disarm} must follow either way. */
     boolean arm() {
         armed = true;
-        boolean idle = !core.operations.hasCallbacks();
+        // A look at the descriptors may have taken a posted task's wake-up.
+        boolean idle = !hasPosted && !core.operations.hasCallbacks();
         for (Transport transport : transports) idle &= transport.arm();
         return idle;
     }

@@ -38,7 +38,8 @@ final class ProgressThread implements Runnable {
             } finally {
                 lock.unlock();
             }
-            if (work > 0) backoff.reset();
+            // The poll may have taken the wake-up that came with a stop.
+            if (work > 0 || stopping) backoff.reset();
             else if (!backoff.spin()) backoff.rest(Deadline.NEVER);
         }
     }
