@@ -13,11 +13,6 @@
   <name>Floe cli</name>
   <description>The floe command: queries, shell, launcher, benchmark and demos.</description>
 
-  <properties>
-    <!-- These tests spend much of their time waiting for the processes that they start. -->
-    <forkCount>2</forkCount>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.floe</groupId>
