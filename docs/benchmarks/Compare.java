@@ -8,7 +8,7 @@ import java.util.Map;
 
 /**
  * Runs Floe and then its peers, again and again, and prints a table row for each case. The ratio is Floe's time over the
- * peer's, as the median of the pairs; where a peer has several settings, each pair uses the fastest.
+ * peer's, as the median of the pairs; where a peer has several settings or programs, each pair uses the fastest.
  */
 public class Compare {
     record Group(Sides.Side floe, List<Sides.Side> peers) {}
@@ -22,12 +22,18 @@ public class Compare {
     }
 
     static void shm(String name, String arguments, String... cases) {
-        group(name, Sides.floe(arguments), Sides.ucx("", cases), Sides.ucx("UCX_TLS=posix", cases));
+        againstUcx(name, arguments, List.of("", "UCX_TLS=posix"), cases);
     }
 
     static void tcp(String name, String arguments, String... cases) {
         String tuned = "UCX_TLS=tcp UCX_TCP_TX_SEG_SIZE=256k UCX_TCP_RX_SEG_SIZE=1m";
-        group(name, Sides.floe("-x tcp " + arguments), Sides.ucx(tuned, cases), Sides.ucx("UCX_TLS=tcp", cases));
+        againstUcx(name, "-x tcp " + arguments, List.of(tuned, "UCX_TLS=tcp"), cases);
+    }
+
+    static void againstUcx(String name, String arguments, List<String> settings, String... cases) {
+        List<Sides.Side> peers = new ArrayList<>();
+        for (String each : settings) peers.addAll(List.of(Sides.ucx(each, cases), Sides.ucp(each, cases)));
+        GROUPS.put(name, new Group(Sides.floe(arguments), peers));
     }
 
     /** Compares Floe with itself, without the further arguments. */
@@ -36,20 +42,20 @@ public class Compare {
     }
 
     static void declareGroups() {
-        shm("latency", "-t tag_lat", "tag_lat 8 300000");
-        shm("rate", "-t tag_bw", "tag_bw 8 3000000");
-        shm("bandwidth", "-t tag_bw -s 64k,1m", "tag_bw 65536 15000", "tag_bw 1048576 1000");
-        group("default-ucx", Sides.floe("-t tag_bw -s 1m"), Sides.ucx("", "tag_bw 1048576 1500"));
-        shm("remote", "-t put_lat,fadd", "ucp_put_lat 8 300000", "ucp_fadd 8 3000000");
+        shm("latency", "-t tag_lat", "tag_lat 8 300000 1");
+        shm("rate", "-t tag_bw", "tag_bw 8 3000000 32");
+        shm("bandwidth", "-t tag_bw -s 64k,1m", "tag_bw 65536 15000 32", "tag_bw 1048576 1000 32");
+        shm("arrays", "-t tag_bw -s 64k,1m --heap", "tag_bw 65536 15000 32", "tag_bw 1048576 1000 32");
+        shm("remote", "-t put_lat,fadd", "ucp_put_lat 8 300000 1", "ucp_fadd 8 3000000 1");
         group("aeron", Sides.floe("-t am_bw"), Sides.java17("ucp_am_bw ", "AeronRate"));
         group("jucx", Sides.floe("-t tag_lat"), Sides.java17("tag_lat ", "JucxLatency"));
-        tcp("tcp", "-t tag_lat,tag_bw", "tag_lat 8 10000", "tag_bw 8 20000");
-        tcp("tcp-bandwidth", "-t tag_bw -s 1m", "tag_bw 1048576 400");
+        tcp("tcp", "-t tag_lat,tag_bw", "tag_lat 8 10000 1", "tag_bw 8 20000 32");
+        tcp("tcp-bandwidth", "-t tag_bw -s 1m", "tag_bw 1048576 400 32");
         group("pack", Sides.floeProgram(1, "Pack.java"), Sides.openMpi("", 1, "--mca pml ob1", "pack"));
         group("allreduce", Sides.floeProgram(2, "Allreduce.java"), Sides.openMpi("", 2, "--mca pml ob1 --mca btl sm,self", "allreduce"));
-        shm("small-sizes", "-t tag_bw -s 64,512,4k", "tag_bw 64 1000000", "tag_bw 512 400000", "tag_bw 4096 100000");
-        shm("middle-sizes", "-t tag_bw -s 32k,256k", "tag_bw 32768 20000", "tag_bw 262144 3000");
-        shm("large-sizes", "-t tag_bw -s 8m,64m -O 4", "tag_bw 8388608 100", "tag_bw 67108864 12");
+        shm("small-sizes", "-t tag_bw -s 64,512,4k", "tag_bw 64 1000000 32", "tag_bw 512 400000 32", "tag_bw 4096 100000 32");
+        shm("middle-sizes", "-t tag_bw -s 32k,256k", "tag_bw 32768 20000 32", "tag_bw 262144 3000 32");
+        shm("large-sizes", "-t tag_bw -s 8m,64m -O 4", "tag_bw 8388608 60 4", "tag_bw 67108864 12 4");
         String throughUcx = "--mca pml ucx --mca pml_ucx_tls any --mca pml_ucx_devices any";
         group("cold", Sides.floe("-t tag_bw -s 4k,1m --cold"),
                 Sides.openMpi("tag_bw ", 2, throughUcx, "cold 4096 1048576"),

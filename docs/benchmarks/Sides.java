@@ -34,15 +34,21 @@ final class Sides {
         };
     }
 
-    /** Each case is "test bytes iterations". */
+    /** UCX through Floe's own loops. Each case is "test bytes iterations window". */
+    static Side ucp(String settings, String... cases) {
+        List<String> command = words(("UCX_NET_DEVICES=lo " + settings).strip(), "env");
+        command.add(WORK + "/ucp");
+        return lines("", with(command, String.join(" ", cases)));
+    }
+
+    /** UCX through ucx_perftest, with the same cases. */
     static Side ucx(String settings, String... cases) {
         return () -> {
             List<String> batch = new ArrayList<>();
             for (String each : cases) {
                 String[] parts = each.split(" ");
                 long count = Long.parseLong(parts[2]);
-                String window = parts[0].endsWith("_bw") ? " -O 32" : "";
-                batch.add("case -t " + parts[0] + " -s " + parts[1] + " -n " + count + " -w " + Math.max(2, count / 10) + window);
+                batch.add("case -t " + parts[0] + " -s " + parts[1] + " -n " + count + " -w " + (count / 4 + 1) + " -O " + parts[3]);
             }
             Path file = Files.write(Path.of(WORK, "batch"), batch);
             List<String> command = words(("UCX_NET_DEVICES=lo " + settings).strip(), "env");
@@ -62,7 +68,7 @@ final class Sides {
             for (String line : output(with(command, "127.0.0.1 -c 1 -f -v"))) {
                 String[] fields = line.split(",");
                 if (!fields[0].equals("case")) continue;
-                String name = cases[results.size()].replaceFirst(" \\d+$", "");
+                String name = cases[results.size()].replaceFirst(" \\d+ \\d+$", "");
                 results.put(name, name.contains("_lat") ? 1000 * Double.parseDouble(fields[2]) : 1e9 / Double.parseDouble(fields[8]));
             }
             return results;
