@@ -41,19 +41,27 @@ class SeveralHostsTest {
     }
 
     @Test
-    void ofiKeepsTheContractAcrossHosts() throws IOException {
+    void containersOfOneNameKeepTheContractOnOfiAndShm() throws IOException {
         Map<String, String> settings = Map.of(
                 "FLOE_MCA_transport_ofi_library",
                         Needs.library("ofi").resolve("lib/libfabric.so.1").toString(),
                 "FLOE_MCA_transport_ofi_provider", "tcp",
                 "FLOE_MCA_transport_ofi_atomics", "fabric");
+        // Each has the same host name, pid 1 and a /dev/shm of its own. Two share a network namespace.
+        List<String> program =
+                new ArrayList<>(List.of("unshare", "--pid", "--kill-child", "--mount-proc", "sh", "-ec", """
+                echo twin > /proc/sys/kernel/hostname
+                mount -t tmpfs none /dev/shm
+                FLOE_DIR=/dev/shm/floe exec "$@"
+                """, "sh"));
+        program.addAll(Child.java(Contract.class));
         try (Child launched = launch(
                 List.of("host=a MPI_LOCALNRANKS=1", "host=b MPI_LOCALNRANKS=2", "host=b MPI_LOCALNRANKS=2"),
                 settings,
-                Child.java(Contract.class))) {
+                program)) {
             Child.Result result = launched.finish();
             assertThat(result.status()).as(result.err()).isZero();
-            assertThat(result.out().lines().map(line -> line.replace("kept the contract on ", "")))
+            assertThat(result.out().lines().filter(line -> line.startsWith("kept the contract on ")).map(line -> line.replaceAll(".* ", "")))
                     .containsExactlyInAnyOrder("ofi", "shm", "ofi");
         }
     }
