@@ -61,7 +61,10 @@ class SeveralHostsTest {
                 program)) {
             Child.Result result = launched.finish();
             assertThat(result.status()).as(result.err()).isZero();
-            assertThat(result.out().lines().filter(line -> line.startsWith("kept the contract on ")).map(line -> line.replaceAll(".* ", "")))
+            assertThat(result.out()
+                            .lines()
+                            .filter(line -> line.startsWith("kept the contract on "))
+                            .map(line -> line.replaceAll(".* ", "")))
                     .containsExactlyInAnyOrder("ofi", "shm", "ofi");
         }
     }

@@ -59,7 +59,6 @@ public final class JobPlan {
 
     /** As {@code --mca NAME VALUE}. */
     public JobPlan set(String variable, String value) {
-
         settings.remove(variable);
         settings.put(variable, value);
         return this;

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * stranger holds nobody up.
  */
 public final class Acceptor implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final Duration PATIENCE = Duration.ofMinutes(1);
     private static final int MOST_CALLERS = 256;
 
     private final byte[] secret;

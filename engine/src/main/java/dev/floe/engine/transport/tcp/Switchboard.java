@@ -9,10 +9,14 @@ import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
 import java.net.SocketException;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +28,7 @@ public final class Switchboard implements AutoCloseable {
     private static final byte KEPT = 1;
     private static final byte CROSSED = 0;
     private static final long REDIAL_NANOS = 20_000_000;
+    private static final int MOST_STRETCH = 8;
 
     private enum Line {
         DIALLING,
@@ -57,32 +62,51 @@ public final class Switchboard implements AutoCloseable {
         return !closed && lines.get(peer) == Line.DIALLING;
     }
 
+    /** Later rounds try only the addresses that gave hope, and wait longer, so that a busy peer is not made busier. */
     private void keepDialling(long peer, long self, TcpAddress address) {
         byte[] question =
                 ByteBuffer.allocate(2 * Long.BYTES).putLong(self).putLong(peer).array();
         Deadline patience = Deadline.after(TcpVariables.HANDSHAKE_TIMEOUT.get());
-        StringJoiner attempts;
-        boolean hopeful;
+        Map<InetSocketAddress, String> attempts = new LinkedHashMap<>();
+        List<InetSocketAddress> hopeful = address.sockets;
+        int stretch = 1;
         do {
-            attempts = new StringJoiner("; ", "no TCP address of it works (", ")");
-            hopeful = false;
-            for (InetSocketAddress socket : address.sockets) {
+            List<InetSocketAddress> tried = hopeful;
+            hopeful = new ArrayList<>();
+            for (InetSocketAddress socket : tried) {
                 if (!isDialling(peer)) return;
                 try {
-                    if (call(peer, socket, address.key, question, patience)) return;
-                    attempts.add(InetSockets.text(socket) + ": it is dialling this side");
-                    hopeful = true;
+                    if (call(peer, socket, address.key, question, stretch, patience)) return;
+                    attempts.put(socket, InetSockets.text(socket) + ": it is dialling this side");
+                    hopeful = List.of(socket);
+                    awaitCall(peer, stretch);
                     break;
                 } catch (IOException e) {
-                    attempts.add(InetSockets.text(socket) + ": " + e.getMessage());
-                    hopeful |= e instanceof Handshake.Failure failure
-                            && failure.problem() == Handshake.Problem.SILENT
-                            && mayLeadTo(address, socket);
+                    attempts.put(socket, InetSockets.text(socket) + ": " + e.getMessage());
+                    boolean silent =
+                            e instanceof Handshake.Failure failure && failure.problem() == Handshake.Problem.SILENT;
+                    if (silent && mayLeadTo(address, socket)) hopeful.add(socket);
                 }
             }
-            if (hopeful) LockSupport.parkNanos(REDIAL_NANOS);
-        } while (hopeful && !patience.hasPassed());
-        giveUp(peer, attempts.toString());
+            if (!hopeful.isEmpty()) LockSupport.parkNanos(REDIAL_NANOS * stretch);
+            stretch = Math.min(2 * stretch, MOST_STRETCH);
+        } while (!hopeful.isEmpty() && !patience.hasPassed());
+        giveUp(peer, "no TCP address of it works (" + String.join("; ", attempts.values()) + ")");
+    }
+
+    private static Deadline connectTime(int stretch) {
+        long nanos = TimeUnit.NANOSECONDS.convert(TcpVariables.CONNECT_TIMEOUT.get());
+        return Deadline.after(Duration.ofNanos(nanos).multipliedBy(stretch));
+    }
+
+    private synchronized void awaitCall(long peer, int stretch) {
+        Deadline deadline = connectTime(stretch);
+        try {
+            while (isDialling(peer) && !deadline.hasPassed())
+                TimeUnit.NANOSECONDS.timedWait(this, deadline.remainingNanos());
+        } catch (InterruptedException e) {
+            throw new IllegalStateException("nothing interrupts this thread", e);
+        }
     }
 
     // An address that this host has too, such as docker0's, leads here, and so not to a peer that is elsewhere.
@@ -98,14 +122,14 @@ public final class Switchboard implements AutoCloseable {
         }
     }
 
-    private boolean call(long peer, InetSocketAddress address, byte[] key, byte[] question, Deadline patience)
+    private boolean call(
+            long peer, InetSocketAddress address, byte[] key, byte[] question, int stretch, Deadline patience)
             throws IOException {
         int socket = InetSockets.open(address);
         boolean kept = false;
         Handshake handshake = new Handshake(socket, key, () -> !isDialling(peer));
         try {
-            byte[] answer =
-                    handshake.ask(address, question, Deadline.after(TcpVariables.CONNECT_TIMEOUT.get()), patience);
+            byte[] answer = handshake.ask(address, question, connectTime(stretch), patience);
             kept = answer.length == 1 && answer[0] == KEPT;
         } catch (Handshake.Failure e) {
             if (e.problem() == Handshake.Problem.SILENT) handshake.unmaskStranger();
@@ -150,6 +174,7 @@ public final class Switchboard implements AutoCloseable {
     /** Promises a connection to this peer that is made elsewhere, so that none is dialled. */
     public synchronized void expect(long peer) {
         lines.put(peer, Line.TAKEN);
+        notifyAll();
     }
 
     /** Hands over a promised connection. */
@@ -181,11 +206,13 @@ public final class Switchboard implements AutoCloseable {
 
     synchronized void forget(long peer) {
         lines.remove(peer);
+        notifyAll();
     }
 
     @Override
     public synchronized void close() {
         closed = true;
+        notifyAll();
         for (Arrival arrival = nextArrival(); arrival != null; arrival = nextArrival()) add(arrival);
     }
 }
