@@ -9,14 +9,15 @@ import java.util.function.BooleanSupplier;
  * message unless it is called, and a peer's first send and its close wait for those.
  */
 final class Standby implements AutoCloseable {
-    private static final long PERIOD_NANOS = 20_000_000;
+    private static final long SHORTEST_PAUSE_NANOS = 20_000;
+    private static final long LONGEST_PAUSE_NANOS = 20_000_000;
 
     private final BooleanSupplier work;
     private final Thread thread;
     private volatile boolean relieved;
     private volatile boolean closed;
 
-    /** The work tells whether there may be more of it. */
+    /** The work tells whether anything happened, in which case more is likely to follow soon. */
     Standby(BooleanSupplier work) {
         this.work = work;
         thread = Threads.startDaemon("floe-ofi-standby", this::run);
@@ -28,10 +29,11 @@ final class Standby implements AutoCloseable {
     }
 
     private void run() {
+        long pause = LONGEST_PAUSE_NANOS;
         while (!closed) {
-            LockSupport.parkNanos(PERIOD_NANOS);
-            boolean more = true;
-            while (more && !relieved && !closed) more = work.getAsBoolean();
+            LockSupport.parkNanos(pause);
+            if (relieved) pause = LONGEST_PAUSE_NANOS;
+            else pause = work.getAsBoolean() ? SHORTEST_PAUSE_NANOS : Math.min(2 * pause, LONGEST_PAUSE_NANOS);
             relieved = false;
         }
     }
