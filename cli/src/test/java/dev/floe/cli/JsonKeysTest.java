@@ -24,7 +24,8 @@ class JsonKeysTest {
             "stacks " + SNAPSHOT,
             "report " + KEPT + "recording",
             "triage --no-resolve src/test/resources/dev/floe/cli/triage/ucx-jvm-stolen-segv.log",
-            "info -v -c -w -e");
+            "info -v -c -w -e",
+            "perf -n 10 -w 0 --bind none");
 
     @Test
     void everyPromisedKeyIsStillThere() throws IOException {

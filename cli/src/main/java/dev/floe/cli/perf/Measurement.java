@@ -7,7 +7,7 @@ import java.util.Locale;
  * The result of one test at one size. Times are nanoseconds for one operation, which for a ping-pong is half the round
  * trip; in a windowed test the percentiles are those of whole windows.
  *
- * @param percentileNs at the percentile that {@code -R} asked for
+ * @param percentileNanos at the percentile that {@code -R} asked for
  * @param heapBytesPerMessage of the rank that allocated more
  */
 public record Measurement(
@@ -15,18 +15,19 @@ public record Measurement(
         String transport,
         long bytes,
         long iterations,
-        double averageNs,
-        double medianNs,
-        double p99Ns,
-        double p999Ns,
-        double percentileNs,
+        double averageNanos,
+        double medianNanos,
+        double p99Nanos,
+        double p999Nanos,
+        double percentileNanos,
         double messagesPerSecond,
         double mebibytesPerSecond,
         double heapBytesPerMessage,
         long garbageCollections) {
 
-    static final String CSV_HEADER = "test,transport,bytes,iterations,averageNs,medianNs,p99Ns,p999Ns,percentileNs,"
-            + "messagesPerSecond,mebibytesPerSecond,heapBytesPerMessage,garbageCollections";
+    static final String CSV_HEADER =
+            "test,transport,bytes,iterations,averageNanos,medianNanos,p99Nanos,p999Nanos,percentileNanos,"
+                    + "messagesPerSecond,mebibytesPerSecond,heapBytesPerMessage,garbageCollections";
 
     String toCsv() {
         return String.format(
@@ -36,11 +37,11 @@ public record Measurement(
                 transport,
                 bytes,
                 iterations,
-                averageNs,
-                medianNs,
-                p99Ns,
-                p999Ns,
-                percentileNs,
+                averageNanos,
+                medianNanos,
+                p99Nanos,
+                p999Nanos,
+                percentileNanos,
                 messagesPerSecond,
                 mebibytesPerSecond,
                 heapBytesPerMessage,

@@ -25,7 +25,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "perf",
         sortOptions = false,
-        description = "Measures latency, bandwidth and message rate, like ucx_perftest.")
+        description = "Measure latency, bandwidth and message rate, like ucx_perftest.")
 public final class PerfCommand extends FloeCommand {
     private static final String ROW = "%-14s %-9s %9s %11s %10s %10s %10s %10s %11s %12s %7s";
 
@@ -34,7 +34,7 @@ public final class PerfCommand extends FloeCommand {
             split = ",",
             paramLabel = "TEST",
             defaultValue = "tag_lat",
-            description = "The tests to run (default: tag_lat).")
+            description = "The tests to run. By default, tag_lat.")
     List<String> tests;
 
     @Option(names = "--list", description = "List the tests.")
@@ -45,7 +45,7 @@ public final class PerfCommand extends FloeCommand {
             split = ",",
             paramLabel = "SIZE",
             defaultValue = "8",
-            description = "Message sizes, such as 8,64k, or a sweep in powers of two, such as 8..1m (default: 8).")
+            description = "Message sizes, such as 8,64k, or a sweep in powers of two, such as 8..1m. By default, 8.")
     List<String> sizes;
 
     @Option(
@@ -60,13 +60,13 @@ public final class PerfCommand extends FloeCommand {
             paramLabel = "TIME",
             defaultValue = "1s",
             converter = TimeOption.class,
-            description = "Without -n, measure for about this long (default: 1s).")
+            description = "Without -n, measure for about this long. By default, 1s.")
     Duration duration;
 
     @Option(
             names = {"-w", "--warm-up"},
             paramLabel = "N",
-            description = "Warm up with this many iterations (default: until the JIT has settled).")
+            description = "Warm up with this many iterations. By default, until the JIT has settled.")
     @Nullable
     Long warmUp;
 
@@ -74,14 +74,14 @@ public final class PerfCommand extends FloeCommand {
             names = {"-O", "--window"},
             paramLabel = "N",
             defaultValue = "32",
-            description = "Requests in flight in a bandwidth test (default: 32).")
+            description = "Requests in flight in a bandwidth test. By default, 32.")
     int window;
 
     @Option(
             names = {"-R", "--percentile"},
             paramLabel = "RANK",
             defaultValue = "50",
-            description = "The percentile of the first time column (default: 50).")
+            description = "The percentile of the first time column. By default, 50.")
     double percentile;
 
     @Option(
@@ -104,7 +104,7 @@ public final class PerfCommand extends FloeCommand {
             names = "--depth",
             paramLabel = "N",
             defaultValue = "100",
-            description = "The queue's length in tag_posted and tag_unexpected (default: 100).")
+            description = "The queue's length in tag_posted and tag_unexpected. By default, 100.")
     int depth;
 
     @Option(
@@ -133,7 +133,7 @@ public final class PerfCommand extends FloeCommand {
             names = "--bind",
             paramLabel = "core|none",
             defaultValue = "core",
-            description = "Whether each rank gets a core of its own (default: core).")
+            description = "Whether each rank gets a core of its own. By default, core.")
     Binding binding;
 
     @Option(
@@ -246,10 +246,10 @@ public final class PerfCommand extends FloeCommand {
                 result.transport(),
                 Text.bytes(result.bytes()),
                 result.iterations(),
-                decimals(result.percentileNs() / 1000, 3),
-                decimals(result.p99Ns() / 1000, 3),
-                decimals(result.p999Ns() / 1000, 3),
-                decimals(result.averageNs() / 1000, 3),
+                decimals(result.percentileNanos() / 1000, 3),
+                decimals(result.p99Nanos() / 1000, 3),
+                decimals(result.p999Nanos() / 1000, 3),
+                decimals(result.averageNanos() / 1000, 3),
                 decimals(result.mebibytesPerSecond(), 1),
                 decimals(result.messagesPerSecond(), 0),
                 decimals(result.heapBytesPerMessage(), 2));

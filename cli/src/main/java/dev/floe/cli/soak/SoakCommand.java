@@ -24,7 +24,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "soak",
         sortOptions = false,
-        description = "Runs checked traffic while it kills, stops and cuts off its own ranks.")
+        description = "Run checked traffic while killing, stopping and cutting off its ranks.")
 public final class SoakCommand extends FloeCommand {
     private static final int MOST_RANKS = 16;
 
@@ -33,14 +33,14 @@ public final class SoakCommand extends FloeCommand {
             paramLabel = "TIME",
             defaultValue = "1m",
             converter = TimeOption.class,
-            description = "Run for at least this long, and until every mishap has happened (default: 1m).")
+            description = "Run for at least this long, and until every mishap has happened. By default, 1m.")
     Duration duration;
 
     @Option(
             names = {"-n", "--ranks"},
             paramLabel = "N",
             defaultValue = "3",
-            description = "How many processes (default: 3).")
+            description = "How many processes. By default, 3.")
     int ranks;
 
     @Option(
