@@ -33,7 +33,9 @@ public class CacheStress implements Registrar<AtomicBoolean> {
 
     @Actor
     public void hit(ZZZ_Result result) {
-        result.r1 = use(0, 100);
+        // About as long as a merge takes, so that the two overlap.
+        result.r1 = true;
+        for (int i = 0; i < 20; i++) result.r1 &= use(0, 100);
     }
 
     @Actor

@@ -49,12 +49,19 @@ public class RingStress implements Peer {
     public void read(II_Result result) {
         MemorySegment taken = MemorySegment.ofArray(new byte[120]);
         for (int frame = 0; frame < FRAMES; frame = whole + damaged) {
-            int length = frame % 2 == 0 ? reader.take(frame, frame, taken, 0, taken.byteSize(), true) : -1;
-            if (length >= 0) receive(frame, frame, taken, 0, length);
+            if (take(frame, taken)) receive(frame, frame, taken, 0, lengthOf(frame));
             else if (reader.poll() == 0) Thread.yield();
         }
         result.r1 = whole;
         result.r2 = damaged;
+    }
+
+    private boolean take(int frame, MemorySegment target) {
+        return switch (frame % 3) {
+            case 0 -> reader.takeTiny(frame, frame, target, lengthOf(frame));
+            case 1 -> reader.take(frame, frame, target, 0, target.byteSize(), true) == lengthOf(frame);
+            default -> false;
+        };
     }
 
     @Override

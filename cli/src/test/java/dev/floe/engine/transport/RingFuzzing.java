@@ -14,7 +14,8 @@ public final class RingFuzzing {
     private static final MemorySegment RING = Arena.global().allocate(LAYOUT.totalBytes(), RingLayout.LINE_BYTES);
     private static final MemorySegment TARGET = Arena.global().allocate(LAYOUT.dataBytes());
     private static final int TAKE = 1;
-    private static final int WRONG_LAP = 2;
+    private static final int TAKE_TINY = 2;
+    private static final int WRONG_LAP = 4;
 
     private RingFuzzing() {}
 
@@ -33,10 +34,11 @@ public final class RingFuzzing {
             int headerAndLength = slots.getInt();
             int header = headerAndLength >>> 24;
             long length = headerAndLength & RingLayout.LENGTH_MASK;
-            long lap = reader.position() / LAYOUT.slots() + ((choice & WRONG_LAP) == 0 ? 1 : choice);
-            long slot = RingLayout.FIRST_SLOT + reader.position() % LAYOUT.slots() * RingLayout.SLOT_BYTES;
-            long commit = lap << RingLayout.LAP_SHIFT | length << RingLayout.LENGTH_SHIFT | header;
-            RING.set(ValueLayout.JAVA_LONG, slot, commit);
+            long lap =
+                    (choice & WRONG_LAP) == 0 ? LAYOUT.lap(reader.position()) : (long) choice << RingLayout.LAP_SHIFT;
+            long slot = LAYOUT.slotOffset(reader.position());
+            RING.set(ValueLayout.JAVA_LONG, slot, RingLayout.commitWord(lap, header, length));
+            if ((choice & TAKE_TINY) != 0 && reader.takeTiny(0, 0, TARGET, length)) continue;
             if ((choice & TAKE) == 0) reader.poll();
             else if (reader.take(0, 0, TARGET, 0, TARGET.byteSize(), false) > LAYOUT.maxPayload())
                 throw new AssertionError("a frame was taken that is longer than the ring allows");
