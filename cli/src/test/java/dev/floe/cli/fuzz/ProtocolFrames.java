@@ -50,7 +50,7 @@ final class ProtocolFrames implements Parser {
                 join(call(Call.WRITE), frame(Frames.STREAM_CREDIT, 8, 0)),
                 join(frame(PUT, TOKEN, 8, THEIRS, 0, 8), frame(GET, TOKEN, 0, THEIRS, 0, LENGTH)),
                 join(frame(PUT, TOKEN, 0, THEIRS, 0, 100), frame(PUT_DATA, THEIRS, 100)),
-                join(frame(ATOMIC, TOKEN, 0, THEIRS, 0, 8, 1, 1)),
+                join(atomic(0, Long.BYTES), atomic(3, Integer.BYTES), atomic(5, Integer.BYTES)),
                 join(call(Call.PUT), answer, call(Call.GET), half, half, call(Call.ADD), answer)));
         exchanges.add(join(exchanges.toArray(byte[][]::new)));
         exchanges.add(
@@ -72,6 +72,12 @@ final class ProtocolFrames implements Parser {
                 .putChar((char) furtherBytes);
         for (int each : words) frame.put((byte) each);
         return frame.array();
+    }
+
+    private static byte[] atomic(int operation, int size) {
+        byte[] frame = frame(ATOMIC, TOKEN, 0, THEIRS, 0, size, 1, 1);
+        frame[1] = (byte) operation;
+        return frame;
     }
 
     private static byte[] join(byte[]... steps) {
