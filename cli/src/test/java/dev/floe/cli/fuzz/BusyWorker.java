@@ -95,6 +95,11 @@ final class BusyWorker implements AutoCloseable {
         }
     }
 
+    /** The count that tools compare with the peer's. */
+    long framesSent() {
+        return core.channels.rank(rank).framesSent();
+    }
+
     private void receive(int header, ByteBuffer input) {
         long word = widen(input.get());
         int words = input.get() & 7;

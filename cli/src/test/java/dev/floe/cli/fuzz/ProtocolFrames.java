@@ -62,11 +62,11 @@ final class ProtocolFrames implements Parser {
         return exchanges;
     }
 
-    private static byte[] call(Call call) {
+    static byte[] call(Call call) {
         return new byte[] {0, (byte) call.ordinal()};
     }
 
-    private static byte[] frame(int kind, int word, int furtherBytes, int... words) {
+    static byte[] frame(int kind, int word, int furtherBytes, int... words) {
         ByteBuffer frame = ByteBuffer.allocate(BusyWorker.FRAME_HEAD + words.length)
                 .put(new byte[] {(byte) kind, 0, (byte) word, (byte) words.length})
                 .putChar((char) furtherBytes);
@@ -80,7 +80,7 @@ final class ProtocolFrames implements Parser {
         return frame;
     }
 
-    private static byte[] join(byte[]... steps) {
+    static byte[] join(byte[]... steps) {
         ByteArrayOutputStream all = new ByteArrayOutputStream();
         for (byte[] step : steps) all.writeBytes(step);
         return all.toByteArray();

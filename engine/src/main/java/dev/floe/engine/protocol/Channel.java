@@ -175,6 +175,13 @@ public final class Channel implements Peer, RingReader.Taker {
 
     /** Hands one frame to the link. After {@code HELD} the caller must see to a flush, through the outbox. */
     public Link.Outcome emit(int header, long word, MemorySegment data, long offset, int length, boolean more) {
+        Link.Outcome outcome = emitUncounted(header, word, data, offset, length, more);
+        if (outcome != Link.Outcome.FULL && (header & Link.BULK) == 0) EndpointRow.FRAMES_SENT.add(row, 1);
+        return outcome;
+    }
+
+    private Link.Outcome emitUncounted(
+            int header, long word, MemorySegment data, long offset, int length, boolean more) {
         if (Injection.ENABLED) Injection.delay();
         Link.Outcome outcome = link.send(header, word, data, offset, length, more);
         if (outcome == Link.Outcome.FULL) {
@@ -185,7 +192,6 @@ public final class Channel implements Peer, RingReader.Taker {
         full = false;
         holding = outcome == Link.Outcome.HELD;
         emitted++;
-        if ((header & Link.BULK) == 0) EndpointRow.FRAMES_SENT.add(row, 1);
         return outcome;
     }
 
@@ -205,10 +211,19 @@ public final class Channel implements Peer, RingReader.Taker {
 
     /** For a {@link Sender}: emits a frame whose payload is two words, and tells whether there was room. */
     public boolean emitWords(int header, long word, long first, long second) {
+        return emit(header, word, words(first, second), 0, 2 * Long.BYTES, true) != Link.Outcome.FULL;
+    }
+
+    /** Like {@link #emitWords}, for a frame that was counted when it was queued. */
+    boolean emitControl(int header, long word, long first, long second) {
+        return emitUncounted(header, word, words(first, second), 0, 2 * Long.BYTES, true) != Link.Outcome.FULL;
+    }
+
+    private MemorySegment words(long first, long second) {
         MemorySegment words = core.words;
         words.set(ValueLayout.JAVA_LONG, 0, first);
         words.set(ValueLayout.JAVA_LONG, Long.BYTES, second);
-        return emit(header, word, words, 0, 2 * Long.BYTES, true) != Link.Outcome.FULL;
+        return words;
     }
 
     long emitted() {
@@ -293,7 +308,7 @@ public final class Channel implements Peer, RingReader.Taker {
         clearRing = usable && link instanceof RingLink out ? out : null;
     }
 
-    /** Counts a frame that was written to {@link #ringOut()}. */
+    /** Counts a frame that was written to {@link #ringOut()}, or queued as a control frame. */
     public void countWritten() {
         EndpointRow.FRAMES_SENT.add(row, 1);
     }

@@ -91,6 +91,8 @@ public final class Outbox {
         control[controlEnd++] = word;
         control[controlEnd++] = first;
         control[controlEnd++] = second;
+        // It has no row in the queues, so only its count tells `floe why` that it is on its way.
+        channel.countWritten();
         // At once, since the call that caused it may be the last for a long time.
         if (!(pushControl() && channel.flush())) schedule();
     }
@@ -132,7 +134,8 @@ public final class Outbox {
     private boolean pushControl() {
         for (; controlStart < controlEnd; controlStart += CONTROL_FIELDS) {
             int at = controlStart;
-            if (!channel.emitWords((int) control[at], control[at + 1], control[at + 2], control[at + 3])) return false;
+            if (!channel.emitControl((int) control[at], control[at + 1], control[at + 2], control[at + 3]))
+                return false;
         }
         controlStart = 0;
         controlEnd = 0;
