@@ -217,7 +217,7 @@
                   <classpathScope>test</classpathScope>
                   <workingDirectory>src/stress/java/dev/floe/stress</workingDirectory>
                   <commandlineArgs>-proc:full -cp %classpath -d "${project.build.directory}/stress"
-                    CacheStress.java RingStress.java RowStress.java WorkerStress.java</commandlineArgs>
+                    CacheStress.java Gate.java RingStress.java RowStress.java WorkerStress.java</commandlineArgs>
                 </configuration>
               </execution>
               <execution>

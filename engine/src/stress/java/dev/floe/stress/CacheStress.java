@@ -24,6 +24,7 @@ import org.openjdk.jcstress.infra.results.ZZZ_Result;
 public class CacheStress implements Registrar<AtomicBoolean> {
     private static final MemorySegment MEMORY = Arena.ofAuto().allocate(256);
 
+    private final Gate gate = new Gate();
     private final AtomicInteger registered = new AtomicInteger();
     private final RegistrationCache<AtomicBoolean> cache = new RegistrationCache<>("stress", this);
 
@@ -33,6 +34,7 @@ public class CacheStress implements Registrar<AtomicBoolean> {
 
     @Actor
     public void hit(ZZZ_Result result) {
+        gate.pass();
         // About as long as a merge takes, so that the two overlap.
         result.r1 = true;
         for (int i = 0; i < 20; i++) result.r1 &= use(0, 100);
@@ -40,6 +42,7 @@ public class CacheStress implements Registrar<AtomicBoolean> {
 
     @Actor
     public void merge(ZZZ_Result result) {
+        gate.pass();
         result.r2 = use(50, 200);
     }
 
@@ -52,6 +55,7 @@ public class CacheStress implements Registrar<AtomicBoolean> {
 
     private boolean use(long offset, long length) {
         CacheEntry<AtomicBoolean> entry = cache.acquire("stress", MEMORY.asSlice(offset, length), Region.Access.READ_WRITE);
+        Thread.onSpinWait();
         boolean live = entry.handle().get();
         cache.release(entry);
         return live;

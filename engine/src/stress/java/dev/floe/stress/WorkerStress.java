@@ -23,18 +23,23 @@ public class WorkerStress {
     private static final Endpoint SELF = Floe.openThreadSafeWorker().endpoint(0);
     private static final AtomicLong TAGS = new AtomicLong();
 
+    private final Gate gate = new Gate();
     private final long tag = TAGS.incrementAndGet();
     private final long[] first = new long[1];
     private final long[] second = new long[1];
 
     @Actor
     public void send() {
+        gate.pass();
         SELF.send(tag, MemorySegment.ofArray(new long[] {42}));
     }
 
     @Actor
     public void receiveAndCancel(ZJ_Result result) {
         Request receive = SELF.ireceive(tag, MemorySegment.ofArray(first));
+        gate.pass();
+        // The cancel comes at a different moment of each send.
+        for (long spins = tag % 32; spins > 0; spins--) Thread.onSpinWait();
         result.r1 = receive.cancel();
         try {
             receive.await();
