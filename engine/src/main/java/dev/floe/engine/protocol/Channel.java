@@ -9,6 +9,7 @@ import dev.floe.engine.spi.Link;
 import dev.floe.engine.spi.Peer;
 import dev.floe.engine.spi.Transport;
 import dev.floe.engine.state.ChoiceColumn;
+import dev.floe.engine.transport.PostingLink;
 import dev.floe.engine.transport.RingLink;
 import dev.floe.engine.transport.RingReader;
 import dev.floe.engine.transport.Transports;
@@ -350,7 +351,8 @@ public final class Channel implements Peer, RingReader.Taker {
     public void end(RequestException.Kind kind, String reason) {
         if (endKind != null) return;
         // Frames that left with a later flush were delivered, whatever happens now.
-        if (!holding) outbox.completeFlushed();
+        // So were those whose completions came together with the peer's goodbye.
+        if (!holding || link instanceof PostingLink) outbox.completeFlushed();
         endKind = kind;
         endReason = reason;
         maxPayload = -1;

@@ -2,8 +2,8 @@ package dev.floe.engine.transport.ofi;
 
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.os.Raw;
-import dev.floe.engine.spi.Link;
 import dev.floe.engine.spi.Peer;
+import dev.floe.engine.transport.PostingLink;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * Sends each frame as one message. A provider may move nothing unless it is called, so a frame counts as held until its
  * completion.
  */
-final class OfiLink implements Link, Ticket.Owner {
+final class OfiLink implements PostingLink, Ticket.Owner {
     private static final int MOST_IN_FLIGHT = 32;
 
     final Peer peer;

@@ -36,7 +36,10 @@ final class Scenes {
                 case "threads" -> Ranks.run(3, Map.of("transport", "ofi"), true, Scenes::contract);
                 case "memory" -> memory();
                 case "error" -> Ranks.run(2, "ofi", Scenes::errorCompletion);
-                case "absent" -> absentReceiver();
+                case "absent" -> {
+                    absentReceiver();
+                    absentSender();
+                }
                 case "atomics" -> AtomicScenes.run("ofi", false);
                 case "atomics-threads" -> AtomicScenes.run("ofi", true);
                 case "atomics-shm" -> AtomicScenes.run("self,shm,ofi", false);
@@ -157,6 +160,24 @@ final class Scenes {
             }
             rank.worker().close(Await.DEADLINE);
             closed.set(true);
+        });
+    }
+
+    // The sender finds the completion of its send and the receiver's goodbye in the same poll.
+    private static void absentSender() {
+        AtomicBoolean closed = new AtomicBoolean();
+        Ranks.run(2, "ofi", rank -> {
+            rank.barrier();
+            if (rank.rank() == 0) {
+                Request send = rank.isend(1, 1, Party.word(1));
+                Await.until("the receiver has closed", closed::get);
+                Thread.sleep(60);
+                send.await();
+            } else {
+                rank.receive(0, 1, Party.word(0));
+                rank.worker().close(Await.DEADLINE);
+                closed.set(true);
+            }
         });
     }
 
