@@ -257,6 +257,19 @@ public final class Operation extends Request {
         }
     }
 
+    /** Like {@link #await()}, but gives only the number of bytes, and so never needs a status. */
+    public long awaitLength() {
+        awaitSuccess();
+        core.enter();
+        try {
+            long moved = position;
+            core.operations.discard(this);
+            return moved;
+        } finally {
+            core.exit();
+        }
+    }
+
     private void awaitSuccess() {
         if (state != State.DONE || core.isThreadSafe()) {
             requireUnended();

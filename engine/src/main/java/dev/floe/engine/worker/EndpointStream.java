@@ -5,6 +5,7 @@ import dev.floe.engine.api.Request;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Core;
+import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.stream.PeerStream;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -36,10 +37,16 @@ final class EndpointStream implements ByteStream {
 
     @Override
     public Request iread(MemorySegment buffer) {
+        return startRead(buffer, 0);
+    }
+
+    private Operation startRead(MemorySegment buffer, long offset) {
         core.requireWritable(buffer);
         core.enterOpen();
         try {
-            return core.operations.guard(stream.read(buffer));
+            Operation read = stream.read(buffer, offset);
+            core.operations.guard(read);
+            return read;
         } finally {
             core.exit();
         }
@@ -47,15 +54,15 @@ final class EndpointStream implements ByteStream {
 
     @Override
     public long read(MemorySegment buffer) {
-        long count = iread(buffer).await().length();
+        long count = startRead(buffer, 0).awaitLength();
         return count == 0 && buffer.byteSize() > 0 ? -1 : count;
     }
 
     @Override
     public void readFully(MemorySegment buffer) {
         for (long done = 0; done < buffer.byteSize(); ) {
-            long count = read(done == 0 ? buffer : buffer.asSlice(done));
-            if (count < 0) {
+            long count = startRead(buffer, done).awaitLength();
+            if (count == 0) {
                 throw new RequestException(
                         RequestException.Kind.PEER_CLOSED,
                         channel.number(),

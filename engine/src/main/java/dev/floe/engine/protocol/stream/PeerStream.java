@@ -168,9 +168,11 @@ public final class PeerStream implements Sender {
         return true;
     }
 
-    public Request read(MemorySegment target) {
-        core.history.add(Service.STREAM, false, channel.number(), 0, 0, target.byteSize());
-        Operation read = core.operations.begin(Service.STREAM, channel).buffer(target, 0, target.byteSize());
+    /** Starts a read into the target from {@code offset} on. */
+    public Operation read(MemorySegment target, long offset) {
+        long room = target.byteSize() - offset;
+        core.history.add(Service.STREAM, false, channel.number(), 0, 0, room);
+        Operation read = core.operations.begin(Service.STREAM, channel).buffer(target, offset, room);
         if (discarding) {
             read.fail(RequestException.Kind.CLOSED, "the stream is closed");
         } else if (taken < received) {
