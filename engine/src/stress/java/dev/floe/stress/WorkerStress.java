@@ -21,6 +21,7 @@ import org.openjdk.jcstress.infra.results.ZJ_Result;
 @State
 public class WorkerStress {
     private static final Endpoint SELF = Floe.openThreadSafeWorker().endpoint(0);
+    private static final long LATER = 0;
     private static final AtomicLong TAGS = new AtomicLong();
 
     private final Gate gate = new Gate();
@@ -32,6 +33,9 @@ public class WorkerStress {
     public void send() {
         gate.pass();
         SELF.send(tag, MemorySegment.ofArray(new long[] {42}));
+        // Waiting for a later message keeps the worker's own thread, which does the matching, in step with the race.
+        SELF.send(LATER, MemorySegment.NULL);
+        SELF.receive(LATER, MemorySegment.ofArray(new byte[0]));
     }
 
     @Actor
