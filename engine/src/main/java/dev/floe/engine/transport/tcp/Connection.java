@@ -26,10 +26,9 @@ final class Connection implements Peer.Source {
     private final @Nullable FrameWriter writer;
     private final Runnable onReady;
     private final boolean remote;
+    private final Silence silence;
     private boolean watchingOutput;
     private boolean ended;
-    private int packetsSeen;
-    private long heardAt;
 
     Connection(
             TransportContext context, Peer peer, int socket, @Nullable FrameWriter writer, Consumer<Connection> ready) {
@@ -39,6 +38,7 @@ final class Connection implements Peer.Source {
         this.writer = writer;
         reader = new FrameReader(peer, this);
         remote = isRemote(socket);
+        silence = new Silence(() -> TcpOptions.packetsReceived(socket), System::nanoTime);
         onReady = () -> {
             watchOutput(false);
             ready.accept(this);
@@ -84,15 +84,11 @@ final class Connection implements Peer.Source {
      */
     void checkHost(int peersKeepaliveSeconds) {
         if (!remote || ended) return;
-        int packets = TcpOptions.packetsReceived(socket);
-        long now = System.nanoTime();
-        if (packets != packetsSeen || packets == 0) heardAt = now;
-        packetsSeen = packets;
         long limit = Math.max(
                 TimeUnit.NANOSECONDS.convert(TcpVariables.PEER_TIMEOUT.get()),
                 TimeUnit.SECONDS.toNanos(2L * peersKeepaliveSeconds));
         // With input unread, this side's window may be full too, and then neither sends keepalives.
-        if (now - heardAt >= limit && !Sockets.await(socket, Sockets.READABLE, 0)) {
+        if (silence.nanos() >= limit && !Sockets.await(socket, Sockets.READABLE, 0)) {
             end("its host has been unreachable for " + Text.duration(limit) + " (" + TcpVariables.PEER_TIMEOUT.name()
                     + ")");
         }

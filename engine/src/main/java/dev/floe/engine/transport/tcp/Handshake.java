@@ -76,11 +76,13 @@ public final class Handshake {
         }
     }
 
-    /** The socket stays the caller's to close. */
+    /** Sets the socket's options. It stays the caller's to close. */
     public Handshake(int socket, byte[] secret, BooleanSupplier cancelled) {
         this.socket = socket;
         this.secret = secret.clone();
         this.cancelled = cancelled;
+        // The other side may finish first, and from then on it relies on these keepalives, even if this one is paused.
+        TcpOptions.apply(socket);
     }
 
     /**

@@ -187,8 +187,6 @@ public final class Switchboard implements AutoCloseable {
             if (arrival.socket >= 0) Libc.close(arrival.socket);
             return;
         }
-        // Not left to the worker's thread, since the peer relies on these keepalives while that computes.
-        if (arrival.socket >= 0) TcpOptions.apply(arrival.socket);
         arrivals.addLast(arrival);
         hasArrivals = true;
         wake.run();

@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.floe.engine.catalog.Catalog;
 import dev.floe.engine.component.CloseStack;
+import dev.floe.engine.os.Deadline;
+import dev.floe.engine.os.InetSockets;
 import dev.floe.engine.os.Libc;
+import dev.floe.engine.os.Sockets;
 import dev.floe.engine.variable.Registry;
 import dev.floe.testing.Await;
 import java.io.IOException;
@@ -13,6 +16,7 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -24,6 +28,7 @@ class SwitchboardTest {
     // It reaches loopback, but no interface has it, so it stands for another host.
     private static final InetAddress ELSEWHERE = InetAddress.ofLiteral("127.0.0.2");
     private static final InetAddress HERE = InetAddress.ofLiteral("127.0.0.1");
+    private static final int SO_KEEPALIVE = 9;
 
     private final byte[] key = new byte[TcpAddress.KEY_BYTES];
     private final CloseStack resources = new CloseStack();
@@ -80,6 +85,30 @@ class SwitchboardTest {
     void norIsSilenceAtAnAddressThatLeadsToThisHost() throws IOException {
         dialStranger(HERE);
         assertThat(outcome().failure()).containsSubsequence("got no answer", "Connection refused");
+    }
+
+    // One side may count the connection as made, and fill the window, while the other is paused in the handshake.
+    @Test
+    void bothSidesSendKeepalivesBeforeTheAnswer() throws IOException {
+        AtomicReference<List<Boolean>> keepalives = new AtomicReference<>();
+        int caller = InetSockets.open(new InetSocketAddress(HERE, 0));
+        resources.push(() -> Libc.close(caller));
+        Acceptor acceptor = resources.push(new Acceptor(key, (question, handshake, socket) -> {
+            keepalives.set(List.of(sendsKeepalives(caller), sendsKeepalives(socket)));
+            handshake.answer(question, Deadline.after(Await.DEADLINE));
+            return false;
+        }));
+        InetSocketAddress address = acceptor.listen(new InetSocketAddress(HERE, 0));
+        acceptor.start();
+        Deadline deadline = Deadline.after(Await.DEADLINE);
+        new Handshake(caller, key, () -> false).ask(address, new byte[1], deadline, deadline);
+        assertThat(keepalives.get()).containsExactly(true, true);
+    }
+
+    private static boolean sendsKeepalives(int socket) throws IOException {
+        return Sockets.option(socket, Sockets.SOL_SOCKET, SO_KEEPALIVE, Integer.BYTES)
+                        .getInt()
+                != 0;
     }
 
     @Test
