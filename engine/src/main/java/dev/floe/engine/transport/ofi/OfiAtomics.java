@@ -27,6 +27,8 @@ final class OfiAtomics implements FabricAtomics {
     private final long self;
     private final Gates gates;
     private final List<AtomicClient> active = new ArrayList<>();
+    // What a revocation that ran out of time has left undone: its lease must still end.
+    private final List<AtomicCall> overdue = new ArrayList<>();
     private final ArrayDeque<AtomicCall> finished = new ArrayDeque<>();
     private final ArrayDeque<AtomicCall> spare = new ArrayDeque<>();
 
@@ -72,13 +74,16 @@ final class OfiAtomics implements FabricAtomics {
 
     /** Posts what is due. The caller holds the fabric's monitor, as for the next two. */
     void advance() {
+        for (int i = overdue.size() - 1; i >= 0; i--) {
+            if (overdue.get(i).advance(self)) overdue.remove(i);
+        }
         for (int i = active.size() - 1; i >= 0; i--) {
             if (!active.get(i).advance()) active.remove(i);
         }
     }
 
     boolean isUnderWay() {
-        return !active.isEmpty();
+        return !active.isEmpty() || !overdue.isEmpty();
     }
 
     boolean hasNews() {
@@ -124,7 +129,11 @@ final class OfiAtomics implements FabricAtomics {
             while (true) {
                 synchronized (fabric) {
                     if (fabric.isClosed() || vacated) return true;
-                    if (call.error != 0 || deadline.hasPassed()) return false;
+                    if (call.error != 0) return false;
+                    if (deadline.hasPassed()) {
+                        if (!call.advance(self)) overdue.add(call);
+                        return false;
+                    }
                     // This may be the thread that drives the worker, or the worker's may be asleep.
                     if (queue.queues.reap() > 0) wake.run();
                     advance();

@@ -8,13 +8,18 @@ import dev.floe.engine.api.Region;
 import dev.floe.engine.api.RemoteRegion;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.api.RequestException;
+import dev.floe.engine.os.Deadline;
 import dev.floe.engine.state.Counter;
+import dev.floe.engine.transport.Mover;
+import dev.floe.engine.transport.Transports;
+import dev.floe.engine.worker.LocalWorker;
 import dev.floe.testing.Await;
 import dev.floe.testing.Ranks;
 import dev.floe.testing.Ranks.Rank;
 import dev.floe.testing.contract.Party;
 import dev.floe.testing.contract.RemoteMemoryContract;
 import java.lang.foreign.MemorySegment;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -145,6 +150,25 @@ final class AtomicScenes {
             assertThat(refusal.kind()).isEqualTo(RequestException.Kind.ACCESS);
             assertThat(refusal).hasMessageContaining("not registered");
         }
+    }
+
+    /** The closing thread was paused for all of its time, or the provider had no room for that long. */
+    static void lateRevocation() {
+        run(1, "ofi", false, rank -> {
+            Transports transports = ((LocalWorker) rank.worker()).transports();
+            FabricAtomics fabric = FabricAtomics.of(transports);
+            Mover.Pin pin = ((Mover) transports.open().get("ofi")).pin(rank.allocate(BYTES), Region.Access.READ_WRITE);
+            FabricAtomics.Exposure exposure = fabric.expose(pin);
+            FabricAtomics.Client client = fabric.loopback(exposure.lease());
+            assertThat(exposure.revoke(Deadline.after(Duration.ZERO))).isFalse();
+            List<Mover.Ending> endings = new ArrayList<>();
+            for (int i = 0; i < ADDS; i++) {
+                client.start((_, ending, _) -> endings.add(ending), i, FabricAtomics.Kind.ADD, 0, Long.BYTES, 1, 0);
+                while (endings.size() == i) rank.worker().progress();
+            }
+            assertThat(endings).endsWith(Mover.Ending.STOPPED);
+            pin.release().run();
+        });
     }
 
     static void errorCompletion() {

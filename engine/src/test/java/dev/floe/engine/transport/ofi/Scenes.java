@@ -43,6 +43,7 @@ final class Scenes {
                 case "atomics" -> AtomicScenes.run("ofi", false);
                 case "atomics-threads" -> AtomicScenes.run("ofi", true);
                 case "atomics-shm" -> AtomicScenes.run("self,shm,ofi", false);
+                case "atomics-late" -> AtomicScenes.lateRevocation();
                 case "atomics-error" -> AtomicScenes.errorCompletion();
                 case "atomics-cpu" -> AtomicScenes.leftToTheCpu();
                 default -> throw new IllegalArgumentException(scene);
