@@ -1,6 +1,8 @@
 package dev.floe.engine.transport.ofi;
 
+import dev.floe.engine.os.Deadline;
 import dev.floe.engine.transport.Mover;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class AtomicClient implements FabricAtomics.Client {
     private static final int MOST_PER_BATCH = 32;
+    private static final Duration TIME_TO_LEAVE = Duration.ofSeconds(10);
 
     private enum Step {
         OUTSIDE,
@@ -30,6 +33,7 @@ final class AtomicClient implements FabricAtomics.Client {
     private final List<AtomicCall> batch = new ArrayList<>();
     private Step step = Step.OUTSIDE;
     private boolean failed;
+    private @Nullable Deadline leaveBy;
 
     /** The link is null for this worker's own memory. */
     AtomicClient(OfiAtomics atomics, FabricAtomics.Lease lease, long destination, @Nullable OfiLink link) {
@@ -67,7 +71,9 @@ final class AtomicClient implements FabricAtomics.Client {
 
     /** Goes as far as the completions allow, and tells whether there is more to do. */
     boolean advance() {
-        failed |= link != null && link.failure() != null;
+        // An owner who has closed the link may live on, and its revocation waits for whoever is inside the gate.
+        if (leaveBy == null && link != null && link.failure() != null) leaveBy = Deadline.after(TIME_TO_LEAVE);
+        failed |= leaveBy != null && leaveBy.hasPassed();
         boolean moved = true;
         while (moved && !failed && !isIdle()) moved = takeStep();
         if (failed) {
@@ -79,6 +85,10 @@ final class AtomicClient implements FabricAtomics.Client {
     }
 
     private boolean takeStep() {
+        if (step == Step.OUTSIDE && leaveBy != null) {
+            failed = true;
+            return false;
+        }
         boolean ready = switch (step) {
             case OUTSIDE -> true;
             case ENTERING, LEAVING -> succeeded(gate);
@@ -101,6 +111,7 @@ final class AtomicClient implements FabricAtomics.Client {
 
     private Step admit() {
         while (!waiting.isEmpty() && batch.size() < MOST_PER_BATCH) batch.add(waiting.removeFirst());
+        if (leaveBy != null) return leave(Mover.Ending.FAILED);
         return Gates.generation(gate.old) == lease.generation() ? Step.INSIDE : leave(Mover.Ending.STOPPED);
     }
 

@@ -9,6 +9,7 @@ import dev.floe.engine.api.RemoteRegion;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.os.Deadline;
+import dev.floe.engine.spi.Peer;
 import dev.floe.engine.state.Counter;
 import dev.floe.engine.transport.Mover;
 import dev.floe.engine.transport.Transports;
@@ -169,6 +170,59 @@ final class AtomicScenes {
             assertThat(endings).endsWith(Mover.Ending.STOPPED);
             pin.release().run();
         });
+    }
+
+    /** As when the owner closes its endpoint to a peer that is in the middle of an atomic. */
+    static void closedLink() {
+        run(1, "ofi", false, rank -> {
+            OfiTransport ofi = (OfiTransport)
+                    ((LocalWorker) rank.worker()).transports().open().get("ofi");
+            Mover.Pin pin = ofi.pin(rank.allocate(BYTES), Region.Access.READ_WRITE);
+            FabricAtomics.Exposure exposure = ofi.atomics().expose(pin);
+            Peer owner = new SilentSelf();
+            ofi.connect(owner, ofi.address());
+            FabricAtomics.Client client = ofi.atomics().reach(owner, exposure.lease());
+            List<Mover.Ending> endings = new ArrayList<>();
+            for (int i = 0; i < 2; i++) {
+                client.start((_, ending, _) -> endings.add(ending), i, FabricAtomics.Kind.ADD, 0, Long.BYTES, 1, 0);
+                if (i == 1) ofi.forget(owner);
+                while (endings.size() == i) rank.worker().progress();
+            }
+            assertThat(exposure.revoke(Deadline.after(Duration.ofSeconds(20))))
+                    .as("the client has left")
+                    .isTrue();
+            pin.release().run();
+        });
+    }
+
+    private static final class SilentSelf implements Peer {
+        @Override
+        public long id() {
+            return 0;
+        }
+
+        @Override
+        public long localId() {
+            return 0;
+        }
+
+        @Override
+        public boolean isSelf() {
+            return true;
+        }
+
+        @Override
+        public boolean receive(int header, long word, MemorySegment data, long offset, int length) {
+            return true;
+        }
+
+        @Override
+        public int receiveFrom(int header, long word, Source source, int length) {
+            return -1;
+        }
+
+        @Override
+        public void lost(String reason) {}
     }
 
     static void errorCompletion() {

@@ -73,7 +73,7 @@ class OfiTest {
 
     @Test
     void theDemandsOfHardwareAreMetAndAnErrorCompletionFailsThePeer() throws IOException {
-        assertThat(strict("", "contract", "memory", "atomics", "atomics-shm", "atomics-late"))
+        assertThat(strict("", "contract", "memory", "atomics", "atomics-shm", "atomics-gates"))
                 .contains("max inject=40 B", "wake-up=timer", "memory passed")
                 .doesNotContain("moved by RMA: 0", "will not be used again");
         assertThat(strict("complete", "error", "atomics-error")).contains("atomics-error passed");

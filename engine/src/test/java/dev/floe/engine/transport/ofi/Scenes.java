@@ -43,7 +43,10 @@ final class Scenes {
                 case "atomics" -> AtomicScenes.run("ofi", false);
                 case "atomics-threads" -> AtomicScenes.run("ofi", true);
                 case "atomics-shm" -> AtomicScenes.run("self,shm,ofi", false);
-                case "atomics-late" -> AtomicScenes.lateRevocation();
+                case "atomics-gates" -> {
+                    AtomicScenes.lateRevocation();
+                    AtomicScenes.closedLink();
+                }
                 case "atomics-error" -> AtomicScenes.errorCompletion();
                 case "atomics-cpu" -> AtomicScenes.leftToTheCpu();
                 default -> throw new IllegalArgumentException(scene);
