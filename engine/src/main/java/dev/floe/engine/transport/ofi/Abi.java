@@ -61,6 +61,7 @@ final class Abi {
     static final int FI_INFO__EP_ATTR = 88;
     static final int FI_INFO__DOMAIN_ATTR = 96;
     static final int FI_INFO__FABRIC_ATTR = 104;
+    static final int FI_TX_ATTR__OP_FLAGS = 16;
     static final int FI_TX_ATTR__INJECT_SIZE = 40;
     static final int FI_RX_ATTR__SIZE = 48;
     static final int FI_EP_ATTR__TYPE = 0;

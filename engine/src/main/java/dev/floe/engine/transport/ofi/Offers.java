@@ -68,6 +68,9 @@ final class Offers implements AutoCloseable {
     private static void describeNeeds(long hints, long capabilities) {
         Raw.putLong(hints + Abi.FI_INFO__CAPS, capabilities);
         Raw.putLong(hints + Abi.FI_INFO__MODE, Abi.FI_CONTEXT | Abi.FI_CONTEXT2);
+        // A write counts as done only once it is in the peer's memory. Where that cannot be had, frames carry it.
+        if ((capabilities & Abi.FI_RMA) != 0)
+            Raw.putLong(Raw.getLong(hints + Abi.FI_INFO__TX_ATTR) + Abi.FI_TX_ATTR__OP_FLAGS, Abi.FI_DELIVERY_COMPLETE);
         Raw.putInt(Raw.getLong(hints + Abi.FI_INFO__EP_ATTR) + Abi.FI_EP_ATTR__TYPE, Abi.FI_EP_RDM);
         long domain = Raw.getLong(hints + Abi.FI_INFO__DOMAIN_ATTR);
         Raw.putInt(domain + Abi.FI_DOMAIN_ATTR__THREADING, Abi.FI_THREAD_DOMAIN);

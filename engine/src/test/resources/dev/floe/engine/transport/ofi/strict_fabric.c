@@ -284,6 +284,7 @@ int fi_fabric(struct fi_fabric_attr *attr, struct fid_fabric **fabric, void *con
 int fi_getinfo(uint32_t version, const char *node, const char *service, uint64_t flags, const struct fi_info *hints,
                struct fi_info **first) {
     REQUIRE((hints->domain_attr->mr_mode & MODES) == MODES && (hints->mode & FI_CONTEXT2));
+    REQUIRE(!(hints->caps & FI_RMA) || (hints->tx_attr->op_flags & FI_DELIVERY_COMPLETE));
     int result = REAL(fi_getinfo)(version, node, service, flags, hints, first);
     for (struct fi_info *info = result ? NULL : *first; info; info = info->next) {
         info->mode |= FI_CONTEXT2;
