@@ -152,6 +152,8 @@ class InspectTest {
                         .out())
                 .contains("Scenes.main", "Scenes.mismatch")
                 .doesNotContain("no stacks");
+        Child.Result pools = call(remote, "inspect", "pools", "--json", "--hosts", "a,b", "--host-timeout", "100s");
+        assertThat(rows(Cli.json(pools), "rank")).contains("0", "1", "2");
         Child.Result ps = call(remote, "ps", "--hosts", "mute", "--host-timeout", "100ms");
         assertThat(ps.err()).contains("host mute did not answer: nothing came within 100 ms");
         assertThat(ps.status()).isEqualTo(1);

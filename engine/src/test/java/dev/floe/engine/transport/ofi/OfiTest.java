@@ -44,13 +44,13 @@ class OfiTest {
 
     @ParameterizedTest(name = "libfabric {0}.x, {1}")
     @CsvSource({
-        "1,tcp,contract,atomics-threads",
-        "1,sockets,contract,atomics",
-        "2,tcp,threads,atomics",
-        "2,sockets,contract,atomics-shm"
+        "1,tcp,contract atomics-threads",
+        "1,sockets,contract atomics",
+        "2,tcp,contract threads atomics",
+        "2,sockets,contract atomics-shm"
     })
-    void providersKeepTheContractAndMoveMemory(int major, String provider, String contract, String atomics) {
-        assertThat(run(library(major), provider, Map.of(), Scenes.class, contract, "memory", "absent", atomics))
+    void providersKeepTheContractAndMoveMemory(int major, String provider, String scenes) {
+        assertThat(run(library(major), provider, Map.of(), Scenes.class, ("memory absent " + scenes).split(" ")))
                 .contains("library=libfabric " + major + ".", "provider=" + provider, "memory passed")
                 .doesNotContain("type=network", "moved by RMA: 0", "will not be used again");
     }
