@@ -23,7 +23,7 @@ import java.util.Map;
  * reader has nothing to clear.
  *
  * @param slots a power of two, at least 8
- * @param dataBytes a power of two
+ * @param dataBytes a power of two, at least 1024
  */
 public record RingLayout(int slots, int dataBytes) {
     public static final int MIN_DATA_BYTES = 16 << 10;

@@ -7,6 +7,10 @@ import java.util.Objects;
 
 /** The sending end of a ring. */
 public final class RingLink implements Link {
+    // The copy of a longer payload asks for enough lines at once by itself.
+    private static final int MOST_BYTES_TO_CLAIM_FOR = 256;
+    private static final int CLAIM_BYTES = 1024;
+
     private final RingLayout layout;
     private final long base;
     private final long data;
@@ -22,6 +26,7 @@ public final class RingLink implements Link {
     private long lap;
     private long afterRun;
     private long nextData;
+    private long dataClaimed;
     // The reader's line is fetched only when these say that the ring is full.
     private long slotLimit;
     private long dataLimit;
@@ -91,16 +96,16 @@ public final class RingLink implements Link {
         runEnd = next + layout.runBytes();
         lap = layout.lap(afterRun);
         afterRun = end;
-        if (!answers && end + layout.runSlots() <= slotLimit) claim(Raw.ranged(base + layout.slotOffset(end)));
+        if (!answers && end + layout.runSlots() <= slotLimit) claim(base + layout.slotOffset(end), layout.runBytes());
         answers = false;
         return true;
     }
 
     // Java has no prefetch for writing. Stores to a run of free lines take them from the reader's cache all at once,
     // where the frames themselves would wait for each line in turn.
-    private void claim(long run) {
-        for (int at = 0, bytes = layout.runBytes(); at < bytes; at += RingLayout.LINE_BYTES) {
-            Raw.putLong(run + at + RingLayout.SLOT_WORD, 0);
+    private static void claim(long start, int bytes) {
+        for (int at = 0; at < bytes; at += RingLayout.LINE_BYTES) {
+            Raw.putLong(Raw.ranged(start) + at + RingLayout.SLOT_WORD, 0);
         }
     }
 
@@ -137,7 +142,15 @@ public final class RingLink implements Link {
         if (end > dataLimit && !(refreshLimits() && end <= dataLimit)) return false;
         MemorySegment.copy(payload, offset, Raw.ALL, data + (start & (dataBytes - 1)), length);
         nextData = end;
+        if (length <= MOST_BYTES_TO_CLAIM_FOR && !answers && dataClaimed < end + CLAIM_BYTES) claimData();
         return true;
+    }
+
+    private void claimData() {
+        long from = Math.max(dataClaimed, Raw.alignUp(nextData, CLAIM_BYTES));
+        if (from + CLAIM_BYTES > dataLimit) return;
+        claim(data + (from & (dataBytes - 1)), CLAIM_BYTES);
+        dataClaimed = from + CLAIM_BYTES;
     }
 
     /** Tells whether the reader has released anything since the last look. */

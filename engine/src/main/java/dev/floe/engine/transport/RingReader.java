@@ -46,6 +46,7 @@ public final class RingReader {
     private long restStart;
     private boolean resting;
     private long sentAtLastLook;
+    private long dataAtLastLook;
     private boolean broken;
 
     public RingReader(long address, RingLayout layout, Peer peer, Runnable wakeWriter) {
@@ -211,7 +212,14 @@ public final class RingReader {
         if (finished - slotsReleased < layout.slots() / 8) return false;
         slotsReleased = finished;
         release(RingLayout.SLOTS_RELEASED, finished);
-        return runStart >= restFrom && !isWritten(runStart + layout.slots() / 4) && beginRest();
+        return isNearWriter() && beginRest();
+    }
+
+    // Long payloads fill the data area first, and the writer then cannot get far ahead in slots.
+    private boolean isNearWriter() {
+        boolean mostlySlots = nextData - dataAtLastLook <= dataBytes / 8;
+        dataAtLastLook = nextData;
+        return mostlySlots && runStart >= restFrom && !isWritten(runStart + layout.slots() / 4);
     }
 
     private void beginRun(long position) {
