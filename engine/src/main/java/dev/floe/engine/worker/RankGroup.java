@@ -114,8 +114,12 @@ public class RankGroup extends CollectiveGroup {
 
     @Override
     public final Status receive(int source, long tag, MemorySegment buffer) {
-        return statuses.orMissed(
-                tags.receiveFound(source == ANY_SOURCE ? null : lane(source), members, context, tag, buffer));
+        return statuses.orMissed(receiveFound(source, tag, buffer));
+    }
+
+    // Apart, so that receive is short enough to be inlined also where it is not hot.
+    private @Nullable Status receiveFound(int source, long tag, MemorySegment buffer) {
+        return tags.receiveFound(source == ANY_SOURCE ? null : lane(source), members, context, tag, buffer);
     }
 
     @Override
