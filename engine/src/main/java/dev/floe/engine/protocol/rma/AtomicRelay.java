@@ -57,7 +57,8 @@ final class AtomicRelay {
                 else {
                     Exposed known = expose(fabric, region);
                     if (known == null) return false;
-                    offerLease(from, request, known.exposure.lease());
+                    if (from.open() && from.transport().equals(OfiProvider.NAME))
+                        RmaFrames.sendLease(known.exposure.lease(), from.outbox, request);
                     known.client.start(peers.of(from), request, Atomics.kind(code), offset, size, operand, expected);
                 }
             } catch (RequestException e) {
@@ -94,12 +95,5 @@ final class AtomicRelay {
         boolean vacated = known.exposure.revoke(deadline);
         if (exposed.remove(region, known) && vacated) known.lent.close();
         return vacated;
-    }
-
-    // The answer that follows flushes it. If the link is full, the peer's next atomic comes as a frame too.
-    private void offerLease(Channel to, long request, FabricAtomics.Lease lease) {
-        if (!to.open() || !to.transport().equals(OfiProvider.NAME)) return;
-        RmaFrames.writeLease(lease, core.scratch());
-        to.emit(RmaFrames.LEASE, request, core.scratch(), 0, RmaFrames.LEASE_BYTES, false);
     }
 }

@@ -7,11 +7,13 @@ import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.Operation;
+import dev.floe.engine.protocol.PerPeer;
 import dev.floe.engine.protocol.ProtocolViolation;
 import dev.floe.engine.protocol.QueueRows;
 import dev.floe.engine.protocol.Sender;
 import dev.floe.engine.protocol.Service;
 import dev.floe.engine.spi.Link;
+import dev.floe.engine.transport.ofi.FabricAtomics;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 
@@ -22,9 +24,11 @@ import java.util.Objects;
  */
 final class Initiator implements Sender {
     private final Core core;
+    private final PerPeer<RmaPeer> peers;
 
-    Initiator(Core core) {
+    Initiator(Core core, PerPeer<RmaPeer> peers) {
         this.core = core;
+        this.peers = peers;
         core.handle(RmaFrames.ANSWER, this::onAnswer);
         core.handle(RmaFrames.LEASE, this::onLease);
     }
@@ -87,9 +91,10 @@ final class Initiator implements Sender {
     }
 
     private boolean onLease(Channel from, int header, long id, MemorySegment data, long offset, int length) {
+        FabricAtomics.Lease lease =
+                RmaFrames.readLease(peers.of(from).leaseWords, Frames.number(header), data, offset, length);
         Operation request = core.operations.find(id, from);
-        if (request != null && request.attachment instanceof Window window)
-            window.accept(RmaFrames.readLease(data, offset, length));
+        if (lease != null && request != null && request.attachment instanceof Window window) window.accept(lease);
         return true;
     }
 

@@ -26,7 +26,7 @@ public final class RemoteMemory {
     public RemoteMemory(Core core, WorkerMemory memory) {
         this.core = core;
         peers = new PerPeer<>(core, RmaPeer.class, RmaPeer::new);
-        initiator = new Initiator(core);
+        initiator = new Initiator(core, peers);
         rma = new RmaInitiator(core, memory, peers, initiator);
         new Target(core, memory, peers).serve();
         new RmaTarget(core, memory, peers).serve();

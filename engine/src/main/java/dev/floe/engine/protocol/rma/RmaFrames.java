@@ -1,10 +1,12 @@
 package dev.floe.engine.protocol.rma;
 
 import dev.floe.engine.protocol.Frames;
+import dev.floe.engine.protocol.Outbox;
+import dev.floe.engine.protocol.ProtocolViolation;
 import dev.floe.engine.spi.Link;
 import dev.floe.engine.transport.ofi.FabricAtomics;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The frames of remote memory. A request's word is the region's token, and its payload starts with three words: the
@@ -27,7 +29,10 @@ final class RmaFrames {
     static final int LENT_GET = PUT + 6;
     /** Number: the {@link Verdict}. Word: the request. Payload: 0 if an allowed access must come again as frames. */
     static final int MOVED = PUT + 7;
-    /** Word: an atomic whose answer is still to come. Payload: the lease by which the fabric can make the next ones. */
+    /**
+     * Number: which piece. Word: an atomic whose answer is still to come. Payload: two words of the lease by which the
+     * fabric can make the next ones.
+     */
     static final int LEASE = PUT + 8;
 
     static final int REQUEST_FIELD = 0;
@@ -40,24 +45,25 @@ final class RmaFrames {
     static final int HEAD_BYTES = 3 * Long.BYTES;
     static final int ATOMIC_BYTES = 5 * Long.BYTES;
     static final int LENT_BYTES = 5 * Long.BYTES;
-    static final int LEASE_BYTES = 6 * Long.BYTES;
+    static final int LEASE_PIECES = 3;
 
     private RmaFrames() {}
 
-    static void writeLease(FabricAtomics.Lease lease, MemorySegment frame) {
-        long[] fields = {
-            lease.address(), lease.length(), lease.key(), lease.gateAddress(), lease.gateKey(), lease.generation()
-        };
-        MemorySegment.copy(fields, 0, frame, ValueLayout.JAVA_LONG, 0, fields.length);
+    /** As control frames, the pieces wait for room and stay ahead of the atomic's answer. */
+    static void sendLease(FabricAtomics.Lease lease, Outbox to, long request) {
+        to.control(Frames.header(LEASE, 0), request, lease.address(), lease.length());
+        to.control(Frames.header(LEASE, 1), request, lease.key(), lease.gateAddress());
+        to.control(Frames.header(LEASE, 2), request, lease.gateKey(), lease.generation());
     }
 
-    static FabricAtomics.Lease readLease(MemorySegment data, long offset, int length) {
-        return new FabricAtomics.Lease(
-                Frames.field(data, offset, length, 0),
-                Frames.length(data, offset, length, 1),
-                Frames.field(data, offset, length, 2),
-                Frames.field(data, offset, length, 3),
-                Frames.field(data, offset, length, 4),
-                Frames.field(data, offset, length, 5));
+    /** Adds a piece to the words that have come, and gives the lease if it was the last. */
+    static FabricAtomics.@Nullable Lease readLease(
+            long[] words, int piece, MemorySegment data, long offset, int length) {
+        if (piece >= LEASE_PIECES) throw new ProtocolViolation("an unknown piece of a lease");
+        words[2 * piece] = Frames.field(data, offset, length, 0);
+        words[2 * piece + 1] =
+                piece == 0 ? Frames.length(data, offset, length, 1) : Frames.field(data, offset, length, 1);
+        if (piece < LEASE_PIECES - 1) return null;
+        return new FabricAtomics.Lease(words[0], words[1], words[2], words[3], words[4], words[5]);
     }
 }

@@ -25,6 +25,9 @@ final class RmaPeer implements FabricAtomics.Listener {
     /** The buffers that the peer's network card may work on, by request. */
     final Map<Long, Lent> lent = new HashMap<>();
 
+    /** The lease whose pieces are arriving. */
+    final long[] leaseWords = new long[2 * RmaFrames.LEASE_PIECES];
+
     // The long put whose data is arriving. A peer sends one at a time.
     @Nullable
     Registration putRegion;

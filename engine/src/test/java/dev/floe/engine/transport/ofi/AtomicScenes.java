@@ -225,6 +225,20 @@ final class AtomicScenes {
         public void lost(String reason) {}
     }
 
+    /** The test library turns a quarter of all sends away, and the lease must come with the first answer all the same. */
+    static void everyFirstAtomicBringsItsLease() {
+        AtomicScenes scene = new AtomicScenes();
+        run(RANKS, "ofi", false, rank -> {
+            for (int round = 0; round < 20; round++) {
+                RemoteRegion remote = scene.share(rank);
+                if (rank.rank() == 2) remote.atomicLong(ADD, 0, 1);
+                rank.barrier();
+                scene.theOwnerNeedNotBeDriven(rank, remote);
+                if (rank.rank() == 0) scene.region.close();
+            }
+        });
+    }
+
     static void errorCompletion() {
         AtomicScenes scene = new AtomicScenes();
         run(2, "ofi", false, rank -> {

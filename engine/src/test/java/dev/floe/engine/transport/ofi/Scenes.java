@@ -44,6 +44,7 @@ final class Scenes {
                 case "atomics-threads" -> AtomicScenes.run("ofi", true);
                 case "atomics-shm" -> AtomicScenes.run("self,shm,ofi", false);
                 case "atomics-gates" -> {
+                    AtomicScenes.everyFirstAtomicBringsItsLease();
                     AtomicScenes.lateRevocation();
                     AtomicScenes.closedLink();
                 }
