@@ -3,7 +3,7 @@ package dev.floe.engine.transport;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.floe.engine.spi.Link;
-import dev.floe.engine.spi.Peer;
+import dev.floe.testing.LonePeer;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -46,7 +46,7 @@ class LongRingTest {
         return (number & 15) == 0 ? 64 : Long.BYTES;
     }
 
-    private static final class Counting implements Peer {
+    private static final class Counting extends LonePeer {
         long next;
 
         @Override
@@ -58,31 +58,6 @@ class LongRingTest {
             }
             next++;
             return true;
-        }
-
-        @Override
-        public int receiveFrom(int header, long word, Source source, int length) {
-            return -1;
-        }
-
-        @Override
-        public void lost(String reason) {
-            throw new AssertionError(reason);
-        }
-
-        @Override
-        public long id() {
-            return 1;
-        }
-
-        @Override
-        public long localId() {
-            return 0;
-        }
-
-        @Override
-        public boolean isSelf() {
-            return false;
         }
     }
 }

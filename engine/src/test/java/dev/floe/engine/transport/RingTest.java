@@ -2,8 +2,7 @@ package dev.floe.engine.transport;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.floe.engine.spi.Peer;
-import dev.floe.engine.variable.Source;
+import dev.floe.testing.LonePeer;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
@@ -12,7 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Frames of every shape, read in every way, across the ends of lines, runs and laps. */
-class RingTest implements Peer, RingReader.Taker {
+class RingTest extends LonePeer implements RingReader.Taker {
     private static final int[] LENGTHS = {0, 1, 8, 8, 8, 16, 17, 48, 49, 128};
 
     private final ArrayDeque<Frame> expected = new ArrayDeque<>();
@@ -73,31 +72,6 @@ class RingTest implements Peer, RingReader.Taker {
         assertThat(new long[] {header, word}).containsExactly(frame.header, frame.word);
         assertThat(data.asSlice(offset, length).mismatch(frame.payload)).isEqualTo(-1);
         return word % 3 != 0;
-    }
-
-    @Override
-    public void lost(String reason) {
-        throw new AssertionError(reason);
-    }
-
-    @Override
-    public long id() {
-        return 1;
-    }
-
-    @Override
-    public long localId() {
-        return 0;
-    }
-
-    @Override
-    public boolean isSelf() {
-        return false;
-    }
-
-    @Override
-    public int receiveFrom(int header, long word, Source source, int length) {
-        return -1;
     }
 
     @Override
