@@ -7,7 +7,7 @@ import dev.floe.engine.event.LifecycleEvents;
 import dev.floe.engine.event.Recorder;
 import dev.floe.engine.fault.Fault;
 import dev.floe.engine.fault.Faults;
-import dev.floe.engine.state.ChoiceColumn;
+import dev.floe.engine.schema.ChoiceColumn;
 import dev.floe.engine.variable.Registry;
 import dev.floe.engine.variable.Resolved;
 import java.util.function.Consumer;

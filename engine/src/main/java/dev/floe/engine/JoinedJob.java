@@ -8,6 +8,7 @@ import dev.floe.engine.event.Events;
 import dev.floe.engine.event.Recorder;
 import dev.floe.engine.fault.Faults;
 import dev.floe.engine.os.Log;
+import dev.floe.engine.schema.ProcessSchema;
 import dev.floe.engine.state.ProcessRow;
 import dev.floe.engine.worker.LocalWorker;
 import dev.floe.engine.worker.RankGroup;
@@ -37,7 +38,7 @@ final class JoinedJob extends RankGroup implements Job {
         }
         CloseStack resources = new CloseStack();
         resources.push(() -> {
-            ProcessRow.setStage(ProcessRow.Stage.CLOSED);
+            ProcessRow.setStage(ProcessSchema.Stage.CLOSED);
             JOINED.set(false);
         });
         try {
@@ -54,7 +55,7 @@ final class JoinedJob extends RankGroup implements Job {
             JoinedJob job = new JoinedJob(worker, bootstrap.jobName(), resources);
             resources.push(job::release);
             job.open();
-            ProcessRow.setStage(ProcessRow.Stage.JOINED);
+            ProcessRow.setStage(ProcessSchema.Stage.JOINED);
             return job;
         } catch (RuntimeException | Error e) {
             resources.closeAfter(e);
@@ -78,7 +79,7 @@ final class JoinedJob extends RankGroup implements Job {
         if (closed.getAndSet(true)) return;
         // An exception may be on its way out of the user's try, to a handler that the user set after the join.
         Faults.installHandler();
-        ProcessRow.setStage(ProcessRow.Stage.CLOSING);
+        ProcessRow.setStage(ProcessSchema.Stage.CLOSING);
         resources.close();
     }
 }

@@ -1,11 +1,13 @@
 package dev.floe.stress;
 
+import dev.floe.engine.schema.Writer;
+import dev.floe.engine.schema.TableSchema;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 
-import dev.floe.engine.state.NumberColumn;
+import dev.floe.engine.schema.NumberColumn;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.Table;
-import dev.floe.engine.state.TextColumn;
+import dev.floe.engine.schema.TextColumn;
 import java.util.List;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.JCStressTest;
@@ -20,10 +22,11 @@ import org.openjdk.jcstress.infra.results.I_Result;
 @State
 public class RowStress {
     private static final int MIXED = 2;
-    private static final Table TABLE = new Table("stress", 1);
-    private static final NumberColumn FIRST = TABLE.number("first");
-    private static final TextColumn BETWEEN = TABLE.text("between", 256);
-    private static final NumberColumn LAST = TABLE.number("last");
+    private static final TableSchema SCHEMA = new TableSchema("stress");
+    private static final NumberColumn FIRST = SCHEMA.number("first", Writer.ENGINE);
+    private static final TextColumn BETWEEN = SCHEMA.text("between", 256, Writer.ENGINE);
+    private static final NumberColumn LAST = SCHEMA.number("last", Writer.ENGINE);
+ private static final Table TABLE = new Table(SCHEMA, 1);
     private static final long ROW = TABLE.begin();
 
     @Actor
@@ -44,6 +47,6 @@ public class RowStress {
     public void read(I_Result result) {
         List<RowImage> rows = TABLE.read().rows();
         if (rows.isEmpty()) result.r1 = 1;
-        else result.r1 = rows.getFirst().number("first") == rows.getFirst().number("last") ? 0 : MIXED;
+        else result.r1 = rows.getFirst().number(FIRST) == rows.getFirst().number(LAST) ? 0 : MIXED;
     }
 }

@@ -17,6 +17,7 @@ class LayersTest {
             "spi",
             "os",
             "variable",
+            "schema",
             "state",
             "event",
             "fault",

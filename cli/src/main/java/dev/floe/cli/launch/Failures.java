@@ -1,6 +1,7 @@
 package dev.floe.cli.launch;
 
 import dev.floe.engine.api.FloeException;
+import dev.floe.engine.schema.FaultSchema;
 import dev.floe.probes.model.ErrorState;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.process.LocalSource;
@@ -86,8 +87,8 @@ final class Failures {
     }
 
     private static String cause(ProcessState state) {
-        return state.reading().image().table("faults").rows().stream()
-                .flatMap(row -> row.text("cause").lines().limit(1))
+        return state.reading().image().table(FaultSchema.TABLE).rows().stream()
+                .flatMap(row -> row.text(FaultSchema.CAUSE).lines().limit(1))
                 .reduce((_, later) -> later)
                 .orElse("");
     }

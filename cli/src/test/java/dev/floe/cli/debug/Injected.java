@@ -5,6 +5,8 @@ import dev.floe.engine.Job;
 import dev.floe.engine.api.Region;
 import dev.floe.engine.api.RemoteRegion;
 import dev.floe.engine.api.RequestException;
+import dev.floe.engine.schema.ErrorSchema;
+import dev.floe.engine.schema.MemorySchema;
 import dev.floe.engine.state.Table;
 import java.lang.foreign.MemorySegment;
 import java.util.Random;
@@ -24,12 +26,12 @@ final class Injected {
         } catch (RequestException e) {
             System.out.println(e.kind());
         }
-        if (Table.rowsOf("errors").stream().anyMatch(error -> error.text("kind").equals("injected")))
-            System.out.println("fired");
-        long held = Table.rowsOf("memory").stream()
-                .mapToLong(account -> account.number("bytes"))
+        if (Table.rowsOf(ErrorSchema.TABLE).stream()
+                .anyMatch(error -> error.text(ErrorSchema.KIND).equals("injected"))) System.out.println("fired");
+        long held = Table.rowsOf(MemorySchema.TABLE).stream()
+                .mapToLong(account -> account.number(MemorySchema.BYTES))
                 .sum();
-        if (held != 0) throw new AssertionError(held + " bytes are still held: " + Table.rowsOf("memory"));
+        if (held != 0) throw new AssertionError(held + " bytes are still held: " + Table.rowsOf(MemorySchema.TABLE));
     }
 
     private static void readRemotely(Job job) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.floe.cli.Cli;
 import dev.floe.cli.Main;
 import dev.floe.engine.fault.Shell;
+import dev.floe.engine.schema.HostSchema;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.process.LocalSource;
 import dev.floe.recordings.capture.LiveEvents;
@@ -99,7 +100,7 @@ class LiveJobTest {
                 .hasSize(2)
                 .allSatisfy(reading -> {
                     assertThat(reading.via()).isEqualTo("far");
-                    assertThat(reading.image().table("host").rows()).hasSize(1);
+                    assertThat(reading.image().table(HostSchema.TABLE).rows()).hasSize(1);
                 });
     }
 

@@ -3,6 +3,7 @@ package dev.floe.cli.recording;
 import dev.floe.engine.Floe;
 import dev.floe.engine.Job;
 import dev.floe.engine.os.Threads;
+import dev.floe.engine.schema.RouteSchema;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.Table;
 import java.lang.foreign.MemorySegment;
@@ -53,9 +54,13 @@ final class Recorded {
         job.barrier();
         if (job.rank() == 2) Thread.sleep(600);
         job.allgather(small, job.allocate(small.byteSize() * job.size()));
-        List<RowImage> routes = Table.rowsOf("routes");
+        List<RowImage> routes = Table.rowsOf(RouteSchema.TABLE);
         System.out.println("counted " + job.rank() + " "
-                + Stream.of("messagesSent", "bytesSent", "messagesReceived", "bytesReceived")
+                + Stream.of(
+                                RouteSchema.MESSAGES_SENT,
+                                RouteSchema.BYTES_SENT,
+                                RouteSchema.MESSAGES_RECEIVED,
+                                RouteSchema.BYTES_RECEIVED)
                         .map(column -> routes.stream()
                                 .mapToLong(route -> route.number(column))
                                 .sum())

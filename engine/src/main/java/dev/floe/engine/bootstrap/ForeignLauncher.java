@@ -6,6 +6,7 @@ import dev.floe.engine.fault.Fault;
 import dev.floe.engine.fault.Faults;
 import dev.floe.engine.os.Log;
 import dev.floe.engine.os.Text;
+import dev.floe.engine.schema.FaultSchema;
 import dev.floe.engine.variable.Registry;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -87,7 +88,7 @@ final class ForeignLauncher implements Launcher {
     }
 
     private void note(Fault fault) {
-        boolean fatal = fault.kind() == Fault.Kind.UNCAUGHT || fault.kind() == Fault.Kind.VIOLATION;
+        boolean fatal = fault.kind() == FaultSchema.Kind.UNCAUGHT || fault.kind() == FaultSchema.Kind.VIOLATION;
         if (fatal && Registry.global().get("fault_exit").value().equals(true)) crashed = true;
     }
 

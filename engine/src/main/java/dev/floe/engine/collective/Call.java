@@ -7,7 +7,8 @@ import dev.floe.engine.api.RequestException;
 import dev.floe.engine.event.CollectiveEvent;
 import dev.floe.engine.event.Events;
 import dev.floe.engine.os.Text;
-import dev.floe.engine.state.ChoiceColumn;
+import dev.floe.engine.schema.ChoiceColumn;
+import dev.floe.engine.schema.CollectiveKind;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +22,7 @@ final class Call {
     private final Wire wire;
     private final long row;
     private final Scratch scratch = new Scratch();
-    private Kind kind = Kind.NONE;
+    private CollectiveKind kind = CollectiveKind.NONE;
     private long sequence;
     private long bytes;
     private @Nullable Reduction reduction;
@@ -39,7 +40,7 @@ final class Call {
     }
 
     /** Begins a collective; {@code shape} stands for the sizes that every rank must have passed. */
-    void enter(Kind kind, int root, long bytes, long shape, @Nullable Reduction reduction) {
+    void enter(CollectiveKind kind, int root, long bytes, long shape, @Nullable Reduction reduction) {
         if (active) {
             throw new IllegalStateException("Cannot start " + ChoiceColumn.label(kind) + " while the group is in "
                     + describe() + ". A group runs one collective at a time; split off a group for each thread.");
@@ -84,7 +85,7 @@ final class Call {
         scratch.release();
     }
 
-    Kind kind() {
+    CollectiveKind kind() {
         return kind;
     }
 

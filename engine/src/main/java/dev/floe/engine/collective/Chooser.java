@@ -3,6 +3,7 @@ package dev.floe.engine.collective;
 import dev.floe.engine.api.ConfigurationException;
 import dev.floe.engine.api.Reduction;
 import dev.floe.engine.component.Framework;
+import dev.floe.engine.schema.CollectiveKind;
 import dev.floe.engine.spi.Component;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -63,7 +64,7 @@ public final class Chooser {
         return bandwidth;
     }
 
-    private void rehearse(Call call, Kind kind, int root) {
+    private void rehearse(Call call, CollectiveKind kind, int root) {
         switch (kind) {
             case BROADCAST, SCATTER -> logarithmic.broadcast(call, root, NOTHING);
             case REDUCE, GATHER -> logarithmic.gather(call, root, NOTHING, noParts);

@@ -3,6 +3,7 @@ package dev.floe.engine.collective;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.api.Group;
 import dev.floe.engine.api.Reduction;
+import dev.floe.engine.schema.CollectiveKind;
 import java.lang.foreign.MemorySegment;
 import java.util.Comparator;
 import java.util.List;
@@ -95,7 +96,7 @@ public abstract class CollectiveGroup implements Group {
 
     @Override
     public void allgather(MemorySegment part, MemorySegment all) {
-        collectives().allgather(Kind.ALLGATHER, part, all);
+        collectives().allgather(CollectiveKind.ALLGATHER, part, all);
     }
 
     @Override
@@ -117,7 +118,7 @@ public abstract class CollectiveGroup implements Group {
     public Group split(int color, int key) {
         int[] mine = {color, key, wire().nextContext()};
         int[] bids = new int[BID_INTS * size()];
-        collectives().allgather(Kind.SPLIT, MemorySegment.ofArray(mine), MemorySegment.ofArray(bids));
+        collectives().allgather(CollectiveKind.SPLIT, MemorySegment.ofArray(mine), MemorySegment.ofArray(bids));
         int context = 0;
         for (int rank = 0; rank < size(); rank++) context = Math.max(context, bids[BID_INTS * rank + CONTEXT]);
         if (context >= Wire.CONTEXT_LIMIT) {

@@ -1,5 +1,7 @@
 package dev.floe.engine.collective;
 
+import dev.floe.engine.schema.CollectiveKind;
+
 /**
  * The tag of a collective's messages. From the high bits down: the kind (8 bits), the root plus one (20), the low 16
  * bits of the sequence number, and a signature (20). Only the signature takes no part in matching: it is a hash of the
@@ -18,7 +20,7 @@ public final class CollectiveTag {
 
     private CollectiveTag() {}
 
-    static long of(Kind kind, int root, long sequence, long arguments) {
+    static long of(CollectiveKind kind, int root, long sequence, long arguments) {
         return (long) kind.ordinal() << KIND_SHIFT
                 | (long) ((root + 1) & ROOT_MASK) << ROOT_SHIFT
                 | (sequence & SEQUENCE_MASK) << SIGNATURE_BITS
@@ -30,11 +32,11 @@ public final class CollectiveTag {
         return (Long.rotateLeft(hash, 29) ^ value) * 0x9e3779b97f4a7c15L;
     }
 
-    /** Gives {@link Kind#NONE} for a kind that this release does not know. */
-    public static Kind kind(long tag) {
+    /** Gives {@link CollectiveKind#NONE} for a kind that this release does not know. */
+    public static CollectiveKind kind(long tag) {
         int index = (int) (tag >>> KIND_SHIFT);
-        Kind[] kinds = Kind.values();
-        return index < kinds.length ? kinds[index] : Kind.NONE;
+        CollectiveKind[] kinds = CollectiveKind.values();
+        return index < kinds.length ? kinds[index] : CollectiveKind.NONE;
     }
 
     public static int root(long tag) {

@@ -3,6 +3,7 @@ package dev.floe.engine.collective;
 import static dev.floe.engine.collective.CollectiveTag.NO_ROOT;
 
 import dev.floe.engine.api.Reduction;
+import dev.floe.engine.schema.CollectiveKind;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 
@@ -25,7 +26,7 @@ final class Collectives {
     }
 
     void barrier() {
-        call.enter(Kind.BARRIER, NO_ROOT, 0, 0, null);
+        call.enter(CollectiveKind.BARRIER, NO_ROOT, 0, 0, null);
         try {
             Logarithmic.barrier(call);
         } finally {
@@ -37,7 +38,7 @@ final class Collectives {
         Arguments.root(root, size);
         if (rank != root) Arguments.writable(data);
         long bytes = data.byteSize();
-        call.enter(Kind.BROADCAST, root, bytes, bytes, null);
+        call.enter(CollectiveKind.BROADCAST, root, bytes, bytes, null);
         try {
             chooser.choose(call, bytes / size).broadcast(call, root, data);
         } finally {
@@ -50,7 +51,7 @@ final class Collectives {
         Arguments.elements(input, reduction);
         if (rank == root) Arguments.result(input, result);
         long bytes = input.byteSize();
-        call.enter(Kind.REDUCE, root, bytes, bytes, reduction);
+        call.enter(CollectiveKind.REDUCE, root, bytes, bytes, reduction);
         try {
             if (size == 1) result.copyFrom(input);
             else chooser.choose(call, bytes / size).reduce(call, root, input, result, reduction);
@@ -63,7 +64,7 @@ final class Collectives {
         Arguments.elements(input, reduction);
         Arguments.result(input, result);
         long bytes = input.byteSize();
-        call.enter(Kind.ALLREDUCE, NO_ROOT, bytes, bytes, reduction);
+        call.enter(CollectiveKind.ALLREDUCE, NO_ROOT, bytes, bytes, reduction);
         try {
             if (size == 1) result.copyFrom(input);
             else chooser.choose(call, bytes / size).allreduce(call, input, result, reduction);
@@ -79,7 +80,7 @@ final class Collectives {
             Arguments.writable(all);
         }
         long bytes = part.byteSize();
-        call.enter(Kind.GATHER, root, bytes, bytes, null);
+        call.enter(CollectiveKind.GATHER, root, bytes, bytes, null);
         try {
             if (rank == root) incoming.equal(all, bytes).write(rank, part, 0);
             chooser.choose(call, bytes).gather(call, root, part, incoming);
@@ -94,7 +95,7 @@ final class Collectives {
             Arguments.list(all, size, rank, part);
             Arguments.writable(all);
         }
-        call.enter(Kind.GATHERV, root, part.byteSize(), 0, null);
+        call.enter(CollectiveKind.GATHERV, root, part.byteSize(), 0, null);
         try {
             if (rank == root) incoming.list(all).write(rank, part, 0);
             chooser.direct().gather(call, root, part, incoming);
@@ -108,7 +109,7 @@ final class Collectives {
         Arguments.writable(part);
         if (rank == root) Arguments.whole(all, part, size);
         long bytes = part.byteSize();
-        call.enter(Kind.SCATTER, root, bytes, bytes, null);
+        call.enter(CollectiveKind.SCATTER, root, bytes, bytes, null);
         try {
             chooser.choose(call, bytes).scatter(call, root, outgoing.equal(all, bytes), part);
             if (rank == root) outgoing.read(rank, part, 0);
@@ -121,7 +122,7 @@ final class Collectives {
         Arguments.root(root, size);
         Arguments.writable(part);
         if (rank == root) Arguments.list(all, size, rank, part);
-        call.enter(Kind.SCATTERV, root, part.byteSize(), 0, null);
+        call.enter(CollectiveKind.SCATTERV, root, part.byteSize(), 0, null);
         try {
             chooser.direct().scatter(call, root, outgoing.list(all), part);
             if (rank == root) outgoing.read(rank, part, 0);
@@ -130,7 +131,7 @@ final class Collectives {
         }
     }
 
-    void allgather(Kind kind, MemorySegment part, MemorySegment all) {
+    void allgather(CollectiveKind kind, MemorySegment part, MemorySegment all) {
         Arguments.whole(all, part, size);
         Arguments.writable(all);
         long bytes = part.byteSize();
@@ -149,7 +150,7 @@ final class Collectives {
         long shape = 0;
         for (int i = 0; i < size; i++)
             shape = CollectiveTag.mix(shape, all.get(i).byteSize());
-        call.enter(Kind.ALLGATHERV, NO_ROOT, part.byteSize(), shape, null);
+        call.enter(CollectiveKind.ALLGATHERV, NO_ROOT, part.byteSize(), shape, null);
         try {
             incoming.list(all).write(rank, part, 0);
             chooser.choose(call, incoming.length(0, size) / size).allgather(call, incoming);
@@ -162,7 +163,7 @@ final class Collectives {
         Arguments.divisible(from, size);
         Arguments.result(from, into);
         long bytes = from.byteSize();
-        call.enter(Kind.ALLTOALL, NO_ROOT, bytes, bytes, null);
+        call.enter(CollectiveKind.ALLTOALL, NO_ROOT, bytes, bytes, null);
         try {
             outgoing.equal(from, bytes / size);
             incoming.equal(into, bytes / size).write(rank, from, outgoing.offset(rank));
@@ -181,7 +182,7 @@ final class Collectives {
         Arguments.apart(from, into, rank);
         long bytes = 0;
         for (int i = 0; i < size; i++) bytes += from.get(i).byteSize();
-        call.enter(Kind.ALLTOALLV, NO_ROOT, bytes, 0, null);
+        call.enter(CollectiveKind.ALLTOALLV, NO_ROOT, bytes, 0, null);
         try {
             incoming.list(into).write(rank, from.get(rank), 0);
             chooser.direct().allToAll(call, outgoing.list(from), incoming);

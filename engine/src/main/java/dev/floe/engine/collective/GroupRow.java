@@ -1,26 +1,23 @@
 package dev.floe.engine.collective;
 
-import dev.floe.engine.state.ChoiceColumn;
-import dev.floe.engine.state.NumberColumn;
+import static dev.floe.engine.schema.GroupSchema.ACTIVE;
+import static dev.floe.engine.schema.GroupSchema.BYTES;
+import static dev.floe.engine.schema.GroupSchema.COLLECTIVE;
+import static dev.floe.engine.schema.GroupSchema.CONTEXT;
+import static dev.floe.engine.schema.GroupSchema.MEMBERS;
+import static dev.floe.engine.schema.GroupSchema.RANK;
+import static dev.floe.engine.schema.GroupSchema.ROOT;
+import static dev.floe.engine.schema.GroupSchema.SEQUENCE;
+import static dev.floe.engine.schema.GroupSchema.SIZE;
+import static dev.floe.engine.schema.GroupSchema.WORKER;
+
+import dev.floe.engine.schema.CollectiveKind;
+import dev.floe.engine.schema.GroupSchema;
 import dev.floe.engine.state.Table;
-import dev.floe.engine.state.TextColumn;
 
 /** A group's row in the state file, with its current or last collective. */
 final class GroupRow {
-    private static final Table TABLE = new Table("groups", 256);
-    private static final NumberColumn WORKER = TABLE.number("worker");
-    private static final NumberColumn CONTEXT = TABLE.number("context");
-    private static final NumberColumn RANK = TABLE.number("rank");
-    private static final NumberColumn SIZE = TABLE.number("size");
-    private static final ChoiceColumn<Kind> COLLECTIVE = TABLE.choice("collective", Kind.class);
-    // The group's first collective is number 1.
-    private static final NumberColumn SEQUENCE = TABLE.number("sequence");
-    // A rank of the group, or -1.
-    private static final NumberColumn ROOT = TABLE.number("root");
-    private static final NumberColumn BYTES = TABLE.number("bytes");
-    private static final NumberColumn ACTIVE = TABLE.number("active");
-    // Job ranks in the group's order, such as 4-7,2,0.
-    private static final TextColumn MEMBERS = TABLE.text("members", 944);
+    private static final Table TABLE = new Table(GroupSchema.TABLE, 256);
 
     private GroupRow() {}
 
@@ -50,7 +47,7 @@ final class GroupRow {
         return text.toString();
     }
 
-    static void enter(long row, Kind kind, long sequence, int root, long bytes) {
+    static void enter(long row, CollectiveKind kind, long sequence, int root, long bytes) {
         Table.edit(row);
         COLLECTIVE.set(row, kind);
         SEQUENCE.set(row, sequence);

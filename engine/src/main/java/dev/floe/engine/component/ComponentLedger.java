@@ -1,11 +1,17 @@
 package dev.floe.engine.component;
 
-import dev.floe.engine.component.ComponentStatus.State;
+import static dev.floe.engine.schema.ComponentSchema.CLOSED_BY;
+import static dev.floe.engine.schema.ComponentSchema.FRAMEWORK;
+import static dev.floe.engine.schema.ComponentSchema.NAME;
+import static dev.floe.engine.schema.ComponentSchema.OPEN;
+import static dev.floe.engine.schema.ComponentSchema.PRIORITY;
+import static dev.floe.engine.schema.ComponentSchema.REASON;
+import static dev.floe.engine.schema.ComponentSchema.STATE;
+
 import dev.floe.engine.os.CallSite;
-import dev.floe.engine.state.ChoiceColumn;
-import dev.floe.engine.state.NumberColumn;
+import dev.floe.engine.schema.ComponentSchema;
+import dev.floe.engine.schema.ComponentSchema.State;
 import dev.floe.engine.state.Table;
-import dev.floe.engine.state.TextColumn;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,14 +19,7 @@ import java.util.Map;
 
 /** What the process as a whole has done with each component, summed over its workers. Safe on any thread. */
 public final class ComponentLedger {
-    private static final Table TABLE = new Table("components", 256);
-    private static final NumberColumn PRIORITY = TABLE.number("priority");
-    private static final NumberColumn OPEN = TABLE.number("open");
-    private static final ChoiceColumn<State> STATE = TABLE.choice("state", State.class);
-    private static final TextColumn FRAMEWORK = TABLE.text("framework", 48);
-    private static final TextColumn NAME = TABLE.text("name", 48);
-    private static final TextColumn REASON = TABLE.text("reason", 512);
-    private static final TextColumn CLOSED_BY = TABLE.text("closedBy", 256);
+    private static final Table TABLE = new Table(ComponentSchema.TABLE, 256);
 
     private static final Map<String, Account> ACCOUNTS = new LinkedHashMap<>();
     private static final Map<String, Long> ROWS = new HashMap<>();

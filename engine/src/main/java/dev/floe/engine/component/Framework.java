@@ -1,8 +1,8 @@
 package dev.floe.engine.component;
 
 import dev.floe.engine.api.ConfigurationException;
-import dev.floe.engine.component.ComponentStatus.State;
 import dev.floe.engine.os.Text;
+import dev.floe.engine.schema.ComponentSchema.State;
 import dev.floe.engine.spi.Component;
 import dev.floe.engine.spi.UnavailableException;
 import dev.floe.engine.variable.Handle;

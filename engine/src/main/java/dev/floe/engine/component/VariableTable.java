@@ -1,9 +1,22 @@
 package dev.floe.engine.component;
 
-import dev.floe.engine.state.NumberColumn;
+import static dev.floe.engine.schema.VariableSchema.ALLOWED;
+import static dev.floe.engine.schema.VariableSchema.DEFAULT;
+import static dev.floe.engine.schema.VariableSchema.HELP;
+import static dev.floe.engine.schema.VariableSchema.HIDDEN;
+import static dev.floe.engine.schema.VariableSchema.LEVEL;
+import static dev.floe.engine.schema.VariableSchema.NAME;
+import static dev.floe.engine.schema.VariableSchema.ORIGIN;
+import static dev.floe.engine.schema.VariableSchema.SCOPE;
+import static dev.floe.engine.schema.VariableSchema.SHADOWED;
+import static dev.floe.engine.schema.VariableSchema.SOURCE;
+import static dev.floe.engine.schema.VariableSchema.TYPE;
+import static dev.floe.engine.schema.VariableSchema.VALUE;
+import static dev.floe.engine.schema.VariableSchema.WORDS;
+
+import dev.floe.engine.schema.VariableSchema;
 import dev.floe.engine.state.StateFile;
 import dev.floe.engine.state.Table;
-import dev.floe.engine.state.TextColumn;
 import dev.floe.engine.variable.Registry;
 import dev.floe.engine.variable.Resolved;
 import dev.floe.engine.variable.Setting;
@@ -14,20 +27,7 @@ import java.util.StringJoiner;
 
 /** Shows the process's variables in its state file. They lie below the file in the layers, so they cannot do it. */
 public final class VariableTable implements Registry.Listener {
-    private static final Table TABLE = new Table("variables", 1024);
-    private static final NumberColumn LEVEL = TABLE.number("level");
-    private static final NumberColumn HIDDEN = TABLE.number("hidden");
-    private static final TextColumn NAME = TABLE.text("name", 80);
-    private static final TextColumn TYPE = TABLE.text("type", 16);
-    private static final TextColumn SCOPE = TABLE.text("scope", 16);
-    private static final TextColumn SOURCE = TABLE.text("source", 16);
-    private static final TextColumn VALUE = TABLE.text("value", 320);
-    private static final TextColumn ORIGIN = TABLE.text("origin", 320);
-    private static final TextColumn DEFAULT = TABLE.text("default", 96);
-    private static final TextColumn ALLOWED = TABLE.text("allowed", 160);
-    private static final TextColumn WORDS = TABLE.text("words", 128);
-    private static final TextColumn HELP = TABLE.text("help", 448);
-    private static final TextColumn SHADOWED = TABLE.text("shadowed", 416);
+    private static final Table TABLE = new Table(VariableSchema.TABLE, 1024);
     private static final VariableTable INSTANCE = new VariableTable();
 
     private final Map<String, Long> rows = new HashMap<>();

@@ -1,7 +1,9 @@
 package dev.floe.engine.event;
 
+import static dev.floe.engine.schema.RecorderSchema.REPOSITORY;
+
+import dev.floe.engine.schema.RecorderSchema;
 import dev.floe.engine.state.Table;
-import dev.floe.engine.state.TextColumn;
 import java.util.List;
 import jdk.jfr.Event;
 import jdk.jfr.EventType;
@@ -42,8 +44,7 @@ final class EventTypes {
             PeriodicEvents.Counter.class);
 
     // With it, tools read the recent events of a running, frozen or killed process straight from JFR's own files.
-    private static final Table TABLE = new Table("recorder", 1);
-    private static final TextColumn REPOSITORY = TABLE.text("repository", 1016);
+    private static final Table TABLE = new Table(RecorderSchema.TABLE, 1);
 
     private static long row;
 

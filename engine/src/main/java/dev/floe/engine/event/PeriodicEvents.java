@@ -1,5 +1,9 @@
 package dev.floe.engine.event;
 
+import dev.floe.engine.schema.CacheSchema;
+import dev.floe.engine.schema.CounterSchema;
+import dev.floe.engine.schema.PoolSchema;
+import dev.floe.engine.schema.ProcessSchema;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.Table;
 import jdk.jfr.Category;
@@ -17,53 +21,53 @@ final class PeriodicEvents {
     private PeriodicEvents() {}
 
     static void process() {
-        for (RowImage row : Table.rowsOf("process")) {
+        for (RowImage row : Table.rowsOf(ProcessSchema.TABLE)) {
             Identity event = new Identity();
-            event.job = row.text("job");
-            event.jobId = row.text("jobId");
-            event.rank = row.integer("rank");
-            event.size = row.integer("size");
-            event.pid = row.number("pid");
-            event.host = row.text("host");
-            event.bootId = row.text("bootId");
-            event.startedAt = row.number("startedAt");
+            event.job = row.text(ProcessSchema.JOB);
+            event.jobId = row.text(ProcessSchema.JOB_ID);
+            event.rank = row.integer(ProcessSchema.RANK);
+            event.size = row.integer(ProcessSchema.SIZE);
+            event.pid = row.number(ProcessSchema.PID);
+            event.host = row.text(ProcessSchema.HOST);
+            event.bootId = row.text(ProcessSchema.BOOT_ID);
+            event.startedAt = row.number(ProcessSchema.STARTED_AT);
             event.commit();
         }
     }
 
     static void pools() {
-        for (RowImage row : Table.rowsOf("pools")) {
+        for (RowImage row : Table.rowsOf(PoolSchema.TABLE)) {
             PoolStatistics event = new PoolStatistics();
-            event.name = row.text("name");
-            event.owner = row.text("owner");
-            event.inUse = row.number("inUse");
-            event.peak = row.number("peak");
-            event.capacity = row.number("capacity");
-            event.exhausted = row.number("exhausted");
-            event.elementBytes = row.number("elementBytes");
+            event.name = row.text(PoolSchema.NAME);
+            event.owner = row.text(PoolSchema.OWNER);
+            event.inUse = row.number(PoolSchema.IN_USE);
+            event.peak = row.number(PoolSchema.PEAK);
+            event.capacity = row.number(PoolSchema.CAPACITY);
+            event.exhausted = row.number(PoolSchema.EXHAUSTED);
+            event.elementBytes = row.number(PoolSchema.ELEMENT_BYTES);
             event.commit();
         }
     }
 
     static void caches() {
-        for (RowImage row : Table.rowsOf("caches")) {
+        for (RowImage row : Table.rowsOf(CacheSchema.TABLE)) {
             CacheStatistics event = new CacheStatistics();
-            event.name = row.text("name");
-            event.hits = row.number("hits");
-            event.misses = row.number("misses");
-            event.evictions = row.number("evictions");
-            event.invalidations = row.number("invalidations");
-            event.regions = row.number("regions");
-            event.bytes = row.number("bytes");
+            event.name = row.text(CacheSchema.NAME);
+            event.hits = row.number(CacheSchema.HITS);
+            event.misses = row.number(CacheSchema.MISSES);
+            event.evictions = row.number(CacheSchema.EVICTIONS);
+            event.invalidations = row.number(CacheSchema.INVALIDATIONS);
+            event.regions = row.number(CacheSchema.REGIONS);
+            event.bytes = row.number(CacheSchema.BYTES);
             event.commit();
         }
     }
 
     static void counters() {
-        for (RowImage row : Table.rowsOf("counters")) {
+        for (RowImage row : Table.rowsOf(CounterSchema.TABLE)) {
             Counter event = new Counter();
-            event.name = row.text("name");
-            event.value = row.number("value");
+            event.name = row.text(CounterSchema.NAME);
+            event.value = row.number(CounterSchema.VALUE);
             event.commit();
         }
     }

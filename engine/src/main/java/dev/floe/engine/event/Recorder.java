@@ -3,6 +3,7 @@ package dev.floe.engine.event;
 import dev.floe.engine.api.ConfigurationException;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Log;
+import dev.floe.engine.schema.ProcessSchema;
 import dev.floe.engine.state.ProcessRow;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.variable.Settings;
@@ -81,9 +82,9 @@ public final class Recorder {
 
     private static Path fileIn(Path folder) {
         RowImage process = ProcessRow.read();
-        String name = process.text("stage").equals("standalone")
-                ? "pid-" + process.number("pid")
-                : "rank-" + process.number("rank");
+        String name = process.text(ProcessSchema.STAGE).equals("standalone")
+                ? "pid-" + process.number(ProcessSchema.PID)
+                : "rank-" + process.number(ProcessSchema.RANK);
         return folder.toAbsolutePath().normalize().resolve(name + ".jfr");
     }
 
@@ -140,7 +141,7 @@ public final class Recorder {
                 past.setMaxSize(FAULT_DUMP_BYTES);
                 dump(
                         past,
-                        Path.of("floe-fault-" + ProcessRow.read().number("pid") + ".jfr")
+                        Path.of("floe-fault-" + ProcessRow.read().number(ProcessSchema.PID) + ".jfr")
                                 .toAbsolutePath());
             }
         }

@@ -1,6 +1,7 @@
 package dev.floe.engine.fault;
 
 import dev.floe.engine.api.RequestException;
+import dev.floe.engine.schema.FaultSchema.Kind;
 import java.util.List;
 
 /**
@@ -10,20 +11,6 @@ import java.util.List;
  * @param frames innermost first, without the handler's own
  */
 public record Fault(Kind kind, String cause, Throwable throwable, List<StackTraceElement> frames) {
-    /** What went wrong. */
-    public enum Kind {
-        /** A broken invariant, or a guard's finding. */
-        VIOLATION,
-        /** An exception that nothing caught. Its frames are gone. */
-        UNCAUGHT,
-        /** An exception of the class given to {@code --freeze-on}, where it arose. */
-        THROWN,
-        REQUEST,
-        WAIT,
-        /** A signal or an abort. The JVM's own error log holds the frames. */
-        NATIVE
-    }
-
     /** The engine's line that made a failed request's exception is the same for all of them, and tells nothing. */
     List<StackTraceElement> framesWorthReading() {
         return throwable instanceof RequestException

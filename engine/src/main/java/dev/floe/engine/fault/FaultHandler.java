@@ -1,6 +1,7 @@
 package dev.floe.engine.fault;
 
 import dev.floe.engine.os.Log;
+import dev.floe.engine.schema.FaultSchema;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.state.ProcessRow;
 import dev.floe.engine.state.StateFile;
@@ -57,7 +58,7 @@ final class FaultHandler {
      * @param cause what to call the fault; null for the exception's own words
      * @param knockOn whether it only follows from a peer's end, and so gets one line and no actions
      */
-    void handle(Fault.Kind kind, @Nullable String cause, Throwable failure, boolean knockOn) {
+    void handle(FaultSchema.Kind kind, @Nullable String cause, Throwable failure, boolean knockOn) {
         active.incrementAndGet();
         try {
             runActions(kind, cause, failure, knockOn);
@@ -70,12 +71,12 @@ final class FaultHandler {
         return active.get() > 0;
     }
 
-    private void runActions(Fault.Kind kind, @Nullable String cause, Throwable failure, boolean knockOn) {
+    private void runActions(FaultSchema.Kind kind, @Nullable String cause, Throwable failure, boolean knockOn) {
         state.keep();
         heapReserve = null;
         List<Action> actions = FaultVariables.ACTION.get();
         try {
-            boolean printWhole = !knockOn && (!actions.isEmpty() || kind == Fault.Kind.THROWN);
+            boolean printWhole = !knockOn && (!actions.isEmpty() || kind == FaultSchema.Kind.THROWN);
             keepEvidence(record(kind, cause, failure, printWhole));
         } catch (Throwable own) {
             complain(own, failure);
@@ -88,7 +89,7 @@ final class FaultHandler {
         try {
             busyMarker.delete();
             boolean debug = actions.contains(Action.DEBUG);
-            boolean freeze = debug || actions.contains(Action.FREEZE) || kind == Fault.Kind.THROWN;
+            boolean freeze = debug || actions.contains(Action.FREEZE) || kind == FaultSchema.Kind.THROWN;
             if (freeze && !knockOn) Freeze.hold(failure, debug);
         } catch (Throwable own) {
             complain(own, failure);
@@ -122,7 +123,8 @@ final class FaultHandler {
     }
 
     // One at a time, so that the reports of threads that fail together do not mix.
-    private synchronized Fault record(Fault.Kind kind, @Nullable String cause, Throwable failure, boolean printWhole) {
+    private synchronized Fault record(
+            FaultSchema.Kind kind, @Nullable String cause, Throwable failure, boolean printWhole) {
         long row = table.claim(kind);
         String thread = Thread.currentThread().getName();
         String words = cause != null ? cause : "uncaught " + Report.describe(failure);
@@ -146,8 +148,8 @@ final class FaultHandler {
     }
 
     // A request's exception may have been made earlier, on the thread that noticed the failure.
-    private static List<StackTraceElement> frames(Fault.Kind kind, Throwable failure) {
-        return Frames.belowHandler((kind == Fault.Kind.REQUEST ? new Throwable() : failure).getStackTrace());
+    private static List<StackTraceElement> frames(FaultSchema.Kind kind, Throwable failure) {
+        return Frames.belowHandler((kind == FaultSchema.Kind.REQUEST ? new Throwable() : failure).getStackTrace());
     }
 
     /** Keeps what only the process knows about a native fault. Tools make the report from it and the JVM's log. */
@@ -157,7 +159,7 @@ final class FaultHandler {
             save(Thread.getAllStackTraces());
         } finally {
             String history = String.join("\n", history());
-            table.describe(table.claim(Fault.Kind.NATIVE), "", "a native fault", "", history);
+            table.describe(table.claim(FaultSchema.Kind.NATIVE), "", "a native fault", "", history);
         }
     }
 

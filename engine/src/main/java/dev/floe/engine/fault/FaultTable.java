@@ -1,21 +1,20 @@
 package dev.floe.engine.fault;
 
-import dev.floe.engine.state.ChoiceColumn;
-import dev.floe.engine.state.NumberColumn;
+import static dev.floe.engine.schema.FaultSchema.AT;
+import static dev.floe.engine.schema.FaultSchema.CAUSE;
+import static dev.floe.engine.schema.FaultSchema.FRAME;
+import static dev.floe.engine.schema.FaultSchema.KIND;
+import static dev.floe.engine.schema.FaultSchema.NUMBER;
+import static dev.floe.engine.schema.FaultSchema.REPORT;
+import static dev.floe.engine.schema.FaultSchema.THREAD;
+
+import dev.floe.engine.schema.FaultSchema;
 import dev.floe.engine.state.Table;
-import dev.floe.engine.state.TextColumn;
 
 /** The faults in the state file. Their rows are reserved early, so that a full heap or disk cannot lose a report. */
 final class FaultTable {
     private static final int CAPACITY = 4;
-    private static final Table TABLE = new Table("faults", CAPACITY);
-    private static final NumberColumn NUMBER = TABLE.number("number");
-    private static final ChoiceColumn<Fault.Kind> KIND = TABLE.choice("kind", Fault.Kind.class);
-    private static final NumberColumn AT = TABLE.number("at");
-    private static final TextColumn THREAD = TABLE.text("thread", 128);
-    private static final TextColumn CAUSE = TABLE.text("cause", 1024);
-    private static final TextColumn FRAME = TABLE.text("frame", 512);
-    private static final TextColumn REPORT = TABLE.text("report", 22 * 1024);
+    private static final Table TABLE = new Table(FaultSchema.TABLE, CAPACITY);
 
     static final String UNDESCRIBED = "a fault that could not be described, because the heap or the stack was full";
 
@@ -26,14 +25,14 @@ final class FaultTable {
         for (int i = 0; i < CAPACITY; i++) {
             rows[i] = TABLE.begin();
             NUMBER.set(rows[i], 0);
-            KIND.set(rows[i], Fault.Kind.UNCAUGHT);
+            KIND.set(rows[i], FaultSchema.Kind.UNCAUGHT);
             CAUSE.set(rows[i], UNDESCRIBED);
             Table.hide(rows[i]);
         }
     }
 
     /** Shows that there is a fault, without allocating. The first faults stay; the last row holds the latest. */
-    long claim(Fault.Kind kind) {
+    long claim(FaultSchema.Kind kind) {
         long row = rows[Math.min(count++, CAPACITY - 1)];
         Table.edit(row);
         NUMBER.set(row, count);

@@ -4,7 +4,8 @@ import dev.floe.engine.api.FloeException;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.os.Clock;
 import dev.floe.engine.os.Text;
-import dev.floe.engine.state.ChoiceColumn;
+import dev.floe.engine.schema.ChoiceColumn;
+import dev.floe.engine.schema.FaultSchema;
 import dev.floe.engine.variable.Handle;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -45,7 +46,7 @@ public final class Faults {
     /** Runs the fault actions for a broken invariant or a guard's finding, and gives the exception to throw. */
     public static FloeException violation(String message) {
         FloeException violation = new FloeException(message);
-        handler().handle(Fault.Kind.VIOLATION, message, violation, false);
+        handler().handle(FaultSchema.Kind.VIOLATION, message, violation, false);
         return violation;
     }
 
@@ -54,7 +55,7 @@ public final class Faults {
         if (!FaultVariables.ON_REQUEST.get().contains(failure.kind())
                 || handler().hasReported(failure)) return;
         String cause = "a request failed (" + ChoiceColumn.label(failure.kind()) + "): " + failure.getMessage();
-        handler().handle(Fault.Kind.REQUEST, cause, failure, false);
+        handler().handle(FaultSchema.Kind.REQUEST, cause, failure, false);
     }
 
     /** Notes a stalled wait of the calling thread. Past the user's limit it is a fault, once for each wait. */
@@ -66,7 +67,7 @@ public final class Faults {
         long waitStart = Clock.coarseMillis() - waitedNanos / 1_000_000;
         if (lastReportedAt != null && waitStart < lastReportedAt) return;
         String cause = "waited longer than " + Text.duration(limit) + " (fault_on_wait) for " + what;
-        handler().handle(Fault.Kind.WAIT, cause, new FloeException(cause), false);
+        handler().handle(FaultSchema.Kind.WAIT, cause, new FloeException(cause), false);
         LAST_OVERDUE_WAIT.set(Clock.coarseMillis());
     }
 

@@ -1,6 +1,7 @@
 package dev.floe.engine.fault;
 
 import dev.floe.engine.os.Log;
+import dev.floe.engine.schema.FaultSchema;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassHierarchyResolver;
 import java.lang.classfile.ClassTransform;
@@ -58,7 +59,7 @@ public final class FreezeOnAgent implements ClassFileTransformer {
         if (!(constructed instanceof Throwable failure) || !concernsUser(failure)) return;
         if (Faults.handler().hasReported(failure)) return;
         Faults.installHandler();
-        Faults.handler().handle(Fault.Kind.THROWN, Report.describe(failure) + " (--freeze-on)", failure, false);
+        Faults.handler().handle(FaultSchema.Kind.THROWN, Report.describe(failure) + " (--freeze-on)", failure, false);
     }
 
     /** Linking, class loading and the engine's own I/O throw and catch exceptions that no user ever sees. */

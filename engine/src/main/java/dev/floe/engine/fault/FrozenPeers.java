@@ -4,6 +4,7 @@ import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Clock;
 import dev.floe.engine.os.Log;
 import dev.floe.engine.os.ProcessIdentity.Liveness;
+import dev.floe.engine.schema.ProcessSchema;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.state.ProcessRow;
 import dev.floe.engine.state.StateImage;
@@ -39,11 +40,13 @@ final class FrozenPeers {
 
     private static void mention(Path stateFile, String awaited) {
         try {
-            StateImage peer = StateReader.read(stateFile, "process"::equals);
-            boolean sameJob =
-                    peer.process().text("jobId").equals(ProcessRow.read().text("jobId"));
+            StateImage peer = StateReader.read(stateFile, _ -> false);
+            boolean sameJob = peer.process()
+                    .text(ProcessSchema.JOB_ID)
+                    .equals(ProcessRow.read().text(ProcessSchema.JOB_ID));
             if (sameJob && peer.identity().liveness() != Liveness.DEAD) {
-                Log.warn("rank " + peer.process().number("rank") + " is frozen; still waiting for " + awaited);
+                Log.warn("rank " + peer.process().number(ProcessSchema.RANK) + " is frozen; still waiting for "
+                        + awaited);
             }
         } catch (FloeException _) {
             // Its files were cleaned away meanwhile.

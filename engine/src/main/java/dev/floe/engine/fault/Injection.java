@@ -1,6 +1,6 @@
 package dev.floe.engine.fault;
 
-import dev.floe.engine.state.ChoiceColumn;
+import dev.floe.engine.schema.ChoiceColumn;
 import dev.floe.engine.state.ErrorLog;
 import java.util.SplittableRandom;
 import java.util.concurrent.locks.LockSupport;

@@ -1,13 +1,16 @@
 package dev.floe.engine.fault;
 
+import static dev.floe.engine.schema.DebuggingSchema.ERROR_LOG;
+import static dev.floe.engine.schema.DebuggingSchema.SOURCES;
+
 import dev.floe.engine.os.CFunction;
 import dev.floe.engine.os.Log;
 import dev.floe.engine.os.ProcessIdentity;
 import dev.floe.engine.os.Threads;
+import dev.floe.engine.schema.DebuggingSchema;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.state.StateFile;
 import dev.floe.engine.state.Table;
-import dev.floe.engine.state.TextColumn;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -27,9 +30,7 @@ public final class NativeFaults {
     public static final String JVM_FLAG = "-XX:OnError=eval \"$FLOE_ON_ERROR\"";
 
     private static final long POLL_MILLIS = 100;
-    private static final Table TABLE = new Table("debugging", 1);
-    private static final TextColumn ERROR_LOG = TABLE.text("errorLog", 1024);
-    private static final TextColumn SOURCES = TABLE.text("sources", 8192);
+    private static final Table TABLE = new Table(DebuggingSchema.TABLE, 1);
 
     private final FaultHandler handler;
     private final Signals signals = new Signals();

@@ -1,6 +1,7 @@
 package dev.floe.engine.fault;
 
 import dev.floe.engine.os.Text;
+import dev.floe.engine.schema.ProcessSchema;
 import dev.floe.engine.state.RowImage;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -17,16 +18,16 @@ public final class Report {
     private final StringBuilder text = new StringBuilder();
 
     public Report(RowImage process, String thread, String cause) {
-        text.append("floe: fault in " + who(process) + " (pid " + process.number("pid") + " on " + process.text("host")
-                + ", thread \"" + thread + "\")\n");
+        text.append("floe: fault in " + who(process) + " (pid " + process.number(ProcessSchema.PID) + " on "
+                + process.text(ProcessSchema.HOST) + ", thread \"" + thread + "\")\n");
         text.append("Cause: ").append(clip(cause)).append('\n');
     }
 
     /** Gives {@code rank 1 of job ring}, or {@code process Server} for one that joined no job. */
     public static String who(RowImage process) {
-        return process.text("stage").equals("standalone")
-                ? "process " + process.text("job")
-                : "rank " + process.number("rank") + " of job " + process.text("job");
+        return process.text(ProcessSchema.STAGE).equals("standalone")
+                ? "process " + process.text(ProcessSchema.JOB)
+                : "rank " + process.number(ProcessSchema.RANK) + " of job " + process.text(ProcessSchema.JOB);
     }
 
     /** Adds a heading with its lines, unless there are none. */

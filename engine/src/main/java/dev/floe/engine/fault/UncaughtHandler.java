@@ -3,6 +3,8 @@ package dev.floe.engine.fault;
 import dev.floe.engine.api.ConfigurationException;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.os.Log;
+import dev.floe.engine.schema.FaultSchema;
+import dev.floe.engine.schema.ProcessSchema;
 import dev.floe.engine.state.ProcessRow;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +38,7 @@ final class UncaughtHandler implements Thread.UncaughtExceptionHandler {
         FAILING_THREADS.incrementAndGet();
         try {
             if (handler != null && !handler.hasReported(failure)) {
-                handler.handle(Fault.Kind.UNCAUGHT, null, failure, followsFromPeer(failure));
+                handler.handle(FaultSchema.Kind.UNCAUGHT, null, failure, followsFromPeer(failure));
             } else if (handler == null && users == null) {
                 System.err.print("Exception in thread \"" + thread.getName() + "\" ");
                 failure.printStackTrace();
@@ -68,7 +70,7 @@ final class UncaughtHandler implements Thread.UncaughtExceptionHandler {
         if (!FaultVariables.EXIT.get()) return;
         try {
             Freeze.checkpoint();
-            String stage = ProcessRow.read().text("stage");
+            String stage = ProcessRow.read().text(ProcessSchema.STAGE);
             boolean inJob = !stage.equals("standalone") && !stage.equals("closed");
             if (inJob || ToolCommands.launcherNamedThem()) exit(1);
         } catch (OutOfMemoryError _) {

@@ -1,18 +1,18 @@
 package dev.floe.engine.memory;
 
-import dev.floe.engine.state.NumberColumn;
+import static dev.floe.engine.schema.MemorySchema.BLOCKS;
+import static dev.floe.engine.schema.MemorySchema.BYTES;
+import static dev.floe.engine.schema.MemorySchema.NAME;
+import static dev.floe.engine.schema.MemorySchema.PEAK;
+
+import dev.floe.engine.schema.MemorySchema;
 import dev.floe.engine.state.Table;
-import dev.floe.engine.state.TextColumn;
 import java.util.HashMap;
 import java.util.Map;
 
 /** The native memory held under one name, with its peak. It lasts as long as the process, and is thread-safe. */
 public final class Account {
-    private static final Table TABLE = new Table("memory", 512);
-    private static final TextColumn NAME = TABLE.text("name", 96);
-    private static final NumberColumn BYTES = TABLE.number("bytes");
-    private static final NumberColumn PEAK = TABLE.number("peak");
-    private static final NumberColumn BLOCKS = TABLE.number("blocks");
+    private static final Table TABLE = new Table(MemorySchema.TABLE, 512);
     private static final Map<String, Account> BY_NAME = new HashMap<>();
 
     private final long row;

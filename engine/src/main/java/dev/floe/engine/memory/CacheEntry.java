@@ -1,6 +1,7 @@
 package dev.floe.engine.memory;
 
 import dev.floe.engine.api.Region;
+import dev.floe.engine.schema.RegionSchema;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.WeakReference;
 
@@ -83,7 +84,7 @@ public final class CacheEntry<H> implements IntervalTree.Interval {
     /** Adds a reference and gives the count before, or -1 if the entry is no longer to be had. */
     synchronized int retain() {
         if (removed || !reusable) return -1;
-        RegionRow.REFERENCES.set(row, references + 1L);
+        RegionSchema.REFERENCES.set(row, references + 1L);
         return references++;
     }
 
@@ -92,7 +93,7 @@ public final class CacheEntry<H> implements IntervalTree.Interval {
         if (references == 0) return -1;
         lastUse = time;
         references--;
-        if (!removed) RegionRow.REFERENCES.set(row, references);
+        if (!removed) RegionSchema.REFERENCES.set(row, references);
         return references;
     }
 

@@ -6,6 +6,7 @@ import dev.floe.engine.event.BufferEvents;
 import dev.floe.engine.event.Events;
 import dev.floe.engine.fault.Faults;
 import dev.floe.engine.os.Raw;
+import dev.floe.engine.schema.PoolSchema;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -72,10 +73,10 @@ public final class Pool implements AutoCloseable {
         if (guard != null) guard.acquiring(free[freeCount - 1]);
         int index = free[--freeCount];
         held[index] = true;
-        PoolRow.IN_USE.set(row, ++inUse);
+        PoolSchema.IN_USE.set(row, ++inUse);
         if (inUse > peak) {
             peak = inUse;
-            PoolRow.PEAK.set(row, peak);
+            PoolSchema.PEAK.set(row, peak);
         }
         watermarks.report(inUse);
         return tag | index;
@@ -97,7 +98,7 @@ public final class Pool implements AutoCloseable {
         int reusable = guard == null ? index : guard.releasing(index);
         held[index] = false;
         if (reusable >= 0) free[freeCount++] = reusable;
-        PoolRow.IN_USE.set(row, --inUse);
+        PoolSchema.IN_USE.set(row, --inUse);
     }
 
     /** Checks every red zone and all poison now, if the pool is guarded. */
@@ -157,7 +158,7 @@ public final class Pool implements AutoCloseable {
     }
 
     private int exhausted() {
-        PoolRow.EXHAUSTED.add(row, 1);
+        PoolSchema.EXHAUSTED.add(row, 1);
         if (Events.on) BufferEvents.poolExhausted(name, capacity);
         return -1;
     }
@@ -186,8 +187,8 @@ public final class Pool implements AutoCloseable {
     }
 
     private void grew() {
-        PoolRow.CAPACITY.set(row, capacity);
-        PoolRow.CHUNKS.set(row, chunks.size());
+        PoolSchema.CAPACITY.set(row, capacity);
+        PoolSchema.CHUNKS.set(row, chunks.size());
         if (Events.on) BufferEvents.poolGrew(name, capacity);
     }
 

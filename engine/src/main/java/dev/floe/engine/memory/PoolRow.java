@@ -1,24 +1,18 @@
 package dev.floe.engine.memory;
 
-import dev.floe.engine.state.NumberColumn;
+import static dev.floe.engine.schema.PoolSchema.ELEMENT_BYTES;
+import static dev.floe.engine.schema.PoolSchema.LIMIT;
+import static dev.floe.engine.schema.PoolSchema.NAME;
+import static dev.floe.engine.schema.PoolSchema.OPEN;
+import static dev.floe.engine.schema.PoolSchema.OWNER;
+
+import dev.floe.engine.schema.PoolSchema;
 import dev.floe.engine.state.Table;
-import dev.floe.engine.state.TextColumn;
 
 /** A pool's row in the state file. */
 final class PoolRow {
     private static final int ROWS = 1024;
-    private static final Table TABLE = new Table("pools", ROWS);
-    private static final TextColumn NAME = TABLE.text("name", 64);
-    private static final TextColumn OWNER = TABLE.text("owner", 56);
-    static final NumberColumn IN_USE = TABLE.number("inUse");
-    static final NumberColumn PEAK = TABLE.number("peak");
-    static final NumberColumn CAPACITY = TABLE.number("capacity");
-    static final NumberColumn CHUNKS = TABLE.number("chunks");
-    // How many acquires found nothing.
-    static final NumberColumn EXHAUSTED = TABLE.number("exhausted");
-    private static final NumberColumn ELEMENT_BYTES = TABLE.number("elementBytes");
-    private static final NumberColumn LIMIT = TABLE.number("limit");
-    private static final NumberColumn OPEN = TABLE.number("open");
+    private static final Table TABLE = new Table(PoolSchema.TABLE, ROWS);
     private static final KeptRows KEPT = new KeptRows(TABLE, ROWS);
 
     private PoolRow() {}

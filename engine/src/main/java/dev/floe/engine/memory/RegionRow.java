@@ -1,20 +1,19 @@
 package dev.floe.engine.memory;
 
+import static dev.floe.engine.schema.RegionSchema.ACCESS;
+import static dev.floe.engine.schema.RegionSchema.ADDRESS;
+import static dev.floe.engine.schema.RegionSchema.CACHE;
+import static dev.floe.engine.schema.RegionSchema.LENGTH;
+import static dev.floe.engine.schema.RegionSchema.NAME;
+import static dev.floe.engine.schema.RegionSchema.REFERENCES;
+
 import dev.floe.engine.api.Region;
-import dev.floe.engine.state.ChoiceColumn;
-import dev.floe.engine.state.NumberColumn;
+import dev.floe.engine.schema.RegionSchema;
 import dev.floe.engine.state.Table;
-import dev.floe.engine.state.TextColumn;
 
 /** A registered range's row in the state file. One on the Java heap has no cache and the address 0. */
 final class RegionRow {
-    private static final Table TABLE = new Table("regions", 8192);
-    private static final TextColumn CACHE = TABLE.text("cache", 48);
-    private static final TextColumn NAME = TABLE.text("name", 104);
-    private static final NumberColumn ADDRESS = TABLE.number("address");
-    private static final NumberColumn LENGTH = TABLE.number("length");
-    static final NumberColumn REFERENCES = TABLE.number("references");
-    private static final ChoiceColumn<Region.Access> ACCESS = TABLE.choice("access", Region.Access.class);
+    private static final Table TABLE = new Table(RegionSchema.TABLE, 8192);
 
     private RegionRow() {}
 

@@ -6,6 +6,7 @@ import dev.floe.engine.event.BufferEvents;
 import dev.floe.engine.event.Events;
 import dev.floe.engine.fault.Faults;
 import dev.floe.engine.fault.Injection;
+import dev.floe.engine.schema.CacheSchema;
 import dev.floe.engine.variable.Handle;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -104,7 +105,7 @@ public final class RegistrationCache<H> implements AutoCloseable {
         int before = entry == null ? -1 : entry.retain();
         if (before < 0) return null;
         if (before == 0) idle.decrementAndGet();
-        CacheRow.HITS.addAtomically(row, 1);
+        CacheSchema.HITS.addAtomically(row, 1);
         return entry;
     }
 
@@ -140,8 +141,8 @@ public final class RegistrationCache<H> implements AutoCloseable {
             throw new RequestException(RequestException.Kind.NO_MEMORY, -1, "an injected fault refused it");
         }
         H handle = registrar.register(start, end - start, access);
-        CacheRow.REGIONS.add(row, 1);
-        CacheRow.BYTES.add(row, end - start);
+        CacheSchema.REGIONS.add(row, 1);
+        CacheSchema.BYTES.add(row, end - start);
         long regionRow = RegionRow.add(name, label, start, end - start, access);
         return new CacheEntry<>(scope, start, end, clock.incrementAndGet(), access, handle, regionRow);
     }
@@ -156,8 +157,8 @@ public final class RegistrationCache<H> implements AutoCloseable {
     // Entries in use may exceed the limits. None is idle then, so that case costs no walk.
     private synchronized void trim() {
         if (closed != null) return;
-        CacheRow.MAX_REGIONS.set(row, MemoryVariables.CACHE_MAX_REGIONS.get());
-        CacheRow.MAX_BYTES.set(row, MemoryVariables.CACHE_MAX_BYTES.get());
+        CacheSchema.MAX_REGIONS.set(row, MemoryVariables.CACHE_MAX_REGIONS.get());
+        CacheSchema.MAX_BYTES.set(row, MemoryVariables.CACHE_MAX_BYTES.get());
         overLimit = exceedsLimits();
         if (idle.get() == 0) return;
         List<CacheEntry<H>> unused = new ArrayList<>();
@@ -176,8 +177,8 @@ public final class RegistrationCache<H> implements AutoCloseable {
     }
 
     private boolean exceedsLimits() {
-        return CacheRow.REGIONS.get(row) > CacheRow.MAX_REGIONS.get(row)
-                || CacheRow.BYTES.get(row) > CacheRow.MAX_BYTES.get(row);
+        return CacheSchema.REGIONS.get(row) > CacheSchema.MAX_REGIONS.get(row)
+                || CacheSchema.BYTES.get(row) > CacheSchema.MAX_BYTES.get(row);
     }
 
     private synchronized void invalidate(long start, long end) {
@@ -203,8 +204,8 @@ public final class RegistrationCache<H> implements AutoCloseable {
 
     private void deregister(CacheEntry<H> entry) {
         entries.remove(entry);
-        CacheRow.REGIONS.add(row, -1);
-        CacheRow.BYTES.add(row, entry.start() - entry.end());
+        CacheSchema.REGIONS.add(row, -1);
+        CacheSchema.BYTES.add(row, entry.start() - entry.end());
         registrar.deregister(entry.handle());
     }
 
@@ -213,17 +214,17 @@ public final class RegistrationCache<H> implements AutoCloseable {
     }
 
     private void missed(long bytes) {
-        CacheRow.MISSES.add(row, 1);
+        CacheSchema.MISSES.add(row, 1);
         if (Events.on) BufferEvents.cacheMiss(name, bytes);
     }
 
     private void evicted(long bytes) {
-        CacheRow.EVICTIONS.add(row, 1);
+        CacheSchema.EVICTIONS.add(row, 1);
         if (Events.on) BufferEvents.cacheEviction(name, bytes);
     }
 
     private void invalidated(long bytes) {
-        CacheRow.INVALIDATIONS.add(row, 1);
+        CacheSchema.INVALIDATIONS.add(row, 1);
         if (Events.on) BufferEvents.cacheInvalidation(name, bytes);
     }
 

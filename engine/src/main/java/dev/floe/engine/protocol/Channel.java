@@ -5,10 +5,12 @@ import dev.floe.engine.event.Events;
 import dev.floe.engine.event.LifecycleEvents;
 import dev.floe.engine.event.MessageEvents;
 import dev.floe.engine.fault.Injection;
+import dev.floe.engine.schema.ChoiceColumn;
+import dev.floe.engine.schema.EndpointSchema;
+import dev.floe.engine.schema.Service;
 import dev.floe.engine.spi.Link;
 import dev.floe.engine.spi.Peer;
 import dev.floe.engine.spi.Transport;
-import dev.floe.engine.state.ChoiceColumn;
 import dev.floe.engine.transport.PostingLink;
 import dev.floe.engine.transport.RingLink;
 import dev.floe.engine.transport.RingReader;
@@ -177,7 +179,7 @@ public final class Channel implements Peer, RingReader.Taker {
     /** Hands one frame to the link. After {@code HELD} the caller must see to a flush, through the outbox. */
     public Link.Outcome emit(int header, long word, MemorySegment data, long offset, int length, boolean more) {
         Link.Outcome outcome = emitUncounted(header, word, data, offset, length, more);
-        if (outcome != Link.Outcome.FULL && (header & Link.BULK) == 0) EndpointRow.FRAMES_SENT.add(row, 1);
+        if (outcome != Link.Outcome.FULL && (header & Link.BULK) == 0) EndpointSchema.FRAMES_SENT.add(row, 1);
         return outcome;
     }
 
@@ -246,16 +248,16 @@ public final class Channel implements Peer, RingReader.Taker {
     }
 
     public void countHeldBack() {
-        EndpointRow.HELD_BACK.add(row, 1);
+        EndpointSchema.HELD_BACK.add(row, 1);
         if (Events.on) MessageEvents.backPressure(core.id(), number, "held-back");
     }
 
     void countSingleCopy(boolean sent) {
-        (sent ? EndpointRow.SINGLE_COPIES_SENT : EndpointRow.SINGLE_COPIES_RECEIVED).add(row, 1);
+        (sent ? EndpointSchema.SINGLE_COPIES_SENT : EndpointSchema.SINGLE_COPIES_RECEIVED).add(row, 1);
     }
 
     private void countLinkFull() {
-        EndpointRow.LINK_FULL.add(row, 1);
+        EndpointSchema.LINK_FULL.add(row, 1);
         if (Events.on) MessageEvents.backPressure(core.id(), number, "link-full");
     }
 
@@ -271,7 +273,7 @@ public final class Channel implements Peer, RingReader.Taker {
                     handlers[Frames.MESSAGE_EAGER].handle(this, header, word, data, offset, length);
                 default -> handlers[Frames.kind(header)].handle(this, header, word, data, offset, length);
             };
-            if ((header & Link.BULK) == 0) EndpointRow.FRAMES_RECEIVED.add(row, 1);
+            if ((header & Link.BULK) == 0) EndpointSchema.FRAMES_RECEIVED.add(row, 1);
             return more;
         } catch (ProtocolViolation e) {
             end(RequestException.Kind.PEER_FAILED, label + " broke the protocol: it sent " + e.getMessage());
@@ -286,7 +288,7 @@ public final class Channel implements Peer, RingReader.Taker {
 
     @Override
     public long framesSent() {
-        return EndpointRow.FRAMES_SENT.get(row);
+        return EndpointSchema.FRAMES_SENT.get(row);
     }
 
     @Override
@@ -311,12 +313,12 @@ public final class Channel implements Peer, RingReader.Taker {
 
     /** Counts a frame that was written to {@link #ringOut()}, or queued as a control frame. */
     public void countWritten() {
-        EndpointRow.FRAMES_SENT.add(row, 1);
+        EndpointSchema.FRAMES_SENT.add(row, 1);
     }
 
     /** Counts a frame that was taken from {@link #ringIn()}. */
     public void countTaken() {
-        EndpointRow.FRAMES_RECEIVED.add(row, 1);
+        EndpointSchema.FRAMES_RECEIVED.add(row, 1);
     }
 
     @Override
@@ -360,7 +362,7 @@ public final class Channel implements Peer, RingReader.Taker {
         clearRing = null;
         holding = false;
         outbox.dropControl();
-        EndpointRow.setState(row, EndpointRow.State.after(kind), reason);
+        EndpointRow.setState(row, EndpointSchema.State.after(kind), reason);
         if (kind == RequestException.Kind.PEER_FAILED) Core.noteError("peer-lost", number, reason);
         if (Events.on) LifecycleEvents.disconnect(core.id(), number, ChoiceColumn.label(kind), reason);
         core.ended(this, kind, reason);

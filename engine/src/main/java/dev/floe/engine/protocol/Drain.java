@@ -3,6 +3,7 @@ package dev.floe.engine.protocol;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.os.Deadline;
 import dev.floe.engine.os.Text;
+import dev.floe.engine.schema.Service;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -1,47 +1,20 @@
 package dev.floe.engine.protocol;
 
-import dev.floe.engine.api.RequestException;
-import dev.floe.engine.state.ChoiceColumn;
-import dev.floe.engine.state.NumberColumn;
+import static dev.floe.engine.schema.EndpointSchema.CAUSE;
+import static dev.floe.engine.schema.EndpointSchema.LABEL;
+import static dev.floe.engine.schema.EndpointSchema.PEER;
+import static dev.floe.engine.schema.EndpointSchema.REJECTED;
+import static dev.floe.engine.schema.EndpointSchema.STATE;
+import static dev.floe.engine.schema.EndpointSchema.TRANSPORT;
+import static dev.floe.engine.schema.EndpointSchema.WORKER;
+
+import dev.floe.engine.schema.EndpointSchema;
+import dev.floe.engine.schema.EndpointSchema.State;
 import dev.floe.engine.state.Table;
-import dev.floe.engine.state.TextColumn;
 
 /** A peer's row in the state file. It appears when the first frame goes to or comes from the peer. */
 final class EndpointRow {
-    enum State {
-        OPEN,
-        /** This side closed the endpoint, its worker or its job. */
-        CLOSED,
-        PEER_CLOSED,
-        FAILED;
-
-        static State after(RequestException.Kind kind) {
-            return switch (kind) {
-                case CLOSED -> CLOSED;
-                case PEER_CLOSED -> PEER_CLOSED;
-                default -> FAILED;
-            };
-        }
-    }
-
-    private static final Table TABLE = new Table("endpoints", 4096);
-    // Equal counts on both sides prove that no frame is on the way.
-    static final NumberColumn FRAMES_SENT = TABLE.number("framesSent");
-    static final NumberColumn FRAMES_RECEIVED = TABLE.number("framesReceived");
-    // Sends that the peer's budget for unexpected messages held back, and sends that found the link full.
-    static final NumberColumn HELD_BACK = TABLE.number("heldBack");
-    static final NumberColumn LINK_FULL = TABLE.number("linkFull");
-    // Rendezvous whose data the receiver copied straight from the sender's buffer.
-    static final NumberColumn SINGLE_COPIES_SENT = TABLE.number("singleCopiesSent");
-    static final NumberColumn SINGLE_COPIES_RECEIVED = TABLE.number("singleCopiesReceived");
-    private static final NumberColumn WORKER = TABLE.number("worker");
-    private static final NumberColumn PEER = TABLE.number("peer");
-    private static final ChoiceColumn<State> STATE = TABLE.choice("state", State.class);
-    private static final TextColumn LABEL = TABLE.text("label", 96);
-    private static final TextColumn TRANSPORT = TABLE.text("transport", 32);
-    private static final TextColumn CAUSE = TABLE.text("cause", 320);
-    // One line per transport that lost: its name, a colon, a space and the reason.
-    private static final TextColumn REJECTED = TABLE.text("rejected", 512);
+    private static final Table TABLE = new Table(EndpointSchema.TABLE, 4096);
 
     private EndpointRow() {}
 

@@ -3,6 +3,7 @@ package dev.floe.engine.protocol;
 import dev.floe.engine.memory.Guard;
 import dev.floe.engine.os.CallSite;
 import dev.floe.engine.os.Text;
+import dev.floe.engine.schema.Service;
 import java.lang.foreign.MemorySegment;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;

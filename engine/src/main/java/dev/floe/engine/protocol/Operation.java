@@ -10,6 +10,8 @@ import dev.floe.engine.event.RendezvousEvent;
 import dev.floe.engine.fault.Faults;
 import dev.floe.engine.os.Deadline;
 import dev.floe.engine.os.Raw;
+import dev.floe.engine.schema.QueueSchema;
+import dev.floe.engine.schema.Service;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.Objects;
@@ -160,12 +162,12 @@ public final class Operation extends Request {
     }
 
     /** Lists the request in the state file, or changes what it is shown to wait for. */
-    public void show(QueueRows.Kind kind, QueueRows.Step step) {
+    public void show(QueueSchema.Kind kind, QueueSchema.Step step) {
         if (row == 0) row = core.operations.rows.add(this, kind, step);
         else advance(step);
     }
 
-    private void advance(QueueRows.Step step) {
+    private void advance(QueueSchema.Step step) {
         QueueRows.setStep(row, step);
         if (timer != null) timer.enter(step.ordinal());
     }

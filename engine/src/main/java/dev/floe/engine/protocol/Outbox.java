@@ -1,5 +1,7 @@
 package dev.floe.engine.protocol;
 
+import dev.floe.engine.schema.QueueSchema;
+import dev.floe.engine.schema.Service;
 import java.util.Objects;
 
 /**
@@ -51,7 +53,7 @@ public final class Outbox {
         request.outbound = true;
         request.sender = sender;
         if (!channel.requireOpen(request)) return;
-        request.show(QueueRows.Kind.SENDING, QueueRows.Step.LINK_FULL);
+        request.show(QueueSchema.Kind.SENDING, QueueSchema.Step.LINK_FULL);
         ordered.add(request);
         schedule();
     }
@@ -64,14 +66,14 @@ public final class Outbox {
         request.length = length;
         request.outbound = true;
         request.started = true;
-        request.show(QueueRows.Kind.SENDING, QueueRows.Step.TRANSFERRING);
+        request.show(QueueSchema.Kind.SENDING, QueueSchema.Step.TRANSFERRING);
         flushing.add(request);
         schedule();
         return request;
     }
 
     void addBulk(Operation request) {
-        request.show(QueueRows.Kind.SENDING, QueueRows.Step.TRANSFERRING);
+        request.show(QueueSchema.Kind.SENDING, QueueSchema.Step.TRANSFERRING);
         bulk.add(request);
         schedule();
     }

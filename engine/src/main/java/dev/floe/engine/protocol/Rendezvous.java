@@ -3,8 +3,10 @@ package dev.floe.engine.protocol;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.event.Events;
 import dev.floe.engine.event.RendezvousEvent;
+import dev.floe.engine.schema.ChoiceColumn;
+import dev.floe.engine.schema.QueueSchema;
+import dev.floe.engine.schema.Service;
 import dev.floe.engine.spi.Peer;
-import dev.floe.engine.state.ChoiceColumn;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +51,7 @@ public final class Rendezvous {
         receive.started = true;
         receive.expectsData = true;
         receive.transfer = null;
-        receive.show(QueueRows.Kind.POSTED, QueueRows.Step.TRANSFERRING);
+        receive.show(QueueSchema.Kind.POSTED, QueueSchema.Step.TRANSFERRING);
     }
 
     /** Sends all of the request's buffer, which is not empty, to the peer's request that expects it. */

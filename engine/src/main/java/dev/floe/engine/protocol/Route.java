@@ -1,14 +1,27 @@
 package dev.floe.engine.protocol;
 
+import static dev.floe.engine.schema.RouteSchema.BYTES_RECEIVED;
+import static dev.floe.engine.schema.RouteSchema.BYTES_SENT;
+import static dev.floe.engine.schema.RouteSchema.MAX_BYTES;
+import static dev.floe.engine.schema.RouteSchema.MESSAGES_RECEIVED;
+import static dev.floe.engine.schema.RouteSchema.MESSAGES_SENT;
+import static dev.floe.engine.schema.RouteSchema.MIN_BYTES;
+import static dev.floe.engine.schema.RouteSchema.PEER;
+import static dev.floe.engine.schema.RouteSchema.PROTOCOL;
+import static dev.floe.engine.schema.RouteSchema.SERVICE;
+import static dev.floe.engine.schema.RouteSchema.VARIABLE;
+import static dev.floe.engine.schema.RouteSchema.WORKER;
+
 import dev.floe.engine.event.Events;
 import dev.floe.engine.event.Flow;
 import dev.floe.engine.event.LifecycleEvents;
 import dev.floe.engine.event.MessageEvents;
-import dev.floe.engine.state.ChoiceColumn;
+import dev.floe.engine.schema.ChoiceColumn;
+import dev.floe.engine.schema.NumberColumn;
+import dev.floe.engine.schema.RouteSchema;
+import dev.floe.engine.schema.Service;
 import dev.floe.engine.state.Counter;
-import dev.floe.engine.state.NumberColumn;
 import dev.floe.engine.state.Table;
-import dev.floe.engine.state.TextColumn;
 import java.lang.foreign.Arena;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -18,18 +31,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * carried.
  */
 public final class Route {
-    private static final Table TABLE = new Table("routes", 16_384);
-    private static final NumberColumn MESSAGES_SENT = TABLE.number("messagesSent");
-    private static final NumberColumn BYTES_SENT = TABLE.number("bytesSent");
-    private static final NumberColumn MESSAGES_RECEIVED = TABLE.number("messagesReceived");
-    private static final NumberColumn BYTES_RECEIVED = TABLE.number("bytesReceived");
-    private static final NumberColumn WORKER = TABLE.number("worker");
-    private static final NumberColumn PEER = TABLE.number("peer");
-    private static final ChoiceColumn<Service> SERVICE = TABLE.choice("service", Service.class);
-    private static final NumberColumn MIN_BYTES = TABLE.number("minBytes");
-    private static final NumberColumn MAX_BYTES = TABLE.number("maxBytes");
-    private static final TextColumn PROTOCOL = TABLE.text("protocol", 24);
-    private static final TextColumn VARIABLE = TABLE.text("variable", 88);
+    private static final Table TABLE = new Table(RouteSchema.TABLE, 16_384);
     // What a stale endpoint still counts must not land in a row that has a new owner.
     private static final long NOWHERE = Arena.global().allocate(256, 64).address();
     private static final Set<Route> LIVE = ConcurrentHashMap.newKeySet();

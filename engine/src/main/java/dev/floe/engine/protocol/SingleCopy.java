@@ -6,6 +6,7 @@ import dev.floe.engine.memory.PeerHeap;
 import dev.floe.engine.memory.PeerMapping;
 import dev.floe.engine.memory.WorkerMemory;
 import dev.floe.engine.os.Raw;
+import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.spi.Link;
 import dev.floe.engine.state.Counter;
 import dev.floe.engine.transport.WorkerAddress;
@@ -150,7 +151,7 @@ public final class SingleCopy {
             frame.setAtIndex(ValueLayout.JAVA_LONG, 3, site.inode());
             if (to.emit(Frames.PULL, send.remoteId, frame, 0, 4 * Long.BYTES, true) == Link.Outcome.FULL)
                 return Next.ROOM;
-            send.show(QueueRows.Kind.SENDING, QueueRows.Step.TRANSFERRING);
+            send.show(QueueSchema.Kind.SENDING, QueueSchema.Step.TRANSFERRING);
             return Next.REPLY;
         }
 

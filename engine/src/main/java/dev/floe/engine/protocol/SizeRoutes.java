@@ -1,5 +1,6 @@
 package dev.floe.engine.protocol;
 
+import dev.floe.engine.schema.Service;
 import dev.floe.engine.spi.Link;
 
 /** A service's two ways to a peer, divided by message size: eager up to a limit, and rendezvous above it. */

@@ -1,25 +1,21 @@
 package dev.floe.engine.protocol;
 
+import static dev.floe.engine.schema.WaitSchema.CALL;
+import static dev.floe.engine.schema.WaitSchema.CHECKED_AT;
+import static dev.floe.engine.schema.WaitSchema.REQUEST;
+import static dev.floe.engine.schema.WaitSchema.SINCE;
+import static dev.floe.engine.schema.WaitSchema.SITE;
+import static dev.floe.engine.schema.WaitSchema.THREAD;
+import static dev.floe.engine.schema.WaitSchema.TIMED;
+import static dev.floe.engine.schema.WaitSchema.WORKER;
+
 import dev.floe.engine.os.CallSite;
-import dev.floe.engine.state.NumberColumn;
+import dev.floe.engine.schema.WaitSchema;
 import dev.floe.engine.state.Table;
-import dev.floe.engine.state.TextColumn;
 
 /** A wait that has stalled, in the state file. The call site is captured only now, so quick waits pay nothing. */
 final class WaitRow {
-    private static final Table TABLE = new Table("waits", 1024);
-    private static final NumberColumn WORKER = TABLE.number("worker");
-    // The id of the queue row that is awaited, or 0.
-    private static final NumberColumn REQUEST = TABLE.number("request");
-    private static final NumberColumn SINCE = TABLE.number("since");
-    // When the waiting thread last found nothing to do; it stops advancing when the thread no longer runs.
-    private static final NumberColumn CHECKED_AT = TABLE.number("checkedAt");
-    // 1 if the wait ends by itself at a deadline.
-    private static final NumberColumn TIMED = TABLE.number("timed");
-    private static final TextColumn THREAD = TABLE.text("thread", 64);
-    // The outermost engine method on the stack, such as receive, await or barrier.
-    private static final TextColumn CALL = TABLE.text("call", 32);
-    private static final TextColumn SITE = TABLE.text("site", 304);
+    private static final Table TABLE = new Table(WaitSchema.TABLE, 1024);
 
     private WaitRow() {}
 

@@ -1,13 +1,14 @@
 package dev.floe.engine.protocol;
 
 import dev.floe.engine.event.WaitEvent;
-import dev.floe.engine.state.ChoiceColumn;
+import dev.floe.engine.schema.ChoiceColumn;
+import dev.floe.engine.schema.QueueSchema;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Times waits for a recording, one after another, and finds the step in which each spent most of its time. */
 final class WaitTimer {
-    private static final QueueRows.Step[] STEPS = QueueRows.Step.values();
+    private static final QueueSchema.Step[] STEPS = QueueSchema.Step.values();
 
     private final WaitEvent event = new WaitEvent();
     private final long[] nanosByStep = new long[STEPS.length];
@@ -21,7 +22,7 @@ final class WaitTimer {
         timed = request;
         request.timer = this;
         Arrays.fill(nanosByStep, 0);
-        step = request.row == 0 ? QueueRows.Step.UNMATCHED.ordinal() : QueueRows.step(request.row);
+        step = request.row == 0 ? QueueSchema.Step.UNMATCHED.ordinal() : QueueRows.step(request.row);
         stepSince = System.nanoTime();
         event.begin();
     }

@@ -1,14 +1,16 @@
 package dev.floe.engine.state;
 
+import static dev.floe.engine.schema.CounterSchema.HELP;
+import static dev.floe.engine.schema.CounterSchema.NAME;
+import static dev.floe.engine.schema.CounterSchema.VALUE;
+
+import dev.floe.engine.schema.CounterSchema;
 import java.util.HashMap;
 import java.util.Map;
 
 /** A named count in the state file. It lasts as long as the process, and any thread may add to it. */
 public final class Counter {
-    private static final Table TABLE = new Table("counters", 512);
-    private static final NumberColumn VALUE = TABLE.number("value");
-    private static final TextColumn NAME = TABLE.text("name", 64);
-    private static final TextColumn HELP = TABLE.text("help", 176);
+    private static final Table TABLE = new Table(CounterSchema.TABLE, 512);
     private static final Map<String, Counter> BY_NAME = new HashMap<>();
 
     private final long row;

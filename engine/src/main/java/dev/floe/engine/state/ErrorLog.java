@@ -1,5 +1,13 @@
 package dev.floe.engine.state;
 
+import static dev.floe.engine.schema.ErrorSchema.COUNT;
+import static dev.floe.engine.schema.ErrorSchema.FIRST_AT;
+import static dev.floe.engine.schema.ErrorSchema.KIND;
+import static dev.floe.engine.schema.ErrorSchema.LAST_AT;
+import static dev.floe.engine.schema.ErrorSchema.MESSAGE;
+import static dev.floe.engine.schema.ErrorSchema.PEER;
+
+import dev.floe.engine.schema.ErrorSchema;
 import java.util.LinkedHashMap;
 
 /** Errors that the process lived through. Repeats collapse into one row with a count and first and last times. */
@@ -8,13 +16,7 @@ public final class ErrorLog {
     public static final String DROPPED = "errors_dropped";
 
     private static final int CAPACITY = 256;
-    private static final Table TABLE = new Table("errors", CAPACITY);
-    private static final TextColumn KIND = TABLE.text("kind", 32);
-    private static final NumberColumn PEER = TABLE.number("peer");
-    private static final NumberColumn COUNT = TABLE.number("count");
-    private static final NumberColumn FIRST_AT = TABLE.number("firstAt");
-    private static final NumberColumn LAST_AT = TABLE.number("lastAt");
-    private static final TextColumn MESSAGE = TABLE.text("message", 1400);
+    private static final Table TABLE = new Table(ErrorSchema.TABLE, CAPACITY);
 
     private static final LinkedHashMap<String, Long> ROWS = new LinkedHashMap<>(16, 0.75f, true);
 

@@ -32,7 +32,7 @@ final class Layout {
     static final int ENTRY_LEFT_OUT = 32;
 
     static final int DESCRIPTION_BYTES = 4096;
-    static final int STAMP_BYTES = 8;
+
     static final long STATE_BITS = 3;
     static final long FREE = 0;
     static final long CHANGING = 1;

@@ -1,35 +1,29 @@
 package dev.floe.engine.state;
 
+import static dev.floe.engine.schema.ProcessSchema.BOOT_ID;
+import static dev.floe.engine.schema.ProcessSchema.FROZEN;
+import static dev.floe.engine.schema.ProcessSchema.HOST;
+import static dev.floe.engine.schema.ProcessSchema.JAVA_HOME;
+import static dev.floe.engine.schema.ProcessSchema.JAVA_VERSION;
+import static dev.floe.engine.schema.ProcessSchema.JOB;
+import static dev.floe.engine.schema.ProcessSchema.JOB_ID;
+import static dev.floe.engine.schema.ProcessSchema.PID;
+import static dev.floe.engine.schema.ProcessSchema.PID_NAMESPACE;
+import static dev.floe.engine.schema.ProcessSchema.PROGRAM;
+import static dev.floe.engine.schema.ProcessSchema.RANK;
+import static dev.floe.engine.schema.ProcessSchema.SIZE;
+import static dev.floe.engine.schema.ProcessSchema.STAGE;
+import static dev.floe.engine.schema.ProcessSchema.STARTED_AT;
+import static dev.floe.engine.schema.ProcessSchema.START_TICKS;
+
 import dev.floe.engine.os.Platform;
 import dev.floe.engine.os.ProcessIdentity;
+import dev.floe.engine.schema.ProcessSchema;
+import dev.floe.engine.schema.ProcessSchema.Stage;
 
 /** The one row that says whose state file this is. */
 public final class ProcessRow {
-    /** How far the process's job has come. A process that uses workers without a job stays {@code STANDALONE}. */
-    public enum Stage {
-        STANDALONE,
-        JOINING,
-        JOINED,
-        CLOSING,
-        CLOSED
-    }
-
-    private static final Table TABLE = new Table("process", 1);
-    private static final NumberColumn PID = TABLE.number("pid");
-    private static final NumberColumn START_TICKS = TABLE.number("startTicks");
-    private static final TextColumn BOOT_ID = TABLE.text("bootId", 48);
-    private static final TextColumn PID_NAMESPACE = TABLE.text("pidNamespace", 32);
-    private static final TextColumn HOST = TABLE.text("host", 128);
-    private static final TextColumn PROGRAM = TABLE.text("program", 256);
-    private static final TextColumn JAVA_HOME = TABLE.text("javaHome", 256);
-    private static final TextColumn JAVA_VERSION = TABLE.text("javaVersion", 32);
-    private static final NumberColumn STARTED_AT = TABLE.number("startedAt");
-    private static final TextColumn JOB = TABLE.text("job", 256);
-    private static final TextColumn JOB_ID = TABLE.text("jobId", 128);
-    private static final NumberColumn RANK = TABLE.number("rank");
-    private static final NumberColumn SIZE = TABLE.number("size");
-    private static final ChoiceColumn<Stage> STAGE = TABLE.choice("stage", Stage.class);
-    private static final NumberColumn FROZEN = TABLE.number("frozen");
+    private static final Table TABLE = new Table(ProcessSchema.TABLE, 1);
 
     private static volatile long row;
 

@@ -1,13 +1,15 @@
 package dev.floe.engine.state;
 
 import dev.floe.engine.os.ProcessIdentity;
+import dev.floe.engine.schema.ProcessSchema;
+import dev.floe.engine.schema.TableSchema;
 import java.util.List;
-import java.util.Map;
 
 /** A copy of a whole state file. */
 public record StateImage(List<TableImage> tables) {
-    /** The table of this name. One that the process never used is empty. */
-    public TableImage table(String name) {
+    /** A table that the process never used is empty. */
+    public TableImage table(TableSchema schema) {
+        String name = schema.name();
         for (TableImage table : tables) {
             if (table.name().equals(name)) return table;
         }
@@ -16,16 +18,16 @@ public record StateImage(List<TableImage> tables) {
 
     /** The row that says whose state this is. */
     public RowImage process() {
-        List<RowImage> rows = table("process").rows();
-        return rows.isEmpty() ? new RowImage(Map.of()) : rows.getFirst();
+        List<RowImage> rows = table(ProcessSchema.TABLE).rows();
+        return rows.isEmpty() ? RowImage.EMPTY : rows.getFirst();
     }
 
     public ProcessIdentity identity() {
         RowImage process = process();
         return new ProcessIdentity(
-                process.number("pid"),
-                process.number("startTicks"),
-                process.text("bootId"),
-                process.text("pidNamespace"));
+                process.number(ProcessSchema.PID),
+                process.number(ProcessSchema.START_TICKS),
+                process.text(ProcessSchema.BOOT_ID),
+                process.text(ProcessSchema.PID_NAMESPACE));
     }
 }

@@ -1,6 +1,8 @@
 package dev.floe.engine.state;
 
 import dev.floe.engine.os.Raw;
+import dev.floe.engine.schema.TableSchema;
+import dev.floe.engine.schema.Writer;
 import java.lang.foreign.Arena;
 import java.lang.invoke.VarHandle;
 import java.util.List;
@@ -9,7 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table in this process's state file. A package declares one, with its columns, in static fields; it joins the file
+ * A table in this process's state file. It joins the file
  * when its first row is taken. A row is its address, which stays valid for the life of the process:
  *
  * <pre>
@@ -24,43 +26,19 @@ import org.jspecify.annotations.Nullable;
  * usual, and readers are told how many such rows they cannot see.
  */
 public final class Table {
-    private static final Map<String, Table> IN_USE = new ConcurrentHashMap<>();
+    private static final Map<TableSchema, Table> IN_USE = new ConcurrentHashMap<>();
 
-    private final String name;
+    private final TableSchema schema;
     private final int capacity;
-    private final StringBuilder description;
+    private final int rowBytes;
     private final AddressStack freeRows = new AddressStack();
     private final AddressStack freeHiddenRows = new AddressStack();
-    private int rowBytes = Layout.STAMP_BYTES;
     private @Nullable TableSpace space;
 
-    public Table(String name, int capacity) {
-        this.name = name;
+    public Table(TableSchema schema, int capacity) {
+        this.schema = schema;
         this.capacity = capacity;
-        description = new StringBuilder(name).append('\n');
-    }
-
-    public NumberColumn number(String column) {
-        return new NumberColumn(declare(column, "number", Long.BYTES, ""));
-    }
-
-    public TextColumn text(String column, int bytes) {
-        return new TextColumn(declare(column, "text", bytes, ""), bytes);
-    }
-
-    public <E extends Enum<E>> ChoiceColumn<E> choice(String column, Class<E> type) {
-        StringBuilder labels = new StringBuilder();
-        for (E value : type.getEnumConstants()) labels.append(' ').append(ChoiceColumn.label(value));
-        return new ChoiceColumn<>(declare(column, "choice", Long.BYTES, labels.toString()));
-    }
-
-    private synchronized int declare(String column, String type, int bytes, String labels) {
-        if (space != null) throw new IllegalStateException("table " + name + " is already in use");
-        int offset = rowBytes;
-        rowBytes += (int) Raw.alignUp(bytes, Long.BYTES);
-        description.append(String.join(" ", column, type, Integer.toString(offset), Integer.toString(bytes)));
-        description.append(labels).append('\n');
-        return offset;
+        rowBytes = schema.rowBytes(Writer.ENGINE);
     }
 
     /** Takes a zeroed row, which readers skip until it is published. */
@@ -68,7 +46,9 @@ public final class Table {
         long row = takeOr(0);
         if (row == 0) row = takeHidden();
         edit(row);
-        Raw.ALL.asSlice(row + Layout.STAMP_BYTES, rowBytes - Layout.STAMP_BYTES).fill((byte) 0);
+        Raw.ALL
+                .asSlice(row + TableSchema.STAMP_BYTES, rowBytes - TableSchema.STAMP_BYTES)
+                .fill((byte) 0);
         return row;
     }
 
@@ -103,9 +83,9 @@ public final class Table {
         return space().read();
     }
 
-    /** The rows of this process's table of that name; none if it was never used. */
-    public static List<RowImage> rowsOf(String name) {
-        Table table = IN_USE.get(name);
+    /** The rows of this process's table; none if it was never used. */
+    public static List<RowImage> rowsOf(TableSchema schema) {
+        Table table = IN_USE.get(schema);
         return table == null ? List.of() : table.read().rows();
     }
 
@@ -131,10 +111,9 @@ public final class Table {
     }
 
     synchronized TableSpace attachTo(StateFile file) {
-        // Whole cache lines keep the rows of different threads apart.
-        rowBytes = (int) Raw.alignUp(rowBytes, 64);
-        space = file.addTable(description.toString(), rowBytes, capacity);
-        IN_USE.put(name, this);
+
+        space = file.addTable(schema.description(Writer.ENGINE), rowBytes, capacity);
+        IN_USE.put(schema, this);
         return space;
     }
 }

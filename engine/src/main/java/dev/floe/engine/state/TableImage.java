@@ -8,4 +8,9 @@ import java.util.List;
  * @param leftOut rows that exist but found the table full
  * @param torn rows that were skipped because their writer stopped or died halfway through them
  */
-public record TableImage(String name, List<RowImage> rows, long leftOut, int torn) {}
+public record TableImage(String name, List<RowImage> rows, long leftOut, int torn) {
+    /** Whether every row that exists is here. */
+    public boolean isComplete() {
+        return leftOut == 0 && torn == 0;
+    }
+}

@@ -1,23 +1,19 @@
 package dev.floe.engine.worker;
 
+import static dev.floe.engine.schema.WorkerSchema.DRIVEN_AT;
+import static dev.floe.engine.schema.WorkerSchema.ID;
+import static dev.floe.engine.schema.WorkerSchema.JOB;
+import static dev.floe.engine.schema.WorkerSchema.OPEN;
+import static dev.floe.engine.schema.WorkerSchema.THREAD_SAFE;
+import static dev.floe.engine.schema.WorkerSchema.TRANSPORTS;
+
 import dev.floe.engine.os.Clock;
-import dev.floe.engine.state.NumberColumn;
+import dev.floe.engine.schema.WorkerSchema;
 import dev.floe.engine.state.Table;
-import dev.floe.engine.state.TextColumn;
 
 /** A worker's row in the state file. */
 final class WorkerRow {
-    private static final Table TABLE = new Table("workers", 256);
-    // Every other table names a worker by this number.
-    private static final NumberColumn ID = TABLE.number("id");
-    // 1 for the job's worker, whose peers below the job's size are ranks.
-    private static final NumberColumn JOB = TABLE.number("job");
-    private static final NumberColumn THREAD_SAFE = TABLE.number("threadSafe");
-    private static final NumberColumn OPEN = TABLE.number("open");
-    // When a thread last drove the worker, to the coarse clock's tick. It tells a rank that polls from one that
-    // computes.
-    private static final NumberColumn DRIVEN_AT = TABLE.number("drivenAt");
-    private static final TextColumn TRANSPORTS = TABLE.text("transports", 88);
+    private static final Table TABLE = new Table(WorkerSchema.TABLE, 256);
 
     private WorkerRow() {}
 

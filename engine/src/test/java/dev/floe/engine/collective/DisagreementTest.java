@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.floe.engine.api.Group;
 import dev.floe.engine.api.Reduction;
+import dev.floe.engine.schema.CollectiveKind;
 import java.lang.foreign.MemorySegment;
 import java.util.Collections;
 import java.util.List;
@@ -92,9 +93,9 @@ class DisagreementTest {
 
     @Test
     void aTagTellsWhatItBelongsTo() {
-        long tag = CollectiveTag.of(Kind.SCATTERV, 70_000, 65_536 + 9, -1);
+        long tag = CollectiveTag.of(CollectiveKind.SCATTERV, 70_000, 65_536 + 9, -1);
 
-        assertThat(CollectiveTag.kind(tag)).isEqualTo(Kind.SCATTERV);
+        assertThat(CollectiveTag.kind(tag)).isEqualTo(CollectiveKind.SCATTERV);
         assertThat(CollectiveTag.root(tag)).isEqualTo(70_000);
         assertThat(CollectiveTag.sequence(tag)).isEqualTo(9);
     }

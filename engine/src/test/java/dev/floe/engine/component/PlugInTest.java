@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.floe.engine.Floe;
 import dev.floe.engine.Job;
 import dev.floe.engine.catalog.Catalog;
+import dev.floe.engine.schema.ComponentSchema;
+import dev.floe.engine.schema.EndpointSchema;
 import dev.floe.engine.spi.Transport;
 import dev.floe.engine.spi.TransportContext;
 import dev.floe.engine.spi.TransportProvider;
@@ -69,9 +71,10 @@ public class PlugInTest {
                 byte[] received = new byte[1];
                 job.receive(0, 7, MemorySegment.ofArray(received));
                 System.out.println(received[0] + " over "
-                        + Table.rowsOf("endpoints").getFirst().text("transport"));
-                for (RowImage row : Table.rowsOf("components")) {
-                    System.out.println(row.text("name") + " " + row.text("state") + " " + row.text("reason"));
+                        + Table.rowsOf(EndpointSchema.TABLE).getFirst().text(EndpointSchema.TRANSPORT));
+                for (RowImage row : Table.rowsOf(ComponentSchema.TABLE)) {
+                    System.out.println(row.text(ComponentSchema.NAME) + " " + row.text(ComponentSchema.STATE) + " "
+                            + row.text(ComponentSchema.REASON));
                 }
             }
         }

@@ -9,6 +9,7 @@ import dev.floe.engine.api.MemoryEvent;
 import dev.floe.engine.api.Region;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.os.Raw;
+import dev.floe.engine.schema.MemorySchema;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -151,7 +152,7 @@ class BuffersTest extends MemoryFixture {
         MemorySegment view = memory.adopt("codec", block, given -> releases.addAndGet(given.equals(block) ? 1 : 99));
         assertThatThrownBy(() -> memory.adopt("again", block.asSlice(8), _ -> {}))
                 .hasMessageContaining("overlaps");
-        assertThat(row("memory", "codec").number("bytes")).isEqualTo(256);
+        assertThat(row(MemorySchema.TABLE, "codec").number(MemorySchema.BYTES)).isEqualTo(256);
         memory.free(view);
         assertThatThrownBy(() -> memory.free(block)).hasMessageStartingWith("double release");
         memory.adopt("codec", block, _ -> releases.addAndGet(10));
@@ -161,7 +162,9 @@ class BuffersTest extends MemoryFixture {
         assertThatThrownBy(memory::close).hasMessage("broken");
         memory.close();
         assertThat(releases).hasValue(11);
-        assertThat(row("memory", "codec").values()).containsEntry("bytes", 0L).containsEntry("peak", 264L);
+        assertThat(row(MemorySchema.TABLE, "codec").values())
+                .containsEntry("bytes", 0L)
+                .containsEntry("peak", 264L);
     }
 
     @Test

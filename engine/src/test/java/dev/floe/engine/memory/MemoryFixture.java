@@ -1,6 +1,8 @@
 package dev.floe.engine.memory;
 
 import dev.floe.engine.component.CloseStack;
+import dev.floe.engine.schema.TableSchema;
+import dev.floe.engine.schema.TextColumn;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.StateFile;
 import dev.floe.engine.state.StateReader;
@@ -50,14 +52,14 @@ abstract class MemoryFixture {
         return pool;
     }
 
-    static List<RowImage> rows(String table, String column, String value) {
+    static List<RowImage> rows(TableSchema table, TextColumn column, String value) {
         return StateReader.read(StateFile.current().path()).table(table).rows().stream()
                 .filter(row -> row.text(column).equals(value))
                 .toList();
     }
 
-    static RowImage row(String table, String name) {
-        List<RowImage> rows = rows(table, "name", name);
+    static RowImage row(TableSchema table, String name) {
+        List<RowImage> rows = rows(table, new TextColumn("name", 0, 0), name);
         if (rows.size() != 1) throw new AssertionError("expected one row named " + name + ", but found " + rows);
         return rows.getFirst();
     }

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.floe.engine.os.Raw;
+import dev.floe.engine.schema.MemorySchema;
+import dev.floe.engine.schema.PoolSchema;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -23,19 +25,22 @@ class PoolTest extends MemoryFixture {
                         .doesNotHaveDuplicates()
                         .allMatch(address -> address % 128 == 0);
                 for (int element : elements) write(pool.address(element), 100);
-                assertThat(row("pools", "growing").number("inUse")).isEqualTo(10);
+                assertThat(row(PoolSchema.TABLE, "growing").number(PoolSchema.IN_USE))
+                        .isEqualTo(10);
                 for (int element : elements) pool.release(element);
             }
         }
-        assertThat(row("pools", "growing").values())
+        assertThat(row(PoolSchema.TABLE, "growing").values())
                 .containsEntry("owner", "worker 3")
                 .containsEntry("inUse", 0L)
                 .containsEntry("peak", 10L)
                 .containsEntry("capacity", 10L)
                 .containsEntry("chunks", 3L)
                 .containsEntry("exhausted", 2L);
-        assertThat(row("memory", "pool growing").number("bytes")).isZero();
-        assertThat(row("memory", "pool growing").number("peak")).isGreaterThanOrEqualTo(1280);
+        assertThat(row(MemorySchema.TABLE, "pool growing").number(MemorySchema.BYTES))
+                .isZero();
+        assertThat(row(MemorySchema.TABLE, "pool growing").number(MemorySchema.PEAK))
+                .isGreaterThanOrEqualTo(1280);
         assertThat(printed()).isEmpty();
     }
 
@@ -88,7 +93,8 @@ class PoolTest extends MemoryFixture {
         assertThatThrownBy(pool::close)
                 .hasMessageContaining("element 1 of pool 'closing' (64 bytes), and damaged 24 bytes at offsets 0 to 23")
                 .hasMessageNotContaining("write after release");
-        assertThat(row("memory", "pool closing").number("bytes")).isZero();
+        assertThat(row(MemorySchema.TABLE, "pool closing").number(MemorySchema.BYTES))
+                .isZero();
     }
 
     @Test
@@ -145,7 +151,7 @@ class PoolTest extends MemoryFixture {
         assertThat(lines).hasSize(3);
         assertThat(lines.get(0)).endsWith("pool 'leaky' closed with 4 leaks:");
         assertThat(lines.get(1)).contains("3 x element of pool 'leaky', from ", "acquireAsCulprit(PoolTest.java:");
-        assertThat(row("pools", "leaky").number("inUse")).isEqualTo(4);
+        assertThat(row(PoolSchema.TABLE, "leaky").number(PoolSchema.IN_USE)).isEqualTo(4);
     }
 
     @Test

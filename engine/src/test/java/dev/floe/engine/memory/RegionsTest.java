@@ -10,6 +10,7 @@ import dev.floe.engine.api.Region;
 import dev.floe.engine.api.RemoteRegion;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.os.Raw;
+import dev.floe.engine.schema.RegionSchema;
 import dev.floe.testing.Ranks;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -100,7 +101,7 @@ class RegionsTest extends MemoryFixture {
         for (int i = 0; i < 40; i++) memory.register("forgotten", MemorySegment.ofArray(new long[1]), READ_ONLY);
         memory.close();
         assertThat(printed()).contains("40 leaks", "40 x open region 'forgotten' (8 bytes), from ");
-        assertThat(rows("regions", "name", "forgotten")).isEmpty();
+        assertThat(rows(RegionSchema.TABLE, RegionSchema.NAME, "forgotten")).isEmpty();
     }
 
     @ParameterizedTest

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.floe.engine.api.Region;
+import dev.floe.engine.schema.CacheSchema;
+import dev.floe.engine.schema.RegionSchema;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -41,7 +43,7 @@ class RegistrationCacheTest extends MemoryFixture {
     void closingDeregistersEverything() {
         cache.close();
         assertThat(registered).isEmpty();
-        assertThat(rows("regions", "cache", "test")).isEmpty();
+        assertThat(rows(RegionSchema.TABLE, RegionSchema.CACHE, "test")).isEmpty();
     }
 
     @Test
@@ -52,14 +54,16 @@ class RegistrationCacheTest extends MemoryFixture {
         assertThat(use(memory.asSlice(0, 300))).isEqualTo(merged);
         assertThat(registered).containsExactlyInAnyOrder(held.handle(), merged);
         cache.release(held);
-        assertThat(rows("regions", "cache", "test"))
+        assertThat(rows(RegionSchema.TABLE, RegionSchema.CACHE, "test"))
                 .singleElement()
                 .satisfies(row -> assertThat(row.values())
                         .containsEntry("address", memory.address())
                         .containsEntry("length", 300L)
                         .containsEntry("references", 0L)
                         .containsEntry("access", "read-write"));
-        assertThat(row("caches", "test").values()).containsEntry("hits", 1L).containsEntry("misses", 3L);
+        assertThat(row(CacheSchema.TABLE, "test").values())
+                .containsEntry("hits", 1L)
+                .containsEntry("misses", 3L);
     }
 
     @Test
@@ -80,7 +84,7 @@ class RegistrationCacheTest extends MemoryFixture {
         set(MemoryVariables.CACHE_MAX_BYTES, "5");
         assertThat(registered).containsExactly(held.handle());
         cache.release(held);
-        assertThat(row("caches", "test").values())
+        assertThat(row(CacheSchema.TABLE, "test").values())
                 .containsEntry("evictions", 4L)
                 .containsEntry("bytes", 0L);
     }
@@ -95,7 +99,8 @@ class RegistrationCacheTest extends MemoryFixture {
         }
         assertThat(handles).doesNotHaveDuplicates();
         assertThat(registered).containsExactly(handles.getLast());
-        assertThat(row("caches", "test").number("invalidations")).isEqualTo(1);
+        assertThat(row(CacheSchema.TABLE, "test").number(CacheSchema.INVALIDATIONS))
+                .isEqualTo(1);
     }
 
     @Test
@@ -141,7 +146,8 @@ class RegistrationCacheTest extends MemoryFixture {
                 .toList();
         for (Thread thread : threads) thread.join();
         assertThat(good).hasValue(12_000);
-        assertThat(rows("regions", "cache", "test")).allMatch(row -> row.number("references") == 0);
+        assertThat(rows(RegionSchema.TABLE, RegionSchema.CACHE, "test"))
+                .allMatch(row -> row.number(RegionSchema.REFERENCES) == 0);
     }
 
     @Test

@@ -7,6 +7,14 @@ import dev.floe.engine.Floe;
 import dev.floe.engine.Job;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.ProcessIdentity;
+import dev.floe.engine.schema.ChoiceColumn;
+import dev.floe.engine.schema.ErrorSchema;
+import dev.floe.engine.schema.NumberColumn;
+import dev.floe.engine.schema.ProcessSchema;
+import dev.floe.engine.schema.QueueSchema;
+import dev.floe.engine.schema.TableSchema;
+import dev.floe.engine.schema.TextColumn;
+import dev.floe.engine.schema.Writer;
 import dev.floe.testing.Await;
 import dev.floe.testing.Child;
 import dev.floe.testing.Needs;
@@ -32,16 +40,18 @@ class StateFileTest {
     @TempDir
     Path folder;
 
-    private static TableImage onDisk(String table) {
+    private static TableImage onDisk(TableSchema table) {
         return StateReader.read(StateFile.current().path()).table(table);
     }
 
     @Test
     void rowsReadBackAndAFullTableCountsWhatItLeftOut() {
-        Table table = new Table("test-full", 2);
-        NumberColumn number = table.number("number");
-        TextColumn text = table.text("text", 16);
-        ChoiceColumn<Colour> colour = table.choice("colour", Colour.class);
+        TableSchema schema = new TableSchema("test-full");
+        NumberColumn number = schema.number("number", Writer.ENGINE);
+        schema.number("notTheEngines", Writer.MONITOR);
+        TextColumn text = schema.text("text", 16, Writer.ENGINE);
+        ChoiceColumn<Colour> colour = schema.choice("colour", Colour.class, Writer.ENGINE);
+        Table table = new Table(schema, 2);
         long[] rows = new long[5];
         for (int i = 0; i < rows.length; i++) {
             rows[i] = table.begin();
@@ -50,32 +60,34 @@ class StateFileTest {
             colour.set(rows[i], Colour.values()[i % 2]);
             Table.publish(rows[i]);
         }
-        assertThat(onDisk("test-full").rows().stream().map(RowImage::values))
+        assertThat(onDisk(schema).rows().stream().map(RowImage::values))
                 .containsExactly(
                         Map.of("number", 0L, "text", "short", "colour", "dark-red"),
                         Map.of("number", -1L, "text", "aééééé...", "colour", "blue"));
-        assertThat(onDisk("test-full").leftOut()).isEqualTo(3);
+        assertThat(onDisk(schema).leftOut()).isEqualTo(3);
         table.free(rows[0]);
         table.free(rows[4]);
-        assertThat(onDisk("test-full").rows()).hasSize(1);
-        assertThat(onDisk("test-full").leftOut()).isEqualTo(2);
+        assertThat(onDisk(schema).rows()).hasSize(1);
+        assertThat(onDisk(schema).leftOut()).isEqualTo(2);
     }
 
     @Test
     void aRowThatItsWriterNeverFinishedIsSkipped() {
-        Table table = new Table("test-torn", 2);
+        TableSchema schema = new TableSchema("test-torn");
+        Table table = new Table(schema, 2);
         Table.publish(table.begin());
         table.begin();
-        assertThat(onDisk("test-torn").rows()).hasSize(1);
-        assertThat(onDisk("test-torn").torn()).isEqualTo(1);
+        assertThat(onDisk(schema).rows()).hasSize(1);
+        assertThat(onDisk(schema).torn()).isEqualTo(1);
     }
 
     @Test
     void readersNeverSeeHalfARow() throws InterruptedException {
-        Table table = new Table("test-race", 1);
-        NumberColumn first = table.number("first");
-        table.text("gap", 256);
-        NumberColumn last = table.number("last");
+        TableSchema schema = new TableSchema("test-race");
+        NumberColumn first = schema.number("first", Writer.ENGINE);
+        schema.text("gap", 256, Writer.ENGINE);
+        NumberColumn last = schema.number("last", Writer.ENGINE);
+        Table table = new Table(schema, 1);
         long row = table.begin();
         AtomicBoolean stop = new AtomicBoolean();
         Thread writer = Thread.ofPlatform().start(() -> {
@@ -90,7 +102,7 @@ class StateFileTest {
         try {
             for (int seen = 0; seen < 3000; ) {
                 for (RowImage image : table.read().rows()) {
-                    assertThat(image.number("last")).isEqualTo(image.number("first"));
+                    assertThat(image.number(last)).isEqualTo(image.number(first));
                     seen++;
                 }
             }
@@ -137,7 +149,8 @@ class StateFileTest {
         List<Path> kept = FloeDirectory.stateFiles(folder);
         assertThat(kept).hasSize(2);
         for (Path file : kept) {
-            assertThat(StateReader.read(file).table("queues").rows().stream().map(row -> row.number("tag")))
+            assertThat(StateReader.read(file).table(QueueSchema.TABLE).rows().stream()
+                            .map(row -> row.number(QueueSchema.TAG)))
                     .containsExactly(7L);
         }
         Child.run(
@@ -178,18 +191,19 @@ class StateFileTest {
     @Test
     void repeatedErrorsCollapse() {
         for (int tag = 0; tag < 3; tag++) ErrorLog.record("test-repeat", 2, "tag " + tag + " failed");
-        assertThat(onDisk("errors").rows())
-                .filteredOn(row -> row.text("kind").equals("test-repeat"))
+        assertThat(onDisk(ErrorSchema.TABLE).rows())
+                .filteredOn(row -> row.text(ErrorSchema.KIND).equals("test-repeat"))
                 .singleElement()
                 .satisfies(row -> {
-                    assertThat(row.number("count")).isEqualTo(3);
-                    assertThat(row.number("lastAt")).isGreaterThanOrEqualTo(row.number("firstAt"));
+                    assertThat(row.number(ErrorSchema.COUNT)).isEqualTo(3);
+                    assertThat(row.number(ErrorSchema.LAST_AT))
+                            .isGreaterThanOrEqualTo(row.number(ErrorSchema.FIRST_AT));
                 });
     }
 
     public static final class Lasting {
         public static void main(String[] arguments) throws IOException {
-            System.out.println("rank " + ProcessRow.read().number("rank"));
+            System.out.println("rank " + ProcessRow.read().number(ProcessSchema.RANK));
             System.in.readAllBytes();
         }
     }

@@ -7,6 +7,9 @@ import dev.floe.engine.api.ConfigurationException;
 import dev.floe.engine.component.ComponentLedger;
 import dev.floe.engine.component.Framework;
 import dev.floe.engine.component.VariableTable;
+import dev.floe.engine.schema.ComponentSchema;
+import dev.floe.engine.schema.TableSchema;
+import dev.floe.engine.schema.VariableSchema;
 import dev.floe.engine.spi.Component;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.StateFile;
@@ -42,9 +45,9 @@ class ControlVariableTest {
         return framework;
     }
 
-    private static RowImage row(String table, String name) {
+    private static RowImage row(TableSchema table, String name) {
         return StateReader.read(StateFile.current().path()).table(table).rows().stream()
-                .filter(row -> row.text("name").equals(name))
+                .filter(row -> name.equals(row.values().get("name")))
                 .findFirst()
                 .orElseThrow();
     }
@@ -73,7 +76,7 @@ class ControlVariableTest {
             assertThat(PAUSE.get()).isEqualTo(Duration.ofSeconds(2));
             assertThat(pause.readLong()).isEqualTo(2_000_000_000L);
             assertThat(pause.origin()).startsWith("set (").contains("ControlVariableTest.java:");
-            assertThat(row("variables", "gadget_pause").values())
+            assertThat(row(VariableSchema.TABLE, "gadget_pause").values())
                     .containsEntry("value", "2s")
                     .containsEntry("source", "set")
                     .containsEntry("shadowed", "1ms [from default]");
@@ -94,7 +97,8 @@ class ControlVariableTest {
             Framework<Gadget> first = openGadgets();
             openGadgets().close();
             assertThat(label.read()).isEqualTo("cherry");
-            assertThat(row("components", "red").text("state")).isEqualTo("open");
+            assertThat(row(ComponentSchema.TABLE, "red").text(ComponentSchema.STATE))
+                    .isEqualTo("open");
 
             first.close();
             assertThat(label.isValid()).isFalse();
@@ -104,7 +108,8 @@ class ControlVariableTest {
             assertThat(label.lastValue()).isEqualTo("cherry");
             assertThat(tools.controlVariables().get(label.index())).isEqualTo(label);
             assertThat(tools.controlVariable("gadget_size").isValid()).isTrue();
-            assertThat(row("components", "red").text("state")).isEqualTo("closed");
+            assertThat(row(ComponentSchema.TABLE, "red").text(ComponentSchema.STATE))
+                    .isEqualTo("closed");
 
             try (var _ = openGadgets()) {
                 assertThat(label.read()).isEqualTo("cherry");

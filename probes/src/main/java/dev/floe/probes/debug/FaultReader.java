@@ -1,6 +1,9 @@
 package dev.floe.probes.debug;
 
 import dev.floe.engine.fault.Companions;
+import dev.floe.engine.schema.DebuggingSchema;
+import dev.floe.engine.schema.FaultSchema;
+import dev.floe.engine.schema.TextColumn;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.StateImage;
@@ -10,12 +13,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** Reads what a failed process left beside its state file. */
 public final class FaultReader {
-    private static final String TABLE = "faults";
 
     private FaultReader() {}
 
@@ -30,33 +31,37 @@ public final class FaultReader {
         Optional<FaultState> found = NativeReport.find(Path.of(reading.path()), image);
         if (found.isEmpty()) return reading;
         FaultState fault = found.get();
-        List<RowImage> rows = new ArrayList<>(image.table(TABLE).rows());
+        List<RowImage> rows = new ArrayList<>(image.table(FaultSchema.TABLE).rows());
         rows.removeIf(FaultReader::isNative);
-        long last = rows.stream().mapToLong(row -> row.number("number")).max().orElse(0);
-        rows.add(new RowImage(Map.of(
-                "number", last + 1,
-                "kind", fault.kind(),
-                "at", fault.at(),
-                "thread", fault.thread(),
-                "cause", fault.cause(),
-                "frame", fault.frame(),
-                "report", fault.report())));
-
-        return reading.withTable(TABLE, rows);
+        long last = rows.stream()
+                .mapToLong(row -> row.number(FaultSchema.NUMBER))
+                .max()
+                .orElse(0);
+        rows.add(RowImage.EMPTY
+                .with(FaultSchema.NUMBER, last + 1)
+                .with(FaultSchema.KIND, FaultSchema.Kind.NATIVE)
+                .with(FaultSchema.AT, fault.at())
+                .with(FaultSchema.THREAD, fault.thread())
+                .with(FaultSchema.CAUSE, fault.cause())
+                .with(FaultSchema.FRAME, fault.frame())
+                .with(FaultSchema.REPORT, fault.report()));
+        return reading.withTable(FaultSchema.TABLE, rows);
     }
 
     /** The row that a process writes about its native fault. Its report holds only the last operations. */
     static Optional<RowImage> nativeRow(StateImage image) {
-        return image.table(TABLE).rows().stream().filter(FaultReader::isNative).findFirst();
+        return image.table(FaultSchema.TABLE).rows().stream()
+                .filter(FaultReader::isNative)
+                .findFirst();
     }
 
     private static boolean isNative(RowImage row) {
-        return row.text("kind").equals("native");
+        return row.text(FaultSchema.KIND).equals("native");
     }
 
     /** A column of the row in which a process says where its error log and its sources are. */
-    static String hint(StateImage image, String column) {
-        List<RowImage> rows = image.table("debugging").rows();
+    static String hint(StateImage image, TextColumn column) {
+        List<RowImage> rows = image.table(DebuggingSchema.TABLE).rows();
         return rows.isEmpty() ? "" : rows.getFirst().text(column);
     }
 }

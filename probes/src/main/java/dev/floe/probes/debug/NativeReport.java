@@ -6,6 +6,9 @@ import dev.floe.engine.fault.Frames;
 import dev.floe.engine.fault.Report;
 import dev.floe.engine.fault.Sources;
 import dev.floe.engine.os.ProcessIdentity.Liveness;
+import dev.floe.engine.schema.DebuggingSchema;
+import dev.floe.engine.schema.FaultSchema;
+import dev.floe.engine.schema.ProcessSchema;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.StateImage;
@@ -80,10 +83,10 @@ public final class NativeReport {
     static Optional<Path> errorLog(Path stateFile, StateImage image) throws IOException {
         Path copy = FloeDirectory.companion(stateFile, Companions.ERROR_LOG);
         if (Files.exists(copy)) return Optional.of(copy);
-        Path own = Path.of(FaultReader.hint(image, "errorLog"));
+        Path own = Path.of(FaultReader.hint(image, DebuggingSchema.ERROR_LOG));
         // An earlier process with the same pid, or another with the same -XX:ErrorFile, may have written it.
         boolean belongs = Files.isRegularFile(own)
-                && modified(own) >= image.process().number("startedAt")
+                && modified(own) >= image.process().number(ProcessSchema.STARTED_AT)
                 && JvmErrorLog.read(own).lines().stream()
                         .anyMatch(
                                 line -> line.contains(" pid=" + image.identity().pid() + ","));
@@ -110,7 +113,8 @@ public final class NativeReport {
         report.stack("Stack:", java)
                 .section(
                         "Last operations:",
-                        own.map(row -> row.text("report").lines().toList()).orElse(List.of()));
+                        own.map(row -> row.text(FaultSchema.REPORT).lines().toList())
+                                .orElse(List.of()));
 
         List<String> whole = Stream.concat(frames.stream().map(NativeFrame::name), java.stream())
                 .toList();
@@ -123,7 +127,8 @@ public final class NativeReport {
     }
 
     static Sources sourcesOf(StateImage image) {
-        return new Sources(FaultReader.hint(image, "sources").lines().toList());
+        return new Sources(
+                FaultReader.hint(image, DebuggingSchema.SOURCES).lines().toList());
     }
 
     private static void addSource(Report report, List<NativeFrame> frames) throws IOException {

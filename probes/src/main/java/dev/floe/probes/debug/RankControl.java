@@ -3,6 +3,7 @@ package dev.floe.probes.debug;
 import dev.floe.engine.fault.Companions;
 import dev.floe.engine.os.Deadline;
 import dev.floe.engine.os.ProcessIdentity.Liveness;
+import dev.floe.engine.schema.ProcessSchema;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.state.StateReader;
 import dev.floe.probes.model.Phase;
@@ -30,7 +31,7 @@ public final class RankControl {
                 TIME_TO_OBEY,
                 () -> !isAlive(process)
                         || FaultReader.isFrozen(process.path())
-                        || StateReader.read(process.path()).process().number("frozen") == 0);
+                        || StateReader.read(process.path()).process().number(ProcessSchema.FROZEN) == 0);
         return true;
     }
 

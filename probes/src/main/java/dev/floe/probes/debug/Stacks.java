@@ -4,6 +4,7 @@ import dev.floe.engine.api.FloeException;
 import dev.floe.engine.control.ControlSocket;
 import dev.floe.engine.control.StacksVerb;
 import dev.floe.engine.fault.Companions;
+import dev.floe.engine.schema.StackSchema;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.state.RowImage;
 import dev.floe.probes.control.Control;
@@ -19,14 +20,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
 /** Collects the Java stacks of ranks, each in the way that its phase allows. */
 public final class Stacks {
     // A debugger takes much memory.
     static final int MOST_AT_ONCE = Math.clamp(Runtime.getRuntime().availableProcessors(), 2, 8);
 
-    private static final String TABLE = "stacks";
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
     private Stacks() {}
@@ -41,24 +40,28 @@ public final class Stacks {
         return SideBySide.map(processes, MOST_AT_ONCE, process -> {
             RankStacks stacks = collect(process);
 
-            List<RowImage> rows = new ArrayList<>(
-                    List.of(new RowImage(Map.of("note", stacks.note(), "faulting", stacks.faultingThread()))));
+            List<RowImage> rows = new ArrayList<>(List.of(RowImage.EMPTY
+                    .with(StackSchema.NOTE, stacks.note())
+                    .with(StackSchema.FAULTING, stacks.faultingThread())));
             for (ThreadStack thread : stacks.threads())
-                rows.add(new RowImage(Map.of("dump", ThreadStack.format(List.of(thread)))));
-            return process.reading().withTable(TABLE, rows);
+                rows.add(RowImage.EMPTY.with(StackSchema.DUMP, ThreadStack.format(List.of(thread))));
+            return process.reading().withTable(StackSchema.TABLE, rows);
         });
     }
 
     /** Gives what a reading holds, for a snapshot or another host. */
     public static RankStacks stored(ProcessState process) {
-        List<RowImage> rows = process.reading().image().table(TABLE).rows();
+        List<RowImage> rows = process.reading().image().table(StackSchema.TABLE).rows();
         if (rows.isEmpty()) return fromWaits(process, "no stacks were saved");
         List<ThreadStack> threads = rows.stream()
-                .flatMap(row -> ThreadStack.parse(row.text("dump")).stream())
+                .flatMap(row -> ThreadStack.parse(row.text(StackSchema.DUMP)).stream())
                 .toList();
         RowImage head = rows.getFirst();
         return result(
-                process, head.text("note"), threads, !head.text("faulting").isEmpty());
+                process,
+                head.text(StackSchema.NOTE),
+                threads,
+                !head.text(StackSchema.FAULTING).isEmpty());
     }
 
     private static RankStacks collect(ProcessState process) {

@@ -1,5 +1,6 @@
 package dev.floe.probes.model;
 
+import dev.floe.engine.schema.CacheSchema;
 import dev.floe.engine.state.RowImage;
 
 /** A registration cache. */
@@ -15,15 +16,15 @@ public record CacheState(
         long maxBytes) {
     static CacheState of(RowImage row) {
         return new CacheState(
-                row.text("name"),
-                row.number("hits"),
-                row.number("misses"),
-                row.number("evictions"),
-                row.number("invalidations"),
-                row.number("regions"),
-                row.number("bytes"),
-                row.number("maxRegions"),
-                row.number("maxBytes"));
+                row.text(CacheSchema.NAME),
+                row.number(CacheSchema.HITS),
+                row.number(CacheSchema.MISSES),
+                row.number(CacheSchema.EVICTIONS),
+                row.number(CacheSchema.INVALIDATIONS),
+                row.number(CacheSchema.REGIONS),
+                row.number(CacheSchema.BYTES),
+                row.number(CacheSchema.MAX_REGIONS),
+                row.number(CacheSchema.MAX_BYTES));
     }
 
     public long lookups() {

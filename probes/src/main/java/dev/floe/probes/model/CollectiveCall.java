@@ -1,7 +1,7 @@
 package dev.floe.probes.model;
 
 import dev.floe.engine.collective.CollectiveTag;
-import dev.floe.engine.state.ChoiceColumn;
+import dev.floe.engine.schema.ChoiceColumn;
 
 /**
  * What the ranks of a group must agree on in each collective.

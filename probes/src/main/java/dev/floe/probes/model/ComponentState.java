@@ -1,5 +1,6 @@
 package dev.floe.probes.model;
 
+import dev.floe.engine.schema.ComponentSchema;
 import dev.floe.engine.state.RowImage;
 
 /**
@@ -11,12 +12,12 @@ public record ComponentState(
         String framework, String name, String state, long priority, long open, String reason, String closedBy) {
     static ComponentState of(RowImage row) {
         return new ComponentState(
-                row.text("framework"),
-                row.text("name"),
-                row.text("state"),
-                row.number("priority"),
-                row.number("open"),
-                row.text("reason"),
-                row.text("closedBy"));
+                row.text(ComponentSchema.FRAMEWORK),
+                row.text(ComponentSchema.NAME),
+                row.text(ComponentSchema.STATE),
+                row.number(ComponentSchema.PRIORITY),
+                row.number(ComponentSchema.OPEN),
+                row.text(ComponentSchema.REASON),
+                row.text(ComponentSchema.CLOSED_BY));
     }
 }

@@ -1,5 +1,8 @@
 package dev.floe.probes.model;
 
+import dev.floe.engine.schema.EndpointSchema;
+import dev.floe.engine.schema.NumberColumn;
+import dev.floe.engine.schema.RouteSchema;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.StateImage;
 import java.util.ArrayList;
@@ -38,42 +41,44 @@ public record EndpointState(
 
     static List<EndpointState> allOf(StateImage image) {
         Map<Long, List<RowImage>> routes = new HashMap<>();
-        for (RowImage row : image.table("routes").rows()) {
-            routes.computeIfAbsent(key(row), _ -> new ArrayList<>()).add(row);
+        for (RowImage row : image.table(RouteSchema.TABLE).rows()) {
+            routes.computeIfAbsent(key(row, RouteSchema.WORKER, RouteSchema.PEER), _ -> new ArrayList<>())
+                    .add(row);
         }
-        return image.table("endpoints").rows().stream()
-                .map(row -> of(row, routes.getOrDefault(key(row), List.of())))
+        return image.table(EndpointSchema.TABLE).rows().stream()
+                .map(row ->
+                        of(row, routes.getOrDefault(key(row, EndpointSchema.WORKER, EndpointSchema.PEER), List.of())))
                 .sorted(Comparator.comparingInt(EndpointState::worker).thenComparingInt(EndpointState::peer))
                 .toList();
     }
 
-    private static long key(RowImage row) {
-        return (row.number("worker") << 32) + row.number("peer");
+    private static long key(RowImage row, NumberColumn worker, NumberColumn peer) {
+        return (row.number(worker) << 32) + row.number(peer);
     }
 
     private static EndpointState of(RowImage row, List<RowImage> routes) {
         List<Rejection> rejected = new ArrayList<>();
-        for (String line : row.text("rejected").split("\n", -1)) {
+        for (String line : row.text(EndpointSchema.REJECTED).split("\n", -1)) {
             int colon = line.indexOf(": ");
             if (colon > 0) rejected.add(new Rejection(line.substring(0, colon), line.substring(colon + 2)));
         }
-        boolean inboundOnly = row.text("transport").isEmpty()
-                && !row.text(InboundTransports.COLUMN).isEmpty();
-        String transport = row.text(inboundOnly ? InboundTransports.COLUMN : "transport");
+        boolean inboundOnly = row.text(EndpointSchema.TRANSPORT).isEmpty()
+                && !row.text(EndpointSchema.INBOUND_TRANSPORT).isEmpty();
+        String transport = row.text(inboundOnly ? EndpointSchema.INBOUND_TRANSPORT : EndpointSchema.TRANSPORT);
         return new EndpointState(
-                row.integer("worker"),
-                row.integer("peer"),
-                row.text("label"),
-                row.text("state"),
+                row.integer(EndpointSchema.WORKER),
+                row.integer(EndpointSchema.PEER),
+                row.text(EndpointSchema.LABEL),
+                row.text(EndpointSchema.STATE),
                 transport,
                 inboundOnly,
-                row.text("cause"),
-                row.number("framesSent"),
-                row.number("framesReceived"),
-                row.number("heldBack"),
-                row.number("linkFull"),
-                row.number("singleCopiesSent"),
-                row.number("singleCopiesReceived"),
+                row.text(EndpointSchema.CAUSE),
+                row.number(EndpointSchema.FRAMES_SENT),
+                row.number(EndpointSchema.FRAMES_RECEIVED),
+                row.number(EndpointSchema.HELD_BACK),
+                row.number(EndpointSchema.LINK_FULL),
+                row.number(EndpointSchema.SINGLE_COPIES_SENT),
+                row.number(EndpointSchema.SINGLE_COPIES_RECEIVED),
                 List.copyOf(rejected),
                 routes.stream().map(route -> RouteState.of(route, transport)).toList());
     }

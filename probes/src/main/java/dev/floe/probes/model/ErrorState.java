@@ -1,5 +1,6 @@
 package dev.floe.probes.model;
 
+import dev.floe.engine.schema.ErrorSchema;
 import dev.floe.engine.state.RowImage;
 
 /**
@@ -11,12 +12,12 @@ import dev.floe.engine.state.RowImage;
 public record ErrorState(String kind, int peer, long count, long firstAt, long lastAt, String message, String report) {
     static ErrorState of(RowImage row) {
         return new ErrorState(
-                row.text("kind"),
-                row.integer("peer"),
-                row.number("count"),
-                row.number("firstAt"),
-                row.number("lastAt"),
-                row.text("message"),
+                row.text(ErrorSchema.KIND),
+                row.integer(ErrorSchema.PEER),
+                row.number(ErrorSchema.COUNT),
+                row.number(ErrorSchema.FIRST_AT),
+                row.number(ErrorSchema.LAST_AT),
+                row.text(ErrorSchema.MESSAGE),
                 "");
     }
 

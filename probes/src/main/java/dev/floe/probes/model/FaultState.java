@@ -1,5 +1,6 @@
 package dev.floe.probes.model;
 
+import dev.floe.engine.schema.FaultSchema;
 import dev.floe.engine.state.RowImage;
 
 /**
@@ -11,12 +12,12 @@ import dev.floe.engine.state.RowImage;
 public record FaultState(String kind, long at, String thread, String cause, String frame, String report) {
     static FaultState of(RowImage row) {
         return new FaultState(
-                row.text("kind"),
-                row.number("at"),
-                row.text("thread"),
-                row.text("cause"),
-                row.text("frame"),
-                row.text("report"));
+                row.text(FaultSchema.KIND),
+                row.number(FaultSchema.AT),
+                row.text(FaultSchema.THREAD),
+                row.text(FaultSchema.CAUSE),
+                row.text(FaultSchema.FRAME),
+                row.text(FaultSchema.REPORT));
     }
 
     /** The first line of the cause, and the place. */

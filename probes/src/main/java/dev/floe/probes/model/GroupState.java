@@ -1,5 +1,6 @@
 package dev.floe.probes.model;
 
+import dev.floe.engine.schema.GroupSchema;
 import dev.floe.engine.state.RowImage;
 import java.util.BitSet;
 import java.util.Optional;
@@ -30,16 +31,16 @@ public record GroupState(
 
     static GroupState of(RowImage row) {
         return new GroupState(
-                row.integer("worker"),
-                row.number("context"),
-                row.integer("rank"),
-                row.integer("size"),
-                row.text("members"),
-                row.text("collective"),
-                row.number("sequence"),
-                row.integer("root"),
-                row.number("bytes"),
-                row.number("active") != 0);
+                row.integer(GroupSchema.WORKER),
+                row.number(GroupSchema.CONTEXT),
+                row.integer(GroupSchema.RANK),
+                row.integer(GroupSchema.SIZE),
+                row.text(GroupSchema.MEMBERS),
+                row.text(GroupSchema.COLLECTIVE),
+                row.number(GroupSchema.SEQUENCE),
+                row.integer(GroupSchema.ROOT),
+                row.number(GroupSchema.BYTES),
+                row.number(GroupSchema.ACTIVE) != 0);
     }
 
     /** The members' job ranks, unless their list was too long for its column. */

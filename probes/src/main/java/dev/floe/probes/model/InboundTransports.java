@@ -1,19 +1,15 @@
 package dev.floe.probes.model;
 
+import dev.floe.engine.schema.EndpointSchema;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.TableImage;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** A rank chooses a transport when it first sends. Until then only its peer's row says how the peer's frames come. */
 final class InboundTransports {
-    /** The column that is added to such a rank's row. */
-    static final String COLUMN = "inboundTransport";
-
-    private static final String TABLE = "endpoints";
 
     private InboundTransports() {}
 
@@ -28,29 +24,28 @@ final class InboundTransports {
     }
 
     private static boolean lacksAny(ProcessState process) {
-        return process.reading().image().table(TABLE).rows().stream().anyMatch(InboundTransports::lacks);
+        return process.reading().image().table(EndpointSchema.TABLE).rows().stream()
+                .anyMatch(InboundTransports::lacks);
     }
 
     private static boolean lacks(RowImage row) {
-        return row.text("transport").isEmpty() && row.number("framesReceived") > 0;
+        return row.text(EndpointSchema.TRANSPORT).isEmpty() && row.number(EndpointSchema.FRAMES_RECEIVED) > 0;
     }
 
     private static ProcessState addTo(ProcessState process, Map<Integer, Map<Integer, EndpointState>> endpoints) {
-        TableImage table = process.reading().image().table(TABLE);
+        TableImage table = process.reading().image().table(EndpointSchema.TABLE);
         int worker = process.jobWorkerId();
         List<RowImage> rows = new ArrayList<>();
         for (RowImage row : table.rows()) {
-            EndpointState back =
-                    endpoints.getOrDefault(row.integer("peer"), Map.of()).get(process.rank());
-            if (back == null || !lacks(row) || row.integer("worker") != worker) {
+            EndpointState back = endpoints
+                    .getOrDefault(row.integer(EndpointSchema.PEER), Map.of())
+                    .get(process.rank());
+            if (back == null || !lacks(row) || row.integer(EndpointSchema.WORKER) != worker) {
                 rows.add(row);
             } else {
-                Map<String, Object> values = new LinkedHashMap<>(row.values());
-                values.put(COLUMN, back.transport());
-                rows.add(new RowImage(values));
+                rows.add(row.with(EndpointSchema.INBOUND_TRANSPORT, back.transport()));
             }
         }
-        return new ProcessState(
-                process.reading().withTable(new TableImage(TABLE, rows, table.leftOut(), table.torn())));
+        return new ProcessState(process.reading().withTable(EndpointSchema.TABLE, rows));
     }
 }

@@ -1,5 +1,6 @@
 package dev.floe.probes.model;
 
+import dev.floe.engine.schema.EndedRankSchema;
 import dev.floe.engine.state.RowImage;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -15,8 +16,6 @@ import java.util.stream.IntStream;
  * @param gaps what could not be read, and so may hide further ranks
  */
 public record JobState(String name, String id, int size, List<ProcessState> processes, List<Gap> gaps) {
-    /** The table in which a reading lists ranks of its job that are known to have ended. */
-    public static final String ENDED_RANKS = "endedRanks";
 
     public JobState {
         List<ProcessState> sorted = new ArrayList<>(processes);
@@ -50,9 +49,10 @@ public record JobState(String name, String id, int size, List<ProcessState> proc
     public Map<Integer, Long> endedRanks() {
         Map<Integer, Long> endedAt = new HashMap<>();
         for (ProcessState process : processes) {
-            for (RowImage row : process.reading().image().table(ENDED_RANKS).rows()) {
-                int rank = row.integer("rank");
-                if (rank >= 0 && rank < size && rank(rank).isEmpty()) endedAt.put(rank, row.number("at"));
+            for (RowImage row :
+                    process.reading().image().table(EndedRankSchema.TABLE).rows()) {
+                int rank = row.integer(EndedRankSchema.RANK);
+                if (rank >= 0 && rank < size && rank(rank).isEmpty()) endedAt.put(rank, row.number(EndedRankSchema.AT));
             }
         }
         return endedAt;

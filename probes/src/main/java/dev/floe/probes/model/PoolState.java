@@ -1,5 +1,6 @@
 package dev.floe.probes.model;
 
+import dev.floe.engine.schema.PoolSchema;
 import dev.floe.engine.state.RowImage;
 
 /**
@@ -21,15 +22,15 @@ public record PoolState(
         long exhausted) {
     static PoolState of(RowImage row) {
         return new PoolState(
-                row.text("name"),
-                row.text("owner"),
-                row.number("elementBytes"),
-                row.number("inUse"),
-                row.number("capacity"),
-                row.number("peak"),
-                row.number("limit"),
-                row.number("chunks"),
-                row.number("exhausted"));
+                row.text(PoolSchema.NAME),
+                row.text(PoolSchema.OWNER),
+                row.number(PoolSchema.ELEMENT_BYTES),
+                row.number(PoolSchema.IN_USE),
+                row.number(PoolSchema.CAPACITY),
+                row.number(PoolSchema.PEAK),
+                row.number(PoolSchema.LIMIT),
+                row.number(PoolSchema.CHUNKS),
+                row.number(PoolSchema.EXHAUSTED));
     }
 
     /** The part of its capacity that is in use, from 0 to 1. */

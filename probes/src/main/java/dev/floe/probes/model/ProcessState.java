@@ -1,6 +1,22 @@
 package dev.floe.probes.model;
 
 import dev.floe.engine.os.ProcessIdentity;
+import dev.floe.engine.schema.CacheSchema;
+import dev.floe.engine.schema.ComponentSchema;
+import dev.floe.engine.schema.CounterSchema;
+import dev.floe.engine.schema.ErrorSchema;
+import dev.floe.engine.schema.FaultSchema;
+import dev.floe.engine.schema.GroupSchema;
+import dev.floe.engine.schema.MemorySchema;
+import dev.floe.engine.schema.PoolSchema;
+import dev.floe.engine.schema.ProcessSchema;
+import dev.floe.engine.schema.QueueSchema;
+import dev.floe.engine.schema.RegionSchema;
+import dev.floe.engine.schema.RouteSchema;
+import dev.floe.engine.schema.TableSchema;
+import dev.floe.engine.schema.VariableSchema;
+import dev.floe.engine.schema.WaitSchema;
+import dev.floe.engine.schema.WorkerSchema;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.TableImage;
 import java.nio.file.Path;
@@ -19,24 +35,24 @@ public record ProcessState(Reading reading) {
     private static final int MAX_SIZE = 1 << 20;
 
     public String job() {
-        return row().text("job");
+        return row().text(ProcessSchema.JOB);
     }
 
     /** Tells runs of the same name apart. */
     public String jobId() {
-        return row().text("jobId");
+        return row().text(ProcessSchema.JOB_ID);
     }
 
     public int rank() {
-        return row().integer("rank");
+        return row().integer(ProcessSchema.RANK);
     }
 
     public int size() {
-        return Math.clamp(row().number("size"), 1, MAX_SIZE);
+        return Math.clamp(row().number(ProcessSchema.SIZE), 1, MAX_SIZE);
     }
 
     public long pid() {
-        return row().number("pid");
+        return row().number(ProcessSchema.PID);
     }
 
     public ProcessIdentity identity() {
@@ -44,15 +60,15 @@ public record ProcessState(Reading reading) {
     }
 
     public String host() {
-        return reading.isRemote() ? reading.via() : row().text("host");
+        return reading.isRemote() ? reading.via() : row().text(ProcessSchema.HOST);
     }
 
     public String program() {
-        return row().text("program");
+        return row().text(ProcessSchema.PROGRAM);
     }
 
     public String javaHome() {
-        return row().text("javaHome");
+        return row().text(ProcessSchema.JAVA_HOME);
     }
 
     public Phase phase() {
@@ -61,7 +77,7 @@ public record ProcessState(Reading reading) {
 
     /** One of {@code standalone}, {@code joining}, {@code joined}, {@code closing} and {@code closed}. */
     public String stage() {
-        return row().text("stage");
+        return row().text(ProcessSchema.STAGE);
     }
 
     public boolean hasClosed() {
@@ -74,7 +90,7 @@ public record ProcessState(Reading reading) {
     }
 
     public long startedAt() {
-        return row().number("startedAt");
+        return row().number(ProcessSchema.STARTED_AT);
     }
 
     /** The milliseconds from a time in this process's rows to the reading. */
@@ -83,7 +99,7 @@ public record ProcessState(Reading reading) {
     }
 
     public List<WorkerState> workers() {
-        return rows("workers", WorkerState::of);
+        return rows(WorkerSchema.TABLE, WorkerState::of);
     }
 
     /** The worker whose peers are the job's ranks. */
@@ -98,14 +114,14 @@ public record ProcessState(Reading reading) {
 
     /** Pending requests and unexpected messages, the oldest first. */
     public List<QueueEntry> queues() {
-        return rows("queues", QueueEntry::of).stream()
+        return rows(QueueSchema.TABLE, QueueEntry::of).stream()
                 .sorted(Comparator.comparingLong(QueueEntry::since))
                 .toList();
     }
 
     /** Waits that have stalled. */
     public List<Wait> waits() {
-        return rows("waits", Wait::of);
+        return rows(WaitSchema.TABLE, Wait::of);
     }
 
     /** The stalled wait for a request, if there is one. */
@@ -130,31 +146,31 @@ public record ProcessState(Reading reading) {
 
     /** All that it has sent and received, also on connections that are no longer listed. */
     public Traffic traffic() {
-        return rows("routes", Traffic::of).stream().reduce(Traffic.ofClosedRoutes(counters()), Traffic::plus);
+        return rows(RouteSchema.TABLE, Traffic::of).stream().reduce(Traffic.ofClosedRoutes(counters()), Traffic::plus);
     }
 
     public List<PoolState> pools() {
-        return rows("pools", PoolState::of);
+        return rows(PoolSchema.TABLE, PoolState::of);
     }
 
     public List<MemoryUse> memory() {
-        return rows("memory", MemoryUse::of);
+        return rows(MemorySchema.TABLE, MemoryUse::of);
     }
 
     public List<CacheState> caches() {
-        return rows("caches", CacheState::of);
+        return rows(CacheSchema.TABLE, CacheState::of);
     }
 
     /** The regions of all caches, by address. */
     public List<RegionState> regions() {
-        return rows("regions", RegionState::of).stream()
+        return rows(RegionSchema.TABLE, RegionState::of).stream()
                 .sorted(Comparator.comparingLong(RegionState::address))
                 .toList();
     }
 
     /** The variables, by name. */
     public List<VariableState> variables() {
-        return rows("variables", VariableState::of).stream()
+        return rows(VariableSchema.TABLE, VariableState::of).stream()
                 .sorted(Comparator.comparing(VariableState::name))
                 .toList();
     }
@@ -166,20 +182,20 @@ public record ProcessState(Reading reading) {
     }
 
     public List<ComponentState> components() {
-        return rows("components", ComponentState::of);
+        return rows(ComponentSchema.TABLE, ComponentState::of);
     }
 
     public List<CounterState> counters() {
-        return rows("counters", CounterState::of);
+        return rows(CounterSchema.TABLE, CounterState::of);
     }
 
     public List<ErrorState> errors() {
-        return rows("errors", ErrorState::of);
+        return rows(ErrorSchema.TABLE, ErrorState::of);
     }
 
     /** The faults, the first one first. */
     public List<FaultState> faults() {
-        return rows("faults", FaultState::of).stream()
+        return rows(FaultSchema.TABLE, FaultState::of).stream()
                 .sorted(Comparator.comparingLong(FaultState::at))
                 .toList();
     }
@@ -190,7 +206,7 @@ public record ProcessState(Reading reading) {
     }
 
     public List<GroupState> groups() {
-        return rows("groups", GroupState::of);
+        return rows(GroupSchema.TABLE, GroupState::of);
     }
 
     /** A few words on what the process is doing, or did last: its fault, its stalled wait, or its stage. */
@@ -221,7 +237,7 @@ public record ProcessState(Reading reading) {
         return reading.image().process();
     }
 
-    private <T> List<T> rows(String table, Function<RowImage, T> decoder) {
+    private <T> List<T> rows(TableSchema table, Function<RowImage, T> decoder) {
         return reading.image().table(table).rows().stream().map(decoder).toList();
     }
 }

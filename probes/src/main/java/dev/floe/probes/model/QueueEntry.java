@@ -1,5 +1,6 @@
 package dev.floe.probes.model;
 
+import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.state.RowImage;
 
 /**
@@ -26,17 +27,17 @@ public record QueueEntry(
 
     static QueueEntry of(RowImage row) {
         return new QueueEntry(
-                row.integer("worker"),
-                row.number("id"),
-                row.text("kind"),
-                row.text("service"),
-                row.text("step"),
-                row.number("context"),
-                row.integer("peer"),
-                row.number("tag"),
-                row.number("mask"),
-                row.number("bytes"),
-                row.number("since"));
+                row.integer(QueueSchema.WORKER),
+                row.number(QueueSchema.ID),
+                row.text(QueueSchema.KIND),
+                row.text(QueueSchema.SERVICE),
+                row.text(QueueSchema.STEP),
+                row.number(QueueSchema.CONTEXT),
+                row.integer(QueueSchema.PEER),
+                row.number(QueueSchema.TAG),
+                row.number(QueueSchema.MASK),
+                row.number(QueueSchema.BYTES),
+                row.number(QueueSchema.SINCE));
     }
 
     public boolean isPosted() {

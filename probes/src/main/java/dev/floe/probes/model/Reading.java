@@ -1,5 +1,6 @@
 package dev.floe.probes.model;
 
+import dev.floe.engine.schema.TableSchema;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.StateImage;
 import dev.floe.engine.state.TableImage;
@@ -18,12 +19,11 @@ public record Reading(StateImage image, Phase phase, long readAt, String path, S
         return !via.isEmpty();
     }
 
-    /** The same reading with a table that a tool has made, in place of any of that name. */
-    public Reading withTable(String name, List<RowImage> rows) {
-        return withTable(new TableImage(name, rows, 0, 0));
-    }
+    /** The same reading with rows that a tool has made, in place of those that the table had. */
+    public Reading withTable(TableSchema schema, List<RowImage> rows) {
+        TableImage old = image.table(schema);
+        TableImage made = new TableImage(schema.name(), rows, old.leftOut(), old.torn());
 
-    Reading withTable(TableImage made) {
         List<TableImage> tables = new ArrayList<>(image.tables());
         tables.removeIf(table -> table.name().equals(made.name()));
         tables.add(made);

@@ -1,5 +1,6 @@
 package dev.floe.probes.model;
 
+import dev.floe.engine.schema.RouteSchema;
 import dev.floe.engine.state.RowImage;
 
 /**
@@ -17,12 +18,12 @@ public record RouteState(
         Traffic traffic) {
     static RouteState of(RowImage row, String transport) {
         return new RouteState(
-                row.text("service"),
-                row.text("protocol"),
+                row.text(RouteSchema.SERVICE),
+                row.text(RouteSchema.PROTOCOL),
                 transport,
-                row.number("minBytes"),
-                row.number("maxBytes"),
-                row.text("variable"),
+                row.number(RouteSchema.MIN_BYTES),
+                row.number(RouteSchema.MAX_BYTES),
+                row.text(RouteSchema.VARIABLE),
                 Traffic.of(row));
     }
 

@@ -1,5 +1,6 @@
 package dev.floe.probes.model;
 
+import dev.floe.engine.schema.RouteSchema;
 import dev.floe.engine.state.RowImage;
 import java.util.HashMap;
 import java.util.List;
@@ -11,10 +12,10 @@ public record Traffic(long messagesSent, long bytesSent, long messagesReceived, 
 
     static Traffic of(RowImage row) {
         return new Traffic(
-                row.number("messagesSent"),
-                row.number("bytesSent"),
-                row.number("messagesReceived"),
-                row.number("bytesReceived"));
+                row.number(RouteSchema.MESSAGES_SENT),
+                row.number(RouteSchema.BYTES_SENT),
+                row.number(RouteSchema.MESSAGES_RECEIVED),
+                row.number(RouteSchema.BYTES_RECEIVED));
     }
 
     /** The engine hands a route's counts to these counters when it frees the route's row. */

@@ -1,5 +1,6 @@
 package dev.floe.probes.model;
 
+import dev.floe.engine.schema.VariableSchema;
 import dev.floe.engine.state.RowImage;
 import java.util.List;
 
@@ -24,18 +25,18 @@ public record VariableState(
         boolean hidden) {
     static VariableState of(RowImage row) {
         return new VariableState(
-                row.text("name"),
-                row.text("value"),
-                row.text("source"),
-                row.text("origin"),
-                row.text("default"),
-                row.text("type"),
-                row.text("scope"),
-                row.text("allowed"),
-                row.text("help"),
-                row.text("shadowed").lines().toList(),
-                row.integer("level"),
-                row.number("hidden") != 0);
+                row.text(VariableSchema.NAME),
+                row.text(VariableSchema.VALUE),
+                row.text(VariableSchema.SOURCE),
+                row.text(VariableSchema.ORIGIN),
+                row.text(VariableSchema.DEFAULT),
+                row.text(VariableSchema.TYPE),
+                row.text(VariableSchema.SCOPE),
+                row.text(VariableSchema.ALLOWED),
+                row.text(VariableSchema.HELP),
+                row.text(VariableSchema.SHADOWED).lines().toList(),
+                row.integer(VariableSchema.LEVEL),
+                row.number(VariableSchema.HIDDEN) != 0);
     }
 
     /** Whether it can be set while the process runs. */

@@ -1,5 +1,6 @@
 package dev.floe.probes.model;
 
+import dev.floe.engine.schema.WaitSchema;
 import dev.floe.engine.state.RowImage;
 
 /**
@@ -13,14 +14,14 @@ public record Wait(
         int worker, long request, long since, long checkedAt, boolean timed, String thread, String call, String site) {
     static Wait of(RowImage row) {
         return new Wait(
-                row.integer("worker"),
-                row.number("request"),
-                row.number("since"),
-                row.number("checkedAt"),
-                row.number("timed") != 0,
-                row.text("thread"),
-                row.text("call"),
-                row.text("site"));
+                row.integer(WaitSchema.WORKER),
+                row.number(WaitSchema.REQUEST),
+                row.number(WaitSchema.SINCE),
+                row.number(WaitSchema.CHECKED_AT),
+                row.number(WaitSchema.TIMED) != 0,
+                row.text(WaitSchema.THREAD),
+                row.text(WaitSchema.CALL),
+                row.text(WaitSchema.SITE));
     }
 
     public boolean awaits(QueueEntry entry) {

@@ -1,5 +1,6 @@
 package dev.floe.probes.model;
 
+import dev.floe.engine.schema.WorkerSchema;
 import dev.floe.engine.state.RowImage;
 
 /**
@@ -10,11 +11,11 @@ import dev.floe.engine.state.RowImage;
 public record WorkerState(int id, boolean job, boolean threadSafe, boolean open, long drivenAt, String transports) {
     static WorkerState of(RowImage row) {
         return new WorkerState(
-                row.integer("id"),
-                row.number("job") != 0,
-                row.number("threadSafe") != 0,
-                row.number("open") != 0,
-                row.number("drivenAt"),
-                row.text("transports"));
+                row.integer(WorkerSchema.ID),
+                row.number(WorkerSchema.JOB) != 0,
+                row.number(WorkerSchema.THREAD_SAFE) != 0,
+                row.number(WorkerSchema.OPEN) != 0,
+                row.number(WorkerSchema.DRIVEN_AT),
+                row.text(WorkerSchema.TRANSPORTS));
     }
 }

@@ -1,8 +1,8 @@
 package dev.floe.probes.process;
 
 import dev.floe.engine.bootstrap.JobFolder;
+import dev.floe.engine.schema.EndedRankSchema;
 import dev.floe.engine.state.RowImage;
-import dev.floe.probes.model.JobState;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.os.Proc;
@@ -33,7 +33,7 @@ final class EndedRanks {
             if (seen == null || seen.size() >= process.size()) continue;
             List<RowImage> ended = find(process, seen);
             if (!ended.isEmpty())
-                processes.set(i, new ProcessState(process.reading().withTable(JobState.ENDED_RANKS, ended)));
+                processes.set(i, new ProcessState(process.reading().withTable(EndedRankSchema.TABLE, ended)));
         }
     }
 
@@ -47,7 +47,8 @@ final class EndedRanks {
             JobFolder folder = new JobFolder(Path.of(path));
             for (int rank = 0; rank < process.size(); rank++) {
                 long at = seen.contains(rank) ? 0 : folder.ended(rank).toFile().lastModified();
-                if (at != 0) rows.add(new RowImage(Map.of("rank", (long) rank, "at", at)));
+                if (at != 0)
+                    rows.add(RowImage.EMPTY.with(EndedRankSchema.RANK, rank).with(EndedRankSchema.AT, at));
             }
         } catch (InvalidPathException _) {
             // This process's locale cannot spell the folder, so the ranks stay unseen.

@@ -2,6 +2,9 @@ package dev.floe.probes.process;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.ProcessIdentity;
+import dev.floe.engine.schema.ComponentSchema;
+import dev.floe.engine.schema.ProcessSchema;
+import dev.floe.engine.schema.VariableSchema;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.state.StateImage;
 import dev.floe.engine.state.StateReader;
@@ -66,8 +69,8 @@ public final class LocalSource implements StateSource {
     }
 
     private static Reading read(Path file, Detail detail) {
-        Predicate<String> wanted =
-                table -> detail != Detail.ACTIVITY || !(table.equals("variables") || table.equals("components"));
+        Predicate<String> wanted = table -> detail != Detail.ACTIVITY
+                || !(table.equals(VariableSchema.TABLE.name()) || table.equals(ComponentSchema.TABLE.name()));
         StateImage image = StateReader.read(file, wanted);
         return FaultReader.complete(
                 new Reading(image, phase(file, image), System.currentTimeMillis(), file.toString(), ""));
@@ -77,7 +80,7 @@ public final class LocalSource implements StateSource {
         ProcessIdentity.Liveness liveness = image.identity().liveness();
         if (liveness == ProcessIdentity.Liveness.DEAD) return Phase.DEAD;
         if (liveness == ProcessIdentity.Liveness.UNKNOWN) return Phase.UNKNOWN;
-        if (image.process().number("frozen") != 0 || FaultReader.isFrozen(file)) return Phase.FROZEN;
+        if (image.process().number(ProcessSchema.FROZEN) != 0 || FaultReader.isFrozen(file)) return Phase.FROZEN;
         return liveness == ProcessIdentity.Liveness.STOPPED ? Phase.STOPPED : Phase.RUNNING;
     }
 

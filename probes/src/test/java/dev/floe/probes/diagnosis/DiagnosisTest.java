@@ -103,9 +103,9 @@ class DiagnosisTest {
     @Test
     void aRankThatHasEndedReleasesNoWildcardOnceItsLastFramesHaveCome() {
         Sketch sketch = new Sketch(3).receives(0, ANY, 7).receives(1, 0, 7).without(2);
-        sketch.row(0, JobState.ENDED_RANKS, "rank", 2, "at", Sketch.NOW);
+        sketch.row(0, "endedRanks", "rank", 2, "at", Sketch.NOW);
         assertThat(sketch.diagnose().verdict()).as("it has only just ended").isEqualTo(Verdict.WAITING);
-        sketch.set(0, JobState.ENDED_RANKS, "at", Sketch.NOW - 5000);
+        sketch.set(0, "endedRanks", "at", Sketch.NOW - 5000);
         assertThat(sketch.diagnose().findings()).extracting(Finding::rule).containsExactly("deadlock");
         assertThat(sketch.frames(0, 2, 0, 1).diagnose().verdict()).isEqualTo(Verdict.WAITING);
         assertThat(sketch.set(0, "endpoints", "state", "peer-closed").diagnose().verdict())

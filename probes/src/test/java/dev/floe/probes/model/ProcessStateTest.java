@@ -2,6 +2,7 @@ package dev.floe.probes.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.floe.engine.schema.TableSchema;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.StateImage;
 import java.util.List;
@@ -12,7 +13,8 @@ class ProcessStateTest {
     private Reading reading = new Reading(new StateImage(List.of()), Phase.RUNNING, 0, "", "");
 
     private ProcessState with(String table, List<Map<String, Object>> rows) {
-        reading = reading.withTable(table, rows.stream().map(RowImage::new).toList());
+        reading = reading.withTable(
+                new TableSchema(table), rows.stream().map(RowImage::new).toList());
         return new ProcessState(reading);
     }
 

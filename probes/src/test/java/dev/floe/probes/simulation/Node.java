@@ -6,6 +6,8 @@ import dev.floe.engine.api.Status;
 import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.SteppedWait;
+import dev.floe.engine.schema.EndpointSchema;
+import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.worker.LocalWorker;
 import dev.floe.engine.worker.RankGroup;
 import dev.floe.testing.Await;
@@ -153,14 +155,14 @@ final class Node extends RankGroup {
     }
 
     boolean hasSeenEndOf(int peer) {
-        return Why.rows("endpoints", workerId).stream()
-                .anyMatch(
-                        row -> row.integer("peer") == peer && !row.text("state").equals("open"));
+        return Why.rows(EndpointSchema.TABLE, workerId).stream()
+                .anyMatch(row -> row.integer(EndpointSchema.PEER) == peer
+                        && !row.text(EndpointSchema.STATE).equals("open"));
     }
 
     private void checkUnexpected() {
-        long listed = Why.rows("queues", workerId).stream()
-                .filter(row -> row.text("kind").equals("unexpected"))
+        long listed = Why.rows(QueueSchema.TABLE, workerId).stream()
+                .filter(row -> row.text(QueueSchema.KIND).equals("unexpected"))
                 .count();
         int expected = run.model.unexpectedAt(rank()).size();
         Model.require(
@@ -174,7 +176,7 @@ final class Node extends RankGroup {
         started.forEach(Call::checkAfterwards);
         if (phase != Phase.RUNNING) return;
         checkUnexpected();
-        int rows = Why.rows("queues", workerId).size()
+        int rows = Why.rows(QueueSchema.TABLE, workerId).size()
                 - run.model.unexpectedAt(rank()).size();
         Model.require(rows == pending.size(), "rank " + rank() + " lists " + rows + " requests of " + pending.size());
     }

@@ -2,6 +2,12 @@ package dev.floe.probes.simulation;
 
 import dev.floe.engine.api.Messenger;
 import dev.floe.engine.os.Clock;
+import dev.floe.engine.schema.EndpointSchema;
+import dev.floe.engine.schema.QueueSchema;
+import dev.floe.engine.schema.RouteSchema;
+import dev.floe.engine.schema.TableSchema;
+import dev.floe.engine.schema.WaitSchema;
+import dev.floe.engine.schema.WorkerSchema;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.StateImage;
 import dev.floe.engine.state.Table;
@@ -30,13 +36,15 @@ final class Why {
         this.run = run;
     }
 
-    static List<RowImage> rows(String table, int worker) {
+    static List<RowImage> rows(TableSchema table, int worker) {
         return of(Table.rowsOf(table), table, worker);
     }
 
-    private static List<RowImage> of(List<RowImage> rows, String table, int worker) {
-        String column = table.equals("workers") ? "id" : "worker";
-        return rows.stream().filter(row -> row.integer(column) == worker).toList();
+    private static List<RowImage> of(List<RowImage> rows, TableSchema table, int worker) {
+        String column = table == WorkerSchema.TABLE ? "id" : "worker";
+        return rows.stream()
+                .filter(row -> Long.valueOf(worker).equals(row.values().get(column)))
+                .toList();
     }
 
     /** Asks in the middle of a run. A rank that is called deadlocked must never go on. */
@@ -85,9 +93,10 @@ final class Why {
 
     // All the workers share this process's tables, which are dealt out as if each had a process of its own.
     private Diagnosis diagnose() {
-        Map<String, List<RowImage>> shared = new HashMap<>();
-        for (String name : List.of("workers", "queues", "waits", "endpoints", "routes"))
-            shared.put(name, Table.rowsOf(name));
+        Map<TableSchema, List<RowImage>> shared = new HashMap<>();
+        for (TableSchema table : List.of(
+                WorkerSchema.TABLE, QueueSchema.TABLE, WaitSchema.TABLE, EndpointSchema.TABLE, RouteSchema.TABLE))
+            shared.put(table, Table.rowsOf(table));
         List<ProcessState> processes = new ArrayList<>();
         for (int rank = 0; rank < run.size; rank++) {
             Node node = run.node(rank);
@@ -96,7 +105,8 @@ final class Why {
             String stage = node.phase == Node.Phase.CLOSED ? "closed" : "joined";
             RowImage process = new RowImage(Map.of("rank", rank, "size", run.size, "stage", stage));
             List<TableImage> tables = new ArrayList<>(List.of(new TableImage("process", List.of(process), 0, 0)));
-            shared.forEach((name, rows) -> tables.add(new TableImage(name, of(rows, name, node.workerId), 0, 0)));
+            shared.forEach(
+                    (table, rows) -> tables.add(new TableImage(table.name(), of(rows, table, node.workerId), 0, 0)));
             Phase phase = node.phase == Node.Phase.DEAD ? Phase.DEAD : Phase.RUNNING;
             processes.add(new ProcessState(new Reading(new StateImage(tables), phase, Clock.coarseMillis(), "", "")));
         }

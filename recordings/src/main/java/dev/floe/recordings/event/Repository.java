@@ -1,6 +1,7 @@
 package dev.floe.recordings.event;
 
 import dev.floe.engine.api.FloeException;
+import dev.floe.engine.schema.RecorderSchema;
 import dev.floe.probes.model.ProcessState;
 import java.io.EOFException;
 import java.io.IOException;
@@ -22,8 +23,8 @@ public record Repository(Path folder) implements EventSource {
 
     /** The folder of a process of this host, if it has ever recorded. */
     public static Optional<Repository> of(ProcessState process) {
-        return process.reading().image().table("recorder").rows().stream()
-                .map(row -> row.text("repository"))
+        return process.reading().image().table(RecorderSchema.TABLE).rows().stream()
+                .map(row -> row.text(RecorderSchema.REPOSITORY))
                 .filter(path -> !path.isEmpty())
                 .map(path -> new Repository(Path.of(path)))
                 .findFirst();

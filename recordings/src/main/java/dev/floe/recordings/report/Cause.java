@@ -1,6 +1,6 @@
 package dev.floe.recordings.report;
 
-import dev.floe.engine.state.ChoiceColumn;
+import dev.floe.engine.schema.ChoiceColumn;
 
 /** Why a wait took long. */
 enum Cause {

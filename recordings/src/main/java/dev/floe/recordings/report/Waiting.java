@@ -1,7 +1,7 @@
 package dev.floe.recordings.report;
 
 import dev.floe.engine.collective.CollectiveTag;
-import dev.floe.engine.state.ChoiceColumn;
+import dev.floe.engine.schema.ChoiceColumn;
 import dev.floe.recordings.event.Event;
 import java.util.concurrent.TimeUnit;
 

@@ -1,5 +1,12 @@
 package dev.floe.recordings.snapshot;
 
+import dev.floe.engine.schema.CacheSchema;
+import dev.floe.engine.schema.HostSchema;
+import dev.floe.engine.schema.MemorySchema;
+import dev.floe.engine.schema.NumberColumn;
+import dev.floe.engine.schema.PoolSchema;
+import dev.floe.engine.schema.ProcessSchema;
+import dev.floe.engine.schema.RouteSchema;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.StateImage;
 import dev.floe.engine.state.TableImage;
@@ -11,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -99,45 +107,55 @@ public record Change(
                         "host",
                         process.host(),
                         "javaVersion",
-                        image.process().text("javaVersion")));
-            case "host" -> image.table(Extras.HOST_TABLE).rows().forEach(row -> values.putAll(row.values()));
+                        image.process().text(ProcessSchema.JAVA_VERSION)));
+            case "host" -> image.table(HostSchema.TABLE).rows().forEach(row -> values.putAll(row.values()));
             case "variables" -> process.variables().forEach(variable -> values.put(variable.name(), variable.value()));
             case "components" ->
-                image.table(section)
-                        .rows()
-                        .forEach(row -> values.put(row.text("framework") + "_" + row.text("name"), row.text("state")));
-            case "pools" -> sum(image.table(section), "name", values, "inUse", "capacity", "peak", "exhausted");
+                process.components()
+                        .forEach(component ->
+                                values.put(component.framework() + "_" + component.name(), component.state()));
+            case "pools" ->
+                sum(
+                        image.table(PoolSchema.TABLE),
+                        row -> row.text(PoolSchema.NAME),
+                        values,
+                        PoolSchema.IN_USE,
+                        PoolSchema.CAPACITY,
+                        PoolSchema.PEAK,
+                        PoolSchema.EXHAUSTED);
             case "caches" ->
                 sum(
-                        image.table(section),
-                        "name",
+                        image.table(CacheSchema.TABLE),
+                        row -> row.text(CacheSchema.NAME),
                         values,
-                        "hits",
-                        "misses",
-                        "evictions",
-                        "invalidations",
-                        "regions",
-                        "bytes");
-            case "memory" -> sum(image.table(section), "name", values, "bytes");
+                        CacheSchema.HITS,
+                        CacheSchema.MISSES,
+                        CacheSchema.EVICTIONS,
+                        CacheSchema.INVALIDATIONS,
+                        CacheSchema.REGIONS,
+                        CacheSchema.BYTES);
+            case "memory" ->
+                sum(image.table(MemorySchema.TABLE), row -> row.text(MemorySchema.NAME), values, MemorySchema.BYTES);
             case "traffic" ->
                 sum(
-                        image.table("routes"),
-                        "service",
+                        image.table(RouteSchema.TABLE),
+                        row -> row.text(RouteSchema.SERVICE),
                         values,
-                        "messagesSent",
-                        "bytesSent",
-                        "messagesReceived",
-                        "bytesReceived");
-            case "queues" -> image.table(section).rows().forEach(row -> add(values, row.text("kind"), 1));
+                        RouteSchema.MESSAGES_SENT,
+                        RouteSchema.BYTES_SENT,
+                        RouteSchema.MESSAGES_RECEIVED,
+                        RouteSchema.BYTES_RECEIVED);
+            case "queues" -> process.queues().forEach(entry -> add(values, entry.kind(), 1));
             case "counters" -> process.counters().forEach(counter -> add(values, counter.name(), counter.value()));
             default -> process.errorsAndFaults().forEach(error -> add(values, error.kind(), error.count()));
         }
         return values;
     }
 
-    private static void sum(TableImage table, String key, Map<String, Object> values, String... columns) {
+    private static void sum(
+            TableImage table, Function<RowImage, String> key, Map<String, Object> values, NumberColumn... columns) {
         for (RowImage row : table.rows()) {
-            for (String column : columns) add(values, row.text(key) + " " + column, row.number(column));
+            for (NumberColumn column : columns) add(values, key.apply(row) + " " + column.name(), row.number(column));
         }
     }
 

@@ -1,6 +1,8 @@
 package dev.floe.recordings.snapshot;
 
 import dev.floe.engine.api.FloeException;
+import dev.floe.engine.schema.EventSchema;
+import dev.floe.engine.schema.HostSchema;
 import dev.floe.engine.state.RowImage;
 import dev.floe.probes.host.Host;
 import dev.floe.probes.model.Capture;
@@ -23,8 +25,6 @@ import java.util.function.Consumer;
 
 /** Adds what a snapshot holds beyond state and stacks, as two more tables: recent events, and facts of the host. */
 public final class Extras {
-    /** The table whose one row describes the host. */
-    public static final String HOST_TABLE = "host";
 
     private static final int EVENTS_PER_TYPE = 500;
     // The newest chunk may have only just begun.
@@ -44,7 +44,7 @@ public final class Extras {
                 readings.add(reading);
             } else {
                 List<RowImage> events = recentEvents(new ProcessState(reading));
-                readings.add(reading.withTable(HOST_TABLE, host).withTable(SavedEvent.TABLE, events));
+                readings.add(reading.withTable(HostSchema.TABLE, host).withTable(EventSchema.TABLE, events));
             }
         }
         return new Capture(readings, capture.gaps());

@@ -1,5 +1,10 @@
 package dev.floe.recordings.snapshot;
 
+import dev.floe.engine.schema.CacheSchema;
+import dev.floe.engine.schema.ErrorSchema;
+import dev.floe.engine.schema.NumberColumn;
+import dev.floe.engine.schema.PoolSchema;
+import dev.floe.engine.schema.RouteSchema;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.StateImage;
 import dev.floe.probes.diagnosis.Stall;
@@ -15,6 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
+import java.util.stream.Stream;
 
 /** A saved process as events: its recent ones, and its state as the events that would have told of it. */
 public record SnapshotEvents(String name, ProcessState process) implements EventSource {
@@ -36,24 +42,32 @@ public record SnapshotEvents(String name, ProcessState process) implements Event
         SavedEvent.allIn(process).stream()
                 .filter(event -> !IN_STATE.contains(event.name()))
                 .forEach(action);
-        for (RowImage route : image.table("routes").rows()) replayRoute(route, action);
-        for (RowImage pool : image.table("pools").rows()) action.accept(event("PoolStatistics", now, pool.values()));
-        for (RowImage cache : image.table("caches").rows())
+        for (RowImage route : image.table(RouteSchema.TABLE).rows()) replayRoute(route, action);
+        for (RowImage pool : image.table(PoolSchema.TABLE).rows())
+            action.accept(event("PoolStatistics", now, pool.values()));
+        for (RowImage cache : image.table(CacheSchema.TABLE).rows())
             action.accept(event("CacheStatistics", now, cache.values()));
-        for (RowImage error : image.table("errors").rows())
-            action.accept(event("Failure", error.number("firstAt"), error.values()));
+        for (RowImage error : image.table(ErrorSchema.TABLE).rows())
+            action.accept(event("Failure", error.number(ErrorSchema.FIRST_AT), error.values()));
         for (FaultState fault : process.faults())
             action.accept(event("Fault", fault.at(), Map.of("kind", fault.kind(), "cause", fault.cause())));
         for (Stall stall : Stall.allOf(process)) action.accept(event(stall));
     }
 
     private void replayRoute(RowImage route, Consumer<Event> action) {
-        boolean ofJob = process.jobWorkerId() == route.integer("worker");
-        long connection = route.number("peer") >= process.size() ? UNKNOWN_CONNECTION : ofJob ? 0 : -1;
+        boolean ofJob = process.jobWorkerId() == route.integer(RouteSchema.WORKER);
+        long connection = route.number(RouteSchema.PEER) >= process.size() ? UNKNOWN_CONNECTION : ofJob ? 0 : -1;
         Map<String, Object> fields = new HashMap<>(route.values());
         fields.put("connection", connection);
         action.accept(event("Traffic", process.reading().readAt(), fields));
-        fields.keySet().removeAll(Set.of("messagesSent", "bytesSent", "messagesReceived", "bytesReceived"));
+        fields.keySet()
+                .removeAll(Stream.of(
+                                RouteSchema.MESSAGES_SENT,
+                                RouteSchema.BYTES_SENT,
+                                RouteSchema.MESSAGES_RECEIVED,
+                                RouteSchema.BYTES_RECEIVED)
+                        .map(NumberColumn::name)
+                        .toList());
         action.accept(event("Traffic", process.startedAt(), fields));
     }
 

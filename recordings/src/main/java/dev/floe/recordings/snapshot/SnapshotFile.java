@@ -10,6 +10,7 @@ import com.fasterxml.jackson.core.io.JsonEOFException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.floe.engine.api.FloeException;
+import dev.floe.engine.schema.ProcessSchema;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.StateImage;
 import dev.floe.engine.state.TableImage;
@@ -119,8 +120,10 @@ public final class SnapshotFile {
                 .toList();
         if (readings.isEmpty()
                 || readings.stream()
-                        .anyMatch(reading ->
-                                reading.image().table("process").rows().isEmpty())) {
+                        .anyMatch(reading -> reading.image()
+                                .table(ProcessSchema.TABLE)
+                                .rows()
+                                .isEmpty())) {
             throw new FloeException(file + " is damaged: it lacks its processes.");
         }
         List<Gap> gaps = root.path("gaps")

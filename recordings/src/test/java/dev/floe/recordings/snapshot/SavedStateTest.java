@@ -2,6 +2,7 @@ package dev.floe.recordings.snapshot;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.floe.engine.schema.TableSchema;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.StateImage;
 import dev.floe.probes.model.Phase;
@@ -18,13 +19,13 @@ class SavedStateTest {
             with(new Reading(new StateImage(List.of()), Phase.RUNNING, 0, "", ""), "process", Map.of("size", 4));
 
     private static Reading with(Reading reading, String table, Map<String, Object> row) {
-        return reading.withTable(table, List.of(new RowImage(row)));
+        return reading.withTable(new TableSchema(table), List.of(new RowImage(row)));
     }
 
     @Test
     void hostsAreComparedOnlyWhereBothSidesKnowTheirs() {
-        List<ProcessState> saved = List.of(new ProcessState(with(BARE, Extras.HOST_TABLE, Map.of("kernel", "6.1"))));
-        List<ProcessState> later = List.of(new ProcessState(with(BARE, Extras.HOST_TABLE, Map.of("kernel", "6.8"))));
+        List<ProcessState> saved = List.of(new ProcessState(with(BARE, "host", Map.of("kernel", "6.1"))));
+        List<ProcessState> later = List.of(new ProcessState(with(BARE, "host", Map.of("kernel", "6.8"))));
         assertThat(Change.between(saved, later)).containsExactly(new Change(0, "host", "kernel", "6.1", "6.8"));
         assertThat(Change.between(saved, List.of(new ProcessState(BARE)))).isEmpty();
     }

@@ -10,10 +10,10 @@ import dev.floe.engine.protocol.Done;
 import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.PerPeer;
-import dev.floe.engine.protocol.QueueRows;
 import dev.floe.engine.protocol.Sender;
-import dev.floe.engine.protocol.Service;
 import dev.floe.engine.protocol.SizeRoutes;
+import dev.floe.engine.schema.QueueSchema;
+import dev.floe.engine.schema.Service;
 import dev.floe.engine.spi.Link;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -118,7 +118,7 @@ public final class MessageSender implements Sender {
             return Next.FLUSH;
         }
         routes.of(to).rendezvous.countSent(send.tag, send.length);
-        send.show(QueueRows.Kind.SENDING, QueueRows.Step.OFFERED);
+        send.show(QueueSchema.Kind.SENDING, QueueSchema.Step.OFFERED);
         return Next.REPLY;
     }
 }

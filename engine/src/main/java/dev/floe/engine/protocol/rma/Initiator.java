@@ -9,9 +9,9 @@ import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.PerPeer;
 import dev.floe.engine.protocol.ProtocolViolation;
-import dev.floe.engine.protocol.QueueRows;
 import dev.floe.engine.protocol.Sender;
-import dev.floe.engine.protocol.Service;
+import dev.floe.engine.schema.QueueSchema;
+import dev.floe.engine.schema.Service;
 import dev.floe.engine.spi.Link;
 import dev.floe.engine.transport.ofi.FabricAtomics;
 import java.lang.foreign.MemorySegment;
@@ -42,7 +42,7 @@ final class Initiator implements Sender {
             if (!to.emitNext(RmaFrames.PUT_DATA, request.id(), request, count)) return Next.ROOM;
         }
         if (request.service == Service.GET) core.rendezvous.expect(request, request.length);
-        request.show(QueueRows.Kind.SENDING, QueueRows.Step.AWAITING_REPLY);
+        request.show(QueueSchema.Kind.SENDING, QueueSchema.Step.AWAITING_REPLY);
         return Next.REPLY;
     }
 

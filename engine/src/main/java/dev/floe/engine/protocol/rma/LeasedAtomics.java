@@ -3,7 +3,7 @@ package dev.floe.engine.protocol.rma;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.Operation;
-import dev.floe.engine.protocol.QueueRows;
+import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.transport.Mover;
 import dev.floe.engine.transport.ofi.FabricAtomics;
 
@@ -33,7 +33,7 @@ final class LeasedAtomics implements FabricAtomics.Listener {
         if (ended || atomic.tag > length - atomic.length || !channel.open()) return false;
         atomic.outbound = true;
         atomic.started = true;
-        atomic.show(QueueRows.Kind.SENDING, QueueRows.Step.AWAITING_REPLY);
+        atomic.show(QueueSchema.Kind.SENDING, QueueSchema.Step.AWAITING_REPLY);
         FabricAtomics.Kind kind = Atomics.kind((int) atomic.mask);
         client.start(this, atomic.id(), kind, atomic.tag, (int) atomic.length, atomic.scratch, atomic.remoteId);
         return true;

@@ -11,9 +11,9 @@ import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.PerPeer;
 import dev.floe.engine.protocol.ProtocolViolation;
-import dev.floe.engine.protocol.QueueRows;
 import dev.floe.engine.protocol.Sender;
-import dev.floe.engine.protocol.Service;
+import dev.floe.engine.schema.QueueSchema;
+import dev.floe.engine.schema.Service;
 import dev.floe.engine.transport.Mover;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
@@ -56,7 +56,7 @@ final class RmaInitiator implements Sender {
         frame.setAtIndex(JAVA_LONG, RmaFrames.KEY_FIELD, pin.key());
         int header = request.service == Service.PUT ? RmaFrames.LENT_PUT : RmaFrames.LENT_GET;
         if (!Initiator.emit(request, to, header, frame, RmaFrames.LENT_BYTES)) return Next.ROOM;
-        request.show(QueueRows.Kind.SENDING, QueueRows.Step.AWAITING_REPLY);
+        request.show(QueueSchema.Kind.SENDING, QueueSchema.Step.AWAITING_REPLY);
         return Next.REPLY;
     }
 

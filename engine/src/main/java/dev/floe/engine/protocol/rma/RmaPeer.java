@@ -4,7 +4,7 @@ import dev.floe.engine.memory.MemoryVariables;
 import dev.floe.engine.memory.Registration;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Route;
-import dev.floe.engine.protocol.Service;
+import dev.floe.engine.schema.Service;
 import dev.floe.engine.transport.Mover;
 import dev.floe.engine.transport.WorkerAddress;
 import dev.floe.engine.transport.ofi.FabricAtomics;

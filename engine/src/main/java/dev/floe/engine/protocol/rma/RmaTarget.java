@@ -7,7 +7,7 @@ import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.PerPeer;
-import dev.floe.engine.protocol.Service;
+import dev.floe.engine.schema.Service;
 import dev.floe.engine.transport.Mover;
 import java.lang.foreign.MemorySegment;
 

@@ -12,7 +12,7 @@ import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.PerPeer;
 import dev.floe.engine.protocol.ProtocolViolation;
 import dev.floe.engine.protocol.Sender;
-import dev.floe.engine.protocol.Service;
+import dev.floe.engine.schema.Service;
 import dev.floe.engine.transport.ofi.OfiVariables;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;

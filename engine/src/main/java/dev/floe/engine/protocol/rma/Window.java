@@ -13,7 +13,7 @@ import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.Done;
 import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.Route;
-import dev.floe.engine.protocol.Service;
+import dev.floe.engine.schema.Service;
 import dev.floe.engine.transport.Mover;
 import dev.floe.engine.transport.ofi.FabricAtomics;
 import dev.floe.engine.transport.ofi.OfiProvider;

@@ -10,10 +10,10 @@ import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.OperationList;
 import dev.floe.engine.protocol.PerPeer;
 import dev.floe.engine.protocol.ProtocolViolation;
-import dev.floe.engine.protocol.QueueRows;
 import dev.floe.engine.protocol.Route;
 import dev.floe.engine.protocol.Sender;
-import dev.floe.engine.protocol.Service;
+import dev.floe.engine.schema.QueueSchema;
+import dev.floe.engine.schema.Service;
 import dev.floe.engine.spi.Link;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
@@ -90,7 +90,7 @@ public final class PeerStream implements Sender {
             writing = true;
             channel.outbox.submit(write, this);
         } else if (channel.requireOpen(write)) {
-            write.show(QueueRows.Kind.SENDING, QueueRows.Step.HELD_BACK);
+            write.show(QueueSchema.Kind.SENDING, QueueSchema.Step.HELD_BACK);
             laterWrites.add(write);
         }
         return write;
@@ -105,7 +105,7 @@ public final class PeerStream implements Sender {
     public Next push(Operation write, Channel to) {
         while (write.position < write.length) {
             if (credit == 0) {
-                write.show(QueueRows.Kind.SENDING, QueueRows.Step.HELD_BACK);
+                write.show(QueueSchema.Kind.SENDING, QueueSchema.Step.HELD_BACK);
                 to.countHeldBack();
                 return Next.PARKED;
             }
@@ -181,7 +181,7 @@ public final class PeerStream implements Sender {
             answerAtEnd(read);
         } else if (channel.requireOpen(read)) {
             reads.add(read);
-            read.show(QueueRows.Kind.POSTED, QueueRows.Step.UNMATCHED);
+            read.show(QueueSchema.Kind.POSTED, QueueSchema.Step.UNMATCHED);
         }
         return read;
     }

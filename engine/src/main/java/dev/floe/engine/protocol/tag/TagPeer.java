@@ -4,8 +4,8 @@ import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.ProtocolVariables;
 import dev.floe.engine.protocol.ProtocolViolation;
-import dev.floe.engine.protocol.Service;
 import dev.floe.engine.protocol.SizeRoutes;
+import dev.floe.engine.schema.Service;
 import dev.floe.engine.transport.WorkerAddress;
 
 /**

@@ -10,8 +10,8 @@ import dev.floe.engine.protocol.Members;
 import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.OperationList;
 import dev.floe.engine.protocol.PerPeer;
-import dev.floe.engine.protocol.QueueRows;
-import dev.floe.engine.protocol.Service;
+import dev.floe.engine.schema.QueueSchema;
+import dev.floe.engine.schema.Service;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Objects;
@@ -84,7 +84,7 @@ public final class TagReceiver {
         } else if (receive.channel == null || receive.channel.requireOpen(receive)) {
             knownEmpty = false;
             posted.add(receive);
-            receive.show(QueueRows.Kind.POSTED, QueueRows.Step.UNMATCHED);
+            receive.show(QueueSchema.Kind.POSTED, QueueSchema.Step.UNMATCHED);
         }
         return receive;
     }
@@ -110,7 +110,7 @@ public final class TagReceiver {
             answer(probe, message);
         } else if (probe.channel == null || probe.channel.requireOpen(probe)) {
             probes.add(probe);
-            probe.show(QueueRows.Kind.POSTED, QueueRows.Step.UNMATCHED);
+            probe.show(QueueSchema.Kind.POSTED, QueueSchema.Step.UNMATCHED);
         }
         return probe;
     }

@@ -7,10 +7,10 @@ import dev.floe.engine.protocol.Done;
 import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.PerPeer;
-import dev.floe.engine.protocol.QueueRows;
 import dev.floe.engine.protocol.Sender;
-import dev.floe.engine.protocol.Service;
 import dev.floe.engine.protocol.SizeRoutes;
+import dev.floe.engine.schema.QueueSchema;
+import dev.floe.engine.schema.Service;
 import dev.floe.engine.spi.Link;
 import java.lang.foreign.MemorySegment;
 
@@ -86,7 +86,7 @@ public final class TagSender implements Sender {
             return Next.ROOM;
         if (small) to.countHeldBack();
         peer.routes.rendezvous.countSent(send.tag, send.length);
-        send.show(QueueRows.Kind.SENDING, small ? QueueRows.Step.HELD_BACK : QueueRows.Step.OFFERED);
+        send.show(QueueSchema.Kind.SENDING, small ? QueueSchema.Step.HELD_BACK : QueueSchema.Step.OFFERED);
         return Next.REPLY;
     }
 

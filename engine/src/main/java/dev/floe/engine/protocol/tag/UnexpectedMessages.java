@@ -7,7 +7,7 @@ import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.Operations;
 import dev.floe.engine.protocol.ProtocolVariables;
-import dev.floe.engine.protocol.QueueRows;
+import dev.floe.engine.schema.QueueSchema;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,7 +56,7 @@ final class UnexpectedMessages {
         if (element < 0) message.buffer(MemorySegment.ofArray(new byte[length]), 0, length);
         else message.buffer(Raw.ALL, pool.address(element), length);
         Raw.copy(data, offset, message.segment, message.offset, length);
-        return add(message, QueueRows.Step.UNMATCHED);
+        return add(message, QueueSchema.Step.UNMATCHED);
     }
 
     Operation addOffer(Channel from, int context, long tag, long senderId, long length) {
@@ -64,7 +64,7 @@ final class UnexpectedMessages {
         message.started = true;
         message.remoteId = senderId;
         message.scratch = -1;
-        return add(message, QueueRows.Step.OFFERED);
+        return add(message, QueueSchema.Step.OFFERED);
     }
 
     private Operation describe(Channel from, int context, long tag, long length) {
@@ -75,14 +75,14 @@ final class UnexpectedMessages {
         return message;
     }
 
-    private Operation add(Operation message, QueueRows.Step step) {
+    private Operation add(Operation message, QueueSchema.Step step) {
         byTag.add(message);
         message.older = newest;
         message.newer = null;
         if (newest == null) oldest = message;
         else newest.newer = message;
         newest = message;
-        message.show(QueueRows.Kind.UNEXPECTED, step);
+        message.show(QueueSchema.Kind.UNEXPECTED, step);
         return message;
     }
 

@@ -1,12 +1,12 @@
-package dev.floe.engine.state;
+package dev.floe.engine.schema;
 
 import dev.floe.engine.os.Raw;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.charset.StandardCharsets;
 
-/** A column of UTF-8 text. Change it only between {@link Table#begin} or {@link Table#edit} and the publish. */
-public record TextColumn(int offset, int bytes) {
+/** A column of UTF-8 text. Change it only while its row is not published. */
+public record TextColumn(String name, int offset, int bytes) implements Column {
     private static final byte[] ELLIPSIS = {'.', '.', '.'};
 
     /** Text that does not fit is cut at a character, and ends with three dots. */

@@ -1,4 +1,4 @@
-package dev.floe.engine.protocol;
+package dev.floe.engine.schema;
 
 /** What a request or a message belongs to. */
 public enum Service {

@@ -1,9 +1,13 @@
-package dev.floe.engine.state;
+package dev.floe.engine.schema;
 
 import dev.floe.engine.os.Raw;
 
-/** A 64-bit column. One number may change on its own at any time; readers see its old or its new value. */
-public record NumberColumn(int offset) {
+/**
+ * A 64-bit column. One number may change on its own at any time; readers see its old or its new value.
+ *
+ * @param offset in the engine's rows, like that of every column
+ */
+public record NumberColumn(String name, int offset) implements Column {
     public long get(long row) {
         return Raw.getLong(Raw.ranged(row) + offset);
     }

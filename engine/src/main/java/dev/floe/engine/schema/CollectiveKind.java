@@ -1,7 +1,7 @@
-package dev.floe.engine.collective;
+package dev.floe.engine.schema;
 
 /** The collective operations. Their order is part of the tag that peers and tools read, so add only at the end. */
-public enum Kind {
+public enum CollectiveKind {
     NONE,
     BARRIER,
     BROADCAST,
