@@ -13,9 +13,11 @@ final class BusyPeerRule implements Rule {
         for (RankView view : graph.ranks()) {
             boolean computing = view.process().phase() == Phase.RUNNING
                     && view.stalls().isEmpty()
+                    && !(graph.isNative() && graph.stuck(Certainty.POSSIBLE).containsKey(view.rank()))
                     && view.process().stage().equals("joined");
             if (!computing || graph.stallsOn(view.rank()).isEmpty()) continue;
             busy.add(view.rank());
+            Words.lastSeen(view).forEach(evidence::add);
             graph.stallsOn(view.rank()).forEach(stall -> evidence.add(stall.describe()));
         }
         if (busy.isEmpty()) return List.of();

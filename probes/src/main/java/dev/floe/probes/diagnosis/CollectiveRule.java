@@ -1,117 +1,112 @@
 package dev.floe.probes.diagnosis;
 
 import dev.floe.engine.os.Text;
+import dev.floe.probes.diagnosis.Group.Member;
 import dev.floe.probes.model.CollectiveCall;
 import dev.floe.probes.model.GroupState;
-import dev.floe.probes.model.QueueEntry;
-import java.util.ArrayList;
+import dev.floe.probes.model.StartedCollective;
+import java.util.BitSet;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Ranks of a group that are in different collectives, give different roots, or have not come to one. */
 final class CollectiveRule implements Rule {
-    private record GroupName(long context, String members) {
-        String describe() {
-            return context == 0 ? "the job" : "the group of ranks " + members;
-        }
-    }
-
-    private record Member(RankView view, GroupState group) {}
+    private static final int MAX_CALLS_SHOWN = 4;
 
     @Override
     public List<Finding> apply(WaitGraph graph) {
-        Map<GroupName, List<Member>> groups = new LinkedHashMap<>();
-        for (RankView view : graph.ranks()) {
-            for (GroupState group : view.groups()) {
-                groups.computeIfAbsent(new GroupName(group.context(), group.members()), _ -> new ArrayList<>())
-                        .add(new Member(view, group));
-            }
-        }
-        List<Finding> findings = new ArrayList<>();
-        groups.forEach((name, members) -> mismatch(name, members)
-                .or(() -> latecomers(graph, name, members))
-                .ifPresent(findings::add));
-        return findings;
+        return graph.groups().stream()
+                .flatMap(group -> mismatch(group).or(() -> latecomers(graph, group)).stream())
+                .toList();
     }
 
     // Only the first disagreement is told, since the later ones follow from it.
-    private static Optional<Finding> mismatch(GroupName name, List<Member> members) {
-        Map<Long, Map<CollectiveCall, Set<Integer>>> callsByNumber = new TreeMap<>();
-        for (Member member : members) {
-            GroupState group = member.group;
-            if (group.sequence() == 0) continue;
-            Map<CollectiveCall, Set<Integer>> calls =
-                    callsByNumber.computeIfAbsent(group.sequence(), _ -> new LinkedHashMap<>());
-            calls.computeIfAbsent(group.call(), _ -> new TreeSet<>()).add(member.view.rank());
-            // A rank that has gone on shows what it called only in the messages that it left.
-            for (QueueEntry message : member.view.queue()) {
-                if (message.isUnexpected()
-                        && message.context() == group.context() + 1
-                        && CollectiveCall.isNumber(message, group.sequence())) {
-                    calls.computeIfAbsent(CollectiveCall.of(message), _ -> new TreeSet<>())
-                            .add(message.peer());
-                }
-            }
-        }
-        return callsByNumber.entrySet().stream()
+    private static Optional<Finding> mismatch(Group group) {
+        return group.calls().entrySet().stream()
                 .filter(calls -> calls.getValue().size() > 1)
                 .findFirst()
-                .map(calls -> mismatch(name, calls.getKey(), calls.getValue(), members));
+                .map(calls -> mismatch(group, calls.getKey(), calls.getValue()));
     }
 
-    private static Finding mismatch(
-            GroupName name, long number, Map<CollectiveCall, Set<Integer>> calls, List<Member> members) {
+    private static Finding mismatch(Group group, long number, Map<CollectiveCall, BitSet> calls) {
         boolean sameKind =
                 calls.keySet().stream().map(CollectiveCall::name).distinct().count() == 1;
         String called = calls.entrySet().stream()
-                .limit(4)
-                .map(call ->
-                        Text.ranks(call.getValue()) + " called " + call.getKey().describe())
+                .limit(MAX_CALLS_SHOWN)
+                .map(call -> Text.ranks(call.getValue().stream().boxed().toList()) + " called "
+                        + call.getKey().describe() + where(group, number, call.getValue()))
                 .collect(Collectors.joining("; "));
         return new Finding(
                 sameKind ? "root-mismatch" : "collective-mismatch",
                 Verdict.WAITING,
-                calls.values().stream().flatMap(Set::stream).toList(),
+                calls.values().stream().flatMapToInt(BitSet::stream).boxed().toList(),
                 (sameKind ? "the roots differ in" : "the ranks disagree on") + " collective " + number + " of "
-                        + name.describe() + ": " + called,
-                waits(members),
+                        + group.describe() + ": " + called,
+                doings(group.members()),
                 "Every rank of a group must call the same collectives, in the same order and with the same root.");
     }
 
-    private static Optional<Finding> latecomers(WaitGraph graph, GroupName name, List<Member> members) {
-        Optional<GroupState> awaited = members.stream()
-                .filter(member -> member.group.active() && !member.view.stalls().isEmpty())
-                .map(Member::group)
-                .min(Comparator.comparingLong(GroupState::sequence));
-        if (awaited.isEmpty()) return Optional.empty();
-        List<Member> late = members.stream()
-                .filter(member -> member.group.sequence() < awaited.get().sequence())
+    private static String where(Group group, long number, BitSet callers) {
+        List<String> places = group.members().stream()
+                .filter(member -> callers.get(member.view().rank()))
+                .flatMap(member -> member.view().collectives().stream()
+                        .filter(started ->
+                                started.context() == member.state().context() && started.sequence() == number))
+                .map(StartedCollective::location)
+                .filter(place -> !place.isEmpty())
+                .distinct()
+                .limit(2)
                 .toList();
-        List<Integer> ranks = late.stream().map(member -> member.view.rank()).toList();
-        if (late.isEmpty()) return Optional.empty();
+        return places.isEmpty() ? "" : " at " + places.getFirst() + (places.size() > 1 ? " and elsewhere" : "");
+    }
+
+    private static Optional<Finding> latecomers(WaitGraph graph, Group group) {
+        Optional<Awaited> first = group.members().stream()
+                .flatMap(CollectiveRule::awaited)
+                .min(Comparator.comparingLong(Awaited::number));
+        if (first.isEmpty()) return Optional.empty();
+        BitSet late = group.late(first.get().number);
+        List<Integer> ranks = late.stream().boxed().toList();
+        if (ranks.isEmpty()) return Optional.empty();
         return Optional.of(new Finding(
                 "collective-awaited",
                 Verdict.WAITING,
                 ranks,
                 Words.ranks(ranks, "has", "have") + " not come to "
-                        + awaited.get().call().describe() + ", collective "
-                        + awaited.get().sequence() + " of " + name.describe(),
-                waits(late),
+                        + first.get().call.describe() + ", collective " + first.get().number + " of "
+                        + group.describe(),
+                doings(group.members().stream()
+                        .filter(member -> late.get(member.view().rank()))
+                        .toList()),
                 "It ends only when every rank has called it. 'floe stacks "
                         + graph.job().name() + ":" + ranks.getFirst() + "' shows where that rank is."));
     }
 
-    private static List<String> waits(List<Member> members) {
+    private record Awaited(long number, CollectiveCall call) {}
+
+    private static Stream<Awaited> awaited(Member member) {
+        GroupState state = member.state();
+        RankView view = member.view();
+        if (!view.process().isNative())
+            return state.active() && !view.stalls().isEmpty()
+                    ? Stream.of(new Awaited(state.sequence(), state.call()))
+                    : Stream.empty();
+        return Stream.concat(view.stalls().stream(), view.polls().stream())
+                .flatMap(stall -> stall.entries().stream())
+                .filter(entry -> entry.isWholeCollective() && entry.context() == state.context())
+                .map(entry -> new Awaited(entry.ordinal(), CollectiveCall.of(entry)));
+    }
+
+    private static List<String> doings(List<Member> members) {
         return members.stream()
-                .flatMap(member -> member.view.stalls().stream())
-                .map(Stall::describe)
+                .map(Member::view)
+                .flatMap(view -> view.stalls().isEmpty()
+                        ? Words.lastSeen(view)
+                        : view.stalls().stream().map(Stall::describe))
                 .toList();
     }
 }

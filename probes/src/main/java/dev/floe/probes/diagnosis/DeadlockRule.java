@@ -1,78 +1,168 @@
 package dev.floe.probes.diagnosis;
 
 import dev.floe.engine.os.Text;
+import dev.floe.probes.model.CollectiveCall;
 import dev.floe.probes.model.QueueEntry;
 import java.util.ArrayList;
-import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Ranks that wait for each other, so that none of them can go on. */
 final class DeadlockRule implements Rule {
 
+    static final String POSSIBLE = "possible-deadlock";
+
     private static final int LONGEST_SHOWN = 8;
+
+    /** The stuck ranks, each with the wait that holds it and, if there is one, the rank that it waits for. */
+    private record Knot(NavigableMap<Integer, Stall> stalls, Map<Integer, Integer> awaited) {}
 
     @Override
     public List<Finding> apply(WaitGraph graph) {
-        NavigableMap<Integer, Stall> stuck = StuckRanks.of(graph, false);
-        if (!stuck.isEmpty()) return List.of(certain(graph, stuck));
-        if (graph.ranks().stream()
-                .noneMatch(view -> view.threadSafe() || !view.polls().isEmpty())) return List.of();
-        stuck = StuckRanks.of(graph, true);
-        if (stuck.isEmpty()) return List.of();
-        boolean polls = stuck.values().stream().anyMatch(Stall::polled);
-        String unless =
-                polls ? "a rank that polls goes on to something else" : "another thread of a thread-safe worker acts";
-        String others = polls ? "what it does between its polls" : "what the other threads do";
-        return List.of(new Finding(
-                "possible-deadlock",
-                Verdict.WAITING,
-                List.copyOf(stuck.keySet()),
-                shape(stuck) + ", unless " + unless,
-                evidence(stuck),
-                "See " + others + ", with 'floe stacks'."));
+        NavigableMap<Integer, Stall> stuck = graph.deadlocked();
+        if (!stuck.isEmpty()) return List.of(certain(graph, knot(graph, stuck)));
+        if (!graph.isNative()
+                && graph.ranks().stream()
+                        .noneMatch(view -> view.threadSafe() || !view.polls().isEmpty())) return List.of();
+        stuck = graph.stuck(Certainty.POSSIBLE);
+        return stuck.isEmpty() ? List.of() : List.of(possible(graph, knot(graph, stuck)));
     }
 
-    private static Finding certain(WaitGraph graph, NavigableMap<Integer, Stall> stuck) {
-        String summary = (graph.job().isAlive() ? "" : "when the job ended: ") + shape(stuck);
+    private static Finding certain(WaitGraph graph, Knot knot) {
+        String summary = (graph.isAlive() ? "" : "when the job ended: ") + shape(graph, knot);
         return new Finding(
                 "deadlock",
                 Verdict.DEADLOCK,
-                List.copyOf(stuck.keySet()),
+                List.copyOf(knot.stalls.keySet()),
                 summary,
-                evidence(stuck),
-                advice(stuck.values()));
+                evidence(graph, knot),
+                Advice.onDeadlock(graph, knot.stalls.values()));
     }
 
-    private static List<String> evidence(NavigableMap<Integer, Stall> stuck) {
+    private static Finding possible(WaitGraph graph, Knot knot) {
+        String unless = "a request has matched in a way that the counts do not show";
+        String others = "where the ranks are";
+        if (knot.stalls.values().stream().anyMatch(Stall::polled)) {
+            unless = "a rank that polls goes on to something else";
+            others = "what it does between its polls";
+        } else if (knot.stalls.keySet().stream()
+                .flatMap(rank -> graph.rank(rank).stream())
+                .anyMatch(RankView::mayHaveFreeThread)) {
+            unless = graph.isNative()
+                    ? "another of the program's threads calls MPI"
+                    : "another thread of a thread-safe worker acts";
+            others = "what the other threads do";
+        }
+        return new Finding(
+                POSSIBLE,
+                Verdict.WAITING,
+                List.copyOf(knot.stalls.keySet()),
+                shape(graph, knot) + ", unless " + unless,
+                evidence(graph, knot),
+                "See " + others + ", with 'floe stacks'.");
+    }
+
+    // Of a wait's requests, the one to tell is one that names a rank which will never come.
+    private static Knot knot(WaitGraph graph, NavigableMap<Integer, Stall> stuck) {
+        Knot knot = new Knot(new TreeMap<>(stuck), new HashMap<>());
+        stuck.forEach((rank, stall) -> {
+            for (QueueEntry entry : stall.entries()) {
+                OptionalInt lost = awaitedRanks(graph, stall, entry)
+                        .filter(peer -> stuck.containsKey(peer) || graph.hasLeft(peer))
+                        .findFirst();
+                if (lost.isEmpty()) continue;
+                knot.stalls.put(rank, stall.ledBy(entry));
+                knot.awaited.put(rank, lost.getAsInt());
+                break;
+            }
+        });
+        return knot;
+    }
+
+    private static IntStream awaitedRanks(WaitGraph graph, Stall stall, QueueEntry entry) {
+        if (!entry.isWholeCollective())
+            return entry.step().equals(QueueEntry.TRANSFERRING) ? IntStream.empty() : IntStream.of(entry.peer());
+        return graph.rank(stall.rank())
+                .flatMap(view -> graph.group(view, entry.context()))
+                .map(group -> group.absentFrom(entry.ordinal(), CollectiveCall.of(entry)).stream())
+                .orElseGet(IntStream::empty);
+    }
+
+    private static List<String> evidence(WaitGraph graph, Knot knot) {
         Set<Integer> order = new LinkedHashSet<>();
-        cycles(stuck).forEach(order::addAll);
-        order.addAll(stuck.keySet());
-        return order.stream()
-                .map(stuck::get)
+        cycles(knot).forEach(order::addAll);
+        order.addAll(knot.stalls.keySet());
+        List<String> evidence = new ArrayList<>(order.stream()
+                .map(knot.stalls::get)
                 .filter(Objects::nonNull)
                 .map(Stall::describe)
+                .toList());
+        if (graph.isNative()) graph.ranks().forEach(view -> evidence.addAll(neverReceived(view, knot.stalls.keySet())));
+        return evidence;
+    }
+
+    /** Sends to or from a stuck rank that have returned, although no receive has matched them. */
+    private static List<String> neverReceived(RankView receiver, Set<Integer> stuck) {
+        Map<List<Long>, List<QueueEntry>> alike = new LinkedHashMap<>();
+        for (QueueEntry message : receiver.queue()) {
+            if (message.isUnexpected()
+                    && message.step().equals(QueueEntry.UNMATCHED)
+                    && (stuck.contains(receiver.rank()) || stuck.contains(message.peer()))) {
+                alike.computeIfAbsent(
+                                List.of((long) message.peer(), message.context(), message.tag()),
+                                _ -> new ArrayList<>())
+                        .add(message);
+            }
+        }
+        return alike.values().stream()
+                .map(messages -> {
+                    QueueEntry last = messages.getFirst();
+                    return "rank " + receiver.rank() + " has not received "
+                            + (messages.size() >= QueueEntry.MAX_ALIKE ? "at least " : "")
+                            + Text.count(messages.size(), "message") + " with " + Words.tag(last) + " that "
+                            + Words.peer(last) + " sent" + Words.onGroup(receiver.process(), last) + Words.origin(last);
+                })
                 .toList();
     }
 
-    private static String shape(NavigableMap<Integer, Stall> stuck) {
-        List<List<Integer>> cycles = cycles(stuck);
-        if (cycles.isEmpty())
-            return Words.ranks(stuck.keySet(), "waits", "wait") + ", and no rank that could end the wait can go on";
+    private static String shape(WaitGraph graph, Knot knot) {
+        List<List<Integer>> cycles = cycles(knot);
+        if (cycles.isEmpty()) return withoutCycle(graph, knot);
         List<Integer> first = cycles.getFirst();
         String shape = first.size() == 1
                 ? "rank " + first.getFirst() + " waits for itself"
                 : Text.ranks(first) + " wait for each other in a cycle: " + arrows(first);
         if (cycles.size() > 1) shape += " (and " + Text.count(cycles.size() - 1L, "more cycle") + ")";
-        Set<Integer> behind = new TreeSet<>(stuck.keySet());
+        Set<Integer> behind = new TreeSet<>(knot.stalls.keySet());
         cycles.forEach(cycle -> cycle.forEach(behind::remove));
         return behind.isEmpty() ? shape : shape + "; " + Words.ranks(behind, "is", "are") + " stuck as well";
+    }
+
+    private static String withoutCycle(WaitGraph graph, Knot knot) {
+        List<Integer> waiting = knot.stalls.keySet().stream()
+                .filter(rank -> !graph.hasLeft(rank))
+                .toList();
+        List<Integer> gone = graph.ranks().stream()
+                .map(RankView::rank)
+                .filter(graph::hasLeft)
+                .toList();
+        if (!graph.isNative() || gone.isEmpty() || waiting.isEmpty())
+            return Words.ranks(knot.stalls.keySet(), "waits", "wait")
+                    + ", and no rank that could end the wait can go on";
+        return Words.ranks(waiting, "waits", "wait") + " in vain: " + Words.ranks(gone, "has", "have")
+                + " gone on to MPI_Finalize";
     }
 
     private static String arrows(List<Integer> cycle) {
@@ -81,33 +171,18 @@ final class DeadlockRule implements Rule {
     }
 
     // A stuck rank names at most one peer, so following the edges visits each rank once.
-    private static List<List<Integer>> cycles(NavigableMap<Integer, Stall> stuck) {
+    private static List<List<Integer>> cycles(Knot knot) {
         List<List<Integer>> cycles = new ArrayList<>();
         Set<Integer> seen = new HashSet<>();
-        for (int start : stuck.keySet()) {
+        for (int start : knot.stalls.keySet()) {
             List<Integer> path = new ArrayList<>();
             int rank = start;
-            for (Stall stall = stuck.get(rank); stall != null && seen.add(rank); stall = stuck.get(rank)) {
+            while (knot.stalls.containsKey(rank) && seen.add(rank)) {
                 path.add(rank);
-                rank = stall.peer().orElse(-1);
+                rank = knot.awaited.getOrDefault(rank, -1);
             }
             if (path.contains(rank)) cycles.add(path.subList(path.indexOf(rank), path.size()));
         }
         return cycles;
-    }
-
-    private static String advice(Collection<Stall> stalls) {
-        List<QueueEntry> entries =
-                stalls.stream().map(Stall::entry).filter(Objects::nonNull).toList();
-        if (stalls.stream().anyMatch(stall -> stall.process().stage().equals("closing"))) {
-            return "A rank is closing the job while another still expects something of it. Match every send, receive and collective before the job closes.";
-        }
-        if (entries.stream().anyMatch(QueueEntry::isCollective)) {
-            return "Every rank of a group must reach the same collectives in the same order, and must not need a message that is sent only after one.";
-        }
-        if (!entries.isEmpty() && entries.stream().allMatch(QueueEntry::isSending)) {
-            return "A large or synchronous send ends only when its receive is posted. Post the receive first with ireceive, or let one side receive first.";
-        }
-        return "Check the peers and tags at these lines. If they are right, let one rank send first, or use ireceive and await it after the send.";
     }
 }

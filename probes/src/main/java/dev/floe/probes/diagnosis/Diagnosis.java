@@ -64,7 +64,9 @@ public record Diagnosis(JobState job, Verdict verdict, List<Finding> findings, L
 
     /** Whether the later reading alone shows a deadlock that the two together did not, so that another may. */
     boolean isUnconfirmed() {
-        return !hasDeadlock() && !StuckRanks.of(new WaitGraph(job, null), false).isEmpty();
+        return !hasDeadlock()
+                && !stalls.isEmpty()
+                && !new WaitGraph(job, null).stuck(Certainty.EXPECTED).isEmpty();
     }
 
     /** Whether some ranks are deadlocked, even if something graver gives the verdict. */

@@ -1,7 +1,7 @@
 package dev.floe.probes.diagnosis;
 
-import dev.floe.probes.model.EndpointState;
 import dev.floe.probes.model.JobState;
+import dev.floe.probes.model.ProcessState;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -30,7 +30,9 @@ public final class HangDetector {
         previous = job;
         if (earlier == null) return Optional.empty();
         Diagnosis diagnosis = Diagnosis.of(earlier, job);
-        boolean still = frames(earlier) == frames(job) && isHeldUp(earlier) && isHeldUp(job);
+        boolean still = isAllSeen(job)
+                && progress(earlier) == progress(job)
+                && ((isHeldUp(earlier) && isHeldUp(job)) || pollsInVain(diagnosis));
         stillMillis = still ? stillMillis + elapsedMillis : 0;
         deadlockedMillis = diagnosis.hasDeadlock() ? deadlockedMillis + elapsedMillis : 0;
         boolean hung = (still || diagnosis.hasDeadlock()) && Math.max(stillMillis, deadlockedMillis) >= limitMillis;
@@ -39,11 +41,19 @@ public final class HangDetector {
         return Optional.of(diagnosis);
     }
 
-    private static long frames(JobState job) {
-        return job.processes().stream()
-                .flatMap(process -> process.endpoints().stream())
-                .mapToLong(EndpointState::frames)
-                .sum();
+    private static long progress(JobState job) {
+        return job.processes().stream().mapToLong(ProcessState::progress).sum();
+    }
+
+    // Native ranks on hosts that are not read may be hard at work.
+    private static boolean isAllSeen(JobState job) {
+        return !job.isNative() || job.processes().size() >= job.size();
+    }
+
+    private static boolean pollsInVain(Diagnosis diagnosis) {
+        return diagnosis.job().isNative()
+                && diagnosis.findings().stream()
+                        .anyMatch(finding -> finding.rule().equals(DeadlockRule.POSSIBLE));
     }
 
     // A rank that has finished may wait in close for as long as the others compute.

@@ -11,6 +11,8 @@ import java.util.stream.Stream;
 final class LostPeerRule implements Rule {
     @Override
     public List<Finding> apply(WaitGraph graph) {
+        // In MPI a wait for a rank that has finalized never ends, which is a deadlock.
+        if (graph.isNative()) return List.of();
         return Stream.concat(closed(graph).stream(), failed(graph).stream()).toList();
     }
 

@@ -1,5 +1,6 @@
 package dev.floe.probes.diagnosis;
 
+import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.QueueEntry;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -17,7 +18,7 @@ final class NearMissRule implements Rule {
         List<Integer> ranks = new ArrayList<>();
         List<String> misses = new ArrayList<>();
         List<String> sites = new ArrayList<>();
-        Set<Integer> stuck = StuckRanks.of(graph, true).keySet();
+        Set<Integer> stuck = graph.stuck(Certainty.POSSIBLE).keySet();
         for (RankView view : graph.ranks()) {
             Optional<String> miss = receives(view).stream()
                     .flatMap(receive -> miss(view, receive, stuck.contains(view.rank())).stream())
@@ -50,23 +51,28 @@ final class NearMissRule implements Rule {
 
     private static boolean mayAwait(RankView view, QueueEntry entry) {
         return view.stalls().stream()
-                .anyMatch(stall ->
-                        stall.waiting().request() == 0 || stall.waiting().awaits(entry));
+                .anyMatch(stall -> stall.waiting().id() == 0 || stall.waiting().awaits(entry));
     }
 
     private static Optional<String> miss(RankView view, QueueEntry receive, boolean stuck) {
         // As in any halo exchange: one regular peer is late, and another is a step ahead with the same tag.
-        boolean peerIsLate = !stuck && !view.stalls().isEmpty() && view.framesReceivedFrom(receive.peer()) > 0;
+        boolean peerIsLate = !stuck && !view.stalls().isEmpty() && view.hasHeardFrom(receive.peer());
         return view.queue().stream()
                 .filter(message -> message.isUnexpected() && isUsers(message) && differences(receive, message) == 1)
                 .filter(message -> !view.stalls().isEmpty() || isOld(view, message))
                 .filter(message -> !peerIsLate || receive.acceptsSource(message.peer()))
                 .min(Comparator.comparing(message -> !receive.acceptsSource(message.peer())))
-                .map(message -> "rank " + view.rank() + " waits for " + Words.tag(receive) + " from "
-                        + Words.peer(receive)
-                        + "; a message with " + Words.tag(message) + " from " + Words.peer(message)
-                        + (receive.context() == message.context() ? "" : ", sent in another group,")
-                        + " has been there for " + Words.millis(view.process().age(message.since())));
+                .map(message -> describe(view.process(), receive, message));
+    }
+
+    private static String describe(ProcessState process, QueueEntry receive, QueueEntry message) {
+        boolean elsewhere = receive.context() != message.context();
+        String sent = process.isNative() ? Words.onGroup(process, message) : " in another group";
+        return "rank " + process.rank() + " waits for " + Words.tag(receive) + " from " + Words.peer(receive)
+                + (elsewhere ? Words.onGroup(process, receive) : "") + Words.origin(receive)
+                + "; a message with " + Words.tag(message) + " from " + Words.peer(message) + Words.origin(message)
+                + (elsewhere ? ", sent" + sent + "," : "")
+                + " has been there for " + Words.millis(process.age(message.since()));
     }
 
     private static int differences(QueueEntry receive, QueueEntry message) {

@@ -32,6 +32,8 @@ final class PhaseRule implements Rule {
                     .filter(peer -> peer.process().phase() == Phase.RUNNING)
                     .forEach(peer -> evidence.addAll(Words.faults(peer)));
             view.stalls().forEach(stall -> evidence.add(stall.describe()));
+            if (view.stalls().isEmpty() && !view.calls().isEmpty())
+                evidence.add("rank " + view.rank() + " was " + view.process().activity());
             graph.stallsOn(view.rank()).forEach(stall -> evidence.add(stall.describe()));
         }
         Verdict verdict = phase == Phase.DEAD
@@ -79,7 +81,9 @@ final class PhaseRule implements Rule {
                     case DEAD ->
                         process.hasClosed()
                                 ? "ended badly after it had closed the job"
-                                : "ended without closing the job";
+                                : process.isNative()
+                                        ? "ended without finishing MPI_Finalize"
+                                        : "ended without closing the job";
                     case FROZEN -> "is parked by its fault handler";
                     default -> "is held by a signal or a debugger";
                 };

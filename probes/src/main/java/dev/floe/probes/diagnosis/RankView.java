@@ -1,10 +1,13 @@
 package dev.floe.probes.diagnosis;
 
+import dev.floe.engine.schema.WaitSchema;
 import dev.floe.probes.model.EndpointState;
 import dev.floe.probes.model.GroupState;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.QueueEntry;
+import dev.floe.probes.model.StartedCollective;
+import dev.floe.probes.model.Wait;
 import dev.floe.probes.model.WorkerState;
 import java.util.List;
 import java.util.NavigableMap;
@@ -24,7 +27,11 @@ record RankView(
         List<Stall> stalls,
         List<Stall> polls,
         List<GroupState> groups,
-        NavigableMap<Integer, EndpointState> endpoints) {
+        NavigableMap<Integer, EndpointState> endpoints,
+        List<Wait> calls,
+        List<StartedCollective> collectives,
+        boolean countsFrames,
+        boolean countsMessages) {
     static RankView of(ProcessState process) {
         Optional<WorkerState> worker = process.jobWorker();
         int id = worker.map(WorkerState::id).orElse(-1);
@@ -37,13 +44,37 @@ record RankView(
                 worker.map(WorkerState::threadSafe).orElse(false),
                 queue,
                 stalls,
-                mayPoll ? Stall.pollsOf(process, worker.get(), queue) : List.of(),
+                mayPoll ? Stall.pollsOf(process, worker.get(), queue) : Stall.listedPollsOf(process),
                 process.groups().stream().filter(group -> group.worker() == id).toList(),
-                process.endpointsByRank());
+                process.endpointsByRank(),
+                process.calls(),
+                process.collectives(),
+                process.countsFrames(),
+                process.countsMessages());
     }
 
     int rank() {
         return process.rank();
+    }
+
+    /** Whether a thread that is not blocked may communicate. */
+    boolean mayHaveFreeThread() {
+        if (!process.isNative()) return threadSafe;
+        return stalls.stream()
+                .map(Stall::waiting)
+                .anyMatch(wait -> wait.mode() != WaitSchema.Mode.FINAL
+                        && (wait.threads() == 0 || wait.threads() > stalls.size()));
+    }
+
+    /** Whether it is in {@code MPI_Finalize}. */
+    boolean isFinalizing() {
+        return calls.stream().anyMatch(wait -> wait.mode() == WaitSchema.Mode.FINAL);
+    }
+
+    boolean hasHeardFrom(int peer) {
+        EndpointState endpoint = endpoints.get(peer);
+        return endpoint != null
+                && (endpoint.framesReceived() > 0 || endpoint.traffic().messagesReceived() > 0);
     }
 
     long framesSentTo(int peer) {

@@ -1,40 +1,65 @@
 package dev.floe.probes.diagnosis;
 
 import dev.floe.engine.os.Text;
+import dev.floe.engine.schema.QueueSchema;
+import dev.floe.engine.schema.WaitSchema;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.QueueEntry;
+import dev.floe.probes.model.Site;
 import dev.floe.probes.model.Wait;
 import dev.floe.probes.model.WorkerState;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A stalled wait, with what it waits for.
  *
- * @param entry the awaited request, if it is a single one and is listed
+ * @param entries the awaited requests that are listed, the one that most likely holds it up first
  * @param inJob whether it waits on the job's worker, whose peers are ranks
  * @param polled whether no thread waits for the request, but one keeps polling its worker
  */
-public record Stall(
-        ProcessState process, Wait waiting, @Nullable QueueEntry entry, boolean inJob, boolean polled) {
+public record Stall(ProcessState process, Wait waiting, List<QueueEntry> entries, boolean inJob, boolean polled) {
     /** A rank that polls has no stalled wait, so its requests count once they are this old. */
     static final long POLLED_MILLIS = 2000;
 
     public static List<Stall> allOf(ProcessState process) {
-        List<Wait> waits = process.waits();
+        return of(process, process.waits(), false);
+    }
+
+    /** The threads of a watched rank that have long tested the same requests in vain. */
+    static List<Stall> listedPollsOf(ProcessState process) {
+        return of(
+                process,
+                process.calls().stream()
+                        .filter(wait -> process.isPolling(wait) && process.millisIn(wait) >= POLLED_MILLIS)
+                        .toList(),
+                true);
+    }
+
+    private static List<Stall> of(ProcessState process, List<Wait> waits, boolean polled) {
         if (waits.isEmpty()) return List.of();
         int worker = process.jobWorkerId();
         List<QueueEntry> queues = process.queues();
+        Comparator<QueueEntry> likeliestFirst = Comparator.comparing(
+                        (QueueEntry entry) -> entry.step().equals(QueueEntry.TRANSFERRING))
+                // A send without a receive may well have been buffered.
+                .thenComparing(entry -> entry.operation() == QueueSchema.Operation.SEND);
         return waits.stream()
                 .map(wait -> new Stall(
                         process,
                         wait,
-                        queues.stream().filter(wait::awaits).findFirst().orElse(null),
+                        queues.stream()
+                                .filter(wait::awaits)
+                                .sorted(likeliestFirst)
+                                .toList(),
                         wait.worker() == worker,
-                        false))
+                        polled))
                 .toList();
     }
 
@@ -45,9 +70,7 @@ public record Stall(
         for (QueueEntry entry : queue) {
             if (entry.isUnexpected()) continue;
             if (process.age(entry.since()) < POLLED_MILLIS) return List.of();
-            Wait wait = new Wait(
-                    worker.id(), entry.id(), entry.since(), process.reading().readAt(), false, "", "", "");
-            polls.add(new Stall(process, wait, entry, true, true));
+            polls.add(new Stall(process, Wait.pollFor(entry, process.reading().readAt()), List.of(entry), true, true));
         }
         return polls;
     }
@@ -56,36 +79,81 @@ public record Stall(
         return process.rank();
     }
 
-    /** How long it has lasted. In a dead process it ended when its thread last ran. */
+    /** How long it has lasted, or -1. */
     public long millis() {
-        if (process.phase() == Phase.DEAD) return Math.max(0, waiting.checkedAt() - waiting.since());
-        return process.age(waiting.since());
+        return process.millisIn(waiting);
     }
 
-    /** The one rank that it waits for, if there is one. */
+    /** The first of its requests. */
+    public @Nullable QueueEntry entry() {
+        return entries.isEmpty() ? null : entries.getFirst();
+    }
+
+    /** The same wait, told by one of its requests. */
+    Stall ledBy(QueueEntry entry) {
+        List<QueueEntry> ordered = entries.stream()
+                .sorted(Comparator.comparing(other -> other.id() != entry.id()))
+                .toList();
+        return new Stall(process, waiting, ordered, inJob, polled);
+    }
+
+    /** The one rank that its first request waits for, if there is one. */
     public OptionalInt peer() {
-        boolean named = inJob && entry != null && entry.peer() >= 0 && entry.peer() < process.size();
-        return named && entry != null ? OptionalInt.of(entry.peer()) : OptionalInt.empty();
+        return entries.isEmpty() ? OptionalInt.empty() : peerOf(entries.getFirst());
+    }
+
+    /** The ranks that its requests name, without those whose part is done. */
+    Set<Integer> peers() {
+        Set<Integer> peers = new TreeSet<>();
+        peer().ifPresent(peers::add);
+        for (QueueEntry entry : entries) {
+            if (!entry.step().equals(QueueEntry.TRANSFERRING)) peerOf(entry).ifPresent(peers::add);
+        }
+        return peers;
+    }
+
+    private OptionalInt peerOf(QueueEntry entry) {
+        boolean named = inJob && entry.peer() >= 0 && entry.peer() < process.size();
+        return named ? OptionalInt.of(entry.peer()) : OptionalInt.empty();
     }
 
     /** Gives {@code rank 1 waits in receive for tag 8 from rank 0, for 12 s, at App.main(App.java:9)}. */
     public String describe() {
         String verb = process.phase() == Phase.DEAD ? " waited" : polled ? " polls" : " waits";
         String call = waiting.call().isEmpty() ? "" : " in " + waiting.call();
+        String time = millis() < 0 ? "" : ", for " + Words.millis(millis());
         String site = waiting.site().isEmpty() ? "" : ", at " + waiting.site();
         String limit = waiting.timed() ? " (with a time limit)" : "";
-        return "rank " + rank() + verb + call + (entry == null ? "" : " for " + awaited()) + ", for "
-                + Words.millis(millis()) + limit + site;
+        return "rank " + rank() + verb + call + (entries.isEmpty() ? "" : " for " + awaited()) + time + limit + site;
     }
 
-    /** Gives {@code tag 8 from rank 0}, or nothing if the request is not listed. */
+    /** Gives {@code tag 8 from rank 0}, or nothing if no request is listed. */
     public String awaited() {
-        if (entry == null) return "";
-        boolean rank = peer().isPresent() || (inJob && entry.peer() == QueueEntry.ANY_SOURCE);
+        if (entries.isEmpty()) return "";
+        QueueEntry entry = entries.getFirst();
+        if (!process.isNative()) return awaited(entry);
+        StringBuilder text = new StringBuilder(awaited(entry)).append(Words.onGroup(process, entry));
+        if (!entry.origin().equals(new Site(waiting.call(), waiting.site())))
+            text.append(", started by ").append(entry.origin().describe());
+        long others = entries.stream()
+                .skip(1)
+                .filter(other -> !other.step().equals(QueueEntry.TRANSFERRING))
+                .count();
+        if (others > 0)
+            text.append(waiting.mode() == WaitSchema.Mode.ALL ? ", and " : ", or ")
+                    .append(Text.count(others, "more request"));
+        return text.toString();
+    }
+
+    private String awaited(QueueEntry entry) {
+        if (entry.isWholeCollective())
+            return "collective " + entry.ordinal() + (entry.root() < 0 ? "" : " with root " + entry.root());
+        boolean rank = peerOf(entry).isPresent() || (inJob && entry.peer() == QueueEntry.ANY_SOURCE);
         String peer = rank ? Words.peer(entry) : "endpoint " + entry.peerLabel();
         if (entry.isCollective()) return peer;
         if (!entry.isTagged()) return peer + " (" + entry.service() + ", " + entry.step() + ")";
         if (entry.isPosted()) return Words.tag(entry) + " from " + peer;
-        return peer + " to receive " + Words.tag(entry) + " (" + Text.bytes(entry.bytes()) + ")";
+        return peer + " to receive " + Words.tag(entry)
+                + (entry.bytes() < 0 ? "" : " (" + Text.bytes(entry.bytes()) + ")");
     }
 }

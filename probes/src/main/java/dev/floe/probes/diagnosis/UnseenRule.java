@@ -1,6 +1,7 @@
 package dev.floe.probes.diagnosis;
 
 import dev.floe.engine.os.Text;
+import dev.floe.engine.schema.Writer;
 import dev.floe.probes.model.Gap;
 import dev.floe.probes.model.JobState;
 import dev.floe.probes.model.Omission;
@@ -32,9 +33,9 @@ final class UnseenRule implements Rule {
                     "joining",
                     Verdict.WAITING,
                     joining,
-                    Words.ranks(joining, "is", "are") + " still in Floe.join()",
+                    Words.ranks(joining, "is", "are") + " still in " + (graph.isNative() ? "MPI_Init" : "Floe.join()"),
                     List.of(),
-                    "The join ends when every rank has called it."));
+                    (graph.isNative() ? "It" : "The join") + " ends when every rank has called it."));
         }
         List<String> gaps = job.gaps().stream()
                 .filter(gap -> gap.isWholeHost() || !unseen.isEmpty())
@@ -59,7 +60,27 @@ final class UnseenRule implements Rule {
                     "Leave that host out."));
         }
         omissions(job).ifPresent(findings::add);
+        uncounted(graph).ifPresent(findings::add);
         return findings;
+    }
+
+    private static Optional<Finding> uncounted(WaitGraph graph) {
+        List<Integer> ranks = graph.ranks().stream()
+                .filter(view -> view.process().writer() == Writer.MONITOR
+                        && !view.stalls().isEmpty()
+                        && !view.countsMessages())
+                .map(RankView::rank)
+                .toList();
+        if (ranks.isEmpty()) return Optional.empty();
+        return Optional.of(
+                new Finding(
+                        "uncounted",
+                        Verdict.HEALTHY,
+                        ranks,
+                        "not every message of " + Text.ranks(ranks)
+                                + " could be counted, so no deadlock can be proved there",
+                        List.of(),
+                        "That follows an MPI error, a cancelled send, a receive that was freed while pending, or a full table. Judge by the waits."));
     }
 
     private static Optional<Finding> omissions(JobState job) {

@@ -1,17 +1,21 @@
 package dev.floe.probes.diagnosis;
 
+import dev.floe.probes.model.GroupState;
 import dev.floe.probes.model.JobState;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Who waits for whom in one reading of a job: what every rule is given. */
@@ -23,6 +27,10 @@ final class WaitGraph {
     private final Map<Integer, List<Stall>> stallsByPeer = new HashMap<>();
     private final Map<Integer, Long> endedAt;
     private final Set<Integer> closed = new HashSet<>();
+    private final Map<Group.Key, Group> groups = new LinkedHashMap<>();
+    private final Map<Certainty, NavigableMap<Integer, Stall>> stuck = new EnumMap<>(Certainty.class);
+    private final boolean alive;
+    private final long firstDeath;
 
     WaitGraph(JobState job, @Nullable WaitGraph earlier) {
         this.job = job;
@@ -30,6 +38,11 @@ final class WaitGraph {
         for (ProcessState process : job.processes()) add(RankView.of(process));
         endedAt = job.endedRanks();
         closed.addAll(endedAt.keySet());
+        alive = job.isAlive();
+        firstDeath = stalls.stream()
+                .mapToLong(stall -> stall.waiting().checkedAt())
+                .min()
+                .orElse(0);
     }
 
     private void add(RankView view) {
@@ -40,11 +53,11 @@ final class WaitGraph {
         });
         for (Stall stall : view.stalls()) {
             stalls.add(stall);
-            stall.peer()
-                    .ifPresent(peer -> stallsByPeer
-                            .computeIfAbsent(peer, _ -> new ArrayList<>())
-                            .add(stall));
+            for (int peer : stall.peers())
+                stallsByPeer.computeIfAbsent(peer, _ -> new ArrayList<>()).add(stall);
         }
+        for (GroupState state : view.groups())
+            groups.computeIfAbsent(Group.Key.of(state), _ -> new Group()).add(view, state);
     }
 
     JobState job() {
@@ -68,6 +81,43 @@ final class WaitGraph {
         return stalls;
     }
 
+    /** The ranks that nobody can release, each with its first wait. */
+    NavigableMap<Integer, Stall> stuck(Certainty certainty) {
+        return stuck.computeIfAbsent(certainty, _ -> StuckRanks.of(this, certainty));
+    }
+
+    /** The ranks that are deadlocked beyond doubt. */
+    NavigableMap<Integer, Stall> deadlocked() {
+        NavigableMap<Integer, Stall> both = new TreeMap<>(stuck(Certainty.PROVED));
+        if (isNative()) both.putAll(stuck(Certainty.OBSERVED));
+        return both;
+    }
+
+    boolean isNative() {
+        return job.isNative();
+    }
+
+    boolean isAlive() {
+        return alive;
+    }
+
+    /** In a job that has ended, when the first of its waiting ranks last ran. */
+    long firstDeath() {
+        return firstDeath;
+    }
+
+    Collection<Group> groups() {
+        return groups.values();
+    }
+
+    /** A rank's group of this context. */
+    Optional<Group> group(RankView view, long context) {
+        return view.groups().stream()
+                .filter(state -> state.context() == context)
+                .findFirst()
+                .map(state -> groups.get(Group.Key.of(state)));
+    }
+
     /** The waits that name this rank. */
     List<Stall> stallsOn(int rank) {
         return stallsByPeer.getOrDefault(rank, List.of());
@@ -82,7 +132,12 @@ final class WaitGraph {
         return rank(rank).filter(view -> view.process().phase() == phase).isPresent();
     }
 
-    /** Whether a rank has left the job, by its own word, a peer's or its launcher's. */
+    /** Whether a rank is seen to be past its last message, so that it can release nobody. */
+    boolean hasLeft(int rank) {
+        return rank(rank).filter(view -> hasClosed(rank) || view.isFinalizing()).isPresent();
+    }
+
+    /** Whether a rank has closed the job, by its own word, a peer's or its launcher's. */
     boolean hasClosed(int rank) {
         return closed.contains(rank);
     }

@@ -1,11 +1,16 @@
 package dev.floe.probes.diagnosis;
 
 import dev.floe.engine.os.Text;
+import dev.floe.probes.model.GroupState;
+import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.QueueEntry;
+import dev.floe.probes.model.Wait;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** Phrases that the rules share. */
 final class Words {
@@ -26,6 +31,35 @@ final class Words {
 
     static String tag(QueueEntry entry) {
         return entry.acceptsAnyTag() ? "any tag" : "tag " + entry.tagLabel();
+    }
+
+    /** Gives {@code " on MPI_COMM_WORLD"} for a native rank's entry. */
+    static String onGroup(ProcessState process, QueueEntry entry) {
+        if (!process.isNative()) return "";
+        return " on "
+                + process.groups().stream()
+                        .filter(group -> group.context() == entry.context())
+                        .findFirst()
+                        .map(GroupState::describe)
+                        .orElse("a communicator that is not listed");
+    }
+
+    /** Gives {@code " (MPI_Send at app.c:9)"} where the call that started an entry is known. */
+    static String origin(QueueEntry entry) {
+        return entry.origin().call().isEmpty() ? "" : " (" + entry.origin().describe() + ")";
+    }
+
+    /** Says where a watched rank that does not wait was last seen. */
+    static Stream<String> lastSeen(RankView view) {
+        return view.calls().stream()
+                .filter(call -> !call.isBlocked() && !view.process().hasClosed())
+                .max(Comparator.comparingLong(Wait::since))
+                .map(call -> "rank " + view.rank()
+                        + (view.process().isPolling(call)
+                                ? " has polled in " + call.place() + " for "
+                                : " has been outside MPI since " + call.place() + ", for ")
+                        + millis(view.process().millisIn(call)))
+                .stream();
     }
 
     static List<String> faults(RankView view) {

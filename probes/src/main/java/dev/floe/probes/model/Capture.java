@@ -40,7 +40,8 @@ public record Capture(List<Reading> readings, List<Gap> gaps) {
         List<JobState> jobs = new ArrayList<>();
         for (List<ProcessState> processes : byId.values()) {
             ProcessState first = processes.getFirst();
-            jobs.add(InboundTransports.addTo(new JobState(first.job(), first.jobId(), first.size(), processes, gaps)));
+            JobState job = new JobState(first.job(), first.jobId(), first.size(), processes, gaps);
+            jobs.add(MessageMatching.addTo(InboundTransports.addTo(job)));
         }
         jobs.sort(Comparator.comparing(JobState::name).thenComparingLong(JobState::startedAt));
         return jobs;

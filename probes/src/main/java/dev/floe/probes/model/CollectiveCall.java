@@ -11,6 +11,8 @@ import dev.floe.engine.schema.ChoiceColumn;
 public record CollectiveCall(String name, int root) {
     /** The call that a collective's message belongs to. */
     public static CollectiveCall of(QueueEntry message) {
+        if (message.isWholeCollective())
+            return new CollectiveCall(message.origin().call(), message.root());
         return new CollectiveCall(
                 ChoiceColumn.label(CollectiveTag.kind(message.tag())), CollectiveTag.root(message.tag()));
     }

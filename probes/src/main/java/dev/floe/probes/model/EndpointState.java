@@ -66,7 +66,7 @@ public record EndpointState(
                 && !row.text(EndpointSchema.INBOUND_TRANSPORT).isEmpty();
         String transport = row.text(inboundOnly ? EndpointSchema.INBOUND_TRANSPORT : EndpointSchema.TRANSPORT);
         return new EndpointState(
-                row.integer(EndpointSchema.WORKER),
+                (int) row.known(EndpointSchema.WORKER).orElse(-1),
                 row.integer(EndpointSchema.PEER),
                 row.text(EndpointSchema.LABEL),
                 row.text(EndpointSchema.STATE),

@@ -63,6 +63,11 @@ public record JobState(String name, String id, int size, List<ProcessState> proc
         return processes.stream().anyMatch(process -> process.phase() != Phase.DEAD);
     }
 
+    /** See {@link ProcessState#isNative}. */
+    public boolean isNative() {
+        return !processes.isEmpty() && processes.getFirst().isNative();
+    }
+
     public long startedAt() {
         return processes.stream().mapToLong(ProcessState::startedAt).min().orElse(0);
     }

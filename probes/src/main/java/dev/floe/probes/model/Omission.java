@@ -1,6 +1,7 @@
 package dev.floe.probes.model;
 
 import dev.floe.engine.os.Text;
+import dev.floe.engine.schema.QueueSchema;
 import java.util.StringJoiner;
 
 /**
@@ -13,7 +14,7 @@ public record Omission(String table, long leftOut, int torn) {
     public String describe() {
         StringJoiner parts = new StringJoiner("; ");
         if (leftOut > 0) {
-            String cure = table.equals("queues") ? " (state_queue_rows sets its size)" : "";
+            String cure = table.equals(QueueSchema.TABLE.name()) ? " (state_queue_rows sets its size)" : "";
             parts.add("the " + table + " table is full and left out " + Text.count(leftOut, "row") + cure);
         }
         if (torn > 0) parts.add("skipped " + Text.count(torn, "half-written row") + " of the " + table + " table");

@@ -2,37 +2,120 @@ package dev.floe.probes.model;
 
 import dev.floe.engine.os.ProcessIdentity;
 import dev.floe.engine.schema.CacheSchema;
+import dev.floe.engine.schema.CollectiveSchema;
 import dev.floe.engine.schema.ComponentSchema;
 import dev.floe.engine.schema.CounterSchema;
+import dev.floe.engine.schema.EndpointSchema;
+import dev.floe.engine.schema.EnvelopeSchema;
 import dev.floe.engine.schema.ErrorSchema;
 import dev.floe.engine.schema.FaultSchema;
-import dev.floe.engine.schema.GroupSchema;
 import dev.floe.engine.schema.MemorySchema;
 import dev.floe.engine.schema.PoolSchema;
 import dev.floe.engine.schema.ProcessSchema;
 import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.schema.RegionSchema;
 import dev.floe.engine.schema.RouteSchema;
+import dev.floe.engine.schema.SiteSchema;
 import dev.floe.engine.schema.TableSchema;
 import dev.floe.engine.schema.VariableSchema;
 import dev.floe.engine.schema.WaitSchema;
 import dev.floe.engine.schema.WorkerSchema;
+import dev.floe.engine.schema.Writer;
 import dev.floe.engine.state.RowImage;
+import dev.floe.engine.state.StateImage;
 import dev.floe.engine.state.TableImage;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** One process at one moment. Each list is decoded from the reading when it is asked for. */
-public record ProcessState(Reading reading) {
+/**
+ * One process at one moment. Each list is decoded from the reading when it is asked for.
+ *
+ * @param matchedQueue its queues, where they had to be worked out with the help of the job's other ranks
+ */
+public record ProcessState(Reading reading, @Nullable List<QueueEntry> matchedQueue) {
+    /** The monitor lists every call, and one counts as stalled from this age. */
+    static final long STALL_MILLIS = 100;
+
+    private static final long LONGEST_POLL_PAUSE_MILLIS = 1500;
+
     /** Beyond any real job; it keeps a damaged file from making tools count to two billion. */
     private static final int MAX_SIZE = 1 << 20;
+
+    public ProcessState(Reading reading) {
+        this(reading, null);
+    }
+
+    /** Who wrote the state: {@code TOOLS} for a native process that is not watched. */
+    public Writer writer() {
+        return row().known(ProcessSchema.WRITER).orElse(Writer.ENGINE);
+    }
+
+    /** Whether it runs on a native library, watched or not, rather than on Floe's engine. */
+    public boolean isNative() {
+        return writer() != Writer.ENGINE;
+    }
+
+    /** The native library, or empty. */
+    public String library() {
+        return row().text(ProcessSchema.LIBRARY);
+    }
+
+    /** The id of its Slurm job, or empty. */
+    public String batchJob() {
+        return row().text(ProcessSchema.BATCH_JOB);
+    }
+
+    /** Whether every message that it has sent or received is counted, and every pending request is listed. */
+    public boolean countsMessages() {
+        StateImage image = reading.image();
+        return row().known(ProcessSchema.UNCOUNTED).orElse(1) == 0
+                && image.table(EnvelopeSchema.TABLE).isComplete(EnvelopeSchema.TABLE, Writer.MONITOR)
+                && image.table(QueueSchema.TABLE).isComplete(QueueSchema.TABLE, Writer.MONITOR);
+    }
+
+    /** Whether every frame on its connections is counted. */
+    public boolean countsFrames() {
+        TableImage endpoints = reading.image().table(EndpointSchema.TABLE);
+        return jobWorker().isPresent()
+                && endpoints.leftOut() == 0
+                && endpoints.rows().stream()
+                        .allMatch(row -> row.has(EndpointSchema.FRAMES_SENT, EndpointSchema.FRAMES_RECEIVED));
+    }
+
+    /** A count that grows while it communicates. */
+    public long progress() {
+        long frames = endpoints().stream().mapToLong(EndpointState::frames).sum();
+        return frames
+                + rows(WaitSchema.TABLE, row -> row.number(WaitSchema.ID)).stream()
+                        .mapToLong(id -> id)
+                        .sum();
+    }
+
+    /** The share of its time that it has spent inside MPI since its start, if it is watched. */
+    public OptionalDouble shareInMpi() {
+        return share(row().number(ProcessSchema.SAMPLES_INSIDE), row().number(ProcessSchema.SAMPLES));
+    }
+
+    /** The same since an earlier reading. */
+    public OptionalDouble shareInMpi(ProcessState earlier) {
+        return share(
+                row().number(ProcessSchema.SAMPLES_INSIDE) - earlier.row().number(ProcessSchema.SAMPLES_INSIDE),
+                row().number(ProcessSchema.SAMPLES) - earlier.row().number(ProcessSchema.SAMPLES));
+    }
+
+    private static OptionalDouble share(long part, long whole) {
+        return whole <= 0 ? OptionalDouble.empty() : OptionalDouble.of(Math.clamp((double) part / whole, 0, 1));
+    }
 
     public String job() {
         return row().text(ProcessSchema.JOB);
@@ -114,19 +197,37 @@ public record ProcessState(Reading reading) {
 
     /** Pending requests and unexpected messages, the oldest first. */
     public List<QueueEntry> queues() {
-        return rows(QueueSchema.TABLE, QueueEntry::of).stream()
+        List<QueueEntry> queue = matchedQueue != null
+                ? matchedQueue
+                : rows(QueueSchema.TABLE, row -> QueueEntry.of(row, reading.image()));
+        return queue.stream()
                 .sorted(Comparator.comparingLong(QueueEntry::since))
                 .toList();
     }
 
     /** Waits that have stalled. */
     public List<Wait> waits() {
-        return rows(WaitSchema.TABLE, Wait::of);
+        return calls().stream()
+                .filter(wait -> wait.isBlocked() && (writer() != Writer.MONITOR || millisIn(wait) >= STALL_MILLIS))
+                .toList();
     }
 
-    /** The stalled wait for a request, if there is one. */
+    /** The stalled waits; for a watched process, the current or last call of each thread. */
+    public List<Wait> calls() {
+        return rows(WaitSchema.TABLE, row -> Wait.of(row, reading.image()));
+    }
+
+    /** How long a wait has lasted, or -1. In a dead process it ended when its thread last ran. */
+    public long millisIn(Wait wait) {
+        if (wait.since() == 0) return -1;
+        return phase() == Phase.DEAD ? Math.max(0, wait.checkedAt() - wait.since()) : age(wait.since());
+    }
+
+    /** The wait for a request, if there is one. */
     public Optional<Wait> waitFor(QueueEntry entry) {
-        return waits().stream().filter(wait -> wait.awaits(entry)).findFirst();
+        return calls().stream()
+                .filter(wait -> wait.mode() != WaitSchema.Mode.OUTSIDE && wait.awaits(entry))
+                .findFirst();
     }
 
     public List<EndpointState> endpoints() {
@@ -146,7 +247,8 @@ public record ProcessState(Reading reading) {
 
     /** All that it has sent and received, also on connections that are no longer listed. */
     public Traffic traffic() {
-        return rows(RouteSchema.TABLE, Traffic::of).stream().reduce(Traffic.ofClosedRoutes(counters()), Traffic::plus);
+        return rows(RouteSchema.TABLE, Traffic::of).stream()
+                .reduce(Traffic.ofClosedRoutes(rows(CounterSchema.TABLE, CounterState::of)), Traffic::plus);
     }
 
     public List<PoolState> pools() {
@@ -186,7 +288,17 @@ public record ProcessState(Reading reading) {
     }
 
     public List<CounterState> counters() {
-        return rows(CounterSchema.TABLE, CounterState::of);
+        List<CounterState> counters = new ArrayList<>(rows(CounterSchema.TABLE, CounterState::of));
+        Map<String, Long> calls = new TreeMap<>();
+        for (RowImage site : reading.image().table(SiteSchema.TABLE).rows())
+            calls.merge(site.text(SiteSchema.CALL), site.number(SiteSchema.CALLS), Long::sum);
+        calls.forEach((call, count) -> counters.add(new CounterState(call, count, "Calls.")));
+        shareInMpi()
+                .ifPresent(share -> counters.add(new CounterState(
+                        "time_in_mpi_percent",
+                        Math.round(100 * share),
+                        "The share of the time since MPI_Init spent inside MPI, from samples.")));
+        return counters;
     }
 
     public List<ErrorState> errors() {
@@ -206,7 +318,15 @@ public record ProcessState(Reading reading) {
     }
 
     public List<GroupState> groups() {
-        return rows(GroupSchema.TABLE, GroupState::of);
+        return GroupState.allOf(this);
+    }
+
+    /** The collectives of a watched process that are pending or were started last. Some come twice. */
+    public List<StartedCollective> collectives() {
+        return Stream.concat(
+                        rows(CollectiveSchema.TABLE, row -> StartedCollective.of(row, reading.image())).stream(),
+                        queues().stream().filter(QueueEntry::isWholeCollective).map(StartedCollective::of))
+                .toList();
     }
 
     /** A few words on what the process is doing, or did last: its fault, its stalled wait, or its stage. */
@@ -214,12 +334,19 @@ public record ProcessState(Reading reading) {
         List<FaultState> faults = faults();
         if (!faults.isEmpty() && (phase() == Phase.FROZEN || phase() == Phase.DEAD))
             return faults.getLast().headline();
-        List<Wait> waits = waits();
-        if (waits.isEmpty()) return stage();
-        return "in " + waits.getFirst().call()
-                + (waits.getFirst().site().isEmpty()
-                        ? ""
-                        : " at " + waits.getFirst().site());
+        Optional<Wait> call = calls().stream()
+                .min(Comparator.comparing((Wait wait) -> !wait.isBlocked())
+                        .thenComparingLong(wait -> wait.isBlocked() ? 0 : -wait.since()));
+        if (call.isEmpty() || (hasClosed() && isNative())) return stage();
+        if (call.get().isBlocked()) return "in " + call.get().place();
+        return (isPolling(call.get()) ? "polling in " : "outside MPI, after ")
+                + call.get().place();
+    }
+
+    /** Whether a thread that tested its requests in vain is still at it. */
+    public boolean isPolling(Wait wait) {
+        long now = phase() == Phase.DEAD ? row().number(ProcessSchema.CHECKED_AT) : reading.readAt();
+        return wait.mode() == WaitSchema.Mode.POLLING && now - wait.checkedAt() <= LONGEST_POLL_PAUSE_MILLIS;
     }
 
     /** The tables that lack some of their rows. */

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 
 /**
  * A job with its recent rates, the oldest first. The rates are empty until it has been read twice.
@@ -43,6 +44,12 @@ public record Trend(JobState earlier, JobState job, List<Rates> total, Map<Integ
 
     public Rates rates(int rank) {
         return history(rank).isEmpty() ? Rates.NONE : history(rank).getLast();
+    }
+
+    /** The share of the time since the reading before that a process has spent inside MPI, or else since its start. */
+    public OptionalDouble shareInMpi(ProcessState process) {
+        OptionalDouble recent = process.shareInMpi(sameIn(earlier, process).orElse(process));
+        return recent.isPresent() ? recent : process.shareInMpi();
     }
 
     /** The latest rates of a process with each rank that it has talked to. */

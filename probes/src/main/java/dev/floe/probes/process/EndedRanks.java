@@ -29,7 +29,8 @@ final class EndedRanks {
             seenByJob.computeIfAbsent(process.jobId(), _ -> new HashSet<>()).add(process.rank());
         for (int i = 0; i < processes.size(); i++) {
             ProcessState process = processes.get(i);
-            Set<Integer> seen = process.phase() == Phase.RUNNING ? seenByJob.remove(process.jobId()) : null;
+            Set<Integer> seen =
+                    process.phase() == Phase.RUNNING && !process.isNative() ? seenByJob.remove(process.jobId()) : null;
             if (seen == null || seen.size() >= process.size()) continue;
             List<RowImage> ended = find(process, seen);
             if (!ended.isEmpty())

@@ -26,6 +26,7 @@ import java.util.function.Predicate;
 /** The state files in a folder of this host. */
 public final class LocalSource implements StateSource {
     private final Path folder;
+    private final CallSites sites = new CallSites();
     // What crashed jobs have left must not be read again for every frame of another job.
     private final Map<Path, String> jobIdsOfDead = new HashMap<>();
 
@@ -48,7 +49,7 @@ public final class LocalSource implements StateSource {
                 ProcessState process = new ProcessState(read(file, detail));
                 if (process.phase() == Phase.DEAD) {
                     // A process that ends well removes its file first, and must not be taken for one that died.
-                    if (!Files.exists(file)) continue;
+                    if (!Files.exists(file) || (process.isNative() && process.hasClosed())) continue;
                     jobIdsOfDead.put(file, process.jobId());
                 }
                 processes.add(process);
@@ -56,6 +57,7 @@ public final class LocalSource implements StateSource {
                 if (Files.exists(file)) gaps.add(new Gap("", file.toString(), String.valueOf(e.getMessage())));
             }
         }
+        processes = new ArrayList<>(sites.locate(processes));
         EndedRanks.addTo(processes);
         if (detail != Detail.STACKS)
             return new Capture(processes.stream().map(ProcessState::reading).toList(), gaps);

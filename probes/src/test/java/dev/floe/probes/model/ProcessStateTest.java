@@ -53,10 +53,10 @@ class ProcessStateTest {
         with("workers", List.of(Map.of("job", 1)));
         with("components", List.of(Map.of("framework", "transport", "name", "shm")));
         with("process", List.of(Map.of("rank", 0, "size", 2)));
-        Reading receiver = with("endpoints", List.of(Map.of("peer", 1, "framesReceived", 1)))
+        Reading receiver = with("endpoints", List.of(Map.of("worker", 0, "peer", 1, "framesReceived", 1)))
                 .reading();
         with("process", List.of(Map.of("rank", 1, "size", 2)));
-        Reading sender = with("endpoints", List.of(Map.of("peer", 0, "transport", "shm")))
+        Reading sender = with("endpoints", List.of(Map.of("worker", 0, "peer", 0, "transport", "shm")))
                 .reading();
         ProcessState process = new Capture(List.of(receiver, sender), List.of())
                 .jobs()

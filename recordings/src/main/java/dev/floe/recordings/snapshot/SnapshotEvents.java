@@ -55,7 +55,7 @@ public record SnapshotEvents(String name, ProcessState process) implements Event
     }
 
     private void replayRoute(RowImage route, Consumer<Event> action) {
-        boolean ofJob = process.jobWorkerId() == route.integer(RouteSchema.WORKER);
+        boolean ofJob = process.jobWorkerId() == route.known(RouteSchema.WORKER).orElse(-1);
         long connection = route.number(RouteSchema.PEER) >= process.size() ? UNKNOWN_CONNECTION : ofJob ? 0 : -1;
         Map<String, Object> fields = new HashMap<>(route.values());
         fields.put("connection", connection);

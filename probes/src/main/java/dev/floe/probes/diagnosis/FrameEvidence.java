@@ -1,0 +1,173 @@
+package dev.floe.probes.diagnosis;
+
+import dev.floe.probes.model.EndpointState;
+import dev.floe.probes.model.GroupState;
+import dev.floe.probes.model.QueueEntry;
+import dev.floe.probes.model.Wait;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The engine's evidence: counts of frames.
+ *
+ * <p>Ranks are read at different moments. Equal frame counts at both ends of every edge make those moments one
+ * consistent cut with nothing on the way. A rank's own tables are read one after another too, so where there is an
+ * earlier reading, the wait and its counts must be the same in both.
+ */
+final class FrameEvidence implements Evidence {
+    private static final Set<String> STEPS_AT_REST = Set.of("unmatched", "offered", "held-back");
+    private static final long MILLIS_TO_CONNECT = 1000;
+
+    private final WaitGraph graph;
+    private final boolean possibly;
+    private final Set<Integer> awaitingFrames = new HashSet<>();
+    private final Map<Integer, Set<Integer>> moving = new HashMap<>();
+
+    FrameEvidence(WaitGraph graph, Certainty certainty) {
+        this.graph = graph;
+        possibly = certainty == Certainty.POSSIBLE;
+        for (RankView view : graph.ranks()) {
+            if (view.process().isNative()) continue;
+            for (int peer : view.endpoints().keySet()) {
+                if (!hasArrived(view.rank(), peer)) awaitingFrames.add(peer);
+                if (!hasArrived(peer, view.rank())) awaitingFrames.add(view.rank());
+            }
+            for (QueueEntry entry : view.queue()) {
+                if (STEPS_AT_REST.contains(entry.step()) || view.process().hasClosed()) continue;
+                moving.computeIfAbsent(view.rank(), _ -> new HashSet<>()).add(entry.peer());
+                awaitingFrames.addAll(List.of(view.rank(), entry.peer()));
+            }
+        }
+    }
+
+    @Override
+    public boolean covers(RankView view) {
+        return view.countsFrames();
+    }
+
+    @Override
+    public List<Stall> holding(RankView view) {
+        List<Stall> stalls = view.stalls().stream().filter(Stall::inJob).toList();
+        if (!possibly) return stalls.size() == 1 && !view.threadSafe() ? stalls : List.of();
+        if (view.polls().isEmpty()) return stalls;
+        // A rank may keep a receive posted while it works, so only one that has fallen silent counts.
+        boolean silent = graph.earlier()
+                .flatMap(earlier -> earlier.rank(view.rank()))
+                .filter(before -> before.frames() == view.frames())
+                .isPresent();
+        return silent ? view.polls() : List.of();
+    }
+
+    @Override
+    public List<Need> needs(RankView view, Stall stall) {
+        boolean unchanged = graph.earlier()
+                .map(earlier -> earlier.rank(view.rank())
+                        .filter(before -> isUnchanged(before, view, stall))
+                        .isPresent())
+                .orElse(true);
+        if (!unchanged || !isAtRest(view, stall)) return List.of();
+        BitSet releasers = withoutEnded(releasers(stall), stall);
+        stall.peer().ifPresent(releasers::set);
+        return List.of(Need.anyOf(releasers));
+    }
+
+    private boolean isAtRest(RankView view, Stall stall) {
+        QueueEntry entry = stall.entry();
+        if (entry != null && !STEPS_AT_REST.contains(entry.step())) return false;
+        if (stall.peer().isPresent()) {
+            int peer = stall.peer().getAsInt();
+            // A wait for a peer that has closed ends by itself, with its last message or with an error.
+            return !graph.hasClosed(peer)
+                    && hasArrived(peer, view.rank())
+                    && hasArrived(view.rank(), peer)
+                    && !hasFramesToSend(peer, view.rank())
+                    && !hasFramesToSend(view.rank(), peer);
+        }
+        boolean waitsForRanks = entry != null
+                ? entry.peer() == QueueEntry.ANY_SOURCE
+                : stall.waiting().id() == 0;
+        boolean hasOtherPeers = view.process().endpoints().stream()
+                .anyMatch(endpoint -> endpoint.worker() == stall.waiting().worker()
+                        && endpoint.peer() >= graph.job().size());
+        return waitsForRanks && !hasOtherPeers && !awaitingFrames.contains(view.rank());
+    }
+
+    private boolean hasArrived(int from, int to) {
+        Optional<RankView> sender = graph.rank(from);
+        Optional<RankView> receiver = graph.rank(to);
+        if (sender.isEmpty() || receiver.isEmpty() || graph.hasClosed(to)) return true;
+        // The last messages of a rank that has closed are on their way until the receiver has seen its end.
+        EndpointState way = receiver.get().endpoints().get(from);
+        if (graph.hasClosed(from) && way != null && !way.state().equals("open")) return true;
+        return sender.get().countsFrames()
+                && receiver.get().countsFrames()
+                && sender.get().framesSentTo(to) == receiver.get().framesReceivedFrom(from);
+    }
+
+    private boolean hasFramesToSend(int from, int to) {
+        return moving.getOrDefault(from, Set.of()).contains(to);
+    }
+
+    private static boolean isUnchanged(RankView before, RankView now, Stall stall) {
+        Collection<Integer> peers = stall.peer().isPresent()
+                ? List.of(stall.peer().getAsInt())
+                : now.endpoints().keySet();
+        for (int peer : peers) {
+            if (before.framesSentTo(peer) != now.framesSentTo(peer)
+                    || before.framesReceivedFrom(peer) != now.framesReceivedFrom(peer)) return false;
+        }
+        // A frame is counted before it is handled, so the thread must be seen to have gone on since.
+        boolean tookOtherFrames = now.framesReceived() > before.framesReceived();
+        Wait wait = stall.waiting();
+        List<Stall> earlier = stall.polled() ? before.polls() : before.stalls();
+        return earlier.stream()
+                .map(Stall::waiting)
+                .anyMatch(old -> old.id() == wait.id()
+                        && old.since() == wait.since()
+                        && (tookOtherFrames || old.checkedAt() < wait.checkedAt()));
+    }
+
+    // Any rank's active message can make a handler send what a wait is for.
+    private BitSet releasers(Stall stall) {
+        BitSet ranks = new BitSet();
+        boolean runsHandlers = runsHandlers(stall.rank());
+        if (stall.peer().isPresent() && !runsHandlers) return ranks;
+        ranks.set(0, graph.job().size());
+        QueueEntry entry = stall.entry();
+        if (entry == null || runsHandlers) return ranks;
+        return graph.rank(stall.rank()).orElseThrow().groups().stream()
+                .filter(group -> group.context() == entry.context())
+                .findFirst()
+                .flatMap(GroupState::jobRanks)
+                .orElse(ranks);
+    }
+
+    // A rank that has left no file has no counts to compare, so its frames may come until the waiter has seen its end.
+    private BitSet withoutEnded(BitSet releasers, Stall stall) {
+        if (releasers.isEmpty()) return releasers;
+        Map<Integer, EndpointState> endpoints =
+                graph.rank(stall.rank()).orElseThrow().endpoints();
+        endpoints.forEach((peer, endpoint) -> {
+            if (peer >= 0 && graph.rank(peer).isEmpty() && !endpoint.state().equals("open")) releasers.clear(peer);
+        });
+        // Had it ever connected, a waiter on the same host would have found that by now.
+        graph.endedAt().forEach((peer, at) -> {
+            if (!endpoints.containsKey(peer) && stall.waiting().checkedAt() - at >= MILLIS_TO_CONNECT)
+                releasers.clear(peer);
+        });
+        return releasers;
+    }
+
+    private boolean runsHandlers(int rank) {
+        return graph.rank(rank).orElseThrow().endpoints().values().stream()
+                .flatMap(endpoint -> endpoint.routes().stream())
+                .anyMatch(route -> route.service().equals("active-message")
+                        && route.traffic().messagesReceived() > 0);
+    }
+}
