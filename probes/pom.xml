@@ -21,6 +21,15 @@
     </dependency>
   </dependencies>
 
+  <build>
+    <resources>
+      <!-- The monitor is shipped as source, and compiled for each MPI on first use. -->
+      <resource>
+        <directory>src/main/c</directory>
+        <targetPath>dev/floe/probes/monitor/c</targetPath>
+      </resource>
+    </resources>
+  </build>
   <profiles>
     <profile>
       <id>checks</id>

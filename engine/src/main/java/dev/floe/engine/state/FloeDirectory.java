@@ -88,7 +88,8 @@ public final class FloeDirectory {
         for (Path file : filesOf(stateFile)) removeTree(file);
     }
 
-    private static void removeTree(Path path) throws IOException {
+    /** Removes a file, or a folder with all that it holds. Links are not followed. */
+    public static void removeTree(Path path) throws IOException {
         if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
             try (DirectoryStream<Path> entries = Files.newDirectoryStream(path)) {
                 for (Path entry : entries) removeTree(entry);

@@ -1,5 +1,7 @@
 package dev.floe.engine.state;
 
+import java.util.Map;
+
 /**
  * The state file's format. A file describes its own tables, so tables and columns can be added without a new version.
  *
@@ -14,7 +16,7 @@ package dev.floe.engine.state;
  *
  * <p>A stamp is a sequence lock: its low two bits are the row's state, and the others count the row's changes.
  */
-final class Layout {
+public final class Layout {
     /** {@code FLOESTAT} in little-endian bytes. */
     static final long MAGIC = 0x5441_5453_454f_4c46L;
 
@@ -39,6 +41,27 @@ final class Layout {
     static final long LIVE = 2;
 
     private Layout() {}
+
+    /** The format's numbers by name, for a writer in another language. */
+    public static Map<String, Number> constants() {
+        return Map.ofEntries(
+                Map.entry("FORMAT_MAGIC", MAGIC),
+                Map.entry("FORMAT_VERSION", VERSION),
+                Map.entry("VERSION_OFFSET", VERSION_OFFSET),
+                Map.entry("TABLE_COUNT_OFFSET", TABLE_COUNT_OFFSET),
+                Map.entry("HEADER_BYTES", HEADER_BYTES),
+                Map.entry("ENTRY_BYTES", ENTRY_BYTES),
+                Map.entry("ENTRY_OFFSET", ENTRY_OFFSET),
+                Map.entry("ENTRY_ROW_BYTES", ENTRY_ROW_BYTES),
+                Map.entry("ENTRY_CAPACITY", ENTRY_CAPACITY),
+                Map.entry("ENTRY_USED", ENTRY_USED),
+                Map.entry("ENTRY_LEFT_OUT", ENTRY_LEFT_OUT),
+                Map.entry("DESCRIPTION_BYTES", DESCRIPTION_BYTES),
+                Map.entry("STAMP_STATE_BITS", STATE_BITS),
+                Map.entry("STAMP_FREE", FREE),
+                Map.entry("STAMP_CHANGING", CHANGING),
+                Map.entry("STAMP_LIVE", LIVE));
+    }
 
     static long entryOffset(long table) {
         return (table + 1) * ENTRY_BYTES;

@@ -11,8 +11,13 @@ import java.util.Collections;
 import java.util.List;
 
 /** Prunes the state files that dead processes left, so that a crash loop cannot fill memory. */
-final class Leftovers {
+public final class Leftovers {
     private Leftovers() {}
+
+    /** Prunes by the limits that the variables set. */
+    public static void prune(Path folder) {
+        prune(folder, StateVariables.KEEP_TIME.get(), StateVariables.KEEP_COUNT.get());
+    }
 
     /** Removes the files of provably dead processes that are older than the age, or not among the newest few. */
     static void prune(Path folder, Duration age, long count) {

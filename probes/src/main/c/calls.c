@@ -1,0 +1,115 @@
+// What every wrapper does around the real call, and the thread's row in the table of waits.
+//
+// Tools rely on one rule: while a row says that its thread is blocked, that thread changes no count.
+#include <string.h>
+
+#include "monitor.h"
+
+void lock(struct call *call) {
+    call->locked = LOAD(monitor.shared);
+    if (call->locked) pthread_mutex_lock(&monitor.lock);
+}
+
+void unlock(struct call *call) {
+    if (call->locked) pthread_mutex_unlock(&monitor.lock);
+}
+
+// A library's own calls are part of the outer one. A program's, from an error handler or the like, would go uncounted.
+static COLD bool enter_nested(struct thread *thread, word caller) {
+    struct module module;
+    if (thread->depth == IN_FILE_CALL || is_in_library(caller)) return false;
+    if (thread->depth == IN_CALLBACKS) return true;
+    if (LOAD(monitor.process->uncounted)) return false;
+    if (!find_module(caller, &module) || strncmp(module.name, "mca_", strlen("mca_")) != 0) {
+        lose_count();
+        STORE(thread->row->mode, WAITS_MODE_OUTSIDE);
+    }
+    return false;
+}
+
+// Gives false for a call that is not to be recorded. The lock is held from here to leave, except inside the library.
+bool enter(struct call *call, int id, enum depth depth, word caller, word frame) {
+    if (!__atomic_load_n(&monitor.active, __ATOMIC_ACQUIRE)) return false;
+    struct thread *thread = current_thread ? current_thread : add_thread();
+    if (!thread || (thread->depth != OUTSIDE_MPI && !enter_nested(thread, caller))) return false;
+    call->thread = thread;
+    call->outer = thread->depth;
+    call->own = NULL;
+    call->held = 0;
+    call->waits = call->polls = false;
+    STORE(thread->depth, depth);
+    lock(call);
+    call->site = site_of(call, id, caller, frame);
+    call->site->calls++;
+    if (depth == IN_CALLBACKS && call->outer == OUTSIDE_MPI) thread->outer_site = call->site;
+    return true;
+}
+
+static void stop_polling(struct thread *thread) {
+    if (!thread->polling) return;
+    STORE(thread->row->mode, WAITS_MODE_OUTSIDE);
+    thread->polling = false;
+    forget_probes(thread);
+}
+
+// Opens the thread's row for a new wait, which before_library shows. Polls in a row make one wait.
+void open_wait(struct call *call, int mode) {
+    struct thread *thread = call->thread;
+    struct waits_row *row = thread->row;
+    call->waits = true;
+    call->polls = mode == WAITS_MODE_POLLING;
+    int64_t now = LOAD(monitor.now);
+    if (!call->polls) stop_polling(thread);
+    edit(row);
+    row->site_id = call->site->id;
+    row->polled_at = now;
+    if (thread->polling) return;
+    thread->polling = call->polls;
+    STORE(row->id, ++monitor.last_id);
+    STORE(row->mode, mode);
+    row->since = now;
+    STORE(row->tried_millis, 0);
+    STORE(row->threads, !call->locked);
+    if (call->locked) STORE(thread->in_parallel_region, is_in_parallel_region());
+}
+
+// Adds a request to the wait. One that is not known makes the whole wait unknown.
+void await(struct call *call, struct request *request) {
+    struct waits_row *row = call->thread->row;
+    if (!request) STORE(row->mode, call->polls ? WAITS_MODE_OUTSIDE : WAITS_MODE_UNKNOWN);
+    for (; request; request = request->partner) request->row->awaited_by = row->id;
+}
+
+void before_library(struct call *call) {
+    if (call->waits) publish(call->thread->row);
+    unlock(call);
+}
+
+void after_library(struct call *call) {
+    if (!call->polls) {
+        STORE(call->thread->row->mode, WAITS_MODE_OUTSIDE);
+        // Readers must not see what the call has changed while the row still shows its wait.
+        __atomic_thread_fence(__ATOMIC_RELEASE);
+    }
+    lock(call);
+}
+
+int leave(struct call *call, int result) {
+    struct thread *thread = call->thread;
+    if (result != MPI_SUCCESS) {
+        // After an error nothing says which messages have passed. Files report ordinary trouble that way.
+        if (thread->depth != IN_FILE_CALL) lose_count();
+        call->polls = false;
+        release_request(call->own);
+    }
+    if (call->held) put_back(call, result != MPI_SUCCESS);
+    if (!call->polls) {
+        stop_polling(thread);
+        STORE(thread->row->id, ++monitor.last_id);
+        thread->row->site_id = call->site->id;
+        thread->row->since = LOAD(monitor.now);
+    }
+    unlock(call);
+    STORE(thread->depth, call->outer);
+    return result;
+}

@@ -1,0 +1,224 @@
+// Describes sends, receives and collectives, and counts them.
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "monitor.h"
+
+enum { TYPE_BITS = 5, ANY_PEER = -1, UNKNOWN_BYTES = -1 };
+
+struct peer {
+    struct routes_row *route;
+    struct envelopes_row *buckets[ENVELOPE_BUCKETS];
+};
+
+static struct peer **peers;
+static struct collectives_row *last_collectives[COLLECTIVES_CAPACITY];
+static unsigned collective_count;
+
+static struct {
+    word type;
+    int64_t bytes;
+} type_sizes[1 << TYPE_BITS];
+
+bool prepare_messages(int size) {
+    for (int i = 0; i < COLLECTIVES_CAPACITY; i++) last_collectives[i] = add_row(TABLE_COLLECTIVES);
+    peers = calloc((size_t)size, sizeof(struct peer *));
+    return peers && last_collectives[COLLECTIVES_CAPACITY - 1];
+}
+
+#ifdef OPEN_MPI
+static bool may_be_type(word type) { return type != 0; }
+static int64_t bytes_in(const MPI_Status *status) { return (int64_t)status->_ucount; }
+static bool was_cancelled(const MPI_Status *status) { return status->_cancelled; }
+#else
+// MPICH's ABI fixes the bits of a handle that tell its kind, and the fields of a status.
+static bool may_be_type(word type) { return (type & 0x3c000000) == 0x0c000000; }
+static int64_t bytes_in(const MPI_Status *status) {
+    return (int64_t)((uint64_t)((uint32_t)status->count_hi_and_cancelled >> 1) << 32 | (uint32_t)status->count_lo);
+}
+static bool was_cancelled(const MPI_Status *status) { return status->count_hi_and_cancelled & 1; }
+#endif
+
+// A wrong type must fail in the program's own call, not here.
+static COLD int64_t ask_type_size(word type) {
+    MPI_Count bytes = 0;
+    bool known = type != mpi.no_type && may_be_type(type) && mpi.type_size((MPI_Datatype)type, &bytes) == MPI_SUCCESS;
+    return known ? bytes : UNKNOWN_BYTES;
+}
+
+static int64_t bytes_of(int64_t count, word argument) {
+    if (count <= 0) return count < 0 ? UNKNOWN_BYTES : 0;
+    word type = handle_of(argument);
+    size_t slot = spread(type, TYPE_BITS);
+    if (type_sizes[slot].type != type) {
+        type_sizes[slot].bytes = ask_type_size(type);
+        type_sizes[slot].type = type;
+    }
+    int64_t bytes = 0;
+    return type_sizes[slot].bytes < 0 || __builtin_mul_overflow(count, type_sizes[slot].bytes, &bytes) ? UNKNOWN_BYTES
+                                                                                                       : bytes;
+}
+
+void forget_type_sizes(void) { memset(type_sizes, 0, sizeof type_sizes); }
+
+// Gives the rank in MPI_COMM_WORLD, or -1.
+static int world_rank(const struct group *group, int peer) {
+    const struct members *members = group->members;
+    return peer >= 0 && peer < members->peer_count ? members->ranks[members->first_peer + peer] : -1;
+}
+
+static struct request *new_message(int operation, int kind, int peer, int tag, word comm) {
+    struct request *request = new_request(group_of(comm), operation);
+    if (!request) return NULL;
+    struct queues_row *row = request->row;
+    bool any_tag = kind == QUEUES_KIND_POSTED && tag == MPI_ANY_TAG;
+    row->kind = kind;
+    row->peer = world_rank(request->group, peer);
+    row->tag = any_tag ? 0 : tag;
+    row->mask = any_tag ? 0 : -1;
+    // A peer that is out of range makes the call fail.
+    if (row->peer < 0 && (kind == QUEUES_KIND_SENDING || peer != MPI_ANY_SOURCE)) request->role = IDLE;
+    return request;
+}
+
+struct request *sending(int operation, int64_t count, word type, word peer, word tag, word comm) {
+    struct request *request = new_message(operation, QUEUES_KIND_SENDING, (int)peer, (int)tag, comm);
+    if (request) request->row->bytes = bytes_of(count, type);
+    return request;
+}
+
+struct request *buffered(struct request *send) {
+    if (send && send->role == LISTED) send->role = COUNTED;
+    return send;
+}
+
+struct request *receiving(int operation, int64_t count, word type, word peer, word tag, word comm) {
+    struct request *request = new_message(operation, QUEUES_KIND_POSTED, (int)peer, (int)tag, comm);
+    if (request) request->row->bytes = bytes_of(count, type);
+    return request;
+}
+
+// In an intercommunicator the sides name the root differently, and some ranks may pass anything as the type.
+struct request *collective(word comm, word root, int64_t count, word type) {
+    struct request *request = new_request(group_of(comm), QUEUES_OPERATION_COLLECTIVE);
+    if (!request) return NULL;
+    struct queues_row *row = request->row;
+    bool inter = request->group->members->side != 0;
+    row->kind = QUEUES_KIND_POSTED;
+    row->peer = ANY_PEER;
+    row->tag = row->mask = 0;
+    row->root = inter ? -1 : (int)root;
+    row->bytes = inter && count != 0 ? UNKNOWN_BYTES : bytes_of(count, type);
+    return request;
+}
+
+// The root has one count and type that mean something, and the others have another.
+struct request *gathering(word comm, word root, int64_t count, word type, int64_t root_count, word root_type) {
+    const struct group *group = group_of(comm);
+    bool is_root = group && group->members->own_index == (int)root;
+    return collective(comm, root, is_root ? root_count : count, is_root ? root_type : type);
+}
+
+// The collective that frees a window or a file.
+struct request *closing(struct call *call, word handle) {
+    call->freed = group_of(handle);
+    return collective(handle, (word)-1, UNKNOWN_BYTES, 0);
+}
+
+void count_collective(struct request *request) {
+    struct queues_row *started = request->row;
+    struct collectives_row *row = last_collectives[collective_count++ % COLLECTIVES_CAPACITY];
+    started->ordinal = request->group->row->sequence + 1;
+    edit(row);
+    row->context = started->context;
+    row->sequence = started->ordinal;
+    row->root = started->root;
+    row->bytes = started->bytes;
+    row->site_id = started->site_id;
+    publish(row);
+    STORE(request->group->row->sequence, started->ordinal);
+}
+
+static struct peer *add_peer(int64_t rank) {
+    static struct routes_row unlisted;
+    struct peer *peer = calloc(1, sizeof *peer);
+    if (!peer) return NULL;
+    struct endpoints_row *endpoint = add_row(TABLE_ENDPOINTS);
+    peer->route = endpoint ? add_row(TABLE_ROUTES) : NULL;
+    if (peer->route) {
+        endpoint->peer = peer->route->peer = rank;
+        (void)snprintf(endpoint->label, sizeof endpoint->label, "rank %d", (int)rank);
+        peer->route->max_bytes = INT64_MAX;
+        publish(endpoint);
+        publish(peer->route);
+    } else {
+        count_left_out(TABLE_ENDPOINTS, 1);
+        peer->route = &unlisted;
+    }
+    return peer;
+}
+
+static COLD struct envelopes_row *add_bucket(int64_t rank, int bucket) {
+    if (!peers[rank]) peers[rank] = add_peer(rank);
+    struct envelopes_row *row = peers[rank] ? add_row(TABLE_ENVELOPES) : NULL;
+    if (!row) {
+        lose_count();
+        return NULL;
+    }
+    row->peer = rank;
+    row->bucket = bucket;
+    publish(row);
+    peers[rank]->buckets[bucket] = row;
+    return row;
+}
+
+// This and the hash are EnvelopeSchema's.
+static struct envelopes_row *bucket_for(int64_t rank, int64_t context, int64_t tag) {
+    int bucket = (int)((context >> 1) + tag) & (ENVELOPE_BUCKETS - 1);
+    struct envelopes_row *row = peers[rank] ? peers[rank]->buckets[bucket] : NULL;
+    return row ? row : add_bucket(rank, bucket);
+}
+
+static int64_t plus_hash(int64_t sum, int64_t context, int64_t tag) {
+    return (int64_t)((uint64_t)sum + mix((uint64_t)context + ((uint64_t)tag << 32), (uint64_t)tag));
+}
+
+static int64_t plus_tag(int64_t sum, int64_t tag) { return (int64_t)((uint64_t)sum + (uint64_t)tag); }
+
+// These rows change without their stamp. Sums that a reader catches half changed explain no set of messages.
+void count_send(struct queues_row *send) {
+    struct envelopes_row *row = bucket_for(send->peer, send->context, send->tag);
+    if (!row) return;
+    send->ordinal = ++row->sent;
+    row->sent_tags = plus_tag(row->sent_tags, send->tag);
+    row->sent_hashes = plus_hash(row->sent_hashes, send->context, send->tag);
+    row->last_context = send->context;
+    row->last_tag = send->tag;
+    row->last_bytes = send->bytes;
+    row->last_at = send->since;
+    row->last_site_id = send->site_id;
+    struct routes_row *route = peers[send->peer]->route;
+    route->messages_sent++;
+    if (send->bytes > 0) route->bytes_sent += send->bytes;
+}
+
+void count_receive(const struct request *receive, const MPI_Status *status) {
+    const struct queues_row *posted = receive->row;
+    if (posted->operation == QUEUES_OPERATION_CANCELLED && status && was_cancelled(status)) return;
+    int64_t source = posted->peer == ANY_PEER && status ? world_rank(receive->group, status->MPI_SOURCE) : posted->peer;
+    int64_t tag = posted->mask == 0 && status ? status->MPI_TAG : posted->tag;
+    if (source < 0 || (!status && posted->mask == 0)) {
+        lose_count();
+        return;
+    }
+    struct envelopes_row *row = bucket_for(source, posted->context, tag);
+    if (!row) return;
+    row->received++;
+    row->received_tags = plus_tag(row->received_tags, tag);
+    row->received_hashes = plus_hash(row->received_hashes, posted->context, tag);
+    struct routes_row *route = peers[source]->route;
+    int64_t bytes = status ? bytes_in(status) : posted->bytes;
+    route->messages_received++;
+    if (bytes > 0) route->bytes_received += bytes;
+}

@@ -1,0 +1,310 @@
+// The monitor is preloaded into an MPI process, and records its calls in a state file. It judges nothing.
+#ifndef FLOE_MONITOR_H
+#define FLOE_MONITOR_H
+
+#include <mpi.h>
+#include <pthread.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "generated.h"
+
+#define EXPORT __attribute__((visibility("default")))
+#define COLD __attribute__((cold, noinline))
+#define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
+#define LOAD(place) __atomic_load_n(&(place), __ATOMIC_RELAXED)
+#define STORE(place, value) __atomic_store_n(&(place), (value), __ATOMIC_RELAXED)
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define SET_TEXT(column, text) copy_text((column), sizeof(column), (text))
+
+// Wrappers take every argument as a word, so that they can pass on the calls of an MPI with other types unharmed.
+typedef uintptr_t word;
+typedef void (*function)(void);
+
+// An int leaves the upper half of its word undefined.
+static inline word handle_of(word argument) { return sizeof(MPI_Comm) == sizeof(word) ? argument : (uint32_t)argument; }
+#define HANDLE_AT(type, place) handle_of((word)((const type *)(place))[0])
+// A file's handle is a pointer, even where the others are ints. Half of it is enough, in bits that no int handle has.
+static inline word file_handle(word file) { return sizeof(MPI_Comm) == sizeof(word) ? file : (file >> 4) & 0x03ffffff; }
+#define FILE_AT(place) file_handle((word)((const MPI_File *)(place))[0])
+#define INT_AT(place) (((const int *)(place))[0])
+
+static inline size_t spread(word key, int bits) { return (size_t)((key * 0x9e3779b97f4a7c15ULL) >> (64 - bits)); }
+
+// An entry of a chained hash table of MPI's handles. One handle may have several, the newest first.
+struct link {
+    word handle;
+    struct link *next;
+};
+
+static inline void link_into(struct link **chain, struct link *entry) {
+    entry->next = *chain;
+    *chain = entry;
+}
+
+// Gives the place that points at the handle's entry, or at nothing.
+static inline struct link **link_to(struct link **chain, word handle) {
+    while (*chain && (*chain)->handle != handle) chain = &(*chain)->next;
+    return chain;
+}
+
+// ---- library.c: the real MPI
+
+struct library {
+    function real[CALL_COUNT];
+    // Where MPI_X goes: to another profiling tool, or else to this library's PMPI_X.
+    function entry[CALL_COUNT];
+    word world, self, no_comm, no_request, no_type;
+    int (*query_thread)(int *);
+    int (*type_size)(MPI_Datatype, MPI_Count *);
+    int (*request_status)(MPI_Request, int *, MPI_Status *);
+    int (*comm_rank)(MPI_Comm, int *);
+    int (*comm_size)(MPI_Comm, int *);
+    int (*test_inter)(MPI_Comm, int *);
+    int (*comm_group)(MPI_Comm, MPI_Group *);
+    int (*remote_group)(MPI_Comm, MPI_Group *);
+    int (*group_size)(MPI_Group, int *);
+    int (*group_free)(MPI_Group *);
+    int (*translate_ranks)(MPI_Group, int, const int *, MPI_Group, int *);
+    int (*create_keyval)(MPI_Comm_copy_attr_function *, MPI_Comm_delete_attr_function *, int *, void *);
+    int (*free_keyval)(int *);
+    int (*set_attribute)(MPI_Comm, int, void *);
+    int (*version)(char *, int *);
+};
+
+// A loaded file.
+struct module {
+    const char *path, *name;
+    word bias, start, end;
+};
+
+extern struct library mpi;
+extern const char *const CALL_NAMES[CALL_COUNT];
+extern const function WRAPPERS[CALL_COUNT];
+
+function real_function(int call);
+function entry_function(int call);
+const char *why_library_is_unfit(void);
+bool find_module(word address, struct module *module);
+bool is_in_library(word address);
+bool is_between_program_and_library(const struct module *module);
+bool has_prefix(const char *text, const char *const *prefixes, size_t count);
+function function_in(void *handle, const char *name);
+
+// ---- state.c: the state file
+
+int create_state(void);
+int show_state(void);
+void refresh_state(void);
+void remove_state(void);
+void prune_state_folder(void);
+const char *state_folder(void);
+void *add_row(int table);
+void count_left_out(int table, int64_t change);
+void copy_text(char *column, size_t bytes, const char *text);
+
+static inline void set_stamp(void *row, uint64_t state) {
+    uint64_t *stamp = row;
+    __atomic_store_n(stamp, (*stamp | STAMP_STATE_BITS) + 1 + state, __ATOMIC_RELEASE);
+}
+
+static inline void edit(void *row) {
+    set_stamp(row, STAMP_CHANGING);
+    // Readers must not see a new column under the old stamp.
+    __atomic_thread_fence(__ATOMIC_RELEASE);
+}
+
+static inline void publish(void *row) { set_stamp(row, STAMP_LIVE); }
+
+static inline void hide(void *row) {
+    set_stamp(row, STAMP_FREE);
+    __atomic_thread_fence(__ATOMIC_RELEASE);
+}
+
+// ---- process.c and identity.c: the start and the end
+
+struct monitor {
+    bool active;
+    // Whether several threads may be inside MPI at once. Only then is the lock taken.
+    bool shared;
+    // Epoch milliseconds, as the ticker last saw them.
+    int64_t now;
+    int64_t last_id;
+    int thread_level;
+    struct process_row *process;
+    pthread_mutex_t lock;
+};
+
+extern struct monitor monitor;
+
+bool prepare_monitor(void);
+void start_monitor(int result);
+void stop_monitor(void);
+void lose_count(void);
+void describe_process(struct process_row *row);
+bool is_first_on_host(void);
+int64_t stat_field(int pid, int field);
+uint64_t mix(uint64_t hash, uint64_t value);
+
+// ---- threads.c, ticker.c and calls.c: who is in which call
+
+enum { MAX_THREADS = 256, MAX_PROBES = 16 };
+
+enum depth {
+    OUTSIDE_MPI,
+    // The call may run the program's callbacks, whose own calls are recorded.
+    IN_CALLBACKS,
+    IN_MPI,
+    // MPI's file layer is itself a program that calls MPI.
+    IN_FILE_CALL
+};
+
+struct thread {
+    struct waits_row *row;
+    // The site of the call whose callbacks it runs.
+    struct sites_row *outer_site;
+    bool live, polling, in_parallel_region;
+    enum depth depth;
+    // The requests of the current wait or test, in the order of its array; and room for their statuses.
+    struct request **held;
+    MPI_Status *statuses;
+    int room;
+    // What it has probed for in vain since it began to poll.
+    int probe_count;
+    struct request *probes[MAX_PROBES];
+    clockid_t cpu_clock;
+};
+
+// One call, on its wrapper's stack.
+struct call {
+    struct thread *thread;
+    struct sites_row *site;
+    struct request *own;
+    struct group *freed;
+    enum depth outer;
+    int held;
+    bool locked, waits, polls;
+    MPI_Status status;
+};
+
+extern struct thread threads[MAX_THREADS];
+extern int thread_count;
+extern THREAD_LOCAL struct thread *current_thread;
+extern THREAD_LOCAL bool works_for_library;
+
+struct thread *add_thread(void);
+int64_t count_own_threads(bool with_openmp);
+bool is_in_parallel_region(void);
+int start_ticker(void);
+void stop_ticker(void);
+int64_t epoch_millis(void);
+
+bool enter(struct call *call, int id, enum depth depth, word caller, word frame);
+void before_library(struct call *call);
+void after_library(struct call *call);
+int leave(struct call *call, int result);
+void open_wait(struct call *call, int mode);
+void await(struct call *call, struct request *request);
+void lock(struct call *call);
+void unlock(struct call *call);
+
+// ---- sites.c and python.c: where the program makes its calls
+
+struct python_line {
+    void *code;
+    int line, lock_state;
+};
+
+struct sites_row *site_of(struct call *call, int id, word caller, word frame);
+bool find_python_line(struct python_line *found);
+void keep_python_line(const struct python_line *found, char *text, size_t bytes);
+void release_python_line(const struct python_line *found);
+
+// ---- groups.c: communicators, windows and files
+
+struct members {
+    int references, size, own_index, side;
+    // The part of the ranks that a peer's number refers to: all, or the other side of an intercommunicator.
+    int first_peer, peer_count;
+    uint64_t hash;
+    int ranks[];
+};
+
+struct group {
+    struct link link;
+    int references;
+    bool listed;
+    int64_t context;
+    struct members *members;
+    struct groups_row *row;
+};
+
+bool add_first_groups(int rank, int size);
+struct group *group_of(word handle);
+void release_group(struct group *group);
+void add_copy(struct call *call, word parent, word handle);
+void add_child(struct call *call, word parent, word comm);
+void add_orphan(struct call *call, word comm, int tag);
+void name_group(word handle, word name);
+void free_group(struct call *call);
+
+// ---- requests.c, messages.c and waits.c: what the calls wait for
+
+// What a request has to do with its row.
+enum role {
+    LISTED,
+    // A buffered send is counted, but waits for nobody.
+    COUNTED,
+    // Its peer is MPI_PROC_NULL.
+    IDLE
+};
+
+struct request {
+    struct link link;
+    struct queues_row *row;
+    struct group *group;
+    // The send that goes with a receive.
+    struct request *partner;
+    enum role role;
+    int operation;
+    bool persistent, active;
+};
+
+struct request *new_request(struct group *group, int operation);
+void release_request(struct request *request);
+struct request *paired(struct request *receive, struct request *send);
+void start_request(struct call *call, struct request *request);
+void complete_request(struct request *request, const MPI_Status *status);
+void track(struct call *call, struct request *request, word place);
+void keep_persistent(struct request *request, word place);
+void start_persistent(struct call *call, int count, word places);
+struct request *take_request(word handle);
+void put_request(struct request *request);
+void cancel_request(word place);
+void free_request(struct call *call, word place);
+
+bool prepare_messages(int size);
+struct request *sending(int operation, int64_t count, word type, word peer, word tag, word comm);
+struct request *buffered(struct request *send);
+struct request *receiving(int operation, int64_t count, word type, word peer, word tag, word comm);
+struct request *collective(word comm, word root, int64_t count, word type);
+struct request *gathering(word comm, word root, int64_t count, word type, int64_t root_count, word root_type);
+struct request *closing(struct call *call, word handle);
+void count_send(struct queues_row *send);
+void count_receive(const struct request *receive, const MPI_Status *status);
+void count_collective(struct request *request);
+void forget_type_sizes(void);
+
+void block_on(struct call *call, struct request *request);
+void unblock(struct call *call, word status);
+word status_for(struct call *call, word status);
+word statuses_for(struct call *call, word statuses);
+void wait_for(struct call *call, int mode, int count, word places);
+void settle(struct call *call, int done, word indices, word statuses);
+void peek_at(struct call *call, word request);
+void probed(struct call *call, struct request *probe, bool found, word status);
+void put_back(struct call *call, bool failed);
+void forget_probes(struct thread *thread);
+
+#endif

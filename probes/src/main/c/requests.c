@@ -1,0 +1,155 @@
+// Pending requests, each with a row in the table of queues, and the handles by which the program knows them.
+#include <stdlib.h>
+
+#include "monitor.h"
+
+enum { REQUEST_BITS = 12 };
+
+// Libraries give one handle to all the sends that were complete at once.
+static struct link *request_chains[1 << REQUEST_BITS];
+static struct link *spare_requests;
+
+static struct link **request_chain(word handle) { return &request_chains[spread(handle, REQUEST_BITS)]; }
+
+static COLD struct request *make_request(void) {
+    struct queues_row *row = add_row(TABLE_QUEUES);
+    struct request *request = row ? calloc(1, sizeof *request) : NULL;
+    if (request) {
+        request->row = row;
+    } else {
+        lose_count();
+    }
+    return request;
+}
+
+// Gives nothing for an unknown group, or when the table is full.
+struct request *new_request(struct group *group, int operation) {
+    if (!group) return NULL;
+    struct request *request = (struct request *)spare_requests;
+    if (request) {
+        spare_requests = request->link.next;
+    } else if ((request = make_request()) == NULL) {
+        return NULL;
+    }
+    group->references++;
+    request->group = group;
+    request->partner = NULL;
+    request->role = LISTED;
+    request->operation = operation;
+    request->persistent = request->active = false;
+    request->row->context = group->context;
+    return request;
+}
+
+void release_request(struct request *request) {
+    for (; request; request = request->partner) {
+        hide(request->row);
+        release_group(request->group);
+        link_into(&spare_requests, &request->link);
+    }
+}
+
+struct request *paired(struct request *receive, struct request *send) {
+    if (receive && send) {
+        receive->partner = send;
+        return receive;
+    }
+    release_request(receive);
+    release_request(send);
+    return NULL;
+}
+
+void start_request(struct call *call, struct request *request) {
+    for (; request; request = request->partner) {
+        struct queues_row *row = request->row;
+        request->active = true;
+        if (request->role == IDLE) continue;
+        row->operation = request->operation;
+        row->id = ++monitor.last_id;
+        row->since = LOAD(monitor.now);
+        row->site_id = call->site->id;
+        row->awaited_by = 0;
+        if (row->kind == QUEUES_KIND_SENDING) count_send(row);
+        if (request->operation == QUEUES_OPERATION_COLLECTIVE) count_collective(request);
+        if (request->role == LISTED) publish(row);
+    }
+}
+
+// The status is the first part's, and may be missing.
+void complete_request(struct request *request, const MPI_Status *status) {
+    if (request->active && request->role == LISTED && request->operation == QUEUES_OPERATION_RECEIVE) {
+        count_receive(request, status);
+    }
+    if (request->persistent) {
+        hide(request->row);
+        request->active = false;
+        put_request(request);
+    } else {
+        release_request(request);
+    }
+}
+
+void put_request(struct request *request) { link_into(request_chain(request->link.handle), &request->link); }
+
+// A request is out of the table during a wait, since another thread may get its handle as soon as it completes.
+struct request *take_request(word handle) {
+    struct link **place = link_to(request_chain(handle), handle);
+    struct link *found = *place;
+    if (found) *place = found->next;
+    return (struct request *)found;
+}
+
+static struct request *request_at(word place) {
+    word handle = HANDLE_AT(MPI_Request, place);
+    return (struct request *)*link_to(request_chain(handle), handle);
+}
+
+void track(struct call *call, struct request *request, word place) {
+    if (!request) return;
+    start_request(call, request);
+    request->link.handle = HANDLE_AT(MPI_Request, place);
+    put_request(request);
+}
+
+void keep_persistent(struct request *request, word place) {
+    if (!request) return;
+    request->persistent = true;
+    request->link.handle = HANDLE_AT(MPI_Request, place);
+    put_request(request);
+}
+
+void start_persistent(struct call *call, int count, word places) {
+    for (int i = 0; i < count; i++) {
+        struct request *request = request_at(places + (word)i * sizeof(MPI_Request));
+        if (request && request->persistent && !request->active) start_request(call, request);
+    }
+}
+
+void cancel_request(word place) {
+    struct request *request = place ? request_at(place) : NULL;
+    if (!request || !request->active || request->role == IDLE) return;
+    if (request->operation == QUEUES_OPERATION_RECEIVE && !request->partner) {
+        STORE(request->row->operation, QUEUES_OPERATION_CANCELLED);
+    } else {
+        lose_count();
+    }
+}
+
+// A receive that is freed while pending goes on, and nothing will say when it takes a message.
+void free_request(struct call *call, word place) {
+    struct request *request = place ? take_request(HANDLE_AT(MPI_Request, place)) : NULL;
+    if (!request) return;
+    request->persistent = false;
+    int done = 0;
+    if (request->active && request->role == LISTED && request->operation == QUEUES_OPERATION_RECEIVE) {
+        unlock(call);
+        mpi.request_status((MPI_Request)request->link.handle, &done, &call->status);
+        lock(call);
+        if (!done) lose_count();
+    }
+    if (done) {
+        complete_request(request, &call->status);
+    } else {
+        release_request(request);
+    }
+}

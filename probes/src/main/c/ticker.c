@@ -1,0 +1,82 @@
+// A thread that keeps the clock and samples the others, so that their calls need no system call.
+#include <signal.h>
+#include <sys/prctl.h>
+#include <time.h>
+
+#include "monitor.h"
+
+enum { TICK_MILLIS = 10, TICKS_PER_REFRESH = 6000, TICKS_PER_RECOUNT = 10 };
+
+// What the ticker knows of one thread's current wait.
+struct sighting {
+    int64_t id, ticks, first_cpu_millis;
+};
+
+static struct sighting sightings[MAX_THREADS];
+static pthread_t ticker;
+static bool stopping;
+
+static int64_t millis_of(clockid_t clock) {
+    struct timespec time = {0, 0};
+    clock_gettime(clock, &time);
+    return (int64_t)time.tv_sec * 1000 + time.tv_nsec / 1000000;
+}
+
+int64_t epoch_millis(void) { return millis_of(CLOCK_REALTIME); }
+
+static void follow_wait(struct thread *thread, struct sighting *seen) {
+    struct waits_row *row = thread->row;
+    int64_t id = LOAD(row->id);
+    if (id != seen->id || LOAD(row->mode) == WAITS_MODE_OUTSIDE) {
+        *seen = (struct sighting){id, 0, 0};
+        return;
+    }
+    int64_t cpu_millis = millis_of(thread->cpu_clock);
+    if (seen->ticks == 0) seen->first_cpu_millis = cpu_millis;
+    if (seen->ticks % TICKS_PER_RECOUNT < 2 && LOAD(monitor.shared)) {
+        STORE(row->threads, count_own_threads(LOAD(thread->in_parallel_region)));
+    }
+    seen->ticks++;
+    // A library that sleeps in its waits uses no processor time, so a tenth of the time that passes counts as well.
+    int64_t ran = cpu_millis - seen->first_cpu_millis;
+    STORE(row->tried_millis, ran > seen->ticks ? ran : seen->ticks);
+}
+
+static void tick(struct process_row *process) {
+    int64_t now = epoch_millis();
+    STORE(monitor.now, now);
+    STORE(process->checked_at, now);
+    bool inside = false;
+    int count = __atomic_load_n(&thread_count, __ATOMIC_ACQUIRE);
+    for (int i = 0; i < count; i++) {
+        if (!__atomic_load_n(&threads[i].live, __ATOMIC_ACQUIRE)) continue;
+        inside |= LOAD(threads[i].depth) != OUTSIDE_MPI;
+        follow_wait(&threads[i], &sightings[i]);
+    }
+    STORE(process->samples_inside, process->samples_inside + inside);
+    STORE(process->samples, process->samples + 1);
+    if (process->samples % TICKS_PER_REFRESH == 0) refresh_state();
+}
+
+static void *run_ticker(void *process) {
+    prctl(PR_SET_NAME, "floe-monitor");
+    const struct timespec pause = {0, TICK_MILLIS * 1000000L};
+    while (nanosleep(&pause, NULL), !LOAD(stopping)) tick(process);
+    return NULL;
+}
+
+int start_ticker(void) {
+    // The program's signals must go to the program's threads.
+    sigset_t all;
+    sigset_t former;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &former);
+    int error = pthread_create(&ticker, NULL, run_ticker, monitor.process);
+    pthread_sigmask(SIG_SETMASK, &former, NULL);
+    return error;
+}
+
+void stop_ticker(void) {
+    STORE(stopping, true);
+    pthread_join(ticker, NULL);
+}

@@ -1,0 +1,122 @@
+// Blocking calls, and the families of MPI_Wait, MPI_Test and MPI_Iprobe.
+#include <stdlib.h>
+
+#include "monitor.h"
+
+void block_on(struct call *call, struct request *request) {
+    call->own = request;
+    start_request(call, request);
+    open_wait(call, request && request->role == COUNTED ? WAITS_MODE_UNKNOWN : WAITS_MODE_ALL);
+    await(call, request);
+}
+
+void unblock(struct call *call, word status) {
+    if (call->own) complete_request(call->own, (const MPI_Status *)status);
+}
+
+// Only the status tells whose message a wildcard took, and how long it was.
+word status_for(struct call *call, word status) {
+    return status == (word)MPI_STATUS_IGNORE ? (word)&call->status : status;
+}
+
+word statuses_for(struct call *call, word statuses) {
+    return statuses == (word)MPI_STATUSES_IGNORE && call->held ? (word)call->thread->statuses : statuses;
+}
+
+static COLD bool make_room(struct thread *thread, int count) {
+    free(thread->held);
+    free(thread->statuses);
+    thread->held = calloc((size_t)count, sizeof(struct request *));
+    thread->statuses = calloc((size_t)count, sizeof *thread->statuses);
+    thread->room = thread->held && thread->statuses ? count : 0;
+    if (!thread->room) lose_count();
+    return thread->room > 0;
+}
+
+void wait_for(struct call *call, int mode, int count, word places) {
+    struct thread *thread = call->thread;
+    // A test of requests that are all done neither starts a poll nor ends one.
+    call->polls = mode == WAITS_MODE_POLLING;
+    if (!places || count <= 0 || (count > thread->room && !make_room(thread, count))) return;
+    call->held = count;
+    for (int i = 0; i < count; i++) {
+        word handle = HANDLE_AT(MPI_Request, places + (word)i * sizeof(MPI_Request));
+        struct request *request = handle == mpi.no_request ? NULL : take_request(handle);
+        thread->held[i] = request;
+        if (handle == mpi.no_request || (request && !request->active)) continue;
+        if (!call->waits) open_wait(call, mode);
+        await(call, request);
+    }
+}
+
+// Completes the requests that the indices name, or without them the first ones. The statuses are in that order.
+void settle(struct call *call, int done, word indices, word statuses) {
+    struct request **held = call->thread->held;
+    for (int i = 0; i < done && call->held; i++) {
+        int index = indices ? ((const int *)indices)[i] : i;
+        if (index < 0 || index >= call->held) continue;
+        if (call->waits) call->polls = false;
+        struct request *request = held[index];
+        held[index] = NULL;
+        // MPICH 4 leaves the status of MPI_Isendrecv unset.
+        if (request) complete_request(request, request->partner ? NULL : (const MPI_Status *)statuses + i);
+    }
+}
+
+// After an error it is not known which of the handles still stand for their requests.
+void put_back(struct call *call, bool failed) {
+    // In reverse, so that requests which share a handle keep their order.
+    for (int i = call->held - 1; i >= 0; i--) {
+        struct request *request = call->thread->held[i];
+        if (request && failed) {
+            release_request(request);
+        } else if (request) {
+            put_request(request);
+        }
+    }
+}
+
+void peek_at(struct call *call, word request) {
+    MPI_Request handle = (MPI_Request)request;
+    wait_for(call, WAITS_MODE_POLLING, 1, (word)&handle);
+}
+
+static bool is_same_probe(const struct queues_row *one, const struct queues_row *other) {
+    return one->context == other->context && one->peer == other->peer && one->tag == other->tag &&
+           one->mask == other->mask;
+}
+
+static void keep_probe(struct call *call, struct request *probe) {
+    struct thread *thread = call->thread;
+    for (int i = 0; probe && i < thread->probe_count; i++) {
+        if (!is_same_probe(thread->probes[i]->row, probe->row)) continue;
+        release_request(probe);
+        return;
+    }
+    if (probe && thread->probe_count < MAX_PROBES) {
+        probe->operation = QUEUES_OPERATION_PROBE;
+        thread->probes[thread->probe_count++] = probe;
+        start_request(call, probe);
+        await(call, probe);
+    } else {
+        release_request(probe);
+        await(call, NULL);
+    }
+}
+
+// After MPI_Iprobe or MPI_Improbe, which takes the message that it finds.
+void probed(struct call *call, struct request *probe, bool found, word status) {
+    if (!found) {
+        keep_probe(call, probe);
+        return;
+    }
+    call->polls = false;
+    if (!probe) return;
+    probe->active = true;
+    probe->row->operation = probe->operation;
+    complete_request(probe, (const MPI_Status *)status);
+}
+
+void forget_probes(struct thread *thread) {
+    while (thread->probe_count > 0) release_request(thread->probes[--thread->probe_count]);
+}

@@ -1,0 +1,127 @@
+package dev.floe.probes.monitor;
+
+import dev.floe.engine.api.FloeException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Generates the C functions that stand between a program and its MPI. */
+final class Wrappers {
+    private static final Pattern DECLARATION = Pattern.compile("\\bPMPI_(\\w+)\\s*\\(([^()]*)\\)");
+
+    // Fortran's bindings call PMPI_X directly, so that is where a call is recorded.
+    private static final String FRAME = """
+            typedef int $NAME_type($PARAMETERS);
+            EXPORT $NAME_type record_$NAME __asm__("PMPI_$NAME");
+            EXPORT $NAME_type pass_$NAME __asm__("MPI_$NAME");
+
+            int pass_$NAME($PARAMETERS) {
+                function next = __atomic_load_n(&mpi.entry[CALL_$NAME], __ATOMIC_ACQUIRE);
+                return (($NAME_type *)(next ? next : entry_function(CALL_$NAME)))($ARGUMENTS);
+            }
+
+            int record_$NAME($PARAMETERS) {
+            $BODY}
+
+            """;
+
+    private static final String INIT = """
+                bool watched = prepare_monitor();
+                int result = (($NAME_type *)real_function(CALL_$NAME))($ARGUMENTS);
+                if (watched) start_monitor(result);
+                return result;
+            """;
+
+    private static final String RECORDED = """
+                struct call call[1];
+                if (!enter(call, CALL_$NAME, $DEPTH, (word)__builtin_return_address(0), (word)__builtin_frame_address(0))) {
+                    return (($NAME_type *)real_function(CALL_$NAME))($ARGUMENTS);
+                }
+                $BEFORE;
+                before_library(call);
+                int result = (($NAME_type *)mpi.real[CALL_$NAME])($ARGUMENTS);
+                after_library(call);
+                if (result == MPI_SUCCESS) {
+                    $AFTER;
+                }
+                return leave(call, result);
+            """;
+
+    private final List<WrappedCall> calls;
+
+    /**
+     * Takes the calls that this MPI declares. A program may look for a name to learn what its MPI can do.
+     *
+     * @param header {@code mpi.h}, preprocessed
+     */
+    Wrappers(List<WrappedCall> known, String header) {
+        Map<String, Integer> arities = new HashMap<>();
+        for (Matcher found = DECLARATION.matcher(header); found.find(); ) {
+            arities.put(
+                    found.group(1),
+                    found.group(2).strip().equals("void") ? 0 : found.group(2).split(",", -1).length);
+        }
+        calls = known.stream().filter(call -> arities.containsKey(call.name())).toList();
+        for (WrappedCall call : calls) {
+            if (!Objects.equals(arities.get(call.name()), call.parameters().size())) {
+                throw new FloeException(
+                        "this MPI declares MPI_" + call.name()
+                                + " with other parameters than the standard does. Use Open MPI, MPICH or one of their relatives");
+            }
+        }
+    }
+
+    String declarations() {
+        return "enum { " + each(call -> "CALL_" + call.name()) + ", CALL_COUNT };\n";
+    }
+
+    String definitions() {
+        return calls.stream().map(Wrappers::define).collect(Collectors.joining())
+                + "const char *const CALL_NAMES[CALL_COUNT] = {" + each(call -> "\"MPI_" + call.name() + "\"") + "};\n"
+                + "const function WRAPPERS[CALL_COUNT] = {" + each(call -> "(function)record_" + call.name()) + "};\n";
+    }
+
+    private String each(Function<WrappedCall, String> text) {
+        return calls.stream().map(text).collect(Collectors.joining(",\n    "));
+    }
+
+    private static String define(WrappedCall call) {
+        List<String> before = new ArrayList<>();
+        List<String> after = new ArrayList<>();
+        boolean hasStatus = call.parameters().contains("status");
+        switch (call.kind()) {
+            case "blocking" -> {
+                before.add("block_on(call, " + call.code() + ")");
+                after.add("unblock(call, " + (hasStatus ? "status" : "0") + ")");
+            }
+            case "starting" -> after.add("track(call, " + call.code() + ", request)");
+            case "persistent" -> after.add("keep_persistent(" + call.code() + ", request)");
+            case "unknown" -> before.addAll(List.of("open_wait(call, WAITS_MODE_UNKNOWN)", call.code()));
+            default -> before.add(call.code());
+        }
+        if (hasStatus) before.add("status = status_for(call, status)");
+        if (call.parameters().contains("statuses")) before.add("statuses = statuses_for(call, statuses)");
+        after.add(call.onSuccess());
+        String depth = switch (call.nested()) {
+            case "callbacks" -> "IN_CALLBACKS";
+            case "file" -> "IN_FILE_CALL";
+            default -> "IN_MPI";
+        };
+        return FRAME.replace("$BODY", call.kind().equals("init") ? INIT : RECORDED)
+                .replace("$BEFORE", String.join("; ", before))
+                .replace("$AFTER", String.join("; ", after))
+                .replaceAll("\\bN\\(", call.large() ? "(int64_t)(" : "(int)(")
+                .replace("$DEPTH", depth)
+                .replace(
+                        "$PARAMETERS",
+                        call.parameters().isEmpty() ? "void" : "word " + String.join(", word ", call.parameters()))
+                .replace("$ARGUMENTS", String.join(", ", call.parameters()))
+                .replace("$NAME", call.name());
+    }
+}
