@@ -20,6 +20,7 @@ import dev.floe.cli.interactive.TopCommand;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.launch.ExecCommand;
 import dev.floe.cli.launch.RunCommand;
+import dev.floe.cli.launch.WatchCommand;
 import dev.floe.cli.perf.PerfCommand;
 import dev.floe.cli.recording.DiffCommand;
 import dev.floe.cli.recording.RecordCommand;
@@ -47,6 +48,7 @@ public final class Commands {
     private static final Map<String, Class<? extends FloeCommand>> COMMANDS = new LinkedHashMap<>();
 
     static {
+        COMMANDS.put("watch", WatchCommand.class);
         COMMANDS.put("run", RunCommand.class);
         COMMANDS.put("exec", ExecCommand.class);
         COMMANDS.put("demo", DemoCommand.class);
@@ -120,7 +122,7 @@ public final class Commands {
     @Command(
             name = "floe",
             synopsisSubcommandLabel = "COMMAND",
-            description = "Runs programs on the Floe transport engine, and looks inside them.")
+            description = "Looks inside MPI jobs, and runs programs on Floe's own transport engine.")
     static final class Root extends FloeCommand {
         @Option(
                 names = {"-V", "--version"},

@@ -1,5 +1,6 @@
 package dev.floe.cli.inspect;
 
+import dev.floe.engine.os.Text;
 import dev.floe.probes.diagnosis.Stall;
 import dev.floe.probes.model.CacheState;
 import dev.floe.probes.model.ComponentState;
@@ -28,7 +29,15 @@ final class Sections {
             new Section<>("queues", "queues", ProcessState::queues, Sections::queues),
             new Section<>("endpoints", "endpoints", ProcessState::endpoints, _ -> endpoints()),
             new Section<>("traffic", "routes", Carried::allOf, _ -> Carried.columns(), _ -> false, false),
-            new Section<>("groups", "groups", ProcessState::groups, _ -> groups(), group -> group.sequence() > 0, true),
+            new Section<>(
+                    "groups",
+                    "groups",
+                    process -> process.groups().stream()
+                            .filter(group -> !group.freed())
+                            .toList(),
+                    Sections::groups,
+                    group -> group.sequence() > 0,
+                    true),
             new Section<>("pools", "pools", ProcessState::pools, _ -> pools()),
             new Section<>("caches", "caches", ProcessState::caches, _ -> caches()),
             new Section<>("regions", "regions", ProcessState::regions, _ -> regions(), _ -> false, false),
@@ -77,12 +86,11 @@ final class Sections {
     }
 
     private static Columns<QueueEntry> queues(ProcessState process) {
-
-        return new Columns<QueueEntry>()
+        Columns<QueueEntry> columns = new Columns<QueueEntry>()
                 .add("kind", "KIND", QueueEntry::kind)
                 .add("peer", ">PEER", QueueEntry::peer, QueueEntry::peerLabel)
                 .add("tag", ">TAG", entry -> entry.acceptsAnyTag() ? -1 : entry.tag(), QueueEntry::tagLabel)
-                .bytes("bytes", ">SIZE", QueueEntry::bytes)
+                .add("bytes", ">SIZE", QueueEntry::bytes, entry -> entry.bytes() < 0 ? "?" : Text.bytes(entry.bytes()))
                 .add("step", "STEP", QueueEntry::step)
                 .millis("ageMillis", ">AGE", entry -> process.age(entry.since()))
                 .add(
@@ -94,6 +102,18 @@ final class Sections {
                 .json("context", QueueEntry::context)
                 .json("collective", QueueEntry::isCollective)
                 .json("worker", QueueEntry::worker);
+        if (!process.isNative()) return columns;
+        return columns.add(
+                        "startedAt",
+                        "STARTED BY",
+                        entry -> entry.origin().location(),
+                        entry -> entry.origin().describe())
+                .add(
+                        "communicator",
+                        "ON",
+                        entry ->
+                                process.groupOf(entry).map(GroupState::describe).orElse(""))
+                .json("call", entry -> entry.origin().call());
     }
 
     private static Columns<EndpointState> endpoints() {
@@ -119,9 +139,10 @@ final class Sections {
                 .json("worker", EndpointState::worker);
     }
 
-    private static Columns<GroupState> groups() {
-        return new Columns<GroupState>()
-                .add("members", "MEMBERS", GroupState::members)
+    private static Columns<GroupState> groups(ProcessState process) {
+        Columns<GroupState> columns = new Columns<>();
+        if (process.isNative()) columns = columns.add("name", "GROUP", GroupState::describe);
+        return columns.add("members", "MEMBERS", GroupState::members)
                 .add("context", ">CONTEXT", GroupState::context)
                 .add("sequence", ">NUMBER", GroupState::sequence)
                 .add(

@@ -50,7 +50,9 @@ public final class WhyReport {
             lines(others);
         } else if (diagnosis.findings().isEmpty()) {
             out.println(
-                    job.processes().isEmpty() ? "The job has just ended." : "No rank is held up in a call to Floe.");
+                    job.processes().isEmpty()
+                            ? "The job has just ended."
+                            : "No rank is held up in a call to " + (job.isNative() ? "MPI." : "Floe."));
         }
     }
 

@@ -3,7 +3,9 @@ package dev.floe.cli.launch;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.fault.Shell;
+import dev.floe.engine.os.Errno;
 import java.io.IOException;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -34,6 +36,8 @@ public final class ExecCommand extends FloeCommand {
             throw new FloeException("this command takes the place of its process, so use 'run' in the shell");
         }
         // Warnings are left to rank 0, which prints them when it joins.
-        throw ProcessReplacement.become(new RankCommand(plan).words());
+        List<String> words = new RankCommand(plan).words();
+        int errno = NativeCommand.of(words).become();
+        throw new FloeException("cannot start " + words.getFirst() + ": " + Errno.describe(errno));
     }
 }

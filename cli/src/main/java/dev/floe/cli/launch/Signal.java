@@ -16,6 +16,7 @@ enum Signal {
     KILL(9),
     USR1(10),
     SEGV(11),
+    USR2(12),
     PIPE(13),
     ALRM(14),
     TERM(15),

@@ -130,7 +130,7 @@ final class Supervisor {
         if (isEnding()) return;
         boolean hung;
         try (PrintWriter report = notices.writer()) {
-            hung = hangWatch != null && hangWatch.check(report);
+            hung = hangWatch != null && hangWatch.check(report).isPresent();
         }
         if (hung) askToEnd(Signal.TERM, FloeCommand.PROBLEM_FOUND);
     }

@@ -1,7 +1,9 @@
 package dev.floe.probes.diagnosis;
 
 import dev.floe.probes.model.Phase;
+import dev.floe.probes.model.QueueEntry;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 
 /** Ranks that others wait for, and that are not waiting themselves. */
@@ -10,12 +12,13 @@ final class BusyPeerRule implements Rule {
     public List<Finding> apply(WaitGraph graph) {
         List<Integer> busy = new ArrayList<>();
         List<String> evidence = new ArrayList<>();
+        BitSet maySend = awaitedByWildcards(graph);
         for (RankView view : graph.ranks()) {
             boolean computing = view.process().phase() == Phase.RUNNING
                     && view.stalls().isEmpty()
                     && !(graph.isNative() && graph.stuck(Certainty.POSSIBLE).containsKey(view.rank()))
                     && view.process().stage().equals("joined");
-            if (!computing || graph.stallsOn(view.rank()).isEmpty()) continue;
+            if (!computing || (graph.stallsOn(view.rank()).isEmpty() && !maySend.get(view.rank()))) continue;
             busy.add(view.rank());
             Words.lastSeen(view).forEach(evidence::add);
             graph.stallsOn(view.rank()).forEach(stall -> evidence.add(stall.describe()));
@@ -29,5 +32,19 @@ final class BusyPeerRule implements Rule {
                 evidence,
                 "Nothing is wrong if that work ends. 'floe stacks "
                         + graph.job().name() + ":" + busy.getFirst() + "' shows what it is."));
+    }
+
+    /** The ranks that could end a native rank's wait for any source. */
+    private static BitSet awaitedByWildcards(WaitGraph graph) {
+        BitSet senders = new BitSet();
+        for (RankView view : graph.isNative() ? graph.ranks() : List.<RankView>of()) {
+            view.stalls().stream()
+                    .flatMap(stall -> stall.entries().stream())
+                    .filter(entry -> entry.isTagged() && entry.peer() == QueueEntry.ANY_SOURCE)
+                    .forEach(entry -> graph.group(view, entry.context())
+                            .flatMap(group -> group.sendersTo(view.rank()))
+                            .ifPresent(senders::or));
+        }
+        return senders;
     }
 }

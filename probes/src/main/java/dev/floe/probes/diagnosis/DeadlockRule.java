@@ -104,12 +104,15 @@ final class DeadlockRule implements Rule {
         Set<Integer> order = new LinkedHashSet<>();
         cycles(knot).forEach(order::addAll);
         order.addAll(knot.stalls.keySet());
-        List<String> evidence = new ArrayList<>(order.stream()
+        Map<Boolean, List<Stall>> finalizing = order.stream()
                 .map(knot.stalls::get)
                 .filter(Objects::nonNull)
+                .collect(Collectors.partitioningBy(stall -> graph.hasLeft(stall.rank())));
+        List<String> evidence = new ArrayList<>(finalizing.getOrDefault(false, List.of()).stream()
                 .map(Stall::describe)
                 .toList());
         if (graph.isNative()) graph.ranks().forEach(view -> evidence.addAll(neverReceived(view, knot.stalls.keySet())));
+        finalizing.getOrDefault(true, List.of()).forEach(stall -> evidence.add(stall.describe()));
         return evidence;
     }
 
@@ -154,10 +157,13 @@ final class DeadlockRule implements Rule {
         List<Integer> waiting = knot.stalls.keySet().stream()
                 .filter(rank -> !graph.hasLeft(rank))
                 .toList();
-        List<Integer> gone = graph.ranks().stream()
-                .map(RankView::rank)
-                .filter(graph::hasLeft)
-                .toList();
+        List<Integer> gone =
+                knot.awaited.values().stream().filter(graph::hasLeft).toList();
+        if (gone.isEmpty())
+            gone = graph.ranks().stream()
+                    .map(RankView::rank)
+                    .filter(graph::hasLeft)
+                    .toList();
         if (!graph.isNative() || gone.isEmpty() || waiting.isEmpty())
             return Words.ranks(knot.stalls.keySet(), "waits", "wait")
                     + ", and no rank that could end the wait can go on";

@@ -7,8 +7,10 @@ import dev.floe.probes.model.QueueEntry;
 import dev.floe.probes.model.Wait;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -38,7 +40,7 @@ final class MessageEvidence implements Evidence {
     private static final class Demands {
         /** Those that follow from MPI's rules. */
         final List<Need> proved = new ArrayList<>();
-        /** Everyone who could complete one of the open requests. */
+        /** Everyone who could help one of the requests to complete. */
         final BitSet helpers = new BitSet();
 
         long patience = PATIENCE_MILLIS;
@@ -54,6 +56,7 @@ final class MessageEvidence implements Evidence {
     private final Certainty certainty;
     private final BitSet everyone = new BitSet();
     private final BitSet notFinalizing = new BitSet();
+    private final Map<BitSet, Long> quietMillis = new HashMap<>();
 
     MessageEvidence(WaitGraph graph, Certainty certainty) {
         this.graph = graph;
@@ -81,22 +84,32 @@ final class MessageEvidence implements Evidence {
         if (wait.mode() == Mode.FINAL) return notFinalizing.isEmpty() ? List.of() : List.of(Need.allOf(notFinalizing));
 
         Demands demands = new Demands();
-        for (QueueEntry entry : stall.entries()) add(view, entry, demands);
-        boolean patient = switch (certainty) {
-            case PROVED -> false;
-            case EXPECTED -> true;
-            case OBSERVED -> wait.triedMillis() >= demands.patience;
-            case POSSIBLE -> stall.polled() || wait.triedMillis() >= demands.patience;
-        };
+        for (QueueEntry entry : stall.entries()) add(view, entry, stall.polled(), demands);
         // A rank that has only just come to its call may still be taking in what another has tried to send for long.
         if (certainty == Certainty.OBSERVED && wait.triedMillis() < PATIENCE_MILLIS) return List.of();
 
         List<Need> needs = new ArrayList<>(wait.mode() == Mode.ALL ? demands.proved : List.of());
         // If the wait goes on, one of its requests is not complete, and that can only be an open one.
-        boolean provedOpen = wait.mode() == Mode.ANY && !demands.unproved && !demands.moving;
-        boolean seenOpen = patient && !(wait.mode() == Mode.ANY && demands.moving);
-        if (demands.open && !demands.unknown && (provedOpen || seenOpen)) needs.add(Need.anyOf(demands.helpers));
+        boolean provedOpen = wait.mode() == Mode.ANY && !demands.unproved;
+        boolean mayEnd = !demands.open || demands.unknown || (wait.mode() == Mode.ANY && demands.moving);
+        if (!mayEnd && (provedOpen || hasHadTime(stall, demands))) needs.add(Need.anyOf(demands.helpers));
         return needs;
+    }
+
+    /** Whether all that was under way for a wait must have arrived, since its helpers last began or ended a call. */
+    private boolean hasHadTime(Stall stall, Demands demands) {
+        if (certainty == Certainty.PROVED) return false;
+        if (certainty == Certainty.EXPECTED || stall.polled()) return true;
+        long quiet = quietMillis.computeIfAbsent(
+                demands.helpers,
+                helpers -> helpers.stream()
+                        .boxed()
+                        .flatMap(rank -> graph.rank(rank).stream())
+                        .flatMap(view ->
+                                view.calls().stream().map(call -> view.process().millisIn(call)))
+                        .min(Long::compare)
+                        .orElse(0L));
+        return stall.waiting().triedMillis() >= PATIENCE_MILLIS && Math.min(quiet, stall.millis()) >= demands.patience;
     }
 
     private boolean wasThereBefore(RankView view, Wait wait) {
@@ -107,11 +120,14 @@ final class MessageEvidence implements Evidence {
                 .orElse(true);
     }
 
-    private void add(RankView view, QueueEntry entry, Demands demands) {
+    private void add(RankView view, QueueEntry entry, boolean polled, Demands demands) {
         if (entry.isWholeCollective()) {
             addCollective(view, entry, demands);
         } else if (entry.step().equals(QueueEntry.TRANSFERRING)) {
-            addMoving(entry, demands);
+            // Its data may still need the peer's help.
+            if (!polled) demands.helpers.or(partners(view, entry));
+            demands.moving = true;
+            demands.patience += millisToCarry(entry);
         } else if (entry.step().equals(QueueEntry.UNMATCHED)) {
             addOpen(partners(view, entry), entry.operation() != Operation.SEND, demands);
         } else if (certainty == Certainty.POSSIBLE) {
@@ -135,11 +151,6 @@ final class MessageEvidence implements Evidence {
         demands.helpers.or(partners);
         if (proved) demands.proved.add(Need.anyOf(partners));
         else demands.unproved = true;
-    }
-
-    private static void addMoving(QueueEntry entry, Demands demands) {
-        demands.moving = true;
-        demands.patience += millisToCarry(entry);
     }
 
     private static long millisToCarry(QueueEntry entry) {

@@ -142,6 +142,7 @@ public record Stall(ProcessState process, Wait waiting, List<QueueEntry> entries
         if (others > 0)
             text.append(waiting.mode() == WaitSchema.Mode.ALL ? ", and " : ", or ")
                     .append(Text.count(others, "more request"));
+        if (waiting.mode() == WaitSchema.Mode.UNKNOWN) text.append(", and for what is not recorded");
         return text.toString();
     }
 

@@ -36,12 +36,7 @@ final class Words {
     /** Gives {@code " on MPI_COMM_WORLD"} for a native rank's entry. */
     static String onGroup(ProcessState process, QueueEntry entry) {
         if (!process.isNative()) return "";
-        return " on "
-                + process.groups().stream()
-                        .filter(group -> group.context() == entry.context())
-                        .findFirst()
-                        .map(GroupState::describe)
-                        .orElse("a communicator that is not listed");
+        return " on " + process.groupOf(entry).map(GroupState::describe).orElse("a communicator that is not listed");
     }
 
     /** Gives {@code " (MPI_Send at app.c:9)"} where the call that started an entry is known. */

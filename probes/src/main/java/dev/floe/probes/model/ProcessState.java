@@ -321,6 +321,13 @@ public record ProcessState(Reading reading, @Nullable List<QueueEntry> matchedQu
         return GroupState.allOf(this);
     }
 
+    /** The communicator, window or file of a native process's entry. */
+    public Optional<GroupState> groupOf(QueueEntry entry) {
+        return groups().stream()
+                .filter(group -> group.context() == entry.context())
+                .findFirst();
+    }
+
     /** The collectives of a watched process that are pending or were started last. Some come twice. */
     public List<StartedCollective> collectives() {
         return Stream.concat(

@@ -52,6 +52,15 @@ public record Trend(JobState earlier, JobState job, List<Rates> total, Map<Integ
         return recent.isPresent() ? recent : process.shareInMpi();
     }
 
+    /** Of two middle ranks, the higher share. */
+    public double medianShareInMpi() {
+        double[] shares = job.processes().stream()
+                .flatMapToDouble(process -> shareInMpi(process).stream())
+                .sorted()
+                .toArray();
+        return shares.length == 0 ? 0 : shares[shares.length / 2];
+    }
+
     /** The latest rates of a process with each rank that it has talked to. */
     public Map<Integer, Rates> ratesByPeer(ProcessState process) {
         ProcessState before = sameIn(earlier, process).orElse(process);

@@ -30,7 +30,7 @@ final class QueuesView extends OwnedView<QueueEntry> {
                 Column.line("KIND", row -> Line.of(row.item().kind(), ink(row))),
                 Column.id("PEER", row -> row.item().peer(), "any"),
                 Column.text("TAG", row -> row.item().tagLabel()),
-                Column.number("SIZE", row -> row.item().bytes(), Show::bytes),
+                Column.number("SIZE", row -> row.item().bytes(), bytes -> bytes < 0 ? "?" : Show.bytes(bytes)),
                 Column.<Owned<QueueEntry>>text("STEP", row -> row.item().step()).from(100),
                 Column.number("AGE", QueuesView::age, Show::millis),
                 Column.text(
@@ -54,7 +54,9 @@ final class QueuesView extends OwnedView<QueueEntry> {
 
     @Override
     String name(Owned<QueueEntry> row) {
-        String what = row.item().isPosted() ? "Receive" : row.item().isSending() ? "Send" : "Unexpected message";
+        String what = row.item().isWholeCollective()
+                ? "Collective"
+                : row.item().isPosted() ? "Receive" : row.item().isSending() ? "Send" : "Unexpected message";
         return what + " of rank " + row.rank();
     }
 
@@ -62,14 +64,23 @@ final class QueuesView extends OwnedView<QueueEntry> {
     List<Line> detail(Owned<QueueEntry> row, int width) {
         QueueEntry entry = row.item();
         String peer = (entry.isSending() ? " to " : " from ") + entry.peerLabel();
-        List<Line> lines = Show.fact("message", Text.bytes(entry.bytes()) + peer + ", tag " + entry.tagLabel(), width);
+        List<Line> lines = Show.fact(
+                "message",
+                (entry.bytes() < 0 ? "of unknown size" : Text.bytes(entry.bytes())) + peer + ", tag "
+                        + entry.tagLabel(),
+                width);
         lines.addAll(Show.fact("step", entry.step() + ", queued for " + Show.millis((double) age(row)), width));
         row.process().waitFor(row.item()).ifPresent(wait -> {
             lines.addAll(Show.fact("awaited by", "thread " + wait.thread() + ", in " + wait.call(), width));
             lines.addAll(Show.fact("at", wait.site(), width));
         });
-        lines.addAll(Show.fact(
-                "service", entry.service() + ", context " + entry.context() + ", worker " + entry.worker(), width));
+        if (!entry.origin().call().isEmpty())
+            lines.addAll(Show.fact("started by", entry.origin().describe(), width));
+        if (row.process().isNative())
+            row.process().groupOf(entry).ifPresent(group -> lines.addAll(Show.fact("on", group.describe(), width)));
+        else
+            lines.addAll(Show.fact(
+                    "service", entry.service() + ", context " + entry.context() + ", worker " + entry.worker(), width));
         for (Finding finding : context.watched().diagnosis().findings()) {
             if (finding.ranks().contains(row.rank())) lines.addAll(Show.fact("finding", finding.summary(), width));
         }

@@ -52,6 +52,10 @@ final class RankView extends Page {
                 Show.phase(process)
                         .plus(where + ", started " + Show.millis((double) process.age(process.startedAt())) + " ago")));
         lines.addAll(Show.fact("program", process.program(), width));
+        if (process.isNative()) {
+            lines.addAll(Show.fact("library", process.library(), width));
+            lines.addAll(Show.fact("doing", process.activity(), width));
+        }
         process.faults().forEach(fault -> lines.addAll(Show.fact("fault", fault.headline(), width)));
         Stall.allOf(process).forEach(stall -> lines.addAll(Show.fact("waits", stall.describe(), width)));
         Traffic traffic = process.traffic();
@@ -63,10 +67,13 @@ final class RankView extends Page {
                 width));
         lines.addAll(Show.fact("peers", peers(process), width));
         for (GroupState group : process.groups()) {
-            if (group.sequence() == 0) continue;
+            if (group.sequence() == 0 || group.freed() || group.collective().isEmpty()) continue;
             String call = (group.active() ? "inside " : "after ") + group.call().describe();
             lines.addAll(Show.fact(
-                    "collective", call + ", number " + group.sequence() + " of ranks " + group.members(), width));
+                    "collective",
+                    call + ", number " + group.sequence() + " of "
+                            + (process.isNative() ? group.describe() : "ranks " + group.members()),
+                    width));
         }
         String label = "memory";
         for (MemoryUse use : process.memory()) {
@@ -89,7 +96,7 @@ final class RankView extends Page {
                         .computeIfAbsent(endpoint.transport(), _ -> new ArrayList<>())
                         .add(peer));
         return byTransport.entrySet().stream()
-                .map(each -> Text.ranges(each.getValue()) + " by " + each.getKey())
+                .map(each -> Text.ranges(each.getValue()) + (each.getKey().isEmpty() ? "" : " by " + each.getKey()))
                 .collect(Collectors.joining("; "));
     }
 

@@ -1,6 +1,7 @@
 package dev.floe.tui.view;
 
 import dev.floe.engine.os.Text;
+import dev.floe.engine.schema.Writer;
 import dev.floe.probes.diagnosis.Diagnosis;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.Rates;
@@ -11,13 +12,16 @@ import dev.floe.tui.draw.Graphs;
 import dev.floe.tui.draw.Ink;
 import dev.floe.tui.draw.Line;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.BiFunction;
 import java.util.function.ToDoubleFunction;
 
 /** A job at a glance: its rates, its ranks and its findings. */
 final class RanksView extends ListView<ProcessState> {
+    private static final double STRAGGLER_MARGIN = 0.3;
     private static final int ROOM_FOR_TWO_PANES = 140;
 
     RanksView(Context context) {
@@ -39,6 +43,7 @@ final class RanksView extends ListView<ProcessState> {
         columns.add(Column.id("PID", ProcessState::pid, "-").from(spread ? 100 : 0));
         columns.add(Column.text("HOST", ProcessState::host).from(spread ? 0 : 180));
         columns.add(Column.line("STATE", Show::phase));
+        if (context.processes().stream().anyMatch(row -> row.writer() == Writer.MONITOR)) columns.add(timeInMpi());
         columns.addAll(context.isLive() ? rateColumns(context.watched().trend()) : totalColumns());
         columns.add(Column.<ProcessState>number("QUEUED", row -> row.queues().size(), Show::exact)
                 .from(100));
@@ -48,6 +53,20 @@ final class RanksView extends ListView<ProcessState> {
         columns.add(Column.line(
                 "DOING", row -> Line.of(row.activity(), row.activity().equals(row.stage()) ? Ink.DIM : Ink.PLAIN)));
         return columns;
+    }
+
+    /** The others wait in MPI for a straggler, so it is the one that spends far less time there. */
+    private Column<ProcessState> timeInMpi() {
+        Trend trend = context.watched().trend();
+        double median = trend.medianShareInMpi();
+        ToDoubleFunction<ProcessState> share = row -> trend.shareInMpi(row).orElse(median);
+        BiFunction<ProcessState, Integer, Line> cell = (row, _) -> {
+            String percent = trend.shareInMpi(row).isEmpty() ? "" : Math.round(100 * share.applyAsDouble(row)) + "%";
+            return share.applyAsDouble(row) < median - STRAGGLER_MARGIN
+                    ? Line.of("slow " + percent, Ink.WARNING)
+                    : Line.of(percent);
+        };
+        return new Column<>("IN MPI", Column.Kind.NUMBER, cell, Comparator.comparingDouble(share), 0);
     }
 
     private List<Column<ProcessState>> rateColumns(Trend trend) {

@@ -1,0 +1,116 @@
+package dev.floe.cli.launch;
+
+import dev.floe.probes.monitor.MonitorBuild;
+import dev.floe.probes.monitor.MpiFamily;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Changes a job's command and environment so that the monitor is loaded into its ranks, on whichever host they run. */
+final class Preload {
+    private static final String LD_PRELOAD = "LD_PRELOAD";
+    private static final Pattern ASSIGNMENT = Pattern.compile("(?<=^|[=,;])LD_PRELOAD=[^,;]*");
+    private static final Pattern HYDRA_SETS = Pattern.compile("--?g?env");
+    private static final Pattern HYDRA_HOLDS_BACK = Pattern.compile("--?g?env(none|list)");
+    private static final String OPEN_MPI_LIST = "mca_base_env_list";
+
+    private final String library;
+    private final List<String> words;
+    private final Map<String, String> environment;
+    private final List<String> names = new ArrayList<>(List.of(LD_PRELOAD));
+
+    private Preload(NativeCommand command, String library) {
+        this.library = library;
+        words = new ArrayList<>(command.words());
+        environment = new LinkedHashMap<>(command.environment());
+    }
+
+    /** @param variables what the monitor is to find in its environment */
+    static NativeCommand addTo(NativeCommand command, Path library, MpiFamily family, Map<String, String> variables) {
+        Preload preload = new Preload(command, NativeCommand.raw(library.toString()));
+        preload.environment.put(LD_PRELOAD, preload.after(preload.environment.getOrDefault(LD_PRELOAD, "")));
+        variables.forEach((name, value) -> preload.environment.put(name, NativeCommand.raw(value)));
+        preload.names.addAll(variables.keySet());
+        preload.joinOwnPreloads();
+        if (family == MpiFamily.OPEN_MPI) preload.forwardUnderOpenMpi();
+        else preload.forwardUnderHydra();
+        preload.forwardUnderSlurm();
+        return new NativeCommand(preload.words, preload.environment);
+    }
+
+    // Last, so that the user's own tools see each call first. Two monitors would each count every call.
+    private String after(String preloads) {
+        return Stream.concat(
+                        Stream.of(preloads.split("[ :]"))
+                                .filter(other -> !other.isEmpty() && !other.endsWith(MonitorBuild.FILE_NAME)),
+                        Stream.of(library))
+                .collect(Collectors.joining(":"));
+    }
+
+    /** A value that the command gives its ranks would replace ours. */
+    private void joinOwnPreloads() {
+        for (int i = 0; i < words.size(); i++) {
+            boolean isValue = i >= 2
+                    && words.get(i - 1).equals(LD_PRELOAD)
+                    && HYDRA_SETS.matcher(words.get(i - 2)).matches();
+            words.set(i, isValue ? after(words.get(i)) : joined(words.get(i)));
+        }
+    }
+
+    private String joined(String assignments) {
+        return ASSIGNMENT
+                .matcher(assignments)
+                .replaceAll(found -> Matcher.quoteReplacement(
+                        LD_PRELOAD + "=" + after(found.group().substring(LD_PRELOAD.length() + 1))));
+    }
+
+    // Open MPI hands other hosts only the variables that it is told to. Variables reach an mpirun in a script too.
+    private void forwardUnderOpenMpi() {
+        String harvested = "PMIX_MCA_pmdl_ompi_include_envars";
+        environment.put(
+                harvested, environment.getOrDefault(harvested, "OMPI_*,OPAL_*") + "," + String.join(",", names));
+        // Version 4 has two lists, and refuses to start when both are used. The second goes with -x.
+        int option = words.indexOf(OPEN_MPI_LIST);
+        String own = environment.get("OMPI_MCA_" + OPEN_MPI_LIST);
+        if (option >= 0 && option + 1 < words.size()) words.set(option + 1, before(words.get(option + 1)));
+        else if (own != null) environment.put("OMPI_MCA_" + OPEN_MPI_LIST, before(joined(own)));
+        else environment.put("OMPI_MCA_" + OPEN_MPI_LIST + "_internal", String.join(";", names));
+    }
+
+    private String before(String list) {
+        return String.join(";", names) + ";" + list;
+    }
+
+    // Hydra and Slurm hand on every variable, unless they are told not to.
+    private void forwardUnderHydra() {
+        for (int i = 1; i < words.size(); i++) {
+            if (!HYDRA_HOLDS_BACK.matcher(words.get(i)).matches()) continue;
+            boolean setsPreload = words.stream().anyMatch(word -> word.contains(library));
+            for (String name : setsPreload ? names.subList(1, names.size()) : names)
+                words.addAll(i, List.of("-genv", name, environment.getOrDefault(name, "")));
+            return;
+        }
+    }
+
+    private void forwardUnderSlurm() {
+        environment.computeIfPresent("SLURM_EXPORT_ENV", (_, list) -> exported(list));
+        if (words.stream().noneMatch(word -> word.endsWith("srun"))) return;
+        for (int i = 1; i < words.size(); i++) {
+            if (words.get(i).startsWith("--export="))
+                words.set(i, "--export=" + exported(words.get(i).substring("--export=".length())));
+            else if (words.get(i - 1).equals("--export")) words.set(i, exported(words.get(i)));
+        }
+    }
+
+    private String exported(String list) {
+        if (list.toUpperCase(Locale.ROOT).matches("ALL(,.*)?")) return list;
+        return String.join(",", names) + (list.equalsIgnoreCase("NONE") ? "" : "," + list);
+    }
+}
