@@ -3,15 +3,19 @@ package dev.floe.recordings.crash.format;
 import dev.floe.recordings.crash.stack.Format;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The processes that one log has reported on so far. */
 final class Drafts {
     private final List<Draft> all = new ArrayList<>();
     private final Map<Integer, List<Draft>> byPid = new HashMap<>();
+    // As their own processes name them.
+    private final Set<String> hosts = new HashSet<>();
 
     Draft begin(Format format, Hit hit) {
         Draft draft = new Draft(format, hit);
@@ -28,6 +32,7 @@ final class Drafts {
     void identify(Draft draft, @Nullable String host, int pid) {
         draft.host = host;
         draft.pid = pid;
+        if (host != null) hosts.add(shortName(host));
         if (pid > 0) byPid.computeIfAbsent(pid, _ -> new ArrayList<>(1)).add(draft);
     }
 
@@ -40,6 +45,22 @@ final class Drafts {
                 return Optional.of(draft);
         }
         return Optional.empty();
+    }
+
+    /**
+     * The report on the process that a launcher names. A launcher calls a host what the user did, such as
+     * {@code localhost} or an address, while the process gives the host's own name.
+     */
+    Optional<Draft> findForLauncher(Draft notice) {
+        Optional<Draft> same = find(notice.host, notice.pid);
+        String host = notice.host;
+        List<Draft> namesakes = byPid.getOrDefault(notice.pid, List.of());
+        if (same.isPresent() || host == null || namesakes.isEmpty() || hosts.contains(shortName(host))) return same;
+        boolean onOneHost =
+                namesakes.stream().map(draft -> draft.host).distinct().count() == 1;
+        Draft latest = namesakes.getLast();
+        boolean ranksAgree = latest.rank < 0 || notice.rank < 0 || latest.rank == notice.rank;
+        return onOneHost && ranksAgree ? Optional.of(latest) : Optional.empty();
     }
 
     /** The report that a tool's heading belongs to: another tool's on the same process, or else a new one. */

@@ -54,7 +54,7 @@ final class Duplicates {
     }
 
     private boolean joinNotice(Draft notice) {
-        Optional<Draft> same = drafts.find(notice.host, notice.pid);
+        Optional<Draft> same = drafts.findForLauncher(notice);
         if (same.isPresent()) {
             same.get().absorb(notice);
             return true;
