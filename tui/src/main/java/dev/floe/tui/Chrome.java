@@ -49,7 +49,7 @@ final class Chrome {
         left = left.plus("  ", Ink.BAR).plus(badge(watched));
         Rates rates = watched.trend().rates();
         String figures = "  " + Text.count(watched.job().size(), "rank");
-        if (place.isLive() && !watched.ended()) {
+        if (place.isLive() && !watched.ended() && !watched.job().isUnwatched()) {
             figures += "  " + Show.count(rates.messagesSent()) + " msg/s  " + Show.byteRate(rates.bytesSent());
         }
         if (left.width() + figures.length() + right.width() < width) left = left.plus(figures, Ink.BAR);
@@ -58,6 +58,7 @@ final class Chrome {
 
     private static Line badge(Watched watched) {
         if (watched.ended()) return Line.of(" ended ", Ink.NOTICE);
+        if (watched.diagnosis().isBlind()) return Line.of(" not watched ", Ink.NOTICE);
         Verdict verdict = watched.diagnosis().verdict();
         Ink ink = switch (verdict) {
             case HEALTHY -> Ink.CALM;

@@ -44,11 +44,12 @@ final class Monitor implements AutoCloseable {
             Thread.ofPlatform().daemon().name("floe-top-reader").unstarted(this::repeat);
     private volatile Sample latest = new Sample(0, List.of(), List.of());
     private volatile Map<String, ProcessState> whole = Map.of();
-    private volatile String focus = "";
+    private volatile String focus;
     private volatile Duration interval;
 
-    Monitor(StateSource source, Duration interval) {
+    Monitor(StateSource source, Duration interval, String focus) {
         this.source = source;
+        this.focus = focus;
         events = new EventFeed(source);
         this.interval = interval;
         read();
@@ -127,7 +128,9 @@ final class Monitor implements AutoCloseable {
         try {
             boolean full = wholeWanted.getAndSet(false);
             Capture capture = source.read(full ? Detail.FULL : Detail.ACTIVITY, focus);
-            List<JobState> jobs = capture.jobs();
+            List<JobState> jobs = capture.jobs().stream()
+                    .filter(job -> job.isListed() || job.id().equals(focus))
+                    .toList();
             if (full) {
                 whole = jobs.stream()
                         .flatMap(job -> job.processes().stream())
@@ -160,7 +163,7 @@ final class Monitor implements AutoCloseable {
     }
 
     private static String key(ProcessState process) {
-        return process.host() + " " + process.reading().path();
+        return process.host() + " " + process.pid() + " " + process.reading().path();
     }
 
     @Override

@@ -35,7 +35,7 @@ public final class Top {
     }
 
     public void run(Terminals terminals) throws IOException, InterruptedException {
-        try (Monitor monitor = new Monitor(source, settings.interval())) {
+        try (Monitor monitor = new Monitor(source, settings.interval(), settings.jobId())) {
             Actions actions = new Actions(monitor, settings.readOnly());
             Session session = new Session(monitor, settings, actions, true);
             monitor.start();
@@ -76,7 +76,7 @@ public final class Top {
 
     /** One frame as plain text, as tall as its content. */
     public List<String> print(int width) throws InterruptedException {
-        try (Monitor monitor = new Monitor(source, settings.interval())) {
+        try (Monitor monitor = new Monitor(source, settings.interval(), settings.jobId())) {
             if (source.isLive() && !monitor.latest().jobs().isEmpty()) {
                 Thread.sleep(TIME_FOR_RATES);
                 monitor.read();

@@ -2,6 +2,7 @@ package dev.floe.cli.debug;
 
 import dev.floe.cli.Commands;
 import dev.floe.cli.inspect.LocalTargetOptions;
+import dev.floe.cli.inspect.TargetOptions;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Terminal;
 import dev.floe.engine.api.FloeException;
@@ -14,7 +15,6 @@ import dev.floe.probes.debug.GdbSession;
 import dev.floe.probes.debug.JdbSession;
 import dev.floe.probes.debug.NativeReport;
 import dev.floe.probes.debug.RankControl;
-import dev.floe.probes.library.NativeProcess;
 import dev.floe.probes.model.FaultState;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
@@ -25,6 +25,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -51,14 +52,15 @@ public final class AttachCommand extends FloeCommand {
     @Parameters(
             arity = "0..1",
             paramLabel = "TARGET",
-            description = "JOB:RANK or a pid, also that of a UCX or MPI process. JOB means its rank that froze first.")
+            description =
+                    "JOB:RANK or a pid. JOB means its rank that froze first, or else an MPI job's first rank. Left out, it means a frozen rank.")
     @Nullable
     String name;
 
     @Option(
             names = "--debugger",
             paramLabel = "jdb|gdb|shell",
-            description = "By default, gdb for a native fault and jdb for any other.")
+            description = "By default, gdb for a native fault or process, and jdb otherwise.")
     @Nullable
     Debugger debugger;
 
@@ -77,14 +79,11 @@ public final class AttachCommand extends FloeCommand {
         if (listen && (thenResume || (debugger != null && debugger != Debugger.JDB))) {
             throw new FloeException("--listen is for an IDE's Java debugger; leave out --debugger and --then-resume.");
         }
-        Target target;
-        try {
-            target = targets.open(name);
-        } catch (FloeException notFloes) {
-            return attachToNative(NativeTarget.insteadOf(notFloes, targets.anywhere(), name));
-        }
-        try (target) {
+        TargetOptions anywhere = targets.anywhere();
+        try (Target target = anywhere.meansUnlistedJob(name) ? anywhere.openNative(name) : targets.open(name)) {
             ProcessState process = choose(target);
+            if (process.isNative() && (listen || debugger == Debugger.JDB || (thenResume && process.isUnwatched())))
+                throw new FloeException("that is a UCX or MPI process, not Floe's, so only gdb can attach to it.");
             if (thenResume) return attachInTurn(target, process);
             if (!announce) return attach(process);
             out().print(NativeReport.announce(process.path()));
@@ -93,17 +92,31 @@ public final class AttachCommand extends FloeCommand {
         }
     }
 
-    private static ProcessState choose(Target target) {
+    private ProcessState choose(Target target) {
         List<ProcessState> processes = target.processes();
-        if (processes.size() == 1) return processes.getFirst();
-        // The first to fail is the culprit more often than those that follow.
-        return processes.stream()
-                .filter(process -> !process.faults().isEmpty())
+        boolean named = !TargetOptions.isLeftOut(name);
+        if (named && processes.size() == 1) return processes.getFirst();
+        // The first to fail is the culprit more often than those that follow. Of a dead one, the report is shown.
+        Optional<ProcessState> failed = processes.stream()
+                .filter(process -> process.phase() == Phase.FROZEN
+                        || (!process.faults().isEmpty() && (named || process.phase() == Phase.DEAD)))
                 .min(Comparator.comparing((ProcessState process) -> process.phase() != Phase.FROZEN)
-                        .thenComparingLong(process -> process.faults().getLast().at()))
-                .orElseThrow(() ->
-                        new FloeException("no rank of " + target.name() + " is frozen. Name one, as in 'floe attach "
-                                + target.name() + ":0', or see them all with 'floe stacks'."));
+                        .thenComparingLong(process -> process.faults().isEmpty()
+                                ? 0
+                                : process.faults().getLast().at()));
+        if (failed.isPresent()) return failed.get();
+        ProcessState first =
+                processes.stream().filter(RankControl::isAlive).findFirst().orElse(processes.getFirst());
+        // The shell stops no process.
+        if (debugger == Debugger.SHELL && processes.size() == 1) return first;
+        if (!named || !first.isNative()) {
+            throw new FloeException("no rank of " + target.name() + " is frozen. Name one, as in 'floe attach "
+                    + target.name() + ":" + first.rank() + "', or see them all with 'floe stacks'.");
+        }
+        err().println(Text.printable("floe: no rank is frozen, so this is rank " + first.rank() + ". Name another as "
+                + target.name() + ":RANK."));
+        err().flush();
+        return first;
     }
 
     /** The ranks of a job share one terminal, so those that fail together get their debuggers one after another. */
@@ -123,7 +136,8 @@ public final class AttachCommand extends FloeCommand {
             out().println(Text.printableLines(fault.report().isEmpty() ? fault.cause() : fault.report()));
         out().flush();
         boolean crashed = faults.stream().anyMatch(fault -> fault.kind().equals("native"));
-        Debugger chosen = debugger != null ? debugger : crashed && !listen ? Debugger.GDB : Debugger.JDB;
+        Debugger chosen =
+                debugger != null ? debugger : process.isNative() || (crashed && !listen) ? Debugger.GDB : Debugger.JDB;
         if (chosen != Debugger.SHELL) requireAttachable(process, crashed && chosen == Debugger.JDB);
         if (listen) return listen(process);
         switch (chosen) {
@@ -132,7 +146,10 @@ public final class AttachCommand extends FloeCommand {
             case SHELL -> shell(process);
         }
         out().flush();
-        if (!thenResume && RankControl.isAlive(process) && FaultReader.isFrozen(process.path())) {
+        if (!thenResume
+                && !process.isUnwatched()
+                && RankControl.isAlive(process)
+                && FaultReader.isFrozen(process.path())) {
             err().println("floe: " + RankNames.inJob(List.of(process)) + " is still frozen. End that with 'floe resume "
                     + process.pid() + "' or 'floe kill " + process.pid() + "'.");
         }
@@ -163,23 +180,13 @@ public final class AttachCommand extends FloeCommand {
     }
 
     private void shell(ProcessState process) {
-        String[] arguments = {
-            "shell", "--state-dir", process.path().resolveSibling("").toString(), Long.toString(process.pid())
-        };
+        String pid = Long.toString(process.pid());
+        String[] arguments = process.isUnwatched()
+                ? new String[] {"shell", pid}
+                : new String[] {
+                    "shell", "--state-dir", process.path().resolveSibling("").toString(), pid
+                };
         Commands.toRun(arguments).setOut(out()).setErr(err()).execute(arguments);
-    }
-
-    private int attachToNative(List<NativeProcess> processes) throws IOException {
-        if (listen || thenResume || (debugger != null && debugger != Debugger.GDB)) {
-            throw new FloeException("that is a UCX or MPI process, not Floe's, so only gdb can attach to it.");
-        }
-        if (processes.size() > 1) {
-            String job = processes.getFirst().job();
-            throw new FloeException(job + " has several ranks. 'floe stacks " + job + "' marks the one that failed;"
-                    + " name it as " + job + ":RANK, or by its pid.");
-        }
-        GdbSession.runOnNative(processes.getFirst().pid(), console());
-        return FINE;
     }
 
     private Console console() {

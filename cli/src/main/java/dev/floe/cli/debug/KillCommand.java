@@ -1,7 +1,9 @@
 package dev.floe.cli.debug;
 
 import dev.floe.cli.inspect.LocalTargetOptions;
+import dev.floe.cli.inspect.TargetOptions;
 import dev.floe.cli.kit.FloeCommand;
+import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Text;
 import dev.floe.probes.debug.RankControl;
 import dev.floe.probes.model.Phase;
@@ -30,6 +32,11 @@ public final class KillCommand extends FloeCommand {
     @Override
     public Integer call() {
         try (Target target = targets.open(name)) {
+            if (target.job().isUnwatched() && TargetOptions.isLeftOut(name)) {
+                throw new FloeException(
+                        "there is no Floe job, and an MPI job that is not watched is ended only by name:"
+                                + " 'floe kill " + target.name() + "'.");
+            }
             List<ProcessState> living = new ArrayList<>(
                     target.processes().stream().filter(RankControl::isAlive).toList());
             List<ProcessState> left = new ArrayList<>(RankControl.kill(living));

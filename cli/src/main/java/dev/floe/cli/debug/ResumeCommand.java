@@ -2,6 +2,7 @@ package dev.floe.cli.debug;
 
 import dev.floe.cli.inspect.LocalTargetOptions;
 import dev.floe.cli.kit.FloeCommand;
+import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Text;
 import dev.floe.probes.debug.RankControl;
 import dev.floe.probes.model.Phase;
@@ -38,6 +39,14 @@ public final class ResumeCommand extends FloeCommand {
             if (!resumed.isEmpty()) {
                 out().println("resumed " + RankNames.inJob(resumed));
                 return FINE;
+            }
+            List<ProcessState> byUcx = target.processes().stream()
+                    .filter(process -> process.isNative() && process.phase() == Phase.FROZEN)
+                    .toList();
+            if (!byUcx.isEmpty()) {
+                throw new FloeException(
+                        "UCX froze " + RankNames.inJob(byUcx) + " and has no way to go on, so end the job"
+                                + " with 'floe kill " + target.job().name() + "'.");
             }
             err().println("floe resume: nothing is frozen in " + Text.printable(target.name()) + ".");
             for (ProcessState process : target.processes()) {

@@ -4,13 +4,10 @@ import dev.floe.cli.inspect.TargetOptions;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
 import dev.floe.cli.kit.Style;
-import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Text;
-import dev.floe.probes.debug.NativeStacks;
 import dev.floe.probes.debug.RankStacks;
 import dev.floe.probes.debug.StackTree;
 import dev.floe.probes.debug.Stacks;
-import dev.floe.probes.library.NativeProcess;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.process.Target;
 import java.util.ArrayList;
@@ -27,8 +24,8 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "stacks",
         description = "Show all ranks' stacks as one tree, with identical ones merged.",
-        footer = "%nTARGET may also be a UCX or MPI job or process from 'floe ps --native'; that needs gdb."
-                + "%nExits with 1 when no stack could be read.")
+        footer =
+                "%nA UCX or MPI job, watched or not, is read with gdb." + "%nExits with 1 when no stack could be read.")
 public final class StacksCommand extends FloeCommand {
     @Mixin
     TargetOptions targets = new TargetOptions();
@@ -60,24 +57,20 @@ public final class StacksCommand extends FloeCommand {
             trees.forEach(this::printThread);
             printNotes(ranks);
         }
-        return ranks.stream().allMatch(rank -> rank.threads().isEmpty()) ? PROBLEM_FOUND : FINE;
+        boolean noneRead = ranks.stream()
+                .flatMap(rank -> rank.threads().stream())
+                .allMatch(thread -> thread.frames().isEmpty());
+        if (noneRead) err().println("floe stacks: no stack could be read.");
+        else if (trees.isEmpty()) err().println("floe stacks: no thread runs your code; --all shows the others.");
+        return noneRead ? PROBLEM_FOUND : FINE;
     }
 
     private List<RankStacks> collect() {
-        if (onlyNative) {
-            if (targets.namesHosts())
-                throw new FloeException("--native looks only at this host, and does not go with --hosts");
-            List<NativeProcess> found = NativeTarget.find(name);
-            if (found.isEmpty())
-                throw new FloeException("found no such UCX or MPI process. 'floe ps --native' lists them.");
-            return NativeStacks.collect(found);
-        }
-        try (Target target = targets.open(name)) {
+        try (Target target =
+                onlyNative || targets.meansUnlistedJob(name) ? targets.openNative(name) : targets.open(name)) {
             if (target.isLocal()) return Stacks.collect(target.processes());
             target.readWithStacks().gaps().forEach(gap -> err().println("floe: " + Text.printable(gap.describe())));
             return target.processes().stream().map(Stacks::stored).toList();
-        } catch (FloeException notFloes) {
-            return NativeStacks.collect(NativeTarget.insteadOf(notFloes, targets, name));
         }
     }
 

@@ -86,6 +86,11 @@ public final class ExplainCommand extends FloeCommand {
     public Integer call() {
         try (Target target = targets.open(name)) {
             ProcessState process = target.processes().getFirst();
+            if (process.isNative()) {
+                throw new FloeException(
+                        process.job() + " runs on UCX or MPI, whose choice of transport Floe does not see;"
+                                + " 'floe info --of ucx|ompi|mpich' lists the variables that decide it.");
+            }
             Explanation explanation = Explanation.of(process, peer != null ? peer : busiestPeer(process));
             if (explanation.endpoint().isEmpty() && (explanation.peer() < 0 || explanation.peer() >= process.size())) {
                 throw new FloeException("job " + process.job() + " has no rank " + explanation.peer()

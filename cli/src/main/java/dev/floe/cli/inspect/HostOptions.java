@@ -56,10 +56,14 @@ final class HostOptions {
             hosts.addAll(isFile ? Hosts.read(Path.of(list)) : Hosts.parse(list));
         }
         if (file != null) hosts.addAll(Hosts.read(file));
+        return source(List.copyOf(hosts), folder);
+    }
+
+    RemoteSource source(List<String> hosts, @Nullable Path folder) {
         List<String> options = folder == null ? List.of() : List.of("--state-dir", folder.toString());
         Duration longest = Duration.ofDays(1);
         return new RemoteSource(
-                List.copyOf(hosts),
+                hosts,
                 new RemoteShell(
                         RemoteShell.words(shell), floe, options, timeout.compareTo(longest) < 0 ? timeout : longest));
     }

@@ -5,19 +5,24 @@ import dev.floe.cli.kit.Json;
 import dev.floe.cli.kit.Table;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Text;
-import dev.floe.probes.library.NativeProcess;
-import dev.floe.probes.library.NativeProcesses;
+import dev.floe.engine.schema.NumberColumn;
+import dev.floe.engine.schema.ProcessSchema;
+import dev.floe.engine.state.RowImage;
 import dev.floe.probes.model.Capture;
 import dev.floe.probes.model.Gap;
 import dev.floe.probes.model.ProcessState;
+import dev.floe.probes.model.Traffic;
 import dev.floe.probes.process.CaptureLine;
 import dev.floe.probes.process.Detail;
+import dev.floe.probes.process.LocalSource;
 import dev.floe.probes.process.StateSource;
 import dev.floe.probes.process.Target;
 import dev.floe.recordings.snapshot.Extras;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -25,7 +30,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code floe ps}. */
-@Command(name = "ps", description = "List Floe processes: running, stopped, frozen and dead ones.", sortOptions = false)
+@Command(
+        name = "ps",
+        description = "List the processes of Floe, UCX and MPI jobs: running, stopped, frozen and dead ones.",
+        sortOptions = false)
 public final class PsCommand extends FloeCommand {
     private static final int LONGEST_ACTIVITY = 90;
 
@@ -36,14 +44,45 @@ public final class PsCommand extends FloeCommand {
             .add("phase", "PHASE", process -> process.phase().label())
             .add("host", "HOST", ProcessState::host)
             .millis("ageMillis", ">AGE", process -> process.age(process.startedAt()))
-            .add("messagesSent", ">SENT", process -> process.traffic().messagesSent())
-            .add("messagesReceived", ">RECEIVED", process -> process.traffic().messagesReceived())
+            .add("messagesSent", ">SENT", process -> process.traffic().messagesSent(), ifCounted(Traffic::messagesSent))
+            .add(
+                    "messagesReceived",
+                    ">RECEIVED",
+                    process -> process.traffic().messagesReceived(),
+                    ifCounted(Traffic::messagesReceived))
             .add("activity", "ACTIVITY", ProcessState::activity, process -> shortened(process.activity()))
             .json("size", ProcessState::size)
             .json("jobId", ProcessState::jobId)
             .json("stage", ProcessState::stage)
             .json("program", ProcessState::program)
-            .json("stateFile", process -> process.reading().path());
+            .json("stateFile", process -> process.reading().path())
+            .json("watched", process -> !process.isUnwatched());
+
+    /** A line of {@code --native}. The rank and the size are null where no launcher gave them. */
+    record NativeRow(
+            String job,
+            @Nullable Long rank,
+            @Nullable Long size,
+            long pid,
+            String phase,
+            List<String> libraries,
+            String command) {
+        static NativeRow of(ProcessState process) {
+            RowImage row = process.reading().image().process();
+            return new NativeRow(
+                    process.job(),
+                    ifKnown(row, ProcessSchema.RANK),
+                    ifKnown(row, ProcessSchema.SIZE),
+                    process.pid(),
+                    process.phase().label(),
+                    List.of(process.library().split(",")),
+                    row.text(ProcessSchema.COMMAND));
+        }
+
+        private static @Nullable Long ifKnown(RowImage row, NumberColumn column) {
+            return row.has(column) ? row.number(column) : null;
+        }
+    }
 
     @Parameters(arity = "0..1", paramLabel = "TARGET", description = "Only this job, rank, pid or snapshot file.")
     @Nullable
@@ -52,7 +91,7 @@ public final class PsCommand extends FloeCommand {
     @Option(names = "--json", description = "Print JSON.")
     boolean json;
 
-    @Option(names = "--native", description = "List the processes that have UCX or MPI loaded instead.")
+    @Option(names = "--native", description = "List every process that has UCX or MPI loaded, with its libraries.")
     boolean nativeProcesses;
 
     /** The far end of {@code --hosts}. */
@@ -78,7 +117,7 @@ public final class PsCommand extends FloeCommand {
         try (StateSource source = targets.source()) {
             Capture capture = source.read(Detail.ACTIVITY, "");
             return list(
-                    capture.jobs().stream()
+                    capture.listedJobs().stream()
                             .flatMap(job -> job.processes().stream())
                             .toList(),
                     capture.gaps(),
@@ -95,6 +134,10 @@ public final class PsCommand extends FloeCommand {
         return gaps.stream().anyMatch(Gap::isWholeHost) ? PROBLEM_FOUND : FINE;
     }
 
+    private static Function<ProcessState, String> ifCounted(ToLongFunction<Traffic> count) {
+        return process -> process.isUnwatched() ? "-" : Long.toString(count.applyAsLong(process.traffic()));
+    }
+
     private static String shortened(String text) {
         return text.length() <= LONGEST_ACTIVITY ? text : text.substring(0, LONGEST_ACTIVITY - 3) + "...";
     }
@@ -103,9 +146,13 @@ public final class PsCommand extends FloeCommand {
         if (name != null || targets.namesHosts()) {
             throw new FloeException("--native lists this host's processes, and takes neither a target nor --hosts");
         }
-        List<NativeProcess> processes = NativeProcesses.list();
+        List<NativeRow> processes = new LocalSource(null)
+                .read().jobs().stream()
+                        .flatMap(job -> job.processes().stream())
+                        .map(NativeRow::of)
+                        .toList();
         Table table = new Table("JOB", ">RANK", ">PID", "PHASE", "LIBRARIES", "COMMAND");
-        for (NativeProcess process : processes) {
+        for (NativeRow process : processes) {
             table.row(
                     process.job(),
                     Objects.toString(process.rank(), "-"),

@@ -5,6 +5,7 @@ import dev.floe.cli.kit.Json;
 import dev.floe.engine.api.FloeException;
 import dev.floe.probes.diagnosis.Diagnosis;
 import dev.floe.probes.process.Target;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -15,7 +16,8 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "why",
         description = "Say why a job is stuck. The status is 0 if it is healthy or merely waiting, and otherwise 1.",
-        sortOptions = false)
+        sortOptions = false,
+        footer = "%nAn MPI job that is not watched is read with gdb, which stops each rank for a moment.")
 public final class WhyCommand extends FloeCommand {
     @Parameters(arity = "0..1", paramLabel = "TARGET", description = TargetOptions.HELP)
     @Nullable
@@ -37,10 +39,17 @@ public final class WhyCommand extends FloeCommand {
         try (Target target = targets.openActivity(name)) {
             Diagnosis diagnosis = Diagnosis.observe(target);
             if (json) Json.print(out(), WhyReport.json(diagnosis));
-            else WhyReport.print(diagnosis, all, out());
+            else WhyReport.print(toPrint(diagnosis), all, out());
+            if (diagnosis.isBlind()) return BAD_INPUT;
             return diagnosis.verdict().isProblem() ? PROBLEM_FOUND : FINE;
         } catch (InterruptedException e) {
             throw new FloeException("interrupted", e);
         }
+    }
+
+    // The findings on an unwatched job already tell every wait, with the ranks grouped.
+    private static Diagnosis toPrint(Diagnosis diagnosis) {
+        if (!diagnosis.job().isUnwatched()) return diagnosis;
+        return new Diagnosis(diagnosis.job(), diagnosis.verdict(), diagnosis.findings(), List.of());
     }
 }

@@ -88,6 +88,10 @@ public final class RecordCommand extends FloeCommand {
         if (maxBytes < SMALLEST_SIZE)
             throw new ParameterException(spec.commandLine(), "--max-size must be at least 1m.");
         try (Target target = targets.open(name)) {
+            if (target.job().isNative()) {
+                throw new FloeException(target.name() + " runs on UCX or MPI, and JFR records only Floe's engine;"
+                        + " 'floe snapshot' saves what can be seen of it.");
+            }
             return record(target.processes(), folder);
         }
     }

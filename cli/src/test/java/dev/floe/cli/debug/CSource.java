@@ -12,18 +12,26 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Compiles the C programs of these tests. */
+/** Compiles the native programs of these tests. */
 final class CSource {
     private CSource() {}
 
     static Path compile(String name, Path folder, String... options) throws IOException {
-        Path source = folder.resolve(name + ".c");
-        try (InputStream text = CSource.class.getResourceAsStream(name + ".c")) {
-            Files.copy(text, source);
+        return compileWith("gcc", name + ".c", folder, options);
+    }
+
+    static Path copy(String file, Path folder) throws IOException {
+        try (InputStream text = CSource.class.getResourceAsStream(file)) {
+            Files.copy(text, folder.resolve(file));
         }
-        Path binary = folder.resolve(name);
+        return folder.resolve(file);
+    }
+
+    static Path compileWith(String compiler, String file, Path folder, String... options) throws IOException {
+        Path source = copy(file, folder);
+        Path binary = folder.resolve(file.substring(0, file.indexOf('.')));
         List<String> command = new ArrayList<>(
-                List.of(Needs.program("gcc").toString(), "-g", "-O0", source.toString(), "-o", binary.toString()));
+                List.of(Needs.program(compiler).toString(), "-g", "-O0", source.toString(), "-o", binary.toString()));
         command.addAll(List.of(options));
         Child.Result compiled = Child.run(Map.of(), command);
         assertThat(compiled.status()).as(compiled.err()).isZero();

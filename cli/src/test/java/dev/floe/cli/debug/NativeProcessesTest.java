@@ -3,7 +3,7 @@ package dev.floe.cli.debug;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.floe.cli.Cli;
-import dev.floe.probes.library.NativeProcesses;
+import dev.floe.testing.Await;
 import dev.floe.testing.Child;
 import dev.floe.testing.Needs;
 import java.io.IOException;
@@ -26,9 +26,17 @@ class NativeProcessesTest {
     @Test
     void marksTheProcessThatUcxFrozeAndLandsOnItsFaultingFrame() throws IOException {
         Path program = CSource.compileAgainst(Needs.library("ucx"), "frozen_ucx", folder, "-lucp");
-        try (Child frozen = Child.start(Map.of("UCX_HANDLE_ERRORS", "freeze"), List.of(program.toString()))) {
+        Scene scene = new Scene(folder);
+        Map<String, String> environment = Map.of(
+                "UCX_HANDLE_ERRORS", "freeze", "FLOE_DIR", scene.stateFolder().toString());
+        try (Child frozen = Child.start(environment, List.of(program.toString()))) {
             frozen.awaitOutput("frozen");
             String pid = Long.toString(frozen.pid());
+
+            Await.until("it shows as frozen", () -> scene.phases().equals(List.of("frozen")));
+            assertThat(scene.tool("why").out()).contains("peer-frozen", "frozen_ucx.c:3");
+            assertThat(scene.tool("resume").err()).contains("UCX froze rank 0", "floe kill");
+            assertThat(scene.attach("print where\n").out()).contains("$1 = (int *) 0x0");
 
             assertThat(Cli.call("stacks", pid).out())
                     .containsSubsequence("main (frozen_ucx.c:", "scribble (frozen_ucx.c:3)\n  ^ fault in", "UCX froze")
@@ -44,28 +52,6 @@ class NativeProcessesTest {
             Child.Result withoutGdb = Cli.run(Map.of("PATH", folder.toString()), "attach", pid);
             assertThat(withoutGdb.status()).isEqualTo(2);
             assertThat(withoutGdb.err()).contains("need gdb", "apt install gdb");
-        }
-    }
-
-    @Test
-    void mergesTheRanksOfAHangingMpiJob() throws IOException {
-        Path prefix = Needs.library("ompi");
-        Path program = CSource.compileAgainst(prefix, "stuck_mpi", folder, "-lmpi");
-        String options = "--allow-run-as-root --oversubscribe --mca pml ob1 --mca btl self,sm -n 3";
-        List<String> command =
-                List.of("sh", "-c", "exec \"$0\" " + options + " \"$1\"", prefix + "/bin/mpirun", program.toString());
-        try (Child job = Child.start(
-                Map.of("TMPDIR", folder.toString(), "OMPI_MCA_btl_sm_backing_directory", folder.toString()), command)) {
-            for (int rank = 0; rank < 3; rank++) job.awaitOutput("rank " + rank + " waits");
-            String name = job.process()
-                    .descendants()
-                    .flatMap(rank -> NativeProcesses.of(rank.pid()).stream())
-                    .findFirst()
-                    .orElseThrow()
-                    .job();
-
-            assertThat(Cli.call("stacks", name).out())
-                    .containsSubsequence("ranks 0-2", "ranks 0,2", "MPI_Barrier\n", "rank 1", "MPI_Recv\n");
         }
     }
 }

@@ -45,6 +45,16 @@ public final class ProcessSchema {
     public static final NumberColumn SAMPLES_INSIDE = TABLE.number("samplesInside", MONITOR);
     /** 1 once a message or a collective may have passed without being counted. */
     public static final NumberColumn UNCOUNTED = TABLE.number("uncounted", MONITOR);
+    /** The step of the Slurm job. */
+    public static final TextColumn BATCH_STEP = TABLE.toolText("batchStep");
+    /** The launchers above the process, such as {@code hydra_pmi_proxy-12 mpiexec-11}. One rank of a host has it. */
+    public static final TextColumn LAUNCHERS = TABLE.toolText("launchers");
+    /** The command line of a process that is not watched. */
+    public static final TextColumn COMMAND = TABLE.toolText("command");
+    /** Where a debugger found the main thread of a process that is not watched. */
+    public static final TextColumn LOCATION = TABLE.toolText("location");
+    /** 1 for a process without a state file that is shown only when it is named. */
+    public static final NumberColumn UNLISTED = TABLE.number("unlisted", TOOLS);
 
     private ProcessSchema() {}
 }

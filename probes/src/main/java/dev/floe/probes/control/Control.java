@@ -17,6 +17,7 @@ public final class Control {
 
     /** Throws a {@link FloeException} if the process refuses or does not answer. */
     public static List<String> call(ProcessState process, Duration timeout, String verb, String... arguments) {
+        if (process.isNative()) throw new FloeException("Process " + process.pid() + " does not run Floe's engine.");
         // Its pid may belong to another process by now, which the client would wait for.
         if (process.phase() == Phase.DEAD) throw new FloeException("Process " + process.pid() + " has ended.");
         return new ControlClient(ControlSocket.beside(process.path()), process.pid(), timeout).call(verb, arguments);

@@ -4,18 +4,26 @@ import dev.floe.engine.api.FloeException;
 import dev.floe.probes.os.Proc;
 import dev.floe.probes.os.Program;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Asks gdb for a process's native stacks, and makes the command that opens it. */
 final class Gdb {
     private static final int MOST_FRAMES = 20_000;
-    private static final Pattern THREAD =
-            Pattern.compile("Thread (\\d{1,9}) \\(.*?(?:LWP|process) (\\d{1,9})\\)?(?: \"(.*)\")?.*\\):");
+    private static final int MAX_QUOTED_LINES = 12;
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Pattern THREAD = Pattern.compile("Thread (\\d{1,9}) \\((?:Thread 0x(\\p{XDigit}{1,16}))?.*?"
+            + "(?:LWP|process) (\\d{1,9})\\)?(?: \"(.*)\")?.*\\):");
+    private static final Pattern PYTHON = Pattern.compile("Symbol \"_PyRuntime\" is .*?0x(\\p{XDigit}{1,16}).*");
+    private static final String DONE = "floe: done";
+    private static final Pattern ANSWERED = Pattern.compile("(?m)" + DONE + "$");
     private static final Pattern FRAME = Pattern.compile(
             "#\\d+ +(?:0x(\\p{XDigit}{1,16}) in )?(.+?)(?: \\([^()]*\\))?(?: at (.+):(\\d{1,9})| from .+)?");
 
@@ -29,64 +37,107 @@ final class Gdb {
 
     /** Stops the process for as long as it takes to read every thread. */
     List<NativeThread> threads(long pid) throws IOException {
-        List<String> arguments = new ArrayList<>(List.of("-batch", "-nx", "-p", Long.toString(pid)));
-        for (String command : List.of(
-                "set width 0",
-                "set print frame-arguments none",
-                "set print frame-info location-and-address",
-                "set filename-display absolute",
-                "thread apply all -c backtrace " + MOST_FRAMES)) {
-            arguments.addAll(List.of("-ex", command));
+        // Without -c, one bad stack ends the listing. Before 8.3 gdb lacks it, and lists no frame.
+        List<String> answer = List.of();
+        for (String flags : List.of("-c ", "")) {
+            ProcessBuilder command = Program.builder(listing(pid, flags));
+            command.environment().put("LC_ALL", "C");
+            // A listing must be plain text, whatever the terminal.
+            command.environment().put("TERM", "dumb");
+            // gdb stays attached while Python's memory is read.
+            try (Dialogue gdb = new Dialogue(command)) {
+                if (!gdb.await(ANSWERED, PATIENCE) && !gdb.hasEnded())
+                    throw new FloeException("gdb did not read process " + pid + " within two minutes.");
+                answer = gdb.answer().lines().toList();
+                List<NativeThread> threads = parse(pid, answer);
+                if (threads.stream().anyMatch(thread -> !thread.frames().isEmpty())) return threads;
+            }
         }
-        List<String> answer = program.run(arguments, List.of());
-        List<NativeThread> threads = parse(answer, MemoryMap.of(pid));
-        if (threads.isEmpty()) throw new FloeException(refusal(pid, answer));
-        return threads;
+        throw new FloeException(refusal(pid, answer));
+    }
+
+    private List<String> listing(long pid, String flags) {
+        List<String> command = command(
+                pid,
+                List.of(
+                        "set width 0",
+                        "set print frame-arguments none",
+                        "set print frame-info location-and-address",
+                        "set filename-display absolute",
+                        "thread apply all " + flags + "backtrace " + MOST_FRAMES,
+                        "info address _PyRuntime",
+                        "echo \\n" + DONE + "\\n"));
+        command.add(1, "-nx");
+        return command;
     }
 
     /** The command that opens gdb on a process, and runs some commands first. */
     List<String> command(long pid, List<String> first) {
         List<String> command = new ArrayList<>(List.of(program.path().toString(), "-q"));
-        command.addAll(List.of("-iex", "set print thread-events off", "-iex", "set pagination off"));
-        command.addAll(List.of("-ex", "set confirm off", "-ex", quietly("attach " + pid)));
+        for (String setting : List.of("print thread-events", "print symbol-loading", "pagination", "confirm"))
+            command.addAll(List.of("-iex", "set " + setting + " off"));
+        command.addAll(List.of("-p", Long.toString(pid)));
         for (String line : first) command.addAll(List.of("-ex", line));
         return command;
     }
 
-    static String quietly(String command) {
-        return "pipe " + command + " | cat >/dev/null";
-    }
-
-    private static List<NativeThread> parse(List<String> answer, MemoryMap map) {
+    private static List<NativeThread> parse(long pid, List<String> answer) {
+        MemoryMap map = MemoryMap.of(pid);
+        Map<Long, List<NativeFrame>> python = answer.stream()
+                .map(PYTHON::matcher)
+                .filter(Matcher::matches)
+                .findFirst()
+                .map(runtime -> PythonStacks.read(pid, map, Long.parseUnsignedLong(runtime.group(1), 16)))
+                .orElse(Map.of());
         List<NativeThread> threads = new ArrayList<>();
-        List<NativeFrame> frames = new ArrayList<>();
+        long address = 0;
         for (String line : answer) {
             Matcher thread = THREAD.matcher(line);
             Matcher frame = FRAME.matcher(line);
             if (thread.matches()) {
-                frames = new ArrayList<>();
-                String name = thread.group(3) == null ? "" : thread.group(3);
-                threads.add(new NativeThread(
-                        Integer.parseInt(thread.group(1)), Long.parseLong(thread.group(2)), name, frames));
-            } else if (frame.matches()) {
-                long address = frame.group(1) == null ? 0 : Long.parseUnsignedLong(frame.group(1), 16);
+                threads.add(thread(pid, thread, python));
+                address = 0;
+            } else if (frame.matches() && !threads.isEmpty()) {
+                // An old gdb gives the address only with the innermost of inlined frames.
+                if (frame.group(1) != null) address = Long.parseUnsignedLong(frame.group(1), 16);
                 boolean hasSource = frame.group(3) != null;
-                frames.add(map.frameAt(
-                        address,
-                        frame.group(2),
-                        hasSource ? frame.group(3) : "",
-                        hasSource ? Integer.parseInt(frame.group(4)) : 0));
+                threads.getLast()
+                        .frames()
+                        .add(map.frameAt(
+                                frame.group(2).equals(NativeThread.SIGNAL_FRAME) ? 0 : address,
+                                frame.group(2),
+                                hasSource ? frame.group(3) : "",
+                                hasSource ? Integer.parseInt(frame.group(4)) : 0));
             }
         }
         threads.sort(Comparator.comparingInt(NativeThread::number));
         return threads;
     }
 
+    private static NativeThread thread(long pid, Matcher heading, Map<Long, List<NativeFrame>> python) {
+        long id = Long.parseLong(heading.group(3));
+        long pthread = heading.group(2) == null ? 0 : Long.parseUnsignedLong(heading.group(2), 16);
+        // An old gdb does not print the name.
+        String name = heading.group(4) != null
+                ? heading.group(4)
+                : Proc.text(Proc.of(pid, "task/" + id + "/comm")).orElse("");
+        return new NativeThread(
+                Integer.parseInt(heading.group(1)),
+                id,
+                name,
+                new ArrayList<>(),
+                python.getOrDefault(id, python.getOrDefault(pthread, List.of())));
+    }
+
     private static String refusal(long pid, List<String> answer) {
         Optional<String> tracer = Proc.field(Proc.of(pid, "status"), "TracerPid");
         if (tracer.isEmpty()) return "process " + pid + " has ended.";
         if (answer.stream().noneMatch(line -> line.contains("ptrace"))) {
-            return "gdb read no thread of process " + pid + ": " + String.join(" ", answer);
+            return "gdb read no stack of process " + pid + ". It said: "
+                    + answer.stream()
+                            .filter(line -> !line.isBlank() && !line.equals(DONE))
+                            .limit(MAX_QUOTED_LINES)
+                            .collect(Collectors.joining(" "));
         }
         return "gdb may not attach to process " + pid + ": "
                 + whyRefused(tracer.get(), Proc.ptraceScope().orElse("0"));

@@ -9,12 +9,12 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
-/** Runs gdb on a process, in the frame that faulted. */
+/** Runs gdb on a process, in the frame that faulted or that called MPI. */
 public final class GdbSession {
     private static final Pattern PROMPT = Pattern.compile("(?m)^(\\(gdb\\) | *>)\\z");
     private static final int SIGINT = 2;
@@ -25,27 +25,10 @@ public final class GdbSession {
 
     /** Returns when the user leaves gdb or the commands run out. A frozen rank stays frozen. */
     public static void run(ProcessState process, Console console) throws IOException {
-        Optional<Path> log =
-                NativeReport.errorLog(process.path(), process.reading().image());
-        long faulting = log.isEmpty() ? 0 : JvmErrorLog.read(log.get()).threadId();
-        // The JVM raises these itself all the time, for null checks and safepoints.
-        List<String> setUp = List.of(Gdb.quietly("handle SIGSEGV SIGBUS SIGFPE SIGILL SIGUSR2 nostop noprint pass"));
-        run(process.pid(), thread -> thread.id() == faulting, setUp, console);
-    }
-
-    /** The same for a process that is not Floe's, which UCX may have frozen. */
-    public static void runOnNative(long pid, Console console) throws IOException {
-        run(pid, NativeThread::isFrozenByUcx, List.of(), console);
-    }
-
-    private static void run(long pid, Predicate<NativeThread> faulted, List<String> setUp, Console console)
-            throws IOException {
         Gdb gdb = new Gdb();
-        List<String> first = new ArrayList<>(setUp);
-        gdb.threads(pid).stream().filter(faulted).findFirst().ifPresent(thread -> {
-            first.add(Gdb.quietly("thread " + thread.number()));
-            first.add("frame " + thread.faultingFrame());
-        });
+        long pid = process.pid();
+        List<NativeThread> threads = gdb.threads(pid);
+        List<String> first = process.isNative() ? inUsersFrame(threads, console) : inFaultingFrame(process, threads);
         console.out().flush();
         if (console.interactive()) {
             onTerminal(new ProcessBuilder(gdb.command(pid, first)));
@@ -53,6 +36,37 @@ public final class GdbSession {
             first.addFirst("set prompt (gdb) ");
             throughPipes(Program.builder(gdb.command(pid, first)), console);
         }
+    }
+
+    private static List<String> inFaultingFrame(ProcessState jvm, List<NativeThread> threads) throws IOException {
+        Optional<Path> log = NativeReport.errorLog(jvm.path(), jvm.reading().image());
+        long faulting = log.isEmpty() ? 0 : JvmErrorLog.read(log.get()).threadId();
+        // The JVM raises these itself all the time, for null checks and safepoints.
+        List<String> commands =
+                new ArrayList<>(List.of("handle SIGSEGV SIGBUS SIGFPE SIGILL SIGUSR2 nostop noprint pass"));
+        for (NativeThread thread : threads) {
+            if (thread.id() == faulting) commands.addAll(select(thread, thread.faultingFrame()));
+        }
+        return commands;
+    }
+
+    /** Takes the thread that failed, or else the first that is inside MPI, or else the main one. */
+    private static List<String> inUsersFrame(List<NativeThread> threads, Console console) {
+        NativeThread thread = threads.stream()
+                .min(Comparator.comparing((NativeThread each) -> !each.isFrozenByUcx())
+                        .thenComparing(each -> each.isMonitors() || each.call().isEmpty()))
+                .orElseThrow();
+        if (!thread.python().isEmpty()) console.out().println("Python's frames, which gdb does not show:");
+        thread.python().forEach(frame -> console.out().println("  " + Text.printable(frame.name())));
+        return select(thread, thread.usersFrame());
+    }
+
+    private static List<String> select(NativeThread thread, int frame) {
+        List<String> commands = new ArrayList<>();
+        // gdb starts in the first thread, and would print its innermost frame once more.
+        if (thread.number() != 1) commands.add("thread " + thread.number());
+        commands.add("frame " + frame);
+        return commands;
     }
 
     private static void throughPipes(ProcessBuilder command, Console console) throws IOException {

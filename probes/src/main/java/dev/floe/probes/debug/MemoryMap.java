@@ -4,6 +4,7 @@ import dev.floe.probes.os.Proc;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -42,10 +43,21 @@ final class MemoryMap {
                 .orElse("");
     }
 
-    NativeFrame frameAt(long address, String function, String file, int line) {
+    Set<String> files() {
+        return bases.keySet();
+    }
+
+    /** Empty where no file is mapped. */
+    String fileAt(long address) {
         Map.Entry<Long, Mapping> below = byStart.floorEntry(address);
-        if (below == null || address >= below.getValue().end()) return new NativeFrame(function, file, line, "", 0);
-        String library = below.getValue().file();
-        return new NativeFrame(function, file, line, library, address - bases.getOrDefault(library, 0L));
+        return below == null || address >= below.getValue().end()
+                ? ""
+                : below.getValue().file();
+    }
+
+    NativeFrame frameAt(long address, String function, String file, int line) {
+        String library = fileAt(address);
+        return new NativeFrame(
+                function, file, line, library, library.isEmpty() ? 0 : address - bases.getOrDefault(library, 0L));
     }
 }

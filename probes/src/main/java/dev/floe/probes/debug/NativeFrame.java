@@ -1,5 +1,7 @@
 package dev.floe.probes.debug;
 
+import java.util.regex.Pattern;
+
 /**
  * One frame of native code. What is not known is empty, or 0.
  *
@@ -8,6 +10,38 @@ package dev.floe.probes.debug;
  */
 record NativeFrame(String function, String file, int line, String library, long offset) {
     static final String UNKNOWN = "??";
+
+    private static final Pattern RUNTIME =
+            Pattern.compile("(lib(c|m|pthread|rt|stdc\\+\\+|gcc_s|gfortran|gomp|uc[mpst])|ld)[.-].*");
+    private static final Pattern START_UP = Pattern.compile(
+            "((__libc_start\\w*|start_thread|_start|(__GI_)?_*clone3?)\\b|\\?\\? \\[lib(c|pthread)[.-]).*");
+
+    /** Whether a frame, as text, is one by which the C library starts a thread or the program. */
+    static boolean isStartUp(String frame) {
+        return START_UP.matcher(frame).matches();
+    }
+
+    boolean isInMpi() {
+        return MpiCall.LAYER.matcher(baseName(library)).matches();
+    }
+
+    boolean isInPython() {
+        return PythonStacks.INTERPRETER.matcher(library).matches();
+    }
+
+    /** Whether it is of the program or of a library of its own, and not of a language's runtime, MPI or UCX. */
+    boolean isUsers() {
+        return !(library.isEmpty() && line == 0)
+                && !isInMpi()
+                && !isInPython()
+                && !isStartUp(function)
+                && !RUNTIME.matcher(baseName(library)).matches();
+    }
+
+    /** Like {@link #name}, with the file of a frame that belongs to MPI, by which {@link MpiCall} knows it. */
+    String label() {
+        return isInMpi() && !function.equals(UNKNOWN) ? name() + " [" + baseName(library) + "]" : name();
+    }
 
     /** Gives {@code poke (crash.c:3) [libcrash.so+0x1109]}. */
     String describe() {

@@ -1,43 +1,70 @@
 package dev.floe.probes.debug;
 
 import dev.floe.engine.api.FloeException;
-import dev.floe.probes.library.NativeProcess;
-import dev.floe.probes.os.SideBySide;
+import dev.floe.engine.schema.FaultSchema;
+import dev.floe.engine.schema.ProcessSchema;
+import dev.floe.engine.schema.WaitSchema;
+import dev.floe.engine.state.RowImage;
+import dev.floe.probes.model.Phase;
+import dev.floe.probes.model.ProcessState;
+import dev.floe.probes.model.Reading;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
-/** Collects the stacks of UCX and MPI processes through gdb. */
-public final class NativeStacks {
+/** Reads a UCX or MPI process through gdb, which stops it for a moment. */
+final class NativeStacks {
+    private static final String FROZEN_BY_UCX = "UCX froze it after an error";
+
     private NativeStacks() {}
 
-    /** A process to which no launcher gave a rank is numbered by its place in the list. */
-    public static List<RankStacks> collect(List<NativeProcess> processes) {
-        Gdb gdb = new Gdb();
-        return SideBySide.map(processes, Stacks.MOST_AT_ONCE, process -> {
-            int rank = process.rank() != null ? process.rank() : processes.indexOf(process);
-            try {
-                return stacks(process, rank, gdb.threads(process.pid()));
-            } catch (IOException | FloeException e) {
-                return new RankStacks(
-                        rank, process.pid(), process.phase(), "", String.valueOf(e.getMessage()), List.of());
-            }
-        });
-    }
-
-    private static RankStacks stacks(NativeProcess process, int rank, List<NativeThread> threads) {
+    /** Gives the process's reading with its stacks. One that is not watched also gets the calls that they show. */
+    static Reading read(ProcessState process) throws IOException {
+        // The pid must not have passed to another process.
+        if (!RankControl.isAlive(process)) throw new FloeException("it left no stacks");
+        Reading reading = process.reading();
         List<ThreadStack> stacks = new ArrayList<>();
+        List<RowImage> calls = new ArrayList<>();
         String faulting = "";
-        for (NativeThread thread : threads) {
+        String location = "";
+        for (NativeThread thread : new Gdb().threads(process.pid())) {
+            if (thread.isMonitors()) continue;
             // Threads often share the program's name.
             String name = thread.id() == process.pid() ? "main" : thread.name() + "-" + thread.number();
-            if (thread.isFrozenByUcx()) faulting = name;
-            List<NativeFrame> frames = thread.framesFrom(thread.isFrozenByUcx() ? thread.faultingFrame() : 0);
-            stacks.add(
-                    new ThreadStack(name, frames.stream().map(NativeFrame::name).toList()));
+            stacks.add(new ThreadStack(
+                    name, thread.shownFrames().stream().map(NativeFrame::label).toList()));
+            if (name.equals("main")) location = thread.location();
+            if (thread.isFrozenByUcx()) {
+                faulting = name;
+                reading = frozen(reading, name, thread.location());
+            } else {
+                call(name, thread).ifPresent(calls::add);
+            }
         }
-        return faulting.isEmpty()
-                ? new RankStacks(rank, process.pid(), process.phase(), "", "", stacks)
-                : new RankStacks(rank, process.pid(), "frozen", faulting, "UCX froze it after an error", stacks);
+        if (process.isUnwatched()) {
+            RowImage row = reading.image().process().with(ProcessSchema.LOCATION, location);
+            reading = reading.withTable(WaitSchema.TABLE, calls).withTable(ProcessSchema.TABLE, List.of(row));
+        }
+        return Stacks.withStacks(reading, faulting.isEmpty() ? "" : FROZEN_BY_UCX, faulting, stacks);
+    }
+
+    private static Optional<RowImage> call(String name, NativeThread thread) {
+        return thread.call()
+                .map(call -> RowImage.EMPTY
+                        .with(WaitSchema.THREAD, name)
+                        .with(WaitSchema.CALL, call.name())
+                        .with(WaitSchema.SITE, thread.location()));
+    }
+
+    private static Reading frozen(Reading reading, String thread, String location) {
+        RowImage fault = RowImage.EMPTY
+                .with(FaultSchema.KIND, FaultSchema.Kind.NATIVE)
+                .with(FaultSchema.AT, reading.readAt())
+                .with(FaultSchema.THREAD, thread)
+                .with(FaultSchema.CAUSE, FROZEN_BY_UCX)
+                .with(FaultSchema.FRAME, location);
+        return new Reading(reading.image(), Phase.FROZEN, reading.readAt(), reading.path(), reading.via())
+                .withTable(FaultSchema.TABLE, List.of(fault));
     }
 }

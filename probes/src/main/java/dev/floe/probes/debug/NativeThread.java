@@ -1,7 +1,10 @@
 package dev.floe.probes.debug;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * One thread as gdb sees it.
@@ -9,8 +12,9 @@ import java.util.regex.Pattern;
  * @param number gdb's number for it
  * @param id the kernel's
  * @param frames innermost first, so that an index is gdb's frame number
+ * @param python the frames of its Python code, innermost first
  */
-record NativeThread(int number, long id, String name, List<NativeFrame> frames) {
+record NativeThread(int number, long id, String name, List<NativeFrame> frames, List<NativeFrame> python) {
     static final String SIGNAL_FRAME = "<signal handler called>";
 
     private static final Pattern DYING = Pattern.compile("(__GI_)?_*(pthread_kill\\w*|g?raise|gsignal|abort"
@@ -31,12 +35,72 @@ record NativeThread(int number, long id, String name, List<NativeFrame> frames) 
         return Math.min(first, Math.max(0, frames.size() - 1));
     }
 
+    boolean isMonitors() {
+        return name.equals("floe-monitor");
+    }
+
+    /** Its stack for people: without UCX's error handler, and with Python's frames in place of the interpreter's. */
+    List<NativeFrame> shownFrames() {
+        List<NativeFrame> own = framesFrom(firstFrame());
+        if (python.isEmpty()) return own;
+        List<NativeFrame> shown = new ArrayList<>();
+        boolean placed = false;
+        for (NativeFrame frame : own) {
+            if (!placed && frame.function().startsWith("_PyEval_EvalFrame")) placed = shown.addAll(python);
+            if (!frame.isInPython() && (!placed || frame.isUsers())) shown.add(frame);
+        }
+        if (!placed) shown.addAll(python);
+        return shown;
+    }
+
+    Optional<MpiCall> call() {
+        return callIn(shownFrames());
+    }
+
+    /** Where the program's own code is, such as {@code solver.c:12}; empty if the thread runs none. */
+    String location() {
+        List<NativeFrame> shown = shownFrames();
+        List<NativeFrame> users = shown.stream()
+                .skip(callIn(shown).map(MpiCall::caller).orElse(0))
+                .filter(NativeFrame::isUsers)
+                .toList();
+        if (users.isEmpty()) return "";
+        NativeFrame innermost = users.getFirst();
+        return users.stream()
+                .filter(frame -> frame.line() > 0)
+                .findFirst()
+                .map(frame -> NativeFrame.baseName(frame.file()) + ":" + frame.line()
+                        + (frame.equals(innermost) ? "" : " (through " + innermost.name() + ")"))
+                .orElse(innermost.describe() + " (build with -g for the line)");
+    }
+
+    /** The number of the frame to open gdb in: the innermost of the user's that has a line, if there is one. */
+    int usersFrame() {
+        int first = firstFrame()
+                + callIn(framesFrom(firstFrame())).map(MpiCall::caller).orElse(0);
+        List<Integer> users = IntStream.range(first, frames.size())
+                .filter(i -> frames.get(i).isUsers())
+                .boxed()
+                .toList();
+        return users.stream()
+                .filter(i -> frames.get(i).line() > 0)
+                .findFirst()
+                .orElse(users.isEmpty() ? Math.clamp(frames.size() - 1L, 0, first) : users.getFirst());
+    }
+
+    private int firstFrame() {
+        return isFrozenByUcx() ? faultingFrame() : 0;
+    }
+
+    private static Optional<MpiCall> callIn(List<NativeFrame> frames) {
+        return MpiCall.in(frames.stream().map(NativeFrame::label).toList());
+    }
+
     /** The frames from one on, up to the first of Java code, beyond which gdb only guesses. */
     List<NativeFrame> framesFrom(int first) {
-        return frames.stream()
-                .skip(first)
-                .takeWhile(frame -> !frame.function().equals(NativeFrame.UNKNOWN)
-                        || !frame.library().isEmpty())
-                .toList();
+        int end = first;
+        // The innermost may be in the kernel's vDSO, which is no file either.
+        while (end < frames.size() && (end == 0 || !frames.get(end).name().equals(NativeFrame.UNKNOWN))) end++;
+        return frames.subList(first, end);
     }
 }

@@ -23,7 +23,9 @@ public final class RankControl {
 
     /** Lets a frozen process's fault take its normal course. False when it was not frozen. */
     public static boolean resume(ProcessState process) throws IOException {
-        if (!isAlive(process) || !Files.deleteIfExists(FloeDirectory.companion(process.path(), Companions.FROZEN))) {
+        if (process.isUnwatched()
+                || !isAlive(process)
+                || !Files.deleteIfExists(FloeDirectory.companion(process.path(), Companions.FROZEN))) {
             return false;
         }
         // So that the next command does not find it frozen still. A new marker means that it has frozen again.

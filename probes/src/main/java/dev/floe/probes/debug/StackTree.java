@@ -6,7 +6,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
+import java.util.Optional;
 
 /**
  * The stacks of the threads of one name, merged from the outermost frame inwards.
@@ -17,8 +17,6 @@ import java.util.regex.Pattern;
  */
 public record StackTree(
         String thread, List<Integer> ranks, List<Integer> faulted, List<String> frames, List<StackTree> branches) {
-    private static final Pattern LIBRARY_CALL = Pattern.compile("(P?MPI_|ucp_)\\w+.*");
-
     private record Trace(int rank, boolean faulted, List<String> frames) {}
 
     /**
@@ -33,7 +31,8 @@ public record StackTree(
                 boolean faulted = thread.name().equals(rank.faultingThread());
                 if (thread.frames().isEmpty() || !(everything || faulted || isUsers(thread))) continue;
                 List<String> inwards = thread.frames().reversed();
-                List<String> frames = Frames.fold(everything || faulted ? inwards : upToLibraryCall(inwards));
+                List<String> frames =
+                        Frames.fold(everything || faulted ? inwards : upToLibraryCall(withoutStartUp(inwards)));
                 byThread.computeIfAbsent(thread.name(), _ -> new ArrayList<>())
                         .add(new Trace(rank.rank(), faulted, frames));
             }
@@ -47,19 +46,27 @@ public record StackTree(
 
     private static boolean isUsers(ThreadStack thread) {
         return thread.name().equals("main")
-                || thread.frames().stream()
-                        .anyMatch(frame -> isJava(frame)
-                                ? !isLibrarys(frame)
-                                : LIBRARY_CALL.matcher(frame).matches());
+                || thread.frames().stream().anyMatch(frame -> isJava(frame) && !isLibrarys(frame))
+                || MpiCall.in(thread.frames()).isPresent();
+    }
+
+    private static List<String> withoutStartUp(List<String> inwards) {
+        List<String> kept = inwards.stream().dropWhile(NativeFrame::isStartUp).toList();
+        return kept.isEmpty() ? inwards : kept;
     }
 
     /** Ranks that wait in the same call are caught at different points of its polling, which would part them. */
     private static List<String> upToLibraryCall(List<String> inwards) {
+        Optional<MpiCall> call = MpiCall.in(inwards.reversed());
+        if (call.isPresent()) {
+            List<String> kept = new ArrayList<>(
+                    inwards.subList(0, inwards.size() - call.get().caller()));
+            kept.add(call.get().name());
+            return kept;
+        }
         int usersInnermost = -1;
         for (int i = 0; i < inwards.size(); i++) {
-            String frame = inwards.get(i);
-            if (!isJava(frame) && LIBRARY_CALL.matcher(frame).matches()) return endingAt(inwards, i);
-            if (!isLibrarys(frame)) usersInnermost = i;
+            if (!isLibrarys(inwards.get(i))) usersInnermost = i;
         }
         boolean callsLibrary = usersInnermost >= 0 && usersInnermost + 1 < inwards.size();
         return callsLibrary ? endingAt(inwards, usersInnermost + 1) : inwards;

@@ -21,7 +21,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Collects the Java stacks of ranks, each in the way that its phase allows. */
+/** Collects the stacks of ranks, each in the way that its phase allows. */
 public final class Stacks {
     // A debugger takes much memory.
     static final int MOST_AT_ONCE = Math.clamp(Runtime.getRuntime().availableProcessors(), 2, 8);
@@ -32,21 +32,36 @@ public final class Stacks {
 
     /** Reads processes of this host. */
     public static List<RankStacks> collect(List<ProcessState> processes) {
-        return SideBySide.map(processes, MOST_AT_ONCE, Stacks::collect);
+        return SideBySide.map(processes, MOST_AT_ONCE, process -> stored(new ProcessState(withStacks(process))));
     }
 
     /** Gives the readings of processes of this host with their stacks in them, for a snapshot to store. */
     public static List<Reading> readingsWithStacks(List<ProcessState> processes) {
-        return SideBySide.map(processes, MOST_AT_ONCE, process -> {
-            RankStacks stacks = collect(process);
+        return SideBySide.map(processes, MOST_AT_ONCE, Stacks::withStacks);
+    }
 
-            List<RowImage> rows = new ArrayList<>(List.of(RowImage.EMPTY
-                    .with(StackSchema.NOTE, stacks.note())
-                    .with(StackSchema.FAULTING, stacks.faultingThread())));
-            for (ThreadStack thread : stacks.threads())
-                rows.add(RowImage.EMPTY.with(StackSchema.DUMP, ThreadStack.format(List.of(thread))));
-            return process.reading().withTable(StackSchema.TABLE, rows);
-        });
+    /** Whether a reading holds stacks, or the reason why it has none. */
+    public static boolean wereTried(ProcessState process) {
+        return !process.reading().image().table(StackSchema.TABLE).rows().isEmpty();
+    }
+
+    private static Reading withStacks(ProcessState process) {
+        RankStacks stacks;
+        try {
+            if (process.isNative()) return NativeStacks.read(process);
+            stacks = ofJvm(process);
+        } catch (IOException | FloeException e) {
+            stacks = fromWaits(process, String.valueOf(e.getMessage()));
+        }
+        return withStacks(process.reading(), stacks.note(), stacks.faultingThread(), stacks.threads());
+    }
+
+    static Reading withStacks(Reading reading, String note, String faultingThread, List<ThreadStack> threads) {
+        List<RowImage> rows = new ArrayList<>(
+                List.of(RowImage.EMPTY.with(StackSchema.NOTE, note).with(StackSchema.FAULTING, faultingThread)));
+        for (ThreadStack thread : threads)
+            rows.add(RowImage.EMPTY.with(StackSchema.DUMP, ThreadStack.format(List.of(thread))));
+        return reading.withTable(StackSchema.TABLE, rows);
     }
 
     /** Gives what a reading holds, for a snapshot or another host. */
@@ -64,18 +79,14 @@ public final class Stacks {
                 !head.text(StackSchema.FAULTING).isEmpty());
     }
 
-    private static RankStacks collect(ProcessState process) {
-        try {
-            List<ThreadStack> saved = saved(process.path());
-            if (!saved.isEmpty() && isInFaultHandler(process)) return result(process, "", saved, true);
-            if (process.phase() == Phase.RUNNING)
-                return result(process, "", withUnlistedWaits(process, ofRunning(process)));
-            if (process.phase() == Phase.STOPPED) return result(process, "", Jhsdb.stacks(process));
-            if (saved.isEmpty()) return fromWaits(process, "it left no stacks");
-            return result(process, process.phase() == Phase.FROZEN ? "" : "as they were at its fault", saved);
-        } catch (IOException | FloeException e) {
-            return fromWaits(process, String.valueOf(e.getMessage()));
-        }
+    private static RankStacks ofJvm(ProcessState process) throws IOException {
+        List<ThreadStack> saved = saved(process.path());
+        if (!saved.isEmpty() && isInFaultHandler(process)) return result(process, "", saved, true);
+        if (process.phase() == Phase.RUNNING)
+            return result(process, "", withUnlistedWaits(process, ofRunning(process)));
+        if (process.phase() == Phase.STOPPED) return result(process, "", Jhsdb.stacks(process));
+        if (saved.isEmpty()) return fromWaits(process, "it left no stacks");
+        return result(process, process.phase() == Phase.FROZEN ? "" : "as they were at its fault", saved);
     }
 
     // The snapshot action reads a rank in this state, whose live stack shows the handler and not the fault.
@@ -105,7 +116,8 @@ public final class Stacks {
         for (Wait wait : process.waits()) {
             if (!wait.site().isEmpty()
                     && listed.stream().noneMatch(thread -> thread.name().equals(wait.thread()))) {
-                threads.add(new ThreadStack(wait.thread(), List.of("(waiting in " + wait.call() + ")", wait.site())));
+                String call = process.isNative() ? wait.call() : "(waiting in " + wait.call() + ")";
+                threads.add(new ThreadStack(wait.thread(), List.of(call, wait.site())));
             }
         }
         return threads;

@@ -1,6 +1,7 @@
 package dev.floe.probes.diagnosis;
 
 import dev.floe.probes.model.JobState;
+import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.process.Target;
 import java.util.Comparator;
 import java.util.List;
@@ -24,6 +25,8 @@ public record Diagnosis(JobState job, Verdict verdict, List<Finding> findings, L
             new PoolRule(),
             new CacheRule(),
             new UnseenRule());
+    // The other rules need what only a state file has.
+    private static final List<Rule> UNWATCHED_RULES = List.of(new PhaseRule(), new UnwatchedRule());
 
     private static final long PAUSE_MILLIS = 200;
     private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(1);
@@ -38,9 +41,10 @@ public record Diagnosis(JobState job, Verdict verdict, List<Finding> findings, L
         return of(new WaitGraph(later, new WaitGraph(earlier, null)));
     }
 
-    /** Judges a target, which it reads again as often as it takes to be sure: for about a second at most. */
+    /** Judges a target, which it reads again as often as it takes to be sure: for about a second at most. A job that is not watched is read twice with gdb. */
     public static Diagnosis observe(Target target) throws InterruptedException {
         if (!target.isLive() || !target.job().isAlive()) return of(target.job());
+        if (target.job().isUnwatched()) return observeStacks(target);
         long start = System.nanoTime();
         while (true) {
             JobState earlier = target.job();
@@ -51,11 +55,19 @@ public record Diagnosis(JobState job, Verdict verdict, List<Finding> findings, L
         }
     }
 
+    private static Diagnosis observeStacks(Target target) throws InterruptedException {
+        JobState earlier = target.readWithStacks();
+        if (earlier.processes().stream().noneMatch(ProcessState::hasStacks)) return of(earlier);
+        Thread.sleep(PAUSE_MILLIS);
+        return of(earlier, target.readWithStacks());
+    }
+
     private static Diagnosis of(WaitGraph graph) {
-        List<Finding> findings = RULES.stream()
-                .flatMap(rule -> rule.apply(graph).stream())
-                .sorted(Comparator.comparing(Finding::verdict).reversed())
-                .toList();
+        List<Finding> findings = (graph.job().isUnwatched() ? UNWATCHED_RULES : RULES)
+                .stream()
+                        .flatMap(rule -> rule.apply(graph).stream())
+                        .sorted(Comparator.comparing(Finding::verdict).reversed())
+                        .toList();
         Verdict verdict = graph.stalls().isEmpty() ? Verdict.HEALTHY : Verdict.WAITING;
         if (!findings.isEmpty() && findings.getFirst().verdict().compareTo(verdict) > 0)
             verdict = findings.getFirst().verdict();
@@ -67,6 +79,13 @@ public record Diagnosis(JobState job, Verdict verdict, List<Finding> findings, L
         return !hasDeadlock()
                 && !stalls.isEmpty()
                 && !new WaitGraph(job, null).stuck(Certainty.EXPECTED).isEmpty();
+    }
+
+    /** Whether nothing is known of what the job does: it is not watched, and no stack of it was read. */
+    public boolean isBlind() {
+        return job.isUnwatched()
+                && !verdict.isProblem()
+                && job.processes().stream().noneMatch(ProcessState::hasStacks);
     }
 
     /** Whether some ranks are deadlocked, even if something graver gives the verdict. */

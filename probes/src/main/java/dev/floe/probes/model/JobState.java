@@ -68,6 +68,25 @@ public record JobState(String name, String id, int size, List<ProcessState> proc
         return !processes.isEmpty() && processes.getFirst().isNative();
     }
 
+    /** See {@link ProcessState#isUnwatched}. */
+    public boolean isUnwatched() {
+        return !processes.isEmpty() && processes.getFirst().isUnwatched();
+    }
+
+    /** See {@link ProcessState#isListed}. */
+    public boolean isListed() {
+        return processes.stream().anyMatch(ProcessState::isListed);
+    }
+
+    /** The id of its Slurm job, or empty. */
+    public String batchJob() {
+        return processes.stream()
+                .map(ProcessState::batchJob)
+                .filter(id -> !id.isEmpty())
+                .findFirst()
+                .orElse("");
+    }
+
     public long startedAt() {
         return processes.stream().mapToLong(ProcessState::startedAt).min().orElse(0);
     }

@@ -16,6 +16,7 @@ import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.schema.RegionSchema;
 import dev.floe.engine.schema.RouteSchema;
 import dev.floe.engine.schema.SiteSchema;
+import dev.floe.engine.schema.StackSchema;
 import dev.floe.engine.schema.TableSchema;
 import dev.floe.engine.schema.VariableSchema;
 import dev.floe.engine.schema.WaitSchema;
@@ -34,6 +35,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +51,7 @@ public record ProcessState(Reading reading, @Nullable List<QueueEntry> matchedQu
     private static final long LONGEST_POLL_PAUSE_MILLIS = 1500;
 
     /** Beyond any real job; it keeps a damaged file from making tools count to two billion. */
-    private static final int MAX_SIZE = 1 << 20;
+    static final int MAX_SIZE = 1 << 20;
 
     public ProcessState(Reading reading) {
         this(reading, null);
@@ -63,6 +65,31 @@ public record ProcessState(Reading reading, @Nullable List<QueueEntry> matchedQu
     /** Whether it runs on a native library, watched or not, rather than on Floe's engine. */
     public boolean isNative() {
         return writer() != Writer.ENGINE;
+    }
+
+    /** Whether it has no state file, so that all that is known of it was observed from outside. */
+    public boolean isUnwatched() {
+        return writer() == Writer.TOOLS;
+    }
+
+    /** See {@link ProcessSchema#UNLISTED}. */
+    public boolean isListed() {
+        return row().number(ProcessSchema.UNLISTED) == 0;
+    }
+
+    /** Whether the reading holds a thread's stack. */
+    public boolean hasStacks() {
+        return reading.image().table(StackSchema.TABLE).rows().size() > 1;
+    }
+
+    /** See {@link ProcessSchema#LOCATION}. */
+    public String location() {
+        return row().text(ProcessSchema.LOCATION);
+    }
+
+    /** The same process with what a tool has learnt about it. */
+    public ProcessState withRow(UnaryOperator<RowImage> change) {
+        return new ProcessState(reading.withTable(ProcessSchema.TABLE, List.of(change.apply(row()))), matchedQueue);
     }
 
     /** The native library, or empty. */
@@ -344,6 +371,7 @@ public record ProcessState(Reading reading, @Nullable List<QueueEntry> matchedQu
         Optional<Wait> call = calls().stream()
                 .min(Comparator.comparing((Wait wait) -> !wait.isBlocked())
                         .thenComparingLong(wait -> wait.isBlocked() ? 0 : -wait.since()));
+        if (call.isEmpty() && isUnwatched()) return "not watched";
         if (call.isEmpty() || (hasClosed() && isNative())) return stage();
         if (call.get().isBlocked()) return "in " + call.get().place();
         return (isPolling(call.get()) ? "polling in " : "outside MPI, after ")

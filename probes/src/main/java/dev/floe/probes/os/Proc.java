@@ -1,6 +1,7 @@
 package dev.floe.probes.os;
 
 import dev.floe.engine.os.Platform;
+import dev.floe.engine.os.ProcessIdentity;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -14,6 +15,9 @@ import java.util.stream.Stream;
 
 /** Reads {@code /proc} and {@code /sys}. What is absent, gone or another user's reads as empty. */
 public final class Proc {
+    private static final int PARENT_FIELD = 1;
+    private static final int START_FIELD = 19;
+
     private Proc() {}
 
     /** The path of one of a process's files, such as {@code maps}. */
@@ -41,6 +45,38 @@ public final class Proc {
     public static List<String> entries(String folder) {
         String[] names = Path.of(folder).toFile().list();
         return names == null ? List.of() : Stream.of(names).sorted().toList();
+    }
+
+    /** Those of all users. */
+    public static List<Long> pids() {
+        return entries("/proc").stream()
+                .filter(name -> Character.isDigit(name.charAt(0)))
+                .map(Long::valueOf)
+                .toList();
+    }
+
+    /** The program's name, as the kernel has shortened it. */
+    public static String name(long pid) {
+        return text(of(pid, "comm")).orElse("process");
+    }
+
+    /** 0 for a process that is gone or has none. */
+    public static long parent(long pid) {
+        return statField(pid, PARENT_FIELD).orElse(0L);
+    }
+
+    public static Optional<ProcessIdentity> identity(long pid) {
+        ProcessIdentity self = ProcessIdentity.self();
+        return statField(pid, START_FIELD)
+                .map(ticks -> new ProcessIdentity(pid, ticks, self.bootId(), self.pidNamespace()));
+    }
+
+    // Fields are counted from the end of the name, which may hold blanks and brackets.
+    private static Optional<Long> statField(long pid, int index) {
+        return text(of(pid, "stat"))
+                .map(line -> line.substring(line.lastIndexOf(')') + 1).strip().split(" ", -1))
+                .filter(fields -> fields.length > index)
+                .map(fields -> Long.valueOf(fields[index]));
     }
 
     public static List<String> commandLine(long pid) {

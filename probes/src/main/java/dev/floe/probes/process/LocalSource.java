@@ -10,6 +10,7 @@ import dev.floe.engine.state.StateImage;
 import dev.floe.engine.state.StateReader;
 import dev.floe.probes.debug.FaultReader;
 import dev.floe.probes.debug.Stacks;
+import dev.floe.probes.debug.UcxFreeze;
 import dev.floe.probes.model.Capture;
 import dev.floe.probes.model.Gap;
 import dev.floe.probes.model.Phase;
@@ -21,17 +22,23 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** The state files in a folder of this host. */
+/** The state files in a folder of this host, and the UCX and MPI processes that have none there. */
 public final class LocalSource implements StateSource {
-    private final Path folder;
+    private final @Nullable Path folder;
+    private final NativeProcesses unwatched;
     private final CallSites sites = new CallSites();
     // What crashed jobs have left must not be read again for every frame of another job.
     private final Map<Path, String> jobIdsOfDead = new HashMap<>();
 
-    public LocalSource(Path folder) {
+    /** With no folder, every process that has UCX or MPI loaded is taken as one without a state file. */
+    public LocalSource(@Nullable Path folder) {
         this.folder = folder;
+        unwatched = new NativeProcesses(folder);
     }
 
     /** The folder that {@code FLOE_DIR} names. */
@@ -43,7 +50,7 @@ public final class LocalSource implements StateSource {
     public Capture read(Detail detail, String jobId) {
         List<ProcessState> processes = new ArrayList<>();
         List<Gap> gaps = new ArrayList<>();
-        for (Path file : FloeDirectory.stateFiles(folder)) {
+        for (Path file : folder == null ? List.<Path>of() : FloeDirectory.stateFiles(folder)) {
             if (!jobId.isEmpty() && !jobIdsOfDead.getOrDefault(file, jobId).equals(jobId)) continue;
             try {
                 ProcessState process = new ProcessState(read(file, detail));
@@ -59,10 +66,20 @@ public final class LocalSource implements StateSource {
         }
         processes = new ArrayList<>(sites.locate(processes));
         EndedRanks.addTo(processes);
+        processes.addAll(unwatched.find(livingPids(processes)));
+        Launch.addTo(processes);
         if (detail != Detail.STACKS)
             return new Capture(processes.stream().map(ProcessState::reading).toList(), gaps);
-        processes.removeIf(process -> !jobId.isEmpty() && !process.jobId().equals(jobId));
+        processes.removeIf(process ->
+                jobId.isEmpty() ? process.isUnwatched() : !process.jobId().equals(jobId));
         return new Capture(Stacks.readingsWithStacks(processes), gaps);
+    }
+
+    private static Set<Long> livingPids(List<ProcessState> processes) {
+        return processes.stream()
+                .filter(process -> process.phase() != Phase.DEAD && process.phase() != Phase.UNKNOWN)
+                .map(ProcessState::pid)
+                .collect(Collectors.toSet());
     }
 
     /** Reads one state file, and looks at its process. */
@@ -83,7 +100,9 @@ public final class LocalSource implements StateSource {
         if (liveness == ProcessIdentity.Liveness.DEAD) return Phase.DEAD;
         if (liveness == ProcessIdentity.Liveness.UNKNOWN) return Phase.UNKNOWN;
         if (image.process().number(ProcessSchema.FROZEN) != 0 || FaultReader.isFrozen(file)) return Phase.FROZEN;
-        return liveness == ProcessIdentity.Liveness.STOPPED ? Phase.STOPPED : Phase.RUNNING;
+        if (liveness == ProcessIdentity.Liveness.STOPPED) return Phase.STOPPED;
+        boolean isNative = image.process().has(ProcessSchema.WRITER);
+        return isNative && UcxFreeze.holds(image.identity().pid()) ? Phase.FROZEN : Phase.RUNNING;
     }
 
     @Override
@@ -93,6 +112,6 @@ public final class LocalSource implements StateSource {
 
     @Override
     public String place() {
-        return "in " + folder;
+        return folder == null ? "with UCX or MPI loaded" : "in " + folder;
     }
 }

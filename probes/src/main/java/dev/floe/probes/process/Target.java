@@ -7,6 +7,7 @@ import dev.floe.probes.model.JobState;
 import dev.floe.probes.model.ProcessState;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.function.Function;
 
 /** A job, or one rank of it, that can be read again and again. One thread uses it at a time. */
 public final class Target implements AutoCloseable {
@@ -23,7 +24,8 @@ public final class Target implements AutoCloseable {
     /**
      * Finds what a user named. The target owns the source from now on, also when this fails.
      *
-     * @param name {@code JOB}, {@code JOB:RANK}, {@code :RANK}, a pid, or empty for the only job
+     * @param name {@code JOB}, {@code JOB:RANK}, {@code :RANK}, the pid of a rank or a launcher, the id of a Slurm
+     *     job, or empty for the only job
      */
     public static Target resolve(StateSource source, String name) {
         return resolve(source, name, Detail.FULL);
@@ -31,8 +33,17 @@ public final class Target implements AutoCloseable {
 
     /** Like {@link #resolve(StateSource, String)}, with a choice of how much the first reading holds. */
     public static Target resolve(StateSource source, String name, Detail detail) {
+        return find(source, detail, finder -> finder.find(name.strip()));
+    }
+
+    /** Finds the job that runs in a Slurm job or step, whatever pid has the same number. Takes {@code ID:RANK} too. */
+    public static Target inBatchJob(StateSource source, String name, Detail detail) {
+        return find(source, detail, finder -> finder.findInBatchJob(name));
+    }
+
+    private static Target find(StateSource source, Detail detail, Function<TargetFinder, Target> search) {
         try {
-            return new TargetFinder(source, source.read(detail, "")).find(name.strip());
+            return search.apply(new TargetFinder(source, source.read(detail, "")));
         } catch (FloeException e) {
             source.close();
             throw e;
@@ -88,6 +99,11 @@ public final class Target implements AutoCloseable {
         return rank.isEmpty()
                 ? job.processes()
                 : job.rank(rank.getAsInt()).stream().toList();
+    }
+
+    /** Whether it was named by a Slurm job's id, which may have more ranks on other hosts. */
+    public boolean isBatchJob(String name) {
+        return TargetFinder.runsIn(job, name);
     }
 
     /** False for a snapshot. */

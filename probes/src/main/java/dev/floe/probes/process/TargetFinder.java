@@ -1,6 +1,8 @@
 package dev.floe.probes.process;
 
 import dev.floe.engine.api.FloeException;
+import dev.floe.engine.schema.ProcessSchema;
+import dev.floe.engine.schema.TextColumn;
 import dev.floe.probes.model.Capture;
 import dev.floe.probes.model.Gap;
 import dev.floe.probes.model.JobState;
@@ -10,7 +12,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Turns the name of a target into a job and a rank, or says what could be named instead. */
 final class TargetFinder {
@@ -31,9 +35,22 @@ final class TargetFinder {
     Target find(String name) {
         Optional<Target> byPid = byPid(name);
         if (byPid.isPresent()) return byPid.get();
+        return find(name, job -> job.isEmpty() ? unnamed() : named(job));
+    }
+
+    Target findInBatchJob(String name) {
+        return find(name, id -> {
+            List<JobState> found = inBatchJob(id);
+            if (!found.isEmpty() || id.contains(":")) return found;
+            throw failure("Slurm job " + id + " has no process of yours with Floe, UCX or MPI " + source.place() + ".");
+        });
+    }
+
+    private Target find(String name, Function<String, List<JobState>> search) {
         int colon = name.lastIndexOf(':');
-        if (colon < 0 || !named(name).isEmpty()) return new Target(source, job(name), OptionalInt.empty());
-        JobState job = job(name.substring(0, colon));
+        if (colon < 0 || !search.apply(name).isEmpty())
+            return new Target(source, job(name, search.apply(name)), OptionalInt.empty());
+        JobState job = job(name.substring(0, colon), search.apply(name.substring(0, colon)));
         return new Target(source, job, OptionalInt.of(rank(job, name.substring(colon + 1))));
     }
 
@@ -59,8 +76,18 @@ final class TargetFinder {
                         target -> target.processes().getFirst().startedAt()));
     }
 
-    private JobState job(String name) {
-        List<JobState> candidates = name.isEmpty() ? jobs : named(name);
+    /** A job with state files comes before whatever else runs on the host. */
+    private List<JobState> unnamed() {
+        List<JobState> own = jobs.stream().filter(job -> !job.isUnwatched()).toList();
+        return own.isEmpty() ? listed() : own;
+    }
+
+    // A snapshot holds one job, which was named when it was taken.
+    private List<JobState> listed() {
+        return jobs.stream().filter(job -> job.isListed() || !source.isLive()).toList();
+    }
+
+    private JobState job(String name, List<JobState> candidates) {
         if (candidates.isEmpty()) throw notFound(name);
         List<JobState> alive = candidates.stream().filter(JobState::isAlive).toList();
         if (alive.size() == 1) return alive.getFirst();
@@ -74,14 +101,56 @@ final class TargetFinder {
     }
 
     private List<JobState> named(String name) {
-        List<JobState> named =
-                jobs.stream().filter(job -> job.name().equals(name)).toList();
-        if (!named.isEmpty() || name.length() < SHORTEST_ID) return named;
-        // Digits alone are a pid, unless they are a whole id.
-        boolean digits = name.chars().allMatch(Character::isDigit);
+        List<JobState> exact = withoutStragglers(
+                jobs.stream().filter(job -> job.name().equals(name) || job.id().equals(name)));
+        // A watched job may have ranks that have yet to call MPI_Init, and bear its launcher's name.
+        List<JobState> launched = withoutStragglers(jobs.stream().filter(job -> isLaunchedBy(job, name)));
+        if (!launched.isEmpty() && exact.stream().allMatch(JobState::isUnwatched)) return launched;
+        if (!exact.isEmpty()) return exact;
+        // Digits alone are no beginning of an id.
+        if (Slurm.isId(name)) return inBatchJob(name);
         return jobs.stream()
-                .filter(job -> digits ? job.id().equals(name) : job.id().startsWith(name))
+                .filter(job -> name.length() >= SHORTEST_ID && job.id().startsWith(name))
                 .toList();
+    }
+
+    private List<JobState> inBatchJob(String id) {
+        return withoutStragglers(jobs.stream().filter(job -> runsIn(job, id)));
+    }
+
+    /** Leaves out what only shares a launcher with the job: forked children, and ranks without a state file so far. */
+    private static List<JobState> withoutStragglers(Stream<JobState> found) {
+        List<JobState> all = found.toList();
+        List<JobState> own =
+                all.stream().filter(job -> !job.isUnwatched() && job.isAlive()).toList();
+        if (!own.isEmpty() || all.isEmpty()) return own;
+        List<JobState> listed = all.stream().filter(JobState::isListed).toList();
+        return listed.isEmpty() ? all : listed;
+    }
+
+    /** Takes a launcher's pid, or its name and pid. */
+    private static boolean isLaunchedBy(JobState job, String name) {
+        return texts(job, ProcessSchema.LAUNCHERS)
+                .flatMap(launchers -> Stream.of(launchers.split(" ")))
+                .anyMatch(launcher -> launcher.equals(name) || launcher.endsWith("-" + name));
+    }
+
+    /** Takes the id of a Slurm job, or that and a step. */
+    static boolean runsIn(JobState job, String id) {
+        return !id.isEmpty() && (id.equals(job.batchJob()) || id.equals(batchStep(job)));
+    }
+
+    private static String batchStep(JobState job) {
+        return texts(job, ProcessSchema.BATCH_STEP)
+                .findFirst()
+                .map(step -> job.batchJob() + "." + step)
+                .orElse("");
+    }
+
+    private static Stream<String> texts(JobState job, TextColumn column) {
+        return job.processes().stream()
+                .map(process -> process.reading().image().process().text(column))
+                .filter(text -> !text.isEmpty());
     }
 
     private static int rank(JobState job, String text) {
@@ -91,21 +160,35 @@ final class TargetFinder {
             throw new FloeException("job " + job.name() + " has no rank '" + text + "'. " + ranks + ".");
         }
         if (job.rank(rank).isEmpty()) {
-            throw new FloeException("rank " + rank + " of " + job.name() + " has no state file here: it has ended well,"
+            String problem =
+                    job.isUnwatched() ? " is not here: it has ended," : " has no state file here: it has ended well,";
+            throw new FloeException("rank " + rank + " of " + job.name() + problem
                     + " has not started yet, or runs on another host (see --hosts).");
         }
         return rank;
     }
 
     private FloeException notFound(String name) {
+        if (source instanceof LocalSource && name.matches("\\d{1,9}") && isLauncher(Long.parseLong(name))) {
+            return failure(
+                    "process " + name + " is a launcher, but none of its ranks was found " + source.place()
+                            + ". They have not started yet, or run on other hosts: 'floe ps --hosts LIST' names the job there.");
+        }
         String what = name.isEmpty()
                 ? "Floe job"
                 : name.matches("\\d+") ? "Floe process " + name : "job or file '" + name + "'";
-        StringBuilder message = new StringBuilder("found no " + what + " " + source.place() + ". ");
-        message.append(
-                jobs.isEmpty()
-                        ? "Start one with 'floe run', or set FLOE_DIR to the folder that the job uses."
-                        : "The jobs are: " + list(jobs) + ".");
+        return failure("found no " + what + " " + source.place() + ". "
+                + (listed().isEmpty()
+                        ? "Start one with 'floe run' or 'floe watch', or set FLOE_DIR to the folder that the job uses."
+                        : "The jobs are: " + list(listed()) + "."));
+    }
+
+    private static boolean isLauncher(long pid) {
+        return Launch.isLauncher(pid) || Launch.isOwnLauncher(pid);
+    }
+
+    private FloeException failure(String problem) {
+        StringBuilder message = new StringBuilder(problem);
         gaps.stream().limit(MOST_LISTED).forEach(gap -> message.append('\n').append(gap.describe()));
         return new FloeException(message.toString());
     }
@@ -113,7 +196,9 @@ final class TargetFinder {
     private static String list(List<JobState> jobs) {
         String listed = jobs.stream()
                 .limit(MOST_LISTED)
-                .map(job -> job.name() + " (id " + job.id() + (job.isAlive() ? ")" : ", dead)"))
+                .map(job ->
+                        job.name() + " (id " + job.id() + (batchStep(job).isEmpty() ? "" : ", step " + batchStep(job))
+                                + (job.isAlive() ? ")" : ", dead)"))
                 .collect(Collectors.joining(", "));
         return jobs.size() > MOST_LISTED ? listed + " and more (see 'floe ps')" : listed;
     }

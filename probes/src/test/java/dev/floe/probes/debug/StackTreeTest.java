@@ -33,7 +33,7 @@ class StackTreeTest {
                 rank(0, "", "sched_yield", "opal_progress", "PMPI_Barrier", "main (app.c:7)"),
                 rank(1, "", "?? [libmpi.so.40+0x1234]", "PMPI_Barrier", "main (app.c:7)"));
 
-        assertThat(StackTree.merge(ranks, false).getFirst().frames()).containsExactly("main (app.c:7)", "PMPI_Barrier");
+        assertThat(StackTree.merge(ranks, false).getFirst().frames()).containsExactly("main (app.c:7)", "MPI_Barrier");
     }
 
     @Test

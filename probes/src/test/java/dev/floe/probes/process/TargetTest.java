@@ -4,12 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.floe.engine.api.FloeException;
+import dev.floe.engine.schema.ProcessSchema;
+import dev.floe.engine.schema.Writer;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.StateImage;
 import dev.floe.engine.state.TableImage;
 import dev.floe.probes.model.Capture;
 import dev.floe.probes.model.Gap;
 import dev.floe.probes.model.Phase;
+import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.Reading;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -86,5 +89,41 @@ class TargetTest {
         Capture foreign =
                 new Capture(List.of(new Reading(LIVE.image(), Phase.UNKNOWN, 9, LIVE.path(), "b")), List.of());
         assertThat(Capture.merge(List.of(foreign, own, foreign)).readings()).containsExactly(LIVE);
+    }
+
+    private static Reading started(Reading reading, Writer writer, String launchers, String step) {
+        return new ProcessState(reading)
+                .withRow(row -> row.with(ProcessSchema.WRITER, writer)
+                        .with(ProcessSchema.LAUNCHERS, launchers)
+                        .with(ProcessSchema.BATCH_JOB, "700")
+                        .with(ProcessSchema.BATCH_STEP, step))
+                .reading();
+    }
+
+    @Test
+    void aJobWithStateFilesComesBeforeOneWithout() {
+        Reading unwatched = started(OTHER, Writer.TOOLS, "mpirun-5 java-4", "");
+        assertThat(resolve("", OLD, unwatched).job().name()).isEqualTo("app");
+        assertThat(resolve("5", LIVE, unwatched).job().name()).isEqualTo("other");
+        Reading watched = started(LIVE, Writer.MONITOR, "mpirun-5 java-4", "");
+        for (String name : List.of("4", "5", "mpirun-5", "700", "5:1"))
+            assertThat(resolve(name, watched, unwatched).job().name()).isEqualTo("app");
+    }
+
+    @Test
+    void aSlurmJobWithSeveralStepsNeedsTheStep() {
+        Reading first = started(LIVE, Writer.MONITOR, "", "0");
+        Reading second = started(OTHER, Writer.MONITOR, "", "1");
+        assertThatThrownBy(() -> resolve("700", first, second)).hasMessageContainingAll("step 700.0", "step 700.1");
+        assertThat(resolve("700.1", first, second).name()).isEqualTo("other");
+        assertThat(resolve("700.0:1", first, second).name()).isEqualTo("app:1");
+    }
+
+    @Test
+    void twoNamesOfAHostGiveEachProcessOnceWhateverTheFolderIsCalled() {
+        Capture other = new Capture(List.of(new Reading(LIVE.image(), Phase.RUNNING, 9, "/link/11", "b")), List.of());
+        assertThat(Capture.merge(List.of(new Capture(List.of(LIVE), List.of()), other))
+                        .readings())
+                .hasSize(1);
     }
 }

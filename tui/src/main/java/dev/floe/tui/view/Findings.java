@@ -15,6 +15,7 @@ public final class Findings {
     private Findings() {}
 
     static Line verdict(Diagnosis diagnosis) {
+        if (diagnosis.isBlind()) return Line.of("not watched", Ink.DIM);
         return Line.of(diagnosis.verdict().label(), Show.ink(diagnosis.verdict()));
     }
 
