@@ -70,7 +70,7 @@ final class UnwatchedRule implements Rule {
         List<Integer> free =
                 ranks(seen.stream().filter(rank -> !isBlocked(rank)).toList());
         boolean allRun = seen.size() == job.size() && seen.stream().allMatch(rank -> rank.phase() == Phase.RUNNING);
-        if (allRun && free.isEmpty() && moved.isEmpty()) return possibleDeadlock(graph, evidence);
+        if (allRun && free.isEmpty() && moved.isEmpty()) return allBlocked(graph, evidence);
 
         boolean anyInMpi = seen.stream().anyMatch(UnwatchedRule::isInCall)
                 || graph.earlier().filter(before -> !before.stalls().isEmpty()).isPresent();
@@ -96,11 +96,23 @@ final class UnwatchedRule implements Rule {
                 "Ask again to see whether they move. 'floe stacks " + which + "' shows how they got there.");
     }
 
-    private static Finding possibleDeadlock(WaitGraph graph, List<String> evidence) {
+    private static Finding allBlocked(WaitGraph graph, List<String> evidence) {
         JobState job = graph.job();
         Set<String> calls = graph.stalls().stream()
                 .map(stall -> stall.waiting().call())
                 .collect(Collectors.toCollection(TreeSet::new));
+        String advice = "Read these lines. 'floe attach " + job.name()
+                + ":RANK' opens gdb there, with the program's variables.";
+        if (evidence.size() == 1 && calls.stream().allMatch(UnwatchedRule::suitsEveryRank)) {
+            return new Finding(
+                    "mpi-calls",
+                    Verdict.WAITING,
+                    ranks(job.processes()),
+                    "every rank is in the same call. A job that runs and spends its time there looks like this too; if it is stuck, "
+                            + likelyCause(calls),
+                    evidence,
+                    advice);
+        }
         String looks = graph.earlier().isPresent() ? ", at the same place in two looks" : ", in the one look there is";
         return new Finding(
                 DeadlockRule.POSSIBLE,
@@ -109,8 +121,12 @@ final class UnwatchedRule implements Rule {
                 "every rank is in a blocking MPI call" + looks + ". That is no proof, but if the job is stuck, "
                         + likelyCause(calls),
                 evidence,
-                "Read these lines. 'floe attach " + job.name()
-                        + ":RANK' opens gdb there, with the program's variables.");
+                advice);
+    }
+
+    /** Whether the call ends when every rank is in it, unlike a receive or a send. */
+    private static boolean suitsEveryRank(String call) {
+        return !RECEIVE.matcher(call).matches() && !SEND.matcher(call).matches();
     }
 
     private static String likelyCause(Set<String> calls) {

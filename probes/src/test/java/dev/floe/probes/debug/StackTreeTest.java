@@ -37,6 +37,28 @@ class StackTreeTest {
     }
 
     @Test
+    void theMonitorAndTheBindingsAreTrimmedButNotTheUsersOwnMpiPrefix() {
+        List<RankStacks> ranks = List.of(
+                rank(
+                        0,
+                        "",
+                        "PMPI_Recv [libmpi.so.40]",
+                        "MPI_Recv (calls.c:9) [libfloe-monitor.so]",
+                        "pmpi_recv__ [libmpi_mpifh.so.40]",
+                        "mpi_halo (app.f90:7)"),
+                rank(
+                        1,
+                        "",
+                        "?? [libmpich.so.12+0x12]",
+                        "?? [libmpichfort.so.12+0x34]",
+                        "mpi_recv_f08ts_ [libmpichfort.so.12]",
+                        "mpi_halo (app.f90:7)"));
+
+        assertThat(StackTree.merge(ranks, false).getFirst().frames())
+                .containsExactly("mpi_halo (app.f90:7)", "MPI_Recv");
+    }
+
+    @Test
     void threadsWithoutTheUsersCodeAppearOnlyOnRequest() {
         ThreadStack clock = new ThreadStack("floe-clock", List.of("dev.floe.engine.os.Clock.tick(Clock.java:1)"));
         List<RankStacks> ranks = List.of(new RankStacks(0, 1, "running", "", "", List.of(clock)));
