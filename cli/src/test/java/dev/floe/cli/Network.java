@@ -12,11 +12,11 @@ import java.util.UUID;
  * Network namespaces as the hosts a, b and c, cabled to a bridge in a fourth named switch. Host number N has 10.9.0.N
  * and fd00:9::N on eth0, and every host has 172.17.0.1 on a docker0 that leads nowhere.
  */
-final class Network implements AutoCloseable {
-    final String prefix = "floe-" + UUID.randomUUID() + "-";
+public final class Network implements AutoCloseable {
+    public final String prefix = "floe-" + UUID.randomUUID() + "-";
     private final List<String> made = new ArrayList<>();
 
-    void build() {
+    public void build() {
         add("switch");
         run("switch", "ip link set lo up; ip link add name bridge0 up type bridge mcast_snooping 0");
         addHost("a", 1);
@@ -58,7 +58,15 @@ final class Network implements AutoCloseable {
                 """);
     }
 
-    List<String> on(String host, List<String> command) {
+    /** Only what the test has started can be in its namespaces. */
+    public void endProcessesOf(String host) {
+        if (!made.contains(prefix + host)) return;
+        output(List.of("ip", "netns", "pids", prefix + host))
+                .lines()
+                .forEach(pid -> ProcessHandle.of(Long.parseLong(pid)).ifPresent(ProcessHandle::destroyForcibly));
+    }
+
+    public List<String> on(String host, List<String> command) {
         List<String> whole = new ArrayList<>(List.of("ip", "netns", "exec", prefix + host));
         whole.addAll(command);
         return whole;

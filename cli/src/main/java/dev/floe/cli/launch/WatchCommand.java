@@ -89,8 +89,8 @@ public final class WatchCommand extends FloeCommand {
     @Option(
             names = "--remote-shell",
             paramLabel = "COMMAND",
-            description = "What runs a command on those hosts. By default, ssh.")
-    String remoteShell = "ssh";
+            description = "What runs a command on those hosts. By default, ssh without asking for a password.")
+    String remoteShell = "ssh -o BatchMode=yes";
 
     @Parameters(paramLabel = "COMMAND", description = "The launcher or the script, with its arguments.")
     List<String> command = new ArrayList<>();

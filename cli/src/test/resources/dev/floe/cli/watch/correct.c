@@ -167,6 +167,7 @@ static void windows_and_files(void) {
     MPI_Win_fence(0, window);
     MPI_Put(out + 1, 1, MPI_INT, right, 0, 1, MPI_INT, window);
     MPI_Win_fence(MPI_MODE_NOSUCCEED, window);
+    MPI_Barrier(WORLD);
     MPI_Win_lock(MPI_LOCK_SHARED, left, 0, window);
     MPI_Get(in, 1, MPI_INT, left, 0, 1, MPI_INT, window);
     MPI_Win_unlock(left, window);
