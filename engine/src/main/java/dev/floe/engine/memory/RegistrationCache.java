@@ -10,8 +10,8 @@ import dev.floe.engine.schema.CacheSchema;
 import dev.floe.engine.variable.Handle;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -151,7 +151,13 @@ public final class RegistrationCache<H> implements AutoCloseable {
         if (closed != null) return;
         if (entry.memoryHasEnded()) invalidate(entry);
         if (!entry.isReusable()) removeIfIdle(entry);
-        if (overLimit) trim();
+        // Over a limit every other idle entry has been evicted already, so this takes no walk.
+        if (exceedsLimits()) evict(entry);
+        overLimit = exceedsLimits();
+    }
+
+    private void evict(CacheEntry<H> entry) {
+        if (removeIfIdle(entry)) evicted(entry.end() - entry.start());
     }
 
     // Entries in use may exceed the limits. None is idle then, so that case costs no walk.
@@ -161,18 +167,14 @@ public final class RegistrationCache<H> implements AutoCloseable {
         CacheSchema.MAX_BYTES.set(row, MemoryVariables.CACHE_MAX_BYTES.get());
         overLimit = exceedsLimits();
         if (idle.get() == 0) return;
-        List<CacheEntry<H>> unused = new ArrayList<>();
+        // By time of last use, which is unique. It is read once, because a hit takes no lock of the cache.
+        TreeMap<Long, CacheEntry<H>> unused = new TreeMap<>();
         for (CacheEntry<H> entry : all()) {
             if (entry.memoryHasEnded()) invalidate(entry);
-            else if (overLimit && entry.isIdle()) unused.add(entry);
+            else if (overLimit && entry.isIdle()) unused.put(entry.lastUse(), entry);
         }
-        while (exceedsLimits() && !unused.isEmpty()) {
-            CacheEntry<H> oldest = unused.stream()
-                    .min(Comparator.comparingLong(CacheEntry::lastUse))
-                    .orElseThrow();
-            unused.remove(oldest);
-            if (removeIfIdle(oldest)) evicted(oldest.end() - oldest.start());
-        }
+        while (exceedsLimits() && !unused.isEmpty())
+            evict(unused.pollFirstEntry().getValue());
         overLimit = exceedsLimits();
     }
 

@@ -29,6 +29,8 @@ public final class Channel implements Peer, RingReader.Taker {
     private static final int QUIET_TICKS_BEFORE_FAILURE = 2;
 
     public final Outbox outbox;
+
+    final RequestList requests = new RequestList();
     private final Core core;
     private final FrameHandler[] handlers;
     private final int number;

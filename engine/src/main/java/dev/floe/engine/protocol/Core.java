@@ -120,7 +120,7 @@ public final class Core implements TransportContext {
 
     void ended(Channel channel, RequestException.Kind kind, String reason) {
         for (Consumer<Channel> listener : endListeners) listener.accept(channel);
-        for (Operation request : operations.pending(each -> channel.equals(each.channel))) request.fail(kind, reason);
+        for (Operation request : operations.pending(channel)) request.fail(kind, reason);
     }
 
     int nextAttachment() {
@@ -240,7 +240,7 @@ public final class Core implements TransportContext {
             operations.keepRows();
             String reason = "its job or worker was closed";
             for (Channel channel : channels.live()) channel.end(RequestException.Kind.CLOSED, reason);
-            for (Operation request : operations.pending(_ -> true)) request.fail(RequestException.Kind.CLOSED, reason);
+            for (Operation request : operations.pending(null)) request.fail(RequestException.Kind.CLOSED, reason);
             operations.runCallbacks();
         } finally {
             exitQuietly();

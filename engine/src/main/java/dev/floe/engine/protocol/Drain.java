@@ -8,11 +8,13 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** Waits for what was started to finish: flush, fence, and the orderly end of channels. Callers hold no lock. */
+/**
+ * Waits for what was started to finish: flush, fence, and the orderly end of channels. Callers hold no lock.
+ * A list of channels is read only under the lock, so it may be {@link Channels#live()} itself.
+ */
 public final class Drain {
     // The peer learns of the close from the link's end anyway, so its last frame is not worth a long wait.
     private static final Duration GOODBYE_TIME = Duration.ofMillis(500);
@@ -24,13 +26,14 @@ public final class Drain {
     }
 
     /** Waits for the outbound requests that are pending now, and gives those that did not finish. */
-    public List<String> flush(Predicate<Operation> which, Deadline deadline) {
+    public List<String> flush(List<Channel> channels, Predicate<Operation> which, Deadline deadline) {
         ArrayDeque<Awaited> awaited = new ArrayDeque<>();
         core.enter();
         try {
-            for (Operation request : core.operations.pending(each -> each.outbound && which.test(each))) {
-                awaited.add(
-                        new Awaited(request, request.id(), request.describe() + " of " + Text.bytes(request.length)));
+            for (Channel channel : channels) {
+                for (Operation request : core.operations.pending(channel)) {
+                    if (request.outbound && which.test(request)) awaited.add(new Awaited(request, request.id()));
+                }
             }
         } finally {
             core.exit();
@@ -43,7 +46,7 @@ public final class Drain {
         core.enter();
         try {
             for (Awaited each : awaited) {
-                if (each.isPending()) unfinished.add(each.description);
+                if (each.isPending()) unfinished.add(each.describe());
             }
         } finally {
             core.exit();
@@ -57,15 +60,15 @@ public final class Drain {
     }
 
     /** Says goodbye to the chosen peers once their requests are done, and gives what could not be delivered in time. */
-    public List<String> finish(Predicate<Channel> which, Deadline deadline, boolean sayGoodbye) {
-        List<String> undelivered = flush(request -> which.test(Objects.requireNonNull(request.channel)), deadline);
+    public List<String> finish(List<Channel> channels, Deadline deadline, boolean sayGoodbye) {
+        List<String> undelivered = flush(channels, _ -> true, deadline);
         List<Channel> chosen = new ArrayList<>();
         core.enter();
         try {
             // Peers that have connected but were never heard from are told as well.
             if (!core.isThreadSafe() && !core.progress.isPolling()) core.progress.pollDescriptors();
-            for (Channel channel : core.channels.live()) {
-                if (which.test(channel) && !channel.isSelf()) chosen.add(channel);
+            for (Channel channel : channels) {
+                if (!channel.isSelf()) chosen.add(channel);
             }
         } finally {
             core.exit();
@@ -77,12 +80,8 @@ public final class Drain {
                 for (Channel channel : undrained(chosen))
                     undelivered.add("data that " + channel.label() + " has not taken");
             }
-            // A stream must not seem to end well when some of it was never sent.
-            for (Operation write : core.operations.pending(
-                    each -> each.service == Service.STREAM && each.outbound && chosen.contains(each.channel))) {
-                write.fail(RequestException.Kind.CLOSED, "its endpoint was closed");
-            }
             for (Channel channel : chosen) {
+                failStreamWrites(channel);
                 if (sayGoodbye) channel.sayGoodbye();
                 else channel.open();
             }
@@ -95,6 +94,14 @@ public final class Drain {
         return undelivered;
     }
 
+    // A stream must not seem to end well when some of it was never sent.
+    private void failStreamWrites(Channel channel) {
+        for (Operation request : core.operations.pending(channel)) {
+            if (request.service == Service.STREAM && request.outbound)
+                request.fail(RequestException.Kind.CLOSED, "its endpoint was closed");
+        }
+    }
+
     private static List<Channel> undrained(List<Channel> channels) {
         List<Channel> left = new ArrayList<>();
         for (Channel channel : channels) {
@@ -103,7 +110,11 @@ public final class Drain {
         return left;
     }
 
-    private record Awaited(Operation request, long id, String description) {
+    private record Awaited(Operation request, long id) {
+        String describe() {
+            return request.describe() + " of " + Text.bytes(request.length);
+        }
+
         boolean isPending() {
             return request.id() == id && request.isPending();
         }

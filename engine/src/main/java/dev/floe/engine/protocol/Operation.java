@@ -31,7 +31,7 @@ public final class Operation extends Request {
     }
 
     private final Core core;
-    private final int index;
+    final int index;
     private int generation;
     State state = State.FREE;
     long row;
@@ -75,6 +75,15 @@ public final class Operation extends Request {
     public @Nullable Operation newer;
     public @Nullable Operation older;
 
+    @Nullable
+    RequestList list;
+
+    @Nullable
+    Operation nextInList;
+
+    @Nullable
+    Operation previousInList;
+
     RequestException.@Nullable Kind failureKind;
     String failureMessage = "";
 
@@ -108,8 +117,8 @@ public final class Operation extends Request {
         return (long) generation << 32 | index;
     }
 
-    void reset(Service newService, @Nullable Channel newChannel) {
-        generation = generation == Integer.MAX_VALUE ? 1 : generation + 1;
+    void reset(int newGeneration, Service newService, @Nullable Channel newChannel) {
+        generation = newGeneration;
         state = State.PENDING;
         service = newService;
         channel = newChannel;
@@ -124,10 +133,13 @@ public final class Operation extends Request {
         position = 0;
     }
 
-    /** Drops what belongs to the user, so that the pool keeps none of it alive. */
+    /** Drops what belongs to the user or to a peer, so that the pool keeps none of it alive. */
     void clear() {
         state = State.FREE;
         segment = MemorySegment.NULL;
+        channel = null;
+        next = null;
+        previous = null;
         payload = null;
         attachment = null;
         members = null;

@@ -12,26 +12,34 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One worker's requests: their pool, their ids, and the way from done to ended. */
 public final class Operations {
     // An ended request rests for this many others, so that a second await is caught rather than misdirected.
     private static final int RESTING = 32;
+    // The pool serves windows of this many requests with no allocation. What a larger burst made goes to the collector.
+    private static final int MAX_POOLED = 16_384;
 
     /** For memory that a handler sees and that changes when it returns, but that it may pass to a send. */
     public final Arena fleeting = Arena.ofAuto();
 
     final QueueRows rows;
     private final Core core;
-    private final List<Operation> all = new ArrayList<>();
+    // An id holds its object's index here.
+    private final ArrayList<@Nullable Operation> slots = new ArrayList<>();
+    private final BitSet vacant = new BitSet();
+    private final RequestList anySource = new RequestList();
     private final ArrayDeque<Operation> free = new ArrayDeque<>();
     private final ArrayDeque<Operation> toCallBack = new ArrayDeque<>();
     private final Guard guard = Guard.mode();
+    private int generation;
+    private int firstVacant;
+    private int longestSlots;
     private boolean keepsRows;
 
     Operations(Core core) {
@@ -41,20 +49,55 @@ public final class Operations {
 
     /** A pending request. Give it its buffer, and then to an {@link Outbox} or another {@link Holder}. */
     public Operation begin(Service service, @Nullable Channel channel) {
+        Operation operation = take(service, channel);
+        (channel == null ? anySource : channel.requests).add(operation);
+        return operation;
+    }
+
+    private Operation take(Service service, @Nullable Channel channel) {
         Operation operation = free.size() > RESTING ? free.removeFirst() : create();
-        operation.reset(service, channel);
+        generation = generation == Integer.MAX_VALUE ? 1 : generation + 1;
+        operation.reset(generation, service, channel);
         return operation;
     }
 
     private Operation create() {
-        Operation operation = new Operation(core, all.size());
-        all.add(operation);
+        int index = vacant.nextSetBit(firstVacant);
+        if (index < 0) {
+            index = slots.size();
+            slots.add(null);
+            longestSlots = Math.max(longestSlots, slots.size());
+        }
+        vacant.clear(index);
+        firstVacant = index + 1;
+        Operation operation = new Operation(core, index);
+        slots.set(index, operation);
         return operation;
+    }
+
+    private void drop(Operation operation) {
+        RequestList.remove(operation);
+        slots.set(operation.index, null);
+        vacant.set(operation.index);
+        firstVacant = Math.min(firstVacant, operation.index);
+        while (slots.getLast() == null) {
+            slots.removeLast();
+            vacant.clear(slots.size());
+        }
+        if (slots.size() < longestSlots / 4) {
+            slots.trimToSize();
+            longestSlots = slots.size();
+        }
+    }
+
+    /** Ties a receive from any source to the peer that it now waits for. */
+    public void assign(Operation receive, Channel from) {
+        from.requests.add(receive);
     }
 
     /** An entry for a message that no receive wants yet; {@link #discard} ends it. */
     public Operation store(Channel from) {
-        Operation message = begin(Service.TAG, from);
+        Operation message = take(Service.TAG, from);
         message.state = Operation.State.STORED;
         return message;
     }
@@ -67,17 +110,14 @@ public final class Operations {
     /** The pending request that a peer names, or null if it has ended or is not that peer's business. */
     public @Nullable Operation find(long id, Channel asker) {
         int index = (int) id;
-        if (index < 0 || index >= all.size()) return null;
-        Operation operation = all.get(index);
+        Operation operation = index >= 0 && index < slots.size() ? slots.get(index) : null;
+        if (operation == null) return null;
         return operation.id() == id && operation.isPending() && asker.equals(operation.channel) ? operation : null;
     }
 
-    public List<Operation> pending(Predicate<Operation> wanted) {
-        List<Operation> found = new ArrayList<>();
-        for (Operation operation : all) {
-            if (operation.isPending() && wanted.test(operation)) found.add(operation);
-        }
-        return found;
+    /** The pending requests that need this peer, or with null the receives that any source can match. */
+    public List<Operation> pending(@Nullable Channel channel) {
+        return (channel == null ? anySource : channel.requests).pending();
     }
 
     /** Prepares a request that the user will hold: the guards watch it, and it gets a copy of fleeting data. */
@@ -99,7 +139,8 @@ public final class Operations {
 
     /** Lists the requests that the user has not ended. */
     public void collectLeaks(Leaks leaks) {
-        for (Operation operation : all) {
+        for (Operation operation : slots) {
+            if (operation == null) continue;
             boolean live = operation.isPending() || operation.state == Operation.State.DONE;
             if (live && operation.callback == null && operation.waiter == null) {
                 String kind = operation.isPending() ? "pending " : "finished but never awaited ";
@@ -155,7 +196,9 @@ public final class Operations {
 
     private void recycle(Operation operation) {
         operation.clear();
-        if (!keepsRows) free.addLast(operation);
+        if (keepsRows) return;
+        if (free.size() < MAX_POOLED) free.addLast(operation);
+        else drop(operation);
     }
 
     boolean hasCallbacks() {
@@ -181,7 +224,8 @@ public final class Operations {
     }
 
     void freeRows() {
-        for (Operation operation : all) {
+        for (Operation operation : slots) {
+            if (operation == null) continue;
             if (operation.row != 0) rows.remove(operation.row);
             operation.row = 0;
         }

@@ -202,13 +202,13 @@ public final class LocalWorker implements Worker {
 
     @Override
     public void flush(Duration timeout) {
-        flush(_ -> true, Deadline.after(timeout));
+        flush(core.channels.live(), _ -> true, Deadline.after(timeout));
     }
 
-    void flush(Predicate<Operation> which, Deadline deadline) {
+    void flush(List<Channel> channels, Predicate<Operation> which, Deadline deadline) {
         // Operations on a peer's mapped memory are plain stores, which this orders before whatever follows.
         VarHandle.fullFence();
-        List<String> unfinished = drain.flush(which, deadline);
+        List<String> unfinished = drain.flush(channels, which, deadline);
         if (!unfinished.isEmpty()) throw CloseReport.timeout("the flush", unfinished);
     }
 
@@ -233,7 +233,7 @@ public final class LocalWorker implements Worker {
         if (closing.getAndSet(true)) return List.of();
         try (resources) {
             for (SocketListener listener : listeners) listener.close();
-            List<String> undelivered = drain.finish(_ -> true, Deadline.after(timeout), !lingers);
+            List<String> undelivered = drain.finish(core.channels.live(), Deadline.after(timeout), !lingers);
             core.runLocked(() -> {
                 CloseReport.warnOfUnmatched(tags.receiver.unmatched());
                 core.operations.collectLeaks(memory.leaks());

@@ -137,12 +137,12 @@ final class PeerEndpoint implements Endpoint {
 
     @Override
     public void fence() {
-        worker.flush(request -> channel.equals(request.channel) && request.service.isRemoteMemory(), Deadline.NEVER);
+        worker.flush(List.of(channel), request -> request.service.isRemoteMemory(), Deadline.NEVER);
     }
 
     @Override
     public void flush(Duration timeout) {
-        worker.flush(request -> channel.equals(request.channel), Deadline.after(timeout));
+        worker.flush(List.of(channel), _ -> true, Deadline.after(timeout));
     }
 
     @Override
@@ -160,7 +160,7 @@ final class PeerEndpoint implements Endpoint {
         if (!isOpen()) return List.of();
         // A handler cannot wait: it gets as far as one attempt does.
         Deadline deadline = Deadline.after(core.locked(core.progress::isPolling) ? Duration.ZERO : timeout);
-        List<String> undelivered = worker.drain.finish(channel::equals, deadline, true);
+        List<String> undelivered = worker.drain.finish(List.of(channel), deadline, true);
         core.runLocked(() -> channel.end(RequestException.Kind.CLOSED, channel.label() + " was closed on this side"));
         return undelivered;
     }

@@ -24,6 +24,7 @@ import java.util.Objects;
  */
 public final class PeerStream implements Sender {
     private static final int WINDOW = 1 << 20;
+    private static final int FIRST_BUFFER_BYTES = 4096;
 
     private final Core core;
     private final Channel channel;
@@ -66,7 +67,7 @@ public final class PeerStream implements Sender {
         core.onChannelEnd(channel -> {
             PeerStream stream = streams.existing(channel);
             if (stream != null && channel.endKind() == RequestException.Kind.PEER_CLOSED) stream.onEnd(false);
-            if (stream != null) stream.dropSpentBuffer();
+            if (stream != null) stream.resize(stream.received - stream.taken);
         });
         return streams;
     }
@@ -188,19 +189,29 @@ public final class PeerStream implements Sender {
 
     private void takeBuffered(Operation read) {
         while (taken < received && read.position < read.length) {
-            long at = taken % WINDOW;
-            long count = Math.min(Math.min(received - taken, WINDOW - at), read.length - read.position);
+            long at = taken % buffer.byteSize();
+            long count = Math.min(Math.min(received - taken, buffer.byteSize() - at), read.length - read.position);
             if (!read.append(buffer, at, count)) return;
             taken += count;
             returnCredit(count);
         }
-        dropSpentBuffer();
+        if (taken == received && channel.endKind() != null) resize(0);
         read.complete();
     }
 
-    // Ended channels are kept for tools to see, and must not keep a window each.
-    private void dropSpentBuffer() {
-        if (taken == received && channel.endKind() != null) buffer = MemorySegment.NULL;
+    /** Moves the unread bytes to a buffer of this size. An ended channel, which may be kept for long, has no more. */
+    private void resize(long size) {
+        MemorySegment resized = size == 0 ? MemorySegment.NULL : MemorySegment.ofArray(new byte[(int) size]);
+        long unread = received - taken;
+        if (unread > 0) {
+            long at = taken % buffer.byteSize();
+            long first = Math.min(unread, buffer.byteSize() - at);
+            MemorySegment.copy(buffer, at, resized, 0, first);
+            MemorySegment.copy(buffer, 0, resized, first, unread - first);
+        }
+        buffer = resized;
+        taken = 0;
+        received = unread;
     }
 
     private boolean onData(MemorySegment data, long offset, int length) {
@@ -220,11 +231,11 @@ public final class PeerStream implements Sender {
     }
 
     private void store(MemorySegment data, long offset, long length) {
-        if (received - taken + length > WINDOW)
-            throw new ProtocolViolation("more of its stream than the window allows");
-        if (buffer.byteSize() == 0) buffer = MemorySegment.ofArray(new byte[WINDOW]);
-        long at = received % WINDOW;
-        long first = Math.min(length, WINDOW - at);
+        long needed = received - taken + length;
+        if (needed > WINDOW) throw new ProtocolViolation("more of its stream than the window allows");
+        if (needed > buffer.byteSize()) resize(Math.clamp(2 * needed, FIRST_BUFFER_BYTES, WINDOW));
+        long at = received % buffer.byteSize();
+        long first = Math.min(length, buffer.byteSize() - at);
         MemorySegment.copy(data, offset, buffer, at, first);
         MemorySegment.copy(data, offset + first, buffer, 0, length - first);
         received += length;

@@ -200,6 +200,7 @@ public final class TagReceiver {
     }
 
     private void deliverOffer(Channel from, long tag, long senderId, long length, Operation receive) {
+        core.operations.assign(receive, from);
         if (bind(receive, from, tag, length)) core.rendezvous.accept(receive, from, senderId, length);
         else core.rendezvous.decline(from, senderId);
     }
