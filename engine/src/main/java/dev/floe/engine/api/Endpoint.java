@@ -74,6 +74,10 @@ public interface Endpoint extends AutoCloseable {
 
     /**
      * Flushes, tells the peer, and fails what is still pending. It closes even if it throws. A second call does nothing.
+     * Messages of the peer that have not been received are dropped some time later.
+     *
+     * <p>The endpoint to a rank belongs to the job, and stays open until that closes. Closing it only flushes, and ends
+     * this side's direction of its stream.
      *
      * @throws RequestException of kind {@code TIMEOUT} if something could not be delivered in time
      */

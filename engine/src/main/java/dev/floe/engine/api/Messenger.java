@@ -18,7 +18,7 @@ import java.util.Optional;
  * <p><b>Failures</b> are {@link RequestException}s. A wrong argument is an {@link IllegalArgumentException}.
  */
 public interface Messenger {
-    /** Matches every sender. */
+    /** Matches every rank of the group, and never a peer that came through a listener or by {@code connect}. */
     int ANY_SOURCE = -1;
 
     /** Matches every tag. Every other 64-bit value is a tag. */

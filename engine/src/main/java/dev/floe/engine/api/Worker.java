@@ -42,7 +42,10 @@ public interface Worker extends AutoCloseable {
     /** Sets or, with null, removes the handler of an id. A message that finds none is dropped and logged. */
     void onMessage(int id, ActiveMessage.@Nullable Handler handler);
 
-    /** Waits for a tagged message from any endpoint. The tag may be {@link Messenger#ANY_TAG}. */
+    /**
+     * Waits for a tagged message from any endpoint, also one that has ended or has yet to connect. The tag may be
+     * {@link Messenger#ANY_TAG}.
+     */
     default Status receive(long tag, MemorySegment buffer) {
         return ireceive(tag, tag == Messenger.ANY_TAG ? 0 : -1, buffer).await();
     }

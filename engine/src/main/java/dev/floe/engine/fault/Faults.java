@@ -64,11 +64,11 @@ public final class Faults {
         long limit = FaultVariables.ON_WAIT.get().toNanos();
         if (waitedNanos < limit) return;
         Long lastReportedAt = LAST_OVERDUE_WAIT.get();
-        long waitStart = Clock.coarseMillis() - waitedNanos / 1_000_000;
+        long waitStart = Clock.elapsedMillis() - waitedNanos / 1_000_000;
         if (lastReportedAt != null && waitStart < lastReportedAt) return;
         String cause = "waited longer than " + Text.duration(limit) + " (fault_on_wait) for " + what;
         handler().handle(FaultSchema.Kind.WAIT, cause, new FloeException(cause), false);
-        LAST_OVERDUE_WAIT.set(Clock.coarseMillis());
+        LAST_OVERDUE_WAIT.set(Clock.elapsedMillis());
     }
 
     /** Parks the calling thread while the process is frozen. It allocates nothing. */

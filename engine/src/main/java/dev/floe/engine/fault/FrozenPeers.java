@@ -23,8 +23,8 @@ final class FrozenPeers {
     private FrozenPeers() {}
 
     static synchronized void mention(String awaited) {
-        if (Clock.coarseMillis() - lastLook < LOOK_EVERY_MILLIS) return;
-        lastLook = Clock.coarseMillis();
+        if (Clock.elapsedMillis() - lastLook < LOOK_EVERY_MILLIS) return;
+        lastLook = Clock.elapsedMillis();
         Path folder = FloeDirectory.path();
         String[] names = folder.toFile().list();
         if (names == null) return;

@@ -5,6 +5,8 @@ public final class Clock {
     public static final long TICK_MILLIS = 50;
 
     private static volatile long millis = System.currentTimeMillis();
+    private static final long ORIGIN = millis - System.nanoTime() / 1_000_000;
+    private static volatile long elapsed = millis;
     private static boolean held;
 
     static {
@@ -18,10 +20,20 @@ public final class Clock {
         return millis;
     }
 
+    /** For durations: it is as coarse, but does not follow when the time of day is set. */
+    public static long elapsedMillis() {
+        return elapsed;
+    }
+
     /** Stops the clock at this time until {@link #release}, so that a simulation decides when ticks happen. */
-    static synchronized void hold(long at) {
+    static void hold(long at) {
+        hold(at, at);
+    }
+
+    static synchronized void hold(long timeOfDay, long elapsedTime) {
         held = true;
-        millis = at;
+        elapsed = elapsedTime;
+        millis = timeOfDay;
     }
 
     static synchronized void release() {
@@ -30,7 +42,9 @@ public final class Clock {
     }
 
     private static synchronized void advance() {
-        if (!held) millis = System.currentTimeMillis();
+        if (held) return;
+        elapsed = ORIGIN + System.nanoTime() / 1_000_000;
+        millis = System.currentTimeMillis();
     }
 
     private static void tick() {

@@ -31,6 +31,9 @@ public final class Channel implements Peer, RingReader.Taker {
     public final Outbox outbox;
 
     final RequestList requests = new RequestList();
+    /** Whether nobody wants what the peer has left behind. */
+    boolean isGivenUp;
+
     private final Core core;
     private final FrameHandler[] handlers;
     private final int number;
@@ -46,6 +49,7 @@ public final class Channel implements Peer, RingReader.Taker {
     private @Nullable RingLink clearRing;
     private String transport = "";
     private boolean connected;
+    private long storedBytes;
     private int maxPayload = -1;
     private long emitted;
     private boolean holding;
@@ -72,6 +76,11 @@ public final class Channel implements Peer, RingReader.Taker {
     /** The peer's rank in the job, or a number past the ranks. */
     public int number() {
         return number;
+    }
+
+    /** False for a peer that came by socket address. */
+    public boolean isRank() {
+        return id >= 0;
     }
 
     /** Such as {@code rank 3}. */
@@ -134,6 +143,16 @@ public final class Channel implements Peer, RingReader.Taker {
         if (rowsFreed) route.free();
         else routes.add(route);
         return route;
+    }
+
+    /** What the peer's unexpected messages cost. While there are any, the channel is kept past its end. */
+    public long storedBytes() {
+        return storedBytes;
+    }
+
+    public void addStoredBytes(long change) {
+        storedBytes += change;
+        if (endKind != null) core.channels.noteStored(this, change);
     }
 
     @Nullable

@@ -1,17 +1,23 @@
 package dev.floe.engine.protocol;
 
+import dev.floe.engine.os.Text;
 import dev.floe.engine.transport.WorkerAddress;
+import dev.floe.engine.variable.Variable;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A worker's peers: the ranks of its job, itself among them, and those that came by socket address. */
 public final class Channels {
     // Rows of ended connections stay for tools to see, but a server must not collect them for ever.
     private static final int ENDED_KEPT = 64;
+    // About what the objects and rows of a connection take.
+    private static final int CONNECTION_BYTES = 4096;
 
     private final Core core;
     private final int rank;
@@ -20,6 +26,9 @@ public final class Channels {
     private final Map<Integer, Channel> connectionsByNumber = new HashMap<>();
     private final List<Channel> live = new ArrayList<>();
     private final ArrayDeque<Channel> ended = new ArrayDeque<>();
+    // Ended connections whose messages have not been received, and what they cost.
+    private final Set<Channel> departed = new HashSet<>();
+    private long departedBytes;
     private byte[][] addresses = {};
     private int nextNumber;
 
@@ -74,8 +83,12 @@ public final class Channels {
         return live;
     }
 
-    public boolean hasConnections() {
-        return nextNumber != ranks.length;
+    /** Why no further caller may be accepted now, or null. Refusing bounds what is kept, and loses no message. */
+    public @Nullable String obstacleToCallers() {
+        Variable<Long> budget = ProtocolVariables.DEPARTED_BUDGET;
+        if (departedBytes <= budget.get()) return null;
+        return "the server has not received the messages of " + Text.count(departed.size(), "departed client")
+                + ", which take more than " + budget.name() + ". It must receive them, or close their endpoints";
     }
 
     String label(int number) {
@@ -92,7 +105,30 @@ public final class Channels {
     }
 
     private void retire(Channel channel) {
-        if (channel.id() >= 0) return;
+        if (channel.isRank()) return;
+        if (channel.storedBytes() == 0 || channel.isGivenUp) {
+            forgetLater(channel);
+        } else {
+            departed.add(channel);
+            departedBytes += CONNECTION_BYTES + channel.storedBytes();
+        }
+    }
+
+    void noteStored(Channel channel, long change) {
+        if (!departed.contains(channel)) return;
+        departedBytes += change;
+        if (channel.storedBytes() == 0) giveUp(channel);
+    }
+
+    /** Lets a connection be forgotten in time, with any message of it that is still there then. */
+    public void giveUp(Channel channel) {
+        channel.isGivenUp = true;
+        if (!departed.remove(channel)) return;
+        departedBytes -= CONNECTION_BYTES + channel.storedBytes();
+        forgetLater(channel);
+    }
+
+    private void forgetLater(Channel channel) {
         ended.addLast(channel);
         if (ended.size() > ENDED_KEPT) {
             Channel oldest = ended.removeFirst();

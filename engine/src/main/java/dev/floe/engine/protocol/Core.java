@@ -40,6 +40,7 @@ public final class Core implements TransportContext {
     public final Waiter waiter;
     public final Rendezvous rendezvous;
     public final History history = new History();
+    final WildcardReceives wildcards;
     final FrameHandler[] handlers = new FrameHandler[256];
     final MemorySegment words = Arena.ofAuto().allocate(2 * Long.BYTES, Long.BYTES);
 
@@ -80,6 +81,7 @@ public final class Core implements TransportContext {
             return true;
         });
         rendezvous = new Rendezvous(this);
+        wildcards = new WildcardReceives(this);
     }
 
     public void openTransports(List<TransportProvider> builtIn) {

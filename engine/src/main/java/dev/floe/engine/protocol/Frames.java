@@ -29,7 +29,7 @@ public final class Frames {
     public static final int TAG_EAGER = 8;
     /** Number: the context. Word: the tag. Payload: the sender's request, and the message's length. */
     public static final int TAG_OFFER = 9;
-    /** Word: bytes of the budget for unexpected messages that are free again. */
+    /** Word: bytes of the budget for unexpected messages that are free again. Payload: further offers allowed. */
     public static final int TAG_CREDIT = 10;
     /** Number: the context. Word: the tag. Payload: the sender's request, whose offer no longer stands. */
     public static final int TAG_WITHDRAW = 11;

@@ -7,6 +7,9 @@ public final class Members {
     private final int[] peers;
     private final int[] ranks;
 
+    /** How many ranks had ended when a sender was last found among these. It needs the worker's lock. */
+    long aliveAsOf = -1;
+
     /** Takes each member's rank in the job. */
     public Members(int[] peers, int jobSize) {
         this.peers = peers.clone();
@@ -29,8 +32,7 @@ public final class Members {
         return peers[rank];
     }
 
-    /** An endpoint that is no rank of the job keeps its id. */
     public int rankOf(int peer) {
-        return peer < ranks.length ? ranks[peer] : peer;
+        return ranks[peer];
     }
 }

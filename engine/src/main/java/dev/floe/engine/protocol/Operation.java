@@ -75,6 +75,11 @@ public final class Operation extends Request {
     public @Nullable Operation newer;
     public @Nullable Operation older;
 
+    MatchTable.@Nullable Entry entries;
+
+    /** Whether a receive from any source was found with no rank left to send, and will fail at the next look. */
+    boolean orphaned;
+
     @Nullable
     RequestList list;
 
@@ -126,6 +131,7 @@ public final class Operation extends Request {
         outbound = false;
         started = false;
         expectsData = false;
+        orphaned = false;
         context = 0;
         tag = 0;
         mask = -1;
@@ -355,6 +361,7 @@ public final class Operation extends Request {
             requireUnended();
             if (state != State.DONE) {
                 callback = action;
+                if (channel == null) core.wildcards.watch(this);
                 return;
             }
             failure = outcome();

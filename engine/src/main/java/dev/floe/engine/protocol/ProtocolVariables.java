@@ -20,7 +20,15 @@ public final class ProtocolVariables {
             .range("0", "inf")
             .level(4)
             .help("How many bytes of messages without a receive this process takes from each peer, counting "
-                    + "64 more for each message. Past that, the peer's sends wait for their receives.")
+                    + "320 more for each message. Past that, the peer's sends wait for their receives.")
+            .declare();
+
+    public static final Variable<Long> DEPARTED_BUDGET = Variable.size("protocol_tag_departed_budget", "256m")
+            .range("0", "inf")
+            .level(4)
+            .scope(Scope.LOCAL)
+            .help("How many bytes a worker keeps for clients that have gone and whose messages it has not received,"
+                    + " counting 4 KiB more for each client. Past that, its listeners reject callers.")
             .declare();
 
     public static final Variable<Duration> SPIN_TIME = Variable.time("worker_spin_time", "50us")

@@ -1,12 +1,10 @@
 package dev.floe.engine.protocol;
 
-import dev.floe.engine.api.RequestException;
 import dev.floe.engine.event.Events;
 import dev.floe.engine.event.StallEvent;
 import dev.floe.engine.fault.Faults;
 import dev.floe.engine.os.Clock;
 import dev.floe.engine.os.Deadline;
-import java.util.Objects;
 
 /** Watches one wait, and makes it visible to tools once it has lasted. */
 final class Stall {
@@ -34,7 +32,7 @@ final class Stall {
         Faults.stalled(waited * 1_000_000, request.describe());
         core.enter();
         try {
-            if (request.channel == null && request.isPending()) failIfNobodyCanSend(request);
+            if (request.channel == null && request.isPending()) core.wildcards.failIfNobodyCanSend(request);
         } finally {
             core.exit();
         }
@@ -42,33 +40,17 @@ final class Stall {
 
     /** Keeps the wait's row, and tells whether this is a new tick of a wait that has stalled. */
     boolean show(long requestId, Deadline deadline, boolean idle) {
-        long now = Clock.coarseMillis();
+        long now = Clock.elapsedMillis();
         if (since == 0) since = now;
         busy |= !idle;
         if (now == lastNoted) return false;
         lastNoted = now;
         if (now - since < ProtocolVariables.STALL_TIME.get().toMillis()) return false;
-        if (row == 0) row = WaitRow.add(core.id(), requestId, since, !deadline.isEndless());
+        if (row == 0)
+            row = WaitRow.add(core.id(), requestId, Clock.coarseMillis() - (now - since), !deadline.isEndless());
         else if (!busy) WaitRow.check(row);
         busy = false;
         return true;
-    }
-
-    // Opening a channel is how a peer's end is noticed; one live peer is enough to go on waiting.
-    private void failIfNobodyCanSend(Operation receive) {
-        Members members = receive.members;
-        if (members == null || members.size() == 1 || core.channels.hasConnections()) return;
-        Channel blamed = null;
-        for (int rank = 0; rank < members.size(); rank++) {
-            Channel channel = core.channels.rank(members.peerOf(rank));
-            if (channel.isSelf()) continue;
-            if (channel.open()) return;
-            if (blamed == null || channel.endKind() == RequestException.Kind.PEER_FAILED) blamed = channel;
-        }
-        if (blamed != null) {
-            receive.fail(
-                    Objects.requireNonNull(blamed.endKind()), "no other rank is left to send; " + blamed.endReason());
-        }
     }
 
     void end() {

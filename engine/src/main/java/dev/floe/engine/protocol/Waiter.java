@@ -75,9 +75,9 @@ public final class Waiter {
                 } finally {
                     core.exit();
                 }
-                long start = Clock.coarseMillis();
+                long start = Clock.elapsedMillis();
                 LockSupport.parkNanos(request, Math.min(deadline.remainingNanos(), PARK_MILLIS * 1_000_000L));
-                if (own == null && Clock.coarseMillis() != start) own = new Stall(core);
+                if (own == null && Clock.elapsedMillis() != start) own = new Stall(core);
                 if (own != null) own.note(request, deadline, true);
             }
         } finally {

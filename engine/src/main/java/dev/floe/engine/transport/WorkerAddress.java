@@ -16,7 +16,7 @@ import java.util.Map;
  * @param unexpectedBudget the bytes of unexpected messages that the worker takes from each peer
  */
 public record WorkerAddress(String host, long pid, long unexpectedBudget, Map<String, byte[]> transports) {
-    private static final int FORMAT = 1;
+    private static final int FORMAT = 2;
     private static final int MOST_BYTES_PER_TRANSPORT = 1024;
 
     public byte[] encode() {

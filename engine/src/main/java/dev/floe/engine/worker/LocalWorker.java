@@ -49,6 +49,7 @@ public final class LocalWorker implements Worker {
     private static final Queue<LocalWorker> CLOSED = new ConcurrentLinkedQueue<>();
 
     final Core core;
+    final boolean inJob;
     final int jobRank;
     final int jobSize;
     final Tags tags;
@@ -81,6 +82,7 @@ public final class LocalWorker implements Worker {
     /** Opens a worker, which {@link #start} completes. A failure leaves nothing open. */
     public LocalWorker(Place place, boolean threadSafe, List<TransportProvider> transports) {
         for (LocalWorker old = CLOSED.poll(); old != null; old = CLOSED.poll()) old.dropEvidence();
+        inJob = place.inJob();
         jobRank = place.rank();
         jobSize = place.size();
         lingers = place.inJob() && jobSize > 1 && Faults.mayFreeze();

@@ -157,12 +157,22 @@ final class PeerEndpoint implements Endpoint {
     }
 
     private List<String> finish(Duration timeout) {
+        core.runLocked(() -> core.channels.giveUp(channel));
         if (!isOpen()) return List.of();
         // A handler cannot wait: it gets as far as one attempt does.
         Deadline deadline = Deadline.after(core.locked(core.progress::isPolling) ? Duration.ZERO : timeout);
+        if (worker.inJob && channel.isRank()) return flushForJob(deadline);
         List<String> undelivered = worker.drain.finish(List.of(channel), deadline, true);
         core.runLocked(() -> channel.end(RequestException.Kind.CLOSED, channel.label() + " was closed on this side"));
         return undelivered;
+    }
+
+    // The job and its groups use the same channel, so it ends only with the job. A reader still sees its stream end.
+    private List<String> flushForJob(Deadline deadline) {
+        core.runLocked(() -> {
+            if (stream != null) stream.shutdownOutput();
+        });
+        return worker.drain.flush(List.of(channel), _ -> true, deadline);
     }
 
     @Override

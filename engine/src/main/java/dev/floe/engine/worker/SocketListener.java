@@ -80,6 +80,12 @@ final class SocketListener implements Listener {
                 call.turnAway("the caller has gone");
                 return;
             }
+            String obstacle = worker.core.channels.obstacleToCallers();
+            if (obstacle != null) {
+                Core.noteError("listener", -1, "rejected a caller: " + obstacle);
+                call.turnAway(obstacle);
+                return;
+            }
             try {
                 call.peer = WorkerAddress.decode(call.encodedPeer);
             } catch (FloeException e) {

@@ -153,7 +153,7 @@ final class Tags {
         core.progress.pollForUser();
         core.enterOpen();
         try {
-            Operation message = receiver.peek(from, context, tag, maskFor(tag));
+            Operation message = receiver.peek(from, members, context, tag, maskFor(tag));
             if (message == null) return Optional.empty();
             return Optional.of(core.statuses.orMissed(
                     core.statuses.find(members.rankOf(message.peer), message.tag, message.length)));

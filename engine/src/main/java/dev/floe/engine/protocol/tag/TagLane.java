@@ -61,7 +61,7 @@ public final class TagLane {
     public boolean write(long tag, MemorySegment data, long offset, long length) {
         RingLink ring = channel.ringOut();
 
-        if (ring == null || !peer.hasCredit(length) || !SizeRoutes.allowsEager(length) || !progress.isCurrent())
+        if (ring == null || !peer.maySendAtOnce(length) || !SizeRoutes.allowsEager(length) || !progress.isCurrent())
             return false;
         if (!ring.write(header, tag, data, offset, length)) return false;
         peer.spendCredit(length);
@@ -78,8 +78,7 @@ public final class TagLane {
     public long take(long tag, MemorySegment buffer, long offset, long capacity, boolean wait) {
         RingReader ring = channel.ringIn();
         if (ring == null || tag == Messenger.ANY_TAG || buffer.isReadOnly()) return -1;
-        if (!(progress.mayBypass() && !receiver.isSpokenFor(channel.number(), context, tag)) && !catchUp(ring, tag))
-            return -1;
+        if (!(progress.mayBypass() && !receiver.isSpokenFor(channel, context, tag)) && !catchUp(ring, tag)) return -1;
         int length = ring.take(header, tag, buffer, offset, capacity, wait);
         if (length >= 0) countReceived(tag, length);
         return length;
@@ -114,6 +113,6 @@ public final class TagLane {
     private boolean catchUp(RingReader ring, long tag) {
         if (progress.isPolling() || !receiver.hasPosted() || !ring.hasFrame()) return false;
         progress.pollForUser();
-        return channel.ringIn() != null && !receiver.isSpokenFor(channel.number(), context, tag);
+        return channel.ringIn() != null && !receiver.isSpokenFor(channel, context, tag);
     }
 }

@@ -13,8 +13,11 @@ import dev.floe.engine.protocol.PerPeer;
 import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.schema.Service;
 import java.lang.foreign.MemorySegment;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The receiving half of tagged messages: it matches messages with receives. Callers hold the worker's lock. */
@@ -24,6 +27,8 @@ public final class TagReceiver {
     private final PostedReceives posted = new PostedReceives();
     private final OperationList probes = new OperationList();
     private final UnexpectedMessages unexpected;
+    // The peers that have used up their offers while nothing here waited for them.
+    private final Set<Channel> outOfOffers = new LinkedHashSet<>();
     // Spares a lane the look at both queues. It is set only by such a look.
     private boolean knownEmpty;
 
@@ -35,6 +40,7 @@ public final class TagReceiver {
         core.handle(Frames.TAG_OFFER, this::onOffer);
         core.handle(Frames.TAG_WITHDRAW, this::onWithdraw);
         core.onChannelForgotten(this::dropMessagesOf);
+        core.onChannelEnd(outOfOffers::remove);
         peers.everyTick(TagPeer::refresh);
     }
 
@@ -62,11 +68,11 @@ public final class TagReceiver {
     }
 
     /** Whether an earlier receive would get such a message, or an earlier message would go to such a receive. */
-    boolean isSpokenFor(int peer, int context, long tag) {
+    boolean isSpokenFor(Channel peer, int context, long tag) {
         if (knownEmpty) return false;
         knownEmpty = posted.isEmpty() && unexpected.isEmpty();
         return (!posted.isEmpty() && posted.find(context, peer, tag) != null)
-                || (!unexpected.isEmpty() && unexpected.find(context, peer, tag, -1) != null);
+                || (!unexpected.isEmpty() && unexpected.find(Sources.ONE, context, peer.number(), tag, -1) != null);
     }
 
     /** Starts a receive that {@link #begin} made and that has been given its buffer. */
@@ -85,17 +91,43 @@ public final class TagReceiver {
             knownEmpty = false;
             posted.add(receive);
             receive.show(QueueSchema.Kind.POSTED, QueueSchema.Step.UNMATCHED);
+            if (!outOfOffers.isEmpty()) askForHeldSends(receive.channel, receive.members);
         }
         return receive;
     }
 
     private @Nullable Operation findFor(Operation receive) {
-        return unexpected.find(receive.context, receive.peer, receive.tag, receive.mask);
+        return unexpected.find(
+                Sources.of(receive.channel, receive.members), receive.context, receive.peer, receive.tag, receive.mask);
+    }
+
+    /** The message that was not found may be among those that its sender holds back. */
+    private void askForHeldSends(@Nullable Channel from, @Nullable Members members) {
+        if (from != null) {
+            if (outOfOffers.remove(from)) lendIfOutOfOffers(from);
+            return;
+        }
+        for (Channel each : List.copyOf(outOfOffers)) {
+            if (Sources.of(null, members).admits(each)) askForHeldSends(each, null);
+        }
+    }
+
+    private void lendIfOutOfOffers(Channel from) {
+        TagPeer peer = peers.of(from);
+        if (peer.isOutOfOffers()) peer.lendOffers();
+    }
+
+    private boolean isWaitingFor(Channel peer) {
+        return Stream.concat(core.operations.pending(peer).stream(), core.operations.pending(null).stream())
+                .anyMatch(each ->
+                        (posted.equals(each.holder) || probes.equals(each.holder)) && Sources.listensTo(each, peer));
     }
 
     /** The message that a receive would match now. It fails if there is none and none can come. */
-    public @Nullable Operation peek(@Nullable Channel from, int context, long tag, long mask) {
-        Operation message = unexpected.find(context, from == null ? Messenger.ANY_SOURCE : from.number(), tag, mask);
+    public @Nullable Operation peek(@Nullable Channel from, Members members, int context, long tag, long mask) {
+        int peer = from == null ? Messenger.ANY_SOURCE : from.number();
+        Operation message = unexpected.find(Sources.of(from, members), context, peer, tag, mask);
+        if (message == null && !outOfOffers.isEmpty()) askForHeldSends(from, members);
         if (message == null && from != null && !from.open()) {
             throw new RequestException(
                     Objects.requireNonNull(from.endKind()), from.number(), "probe failed: " + from.endReason());
@@ -111,6 +143,7 @@ public final class TagReceiver {
         } else if (probe.channel == null || probe.channel.requireOpen(probe)) {
             probes.add(probe);
             probe.show(QueueSchema.Kind.POSTED, QueueSchema.Step.UNMATCHED);
+            askForHeldSends(probe.channel, probe.members);
         }
         return probe;
     }
@@ -123,22 +156,31 @@ public final class TagReceiver {
     }
 
     private void deliverStored(Operation message, Operation receive) {
-        Channel from = Objects.requireNonNull(message.channel);
-        if (message.started) {
-            deliverOffer(from, message.tag, message.remoteId, message.length, receive);
-        } else {
-            TagPeer peer = peers.of(from);
-            peer.noteUnstored(message.length);
-            deliverEager(from, message.tag, message.segment, message.offset, message.length, receive);
-            peer.noteMatched(message.length);
-        }
+        Channel from = UnexpectedMessages.senderOf(message);
+        if (message.started) deliverOffer(from, message.tag, message.remoteId, message.length, receive);
+        else deliverEager(from, message.tag, message.segment, message.offset, message.length, receive);
+        release(message);
+    }
+
+    /** Ends a stored message, and returns its credit. */
+    private void release(Operation message) {
+        TagPeer peer = peers.of(UnexpectedMessages.senderOf(message));
+        boolean offer = message.started;
+        long length = message.length;
         unexpected.remove(message);
+        if (offer) {
+            peer.noteOfferEnded();
+            peer.noteOfferUnstored();
+        } else {
+            peer.noteMatched(length);
+            peer.noteUnstored(length);
+        }
     }
 
     private boolean onEager(Channel from, int header, long tag, MemorySegment data, long offset, int length) {
         TagPeer peer = peers.of(from);
         peer.routes.eager.countReceived(tag, length);
-        Operation receive = posted.take(Frames.number(header), from.number(), tag);
+        Operation receive = posted.take(Frames.number(header), from, tag);
         if (receive == null) return store(from, Frames.number(header), tag, data, offset, length);
         deliverEager(from, tag, data, offset, length, receive);
         peer.noteMatched(length);
@@ -155,31 +197,39 @@ public final class TagReceiver {
     private boolean onOffer(Channel from, int header, long tag, MemorySegment data, long offset, int length) {
         long senderId = Frames.field(data, offset, length, 0);
         long size = Frames.length(data, offset, length, 1);
-        peers.of(from).routes.rendezvous.countReceived(tag, size);
-        Operation receive = posted.take(Frames.number(header), from.number(), tag);
-        if (receive == null) noteUnexpected(unexpected.addOffer(from, Frames.number(header), tag, senderId, size));
-        else deliverOffer(from, tag, senderId, size, receive);
-        return true;
-    }
-
-    private boolean onWithdraw(Channel from, int header, long tag, MemorySegment data, long offset, int length) {
-        long senderId = Frames.field(data, offset, length, 0);
-        for (Operation message : unexpected.list()) {
-            if (message.started && message.remoteId == senderId && from.equals(message.channel))
-                unexpected.remove(message);
+        TagPeer peer = peers.of(from);
+        peer.noteOffer();
+        peer.routes.rendezvous.countReceived(tag, size);
+        Operation receive = posted.take(Frames.number(header), from, tag);
+        if (receive == null) {
+            peer.noteOfferStored();
+            noteUnexpected(unexpected.addOffer(from, Frames.number(header), tag, senderId, size));
+        } else {
+            deliverOffer(from, tag, senderId, size, receive);
+            peer.noteOfferEnded();
+        }
+        if (peer.isOutOfOffers()) {
+            if (isWaitingFor(from)) peer.lendOffers();
+            else outOfOffers.add(from);
         }
         return true;
     }
 
+    private boolean onWithdraw(Channel from, int header, long tag, MemorySegment data, long offset, int length) {
+        Operation offer = unexpected.findOffer(from, Frames.field(data, offset, length, 0));
+        if (offer != null) release(offer);
+        return true;
+    }
+
     private void dropMessagesOf(Channel gone) {
-        for (Operation message : unexpected.list()) {
-            if (!gone.equals(message.channel)) continue;
+        while (gone.storedBytes() > 0) {
+            Operation message = Objects.requireNonNull(unexpected.oldestOf(gone));
             Core.noteError(
                     "unmatched",
                     -1,
                     "dropped a message with tag " + message.tag + " of " + message.length
-                            + " bytes: no receive wanted it, and its connection ended long ago");
-            unexpected.remove(message);
+                            + " bytes: no receive wanted it, and its endpoint was closed long ago");
+            release(message);
         }
     }
 
@@ -187,7 +237,8 @@ public final class TagReceiver {
         knownEmpty = false;
         for (Operation probe = probes.first(), next; probe != null; probe = next) {
             next = probe.next;
-            if (PostedReceives.matches(probe, message.context, message.peer, message.tag)) {
+            boolean wanted = probe.context == message.context && ((probe.tag ^ message.tag) & probe.mask) == 0;
+            if (wanted && Sources.listensTo(probe, UnexpectedMessages.senderOf(message))) {
                 probes.remove(probe);
                 answer(probe, message);
             }

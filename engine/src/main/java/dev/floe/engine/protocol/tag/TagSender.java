@@ -13,6 +13,7 @@ import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.schema.Service;
 import dev.floe.engine.spi.Link;
 import java.lang.foreign.MemorySegment;
+import java.util.Objects;
 
 /** The sending half of tagged messages. Callers hold the worker's lock. */
 public final class TagSender implements Sender {
@@ -24,8 +25,10 @@ public final class TagSender implements Sender {
     public TagSender(Core core, TagReceiver receiver) {
         this.core = core;
         peers = receiver.peers;
-        core.handle(Frames.TAG_CREDIT, (from, _, bytes, _, _, _) -> {
-            peers.of(from).addCredit(bytes);
+        core.handle(Frames.TAG_CREDIT, (from, _, bytes, data, offset, length) -> {
+            TagPeer peer = peers.of(from);
+            peer.addCredit(bytes, Frames.length(data, offset, length, 0));
+            if (peer.holdsSends) resume(peer, from);
             return true;
         });
     }
@@ -35,7 +38,7 @@ public final class TagSender implements Sender {
             Channel to, int context, long tag, MemorySegment data, long offset, long length, boolean blocking) {
         core.progress.pollIfDue();
         TagPeer peer = peers.of(to);
-        if (length <= SizeRoutes.eagerLimit(to) && peer.hasCredit(length) && to.outbox.isClear()) {
+        if (length <= SizeRoutes.eagerLimit(to) && peer.maySendAtOnce(length) && to.outbox.isClear()) {
             boolean more = !blocking && core.progress.mayBatch();
             Link.Outcome outcome =
                     to.emit(Frames.header(Frames.TAG_EAGER, context), tag, data, offset, (int) length, more);
@@ -64,7 +67,7 @@ public final class TagSender implements Sender {
         TagPeer peer = peers.of(to);
         peer.refresh();
         // Credit that has been returned is seen only by a poll.
-        if (send.length <= SizeRoutes.eagerLimit(to) && !peer.hasCredit(send.length)) {
+        if (send.length <= SizeRoutes.eagerLimit(to) && !peer.maySendAtOnce(send.length)) {
             core.progress.pollForUser();
         }
         if (send.isPending()) to.outbox.submit(send, this);
@@ -74,6 +77,38 @@ public final class TagSender implements Sender {
     @Override
     public Next push(Operation send, Channel to) {
         TagPeer peer = peers.of(to);
+        if (!peer.holdsSends) return emit(send, to, peer);
+        if (!send.equals(peer.resumed)) return Next.PARKED;
+        Next next = emit(send, to, peer);
+        if (next != Next.ROOM) {
+            peer.resumed = null;
+            resume(peer, to);
+        }
+        return next;
+    }
+
+    @Override
+    public void park(Operation send) {
+        Channel to = Objects.requireNonNull(send.channel);
+        TagPeer peer = peers.of(to);
+        peer.holdsSends = true;
+        peer.heldSends.add(send);
+        to.countHeldBack();
+        send.show(QueueSchema.Kind.SENDING, QueueSchema.Step.HELD_BACK);
+    }
+
+    // One at a time, because later sends may be in the outbox already, and must queue up behind those that are held.
+    private void resume(TagPeer peer, Channel to) {
+        if (peer.resumed != null || to.endKind() != null) return;
+        Operation send = peer.heldSends.first();
+        peer.holdsSends = send != null;
+        if (send == null || !peer.hasOfferCredit()) return;
+        peer.heldSends.remove(send);
+        peer.resumed = send;
+        to.outbox.enqueue(send, this);
+    }
+
+    private Next emit(Operation send, Channel to, TagPeer peer) {
         boolean small = send.length <= SizeRoutes.eagerLimit(to) && send.scratch != SYNCHRONOUS;
         if (small && peer.hasCredit(send.length)) {
             int header = Frames.header(Frames.TAG_EAGER, send.context);
@@ -82,8 +117,12 @@ public final class TagSender implements Sender {
             peer.routes.eager.countSent(send.tag, send.length);
             return Next.FLUSH;
         }
+        if (!peer.hasOfferCredit()) peer.refresh();
+        // Until the peer's address has come, there is neither a link nor a budget.
+        if (!peer.hasOfferCredit()) return to.address() == null ? Next.ROOM : Next.PARKED;
         if (!to.emitWords(Frames.header(Frames.TAG_OFFER, send.context), send.tag, send.id(), send.length))
             return Next.ROOM;
+        peer.spendOfferCredit();
         if (small) to.countHeldBack();
         peer.routes.rendezvous.countSent(send.tag, send.length);
         send.show(QueueSchema.Kind.SENDING, small ? QueueSchema.Step.HELD_BACK : QueueSchema.Step.OFFERED);
@@ -93,5 +132,8 @@ public final class TagSender implements Sender {
     @Override
     public void abandoned(Operation send, Channel to) {
         if (send.started) to.outbox.control(Frames.header(Frames.TAG_WITHDRAW, send.context), send.tag, send.id(), 0);
+        TagPeer peer = peers.of(to);
+        if (send.equals(peer.resumed)) peer.resumed = null;
+        if (peer.holdsSends) resume(peer, to);
     }
 }

@@ -4,6 +4,7 @@ import dev.floe.engine.memory.Pool;
 import dev.floe.engine.os.Raw;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Core;
+import dev.floe.engine.protocol.MatchTable;
 import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.Operations;
 import dev.floe.engine.protocol.ProtocolVariables;
@@ -11,22 +12,62 @@ import dev.floe.engine.schema.QueueSchema;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Messages that came before their receive, by tag and in the order of arrival. An eager one keeps its data in a pool
- * element; for an offer, {@code started} is set and the data is still with the sender.
+ * Messages that came before their receive, in the order of arrival. An eager one keeps its data in a pool element; for
+ * an offer, {@code started} is set and the data is still with the sender.
+ *
+ * <p>A receive that does not want the oldest message looks in an index for its mask and kind of source. An index takes
+ * in new messages only when it is asked, so messages that are received in order are never hashed.
  */
 final class UnexpectedMessages {
     private static final int SMALLEST = 64;
     private static final int SIZE_CLASSES = 6;
     private static final int CHUNK_BYTES = 128 << 10;
+    // With more patterns than this in turn, each search builds an index anew.
+    private static final int MAX_INDEXES = 16;
 
     private final Operations operations;
-    private final TagTable byTag = new TagTable();
+    private final List<Index> indexes = new ArrayList<>();
+    private final Index byOffer = new Index(null, -1);
+    private final Index bySender = new Index(null, 0);
     private final Pool[] pools = new Pool[SIZE_CLASSES];
     private @Nullable Operation oldest;
     private @Nullable Operation newest;
+
+    /** With no sources, it is keyed by the sender and the masked id of its offer. */
+    private final class Index {
+        final @Nullable Sources sources;
+        final long mask;
+        final MatchTable table = new MatchTable();
+
+        // The newest message that has been taken in.
+        @Nullable
+        Operation last;
+
+        Index(@Nullable Sources sources, long mask) {
+            this.sources = sources;
+            this.mask = mask;
+        }
+
+        @Nullable
+        Operation first(long source, long word) {
+            for (Operation each = last == null ? oldest : last.newer; each != null; each = each.newer) {
+                if (sources == null) table.add(each, each.peer, each.remoteId & mask);
+                else if (sources.admits(senderOf(each)))
+                    table.add(each, sources.key(each.context, each.peer), each.tag & mask);
+            }
+            last = newest;
+            return table.first(source, word & mask);
+        }
+
+        @SuppressWarnings("ReferenceEquality")
+        void stepBackFrom(Operation leaving) {
+            if (last == leaving) last = leaving.older;
+        }
+    }
 
     UnexpectedMessages(Core core, int peers) {
         operations = core.operations;
@@ -72,11 +113,12 @@ final class UnexpectedMessages {
         message.context = context;
         message.tag = tag;
         message.length = length;
+        message.remoteId = 0;
         return message;
     }
 
     private Operation add(Operation message, QueueSchema.Step step) {
-        byTag.add(message);
+
         message.older = newest;
         message.newer = null;
         if (newest == null) oldest = message;
@@ -93,14 +135,40 @@ final class UnexpectedMessages {
 
     /** The oldest message that a receive of this kind matches. */
     @Nullable
-    Operation find(int context, int peer, long tag, long mask) {
-        if (mask == -1) return byTag.find(context, peer, tag);
-        for (Operation each = oldest; each != null; each = each.newer) {
-            if (each.context == context && ((each.tag ^ tag) & mask) == 0 && TagTable.sourcesAgree(each.peer, peer)) {
-                return each;
-            }
+    Operation find(Sources sources, int context, int peer, long tag, long mask) {
+        Operation first = oldest;
+        if (first == null) return null;
+        long source = sources.key(context, peer);
+        boolean wanted = ((first.tag ^ tag) & mask) == 0 && sources.key(first.context, first.peer) == source;
+        if (wanted && sources.admits(senderOf(first))) return first;
+        return indexFor(sources, mask).first(source, tag);
+    }
+
+    private Index indexFor(Sources sources, long mask) {
+        for (int i = 0; i < indexes.size(); i++) {
+            Index index = indexes.get(i);
+            if (index.sources == sources && index.mask == mask) return index;
         }
-        return null;
+        if (indexes.size() == MAX_INDEXES) {
+            MatchTable dropped = indexes.removeFirst().table;
+            for (Operation each = oldest; each != null; each = each.newer) dropped.remove(each);
+        }
+        indexes.add(new Index(sources, mask));
+        return indexes.getLast();
+    }
+
+    @Nullable
+    Operation findOffer(Channel from, long senderId) {
+        return senderId == 0 ? null : byOffer.first(from.number(), senderId);
+    }
+
+    @Nullable
+    Operation oldestOf(Channel from) {
+        return bySender.first(from.number(), 0);
+    }
+
+    static Channel senderOf(Operation message) {
+        return Objects.requireNonNull(message.channel);
     }
 
     List<Operation> list() {
@@ -110,11 +178,16 @@ final class UnexpectedMessages {
     }
 
     void remove(Operation message) {
-        byTag.remove(message);
+        MatchTable.removeFromAll(message);
+        for (int i = 0; i < indexes.size(); i++) indexes.get(i).stepBackFrom(message);
+        byOffer.stepBackFrom(message);
+        bySender.stepBackFrom(message);
         if (message.older == null) oldest = message.newer;
         else message.older.newer = message.newer;
         if (message.newer == null) newest = message.older;
         else message.newer.older = message.older;
+        message.older = null;
+        message.newer = null;
         if (message.scratch >= 0) poolFor(message.length).release((int) message.scratch);
         operations.discard(message);
     }

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -113,5 +114,28 @@ class MatchingOrderTest {
                 requests.add(rank.isend(rank.size() - 1, message.tag, data));
             }
         }
+    }
+
+    @Test
+    void moreMasksThanThereAreIndexesStillMatchInOrder() {
+        Ranks.run(1, "self", rank -> {
+            List<Long> tags = new ArrayList<>(
+                    new Random(2).longs(2000, 0, 1 << 12).boxed().toList());
+            for (long tag : tags) rank.send(0, tag, MemorySegment.NULL);
+            rank.send(0, 1 << 12, MemorySegment.NULL);
+            rank.receive(0, 1 << 12, MemorySegment.NULL);
+            Random random = new Random(3);
+            while (!tags.isEmpty()) {
+                long mask = random.nextInt(24) * 171L;
+                long tag = tags.get(random.nextInt(tags.size()));
+                Long oldest = tags.stream()
+                        .filter(each -> ((each ^ tag) & mask) == 0)
+                        .findFirst()
+                        .orElseThrow();
+                Request receive = rank.ireceive(random.nextBoolean() ? 0 : ANY_SOURCE, tag, mask, MemorySegment.NULL);
+                assertThat(receive.await().tag()).isEqualTo(oldest);
+                tags.remove(oldest);
+            }
+        });
     }
 }
