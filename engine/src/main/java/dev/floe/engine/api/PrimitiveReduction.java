@@ -83,6 +83,8 @@ final class PrimitiveReduction implements Reduction {
             ReductionLoops.combine(operator, type, into, intoOffset, from, fromOffset, bytes);
             return;
         }
+        requireElements(into);
+        requireElements(from);
         MemorySegment blocks = TWO_BLOCKS.get();
         for (long done = 0; done < bytes; done += BLOCK_BYTES) {
             long length = Math.min(BLOCK_BYTES, bytes - done);
@@ -91,6 +93,18 @@ final class PrimitiveReduction implements Reduction {
             ReductionLoops.combine(operator, type, blocks, 0, blocks, BLOCK_BYTES, length);
             MemorySegment.copy(blocks, 0, into, intoOffset + done, length);
         }
+    }
+
+    // Bytes may hold anything, and a bitwise operator is right whatever the type.
+    private void requireElements(MemorySegment segment) {
+        Object array = segment.isNative() || operator.isBitwise()
+                ? null
+                : segment.heapBase().orElse(null);
+        if (array == null || array instanceof byte[] || array.getClass().componentType() == type) return;
+        throw new IllegalArgumentException(
+                "The " + name + " cannot work on an array of "
+                        + array.getClass().componentType()
+                        + "s. Give the reduction the array's own layout, or keep untyped data in a byte[] or in native memory.");
     }
 
     @Override

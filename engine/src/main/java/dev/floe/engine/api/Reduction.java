@@ -10,7 +10,8 @@ import java.lang.foreign.ValueLayout;
  *
  * <p>The built-in reductions take any primitive layout in the machine's byte order, such as
  * {@link ValueLayout#JAVA_DOUBLE}, at any alignment. They compute as Java's operators and {@link Math} do, and are safe
- * on any thread. Asking for one allocates nothing.
+ * on any thread. Asking for one allocates nothing. Those that compute with numbers refuse an array of another type than
+ * theirs, unless it is a {@code byte[]}.
  */
 public interface Reduction {
     /** Adds numbers. */

@@ -3,10 +3,13 @@ package dev.floe.engine.collective;
 import dev.floe.engine.api.Reduction;
 import dev.floe.engine.os.Text;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.List;
 
 /** What one rank can check alone, before it sends anything. A refused call does not count as a collective. */
 final class Arguments {
+    private static final Class<?> BUILT_IN = Reduction.sum(ValueLayout.JAVA_INT).getClass();
+
     private Arguments() {}
 
     static void root(int root, int ranks) {
@@ -23,11 +26,22 @@ final class Arguments {
     }
 
     static void elements(MemorySegment input, Reduction reduction) {
+        type(input, reduction);
         long elementSize = reduction.elementSize();
         if (elementSize <= 0 || input.byteSize() % elementSize != 0) {
             throw new IllegalArgumentException("The input has " + bytes(input) + ", which is no whole number of the "
                     + elementSize + "-byte elements of " + reduction.name() + ".");
         }
+    }
+
+    /** A built-in reduction refuses an array of another type, also when it is to combine no elements. */
+    private static void type(MemorySegment data, Reduction reduction) {
+        if (!data.isNative() && BUILT_IN.isInstance(reduction)) reduction.combine(data, 0, data, 0, 0);
+    }
+
+    static void result(MemorySegment input, MemorySegment result, Reduction reduction) {
+        result(input, result);
+        type(result, reduction);
     }
 
     /** A result is as large as its input, and is either the same memory or apart from it. */

@@ -49,7 +49,7 @@ final class Collectives {
     void reduce(int root, MemorySegment input, MemorySegment result, Reduction reduction) {
         Arguments.root(root, size);
         Arguments.elements(input, reduction);
-        if (rank == root) Arguments.result(input, result);
+        if (rank == root) Arguments.result(input, result, reduction);
         long bytes = input.byteSize();
         call.enter(CollectiveKind.REDUCE, root, bytes, bytes, reduction);
         try {
@@ -62,7 +62,7 @@ final class Collectives {
 
     void allreduce(MemorySegment input, MemorySegment result, Reduction reduction) {
         Arguments.elements(input, reduction);
-        Arguments.result(input, result);
+        Arguments.result(input, result, reduction);
         long bytes = input.byteSize();
         call.enter(CollectiveKind.ALLREDUCE, NO_ROOT, bytes, bytes, reduction);
         try {

@@ -30,7 +30,8 @@ public final class Gate {
     /** Tells whether the region is still there. If it is, it stays until {@link #leave}. */
     public static boolean enter(long gate, long token) {
         Raw.getAndAdd(gate, 1);
-        if (Raw.getAcquire(gate + TOKEN) == token) return true;
+        // Only a volatile load is sure not to pass the count above.
+        if (Raw.getVolatile(gate + TOKEN) == token) return true;
         leave(gate);
         return false;
     }

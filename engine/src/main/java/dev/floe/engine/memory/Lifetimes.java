@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Knows which memory's end the engine will see. An arena shows it through its scope. Memory with the global scope, as
@@ -17,6 +18,8 @@ public final class Lifetimes {
     private static final List<Watcher> WATCHERS = new CopyOnWriteArrayList<>();
     // The start and end of each reported range. They neither overlap nor touch.
     private static final NavigableMap<Long, Long> REPORTED = new TreeMap<>();
+
+    private static final AtomicLong ENDS = new AtomicLong();
 
     /** Holds something that must not outlive a range of memory. */
     interface Watcher {
@@ -29,6 +32,11 @@ public final class Lifetimes {
     /** Whether nothing in Java vouches for the segment's memory. */
     public static boolean isForeign(MemorySegment segment) {
         return segment.scope().equals(GLOBAL) && segment.isNative();
+    }
+
+    /** Changes whenever a range ends, after which nothing that was proved of an address before holds. */
+    public static long epoch() {
+        return ENDS.get();
     }
 
     static boolean endIsVisible(MemorySegment segment) {
@@ -53,6 +61,7 @@ public final class Lifetimes {
     }
 
     static void end(long start, long end) {
+        ENDS.incrementAndGet();
         forget(start, end);
         for (Watcher watcher : WATCHERS) watcher.ended(start, end);
     }

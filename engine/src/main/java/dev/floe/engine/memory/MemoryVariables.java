@@ -14,7 +14,9 @@ public final class MemoryVariables {
     public static final Variable<Leaks.Policy> LEAKS = Variable.choice("memory_leaks", "warn", Leaks.Policy.class)
             .level(2)
             .scope(Scope.LOCAL)
-            .help("What a close does about leaked requests, pool elements and regions. strict fails the run.")
+            .help(
+                    "What a close does about leaked requests, pool elements and regions. strict fails the run. A worker that is opened under strict"
+                            + " also tracks the requests that are done at once, which slows small messages.")
             .declare();
 
     public static final Variable<Boolean> LEAKS_BUFFERS = Variable.flag("memory_leaks_buffers", "false")

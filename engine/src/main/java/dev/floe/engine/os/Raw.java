@@ -49,6 +49,10 @@ public final class Raw {
         return (long) LONG.getAcquire(ALL, address);
     }
 
+    public static long getVolatile(long address) {
+        return (long) LONG.getVolatile(ALL, address);
+    }
+
     public static void putRelease(long address, long value) {
         LONG.setRelease(ALL, address, value);
     }

@@ -57,6 +57,7 @@ public final class Channel implements Peer, RingReader.Taker {
     private boolean heard;
     private boolean rowsFreed;
     private boolean saidGoodbye;
+    private boolean broken;
     private @Nullable String lostReason;
     private int quietTicks;
     private RequestException.@Nullable Kind endKind;
@@ -304,7 +305,7 @@ public final class Channel implements Peer, RingReader.Taker {
 
     @Override
     public void attach(RingReader inbound) {
-        if (endKind == null && !core.isThreadSafe()) ring = inbound;
+        if (endKind == null && core.allowsLanes()) ring = inbound;
     }
 
     @Override
@@ -328,7 +329,7 @@ public final class Channel implements Peer, RingReader.Taker {
     }
 
     void setBacklog(boolean backlog) {
-        boolean usable = !backlog && endKind == null && !core.isThreadSafe() && !Injection.ENABLED;
+        boolean usable = !backlog && endKind == null && core.allowsLanes() && !Injection.ENABLED;
         clearRing = usable && link instanceof RingLink out ? out : null;
     }
 
@@ -360,6 +361,11 @@ public final class Channel implements Peer, RingReader.Taker {
     void tick() {
         if (endKind != null) {
             closeLink();
+        } else if (outbox.hasOverflowed()) {
+            end(
+                    RequestException.Kind.PEER_FAILED,
+                    label + " keeps asking, and has left " + Outbox.MAX_CONTROL_FRAMES
+                            + " answers unread. It must wait for some of its requests before it starts more");
         } else if (lostReason != null) {
             quietTicks = heard || (ring != null && ring.hasFrame()) ? 0 : quietTicks + 1;
             if (quietTicks >= QUIET_TICKS_BEFORE_FAILURE) {
@@ -375,7 +381,7 @@ public final class Channel implements Peer, RingReader.Taker {
         if (endKind != null) return;
         // Frames that left with a later flush were delivered, whatever happens now.
         // So were those whose completions came together with the peer's goodbye.
-        if (!holding || link instanceof PostingLink) outbox.completeFlushed();
+        if (!broken && (!holding || link instanceof PostingLink)) outbox.completeFlushed();
         endKind = kind;
         endReason = reason;
         maxPayload = -1;
@@ -387,6 +393,15 @@ public final class Channel implements Peer, RingReader.Taker {
         if (kind == RequestException.Kind.PEER_FAILED) Core.noteError("peer-lost", number, reason);
         if (Events.on) LifecycleEvents.disconnect(core.id(), number, ChoiceColumn.label(kind), reason);
         core.ended(this, kind, reason);
+    }
+
+    /** Ends the channel because the engine or its transport threw, after which its frames cannot be trusted. */
+    void breakOn(Throwable cause) {
+        if (endKind != null) return;
+        broken = true;
+        String reason = "the engine or its transport " + transport + " failed with data of " + label + ": " + cause;
+        end(RequestException.Kind.PEER_FAILED, reason);
+        Core.noteError("engine", number, reason + Core.origin(cause));
     }
 
     void sayGoodbye() {

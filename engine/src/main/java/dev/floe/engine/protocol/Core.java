@@ -58,6 +58,7 @@ public final class Core implements TransportContext {
     private long packedCount;
     private int attachments;
     private boolean closed;
+    private String refusal = "This job or worker has been closed.";
 
     public Core(int rank, int size, boolean singleHost, boolean threadSafe) {
         this.singleHost = singleHost;
@@ -142,7 +143,7 @@ public final class Core implements TransportContext {
         enter();
         if (closed) {
             exit();
-            throw new RequestException(RequestException.Kind.CLOSED, -1, "This job or worker has been closed.");
+            throw new RequestException(RequestException.Kind.CLOSED, -1, refusal);
         }
     }
 
@@ -155,6 +156,26 @@ public final class Core implements TransportContext {
 
     void exitQuietly() {
         if (lock != null) lock.unlock();
+    }
+
+    /**
+     * Lets go of the lock for a user's callback or handler, which may need a lock of its own whose holder is starting a
+     * request. Other threads can then do what the callback itself may. Give the result to {@link #relock}.
+     */
+    public int unlockForUser() {
+        if (lock == null) return 0;
+        int holds = lock.getHoldCount();
+        for (int i = 0; i < holds; i++) lock.unlock();
+        return holds;
+    }
+
+    public void relock(int holds) {
+        for (int i = 0; i < holds; i++) enter();
+    }
+
+    /** Whether the calling thread is the one that polls. */
+    boolean isDriver() {
+        return progressThread == null || progressThread.isCurrent();
     }
 
     /** Holds the lock around something that is not on a hot path. */
@@ -178,6 +199,11 @@ public final class Core implements TransportContext {
 
     public boolean isClosed() {
         return closed;
+    }
+
+    /** Whether messages may go and come with no lock and no request object. */
+    boolean allowsLanes() {
+        return lock == null && !operations.tracksAll;
     }
 
     /** Refuses a buffer that a thread-safe worker's own thread could not touch. */
@@ -223,10 +249,14 @@ public final class Core implements TransportContext {
 
     /** Notes what a user's handler or callback threw. The worker carries on. */
     public static void reportUserFailure(String where, int peer, Throwable failure) {
-        StackTraceElement[] frames = failure.getStackTrace();
-        String message = where + " threw " + failure + (frames.length == 0 ? "" : " at " + frames[0]);
+        String message = where + " threw " + failure + origin(failure);
         noteError("handler", peer, message);
         Log.warnOnce(where + failure.getClass(), message + ". Repeats are counted in 'floe inspect errors'.");
+    }
+
+    static String origin(Throwable failure) {
+        StackTraceElement[] frames = failure.getStackTrace();
+        return frames.length == 0 ? "" : " at " + frames[0];
     }
 
     public List<String> lastOperations() {
@@ -238,12 +268,32 @@ public final class Core implements TransportContext {
         if (progressThread != null) progressThread.stop();
         enter();
         try {
-            closed = true;
-            operations.keepRows();
-            String reason = "its job or worker was closed";
-            for (Channel channel : channels.live()) channel.end(RequestException.Kind.CLOSED, reason);
-            for (Operation request : operations.pending(null)) request.fail(RequestException.Kind.CLOSED, reason);
+            failAll("its job or worker was closed");
             operations.runCallbacks();
+        } finally {
+            exitQuietly();
+        }
+    }
+
+    private void failAll(String reason) {
+        closed = true;
+        operations.keepRows();
+        for (Channel channel : channels.live()) channel.end(RequestException.Kind.CLOSED, reason);
+        for (Operation request : operations.pending(null)) request.fail(RequestException.Kind.CLOSED, reason);
+    }
+
+    /** Ends a worker whose own thread cannot go on, so that nobody waits for it. Its peers see it fail. */
+    void abort(Throwable cause) {
+        enter();
+        try {
+            refusal = "This job or worker has stopped, because its thread failed: " + cause;
+            try {
+                failAll("its worker's thread failed: " + cause);
+            } finally {
+                operations.runCallbacks();
+            }
+            for (Channel channel : channels.live()) channel.closeLink();
+            transports().close();
         } finally {
             exitQuietly();
         }

@@ -49,7 +49,8 @@ final class Guarded {
                 else request.payload.pack(done, room, 0, count);
                 crc.update(piece, 0, count);
             }
-        } catch (IllegalStateException | WrongThreadException unusable) {
+        } catch (Throwable unusable) {
+            // The request meets the same failure, and reports it.
             return -1;
         }
         return crc.getValue();

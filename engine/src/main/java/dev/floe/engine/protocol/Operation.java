@@ -168,8 +168,14 @@ public final class Operation extends Request {
     }
 
     public Operation buffer(Payload data) {
+        try {
+            length = data.size();
+            if (length < 0) throw new IllegalArgumentException("A payload's size cannot be " + length + ".");
+        } catch (RuntimeException | Error e) {
+            core.operations.discard(this);
+            throw e;
+        }
         payload = data;
-        length = data.size();
         return this;
     }
 
@@ -193,8 +199,15 @@ public final class Operation extends Request {
     /** Copies {@code count} bytes of the buffer, from {@code position} on. */
     public void readInto(MemorySegment target, long targetOffset, long count) {
         Payload scattered = payload;
-        if (scattered == null) Raw.copy(segment, offset + position, target, targetOffset, count);
-        else scattered.pack(position, target, targetOffset, count);
+        if (scattered == null) {
+            Raw.copy(segment, offset + position, target, targetOffset, count);
+            return;
+        }
+        try {
+            scattered.pack(position, target, targetOffset, count);
+        } catch (Throwable e) {
+            throw new PayloadFailure(e);
+        }
     }
 
     /** Appends bytes to the buffer. If the buffer cannot be written, the request fails and the result is false. */
@@ -202,14 +215,22 @@ public final class Operation extends Request {
         try {
             Payload scattered = payload;
             if (scattered == null) Raw.copy(source, sourceOffset, segment, offset + position, count);
-            else if (isEngines(scattered)) scattered.unpack(position, source, sourceOffset, count);
-            else scattered.unpack(position, source.asSlice(sourceOffset, count).asReadOnly(), 0, count);
-        } catch (RuntimeException e) {
-            failOnBuffer(e);
+            else unpack(scattered, source, sourceOffset, count);
+        } catch (RuntimeException | InternalError e) {
+            failOn(e);
             return false;
         }
         position += count;
         return true;
+    }
+
+    private void unpack(Payload scattered, MemorySegment source, long sourceOffset, long count) {
+        try {
+            if (isEngines(scattered)) scattered.unpack(position, source, sourceOffset, count);
+            else scattered.unpack(position, source.asSlice(sourceOffset, count).asReadOnly(), 0, count);
+        } catch (Throwable e) {
+            throw new PayloadFailure(e);
+        }
     }
 
     // A user's own payload is shown its bytes alone, never a segment that spans all of memory.
@@ -231,11 +252,28 @@ public final class Operation extends Request {
         core.operations.finish(this);
     }
 
-    void failOnBuffer(RuntimeException cause) {
-        fail(
-                RequestException.Kind.BUFFER,
-                "its buffer cannot be used (" + cause + "). Keep a buffer's arena open until"
-                        + " the request is done, and use a shared arena if another thread drives the worker.");
+    /** Fails the request for what was thrown while its bytes were moved, and blames whoever is at fault. */
+    void failOn(Throwable cause) {
+        if (cause instanceof PayloadFailure) {
+            fail(RequestException.Kind.BUFFER, "its payload threw " + cause.getMessage());
+        } else if (!segment.scope().isAlive() || !segment.isAccessibleBy(Thread.currentThread())) {
+            fail(
+                    RequestException.Kind.BUFFER,
+                    "its buffer cannot be used (" + cause + "). Keep a buffer's arena open until"
+                            + " the request is done, and use a shared arena if another thread drives the worker.");
+        } else if (cause instanceof InternalError && segment.isMapped()) {
+            fail(RequestException.Kind.BUFFER, "its buffer cannot be used (" + cause + "). Was its file cut short?");
+        } else if (cause instanceof RequestException shortage) {
+            fail(shortage.kind(), String.valueOf(shortage.getMessage()));
+        } else {
+            if (channel != null) channel.breakOn(cause);
+            fail(RequestException.Kind.PEER_FAILED, "the engine failed: " + cause);
+        }
+    }
+
+    /** Whether this is a send that will still read its buffer. */
+    boolean isYetToBeRead() {
+        return isPending() && outbound && channel != null && !channel.outbox.isFlushing(this);
     }
 
     /** Such as {@code receive from rank 0 with tag 7}. */

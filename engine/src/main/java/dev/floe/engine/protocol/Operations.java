@@ -5,17 +5,16 @@ import dev.floe.engine.api.RequestException;
 import dev.floe.engine.api.Status;
 import dev.floe.engine.memory.Guard;
 import dev.floe.engine.memory.Leaks;
+import dev.floe.engine.memory.MemoryVariables;
 import dev.floe.engine.schema.ChoiceColumn;
 import dev.floe.engine.schema.Service;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One worker's requests: their pool, their ids, and the way from done to ended. */
@@ -25,8 +24,8 @@ public final class Operations {
     // The pool serves windows of this many requests with no allocation. What a larger burst made goes to the collector.
     private static final int MAX_POOLED = 16_384;
 
-    /** For memory that a handler sees and that changes when it returns, but that it may pass to a send. */
-    public final Arena fleeting = Arena.ofAuto();
+    /** Whether even a request that is done at once gets an object, so that its leak is seen. */
+    final boolean tracksAll = MemoryVariables.LEAKS.get() == Leaks.Policy.STRICT;
 
     final QueueRows rows;
     private final Core core;
@@ -37,6 +36,7 @@ public final class Operations {
     private final ArrayDeque<Operation> free = new ArrayDeque<>();
     private final ArrayDeque<Operation> toCallBack = new ArrayDeque<>();
     private final Guard guard = Guard.mode();
+    private Consumer<Operation> handlersSends = _ -> {};
     private int generation;
     private int firstVacant;
     private int longestSlots;
@@ -120,21 +120,25 @@ public final class Operations {
         return (channel == null ? anySource : channel.requests).pending();
     }
 
-    /** Prepares a request that the user will hold: the guards watch it, and it gets a copy of fleeting data. */
-    public Request guard(Request request) {
-        if (request instanceof Operation operation) {
-            if (core.progress.isPolling()
-                    && operation.isPending()
-                    && fleeting.scope().equals(operation.segment.scope())) {
-                byte[] copy = operation
-                        .segment
-                        .asSlice(operation.offset, operation.length)
-                        .toArray(ValueLayout.JAVA_BYTE);
-                operation.buffer(MemorySegment.ofArray(copy), 0, copy.length);
-            }
-            if (guard != Guard.OFF) operation.guarded = Guarded.of(operation, guard);
-        }
-        return request;
+    /** Tells a service of each send that a handler or callback starts, and whose buffer is yet to be read. */
+    public void onSendFromHandler(Consumer<Operation> listener) {
+        handlersSends = listener;
+    }
+
+    /** Prepares a request that the user will hold, so that the guards and the leak check watch it. */
+    public Request guard(Request request, Service service) {
+        if (request instanceof Operation operation) return guard(operation);
+        if (!tracksAll) return request;
+        Status status = request.await();
+        Operation done = begin(service, null);
+        done.outbound = status.equals(Status.NONE);
+        return finish(done, status.source(), status.tag(), status.length());
+    }
+
+    public Operation guard(Operation operation) {
+        if (core.progress.isPolling() && operation.isYetToBeRead()) handlersSends.accept(operation);
+        if (guard != Guard.OFF) operation.guarded = Guarded.of(operation, guard);
+        return operation;
     }
 
     /** Lists the requests that the user has not ended. */
@@ -186,12 +190,15 @@ public final class Operations {
 
     /** A request for a message that has been received already. {@code source} is what its status will say. */
     public Request finished(Service service, int source, long tag, long length) {
-        Operation receive = begin(service, null);
-        receive.peer = source;
-        receive.tag = tag;
-        receive.position = length;
-        receive.complete();
-        return guard(receive);
+        return finish(begin(service, null), source, tag, length);
+    }
+
+    private Request finish(Operation request, int source, long tag, long length) {
+        request.peer = source;
+        request.tag = tag;
+        request.position = length;
+        request.complete();
+        return guard(request);
     }
 
     private void recycle(Operation operation) {
@@ -215,7 +222,13 @@ public final class Operations {
     private void callBack(Operation operation) {
         Request.Callback callback = Objects.requireNonNull(operation.callback);
         RequestException failure = operation.outcome();
-        Callbacks.ofThread().run(callback, core.statuses.orMissed(end(operation)), failure);
+        Status status = core.statuses.orMissed(end(operation));
+        int holds = core.unlockForUser();
+        try {
+            Callbacks.ofThread().run(callback, status, failure);
+        } finally {
+            core.relock(holds);
+        }
     }
 
     /** From now on rows stay in the state file, as evidence of what was pending at close. */

@@ -6,10 +6,14 @@ import java.util.Objects;
 
 /**
  * What waits to go to one peer. Short control frames go first, then requests in the order given, and last the data of
- * rendezvous, so that a small message never waits behind a huge one.
+ * rendezvous and of long puts and gets, so that a small message never waits behind a huge one.
  */
 public final class Outbox {
+    /** Each answers a request that the peer still has pending. One that goes further counts as failed. */
+    static final int MAX_CONTROL_FRAMES = 1 << 22;
+
     private static final int CONTROL_FIELDS = 4;
+    private static final int MAX_IDLE_CONTROL_WORDS = CONTROL_FIELDS << 12;
     private static final int BULK_FRAMES_PER_PUSH = 8;
 
     private final Core core;
@@ -21,6 +25,8 @@ public final class Outbox {
     private int controlStart;
     private int controlEnd;
     private boolean scheduled;
+    private boolean overflowed;
+    private long turns;
 
     Outbox(Core core, Channel channel) {
         this.core = core;
@@ -50,12 +56,31 @@ public final class Outbox {
 
     /** Like {@link #submit}, but sends nothing before the next poll; a {@link Sender} may call it. */
     public void enqueue(Operation request, Sender sender) {
+        enqueue(request, sender, ordered);
+    }
+
+    /** Like {@link #submit} for a request of many frames, which later ones may overtake. */
+    public void submitBulk(Operation request, Sender sender) {
+        boolean first = isClear() && bulk.isEmpty();
+        enqueue(request, sender, bulk);
+        if (first && request.isPending()) push();
+    }
+
+    private void enqueue(Operation request, Sender sender, OperationList queue) {
         request.outbound = true;
         request.sender = sender;
         if (!channel.requireOpen(request)) return;
         request.show(QueueSchema.Kind.SENDING, QueueSchema.Step.LINK_FULL);
-        ordered.add(request);
+        queue.add(request);
         schedule();
+    }
+
+    boolean isFlushing(Operation request) {
+        return flushing.equals(request.holder);
+    }
+
+    boolean hasOverflowed() {
+        return overflowed;
     }
 
     /** Gives a request for a frame that the link holds, which is done when that has left. */
@@ -72,7 +97,9 @@ public final class Outbox {
         return request;
     }
 
-    void addBulk(Operation request) {
+    /** Gives a matched request its turns, from the next poll on. */
+    void addBulk(Operation request, Sender sender) {
+        request.sender = sender;
         request.show(QueueSchema.Kind.SENDING, QueueSchema.Step.TRANSFERRING);
         bulk.add(request);
         schedule();
@@ -80,10 +107,12 @@ public final class Outbox {
 
     /** Sends a frame whose payload is two words. It may overtake requests, but not other such frames. */
     public void control(int header, long word, long first, long second) {
-        if (!channel.open()) return;
+        overflowed |= controlEnd - controlStart == MAX_CONTROL_FRAMES * CONTROL_FIELDS;
+        if (overflowed || !channel.open()) return;
         if (controlEnd == control.length) {
             int used = controlEnd - controlStart;
-            long[] moved = used * 2 > control.length ? new long[control.length * 2] : control;
+            boolean grows = used * 2 > control.length && control.length < MAX_CONTROL_FRAMES * CONTROL_FIELDS;
+            long[] moved = grows ? new long[control.length * 2] : control;
             System.arraycopy(control, controlStart, moved, 0, used);
             control = moved;
             controlStart = 0;
@@ -113,12 +142,17 @@ public final class Outbox {
 
     /** Sends what the link takes, and gives how many things happened. */
     int push() {
-        int work = completeFlushed();
-        long before = channel.emitted();
-        if (pushControl() && pushOrdered()) pushBulk();
-        work += (int) (channel.emitted() - before) + completeFlushed();
+        long before = channel.emitted() + turns;
+        int work = 0;
+        try {
+            work += completeFlushed();
+            if (pushControl() && pushOrdered()) pushBulk();
+            work += completeFlushed();
+        } catch (RuntimeException e) {
+            channel.breakOn(e);
+        }
         if (isEmpty()) channel.setBacklog(false);
-        return work;
+        return work + (int) (channel.emitted() + turns - before);
     }
 
     int completeFlushed() {
@@ -139,29 +173,13 @@ public final class Outbox {
             if (!channel.emitControl((int) control[at], control[at + 1], control[at + 2], control[at + 3]))
                 return false;
         }
-        controlStart = 0;
-        controlEnd = 0;
+        dropControl();
         return true;
     }
 
     private boolean pushOrdered() {
         for (Operation request = ordered.first(); request != null; request = ordered.first()) {
-            Sender.Next next;
-            try {
-                next = Objects.requireNonNull(request.sender).push(request, channel);
-            } catch (RuntimeException e) {
-                request.failOnBuffer(e);
-                continue;
-            }
-            if (!request.isPending()) continue;
-            if (next == Sender.Next.ROOM) return false;
-            ordered.remove(request);
-            if (next == Sender.Next.PARKED) {
-                Objects.requireNonNull(request.sender).park(request);
-                continue;
-            }
-            request.started = true;
-            if (next == Sender.Next.FLUSH) flushing.add(request);
+            if (!giveTurn(request, ordered)) return false;
         }
         return true;
     }
@@ -169,23 +187,35 @@ public final class Outbox {
     private void pushBulk() {
         for (int frames = 0; frames < BULK_FRAMES_PER_PUSH; frames++) {
             Operation request = bulk.first();
-            if (request == null) return;
-            int limit = request.payload == null ? channel.maxBulkPayload() : channel.maxPayload();
-            int count = (int) Math.min(request.length - request.position, limit);
-            try {
-                if (!channel.emitNext(Frames.DATA, request.remoteId, request, count)) return;
-            } catch (RuntimeException e) {
-                request.failOnBuffer(e);
-                continue;
-            }
-            if (request.position == request.length) {
-                bulk.remove(request);
-                flushing.add(request);
-            }
+            if (request == null || !giveTurn(request, bulk)) return;
         }
     }
 
+    /** Tells whether the link had room. */
+    private boolean giveTurn(Operation request, OperationList queue) {
+        Sender sender = Objects.requireNonNull(request.sender);
+        Sender.Next next;
+        try {
+            next = sender.push(request, channel);
+        } catch (RuntimeException | InternalError e) {
+            request.failOn(e);
+            return true;
+        }
+        if (next == Sender.Next.AGAIN) turns++;
+        if (next == Sender.Next.AGAIN || !request.isPending()) return true;
+        if (next == Sender.Next.ROOM) return false;
+        queue.remove(request);
+        if (next == Sender.Next.PARKED) {
+            sender.park(request);
+        } else {
+            request.started = true;
+            if (next == Sender.Next.FLUSH) flushing.add(request);
+        }
+        return true;
+    }
+
     void dropControl() {
+        if (control.length > MAX_IDLE_CONTROL_WORDS) control = new long[MAX_IDLE_CONTROL_WORDS];
         controlStart = 0;
         controlEnd = 0;
     }

@@ -88,7 +88,7 @@ public final class Progress {
 
     /** Whether the calling thread, which holds the lock, is inside a handler or a callback. */
     public boolean isPolling() {
-        return polling;
+        return polling && core.isDriver();
     }
 
     /** Keeps the chores going in a thread whose calls all finish without a poll. */

@@ -24,10 +24,23 @@ final class ProgressThread implements Runnable {
         thread.start();
     }
 
+    boolean isCurrent() {
+        return thread.equals(Thread.currentThread());
+    }
+
     @Override
-    @SuppressWarnings("ThreadPriorityCheck")
     public void run() {
-        Faults.guardThread();
+        try {
+            Faults.guardThread();
+            drive();
+        } catch (RuntimeException | Error e) {
+            core.abort(e);
+            throw e;
+        }
+    }
+
+    @SuppressWarnings("ThreadPriorityCheck")
+    private void drive() {
         while (!stopping) {
             // The lock is not fair, so without this a busy loop would keep it from the threads that wait for it.
             if (lock.hasQueuedThreads()) Thread.yield();

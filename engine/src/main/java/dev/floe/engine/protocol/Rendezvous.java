@@ -58,8 +58,8 @@ public final class Rendezvous {
     public void sendData(Operation send, Channel to, long receiverId) {
         send.remoteId = receiverId;
         send.outbound = true;
-        send.sender = Transfer.SENDER;
-        if (to.requireOpen(send)) to.outbox.addBulk(send);
+
+        if (to.requireOpen(send)) to.outbox.addBulk(send, Transfer.SENDER);
     }
 
     private boolean onAccept(Channel from, int header, long senderId, MemorySegment data, long offset, int length) {
@@ -97,7 +97,7 @@ public final class Rendezvous {
         try {
             count = source.read(receive.segment, receive.offset + receive.position, length);
         } catch (RuntimeException e) {
-            receive.failOnBuffer(e);
+            receive.failOn(e);
             return -1;
         }
         receive.position += count;
@@ -118,7 +118,7 @@ public final class Rendezvous {
     }
 
     private static boolean hasRoom(Operation receive, int length) {
-        return receive.expectsData && length <= receive.length - receive.position;
+        return receive.expectsData && receive.holder == null && length <= receive.length - receive.position;
     }
 
     private boolean onAbort(Channel from, int header, long receiverId, MemorySegment data, long offset, int length) {
@@ -140,7 +140,10 @@ public final class Rendezvous {
 
         @Override
         public Next push(Operation request, Channel channel) {
-            throw new IllegalStateException("a transfer is never in the ordered queue");
+            int limit = request.payload == null ? channel.maxBulkPayload() : channel.maxPayload();
+            int count = (int) Math.min(request.length - request.position, limit);
+            if (!channel.emitNext(Frames.DATA, request.remoteId, request, count)) return Next.ROOM;
+            return request.position == request.length ? Next.FLUSH : Next.AGAIN;
         }
 
         @Override

@@ -6,6 +6,8 @@ public interface Sender {
     enum Next {
         /** Room on the link; it stays at the head of the queue. */
         ROOM,
+        /** Another turn: it has moved one piece of many, and others may go in between. */
+        AGAIN,
         /** Only that its frames leave, and it is then done. */
         FLUSH,
         /** An answer from the peer, whose handler finishes it. */
@@ -14,7 +16,7 @@ public interface Sender {
         PARKED
     }
 
-    /** Emits as many of the request's frames as the link takes. What reading its buffer throws fails the request. */
+    /** Emits the request's next frames, as far as the link takes them. What reading its buffer throws fails the request. */
     Next push(Operation request, Channel channel);
 
     /** Takes a request that has left the outbox as {@link Next#PARKED}. */

@@ -28,18 +28,24 @@ import java.lang.foreign.ValueLayout;
 public final class SingleCopy {
     // Below this the two further frames cost more than the second copy.
     private static final long LEAST_BYTES = 16 << 10;
+    // A longer message is copied in pieces, a few in each poll, so that other traffic goes on meanwhile.
+    private static final long MAX_BYTES_AT_ONCE = 4 << 20;
+    private static final long PIECE_BYTES = 512 << 10;
 
     private final Core core;
     private final WorkerMemory memory;
     private final PerPeer<State> peers;
     private final Sender pull = new Step(true);
     private final Sender confirm = new Step(false);
+    private final Sender pieces = new Pieces();
     private final Counter copies =
             Counter.named("protocol_single_copies", "Large messages copied straight from their sender's buffer.");
 
     private static final class State {
         final PeerHeap heap = new PeerHeap();
         boolean refusedByPeer;
+        int descriptor;
+        long inode;
     }
 
     public SingleCopy(Core core, WorkerMemory memory) {
@@ -70,36 +76,64 @@ public final class SingleCopy {
     private boolean onPull(Channel from, int header, long receiverId, MemorySegment data, long offset, int length) {
         long senderId = Frames.field(data, offset, length, 0);
         long fileOffset = Frames.length(data, offset, length, 1);
-        int descriptor = (int) Frames.field(data, offset, length, 2);
-        long inode = Frames.field(data, offset, length, 3);
+        State peer = peers.of(from);
+        peer.descriptor = (int) Frames.field(data, offset, length, 2);
+        peer.inode = Frames.field(data, offset, length, 3);
         Operation receive = core.operations.find(receiverId, from);
-        boolean served = true;
-        if (receive != null) {
-            if (!receive.expectsData || receive.position != 0)
-                throw new ProtocolViolation("data that nothing asked for");
-            served = copy(from, receive, descriptor, inode, fileOffset);
+        if (receive == null) {
+            answer(from, senderId, true);
+            return true;
         }
-        from.outbox.control(Frames.PULLED, senderId, served ? 1 : 0, 0);
+        if (!receive.expectsData || receive.position != 0 || receive.holder != null)
+            throw new ProtocolViolation("data that nothing asked for");
+        receive.remoteId = senderId;
+        receive.scratch = fileOffset;
+        if (receive.length > MAX_BYTES_AT_ONCE) from.outbox.addBulk(receive, pieces);
+        else answer(from, senderId, copy(from, receive, receive.length));
         return true;
     }
 
-    private boolean copy(Channel from, Operation receive, int descriptor, long inode, long fileOffset) {
-        WorkerAddress peer = from.address();
+    private static void answer(Channel to, long senderId, boolean served) {
+        to.outbox.control(Frames.PULLED, senderId, served ? 1 : 0, 0);
+    }
+
+    /** Copies the next bytes, or gives false if the whole message must come as frames. */
+    private boolean copy(Channel from, Operation receive, long count) {
+        WorkerAddress address = from.address();
         // A peer on the network must not be able to make this process read a local file for it.
-        if (peer == null || !from.sharesMemory()) return false;
+        if (address == null || !from.sharesMemory()) return false;
+        State peer = peers.of(from);
         try {
             if (Injection.ENABLED && Injection.Point.SINGLE_COPY.fires())
                 throw new IOException("an injected fault denied it");
-            receive.append(
-                    Raw.ALL,
-                    peers.of(from).heap.map(peer.pid(), descriptor, inode, fileOffset, receive.length),
-                    receive.length);
-            copies.add(1);
-            from.countSingleCopy(false);
+            long source = peer.heap.map(
+                    address.pid(), peer.descriptor, peer.inode, receive.scratch + receive.position, count);
+            if (receive.append(Raw.ALL, source, count) && receive.position == receive.length) {
+                copies.add(1);
+                from.countSingleCopy(false);
+            }
             return true;
         } catch (IOException e) {
             PeerMapping.warnOfDenial(from.label(), e);
+            receive.position = 0;
             return false;
+        }
+    }
+
+    /** The receiver's copy of a long message, which takes its turns with the data that this side sends. */
+    private final class Pieces implements Sender {
+        @Override
+        public Next push(Operation receive, Channel from) {
+            boolean served = copy(from, receive, Math.min(PIECE_BYTES, receive.length - receive.position));
+            if (!receive.isPending() || (served && receive.position < receive.length)) return Next.AGAIN;
+            receive.sender = null;
+            answer(from, receive.remoteId, served);
+            return Next.REPLY;
+        }
+
+        @Override
+        public void abandoned(Operation receive, Channel from) {
+            answer(from, receive.remoteId, true);
         }
     }
 
@@ -121,7 +155,7 @@ public final class SingleCopy {
     private boolean onConfirm(Channel from, int header, long receiverId, MemorySegment data, long offset, int length) {
         Operation receive = core.operations.find(receiverId, from);
         if (receive == null) return true;
-        if (!receive.expectsData || receive.position != receive.length)
+        if (!receive.expectsData || receive.position != receive.length || receive.holder != null)
             throw new ProtocolViolation("a confirmation of nothing");
         Rendezvous.completeTransfer(receive);
         return true;

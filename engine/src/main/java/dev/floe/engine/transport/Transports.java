@@ -3,6 +3,7 @@ package dev.floe.engine.transport;
 import dev.floe.engine.api.ConfigurationException;
 import dev.floe.engine.component.ComponentStatus;
 import dev.floe.engine.component.Framework;
+import dev.floe.engine.os.Log;
 import dev.floe.engine.os.Platform;
 import dev.floe.engine.os.ProcessIdentity;
 import dev.floe.engine.spi.Link;
@@ -11,11 +12,13 @@ import dev.floe.engine.spi.Transport;
 import dev.floe.engine.spi.TransportContext;
 import dev.floe.engine.spi.TransportProvider;
 import dev.floe.engine.spi.UnavailableException;
+import dev.floe.engine.state.ErrorLog;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
@@ -80,10 +83,15 @@ public final class Transports implements AutoCloseable {
                 rejected.add(name + ": " + winner + " has a higher priority");
             } else {
                 try {
-                    link = transport.connect(peer, remote);
+                    link = Objects.requireNonNull(transport.connect(peer, remote), "it gave no link");
                     winner = name;
                 } catch (UnavailableException e) {
                     rejected.add(name + ": " + e.getMessage());
+                } catch (RuntimeException | Error e) {
+                    rejected.add(name + ": it threw " + e);
+                    ErrorLog.record("transport", -1, name + " threw " + e + " as it connected");
+                    Log.warnOnce(
+                            name + " connect", "the transport " + name + " threw " + e + ", so the next one is tried");
                 }
             }
         }

@@ -7,6 +7,7 @@ import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.stream.PeerStream;
+import dev.floe.engine.schema.Service;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -29,7 +30,7 @@ final class EndpointStream implements ByteStream {
         core.requireShared(data);
         core.enterOpen();
         try {
-            return core.operations.guard(stream.write(data));
+            return core.operations.guard(stream.write(data), Service.STREAM);
         } finally {
             core.exit();
         }

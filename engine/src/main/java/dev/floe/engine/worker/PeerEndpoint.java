@@ -13,6 +13,7 @@ import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.Done;
 import dev.floe.engine.protocol.am.MessageLane;
 import dev.floe.engine.protocol.tag.TagLane;
+import dev.floe.engine.schema.Service;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.List;
@@ -105,7 +106,7 @@ final class PeerEndpoint implements Endpoint {
         core.enterOpen();
         try {
             Request send = worker.messageSender.send(channel, id, header, payload, blocking);
-            return blocking ? send : core.operations.guard(send);
+            return blocking ? send : core.operations.guard(send, Service.ACTIVE_MESSAGE);
         } finally {
             core.exit();
         }

@@ -27,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 /** A listener. Handshakes run on the acceptor's threads; each decision is made in the thread that drives the worker. */
 final class SocketListener implements Listener {
     private static final int LONGEST_REASON = 1000;
+    // Each has a thread, which waits for as long as the worker is not driven.
+    private static final int MAX_UNDECIDED = 1024;
     private static final Duration TIME_TO_ANSWER = Duration.ofSeconds(10);
 
     private final LocalWorker worker;
@@ -59,6 +61,8 @@ final class SocketListener implements Listener {
         Call call = new Call(question, InetSockets.peerAddress(socket));
         undecided.add(call);
         if (closed) call.turnAway("the listener has closed");
+        else if (undecided.size() > MAX_UNDECIDED)
+            call.turnAway(MAX_UNDECIDED + " callers are waiting for the server already");
         else worker.core.progress.post(() -> decide(call, socket));
         byte[] answer = call.answer.join();
         undecided.remove(call);
@@ -92,13 +96,17 @@ final class SocketListener implements Listener {
                 call.turnAway(String.valueOf(e.getMessage()));
                 return;
             }
-            try {
-                handler.handle(call);
-            } catch (Throwable e) {
-                Core.reportUserFailure("a listener's handler", -1, e);
-            }
-            call.turnAway("the listener did not accept it");
+            call.inHandler = true;
         }
+        int holds = worker.core.unlockForUser();
+        try {
+            handler.handle(call);
+        } catch (Throwable e) {
+            Core.reportUserFailure("a listener's handler", -1, e);
+        } finally {
+            worker.core.relock(holds);
+        }
+        call.turnAway("the listener did not accept it");
     }
 
     @Override
@@ -110,7 +118,7 @@ final class SocketListener implements Listener {
     public void close() {
         closed = true;
         acceptor.close();
-        for (Call call : undecided) call.turnAway("the listener has closed");
+        for (Call call : undecided) call.turnAwayUnlessInHandler();
         worker.listeners.remove(this);
     }
 
@@ -126,6 +134,8 @@ final class SocketListener implements Listener {
         @Nullable
         Switchboard switchboard;
 
+        boolean inHandler;
+
         Call(byte[] question, InetSocketAddress from) {
             id = ByteBuffer.wrap(question).getLong() | Long.MIN_VALUE;
             encodedPeer = Arrays.copyOfRange(question, Long.BYTES, question.length);
@@ -138,7 +148,11 @@ final class SocketListener implements Listener {
         }
 
         @Override
-        public synchronized Endpoint accept() {
+        public Endpoint accept() {
+            return worker.core.locked(this::admit);
+        }
+
+        private synchronized Endpoint admit() {
             requireUndecided();
             if (worker.core.channels.byId(id) != null) {
                 turnAway("a worker cannot connect to its own listener; it reaches itself as an endpoint of its own");
@@ -158,6 +172,10 @@ final class SocketListener implements Listener {
 
         private void requireUndecided() {
             if (answer.isDone()) throw new IllegalStateException("This caller has been answered already.");
+        }
+
+        synchronized void turnAwayUnlessInHandler() {
+            if (!inHandler) turnAway("the listener has closed");
         }
 
         synchronized void turnAway(String reason) {

@@ -12,6 +12,7 @@ import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.tag.TagLane;
 import dev.floe.engine.protocol.tag.TagReceiver;
 import dev.floe.engine.protocol.tag.TagSender;
+import dev.floe.engine.schema.Service;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import java.util.Optional;
@@ -80,7 +81,7 @@ final class Tags {
         core.enterOpen();
         try {
             Request send = sender.send(to, context, tag, data, offset, length, blocking);
-            return blocking ? send : core.operations.guard(send);
+            return blocking ? send : core.operations.guard(send, Service.TAG);
         } finally {
             core.exit();
         }

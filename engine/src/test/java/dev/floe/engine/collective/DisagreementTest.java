@@ -1,6 +1,5 @@
 package dev.floe.engine.collective;
 
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -10,6 +9,7 @@ import dev.floe.engine.api.Group;
 import dev.floe.engine.api.Reduction;
 import dev.floe.engine.schema.CollectiveKind;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -72,9 +72,11 @@ class DisagreementTest {
 
     @Test
     void anotherReductionIsReported() {
-        assertThat(errors(2, job -> job.allreduce(longs(1), job.rank() == 0 ? SUM : Reduction.sum(JAVA_DOUBLE))))
-                .anyMatch(
-                        error -> error.matches(".* passed 8 bytes and sum of .*, but rank . passed other arguments.*"));
+        assertThat(errors(
+                        2,
+                        job -> job.allreduce(longs(1), job.rank() == 0 ? SUM : Reduction.max(ValueLayout.JAVA_LONG))))
+                .anyMatch(error ->
+                        error.matches(".* passed 8 bytes and (sum|max) of longs, but rank . passed other arguments.*"));
     }
 
     @Test

@@ -25,8 +25,8 @@ public final class MessageReceiver implements ActiveMessage {
     final PerPeer<SizeRoutes> routes;
     private final Core core;
     private final Function<Channel, Endpoint> endpoints;
-    private final Window headerWindow = new Window(MAX_HEADER);
-    private final Window payloadWindow = new Window(Link.PAYLOAD_LIMIT);
+    private final MessageCopy headerCopy = new MessageCopy(MAX_HEADER);
+    private final MessageCopy payloadCopy = new MessageCopy(Link.PAYLOAD_LIMIT);
     private @Nullable Handler[] handlers = new Handler[16];
 
     // The message in hand. The channel and the segment are stored only when they change: it spares the GC's barrier.
@@ -49,6 +49,11 @@ public final class MessageReceiver implements ActiveMessage {
         routes.everyTick(SizeRoutes::refresh);
         core.handle(Frames.MESSAGE_EAGER, this::onEager);
         core.handle(Frames.MESSAGE_OFFER, this::onOffer);
+        core.operations.onSendFromHandler(send -> {
+            if (!inHandler) return;
+            headerCopy.leaveTo(send);
+            payloadCopy.leaveTo(send);
+        });
     }
 
     static void checkId(int id) {
@@ -106,11 +111,13 @@ public final class MessageReceiver implements ActiveMessage {
             return;
         }
         inHandler = true;
+        int holds = core.unlockForUser();
         try {
             handler.handle(this);
         } catch (Throwable e) {
             Core.reportUserFailure("the handler of active message " + handlerId, peer.number(), e);
         } finally {
+            core.relock(holds);
             inHandler = false;
         }
     }
@@ -128,13 +135,18 @@ public final class MessageReceiver implements ActiveMessage {
 
     @Override
     public Endpoint replyEndpoint() {
-        return endpoints.apply(current());
+        core.enter();
+        try {
+            return endpoints.apply(current());
+        } finally {
+            core.exit();
+        }
     }
 
     @Override
     public MemorySegment header() {
         current();
-        return headerWindow.show(data, headerOffset, headerLength);
+        return headerCopy.show(data, headerOffset, headerLength);
     }
 
     @Override
@@ -154,7 +166,7 @@ public final class MessageReceiver implements ActiveMessage {
             throw new IllegalStateException(
                     "This payload of " + length + " bytes is still with its sender. Call receiveInto.");
         }
-        return payloadWindow.show(data, headerOffset + headerLength, (int) length);
+        return payloadCopy.show(data, headerOffset + headerLength, (int) length);
     }
 
     @Override
@@ -166,54 +178,29 @@ public final class MessageReceiver implements ActiveMessage {
                     "The payload has " + length + " bytes, but the buffer holds only " + buffer.byteSize() + ".");
         }
         if (taken) throw new IllegalStateException("This payload has been received already.");
-        if (hasPayload()) {
-            Raw.copy(data, headerOffset + headerLength, buffer, 0, length);
-            taken = true;
-            return last.describes(id, length) ? last : received(peer);
+        if (hasPayload()) Raw.copy(data, headerOffset + headerLength, buffer, 0, length);
+        taken = true;
+        core.enter();
+        try {
+            return hasPayload() ? received(peer) : fetchInto(buffer, peer);
+        } finally {
+            core.exit();
         }
-        return fetchInto(buffer, peer);
     }
 
     private Request received(Channel peer) {
-        Done known = core.statuses.recurring(peer.number(), id, length);
-        if (known == null) return core.operations.finished(Service.ACTIVE_MESSAGE, peer.number(), id, length);
-        last = known;
-        return known;
+        if (!last.describes(id, length)) {
+            Done known = core.statuses.recurring(peer.number(), id, length);
+            if (known == null) return core.operations.finished(Service.ACTIVE_MESSAGE, peer.number(), id, length);
+            last = known;
+        }
+        return core.operations.guard(last, Service.ACTIVE_MESSAGE);
     }
 
     private Request fetchInto(MemorySegment buffer, Channel peer) {
-        taken = true;
         Operation receive = core.operations.begin(Service.ACTIVE_MESSAGE, peer).buffer(buffer, 0, length);
         receive.tag = id;
         core.rendezvous.accept(receive, peer, senderId, length);
         return receive;
-    }
-
-    /**
-     * Shows a handler a copy of some bytes. A view of the transport's own memory would crash the JVM if a handler kept it
-     * past the peer's end; a kept copy merely changes.
-     */
-    private final class Window {
-        private final int capacity;
-        private MemorySegment copy = MemorySegment.NULL;
-        private @Nullable MemorySegment[] views = {};
-
-        Window(int capacity) {
-            this.capacity = capacity;
-        }
-
-        MemorySegment show(MemorySegment source, long offset, int size) {
-            if (views.length == 0) {
-                copy = core.operations.fleeting.allocate(capacity, 64);
-                views = new MemorySegment[capacity + 1];
-            }
-            Raw.copy(source, offset, copy, 0, size);
-            MemorySegment view = views[size];
-            if (view == null) {
-                view = copy.asSlice(0, size).asReadOnly();
-                views[size] = view;
-            }
-            return view;
-        }
     }
 }

@@ -60,7 +60,7 @@ public final class MessageSender implements Sender {
         return submit(begin(to, id, header).buffer(payload, 0, length), to);
     }
 
-    public Request send(Channel to, int id, MemorySegment header, Payload payload) {
+    public Operation send(Channel to, int id, MemorySegment header, Payload payload) {
         check(id, header);
         return submit(begin(to, id, header).buffer(payload), to);
     }
@@ -93,7 +93,7 @@ public final class MessageSender implements Sender {
         return send;
     }
 
-    private Request submit(Operation send, Channel to) {
+    private Operation submit(Operation send, Channel to) {
         core.history.add(Service.ACTIVE_MESSAGE, true, to.number(), 0, send.tag, send.length);
         to.outbox.submit(send, this);
         return send;

@@ -33,13 +33,25 @@ final class Initiator implements Sender {
         core.handle(RmaFrames.LEASE, this::onLease);
     }
 
+    void submit(Operation request, Channel to) {
+        // The owner follows one long put at a time, and the bulk queue sends them so.
+        if (request.service == Service.PUT && to.open() && !fitsOneFrame(request, to))
+            to.outbox.submitBulk(request, this);
+        else to.outbox.submit(request, this);
+    }
+
+    private static boolean fitsOneFrame(Operation put, Channel to) {
+        return put.length <= to.maxPayload() - RmaFrames.HEAD_BYTES;
+    }
+
     @Override
     public Next push(Operation request, Channel to) {
         if (!request.started && !emitRequest(request, to)) return Next.ROOM;
         request.started = true;
-        while (request.service == Service.PUT && request.position < request.length) {
+        if (request.service == Service.PUT && request.position < request.length) {
             int count = (int) Math.min(request.length - request.position, to.maxBulkPayload());
             if (!to.emitNext(RmaFrames.PUT_DATA, request.id(), request, count)) return Next.ROOM;
+            if (request.position < request.length) return Next.AGAIN;
         }
         if (request.service == Service.GET) core.rendezvous.expect(request, request.length);
         request.show(QueueSchema.Kind.SENDING, QueueSchema.Step.AWAITING_REPLY);
@@ -56,7 +68,7 @@ final class Initiator implements Sender {
             return emit(
                     request, to, Frames.header(RmaFrames.ATOMIC, (int) request.mask), frame, RmaFrames.ATOMIC_BYTES);
         }
-        int inline = request.length <= to.maxPayload() - RmaFrames.HEAD_BYTES ? (int) request.length : 0;
+        int inline = fitsOneFrame(request, to) ? (int) request.length : 0;
         request.readInto(frame, RmaFrames.HEAD_BYTES, inline);
         if (!emit(request, to, RmaFrames.PUT, frame, RmaFrames.HEAD_BYTES + inline)) return false;
         request.position = inline;

@@ -12,6 +12,7 @@ final class LocalCheck {
     // Only the kernel knows whether a bare address is good. Its last answer is kept, since asking takes a system call.
     private long provenStart;
     private long provenEnd;
+    private long provenIn;
 
     LocalCheck(Region.Access access) {
         this.access = access;
@@ -27,9 +28,11 @@ final class LocalCheck {
     }
 
     private @Nullable String probe(long address, long length) {
-        if (length == 0 || (address >= provenStart && length <= provenEnd - address)) return null;
+        long epoch = Lifetimes.epoch();
+        if (length == 0 || (epoch == provenIn && address >= provenStart && length <= provenEnd - address)) return null;
         String obstacle = Pages.probe(address, length, access);
         if (!obstacle.isEmpty()) return obstacle;
+        provenIn = epoch;
         provenStart = address & -Pages.BYTES;
         provenEnd = (address + length + Pages.BYTES - 1) & -Pages.BYTES;
         return null;

@@ -84,7 +84,7 @@ final class RmaInitiator implements Sender {
             request.complete();
         } else {
             request.started = false;
-            from.outbox.submit(request, byFrames);
+            byFrames.submit(request, from);
         }
         return true;
     }

@@ -45,12 +45,23 @@ final class Target implements Sender {
     }
 
     private boolean onPut(Channel from, int header, long token, MemorySegment data, long at, int length) {
-        RmaPeer peer = peers.of(from);
-        peer.putRequest = Frames.field(data, at, length, RmaFrames.REQUEST_FIELD);
-        peer.putRegion = admit(from, Service.PUT, token, data, at, length);
-        peer.putOffset = Frames.field(data, at, length, RmaFrames.OFFSET_FIELD);
-        peer.putLeft = Frames.length(data, at, length, RmaFrames.LENGTH_FIELD);
-        return onPutData(from, header, peer.putRequest, data, at + RmaFrames.HEAD_BYTES, length - RmaFrames.HEAD_BYTES);
+        long request = Frames.field(data, at, length, RmaFrames.REQUEST_FIELD);
+        long offset = Frames.field(data, at, length, RmaFrames.OFFSET_FIELD);
+        long count = Frames.length(data, at, length, RmaFrames.LENGTH_FIELD);
+        int inline = length - RmaFrames.HEAD_BYTES;
+        if (inline != 0 && inline != count) throw new ProtocolViolation("a put with a part of its data");
+        Registration region = admit(from, Service.PUT, token, data, at, length);
+        if (inline < count) {
+            RmaPeer peer = peers.of(from);
+            peer.putRequest = request;
+            peer.putRegion = region;
+            peer.putOffset = offset;
+            peer.putLeft = count;
+        } else if (region != null) {
+            boolean written = write(region, offset, data, at + RmaFrames.HEAD_BYTES, inline);
+            answer(from, request, written ? Verdict.ALLOWED : Verdict.REVOKED, 0);
+        }
+        return true;
     }
 
     private boolean onPutData(Channel from, int header, long request, MemorySegment data, long at, int length) {
@@ -94,7 +105,8 @@ final class Target implements Sender {
         reply.attachment = region;
         reply.remoteId = request;
         reply.whenDone(FORGET);
-        from.outbox.submit(reply, this);
+        if (count > from.maxPayload()) from.outbox.submitBulk(reply, this);
+        else from.outbox.submit(reply, this);
         return true;
     }
 
@@ -102,17 +114,15 @@ final class Target implements Sender {
     @Override
     public Next push(Operation reply, Channel to) {
         Registration region = (Registration) Objects.requireNonNull(reply.attachment);
-        while (reply.position < reply.length) {
-            int count = (int) Math.min(reply.length - reply.position, to.maxBulkPayload());
-            synchronized (region) {
-                if (region.isRevoked()) {
-                    abandoned(reply, to);
-                    return Next.FLUSH;
-                }
-                if (!to.emitNext(Frames.DATA, reply.remoteId, reply, count)) return Next.ROOM;
+        int count = (int) Math.min(reply.length - reply.position, to.maxBulkPayload());
+        synchronized (region) {
+            if (region.isRevoked()) {
+                abandoned(reply, to);
+                return Next.FLUSH;
             }
+            if (!to.emitNext(Frames.DATA, reply.remoteId, reply, count)) return Next.ROOM;
         }
-        return Next.FLUSH;
+        return reply.position == reply.length ? Next.FLUSH : Next.AGAIN;
     }
 
     @Override

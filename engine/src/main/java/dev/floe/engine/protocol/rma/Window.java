@@ -206,7 +206,7 @@ final class Window implements RemoteRegion {
             PeerMapping direct = mapping;
             if (direct == null) {
                 Request request = sendTransfer(begin(service, offset, length, local, blocking));
-                return blocking ? request : core.operations.guard(request);
+                return blocking ? request : core.operations.guard(request, service);
             }
             try {
                 (put ? puts : gets).countSent(length);
@@ -215,7 +215,7 @@ final class Window implements RemoteRegion {
             } finally {
                 Gate.leave(direct.gate());
             }
-            return Done.REQUEST;
+            return blocking ? Done.REQUEST : core.operations.guard(Done.REQUEST, service);
         } finally {
             core.exit();
         }
@@ -250,7 +250,7 @@ final class Window implements RemoteRegion {
             }
             long old = apply(atomicMapping, code, offset, size, operand, expected);
             if (result != null) Atomics.store(result, size, old);
-            return Done.REQUEST;
+            return core.operations.guard(Done.REQUEST, Service.ATOMIC);
         } finally {
             core.exit();
         }
@@ -324,7 +324,7 @@ final class Window implements RemoteRegion {
         return send(request);
     }
 
-    private Request send(Operation atomic, int code, long operand, long expected) {
+    private Operation send(Operation atomic, int code, long operand, long expected) {
         atomic.mask = code;
         atomic.scratch = operand;
         atomic.remoteId = expected;
@@ -336,8 +336,8 @@ final class Window implements RemoteRegion {
         return send(atomic);
     }
 
-    private Request send(Operation request) {
-        channel.outbox.submit(request, initiator);
+    private Operation send(Operation request) {
+        initiator.submit(request, channel);
         return request;
     }
 }

@@ -76,7 +76,7 @@ public final class TagReceiver {
     }
 
     /** Starts a receive that {@link #begin} made and that has been given its buffer. */
-    public Request post(Operation receive) {
+    public Operation post(Operation receive) {
         core.history.add(
                 Service.TAG,
                 false,

@@ -60,7 +60,7 @@ public final class TagSender implements Sender {
     }
 
     /** Starts a send that {@link #begin} made and that has been given its buffer. */
-    public Request submit(Operation send, Channel to, boolean synchronous) {
+    public Operation submit(Operation send, Channel to, boolean synchronous) {
         send.scratch = synchronous ? SYNCHRONOUS : 0;
         core.history.add(Service.TAG, true, to.number(), send.context, send.tag, send.length);
         to.open();
