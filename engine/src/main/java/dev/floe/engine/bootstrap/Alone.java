@@ -3,11 +3,18 @@ package dev.floe.engine.bootstrap;
 import dev.floe.engine.os.Log;
 import dev.floe.engine.spi.UnavailableException;
 import java.util.List;
+import java.util.Map;
 
 /** No launcher: the process is rank 0 of 1. */
 final class Alone implements Launcher {
-    private static final List<String> SIZE_VARIABLES =
-            List.of("PMI_SIZE", "OMPI_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS");
+    // Each is above its number only in a job of several ranks. PALS does not state the job's size.
+    private static final List<Map.Entry<String, Integer>> SIGNS_OF_OTHER_RANKS = List.of(
+            Map.entry("PMI_SIZE", 1),
+            Map.entry("OMPI_COMM_WORLD_SIZE", 1),
+            Map.entry("SLURM_STEP_NUM_TASKS", 1),
+            Map.entry("FLUX_JOB_SIZE", 1),
+            Map.entry("PALS_LOCAL_SIZE", 1),
+            Map.entry("PALS_RANKID", 0));
 
     private final Placement placement = new Placement(0, 1, JobIdentity.newId(), true);
 
@@ -18,8 +25,9 @@ final class Alone implements Launcher {
             if (LocalLauncher.startedThisProcess(environment)) throw refusal("floe run started this process");
             return new Alone();
         }
-        for (String size : SIZE_VARIABLES) {
-            if (environment.number(size, 1) <= 1) continue;
+        for (Map.Entry<String, Integer> sign : SIGNS_OF_OTHER_RANKS) {
+            String size = sign.getKey();
+            if (environment.number(size, 0) <= sign.getValue()) continue;
             if (!Ancestors.inheritedFromJvm(environment, size)) {
                 throw refusal(size + " says that this is one of several ranks");
             }
@@ -31,8 +39,10 @@ final class Alone implements Launcher {
     }
 
     private static UnavailableException refusal(String evidence) {
-        return new UnavailableException(evidence + ". Under Slurm, use srun --mpi=pmi2 or --mpi=pmix. To run each"
-                + " process as a job of its own, set FLOE_MCA_bootstrap=single");
+        return new UnavailableException(
+                evidence + ". Under Slurm, use srun --mpi=pmi2 or --mpi=pmix; under Flux, flux run -o pmi=simple;"
+                        + " under PALS, mpiexec --pmi=pmix. To run each"
+                        + " process as a job of its own, set FLOE_MCA_bootstrap=single");
     }
 
     @Override

@@ -6,6 +6,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.Socket;
 import java.util.HexFormat;
+import java.util.List;
 
 /** A client of PMI-1, which MPICH's mpiexec and srun --mpi=pmi2 speak. */
 final class Pmi implements ProcessManager {
@@ -29,10 +30,17 @@ final class Pmi implements ProcessManager {
         if (longest < 16) throw new IOException("the PMI server takes values of only " + longest + " characters");
         pieceBytes = (Math.min(longest, LONGEST_VALUE) - 2) / 2;
         store = wire.ask("get_my_kvsname", "my_kvsname").text("kvsname");
-        boolean singleHost = environment.has("MPI_LOCALNRANKS")
-                ? environment.number("MPI_LOCALNRANKS") == size
-                : size == 1 || environment.number("SLURM_STEP_NUM_NODES", 0) == 1;
-        placement = new Placement(rank, size, JobIdentity.idOf(store), singleHost);
+        placement = new Placement(rank, size, JobIdentity.idOf(store), isSingleHost(environment, size));
+    }
+
+    /** A job that is not known to share one host listens on the network, and loads libfabric where there is a card. */
+    static boolean isSingleHost(Environment environment, int size) {
+        for (String ranksHere : List.of("MPI_LOCALNRANKS", "PALS_LOCAL_SIZE")) {
+            if (environment.has(ranksHere)) return environment.number(ranksHere) == size;
+        }
+        // Flux may itself run in a step of Slurm's.
+        String hosts = environment.has("FLUX_JOB_NNODES") ? "FLUX_JOB_NNODES" : "SLURM_STEP_NUM_NODES";
+        return size == 1 || environment.number(hosts, 0) == 1;
     }
 
     static Launcher connect(Environment environment) throws UnavailableException {

@@ -34,6 +34,7 @@ final class PmixLibrary {
             Ancestors.libraryOfLauncher(environment, "libpmix.so", "PMIX_NAMESPACE", "PMIX_RANK")
                     .ifPresent(candidates::add);
             candidates.add(SYSTEM_LIBRARY);
+            candidates.add("libpmix.so");
         } else {
             candidates.add(BootstrapVariables.PMIX_LIBRARY.get());
         }
@@ -45,7 +46,8 @@ final class PmixLibrary {
             }
         }
         throw new IOException("cannot load " + String.join(" or ", candidates)
-                + "; give the launcher's libpmix.so in bootstrap_pmix_library");
+                + "; give a libpmix.so in bootstrap_pmix_library. If the launcher has none, as Open MPI 4 with its built-in"
+                + " PMIx, any other copy will do, such as that of the package libpmix2 or pmix");
     }
 
     void call(String function, long... arguments) throws IOException {

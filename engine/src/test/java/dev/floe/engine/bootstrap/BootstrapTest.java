@@ -27,7 +27,15 @@ class BootstrapTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"PMI_SIZE", "OMPI_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS"})
+    @ValueSource(
+            strings = {
+                "PMI_SIZE",
+                "OMPI_COMM_WORLD_SIZE",
+                "SLURM_STEP_NUM_TASKS",
+                "FLUX_JOB_SIZE",
+                "PALS_LOCAL_SIZE",
+                "PALS_RANKID"
+            })
     void oneOfSeveralRanksRunsAloneOnlyOnDemand(String size) throws UnavailableException {
         Environment environment = new Environment(Map.of(size, "4"));
         assertThatThrownBy(() -> Alone.connect(environment))
@@ -36,6 +44,16 @@ class BootstrapTest {
         try (var _ = Registry.global().override(BootstrapVariables.SELECTION.name(), "single")) {
             assertThat(Alone.connect(environment).placement().size()).isOne();
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"PALS_LOCAL_SIZE, 4, 2", "FLUX_JOB_NNODES, 1, 2", "SLURM_STEP_NUM_NODES, 1, 2", "MPI_LOCALNRANKS, 4, 2"
+    })
+    void eachLauncherTellsWhetherTheRanksShareAHost(String variable, String together, String apart) {
+        assertThat(Pmi.isSingleHost(new Environment(Map.of(variable, together)), 4))
+                .isTrue();
+        assertThat(Pmi.isSingleHost(new Environment(Map.of(variable, apart)), 4))
+                .isFalse();
     }
 
     @Test
@@ -54,7 +72,7 @@ class BootstrapTest {
         try (var _ = Registry.global().override(BootstrapVariables.PMIX_LIBRARY.name(), "/nonexistent/libpmix.so")) {
             assertThatThrownBy(() -> Pmix.connect(pmix))
                     .isInstanceOf(ConfigurationException.class)
-                    .hasMessageContaining("cannot load /nonexistent/libpmix.so");
+                    .hasMessageContainingAll("cannot load /nonexistent/libpmix.so", "any other copy will do");
         }
     }
 
