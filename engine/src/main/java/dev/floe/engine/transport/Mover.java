@@ -13,6 +13,9 @@ public interface Mover {
     /** The variable that sets {@link #threshold()}. */
     String thresholdVariable();
 
+    /** Whether the network is known to work between this worker and a connected peer. */
+    boolean reaches(Peer peer);
+
     /**
      * Makes native memory known to the network, which may then read it, or also write it.
      *

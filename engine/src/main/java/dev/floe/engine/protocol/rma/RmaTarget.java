@@ -41,7 +41,8 @@ final class RmaTarget {
         // A revocation waits for this monitor, and then finds the loan.
         synchronized (region) {
             Verdict verdict = Target.judge(region, offset, count, put);
-            if (verdict != Verdict.ALLOWED || mover == null || count == 0) return answer(from, request, verdict, false);
+            if (verdict != Verdict.ALLOWED || mover == null || !mover.reaches(from) || count == 0)
+                return answer(from, request, verdict, false);
             Region.Access access = put ? Region.Access.READ_WRITE : Region.Access.READ_ONLY;
             Lent lent = Lent.of(memory, mover, region.segment().asSlice(offset, count), access, region);
             if (lent == null) return answer(from, request, verdict, false);

@@ -16,7 +16,6 @@ import dev.floe.engine.protocol.Route;
 import dev.floe.engine.schema.Service;
 import dev.floe.engine.transport.Mover;
 import dev.floe.engine.transport.ofi.FabricAtomics;
-import dev.floe.engine.transport.ofi.OfiProvider;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -188,7 +187,8 @@ final class Window implements RemoteRegion {
 
     void accept(FabricAtomics.Lease lease) {
         FabricAtomics fabric = FabricAtomics.of(core.transports());
-        if (fabric != null && channel.transport().equals(OfiProvider.NAME) && (leased == null || leased.hasEnded()))
+        Mover network = RemoteMemory.moverOf(core, channel);
+        if (fabric != null && network != null && network.reaches(channel) && (leased == null || leased.hasEnded()))
             leased = new LeasedAtomics(core, initiator, channel, fabric, lease);
     }
 

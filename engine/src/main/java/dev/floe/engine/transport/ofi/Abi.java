@@ -15,7 +15,7 @@ final class Abi {
     static final long FI_REMOTE_READ = 1L << 12;
     static final long FI_REMOTE_WRITE = 1L << 13;
     static final long FI_COMPLETION = 1L << 24;
-    static final long FI_INJECT = 1L << 25;
+
     static final long FI_TRANSMIT_COMPLETE = 1L << 27;
     static final long FI_DELIVERY_COMPLETE = 1L << 28;
     static final long FI_CONTEXT2 = 1L << 52;
@@ -49,6 +49,7 @@ final class Abi {
     static final int FI_EAGAIN = 11;
     static final int FI_EBUSY = 16;
     static final int FI_ENODATA = 61;
+    static final int FI_ECANCELED = 125;
     static final int FI_EOTHER = 256;
     static final int FI_EAVAIL = 259;
 
@@ -84,6 +85,7 @@ final class Abi {
     static final int FI_CQ_MSG_ENTRY__BYTES = 24;
     static final int FI_CQ_ERR_ENTRY__OP_CONTEXT = 0;
     static final int FI_CQ_ERR_ENTRY__ERR = 56;
+    static final int FI_CQ_ERR_ENTRY__PROV_ERRNO = 60;
     static final int FI_CONTEXT2__BYTES = 64;
     static final int IOVEC__IOV_BASE = 0;
     static final int IOVEC__IOV_LEN = 8;

@@ -17,6 +17,8 @@ final class Arrivals implements Ticket.Owner {
     private static final int MOST_POSTED = 64;
     // About what a socket would hold for a reader who is busy.
     private static final long MOST_BYTES_ASIDE = 4 << 20;
+    // A gap that stays for this long, after a receive has failed, is the frame which that receive lost.
+    private static final int MAX_GAP_TICKS = 40;
 
     private final TransportContext context;
     private final Queues queues;
@@ -26,6 +28,7 @@ final class Arrivals implements Ticket.Owner {
     private final ArrayDeque<Ticket> unposted = new ArrayDeque<>();
     private final ArrayDeque<byte[]> aside = new ArrayDeque<>();
     private long bytesAside;
+    private volatile @Nullable String receiveFailure;
     // Never posted: a message that was set aside is delivered from it.
     private final Ticket replay;
     private final IdentityHashMap<Peer, Order> orders = new IdentityHashMap<>();
@@ -34,6 +37,7 @@ final class Arrivals implements Ticket.Owner {
         // Copies, because frames that came early must not hold the buffers that the missing one needs.
         final Map<Integer, MemorySegment> early = new HashMap<>();
         int next;
+        int gapTicks;
     }
 
     Arrivals(TransportContext context, Queues queues, long cookie) {
@@ -49,14 +53,33 @@ final class Arrivals implements Ticket.Owner {
     }
 
     private void post() {
-        while (!unposted.isEmpty() && queues.receive(unposted.getFirst()) == 0) unposted.removeFirst();
+        while (!unposted.isEmpty()) {
+            int status = queues.receive(unposted.getFirst());
+            if (status != 0) {
+                if (status != -Abi.FI_EAGAIN) queues.fail(queues.describe("fi_recv", status));
+                return;
+            }
+            unposted.removeFirst();
+        }
     }
 
-    /** A failed receive is its sender's to report, so here the buffer is only used again. */
+    /** A failed receive does not tell whose message it was, and may be a stranger's. So it fails nobody at once. */
     @Override
     public void completed(Ticket ticket, long length, int error) {
         ticket.length = length;
         (error == 0 && length <= queues.bufferBytes ? filled : unposted).add(ticket);
+        if (error == 0 || error == Abi.FI_ECANCELED) return;
+        String failure = queues.describe("a receive", error);
+        receiveFailure = failure;
+        ErrorLog.record("transport", -1, "the fabric failed in " + failure);
+    }
+
+    void tick() {
+        if (receiveFailure == null) return;
+        orders.forEach((peer, order) -> {
+            if (!order.early.isEmpty() && ++order.gapTicks > MAX_GAP_TICKS)
+                peer.lost("one of its frames is missing, and the fabric failed in " + receiveFailure);
+        });
     }
 
     int poll() {
@@ -136,6 +159,7 @@ final class Arrivals implements Ticket.Owner {
 
     private static boolean deliver(Peer peer, Order order, long message, long length) {
         order.next++;
+        order.gapTicks = 0;
         int header = Raw.getInt(message + Envelope.HEADER);
         long word = Raw.getLong(message + Envelope.WORD);
         return peer.receive(header, word, Raw.ALL, message + Envelope.BYTES, (int) length - Envelope.BYTES);

@@ -11,6 +11,7 @@ import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -42,10 +43,25 @@ final class Fabric implements AutoCloseable {
     /** A registered range: libfabric's object, and the names by which this side and peers refer to it. */
     record Registration(long object, long descriptor, long key) {}
 
-    Fabric(Library library, Offer offer) throws UnavailableException {
+    /** Opens the first of the offers that works: a card may be down, or have no queue left. */
+    static Fabric open(Library library, List<Offer> offers) throws UnavailableException {
+        Set<String> failures = new LinkedHashSet<>();
+        for (Offer offer : offers) {
+            try {
+                return new Fabric(library, offer);
+            } catch (UnavailableException e) {
+                failures.add(String.valueOf(e.getMessage()));
+            }
+        }
+        throw new UnavailableException(String.join("; ", failures));
+    }
+
+    private Fabric(Library library, Offer offer) throws UnavailableException {
         this.library = library;
         this.offer = offer;
         try {
+            if (offer.maxMessage() < OfiAddress.LEAST_MESSAGE_BYTES)
+                throw new UnavailableException("it carries only " + offer.maxMessage() + " bytes in a message");
             long info = offer.info();
             fabric = keep("fi_fabric", library.fabric.callInt(Raw.getLong(info + Abi.FI_INFO__FABRIC_ATTR), result, 0));
             domain = keep(

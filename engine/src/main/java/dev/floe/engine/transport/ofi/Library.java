@@ -10,7 +10,8 @@ import java.lang.foreign.SymbolLookup;
 /** The few functions that libfabric exports. It is never unloaded, since providers leave threads and exit hooks. */
 final class Library {
     private static final int OLDEST_VERSION = 1 << 16 | 9;
-    private static final int WRITTEN_FOR_VERSION = 1 << 16 | 17;
+    // Below 1.18, EFA does not use its cards' RDMA.
+    private static final int WRITTEN_FOR_VERSION = 1 << 16 | 18;
 
     final CFunction getInfo;
     final CFunction copyInfo;
@@ -32,7 +33,8 @@ final class Library {
     static Library load() throws UnavailableException {
         // PSM takes the JVM's signals as it loads. The providers' own cache patches libc, and Floe has a cache already.
         setUnlessSet("IPATH_NO_BACKTRACE", "1");
-        setUnlessSet("FI_MR_CACHE_MONITOR", "disabled");
+        // cxi needs that cache for the memory that it registers by itself.
+        if (!OfiProvider.hasDevices("cxi")) setUnlessSet("FI_MR_CACHE_MONITOR", "disabled");
         String name = OfiVariables.LIBRARY.get();
         try {
             return new Library(name, SymbolLookup.libraryLookup(name, Arena.global()));

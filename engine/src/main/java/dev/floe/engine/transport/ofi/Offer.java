@@ -1,7 +1,9 @@
 package dev.floe.engine.transport.ofi;
 
 import dev.floe.engine.os.Raw;
+import java.util.Locale;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One way in which a provider would work: a {@code struct fi_info}, and what it demands.
@@ -24,6 +26,7 @@ record Offer(
         long receiveDepth) {
     private static final Set<String> OVER_SOCKETS = Set.of("tcp", "udp", "net", "sockets");
     private static final Set<String> WITHIN_HOST = Set.of("shm", "sm2");
+    private static final Set<String> ABORTING = Set.of("psm2", "psm3");
 
     static Offer read(long info) {
         long fabric = Raw.getLong(info + Abi.FI_INFO__FABRIC_ATTR);
@@ -69,8 +72,19 @@ record Offer(
         return OVER_SOCKETS.contains(core());
     }
 
-    boolean isWithinHost() {
-        return WITHIN_HOST.contains(core());
+    /** Why this must not be used, given the value of {@code transport_ofi_provider}; or null. */
+    @Nullable
+    String objection(String wantedProvider) {
+        if (WITHIN_HOST.contains(core())) {
+            return "it can crash in a send to a peer that has just closed. Floe's own shm serves one host";
+        }
+        if (ABORTING.contains(core())
+                && !wantedProvider.toLowerCase(Locale.ROOT).startsWith(core())) {
+            return "it aborts the process in a send to a peer that has closed. To use it all the same, set "
+                    + OfiVariables.PROVIDER.name() + "=" + core();
+        }
+        // Asked for RMA too, it states that size as its limit, and then refuses longer sends.
+        return network.equals("efa-direct") ? "its fabric efa-direct sends at most 8 KiB" : null;
     }
 
     boolean isLoopback() {

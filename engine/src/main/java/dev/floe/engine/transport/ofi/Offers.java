@@ -79,18 +79,19 @@ final class Offers implements AutoCloseable {
         Raw.putInt(domain + Abi.FI_DOMAIN_ATTR__MR_MODE, REGISTRATION_MODES);
     }
 
-    /** Gives libfabric's first choice among those that suit the job. Software is taken only if ofi was asked for. */
-    Offer choose(boolean singleHost, boolean asked) throws UnavailableException {
+    /** Gives those that suit the job, best first and at least one. Software is taken only if ofi was asked for. */
+    List<Offer> suitable(boolean singleHost, boolean asked) throws UnavailableException {
         String domain = OfiVariables.DOMAIN.get().strip();
-        if (all.stream().allMatch(Offer::isWithinHost)) {
-            throw new UnavailableException("libfabric's " + all.getFirst().provider() + " provider is not used, because"
-                    + " it can crash in a send to a peer that has just closed. Floe's own shm serves one host");
+        String provider = OfiVariables.PROVIDER.get().strip();
+        if (all.stream().allMatch(offer -> offer.objection(provider) != null)) {
+            throw new UnavailableException("libfabric's " + all.getFirst().provider()
+                    + " provider is not used, because " + all.getFirst().objection(provider));
         }
         List<String> interfaces = singleHost ? List.of("lo") : interfaces();
         List<Offer> suitable = new ArrayList<>();
         for (Offer offer : all) {
             boolean suits;
-            if (offer.isWithinHost()) suits = false;
+            if (offer.objection(provider) != null) suits = false;
             else if (offer.isOverSockets())
                 suits = asked && (interfaces.contains(offer.domain()) || (!singleHost && !domain.isEmpty()));
             else suits = true;
@@ -98,7 +99,7 @@ final class Offers implements AutoCloseable {
         }
         suitable.sort(
                 Comparator.comparingInt(offer -> offer.isOverSockets() ? interfaces.indexOf(offer.domain()) : -1));
-        if (!suitable.isEmpty()) return suitable.getFirst();
+        if (!suitable.isEmpty()) return suitable;
         String wanted = !domain.isEmpty()
                 ? "nothing for this job with " + OfiVariables.DOMAIN.name() + "=" + Text.printable(domain)
                 : asked ? "nothing on " + list(interfaces) : "no hardware provider";

@@ -1,15 +1,23 @@
 package dev.floe.engine.transport.ofi;
 
 import dev.floe.engine.api.RequestException;
+import dev.floe.engine.os.Clock;
+import dev.floe.engine.os.Log;
 import dev.floe.engine.os.Raw;
+import dev.floe.engine.os.Text;
+import dev.floe.engine.spi.Link;
 import dev.floe.engine.spi.Peer;
+import dev.floe.engine.state.ErrorLog;
 import dev.floe.engine.transport.PostingLink;
+import dev.floe.engine.transport.tcp.TcpVariables;
+import dev.floe.engine.variable.Variable;
 import java.lang.foreign.MemorySegment;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends each frame as one message. A provider may move nothing unless it is called, so a frame counts as held until its
- * completion.
+ * Sends each frame as one message. A provider may move nothing unless it is called, so a frame counts as held until its completion. If the fabric never takes the first frame, the lifeline carries
+ * them all.
  */
 final class OfiLink implements PostingLink, Ticket.Owner {
     private static final int MOST_IN_FLIGHT = 32;
@@ -20,13 +28,19 @@ final class OfiLink implements PostingLink, Ticket.Owner {
     private final Fabric fabric;
     private final long cookie;
     private final int maxPayload;
+    private final @Nullable Link lifeline;
+    private @Nullable Link fallback;
+    private boolean accepted;
+    private boolean refusedSinceTick;
+    private long refusedMillis;
     private int sequence;
     private int inFlight;
     private boolean refused;
     private boolean needsReceipt;
     private volatile @Nullable String failure;
 
-    OfiLink(Queues queues, Peer peer, long destination, OfiAddress address) {
+    OfiLink(Queues queues, Peer peer, long destination, OfiAddress address, @Nullable Link lifeline) {
+        this.lifeline = lifeline;
         this.queues = queues;
         this.peer = peer;
         this.destination = destination;
@@ -42,6 +56,7 @@ final class OfiLink implements PostingLink, Ticket.Owner {
 
     @Override
     public Outcome send(int header, long word, MemorySegment data, long offset, int length, boolean more) {
+        if (fallback != null) return fallback.send(header, word, data, offset, length, false);
         synchronized (fabric) {
             Ticket ticket = take(peer.localId());
             if (ticket == null) return Outcome.FULL;
@@ -54,8 +69,8 @@ final class OfiLink implements PostingLink, Ticket.Owner {
             Raw.putInt(ticket.buffer + Envelope.SEQUENCE, sequence);
             Raw.putInt(ticket.buffer + Envelope.HEADER, header);
             Raw.putLong(ticket.buffer + Envelope.WORD, word);
-            int bytes = Envelope.BYTES + length;
-            if (!post(ticket, bytes, bytes <= fabric.offer.maxInject() ? Abi.FI_INJECT : 0)) return Outcome.FULL;
+            // FI_INJECT would save nothing, since the buffer is kept anyway, and ofi_rxd then loses the context.
+            if (!post(ticket, Envelope.BYTES + length, 0)) return Outcome.FULL;
             sequence++;
             needsReceipt = true;
             return Outcome.HELD;
@@ -80,21 +95,62 @@ final class OfiLink implements PostingLink, Ticket.Owner {
     private boolean post(Ticket ticket, int bytes, long flags) {
         int status = queues.send(ticket, bytes, destination, flags);
         refused = status == -Abi.FI_EAGAIN;
+        noteAnswer(status);
         if (status == 0) inFlight++;
         else queues.giveBack(ticket);
         if (status != 0 && !refused) fail(fabric.library.describe("fi_sendmsg", status));
         return status == 0;
     }
 
+    /** Takes note of what the provider said to a post. The caller holds the fabric's monitor. */
+    void noteAnswer(int status) {
+        refusedSinceTick = status == -Abi.FI_EAGAIN;
+        if (status != 0) return;
+        accepted = true;
+        refusedMillis = 0;
+    }
+
+    /**
+     * A provider that cannot reach a peer may say "try again" for ever. Only ticks in which it was tried count, so a
+     * worker that computes meanwhile loses no time.
+     */
+    void tick() {
+        synchronized (fabric) {
+            if (refusedSinceTick && inFlight == 0) refusedMillis += Clock.TICK_MILLIS;
+            refusedSinceTick = false;
+            Variable<Duration> limit = accepted ? TcpVariables.HANDSHAKE_TIMEOUT : OfiVariables.CONNECT_TIMEOUT;
+            if (refusedMillis == 0 || refusedMillis < limit.get().toMillis()) return;
+            String problem = "turned every message away for " + Text.duration(refusedMillis * 1_000_000) + " ("
+                    + limit.name() + ")";
+            refusedMillis = 0;
+            if (accepted || lifeline == null) fail("a send: it " + problem);
+            else fallBack(problem);
+        }
+    }
+
+    private void fallBack(String problem) {
+        fallback = lifeline;
+        refused = false;
+        String message = "the fabric does not reach rank " + peer.id() + ": it " + problem + ". Falling back to tcp";
+        ErrorLog.record("transport", (int) peer.id(), message);
+        Log.warnOnce("ofi fallback", message);
+    }
+
+    /** Whether the fabric has taken a message for the peer, so that it can be given RMA and atomics too. */
+    boolean isOnFabric() {
+        return accepted;
+    }
+
     @Override
     public void completed(Ticket ticket, long length, int error) {
         inFlight--;
         queues.giveBack(ticket);
-        if (error != 0) fail(fabric.library.describe("a send", error));
+        if (error != 0) fail(queues.describe("a send", error));
     }
 
     @Override
     public boolean flush() {
+        if (fallback != null) return fallback.flush();
         synchronized (fabric) {
             if (inFlight > 0) queues.reap();
             return inFlight == 0 && failure == null;
@@ -104,6 +160,7 @@ final class OfiLink implements PostingLink, Ticket.Owner {
     /** An ordinary completion may only mean that a socket has the bytes, and closing it could still lose them. */
     @Override
     public boolean isDrained() {
+        if (fallback != null) return fallback.isDrained();
         synchronized (fabric) {
             if (!flush()) return false;
             if (!needsReceipt) return true;

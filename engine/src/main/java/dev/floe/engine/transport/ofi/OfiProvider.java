@@ -28,14 +28,14 @@ public final class OfiProvider implements TransportProvider {
         Selection selection = TransportVariables.SELECTION.get();
         boolean asked = selection.isInclude() || !OfiVariables.PROVIDER.get().isBlank();
         if (!asked && context.isSingleHost()) throw new UnavailableException("not needed on one host" + HOW_TO_ASK);
-        if (!asked && !hasDevices("/sys/class/infiniband") && !hasDevices("/sys/class/cxi")) {
+        if (!asked && !hasDevices("infiniband") && !hasDevices("cxi")) {
             throw new UnavailableException("this host has no RDMA device" + HOW_TO_ASK);
         }
         return OfiTransport.open(context, asked);
     }
 
-    private static boolean hasDevices(String folder) {
-        String[] devices = new File(folder).list();
+    static boolean hasDevices(String kind) {
+        String[] devices = new File("/sys/class", kind).list();
         return devices != null && devices.length > 0;
     }
 }

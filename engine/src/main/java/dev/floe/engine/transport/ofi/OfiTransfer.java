@@ -73,6 +73,7 @@ final class OfiTransfer implements Mover.Transfer, Ticket.Owner {
         queues.aim(
                 local.segment().address() + position, length, local.descriptor(), remoteAddress + position, remoteKey);
         int status = queues.move(ticket, link.destination, inward);
+        link.noteAnswer(status);
         if (status == 0) inFlight = length;
         else if (status == -Abi.FI_EAGAIN) queues.giveBack(ticket);
         else completed(ticket, 0, status);
@@ -82,7 +83,7 @@ final class OfiTransfer implements Mover.Transfer, Ticket.Owner {
     public void completed(Ticket ticket, long length, int error) {
         queues.giveBack(ticket);
         if (error == 0) position += inFlight;
-        else link.fail(queues.fabric.library.describe(inward ? "an RMA read" : "an RMA write", error));
+        else link.fail(queues.describe(inward ? "an RMA read" : "an RMA write", error));
         inFlight = 0;
     }
 

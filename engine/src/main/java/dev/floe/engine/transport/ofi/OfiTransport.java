@@ -45,13 +45,11 @@ final class OfiTransport implements Transport, Mover {
     private OfiTransport(TransportContext context, boolean asked, CloseStack resources) throws UnavailableException {
         this.resources = resources;
         Library library = Library.load();
-        Offer offer = resources.push(new Offers(library)).choose(context.isSingleHost(), asked);
-        int messageBytes = (int) Math.min(OfiVariables.FRAME_SIZE.get(), offer.maxMessage());
-        if (messageBytes < OfiAddress.LEAST_MESSAGE_BYTES) {
-            throw new UnavailableException(offer.provider() + " carries only " + messageBytes + " bytes in a message");
-        }
+        List<Offer> offers = resources.push(new Offers(library)).suitable(context.isSingleHost(), asked);
         lifelines = resources.push(new TcpProvider().open(context));
-        fabric = new Fabric(library, offer);
+        fabric = Fabric.open(library, offers);
+        Offer offer = fabric.offer;
+        int messageBytes = (int) Math.min(OfiVariables.FRAME_SIZE.get(), offer.maxMessage());
         // The endpoint must drop its operations before the cache lets their memory go.
         pins = resources.push(new Pins(fabric));
         resources.push(fabric);
@@ -100,8 +98,9 @@ final class OfiTransport implements Transport, Mover {
             throw new UnavailableException(
                     "the peer uses " + Text.printable(remote.dialect) + ", and this side " + address.dialect);
         }
-        OfiLink link = new OfiLink(queues, peer, fabric.insert(remote.name), remote);
-        if (!peer.isSelf()) lifelines.connect(peer, remote.lifeline);
+        long destination = fabric.insert(remote.name);
+        Link lifeline = peer.isSelf() ? null : lifelines.connect(peer, remote.lifeline);
+        OfiLink link = new OfiLink(queues, peer, destination, remote, lifeline);
         links.add(link);
         return link;
     }
@@ -163,9 +162,14 @@ final class OfiTransport implements Transport, Mover {
     @Override
     public void tick() {
         lifelines.tick();
+        arrivals.tick();
+        String broken = queues.failure();
         for (int i = 0; i < links.size(); i++) {
-            String failure = links.get(i).failure();
-            if (failure != null) links.get(i).peer.lost("the fabric failed in " + failure);
+            OfiLink link = links.get(i);
+            if (broken != null) link.fail(broken);
+            link.tick();
+            String failure = link.failure();
+            if (failure != null) link.peer.lost("the fabric failed in " + failure);
         }
     }
 
@@ -177,6 +181,11 @@ final class OfiTransport implements Transport, Mover {
     @Override
     public String thresholdVariable() {
         return OfiVariables.RMA_THRESHOLD.name();
+    }
+
+    @Override
+    public boolean reaches(Peer peer) {
+        return linkTo(peer).isOnFabric();
     }
 
     @Override

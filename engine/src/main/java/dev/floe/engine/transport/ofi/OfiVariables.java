@@ -1,6 +1,7 @@
 package dev.floe.engine.transport.ofi;
 
 import dev.floe.engine.variable.Variable;
+import java.time.Duration;
 
 /** The settings of the {@code ofi} transport. */
 public final class OfiVariables {
@@ -25,6 +26,13 @@ public final class OfiVariables {
             .range("2k", "64k")
             .level(5)
             .help("The longest message that this worker takes from the fabric, and the size of each of its buffers.")
+            .declare();
+
+    public static final Variable<Duration> CONNECT_TIMEOUT = Variable.time("transport_ofi_connect_timeout", "30s")
+            .range("1ms", "inf")
+            .level(4)
+            .help(
+                    "How long the fabric may turn away the first message to a peer, before TCP carries that peer's frames instead.")
             .declare();
 
     public static final Variable<Long> RMA_THRESHOLD = Variable.size("transport_ofi_rma_threshold", "64k")

@@ -1,10 +1,13 @@
 package dev.floe.engine.transport.ofi;
 
+import dev.floe.engine.os.Errno;
 import dev.floe.engine.os.Platform;
 import dev.floe.engine.os.Raw;
+import dev.floe.engine.state.ErrorLog;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Posts operations and reaps their completions. Callers hold the monitor of the {@link Fabric}. A post gives 0, minus
@@ -25,12 +28,14 @@ final class Queues {
     private final List<Ticket> tickets = new ArrayList<>();
     private final ArrayDeque<Ticket> free = new ArrayDeque<>();
     private final long completions;
-    private final long failure;
+    private final long errorEntry;
     private final long message;
     private final long remoteMessage;
     private final long vector;
     private final long remoteVector;
     private final long descriptors;
+    private int providersError;
+    private volatile @Nullable String failure;
 
     Queues(Fabric fabric, int bufferBytes) {
         this.fabric = fabric;
@@ -39,7 +44,7 @@ final class Queues {
         send = fabric.ofEndpoint(Abi.FID_EP__MSG, Abi.FI_OPS_MSG__SENDMSG);
         read = fabric.ofQueue(Abi.FI_OPS_CQ__READ);
         completions = fabric.allocate((long) COMPLETIONS_PER_READ * Abi.FI_CQ_MSG_ENTRY__BYTES, Long.BYTES);
-        failure = fabric.structure();
+        errorEntry = fabric.structure();
         message = fabric.structure();
         remoteMessage = fabric.structure();
         vector = fabric.structure();
@@ -120,32 +125,55 @@ final class Queues {
     int reap() {
         int count = read.call(completions, COMPLETIONS_PER_READ);
         if (count == -Abi.FI_EAVAIL) return reapFailure();
+        if (count < 0 && !Errno.isRetry(count)) fail(describe("fi_cq_read", count));
         for (long i = 0; i < count; i++) {
             long entry = completions + i * Abi.FI_CQ_MSG_ENTRY__BYTES;
-            complete(
-                    Raw.getLong(entry + Abi.FI_CQ_MSG_ENTRY__OP_CONTEXT),
-                    Raw.getLong(entry + Abi.FI_CQ_MSG_ENTRY__LEN),
-                    0);
+            long context = Raw.getLong(entry + Abi.FI_CQ_MSG_ENTRY__OP_CONTEXT);
+            if (context == 0) {
+                fail("a completion: it names no operation");
+                continue;
+            }
+            Ticket ticket = tickets.get((int) Raw.getLong(context + Abi.FI_CONTEXT2__BYTES));
+            ticket.owner.completed(ticket, Raw.getLong(entry + Abi.FI_CQ_MSG_ENTRY__LEN), 0);
         }
         return Math.max(count, 0);
     }
 
     private int reapFailure() {
-        Raw.ALL.asSlice(failure, ERROR_BYTES).fill((byte) 0);
-        if (fabric.ofQueue(Abi.FI_OPS_CQ__READERR).call(failure, 0) <= 0) return 0;
-        int error = Raw.getInt(failure + Abi.FI_CQ_ERR_ENTRY__ERR);
-        complete(Raw.getLong(failure + Abi.FI_CQ_ERR_ENTRY__OP_CONTEXT), 0, error == 0 ? Abi.FI_EOTHER : error);
+        Raw.ALL.asSlice(errorEntry, ERROR_BYTES).fill((byte) 0);
+        int count = fabric.ofQueue(Abi.FI_OPS_CQ__READERR).call(errorEntry, 0);
+        if (count < 0 && !Errno.isRetry(count)) fail(describe("fi_cq_readerr", count));
+        if (count <= 0) return 0;
+        long context = Raw.getLong(errorEntry + Abi.FI_CQ_ERR_ENTRY__OP_CONTEXT);
+        int given = Raw.getInt(errorEntry + Abi.FI_CQ_ERR_ENTRY__ERR);
+        int error = given == 0 ? Abi.FI_EOTHER : given;
+        providersError = Raw.getInt(errorEntry + Abi.FI_CQ_ERR_ENTRY__PROV_ERRNO);
+        // An error that belongs to no operation has no context, and some providers give one of their own.
+        tickets.stream()
+                .filter(each -> each.context == context)
+                .findFirst()
+                .ifPresentOrElse(
+                        ticket -> ticket.owner.completed(ticket, 0, error),
+                        () -> ErrorLog.record("transport", -1, describe("the fabric reported an error", error)));
+        providersError = 0;
         return 1;
     }
 
-    // An error that belongs to no operation has no context, and some providers give one of their own.
-    private void complete(long context, long length, int error) {
-        Ticket ticket = error == 0
-                ? tickets.get((int) Raw.getLong(context + Abi.FI_CONTEXT2__BYTES))
-                : tickets.stream()
-                        .filter(each -> each.context == context)
-                        .findFirst()
-                        .orElse(null);
-        if (ticket != null) ticket.owner.completed(ticket, length, error);
+    /** Words for an error. While an error completion is told, they hold the provider's own code too. */
+    String describe(String what, int error) {
+        return fabric.library.describe(what, error)
+                + (providersError == 0 ? "" : " (the provider's code " + providersError + ")");
+    }
+
+    /** Notes that the endpoint as a whole no longer works, which ends every link. */
+    void fail(String reason) {
+        if (failure != null) return;
+        failure = reason;
+        ErrorLog.record("transport", -1, "the fabric failed in " + reason);
+    }
+
+    @Nullable
+    String failure() {
+        return failure;
     }
 }

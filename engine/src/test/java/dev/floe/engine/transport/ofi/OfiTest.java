@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class OfiTest {
     @TempDir
@@ -35,6 +36,7 @@ class OfiTest {
         Map<String, String> environment = new HashMap<>(more);
         environment.put("FI_TCP_IFACE", "lo");
         environment.put("FI_SOCKETS_IFACE", "lo");
+        environment.put("FI_UDP_IFACE", "lo");
         environment.put("FLOE_MCA_transport_ofi_library", library);
         environment.put("FLOE_MCA_transport_ofi_provider", provider);
         Child.Result result = Child.run(environment, Child.java(main, scenes));
@@ -77,6 +79,43 @@ class OfiTest {
                 .contains("max inject=40 B", "wake-up=timer", "memory passed")
                 .doesNotContain("moved by RMA: 0", "will not be used again");
         assertThat(strict("complete", "error", "atomics-error")).contains("atomics-error passed");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2})
+    void theUdpProviderKeepsTheContract(int major) {
+        assertThat(run(library(major), "udp", Map.of(), Scenes.class, "contract"))
+                .contains("provider=udp;ofi_rxd", "contract passed");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "recv, fi_recv: Cannot allocate memory",
+        "read, fi_cq_read: Input/output error",
+        "receive, a receive: No route to host"
+    })
+    void anErrorOnTheReceivingSideFailsThePeer(String fault, String words) throws IOException {
+        assertThat(strict(fault, "lost")).containsPattern("tag 2 failed: .*the fabric failed in " + words);
+    }
+
+    @Test
+    void aDeadCardIsPassedOverAndAPeerThatTheFabricNeverReachesGetsTcp() throws IOException {
+        assertThat(strict("unreachable", "fallback"))
+                .contains("transport_ofi_connect_timeout", "Falling back to tcp", "moved by RMA: 0");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "psm3, ib, '', aborts",
+        "psm2;ofi_rxm, psm2, '', aborts",
+        "psm3, ib, psm3,",
+        "efa, efa-direct, efa, 8 KiB",
+        "efa, efa, '',"
+    })
+    void someOffersAreNotTaken(String provider, String network, String wanted, String objection) {
+        Offer offer = new Offer(0, provider, network, "card", 0, 0, 0, 8, 0, 1 << 30, 64);
+        if (objection == null) assertThat(offer.objection(wanted)).isNull();
+        else assertThat(offer.objection(wanted)).contains(objection);
     }
 
     @Test

@@ -36,6 +36,14 @@ final class Scenes {
                 case "threads" -> Ranks.run(3, Map.of("transport", "ofi"), true, Scenes::contract);
                 case "memory" -> memory();
                 case "error" -> Ranks.run(2, "ofi", Scenes::errorCompletion);
+                case "lost" ->
+                    Ranks.run(2, Map.of("transport", "ofi", "worker_close_timeout", "1s"), false, Scenes::lostFrame);
+                case "fallback" ->
+                    Ranks.run(
+                            2,
+                            Map.of("transport", "ofi", "transport_ofi_connect_timeout", "200ms"),
+                            false,
+                            Scenes::fallBack);
                 case "absent" -> {
                     absentReceiver();
                     absentSender();
@@ -193,6 +201,31 @@ final class Scenes {
                 : rank.ireceive(0, 1, Party.blank(777, true));
         RequestException failure = Party.failureOf(request);
         assertThat(failure.kind()).isEqualTo(RequestException.Kind.PEER_FAILED);
-        if (rank.rank() == 0) assertThat(failure).hasMessageContaining("the fabric failed in a send: No route to host");
+        if (rank.rank() == 0)
+            assertThat(failure)
+                    .hasMessageContaining("the fabric failed in a send: No route to host (the provider's code 12)");
+    }
+
+    private static void lostFrame(Rank rank) {
+        rank.barrier();
+        if (rank.rank() == 0) {
+            rank.isend(1, 1, Party.blank(777, true)).whenDone((_, _) -> {});
+            rank.isend(1, 1, Party.word(0)).whenDone((_, _) -> {});
+        }
+        System.out.println(Party.failureOf(rank.ireceive(1 - rank.rank(), 2, Party.word(0)))
+                .getMessage());
+    }
+
+    private static void fallBack(Rank rank) {
+        MemorySegment data = rank.allocate(1 << 20).copyFrom(Party.pattern(3, 1 << 20, true));
+        try (Region region = rank.worker().memory().register(rank.allocate(data.byteSize()))) {
+            int other = 1 - rank.rank();
+            byte[] key = new byte[Region.MAX_KEY_BYTES];
+            rank.send(other, 1, MemorySegment.ofArray(region.key()));
+            rank.receive(other, 1, MemorySegment.ofArray(key));
+            rank.endpoint(other).unpack(key).put(0, data);
+            rank.barrier();
+            Party.assertPattern(region.segment(), 3);
+        }
     }
 }

@@ -1,5 +1,7 @@
 /* Stands between Floe and the real libfabric, and demands what hardware providers may demand: every registration mode,
  * contexts, small limits and retries. It also completes out of order. A breach ends the process with status 70.
+ * STRICT_FAULT=unreachable never takes a send, and its first card does not open. STRICT_FAULT=recv, read and receive
+ * fail fi_recv, fi_cq_read and one receive, once a message of the doomed length is under way.
  * STRICT_FAULT=complete fails a send and an atomic by error completions. STRICT_FAULT=refuse refuses memory for RMA,
  * and one kind of atomic. */
 #define _GNU_SOURCE
@@ -49,6 +51,7 @@ static struct endpoint {
 static int endpoint_count;
 static __thread unsigned seed = 1;
 static uint64_t next_key = 1000;
+static volatile int doomed_is_sent;
 
 static int fault(const char *name) { return getenv("STRICT_FAULT") && !strcmp(getenv("STRICT_FAULT"), name); }
 static int busy(void) { return rand_r(&seed) % 4 == 0; }
@@ -80,6 +83,7 @@ static void *admit(const void *buffer, size_t length, struct region *region, uin
 
 static ssize_t strict_recv(struct fid_ep *ep, void *buffer, size_t length, void *desc, fi_addr_t from, void *context) {
     desc = admit(buffer, length, desc, FI_RECV, context);
+    if (fault("recv") && doomed_is_sent) return -FI_ENOMEM;
     return busy() ? -FI_EAGAIN : real_msg.recv(ep, buffer, length, desc, from, context);
 }
 
@@ -90,7 +94,8 @@ static ssize_t strict_sendmsg(struct fid_ep *ep, const struct fi_msg *given, uin
     REQUIRE(!(flags & FI_INJECT) || msg.msg_iov->iov_len <= MAX_INJECT);
     if (fault("complete") && msg.msg_iov->iov_len == DOOMED_LENGTH)
         return endpoint_of(&ep->fid)->doomed = msg.context, 0;
-    return busy() ? -FI_EAGAIN : real_msg.sendmsg(ep, &msg, flags);
+    if (msg.msg_iov->iov_len == DOOMED_LENGTH) doomed_is_sent = 1;
+    return busy() || fault("unreachable") ? -FI_EAGAIN : real_msg.sendmsg(ep, &msg, flags);
 }
 
 /* Checks the far side, and gives the real provider's address. The ranks share this process, and so the table. */
@@ -159,7 +164,10 @@ static int strict_readwritevalid(struct fid_ep *ep, enum fi_datatype type, enum 
 static ssize_t strict_read(struct fid_cq *cq, void *buffer, size_t room) {
     if (endpoint_of(&cq->fid)->doomed) return -FI_EAVAIL;
     struct fi_cq_msg_entry *entries = buffer;
-    ssize_t count = real_cq.read(cq, buffer, room);
+    if (fault("read") && doomed_is_sent) return -FI_EIO;
+    ssize_t count = real_cq.read(cq, buffer, fault("receive") ? 1 : room);
+    if (fault("receive") && count == 1 && (entries->flags & FI_RECV) && entries->len == DOOMED_LENGTH)
+        return endpoint_of(&cq->fid)->doomed = entries->op_context, -FI_EAVAIL;
     for (ssize_t i = 0; i < count / 2; i++) {
         struct fi_cq_msg_entry first = entries[i];
         entries[i] = entries[count - 1 - i];
@@ -171,7 +179,7 @@ static ssize_t strict_read(struct fid_cq *cq, void *buffer, size_t room) {
 static ssize_t strict_readerr(struct fid_cq *cq, struct fi_cq_err_entry *entry, uint64_t flags) {
     struct endpoint *endpoint = endpoint_of(&cq->fid);
     if (!endpoint->doomed) return real_cq.readerr(cq, entry, flags);
-    *entry = (struct fi_cq_err_entry){.op_context = endpoint->doomed, .err = FI_EHOSTUNREACH};
+    *entry = (struct fi_cq_err_entry){.op_context = endpoint->doomed, .err = FI_EHOSTUNREACH, .prov_errno = 12};
     endpoint->doomed = NULL;
     return 1;
 }
@@ -276,6 +284,8 @@ static int strict_domain(struct fid_fabric *fabric, struct fi_info *info, struct
 }
 
 int fi_fabric(struct fi_fabric_attr *attr, struct fid_fabric **fabric, void *context) {
+    static int calls;
+    if (fault("unreachable") && calls++ % 2 == 0) return -FI_ENODEV;
     REQUIRE(REAL(fi_fabric)(attr, fabric, context) == 0);
     COPY((*fabric)->ops, fabric)->domain = strict_domain;
     return 0;
