@@ -4,6 +4,8 @@ package dev.floe.engine.os;
 public final class Errno {
     public static final int EINTR = 4;
     public static final int EAGAIN = 11;
+    public static final int ENFILE = 23;
+    public static final int EMFILE = 24;
     public static final int ENOSPC = 28;
     public static final int ETIMEDOUT = 110;
     public static final int ECONNREFUSED = 111;
@@ -16,7 +18,12 @@ public final class Errno {
         return result == -EAGAIN || result == -EINTR;
     }
 
+    public static boolean isOutOfDescriptors(long result) {
+        return result == -EMFILE || result == -ENFILE;
+    }
+
     public static String describe(int errno) {
-        return Raw.ALL.getString(CFunction.libc("strerror").callLong(errno));
+        String text = Raw.ALL.getString(CFunction.libc("strerror").callLong(errno));
+        return errno == EMFILE ? text + "; raise 'ulimit -n'" : text;
     }
 }

@@ -1,10 +1,10 @@
 package dev.floe.engine.os;
 
 import dev.floe.engine.api.FloeException;
-import java.io.DataInputStream;
-import java.io.FileInputStream;
 import java.io.IOException;
-import java.io.InputStream;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -44,14 +44,17 @@ public final class Platform {
         }
     }
 
-    /** Bytes from the kernel's random generator, which is ready much sooner than {@code SecureRandom}. */
+    /** Bytes from the kernel's random generator, which is ready much sooner than {@code SecureRandom}. It takes no descriptor. */
     public static byte[] randomBytes(int count) {
-        try (InputStream random = new FileInputStream("/dev/urandom")) {
-            byte[] bytes = new byte[count];
-            new DataInputStream(random).readFully(bytes);
-            return bytes;
-        } catch (IOException e) {
-            throw new FloeException("Floe needs /dev/urandom, and cannot read it: " + e.getMessage(), e);
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment bytes = arena.allocate(count);
+            for (long done = 0; done < count; ) {
+                long result = CFunction.libc("getrandom").callLong(bytes.address() + done, count - done, 0);
+                if (result != -Errno.EINTR) done += OsException.check(result, "getrandom");
+            }
+            return bytes.toArray(ValueLayout.JAVA_BYTE);
+        } catch (OsException e) {
+            throw new FloeException("Floe needs the kernel's random numbers: " + e.getMessage(), e);
         }
     }
 }

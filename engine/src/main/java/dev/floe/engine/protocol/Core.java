@@ -65,7 +65,7 @@ public final class Core implements TransportContext {
         try {
             poller = new Poller();
         } catch (OsException e) {
-            throw new FloeException("cannot open a worker: " + e.getMessage() + ". Is 'ulimit -n' too low?", e);
+            throw new FloeException("cannot open a worker: " + e.getMessage(), e);
         }
         lock = threadSafe ? new ReentrantLock() : null;
         statuses = new Statuses(threadSafe);

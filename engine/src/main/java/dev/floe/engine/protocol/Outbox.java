@@ -125,7 +125,12 @@ public final class Outbox {
         // It has no row in the queues, so only its count tells `floe why` that it is on its way.
         channel.countWritten();
         // At once, since the call that caused it may be the last for a long time.
-        if (!(pushControl() && channel.flush())) schedule();
+        try {
+            if (pushControl() && channel.flush()) return;
+        } catch (RuntimeException _) {
+            // The caller is in the middle of its work. The next poll tries again, and may end the channel.
+        }
+        schedule();
     }
 
     private void schedule() {

@@ -51,6 +51,7 @@ final class Dial {
         }
         int socket = -1;
         try {
+            Handshake.prepare();
             socket = InetSockets.open(address);
             WorkerAddress peer = peerIn(ask(socket, id, secret));
             Switchboard switchboard = core.locked(() -> Introduction.bind(core, channel, peer));
@@ -78,7 +79,7 @@ final class Dial {
             try {
                 answer.complete(
                         new Handshake(socket, secret, () -> abandoned).ask(address, question, deadline, deadline));
-            } catch (Handshake.Failure | RuntimeException e) {
+            } catch (Handshake.Failure | RuntimeException | Error e) {
                 answer.completeExceptionally(e);
             }
         });

@@ -7,6 +7,7 @@ import dev.floe.engine.os.OsException;
 import dev.floe.engine.os.Platform;
 import dev.floe.engine.os.SharedFile;
 import dev.floe.engine.os.Sockets;
+import dev.floe.engine.os.SpareDescriptor;
 import dev.floe.engine.os.Text;
 import dev.floe.engine.os.UnixSockets;
 import dev.floe.engine.spi.Device;
@@ -31,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A ring for each direction between two workers. The sender makes it as a file with no name and passes its descriptor
@@ -50,6 +52,8 @@ final class ShmTransport implements Transport {
     private final Set<Integer> awaitingHello = new HashSet<>();
     private final Inbox inbox = new Inbox();
     private final List<Outgoing> outgoing = new ArrayList<>();
+    private final SpareDescriptor spare = new SpareDescriptor();
+    private boolean accepting = true;
     private boolean closed;
 
     private record Outgoing(RingEnd end, RingLink link) {}
@@ -64,6 +68,7 @@ final class ShmTransport implements Transport {
             throw e;
         }
         context.watch(listener, false, this::acceptAll);
+        spare.acquire();
     }
 
     private static MemorySegment socketAddress(byte[] address, Arena arena) {
@@ -126,13 +131,9 @@ final class ShmTransport implements Transport {
 
     private void acceptAll() {
         while (true) {
-            int socket = Sockets.accept(listener);
+            int socket = accept();
             if (socket < 0) {
-                if (!Errno.isRetry(socket)) {
-                    Log.warnOnce(
-                            "shm accept",
-                            "cannot accept a peer: " + Errno.describe(-socket) + ". Is 'ulimit -n' too low?");
-                }
+                if (!Errno.isRetry(socket)) pauseAccepting(-socket);
                 return;
             }
             awaitingHello.add(socket);
@@ -141,31 +142,62 @@ final class ShmTransport implements Transport {
         }
     }
 
+    private int accept() {
+        int socket = Sockets.accept(listener);
+        if (!Errno.isOutOfDescriptors(socket)) return socket;
+        // The kernel looks for a descriptor before it looks for a caller.
+        if (!Sockets.await(listener, Sockets.READABLE, 0)) return -Errno.EAGAIN;
+        spare.close();
+        return Sockets.accept(listener);
+    }
+
+    // The listener stays ready, so watching it would keep the worker from sleeping.
+    private void pauseAccepting(int errno) {
+        report("cannot accept a peer over shared memory: " + Errno.describe(errno));
+        context.unwatch(listener);
+        accepting = false;
+    }
+
+    private static void report(String problem) {
+        ErrorLog.record("transport", -1, problem);
+        Log.warnOnce("shm accept", problem);
+    }
+
     private void readHello(int socket) {
+        // The kernel drops a descriptor for which there is no room, and with it the ring and its messages.
+        spare.close();
         try {
             if (UnixSockets.isSameUser(socket)) {
                 byte[] hello = new byte[HELLO_BYTES];
                 UnixSockets.Received received = UnixSockets.receive(socket, hello);
                 if (Errno.isRetry(received.count())) return;
-                if (received.descriptor() >= 0) {
-                    try (SharedFile file = SharedFile.adopt(received.descriptor())) {
-                        if (received.count() == HELLO_BYTES && admit(socket, hello, file)) return;
-                    }
+                try (SharedFile file = received.descriptor() < 0 ? null : SharedFile.adopt(received.descriptor())) {
+                    if (received.count() == HELLO_BYTES && admit(socket, hello, file)) return;
                 }
             }
+            drop(socket);
         } catch (OsException e) {
-            ErrorLog.record("transport", -1, "cannot take a peer's ring: " + e.getMessage());
+            report("cannot take a peer's ring: " + e.getMessage());
+            drop(socket);
+        } finally {
+            spare.acquire();
         }
-        drop(socket);
     }
 
-    private boolean admit(int socket, byte[] hello, SharedFile file) throws OsException {
+    private boolean admit(int socket, byte[] hello, @Nullable SharedFile file) throws OsException {
         if (!Arrays.equals(hello, 0, TOKEN_BYTES, address, TOKEN_BYTES, address.length)) return false;
         ByteBuffer fields = ByteBuffer.wrap(hello, TOKEN_BYTES, 2 * Long.BYTES);
         Peer peer = context.peer(fields.getLong());
         RingLayout theirs = RingLayout.of(fields.getLong());
-        if (peer == null || file.size() != theirs.totalBytes()) return false;
-        inbox.add(new RingEnd(context, peer, socket, file, theirs), theirs);
+        if (peer == null) return false;
+        try {
+            if (file == null) throw new OsException(Errno.EMFILE, Errno.describe(Errno.EMFILE));
+            if (file.size() != theirs.totalBytes()) return false;
+            inbox.add(new RingEnd(context, peer, socket, file, theirs), theirs);
+        } catch (OsException e) {
+            peer.lost("this process cannot take its ring: " + e.getMessage());
+            throw e;
+        }
         awaitingHello.remove(socket);
         return true;
     }
@@ -203,6 +235,9 @@ final class ShmTransport implements Transport {
     @Override
     public void tick() {
         inbox.tick();
+        spare.acquire();
+        if (!accepting) context.watch(listener, false, this::acceptAll);
+        accepting = true;
     }
 
     @Override
@@ -220,5 +255,6 @@ final class ShmTransport implements Transport {
         remove(_ -> true);
         for (int socket : List.copyOf(awaitingHello)) drop(socket);
         drop(listener);
+        spare.close();
     }
 }

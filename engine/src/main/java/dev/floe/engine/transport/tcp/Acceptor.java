@@ -4,6 +4,7 @@ import dev.floe.engine.os.Deadline;
 import dev.floe.engine.os.Errno;
 import dev.floe.engine.os.InetSockets;
 import dev.floe.engine.os.Libc;
+import dev.floe.engine.os.Log;
 import dev.floe.engine.os.OsException;
 import dev.floe.engine.os.Poller;
 import dev.floe.engine.os.Sockets;
@@ -69,6 +70,7 @@ public final class Acceptor implements AutoCloseable {
         int socket = Sockets.accept(listener);
         if (socket < 0) {
             // Out of descriptors, the listener stays ready; do not spin on it.
+            if (Errno.isOutOfDescriptors(socket)) report(Errno.describe(-socket));
             if (!Errno.isRetry(socket)) LockSupport.parkNanos(10_000_000);
             return;
         }
@@ -77,17 +79,31 @@ public final class Acceptor implements AutoCloseable {
             if (callers.size() == MOST_CALLERS) callers.removeFirst().set(true);
             callers.addLast(turnedAway);
         }
-        Threads.startDaemon("floe-tcp-handshake", () -> greet(socket, turnedAway));
+        try {
+            Threads.startDaemon("floe-tcp-handshake", () -> greet(socket, turnedAway));
+        } catch (OutOfMemoryError noThread) {
+            report(noThread.getMessage());
+            Libc.close(socket);
+        }
+    }
+
+    private static void report(@Nullable String cause) {
+        String problem = "cannot accept a peer over TCP: " + cause;
+        ErrorLog.record("transport", -1, problem);
+        Log.warnOnce("tcp accept", problem);
     }
 
     private void greet(int socket, AtomicBoolean turnedAway) {
         boolean kept = false;
         try {
+            Handshake.prepare();
             Handshake handshake = new Handshake(socket, secret, () -> closed || turnedAway.get());
             kept = service.serve(handshake.hear(Deadline.after(PATIENCE)), handshake, socket);
         } catch (IOException e) {
             if (e instanceof Handshake.Failure failure && failure.problem() == Handshake.Problem.STRANGER) {
                 ErrorLog.record("stranger", -1, "refused a TCP connection that did not prove the secret");
+            } else if (e instanceof OsException) {
+                report(e.getMessage());
             }
         } finally {
             if (!kept) Libc.close(socket);

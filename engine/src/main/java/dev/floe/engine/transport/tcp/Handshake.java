@@ -7,6 +7,7 @@ import dev.floe.engine.os.InetSockets;
 import dev.floe.engine.os.OsException;
 import dev.floe.engine.os.Platform;
 import dev.floe.engine.os.Sockets;
+import dev.floe.engine.os.SpareDescriptor;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -46,6 +47,8 @@ public final class Handshake {
     private static final byte QUESTION = 1;
     private static final byte ANSWER = 2;
 
+    private static volatile boolean prepared;
+
     private final int socket;
     private final byte[] secret;
     private final BooleanSupplier cancelled;
@@ -74,6 +77,27 @@ public final class Handshake {
         public Problem problem() {
             return problem;
         }
+    }
+
+    /**
+     * Call it before a handshake. The JDK reads files as it sets its ciphers up, and if it has no descriptor then, they
+     * stay broken for the life of the process.
+     */
+    public static void prepare() throws OsException {
+        if (prepared) return;
+        try (SpareDescriptor folder = new SpareDescriptor();
+                SpareDescriptor itsCopy = new SpareDescriptor();
+                SpareDescriptor file = new SpareDescriptor()) {
+            if (!folder.acquire() || !itsCopy.acquire() || !file.acquire())
+                OsException.check(-Errno.EMFILE, "set up the ciphers");
+        }
+        try {
+            Mac.getInstance("HmacSHA256");
+            Cipher.getInstance("AES/GCM/NoPadding");
+        } catch (GeneralSecurityException e) {
+            throw new FloeException("this JDK lacks HMAC-SHA256 or AES-GCM", e);
+        }
+        prepared = true;
     }
 
     /** Sets the socket's options. It stays the caller's to close. */

@@ -3,6 +3,7 @@ package dev.floe.engine.transport.tcp;
 import dev.floe.engine.os.Deadline;
 import dev.floe.engine.os.InetSockets;
 import dev.floe.engine.os.Libc;
+import dev.floe.engine.os.OsException;
 import dev.floe.engine.os.Threads;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -54,7 +55,14 @@ public final class Switchboard implements AutoCloseable {
 
     synchronized void dial(long peer, long self, TcpAddress address) {
         if (lines.putIfAbsent(peer, Line.DIALLING) == null) {
-            Threads.startDaemon("floe-tcp-dial", () -> keepDialling(peer, self, address));
+            Threads.startDaemon("floe-tcp-dial", () -> {
+                try {
+                    Handshake.prepare();
+                    keepDialling(peer, self, address);
+                } catch (OsException | RuntimeException | Error e) {
+                    giveUp(peer, "this process cannot dial it: " + (e instanceof OsException ? e.getMessage() : e));
+                }
+            });
         }
     }
 
