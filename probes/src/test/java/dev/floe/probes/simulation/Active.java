@@ -45,7 +45,10 @@ final class Active extends Call {
         if (run.dice.percent(20)) return;
         MemorySegment buffer = run.blank(data.byteSize());
         fetching = true;
-        message.receiveInto(buffer).whenDone((_, failure) -> run.guarded(() -> checkFetch(buffer, failure)));
+        message.receiveInto(buffer).whenDone((_, failure) -> {
+            run.guarded(() -> checkFetch(buffer, failure));
+            run.maybeThrow();
+        });
     }
 
     private void checkFetch(MemorySegment buffer, RequestException failure) {

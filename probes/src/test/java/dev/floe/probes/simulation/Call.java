@@ -16,6 +16,8 @@ abstract class Call {
     final int peer;
     Request request;
     boolean givenUp;
+    /** How it fails once it is given up. */
+    Kind ending = Kind.CANCELLED;
 
     Call(Node node, int peer) {
         this.node = node;
@@ -51,6 +53,13 @@ abstract class Call {
 
     /** The last check, when the run is over. */
     void checkAfterwards() {}
+
+    /** The user's code or the link throws for this call, which must fail it and no other. */
+    final void doom(Kind kind) {
+        givenUp = true;
+        ending = kind;
+        run.model.forget(this);
+    }
 
     final void require(boolean holds, String complaint) {
         if (!holds) throw new AssertionError(this + " " + complaint);

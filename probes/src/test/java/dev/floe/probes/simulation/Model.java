@@ -1,5 +1,6 @@
 package dev.floe.probes.simulation;
 
+import dev.floe.engine.api.RequestException;
 import dev.floe.engine.protocol.Frames;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -9,6 +10,9 @@ import java.util.function.Predicate;
 
 /** MPI's matching rules on plain lists. Of the frames it learns only when a message's first one leaves and arrives. */
 final class Model {
+    // The least credit is 8 offers, and it is returned in twos.
+    private static final int MIN_OFFERS_TO_HOLD = 7;
+
     private final List<Tagged.Send> unsent = new ArrayList<>();
     private final List<Tagged.Send> unexpected = new ArrayList<>();
     private final List<Tagged.Receive> posted = new ArrayList<>();
@@ -33,6 +37,22 @@ final class Model {
         message.offer = offer;
         message.left = true;
         return () -> arrive(message);
+    }
+
+    /** Fails the send whose first frame this would be, if it is one. */
+    boolean doomDeparture(int from, int to, int header) {
+        if (Frames.kind(header) != Frames.TAG_EAGER && Frames.kind(header) != Frames.TAG_OFFER) return false;
+        take(unsent, each -> each.goes(from, to)).doom(RequestException.Kind.NO_MEMORY);
+        return true;
+    }
+
+    /** A send may stay with its sender only behind offers that nothing matches, and while no receive waits for that rank. */
+    boolean mayHold(int from, int to) {
+        long offers = unexpected.stream()
+                .filter(each -> each.goes(from, to) && each.offer != 0)
+                .count();
+        return offers >= MIN_OFFERS_TO_HOLD
+                && posted.stream().noneMatch(each -> each.node.rank() == to && each.listensTo(from));
     }
 
     private void arrive(Tagged.Send message) {

@@ -54,13 +54,14 @@ final class Node extends RankGroup {
         impatience = dice.oneOf(0, 10, 50);
         fickleness = dice.oneOf(0, 0, 8);
         for (int peer = 0; peer < size(); peer++) activeMessages.add(new ArrayList<>());
-        worker.onMessage(
-                Active.ID,
-                message -> run.guarded(() -> run.node(message.replyEndpoint().id())
-                        .activeMessages
-                        .get(rank())
-                        .get(message.header().get(ValueLayout.JAVA_INT, 0))
-                        .handle(message)));
+        worker.onMessage(Active.ID, message -> {
+            run.guarded(() -> run.node(message.replyEndpoint().id())
+                    .activeMessages
+                    .get(rank())
+                    .get(message.header().get(ValueLayout.JAVA_INT, 0))
+                    .handle(message));
+            run.maybeThrow();
+        });
     }
 
     void takeTurn() {
@@ -100,7 +101,12 @@ final class Node extends RankGroup {
     }
 
     private void start(Call call) {
-        call.request = call.start();
+        try {
+            call.request = call.start();
+        } catch (RequestException e) {
+            call.require(call.givenUp && e.kind() == call.ending, "may not throw: " + e.getMessage());
+            run.noteEnd(rank(), e.kind());
+        }
         if (call.request == null) return;
         started.add(call);
         pending.add(call);
@@ -135,7 +141,7 @@ final class Node extends RankGroup {
             call.require(!call.givenUp, "succeeded after its cancel");
         } catch (RequestException e) {
             failure = e.kind();
-            boolean allowed = call.givenUp ? failure == RequestException.Kind.CANCELLED : call.mayFail(failure);
+            boolean allowed = call.givenUp ? failure == call.ending : call.mayFail(failure);
             call.require(allowed, "may not fail as " + failure + ": " + e.getMessage());
         }
         run.noteEnd(rank(), failure);

@@ -3,6 +3,7 @@ package dev.floe.probes.simulation;
 import dev.floe.engine.api.Messenger;
 import dev.floe.engine.spi.Link;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,7 @@ final class Script {
 
     void deal() {
         int tagged = dice.oneOf(30, 70, 100);
+        if (dice.percent(20)) dealBurst(run.node(dice.below(run.size)), run.node(dice.below(run.size)));
         for (int left = 1 + dice.below(60); left > 0; left--) {
             Node from = run.node(dice.below(run.size));
             Node to = run.node(dice.below(run.size));
@@ -36,6 +38,20 @@ final class Script {
                 default -> add(new Remote(from, to.rank(), data()));
             }
         }
+    }
+
+    /** More messages than a small budget allows offers for, received in any order. */
+    private void dealBurst(Node from, Node to) {
+        List<Call> receives = new ArrayList<>();
+        for (int left = 8 + dice.below(20); left > 0; left--) {
+            long tag = dice.below(tags);
+            MemorySegment data = data();
+            add(new Tagged.Send(from, to.rank(), tag, data));
+            receives.add(
+                    dice.below(receives.size() + 1), new Tagged.Receive(to, from.rank(), tag, -1, data.byteSize()));
+        }
+        if (dice.percent(50)) dealMessage(run.node(dice.below(run.size)), to);
+        receives.forEach(this::add);
     }
 
     private void dealMessage(Node from, Node to) {

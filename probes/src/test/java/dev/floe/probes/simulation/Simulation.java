@@ -29,6 +29,9 @@ final class Simulation {
     final int size;
     final int frameBytes;
     final boolean closedRanksExit;
+    /** The chance in percent that the user's code throws, or that a link has no memory. */
+    final int mischief;
+
     final Model model = new Model();
     final Why why = new Why(this);
 
@@ -59,6 +62,7 @@ final class Simulation {
         size = 2 + dice.below(5);
         frameBytes = dice.oneOf(1024, 1024, 1024, 1500, 1500, 4096, 4096, Link.PAYLOAD_LIMIT);
         closedRanksExit = dice.percent(25);
+        mischief = dice.oneOf(0, 0, 3, 20);
     }
 
     static Outcome run(long seed, Bug bug) {
@@ -77,7 +81,7 @@ final class Simulation {
         Catalog.declareVariables();
         set("memory_leaks", "strict");
         set("protocol_eager_limit", Integer.toString(dice.oneOf(0, 256, 65_536, 65_536)));
-        set("protocol_tag_unexpected_budget", Integer.toString(dice.oneOf(0, 300, 4000, 1 << 24)));
+        set("protocol_tag_unexpected_budget", Integer.toString(dice.oneOf(0, 700, 4000, 1 << 24)));
         for (int i = 0; i < size * size; i++) wires.add(new Wire(this, i / size, i % size));
         for (int rank = 0; rank < size; rank++) {
             Port port = new Port(this, rank);
@@ -186,6 +190,13 @@ final class Simulation {
         } catch (AssertionError | RuntimeException e) {
             if (swallowed == null) swallowed = new AssertionError(e.getMessage(), e);
         }
+    }
+
+    /** Ends a handler or callback badly, now and then. */
+    void maybeThrow() {
+        if (!dice.percent(mischief)) return;
+        count("handlers and callbacks that threw");
+        throw new StackOverflowError("the simulation says so");
     }
 
     void note(long first, long second, long third) {

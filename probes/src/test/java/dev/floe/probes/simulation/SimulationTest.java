@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongFunction;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -17,10 +18,11 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** {@code -Dfloe.seeds=N} runs more seeds, and {@code -Dfloe.seed=S} starts at one that failed. */
+/** {@code -Dfloe.seeds=N} and {@code -Dfloe.liveSeeds=N} run more seeds, and {@code -Dfloe.seed=S} starts at one that failed. */
 class SimulationTest {
     private static final long FIRST = Long.getLong("floe.seed", 0);
     private static final int SEEDS = Integer.getInteger("floe.seeds", 300);
+    private static final int LIVE_SEEDS = Integer.getInteger("floe.liveSeeds", 100);
     private static final int MOST_COMPLAINTS = 20;
 
     private final PrintStream err = System.err;
@@ -38,23 +40,43 @@ class SimulationTest {
     @Test
     @Timeout(value = 1, unit = TimeUnit.HOURS)
     void theEngineAndWhyAgreeWithTheModel() {
+        Map<String, Long> tally =
+                runAll(SEEDS, seed -> Simulation.run(seed, Bug.NONE).tally());
+        if (SEEDS < 300) return;
+        assertThat(tally)
+                .containsKeys("jobs finished", "jobs stuck", "ranks killed", "connections cut")
+                .containsKeys(
+                        "requests failed as TRUNCATED", "requests failed as CANCELLED", "requests failed as ACCESS")
+                .containsKeys(
+                        "requests failed as BUFFER",
+                        "requests failed as NO_MEMORY",
+                        "handlers and callbacks that threw");
+    }
+
+    @Test
+    @Timeout(value = 1, unit = TimeUnit.HOURS)
+    void jobsAndClientsOnRealThreadsLoseNothing() {
+        Map<String, Long> tally = runAll(LIVE_SEEDS, LiveRun::run);
+        if (LIVE_SEEDS < 100) return;
+        assertThat(tally)
+                .containsKeys("plain jobs", "thread-safe jobs", "collectives", "callbacks that blocked and threw")
+                .containsKeys("clients served", "clients served after they had gone");
+    }
+
+    private static Map<String, Long> runAll(int seeds, LongFunction<Map<String, Long>> run) {
         Map<String, Long> tally = new TreeMap<>();
         List<AssertionError> complaints = new ArrayList<>();
-        for (long seed = FIRST; seed < FIRST + SEEDS && complaints.size() < MOST_COMPLAINTS; seed++) {
+        for (long seed = FIRST; seed < FIRST + seeds && complaints.size() < MOST_COMPLAINTS; seed++) {
             try {
-                Simulation.run(seed, Bug.NONE).tally().forEach((what, count) -> tally.merge(what, count, Long::sum));
+                run.apply(seed).forEach((what, count) -> tally.merge(what, count, Long::sum));
             } catch (AssertionError e) {
                 System.out.println(e.getMessage());
                 complaints.add(e);
             }
         }
         if (!complaints.isEmpty()) throw complaints.getFirst();
-        System.out.println(SEEDS + " seeds: " + tally);
-        if (SEEDS < 300) return;
-        assertThat(tally)
-                .containsKeys("jobs finished", "jobs stuck", "ranks killed", "connections cut")
-                .containsKeys(
-                        "requests failed as TRUNCATED", "requests failed as CANCELLED", "requests failed as ACCESS");
+        System.out.println(seeds + " seeds: " + tally);
+        return tally;
     }
 
     @Test

@@ -12,9 +12,28 @@ import java.util.List;
 final class Tagged {
     private Tagged() {}
 
-    private static Payload inTwo(MemorySegment whole, Dice dice) {
-        int cut = dice.below((int) whole.byteSize() + 1);
+    private static Payload inTwo(MemorySegment whole, Call call) {
+        if (call.run.dice.percent(2 * call.run.mischief)) return new Throwing(whole.byteSize(), call);
+        int cut = call.run.dice.below((int) whole.byteSize() + 1);
         return Payload.of(List.of(whole.asSlice(0, cut), whole.asSlice(cut)));
+    }
+
+    private record Throwing(long size, Call call) implements Payload {
+        @Override
+        public boolean isReadOnly() {
+            return false;
+        }
+
+        @Override
+        public void pack(long position, MemorySegment target, long targetOffset, long length) {
+            call.doom(Kind.BUFFER);
+            throw new OutOfMemoryError("the simulation says so");
+        }
+
+        @Override
+        public void unpack(long position, MemorySegment source, long sourceOffset, long length) {
+            pack(position, source, sourceOffset, length);
+        }
     }
 
     static final class Send extends Call {
@@ -44,7 +63,7 @@ final class Tagged {
         Request start() {
             run.model.send(this);
             if (synchronous) return node.issend(peer, tag, data);
-            return run.dice.percent(20) ? node.isend(peer, tag, inTwo(data, run.dice)) : node.isend(peer, tag, data);
+            return run.dice.percent(20) ? node.isend(peer, tag, inTwo(data, this)) : node.isend(peer, tag, data);
         }
 
         @Override
@@ -55,7 +74,9 @@ final class Tagged {
 
         @Override
         boolean mayBlock() {
-            return offer != 0 && !matched && !run.isGone(node.rank(), peer);
+            if (!left) run.count("sends held back for good");
+            boolean waits = left ? offer != 0 && !matched : run.model.mayHold(node.rank(), peer);
+            return waits && !run.isGone(node.rank(), peer);
         }
 
         @Override
@@ -83,9 +104,12 @@ final class Tagged {
             buffer = run.blank(capacity);
         }
 
+        boolean listensTo(int rank) {
+            return peer == Messenger.ANY_SOURCE || peer == rank;
+        }
+
         boolean matches(Send send) {
-            boolean source = peer == Messenger.ANY_SOURCE || peer == send.node.rank();
-            return send.peer == node.rank() && source && ((send.tag ^ tag) & mask) == 0;
+            return send.peer == node.rank() && listensTo(send.node.rank()) && ((send.tag ^ tag) & mask) == 0;
         }
 
         void bind(Send send) {
@@ -96,7 +120,7 @@ final class Tagged {
         @Override
         Request start() {
             run.model.post(this);
-            if (mask == -1 && run.dice.percent(20)) return node.ireceive(peer, tag, inTwo(buffer, run.dice));
+            if (mask == -1 && run.dice.percent(20)) return node.ireceive(peer, tag, inTwo(buffer, this));
             return node.ireceive(peer, tag, mask, buffer);
         }
 

@@ -1,5 +1,6 @@
 package dev.floe.probes.simulation;
 
+import dev.floe.engine.api.RequestException;
 import dev.floe.engine.spi.Link;
 import dev.floe.engine.spi.Peer;
 import java.lang.foreign.MemorySegment;
@@ -51,6 +52,8 @@ final class Wire implements Link {
         Model.require(length <= ((header & BULK) == 0 ? maxPayload() : maxBulkPayload()), "a frame is too long");
         boolean full = held.size() + travelling.size() >= capacity || (!run.calm && dice.percent(5));
         if (!isObliging() && (full || broken)) return Outcome.FULL;
+        if (run.dice.percent(run.mischief / 3) && !isObliging() && run.model.doomDeparture(from, to, header))
+            throw new RequestException(RequestException.Kind.NO_MEMORY, -1, "the link has no memory");
         MemorySegment copy = MemorySegment.ofArray(data.asSlice(offset, length).toArray(ValueLayout.JAVA_BYTE));
         held.add(new Frame(header, word, copy, run.model.noteDeparture(from, to, header, copy)));
         run.note(from, header, length);
