@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
  * heads of its queues, so a long queue slows no other. An operation may be in several tables at once.
  */
 @SuppressWarnings("ReferenceEquality")
-public final class MatchTable {
-    private static final int FIRST_BUCKETS = 64;
+public class MatchTable {
+    private static final int FIRST_BUCKETS = 256;
     private static final int MAX_IDLE_BUCKETS = 16_384;
 
     private @Nullable Entry[] buckets = new Entry[FIRST_BUCKETS];
@@ -18,9 +18,12 @@ public final class MatchTable {
     static final class Entry {
         private final Operation operation;
         private final @Nullable Entry sibling;
-        private @Nullable MatchTable table;
+        // It stays after the entry has left, because storing a reference costs the collector's barrier.
+        private MatchTable table;
+        private boolean isLinked;
         private long source;
         private long tag;
+        private int hash;
         private boolean isHead;
 
         // The queue is a ring.
@@ -28,20 +31,21 @@ public final class MatchTable {
         private Entry previous = this;
         private @Nullable Entry nextHead;
 
-        private Entry(Operation operation) {
+        private Entry(Operation operation, MatchTable table) {
+            this.table = table;
             this.operation = operation;
             sibling = operation.entries;
             operation.entries = this;
         }
     }
 
-    public boolean isEmpty() {
+    public final boolean isEmpty() {
         return queues == 0;
     }
 
     /** The oldest operation with this key. */
-    public @Nullable Operation first(long source, long tag) {
-        Entry head = head(bucket(source, tag), source, tag);
+    public final @Nullable Operation first(long source, long tag) {
+        Entry head = head(bucket(hash(source, tag)), source, tag);
         return head == null ? null : head.operation;
     }
 
@@ -51,14 +55,16 @@ public final class MatchTable {
         return head;
     }
 
-    public void add(Operation operation, long source, long tag) {
+    public final void add(Operation operation, long source, long tag) {
         Entry entry = operation.entries;
-        while (entry != null && entry.table != null) entry = entry.sibling;
-        if (entry == null) entry = new Entry(operation);
-        entry.table = this;
+        while (entry != null && entry.isLinked) entry = entry.sibling;
+        if (entry == null) entry = new Entry(operation, this);
+        if (entry.table != this) entry.table = this;
+        entry.isLinked = true;
         entry.source = source;
         entry.tag = tag;
-        int bucket = bucket(source, tag);
+        entry.hash = hash(source, tag);
+        int bucket = bucket(entry.hash);
         Entry head = head(bucket, source, tag);
         entry.isHead = head == null;
         if (head == null) {
@@ -74,15 +80,15 @@ public final class MatchTable {
     }
 
     /** Takes an operation out of this table, if it is there. */
-    public void remove(Operation operation) {
+    public final void remove(Operation operation) {
         for (Entry entry = operation.entries; entry != null; entry = entry.sibling) {
-            if (entry.table == this) unlink(entry);
+            if (entry.isLinked && entry.table == this) unlink(entry);
         }
     }
 
     public static void removeFromAll(Operation operation) {
         for (Entry entry = operation.entries; entry != null; entry = entry.sibling) {
-            if (entry.table != null) entry.table.unlink(entry);
+            if (entry.isLinked) entry.table.unlink(entry);
         }
     }
 
@@ -95,7 +101,7 @@ public final class MatchTable {
             entry.next = entry;
             entry.previous = entry;
         }
-        entry.table = null;
+        entry.isLinked = false;
     }
 
     private void replaceHead(Entry head, @Nullable Entry successor) {
@@ -106,7 +112,7 @@ public final class MatchTable {
             successor.nextHead = rest;
             rest = successor;
         }
-        int bucket = bucket(head.source, head.tag);
+        int bucket = bucket(head.hash);
         Entry before = null;
         for (Entry each = buckets[bucket]; each != null && each != head; each = each.nextHead) before = each;
         if (before == null) buckets[bucket] = rest;
@@ -116,9 +122,13 @@ public final class MatchTable {
 
     // Neighbouring tags get neighbouring buckets, which suits the cache. All other bits are mixed in, so that keys
     // which differ only there still spread.
-    private int bucket(long source, long tag) {
-        long high = ((tag >>> 6) + source * 0xc2b2_ae3d_27d4_eb4fL) * 0x9e37_79b9_7f4a_7c15L;
-        return (int) (tag + (high >>> 32 ^ high >>> 49)) & (buckets.length - 1);
+    private static int hash(long source, long tag) {
+        long high = (tag >>> 6 ^ Long.rotateLeft(source, 24)) * 0x9e37_79b9_7f4a_7c15L;
+        return (int) (tag + (high >>> 32 ^ high >>> 49));
+    }
+
+    private int bucket(int hash) {
+        return hash & (buckets.length - 1);
     }
 
     private void grow() {
@@ -127,7 +137,7 @@ public final class MatchTable {
         for (Entry first : old) {
             for (Entry head = first, next; head != null; head = next) {
                 next = head.nextHead;
-                int bucket = bucket(head.source, head.tag);
+                int bucket = bucket(head.hash);
                 head.nextHead = buckets[bucket];
                 buckets[bucket] = head;
             }

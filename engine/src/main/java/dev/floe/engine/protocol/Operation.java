@@ -144,8 +144,6 @@ public final class Operation extends Request {
         state = State.FREE;
         segment = MemorySegment.NULL;
         channel = null;
-        next = null;
-        previous = null;
         payload = null;
         attachment = null;
         members = null;

@@ -33,5 +33,7 @@ public final class OperationList implements Holder {
         if (after == null) last = before;
         else after.previous = before;
         request.holder = null;
+        request.next = null;
+        request.previous = null;
     }
 }

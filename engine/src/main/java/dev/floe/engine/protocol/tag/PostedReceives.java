@@ -15,11 +15,19 @@ import org.jspecify.annotations.Nullable;
 final class PostedReceives implements Holder {
     private static final int MAX_IDLE_PATTERNS = 8;
 
-    private final List<Pattern> patterns = new ArrayList<>();
+    private Pattern[] patterns = {};
     private long posted;
     private int size;
 
-    private record Pattern(Sources sources, long mask, MatchTable table) {}
+    private static final class Pattern extends MatchTable {
+        final Sources sources;
+        final long mask;
+
+        Pattern(Sources sources, long mask) {
+            this.sources = sources;
+            this.mask = mask;
+        }
+    }
 
     boolean isEmpty() {
         return size == 0;
@@ -35,22 +43,26 @@ final class PostedReceives implements Holder {
     }
 
     private MatchTable tableFor(Sources sources, long mask) {
-        for (int i = 0; i < patterns.size(); i++) {
-            Pattern pattern = patterns.get(i);
-            if (pattern.sources == sources && pattern.mask == mask) return pattern.table;
+        for (Pattern pattern : patterns) {
+            if (pattern.sources == sources && pattern.mask == mask) return pattern;
         }
-        if (patterns.size() >= MAX_IDLE_PATTERNS) patterns.removeIf(pattern -> pattern.table.isEmpty());
-        patterns.add(new Pattern(sources, mask, new MatchTable()));
-        return patterns.getLast().table;
+        return addPattern(new Pattern(sources, mask));
+    }
+
+    private Pattern addPattern(Pattern added) {
+        List<Pattern> kept = new ArrayList<>(List.of(patterns));
+        if (kept.size() >= MAX_IDLE_PATTERNS) kept.removeIf(Pattern::isEmpty);
+        kept.add(added);
+        patterns = kept.toArray(Pattern[]::new);
+        return added;
     }
 
     @Nullable
     Operation find(int context, Channel from, long tag) {
         Operation earliest = null;
-        for (int i = 0; i < patterns.size(); i++) {
-            Pattern pattern = patterns.get(i);
-            if (pattern.table.isEmpty() || !pattern.sources.admits(from)) continue;
-            Operation found = pattern.table.first(pattern.sources.key(context, from.number()), tag & pattern.mask);
+        for (Pattern pattern : patterns) {
+            if (pattern.isEmpty() || !pattern.sources.admits(from)) continue;
+            Operation found = pattern.first(pattern.sources.key(context, from.number()), tag & pattern.mask);
             if (found != null && (earliest == null || found.scratch < earliest.scratch)) earliest = found;
         }
         return earliest;
@@ -67,6 +79,6 @@ final class PostedReceives implements Holder {
     public void remove(Operation receive) {
         MatchTable.removeFromAll(receive);
         receive.holder = null;
-        if (--size == 0 && patterns.size() > MAX_IDLE_PATTERNS) patterns.clear();
+        if (--size == 0 && patterns.length > MAX_IDLE_PATTERNS) patterns = new Pattern[0];
     }
 }

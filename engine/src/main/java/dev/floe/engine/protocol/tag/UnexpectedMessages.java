@@ -30,7 +30,7 @@ final class UnexpectedMessages {
     private static final int MAX_INDEXES = 16;
 
     private final Operations operations;
-    private final List<Index> indexes = new ArrayList<>();
+    private Index[] indexes = {};
     private final Index byOffer = new Index(null, -1);
     private final Index bySender = new Index(null, 0);
     private final Pool[] pools = new Pool[SIZE_CLASSES];
@@ -38,10 +38,9 @@ final class UnexpectedMessages {
     private @Nullable Operation newest;
 
     /** With no sources, it is keyed by the sender and the masked id of its offer. */
-    private final class Index {
+    private final class Index extends MatchTable {
         final @Nullable Sources sources;
         final long mask;
-        final MatchTable table = new MatchTable();
 
         // The newest message that has been taken in.
         @Nullable
@@ -53,14 +52,14 @@ final class UnexpectedMessages {
         }
 
         @Nullable
-        Operation first(long source, long word) {
+        Operation search(long source, long word) {
             for (Operation each = last == null ? oldest : last.newer; each != null; each = each.newer) {
-                if (sources == null) table.add(each, each.peer, each.remoteId & mask);
+                if (sources == null) add(each, each.peer, each.remoteId & mask);
                 else if (sources.admits(senderOf(each)))
-                    table.add(each, sources.key(each.context, each.peer), each.tag & mask);
+                    add(each, sources.key(each.context, each.peer), each.tag & mask);
+                last = each;
             }
-            last = newest;
-            return table.first(source, word & mask);
+            return first(source, word & mask);
         }
 
         @SuppressWarnings("ReferenceEquality")
@@ -141,30 +140,35 @@ final class UnexpectedMessages {
         long source = sources.key(context, peer);
         boolean wanted = ((first.tag ^ tag) & mask) == 0 && sources.key(first.context, first.peer) == source;
         if (wanted && sources.admits(senderOf(first))) return first;
-        return indexFor(sources, mask).first(source, tag);
+        return indexFor(sources, mask).search(source, tag);
     }
 
     private Index indexFor(Sources sources, long mask) {
-        for (int i = 0; i < indexes.size(); i++) {
-            Index index = indexes.get(i);
+        for (Index index : indexes) {
             if (index.sources == sources && index.mask == mask) return index;
         }
-        if (indexes.size() == MAX_INDEXES) {
-            MatchTable dropped = indexes.removeFirst().table;
+        return addIndex(new Index(sources, mask));
+    }
+
+    private Index addIndex(Index added) {
+        List<Index> kept = new ArrayList<>(List.of(indexes));
+        if (kept.size() == MAX_INDEXES) {
+            Index dropped = kept.removeFirst();
             for (Operation each = oldest; each != null; each = each.newer) dropped.remove(each);
         }
-        indexes.add(new Index(sources, mask));
-        return indexes.getLast();
+        kept.add(added);
+        indexes = kept.toArray(Index[]::new);
+        return added;
     }
 
     @Nullable
     Operation findOffer(Channel from, long senderId) {
-        return senderId == 0 ? null : byOffer.first(from.number(), senderId);
+        return senderId == 0 ? null : byOffer.search(from.number(), senderId);
     }
 
     @Nullable
     Operation oldestOf(Channel from) {
-        return bySender.first(from.number(), 0);
+        return bySender.search(from.number(), 0);
     }
 
     static Channel senderOf(Operation message) {
@@ -179,7 +183,7 @@ final class UnexpectedMessages {
 
     void remove(Operation message) {
         MatchTable.removeFromAll(message);
-        for (int i = 0; i < indexes.size(); i++) indexes.get(i).stepBackFrom(message);
+        for (Index index : indexes) index.stepBackFrom(message);
         byOffer.stepBackFrom(message);
         bySender.stepBackFrom(message);
         if (message.older == null) oldest = message.newer;
