@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -39,6 +40,11 @@ public final class PerfCommand extends FloeCommand {
 
     @Option(names = "--list", description = "List the tests.")
     boolean list;
+
+    @Option(
+            names = "--growth",
+            description = "Instead of a test, show what eight times the queue, regions, requests or clients cost.")
+    boolean growth;
 
     @Option(
             names = {"-s", "--size"},
@@ -163,6 +169,7 @@ public final class PerfCommand extends FloeCommand {
             table.print(out());
             return FINE;
         }
+        if (growth) return showGrowth();
         JobPlan plan = new JobPlan(Program.ofOwnClass(PerfRank.class, workload().arguments()), ranks)
                 .name("perf")
                 .bindToCores(binding == Binding.CORE)
@@ -182,6 +189,25 @@ public final class PerfCommand extends FloeCommand {
             if (check && status == FINE) err().println("Every byte was checked, and was right.");
             return status;
         }
+    }
+
+    private int showGrowth() {
+        require(!csv, "--growth prints a table or JSON, and no CSV");
+        List<Growth.Result> results = Growth.run();
+        Table table = new Table("CASE", "N", "AT N", "AT " + Growth.FACTOR + " N", "RATIO", "EXPECTED");
+        for (Growth.Result result : results) {
+            LongFunction<String> text = result.unit().equals("ns") ? Text::duration : Text::bytes;
+            table.row(
+                    result.name(),
+                    Integer.toString(result.count()),
+                    text.apply(result.small()),
+                    text.apply(result.large()),
+                    decimals(result.ratio(), 1),
+                    Integer.toString(result.expected()));
+        }
+        if (json) Json.print(out(), results);
+        else table.print(out());
+        return FINE;
     }
 
     private Workload workload() {

@@ -44,6 +44,16 @@ class PerfCommandTest {
     }
 
     @Test
+    void growthGivesARatioForEachCase() {
+        Child.Result result = Cli.call("perf", "--growth", "--json");
+        assertThat(result.status()).as(result.err()).isZero();
+        assertThat(result.err()).isEmpty();
+        JsonNode rows = Cli.json(result);
+        assertThat(rows.findValuesAsText("name")).contains("queued, any tag", "closing regions", "heap after requests");
+        assertThat(rows).hasSize(12).allMatch(row -> row.get("ratio").isNumber());
+    }
+
+    @Test
     void theCheckFindsOneWrongByte() {
         MemorySegment buffer = MemorySegment.ofArray(new byte[100]);
         Buffers.fill(buffer, 3);
