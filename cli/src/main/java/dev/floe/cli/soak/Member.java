@@ -7,6 +7,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -42,9 +43,20 @@ final class Member implements AutoCloseable {
         Path stateFolder() {
             return folder.resolve("state");
         }
+
+        void requireNothingLeft() throws Finding, IOException {
+            try (Stream<Path> files = Files.list(stateFolder())) {
+                List<Path> left = files.toList();
+                if (!left.isEmpty()) throw new Finding("the ranks left " + left + " behind");
+            }
+        }
     }
 
     Member(Setting setting, int number, long seed) throws IOException {
+        this(setting, number, seed, MemberMain.class);
+    }
+
+    Member(Setting setting, int number, long seed, Class<?> main) throws IOException {
         name = "rank " + number;
         log = setting.folder().resolve("rank-" + number + ".log");
         List<String> command = new ArrayList<>(setting.isolation());
@@ -55,7 +67,7 @@ final class Member implements AutoCloseable {
         command.addAll(List.of("-Xlog:disable", "-Xlog:all=warning:stderr"));
         // The first has only TCP, so that every run has both transports.
         if (number == 0) command.add("-Dfloe.mca.transport=tcp");
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), MemberMain.class.getName()));
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
         command.addAll(List.of(Integer.toString(setting.others()), Long.toString(seed)));
         ProcessBuilder builder = new ProcessBuilder(command).redirectError(Redirect.appendTo(log.toFile()));
         builder.environment().put("FLOE_DIR", setting.stateFolder().toString());

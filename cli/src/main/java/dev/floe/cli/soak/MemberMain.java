@@ -3,18 +3,14 @@ package dev.floe.cli.soak;
 import dev.floe.engine.os.CFunction;
 import dev.floe.engine.os.OsException;
 import dev.floe.engine.os.Sockets;
-import java.io.BufferedReader;
 import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Collectors;
 
 /** A process of the soak. It obeys its standard input, and ends with it. */
 public final class MemberMain {
@@ -28,21 +24,12 @@ public final class MemberMain {
         this.traffic = traffic;
     }
 
-    /** Takes the number of other members and a seed. The secret is the first line of input. */
+    /** Takes the number of other members and a seed.  */
     public static void main(String[] arguments) throws IOException, InterruptedException {
-        BufferedReader in = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
-        byte[] secret = in.readLine().getBytes(StandardCharsets.UTF_8);
-        Thread.setDefaultUncaughtExceptionHandler((_, failure) -> {
-            failure.printStackTrace(System.err);
-            Runtime.getRuntime().halt(1);
-        });
-        try (Traffic traffic = new Traffic(Integer.parseInt(arguments[0]), Long.parseLong(arguments[1]), secret)) {
-            MemberMain member = new MemberMain(traffic);
-            System.out.println(traffic.port());
-            for (String line = in.readLine(); line != null; line = in.readLine()) {
-                List<Long> answer = member.obey(line.split(" "));
-                System.out.println(answer.stream().map(String::valueOf).collect(Collectors.joining(" ")));
-            }
+        Orders orders = new Orders();
+        try (Traffic traffic =
+                new Traffic(Integer.parseInt(arguments[0]), Long.parseLong(arguments[1]), orders.secret)) {
+            orders.serve(traffic.port(), new MemberMain(traffic)::obey);
         }
     }
 
@@ -61,6 +48,7 @@ public final class MemberMain {
             case EMPTY -> List.of(Files.deleteIfExists(BALLAST) ? 1L : 0L);
             case SPAWN ->
                 List.of((long) new ProcessBuilder("sh", "-c", ":").start().waitFor());
+            case VISIT -> throw new IllegalArgumentException("only a service has clients");
         };
     }
 

@@ -12,5 +12,7 @@ enum Order {
     RESET,
     FILL,
     EMPTY,
-    SPAWN
+    SPAWN,
+    /** Followed by a port, the first client's number and how many. Answered by their median latency. */
+    VISIT
 }

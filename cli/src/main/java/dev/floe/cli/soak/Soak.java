@@ -3,7 +3,6 @@ package dev.floe.cli.soak;
 import dev.floe.engine.os.Deadline;
 import dev.floe.engine.state.FloeDirectory;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -17,11 +16,10 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the members through one mishap after another. After each, every pair must finish a conversation again. */
-final class Soak implements AutoCloseable {
+final class Soak {
     /** These are never killed, so that a leak has the whole run to show. */
     static final int SURVIVORS = 2;
 
@@ -51,7 +49,7 @@ final class Soak implements AutoCloseable {
             List<Usage> before,
             List<Usage> after) {}
 
-    private interface Condition {
+    interface Condition {
         boolean holds() throws Finding, InterruptedException;
     }
 
@@ -161,21 +159,25 @@ final class Soak implements AutoCloseable {
                     "a conversation of " + member + " never ends",
                     () -> member.ask(Order.TOTALS).getLast() == 0);
         }
-        List<Usage> usage = survivorsUsage();
+        return usageAtRest(members.subList(0, SURVIVORS));
+    }
+
+    static List<Usage> usageAtRest(List<Member> idle) throws Finding, InterruptedException {
+        List<Usage> usage = usage(idle);
         // A link is released some ticks after its end.
         while (true) {
             Thread.sleep(SETTLING_TIME);
             List<Usage> earlier = usage;
-            List<Usage> later = survivorsUsage();
-            if (IntStream.range(0, SURVIVORS)
+            List<Usage> later = usage(idle);
+            if (IntStream.range(0, idle.size())
                     .allMatch(i -> later.get(i).descriptors() == earlier.get(i).descriptors())) return later;
             usage = later;
         }
     }
 
-    private List<Usage> survivorsUsage() throws Finding, InterruptedException {
+    private static List<Usage> usage(List<Member> measured) throws Finding, InterruptedException {
         List<Usage> usage = new ArrayList<>();
-        for (Member member : members.subList(0, SURVIVORS)) usage.add(Usage.of(member.ask(Order.MEASURE)));
+        for (Member member : measured) usage.add(Usage.of(member.ask(Order.MEASURE)));
         return usage;
     }
 
@@ -184,10 +186,7 @@ final class Soak implements AutoCloseable {
             addTotals(member);
             member.finish();
         }
-        try (Stream<Path> files = Files.list(setting.stateFolder())) {
-            List<Path> left = files.toList();
-            if (!left.isEmpty()) throw new Finding("the ranks left " + left + " behind");
-        }
+        setting.requireNothingLeft();
     }
 
     private void addTotals(Member member) throws Finding, InterruptedException {
@@ -195,7 +194,7 @@ final class Soak implements AutoCloseable {
         Arrays.setAll(totals, i -> totals[i] + own.get(i));
     }
 
-    private static void await(String complaint, Condition condition) throws Finding, InterruptedException {
+    static void await(String complaint, Condition condition) throws Finding, InterruptedException {
         Deadline deadline = Deadline.after(Member.PATIENCE);
         while (!condition.holds()) {
             if (deadline.hasPassed()) throw new Finding(complaint);
@@ -204,8 +203,7 @@ final class Soak implements AutoCloseable {
     }
 
     /** Kills the members that still run. Safe on any thread. */
-    @Override
-    public void close() {
+    void close() {
         members.forEach(Member::close);
     }
 }

@@ -28,6 +28,30 @@ import picocli.CommandLine.Option;
 public final class SoakCommand extends FloeCommand {
     private static final int MOST_RANKS = 16;
 
+    enum Profile {
+        JOB,
+        SERVICE
+    }
+
+    private interface Run<R> {
+        R get() throws Finding, IOException, InterruptedException;
+    }
+
+    @Option(
+            names = "--profile",
+            paramLabel = "job|service",
+            defaultValue = "job",
+            description =
+                    "job, the default, puts ranks through mishaps. service sends short-lived clients to one server.")
+    Profile profile;
+
+    @Option(
+            names = "--clients",
+            paramLabel = "N",
+            defaultValue = "100000",
+            description = "How many clients the service gets. By default, 100000.")
+    long clients;
+
     @Option(
             names = "--duration",
             paramLabel = "TIME",
@@ -58,19 +82,24 @@ public final class SoakCommand extends FloeCommand {
         if (ranks <= Soak.SURVIVORS || ranks > MOST_RANKS) {
             throw new FloeException("--ranks must be " + (Soak.SURVIVORS + 1) + " to " + MOST_RANKS + ".");
         }
+        if (clients < ServiceSoak.MIN_CLIENTS)
+            throw new FloeException("--clients must be at least " + ServiceSoak.MIN_CLIENTS + ".");
         Platform.require();
         long chosen = seed != null ? seed : new Random().nextInt(1_000_000);
         Path folder = Files.createTempDirectory("floe-soak-");
-        // A private /dev/shm would hide a folder in the real one.
-        List<String> isolation = folder.toRealPath().startsWith("/dev/shm") ? List.of() : Member.isolation();
-        if (isolation.isEmpty())
-            err().println("No private /dev/shm can be mounted here (see unshare), so none is filled.");
+        List<String> isolation = profile == Profile.JOB ? isolation(folder) : List.of();
         Member.Setting setting =
                 new Member.Setting(folder, isolation, ranks - 1, HexFormat.of().formatHex(Platform.randomBytes(16)));
         err().println("Soaking with seed " + chosen + ". Watch with: floe top --state-dir " + setting.stateFolder());
         err().flush();
         try {
-            print(run(new Soak(setting, chosen)));
+            if (profile == Profile.JOB) {
+                Soak soak = new Soak(setting, chosen);
+                print(run(() -> soak.run(duration), soak::close));
+            } else {
+                ServiceSoak soak = new ServiceSoak(setting, chosen);
+                print(run(() -> soak.run(clients), soak::close));
+            }
         } catch (Finding e) {
             err().println("The soak failed: " + e.getMessage() + ". The logs and state files are in " + folder + ".");
             return PROBLEM_FOUND;
@@ -82,13 +111,22 @@ public final class SoakCommand extends FloeCommand {
         return FINE;
     }
 
-    private Soak.Report run(Soak soak) throws Finding, IOException, InterruptedException {
+    private List<String> isolation(Path folder) throws IOException, InterruptedException {
+        // A private /dev/shm would hide a folder in the real one.
+        List<String> isolation = folder.toRealPath().startsWith("/dev/shm") ? List.of() : Member.isolation();
+        if (isolation.isEmpty())
+            err().println("No private /dev/shm can be mounted here (see unshare), so none is filled.");
+        return isolation;
+    }
+
+    private static <R> R run(Run<R> soak, Runnable killMembers) throws Finding, IOException, InterruptedException {
         // A member that is stopped would not notice the end of its input.
-        Thread hook = new Thread(soak::close);
+        Thread hook = new Thread(killMembers);
         Runtime.getRuntime().addShutdownHook(hook);
-        try (soak) {
-            return soak.run(duration);
+        try {
+            return soak.get();
         } finally {
+            killMembers.run();
             removeHook(hook);
         }
     }
@@ -119,5 +157,15 @@ public final class SoakCommand extends FloeCommand {
             out().println("rank " + rank + " warm    " + report.before().get(rank));
             out().println("rank " + rank + " at end  " + report.after().get(rank));
         }
+    }
+
+    private void print(ServiceSoak.Report report) {
+        if (json) {
+            Json.print(out(), report);
+            return;
+        }
+        out().println("No lost message, no wrong byte, no growth, no slowdown, and nothing left behind.");
+        for (ServiceSoak.Stage stage : report.stages())
+            out().println(String.format("%7d clients  %s", stage.clients(), stage));
     }
 }

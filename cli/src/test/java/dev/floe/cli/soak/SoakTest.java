@@ -32,6 +32,24 @@ class SoakTest {
     }
 
     @Test
+    void aServiceOutlivesItsClients() {
+        Child.Result result = Cli.call("soak", "--profile", "service", "--clients", "1000", "--seed", "1", "--json");
+        assertThat(result.status()).as(result.err()).isZero();
+        JsonNode report = Cli.json(result);
+        assertThat(report.get("stages").findValuesAsText("clients"))
+                .containsExactly("200", "400", "600", "800", "1000");
+        assertThat(report.at("/stages/4/usage/descriptors").asLong()).isPositive();
+    }
+
+    @Test
+    void aServiceThatSlowsDownIsAFinding() {
+        Usage usage = new Usage(0, 0, 0);
+        ServiceSoak.Stage warm = new ServiceSoak.Stage(1, usage, 100, 100);
+        assertThat(new ServiceSoak.Stage(5, usage, 150, 150).isWorseThan(warm)).isFalse();
+        assertThat(new ServiceSoak.Stage(5, usage, 100, 400).isWorseThan(warm)).isTrue();
+    }
+
+    @Test
     void growthIsAFinding() {
         Usage warm = new Usage(10 << 20, 1 << 20, 30);
         assertThat(new Usage(11 << 20, 2 << 20, 30).exceeds(warm)).isFalse();
