@@ -51,7 +51,10 @@ public record StackTree(
     }
 
     private static List<String> withoutStartUp(List<String> inwards) {
-        List<String> kept = inwards.stream().dropWhile(NativeFrame::isStartUp).toList();
+        List<String> kept = inwards.stream()
+                // The monitor starts the program's threads, in order to count them.
+                .dropWhile(frame -> NativeFrame.isStartUp(frame) || frame.contains("[libfloe-monitor"))
+                .toList();
         return kept.isEmpty() ? inwards : kept;
     }
 

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class UnwatchedJobTest {
+class MpiJobTest {
     @TempDir
     Path folder;
 
@@ -85,6 +86,24 @@ class UnwatchedJobTest {
                 .containsExactly("stuck_mpi.c:11", "stuck_mpi.c:10", "stuck_mpi.c:11");
         assertThat(Cli.call("stacks", snapshot).out())
                 .containsSubsequence("ranks 0-2", "ranks 0,2", "MPI_Barrier\n", "rank 1", "MPI_Recv\n");
+    }
+
+    @Test
+    void aWatchedJobIsListedOnceAndShowsNothingOfTheMonitor() throws IOException {
+        Path program = CSource.compileAgainst(Needs.library("ompi"), "stuck_mpi", folder, "-lmpi");
+        List<String> watch = new ArrayList<>(Child.java(Main.class, "watch"));
+        watch.addAll(MpiJob.launcher("ompi"));
+        try (Child job = MpiJob.start(scene, watch, 2, Map.of(), program)) {
+            assertThat(Cli.json(scene.tool("ps", "--json")).findValuesAsText("watched"))
+                    .containsExactly("true", "true");
+            assertThat(onceItHolds("MPI_", 2, "stacks", pid(job)))
+                    .contains("main (stuck_mpi.c:10)\n       MPI_Recv\n")
+                    .doesNotContain("monitor");
+            assertThat(scene.tool("stacks", "--all", pid(job) + ":1").out())
+                    .contains("[libfloe-monitor.so]")
+                    .doesNotContain("thread \"floe-monitor");
+            assertThat(scene.tool("kill", pid(job)).out()).contains("killed ranks 0-1");
+        }
     }
 
     @Test
