@@ -123,7 +123,7 @@ struct request *gathering(word comm, word root, int64_t count, word type, int64_
 // The collective that frees a window or a file.
 struct request *closing(struct call *call, word handle) {
     call->freed = group_of(handle);
-    return collective(handle, (word)-1, UNKNOWN_BYTES, 0);
+    return collective(handle, NO_ROOT, UNKNOWN_BYTES, 0);
 }
 
 void count_collective(struct request *request) {

@@ -28,6 +28,7 @@ static inline word handle_of(word argument) { return sizeof(MPI_Comm) == sizeof(
 // A file's handle is a pointer, even where the others are ints. Half of it is enough, in bits that no int handle has.
 static inline word file_handle(word file) { return sizeof(MPI_Comm) == sizeof(word) ? file : (file >> 4) & 0x03ffffff; }
 #define FILE_AT(place) file_handle((word)((const MPI_File *)(place))[0])
+#define NO_ROOT ((word)-1)
 #define INT_AT(place) (((const int *)(place))[0])
 
 static inline size_t spread(word key, int bits) { return (size_t)((key * 0x9e3779b97f4a7c15ULL) >> (64 - bits)); }

@@ -127,9 +127,8 @@ public final class WatchCommand extends FloeCommand {
             return cannotStart(watched.orElse(plain).become());
         WatchedRanks ranks = new WatchedRanks(
                 command, id, hosts == null ? List.of() : Hosts.parse(hosts), RemoteShell.words(remoteShell), err());
-        int pid = watched.get().spawn();
-        if (pid < 0) return cannotStart(-pid);
-        return new WatchedJob(pid, ranks, hangTimeout, err()).await();
+        int status = new WatchedJob(ranks, hangTimeout, err()).run(watched.get());
+        return status < 0 ? cannotStart(-status) : status;
     }
 
     private Optional<NativeCommand> withMonitor(NativeCommand plain, String id) {

@@ -9,6 +9,7 @@ import dev.floe.engine.os.Text;
 import dev.floe.probes.model.JobState;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.recordings.snapshot.SnapshotFile;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -32,27 +33,30 @@ final class WatchedJob {
     /** A terminal sends its interrupt to the launcher as well, and launchers take a second one as an order to abort. */
     private static final Duration BEFORE_SECOND_INTERRUPT = Duration.ofSeconds(3);
 
-    private final int pid;
+    private final CompletableFuture<ProcessHandle> started = new CompletableFuture<>();
     private final WatchedRanks ranks;
     private final HangWatch hangWatch;
     private final PrintWriter err;
     private final CompletableFuture<Integer> status = new CompletableFuture<>();
 
-    WatchedJob(int pid, WatchedRanks ranks, Duration limit, PrintWriter err) {
-        this.pid = pid;
+    WatchedJob(WatchedRanks ranks, Duration limit, PrintWriter err) {
+
         this.ranks = ranks;
         hangWatch = new HangWatch(ranks::read, limit);
         this.err = err;
     }
 
-    /** Gives the status to exit with. */
-    int await() throws InterruptedException {
-        // Until the child has been waited for, it has a handle and its pid is its own.
-        ProcessHandle launcher = ProcessHandle.of(pid).orElseThrow();
-        Thread.ofPlatform().daemon().start(() -> status.complete(reap()));
+    /** Gives the status to exit with, or minus the {@code errno} of a command that cannot be started. */
+    int run(NativeCommand command) throws IOException, InterruptedException {
         List<Signal> passedOn =
                 List.of(Signal.INT, Signal.TERM, Signal.HUP, Signal.USR1, Signal.USR2, Signal.ALRM, Signal.XCPU);
-        try (var _ = new SignalForwarding(passedOn, signal -> forward(signal, launcher))) {
+        try (var _ = new SignalForwarding(passedOn, signal -> forward(signal, started.join()))) {
+            int pid = command.spawn();
+            if (pid < 0) return pid;
+            // Until the child has been waited for, it has a handle and its pid is its own.
+            ProcessHandle launcher = ProcessHandle.of(pid).orElseThrow();
+            started.complete(launcher);
+            Thread.ofPlatform().daemon().start(() -> status.complete(reap(pid)));
             while (!status.isDone()) {
                 Optional<JobState> hung = check();
                 if (hung.isPresent()) {
@@ -66,7 +70,7 @@ final class WatchedJob {
         return status.join();
     }
 
-    private int reap() {
+    private static int reap(int pid) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment result = arena.allocate(ValueLayout.JAVA_INT);
             while (CFunction.libc("waitpid").callInt(pid, result.address(), 0) == -Errno.EINTR) Thread.onSpinWait();
