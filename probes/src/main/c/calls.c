@@ -5,13 +5,12 @@
 
 #include "monitor.h"
 
-void lock(struct call *call) {
-    call->locked = LOAD(monitor.shared);
-    if (call->locked) pthread_mutex_lock(&monitor.lock);
+void lock(bool shared) {
+    if (RARELY(shared)) pthread_mutex_lock(&monitor.lock);
 }
 
-void unlock(struct call *call) {
-    if (call->locked) pthread_mutex_unlock(&monitor.lock);
+void unlock(bool shared) {
+    if (RARELY(shared)) pthread_mutex_unlock(&monitor.lock);
 }
 
 // A library's own calls are part of the outer one. A program's, from an error handler or the like, would go uncounted.
@@ -31,22 +30,22 @@ static COLD bool enter_nested(struct thread *thread, word caller) {
 bool enter(struct call *call, int id, enum depth depth, word caller, word frame) {
     if (!__atomic_load_n(&monitor.active, __ATOMIC_ACQUIRE)) return false;
     struct thread *thread = current_thread ? current_thread : add_thread();
-    if (!thread || (thread->depth != OUTSIDE_MPI && !enter_nested(thread, caller))) return false;
+    if (RARELY(!thread || thread->depth != OUTSIDE_MPI) && (!thread || !enter_nested(thread, caller))) return false;
     call->thread = thread;
     call->outer = thread->depth;
     call->own = NULL;
-    call->held = 0;
+    call->held = call->unsettled = 0;
     call->waits = call->polls = false;
     STORE(thread->depth, depth);
-    lock(call);
-    call->site = site_of(call, id, caller, frame);
+    call->locked = LOAD(monitor.shared);
+    lock(call->locked);
+    call->site = site_of(call->locked, id, caller, frame);
     call->site->calls++;
     if (depth == IN_CALLBACKS && call->outer == OUTSIDE_MPI) thread->outer_site = call->site;
     return true;
 }
 
-static void stop_polling(struct thread *thread) {
-    if (!thread->polling) return;
+static __attribute__((noinline)) void end_poll(struct thread *thread) {
     STORE(thread->row->mode, WAITS_MODE_OUTSIDE);
     thread->polling = false;
     forget_probes(thread);
@@ -59,18 +58,18 @@ void open_wait(struct call *call, int mode) {
     call->waits = true;
     call->polls = mode == WAITS_MODE_POLLING;
     int64_t now = LOAD(monitor.now);
-    if (!call->polls) stop_polling(thread);
+    if (!call->polls && RARELY(thread->polling)) end_poll(thread);
     edit(row);
     row->site_id = call->site->id;
-    row->polled_at = now;
-    if (thread->polling) return;
+    if (call->polls) row->polled_at = now;
+    if (call->polls && thread->polling) return;
     thread->polling = call->polls;
     STORE(row->id, ++monitor.last_id);
     STORE(row->mode, mode);
     row->since = now;
     STORE(row->tried_millis, 0);
     STORE(row->threads, !call->locked);
-    if (call->locked) STORE(thread->in_parallel_region, is_in_parallel_region());
+    if (RARELY(call->locked)) STORE(thread->in_parallel_region, is_in_parallel_region());
 }
 
 // Adds a request to the wait. One that is not known makes the whole wait unknown.
@@ -82,7 +81,7 @@ void await(struct call *call, struct request *request) {
 
 void before_library(struct call *call) {
     if (call->waits) publish(call->thread->row);
-    unlock(call);
+    unlock(call->locked);
 }
 
 void after_library(struct call *call) {
@@ -91,25 +90,25 @@ void after_library(struct call *call) {
         // Readers must not see what the call has changed while the row still shows its wait.
         __atomic_thread_fence(__ATOMIC_RELEASE);
     }
-    lock(call);
+    lock(call->locked);
 }
 
 int leave(struct call *call, int result) {
     struct thread *thread = call->thread;
-    if (result != MPI_SUCCESS) {
+    if (RARELY(result != MPI_SUCCESS)) {
         // After an error nothing says which messages have passed. Files report ordinary trouble that way.
         if (thread->depth != IN_FILE_CALL) lose_count();
         call->polls = false;
         release_request(call->own);
     }
-    if (call->held) put_back(call, result != MPI_SUCCESS);
+    if (call->unsettled) put_back(call, result != MPI_SUCCESS);
     if (!call->polls) {
-        stop_polling(thread);
+        if (RARELY(thread->polling)) end_poll(thread);
         STORE(thread->row->id, ++monitor.last_id);
         thread->row->site_id = call->site->id;
         thread->row->since = LOAD(monitor.now);
     }
-    unlock(call);
+    unlock(call->locked);
     STORE(thread->depth, call->outer);
     return result;
 }

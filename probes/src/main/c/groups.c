@@ -162,9 +162,9 @@ static struct members *ask_members(MPI_Comm comm) {
 static struct members *members_of(struct call *call, word comm) {
     if (comm == mpi.no_comm) return NULL;
     // The library may hold its own lock in another thread, which runs a callback that waits for ours.
-    unlock(call);
+    unlock(call->locked);
     struct members *members = ask_members((MPI_Comm)comm);
-    lock(call);
+    lock(call->locked);
     if (!members) lose_count();
     for (int i = 0; members && i < members->size; i++) {
         if (members->ranks[i] < 0) {

@@ -10,7 +10,6 @@
 
 enum { MAX_TOOLS = 8, MAX_PATH = 4096 };
 
-struct library mpi;
 static pthread_once_t found_once = PTHREAD_ONCE_INIT;
 static void *library_handle;
 static struct module library_module, own_module;

@@ -12,6 +12,7 @@
 
 #define EXPORT __attribute__((visibility("default")))
 #define COLD __attribute__((cold, noinline))
+#define RARELY(condition) __builtin_expect(!!(condition), 0)
 #define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
 #define LOAD(place) __atomic_load_n(&(place), __ATOMIC_RELAXED)
 #define STORE(place, value) __atomic_store_n(&(place), (value), __ATOMIC_RELAXED)
@@ -177,16 +178,16 @@ struct thread {
     clockid_t cpu_clock;
 };
 
-// One call, on its wrapper's stack.
+// One call. Where its address stays in the wrapper, the compiler keeps it in registers.
 struct call {
     struct thread *thread;
     struct sites_row *site;
     struct request *own;
     struct group *freed;
     enum depth outer;
-    int held;
+    // How many requests it was given, and how many of them it has yet to put back.
+    int held, unsettled;
     bool locked, waits, polls;
-    MPI_Status status;
 };
 
 extern struct thread threads[MAX_THREADS];
@@ -207,8 +208,8 @@ void after_library(struct call *call);
 int leave(struct call *call, int result);
 void open_wait(struct call *call, int mode);
 void await(struct call *call, struct request *request);
-void lock(struct call *call);
-void unlock(struct call *call);
+void lock(bool shared);
+void unlock(bool shared);
 
 // ---- sites.c and python.c: where the program makes its calls
 
@@ -217,7 +218,7 @@ struct python_line {
     int line, lock_state;
 };
 
-struct sites_row *site_of(struct call *call, int id, word caller, word frame);
+struct sites_row *site_of(bool locked, int id, word caller, word frame);
 bool find_python_line(struct python_line *found);
 void keep_python_line(const struct python_line *found, char *text, size_t bytes);
 void release_python_line(const struct python_line *found);
@@ -299,7 +300,7 @@ void forget_type_sizes(void);
 
 void block_on(struct call *call, struct request *request);
 void unblock(struct call *call, word status);
-word status_for(struct call *call, word status);
+word status_for(word status, MPI_Status *spare);
 word statuses_for(struct call *call, word statuses);
 void wait_for(struct call *call, int mode, int count, word places);
 void settle(struct call *call, int done, word indices, word statuses);

@@ -77,8 +77,8 @@ static int copy_nothing(MPI_Comm comm, int key, void *extra, void *value, void *
 static int enter_final_wait(MPI_Comm comm, int key, void *value, void *extra) {
     (void)comm, (void)key, (void)value, (void)extra;
     if (!LOAD(monitor.active) || !current_thread) return MPI_SUCCESS;
-    struct call call = {.thread = current_thread, .site = current_thread->outer_site};
-    lock(&call);
+    struct call call = {.thread = current_thread, .site = current_thread->outer_site, .locked = LOAD(monitor.shared)};
+    lock(call.locked);
     if (call.site) open_wait(&call, WAITS_MODE_FINAL);
     STORE(monitor.process->stage, PROCESS_STAGE_CLOSING);
     before_library(&call);

@@ -141,14 +141,15 @@ void free_request(struct call *call, word place) {
     if (!request) return;
     request->persistent = false;
     int done = 0;
+    MPI_Status status;
     if (request->active && request->role == LISTED && request->operation == QUEUES_OPERATION_RECEIVE) {
-        unlock(call);
-        mpi.request_status((MPI_Request)request->link.handle, &done, &call->status);
-        lock(call);
+        unlock(call->locked);
+        mpi.request_status((MPI_Request)request->link.handle, &done, &status);
+        lock(call->locked);
         if (!done) lose_count();
     }
     if (done) {
-        complete_request(request, &call->status);
+        complete_request(request, &status);
     } else {
         release_request(request);
     }

@@ -156,12 +156,12 @@ static COLD struct site *learn_site(int call, word address, word frame) {
     return NULL;
 }
 
-static __attribute__((noinline)) struct sites_row *python_site(struct call *call, int id, struct sites_row *fallback) {
+static struct sites_row *python_site(bool locked, int id, struct sites_row *fallback) {
     struct python_line found;
     // Python's lock comes first, since a thread that holds it may be waiting for ours.
-    unlock(call);
+    unlock(locked);
     bool known = find_python_line(&found);
-    lock(call);
+    lock(locked);
     if (!known) return fallback;
     int64_t detail = (int64_t)found.line * (1 << CALL_BITS) + id;
     struct site *site = find_site((word)found.code, detail);
@@ -172,13 +172,13 @@ static __attribute__((noinline)) struct sites_row *python_site(struct call *call
             publish(site->row);
         }
     }
-    unlock(call);
+    unlock(locked);
     release_python_line(&found);
-    lock(call);
+    lock(locked);
     return site && site->row ? site->row : fallback;
 }
 
-struct sites_row *site_of(struct call *call, int id, word caller, word frame) {
+static __attribute__((noinline)) struct sites_row *indirect_site(bool locked, int id, word caller, word frame) {
     struct site *site = find_site(caller, id);
     for (word slot = 0; site && !site->row;) {
         bool leads_out = site->return_slot > slot;
@@ -187,5 +187,11 @@ struct sites_row *site_of(struct call *call, int id, word caller, word frame) {
     }
     if (!site) site = learn_site(id, caller, frame);
     if (!site) return placeless_row(id);
-    return site->is_python ? python_site(call, id, site->row) : site->row;
+    return site->is_python ? python_site(locked, id, site->row) : site->row;
+}
+
+struct sites_row *site_of(bool locked, int id, word caller, word frame) {
+    const struct site *site = *site_chain(caller, id);
+    bool direct = site && site->address == caller && site->detail == id && site->row && !site->is_python;
+    return RARELY(!direct) ? indirect_site(locked, id, caller, frame) : site->row;
 }

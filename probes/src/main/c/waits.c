@@ -15,9 +15,7 @@ void unblock(struct call *call, word status) {
 }
 
 // Only the status tells whose message a wildcard took, and how long it was.
-word status_for(struct call *call, word status) {
-    return status == (word)MPI_STATUS_IGNORE ? (word)&call->status : status;
-}
+word status_for(word status, MPI_Status *spare) { return status == (word)MPI_STATUS_IGNORE ? (word)spare : status; }
 
 word statuses_for(struct call *call, word statuses) {
     return statuses == (word)MPI_STATUSES_IGNORE && call->held ? (word)call->thread->statuses : statuses;
@@ -38,7 +36,7 @@ void wait_for(struct call *call, int mode, int count, word places) {
     // A test of requests that are all done neither starts a poll nor ends one.
     call->polls = mode == WAITS_MODE_POLLING;
     if (!places || count <= 0 || (count > thread->room && !make_room(thread, count))) return;
-    call->held = count;
+    call->held = call->unsettled = count;
     for (int i = 0; i < count; i++) {
         word handle = HANDLE_AT(MPI_Request, places + (word)i * sizeof(MPI_Request));
         struct request *request = handle == mpi.no_request ? NULL : take_request(handle);
@@ -58,6 +56,7 @@ void settle(struct call *call, int done, word indices, word statuses) {
         if (call->waits) call->polls = false;
         struct request *request = held[index];
         held[index] = NULL;
+        call->unsettled--;
         // MPICH 4 leaves the status of MPI_Isendrecv unset.
         if (request) complete_request(request, request->partner ? NULL : (const MPI_Status *)statuses + i);
     }

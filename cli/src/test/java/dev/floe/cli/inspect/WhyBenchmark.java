@@ -22,7 +22,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /**
- * Times {@code floe why} on a deadlocked ring of up to 1,024 ranks. So many JVMs do not fit one host, so the state files
+ * Times {@code floe why} on a deadlocked ring of up to 4,096 ranks. So many JVMs do not fit one host, so the state files
  * are copies of a real rank's, renumbered, and a thread keeps their waits looking alive. Its argument is the launcher.
  */
 public final class WhyBenchmark {
@@ -35,10 +35,10 @@ public final class WhyBenchmark {
         try (Scene scene = Scene.start(root.resolve("real"), "ring", 2)) {
             scene.await("why", "deadlock");
             Path original = Path.of(scene.json("ps").get(0).get("stateFile").asText());
-            for (int ranks : List.of(2, 128, 256, 512, 1024)) {
+            for (int ranks : List.of(2, 1024, 4096)) {
                 Path folder = Files.createDirectory(root.resolve("ring" + ranks));
-                List<Copy> copies = new ArrayList<>();
-                for (int rank = 0; rank < ranks; rank++) copies.add(Copy.of(original, folder, rank, ranks));
+                List<StateCopy> copies = new ArrayList<>();
+                for (int rank = 0; rank < ranks; rank++) copies.add(inRing(original, folder, rank, ranks));
                 Thread pulse = Thread.ofPlatform().daemon().start(() -> pulse(copies));
                 System.out.println(ranks + " ranks: " + medianMillis(arguments[0], folder) + " ms");
                 pulse.interrupt();
@@ -50,7 +50,8 @@ public final class WhyBenchmark {
         }
     }
 
-    private static long medianMillis(String launcher, Path folder) {
+    /** Times {@code why} on the deadlocked job in a folder. */
+ public static long medianMillis(String launcher, Path folder) {
         long[] millis = new long[RUNS];
         for (int run = 0; run < RUNS; run++) {
             long start = System.nanoTime();
@@ -62,10 +63,10 @@ public final class WhyBenchmark {
         return millis[RUNS / 2];
     }
 
-    private static void pulse(List<Copy> copies) {
+    private static void pulse(List<StateCopy> copies) {
         try {
             while (true) {
-                for (Copy copy : copies) copy.set("waits.checkedAt", System.currentTimeMillis());
+                for (StateCopy copy : copies) copy.set("waits.checkedAt", System.currentTimeMillis());
                 Thread.sleep(50);
             }
         } catch (InterruptedException _) {
@@ -73,44 +74,10 @@ public final class WhyBenchmark {
         }
     }
 
-    /** A state file, with the offset of each column of each table's first row. */
-    private record Copy(MappedByteBuffer bytes, Map<String, Integer> offsets) {
-        static Copy of(Path original, Path folder, int rank, int size) throws IOException {
-            Path file = folder.resolve(rank + ".state");
-            Child.run(Map.of(), List.of("cp", "--sparse=always", original.toString(), file.toString()));
-            try (FileChannel channel = FileChannel.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
-                MappedByteBuffer bytes = channel.map(FileChannel.MapMode.READ_WRITE, 0, channel.size());
-                bytes.order(ByteOrder.LITTLE_ENDIAN);
-                Copy copy = new Copy(bytes, offsets(bytes));
-                copy.set("process.rank", rank);
-                copy.set("process.size", size);
-                for (String column : List.of("queues.peer", "endpoints.peer")) copy.set(column, (rank + 1) % size);
-                for (String column : List.of("endpoints.framesSent", "endpoints.framesReceived")) copy.set(column, 0);
-                return copy;
-            }
-        }
-
-        private static Map<String, Integer> offsets(ByteBuffer bytes) {
-            Map<String, Integer> offsets = new HashMap<>();
-            for (int table = 1; table <= bytes.getLong(16); table++) {
-                int start = (int) bytes.getLong(64 * table);
-                byte[] description = new byte[4096];
-                bytes.get(start, description);
-                List<String> lines = new String(description, StandardCharsets.UTF_8)
-                        .trim()
-                        .lines()
-                        .toList();
-                for (String line : lines.subList(1, lines.size())) {
-                    String[] words = line.split(" ", -1);
-                    offsets.put(
-                            lines.getFirst() + "." + words[0], start + description.length + Integer.parseInt(words[2]));
-                }
-            }
-            return offsets;
-        }
-
-        void set(String column, long value) {
-            bytes.putLong(offsets.get(column), value);
-        }
+    private static StateCopy inRing(Path original, Path folder, int rank, int size) throws IOException {
+        StateCopy copy = StateCopy.of(original, folder, rank, size);
+        for (String column : List.of("queues.peer", "endpoints.peer")) copy.set(column, (rank + 1) % size);
+        for (String column : List.of("endpoints.framesSent", "endpoints.framesReceived")) copy.set(column, 0);
+        return copy;
     }
 }

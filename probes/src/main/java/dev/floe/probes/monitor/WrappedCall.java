@@ -13,6 +13,7 @@ import java.util.stream.Stream;
  *
  * @param name without {@code MPI_}
  * @param nested what calls from inside it are: {@code callbacks}, {@code file} or empty
+ * @param hot whether it is to be inlined whole
  * @param large whether its counts are {@code MPI_Count}s
  */
 record WrappedCall(
@@ -22,9 +23,9 @@ record WrappedCall(
         String nested,
         String code,
         String onSuccess,
-        boolean large) {
+        boolean large, boolean hot) {
     private static final Pattern HEADING = Pattern.compile("\\[(\\w+) ?(\\w*)]");
-    private static final Pattern ENTRY = Pattern.compile("([\\w ]+)\\(([\\w ]*)\\)(.*?)(?:=>(.*))?");
+    private static final Pattern ENTRY = Pattern.compile("([\\w* ]+)\\(([\\w ]*)\\)(.*?)(?:=>(.*))?");
 
     /** Gives every call of the table, and its large-count twin, whether MPI has them or not. */
     static List<WrappedCall> parse(String table) {
@@ -44,14 +45,7 @@ record WrappedCall(
             } else if (entry.matches()) {
                 String onSuccess = Objects.toString(entry.group(4), "").strip();
                 for (String name : words(entry.group(1))) {
-                    new WrappedCall(
-                                    name,
-                                    words(entry.group(2)),
-                                    kind,
-                                    nested,
-                                    entry.group(3).strip(),
-                                    onSuccess,
-                                    false)
+                    new WrappedCall(name.replace("*", ""), words(entry.group(2)), kind, nested, entry.group(3).strip(), onSuccess, false, name.endsWith("*"))
                             .addForms(calls);
                 }
             } else {
@@ -72,19 +66,17 @@ record WrappedCall(
         if (kind.equals("collective")) {
             List<String> withRequest =
                     Stream.concat(parameters.stream(), Stream.of("request")).toList();
-            new WrappedCall(name, parameters, "blocking", nested, code, onSuccess, false).addForms(calls);
+            new WrappedCall(name, parameters, "blocking", nested, code, onSuccess, false, false).addForms(calls);
             new WrappedCall(
                             "I" + name.toLowerCase(Locale.ROOT),
                             withRequest,
                             "starting",
                             nested,
-                            code,
-                            onSuccess,
-                            false)
+                            code, onSuccess, false, false)
                     .addForms(calls);
         } else {
             calls.add(this);
-            calls.add(new WrappedCall(name + "_c", parameters, kind, nested, code, onSuccess, true));
+            calls.add(new WrappedCall(name + "_c", parameters, kind, nested, code, onSuccess, true, false));
         }
     }
 }

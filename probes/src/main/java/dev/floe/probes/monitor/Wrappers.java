@@ -22,11 +22,12 @@ final class Wrappers {
             EXPORT $NAME_type pass_$NAME __asm__("MPI_$NAME");
 
             int pass_$NAME($PARAMETERS) {
-                function next = __atomic_load_n(&mpi.entry[CALL_$NAME], __ATOMIC_ACQUIRE);
-                return (($NAME_type *)(next ? next : entry_function(CALL_$NAME)))($ARGUMENTS);
+                return (($NAME_type *)__atomic_load_n(&mpi.entry[CALL_$NAME], __ATOMIC_ACQUIRE))($ARGUMENTS);
             }
 
-            int record_$NAME($PARAMETERS) {
+            static COLD int first_$NAME($PARAMETERS) { return (($NAME_type *)entry_function(CALL_$NAME))($ARGUMENTS); }
+
+            __attribute__(($SPEED)) int record_$NAME($PARAMETERS) {
             $BODY}
 
             """;
@@ -84,7 +85,8 @@ final class Wrappers {
     String definitions() {
         return calls.stream().map(Wrappers::define).collect(Collectors.joining())
                 + "const char *const CALL_NAMES[CALL_COUNT] = {" + each(call -> "\"MPI_" + call.name() + "\"") + "};\n"
-                + "const function WRAPPERS[CALL_COUNT] = {" + each(call -> "(function)record_" + call.name()) + "};\n";
+                + "struct library mpi = {.entry = {" + each(call -> "(function)first_" + call.name()) + "}};\n"
+ + "const function WRAPPERS[CALL_COUNT] = {" + each(call -> "(function)record_" + call.name()) + "};\n";
     }
 
     private String each(Function<WrappedCall, String> text) {
@@ -105,7 +107,7 @@ final class Wrappers {
             case "unknown" -> before.addAll(List.of("open_wait(call, WAITS_MODE_UNKNOWN)", call.code()));
             default -> before.add(call.code());
         }
-        if (hasStatus) before.add("status = status_for(call, status)");
+        if (hasStatus) before.add("MPI_Status spare; status = status_for(status, &spare)");
         if (call.parameters().contains("statuses")) before.add("statuses = statuses_for(call, statuses)");
         after.add(call.onSuccess());
         String depth = switch (call.nested()) {
@@ -117,7 +119,7 @@ final class Wrappers {
                 .replace("$BEFORE", String.join("; ", before))
                 .replace("$AFTER", String.join("; ", after))
                 .replaceAll("\\bN\\(", call.large() ? "(int64_t)(" : "(int)(")
-                .replace("$DEPTH", depth)
+                .replace("$DEPTH", depth).replace("$SPEED", call.hot() ? "flatten" : "cold")
                 .replace(
                         "$PARAMETERS",
                         call.parameters().isEmpty() ? "void" : "word " + String.join(", word ", call.parameters()))

@@ -1,0 +1,140 @@
+package dev.floe.cli.watch;
+
+import dev.floe.testing.Child;
+import dev.floe.cli.inspect.StateCopy;
+import dev.floe.testing.Needs;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import dev.floe.cli.inspect.WhyBenchmark;
+import dev.floe.engine.os.ProcessIdentity;
+import java.util.Map;
+import dev.floe.engine.state.FloeDirectory;
+import java.util.function.ToDoubleFunction;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import static org.assertj.core.api.Assertions.assertThat;
+/**
+ * What {@code floe watch} costs a job, as alternating pairs of a plain and a watched run. Run it in the {@code cli}
+ * folder, with the launcher and any of {@code exchange}, {@code hpcc}, {@code start}, {@code memory} and {@code why}.
+ */
+public final class WatchBenchmark {
+    private static final int PAIRS = Integer.getInteger("pairs", 11);
+
+    private final String floe;
+    private final Path folder;
+
+    private WatchBenchmark(String floe, Path folder) {
+        this.floe = floe;
+        this.folder = folder;
+    }
+
+    public static void main(String[] arguments) throws IOException {
+        Path folder = Files.createTempDirectory(Path.of("/dev/shm"), "floe-watch-");
+        try {
+            WatchBenchmark benchmark = new WatchBenchmark(Path.of(arguments[0]).toAbsolutePath().toString(), folder);
+            for (String part : List.of(arguments).subList(1, arguments.length)) benchmark.measure(part);
+        } finally {
+            FloeDirectory.removeTree(folder);
+        }
+    }
+
+    private void measure(String part) throws IOException {
+        switch (part) {
+            case "exchange" -> Stream.of(Mpi.values()).forEach(mpi -> compare("64 B exchange on " + mpi + ", ns", exchange(mpi, 500_000), command -> printed(command, 0)));
+            case "start" -> Stream.of(Mpi.OPEN_MPI_5, Mpi.MPICH_5).forEach(mpi -> compare("start and end on " + mpi + ", ms", exchange(mpi, 1), this::millis));
+            case "hpcc" -> {
+                Files.writeString(folder.resolve("hpccinf.txt"), HpccInput.forTwoRanks(Integer.getInteger("order", 3000)));
+                compare("hpcc, ms", onCores(Mpi.OPEN_MPI_4, Needs.program("hpcc").toString()), this::millis);
+            }
+            case "memory" -> {
+                for (int count : List.of(10_000, 10_000_000)) {
+                    List<String> plain = exchange(Mpi.OPEN_MPI_5, count);
+                    System.out.printf("peak KiB after %d exchanges: plain %.0f, watched %.0f%n", count, printed(plain, 1), printed(watched(plain), 1));
+                }
+            }
+            case "why" -> why();
+            default -> throw new IllegalArgumentException(part);
+        }
+    }
+
+    private static List<String> exchange(Mpi mpi, int count) {
+        return onCores(mpi, mpi.compile("exchange.c", "-O2"), Integer.toString(count));
+    }
+
+    private static List<String> onCores(Mpi mpi, String... program) {
+        return Stream.concat(Stream.of(mpi.tool("mpiexec"), "--bind-to", "core", "-n", "2"), Stream.of(program)).toList();
+    }
+
+    private List<String> watched(List<String> command) {
+        return Stream.concat(Stream.of(floe, "watch"), command.stream()).toList();
+    }
+
+    private void compare(String what, List<String> command, ToDoubleFunction<List<String>> figure) {
+        run(watched(List.of(command.getFirst(), "-n", "1", "true")));
+        run(watched(command));
+        double[] plain = new double[PAIRS];
+        double[] watched = new double[PAIRS];
+        for (int pair = 0; pair < PAIRS; pair++) {
+            if (pair % 2 == 0) plain[pair] = figure.applyAsDouble(command);
+            watched[pair] = figure.applyAsDouble(watched(command));
+            if (pair % 2 == 1) plain[pair] = figure.applyAsDouble(command);
+        }
+        double[] ratios = IntStream.range(0, PAIRS).mapToDouble(pair -> watched[pair] / plain[pair]).sorted().toArray();
+        System.out.printf("%s: plain %.0f, watched %.0f; ratio %.3f, middle half %.3f to %.3f%n", what, median(plain), median(watched), median(ratios), ratios[PAIRS / 4], ratios[PAIRS - 1 - PAIRS / 4]);
+    }
+
+    private static double median(double[] figures) {
+        return Arrays.stream(figures).sorted().toArray()[figures.length / 2];
+    }
+
+    private double printed(List<String> command, int word) {
+        return Double.parseDouble(run(command).out().strip().split(" ", -1)[word]);
+    }
+
+    private double millis(List<String> command) {
+        long start = System.nanoTime();
+        run(command);
+        return (System.nanoTime() - start) / 1e6;
+    }
+
+    private Child.Result run(List<String> command) {
+        ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
+        builder.environment().putAll(Mpi.environment(folder));
+        builder.environment().remove("XDG_CACHE_HOME");
+        try (Child child = Child.start(builder)) {
+            Child.Result result = child.finish();
+            assertThat(result.status()).as(result.err()).isZero();
+            assertThat(result.err()).doesNotContain("unwatched");
+            return result;
+        }
+    }
+
+    /** The files are copies of one from a program that has used every family of calls, joined into a ring. */
+    private void why() throws IOException {
+        Path original = folder.resolve("original");
+        try (Watched job = Watched.start(folder, Mpi.OPEN_MPI_5.launch(3, Mpi.OPEN_MPI_5.compile("correct.c"), "hang"))) {
+            job.child.awaitOutput("sum ");
+            job.awaitWhy("deadlock");
+            Child.run(Map.of(), List.of("cp", "--sparse=always", job.json("ps").get(1).get("stateFile").asText(), original.toString()));
+        }
+        // The ranks' pid must be alive, and must leave the cores to the tool.
+        ProcessIdentity self = ProcessIdentity.self();
+        for (int size : List.of(4, 1024, 4096)) {
+            Path ring = Files.createDirectory(folder.resolve("ring" + size));
+            for (int rank = 0; rank < size; rank++) {
+                long left = (rank + size - 1) % size;
+                long right = (rank + 1) % size;
+                StateCopy copy = StateCopy.of(original, ring, rank, size);
+                copy.set("process.pid", self.pid());
+                copy.set("process.startTicks", self.startTicks());
+                copy.set("groups.size", size);
+                for (String table : List.of("queues", "envelopes", "endpoints", "routes")) copy.change(table + ".peer", peer -> peer == 0 ? left : right);
+            }
+            System.out.println("why on " + size + " ranks: " + WhyBenchmark.medianMillis(floe, ring) + " ms");
+            if (System.getenv("KEEP") != null && size == 4096) Child.run(Map.of(), List.of("cp", "-a", ring.toString(), System.getenv("KEEP")));
+        }
+    }
+}
