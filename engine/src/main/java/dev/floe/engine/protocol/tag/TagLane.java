@@ -78,6 +78,8 @@ public final class TagLane {
     public long take(long tag, MemorySegment buffer, long offset, long capacity, boolean wait) {
         RingReader ring = channel.ringIn();
         if (ring == null || tag == Messenger.ANY_TAG || buffer.isReadOnly()) return -1;
+        // With nothing to take, it need not ask whose turn it would be.
+        if (!wait && receiver.hasPosted() && !ring.hasFrame()) return -1;
         if (!(progress.mayBypass() && !receiver.isSpokenFor(channel, context, tag)) && !catchUp(ring, tag)) return -1;
         int length = ring.take(header, tag, buffer, offset, capacity, wait);
         if (length >= 0) countReceived(tag, length);
