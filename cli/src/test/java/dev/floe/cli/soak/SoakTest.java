@@ -44,9 +44,14 @@ class SoakTest {
     @Test
     void aServiceThatSlowsDownIsAFinding() {
         Usage usage = new Usage(0, 0, 0);
-        ServiceSoak.Stage warm = new ServiceSoak.Stage(1, usage, 100, 100);
-        assertThat(new ServiceSoak.Stage(5, usage, 150, 150).isWorseThan(warm)).isFalse();
-        assertThat(new ServiceSoak.Stage(5, usage, 100, 400).isWorseThan(warm)).isTrue();
+        ServiceSoak.Latency quick = new ServiceSoak.Latency(100, 100);
+        ServiceSoak.Latency onABusyHost = new ServiceSoak.Latency(900, 800);
+        ServiceSoak.Latency slow = new ServiceSoak.Latency(400, 100);
+        ServiceSoak.Stage warm = new ServiceSoak.Stage(1, usage, quick, quick);
+        assertThat(new ServiceSoak.Stage(5, usage, onABusyHost, onABusyHost).isWorseThan(warm))
+                .isFalse();
+        assertThat(new ServiceSoak.Stage(5, usage, quick, slow).isWorseThan(warm))
+                .isTrue();
     }
 
     @Test
