@@ -5,7 +5,7 @@
 
 #include "monitor.h"
 
-enum { TYPE_BITS = 5, ANY_PEER = -1, UNKNOWN_BYTES = -1 };
+enum { TYPE_BITS = 5, UNKNOWN_BYTES = -1 };
 
 struct peer {
     struct routes_row *route;
@@ -30,14 +30,14 @@ bool prepare_messages(int size) {
 #ifdef OPEN_MPI
 static bool may_be_type(word type) { return type != 0; }
 static int64_t bytes_in(const MPI_Status *status) { return (int64_t)status->_ucount; }
-static bool was_cancelled(const MPI_Status *status) { return status->_cancelled; }
+bool was_cancelled(const MPI_Status *status) { return status->_cancelled; }
 #else
 // MPICH's ABI fixes the bits of a handle that tell its kind, and the fields of a status.
 static bool may_be_type(word type) { return (type & 0x3c000000) == 0x0c000000; }
 static int64_t bytes_in(const MPI_Status *status) {
     return (int64_t)((uint64_t)((uint32_t)status->count_hi_and_cancelled >> 1) << 32 | (uint32_t)status->count_lo);
 }
-static bool was_cancelled(const MPI_Status *status) { return status->count_hi_and_cancelled & 1; }
+bool was_cancelled(const MPI_Status *status) { return status->count_hi_and_cancelled & 1; }
 #endif
 
 // A wrong type must fail in the program's own call, not here.

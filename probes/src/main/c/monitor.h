@@ -284,9 +284,13 @@ void start_persistent(struct call *call, int count, word places);
 struct request *take_request(word handle);
 void put_request(struct request *request);
 void cancel_request(word place);
+void note_cancel(struct request *request);
 void free_request(struct call *call, word place);
 
+enum { ANY_PEER = -1 };
+
 bool prepare_messages(int size);
+bool was_cancelled(const MPI_Status *status);
 struct request *sending(int operation, int64_t count, word type, word peer, word tag, word comm);
 struct request *buffered(struct request *send);
 struct request *receiving(int operation, int64_t count, word type, word peer, word tag, word comm);

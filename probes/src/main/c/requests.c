@@ -125,8 +125,9 @@ void start_persistent(struct call *call, int count, word places) {
     }
 }
 
-void cancel_request(word place) {
-    struct request *request = place ? request_at(place) : NULL;
+void cancel_request(word place) { note_cancel(place ? request_at(place) : NULL); }
+
+COLD void note_cancel(struct request *request) {
     if (!request || !request->active || request->role == IDLE) return;
     if (request->operation == QUEUES_OPERATION_RECEIVE && !request->partner) {
         STORE(request->row->operation, QUEUES_OPERATION_CANCELLED);

@@ -20,6 +20,13 @@ THREAD_LOCAL bool works_for_library;
 static pthread_key_t exit_key;
 static int64_t library_threads, openmp_threads;
 static function openmp_in_parallel;
+static THREAD_LOCAL int64_t *counted_in;
+
+static void uncount_thread(void *unused) {
+    (void)unused;
+    if (counted_in) __atomic_fetch_sub(counted_in, 1, __ATOMIC_SEQ_CST);
+    counted_in = NULL;
+}
 
 static void remove_thread(void *argument) {
     struct thread *thread = argument;
@@ -46,6 +53,9 @@ static struct thread *free_thread(void) {
 }
 
 COLD struct thread *add_thread(void) {
+    // A library's thread that calls MPI runs the program's callbacks, and so is one of the program's.
+    if (counted_in == &library_threads) uncount_thread(NULL);
+    works_for_library = false;
     pthread_mutex_lock(&monitor.lock);
     // Programs that break their word about threads often work all the same.
     if (thread_count > 0 && monitor.thread_level < MPI_THREAD_SERIALIZED) STORE(monitor.shared, true);
@@ -95,15 +105,14 @@ struct thread_start {
     int64_t *count;
 };
 
-static void uncount_thread(void *count) { __atomic_fetch_sub((int64_t *)count, 1, __ATOMIC_SEQ_CST); }
-
 static void *run_counted(void *argument) {
     struct thread_start start = *(struct thread_start *)argument;
     void *result = NULL;
     free(argument);
     works_for_library = start.count == &library_threads;
     __atomic_fetch_add(start.count, 1, __ATOMIC_SEQ_CST);
-    pthread_cleanup_push(uncount_thread, start.count);
+    counted_in = start.count;
+    pthread_cleanup_push(uncount_thread, NULL);
     result = start.routine(start.argument);
     pthread_cleanup_pop(1);
     return result;

@@ -5,41 +5,46 @@
 
 #include "monitor.h"
 
-enum { TICK_MILLIS = 10, TICKS_PER_REFRESH = 6000, TICKS_PER_RECOUNT = 10 };
+enum { NANOS_PER_MILLI = 1000000, TICK_MILLIS = 10, TICKS_PER_REFRESH = 6000, TICKS_PER_RECOUNT = 10 };
 
 // What the ticker knows of one thread's current wait.
 struct sighting {
-    int64_t id, ticks, first_cpu_millis;
+    int64_t id, ticks, first_cpu_nanos, last_cpu_nanos;
 };
 
 static struct sighting sightings[MAX_THREADS];
 static pthread_t ticker;
 static bool stopping;
+static int64_t blocked_nanos;
 
-static int64_t millis_of(clockid_t clock) {
+static int64_t nanos_of(clockid_t clock) {
     struct timespec time = {0, 0};
     clock_gettime(clock, &time);
-    return (int64_t)time.tv_sec * 1000 + time.tv_nsec / 1000000;
+    return (int64_t)time.tv_sec * 1000 * NANOS_PER_MILLI + time.tv_nsec;
 }
 
-int64_t epoch_millis(void) { return millis_of(CLOCK_REALTIME); }
+int64_t epoch_millis(void) { return nanos_of(CLOCK_REALTIME) / NANOS_PER_MILLI; }
 
-static void follow_wait(struct thread *thread, struct sighting *seen) {
+// Gives the processor time that the thread has used in its wait since the last tick.
+static int64_t follow_wait(struct thread *thread, struct sighting *seen) {
     struct waits_row *row = thread->row;
     int64_t id = LOAD(row->id);
     if (id != seen->id || LOAD(row->mode) == WAITS_MODE_OUTSIDE) {
-        *seen = (struct sighting){id, 0, 0};
-        return;
+        *seen = (struct sighting){id, 0, 0, 0};
+        return 0;
     }
-    int64_t cpu_millis = millis_of(thread->cpu_clock);
-    if (seen->ticks == 0) seen->first_cpu_millis = cpu_millis;
+    int64_t cpu_nanos = nanos_of(thread->cpu_clock);
+    if (seen->ticks == 0) seen->first_cpu_nanos = seen->last_cpu_nanos = cpu_nanos;
+    int64_t used = cpu_nanos - seen->last_cpu_nanos;
+    seen->last_cpu_nanos = cpu_nanos;
     if (seen->ticks % TICKS_PER_RECOUNT < 2 && LOAD(monitor.shared)) {
         STORE(row->threads, count_own_threads(LOAD(thread->in_parallel_region)));
     }
     seen->ticks++;
     // A library that sleeps in its waits uses no processor time, so a tenth of the time that passes counts as well.
-    int64_t ran = cpu_millis - seen->first_cpu_millis;
+    int64_t ran = (cpu_nanos - seen->first_cpu_nanos) / NANOS_PER_MILLI;
     STORE(row->tried_millis, ran > seen->ticks ? ran : seen->ticks);
+    return LOAD(row->mode) == WAITS_MODE_POLLING ? 0 : used;
 }
 
 static void tick(struct process_row *process) {
@@ -51,8 +56,9 @@ static void tick(struct process_row *process) {
     for (int i = 0; i < count; i++) {
         if (!__atomic_load_n(&threads[i].live, __ATOMIC_ACQUIRE)) continue;
         inside |= LOAD(threads[i].depth) != OUTSIDE_MPI;
-        follow_wait(&threads[i], &sightings[i]);
+        blocked_nanos += follow_wait(&threads[i], &sightings[i]);
     }
+    STORE(process->work_millis, (nanos_of(CLOCK_PROCESS_CPUTIME_ID) - blocked_nanos) / NANOS_PER_MILLI);
     STORE(process->samples_inside, process->samples_inside + inside);
     STORE(process->samples, process->samples + 1);
     if (process->samples % TICKS_PER_REFRESH == 0) refresh_state();
@@ -60,7 +66,7 @@ static void tick(struct process_row *process) {
 
 static void *run_ticker(void *process) {
     prctl(PR_SET_NAME, "floe-monitor");
-    const struct timespec pause = {0, TICK_MILLIS * 1000000L};
+    const struct timespec pause = {0, (long)TICK_MILLIS * NANOS_PER_MILLI};
     while (nanosleep(&pause, NULL), !LOAD(stopping)) tick(process);
     return NULL;
 }

@@ -58,7 +58,10 @@ void settle(struct call *call, int done, word indices, word statuses) {
         held[index] = NULL;
         call->unsettled--;
         // MPICH 4 leaves the status of MPI_Isendrecv unset.
-        if (request) complete_request(request, request->partner ? NULL : (const MPI_Status *)statuses + i);
+        const MPI_Status *status = request && !request->partner ? (const MPI_Status *)statuses + i : NULL;
+        // Another thread may have cancelled it during the wait, when it was not in the table.
+        if (RARELY(call->locked) && status && was_cancelled(status)) note_cancel(request);
+        if (request) complete_request(request, status);
     }
 }
 
@@ -80,15 +83,18 @@ void peek_at(struct call *call, word request) {
     wait_for(call, WAITS_MODE_POLLING, 1, (word)&handle);
 }
 
-static bool is_same_probe(const struct queues_row *one, const struct queues_row *other) {
-    return one->context == other->context && one->peer == other->peer && one->tag == other->tag &&
-           one->mask == other->mask;
+static bool has_same_tag(const struct queues_row *one, const struct queues_row *other) {
+    return one->context == other->context && one->tag == other->tag && one->mask == other->mask;
 }
 
 static void keep_probe(struct call *call, struct request *probe) {
     struct thread *thread = call->thread;
     for (int i = 0; probe && i < thread->probe_count; i++) {
-        if (!is_same_probe(thread->probes[i]->row, probe->row)) continue;
+        struct queues_row *kept = thread->probes[i]->row;
+        if (!has_same_tag(kept, probe->row)) continue;
+        // A loop over more sources than there is room for is as good as a probe for any.
+        if (kept->peer != probe->row->peer && thread->probe_count == MAX_PROBES) kept->peer = ANY_PEER;
+        if (kept->peer != probe->row->peer && kept->peer != ANY_PEER) continue;
         release_request(probe);
         return;
     }

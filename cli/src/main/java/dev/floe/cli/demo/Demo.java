@@ -43,12 +43,14 @@ enum Demo {
     NATIVE_CRASH(NativeCrash.class, 1, Course.FAILS, "A downcall gives C a null pointer, and segfaults."),
     DEADLOCK(Deadlock.class, 3, Course.HANGS, "Every rank of a ring sends 1 MiB before it receives."),
     TAG_MISMATCH(TagMismatch.class, 2, Course.HANGS, "A message has tag 7, and its receive asks for tag 8."),
+    MPI_HANG(MpiHang.class, 3, Course.HANGS_IN_MPI, "A C program on the machine's MPI gets its tags out of step."),
     GC_STALL(GcStall.class, 2, Course.STALLS, "One rank collects its heap while the other waits for an answer.");
 
     /** How the job goes, which decides the tool that is turned on it. */
     enum Course {
         FAILS,
         HANGS,
+        HANGS_IN_MPI,
         STALLS
     }
 

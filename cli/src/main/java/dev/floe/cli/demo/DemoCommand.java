@@ -7,6 +7,7 @@ import dev.floe.cli.kit.Terminal;
 import dev.floe.cli.launch.JobPlan;
 import dev.floe.cli.launch.Program;
 import dev.floe.cli.launch.SetupOptions;
+import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Text;
 import dev.floe.probes.diagnosis.Diagnosis;
 import dev.floe.probes.diagnosis.Verdict;
@@ -54,7 +55,7 @@ public final class DemoCommand extends FloeCommand {
     SetupOptions options = new SetupOptions();
 
     @Override
-    public Integer call() throws IOException {
+    public Integer call() throws IOException, InterruptedException {
         if (list) return list();
         if (name != null) return run(Demo.named(name));
         Tour tour = new Tour(options, out(), err());
@@ -69,14 +70,20 @@ public final class DemoCommand extends FloeCommand {
         return FINE;
     }
 
-    private int run(Demo demo) throws IOException {
+    private int run(Demo demo) throws IOException, InterruptedException {
+        if (demo.course == Demo.Course.HANGS_IN_MPI) {
+            if (!options.settings().isEmpty() || options.record != null)
+                throw new FloeException(
+                        demo.label() + " runs on MPI, so the engine's options do not apply. Leave them out.");
+            return new MpiHang(demo, out(), err()).run();
+        }
         JobPlan plan = new JobPlan(Program.ofOwnClass(demo.program, List.of()), demo.ranks);
         demo.settings().forEach(plan::set);
         options.applyTo(plan);
         introduce(demo);
         return switch (demo.course) {
             case FAILS -> awaitFailure(demo, plan);
-            case HANGS -> diagnoseHang(demo, plan);
+            case HANGS, HANGS_IN_MPI -> diagnoseHang(demo, plan);
             case STALLS -> reportStall(demo, plan.jvmOptions(GcStall.JVM_OPTIONS));
         };
     }

@@ -93,6 +93,10 @@ public final class InspectCommand extends FloeCommand {
         Optional<Section<?>> section =
                 Optional.ofNullable(sectionName).map(InspectCommand::section).map(this::narrowed);
         try (Target target = targets.open(sectionFirst ? null : first)) {
+            if (target.job().isUnwatched())
+                throw new FloeException(
+                        target.name()
+                                + " is not watched, so it has no queues or counters to show. Try 'floe why' or 'floe stacks', or start it with 'floe watch'.");
             if (watch) watch(target, section);
             else show(target, section);
             return target.job().gaps().stream().anyMatch(Gap::isWholeHost) ? PROBLEM_FOUND : FINE;

@@ -28,6 +28,7 @@ public final class LocalTargetOptions {
         Target target = anywhere().open(given);
         if (target.isLocal()) return target;
         target.close();
+        if (target.isLive()) throw new FloeException("this job runs on other hosts. Run this command there.");
         throw new FloeException("this needs live processes, not a snapshot. Run it where the job runs.");
     }
 

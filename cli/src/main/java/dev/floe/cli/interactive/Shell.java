@@ -60,7 +60,10 @@ final class Shell {
         try (Target found = targets.openActivity(whole)) {
             String suffix = found.rank().isEmpty() ? "" : ":" + found.rank().getAsInt();
             JobState job = found.job();
-            if (found.isLive()) {
+            if (found.isLive() && !found.isLocal() && !targets.namesHosts()) {
+                // Only a Slurm job's id leads to its hosts.
+                current = new Current(whole.replaceFirst(":.*", ""), job.name(), suffix);
+            } else if (found.isLive()) {
                 long namesakes = found.source().read(Detail.ACTIVITY, "").jobs().stream()
                         .filter(other -> other.name().equals(job.name()))
                         .count();

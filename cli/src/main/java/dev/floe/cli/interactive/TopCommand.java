@@ -125,7 +125,10 @@ public final class TopCommand extends FloeCommand {
     }
 
     private String debug(ProcessState process) {
-        String[] arguments = {"attach", "--state-dir=" + process.path().getParent(), Long.toString(process.pid())};
+        String pid = Long.toString(process.pid());
+        String[] arguments = process.isUnwatched()
+                ? new String[] {"attach", pid}
+                : new String[] {"attach", "--state-dir=" + process.path().getParent(), pid};
         StringWriter complaint = new StringWriter();
         // Ctrl-C is the debugger's.
         Object former = Signals.register("INT", () -> {});

@@ -1,7 +1,12 @@
 package dev.floe.cli.launch;
 
+import dev.floe.probes.monitor.JobCommand;
 import dev.floe.probes.monitor.MonitorBuild;
 import dev.floe.probes.monitor.MpiFamily;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -20,6 +25,8 @@ final class Preload {
     private static final Pattern HYDRA_SETS = Pattern.compile("--?g?env");
     private static final Pattern HYDRA_HOLDS_BACK = Pattern.compile("--?g?env(none|list)");
     private static final String OPEN_MPI_LIST = "mca_base_env_list";
+
+    private static final int MAX_SCRIPT_BYTES = 1 << 16;
 
     private final String library;
     private final List<String> words;
@@ -60,7 +67,11 @@ final class Preload {
             boolean isValue = i >= 2
                     && words.get(i - 1).equals(LD_PRELOAD)
                     && HYDRA_SETS.matcher(words.get(i - 2)).matches();
-            words.set(i, isValue ? after(words.get(i)) : joined(words.get(i)));
+            // A word with spaces may be a shell's command, in which the value has no telling end.
+            boolean isPlain = !words.get(i).matches("(?s).*\\s.*")
+                    || (i >= 1 && words.get(i - 1).equals("-x"));
+            if (isValue) words.set(i, after(words.get(i)));
+            else if (isPlain) words.set(i, joined(words.get(i)));
         }
     }
 
@@ -81,7 +92,37 @@ final class Preload {
         String own = environment.get("OMPI_MCA_" + OPEN_MPI_LIST);
         if (option >= 0 && option + 1 < words.size()) words.set(option + 1, before(words.get(option + 1)));
         else if (own != null) environment.put("OMPI_MCA_" + OPEN_MPI_LIST, before(joined(own)));
-        else environment.put("OMPI_MCA_" + OPEN_MPI_LIST + "_internal", String.join(";", names));
+        else if (!usesListElsewhere())
+            environment.put("OMPI_MCA_" + OPEN_MPI_LIST + "_internal", String.join(";", names));
+    }
+
+    private boolean usesListElsewhere() {
+        Stream<String> settings = Stream.concat(
+                Stream.of(
+                        environment.getOrDefault("HOME", "") + "/.openmpi/mca-params.conf",
+                        "/etc/openmpi/openmpi-mca-params.conf"),
+                words.stream()
+                        .limit(1)
+                        .flatMap(word -> JobCommand.executable(NativeCommand.text(word)).stream())
+                        .map(launcher -> launcher.resolveSibling("../etc/openmpi-mca-params.conf")
+                                .toString()));
+        return words.stream().anyMatch(word -> word.contains(OPEN_MPI_LIST))
+                || Stream.concat(settings, words.stream()).anyMatch(Preload::setsList);
+    }
+
+    /** Whether a word names a script or a parameter file that sets the list. */
+    private static boolean setsList(String word) {
+        try {
+            Path file = Path.of(NativeCommand.text(word));
+            if (!Files.isRegularFile(file) || Files.size(file) > MAX_SCRIPT_BYTES) return false;
+            String text = Files.readString(file, StandardCharsets.ISO_8859_1);
+            return !text.contains("\0")
+                    && text.lines()
+                            .anyMatch(line -> line.contains(OPEN_MPI_LIST)
+                                    && !line.strip().startsWith("#"));
+        } catch (IOException | InvalidPathException _) {
+            return false;
+        }
     }
 
     private String before(String list) {

@@ -105,7 +105,7 @@ public final class WatchCommand extends FloeCommand {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        if (!System.getProperty("sun.java.command", "").startsWith("dev.floe.cli.Main watch")) {
+        if (!printEnvironment && !System.getProperty("sun.java.command", "").startsWith("dev.floe.cli.Main watch")) {
             throw new FloeException("this command takes the place of its process, so run it from your own shell");
         }
         if (command.isEmpty() && !printEnvironment)
@@ -115,6 +115,10 @@ public final class WatchCommand extends FloeCommand {
                     "--hang-timeout needs a job to run. Put 'floe watch --hang-timeout TIME' before the script instead of --print-env");
         if (name != null && name.isBlank())
             throw new FloeException("--name is empty. Give the job a name, or leave the option out");
+
+        if (hangTimeout != null && isOneOfSeveralRanks())
+            throw new FloeException(
+                    "--hang-timeout must see the whole job. Put 'floe watch' before the launcher, not after it");
 
         NativeCommand plain = NativeCommand.fromOwnArguments(command.size());
         String id = HexFormat.of().formatHex(Platform.randomBytes(4));
@@ -147,10 +151,8 @@ public final class WatchCommand extends FloeCommand {
             });
 
             Map<String, String> variables = new LinkedHashMap<>();
-            // Under a launcher, each rank runs this command for itself and would come to another id.
-            boolean isRank = Stream.of("OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK", "SLURM_STEP_ID")
-                    .anyMatch(plain.environment()::containsKey);
-            if (!isRank || hangTimeout != null) variables.put("FLOE_WATCH_ID", id);
+            // Each rank that runs this command for itself would come to another id.
+            if (!isOneOfSeveralRanks()) variables.put("FLOE_WATCH_ID", id);
             if (name != null) variables.put("FLOE_WATCH_NAME", name);
             if (plain.environment().containsKey("FLOE_DIR")) variables.put("FLOE_DIR", stateFolder.toString());
             return Optional.of(Preload.addTo(plain, preloadable(library, stateFolder), headers.family(), variables));
@@ -159,6 +161,11 @@ public final class WatchCommand extends FloeCommand {
             err().println("floe watch: " + Text.printable(cause) + ". The job runs unwatched.");
             return Optional.empty();
         }
+    }
+
+    private static boolean isOneOfSeveralRanks() {
+        return Stream.of("OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS")
+                .anyMatch(size -> !System.getenv().getOrDefault(size, "1").equals("1"));
     }
 
     private static Path cache() {

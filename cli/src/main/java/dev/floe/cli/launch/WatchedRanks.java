@@ -8,7 +8,10 @@ import dev.floe.probes.model.Capture;
 import dev.floe.probes.model.Gap;
 import dev.floe.probes.model.JobState;
 import dev.floe.probes.model.Phase;
+import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.monitor.JobCommand;
+import dev.floe.probes.monitor.MonitorBuild;
+import dev.floe.probes.os.Proc;
 import dev.floe.probes.process.Detail;
 import dev.floe.probes.process.Hosts;
 import dev.floe.probes.process.LocalSource;
@@ -24,6 +27,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Reads the jobs that one {@code floe watch} has started. It asks other hosts only once it has missed ranks here. */
 final class WatchedRanks {
@@ -46,6 +50,7 @@ final class WatchedRanks {
     private Optional<StateSource> remote = Optional.empty();
     private boolean hasLookedElsewhere;
     private boolean hasWarned;
+    private boolean hasMissedRanks;
 
     WatchedRanks(List<String> command, String id, List<String> namedHosts, List<String> remoteShell, PrintWriter err) {
         this.namedHosts = namedHosts;
@@ -75,6 +80,7 @@ final class WatchedRanks {
     private List<JobState> read(Detail detail, String jobId) {
         Capture here = local.read(detail, jobId);
         List<JobState> jobs = own(here);
+        if (jobs.isEmpty()) warnOfUnwatchedRanks(here);
         if (!hasLookedElsewhere && lacksRanks(jobs) && System.nanoTime() - start > TIME_TO_START.toNanos()) {
             hasLookedElsewhere = true;
             remote = otherHosts();
@@ -83,6 +89,22 @@ final class WatchedRanks {
         Capture there = remote.get().read(detail, jobId);
         there.gaps().stream().filter(Gap::isWholeHost).findFirst().ifPresent(gap -> warnOnce(gap.describe()));
         return own(Capture.merge(List.of(there, here)));
+    }
+
+    private void warnOfUnwatchedRanks(Capture here) {
+        if (hasMissedRanks) return;
+        Set<Long> own =
+                ProcessHandle.current().descendants().map(ProcessHandle::pid).collect(Collectors.toSet());
+        hasMissedRanks = here.readings().stream()
+                .map(ProcessState::new)
+                .filter(process -> process.isUnwatched() && own.contains(process.pid()))
+                .map(process -> Proc.environment(process.pid()))
+                .anyMatch(environment -> !environment.isEmpty()
+                        && !environment.getOrDefault("LD_PRELOAD", "").contains(MonitorBuild.FILE_NAME));
+        if (!hasMissedRanks) return;
+        err.println(
+                "floe watch: the ranks run unwatched, so --hang-timeout cannot end them. Where the job sets LD_PRELOAD, add to its value instead of replacing it.");
+        err.flush();
     }
 
     private List<JobState> own(Capture capture) {

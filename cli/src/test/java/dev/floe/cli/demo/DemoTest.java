@@ -9,6 +9,7 @@ import dev.floe.cli.interactive.Tmux;
 import dev.floe.engine.fault.Shell;
 import dev.floe.testing.Await;
 import dev.floe.testing.Child;
+import dev.floe.testing.Needs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,6 +22,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(180)
 class DemoTest {
@@ -157,6 +160,33 @@ class DemoTest {
                 .contains("near-miss: rank 1 waits for tag 8 from rank 0; a message with tag 7 from rank 0")
                 .containsPattern(site(TagMismatch.class, "The mistake"));
         assertThat(result.err()).contains("(fault_on_wait)", "end of fault report");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"ompi", "mpich"})
+    void aHangInMpiIsTracedToBothLines(String library) {
+        Map<String, String> environment = Map.of(
+                "PATH",
+                Needs.library(library).resolve("bin") + ":" + System.getenv("PATH"),
+                "FLOE_DIR",
+                state.toString(),
+                "XDG_CACHE_HOME",
+                folder.toString(),
+                "UCX_NET_DEVICES",
+                "lo",
+                "FI_TCP_IFACE",
+                "lo",
+                "OMPI_MCA_btl",
+                "self,sm");
+        Child.Result result = Cli.run(environment, "demo", "mpi-hang");
+        assertThat(result.status()).as(result.err()).isEqualTo(1);
+        assertThat(result.out())
+                .contains(
+                        "halo (3 ranks): deadlock",
+                        "rank 1 waits for tag 41 from rank 0 (MPI_Irecv at halo.c:14); a message with tag 42 from rank 0 (MPI_Send at halo.c:15)");
+        assertThat(Cli.run(Map.of("PATH", folder.toString()), "demo", "mpi-hang")
+                        .err())
+                .contains("needs an MPI");
     }
 
     @Test

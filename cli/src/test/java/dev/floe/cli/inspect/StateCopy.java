@@ -1,17 +1,18 @@
 package dev.floe.cli.inspect;
 
 import dev.floe.testing.Child;
+import java.io.IOException;
+import java.nio.ByteOrder;
 import java.nio.MappedByteBuffer;
 import java.nio.channels.FileChannel;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.ByteOrder;
-import java.util.HashMap;
-import java.nio.file.StandardOpenOption;
 import java.util.function.LongUnaryOperator;
+
 /** A copy of a state file that stands for another rank of a larger job. Columns are named as {@code table.column}. */
 public final class StateCopy {
     private record Cells(int first, int rowBytes, int rows) {}
@@ -26,11 +27,16 @@ public final class StateCopy {
             int start = (int) bytes.getLong(64 * table);
             byte[] description = new byte[4096];
             bytes.get(start, description);
-            List<String> lines = new String(description, StandardCharsets.UTF_8).trim().lines().toList();
+            List<String> lines = new String(description, StandardCharsets.UTF_8)
+                    .trim()
+                    .lines()
+                    .toList();
             for (String line : lines.subList(1, lines.size())) {
                 String[] words = line.split(" ", -1);
                 int first = start + description.length + Integer.parseInt(words[2]);
-                columns.put(lines.getFirst() + "." + words[0], new Cells(first, (int) bytes.getLong(64 * table + 8), (int) bytes.getLong(64 * table + 24)));
+                columns.put(
+                        lines.getFirst() + "." + words[0],
+                        new Cells(first, (int) bytes.getLong(64 * table + 8), (int) bytes.getLong(64 * table + 24)));
             }
         }
     }

@@ -4,18 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.floe.testing.Child;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.MappedByteBuffer;
-import java.nio.channels.FileChannel;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -51,7 +44,7 @@ public final class WhyBenchmark {
     }
 
     /** Times {@code why} on the deadlocked job in a folder. */
- public static long medianMillis(String launcher, Path folder) {
+    public static long medianMillis(String launcher, Path folder) {
         long[] millis = new long[RUNS];
         for (int run = 0; run < RUNS; run++) {
             long start = System.nanoTime();

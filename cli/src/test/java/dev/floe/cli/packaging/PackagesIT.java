@@ -90,6 +90,42 @@ class PackagesIT {
     }
 
     @Test
+    void theArchiveWatchesAJobAndLeavesItsSurroundingsAlone() throws IOException {
+        Path floe = unpackArchive().resolve("bin/floe");
+        String mpicc = Needs.program("mpicc.mpich").toString();
+        Path source = ROOT.resolve("cli/src/main/resources/dev/floe/cli/demo/halo.c");
+        succeed(mpicc, "-g", source, "-o", folder.resolve("halo"));
+        Child.Result hung = run(
+                "env",
+                "UCX_NET_DEVICES=lo",
+                floe,
+                "watch",
+                "--hang-timeout",
+                "1s",
+                Needs.program("mpiexec.mpich"),
+                "-n",
+                2,
+                folder.resolve("halo"));
+        assertThat(hung.err()).contains("halo (2 ranks): deadlock", "halo.c:15");
+
+        // Names that the start script uses itself, bytes that are no text, a lower limit, and a descriptor.
+        String script = """
+                export lib=mine key="$(printf 'a\\377b')" LC_ALL=C
+                ulimit -Sn 300
+                exec 8</dev/zero
+                "$@" sh -c 'printf %s "$lib $key $LC_ALL $0" | od -c; ulimit -Sn; ls /proc/$$/fd; grep SigBlk /proc/$$/status' "$key"
+                """;
+        String plain = succeed("sh", "-c", script, "sh", "env").out();
+        assertThat(plain).contains("377", "300");
+        assertThat(succeed("sh", "-c", script, "sh", floe, "watch", "--mpicc", mpicc)
+                        .out())
+                .isEqualTo(plain);
+        assertThat(succeed("sh", "-c", script, "sh", floe, "watch", "--mpicc", mpicc, "--hang-timeout", "1h")
+                        .out())
+                .isEqualTo(plain);
+    }
+
+    @Test
     void aCloneBuildsOnceAndAgainWhenItsSourcesChange() throws IOException {
         Needs.program("git");
         Needs.program("mvn");

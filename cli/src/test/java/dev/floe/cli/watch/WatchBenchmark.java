@@ -1,21 +1,23 @@
 package dev.floe.cli.watch;
 
-import dev.floe.testing.Child;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.floe.cli.inspect.StateCopy;
-import dev.floe.testing.Needs;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Arrays;
-import java.util.List;
-import java.util.stream.IntStream;
 import dev.floe.cli.inspect.WhyBenchmark;
 import dev.floe.engine.os.ProcessIdentity;
-import java.util.Map;
 import dev.floe.engine.state.FloeDirectory;
-import java.util.function.ToDoubleFunction;
+import dev.floe.testing.Child;
+import dev.floe.testing.Needs;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /**
  * What {@code floe watch} costs a job, as alternating pairs of a plain and a watched run. Run it in the {@code cli}
  * folder, with the launcher and any of {@code exchange}, {@code hpcc}, {@code start}, {@code memory} and {@code why}.
@@ -34,7 +36,8 @@ public final class WatchBenchmark {
     public static void main(String[] arguments) throws IOException {
         Path folder = Files.createTempDirectory(Path.of("/dev/shm"), "floe-watch-");
         try {
-            WatchBenchmark benchmark = new WatchBenchmark(Path.of(arguments[0]).toAbsolutePath().toString(), folder);
+            WatchBenchmark benchmark =
+                    new WatchBenchmark(Path.of(arguments[0]).toAbsolutePath().toString(), folder);
             for (String part : List.of(arguments).subList(1, arguments.length)) benchmark.measure(part);
         } finally {
             FloeDirectory.removeTree(folder);
@@ -43,16 +46,29 @@ public final class WatchBenchmark {
 
     private void measure(String part) throws IOException {
         switch (part) {
-            case "exchange" -> Stream.of(Mpi.values()).forEach(mpi -> compare("64 B exchange on " + mpi + ", ns", exchange(mpi, 500_000), command -> printed(command, 0)));
-            case "start" -> Stream.of(Mpi.OPEN_MPI_5, Mpi.MPICH_5).forEach(mpi -> compare("start and end on " + mpi + ", ms", exchange(mpi, 1), this::millis));
+            case "exchange" ->
+                Stream.of(Mpi.values())
+                        .forEach(mpi -> compare(
+                                "64 B exchange on " + mpi + ", ns",
+                                exchange(mpi, 500_000),
+                                command -> printed(command, 0)));
+            case "start" ->
+                Stream.of(Mpi.OPEN_MPI_5, Mpi.MPICH_5)
+                        .forEach(mpi -> compare("start and end on " + mpi + ", ms", exchange(mpi, 1), this::millis));
             case "hpcc" -> {
-                Files.writeString(folder.resolve("hpccinf.txt"), HpccInput.forTwoRanks(Integer.getInteger("order", 3000)));
-                compare("hpcc, ms", onCores(Mpi.OPEN_MPI_4, Needs.program("hpcc").toString()), this::millis);
+                Files.writeString(
+                        folder.resolve("hpccinf.txt"), HpccInput.forTwoRanks(Integer.getInteger("order", 3000)));
+                compare(
+                        "hpcc, ms",
+                        onCores(Mpi.OPEN_MPI_4, Needs.program("hpcc").toString()),
+                        this::millis);
             }
             case "memory" -> {
                 for (int count : List.of(10_000, 10_000_000)) {
                     List<String> plain = exchange(Mpi.OPEN_MPI_5, count);
-                    System.out.printf("peak KiB after %d exchanges: plain %.0f, watched %.0f%n", count, printed(plain, 1), printed(watched(plain), 1));
+                    System.out.printf(
+                            "peak KiB after %d exchanges: plain %.0f, watched %.0f%n",
+                            count, printed(plain, 1), printed(watched(plain), 1));
                 }
             }
             case "why" -> why();
@@ -65,7 +81,8 @@ public final class WatchBenchmark {
     }
 
     private static List<String> onCores(Mpi mpi, String... program) {
-        return Stream.concat(Stream.of(mpi.tool("mpiexec"), "--bind-to", "core", "-n", "2"), Stream.of(program)).toList();
+        return Stream.concat(Stream.of(mpi.tool("mpiexec"), "--bind-to", "core", "-n", "2"), Stream.of(program))
+                .toList();
     }
 
     private List<String> watched(List<String> command) {
@@ -82,8 +99,13 @@ public final class WatchBenchmark {
             watched[pair] = figure.applyAsDouble(watched(command));
             if (pair % 2 == 1) plain[pair] = figure.applyAsDouble(command);
         }
-        double[] ratios = IntStream.range(0, PAIRS).mapToDouble(pair -> watched[pair] / plain[pair]).sorted().toArray();
-        System.out.printf("%s: plain %.0f, watched %.0f; ratio %.3f, middle half %.3f to %.3f%n", what, median(plain), median(watched), median(ratios), ratios[PAIRS / 4], ratios[PAIRS - 1 - PAIRS / 4]);
+        double[] ratios = IntStream.range(0, PAIRS)
+                .mapToDouble(pair -> watched[pair] / plain[pair])
+                .sorted()
+                .toArray();
+        System.out.printf(
+                "%s: plain %.0f, watched %.0f; ratio %.3f, middle half %.3f to %.3f%n",
+                what, median(plain), median(watched), median(ratios), ratios[PAIRS / 4], ratios[PAIRS - 1 - PAIRS / 4]);
     }
 
     private static double median(double[] figures) {
@@ -115,26 +137,33 @@ public final class WatchBenchmark {
     /** The files are copies of one from a program that has used every family of calls, joined into a ring. */
     private void why() throws IOException {
         Path original = folder.resolve("original");
-        try (Watched job = Watched.start(folder, Mpi.OPEN_MPI_5.launch(3, Mpi.OPEN_MPI_5.compile("correct.c"), "hang"))) {
+        try (Watched job =
+                Watched.start(folder, Mpi.OPEN_MPI_5.launch(3, Mpi.OPEN_MPI_5.compile("correct.c"), "hang"))) {
             job.child.awaitOutput("sum ");
             job.awaitWhy("deadlock");
-            Child.run(Map.of(), List.of("cp", "--sparse=always", job.json("ps").get(1).get("stateFile").asText(), original.toString()));
+            Child.run(
+                    Map.of(),
+                    List.of(
+                            "cp",
+                            "--sparse=always",
+                            job.json("ps").get(1).get("stateFile").asText(),
+                            original.toString()));
         }
         // The ranks' pid must be alive, and must leave the cores to the tool.
         ProcessIdentity self = ProcessIdentity.self();
         for (int size : List.of(4, 1024, 4096)) {
             Path ring = Files.createDirectory(folder.resolve("ring" + size));
             for (int rank = 0; rank < size; rank++) {
-                long left = (rank + size - 1) % size;
-                long right = (rank + 1) % size;
+                long left = (rank + size - 1L) % size;
+                long right = (rank + 1L) % size;
                 StateCopy copy = StateCopy.of(original, ring, rank, size);
                 copy.set("process.pid", self.pid());
                 copy.set("process.startTicks", self.startTicks());
                 copy.set("groups.size", size);
-                for (String table : List.of("queues", "envelopes", "endpoints", "routes")) copy.change(table + ".peer", peer -> peer == 0 ? left : right);
+                for (String table : List.of("queues", "envelopes", "endpoints", "routes"))
+                    copy.change(table + ".peer", peer -> peer == 0 ? left : right);
             }
             System.out.println("why on " + size + " ranks: " + WhyBenchmark.medianMillis(floe, ring) + " ms");
-            if (System.getenv("KEEP") != null && size == 4096) Child.run(Map.of(), List.of("cp", "-a", ring.toString(), System.getenv("KEEP")));
         }
     }
 }

@@ -205,12 +205,37 @@ class WatchCommandTest {
                 .containsExactly("dead", "dead");
     }
 
-    @Test
-    void aJobThatMovesOutlivesItsHangTimeout() {
-        Child.Result result = run(
-                Map.of(),
-                join(List.of("--hang-timeout", "4s"), Mpi.OPEN_MPI_5.launch(3, Mpi.OPEN_MPI_5.compile("correct.c"))));
+    @ParameterizedTest
+    @ValueSource(strings = {"works_and_polls", "threads_listen_and_work"})
+    void aJobThatComputesOutlivesItsHangTimeout(String way) {
+        Child.Result result = run(Map.of(), join(List.of("--hang-timeout", "2s"), hangs(MPI, 1, way)));
         assertThat(result.status()).as(result.err()).isZero();
+    }
+
+    @Test
+    void aHangTimeoutEndsAHangInInitAndSaysWhenItCannotSeeTheJob() {
+        Child.Result result = run(Map.of(), join(List.of("--hang-timeout", "1s"), hangs(MPI, 2, "no_init")));
+        assertThat(result.status()).isEqualTo(1);
+        assertThat(result.err()).contains("rank 0 is still in MPI_Init");
+        String script = "LD_PRELOAD=libm.so.6 " + Shell.join(hangs(MPI, 1, "cycle"));
+        try (Watched job = Watched.start(
+                folder, List.of("--hang-timeout", "1s", "--mpicc", MPI.tool("mpicc"), "sh", "-c", script))) {
+            job.child.awaitOutput("the ranks run unwatched");
+        }
+        Child.Result inside = run(Map.of("PMI_SIZE", "2"), List.of("--hang-timeout", "1s", "true"));
+        assertThat(inside.status()).isEqualTo(2);
+        assertThat(inside.err()).contains("before the launcher");
+    }
+
+    @Test
+    void aScriptMayUseOpenMpisOwnListOfVariables() throws IOException {
+        List<String> launch = hangs(Mpi.OPEN_MPI_4, 1, "cycle");
+        launch.addAll(1, List.of("--mca", "mca_base_env_list", "COLOUR=red"));
+        Path script = Files.writeString(folder.resolve("job.sh"), Shell.join(launch));
+        try (Watched job =
+                Watched.start(folder, List.of("--mpicc", Mpi.OPEN_MPI_4.tool("mpicc"), "sh", script.toString()))) {
+            job.awaitWhy("deadlock");
+        }
     }
 
     @Test

@@ -113,6 +113,7 @@ class WatchedHangsTest {
                     "{test}",
                     "polls in MPI_Iprobe for tag 8",
                     "{iprobe}"),
+            new Hang("many_probes", 3, "waiting", "possible-deadlock", "polls in MPI_Iprobe"),
             new Hang(
                     "slow_rank",
                     3,
@@ -146,9 +147,11 @@ class WatchedHangsTest {
         }
     }
 
+    // The modules of conda-forge's MPICH are for a later gfortran than Debian's.
     static Stream<Arguments> fortranBindings() {
         return Stream.of(Mpi.values())
-                .flatMap(mpi -> IntStream.rangeClosed(1, 3).mapToObj(binding -> Arguments.of(mpi, binding)));
+                .flatMap(mpi -> IntStream.rangeClosed(1, mpi == Mpi.MPICH_5 ? 1 : 3)
+                        .mapToObj(binding -> Arguments.of(mpi, binding)));
     }
 
     @ParameterizedTest(name = "binding {1} on {0}")

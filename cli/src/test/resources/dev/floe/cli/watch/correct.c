@@ -176,7 +176,11 @@ static void windows_and_files(void) {
     if (MPI_File_open(WORLD, "absent/file", MPI_MODE_RDONLY, MPI_INFO_NULL, &file) == MPI_SUCCESS) abort();
     MPI_File_open(WORLD, "data", MPI_MODE_CREATE | MPI_MODE_RDWR | MPI_MODE_DELETE_ON_CLOSE, MPI_INFO_NULL, &file);
     MPI_File_write_at_all(file, 8 * rank, out, 2, MPI_INT, NO_STATUS);
+    // As parallel I/O libraries do in ranks that have no data.
+    if (rank == 0) MPI_File_write_all(file, out, 0, MPI_INT, NO_STATUS);
+    if (rank != 0) MPI_File_write_at_all(file, 8 * rank, out, 2, MPI_INT, NO_STATUS);
     MPI_File_sync(file);
+    late(0);
     MPI_File_read_at_all(file, 8 * rank, in, 2, MPI_INT, NO_STATUS);
     MPI_File_close(&file);
     sum += in[1];
@@ -191,6 +195,19 @@ static void *exchange_in_thread(void *number) {
         MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
     }
     return (void *)(long)value;
+}
+
+static void *await_cancel(void *request) { return (void *)(long)MPI_Wait(request, NO_STATUS); }
+
+static void cancel_from_another_thread(void) {
+    pthread_t listener;
+    MPI_Request request;
+    MPI_Irecv(in, 1, MPI_INT, left, 49, WORLD, &request);
+    MPI_Request copy = request;
+    pthread_create(&listener, NULL, await_cancel, &request);
+    usleep(100000);
+    MPI_Cancel(&copy);
+    pthread_join(listener, NULL);
 }
 
 static void threads(void) {
@@ -218,6 +235,7 @@ int main(int argc, char **argv) {
     communicators();
     windows_and_files();
     threads();
+    cancel_from_another_thread();
     MPI_Allreduce(MPI_IN_PLACE, &sum, 1, MPI_LONG, MPI_SUM, WORLD);
     if (rank == 0) printf("sum %ld\n", sum), fflush(stdout);
     if (argc > 1 && strcmp(argv[1], "hang") == 0) MPI_Recv(in, 1, MPI_INT, right, MPI_ANY_TAG, WORLD, NO_STATUS);

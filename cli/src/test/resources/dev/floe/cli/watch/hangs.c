@@ -161,6 +161,29 @@ static void unknown_request(void) {
     MPI_Waitany(2, requests, data + 1, NO_STATUS);
 }
 
+static void many_probes(void) {
+    for (int found = 0, tag = 0; !found; tag = (tag + 1) % 6) {
+        for (int source = 0; source < size; source++) MPI_Iprobe(source, tag, WORLD, &found, NO_STATUS);
+    }
+}
+
+static void work_for(double seconds, int polls) {
+    for (double start = MPI_Wtime(); MPI_Wtime() - start < seconds;) {
+        for (volatile int i = 0; i < 5000000; i++) continue;
+        if (polls) MPI_Iprobe(MPI_ANY_SOURCE, 1, WORLD, data, NO_STATUS);
+    }
+}
+
+static void works_and_polls(void) { work_for(4.5, 1); }
+
+static void threads_listen_and_work(void) {
+    pthread_t listener;
+    pthread_create(&listener, NULL, cycle_in_thread, NULL);
+    work_for(3, 0);
+    MPI_Send(data + 1, 1, MPI_INT, (rank + size - 1) % size, 7, WORLD);
+    pthread_join(listener, NULL);
+}
+
 static void exit_with_5(void) {
     MPI_Finalize();
     exit(rank == 0 ? 5 : 0);
@@ -199,8 +222,13 @@ int main(int argc, char **argv) {
                 WAY(slow_collective),
                 WAY(unknown_request),
                 WAY(exit_with_5),
+                WAY(many_probes),
+                WAY(works_and_polls),
+                WAY(threads_listen_and_work),
                 WAY(echo)};
     int level = strncmp(argv[1], "threads", strlen("threads")) == 0 ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE;
+    const char *early_rank = getenv("PMI_RANK");
+    if (strcmp(argv[1], "no_init") == 0 && early_rank && atoi(early_rank) == 1) pause();
     MPI_Init_thread(&argc, &argv, level, &level);
     MPI_Comm_rank(WORLD, &rank);
     MPI_Comm_size(WORLD, &size);

@@ -19,8 +19,6 @@ public final class GroupSchema {
 
     public static final NumberColumn BYTES = TABLE.number("bytes", ENGINE);
     public static final NumberColumn ACTIVE = TABLE.number("active", ENGINE);
-    /** Job ranks in the group's order, such as 4-7,2,0. */
-    public static final TextColumn MEMBERS = TABLE.text("members", 944, ENGINE, MONITOR);
     /** 1 or 2 in an intercommunicator, whose members are those of both sides; otherwise 0. */
     public static final NumberColumn SIDE = TABLE.number("side", MONITOR);
     /** 1 for one of the groups that were freed last. */
@@ -29,6 +27,9 @@ public final class GroupSchema {
     public static final NumberColumn SITE_ID = TABLE.number("siteId", MONITOR);
 
     public static final TextColumn NAME = TABLE.text("name", 64, MONITOR);
+
+    /** Job ranks in the group's order, such as 4-7,2,0. */
+    public static final TextColumn MEMBERS = TABLE.text("members", 944, ENGINE, MONITOR);
 
     private GroupSchema() {}
 }

@@ -43,6 +43,8 @@ public final class ProcessSchema {
     public static final NumberColumn SAMPLES = TABLE.number("samples", MONITOR);
     /** How often it found one of them inside MPI. */
     public static final NumberColumn SAMPLES_INSIDE = TABLE.number("samplesInside", MONITOR);
+    /** The processor time of all its threads, less what they have spent blocked in stalled calls. */
+    public static final NumberColumn WORK_MILLIS = TABLE.number("workMillis", MONITOR);
     /** 1 once a message or a collective may have passed without being counted. */
     public static final NumberColumn UNCOUNTED = TABLE.number("uncounted", MONITOR);
     /** The step of the Slurm job. */

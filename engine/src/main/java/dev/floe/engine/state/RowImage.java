@@ -72,6 +72,10 @@ public record RowImage(Map<String, Object> values) {
     }
 
     private RowImage withValue(Column column, Object value) {
+        if (values instanceof RowLayout.Packed packed) {
+            Optional<Map<String, Object>> shared = packed.with(column.name(), value);
+            if (shared.isPresent()) return new RowImage(shared.get());
+        }
         Map<String, Object> changed = new LinkedHashMap<>(values);
         changed.put(column.name(), value);
         return new RowImage(Collections.unmodifiableMap(changed));

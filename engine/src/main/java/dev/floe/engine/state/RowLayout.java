@@ -6,10 +6,12 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.AbstractMap;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -44,10 +46,12 @@ final class RowLayout {
         int offset = within(words.get(2), end);
         int bytes = within(words.get(3), Long.BYTES);
         end = offset + bytes;
+        // The schema's names are interned too, so that looking one up compares no characters.
+        String name = words.get(0).intern();
         switch (words.get(1)) {
-            case "number" -> fields.put(words.get(0), new Field(false, offset, bytes, null));
-            case "text" -> fields.put(words.get(0), new Field(true, offset, bytes, null));
-            case "choice" -> fields.put(words.get(0), new Field(false, offset, bytes, words.subList(4, words.size())));
+            case "number" -> fields.put(name, new Field(false, offset, bytes, null));
+            case "text" -> fields.put(name, new Field(true, offset, bytes, null));
+            case "choice" -> fields.put(name, new Field(false, offset, bytes, words.subList(4, words.size())));
             default -> {
                 // A later release's kind of column.
             }
@@ -71,35 +75,66 @@ final class RowLayout {
         return end;
     }
 
-    /** The row keeps the array. */
+    /** Keeps a copy of the bytes, without the zeros in which a long text ends. */
     RowImage decode(byte[] row) {
-        return new RowImage(new AbstractMap<>() {
-            @Override
-            public @Nullable Object get(@Nullable Object name) {
-                Field field = fields.get(name);
-                return field == null ? null : value(field, row);
-            }
-
-            @Override
-            public boolean containsKey(@Nullable Object name) {
-                return fields.containsKey(name);
-            }
-
-            @Override
-            public Set<Map.Entry<String, Object>> entrySet() {
-                Map<String, Object> values = LinkedHashMap.newLinkedHashMap(fields.size());
-                fields.forEach((name, field) -> values.put(name, value(field, row)));
-                return Collections.unmodifiableMap(values).entrySet();
-            }
-        });
+        int length = row.length;
+        while (length >= Long.BYTES && number(row, length - Long.BYTES) == 0) length -= Long.BYTES;
+        return new RowImage(new Packed(fields, Arrays.copyOf(row, length), null, null));
     }
 
-    private static Object value(Field field, byte[] row) {
-        if (field.isText) return text(row, field.offset, field.bytes);
-        long number = (long) LONG.get(row, field.offset);
-        List<String> labels = field.labels;
-        if (labels == null) return number;
-        return number >= 0 && number < labels.size() ? labels.get((int) number) : "unknown";
+    /** A row's values, of which one may have been set by a tool. */
+    static final class Packed extends AbstractMap<String, Object> {
+        private final Map<String, Field> fields;
+        private final byte[] row;
+        private final @Nullable String setName;
+        private final @Nullable Object setValue;
+
+        private Packed(Map<String, Field> fields, byte[] row, @Nullable String setName, @Nullable Object setValue) {
+            this.fields = fields;
+            this.row = row;
+            this.setName = setName;
+            this.setValue = setValue;
+        }
+
+        /** The same with another value in one of its columns, where that needs no copy. */
+        Optional<Map<String, Object>> with(String name, Object value) {
+            return setName == null && fields.containsKey(name)
+                    ? Optional.of(new Packed(fields, row, name, value))
+                    : Optional.empty();
+        }
+
+        @Override
+        public @Nullable Object get(@Nullable Object name) {
+            if (setName != null && setName.equals(name)) return setValue;
+            Field field = fields.get(name);
+            return field == null ? null : value(field);
+        }
+
+        @Override
+        public boolean containsKey(@Nullable Object name) {
+            return fields.containsKey(name);
+        }
+
+        @Override
+        public Set<Map.Entry<String, Object>> entrySet() {
+            Map<String, Object> values = LinkedHashMap.newLinkedHashMap(fields.size());
+            fields.forEach((name, field) -> values.put(name, value(field)));
+            if (setName != null) values.put(setName, setValue);
+            return Collections.unmodifiableMap(values).entrySet();
+        }
+
+        private Object value(Field field) {
+            int left = row.length - field.offset;
+            if (field.isText) return left <= 0 ? "" : text(row, field.offset, Math.min(field.bytes, left));
+            long number = left < Long.BYTES ? 0 : number(row, field.offset);
+            List<String> labels = field.labels;
+            if (labels == null) return number;
+            return number >= 0 && number < labels.size() ? labels.get((int) number) : "unknown";
+        }
+    }
+
+    private static long number(byte[] row, int offset) {
+        return (long) LONG.get(row, offset);
     }
 
     static String text(byte[] bytes, int offset, int limit) {

@@ -61,6 +61,7 @@ public final class StateReader {
         }
         long count = within(acquire(file, Layout.TABLE_COUNT_OFFSET), 1, Layout.MAX_TABLES);
         List<TableImage> tables = new ArrayList<>();
+        byte[] description = new byte[Layout.DESCRIPTION_BYTES];
         long end = Layout.HEADER_BYTES;
         for (int i = 0; i < count; i++) {
             MemorySegment entry = file.asSlice(Layout.entryOffset(i), Layout.ENTRY_BYTES);
@@ -68,7 +69,7 @@ public final class StateReader {
             long rowBytes = within(acquire(entry, Layout.ENTRY_ROW_BYTES), 64, MAX_ROW_BYTES);
             long capacity = within(acquire(entry, Layout.ENTRY_CAPACITY), 0, Integer.MAX_VALUE);
             end = within(offset + Layout.DESCRIPTION_BYTES + rowBytes * capacity, 0, file.byteSize());
-            tables.add(readTable(entry, file.asSlice(offset, end - offset), wanted));
+            tables.add(readTable(entry, file.asSlice(offset, end - offset), wanted, description));
         }
         StateImage image = new StateImage(List.copyOf(tables));
         if (image.table(ProcessSchema.TABLE).rows().isEmpty()) throw new FloeException("does not say whose it is");
@@ -76,10 +77,15 @@ public final class StateReader {
     }
 
     static TableImage readTable(MemorySegment entry, MemorySegment table, Predicate<String> wanted) {
+        return readTable(entry, table, wanted, new byte[Layout.DESCRIPTION_BYTES]);
+    }
+
+    private static TableImage readTable(
+            MemorySegment entry, MemorySegment table, Predicate<String> wanted, byte[] description) {
         int rowBytes = (int) aligned(within(acquire(entry, Layout.ENTRY_ROW_BYTES), 64, MAX_ROW_BYTES));
         long used =
                 within(acquire(entry, Layout.ENTRY_USED), 0, (table.byteSize() - Layout.DESCRIPTION_BYTES) / rowBytes);
-        byte[] description = table.asSlice(0, Layout.DESCRIPTION_BYTES).toArray(ValueLayout.JAVA_BYTE);
+        MemorySegment.copy(table, ValueLayout.JAVA_BYTE, 0, description, 0, description.length);
         RowLayout layout = RowLayout.of(RowLayout.text(description, 0, description.length));
         String name = layout.table();
         if (!name.equals(ProcessSchema.TABLE.name()) && !wanted.test(name))
@@ -89,7 +95,7 @@ public final class StateReader {
         int torn = 0;
         for (long i = 0; i < used; i++) {
             long state = copyRow(table, Layout.DESCRIPTION_BYTES + i * rowBytes, copy);
-            if (state == Layout.LIVE) rows.add(layout.decode(copy.clone()));
+            if (state == Layout.LIVE) rows.add(layout.decode(copy));
             if (state == Layout.CHANGING) torn++;
         }
         return new TableImage(name, List.copyOf(rows), Math.max(0, acquire(entry, Layout.ENTRY_LEFT_OUT)), torn);

@@ -91,10 +91,9 @@ final class CollectiveRule implements Rule {
     private static Stream<Awaited> awaited(Member member) {
         GroupState state = member.state();
         RankView view = member.view();
+        if (!state.active()) return Stream.empty();
         if (!view.process().isNative())
-            return state.active() && !view.stalls().isEmpty()
-                    ? Stream.of(new Awaited(state.sequence(), state.call()))
-                    : Stream.empty();
+            return view.stalls().isEmpty() ? Stream.empty() : Stream.of(new Awaited(state.sequence(), state.call()));
         return Stream.concat(view.stalls().stream(), view.polls().stream())
                 .flatMap(stall -> stall.entries().stream())
                 .filter(entry -> entry.isWholeCollective() && entry.context() == state.context())

@@ -1,5 +1,6 @@
 package dev.floe.probes.diagnosis;
 
+import dev.floe.engine.schema.Writer;
 import dev.floe.probes.model.JobState;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.process.Target;
@@ -28,6 +29,7 @@ public record Diagnosis(JobState job, Verdict verdict, List<Finding> findings, L
     // The other rules need what only a state file has.
     private static final List<Rule> UNWATCHED_RULES = List.of(new PhaseRule(), new UnwatchedRule());
 
+    private static final long STILL_MILLIS = 2000;
     private static final long PAUSE_MILLIS = 200;
     private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(1);
 
@@ -46,6 +48,10 @@ public record Diagnosis(JobState job, Verdict verdict, List<Finding> findings, L
         if (!target.isLive() || !target.job().isAlive()) return of(target.job());
         if (target.job().isUnwatched()) return observeStacks(target);
         long start = System.nanoTime();
+        if (isLongStill(target.job())) {
+            Diagnosis first = of(target.job());
+            if (first.hasDeadlock()) return first;
+        }
         while (true) {
             JobState earlier = target.job();
             Thread.sleep(PAUSE_MILLIS);
@@ -53,6 +59,14 @@ public record Diagnosis(JobState job, Verdict verdict, List<Finding> findings, L
 
             if (!diagnosis.isUnconfirmed() || System.nanoTime() - start > PATIENCE_NANOS) return diagnosis;
         }
+    }
+
+    // A watched rank changes nothing while it waits, so a second reading could only say the same.
+    private static boolean isLongStill(JobState job) {
+        return job.processes().stream()
+                .allMatch(process -> process.writer() == Writer.MONITOR
+                        && !process.waits().isEmpty()
+                        && process.calls().stream().allMatch(call -> process.millisIn(call) >= STILL_MILLIS));
     }
 
     private static Diagnosis observeStacks(Target target) throws InterruptedException {

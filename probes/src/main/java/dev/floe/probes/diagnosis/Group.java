@@ -58,7 +58,7 @@ final class Group {
                 || rank < 0
                 || rank >= members.getFirst().view.process().size()) return;
         calls.computeIfAbsent(number, _ -> new LinkedHashMap<>())
-                .computeIfAbsent(call, _ -> new BitSet())
+                .computeIfAbsent(call.comparable(), _ -> new BitSet())
                 .set(rank);
     }
 
@@ -120,7 +120,7 @@ final class Group {
     BitSet absentFrom(long number, CollectiveCall call) {
         BitSet absent = (BitSet) late(number).clone();
         calls.getOrDefault(number, Map.of()).forEach((other, ranks) -> {
-            if (!other.equals(call)) absent.or(ranks);
+            if (!other.equals(call.comparable())) absent.or(ranks);
         });
         return absent;
     }

@@ -3,8 +3,10 @@ package dev.floe.probes.diagnosis;
 import dev.floe.probes.model.JobState;
 import dev.floe.probes.model.ProcessState;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,9 +32,8 @@ public final class HangDetector {
         previous = job;
         if (earlier == null) return Optional.empty();
         Diagnosis diagnosis = Diagnosis.of(earlier, job);
-        boolean still = isAllSeen(job)
-                && progress(earlier) == progress(job)
-                && ((isHeldUp(earlier) && isHeldUp(job)) || pollsInVain(diagnosis));
+        boolean held = job.isNative() ? isNativeJobHeldUp(earlier, diagnosis) : isHeldUp(earlier) && isHeldUp(job);
+        boolean still = held && progress(earlier) == progress(job);
         stillMillis = still ? stillMillis + elapsedMillis : 0;
         deadlockedMillis = diagnosis.hasDeadlock() ? deadlockedMillis + elapsedMillis : 0;
         boolean hung = (still || diagnosis.hasDeadlock()) && Math.max(stillMillis, deadlockedMillis) >= limitMillis;
@@ -45,24 +46,41 @@ public final class HangDetector {
         return job.processes().stream().mapToLong(ProcessState::progress).sum();
     }
 
-    // Native ranks on hosts that are not read may be hard at work.
-    private static boolean isAllSeen(JobState job) {
-        return !job.isNative() || job.processes().size() >= job.size();
+    private static boolean isNativeJobHeldUp(JobState earlier, Diagnosis diagnosis) {
+        JobState job = diagnosis.job();
+        List<ProcessState> ranks = job.processes();
+        if (ranks.stream().allMatch(rank -> rank.stage().equals("joining"))) return true;
+        // Ranks on hosts that are not read may be hard at work, and a checkpoint must not be cut short.
+        if (ranks.size() < job.size()
+                || diagnosis.stalls().stream()
+                        .anyMatch(stall -> stall.waiting().call().startsWith("MPI_File_"))) return false;
+        if (ranks.stream().allMatch(rank -> rank.stage().equals("closing"))) return true;
+
+        Predicate<ProcessState> works =
+                rank -> earlier.rank(rank.rank()).filter(rank::hasWorkedSince).isPresent();
+        boolean allInVain = diagnosis.findings().stream()
+                .filter(finding -> finding.rule().equals(DeadlockRule.POSSIBLE))
+                .anyMatch(finding -> finding.ranks().stream()
+                        .flatMap(rank -> job.rank(rank).stream())
+                        .noneMatch(works));
+        // A thread may listen for as long as the others of its rank compute.
+        return allInVain
+                || ranks.stream()
+                        .anyMatch(rank -> isHeldUp(rank)
+                                && !(rank.waits().stream().anyMatch(wait -> wait.threads() != 1) && works.test(rank)));
     }
 
-    private static boolean pollsInVain(Diagnosis diagnosis) {
-        return diagnosis.job().isNative()
-                && diagnosis.findings().stream()
-                        .anyMatch(finding -> finding.rule().equals(DeadlockRule.POSSIBLE));
+    private static boolean isHeldUp(JobState job) {
+        return job.processes().stream().anyMatch(HangDetector::isHeldUp);
     }
 
     // A rank that has finished may wait in close for as long as the others compute.
-    private static boolean isHeldUp(JobState job) {
-        return job.processes().stream().anyMatch(process -> switch (process.phase()) {
+    private static boolean isHeldUp(ProcessState process) {
+        return switch (process.phase()) {
             case STOPPED, FROZEN -> true;
             case DEAD, UNKNOWN -> false;
             case RUNNING ->
                 !process.stage().equals("closing") && process.waits().stream().anyMatch(wait -> !wait.timed());
-        });
+        };
     }
 }

@@ -95,7 +95,9 @@ final class PhaseRule implements Rule {
             case DEAD ->
                 "Read its output, and its last state with 'floe inspect " + target
                         + "'. 'floe clean' removes what it left.";
-            case FROZEN -> "Debug it with 'floe attach " + target + "', then 'floe resume' or 'floe kill' it.";
+            case FROZEN ->
+                "Debug it with 'floe attach " + target + "', then " + (first.isNative() ? "" : "'floe resume' or ")
+                        + "'floe kill' it.";
             default -> "Let it go on with 'kill -CONT " + first.pid() + "', or from its debugger.";
         };
     }

@@ -3,7 +3,6 @@ package dev.floe.probes.diagnosis;
 import dev.floe.probes.model.GroupState;
 import dev.floe.probes.model.JobState;
 import dev.floe.probes.model.Phase;
-import dev.floe.probes.model.ProcessState;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumMap;
@@ -35,7 +34,7 @@ final class WaitGraph {
     WaitGraph(JobState job, @Nullable WaitGraph earlier) {
         this.job = job;
         this.earlier = earlier;
-        for (ProcessState process : job.processes()) add(RankView.of(process));
+        job.processes().parallelStream().map(RankView::of).toList().forEach(this::add);
         endedAt = job.endedRanks();
         closed.addAll(endedAt.keySet());
         alive = job.isAlive();

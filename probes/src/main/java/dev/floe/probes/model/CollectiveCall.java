@@ -22,6 +22,11 @@ public record CollectiveCall(String name, int root) {
         return CollectiveTag.sequence(message.tag()) == (sequence & 0xffff);
     }
 
+    /** Ranks that have nothing to write often leave out the offset that the others give, and every MPI allows that. */
+    public CollectiveCall comparable() {
+        return name.startsWith("MPI_File_") ? new CollectiveCall(name.replace("_at_", "_"), root) : this;
+    }
+
     /** Gives {@code barrier} or {@code broadcast with root 2}. */
     public String describe() {
         return root < 0 ? name : name + " with root " + root;

@@ -45,12 +45,11 @@ public record GroupState(
     private static final Pattern RANGE = Pattern.compile("(\\d{1,6})(?:-(\\d{1,6}))?");
 
     /** The monitor lists collectives apart from their groups. */
-    static List<GroupState> allOf(ProcessState process) {
-        StateImage image = process.reading().image();
+    static List<GroupState> allOf(StateImage image, List<StartedCollective> collectives, List<QueueEntry> queues) {
         Map<Long, StartedCollective> last = new HashMap<>();
-        for (StartedCollective started : process.collectives())
+        for (StartedCollective started : collectives)
             last.merge(started.context(), started, (a, b) -> a.sequence() > b.sequence() ? a : b);
-        Set<Long> active = process.queues().stream()
+        Set<Long> active = queues.stream()
                 .filter(QueueEntry::isWholeCollective)
                 .map(QueueEntry::context)
                 .collect(Collectors.toSet());

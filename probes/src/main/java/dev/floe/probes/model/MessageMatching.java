@@ -1,18 +1,15 @@
 package dev.floe.probes.model;
 
 import dev.floe.engine.schema.EnvelopeSchema;
-import dev.floe.engine.schema.GroupSchema;
 import dev.floe.engine.state.RowImage;
 import dev.floe.probes.model.Envelopes.Envelope;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 
 /**
  * MPI does not show which requests have matched, or which messages wait for a receive. This works both out from the
@@ -29,9 +26,11 @@ final class MessageMatching {
         final Map<Bucket, RowImage> counts = new HashMap<>();
         final Map<Bucket, List<QueueEntry>> sends = new HashMap<>();
         final Inbox inbox = new Inbox();
+        final List<Long> contexts;
 
         Rank(ProcessState process) {
             this.process = process;
+            contexts = process.groups().stream().map(GroupState::context).toList();
             queue = process.queues().stream()
                     .sorted(Comparator.comparingLong(QueueEntry::id))
                     .toList();
@@ -59,9 +58,11 @@ final class MessageMatching {
     private final BitSet uncounted = new BitSet();
 
     private MessageMatching(JobState job) {
-        for (ProcessState process : job.processes()) {
-            if (process.countsMessages()) ranks.put(process.rank(), new Rank(process));
-        }
+        job.processes().parallelStream()
+                .filter(ProcessState::countsMessages)
+                .map(Rank::new)
+                .toList()
+                .forEach(rank -> ranks.put(rank.process.rank(), rank));
         for (int rank = 0; rank < job.size(); rank++) uncounted.set(rank, !ranks.containsKey(rank));
         for (Rank rank : ranks.values()) rank.counts.forEach((bucket, row) -> compare(rank, bucket, row));
         for (Rank rank : ranks.values()) {
@@ -77,7 +78,7 @@ final class MessageMatching {
         if (job.processes().stream().noneMatch(ProcessState::countsMessages)) return job;
         MessageMatching matching = new MessageMatching(job);
         List<ProcessState> processes =
-                job.processes().stream().map(matching::matched).toList();
+                job.processes().parallelStream().map(matching::matched).toList();
         return new JobState(job.name(), job.id(), job.size(), processes, job.gaps());
     }
 
@@ -94,13 +95,8 @@ final class MessageMatching {
         if (!peers.has(EnvelopeSchema.SENT) && row.number(EnvelopeSchema.RECEIVED) != 0)
             own.inbox.addUnread(bucket.peer, bucket.index);
         if (Envelopes.allReceived(row, peers)) return;
-        Set<Long> contexts = new LinkedHashSet<>(List.of(row.number(EnvelopeSchema.LAST_CONTEXT)));
-        own.process
-                .reading()
-                .image()
-                .table(GroupSchema.TABLE)
-                .rows()
-                .forEach(group -> contexts.add(group.number(GroupSchema.CONTEXT)));
+        List<Long> contexts = new ArrayList<>(own.contexts);
+        contexts.addFirst(row.number(EnvelopeSchema.LAST_CONTEXT));
         Envelopes.decode(rank, row, peers, own.sends(bucket), contexts)
                 .ifPresentOrElse(
                         found -> found.forEach(peer.inbox::add), () -> peer.inbox.addUnread(rank, bucket.index));
@@ -119,7 +115,7 @@ final class MessageMatching {
                             : rank.inbox.stepOf(entry)));
         }
         for (Envelope envelope : rank.inbox.envelopes()) addUnexpected(rank, envelope, queue);
-        return new ProcessState(process.reading(), queue);
+        return process.withQueues(queue);
     }
 
     // The unmatched messages of an envelope are its last ones. Later sends that have completed may be of any envelope.

@@ -2,7 +2,6 @@ package dev.floe.probes.model;
 
 import dev.floe.engine.os.ProcessIdentity;
 import dev.floe.engine.schema.CacheSchema;
-import dev.floe.engine.schema.CollectiveSchema;
 import dev.floe.engine.schema.ComponentSchema;
 import dev.floe.engine.schema.CounterSchema;
 import dev.floe.engine.schema.EndpointSchema;
@@ -37,29 +36,48 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/**
- * One process at one moment. Each list is decoded from the reading when it is asked for.
- *
- * @param matchedQueue its queues, where they had to be worked out with the help of the job's other ranks
- */
-public record ProcessState(Reading reading, @Nullable List<QueueEntry> matchedQueue) {
+/** One process at one moment. Its lists are decoded from the reading when they are asked for. */
+public final class ProcessState {
     /** The monitor lists every call, and one counts as stalled from this age. */
     static final long STALL_MILLIS = 100;
 
+    private static final double WORKING_SHARE = 0.05;
+    private static final double POLLING_SHARE = 0.3;
     private static final long LONGEST_POLL_PAUSE_MILLIS = 1500;
 
     /** Beyond any real job; it keeps a damaged file from making tools count to two billion. */
     static final int MAX_SIZE = 1 << 20;
 
+    private final Reading reading;
+    private final RowImage row;
+    private final Writer writer;
+    private final int rank;
+    private final Activity activity;
+
     public ProcessState(Reading reading) {
-        this(reading, null);
+        this(reading, new Activity(reading.image()));
+    }
+
+    private ProcessState(Reading reading, Activity activity) {
+        this.reading = reading;
+        this.activity = activity;
+        row = reading.image().process();
+        writer = row.known(ProcessSchema.WRITER).orElse(Writer.ENGINE);
+        rank = Math.clamp(row.number(ProcessSchema.RANK), 0, MAX_SIZE - 1);
+    }
+
+    ProcessState withQueues(List<QueueEntry> matched) {
+        return new ProcessState(reading, activity.withQueues(matched));
+    }
+
+    public Reading reading() {
+        return reading;
     }
 
     /** Who wrote the state: {@code TOOLS} for a native process that is not watched. */
     public Writer writer() {
-        return row().known(ProcessSchema.WRITER).orElse(Writer.ENGINE);
+        return writer;
     }
 
     /** Whether it runs on a native library, watched or not, rather than on Floe's engine. */
@@ -74,7 +92,7 @@ public record ProcessState(Reading reading, @Nullable List<QueueEntry> matchedQu
 
     /** See {@link ProcessSchema#UNLISTED}. */
     public boolean isListed() {
-        return row().number(ProcessSchema.UNLISTED) == 0;
+        return row.number(ProcessSchema.UNLISTED) == 0;
     }
 
     /** Whether the reading holds a thread's stack. */
@@ -84,28 +102,28 @@ public record ProcessState(Reading reading, @Nullable List<QueueEntry> matchedQu
 
     /** See {@link ProcessSchema#LOCATION}. */
     public String location() {
-        return row().text(ProcessSchema.LOCATION);
+        return row.text(ProcessSchema.LOCATION);
     }
 
     /** The same process with what a tool has learnt about it. */
     public ProcessState withRow(UnaryOperator<RowImage> change) {
-        return new ProcessState(reading.withTable(ProcessSchema.TABLE, List.of(change.apply(row()))), matchedQueue);
+        return new ProcessState(reading.withTable(ProcessSchema.TABLE, List.of(change.apply(row))), activity);
     }
 
     /** The native library, or empty. */
     public String library() {
-        return row().text(ProcessSchema.LIBRARY);
+        return row.text(ProcessSchema.LIBRARY);
     }
 
     /** The id of its Slurm job, or empty. */
     public String batchJob() {
-        return row().text(ProcessSchema.BATCH_JOB);
+        return row.text(ProcessSchema.BATCH_JOB);
     }
 
     /** Whether every message that it has sent or received is counted, and every pending request is listed. */
     public boolean countsMessages() {
         StateImage image = reading.image();
-        return row().known(ProcessSchema.UNCOUNTED).orElse(1) == 0
+        return row.known(ProcessSchema.UNCOUNTED).orElse(1) == 0
                 && image.table(EnvelopeSchema.TABLE).isComplete(EnvelopeSchema.TABLE, Writer.MONITOR)
                 && image.table(QueueSchema.TABLE).isComplete(QueueSchema.TABLE, Writer.MONITOR);
     }
@@ -116,28 +134,36 @@ public record ProcessState(Reading reading, @Nullable List<QueueEntry> matchedQu
         return jobWorker().isPresent()
                 && endpoints.leftOut() == 0
                 && endpoints.rows().stream()
-                        .allMatch(row -> row.has(EndpointSchema.FRAMES_SENT, EndpointSchema.FRAMES_RECEIVED));
+                        .allMatch(endpoint -> endpoint.has(EndpointSchema.FRAMES_SENT, EndpointSchema.FRAMES_RECEIVED));
     }
 
     /** A count that grows while it communicates. */
     public long progress() {
         long frames = endpoints().stream().mapToLong(EndpointState::frames).sum();
         return frames
-                + rows(WaitSchema.TABLE, row -> row.number(WaitSchema.ID)).stream()
+                + rows(WaitSchema.TABLE, wait -> wait.number(WaitSchema.ID)).stream()
                         .mapToLong(id -> id)
                         .sum();
     }
 
     /** The share of its time that it has spent inside MPI since its start, if it is watched. */
     public OptionalDouble shareInMpi() {
-        return share(row().number(ProcessSchema.SAMPLES_INSIDE), row().number(ProcessSchema.SAMPLES));
+        return share(row.number(ProcessSchema.SAMPLES_INSIDE), row.number(ProcessSchema.SAMPLES));
     }
 
     /** The same since an earlier reading. */
     public OptionalDouble shareInMpi(ProcessState earlier) {
         return share(
-                row().number(ProcessSchema.SAMPLES_INSIDE) - earlier.row().number(ProcessSchema.SAMPLES_INSIDE),
-                row().number(ProcessSchema.SAMPLES) - earlier.row().number(ProcessSchema.SAMPLES));
+                row.number(ProcessSchema.SAMPLES_INSIDE) - earlier.row.number(ProcessSchema.SAMPLES_INSIDE),
+                row.number(ProcessSchema.SAMPLES) - earlier.row.number(ProcessSchema.SAMPLES));
+    }
+
+    /** Whether a watched process has computed since an earlier reading, rather than only waited, polled or slept. */
+    public boolean hasWorkedSince(ProcessState earlier) {
+        long worked = row.number(ProcessSchema.WORK_MILLIS) - earlier.row.number(ProcessSchema.WORK_MILLIS);
+        boolean onlyPolls = calls().stream().anyMatch(this::isPolling)
+                && shareInMpi(earlier).orElse(0) >= POLLING_SHARE;
+        return worked > WORKING_SHARE * (reading.readAt() - earlier.reading.readAt()) && !onlyPolls;
     }
 
     private static OptionalDouble share(long part, long whole) {
@@ -145,24 +171,24 @@ public record ProcessState(Reading reading, @Nullable List<QueueEntry> matchedQu
     }
 
     public String job() {
-        return row().text(ProcessSchema.JOB);
+        return row.text(ProcessSchema.JOB);
     }
 
     /** Tells runs of the same name apart. */
     public String jobId() {
-        return row().text(ProcessSchema.JOB_ID);
+        return row.text(ProcessSchema.JOB_ID);
     }
 
     public int rank() {
-        return row().integer(ProcessSchema.RANK);
+        return rank;
     }
 
     public int size() {
-        return Math.clamp(row().number(ProcessSchema.SIZE), 1, MAX_SIZE);
+        return Math.clamp(row.number(ProcessSchema.SIZE), 1, MAX_SIZE);
     }
 
     public long pid() {
-        return row().number(ProcessSchema.PID);
+        return row.number(ProcessSchema.PID);
     }
 
     public ProcessIdentity identity() {
@@ -170,15 +196,15 @@ public record ProcessState(Reading reading, @Nullable List<QueueEntry> matchedQu
     }
 
     public String host() {
-        return reading.isRemote() ? reading.via() : row().text(ProcessSchema.HOST);
+        return reading.isRemote() ? reading.via() : row.text(ProcessSchema.HOST);
     }
 
     public String program() {
-        return row().text(ProcessSchema.PROGRAM);
+        return row.text(ProcessSchema.PROGRAM);
     }
 
     public String javaHome() {
-        return row().text(ProcessSchema.JAVA_HOME);
+        return row.text(ProcessSchema.JAVA_HOME);
     }
 
     public Phase phase() {
@@ -187,7 +213,7 @@ public record ProcessState(Reading reading, @Nullable List<QueueEntry> matchedQu
 
     /** One of {@code standalone}, {@code joining}, {@code joined}, {@code closing} and {@code closed}. */
     public String stage() {
-        return row().text(ProcessSchema.STAGE);
+        return row.text(ProcessSchema.STAGE);
     }
 
     public boolean hasClosed() {
@@ -200,7 +226,7 @@ public record ProcessState(Reading reading, @Nullable List<QueueEntry> matchedQu
     }
 
     public long startedAt() {
-        return row().number(ProcessSchema.STARTED_AT);
+        return row.number(ProcessSchema.STARTED_AT);
     }
 
     /** The milliseconds from a time in this process's rows to the reading. */
@@ -224,12 +250,7 @@ public record ProcessState(Reading reading, @Nullable List<QueueEntry> matchedQu
 
     /** Pending requests and unexpected messages, the oldest first. */
     public List<QueueEntry> queues() {
-        List<QueueEntry> queue = matchedQueue != null
-                ? matchedQueue
-                : rows(QueueSchema.TABLE, row -> QueueEntry.of(row, reading.image()));
-        return queue.stream()
-                .sorted(Comparator.comparingLong(QueueEntry::since))
-                .toList();
+        return activity.queues();
     }
 
     /** Waits that have stalled. */
@@ -241,7 +262,7 @@ public record ProcessState(Reading reading, @Nullable List<QueueEntry> matchedQu
 
     /** The stalled waits; for a watched process, the current or last call of each thread. */
     public List<Wait> calls() {
-        return rows(WaitSchema.TABLE, row -> Wait.of(row, reading.image()));
+        return activity.calls();
     }
 
     /** How long a wait has lasted, or -1. In a dead process it ended when its thread last ran. */
@@ -345,7 +366,7 @@ public record ProcessState(Reading reading, @Nullable List<QueueEntry> matchedQu
     }
 
     public List<GroupState> groups() {
-        return GroupState.allOf(this);
+        return activity.groups();
     }
 
     /** The communicator, window or file of a native process's entry. */
@@ -357,10 +378,7 @@ public record ProcessState(Reading reading, @Nullable List<QueueEntry> matchedQu
 
     /** The collectives of a watched process that are pending or were started last. Some come twice. */
     public List<StartedCollective> collectives() {
-        return Stream.concat(
-                        rows(CollectiveSchema.TABLE, row -> StartedCollective.of(row, reading.image())).stream(),
-                        queues().stream().filter(QueueEntry::isWholeCollective).map(StartedCollective::of))
-                .toList();
+        return activity.collectives();
     }
 
     /** A few words on what the process is doing, or did last: its fault, its stalled wait, or its stage. */
@@ -380,7 +398,7 @@ public record ProcessState(Reading reading, @Nullable List<QueueEntry> matchedQu
 
     /** Whether a thread that tested its requests in vain is still at it. */
     public boolean isPolling(Wait wait) {
-        long now = phase() == Phase.DEAD ? row().number(ProcessSchema.CHECKED_AT) : reading.readAt();
+        long now = phase() == Phase.DEAD ? row.number(ProcessSchema.CHECKED_AT) : reading.readAt();
         return wait.mode() == WaitSchema.Mode.POLLING && now - wait.checkedAt() <= LONGEST_POLL_PAUSE_MILLIS;
     }
 
@@ -393,10 +411,6 @@ public record ProcessState(Reading reading, @Nullable List<QueueEntry> matchedQu
             }
         }
         return omissions;
-    }
-
-    private RowImage row() {
-        return reading.image().process();
     }
 
     private <T> List<T> rows(TableSchema table, Function<RowImage, T> decoder) {

@@ -23,7 +23,8 @@ record WrappedCall(
         String nested,
         String code,
         String onSuccess,
-        boolean large, boolean hot) {
+        boolean large,
+        boolean hot) {
     private static final Pattern HEADING = Pattern.compile("\\[(\\w+) ?(\\w*)]");
     private static final Pattern ENTRY = Pattern.compile("([\\w* ]+)\\(([\\w ]*)\\)(.*?)(?:=>(.*))?");
 
@@ -45,7 +46,15 @@ record WrappedCall(
             } else if (entry.matches()) {
                 String onSuccess = Objects.toString(entry.group(4), "").strip();
                 for (String name : words(entry.group(1))) {
-                    new WrappedCall(name.replace("*", ""), words(entry.group(2)), kind, nested, entry.group(3).strip(), onSuccess, false, name.endsWith("*"))
+                    new WrappedCall(
+                                    name.replace("*", ""),
+                                    words(entry.group(2)),
+                                    kind,
+                                    nested,
+                                    entry.group(3).strip(),
+                                    onSuccess,
+                                    false,
+                                    name.endsWith("*"))
                             .addForms(calls);
                 }
             } else {
@@ -72,7 +81,10 @@ record WrappedCall(
                             withRequest,
                             "starting",
                             nested,
-                            code, onSuccess, false, false)
+                            code,
+                            onSuccess,
+                            false,
+                            false)
                     .addForms(calls);
         } else {
             calls.add(this);

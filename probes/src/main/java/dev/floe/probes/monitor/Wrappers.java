@@ -86,7 +86,7 @@ final class Wrappers {
         return calls.stream().map(Wrappers::define).collect(Collectors.joining())
                 + "const char *const CALL_NAMES[CALL_COUNT] = {" + each(call -> "\"MPI_" + call.name() + "\"") + "};\n"
                 + "struct library mpi = {.entry = {" + each(call -> "(function)first_" + call.name()) + "}};\n"
- + "const function WRAPPERS[CALL_COUNT] = {" + each(call -> "(function)record_" + call.name()) + "};\n";
+                + "const function WRAPPERS[CALL_COUNT] = {" + each(call -> "(function)record_" + call.name()) + "};\n";
     }
 
     private String each(Function<WrappedCall, String> text) {
@@ -119,7 +119,8 @@ final class Wrappers {
                 .replace("$BEFORE", String.join("; ", before))
                 .replace("$AFTER", String.join("; ", after))
                 .replaceAll("\\bN\\(", call.large() ? "(int64_t)(" : "(int)(")
-                .replace("$DEPTH", depth).replace("$SPEED", call.hot() ? "flatten" : "cold")
+                .replace("$DEPTH", depth)
+                .replace("$SPEED", call.hot() ? "flatten" : "cold")
                 .replace(
                         "$PARAMETERS",
                         call.parameters().isEmpty() ? "void" : "word " + String.join(", word ", call.parameters()))

@@ -49,7 +49,7 @@ final class CallSites {
     /** Gives the processes with the locations in their readings. Each binary is asked once for all of them. */
     List<ProcessState> locate(List<ProcessState> processes) {
         if (locations.size() > MAX_REMEMBERED) locations.clear();
-        List<Map<Integer, Address>> wanted = processes.stream()
+        List<Map<Integer, Address>> wanted = processes.parallelStream()
                 .map(process -> wanted(process.reading().image()))
                 .toList();
         Map<Binary, Set<Long>> unknown = new HashMap<>();
@@ -62,6 +62,7 @@ final class CallSites {
         }
         unknown.forEach(this::resolve);
         return IntStream.range(0, processes.size())
+                .parallel()
                 .mapToObj(i -> withLocations(processes.get(i), wanted.get(i)))
                 .toList();
     }

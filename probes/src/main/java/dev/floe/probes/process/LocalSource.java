@@ -19,21 +19,26 @@ import dev.floe.probes.model.Reading;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The state files in a folder of this host, and the UCX and MPI processes that have none there. */
 public final class LocalSource implements StateSource {
+    private static final int MANY_FILES = 64;
+
     private final @Nullable Path folder;
     private final NativeProcesses unwatched;
     private final CallSites sites = new CallSites();
     // What crashed jobs have left must not be read again for every frame of another job.
-    private final Map<Path, String> jobIdsOfDead = new HashMap<>();
+    private final Map<Path, String> jobIdsOfDead = new ConcurrentHashMap<>();
 
     /** With no folder, every process that has UCX or MPI loaded is taken as one without a state file. */
     public LocalSource(@Nullable Path folder) {
@@ -48,23 +53,15 @@ public final class LocalSource implements StateSource {
 
     @Override
     public Capture read(Detail detail, String jobId) {
-        List<ProcessState> processes = new ArrayList<>();
-        List<Gap> gaps = new ArrayList<>();
-        for (Path file : folder == null ? List.<Path>of() : FloeDirectory.stateFiles(folder)) {
-            if (!jobId.isEmpty() && !jobIdsOfDead.getOrDefault(file, jobId).equals(jobId)) continue;
-            try {
-                ProcessState process = new ProcessState(read(file, detail));
-                if (process.phase() == Phase.DEAD) {
-                    // A process that ends well removes its file first, and must not be taken for one that died.
-                    if (!Files.exists(file) || (process.isNative() && process.hasClosed())) continue;
-                    jobIdsOfDead.put(file, process.jobId());
-                }
-                processes.add(process);
-            } catch (FloeException e) {
-                if (Files.exists(file)) gaps.add(new Gap("", file.toString(), String.valueOf(e.getMessage())));
-            }
-        }
-        processes = new ArrayList<>(sites.locate(processes));
+        List<Path> files = folder == null ? List.of() : FloeDirectory.stateFiles(folder);
+        Queue<Gap> unread = new ConcurrentLinkedQueue<>();
+        List<ProcessState> found = (files.size() > MANY_FILES ? files.parallelStream() : files.stream())
+                .filter(file -> jobId.isEmpty()
+                        || jobIdsOfDead.getOrDefault(file, jobId).equals(jobId))
+                .flatMap(file -> process(file, detail, unread).stream())
+                .toList();
+        List<Gap> gaps = List.copyOf(unread);
+        List<ProcessState> processes = new ArrayList<>(sites.locate(found));
         EndedRanks.addTo(processes);
         processes.addAll(unwatched.find(livingPids(processes)));
         Launch.addTo(processes);
@@ -73,6 +70,20 @@ public final class LocalSource implements StateSource {
         processes.removeIf(process ->
                 jobId.isEmpty() ? process.isUnwatched() : !process.jobId().equals(jobId));
         return new Capture(Stacks.readingsWithStacks(processes), gaps);
+    }
+
+    private Optional<ProcessState> process(Path file, Detail detail, Queue<Gap> unread) {
+        try {
+            ProcessState process = new ProcessState(read(file, detail));
+            if (process.phase() != Phase.DEAD) return Optional.of(process);
+            // A process that ends well removes its file first, and must not be taken for one that died.
+            if (!Files.exists(file) || (process.isNative() && process.hasClosed())) return Optional.empty();
+            jobIdsOfDead.put(file, process.jobId());
+            return Optional.of(process);
+        } catch (FloeException e) {
+            if (Files.exists(file)) unread.add(new Gap("", file.toString(), String.valueOf(e.getMessage())));
+            return Optional.empty();
+        }
     }
 
     private static Set<Long> livingPids(List<ProcessState> processes) {
@@ -91,18 +102,22 @@ public final class LocalSource implements StateSource {
         Predicate<String> wanted = table -> detail != Detail.ACTIVITY
                 || !(table.equals(VariableSchema.TABLE.name()) || table.equals(ComponentSchema.TABLE.name()));
         StateImage image = StateReader.read(file, wanted);
-        return FaultReader.complete(
-                new Reading(image, phase(file, image), System.currentTimeMillis(), file.toString(), ""));
+        Reading reading = new Reading(image, phase(file, image), System.currentTimeMillis(), file.toString(), "");
+        return isNative(image) ? reading : FaultReader.complete(reading);
+    }
+
+    private static boolean isNative(StateImage image) {
+        return image.process().has(ProcessSchema.WRITER);
     }
 
     private static Phase phase(Path file, StateImage image) {
         ProcessIdentity.Liveness liveness = image.identity().liveness();
         if (liveness == ProcessIdentity.Liveness.DEAD) return Phase.DEAD;
         if (liveness == ProcessIdentity.Liveness.UNKNOWN) return Phase.UNKNOWN;
-        if (image.process().number(ProcessSchema.FROZEN) != 0 || FaultReader.isFrozen(file)) return Phase.FROZEN;
+        if (image.process().number(ProcessSchema.FROZEN) != 0 || (!isNative(image) && FaultReader.isFrozen(file)))
+            return Phase.FROZEN;
         if (liveness == ProcessIdentity.Liveness.STOPPED) return Phase.STOPPED;
-        boolean isNative = image.process().has(ProcessSchema.WRITER);
-        return isNative && UcxFreeze.holds(image.identity().pid()) ? Phase.FROZEN : Phase.RUNNING;
+        return isNative(image) && UcxFreeze.holds(image.identity().pid()) ? Phase.FROZEN : Phase.RUNNING;
     }
 
     @Override

@@ -44,9 +44,12 @@ final class RanksView extends ListView<ProcessState> {
         columns.add(Column.text("HOST", ProcessState::host).from(spread ? 0 : 180));
         columns.add(Column.line("STATE", Show::phase));
         if (context.processes().stream().anyMatch(row -> row.writer() == Writer.MONITOR)) columns.add(timeInMpi());
-        columns.addAll(context.isLive() ? rateColumns(context.watched().trend()) : totalColumns());
-        columns.add(Column.<ProcessState>number("QUEUED", row -> row.queues().size(), Show::exact)
-                .from(100));
+        if (!context.watched().job().isUnwatched())
+            columns.addAll(context.isLive() ? rateColumns(context.watched().trend()) : totalColumns());
+        if (!context.watched().job().isUnwatched())
+            columns.add(
+                    Column.<ProcessState>number("QUEUED", row -> row.queues().size(), Show::exact)
+                            .from(100));
         columns.add(Column.<ProcessState>number(
                         "ERRORS", row -> row.errorsAndFaults().size(), Show::exact, Ink.BAD)
                 .from(120));
