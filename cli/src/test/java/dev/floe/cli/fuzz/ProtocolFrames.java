@@ -33,7 +33,7 @@ final class ProtocolFrames implements Parser {
         byte[] accept = frame(Frames.ACCEPT, MINE, 0, THEIRS, LENGTH);
         byte[] answer = frame(ANSWER, MINE, 0, 0);
         List<byte[]> exchanges = new ArrayList<>(List.of(
-                join(frame(Frames.TAG_EAGER, 1, 100), call(Call.RECEIVE), frame(Frames.TAG_CREDIT, 0, 0)),
+                join(frame(Frames.TAG_EAGER, 1, 100), call(Call.RECEIVE), frame(Frames.TAG_CREDIT, 0, 0, 0)),
                 join(call(Call.RECEIVE), offer, half, half),
                 join(offer, call(Call.RECEIVE_ANY), half, frame(Frames.ABORT, MINE, 0)),
                 join(call(Call.RECEIVE_SCATTERED), offer, half, call(Call.ABANDON), half),
