@@ -75,8 +75,12 @@ void open_wait(struct call *call, int mode) {
 // Adds a request to the wait. One that is not known makes the whole wait unknown.
 void await(struct call *call, struct request *request) {
     struct waits_row *row = call->thread->row;
-    if (!request) STORE(row->mode, call->polls ? WAITS_MODE_OUTSIDE : WAITS_MODE_UNKNOWN);
-    for (; request; request = request->partner) request->row->awaited_by = row->id;
+    if (RARELY(!request)) {
+        STORE(row->mode, call->polls ? WAITS_MODE_OUTSIDE : WAITS_MODE_UNKNOWN);
+        return;
+    }
+    request->row->awaited_by = row->id;
+    if (RARELY(request->partner)) request->partner->row->awaited_by = row->id;
 }
 
 void before_library(struct call *call) {
@@ -85,7 +89,7 @@ void before_library(struct call *call) {
 }
 
 void after_library(struct call *call) {
-    if (!call->polls) {
+    if (!call->polls && (call->waits || RARELY(call->outer != OUTSIDE_MPI))) {
         STORE(call->thread->row->mode, WAITS_MODE_OUTSIDE);
         // Readers must not see what the call has changed while the row still shows its wait.
         __atomic_thread_fence(__ATOMIC_RELEASE);
@@ -101,7 +105,7 @@ int leave(struct call *call, int result) {
         call->polls = false;
         release_request(call->own);
     }
-    if (call->unsettled) put_back(call, result != MPI_SUCCESS);
+    if (RARELY(call->unsettled)) put_back(thread->held, call->held, result != MPI_SUCCESS);
     if (!call->polls) {
         if (RARELY(thread->polling)) end_poll(thread);
         STORE(thread->row->id, ++monitor.last_id);

@@ -70,6 +70,7 @@ static struct group *add_group(word handle, int64_t context, struct members *mem
         return NULL;
     }
     if (!group->listed) count_left_out(TABLE_GROUPS, 1);
+    forget_handles();
     members->references++;
     group->link.handle = handle;
     group->references = 1;
@@ -222,6 +223,7 @@ void name_group(word handle, word name) {
 void free_group(struct call *call) {
     struct group *group = call->freed;
     if (!group) return;
+    forget_handles();
     struct link **place = group_chain(group->link.handle);
     while (*place && *place != &group->link) place = &(*place)->next;
     if (!*place) return;

@@ -68,78 +68,6 @@ static int world_rank(const struct group *group, int peer) {
     return peer >= 0 && peer < members->peer_count ? members->ranks[members->first_peer + peer] : -1;
 }
 
-static struct request *new_message(int operation, int kind, int peer, int tag, word comm) {
-    struct request *request = new_request(group_of(comm), operation);
-    if (!request) return NULL;
-    struct queues_row *row = request->row;
-    bool any_tag = kind == QUEUES_KIND_POSTED && tag == MPI_ANY_TAG;
-    row->kind = kind;
-    row->peer = world_rank(request->group, peer);
-    row->tag = any_tag ? 0 : tag;
-    row->mask = any_tag ? 0 : -1;
-    // A peer that is out of range makes the call fail.
-    if (row->peer < 0 && (kind == QUEUES_KIND_SENDING || peer != MPI_ANY_SOURCE)) request->role = IDLE;
-    return request;
-}
-
-struct request *sending(int operation, int64_t count, word type, word peer, word tag, word comm) {
-    struct request *request = new_message(operation, QUEUES_KIND_SENDING, (int)peer, (int)tag, comm);
-    if (request) request->row->bytes = bytes_of(count, type);
-    return request;
-}
-
-struct request *buffered(struct request *send) {
-    if (send && send->role == LISTED) send->role = COUNTED;
-    return send;
-}
-
-struct request *receiving(int operation, int64_t count, word type, word peer, word tag, word comm) {
-    struct request *request = new_message(operation, QUEUES_KIND_POSTED, (int)peer, (int)tag, comm);
-    if (request) request->row->bytes = bytes_of(count, type);
-    return request;
-}
-
-// In an intercommunicator the sides name the root differently, and some ranks may pass anything as the type.
-struct request *collective(word comm, word root, int64_t count, word type) {
-    struct request *request = new_request(group_of(comm), QUEUES_OPERATION_COLLECTIVE);
-    if (!request) return NULL;
-    struct queues_row *row = request->row;
-    bool inter = request->group->members->side != 0;
-    row->kind = QUEUES_KIND_POSTED;
-    row->peer = ANY_PEER;
-    row->tag = row->mask = 0;
-    row->root = inter ? -1 : (int)root;
-    row->bytes = inter && count != 0 ? UNKNOWN_BYTES : bytes_of(count, type);
-    return request;
-}
-
-// The root has one count and type that mean something, and the others have another.
-struct request *gathering(word comm, word root, int64_t count, word type, int64_t root_count, word root_type) {
-    const struct group *group = group_of(comm);
-    bool is_root = group && group->members->own_index == (int)root;
-    return collective(comm, root, is_root ? root_count : count, is_root ? root_type : type);
-}
-
-// The collective that frees a window or a file.
-struct request *closing(struct call *call, word handle) {
-    call->freed = group_of(handle);
-    return collective(handle, NO_ROOT, UNKNOWN_BYTES, 0);
-}
-
-void count_collective(struct request *request) {
-    struct queues_row *started = request->row;
-    struct collectives_row *row = last_collectives[collective_count++ % COLLECTIVES_CAPACITY];
-    started->ordinal = request->group->row->sequence + 1;
-    edit(row);
-    row->context = started->context;
-    row->sequence = started->ordinal;
-    row->root = started->root;
-    row->bytes = started->bytes;
-    row->site_id = started->site_id;
-    publish(row);
-    STORE(request->group->row->sequence, started->ordinal);
-}
-
 static struct peer *add_peer(int64_t rank) {
     static struct routes_row unlisted;
     struct peer *peer = calloc(1, sizeof *peer);
@@ -173,52 +101,134 @@ static COLD struct envelopes_row *add_bucket(int64_t rank, int bucket) {
     return row;
 }
 
-// This and the hash are EnvelopeSchema's.
-static struct envelopes_row *bucket_for(int64_t rank, int64_t context, int64_t tag) {
-    int bucket = (int)((context >> 1) + tag) & (ENVELOPE_BUCKETS - 1);
-    struct envelopes_row *row = peers[rank] ? peers[rank]->buckets[bucket] : NULL;
-    return row ? row : add_bucket(rank, bucket);
+// The bucket and the hash are EnvelopeSchema's.
+static struct tally tally_for(int64_t rank, int64_t context, int64_t tag) {
+    static struct envelopes_row unlisted_bucket;
+    static struct routes_row unlisted_route;
+    int index = (int)((context >> 1) + tag) & (ENVELOPE_BUCKETS - 1);
+    struct envelopes_row *bucket = peers[rank] ? peers[rank]->buckets[index] : NULL;
+    if (!bucket) bucket = add_bucket(rank, index);
+    if (!bucket) return (struct tally){&unlisted_bucket, &unlisted_route, 0};
+    return (struct tally){bucket, peers[rank]->route, mix((uint64_t)context + ((uint64_t)tag << 32), (uint64_t)tag)};
 }
 
-static int64_t plus_hash(int64_t sum, int64_t context, int64_t tag) {
-    return (int64_t)((uint64_t)sum + mix((uint64_t)context + ((uint64_t)tag << 32), (uint64_t)tag));
+static __attribute__((noinline)) struct request *new_message(int operation, int64_t count, word type, int peer, int tag,
+                                                             word comm) {
+    struct request *request = new_request(group_of(comm), operation);
+    if (!request) return NULL;
+    struct queues_row *row = request->row;
+    bool sends = operation == QUEUES_OPERATION_SEND || operation == QUEUES_OPERATION_SYNCHRONOUS_SEND;
+    bool any_tag = !sends && tag == MPI_ANY_TAG;
+    row->kind = sends ? QUEUES_KIND_SENDING : QUEUES_KIND_POSTED;
+    row->peer = world_rank(request->group, peer);
+    row->tag = any_tag ? 0 : tag;
+    row->mask = any_tag ? 0 : -1;
+    row->bytes = bytes_of(count, type);
+    // A peer that is out of range makes the call fail.
+    if (row->peer < 0 && (sends || peer != MPI_ANY_SOURCE)) request->role = IDLE;
+    request->tally = row->peer < 0 || any_tag ? (struct tally){0} : tally_for(row->peer, row->context, tag);
+    let_rest(request, (struct arguments){comm, type, count, peer, tag, operation});
+    return request;
 }
 
-static int64_t plus_tag(int64_t sum, int64_t tag) { return (int64_t)((uint64_t)sum + (uint64_t)tag); }
+struct request *message(int operation, int64_t count, word type, word peer, word tag, word comm) {
+    struct request *request =
+        rested_request((struct arguments){handle_of(comm), handle_of(type), count, (int)peer, (int)tag, operation});
+    return RARELY(!request) ? new_message(operation, count, handle_of(type), (int)peer, (int)tag, handle_of(comm))
+                            : request;
+}
+
+struct request *buffered(struct request *send) {
+    if (!send || send->role != LISTED) return send;
+    send->role = COUNTED;
+    send->rest = NULL;
+    return send;
+}
+
+// In an intercommunicator the sides name the root differently, and some ranks may pass anything as the type.
+struct request *collective(word comm, word root, int64_t count, word type) {
+    struct request *request = new_request(group_of(comm), QUEUES_OPERATION_COLLECTIVE);
+    if (!request) return NULL;
+    struct queues_row *row = request->row;
+    bool inter = request->group->members->side != 0;
+    row->kind = QUEUES_KIND_POSTED;
+    row->peer = ANY_PEER;
+    row->tag = row->mask = 0;
+    row->root = inter ? -1 : (int)root;
+    row->bytes = inter && count != 0 ? UNKNOWN_BYTES : bytes_of(count, type);
+    return request;
+}
+
+// The root has one count and type that mean something, and the others have another.
+struct request *gathering(word comm, word root, int64_t count, word type, int64_t root_count, word root_type) {
+    const struct group *group = group_of(comm);
+    bool is_root = group && group->members->own_index == (int)root;
+    return collective(comm, root, is_root ? root_count : count, is_root ? root_type : type);
+}
+
+// The collective that frees a window or a file.
+struct request *closing(struct call *call, word handle) {
+    call->freed = group_of(handle);
+    return collective(handle, NO_ROOT, UNKNOWN_BYTES, 0);
+}
+
+__attribute__((noinline)) void count_collective(struct request *request) {
+    struct queues_row *started = request->row;
+    struct collectives_row *row = last_collectives[collective_count++ % COLLECTIVES_CAPACITY];
+    started->ordinal = request->group->row->sequence + 1;
+    edit(row);
+    row->context = started->context;
+    row->sequence = started->ordinal;
+    row->root = started->root;
+    row->bytes = started->bytes;
+    row->site_id = started->site_id;
+    publish(row);
+    STORE(request->group->row->sequence, started->ordinal);
+}
+
+static int64_t plus(int64_t sum, uint64_t more) { return (int64_t)((uint64_t)sum + more); }
 
 // These rows change without their stamp. Sums that a reader catches half changed explain no set of messages.
-void count_send(struct queues_row *send) {
-    struct envelopes_row *row = bucket_for(send->peer, send->context, send->tag);
-    if (!row) return;
+void count_send(const struct request *request) {
+    struct queues_row *send = request->row;
+    struct envelopes_row *row = request->tally.bucket;
     send->ordinal = ++row->sent;
-    row->sent_tags = plus_tag(row->sent_tags, send->tag);
-    row->sent_hashes = plus_hash(row->sent_hashes, send->context, send->tag);
+    row->sent_tags = plus(row->sent_tags, (uint64_t)send->tag);
+    row->sent_hashes = plus(row->sent_hashes, request->tally.hash);
     row->last_context = send->context;
     row->last_tag = send->tag;
     row->last_bytes = send->bytes;
     row->last_at = send->since;
     row->last_site_id = send->site_id;
-    struct routes_row *route = peers[send->peer]->route;
-    route->messages_sent++;
-    if (send->bytes > 0) route->bytes_sent += send->bytes;
+    request->tally.route->messages_sent++;
+    if (send->bytes > 0) request->tally.route->bytes_sent += send->bytes;
+}
+
+static void add_received(struct tally tally, int64_t tag, int64_t bytes) {
+    tally.bucket->received++;
+    tally.bucket->received_tags = plus(tally.bucket->received_tags, (uint64_t)tag);
+    tally.bucket->received_hashes = plus(tally.bucket->received_hashes, tally.hash);
+    tally.route->messages_received++;
+    if (bytes > 0) tally.route->bytes_received += bytes;
+}
+
+static __attribute__((noinline)) void count_by_status(const struct request *receive, const MPI_Status *status) {
+    const struct queues_row *posted = receive->row;
+    if (status && posted->operation == QUEUES_OPERATION_CANCELLED && was_cancelled(status)) return;
+    int64_t source = posted->peer == ANY_PEER && status ? world_rank(receive->group, status->MPI_SOURCE) : posted->peer;
+    int64_t tag = posted->mask == 0 && status ? status->MPI_TAG : posted->tag;
+    if (source < 0 || !status) {
+        lose_count();
+    } else {
+        add_received(tally_for(source, posted->context, tag), tag, bytes_in(status));
+    }
 }
 
 void count_receive(const struct request *receive, const MPI_Status *status) {
     const struct queues_row *posted = receive->row;
-    if (posted->operation == QUEUES_OPERATION_CANCELLED && status && was_cancelled(status)) return;
-    int64_t source = posted->peer == ANY_PEER && status ? world_rank(receive->group, status->MPI_SOURCE) : posted->peer;
-    int64_t tag = posted->mask == 0 && status ? status->MPI_TAG : posted->tag;
-    if (source < 0 || (!status && posted->mask == 0)) {
-        lose_count();
-        return;
+    if (RARELY(!receive->tally.bucket || posted->operation == QUEUES_OPERATION_CANCELLED)) {
+        count_by_status(receive, status);
+    } else {
+        add_received(receive->tally, posted->tag, status ? bytes_in(status) : posted->bytes);
     }
-    struct envelopes_row *row = bucket_for(source, posted->context, tag);
-    if (!row) return;
-    row->received++;
-    row->received_tags = plus_tag(row->received_tags, tag);
-    row->received_hashes = plus_hash(row->received_hashes, posted->context, tag);
-    struct routes_row *route = peers[source]->route;
-    int64_t bytes = status ? bytes_in(status) : posted->bytes;
-    route->messages_received++;
-    if (bytes > 0) route->bytes_received += bytes;
 }

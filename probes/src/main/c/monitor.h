@@ -262,18 +262,40 @@ enum role {
     IDLE
 };
 
+// What describes a send or a receive.
+struct arguments {
+    word comm, type;
+    int64_t count;
+    int peer, tag, operation;
+};
+
+// Where the messages of one peer, tag and context are counted.
+struct tally {
+    struct envelopes_row *bucket;
+    struct routes_row *route;
+    uint64_t hash;
+};
+
 struct request {
     struct link link;
     struct queues_row *row;
     struct group *group;
     // The send that goes with a receive.
     struct request *partner;
+    // Where it rests when it is done, for the next call with the same arguments; and which handles were valid then.
+    struct request **rest;
+    uint64_t generation;
+    struct arguments arguments;
+    // Without a bucket for a wildcard.
+    struct tally tally;
     enum role role;
-    int operation;
     bool persistent, active;
 };
 
 struct request *new_request(struct group *group, int operation);
+struct request *rested_request(struct arguments arguments);
+void let_rest(struct request *request, struct arguments arguments);
+void forget_handles(void);
 void release_request(struct request *request);
 struct request *paired(struct request *receive, struct request *send);
 void start_request(struct call *call, struct request *request);
@@ -291,13 +313,13 @@ enum { ANY_PEER = -1 };
 
 bool prepare_messages(int size);
 bool was_cancelled(const MPI_Status *status);
-struct request *sending(int operation, int64_t count, word type, word peer, word tag, word comm);
+struct request *message(int operation, int64_t count, word type, word peer, word tag, word comm);
 struct request *buffered(struct request *send);
-struct request *receiving(int operation, int64_t count, word type, word peer, word tag, word comm);
+
 struct request *collective(word comm, word root, int64_t count, word type);
 struct request *gathering(word comm, word root, int64_t count, word type, int64_t root_count, word root_type);
 struct request *closing(struct call *call, word handle);
-void count_send(struct queues_row *send);
+void count_send(const struct request *send);
 void count_receive(const struct request *receive, const MPI_Status *status);
 void count_collective(struct request *request);
 void forget_type_sizes(void);
@@ -310,7 +332,7 @@ void wait_for(struct call *call, int mode, int count, word places);
 void settle(struct call *call, int done, word indices, word statuses);
 void peek_at(struct call *call, word request);
 void probed(struct call *call, struct request *probe, bool found, word status);
-void put_back(struct call *call, bool failed);
+void put_back(struct request *const *held, int count, bool failed);
 void forget_probes(struct thread *thread);
 
 #endif

@@ -3,11 +3,13 @@
 
 #include "monitor.h"
 
-enum { REQUEST_BITS = 12 };
+enum { REQUEST_BITS = 12, MAX_RESTING = 64 };
 
 // Libraries give one handle to all the sends that were complete at once.
 static struct link *request_chains[1 << REQUEST_BITS];
 static struct link *spare_requests;
+static struct request *resting[MAX_RESTING];
+static uint64_t generation;
 
 static struct link **request_chain(word handle) { return &request_chains[spread(handle, REQUEST_BITS)]; }
 
@@ -34,24 +36,69 @@ struct request *new_request(struct group *group, int operation) {
     group->references++;
     request->group = group;
     request->partner = NULL;
+    request->rest = NULL;
     request->role = LISTED;
-    request->operation = operation;
-    request->persistent = request->active = false;
+    request->arguments.operation = operation;
+    request->persistent = false;
+    request->active = true;
+    request->row->operation = operation;
     request->row->context = group->context;
     return request;
 }
 
+static __attribute__((noinline)) void recycle(struct request *request) {
+    if (request->partner) release_request(request->partner);
+    release_group(request->group);
+    link_into(&spare_requests, &request->link);
+}
+
+static struct request **rest_for(struct arguments arguments) {
+    return &resting[((unsigned)arguments.peer * 7 + (unsigned)arguments.tag * 11 + (unsigned)arguments.operation * 16) %
+                    MAX_RESTING];
+}
+
+// Programs make the same calls over and over, so a request that is done is kept as it is.
+struct request *rested_request(struct arguments wanted) {
+    struct request **rest = rest_for(wanted);
+    struct request *request = *rest;
+    if (RARELY(!request)) return NULL;
+    *rest = NULL;
+    const struct arguments *own = &request->arguments;
+    if (RARELY(own->comm != wanted.comm || own->type != wanted.type || own->count != wanted.count ||
+               own->peer != wanted.peer || own->tag != wanted.tag || own->operation != wanted.operation ||
+               request->generation != generation)) {
+        recycle(request);
+        return NULL;
+    }
+    return request;
+}
+
+void let_rest(struct request *request, struct arguments arguments) {
+    request->arguments = arguments;
+    request->generation = generation;
+    request->rest = rest_for(arguments);
+}
+
+// The handle of a group or a type that is freed may come to stand for another.
+void forget_handles(void) {
+    generation++;
+    forget_type_sizes();
+}
+
 void release_request(struct request *request) {
-    for (; request; request = request->partner) {
-        hide(request->row);
-        release_group(request->group);
-        link_into(&spare_requests, &request->link);
+    if (!request) return;
+    hide(request->row);
+    if (RARELY(!request->rest || *request->rest)) {
+        recycle(request);
+    } else {
+        *request->rest = request;
     }
 }
 
 struct request *paired(struct request *receive, struct request *send) {
     if (receive && send) {
         receive->partner = send;
+        receive->rest = NULL;
         return receive;
     }
     release_request(receive);
@@ -59,28 +106,32 @@ struct request *paired(struct request *receive, struct request *send) {
     return NULL;
 }
 
-void start_request(struct call *call, struct request *request) {
-    for (; request; request = request->partner) {
-        struct queues_row *row = request->row;
-        request->active = true;
-        if (request->role == IDLE) continue;
-        row->operation = request->operation;
-        row->id = ++monitor.last_id;
-        row->since = LOAD(monitor.now);
-        row->site_id = call->site->id;
-        row->awaited_by = 0;
-        if (row->kind == QUEUES_KIND_SENDING) count_send(row);
-        if (request->operation == QUEUES_OPERATION_COLLECTIVE) count_collective(request);
-        if (request->role == LISTED) publish(row);
+static void start_part(const struct sites_row *site, struct request *request) {
+    struct queues_row *row = request->row;
+    if (RARELY(request->role == IDLE)) return;
+    row->id = ++monitor.last_id;
+    row->since = LOAD(monitor.now);
+    row->site_id = site->id;
+    if (row->kind == QUEUES_KIND_SENDING) {
+        count_send(request);
+    } else if (RARELY(row->operation == QUEUES_OPERATION_COLLECTIVE)) {
+        count_collective(request);
     }
+    if (!RARELY(request->role == COUNTED)) publish(row);
+}
+
+void start_request(struct call *call, struct request *request) {
+    if (!request) return;
+    start_part(call->site, request);
+    if (RARELY(request->partner)) start_part(call->site, request->partner);
 }
 
 // The status is the first part's, and may be missing.
 void complete_request(struct request *request, const MPI_Status *status) {
-    if (request->active && request->role == LISTED && request->operation == QUEUES_OPERATION_RECEIVE) {
+    if (request->arguments.operation == QUEUES_OPERATION_RECEIVE && request->role == LISTED && request->active) {
         count_receive(request, status);
     }
-    if (request->persistent) {
+    if (RARELY(request->persistent)) {
         hide(request->row);
         request->active = false;
         put_request(request);
@@ -114,6 +165,8 @@ void track(struct call *call, struct request *request, word place) {
 void keep_persistent(struct request *request, word place) {
     if (!request) return;
     request->persistent = true;
+    request->active = false;
+    request->rest = NULL;
     request->link.handle = HANDLE_AT(MPI_Request, place);
     put_request(request);
 }
@@ -121,7 +174,10 @@ void keep_persistent(struct request *request, word place) {
 void start_persistent(struct call *call, int count, word places) {
     for (int i = 0; i < count; i++) {
         struct request *request = request_at(places + (word)i * sizeof(MPI_Request));
-        if (request && request->persistent && !request->active) start_request(call, request);
+        if (!request || request->active) continue;
+        request->active = true;
+        request->row->operation = request->arguments.operation;
+        start_request(call, request);
     }
 }
 
@@ -129,8 +185,9 @@ void cancel_request(word place) { note_cancel(place ? request_at(place) : NULL);
 
 COLD void note_cancel(struct request *request) {
     if (!request || !request->active || request->role == IDLE) return;
-    if (request->operation == QUEUES_OPERATION_RECEIVE && !request->partner) {
+    if (request->arguments.operation == QUEUES_OPERATION_RECEIVE && !request->partner) {
         STORE(request->row->operation, QUEUES_OPERATION_CANCELLED);
+        request->rest = NULL;
     } else {
         lose_count();
     }
@@ -143,7 +200,7 @@ void free_request(struct call *call, word place) {
     request->persistent = false;
     int done = 0;
     MPI_Status status;
-    if (request->active && request->role == LISTED && request->operation == QUEUES_OPERATION_RECEIVE) {
+    if (request->active && request->role == LISTED && request->arguments.operation == QUEUES_OPERATION_RECEIVE) {
         unlock(call->locked);
         mpi.request_status((MPI_Request)request->link.handle, &done, &status);
         lock(call->locked);

@@ -66,10 +66,10 @@ void settle(struct call *call, int done, word indices, word statuses) {
 }
 
 // After an error it is not known which of the handles still stand for their requests.
-void put_back(struct call *call, bool failed) {
+__attribute__((noinline)) void put_back(struct request *const *held, int count, bool failed) {
     // In reverse, so that requests which share a handle keep their order.
-    for (int i = call->held - 1; i >= 0; i--) {
-        struct request *request = call->thread->held[i];
+    for (int i = count - 1; i >= 0; i--) {
+        struct request *request = held[i];
         if (request && failed) {
             release_request(request);
         } else if (request) {
@@ -99,7 +99,8 @@ static void keep_probe(struct call *call, struct request *probe) {
         return;
     }
     if (probe && thread->probe_count < MAX_PROBES) {
-        probe->operation = QUEUES_OPERATION_PROBE;
+        probe->rest = NULL;
+        probe->row->operation = QUEUES_OPERATION_PROBE;
         thread->probes[thread->probe_count++] = probe;
         start_request(call, probe);
         await(call, probe);
@@ -116,10 +117,7 @@ void probed(struct call *call, struct request *probe, bool found, word status) {
         return;
     }
     call->polls = false;
-    if (!probe) return;
-    probe->active = true;
-    probe->row->operation = probe->operation;
-    complete_request(probe, (const MPI_Status *)status);
+    if (probe) complete_request(probe, (const MPI_Status *)status);
 }
 
 void forget_probes(struct thread *thread) {

@@ -60,7 +60,8 @@ final class Completion {
         }
         Typed line = Typed.read(spec, before.subList(1, before.size()));
         LiveNames live = line.value("--state-dir").isEmpty() ? names : names.in(line.value("--state-dir"));
-        if (spec.name().equals("watch") && !line.positionals().isEmpty()) return candidates(line.positionals(), typed);
+        if (spec.userObject() instanceof ShellCommands.Watch
+                && !line.positionals().isEmpty()) return candidates(line.positionals(), typed);
         OptionSpec open = line.open();
         if (open != null) return optionValues(open, line, live, typed);
         if (typed.startsWith("-")) return optionNames(spec);

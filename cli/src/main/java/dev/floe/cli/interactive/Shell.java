@@ -93,6 +93,8 @@ final class Shell {
         CommandLine line = Commands.all();
         line.getCommandSpec().removeSubcommand("shell");
         line.getCommandSpec().removeSubcommand("completion");
+        // That one takes the place of its process, and the shell has a watch of its own.
+        line.getCommandSpec().removeSubcommand("watch");
         return ShellCommands.addTo(line, this);
     }
 
