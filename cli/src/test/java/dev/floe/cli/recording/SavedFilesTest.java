@@ -1,10 +1,17 @@
 package dev.floe.cli.recording;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.floe.cli.Cli;
+import dev.floe.engine.schema.NumberColumn;
+import dev.floe.engine.schema.TableSchema;
+import dev.floe.engine.state.RowImage;
+import dev.floe.engine.state.TableImage;
+import dev.floe.probes.diagnosis.Diagnosis;
+import dev.floe.probes.diagnosis.Stall;
 import dev.floe.probes.model.Capture;
 import dev.floe.probes.model.Reading;
 import dev.floe.recordings.WholeFile;
@@ -17,6 +24,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
@@ -26,6 +34,7 @@ import org.junit.jupiter.api.io.TempDir;
 class SavedFilesTest {
     private static final Path KEPT = Path.of("src/test/resources/formats/1");
     private static final Path SNAPSHOT = KEPT.resolve("stall.snapshot");
+    private static final Path WATCHED = KEPT.resolve("watched.snapshot");
     private static final Path RECORDING = KEPT.resolve("recording/rank-0.jfr");
 
     @TempDir
@@ -62,6 +71,46 @@ class SavedFilesTest {
     void aStateFileOfFormat1Opens() throws IOException {
         Path state = Files.write(folder.resolve("rank.state"), unzipped(KEPT.resolve("rank-1.state.gz")));
         assertThat(out("inspect", state, "queues")).containsPattern("posted +0 +9");
+    }
+
+    @Test
+    void theFilesOfAWatchedJobOpen() throws IOException {
+        assertThat(out("why", WATCHED))
+                .contains("halo (3 ranks): deadlock", "a message with tag 42 from rank 0 (MPI_Send at halo.c:15)");
+        assertThat(out("stacks", WATCHED)).contains("halo.c:16");
+        Path state = Files.write(folder.resolve("rank.state"), unzipped(KEPT.resolve("watched-rank-1.state.gz")));
+        assertThat(out("inspect", state, "queues")).containsPattern("posted +0 +41 .*MPI_Irecv");
+    }
+
+    @Test
+    void noNumberInAWatchedRanksStateBreaksItsDiagnosis() {
+        List<Reading> readings = SnapshotFile.read(WATCHED).readings();
+        for (Reading reading : readings) {
+            for (TableImage table : reading.image().tables()) {
+                for (String column : table.rows().isEmpty()
+                        ? Set.<String>of()
+                        : table.rows().getFirst().values().keySet()) {
+                    for (long value : List.of(-2L, 0L, 3L, (long) Integer.MAX_VALUE, Long.MIN_VALUE)) {
+                        // A job of a million ranks is legal, and only slow.
+                        if (column.equals("size") && value > 3) continue;
+                        List<RowImage> rows = table.rows().stream()
+                                .map(row -> row.with(new NumberColumn(column, 0), value))
+                                .toList();
+                        Reading damaged = reading.withTable(new TableSchema(table.name()), rows);
+                        Capture capture = new Capture(
+                                readings.stream()
+                                        .map(other -> other.equals(reading) ? damaged : other)
+                                        .toList(),
+                                List.of());
+                        assertThatCode(() -> capture.jobs()
+                                        .forEach(job ->
+                                                Diagnosis.of(job, job).stalls().forEach(Stall::describe)))
+                                .as("%s.%s = %d", table.name(), column, value)
+                                .doesNotThrowAnyException();
+                    }
+                }
+            }
+        }
     }
 
     @Test

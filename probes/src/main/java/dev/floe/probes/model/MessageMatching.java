@@ -109,10 +109,12 @@ final class MessageMatching {
         rank.sends.forEach((bucket, sends) -> judgeSends(rank, bucket, sends, sendSteps));
         List<QueueEntry> queue = new ArrayList<>();
         for (QueueEntry entry : rank.queue) {
-            queue.add(entry.withStep(
-                    entry.isSending()
-                            ? sendSteps.getOrDefault(entry.id(), QueueEntry.UNKNOWN)
-                            : rank.inbox.stepOf(entry)));
+            if (entry.isWholeCollective()) queue.add(entry.withStep("started"));
+            else
+                queue.add(entry.withStep(
+                        entry.isSending()
+                                ? sendSteps.getOrDefault(entry.id(), QueueEntry.UNKNOWN)
+                                : rank.inbox.stepOf(entry)));
         }
         for (Envelope envelope : rank.inbox.envelopes()) addUnexpected(rank, envelope, queue);
         return process.withQueues(queue);
