@@ -2,19 +2,31 @@ package dev.floe.cli;
 
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.StandardStream;
+import dev.floe.cli.launch.WatchLaunch;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import picocli.CommandLine;
 
 /** The entry point of {@code floe}. */
 public final class Main {
     private Main() {}
 
-    public static void main(String[] given) {
+    public static void main(String[] given) throws IOException {
         String[] arguments = withHelpAsOption(given);
+        if (arguments.length > 1 && arguments[0].equals("watch")) {
+            WatchLaunch.warmUp();
+            // The job waits for this, and setting up the parser of options would take longer than all the rest.
+            if (!arguments[1].startsWith("-")) {
+                List<String> command = List.of(arguments).subList(1, arguments.length);
+                System.exit(new WatchLaunch(
+                                command, null, null, new StandardStream(new FileOutputStream(FileDescriptor.err)))
+                        .become());
+            }
+        }
         CommandLine line = Commands.toRun(arguments)
                 .setOut(new StandardStream(new FileOutputStream(FileDescriptor.out)))
                 .setErr(new StandardStream(new FileOutputStream(FileDescriptor.err)));

@@ -109,7 +109,7 @@ record NativeCommand(List<String> words, Map<String, String> environment) {
         return array(words, arena);
     }
 
-    /** The JVM opens its jars without close-on-exec. Whatever the launcher passed down stays open. */
+    /** The JVM opens its jars and its source of random numbers without close-on-exec. Whatever the launcher passed down stays open. */
     private static void dropOwnFiles() throws IOException {
         List<Path> descriptors;
         try (Stream<Path> open = Files.list(Path.of("/proc/self/fd"))) {
@@ -117,9 +117,9 @@ record NativeCommand(List<String> words, Map<String, String> environment) {
         }
         for (Path descriptor : descriptors) {
             int number = Integer.parseInt(descriptor.getFileName().toString());
-            if (number <= 2 || !Files.isRegularFile(descriptor)) continue;
+            if (number <= 2 || !Files.exists(descriptor)) continue;
             Path file = Files.readSymbolicLink(descriptor);
-            if (file.toString().endsWith(".jar") || file.startsWith(System.getProperty("java.home"))) {
+            if (file.toString().matches(".*\\.jar|/dev/u?random") || file.startsWith(System.getProperty("java.home"))) {
                 CFunction.libc("fcntl").callInt(number, F_SETFD, FD_CLOEXEC);
             }
         }

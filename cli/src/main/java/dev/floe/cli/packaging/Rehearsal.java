@@ -26,7 +26,7 @@ public final class Rehearsal {
 
     public static void main(String[] arguments) throws IOException {
         Files.writeString(Path.of("App.java"), PROGRAM);
-        perform("watch", "--print-env", "/bin/true");
+        perform("watch", "--print-env", "/usr/bin/id");
         perform("run", "-n", "2", "-XX:DumpLoadedClassList=rank-%p.list", "App.java");
         perform("info", "-d");
         perform("ps", "--json");

@@ -208,7 +208,7 @@ class WatchCommandTest {
     @ParameterizedTest
     @ValueSource(strings = {"works_and_polls", "threads_listen_and_work"})
     void aJobThatComputesOutlivesItsHangTimeout(String way) {
-        Child.Result result = run(Map.of(), join(List.of("--hang-timeout", "2s"), hangs(MPI, 1, way)));
+        Child.Result result = run(Map.of(), join(List.of("--hang-timeout", "2s"), hangs(Mpi.OPEN_MPI_4, 1, way)));
         assertThat(result.status()).as(result.err()).isZero();
     }
 

@@ -163,7 +163,8 @@ static void windows_and_files(void) {
     MPI_Win window;
     MPI_File file;
     int *base;
-    MPI_Win_allocate(sizeof(int), sizeof(int), MPI_INFO_NULL, WORLD, &base, &window);
+    // MPICH 4.0 gives all ranks the same memory for a window of a few bytes.
+    MPI_Win_allocate(64, sizeof(int), MPI_INFO_NULL, WORLD, &base, &window);
     MPI_Win_fence(0, window);
     MPI_Put(out + 1, 1, MPI_INT, right, 0, 1, MPI_INT, window);
     MPI_Win_fence(MPI_MODE_NOSUCCEED, window);

@@ -30,6 +30,7 @@ public record Diagnosis(JobState job, Verdict verdict, List<Finding> findings, L
     private static final List<Rule> UNWATCHED_RULES = List.of(new PhaseRule(), new UnwatchedRule());
 
     private static final long STILL_MILLIS = 2000;
+    private static final int LARGE_JOB = 2048;
     private static final long PAUSE_MILLIS = 200;
     private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(1);
 
@@ -54,7 +55,8 @@ public record Diagnosis(JobState job, Verdict verdict, List<Finding> findings, L
         }
         while (true) {
             JobState earlier = target.job();
-            Thread.sleep(PAUSE_MILLIS);
+            // Reading a large job takes as long as the pause.
+            if (earlier.processes().size() < LARGE_JOB) Thread.sleep(PAUSE_MILLIS);
             Diagnosis diagnosis = of(earlier, target.readActivity());
 
             if (!diagnosis.isUnconfirmed() || System.nanoTime() - start > PATIENCE_NANOS) return diagnosis;
