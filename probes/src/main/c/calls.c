@@ -34,7 +34,7 @@ bool enter(struct call *call, int id, enum depth depth, word caller, word frame)
     call->thread = thread;
     call->outer = thread->depth;
     call->own = NULL;
-    call->held = call->unsettled = 0;
+    call->held = call->unsettled = call->put_off = 0;
     call->waits = call->polls = false;
     STORE(thread->depth, depth);
     call->locked = LOAD(monitor.shared);

@@ -151,7 +151,7 @@ uint64_t mix(uint64_t hash, uint64_t value);
 
 // ---- threads.c, ticker.c and calls.c: who is in which call
 
-enum { MAX_THREADS = 256, MAX_PROBES = 16 };
+enum { MAX_THREADS = 256, MAX_PROBES = 16, MAX_PUT_OFF = 16 };
 
 enum depth {
     OUTSIDE_MPI,
@@ -172,6 +172,8 @@ struct thread {
     struct request **held;
     MPI_Status *statuses;
     int room;
+    // The handles of a test whose recording is put off.
+    MPI_Request tested[MAX_PUT_OFF];
     // What it has probed for in vain since it began to poll.
     int probe_count;
     struct request *probes[MAX_PROBES];
@@ -187,6 +189,8 @@ struct call {
     enum depth outer;
     // How many requests it was given, and how many of them it has yet to put back.
     int held, unsettled;
+    // How many handles the thread has put aside instead.
+    int put_off;
     bool locked, waits, polls;
 };
 
