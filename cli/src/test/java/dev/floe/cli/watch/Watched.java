@@ -11,11 +11,13 @@ import dev.floe.probes.diagnosis.Diagnosis;
 import dev.floe.probes.diagnosis.Finding;
 import dev.floe.probes.diagnosis.Verdict;
 import dev.floe.probes.model.JobState;
+import dev.floe.probes.os.Proc;
 import dev.floe.probes.process.Detail;
 import dev.floe.probes.process.LocalSource;
 import dev.floe.testing.Await;
 import dev.floe.testing.Child;
 import dev.floe.testing.Needs;
+import java.io.File;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -113,6 +115,15 @@ final class Watched implements AutoCloseable {
 
     @Override
     public void close() {
+        // MPICH 5 leaves its shared memory behind when it is killed.
+        List<File> shared = child.process()
+                .descendants()
+                .flatMap(process ->
+                        Proc.text(Proc.of(process.pid(), "maps")).orElse("").lines())
+                .filter(line -> line.contains("/dev/shm/mpich_shm_"))
+                .map(line -> new File(line.substring(line.indexOf('/'))))
+                .toList();
         child.close();
+        shared.forEach(File::delete);
     }
 }
