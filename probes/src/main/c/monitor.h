@@ -166,18 +166,19 @@ struct thread {
     struct waits_row *row;
     // The site of the call whose callbacks it runs.
     struct sites_row *outer_site;
-    bool live, polling, in_parallel_region;
-    enum depth depth;
-    // The requests of the current wait or test, in the order of its array; and room for their statuses.
+    // The requests of the current wait or test, in the order of its array; and their statuses.
     struct request **held;
     MPI_Status *statuses;
-    int room;
     // The handles of a test whose recording is put off.
     MPI_Request tested[MAX_PUT_OFF];
     // What it has probed for in vain since it began to poll.
-    int probe_count;
     struct request *probes[MAX_PROBES];
+    int probe_count;
+    // For how many requests and statuses there is room.
+    int room;
+    enum depth depth;
     clockid_t cpu_clock;
+    bool live, polling, in_parallel_region;
 };
 
 // One call. Where its address stays in the wrapper, the compiler keeps it in registers.

@@ -47,7 +47,6 @@ struct request *new_request(struct group *group, int operation) {
 }
 
 static __attribute__((noinline)) void recycle(struct request *request) {
-    if (request->partner) release_request(request->partner);
     release_group(request->group);
     link_into(&spare_requests, &request->link);
 }
@@ -85,14 +84,19 @@ void forget_handles(void) {
     forget_type_sizes();
 }
 
-void release_request(struct request *request) {
-    if (!request) return;
+static void release_part(struct request *request) {
     hide(request->row);
     if (RARELY(!request->rest || *request->rest)) {
         recycle(request);
     } else {
         *request->rest = request;
     }
+}
+
+void release_request(struct request *request) {
+    if (!request) return;
+    if (RARELY(request->partner)) release_part(request->partner);
+    release_part(request);
 }
 
 struct request *paired(struct request *receive, struct request *send) {
