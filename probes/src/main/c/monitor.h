@@ -130,6 +130,8 @@ struct monitor {
     bool active;
     // Whether several threads may be inside MPI at once. Only then is the lock taken.
     bool shared;
+    // Whether anything in observers.h is on.
+    bool observed;
     // Epoch milliseconds, as the ticker last saw them.
     int64_t now;
     int64_t last_id;
@@ -142,6 +144,7 @@ extern struct monitor monitor;
 
 bool prepare_monitor(void);
 void start_monitor(int result);
+void start_observers(void);
 void stop_monitor(void);
 void lose_count(void);
 void describe_process(struct process_row *row);

@@ -113,6 +113,7 @@ void start_monitor(int result) {
     monitor.process->stage = PROCESS_STAGE_JOINED;
     publish(monitor.process);
     monitor.shared = monitor.thread_level == MPI_THREAD_MULTIPLE;
+    start_observers();
     __atomic_store_n(&monitor.active, true, __ATOMIC_RELEASE);
 }
 

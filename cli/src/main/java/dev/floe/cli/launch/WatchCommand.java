@@ -13,9 +13,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Stack;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IParameterPreprocessor;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -46,6 +48,12 @@ public final class WatchCommand extends FloeCommand {
             description = "When the job has hung for so long, print what 'floe why' would, save a snapshot and end it.")
     @Nullable
     Duration hangTimeout;
+
+    @Mixin
+    OnErrorOptions onError = new OnErrorOptions();
+
+    @Mixin
+    CallLogOptions callLog = new CallLogOptions();
 
     @Option(
             names = "--mpicc",
@@ -102,10 +110,16 @@ public final class WatchCommand extends FloeCommand {
                     "--hang-timeout must see the whole job. Put 'floe watch' before the launcher, not after it");
 
         WatchLaunch launch = new WatchLaunch(command, name, mpicc, err());
-        if (hangTimeout == null && !printEnvironment) return launch.become();
+        List<Supervision> supervisions = Stream.of(
+                        onError.supervision(launch.id, printEnvironment, err()),
+                        callLog.supervision(launch.id, printEnvironment, err()))
+                .flatMap(Optional::stream)
+                .toList();
+        supervisions.forEach(supervision -> launch.variables.putAll(supervision.variables()));
+        if (hangTimeout == null && supervisions.isEmpty() && !printEnvironment) return launch.become();
         NativeCommand plain = NativeCommand.fromOwnArguments(command.size());
         Optional<NativeCommand> watched = launch.withMonitor(plain, !printEnvironment);
-        if (hangTimeout == null) return print(plain, watched.orElse(plain));
+        if (printEnvironment) return print(plain, watched.orElse(plain));
         if (watched.isEmpty()) return launch.cannotStart(plain.become());
         WatchedRanks ranks = new WatchedRanks(
                 command,
@@ -113,7 +127,7 @@ public final class WatchCommand extends FloeCommand {
                 hosts == null ? List.of() : Hosts.parse(hosts),
                 RemoteShell.words(remoteShell),
                 err());
-        int status = new WatchedJob(ranks, hangTimeout, err()).run(watched.get());
+        int status = new WatchedJob(ranks, hangTimeout, supervisions, err()).run(watched.get());
         return status < 0 ? launch.cannotStart(-status) : status;
     }
 

@@ -34,6 +34,9 @@ public final class WatchLaunch {
     /** How the ids of the command's jobs begin. */
     final String id = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
 
+    /** What the monitor is to find in its environment. */
+    final Map<String, String> variables = new LinkedHashMap<>();
+
     private final List<String> command;
     private final @Nullable String name;
     private final @Nullable String mpicc;
@@ -69,7 +72,6 @@ public final class WatchLaunch {
         // A command that cannot be started gets only the message about that.
         if (mustRun && JobCommand.executable(command.getFirst()).isEmpty()) return Optional.empty();
         try {
-
             MpiHeaders headers = mpicc == null ? MpiHeaders.of(new JobCommand(command)) : MpiHeaders.ofWrapper(mpicc);
             List<String> flags = Pattern.compile("\\s+")
                     .splitAsStream(System.getenv().getOrDefault("FLOE_WATCH_CFLAGS", ""))
@@ -83,7 +85,6 @@ public final class WatchLaunch {
 
             Path stateFolder = FloeDirectory.prepare();
             Leftovers.prune(stateFolder);
-            Map<String, String> variables = new LinkedHashMap<>();
             // Each rank that runs this command for itself would come to another id.
             if (!isOneOfSeveralRanks()) variables.put("FLOE_WATCH_ID", id);
             if (name != null) variables.put("FLOE_WATCH_NAME", name);

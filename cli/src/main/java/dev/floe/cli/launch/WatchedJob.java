@@ -24,8 +24,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Stays beside a watched job for {@code --hang-timeout}, and ends it when it has hung. */
+/** Stays beside a watched job for the options that need it, and ends the job when it has hung. */
 final class WatchedJob {
     private static final long PAUSE_MILLIS = 20;
     private static final Duration GRACE = Duration.ofSeconds(5);
@@ -35,14 +36,15 @@ final class WatchedJob {
 
     private final CompletableFuture<ProcessHandle> started = new CompletableFuture<>();
     private final WatchedRanks ranks;
-    private final HangWatch hangWatch;
+    private final List<Supervision> supervisions;
+    private Optional<HangWatch> hangWatch;
     private final PrintWriter err;
     private final CompletableFuture<Integer> status = new CompletableFuture<>();
 
-    WatchedJob(WatchedRanks ranks, Duration limit, PrintWriter err) {
-
+    WatchedJob(WatchedRanks ranks, @Nullable Duration hangTimeout, List<Supervision> supervisions, PrintWriter err) {
+        this.supervisions = supervisions;
         this.ranks = ranks;
-        hangWatch = new HangWatch(ranks::read, limit);
+        hangWatch = Optional.ofNullable(hangTimeout).map(limit -> new HangWatch(ranks::read, limit));
         this.err = err;
     }
 
@@ -58,16 +60,23 @@ final class WatchedJob {
             started.complete(launcher);
             Thread.ofPlatform().daemon().start(() -> status.complete(reap(pid)));
             while (!status.isDone()) {
+                supervisions.forEach(supervision -> supervision.poll(ranks));
                 Optional<JobState> hung = check();
                 if (hung.isPresent()) {
                     save(hung.get());
                     end(launcher, hung.get());
-                    return FloeCommand.PROBLEM_FOUND;
+                    return finish(FloeCommand.PROBLEM_FOUND);
                 }
                 Thread.sleep(PAUSE_MILLIS);
             }
         }
-        return status.join();
+        return finish(status.join());
+    }
+
+    private int finish(int jobStatus) {
+        int result = jobStatus;
+        for (Supervision supervision : supervisions) result = supervision.finish(ranks, result);
+        return result;
     }
 
     private static int reap(int pid) {
@@ -94,12 +103,12 @@ final class WatchedJob {
     // The job must not suffer from what goes wrong in looking at it.
     private Optional<JobState> check() {
         try {
-            return hangWatch.check(err);
+            return hangWatch.flatMap(watch -> watch.check(err));
         } catch (FloeException e) {
             err.println("floe watch: " + Text.printable(String.valueOf(e.getMessage()))
                     + " --hang-timeout is off from now on.");
             err.flush();
-            status.join();
+            hangWatch = Optional.empty();
             return Optional.empty();
         }
     }

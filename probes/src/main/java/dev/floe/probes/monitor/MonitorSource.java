@@ -5,28 +5,16 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The monitor's C source: what is shipped, and what is generated for one MPI. */
 final class MonitorSource {
-    /** The file to compile. It includes all the others, so that the short functions of a call are inlined. */
+    /** The file to compile, which includes all the others. */
     static final String MAIN = "monitor.c";
 
-    static final List<String> PARTS = List.of(
-            "library.c",
-            "state.c",
-            "identity.c",
-            "process.c",
-            "threads.c",
-            "ticker.c",
-            "sites.c",
-            "python.c",
-            "calls.c",
-            "groups.c",
-            "requests.c",
-            "messages.c",
-            "waits.c");
+    private static final Pattern INCLUDE = Pattern.compile("(?m)^#include \"([\\w.]+)\"");
 
     private MonitorSource() {}
 
@@ -34,13 +22,15 @@ final class MonitorSource {
     static void write(Path folder, String header) throws IOException {
         Wrappers wrappers = new Wrappers(WrappedCall.parse(shipped("calls.txt")), header);
         Files.writeString(folder.resolve("generated.h"), SchemaHeader.text() + wrappers.declarations());
-        Files.writeString(folder.resolve("monitor.h"), shipped("monitor.h"));
-        StringBuilder main = new StringBuilder();
-        for (String part : PARTS) {
-            Files.writeString(folder.resolve(part), shipped(part));
-            main.append("#include \"" + part + "\"\n");
-        }
-        Files.writeString(folder.resolve(MAIN), main + "\n" + wrappers.definitions());
+        Files.writeString(folder.resolve("wrappers.c"), wrappers.definitions());
+        copyWithIncludes(MAIN, folder);
+    }
+
+    private static void copyWithIncludes(String name, Path folder) throws IOException {
+        if (Files.exists(folder.resolve(name))) return;
+        String text = shipped(name);
+        Files.writeString(folder.resolve(name), text);
+        for (Matcher included = INCLUDE.matcher(text); included.find(); ) copyWithIncludes(included.group(1), folder);
     }
 
     private static String shipped(String name) throws IOException {

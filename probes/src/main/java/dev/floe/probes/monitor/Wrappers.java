@@ -44,6 +44,7 @@ final class Wrappers {
                 if (!enter(call, CALL_$NAME, $DEPTH, (word)__builtin_return_address(0), (word)__builtin_frame_address(0))) {
                     return (($NAME_type *)real_function(CALL_$NAME))($ARGUMENTS);
                 }
+                if (RARELY(monitor.observed)) observe_start($INVOCATION);
                 $BEFORE;
                 before_library(call);
                 int result = (($NAME_type *)mpi.real[CALL_$NAME])($ARGUMENTS);
@@ -51,6 +52,7 @@ final class Wrappers {
                 if (result == MPI_SUCCESS) {
                     $AFTER;
                 }
+                if (RARELY(monitor.observed)) observe_end($INVOCATION, result);
                 return leave(call, result);
             """;
 
@@ -116,6 +118,11 @@ final class Wrappers {
             default -> "IN_MPI";
         };
         return FRAME.replace("$BODY", call.kind().equals("init") ? INIT : RECORDED)
+                .replace(
+                        "$INVOCATION",
+                        "(struct invocation){CALL_$NAME, " + call.parameters().size() + ", "
+                                + (call.parameters().isEmpty() ? "NULL" : "(const word[]){$ARGUMENTS}")
+                                + ", call->thread, call->site}")
                 .replace("$BEFORE", String.join("; ", before))
                 .replace("$AFTER", String.join("; ", after))
                 .replaceAll("\\bN\\(", call.large() ? "(int64_t)(" : "(int)(")

@@ -39,19 +39,22 @@ class MonitorSourceTest {
                 MpiHeaders.ofWrapper(Needs.library(library).resolve("bin/mpicc").toString()), flags);
     }
 
+    private static List<String> sources() throws IOException {
+        try (Stream<Path> files = Files.list(SOURCES)) {
+            return files.map(file -> file.getFileName().toString())
+                    .filter(name -> name.matches(".*\\.[ch]"))
+                    .toList();
+        }
+    }
+
     @Test
     void everyFileIsFormattedAndIsPartOfTheBuild() throws IOException {
-        try (Stream<Path> files = Files.list(SOURCES)) {
-            List<String> names = files.map(file -> file.getFileName().toString())
-                    .filter(name -> name.endsWith(".c"))
-                    .toList();
-            assertThat(MonitorSource.PARTS).containsExactlyInAnyOrderElementsOf(names);
-            List<String> command =
-                    new ArrayList<>(List.of(Needs.program("clang-format").toString(), "--dry-run", "--Werror"));
-            Stream.concat(names.stream(), Stream.of("monitor.h"))
-                    .forEach(name -> command.add(SOURCES.resolve(name).toString()));
-            succeed(command);
-        }
+        MonitorSource.write(folder, "");
+        assertThat(folder.toFile().list()).containsAll(sources());
+        List<String> command =
+                new ArrayList<>(List.of(Needs.program("clang-format").toString(), "--dry-run", "--Werror"));
+        sources().forEach(name -> command.add(SOURCES.resolve(name).toString()));
+        succeed(command);
     }
 
     @ParameterizedTest
@@ -61,7 +64,9 @@ class MonitorSourceTest {
         build.writeSource(folder);
         List<String> command = new ArrayList<>(
                 List.of(Needs.program("clang-tidy").toString(), "--quiet", "--config-file=../.clang-tidy"));
-        MonitorSource.PARTS.forEach(part -> command.add(folder.resolve(part).toString()));
+        sources().stream()
+                .filter(name -> name.endsWith(".c") && !name.equals(MonitorSource.MAIN))
+                .forEach(part -> command.add(folder.resolve(part).toString()));
         command.add("--");
         Stream.of(MonitorBuild.LANGUAGE, WARNINGS, build.includeFlags()).forEach(command::addAll);
         succeed(command);

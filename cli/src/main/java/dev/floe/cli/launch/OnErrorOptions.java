@@ -1,0 +1,12 @@
+package dev.floe.cli.launch;
+
+import java.io.PrintWriter;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+
+@Command
+final class OnErrorOptions {
+    Optional<Supervision> supervision(String id, boolean onlyPrints, PrintWriter err) {
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,17 @@
+package dev.floe.cli.launch;
+
+import java.util.Map;
+
+/** What an option of {@code floe watch} tells the monitor, and does beside the job. */
+interface Supervision {
+    /** What the monitor is to find in its environment. {@code --print-env} uses nothing else. */
+    Map<String, String> variables();
+
+    /** Runs many times a second while the job does. */
+    default void poll(WatchedRanks ranks) {}
+
+    /** Runs when the job has ended, or has been ended, and gives the status to exit with. */
+    default int finish(WatchedRanks ranks, int status) {
+        return status;
+    }
+}

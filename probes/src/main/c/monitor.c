@@ -1,0 +1,20 @@
+// The monitor is compiled as one file, so that the short functions of a call are inlined.
+#include "calls.c"
+#include "faults.c"
+#include "groups.c"
+#include "identity.c"
+#include "library.c"
+#include "log.c"
+#include "messages.c"
+#include "observers.c"
+#include "process.c"
+#include "python.c"
+#include "requests.c"
+#include "sites.c"
+#include "state.c"
+#include "threads.c"
+#include "ticker.c"
+#include "waits.c"
+
+// Generated from calls.txt.
+#include "wrappers.c"

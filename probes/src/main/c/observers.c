@@ -1,0 +1,19 @@
+#include "observers.h"
+
+static bool notes_calls, logs_calls;
+
+void start_observers(void) {
+    notes_calls = start_faults();
+    logs_calls = start_log();
+    monitor.observed = notes_calls || logs_calls;
+}
+
+__attribute__((noinline)) void observe_start(struct invocation call) {
+    if (notes_calls) note_call_start(&call);
+    if (logs_calls) log_call_start(&call);
+}
+
+__attribute__((noinline)) void observe_end(struct invocation call, int result) {
+    if (logs_calls) log_call_end(&call, result);
+    if (notes_calls) note_call_end(&call, result);
+}
