@@ -1,4 +1,4 @@
-#include "observers.h"
+#include "faults.h"
 
 bool start_faults(void) { return false; }
 void note_call_start(const struct invocation *call) { (void)call; }

@@ -99,7 +99,7 @@ final class RankCommand {
     }
 
     /** How a failed rank starts these very tools. The script would not do, since it may decide to build first. */
-    private static List<String> tools() {
+    static List<String> tools() {
         String lib = System.getProperty("floe.lib");
         String classPath =
                 lib != null ? lib + "/*" : ClassPath.join(ClassPath.parse(System.getProperty("java.class.path")));

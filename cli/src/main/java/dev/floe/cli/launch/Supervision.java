@@ -7,6 +7,11 @@ interface Supervision {
     /** What the monitor is to find in its environment. {@code --print-env} uses nothing else. */
     Map<String, String> variables();
 
+    /** Whether {@code floe watch} must stay as the job's parent for it, rather than become the command. */
+    default boolean staysBesideJob() {
+        return true;
+    }
+
     /** Runs many times a second while the job does. */
     default void poll(WatchedRanks ranks) {}
 

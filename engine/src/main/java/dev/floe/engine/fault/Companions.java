@@ -14,6 +14,9 @@ public final class Companions {
     /** A copy of the JVM's error log, made at a native fault. */
     public static final String ERROR_LOG = ".hs_err";
 
+    /** A copy of a watched process's memory map, made at its fault. */
+    public static final String MAPS = ".maps";
+
     /** Every thread's stack at the latest fault, in the form of {@link ThreadDump}. */
     public static final String STACKS = ".stacks";
 

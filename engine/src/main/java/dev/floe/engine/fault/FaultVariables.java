@@ -15,7 +15,7 @@ public final class FaultVariables {
                     + " for 'floe attach' (freeze), or open a debugger on its terminal (debug).")
             .declare();
 
-    static final Variable<Duration> FREEZE_TIMEOUT = Variable.time("fault_freeze_timeout", "inf")
+    public static final Variable<Duration> FREEZE_TIMEOUT = Variable.time("fault_freeze_timeout", "inf")
             .level(2)
             .scope(Scope.LOCAL)
             .help("How long a frozen process waits before the fault takes its normal course.")

@@ -26,6 +26,9 @@ public final class GroupSchema {
     /** The call that made it. */
     public static final NumberColumn SITE_ID = TABLE.number("siteId", MONITOR);
 
+    /** What the program calls it by. */
+    public static final NumberColumn HANDLE = TABLE.number("handle", MONITOR);
+
     public static final TextColumn NAME = TABLE.text("name", 64, MONITOR);
 
     /** Job ranks in the group's order, such as 4-7,2,0. */

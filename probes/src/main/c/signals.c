@@ -1,0 +1,2 @@
+// Fatal signals.
+#include "faults.h"
