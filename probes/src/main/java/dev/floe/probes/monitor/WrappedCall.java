@@ -64,6 +64,10 @@ record WrappedCall(
         return calls;
     }
 
+    boolean isCollective() {
+        return Stream.of("collective(", "gathering(", "closing(").anyMatch(code::contains);
+    }
+
     private static List<String> words(String text) {
         return Pattern.compile(" ")
                 .splitAsStream(text)
@@ -86,6 +90,10 @@ record WrappedCall(
                             false,
                             false)
                     .addForms(calls);
+        } else if (name.endsWith("_c")) {
+            // This twin has other parameters than the call that it follows.
+            calls.removeIf(call -> call.name.equals(name));
+            calls.add(new WrappedCall(name, parameters, kind, nested, code, onSuccess, true, false));
         } else {
             calls.add(this);
             calls.add(new WrappedCall(name + "_c", parameters, kind, nested, code, onSuccess, true, false));
