@@ -1,7 +1,9 @@
 // The monitor is compiled as one file, so that the short functions of a call are inlined.
 #include "calls.c"
+#include "errors.c"
 #include "faults.c"
 #include "groups.c"
+#include "history.c"
 #include "identity.c"
 #include "library.c"
 #include "log.c"
@@ -10,6 +12,7 @@
 #include "process.c"
 #include "python.c"
 #include "requests.c"
+#include "signals.c"
 #include "sites.c"
 #include "state.c"
 #include "threads.c"

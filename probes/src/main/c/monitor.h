@@ -102,6 +102,7 @@ void refresh_state(void);
 void remove_state(void);
 void prune_state_folder(void);
 const char *state_folder(void);
+const char *state_file(void);
 void *add_row(int table);
 void count_left_out(int table, int64_t change);
 void copy_text(char *column, size_t bytes, const char *text);

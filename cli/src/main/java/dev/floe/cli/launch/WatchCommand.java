@@ -116,7 +116,8 @@ public final class WatchCommand extends FloeCommand {
                 .flatMap(Optional::stream)
                 .toList();
         supervisions.forEach(supervision -> launch.variables.putAll(supervision.variables()));
-        if (hangTimeout == null && supervisions.isEmpty() && !printEnvironment) return launch.become();
+        if (hangTimeout == null && supervisions.stream().noneMatch(Supervision::staysBesideJob) && !printEnvironment)
+            return launch.become();
         NativeCommand plain = NativeCommand.fromOwnArguments(command.size());
         Optional<NativeCommand> watched = launch.withMonitor(plain, !printEnvironment);
         if (printEnvironment) return print(plain, watched.orElse(plain));

@@ -87,6 +87,7 @@ public final class WatchLaunch {
             Leftovers.prune(stateFolder);
             // Each rank that runs this command for itself would come to another id.
             if (!isOneOfSeveralRanks()) variables.put("FLOE_WATCH_ID", id);
+            OnErrorOptions.addDefaults(variables);
             if (name != null) variables.put("FLOE_WATCH_NAME", name);
             if (plain.environment().containsKey("FLOE_DIR")) variables.put("FLOE_DIR", stateFolder.toString());
             return Optional.of(Preload.addTo(plain, preloadable(library, stateFolder), headers.family(), variables));

@@ -5,7 +5,11 @@ import dev.floe.engine.schema.CollectiveSchema;
 import dev.floe.engine.schema.Column;
 import dev.floe.engine.schema.EndpointSchema;
 import dev.floe.engine.schema.EnvelopeSchema;
+import dev.floe.engine.schema.FaultSchema;
+import dev.floe.engine.schema.FrameSchema;
 import dev.floe.engine.schema.GroupSchema;
+import dev.floe.engine.schema.HandleSchema;
+import dev.floe.engine.schema.HistorySchema;
 import dev.floe.engine.schema.ModuleSchema;
 import dev.floe.engine.schema.ProcessSchema;
 import dev.floe.engine.schema.QueueSchema;
@@ -37,6 +41,10 @@ final class SchemaHeader {
             new Sized(RouteSchema.TABLE, 16_384),
             new Sized(SiteSchema.TABLE, 8192),
             new Sized(ModuleSchema.TABLE, 64),
+            new Sized(FaultSchema.TABLE, 1),
+            new Sized(FrameSchema.TABLE, 128),
+            new Sized(HistorySchema.TABLE, 12),
+            new Sized(HandleSchema.TABLE, 512),
             new Sized(WaitSchema.TABLE, 256));
 
     private SchemaHeader() {}

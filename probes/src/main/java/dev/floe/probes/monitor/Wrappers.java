@@ -57,6 +57,7 @@ final class Wrappers {
             """;
 
     private final List<WrappedCall> calls;
+    private final Map<String, String> declaredParameters = new HashMap<>();
 
     /**
      * Takes the calls that this MPI declares. A program may look for a name to learn what its MPI can do.
@@ -66,6 +67,7 @@ final class Wrappers {
     Wrappers(List<WrappedCall> known, String header) {
         Map<String, Integer> arities = new HashMap<>();
         for (Matcher found = DECLARATION.matcher(header); found.find(); ) {
+            declaredParameters.put(found.group(1), found.group(2).strip().replaceAll("[^\\w*,\\[\\]]+", " "));
             arities.put(
                     found.group(1),
                     found.group(2).strip().equals("void") ? 0 : found.group(2).split(",", -1).length);
@@ -87,6 +89,8 @@ final class Wrappers {
     String definitions() {
         return calls.stream().map(Wrappers::define).collect(Collectors.joining())
                 + "const char *const CALL_NAMES[CALL_COUNT] = {" + each(call -> "\"MPI_" + call.name() + "\"") + "};\n"
+                + "const char *const CALL_PARAMETERS[CALL_COUNT] = {"
+                + each(call -> "\"" + declaredParameters.get(call.name()) + "\"") + "};\n"
                 + "struct library mpi = {.entry = {" + each(call -> "(function)first_" + call.name()) + "}};\n"
                 + "const function WRAPPERS[CALL_COUNT] = {" + each(call -> "(function)record_" + call.name()) + "};\n";
     }
@@ -117,7 +121,9 @@ final class Wrappers {
             case "file" -> "IN_FILE_CALL";
             default -> "IN_MPI";
         };
-        return FRAME.replace("$BODY", call.kind().equals("init") ? INIT : RECORDED)
+        // Error handlers and signal handlers call it, and their calls are not recorded.
+        String first = call.name().equals("Abort") ? "    note_abort(comm, code);\n" : "";
+        return FRAME.replace("$BODY", first + (call.kind().equals("init") ? INIT : RECORDED))
                 .replace(
                         "$INVOCATION",
                         "(struct invocation){CALL_$NAME, " + call.parameters().size() + ", "

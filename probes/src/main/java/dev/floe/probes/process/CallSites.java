@@ -3,6 +3,8 @@ package dev.floe.probes.process;
 import dev.floe.engine.schema.CollectiveSchema;
 import dev.floe.engine.schema.EnvelopeSchema;
 import dev.floe.engine.schema.GroupSchema;
+import dev.floe.engine.schema.HandleSchema;
+import dev.floe.engine.schema.HistorySchema;
 import dev.floe.engine.schema.ModuleSchema;
 import dev.floe.engine.schema.NumberColumn;
 import dev.floe.engine.schema.QueueSchema;
@@ -42,6 +44,8 @@ final class CallSites {
             QueueSchema.TABLE, QueueSchema.SITE_ID,
             GroupSchema.TABLE, GroupSchema.SITE_ID,
             CollectiveSchema.TABLE, CollectiveSchema.SITE_ID,
+            HistorySchema.TABLE, HistorySchema.SITE_ID,
+            HandleSchema.TABLE, HandleSchema.SITE_ID,
             EnvelopeSchema.TABLE, EnvelopeSchema.LAST_SITE_ID);
 
     private final Map<Address, String> locations = new HashMap<>();
