@@ -47,6 +47,8 @@ const char *state_folder(void) {
     return folder;
 }
 
+const char *state_file(void) { return state_path; }
+
 static int prepare_folder(void) {
     state_folder();
     for (char *slash = strchr(folder + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
@@ -145,7 +147,7 @@ void prune_state_folder(void) {
         char *rest = NULL;
         long pid = strtol(entry->d_name, &rest, 10);
         struct stat status;
-        if (pid <= 0 || strncmp(rest, "-m", 2) != 0 || strlen(rest) != strlen("-m12345678.state")) continue;
+        if (pid <= 0 || strncmp(rest, "-m", 2) != 0 || strcspn(rest, ".") != strlen("-m12345678")) continue;
         if (kill((pid_t)pid, 0) == 0 || fstatat(dirfd(listing), entry->d_name, &status, AT_SYMLINK_NOFOLLOW)) continue;
         if (time(NULL) - status.st_mtime > KEEP_SECONDS) unlinkat(dirfd(listing), entry->d_name, 0);
     }
