@@ -81,6 +81,7 @@ static struct group *add_group(word handle, int64_t context, struct members *mem
     struct groups_row *row = group->row;
     edit(row);
     row->context = context;
+    row->handle = (int64_t)handle;
     row->rank = members->own_index;
     row->size = members->size;
     row->side = members->side;
