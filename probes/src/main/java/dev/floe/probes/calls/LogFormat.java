@@ -3,8 +3,8 @@ package dev.floe.probes.calls;
 import java.util.List;
 
 /**
- * The file in which a rank logs its calls: a header and records, all of 64-bit words. The monitor's constants are
- * generated from these, so an enum may grow only at its end.
+ * The file in which a rank logs its calls: a header and records, all of 64-bit words in the host's order. The monitor's
+ * constants are generated from these, so an enum may grow only at its end.
  */
 public final class LogFormat {
     /** {@code FLOECALL}. */
@@ -12,8 +12,10 @@ public final class LogFormat {
 
     public static final int VERSION = 1;
     public static final String SUFFIX = ".calls";
-    /** Stands where a parameter's number would, before the list of what a call has completed. */
-    public static final int COMPLETIONS = 255;
+    /** The low bits of a record's first word hold its kind, and those of a list's first word its name. */
+    public static final int KIND_BITS = 8;
+    /** The room in a site's record for its {@code FILE:LINE}, which a tool fills in. */
+    public static final int LOCATION_BYTES = 128;
 
     /** The words of the header. The job's id, its name, the host and its boot id follow as texts. */
     public enum Header {
@@ -29,7 +31,7 @@ public final class LogFormat {
         SIZE,
         CLOCK_OFFSET,
         STARTED_AT,
-        CHECKSUMS,
+        EXITED,
         HANDLE_BYTES,
         TAG_BOUND
     }
@@ -47,14 +49,36 @@ public final class LogFormat {
     /** A record's first word holds its kind in 8 bits, its thread in 24, and its length in words in 32. */
     public enum Kind {
         NONE,
+        /** The site, the time, the arguments, and lists. */
         START,
+        /** The time, the outcome, and lists. */
         END,
+        /** Ends a poll that found nothing: the time of the last like it, their count, how many were timed, and that time. */
         POLLS,
+        /** The site before it, id, traits, address, the binary's size and age; location, call, parameters and binary. */
         SITE,
+        /** The value, a datatype's size and extent, and the name. */
         CONSTANT,
-        TYPE,
-        GROUP,
-        CHANGED
+        /** The handle, the context, the rank's own index, its first peer's, the number of peers, and runs of ranks. */
+        GROUP
+    }
+
+    /** A list has its name and its length in one word. A name below these is the index of the argument that points at it. */
+    public enum ListName {
+        /** The log's length when the call started; then for each request its handle, index and state, and envelope. */
+        COMPLETIONS,
+        /** The source and the tag of a status. */
+        ENVELOPE,
+        /** The sites of the sends whose data have changed. */
+        CHANGED,
+        /** A new datatype's size, extent, true lower bound and true extent. */
+        EXTENTS,
+        SOURCES,
+        TARGETS;
+
+        public int number() {
+            return 32 + ordinal();
+        }
     }
 
     /** How a call has ended. */
@@ -86,8 +110,10 @@ public final class LogFormat {
         /** It makes a request that reads {@code data}. */
         SENDS,
         PERSISTENT,
-        ON_FILE,
-        FREES_GROUP;
+        FILE,
+        NEIGHBORS,
+        /** Its {@code count} is an int even in the large form. */
+        INT_COUNT;
 
         public int bit() {
             return 1 << ordinal();
@@ -105,10 +131,7 @@ public final class LogFormat {
             "MPI_DATATYPE_NULL",
             "MPI_OP_NULL",
             "MPI_REQUEST_NULL",
-            "MPI_ORDER_C",
-            "MPI_DISTRIBUTE_BLOCK",
-            "MPI_DISTRIBUTE_CYCLIC",
-            "MPI_DISTRIBUTE_DFLT_DARG");
+            "MPI_ORDER_C");
 
     private LogFormat() {}
 }

@@ -17,7 +17,10 @@ final class CallLogHeader {
     static String text(List<WrappedCall> calls) {
         StringBuilder text = new StringBuilder();
         text.append("#define LOG_MAGIC " + LogFormat.MAGIC + "\n#define LOG_SUFFIX \"" + LogFormat.SUFFIX + "\"\n");
-        text.append("enum { LOG_VERSION = " + LogFormat.VERSION + ", LOG_COMPLETIONS = " + LogFormat.COMPLETIONS);
+        text.append("enum { LOG_VERSION = " + LogFormat.VERSION + ", LOG_KIND_BITS = " + LogFormat.KIND_BITS);
+        text.append(", LOG_LOCATION_BYTES = " + LogFormat.LOCATION_BYTES);
+        for (LogFormat.ListName list : LogFormat.ListName.values())
+            text.append(", LOG_LIST_" + list + " = " + list.number());
         for (Trait trait : Trait.values()) text.append(", TRAIT_" + trait + " = " + trait.bit());
         text.append(" };\n")
                 .append(choices("LOG_HEADER_", LogFormat.Header.values()))
@@ -59,11 +62,10 @@ final class CallLogHeader {
                         .filter(trait -> has(call, trait))
                         .mapToInt(Trait::bit)
                         .sum());
-        fields.add(".group = " + place(call, "comm", "window", "file", "place"));
         fields.add(".requests = " + place(call, "request", "requests"));
         fields.add(".status = " + place(call, "status", "statuses"));
         fields.add(".indices = " + place(call, "index", "indices"));
-        for (String name : List.of("data", "count", "type", "into_type", "made_type", "root", "flag", "done"))
+        for (String name : List.of("comm", "made", "data", "count", "type", "made_type", "root", "flag", "done"))
             fields.add("." + name + " = " + place(call, name));
         List<String> arrays = new ArrayList<>();
         for (String parameter : call.parameters()) {
@@ -94,50 +96,63 @@ final class CallLogHeader {
             case POLLS -> place(call, "flag") > 0 || is(call, "Testsome|Request_get_status_some");
             case COMPLETES -> is(call, "(Wait|Test)(all|any|some)?|Request_get_status.*");
             case PEEKS -> is(call, "Request_get_status.*");
-            case TO_ROOT -> is(call, "I?(Reduce|Gatherv?)");
-            case FROM_ROOT -> is(call, "I?(Bcast|Scatterv?)");
+            case TO_ROOT -> is(call, "I?(Reduce|Gatherv?)(_init)?");
+            case FROM_ROOT -> is(call, "I?(Bcast|Scatterv?)(_init)?");
             case SENDS ->
-                is(
-                        call,
-                        "I[bsr]?send|[bsr]?send_init|Isendrecv|I(bcast|(all)?(reduce|gatherv?)|(ex)?scan|scatter|alltoall)");
-            case PERSISTENT -> call.kind().equals("persistent");
-            case ON_FILE -> call.nested().equals("file") && place(call, "comm") == 0;
-            case FREES_GROUP -> place(call, "place") > 0;
+                is(call, "I[bsr]?send|[bsr]?send_init|Isendrecv")
+                        || (call.isCollective()
+                                && Stream.of("request", "comm", "count").allMatch(call.parameters()::contains));
+            case PERSISTENT -> is(call, ".*_init");
+            case FILE -> call.nested().equals("file");
+            case NEIGHBORS -> is(call, "I?Neighbor_.*");
+            case INT_COUNT -> is(call, "Type_create_(sub|d)array");
         };
     }
 
-    /** For a pointer whose values are logged: their type, their number, and whether the call must have succeeded. */
+    /** For a pointer whose values are logged: their size, their number, and when they are copied. */
     private static String array(WrappedCall call, String parameter) {
         String count = call.large() ? "sizeof(MPI_Count)" : "sizeof(int)";
-        String address = "sizeof(MPI_Aint)";
-        if (is(call, "I?Neighbor_.*") && !parameter.equals("request")) return "";
+        String type = "sizeof(MPI_Datatype)";
+        String group = has(call, Trait.FILE) ? "sizeof(MPI_File)" : "sizeof(MPI_Comm)";
+        String request = "sizeof(MPI_Request)";
         if (place(call, "made_type") > 0) {
             return switch (parameter) {
-                case "lengths", "displacements", "sizes", "subsizes", "starts" -> count + ", LENGTH_COUNT, true";
-                case "offsets" -> address + ", LENGTH_COUNT, true";
-                case "distributions", "blocks", "grid" -> "sizeof(int), LENGTH_COUNT, true";
-                case "types" -> "OF_TYPES, LENGTH_COUNT, true";
-                case "made_type" -> "OF_TYPES, LENGTH_ONE, true";
+                case "lengths", "displacements", "sizes", "subsizes", "starts" ->
+                    count + ", LENGTH_COUNT, AT_STRICT_START";
+                case "offsets" -> "sizeof(MPI_Aint), LENGTH_COUNT, AT_STRICT_START";
+                case "olds" -> type + ", LENGTH_COUNT, AT_STRICT_START";
+                case "made_type" -> type + ", LENGTH_ONE, ON_SUCCESS";
                 default -> "";
             };
         }
+        String displacement = call.large() || is(call, "I?Neighbor_alltoallw(_init)?") ? "sizeof(MPI_Aint)" : count;
+        String sent = is(call, "I?Reduce_scatter(_init)?") ? ", LENGTH_LOCAL" : ", LENGTH_SENT";
         return switch (parameter) {
-            case "counts" ->
-                call.isCollective()
-                        ? count + (is(call, "I?Reduce_scatter") ? ", LENGTH_LOCAL" : ", LENGTH_SENT") + ", false"
-                        : "";
-            case "rooms" -> count + ", LENGTH_RECEIVED, false";
-            case "types" -> "OF_TYPES, LENGTH_SENT, false";
-            case "into_types" -> "OF_TYPES, LENGTH_RECEIVED, false";
-            case "type_place" -> "OF_TYPES, LENGTH_ONE, false";
-            case "given_types" -> "OF_TYPES, LENGTH_COUNT, true";
-            case "given_unit", "given_layout" -> "OF_TYPES, LENGTH_ONE, true";
-            case "found" -> "sizeof(MPI_Message), LENGTH_ONE, " + is(call, "I?Mprobe");
-            case "requests" -> is(call, "Waitall|Startall") ? "sizeof(MPI_Request), LENGTH_COUNT, false" : "";
-            case "request" ->
-                has(call, Trait.POLLS)
-                        ? ""
-                        : "sizeof(MPI_Request), LENGTH_ONE, " + !is(call, "Wait|Start|Cancel|Request_free");
+            case "counts" -> call.isCollective() ? count + sent + ", AT_START" : "";
+            case "rooms" -> count + ", LENGTH_RECEIVED, AT_START";
+            case "from" -> displacement + ", LENGTH_SENT, AT_STRICT_START";
+            case "places" -> displacement + ", LENGTH_RECEIVED, AT_STRICT_START";
+            case "types" -> type + ", LENGTH_SENT, AT_START";
+            case "into_types" -> type + ", LENGTH_RECEIVED, AT_START";
+            case "type_place" -> type + ", LENGTH_ONE, AT_START";
+            case "given_types" -> type + ", LENGTH_COUNT, ON_SUCCESS";
+            case "given_unit", "given_layout" -> type + ", LENGTH_ONE, ON_SUCCESS";
+            case "op_place" -> "sizeof(MPI_Op), LENGTH_ONE, AT_START";
+            case "made_op" -> "sizeof(MPI_Op), LENGTH_ONE, ON_SUCCESS";
+            case "made" -> group + ", LENGTH_ONE, ON_SUCCESS";
+            case "place" -> is(call, ".*_(free|close|disconnect)") ? group + ", LENGTH_ONE, AT_START" : "";
+            case "found" -> "sizeof(MPI_Message), LENGTH_ONE, " + (is(call, "I?Mprobe") ? "ON_SUCCESS" : "AT_START");
+            case "requests" -> {
+                if (has(call, Trait.POLLS)) yield "";
+                yield request
+                        + (is(call, "Wait(any|some)") ? ", LENGTH_FEW, " : ", LENGTH_COUNT, ")
+                        + (is(call, "Startall") ? "AT_START" : "AT_STRICT_START");
+            }
+            case "request" -> {
+                if (has(call, Trait.POLLS)) yield "";
+                yield request + ", LENGTH_ONE, "
+                        + (is(call, "Wait|Start|Cancel|Request_free") ? "AT_START" : "ON_SUCCESS");
+            }
             default -> "";
         };
     }

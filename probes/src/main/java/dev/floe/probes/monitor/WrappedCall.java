@@ -65,7 +65,8 @@ record WrappedCall(
     }
 
     boolean isCollective() {
-        return Stream.of("collective(", "gathering(", "closing(").anyMatch(code::contains);
+        return Stream.of("collective(", "gathering(", "closing(").anyMatch(code::contains)
+                || (parameters.contains("comm") && parameters.contains("info") && name.contains("_init"));
     }
 
     private static List<String> words(String text) {
@@ -90,6 +91,9 @@ record WrappedCall(
                             false,
                             false)
                     .addForms(calls);
+            List<String> persistent = Stream.concat(parameters.stream(), Stream.of("info", "request"))
+                    .toList();
+            new WrappedCall(name + "_init", persistent, "plain", nested, "", "", false, false).addForms(calls);
         } else if (name.endsWith("_c")) {
             // This twin has other parameters than the call that it follows.
             calls.removeIf(call -> call.name.equals(name));
