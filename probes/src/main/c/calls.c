@@ -26,6 +26,15 @@ static COLD bool enter_nested(struct thread *thread, word caller) {
     return false;
 }
 
+static void begin(struct call *call, int id, word caller, word frame) {
+    call->own = NULL;
+    call->held = call->unsettled = call->put_off = 0;
+    call->waits = call->polls = false;
+    lock(call->locked);
+    call->site = site_of(call->locked, id, caller, frame);
+    call->site->calls++;
+}
+
 // Gives false for a call that is not to be recorded. The lock is held from here to leave, except inside the library.
 bool enter(struct call *call, int id, enum depth depth, word caller, word frame) {
     if (!__atomic_load_n(&monitor.active, __ATOMIC_ACQUIRE)) return false;
@@ -33,19 +42,29 @@ bool enter(struct call *call, int id, enum depth depth, word caller, word frame)
     if (RARELY(!thread || thread->depth != OUTSIDE_MPI) && (!thread || !enter_nested(thread, caller))) return false;
     call->thread = thread;
     call->outer = thread->depth;
-    call->own = NULL;
-    call->held = call->unsettled = call->put_off = 0;
-    call->waits = call->polls = false;
-    STORE(thread->depth, depth);
     call->locked = LOAD(monitor.shared);
-    lock(call->locked);
-    call->site = site_of(call->locked, id, caller, frame);
-    call->site->calls++;
+    STORE(thread->depth, depth);
+    begin(call, id, caller, frame);
     if (depth == IN_CALLBACKS && call->outer == OUTSIDE_MPI) thread->outer_site = call->site;
     return true;
 }
 
-static __attribute__((noinline)) void end_poll(struct thread *thread) {
+// Most calls are outermost, unobserved, and made by the first thread while no other may be inside MPI. For those the
+// compiler drops all that only the others need.
+bool is_usual_call(void) {
+    static const struct monitor USUAL = {.active = true};
+    return !RARELY(LOAD(monitor.switches) != USUAL.switches || current_thread != &threads[0] ||
+                   threads[0].depth != OUTSIDE_MPI);
+}
+
+void enter_usual(struct call *call, int id, word caller, word frame) {
+    call->thread = &threads[0];
+    call->outer = OUTSIDE_MPI;
+    call->locked = false;
+    begin(call, id, caller, frame);
+}
+
+static COLD void end_poll(struct thread *thread) {
     STORE(thread->row->mode, WAITS_MODE_OUTSIDE);
     thread->polling = false;
     forget_probes(thread);
@@ -61,9 +80,11 @@ void open_wait(struct call *call, int mode) {
     if (!call->polls && RARELY(thread->polling)) end_poll(thread);
     edit(row);
     row->site_id = call->site->id;
-    if (call->polls) row->polled_at = now;
-    if (call->polls && thread->polling) return;
-    thread->polling = call->polls;
+    if (call->polls) {
+        row->polled_at = now;
+        if (thread->polling) return;
+        thread->polling = true;
+    }
     STORE(row->id, ++monitor.last_id);
     STORE(row->mode, mode);
     row->since = now;
@@ -80,7 +101,7 @@ void await(struct call *call, struct request *request) {
         return;
     }
     request->row->awaited_by = row->id;
-    if (RARELY(request->partner)) request->partner->row->awaited_by = row->id;
+    if (RARELY(!request->generation) && request->partner) request->partner->row->awaited_by = row->id;
 }
 
 void before_library(struct call *call) {
@@ -108,9 +129,10 @@ int leave(struct call *call, int result) {
     if (RARELY(call->unsettled)) put_back(thread->held, call->held, result != MPI_SUCCESS);
     if (!call->polls) {
         if (RARELY(thread->polling)) end_poll(thread);
-        STORE(thread->row->id, ++monitor.last_id);
-        thread->row->site_id = call->site->id;
-        thread->row->since = LOAD(monitor.now);
+        struct waits_row *row = thread->row;
+        STORE(row->id, ++monitor.last_id);
+        if (!call->waits) row->site_id = call->site->id;
+        row->since = LOAD(monitor.now);
     }
     unlock(call->locked);
     STORE(thread->depth, call->outer);

@@ -112,9 +112,8 @@ static struct tally tally_for(int64_t rank, int64_t context, int64_t tag) {
     return (struct tally){bucket, peers[rank]->route, mix((uint64_t)context + ((uint64_t)tag << 32), (uint64_t)tag)};
 }
 
-static __attribute__((noinline)) struct request *new_message(int operation, int64_t count, word type, int peer, int tag,
-                                                             word comm) {
-    struct request *request = new_request(group_of(comm), operation);
+static APART struct request *new_message(int operation, int64_t count, word type, int peer, int tag, word comm) {
+    struct request *request = repeatable_request(operation, (struct arguments){comm, type, count, peer, tag});
     if (!request) return NULL;
     struct queues_row *row = request->row;
     bool sends = operation == QUEUES_OPERATION_SEND || operation == QUEUES_OPERATION_SYNCHRONOUS_SEND;
@@ -125,15 +124,21 @@ static __attribute__((noinline)) struct request *new_message(int operation, int6
     row->mask = any_tag ? 0 : -1;
     row->bytes = bytes_of(count, type);
     // A peer that is out of range makes the call fail.
-    if (row->peer < 0 && (sends || peer != MPI_ANY_SOURCE)) request->role = IDLE;
+    if (row->peer < 0 && (sends || peer != MPI_ANY_SOURCE)) {
+        request->role = IDLE;
+        request->generation = 0;
+    }
     request->tally = row->peer < 0 || any_tag ? (struct tally){0} : tally_for(row->peer, row->context, tag);
-    let_rest(request, (struct arguments){comm, type, count, peer, tag, operation});
     return request;
 }
 
+// Gives nothing unless an earlier message had the same arguments.
+struct request *repeated_message(int operation, int64_t count, word type, word peer, word tag, word comm) {
+    return rested_request(operation, (struct arguments){handle_of(comm), handle_of(type), count, (int)peer, (int)tag});
+}
+
 struct request *message(int operation, int64_t count, word type, word peer, word tag, word comm) {
-    struct request *request =
-        rested_request((struct arguments){handle_of(comm), handle_of(type), count, (int)peer, (int)tag, operation});
+    struct request *request = repeated_message(operation, count, type, peer, tag, comm);
     return RARELY(!request) ? new_message(operation, count, handle_of(type), (int)peer, (int)tag, handle_of(comm))
                             : request;
 }
@@ -141,7 +146,7 @@ struct request *message(int operation, int64_t count, word type, word peer, word
 struct request *buffered(struct request *send) {
     if (!send || send->role != LISTED) return send;
     send->role = COUNTED;
-    send->rest = NULL;
+    send->generation = 0;
     return send;
 }
 
@@ -172,7 +177,7 @@ struct request *closing(struct call *call, word handle) {
     return collective(handle, NO_ROOT, UNKNOWN_BYTES, 0);
 }
 
-__attribute__((noinline)) void count_collective(struct request *request) {
+APART void count_collective(struct request *request) {
     struct queues_row *started = request->row;
     struct collectives_row *row = last_collectives[collective_count++ % COLLECTIVES_CAPACITY];
     started->ordinal = request->group->row->sequence + 1;
@@ -192,16 +197,19 @@ static int64_t plus(int64_t sum, uint64_t more) { return (int64_t)((uint64_t)sum
 void count_send(const struct request *request) {
     struct queues_row *send = request->row;
     struct envelopes_row *row = request->tally.bucket;
-    send->ordinal = ++row->sent;
-    row->sent_tags = plus(row->sent_tags, (uint64_t)send->tag);
-    row->sent_hashes = plus(row->sent_hashes, request->tally.hash);
-    row->last_context = send->context;
-    row->last_tag = send->tag;
-    row->last_bytes = send->bytes;
+    struct routes_row *route = request->tally.route;
+    int64_t tag = send->tag;
+    int64_t bytes = send->bytes;
     row->last_at = send->since;
     row->last_site_id = send->site_id;
-    request->tally.route->messages_sent++;
-    if (send->bytes > 0) request->tally.route->bytes_sent += send->bytes;
+    row->last_context = send->context;
+    row->last_tag = tag;
+    row->last_bytes = bytes;
+    send->ordinal = ++row->sent;
+    row->sent_tags = plus(row->sent_tags, (uint64_t)tag);
+    row->sent_hashes = plus(row->sent_hashes, request->tally.hash);
+    route->messages_sent++;
+    if (bytes > 0) route->bytes_sent += bytes;
 }
 
 static void add_received(struct tally tally, int64_t tag, int64_t bytes) {
@@ -212,7 +220,7 @@ static void add_received(struct tally tally, int64_t tag, int64_t bytes) {
     if (bytes > 0) tally.route->bytes_received += bytes;
 }
 
-static __attribute__((noinline)) void count_by_status(const struct request *receive, const MPI_Status *status) {
+static APART void count_by_status(const struct request *receive, const MPI_Status *status) {
     const struct queues_row *posted = receive->row;
     if (status && posted->operation == QUEUES_OPERATION_CANCELLED && was_cancelled(status)) return;
     int64_t source = posted->peer == ANY_PEER && status ? world_rank(receive->group, status->MPI_SOURCE) : posted->peer;

@@ -12,6 +12,7 @@
 
 #define EXPORT __attribute__((visibility("default")))
 #define COLD __attribute__((cold, noinline))
+#define APART __attribute__((noinline))
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
 #define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
 #define LOAD(place) __atomic_load_n(&(place), __ATOMIC_RELAXED)
@@ -29,6 +30,9 @@ static inline word handle_of(word argument) { return sizeof(MPI_Comm) == sizeof(
 // A file's handle is a pointer, even where the others are ints. Half of it is enough, in bits that no int handle has.
 static inline word file_handle(word file) { return sizeof(MPI_Comm) == sizeof(word) ? file : (file >> 4) & 0x03ffffff; }
 #define FILE_AT(place) file_handle((word)((const MPI_File *)(place))[0])
+// A wrapper's return address, and a fixed place in its frame that needs no frame pointer.
+#define CALLER ((word)__builtin_return_address(0))
+#define FRAME ((word)__builtin_dwarf_cfa() - 2 * sizeof(word))
 #define NO_ROOT ((word)-1)
 #define INT_AT(place) (((const int *)(place))[0])
 
@@ -128,11 +132,17 @@ static inline void hide(void *row) {
 // ---- process.c and identity.c: the start and the end
 
 struct monitor {
-    bool active;
-    // Whether several threads may be inside MPI at once. Only then is the lock taken.
-    bool shared;
-    // Whether anything in observers.h is on.
-    bool observed;
+    union {
+        struct {
+            bool active;
+            // Whether several threads may be inside MPI at once. Only then is the lock taken.
+            bool shared;
+            // Whether anything in observers.h is on.
+            bool observed;
+        };
+        // All three, for one load.
+        uint32_t switches;
+    };
     // Epoch milliseconds, as the ticker last saw them.
     int64_t now;
     int64_t last_id;
@@ -212,6 +222,8 @@ void stop_ticker(void);
 int64_t epoch_millis(void);
 
 bool enter(struct call *call, int id, enum depth depth, word caller, word frame);
+bool is_usual_call(void);
+void enter_usual(struct call *call, int id, word caller, word frame);
 void before_library(struct call *call);
 void after_library(struct call *call);
 int leave(struct call *call, int result);
@@ -275,7 +287,7 @@ enum role {
 struct arguments {
     word comm, type;
     int64_t count;
-    int peer, tag, operation;
+    int peer, tag;
 };
 
 // Where the messages of one peer, tag and context are counted.
@@ -291,10 +303,13 @@ struct request {
     struct group *group;
     // The send that goes with a receive.
     struct request *partner;
-    // Where it rests when it is done, for the next call with the same arguments; and which handles were valid then.
-    struct request **rest;
+    // The generation of handles in which it can serve the next call with the same arguments, or 0. Only a plain send or
+    // receive can: listed, without a partner, neither persistent nor cancelled.
     uint64_t generation;
+    // The same while it is done and waits for that call.
+    uint64_t rests_in;
     struct arguments arguments;
+    int operation;
     // Without a bucket for a wildcard.
     struct tally tally;
     enum role role;
@@ -302,14 +317,14 @@ struct request {
 };
 
 struct request *new_request(struct group *group, int operation);
-struct request *rested_request(struct arguments arguments);
-void let_rest(struct request *request, struct arguments arguments);
+struct request *rested_request(int operation, struct arguments arguments);
+struct request *repeatable_request(int operation, struct arguments arguments);
 void forget_handles(void);
 void release_request(struct request *request);
 struct request *paired(struct request *receive, struct request *send);
 void start_request(struct call *call, struct request *request);
 void complete_request(struct request *request, const MPI_Status *status);
-void track(struct call *call, struct request *request, word place);
+void track(struct call *call, word place);
 void keep_persistent(struct request *request, word place);
 void start_persistent(struct call *call, int count, word places);
 struct request *take_request(word handle);
@@ -323,6 +338,7 @@ enum { ANY_PEER = -1 };
 bool prepare_messages(int size);
 bool was_cancelled(const MPI_Status *status);
 struct request *message(int operation, int64_t count, word type, word peer, word tag, word comm);
+struct request *repeated_message(int operation, int64_t count, word type, word peer, word tag, word comm);
 struct request *buffered(struct request *send);
 
 struct request *collective(word comm, word root, int64_t count, word type);

@@ -8,12 +8,12 @@ void start_observers(void) {
     monitor.observed = notes_calls || logs_calls;
 }
 
-__attribute__((noinline)) void observe_start(struct invocation call) {
+APART void observe_start(struct invocation call) {
     if (notes_calls) note_call_start(&call);
     if (logs_calls) log_call_start(&call);
 }
 
-__attribute__((noinline)) void observe_end(struct invocation call, int result) {
+APART void observe_end(struct invocation call, int result) {
     if (logs_calls) log_call_end(&call, result);
     if (notes_calls) note_call_end(&call, result);
 }

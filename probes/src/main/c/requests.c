@@ -3,24 +3,33 @@
 
 #include "monitor.h"
 
-enum { REQUEST_BITS = 12, MAX_RESTING = 64 };
+enum { REQUEST_BITS = 12, SLOTS = 64 };
 
 // Libraries give one handle to all the sends that were complete at once.
 static struct link *request_chains[1 << REQUEST_BITS];
 static struct link *spare_requests;
-static struct request *resting[MAX_RESTING];
-static uint64_t generation;
+// Programs make the same calls over and over, so a request that is done stays in its slot as it is.
+static struct request slots[QUEUES_OPERATION_PROBE + 1][SLOTS];
+static uint64_t generation = 1;
 
 static struct link **request_chain(word handle) { return &request_chains[spread(handle, REQUEST_BITS)]; }
 
-static COLD struct request *make_request(void) {
-    struct queues_row *row = add_row(TABLE_QUEUES);
-    struct request *request = row ? calloc(1, sizeof *request) : NULL;
-    if (request) {
-        request->row = row;
-    } else {
-        lose_count();
-    }
+static bool give_row(struct request *request) {
+    request->row = request->row ? request->row : add_row(TABLE_QUEUES);
+    return request->row != NULL;
+}
+
+static struct request *prepare(struct request *request, struct group *group, int operation) {
+    group->references++;
+    request->group = group;
+    request->partner = NULL;
+    request->generation = request->rests_in = 0;
+    request->role = LISTED;
+    request->operation = operation;
+    request->persistent = false;
+    request->active = true;
+    request->row->operation = operation;
+    request->row->context = group->context;
     return request;
 }
 
@@ -30,52 +39,48 @@ struct request *new_request(struct group *group, int operation) {
     struct request *request = (struct request *)spare_requests;
     if (request) {
         spare_requests = request->link.next;
-    } else if ((request = make_request()) == NULL) {
+    } else if ((request = calloc(1, sizeof *request)) == NULL || !give_row(request)) {
+        free(request);
+        lose_count();
         return NULL;
     }
-    group->references++;
-    request->group = group;
-    request->partner = NULL;
-    request->rest = NULL;
-    request->role = LISTED;
-    request->arguments.operation = operation;
-    request->persistent = false;
-    request->active = true;
-    request->row->operation = operation;
-    request->row->context = group->context;
-    return request;
+    return prepare(request, group, operation);
 }
 
-static __attribute__((noinline)) void recycle(struct request *request) {
+static APART void recycle(struct request *request) {
     release_group(request->group);
-    link_into(&spare_requests, &request->link);
+    request->group = NULL;
+    if ((word)request - (word)slots >= sizeof slots) link_into(&spare_requests, &request->link);
 }
 
-static struct request **rest_for(struct arguments arguments) {
-    return &resting[((unsigned)arguments.peer * 7 + (unsigned)arguments.tag * 11 + (unsigned)arguments.operation * 16) %
-                    MAX_RESTING];
+static struct request *slot_for(int operation, struct arguments arguments) {
+    struct request *slot = &slots[operation][((unsigned)arguments.peer * 5 + (unsigned)arguments.tag * 9) % SLOTS];
+    // The compiler would otherwise work the address out anew for each use.
+    __asm__("" : "+r"(slot));
+    return slot;
 }
 
-// Programs make the same calls over and over, so a request that is done is kept as it is.
-struct request *rested_request(struct arguments wanted) {
-    struct request **rest = rest_for(wanted);
-    struct request *request = *rest;
-    if (RARELY(!request)) return NULL;
-    *rest = NULL;
-    const struct arguments *own = &request->arguments;
-    if (RARELY(own->comm != wanted.comm || own->type != wanted.type || own->count != wanted.count ||
-               own->peer != wanted.peer || own->tag != wanted.tag || own->operation != wanted.operation ||
-               request->generation != generation)) {
-        recycle(request);
+struct request *rested_request(int operation, struct arguments wanted) {
+    struct request *slot = slot_for(operation, wanted);
+    const struct arguments *own = &slot->arguments;
+    if (RARELY(slot->rests_in != generation || own->peer != wanted.peer || own->comm != wanted.comm ||
+               own->type != wanted.type || own->count != wanted.count || own->tag != wanted.tag)) {
         return NULL;
     }
-    return request;
+    slot->rests_in = 0;
+    return slot;
 }
 
-void let_rest(struct request *request, struct arguments arguments) {
-    request->arguments = arguments;
-    request->generation = generation;
-    request->rest = rest_for(arguments);
+// Where the slot is taken by a pending request, this gives one that is used only once.
+struct request *repeatable_request(int operation, struct arguments arguments) {
+    struct group *group = group_of(arguments.comm);
+    struct request *slot = slot_for(operation, arguments);
+    if (!group || (slot->group && !slot->rests_in) || !give_row(slot)) return new_request(group, operation);
+    if (slot->group) recycle(slot);
+    prepare(slot, group, operation);
+    slot->arguments = arguments;
+    slot->generation = generation;
+    return slot;
 }
 
 // The handle of a group or a type that is freed may come to stand for another.
@@ -86,23 +91,20 @@ void forget_handles(void) {
 
 static void release_part(struct request *request) {
     hide(request->row);
-    if (RARELY(!request->rest || *request->rest)) {
-        recycle(request);
-    } else {
-        *request->rest = request;
-    }
+    request->rests_in = request->generation;
+    if (RARELY(!request->generation)) recycle(request);
 }
 
-void release_request(struct request *request) {
+APART void release_request(struct request *request) {
     if (!request) return;
-    if (RARELY(request->partner)) release_part(request->partner);
+    if (request->partner) release_part(request->partner);
     release_part(request);
 }
 
 struct request *paired(struct request *receive, struct request *send) {
     if (receive && send) {
         receive->partner = send;
-        receive->rest = NULL;
+        receive->generation = 0;
         return receive;
     }
     release_request(receive);
@@ -110,38 +112,58 @@ struct request *paired(struct request *receive, struct request *send) {
     return NULL;
 }
 
-static void start_part(const struct sites_row *site, struct request *request) {
+static void mark_start(const struct sites_row *site, const struct request *request) {
     struct queues_row *row = request->row;
-    if (RARELY(request->role == IDLE)) return;
     row->id = ++monitor.last_id;
     row->since = LOAD(monitor.now);
     row->site_id = site->id;
-    if (row->kind == QUEUES_KIND_SENDING) {
-        count_send(request);
-    } else if (RARELY(row->operation == QUEUES_OPERATION_COLLECTIVE)) {
-        count_collective(request);
-    }
-    if (!RARELY(request->role == COUNTED)) publish(row);
+    if (request->operation <= QUEUES_OPERATION_SYNCHRONOUS_SEND) count_send(request);
+}
+
+static void start_part(const struct sites_row *site, struct request *request) {
+    if (!request || request->role == IDLE) return;
+    mark_start(site, request);
+    if (request->operation == QUEUES_OPERATION_COLLECTIVE) count_collective(request);
+    if (request->role != COUNTED) publish(request->row);
+}
+
+static APART void start_parts(const struct sites_row *site, struct request *request) {
+    start_part(site, request);
+    if (request) start_part(site, request->partner);
 }
 
 void start_request(struct call *call, struct request *request) {
-    if (!request) return;
-    start_part(call->site, request);
-    if (RARELY(request->partner)) start_part(call->site, request->partner);
+    if (RARELY(!request || !request->generation)) {
+        start_parts(call->site, request);
+    } else {
+        mark_start(call->site, request);
+        publish(request->row);
+    }
 }
 
-// The status is the first part's, and may be missing.
-void complete_request(struct request *request, const MPI_Status *status) {
-    if (request->arguments.operation == QUEUES_OPERATION_RECEIVE && request->role == LISTED && request->active) {
+static APART void complete_parts(struct request *request, const MPI_Status *status) {
+    if (request->operation == QUEUES_OPERATION_RECEIVE && request->role == LISTED && request->active) {
         count_receive(request, status);
     }
-    if (RARELY(request->persistent)) {
+    if (request->persistent) {
         hide(request->row);
         request->active = false;
         put_request(request);
     } else {
         release_request(request);
     }
+}
+
+// The status is the first part's, and may be missing.
+void complete_request(struct request *request, const MPI_Status *status) {
+    uint64_t valid_in = request->generation;
+    if (RARELY(!valid_in)) {
+        complete_parts(request, status);
+        return;
+    }
+    if (request->operation == QUEUES_OPERATION_RECEIVE) count_receive(request, status);
+    hide(request->row);
+    request->rests_in = valid_in;
 }
 
 void put_request(struct request *request) { link_into(request_chain(request->link.handle), &request->link); }
@@ -159,8 +181,9 @@ static struct request *request_at(word place) {
     return (struct request *)*link_to(request_chain(handle), handle);
 }
 
-void track(struct call *call, struct request *request, word place) {
-    if (!request) return;
+void track(struct call *call, word place) {
+    struct request *request = call->own;
+    if (RARELY(!request)) return;
     start_request(call, request);
     request->link.handle = HANDLE_AT(MPI_Request, place);
     put_request(request);
@@ -170,7 +193,7 @@ void keep_persistent(struct request *request, word place) {
     if (!request) return;
     request->persistent = true;
     request->active = false;
-    request->rest = NULL;
+    request->generation = 0;
     request->link.handle = HANDLE_AT(MPI_Request, place);
     put_request(request);
 }
@@ -180,7 +203,7 @@ void start_persistent(struct call *call, int count, word places) {
         struct request *request = request_at(places + (word)i * sizeof(MPI_Request));
         if (!request || request->active) continue;
         request->active = true;
-        request->row->operation = request->arguments.operation;
+        request->row->operation = request->operation;
         start_request(call, request);
     }
 }
@@ -189,9 +212,9 @@ void cancel_request(word place) { note_cancel(place ? request_at(place) : NULL);
 
 COLD void note_cancel(struct request *request) {
     if (!request || !request->active || request->role == IDLE) return;
-    if (request->arguments.operation == QUEUES_OPERATION_RECEIVE && !request->partner) {
+    if (request->operation == QUEUES_OPERATION_RECEIVE && !request->partner) {
         STORE(request->row->operation, QUEUES_OPERATION_CANCELLED);
-        request->rest = NULL;
+        request->generation = 0;
     } else {
         lose_count();
     }
@@ -204,7 +227,7 @@ void free_request(struct call *call, word place) {
     request->persistent = false;
     int done = 0;
     MPI_Status status;
-    if (request->active && request->role == LISTED && request->arguments.operation == QUEUES_OPERATION_RECEIVE) {
+    if (request->active && request->role == LISTED && request->operation == QUEUES_OPERATION_RECEIVE) {
         unlock(call->locked);
         mpi.request_status((MPI_Request)request->link.handle, &done, &status);
         lock(call->locked);

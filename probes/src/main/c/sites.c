@@ -7,7 +7,7 @@
 
 #include "monitor.h"
 
-enum { SITE_BITS = 10, MAX_SITES = SITES_CAPACITY - CALL_COUNT, MAX_FRAMES = 24, CALL_BITS = 16 };
+enum { SITE_BITS = 10, RECENT_SITES = 16, MAX_SITES = SITES_CAPACITY - CALL_COUNT, MAX_FRAMES = 24, CALL_BITS = 16 };
 
 // A return address and the call that it follows; or a Python function, with the line and the call.
 struct site {
@@ -28,6 +28,11 @@ struct stack {
 };
 
 static struct site *sites[1 << SITE_BITS];
+// For each call, the sites at which the program itself has made it lately.
+static struct recent_site {
+    word address;
+    struct sites_row *row;
+} recent_sites[CALL_COUNT][RECENT_SITES];
 static int site_count;
 static int64_t site_row_count;
 static struct sites_row *placeless[CALL_COUNT];
@@ -178,8 +183,11 @@ static struct sites_row *python_site(bool locked, int id, struct sites_row *fall
     return site && site->row ? site->row : fallback;
 }
 
-static __attribute__((noinline)) struct sites_row *indirect_site(bool locked, int id, word caller, word frame) {
+static struct recent_site *recent_site(int id, word caller) { return &recent_sites[id][(caller >> 4) % RECENT_SITES]; }
+
+static APART struct sites_row *look_up_site(bool locked, int id, word caller, word frame) {
     struct site *site = find_site(caller, id);
+    if (site && site->row && !site->is_python) *recent_site(id, caller) = (struct recent_site){caller, site->row};
     for (word slot = 0; site && !site->row;) {
         bool leads_out = site->return_slot > slot;
         slot = site->return_slot;
@@ -190,8 +198,12 @@ static __attribute__((noinline)) struct sites_row *indirect_site(bool locked, in
     return site->is_python ? python_site(locked, id, site->row) : site->row;
 }
 
+// Around a cold call the compiler saves the wrapper's arguments only when the call is made.
+static COLD struct sites_row *other_site(bool locked, int id, word caller, word frame) {
+    return look_up_site(locked, id, caller, frame);
+}
+
 struct sites_row *site_of(bool locked, int id, word caller, word frame) {
-    const struct site *site = *site_chain(caller, id);
-    bool direct = site && site->address == caller && site->detail == id && site->row && !site->is_python;
-    return RARELY(!direct) ? indirect_site(locked, id, caller, frame) : site->row;
+    const struct recent_site *recent = recent_site(id, caller);
+    return recent->address == caller ? recent->row : other_site(locked, id, caller, frame);
 }

@@ -38,13 +38,15 @@ static void hold(struct call *call, int mode, int count, word places) {
     struct thread *thread = call->thread;
     // A test of requests that are all done neither starts a poll nor ends one.
     call->polls = mode == WAITS_MODE_POLLING;
-    if (!places || count <= 0 || (count > thread->room && !make_room(thread, count))) return;
+    if (RARELY(!places || count <= 0 || (count > thread->room && !make_room(thread, count)))) return;
     call->held = call->unsettled = count;
+    if (!call->polls) open_wait(call, mode);
+    struct request **held = thread->held;
     for (int i = 0; i < count; i++) {
         word handle = HANDLE_AT(MPI_Request, places + (word)i * sizeof(MPI_Request));
-        struct request *request = handle == mpi.no_request ? NULL : take_request(handle);
-        thread->held[i] = request;
-        if (handle == mpi.no_request || (request && !request->active)) continue;
+        struct request *request = held[i] = take_request(handle);
+        if (RARELY(!request || !request->generation) && (request ? !request->active : handle == mpi.no_request))
+            continue;
         if (!call->waits) open_wait(call, mode);
         await(call, request);
     }
@@ -64,31 +66,43 @@ void wait_for(struct call *call, int mode, int count, word places) {
     }
 }
 
-// Completes the requests that the indices name, or without them the first ones. The statuses are in that order.
+static void settle_one(struct call *call, struct request *request, const MPI_Status *status) {
+    if (RARELY(!request)) return;
+    // MPICH 4 leaves the status of MPI_Isendrecv unset.
+    if (RARELY(!request->generation) && request->partner) status = NULL;
+    // Another thread may have cancelled it during the wait, when it was not in the table.
+    if (RARELY(call->locked) && status && was_cancelled(status)) note_cancel(request);
+    complete_request(request, status);
+}
+
+// Completes the requests that the indices name, or without them all. The statuses are in that order.
 void settle(struct call *call, int done, word indices, word statuses) {
+    if (done <= 0) return;
     if (call->put_off > 0) {
-        if (done <= 0 || (call->put_off == 1 && HANDLE_AT(MPI_Request, call->thread->tested) == mpi.no_request)) return;
+        if (call->put_off == 1 && HANDLE_AT(MPI_Request, call->thread->tested) == mpi.no_request) return;
         hold(call, WAITS_MODE_POLLING, call->put_off, (word)call->thread->tested);
         if (call->waits) publish(call->thread->row);
     }
     struct request **held = call->thread->held;
-    for (int i = 0; i < done && call->held; i++) {
-        int index = indices ? ((const int *)indices)[i] : i;
+    const MPI_Status *status = (const MPI_Status *)statuses;
+    if (!indices) {
+        if (call->waits) call->polls = false;
+        for (int i = 0; i < call->held; i++) settle_one(call, held[i], status + i);
+        call->unsettled = 0;
+        return;
+    }
+    for (int i = 0; i < done; i++) {
+        int index = ((const int *)indices)[i];
         if (index < 0 || index >= call->held) continue;
         if (call->waits) call->polls = false;
-        struct request *request = held[index];
+        settle_one(call, held[index], status + i);
         held[index] = NULL;
         call->unsettled--;
-        // MPICH 4 leaves the status of MPI_Isendrecv unset.
-        const MPI_Status *status = request && !request->partner ? (const MPI_Status *)statuses + i : NULL;
-        // Another thread may have cancelled it during the wait, when it was not in the table.
-        if (RARELY(call->locked) && status && was_cancelled(status)) note_cancel(request);
-        if (request) complete_request(request, status);
     }
 }
 
 // After an error it is not known which of the handles still stand for their requests.
-__attribute__((noinline)) void put_back(struct request *const *held, int count, bool failed) {
+APART void put_back(struct request *const *held, int count, bool failed) {
     // In reverse, so that requests which share a handle keep their order.
     for (int i = count - 1; i >= 0; i--) {
         struct request *request = held[i];
@@ -121,7 +135,7 @@ static void keep_probe(struct call *call, struct request *probe) {
         return;
     }
     if (probe && thread->probe_count < MAX_PROBES) {
-        probe->rest = NULL;
+        probe->generation = 0;
         probe->row->operation = QUEUES_OPERATION_PROBE;
         thread->probes[thread->probe_count++] = probe;
         start_request(call, probe);

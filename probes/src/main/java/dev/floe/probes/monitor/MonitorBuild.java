@@ -29,6 +29,9 @@ public final class MonitorBuild {
     /** The monitor is not linked to MPI or to anything else that every shell and launcher would then have to load. */
     private static final List<String> LIBRARY = List.of(
             "-O2",
+            // A wide load of two fresh stores waits for all earlier ones, and so for the message's cache line.
+            "-fno-tree-vectorize",
+            "-fno-tree-slp-vectorize",
             "-fPIC",
             "-shared",
             "-fvisibility=hidden",

@@ -27,9 +27,41 @@ final class Wrappers {
 
             static COLD int first_$NAME($PARAMETERS) { return (($NAME_type *)entry_function(CALL_$NAME))($ARGUMENTS); }
 
-            __attribute__(($SPEED)) int record_$NAME($PARAMETERS) {
+            """;
+
+    private static final String PLAIN = """
+            __attribute__((cold)) int record_$NAME($PARAMETERS) {
             $BODY}
 
+            """;
+
+    // The same steps twice, so that the usual call is compiled without what only the others need.
+    private static final String HOT = """
+            static APART __attribute__((flatten)) int record_any_$NAME($PARAMETERS, word caller, word frame) {
+            $BODY}
+
+            __attribute__((flatten)) int record_$NAME($PARAMETERS) {
+                struct call call[1];
+            $USUAL    return leave(call, result);
+            }
+
+            """;
+
+    private static final String USUAL = """
+                if (!is_usual_call()) return record_any_$NAME($ARGUMENTS, CALLER, FRAME);
+                STORE(threads[0].depth, IN_MPI);
+                enter_usual(call, CALL_$NAME, CALLER, FRAME);
+            $STEPS""";
+
+    // Nothing is called before the library, so the arguments stay in their registers.
+    private static final String USUAL_START = """
+                struct request *own = is_usual_call() ? repeated_$CODE : NULL;
+                if (RARELY(!own)) return record_any_$NAME($ARGUMENTS, CALLER, FRAME);
+                STORE(threads[0].depth, IN_MPI);
+                int result = (($NAME_type *)mpi.real[CALL_$NAME])($ARGUMENTS);
+                enter_usual(call, CALL_$NAME, CALLER, FRAME);
+                call->own = own;
+                if (!RARELY(result != MPI_SUCCESS)) track(call, request);
             """;
 
     private static final String INIT = """
@@ -41,19 +73,20 @@ final class Wrappers {
 
     private static final String RECORDED = """
                 struct call call[1];
-                if (!enter(call, CALL_$NAME, $DEPTH, (word)__builtin_return_address(0), (word)__builtin_frame_address(0))) {
-                    return (($NAME_type *)real_function(CALL_$NAME))($ARGUMENTS);
-                }
+                if (!enter(call, CALL_$NAME, $DEPTH, $CALLER)) return (($NAME_type *)real_function(CALL_$NAME))($ARGUMENTS);
                 if (RARELY(monitor.observed)) observe_start($INVOCATION);
+            $STEPS    if (RARELY(monitor.observed)) observe_end($INVOCATION, result);
+                return leave(call, result);
+            """;
+
+    private static final String STEPS = """
                 $BEFORE;
                 before_library(call);
                 int result = (($NAME_type *)mpi.real[CALL_$NAME])($ARGUMENTS);
                 after_library(call);
-                if (result == MPI_SUCCESS) {
+                if (!RARELY(result != MPI_SUCCESS)) {
                     $AFTER;
                 }
-                if (RARELY(monitor.observed)) observe_end($INVOCATION, result);
-                return leave(call, result);
             """;
 
     private final List<WrappedCall> calls;
@@ -108,7 +141,10 @@ final class Wrappers {
                 before.add("block_on(call, " + call.code() + ")");
                 after.add("unblock(call, " + (hasStatus ? "status" : "0") + ")");
             }
-            case "starting" -> after.add("track(call, " + call.code() + ", request)");
+            case "starting" -> {
+                before.add("call->own = " + call.code());
+                after.add("track(call, request)");
+            }
             case "persistent" -> after.add("keep_persistent(" + call.code() + ", request)");
             case "unknown" -> before.addAll(List.of("open_wait(call, WAITS_MODE_UNKNOWN)", call.code()));
             default -> before.add(call.code());
@@ -123,7 +159,12 @@ final class Wrappers {
         };
         // Error handlers and signal handlers call it, and their calls are not recorded.
         String first = call.name().equals("Abort") ? "    note_abort(comm, code);\n" : "";
-        return FRAME.replace("$BODY", first + (call.kind().equals("init") ? INIT : RECORDED))
+        return (FRAME + (call.hot() ? HOT : PLAIN))
+                .replace("$BODY", first + (call.kind().equals("init") ? INIT : RECORDED))
+                .replace("$USUAL", call.kind().equals("starting") ? USUAL_START : USUAL)
+                .replace("$CODE", call.code())
+                .replace("$STEPS", STEPS)
+                .replace("$CALLER", call.hot() ? "caller, frame" : "CALLER, FRAME")
                 .replace(
                         "$INVOCATION",
                         "(struct invocation){CALL_$NAME, " + call.parameters().size() + ", "
@@ -133,7 +174,6 @@ final class Wrappers {
                 .replace("$AFTER", String.join("; ", after))
                 .replaceAll("\\bN\\(", call.large() ? "(int64_t)(" : "(int)(")
                 .replace("$DEPTH", depth)
-                .replace("$SPEED", call.hot() ? "flatten" : "cold")
                 .replace(
                         "$PARAMETERS",
                         call.parameters().isEmpty() ? "void" : "word " + String.join(", word ", call.parameters()))
