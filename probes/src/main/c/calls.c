@@ -18,9 +18,10 @@ static COLD bool enter_nested(struct thread *thread, word caller) {
     struct module module;
     if (thread->depth == IN_FILE_CALL || is_in_library(caller)) return false;
     if (thread->depth == IN_CALLBACKS) return true;
-    if (LOAD(monitor.process->uncounted)) return false;
+    if (LOAD(monitor.process->uncounted) && !monitor.observed) return false;
     if (!find_module(caller, &module) || strncmp(module.name, "mca_", strlen("mca_")) != 0) {
         lose_count();
+        log_missed_call();
         STORE(thread->row->mode, WAITS_MODE_OUTSIDE);
     }
     return false;

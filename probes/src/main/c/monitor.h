@@ -158,6 +158,7 @@ void start_monitor(int result);
 void start_observers(void);
 void stop_monitor(void);
 void lose_count(void);
+void log_missed_call(void);
 void describe_process(struct process_row *row);
 bool is_first_on_host(void);
 int64_t stat_field(int pid, int field);
@@ -240,6 +241,7 @@ struct python_line {
 };
 
 struct sites_row *site_of(bool locked, int id, word caller, word frame);
+const struct modules_row *module_row(int64_t id);
 bool find_python_line(struct python_line *found);
 void keep_python_line(const struct python_line *found, char *text, size_t bytes);
 void release_python_line(const struct python_line *found);

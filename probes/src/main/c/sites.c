@@ -37,6 +37,7 @@ static int site_count;
 static int64_t site_row_count;
 static struct sites_row *placeless[CALL_COUNT];
 static word module_starts[MODULES_CAPACITY];
+static const struct modules_row *module_rows[MODULES_CAPACITY];
 static int module_count;
 
 static struct site **site_chain(word address, int64_t detail) {
@@ -95,11 +96,14 @@ static int64_t list_module(const struct module *module) {
         row->bytes = status.st_size;
         row->modified_at = status.st_mtime;
     }
+    module_rows[module_count] = row;
     module_starts[module_count++] = module->start;
     row->id = module_count;
     publish(row);
     return row->id;
 }
+
+const struct modules_row *module_row(int64_t id) { return id > 0 ? module_rows[id - 1] : NULL; }
 
 static struct site *add_program_site(int call, word address, const struct module *module) {
     struct site *site = add_site(address, call);

@@ -116,7 +116,7 @@ final class Wrappers {
     }
 
     String declarations() {
-        return "enum { " + each(call -> "CALL_" + call.name()) + ", CALL_COUNT };\n";
+        return "enum { " + each(call -> "CALL_" + call.name()) + ", CALL_COUNT };\n" + CallLogHeader.text(calls);
     }
 
     String definitions() {

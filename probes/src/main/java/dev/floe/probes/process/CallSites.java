@@ -28,15 +28,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Turns the addresses of a native process's call sites into lines, on the host that has its binaries. */
-final class CallSites {
+public final class CallSites {
     private static final int MAX_REMEMBERED = 100_000;
 
-    private record Binary(String path, long bytes, long modifiedAt) {}
+    public record Binary(String path, long bytes, long modifiedAt) {}
 
-    private record Address(Binary binary, long offset) {}
+    public record Address(Binary binary, long offset) {}
 
     /** The columns by which rows name a site. Only those sites are worth a debugger's time. */
     private static final Map<TableSchema, NumberColumn> REFERENCES = Map.of(
@@ -69,6 +70,16 @@ final class CallSites {
                 .parallel()
                 .mapToObj(i -> withLocations(processes.get(i), wanted.get(i)))
                 .toList();
+    }
+
+    /** Gives the location of each address, or the address as text with the reason why it has none. */
+    public static Map<Address, String> locations(Set<Address> addresses) {
+        CallSites sites = new CallSites();
+        addresses.stream()
+                .collect(
+                        Collectors.groupingBy(Address::binary, Collectors.mapping(Address::offset, Collectors.toSet())))
+                .forEach(sites::resolve);
+        return sites.locations;
     }
 
     /** The sites that lack a location, by their place in the table. */
