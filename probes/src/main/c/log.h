@@ -32,6 +32,7 @@ static inline word argument(const struct invocation *call, int parameter) {
 
 bool open_log(const char *folder, int64_t tag_bound);
 void close_log(void);
+void log_new_thread(void);
 bool is_logging(void);
 void cut_log(int reason);
 int64_t *log_word(int64_t position);

@@ -22,6 +22,8 @@ static struct {
     char path[MAX_LOG_PATH];
 } log_file;
 
+static bool has_own_threads;
+
 static int64_t nanos_on(clockid_t clock) {
     struct timespec time = {0, 0};
     clock_gettime(clock, &time);
@@ -55,7 +57,7 @@ static int grow_log(int flags) {
     if (!error && !log_file.words) {
         void *address = mmap(NULL, (size_t)log_file.limit * WORD_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
         error = address == MAP_FAILED ? errno : 0;
-        if (!error) log_file.words = address;
+        if (!error) __atomic_store_n(&log_file.words, address, __ATOMIC_SEQ_CST);
     }
     close(file);
     if (error && flags) unlink(log_file.path);
@@ -116,6 +118,13 @@ bool end_record(int kind, int64_t thread) {
     return true;
 }
 
+void log_new_thread(void) {
+    __atomic_store_n(&has_own_threads, true, __ATOMIC_SEQ_CST);
+    int64_t *header = __atomic_load_n(&log_file.words, __ATOMIC_SEQ_CST);
+    if (header && monitor.process && monitor.thread_level == MPI_THREAD_MULTIPLE)
+        STORE(header[LOG_HEADER_MAY_BE_CONCURRENT], 1);
+}
+
 bool open_log(const char *folder, int64_t tag_bound) {
     const struct process_row *process = monitor.process;
     const char *limit = getenv("FLOE_WATCH_LOG_LIMIT");
@@ -147,6 +156,7 @@ bool open_log(const char *folder, int64_t tag_bound) {
     header[LOG_HEADER_CLOCK_OFFSET] = nanos_on(CLOCK_REALTIME) - header[LOG_HEADER_STARTED_AT];
     header[LOG_HEADER_HANDLE_BYTES] = sizeof(MPI_Comm);
     header[LOG_HEADER_TAG_BOUND] = tag_bound;
+    if (__atomic_load_n(&has_own_threads, __ATOMIC_SEQ_CST)) log_new_thread();
     __atomic_store_n(&header[LOG_HEADER_MAGIC], LOG_MAGIC, __ATOMIC_RELEASE);
     return true;
 }

@@ -33,7 +33,9 @@ public final class LogFormat {
         STARTED_AT,
         EXITED,
         HANDLE_BYTES,
-        TAG_BOUND
+        TAG_BOUND,
+        /** Whether the program has made threads that may call MPI at any time. */
+        MAY_BE_CONCURRENT
     }
 
     /** Why a log ends before its rank did. */
@@ -131,6 +133,8 @@ public final class LogFormat {
             "MPI_DATATYPE_NULL",
             "MPI_OP_NULL",
             "MPI_REQUEST_NULL",
+            "MPI_STATUS_IGNORE",
+            "MPI_UNDEFINED",
             "MPI_ORDER_C");
 
     private LogFormat() {}
