@@ -8,7 +8,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "monitor.h"
+#include "log.h"
 
 enum { THREADS_FIELD = 20 };
 
@@ -147,6 +147,7 @@ int create_thread(pthread_t *thread, const pthread_attr_t *attributes, void *(*r
     thread_creator *create = (thread_creator *)LOAD(next);
     if (!create) return ENOSYS;
     int64_t *count = count_for((word)routine);
+    if (count != &library_threads) log_new_thread();
     struct thread_start *start = count ? malloc(sizeof *start) : NULL;
     if (!start) return create(thread, attributes, routine, argument);
     *start = (struct thread_start){routine, argument, count};
