@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.PriorityQueue;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,16 @@ public final class Replay {
         /** All members have come. */
         default void gathered(Collective collective) {}
 
+        /** Puts the ranks' times on one clock, which decides whose record comes next. */
+        default long timeOf(CallLog log, long nanos) {
+            return nanos + log.clockOffset();
+        }
+
+        /** Whether an operation is to be matched. One whose partner has no log would stay pending for good. */
+        default boolean follows(Operation operation) {
+            return true;
+        }
+
         /** Whether a call is not to end yet. It is asked again whenever an operation of that rank is matched. */
         default boolean holds(Call call, Progress progress) {
             return false;
@@ -38,21 +49,31 @@ public final class Replay {
         }
     }
 
+    /** The last time in a log, and whether its rank has called {@code MPI_Finalize}. */
+    public record Ending(long time, boolean hasFinalized) {}
+
+    private final Map<CallLog, Ending> endings = new ConcurrentHashMap<>();
     private final LoggedJob job;
     private final List<Hindsight> hindsights;
 
     /** Reads each log once. */
     public Replay(LoggedJob job) {
         this.job = job;
-        hindsights = job.logs().parallelStream().map(Replay::learn).toList();
+        hindsights = job.logs().parallelStream().map(this::learn).toList();
     }
 
-    private static Hindsight learn(CallLog log) {
+    private Hindsight learn(CallLog log) {
         Hindsight hindsight = new Hindsight();
         RankReader reader = new RankReader(log, hindsight);
-        for (Call call = reader.next(); call != null; ) call = reader.next();
+        long end = log.startedAt();
+        for (Call call = reader.next(); call != null; call = reader.next()) end = Math.max(end, call.endedAt());
+        endings.put(log, new Ending(end, reader.finalizeCall() != null));
         hindsight.stopLearning();
         return hindsight;
+    }
+
+    public Ending endingOf(CallLog log) {
+        return Objects.requireNonNull(endings.get(log));
     }
 
     /** It can be run again. */
@@ -76,12 +97,11 @@ public final class Replay {
             this.reader = reader;
         }
 
-        boolean advance() {
+        boolean advance(Listener listener) {
             next = reader.next();
             isReleased = false;
             if (next != null)
-                time = (next.failedPolls() > 0 ? next.startedAt() : next.endedAt())
-                        + reader.log().clockOffset();
+                time = listener.timeOf(reader.log(), next.failedPolls() > 0 ? next.startedAt() : next.endedAt());
             return next != null;
         }
     }
@@ -103,7 +123,7 @@ public final class Replay {
             for (int i = 0; i < hindsights.size(); i++) {
                 Cursor cursor = new Cursor(new RankReader(job.logs().get(i), hindsights.get(i)));
                 cursors.put(cursor.reader.log().rank(), cursor);
-                if (cursor.advance()) ready.add(cursor);
+                if (cursor.advance(listener)) ready.add(cursor);
                 else hasAnyEnded = true;
             }
         }
@@ -122,7 +142,9 @@ public final class Replay {
             Call call = Objects.requireNonNull(cursor.next);
             if (!call.hasEnded()) {
                 listener.started(call);
-                for (Operation operation : call.started()) matching.post(operation);
+                for (Operation operation : call.started()) {
+                    if (listener.follows(operation)) matching.post(operation);
+                }
             } else if (!cursor.isReleased && listener.holds(call, this)) {
                 cursor.isHeld = true;
                 heldCount++;
@@ -130,7 +152,7 @@ public final class Replay {
             } else {
                 listener.ended(call);
             }
-            if (cursor.advance()) ready.add(cursor);
+            if (cursor.advance(listener)) ready.add(cursor);
             else hasAnyEnded = true;
         }
 
