@@ -229,6 +229,11 @@ public final class CallLog {
         return get(Header.LIMIT);
     }
 
+    /** How many threads have called MPI. */
+    public long threads() {
+        return get(Header.THREADS);
+    }
+
     /** Whether a second thread has called MPI, or may. Then the rank can act while one of its calls waits. */
     public boolean hasSeveralThreads() {
         return get(Header.THREADS) > 1 || get(Header.MAY_BE_CONCURRENT) != 0;
