@@ -97,14 +97,24 @@ final class PrimitiveReduction implements Reduction {
 
     // Bytes may hold anything, and a bitwise operator is right whatever the type.
     private void requireElements(MemorySegment segment) {
-        Object array = segment.isNative() || operator.isBitwise()
-                ? null
-                : segment.heapBase().orElse(null);
+        if (segment.isNative() || operator.isBitwise()) return;
+        Object array = segment.heapBase().orElse(null);
+        if (array == null) requireWidth(segment);
         if (array == null || array instanceof byte[] || array.getClass().componentType() == type) return;
         throw new IllegalArgumentException(
                 "The " + name + " cannot work on an array of "
                         + array.getClass().componentType()
                         + "s. Give the reduction the array's own layout, or keep untyped data in a byte[] or in native memory.");
+    }
+
+    // A read-only segment hides its array. Only the width of its elements shows, as the most that it can be aligned.
+    private void requireWidth(MemorySegment segment) {
+        long toAligned = -segment.address() & (Long.BYTES - 1);
+        if (toAligned > segment.byteSize()) return;
+        long width = segment.asSlice(toAligned).maxByteAlignment();
+        if (width == 1 || width == elementSize) return;
+        throw new IllegalArgumentException("The " + name + " cannot work on an array of " + width
+                + "-byte elements. Give the reduction the array's own layout.");
     }
 
     @Override

@@ -188,6 +188,10 @@ class UserCodeTest {
             Reduction doubles = Reduction.sum(ValueLayout.JAVA_DOUBLE);
             assertThatThrownBy(() -> rank.allreduce(ints, doubles)).hasMessageContaining("array of ints");
             assertThatThrownBy(() -> rank.allreduce(word(0), ints, doubles)).hasMessageContaining("array of ints");
+            assertThatThrownBy(() -> rank.allreduce(ints.asReadOnly(), word(0), doubles))
+                    .hasMessageContaining("4-byte elements");
+            rank.allreduce(MemorySegment.ofArray(new byte[16]).asSlice(8).asReadOnly(), word(0), doubles);
+            rank.allreduce(MemorySegment.ofArray(new double[2]).asSlice(8).asReadOnly(), word(0), doubles);
             rank.allreduce(MemorySegment.ofArray(new byte[8]), doubles);
             rank.allreduce(ints, Reduction.sum(ValueLayout.JAVA_INT));
             assertThat(ints.toArray(ValueLayout.JAVA_INT)).containsExactly(2, 4);
