@@ -4,7 +4,8 @@ import java.lang.foreign.MemorySegment;
 
 /**
  * An active message, as its handler sees it. The object and its segments are valid only in the handler's thread and
- * until the handler returns; a send that the handler starts may still be given them, also inside a {@link Payload}, and keeps their bytes.
+ * until the handler returns. A send that the handler starts, on any worker, may still be given them, also inside a
+ * {@link Payload}, and keeps their bytes.
  */
 public interface ActiveMessage {
     /** The highest id of a handler. The lowest is 0. */

@@ -14,7 +14,6 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One worker's requests: their pool, their ids, and the way from done to ended. */
@@ -36,7 +35,6 @@ public final class Operations {
     private final ArrayDeque<Operation> free = new ArrayDeque<>();
     private final ArrayDeque<Operation> toCallBack = new ArrayDeque<>();
     private final Guard guard = Guard.mode();
-    private Consumer<Operation> handlersSends = _ -> {};
     private int generation;
     private int firstVacant;
     private int longestSlots;
@@ -120,11 +118,6 @@ public final class Operations {
         return (channel == null ? anySource : channel.requests).pending();
     }
 
-    /** Tells a service of each send that a handler or callback starts, and whose buffer is yet to be read. */
-    public void onSendFromHandler(Consumer<Operation> listener) {
-        handlersSends = listener;
-    }
-
     /** Prepares a request that the user will hold, so that the guards and the leak check watch it. */
     public Request guard(Request request, Service service) {
         if (request instanceof Operation operation) return guard(operation);
@@ -136,7 +129,7 @@ public final class Operations {
     }
 
     public Operation guard(Operation operation) {
-        if (core.progress.isPolling() && operation.isYetToBeRead()) handlersSends.accept(operation);
+        if (operation.isYetToBeRead()) RunningHandlers.noteSend(operation);
         if (guard != Guard.OFF) operation.guarded = Guarded.of(operation, guard);
         return operation;
     }

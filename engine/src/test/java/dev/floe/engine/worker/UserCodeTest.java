@@ -182,6 +182,23 @@ class UserCodeTest {
     }
 
     @Test
+    void aMessageThatIsForwardedThroughAnotherWorkerKeepsItsBytesToo() {
+        try (Worker front = Catalog.openWorker(false);
+                Worker back = Catalog.openWorker(false)) {
+            List<Request> sends = new ArrayList<>();
+            front.onMessage(1, message -> sends.add(back.endpoint(0).issend(2, message.payload())));
+            for (int i = 0; i < 3; i++) front.endpoint(0).sendMessage(1, MemorySegment.NULL, word(i));
+            while (sends.size() < 3) front.progress();
+            MemorySegment buffer = word(0);
+            for (int i = 0; i < 3; i++) {
+                back.receive(2, buffer);
+                assertThat(numberIn(buffer)).isEqualTo(i);
+            }
+            sends.forEach(Request::await);
+        }
+    }
+
+    @Test
     void anArrayOfAnotherTypeIsNotReduced() {
         Ranks.run(2, "shm", rank -> {
             MemorySegment ints = MemorySegment.ofArray(new int[] {1, 2});

@@ -12,11 +12,13 @@ import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.PerPeer;
 import dev.floe.engine.protocol.ProtocolViolation;
+import dev.floe.engine.protocol.RunningHandlers;
 import dev.floe.engine.protocol.SizeRoutes;
 import dev.floe.engine.schema.Service;
 import dev.floe.engine.spi.Link;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,8 @@ public final class MessageReceiver implements ActiveMessage {
     private final Function<Channel, Endpoint> endpoints;
     private final MessageCopy headerCopy = new MessageCopy(MAX_HEADER);
     private final MessageCopy payloadCopy = new MessageCopy(Link.PAYLOAD_LIMIT);
+    private final Consumer<Operation> protectCopies;
+    private @Nullable RunningHandlers lastRunning;
     private @Nullable Handler[] handlers = new Handler[16];
 
     // The message in hand. The channel and the segment are stored only when they change: it spares the GC's barrier.
@@ -49,11 +53,15 @@ public final class MessageReceiver implements ActiveMessage {
         routes.everyTick(SizeRoutes::refresh);
         core.handle(Frames.MESSAGE_EAGER, this::onEager);
         core.handle(Frames.MESSAGE_OFFER, this::onOffer);
-        core.operations.onSendFromHandler(send -> {
-            if (!inHandler) return;
-            headerCopy.leaveTo(send);
-            payloadCopy.leaveTo(send);
-        });
+        protectCopies = protector(headerCopy, payloadCopy);
+    }
+
+    // Static, because a thread keeps the last one, which must not keep a closed worker alive.
+    private static Consumer<Operation> protector(MessageCopy header, MessageCopy payload) {
+        return send -> {
+            header.leaveTo(send);
+            payload.leaveTo(send);
+        };
     }
 
     static void checkId(int id) {
@@ -110,6 +118,9 @@ public final class MessageReceiver implements ActiveMessage {
             Log.warnOnce("no handler", problem + ". Call onMessage before the peer sends.");
             return;
         }
+        RunningHandlers running = RunningHandlers.ofThread(lastRunning);
+        if (lastRunning != running) lastRunning = running;
+        running.enter(protectCopies);
         inHandler = true;
         int holds = core.unlockForUser();
         try {
@@ -119,6 +130,7 @@ public final class MessageReceiver implements ActiveMessage {
         } finally {
             core.relock(holds);
             inHandler = false;
+            running.leave();
         }
     }
 
