@@ -425,19 +425,4 @@ public final class Channel implements Peer, RingReader.Taker {
         EndpointRow.free(row);
         for (Route route : routes) route.free();
     }
-
-    /** Stands in before there is a link and after it has gone. */
-    private enum NoLink implements Link {
-        LINK;
-
-        @Override
-        public int maxPayload() {
-            return 0;
-        }
-
-        @Override
-        public Outcome send(int header, long word, MemorySegment data, long offset, int length, boolean more) {
-            return Outcome.FULL;
-        }
-    }
 }
