@@ -300,6 +300,10 @@ public final class Channel implements Peer, RingReader.Taker {
         } catch (ProtocolViolation e) {
             end(RequestException.Kind.PEER_FAILED, label + " broke the protocol: it sent " + e.getMessage());
             return true;
+        } catch (RuntimeException | Error e) {
+            // The frame is gone, as when the heap has no room for its message.
+            breakOn(e);
+            throw e;
         }
     }
 

@@ -10,6 +10,7 @@ import dev.floe.engine.api.RequestException;
 import dev.floe.engine.api.Status;
 import dev.floe.engine.api.Worker;
 import dev.floe.engine.catalog.Catalog;
+import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.spi.Link;
 import dev.floe.engine.spi.Peer;
@@ -27,6 +28,7 @@ import org.junit.jupiter.api.Test;
 class FaultyTransportTest {
     private volatile String fault = "";
     private Peer peer;
+    private Core core;
 
     private Worker open(boolean threadSafe) {
         Catalog.declareVariables();
@@ -69,6 +71,20 @@ class FaultyTransportTest {
     }
 
     @Test
+    void aFrameThatCannotBeHandledFailsItsPeerRatherThanGoMissing() {
+        try (Worker worker = open(false)) {
+            Request receive = worker.endpoint(0).ireceive(1, word(0));
+            core.handle(Frames.TAG_EAGER, (_, _, _, _, _, _) -> {
+                throw new OutOfMemoryError("in a frame");
+            });
+            assertThatThrownBy(() -> peer.receive(Frames.TAG_EAGER, 1, word(0), 0, 8))
+                    .isInstanceOf(OutOfMemoryError.class);
+            assertThat(receive.test()).isTrue();
+            assertThat(failureOf(receive)).hasMessageContaining("in a frame");
+        }
+    }
+
+    @Test
     void aPeerThatAsksWithoutEndAndReadsNoAnswerFails() {
         try (Worker worker = open(false)) {
             Request receive = worker.endpoint(0).ireceive(1, word(0));
@@ -95,6 +111,7 @@ class FaultyTransportTest {
 
         @Override
         public Transport open(TransportContext context) {
+            core = (Core) context;
             return this;
         }
 
