@@ -34,6 +34,9 @@ public final class Channel implements Peer, RingReader.Taker {
     /** Whether nobody wants what the peer has left behind. */
     boolean isGivenUp;
 
+    /** The bytes of the peer's stream that were unread when the channel ended. */
+    public long unreadBytes;
+
     private final Core core;
     private final FrameHandler[] handlers;
     private final int number;

@@ -110,8 +110,12 @@ public final class Channels {
             forgetLater(channel);
         } else {
             departed.add(channel);
-            departedBytes += CONNECTION_BYTES + channel.storedBytes();
+            departedBytes += costOf(channel);
         }
+    }
+
+    private static long costOf(Channel departed) {
+        return CONNECTION_BYTES + departed.unreadBytes + departed.storedBytes();
     }
 
     void noteStored(Channel channel, long change) {
@@ -124,7 +128,7 @@ public final class Channels {
     public void giveUp(Channel channel) {
         channel.isGivenUp = true;
         if (!departed.remove(channel)) return;
-        departedBytes -= CONNECTION_BYTES + channel.storedBytes();
+        departedBytes -= costOf(channel);
         forgetLater(channel);
     }
 

@@ -28,7 +28,7 @@ public final class ProtocolVariables {
             .level(4)
             .scope(Scope.LOCAL)
             .help("How many bytes a worker keeps for clients that have gone and whose messages it has not received,"
-                    + " counting 4 KiB more for each client. Past that, its listeners reject callers.")
+                    + " counting 4 KiB and its unread stream for each client. Past that, its listeners reject callers.")
             .declare();
 
     public static final Variable<Duration> SPIN_TIME = Variable.time("worker_spin_time", "50us")

@@ -90,6 +90,23 @@ class ClientsTest {
     }
 
     @Test
+    void theUnreadStreamOfADepartedClientCountsTowardsTheBudget() {
+        Catalog.declareVariables();
+        try (Handle _ = Registry.global().override("protocol_tag_departed_budget", "64k");
+                Worker server = Catalog.openWorker(true)) {
+            InetSocketAddress address = listen(server);
+            try (Worker client = Catalog.openWorker(false)) {
+                Endpoint toServer = client.connect(address, SECRET, Await.DEADLINE);
+                toServer.stream().write(MemorySegment.ofArray(new byte[100_000]));
+                toServer.send(7, word(0));
+            }
+            Await.until("callers are rejected", () -> isRejected(address));
+            server.receive(7, word(0));
+            assertThat(isRejected(address)).isFalse();
+        }
+    }
+
+    @Test
     void aClientsMessageMatchesNoReceiveOfTheJob() {
         Ranks.run(2, Map.of(), true, rank -> {
             if (rank.rank() == 0) {

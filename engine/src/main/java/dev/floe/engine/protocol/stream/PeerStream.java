@@ -66,8 +66,10 @@ public final class PeerStream implements Sender {
                 Frames.STREAM_END, (from, _, cut, _, _, _) -> streams.of(from).onEnd(cut != 0));
         core.onChannelEnd(channel -> {
             PeerStream stream = streams.existing(channel);
-            if (stream != null && channel.endKind() == RequestException.Kind.PEER_CLOSED) stream.onEnd(false);
-            if (stream != null) stream.resize(stream.received - stream.taken);
+            if (stream == null) return;
+            if (channel.endKind() == RequestException.Kind.PEER_CLOSED) stream.onEnd(false);
+            channel.unreadBytes = stream.received - stream.taken;
+            stream.resize(channel.unreadBytes);
         });
         return streams;
     }
@@ -274,6 +276,7 @@ public final class PeerStream implements Sender {
         discarding = true;
         returnCredit(received - taken);
         taken = received;
+        resize(0);
         for (Operation read = reads.first(); read != null; read = reads.first()) {
             read.fail(RequestException.Kind.CLOSED, "the stream is closed");
         }
