@@ -316,6 +316,11 @@ public final class Channel implements Peer, RingReader.Taker {
     }
 
     @Override
+    public void cannotAttach(String reason) {
+        lostReason = reason;
+    }
+
+    @Override
     public long framesSent() {
         return EndpointSchema.FRAMES_SENT.get(row);
     }

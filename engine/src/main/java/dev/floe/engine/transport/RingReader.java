@@ -19,6 +19,9 @@ public final class RingReader {
         /** The ring stays mapped until the transport is told to forget the peer, or is closed. */
         void attach(RingReader ring);
 
+        /** Loses the peer. This reason replaces that of its going, which may have been seen first. */
+        void cannotAttach(String reason);
+
         /** How many frames have gone the other way. */
         long framesSent();
 

@@ -78,6 +78,9 @@ class RingTest extends LonePeer implements RingReader.Taker {
     public void attach(RingReader ring) {}
 
     @Override
+    public void cannotAttach(String reason) {}
+
+    @Override
     public long framesSent() {
         return 0;
     }

@@ -19,6 +19,7 @@ import dev.floe.engine.spi.UnavailableException;
 import dev.floe.engine.state.ErrorLog;
 import dev.floe.engine.transport.RingLayout;
 import dev.floe.engine.transport.RingLink;
+import dev.floe.engine.transport.RingReader;
 import dev.floe.engine.variable.Settings;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -195,7 +196,8 @@ final class ShmTransport implements Transport {
             if (file.size() != theirs.totalBytes()) return false;
             inbox.add(new RingEnd(context, peer, socket, file, theirs), theirs);
         } catch (OsException e) {
-            peer.lost("this process cannot take its ring: " + e.getMessage());
+            if (peer instanceof RingReader.Taker taker)
+                taker.cannotAttach("this process cannot take its ring: " + e.getMessage());
             throw e;
         }
         awaitingHello.remove(socket);
