@@ -6,9 +6,9 @@ import java.util.List;
 /**
  * Data that is not one block of memory, seen as a sequence of bytes: a datatype over a segment, or a list of segments.
  * Sender and receiver need agree only on that sequence. The engine calls a payload from the thread that drives the
- * worker, in pieces that may start at any byte, and owns its memory until the request is done. Whatever {@link #pack} or {@link #unpack} throws fails the
- * request. They run in the middle of a frame, under a thread-safe worker's lock, so they must only copy: they may
- * neither block nor use the worker.
+ * worker, in pieces that may start at any byte, and owns its memory until the request is done. Whatever {@link #pack}
+ * or {@link #unpack} throws fails the request. They must not use the worker, which stands still meanwhile. A
+ * thread-safe worker does not hold its lock then, so they may take a lock whose holder is starting a request.
  */
 public interface Payload {
     /** The segments' bytes, one segment after another. The list is copied; the segments are not. */

@@ -43,7 +43,7 @@ final class Hook<T> {
     }
 
     /** Whether an exception is this hook's refusal of a re-entry, rather than the function's own. */
-    boolean wasStoppedBy(RuntimeException thrown) {
+    boolean wasStoppedBy(Throwable thrown) {
         return thrown.equals(lastStop);
     }
 

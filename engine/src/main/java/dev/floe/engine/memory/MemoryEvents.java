@@ -12,12 +12,23 @@ import java.util.function.Consumer;
 /** Tells users' listeners of memory events. Code that holds a lock posts, and delivers once it has let go. */
 final class MemoryEvents {
     private static final List<Hook<MemoryEvent>> LISTENERS = new CopyOnWriteArrayList<>();
-    private static final ThreadLocal<List<MemoryEvent>> POSTED = new ThreadLocal<>();
+    private static final ThreadLocal<Posted> POSTED = new ThreadLocal<>();
+
+    private record Posted(List<MemoryEvent> events, List<Runnable> afterwards) {}
 
     private MemoryEvents() {}
 
     static void announce(MemoryEvent.Kind kind, String name, long address, long bytes) {
         post(kind, name, address, bytes);
+        deliver();
+    }
+
+    /** Frees a block only when the listeners have heard of it, so that its address cannot yet mean anything else. */
+    static void announceRelease(String name, long address, long bytes, Runnable free) {
+        post(MemoryEvent.Kind.RELEASE, name, address, bytes);
+        Posted posted = POSTED.get();
+        if (posted == null) free.run();
+        else posted.afterwards.add(free);
         deliver();
     }
 
@@ -29,23 +40,29 @@ final class MemoryEvents {
 
     static void post(MemoryEvent.Kind kind, String name, long address, long bytes) {
         if (LISTENERS.isEmpty()) return;
-        if (POSTED.get() == null) POSTED.set(new ArrayList<>());
-        POSTED.get().add(new MemoryEvent(kind, name, address, bytes));
+        if (POSTED.get() == null) POSTED.set(new Posted(new ArrayList<>(), new ArrayList<>()));
+        POSTED.get().events.add(new MemoryEvent(kind, name, address, bytes));
     }
 
     static void deliver() {
-        List<MemoryEvent> events = POSTED.get();
-        if (events == null) return;
+        Posted posted = POSTED.get();
+        if (posted == null || WorkerLock.takesOverEvents()) return;
         POSTED.remove();
-        for (MemoryEvent event : events) {
-            for (Hook<MemoryEvent> listener : LISTENERS) {
-                try {
-                    listener.call(event);
-                } catch (RuntimeException e) {
-                    if (listener.wasStoppedBy(e)) throw e;
-                    ErrorLog.record("listener", -1, listener + " threw " + e);
-                    Log.warnOnce(listener.toString(), listener + " threw " + e);
-                }
+        try {
+            posted.events.forEach(MemoryEvents::tell);
+        } finally {
+            posted.afterwards.forEach(Runnable::run);
+        }
+    }
+
+    private static void tell(MemoryEvent event) {
+        for (Hook<MemoryEvent> listener : LISTENERS) {
+            try {
+                listener.call(event);
+            } catch (Throwable e) {
+                if (listener.wasStoppedBy(e)) throw e;
+                ErrorLog.record("listener", -1, listener + " threw " + e);
+                Log.warnOnce(listener.toString(), listener + " threw " + e);
             }
         }
     }

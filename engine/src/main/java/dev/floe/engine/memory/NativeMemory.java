@@ -65,10 +65,6 @@ public final class NativeMemory implements AutoCloseable {
     public void close() {
         if (closed.getAndSet(true)) return;
         Account.named(account).remove(bytes);
-        try {
-            MemoryEvents.announce(MemoryEvent.Kind.RELEASE, account, address, bytes);
-        } finally {
-            FREE.callLong(start);
-        }
+        MemoryEvents.announceRelease(account, address, bytes, () -> FREE.callLong(start));
     }
 }

@@ -228,6 +228,7 @@ public final class Channel implements Peer, RingReader.Taker {
         MemorySegment data = request.segment;
         long offset = request.offset + request.position;
         if (request.payload != null) {
+            if (!request.isReadable(count)) return false;
             data = core.pack(request, count);
             offset = 0;
         }

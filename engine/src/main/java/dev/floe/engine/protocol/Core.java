@@ -1,9 +1,12 @@
 package dev.floe.engine.protocol;
 
 import dev.floe.engine.api.FloeException;
+import dev.floe.engine.api.Payload;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.event.Events;
 import dev.floe.engine.event.LifecycleEvents;
+import dev.floe.engine.memory.Guard;
+import dev.floe.engine.memory.WorkerLock;
 import dev.floe.engine.os.Log;
 import dev.floe.engine.os.OsException;
 import dev.floe.engine.os.Poller;
@@ -67,7 +70,7 @@ public final class Core implements TransportContext {
         } catch (OsException e) {
             throw new FloeException("cannot open a worker: " + e.getMessage(), e);
         }
-        lock = threadSafe ? new ReentrantLock() : null;
+        lock = threadSafe ? new WorkerLock() : null;
         statuses = new Statuses(threadSafe);
         operations = new Operations(this);
         channels = new Channels(this, rank, size);
@@ -204,6 +207,12 @@ public final class Core implements TransportContext {
     /** Whether messages may go and come with no lock and no request object. */
     boolean allowsLanes() {
         return lock == null && !operations.tracksAll;
+    }
+
+    /** What a request takes in place of a user's payload. The caller does not hold the lock. */
+    public Payload adopt(Payload payload, boolean sends) {
+        if (lock == null || DetachedPayload.isEngines(payload)) return payload;
+        return new DetachedPayload(this, payload, sends && Guard.mode() != Guard.OFF);
     }
 
     /** Refuses a buffer that a thread-safe worker's own thread could not touch. */

@@ -116,7 +116,7 @@ public final class Drain {
         }
 
         boolean isPending() {
-            return request.id() == id && request.isPending();
+            return request.id() == id && request.isUnderWay();
         }
     }
 }

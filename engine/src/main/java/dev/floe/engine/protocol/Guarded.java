@@ -1,10 +1,12 @@
 package dev.floe.engine.protocol;
 
+import dev.floe.engine.api.Payload;
 import dev.floe.engine.memory.Guard;
 import dev.floe.engine.os.CallSite;
 import dev.floe.engine.os.Text;
 import dev.floe.engine.schema.Service;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
@@ -39,14 +41,21 @@ final class Guarded {
     }
 
     private static long sum(Operation request) {
+        Payload payload = request.payload;
+        if (payload instanceof DetachedPayload detached) return detached.checksum();
+        if (payload == null) payload = Payload.of(List.of(request.segment.asSlice(request.offset, request.length)));
+        return sum(payload, request.length);
+    }
+
+    /** It is -1 for a payload that throws. */
+    static long sum(Payload payload, long length) {
         CRC32C crc = new CRC32C();
-        byte[] piece = new byte[(int) Math.min(request.length, 16 << 10)];
+        byte[] piece = new byte[(int) Math.min(length, 16 << 10)];
         MemorySegment room = MemorySegment.ofArray(piece);
         try {
-            for (long done = 0; done < request.length; done += piece.length) {
-                int count = (int) Math.min(piece.length, request.length - done);
-                if (request.payload == null) MemorySegment.copy(request.segment, request.offset + done, room, 0, count);
-                else request.payload.pack(done, room, 0, count);
+            for (long done = 0; done < length; done += piece.length) {
+                int count = (int) Math.min(piece.length, length - done);
+                payload.pack(done, room, 0, count);
                 crc.update(piece, 0, count);
             }
         } catch (Throwable unusable) {

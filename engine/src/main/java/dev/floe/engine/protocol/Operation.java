@@ -27,6 +27,8 @@ public final class Operation extends Request {
         PENDING,
         /** An unexpected message: it outlives its sender. */
         STORED,
+        /** Finished, but for calls of its {@link DetachedPayload}. */
+        ENDING,
         DONE
     }
 
@@ -158,6 +160,11 @@ public final class Operation extends Request {
         return state == State.PENDING;
     }
 
+    /** Whether its user must still wait for it. */
+    boolean isUnderWay() {
+        return state == State.PENDING || state == State.ENDING;
+    }
+
     public Operation buffer(MemorySegment data, long dataOffset, long dataLength) {
         segment = data;
         offset = dataOffset;
@@ -174,6 +181,7 @@ public final class Operation extends Request {
             throw e;
         }
         payload = data;
+        if (data instanceof DetachedPayload detached) detached.serve(this);
         return this;
     }
 
@@ -192,6 +200,11 @@ public final class Operation extends Request {
     private void advance(QueueSchema.Step step) {
         QueueRows.setStep(row, step);
         if (timer != null) timer.enter(step.ordinal());
+    }
+
+    /** Whether {@link #readInto} can give this many bytes now. If not, the request must wait as for room. */
+    public boolean isReadable(long count) {
+        return !(payload instanceof DetachedPayload detached) || detached.hasPacked(position, count);
     }
 
     /** Copies {@code count} bytes of the buffer, from {@code position} on. */
@@ -224,16 +237,12 @@ public final class Operation extends Request {
 
     private void unpack(Payload scattered, MemorySegment source, long sourceOffset, long count) {
         try {
-            if (isEngines(scattered)) scattered.unpack(position, source, sourceOffset, count);
+            // A user's own payload is shown its bytes alone, never a segment that spans all of memory.
+            if (DetachedPayload.isEngines(scattered)) scattered.unpack(position, source, sourceOffset, count);
             else scattered.unpack(position, source.asSlice(sourceOffset, count).asReadOnly(), 0, count);
         } catch (Throwable e) {
             throw new PayloadFailure(e);
         }
-    }
-
-    // A user's own payload is shown its bytes alone, never a segment that spans all of memory.
-    private static boolean isEngines(Payload payload) {
-        return payload.getClass().getPackageName().startsWith("dev.floe.engine.");
     }
 
     public void complete() {
@@ -368,7 +377,7 @@ public final class Operation extends Request {
     boolean isDone() {
         core.enter();
         try {
-            return state != State.PENDING;
+            return !isUnderWay();
         } finally {
             core.exit();
         }

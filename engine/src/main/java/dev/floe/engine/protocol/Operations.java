@@ -34,6 +34,7 @@ public final class Operations {
     private final RequestList anySource = new RequestList();
     private final ArrayDeque<Operation> free = new ArrayDeque<>();
     private final ArrayDeque<Operation> toCallBack = new ArrayDeque<>();
+    private final ArrayDeque<Runnable> payloadCalls = new ArrayDeque<>();
     private final Guard guard = Guard.mode();
     private int generation;
     private int firstVacant;
@@ -138,7 +139,7 @@ public final class Operations {
     public void collectLeaks(Leaks leaks) {
         for (Operation operation : slots) {
             if (operation == null) continue;
-            boolean live = operation.isPending() || operation.state == Operation.State.DONE;
+            boolean live = operation.isUnderWay() || operation.state == Operation.State.DONE;
             if (live && operation.callback == null && operation.waiter == null) {
                 String kind = operation.isPending() ? "pending " : "finished but never awaited ";
                 String what = History.describe(operation.service, operation.outbound);
@@ -148,8 +149,12 @@ public final class Operations {
     }
 
     void finish(Operation operation) {
-        operation.state = Operation.State.DONE;
         hide(operation);
+        if (operation.payload instanceof DetachedPayload detached && detached.holdsBack()) {
+            operation.state = Operation.State.ENDING;
+            return;
+        }
+        operation.state = Operation.State.DONE;
         if (operation.callback != null) toCallBack.addLast(operation);
         if (operation.waiter != null) LockSupport.unpark(operation.waiter);
         if (operation.failureKind != null) noteFailure(operation, operation.failureKind);
@@ -201,15 +206,21 @@ public final class Operations {
         else drop(operation);
     }
 
+    void callLater(Runnable payloadCall) {
+        payloadCalls.addLast(payloadCall);
+    }
+
     boolean hasCallbacks() {
-        return !toCallBack.isEmpty();
+        return !toCallBack.isEmpty() || !payloadCalls.isEmpty();
     }
 
     /** Callbacks run here, after the protocols' work, so that they may start new requests. */
     int runCallbacks() {
+        int calls = 0;
+        for (; !payloadCalls.isEmpty(); calls++) payloadCalls.removeFirst().run();
         int count = toCallBack.size();
         for (int i = 0; i < count; i++) callBack(toCallBack.removeFirst());
-        return count;
+        return calls + count;
     }
 
     private void callBack(Operation operation) {

@@ -40,7 +40,7 @@ final class RequestList {
         List<Operation> found = new ArrayList<>();
         for (Operation each = first, next; each != null; each = next) {
             next = each.nextInList;
-            if (each.isPending()) found.add(each);
+            if (each.isUnderWay()) found.add(each);
             else remove(each);
         }
         return found.reversed();

@@ -62,14 +62,19 @@ public final class Waiter {
     private boolean park(Operation request, Deadline deadline) {
         WaitTimer ownTimer = null;
         Stall own = null;
+        boolean interrupted = false;
         try {
             while (true) {
                 core.enter();
                 try {
                     request.waiter = null;
-                    if (!request.isPending()) return true;
+                    if (!request.isUnderWay()) return true;
                     requireOutsideHandler(request, deadline);
-                    if (deadline.hasPassed() || isInterrupted(request, deadline)) return !request.isPending();
+                    if (deadline.hasPassed() || isInterrupted(request, deadline)) {
+                        if (!request.isUnderWay() || !deadline.isEndless()) return !request.isUnderWay();
+                        // Its payload is being called, and is not the user's again before that returns.
+                        interrupted |= Thread.interrupted();
+                    }
                     request.waiter = Thread.currentThread();
                     if (Events.on) ownTimer = timing(ownTimer, request);
                 } finally {
@@ -81,6 +86,7 @@ public final class Waiter {
                 if (own != null) own.note(request, deadline, true);
             }
         } finally {
+            if (interrupted) Thread.currentThread().interrupt();
             if (own != null) own.end();
             if (ownTimer != null) core.runLocked(ownTimer::end);
         }

@@ -17,7 +17,6 @@ import dev.floe.engine.schema.Service;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The public face of a channel. */
@@ -114,10 +113,10 @@ final class PeerEndpoint implements Endpoint {
 
     @Override
     public Request isendMessage(int id, MemorySegment header, Payload payload) {
+        Payload adopted = core.adopt(payload, true);
         core.enterOpen();
         try {
-            return core.operations.guard(
-                    worker.messageSender.send(channel, id, header, Objects.requireNonNull(payload)));
+            return core.operations.guard(worker.messageSender.send(channel, id, header, adopted));
         } finally {
             core.exit();
         }

@@ -14,7 +14,6 @@ import dev.floe.engine.protocol.tag.TagReceiver;
 import dev.floe.engine.protocol.tag.TagSender;
 import dev.floe.engine.schema.Service;
 import java.lang.foreign.MemorySegment;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -99,11 +98,11 @@ final class Tags {
     }
 
     Request send(Channel to, int context, long tag, Payload data, boolean synchronous) {
-        Objects.requireNonNull(data);
+        Payload adopted = core.adopt(data, true);
         core.enterOpen();
         try {
             return core.operations.guard(
-                    sender.submit(sender.begin(to, context, tag).buffer(data), to, synchronous));
+                    sender.submit(sender.begin(to, context, tag).buffer(adopted), to, synchronous));
         } finally {
             core.exit();
         }
@@ -132,10 +131,11 @@ final class Tags {
 
     Request receive(@Nullable Channel from, @Nullable Members members, int context, long tag, Payload buffer) {
         if (buffer.isReadOnly()) throw new IllegalArgumentException("The buffer to receive into is read-only.");
+        Payload adopted = core.adopt(buffer, false);
         core.enterOpen();
         try {
             return core.operations.guard(receiver.post(
-                    receiver.begin(from, members, context, tag, maskFor(tag)).buffer(buffer)));
+                    receiver.begin(from, members, context, tag, maskFor(tag)).buffer(adopted)));
         } finally {
             core.exit();
         }

@@ -34,8 +34,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -196,6 +198,27 @@ class UserCodeTest {
             }
             sends.forEach(Request::await);
         }
+    }
+
+    @Test
+    void aMemoryListenerHoldsNoLockAndMayThrowAnything() {
+        Ranks.run(1, Map.of(), true, rank -> {
+            Runnable blocking = PayloadsTest.needingTheLock(rank.endpoint(0));
+            BlockingQueue<String> heard = new LinkedBlockingQueue<>();
+            try (Memory.Subscription _ = rank.worker().memory().listen(event -> {
+                blocking.run();
+                heard.add(event.name());
+                throw new StackOverflowError("in a listener");
+            })) {
+                rank.send(0, 1, pattern(1, 1000, true));
+                // One comes of this thread's call, and one of the worker's own poll.
+                assertThat(List.of(heard.take(), heard.take()))
+                        .containsExactlyInAnyOrder("self ring", "pool unexpected-1k");
+                MemorySegment buffer = blank(1000, true);
+                rank.receive(0, 1, buffer);
+                assertPattern(buffer, 1);
+            }
+        });
     }
 
     @Test

@@ -103,6 +103,7 @@ public final class MessageSender implements Sender {
     public Next push(Operation send, Channel to) {
         int headerLength = (int) send.scratch;
         boolean eager = isEager(to, headerLength, send.length);
+        if (eager && !send.isReadable(send.length)) return Next.ROOM;
         int headerAt = eager ? 0 : Long.BYTES;
         MemorySegment frame = core.scratch();
         byte[] header = headerLength == 0 ? NO_HEADER : send.spareBytes(headerLength);
