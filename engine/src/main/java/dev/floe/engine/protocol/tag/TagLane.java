@@ -2,11 +2,13 @@ package dev.floe.engine.protocol.tag;
 
 import dev.floe.engine.api.Messenger;
 import dev.floe.engine.api.Request;
+import dev.floe.engine.os.Raw;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.Done;
 import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.History;
+import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.Operations;
 import dev.floe.engine.protocol.Progress;
 import dev.floe.engine.protocol.Route;
@@ -72,15 +74,21 @@ public final class TagLane {
     }
 
     /**
-     * Receives a message that is the next frame in the ring, or with {@code wait} arrives within a microsecond. Gives
-     * its length, or -1 if the receive must be posted.
+     * Receives a message that is stored, is the next frame in the ring, or with {@code wait} arrives within a
+     * microsecond. Gives its length, or -1 if the receive must be posted.
      */
     public long take(long tag, MemorySegment buffer, long offset, long capacity, boolean wait) {
         RingReader ring = channel.ringIn();
         if (ring == null || tag == Messenger.ANY_TAG || buffer.isReadOnly()) return -1;
         // With nothing to take, it need not ask whose turn it would be.
         if (!wait && receiver.hasPosted() && !ring.hasFrame()) return -1;
-        if (!(progress.mayBypass() && !receiver.isSpokenFor(channel, context, tag)) && !catchUp(ring, tag)) return -1;
+        boolean isNext = progress.mayBypass();
+        if (isNext && !receiver.isKnownEmpty()) {
+            Operation stored = receiver.findStored(channel, context, tag);
+            if (stored != null) return takeStored(stored, buffer, offset, capacity);
+            isNext = !receiver.isPostedFor(channel, context, tag);
+        }
+        if (!isNext && !catchUp(ring, tag)) return -1;
         int length = ring.take(header, tag, buffer, offset, capacity, wait);
         if (length >= 0) countReceived(tag, length);
         return length;
@@ -96,6 +104,21 @@ public final class TagLane {
         if (!ring.takeTiny(header, tag, buffer, length)) return null;
         countReceived(tag, length);
         return like;
+    }
+
+    // Its frame was counted when it came. No posted receive can want it, or it would not have been stored.
+    private long takeStored(Operation message, MemorySegment buffer, long offset, long capacity) {
+        long length = message.length;
+        if (message.started || length > capacity) return -1;
+        try {
+            Raw.copy(message.segment, message.offset, buffer, offset, length);
+        } catch (RuntimeException | InternalError _) {
+            // A request meets the same failure, and reports it.
+            return -1;
+        }
+        history.add(receiveKind, message.tag, length);
+        receiver.release(message);
+        return length;
     }
 
     private void countReceived(long tag, long length) {
@@ -115,6 +138,8 @@ public final class TagLane {
     private boolean catchUp(RingReader ring, long tag) {
         if (progress.isPolling() || !receiver.hasPosted() || !ring.hasFrame()) return false;
         progress.pollForUser();
-        return channel.ringIn() != null && !receiver.isSpokenFor(channel, context, tag);
+        return channel.ringIn() != null
+                && receiver.findStored(channel, context, tag) == null
+                && !receiver.isPostedFor(channel, context, tag);
     }
 }

@@ -67,12 +67,17 @@ public final class TagReceiver {
         return knownEmpty;
     }
 
-    /** Whether an earlier receive would get such a message, or an earlier message would go to such a receive. */
-    boolean isSpokenFor(Channel peer, int context, long tag) {
-        if (knownEmpty) return false;
-        knownEmpty = posted.isEmpty() && unexpected.isEmpty();
-        return (!posted.isEmpty() && posted.find(context, peer, tag) != null)
-                || (!unexpected.isEmpty() && unexpected.find(Sources.ONE, context, peer.number(), tag, -1) != null);
+    /** The unexpected message that a receive with this very tag would get. */
+    @Nullable
+    Operation findStored(Channel peer, int context, long tag) {
+        if (!unexpected.isEmpty()) return unexpected.find(Sources.ONE, context, peer.number(), tag, -1);
+        knownEmpty = posted.isEmpty();
+        return null;
+    }
+
+    /** Whether an earlier receive would get such a message. */
+    boolean isPostedFor(Channel peer, int context, long tag) {
+        return !posted.isEmpty() && posted.find(context, peer, tag) != null;
     }
 
     /** Starts a receive that {@link #begin} made and that has been given its buffer. */
@@ -163,7 +168,7 @@ public final class TagReceiver {
     }
 
     /** Ends a stored message, and returns its credit. */
-    private void release(Operation message) {
+    void release(Operation message) {
         TagPeer peer = peers.of(UnexpectedMessages.senderOf(message));
         boolean offer = message.started;
         long length = message.length;

@@ -5,8 +5,10 @@ import static dev.floe.engine.api.Messenger.ANY_TAG;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.floe.engine.api.Request;
+import dev.floe.engine.api.RequestException;
 import dev.floe.engine.api.Status;
 import dev.floe.testing.Ranks;
+import dev.floe.testing.contract.Party;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -41,6 +43,25 @@ class MatchingOrderTest {
             if (rank.rank() == size - 1) receiveAll(rank, messages, sending);
             sending.upTo(MESSAGES);
             sending.requests.forEach(Request::await);
+        });
+    }
+
+    @Test
+    void aStoredMessageThatCannotBeCopiedFailsItsReceiveAlone() {
+        Ranks.run(1, "self", rank -> {
+            MemorySegment freed;
+            try (Arena arena = Arena.ofConfined()) {
+                freed = arena.allocate(8);
+            }
+            for (int i = 0; i < 3; i++) rank.send(0, 1, Party.word(i));
+            while (rank.worker().progress() > 0) Thread.onSpinWait();
+            MemorySegment buffer = Party.word(-1);
+            assertThat(Party.failureOf(rank.ireceive(0, 1, freed)).kind()).isEqualTo(RequestException.Kind.BUFFER);
+            assertThat(Party.failureOf(rank.ireceive(0, 1, buffer.asSlice(1))).kind())
+                    .isEqualTo(RequestException.Kind.TRUNCATED);
+            assertThat(rank.receive(0, 1, buffer)).isEqualTo(new Status(0, 1, 8));
+            assertThat(Party.numberIn(buffer)).isEqualTo(2);
+            assertThat(rank.tryProbe(0, ANY_TAG)).isEmpty();
         });
     }
 
