@@ -44,6 +44,10 @@ public final class Channels {
         addresses = encoded.clone();
     }
 
+    int ownRank() {
+        return rank;
+    }
+
     public Channel rank(int peer) {
         Channel channel = ranks[peer];
         return channel != null ? channel : addRank(peer);

@@ -332,6 +332,11 @@ public final class Core implements TransportContext {
     }
 
     @Override
+    public int rank() {
+        return channels.ownRank();
+    }
+
+    @Override
     public @Nullable Peer peer(long peerId) {
         Channel channel = channels.byId(peerId);
         return channel == null || channel.endKind() != null ? null : channel;

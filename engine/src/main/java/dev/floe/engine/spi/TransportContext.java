@@ -10,6 +10,11 @@ public interface TransportContext {
     /** Whether every peer is on this host, in which case a transport must not listen beyond loopback. */
     boolean isSingleHost();
 
+    /** The worker's rank in its job, or 0 outside one. It lets the ranks of a host spread over its devices. */
+    default int rank() {
+        return 0;
+    }
+
     /** The peer that calls itself {@code id} (see {@link Peer#localId()}), or null. */
     @Nullable
     Peer peer(long id);

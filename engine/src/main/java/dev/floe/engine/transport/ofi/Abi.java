@@ -46,6 +46,7 @@ final class Abi {
     static final int FI_WAIT_FD = 3;
     static final int FI_GETWAIT = 5;
     static final int FI_ENABLE = 6;
+    static final int FI_LINK_DOWN = 1;
     static final int FI_EAGAIN = 11;
     static final int FI_EBUSY = 16;
     static final int FI_ENODATA = 61;
@@ -62,6 +63,9 @@ final class Abi {
     static final int FI_INFO__EP_ATTR = 88;
     static final int FI_INFO__DOMAIN_ATTR = 96;
     static final int FI_INFO__FABRIC_ATTR = 104;
+    static final int FI_INFO__NIC = 112;
+    static final int FID_NIC__LINK_ATTR = 40;
+    static final int FI_LINK_ATTR__STATE = 24;
     static final int FI_TX_ATTR__OP_FLAGS = 16;
     static final int FI_TX_ATTR__INJECT_SIZE = 40;
     static final int FI_RX_ATTR__SIZE = 48;

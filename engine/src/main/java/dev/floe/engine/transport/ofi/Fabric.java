@@ -11,7 +11,6 @@ import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -43,20 +42,7 @@ final class Fabric implements AutoCloseable {
     /** A registered range: libfabric's object, and the names by which this side and peers refer to it. */
     record Registration(long object, long descriptor, long key) {}
 
-    /** Opens the first of the offers that works: a card may be down, or have no queue left. */
-    static Fabric open(Library library, List<Offer> offers) throws UnavailableException {
-        Set<String> failures = new LinkedHashSet<>();
-        for (Offer offer : offers) {
-            try {
-                return new Fabric(library, offer);
-            } catch (UnavailableException e) {
-                failures.add(String.valueOf(e.getMessage()));
-            }
-        }
-        throw new UnavailableException(String.join("; ", failures));
-    }
-
-    private Fabric(Library library, Offer offer) throws UnavailableException {
+    Fabric(Library library, Offer offer) throws UnavailableException {
         this.library = library;
         this.offer = offer;
         try {
@@ -77,8 +63,7 @@ final class Fabric implements AutoCloseable {
             tryWait = Method.of(fabric, Abi.FID_FABRIC__OPS, Abi.FI_OPS_FABRIC__TRYWAIT);
         } catch (UnavailableException e) {
             close();
-            throw new UnavailableException(
-                    offer.provider() + " on " + offer.domain() + " does not open: " + e.getMessage());
+            throw e;
         }
     }
 

@@ -9,8 +9,10 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Asks libfabric what it can do here, and picks from the answer. */
@@ -27,7 +29,8 @@ final class Offers implements AutoCloseable {
         String provider = OfiVariables.PROVIDER.get().strip();
         if (OfiVariables.wantsFabricAtomics()) ask(provider, Abi.FI_MSG | Abi.FI_RMA | Abi.FI_ATOMIC);
         ask(provider, Abi.FI_MSG | Abi.FI_RMA);
-        if (all.isEmpty()) ask(provider, Abi.FI_MSG);
+        // Even if there are offers with RMA, since they may all be of software.
+        ask(provider, Abi.FI_MSG);
         if (all.isEmpty()) {
             if (!provider.isEmpty()) ask("", Abi.FI_MSG);
             String others = all.isEmpty()
@@ -79,9 +82,10 @@ final class Offers implements AutoCloseable {
         Raw.putInt(domain + Abi.FI_DOMAIN_ATTR__MR_MODE, REGISTRATION_MODES);
     }
 
-    /** Gives those that suit the job, best first and at least one. Software is taken only if ofi was asked for. */
-    List<Offer> suitable(boolean singleHost, boolean asked) throws UnavailableException {
+    /** Gives those that suit the rank, best first and at least one. Software is taken only if ofi was asked for. */
+    List<Offer> suitable(boolean singleHost, boolean asked, int rank) throws UnavailableException {
         String domain = OfiVariables.DOMAIN.get().strip();
+        List<String> named = domain.isEmpty() ? List.of() : List.of(domain.split("\\s*,\\s*", -1));
         String provider = OfiVariables.PROVIDER.get().strip();
         if (all.stream().allMatch(offer -> offer.objection(provider) != null)) {
             throw new UnavailableException("libfabric's " + all.getFirst().provider()
@@ -95,18 +99,31 @@ final class Offers implements AutoCloseable {
             else if (offer.isOverSockets())
                 suits = asked && (interfaces.contains(offer.domain()) || (!singleHost && !domain.isEmpty()));
             else suits = true;
-            if (suits && (domain.isEmpty() || domain.equals(offer.domain()))) suitable.add(offer);
+            if (suits && (named.isEmpty() || named.contains(offer.domain()))) suitable.add(offer);
         }
         suitable.sort(
                 Comparator.comparingInt(offer -> offer.isOverSockets() ? interfaces.indexOf(offer.domain()) : -1));
-        if (!suitable.isEmpty()) return suitable;
+        if (!suitable.isEmpty()) return inTurn(suitable, named, rank);
         String wanted = !domain.isEmpty()
                 ? "nothing for this job with " + OfiVariables.DOMAIN.name() + "=" + Text.printable(domain)
                 : asked ? "nothing on " + list(interfaces) : "no hardware provider";
         throw new UnavailableException(library + " has " + wanted + "; it has "
                 + list(all.stream()
-                        .map(offer -> offer.provider() + " on " + offer.domain())
+                        .map(offer -> offer.provider() + " on " + offer.domain() + (offer.isDown() ? " (down)" : ""))
                         .toList()));
+    }
+
+    /** Deals the ranks the named cards, or else those on the first one's network. The others stay in reserve. */
+    static List<Offer> inTurn(List<Offer> offers, List<String> named, int rank) {
+        Predicate<Offer> isDealt = offer -> !named.isEmpty() || offer.sharesNetworkWith(offers.getFirst());
+        List<String> cards = new ArrayList<>(
+                offers.stream().filter(isDealt).map(Offer::domain).distinct().toList());
+        cards.sort(Comparator.comparingInt(named::indexOf));
+        Collections.rotate(cards, -rank);
+        return offers.stream()
+                .sorted(Comparator.comparingInt(
+                        offer -> isDealt.test(offer) ? cards.indexOf(offer.domain()) : cards.size()))
+                .toList();
     }
 
     private static List<String> interfaces() throws UnavailableException {

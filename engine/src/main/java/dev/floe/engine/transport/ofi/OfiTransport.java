@@ -18,8 +18,10 @@ import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * runs beside each link as its lifeline: the peer's kernel closes it on death, and keeps it up through a pause.
  */
 final class OfiTransport implements Transport, Mover {
-    private final CloseStack resources;
+    private final CloseStack whole;
     private final Fabric fabric;
     private final Queues queues;
     private final Arrivals arrivals;
@@ -42,12 +44,12 @@ final class OfiTransport implements Transport, Mover {
     private final List<OfiLink> links = new ArrayList<>();
     private final List<OfiTransfer> transfers = new ArrayList<>();
 
-    private OfiTransport(TransportContext context, boolean asked, CloseStack resources) throws UnavailableException {
-        this.resources = resources;
-        Library library = Library.load();
-        List<Offer> offers = resources.push(new Offers(library)).suitable(context.isSingleHost(), asked);
-        lifelines = resources.push(new TcpProvider().open(context));
-        fabric = Fabric.open(library, offers);
+    private OfiTransport(
+            TransportContext context, Fabric fabric, Transport lifelines, CloseStack resources, CloseStack whole)
+            throws UnavailableException {
+        this.fabric = fabric;
+        this.lifelines = lifelines;
+        this.whole = whole;
         Offer offer = fabric.offer;
         int messageBytes = (int) Math.min(OfiVariables.FRAME_SIZE.get(), offer.maxMessage());
         // The endpoint must drop its operations before the cache lets their memory go.
@@ -73,16 +75,32 @@ final class OfiTransport implements Transport, Mover {
     }
 
     static Transport open(TransportContext context, boolean asked) throws UnavailableException {
-        CloseStack resources = new CloseStack();
+        CloseStack whole = new CloseStack();
         try (SignalGuard _ = new SignalGuard()) {
-            return new OfiTransport(context, asked, resources);
-        } catch (RequestException e) {
-            resources.closeAfter(e);
-            throw new UnavailableException(String.valueOf(e.getMessage()), e);
+            return openFirstThatWorks(context, asked, whole);
         } catch (UnavailableException | RuntimeException e) {
-            resources.closeAfter(e);
+            whole.closeAfter(e);
             throw e;
         }
+    }
+
+    // A card may be down, have no queue left, or refuse to register the first buffers.
+    private static Transport openFirstThatWorks(TransportContext context, boolean asked, CloseStack whole)
+            throws UnavailableException {
+        Library library = Library.load();
+        List<Offer> offers = whole.push(new Offers(library)).suitable(context.isSingleHost(), asked, context.rank());
+        Transport lifelines = whole.push(new TcpProvider().open(context));
+        Set<String> failures = new LinkedHashSet<>();
+        for (Offer offer : offers) {
+            CloseStack resources = whole.push(new CloseStack());
+            try {
+                return new OfiTransport(context, new Fabric(library, offer), lifelines, resources, whole);
+            } catch (UnavailableException | RequestException e) {
+                resources.closeAfter(e);
+                failures.add(offer.provider() + " on " + offer.domain() + " does not open: " + e.getMessage());
+            }
+        }
+        throw new UnavailableException(String.join("; ", failures));
     }
 
     @Override
@@ -238,6 +256,6 @@ final class OfiTransport implements Transport, Mover {
     public void close() {
         links.clear();
         transfers.clear();
-        resources.close();
+        whole.close();
     }
 }

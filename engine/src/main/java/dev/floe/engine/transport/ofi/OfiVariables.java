@@ -14,7 +14,8 @@ public final class OfiVariables {
 
     public static final Variable<String> DOMAIN = Variable.text("transport_ofi_domain", "")
             .level(3)
-            .help("The provider's device, such as mlx5_0 or eth0. Empty takes the first that suits the job.")
+            .help("The provider's device, such as mlx5_0 or eth0, or several with commas, which the ranks take in"
+                    + " turn. Empty takes the first that suits the job, or all cards of cxi or efa in turn.")
             .declare();
 
     public static final Variable<String> LIBRARY = Variable.text("transport_ofi_library", "libfabric.so.1")

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -113,9 +114,23 @@ class OfiTest {
         "efa, efa, '',"
     })
     void someOffersAreNotTaken(String provider, String network, String wanted, String objection) {
-        Offer offer = new Offer(0, provider, network, "card", 0, 0, 0, 8, 0, 1 << 30, 64);
+        Offer offer = new Offer(0, provider, network, "card", false, 0, 0, 0, 8, 0, 1 << 30, 64);
         if (objection == null) assertThat(offer.objection(wanted)).isNull();
         else assertThat(offer.objection(wanted)).contains(objection);
+    }
+
+    @Test
+    void ranksTakeTheCardsThatWorkInTurn() throws IOException {
+        assertThat(strict("cards", "cards")).contains("cards passed");
+    }
+
+    @Test
+    void infiniBandCardsAreSharedOutOnlyWhenNamed() {
+        List<Offer> cards = Stream.of("mlx5_0", "mlx5_1")
+                .map(name -> new Offer(0, "verbs;ofi_rxm", "IB-0xfe80", name, false, 0, 0, 0, 8, 0, 1 << 30, 64))
+                .toList();
+        assertThat(Offers.inTurn(cards, List.of(), 1)).isEqualTo(cards);
+        assertThat(Offers.inTurn(cards, List.of("mlx5_0", "mlx5_1"), 1)).isEqualTo(cards.reversed());
     }
 
     @Test

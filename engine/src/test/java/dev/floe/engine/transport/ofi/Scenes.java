@@ -44,6 +44,14 @@ final class Scenes {
                             Map.of("transport", "ofi", "transport_ofi_connect_timeout", "200ms"),
                             false,
                             Scenes::fallBack);
+                case "cards" -> {
+                    Ranks.run(4, "ofi", rank -> useCard(rank, "cxi0", "cxi3", "cxi3", "cxi0"));
+                    Ranks.run(
+                            2,
+                            Map.of("transport", "ofi", "transport_ofi_domain", "cxi3, cxi0"),
+                            false,
+                            rank -> useCard(rank, "cxi3", "cxi0"));
+                }
                 case "absent" -> {
                     absentReceiver();
                     absentSender();
@@ -84,6 +92,18 @@ final class Scenes {
         if (rank.rank() == 0)
             System.out.println(
                     ((LocalWorker) rank.worker()).transports().open().get("ofi").devices());
+    }
+
+    private static void useCard(Rank rank, String... cardOfRank) {
+        assertThat(((LocalWorker) rank.worker())
+                        .transports()
+                        .open()
+                        .get("ofi")
+                        .devices()
+                        .getFirst()
+                        .name())
+                .isEqualTo(cardOfRank[rank.rank()]);
+        rank.barrier();
     }
 
     private static void memory() {

@@ -3,7 +3,7 @@
  * STRICT_FAULT=unreachable never takes a send, and its first card does not open. STRICT_FAULT=recv, read and receive
  * fail fi_recv, fi_cq_read and one receive, once a message of the doomed length is under way.
  * STRICT_FAULT=complete fails a send and an atomic by error completions. STRICT_FAULT=refuse refuses memory for RMA,
- * and one kind of atomic. */
+ * and one kind of atomic. STRICT_FAULT=cards shows four cards of cxi: cxi1 is down, and cxi2 registers no memory. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <pthread.h>
@@ -52,6 +52,8 @@ static int endpoint_count;
 static __thread unsigned seed = 1;
 static uint64_t next_key = 1000;
 static volatile int doomed_is_sent;
+static __thread int on_bad_card;
+static char *real_provider;
 
 static int fault(const char *name) { return getenv("STRICT_FAULT") && !strcmp(getenv("STRICT_FAULT"), name); }
 static int busy(void) { return rand_r(&seed) % 4 == 0; }
@@ -208,7 +210,7 @@ static int strict_mr_close(struct fid *fid) {
 
 static int strict_reg(struct fid *domain, const void *buffer, size_t length, uint64_t access, uint64_t offset,
                       uint64_t key, uint64_t flags, struct fid_mr **mr, void *context) {
-    if (fault("refuse") && (access & FI_REMOTE_READ)) return -FI_ENOMEM;
+    if (on_bad_card || (fault("refuse") && (access & FI_REMOTE_READ))) return -FI_ENOMEM;
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&lock);
     REQUIRE(region_count < MAX_REGIONS && offset == 0);
@@ -235,8 +237,11 @@ static int strict_ep_close(struct fid *fid) {
 
 /* The real provider is told only of the modes that it has. */
 static struct fi_info *relaxed(struct fi_info *info) {
-    struct fi_info *copy = REAL(fi_dupinfo)(info);
+    struct fi_info plain = *info;
+    if (fault("cards")) plain.nic = NULL;
+    struct fi_info *copy = REAL(fi_dupinfo)(&plain);
     copy->domain_attr->mr_mode = 0;
+    if (fault("cards")) copy->domain_attr->name = "lo", copy->fabric_attr->prov_name = real_provider;
     return copy;
 }
 
@@ -276,6 +281,8 @@ static int strict_domain_close(struct fid *fid) {
 static int strict_domain(struct fid_fabric *fabric, struct fi_info *info, struct fid_domain **domain, void *context) {
     REQUIRE(real_fabric.domain(fabric, relaxed(info), domain, context) == 0);
     open_domains++;
+    REQUIRE(strcmp(info->domain_attr->name, "cxi1") != 0);
+    on_bad_card = !strcmp(info->domain_attr->name, "cxi2");
     COPY((*domain)->fid.ops, domain_fid)->close = strict_domain_close;
     COPY((*domain)->mr, mr)->reg = strict_reg;
     COPY((*domain)->ops, domain)->endpoint = strict_endpoint;
@@ -286,9 +293,27 @@ static int strict_domain(struct fid_fabric *fabric, struct fi_info *info, struct
 int fi_fabric(struct fi_fabric_attr *attr, struct fid_fabric **fabric, void *context) {
     static int calls;
     if (fault("unreachable") && calls++ % 2 == 0) return -FI_ENODEV;
-    REQUIRE(REAL(fi_fabric)(attr, fabric, context) == 0);
+    struct fi_fabric_attr real = *attr;
+    if (fault("cards")) real.prov_name = real_provider;
+    REQUIRE(REAL(fi_fabric)(&real, fabric, context) == 0);
     COPY((*fabric)->ops, fabric)->domain = strict_domain;
     return 0;
+}
+
+static struct fi_info *as_cards(const struct fi_info *info) {
+    struct fi_info *first = NULL;
+    real_provider = info->fabric_attr->prov_name;
+    for (int number = 3; number >= 0; number--) {
+        struct fi_info *card = REAL(fi_dupinfo)(info);
+        card->fabric_attr->prov_name = strdup("cxi");
+        REQUIRE(asprintf(&card->domain_attr->name, "cxi%d", number) > 0);
+        card->nic = calloc(1, sizeof *card->nic);
+        card->nic->link_attr = calloc(1, sizeof *card->nic->link_attr);
+        card->nic->link_attr->state = number == 1 ? FI_LINK_DOWN : FI_LINK_UP;
+        card->next = first;
+        first = card;
+    }
+    return first;
 }
 
 int fi_getinfo(uint32_t version, const char *node, const char *service, uint64_t flags, const struct fi_info *hints,
@@ -302,11 +327,15 @@ int fi_getinfo(uint32_t version, const char *node, const char *service, uint64_t
         info->ep_attr->max_msg_size = MAX_MESSAGE;
         info->tx_attr->inject_size = MAX_INJECT;
     }
+    if (result == 0 && fault("cards")) *first = as_cards(*first);
     return result;
 }
 
+void fi_freeinfo(struct fi_info *info) {
+    if (!fault("cards")) REAL(fi_freeinfo)(info);
+}
+
 struct fi_info *fi_dupinfo(const struct fi_info *info) { return REAL(fi_dupinfo)(info); }
-void fi_freeinfo(struct fi_info *info) { REAL(fi_freeinfo)(info); }
 uint32_t fi_version(void) { return REAL(fi_version)(); }
 const char *fi_strerror(int error) { return REAL(fi_strerror)(error); }
 
