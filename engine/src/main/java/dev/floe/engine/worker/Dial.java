@@ -70,11 +70,7 @@ final class Dial {
     }
 
     private byte[] ask(int socket, long id, byte[] secret) throws IOException {
-        byte[] own = worker.address();
-        byte[] question = ByteBuffer.allocate(Long.BYTES + own.length)
-                .putLong(id)
-                .put(own)
-                .array();
+        byte[] question = Introduction.question(id, worker.address());
         Thread thread = Threads.startDaemon("floe-tcp-dial", () -> {
             try {
                 answer.complete(

@@ -31,6 +31,13 @@ final class Introduction {
         return address;
     }
 
+    static byte[] question(long id, byte[] address) {
+        return ByteBuffer.allocate(Long.BYTES + address.length)
+                .putLong(id)
+                .put(address)
+                .array();
+    }
+
     static byte[] answer(byte verdict, byte[] rest) {
         return ByteBuffer.allocate(1 + rest.length).put(verdict).put(rest).array();
     }
