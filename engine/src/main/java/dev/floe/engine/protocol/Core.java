@@ -205,7 +205,7 @@ public final class Core implements TransportContext {
     }
 
     /** Whether messages may go and come with no lock and no request object. */
-    boolean allowsLanes() {
+    public boolean allowsLanes() {
         return lock == null && !operations.tracksAll;
     }
 

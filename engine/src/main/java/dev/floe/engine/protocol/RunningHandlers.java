@@ -13,8 +13,10 @@ public final class RunningHandlers {
     private static final ThreadLocal<@Nullable RunningHandlers> OF_THREAD = new ThreadLocal<>();
 
     private final Thread thread = Thread.currentThread();
-    // An entry stays after its handler has returned, because storing a reference costs the collector's barrier.
-    private final List<Consumer<Operation>> listeners = new ArrayList<>();
+    // A handler may poll another worker, and so run that one's handlers.
+    private final List<Consumer<Operation>> outer = new ArrayList<>();
+    // It stays after its handler has returned, because storing a reference costs the collector's barrier.
+    private Consumer<Operation> innermost = _ -> {};
     private int depth;
 
     private RunningHandlers() {}
@@ -34,17 +36,18 @@ public final class RunningHandlers {
     /** Until {@link #leave}, tells the listener of the thread's sends whose buffers are yet to be read. */
     @SuppressWarnings("ReferenceEquality")
     public void enter(Consumer<Operation> listener) {
-        if (depth == listeners.size()) listeners.add(listener);
-        else if (listeners.get(depth) != listener) listeners.set(depth, listener);
-        depth++;
+        if (depth++ > 0) outer.add(innermost);
+        if (innermost != listener) innermost = listener;
     }
 
     public void leave() {
-        depth--;
+        if (--depth > 0) innermost = outer.removeLast();
     }
 
     static void noteSend(Operation send) {
         RunningHandlers own = OF_THREAD.get();
-        for (int i = 0; own != null && i < own.depth; i++) own.listeners.get(i).accept(send);
+        if (own == null || own.depth == 0) return;
+        own.innermost.accept(send);
+        for (int i = 0; i < own.outer.size(); i++) own.outer.get(i).accept(send);
     }
 }

@@ -183,12 +183,22 @@ class UserCodeTest {
                 .hasMessageContainingAll("1 leak", kind + " request");
     }
 
-    @Test
-    void aMessageThatIsForwardedThroughAnotherWorkerKeepsItsBytesToo() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aMessageThatIsForwardedThroughAnotherWorkerKeepsItsBytesToo(boolean byItsHandler) {
         try (Worker front = Catalog.openWorker(false);
                 Worker back = Catalog.openWorker(false)) {
             List<Request> sends = new ArrayList<>();
-            front.onMessage(1, message -> sends.add(back.endpoint(0).issend(2, message.payload())));
+            front.onMessage(1, message -> {
+                MemorySegment payload = message.payload();
+                Runnable forward = () -> sends.add(back.endpoint(0).issend(2, payload));
+                back.onMessage(1, _ -> {
+                    if (byItsHandler) forward.run();
+                });
+                back.endpoint(0).sendMessage(1, MemorySegment.NULL, MemorySegment.NULL);
+                while (back.progress() > 0) Thread.onSpinWait();
+                if (!byItsHandler) forward.run();
+            });
             for (int i = 0; i < 3; i++) front.endpoint(0).sendMessage(1, MemorySegment.NULL, word(i));
             while (sends.size() < 3) front.progress();
             MemorySegment buffer = word(0);

@@ -192,6 +192,11 @@ public final class MessageReceiver implements ActiveMessage {
         if (taken) throw new IllegalStateException("This payload has been received already.");
         if (hasPayload()) Raw.copy(data, headerOffset + headerLength, buffer, 0, length);
         taken = true;
+        if (hasPayload() && core.allowsLanes() && last.describes(id, length)) return last;
+        return receiveLocked(buffer, peer);
+    }
+
+    private Request receiveLocked(MemorySegment buffer, Channel peer) {
         core.enter();
         try {
             return hasPayload() ? received(peer) : fetchInto(buffer, peer);
