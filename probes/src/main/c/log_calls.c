@@ -36,7 +36,8 @@ static bool is_strict;
 bool start_log(void) {
     const char *folder = getenv("FLOE_WATCH_LOG");
     if (!folder || !folder[0] || !find_log_helpers() || !open_log(folder, ask_tag_bound())) return false;
-    is_strict = getenv("FLOE_WATCH_STRICT") != NULL;
+    const char *strict = getenv("FLOE_WATCH_STRICT");
+    is_strict = strict && strict[0] == '1';
     log_constants();
     log_group(group_of(mpi.world));
     log_group(group_of(mpi.self));

@@ -16,6 +16,18 @@ final class CallLogOptions {
     private static final long MAX_LIMIT = 64L << 30;
 
     @Option(
+            names = "--strict",
+            description = "Check the job's calls against the MPI standard, and exit 1 for a mistake.")
+    boolean strict;
+
+    @Option(
+            names = "--findings",
+            paramLabel = "FILE",
+            description = "Do the same, and write the findings there as JSON.")
+    @Nullable
+    Path findings;
+
+    @Option(
             names = "--record",
             paramLabel = "DIR",
             description =
@@ -33,7 +45,14 @@ final class CallLogOptions {
     Optional<Supervision> supervision(String id, boolean onlyPrints, PrintWriter err) {
         if (limit < MIN_LIMIT || limit > MAX_LIMIT)
             throw new FloeException("--log-limit is out of range. Give a size from 64KiB to 64GiB");
-        if (record == null) return Optional.empty();
-        return Optional.of(new LoggedCalls(id, record, limit, err));
+        boolean checks = strict || findings != null;
+        if (checks && onlyPrints)
+            throw new FloeException(
+                    "--strict needs a job to run. Put 'floe watch --strict' before the script instead of --print-env");
+        if (checks && WatchLaunch.isOneOfSeveralRanks())
+            throw new FloeException(
+                    "--strict must see the whole job. Put 'floe watch' before the launcher, not after it");
+        if (record == null && !checks) return Optional.empty();
+        return Optional.of(new LoggedCalls(id, record, limit, checks ? new StrictReport(findings, err) : null, err));
     }
 }

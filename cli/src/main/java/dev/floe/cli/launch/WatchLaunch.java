@@ -104,7 +104,7 @@ public final class WatchLaunch {
                 .anyMatch(size -> !System.getenv().getOrDefault(size, "1").equals("1"));
     }
 
-    private static Path cache() {
+    static Path cache() {
         String chosen = System.getenv().getOrDefault("XDG_CACHE_HOME", "");
         String home = System.getenv().getOrDefault("HOME", System.getProperty("user.home"));
         return (chosen.isEmpty() ? Path.of(home, ".cache") : Path.of(chosen))

@@ -24,6 +24,10 @@ import java.util.stream.Stream;
  */
 public final class WatchBenchmark {
     private static final int PAIRS = Integer.getInteger("pairs", 11);
+    /** For {@code floe watch}, with commas between the words. */
+    private static final List<String> OPTIONS = Stream.ofNullable(System.getProperty("options"))
+            .flatMap(words -> Stream.of(words.split(",")))
+            .toList();
 
     private final String floe;
     private final Path folder;
@@ -86,7 +90,9 @@ public final class WatchBenchmark {
     }
 
     private List<String> watched(List<String> command) {
-        return Stream.concat(Stream.of(floe, "watch"), command.stream()).toList();
+        return Stream.of(List.of(floe, "watch"), OPTIONS, command)
+                .flatMap(List::stream)
+                .toList();
     }
 
     private void compare(String what, List<String> command, ToDoubleFunction<List<String>> figure) {
@@ -128,7 +134,7 @@ public final class WatchBenchmark {
         builder.environment().remove("XDG_CACHE_HOME");
         try (Child child = Child.start(builder)) {
             Child.Result result = child.finish();
-            assertThat(result.status()).as(result.err()).isZero();
+            assertThat(result.status()).as(result.err()).isEqualTo(result.err().contains("\nerror: ") ? 1 : 0);
             assertThat(result.err()).doesNotContain("unwatched");
             return result;
         }

@@ -26,6 +26,7 @@ public final class CallSite {
         /** A wait or a test. */
         COMPLETE,
         FINALIZE,
+        ABORT,
         OTHER
     }
 
@@ -71,6 +72,7 @@ public final class CallSite {
             case "cancel" -> Role.CANCEL;
             case "request_free" -> Role.FREE_REQUEST;
             case "finalize" -> Role.FINALIZE;
+            case "abort" -> Role.ABORT;
             default -> Role.OTHER;
         };
     }

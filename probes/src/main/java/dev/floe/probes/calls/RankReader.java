@@ -79,6 +79,8 @@ public final class RankReader {
                 position += record.length;
                 if (call == null) continue;
                 last = call;
+                // In MPICH it may return, and the rank then runs on until the launcher has killed it.
+                if (call.site().role() == Role.ABORT) position = log.end();
                 return call;
             } catch (IllegalArgumentException _) {
                 log.noteDamage();
