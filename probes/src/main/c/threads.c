@@ -8,6 +8,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "faults.h"
 #include "log.h"
 
 enum { THREADS_FIELD = 20 };
@@ -103,6 +104,7 @@ struct thread_start {
     void *(*routine)(void *);
     void *argument;
     int64_t *count;
+    bool needs_signal_stack;
 };
 
 static void *run_counted(void *argument) {
@@ -110,7 +112,8 @@ static void *run_counted(void *argument) {
     void *result = NULL;
     free(argument);
     works_for_library = start.count == &library_threads;
-    __atomic_fetch_add(start.count, 1, __ATOMIC_SEQ_CST);
+    if (start.needs_signal_stack) add_signal_stack();
+    if (start.count) __atomic_fetch_add(start.count, 1, __ATOMIC_SEQ_CST);
     counted_in = start.count;
     pthread_cleanup_push(uncount_thread, NULL);
     result = start.routine(start.argument);
@@ -148,9 +151,10 @@ int create_thread(pthread_t *thread, const pthread_attr_t *attributes, void *(*r
     if (!create) return ENOSYS;
     int64_t *count = count_for((word)routine);
     if (count != &library_threads) log_new_thread();
-    struct thread_start *start = count ? malloc(sizeof *start) : NULL;
+    bool needs_signal_stack = catches_faults() || wants_all_faults();
+    struct thread_start *start = count || needs_signal_stack ? malloc(sizeof *start) : NULL;
     if (!start) return create(thread, attributes, routine, argument);
-    *start = (struct thread_start){routine, argument, count};
+    *start = (struct thread_start){routine, argument, count, needs_signal_stack};
     int error = create(thread, attributes, run_counted, start);
     if (error) free(start);
     return error;

@@ -9,6 +9,7 @@ import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Text;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.probes.debug.Console;
+import dev.floe.probes.debug.CoreFile;
 import dev.floe.probes.debug.DebugPort;
 import dev.floe.probes.debug.FaultReader;
 import dev.floe.probes.debug.GdbSession;
@@ -19,6 +20,8 @@ import dev.floe.probes.model.FaultState;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.process.Target;
+import dev.floe.probes.symbols.Elf;
+import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
@@ -53,7 +56,7 @@ public final class AttachCommand extends FloeCommand {
             arity = "0..1",
             paramLabel = "TARGET",
             description =
-                    "JOB:RANK or a pid. JOB means its rank that froze first, or else an MPI job's first rank. Left out, it means a frozen rank.")
+                    "JOB:RANK, a pid or a core dump. JOB means its rank that froze first, or else an MPI job's first rank. Left out, it means a frozen rank.")
     @Nullable
     String name;
 
@@ -70,15 +73,25 @@ public final class AttachCommand extends FloeCommand {
     @Option(names = "--then-resume", description = "Resume the rank when the debugger leaves.")
     boolean thenResume;
 
-    /** A crashed rank's JVM runs this, and waits for it. */
+    @Option(names = "--exe", paramLabel = "FILE", description = "The program of a core dump, if it has moved.")
+    @Nullable
+    Path exe;
+
+    /** A crashed JVM or a watched rank runs this, and waits for it. */
     @Option(names = "--announce", hidden = true)
     boolean announce;
+
+    @Option(names = "--snapshot", hidden = true)
+    boolean savesSnapshot;
 
     @Override
     public Integer call() throws IOException {
         if (listen && (thenResume || (debugger != null && debugger != Debugger.JDB))) {
             throw new FloeException("--listen is for an IDE's Java debugger; leave out --debugger and --then-resume.");
         }
+        if (name != null && new File(name).isFile() && Elf.of(Path.of(name)) == Elf.CORE)
+            return open(new CoreFile(Path.of(name)));
+        if (exe != null) throw new FloeException("--exe goes with a core dump. Name one, or leave the option out.");
         TargetOptions anywhere = targets.anywhere();
         try (Target target = anywhere.meansUnlistedJob(name) ? anywhere.openNative(name) : targets.open(name)) {
             ProcessState process = choose(target);
@@ -86,10 +99,21 @@ public final class AttachCommand extends FloeCommand {
                 throw new FloeException("that is a UCX or MPI process, not Floe's, so only gdb can attach to it.");
             if (thenResume) return attachInTurn(target, process);
             if (!announce) return attach(process);
-            out().print(NativeReport.announce(process.path()));
+            if (process.isNative()) new FaultAnnouncer(target.source(), process.jobId(), out()).announce(savesSnapshot);
+            else out().print(NativeReport.announce(process.path()));
             out().flush();
             return FINE;
         }
+    }
+
+    private int open(CoreFile core) throws IOException {
+        if (listen || thenResume || (debugger != null && debugger != Debugger.GDB))
+            throw new FloeException("only gdb opens a core dump; leave out --debugger, --listen and --then-resume.");
+        Path program = exe != null ? CoreFile.requireProgram(exe) : core.program(List::of);
+        out().println(Text.printable("floe: core dump of " + program + ", " + core.describe()));
+        GdbSession.run(core, program, console());
+        out().flush();
+        return FINE;
     }
 
     private ProcessState choose(Target target) {

@@ -5,6 +5,7 @@ import dev.floe.cli.kit.FloeCommand;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Text;
 import dev.floe.probes.debug.RankControl;
+import dev.floe.probes.debug.WatchedFaults;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.process.Target;
@@ -41,7 +42,9 @@ public final class ResumeCommand extends FloeCommand {
                 return FINE;
             }
             List<ProcessState> byUcx = target.processes().stream()
-                    .filter(process -> process.isNative() && process.phase() == Phase.FROZEN)
+                    .filter(process -> process.isNative()
+                            && process.phase() == Phase.FROZEN
+                            && !WatchedFaults.awaitsReport(process))
                     .toList();
             if (!byUcx.isEmpty()) {
                 throw new FloeException(

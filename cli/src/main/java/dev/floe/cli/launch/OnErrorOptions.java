@@ -1,15 +1,98 @@
 package dev.floe.cli.launch;
 
+import dev.floe.engine.api.FloeException;
+import dev.floe.engine.fault.Action;
+import dev.floe.engine.fault.FaultVariables;
+import dev.floe.engine.fault.Shell;
+import dev.floe.engine.variable.Registry;
+import dev.floe.engine.variable.Resolved;
+import dev.floe.engine.variable.Settings;
+import dev.floe.engine.variable.Source;
+import dev.floe.engine.variable.Variable;
 import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
+/** What a watched rank does at a fault. The ranks do it by themselves, so that it works in a script and on any host. */
 @Command
 final class OnErrorOptions {
+    private static final String FAULTS = "FLOE_WATCH_FAULTS";
+    private static final String REPORTER = "FLOE_WATCH_REPORTER";
+
+    @Option(
+            names = "--on-error",
+            paramLabel = "LIST",
+            description =
+                    "What a rank does at a fatal signal, a fatal MPI error or MPI_Abort: backtrace, snapshot, freeze, or"
+                            + " none. By default, only a signal is reported.")
+    @Nullable
+    String actions;
+
+    @Option(
+            names = "--freeze-timeout",
+            paramLabel = "TIME",
+            description = "How long a frozen rank waits before its fault takes its course. By default, for ever.")
+    @Nullable
+    String freezeTimeout;
+
+    private record InRanks(Map<String, String> variables) implements Supervision {
+        @Override
+        public boolean staysBesideJob() {
+            return false;
+        }
+    }
+
     Optional<Supervision> supervision(String id, boolean onlyPrints, PrintWriter err) {
-        return Optional.empty();
+        if (actions == null && freezeTimeout == null) return Optional.empty();
+        Settings settings = Settings.ofThisProcess();
+        if (actions != null) settings = settings.withCommandLine(FaultVariables.ACTION.name(), actions);
+        if (freezeTimeout != null)
+            settings = settings.withCommandLine(FaultVariables.FREEZE_TIMEOUT.name(), freezeTimeout);
+        Registry registry = Registry.global().with(settings);
+        Map<String, String> variables = variables(registry);
+        List<?> chosen = (List<?>) registry.get(FaultVariables.ACTION.name()).value();
+        if (chosen.contains(Action.DEBUG))
+            throw new FloeException(
+                    "'debug' needs the terminal, which the launcher reads. Use '--on-error freeze', and 'floe attach' in another terminal");
+        if (freezeTimeout != null && !chosen.contains(Action.FREEZE))
+            throw new FloeException("--freeze-timeout limits a freeze. Add '--on-error freeze'");
+        return Optional.of(new InRanks(variables));
     }
 
     /** Adds what a job gets whose options say nothing about faults. */
-    static void addDefaults(java.util.Map<String, String> variables) {}
+    static void addDefaults(Map<String, String> variables) {
+        if (!variables.containsKey(FAULTS)) variables.putAll(variables(Registry.global()));
+    }
+
+    private static Map<String, String> variables(Registry registry) {
+        Resolved setting = registry.get(FaultVariables.ACTION.name());
+        for (String error : registry.check().errors()) {
+            if (error.contains(FaultVariables.ACTION.name()) || error.contains(FaultVariables.FREEZE_TIMEOUT.name()))
+                throw new FloeException(error);
+        }
+        List<?> chosen = (List<?>) setting.value();
+        if (chosen.isEmpty()) return Map.of(FAULTS, "none");
+        String faults = setting.source() == Source.DEFAULT ? "signals" : "all";
+        if (chosen.contains(Action.FREEZE) || chosen.contains(Action.DEBUG)) {
+            Duration limit = (Duration)
+                    registry.get(FaultVariables.FREEZE_TIMEOUT.name()).value();
+            faults = "freeze=" + (limit.equals(Variable.FOREVER) ? -1 : Math.max(1, limit.toMillis()));
+        }
+        List<String> reporter = new ArrayList<>(RankCommand.tools());
+        // It runs once, beside ranks that spin.
+        reporter.add(1, "-XX:TieredStopAtLevel=1");
+        reporter.addAll(List.of("attach", "--announce"));
+        if (chosen.contains(Action.SNAPSHOT)) reporter.add("--snapshot");
+        Map<String, String> variables = new LinkedHashMap<>();
+        variables.put(FAULTS, faults);
+        variables.put(REPORTER, Shell.join(reporter));
+        return variables;
+    }
 }

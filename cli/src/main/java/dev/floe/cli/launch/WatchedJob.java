@@ -6,6 +6,7 @@ import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.CFunction;
 import dev.floe.engine.os.Errno;
 import dev.floe.engine.os.Text;
+import dev.floe.probes.debug.WatchedFaults;
 import dev.floe.probes.model.JobState;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.recordings.snapshot.SnapshotFile;
@@ -44,7 +45,7 @@ final class WatchedJob {
     WatchedJob(WatchedRanks ranks, @Nullable Duration hangTimeout, List<Supervision> supervisions, PrintWriter err) {
         this.supervisions = supervisions;
         this.ranks = ranks;
-        hangWatch = Optional.ofNullable(hangTimeout).map(limit -> new HangWatch(ranks::read, limit));
+        hangWatch = Optional.ofNullable(hangTimeout).map(limit -> new HangWatch(this::unattendedJobs, limit));
         this.err = err;
     }
 
@@ -71,6 +72,13 @@ final class WatchedJob {
             }
         }
         return finish(status.join());
+    }
+
+    /** A job that waits for a report, for a debugger or for the end of a freeze has not hung. */
+    private List<JobState> unattendedJobs() {
+        return ranks.read().stream()
+                .filter(job -> job.processes().stream().noneMatch(WatchedFaults::isAttended))
+                .toList();
     }
 
     private int finish(int jobStatus) {

@@ -31,7 +31,7 @@ public final class TriageCommand extends FloeCommand {
             description = "A log, plain or gzipped, or a core dump. With none, or -, reads standard input.")
     List<Path> files = new ArrayList<>();
 
-    @Option(names = "--exe", paramLabel = "FILE", description = "The program that crashed. A core dump needs it.")
+    @Option(names = "--exe", paramLabel = "FILE", description = "The program that crashed, if it has moved.")
     @Nullable
     Path exe;
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.floe.cli.Cli;
 import dev.floe.engine.fault.Faults;
+import dev.floe.probes.debug.CoreFile;
 import dev.floe.probes.os.Program;
 import dev.floe.probes.symbols.SourceFrame;
 import dev.floe.probes.symbols.SymbolTable;
@@ -20,8 +21,10 @@ import java.lang.foreign.ValueLayout;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -144,7 +147,43 @@ class RealCrashesTest {
                         "triage", "--json", "--exe", folder.resolve("app").toString(), core)),
                 "gdb",
                 "store");
-        assertThat(Cli.call("triage", core).err()).contains("is a core dump", "--exe");
+        assertFault(Cli.json(Cli.call("triage", "--json", core)), "gdb", "store");
+
+        Path program = folder.resolve("app");
+        Path moved =
+                Files.move(program, Files.createDirectory(folder.resolve("bin")).resolve("app"));
+        try {
+            assertThat(Cli.call("triage", core).err())
+                    .contains("is a core dump of " + program.getParent().toRealPath(), "--exe");
+            assertFault(
+                    Cli.json(Cli.call(
+                            "triage",
+                            "--json",
+                            "--lib-dir",
+                            folder.resolve("bin").toString(),
+                            core)),
+                    "gdb",
+                    "store");
+        } finally {
+            Files.move(moved, program);
+        }
+        assertDamageIsSurvived(Files.readAllBytes(Path.of(core)));
+    }
+
+    private void assertDamageIsSurvived(byte[] core) throws IOException {
+        Path file = folder.resolve("damaged");
+        assertThat(new CoreFile(Files.write(file, core)).describe()).matches("pid \\d+: SIGSEGV .*");
+        assertThat(new CoreFile(Files.write(file, Arrays.copyOf(core, 40))).describe())
+                .isEqualTo("a process");
+        Random random = new Random(1);
+        for (int round = 0; round < 200; round++) {
+            byte[] damaged = core.clone();
+            // gdb writes the headers first and the notes last.
+            for (int i = 0; i < 40; i++)
+                damaged[i % 8 == 0 ? 16 + random.nextInt(1000) : core.length - 1 - random.nextInt(30_000)] =
+                        (byte) random.nextInt();
+            assertThat(new CoreFile(Files.write(file, damaged)).describe()).containsAnyOf("pid ", "a process");
+        }
     }
 
     @Test

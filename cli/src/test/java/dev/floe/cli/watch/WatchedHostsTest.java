@@ -6,6 +6,7 @@ import dev.floe.cli.Main;
 import dev.floe.cli.Network;
 import dev.floe.engine.fault.Shell;
 import dev.floe.engine.state.FloeDirectory;
+import dev.floe.testing.Await;
 import dev.floe.testing.Child;
 import dev.floe.testing.Needs;
 import java.io.IOException;
@@ -46,23 +47,30 @@ class WatchedHostsTest {
         return Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwx------"));
     }
 
-    @ParameterizedTest
-    @EnumSource
-    void ranksOnAnotherHostAreWatchedDiagnosedAndEnded(Mpi mpi) throws IOException {
-        Path state = Files.createDirectory(folder.resolve("state"));
-        Path otherState = Files.createDirectory(folder.resolve("state-of-b"));
+    private Path state() {
+        return folder.resolve("state");
+    }
+
+    private Path otherState() {
+        return folder.resolve("state-of-b");
+    }
+
+    /** Starts a rank on each host. */
+    private Watched start(Mpi mpi, List<String> options, String... program) throws IOException {
+        Files.createDirectory(state());
+        Files.createDirectory(otherState());
         Path ssh = script("ssh", """
                 while case $1 in -*) true ;; *) false ;; esac; do shift; done
                 shift
                 exec ip netns exec %sb unshare --uts --mount env -i PATH=/usr/bin:/bin:/usr/sbin HOME=%s sh -ec \\
                     'echo b > /proc/sys/kernel/hostname; mount --bind %s %s; exec sh -c "$0"' "$*"
-                """.formatted(network.prefix, folder, otherState, state));
+                """.formatted(network.prefix, folder, otherState(), state()));
         Path floe = script("floe", "exec " + Shell.join(Child.java(Main.class)) + " \"$@\"");
 
-        List<String> command = new ArrayList<>(
-                Child.java(Main.class, "watch", "--hang-timeout", "1s", "--remote-shell", ssh.toString()));
+        List<String> command = new ArrayList<>(Child.java(Main.class, "watch", "--remote-shell", ssh.toString()));
+        command.addAll(options);
         command.add(1, "-Dfloe.launcher=" + floe);
-        List<String> launch = mpi.launch(2, mpi.compile("hangs.c"), "wrong_tag");
+        List<String> launch = mpi.launch(2, program);
         launch.addAll(
                 1,
                 mpi.isOpenMpi()
@@ -94,7 +102,13 @@ class WatchedHostsTest {
                                 "eth0"));
         command.addAll(launch);
         Map<String, String> overTcp = Map.of("UCX_TLS", "tcp,self", "UCX_NET_DEVICES", "eth0", "FI_TCP_IFACE", "eth0");
-        try (Watched job = Watched.plain(folder, overTcp, network.on("a", command))) {
+        return Watched.plain(folder, overTcp, network.on("a", command));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void ranksOnAnotherHostAreWatchedDiagnosedAndEnded(Mpi mpi) throws IOException {
+        try (Watched job = start(mpi, List.of("--hang-timeout", "1s"), mpi.compile("hangs.c"), "wrong_tag")) {
             Child.Result result = job.child.finish();
             assertThat(result.err())
                     .contains(
@@ -103,8 +117,20 @@ class WatchedHostsTest {
                             Mpi.line("hangs.c", "sends_41"),
                             Mpi.line("hangs.c", "wants_42"));
             assertThat(result.status()).isEqualTo(1);
-            assertThat(FloeDirectory.stateFiles(state)).hasSize(1);
-            assertThat(FloeDirectory.stateFiles(otherState)).hasSize(1);
+            assertThat(FloeDirectory.stateFiles(state())).hasSize(1);
+            assertThat(FloeDirectory.stateFiles(otherState())).hasSize(1);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void ranksThatCrashAlikeOnTwoHostsShareAReport(Mpi mpi) throws IOException {
+        try (Watched job = start(mpi, List.of("--on-error", "freeze"), mpi.compile("faults.c"), "store", "store")) {
+            Await.until(job.child::err, () -> job.child.err().split("end it:", -1).length == 3);
+            assertThat(job.child.err())
+                    .containsOnlyOnce("floe: fault in rank")
+                    .containsPattern("floe: rank \\d on \\S+ failed: SIGSEGV .*, at " + Mpi.line("faults.c", "stores"))
+                    .containsPattern("floe: rank 1: frozen \\(pid \\d+ on b\\)");
         }
     }
 }

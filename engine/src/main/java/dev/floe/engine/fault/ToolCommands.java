@@ -30,12 +30,17 @@ public final class ToolCommands {
 
     /** The lines that tell how to attach to this process and how to end its freeze. */
     static String advice() {
+        return advice(Long.toString(pid()), Long.toString(pid()));
+    }
+
+    /** The same for any targets: the one to attach to, and the one to resume or end. */
+    public static String advice(String first, String all) {
         String folder = System.getenv("FLOE_DIR");
         String floe = folder == null || folder.isEmpty()
                 ? "floe"
                 : "FLOE_DIR=" + Shell.quote(FloeDirectory.path().toString()) + " floe";
-        return "  attach:  " + floe + " attach " + pid() + "\n  go on:   " + floe + " resume " + pid() + "\n  end it:  "
-                + floe + " kill " + pid();
+        return "  attach:  " + floe + " attach " + first + "\n  go on:   " + floe + " resume " + all + "\n  end it:  "
+                + floe + " kill " + all;
     }
 
     private static String tools() {

@@ -37,28 +37,32 @@ final class Gdb {
 
     /** Stops the process for as long as it takes to read every thread. */
     List<NativeThread> threads(long pid) throws IOException {
+        return threads(new Debuggee.Live(pid));
+    }
+
+    List<NativeThread> threads(Debuggee process) throws IOException {
         // Without -c, one bad stack ends the listing. Before 8.3 gdb lacks it, and lists no frame.
         List<String> answer = List.of();
         for (String flags : List.of("-c ", "")) {
-            ProcessBuilder command = Program.builder(listing(pid, flags));
+            ProcessBuilder command = Program.builder(listing(process, flags));
             command.environment().put("LC_ALL", "C");
             // A listing must be plain text, whatever the terminal.
             command.environment().put("TERM", "dumb");
             // gdb stays attached while Python's memory is read.
             try (Dialogue gdb = new Dialogue(command)) {
                 if (!gdb.await(ANSWERED, PATIENCE) && !gdb.hasEnded())
-                    throw new FloeException("gdb did not read process " + pid + " within two minutes.");
+                    throw new FloeException("gdb did not read " + process.name() + " within two minutes.");
                 answer = gdb.answer().lines().toList();
-                List<NativeThread> threads = parse(pid, answer);
+                List<NativeThread> threads = parse(process, answer);
                 if (threads.stream().anyMatch(thread -> !thread.frames().isEmpty())) return threads;
             }
         }
-        throw new FloeException(refusal(pid, answer));
+        throw new FloeException(refusal(process, answer));
     }
 
-    private List<String> listing(long pid, String flags) {
+    private List<String> listing(Debuggee process, String flags) {
         List<String> command = command(
-                pid,
+                process,
                 List.of(
                         "set width 0",
                         "set print frame-arguments none",
@@ -72,22 +76,22 @@ final class Gdb {
     }
 
     /** The command that opens gdb on a process, and runs some commands first. */
-    List<String> command(long pid, List<String> first) {
+    List<String> command(Debuggee process, List<String> first) {
         List<String> command = new ArrayList<>(List.of(program.path().toString(), "-q"));
         for (String setting : List.of("print thread-events", "print symbol-loading", "pagination", "confirm"))
             command.addAll(List.of("-iex", "set " + setting + " off"));
-        command.addAll(List.of("-p", Long.toString(pid)));
+        command.addAll(process.arguments());
         for (String line : first) command.addAll(List.of("-ex", line));
         return command;
     }
 
-    private static List<NativeThread> parse(long pid, List<String> answer) {
-        MemoryMap map = MemoryMap.of(pid);
+    private static List<NativeThread> parse(Debuggee process, List<String> answer) {
+        MemoryMap map = process.map();
         Map<Long, List<NativeFrame>> python = answer.stream()
                 .map(PYTHON::matcher)
                 .filter(Matcher::matches)
                 .findFirst()
-                .map(runtime -> PythonStacks.read(pid, map, Long.parseUnsignedLong(runtime.group(1), 16)))
+                .map(runtime -> PythonStacks.read(process, map, Long.parseUnsignedLong(runtime.group(1), 16)))
                 .orElse(Map.of());
         List<NativeThread> threads = new ArrayList<>();
         long address = 0;
@@ -95,7 +99,7 @@ final class Gdb {
             Matcher thread = THREAD.matcher(line);
             Matcher frame = FRAME.matcher(line);
             if (thread.matches()) {
-                threads.add(thread(pid, thread, python));
+                threads.add(thread(process, thread, python));
                 address = 0;
             } else if (frame.matches() && !threads.isEmpty()) {
                 // An old gdb gives the address only with the innermost of inlined frames.
@@ -114,13 +118,15 @@ final class Gdb {
         return threads;
     }
 
-    private static NativeThread thread(long pid, Matcher heading, Map<Long, List<NativeFrame>> python) {
+    private static NativeThread thread(Debuggee process, Matcher heading, Map<Long, List<NativeFrame>> python) {
         long id = Long.parseLong(heading.group(3));
         long pthread = heading.group(2) == null ? 0 : Long.parseUnsignedLong(heading.group(2), 16);
         // An old gdb does not print the name.
         String name = heading.group(4) != null
                 ? heading.group(4)
-                : Proc.text(Proc.of(pid, "task/" + id + "/comm")).orElse("");
+                : process instanceof Debuggee.Live(long pid)
+                        ? Proc.text(Proc.of(pid, "task/" + id + "/comm")).orElse("")
+                        : "";
         return new NativeThread(
                 Integer.parseInt(heading.group(1)),
                 id,
@@ -129,16 +135,16 @@ final class Gdb {
                 python.getOrDefault(id, python.getOrDefault(pthread, List.of())));
     }
 
-    private static String refusal(long pid, List<String> answer) {
+    private static String refusal(Debuggee process, List<String> answer) {
+        String unread = "gdb read no stack of " + process.name() + ". It said: "
+                + answer.stream()
+                        .filter(line -> !line.isBlank() && !line.equals(DONE))
+                        .limit(MAX_QUOTED_LINES)
+                        .collect(Collectors.joining(" "));
+        if (!(process instanceof Debuggee.Live(long pid))) return unread;
         Optional<String> tracer = Proc.field(Proc.of(pid, "status"), "TracerPid");
         if (tracer.isEmpty()) return "process " + pid + " has ended.";
-        if (answer.stream().noneMatch(line -> line.contains("ptrace"))) {
-            return "gdb read no stack of process " + pid + ". It said: "
-                    + answer.stream()
-                            .filter(line -> !line.isBlank() && !line.equals(DONE))
-                            .limit(MAX_QUOTED_LINES)
-                            .collect(Collectors.joining(" "));
-        }
+        if (answer.stream().noneMatch(line -> line.contains("ptrace"))) return unread;
         return "gdb may not attach to process " + pid + ": "
                 + whyRefused(tracer.get(), Proc.ptraceScope().orElse("0"));
     }

@@ -26,15 +26,32 @@ public final class GdbSession {
     /** Returns when the user leaves gdb or the commands run out. A frozen rank stays frozen. */
     public static void run(ProcessState process, Console console) throws IOException {
         Gdb gdb = new Gdb();
-        long pid = process.pid();
-        List<NativeThread> threads = gdb.threads(pid);
-        List<String> first = process.isNative() ? inUsersFrame(threads, console) : inFaultingFrame(process, threads);
+        Debuggee live = new Debuggee.Live(process.pid());
+        List<NativeThread> threads = gdb.threads(live);
+        open(
+                gdb,
+                live,
+                process.isNative()
+                        ? inUsersFrame(threads, WatchedFaults.failingThread(process), console)
+                        : inFaultingFrame(process, threads),
+                console);
+    }
+
+    /** Opens a core dump. Its first thread is the one that failed. */
+    public static void run(CoreFile core, Path program, Console console) throws IOException {
+        Gdb gdb = new Gdb();
+        Debuggee dumped = new Debuggee.Dumped(core, program);
+        List<NativeThread> threads = gdb.threads(dumped);
+        open(gdb, dumped, inUsersFrame(threads, threads.getFirst().id(), console), console);
+    }
+
+    private static void open(Gdb gdb, Debuggee process, List<String> first, Console console) throws IOException {
         console.out().flush();
         if (console.interactive()) {
-            onTerminal(new ProcessBuilder(gdb.command(pid, first)));
+            onTerminal(new ProcessBuilder(gdb.command(process, first)));
         } else {
             first.addFirst("set prompt (gdb) ");
-            throughPipes(Program.builder(gdb.command(pid, first)), console);
+            throughPipes(Program.builder(gdb.command(process, first)), console);
         }
     }
 
@@ -51,14 +68,15 @@ public final class GdbSession {
     }
 
     /** Takes the thread that failed, or else the first that is inside MPI, or else the main one. */
-    private static List<String> inUsersFrame(List<NativeThread> threads, Console console) {
+    private static List<String> inUsersFrame(List<NativeThread> threads, long failed, Console console) {
         NativeThread thread = threads.stream()
-                .min(Comparator.comparing((NativeThread each) -> !each.isFrozenByUcx())
+                .min(Comparator.comparing((NativeThread each) -> each.id() != failed)
+                        .thenComparing(each -> !each.isFrozenByUcx())
                         .thenComparing(each -> each.isMonitors() || each.call().isEmpty()))
                 .orElseThrow();
         if (!thread.python().isEmpty()) console.out().println("Python's frames, which gdb does not show:");
         thread.python().forEach(frame -> console.out().println("  " + Text.printable(frame.name())));
-        return select(thread, thread.usersFrame());
+        return select(thread, thread.id() == failed ? thread.usersFrameAtFault() : thread.usersFrame());
     }
 
     private static List<String> select(NativeThread thread, int frame) {

@@ -1,5 +1,6 @@
 package dev.floe.probes.debug;
 
+import dev.floe.probes.monitor.MonitorBuild;
 import java.util.regex.Pattern;
 
 /**
@@ -12,7 +13,10 @@ record NativeFrame(String function, String file, int line, String library, long 
     static final String UNKNOWN = "??";
 
     private static final Pattern RUNTIME =
-            Pattern.compile("(lib(c|m|pthread|rt|stdc\\+\\+|gcc_s|gfortran|gomp|uc[mpst])|ld)[.-].*");
+            Pattern.compile("(lib(c|m|pthread|rt|stdc\\+\\+|gcc_s|gfortran|gomp|ffi|uc[mpst]|(a|t|ub)san)|ld)[.-].*");
+    private static final Pattern SYSTEM_SOURCE =
+            Pattern.compile("/usr/(include|lib)/.*|.*/(include/c\\+\\+|lib/python3[.\\d]*)/.*|<frozen .*");
+    private static final Pattern PYTHON_MODULE = Pattern.compile(".*/lib(64)?/python3[.\\d]*/.*");
     private static final Pattern START_UP = Pattern.compile(
             "((__libc_start\\w*|start_thread|_start|(__GI_)?_*clone3?)\\b|\\?\\? \\[lib(c|pthread)[.-]).*");
 
@@ -23,6 +27,16 @@ record NativeFrame(String function, String file, int line, String library, long 
 
     boolean isInMpi() {
         return MpiCall.LAYER.matcher(baseName(library)).matches();
+    }
+
+    boolean isInMonitor() {
+        return baseName(library).contains(MonitorBuild.FILE_NAME);
+    }
+
+    /** Whether its source is a system header, or a package or extension module that Python has installed. */
+    boolean hasSystemSource() {
+        return SYSTEM_SOURCE.matcher(file).matches()
+                || PYTHON_MODULE.matcher(library).matches();
     }
 
     boolean isInPython() {

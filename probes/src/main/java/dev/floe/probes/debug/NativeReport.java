@@ -14,6 +14,7 @@ import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.StateImage;
 import dev.floe.engine.state.StateReader;
 import dev.floe.probes.model.FaultState;
+import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -29,7 +30,7 @@ import java.util.stream.Stream;
 
 /** Makes the report of a native fault from outside, and keeps it beside the state file. */
 public final class NativeReport {
-    private static final String SAVED = ".report";
+    static final String SAVED = ".report";
     private static final Duration PATIENCE = Duration.ofSeconds(3);
 
     private NativeReport() {}
@@ -121,9 +122,12 @@ public final class NativeReport {
         if (named.size() == 1) threads.removeAll(named);
         threads.add(new ThreadStack(name, whole));
         save(FloeDirectory.companion(stateFile, Companions.STACKS), ThreadStack.format(threads));
-        Path saved = FloeDirectory.companion(stateFile, SAVED);
-        save(saved, String.join("\n", name, log.cause(), whole.isEmpty() ? "" : whole.getFirst(), report.text()));
-        return load(saved);
+        return save(
+                FloeDirectory.companion(stateFile, SAVED),
+                name,
+                log.cause(),
+                whole.isEmpty() ? "" : whole.getFirst(),
+                report);
     }
 
     static Sources sourcesOf(StateImage image) {
@@ -131,9 +135,9 @@ public final class NativeReport {
                 FaultReader.hint(image, DebuggingSchema.SOURCES).lines().toList());
     }
 
-    private static void addSource(Report report, List<NativeFrame> frames) throws IOException {
+    static void addSource(Report report, List<NativeFrame> frames) throws IOException {
         for (NativeFrame frame : frames) {
-            if (frame.line() > 0 && Files.isReadable(Path.of(frame.file()))) {
+            if (frame.line() > 0 && new File(frame.file()).isFile() && new File(frame.file()).canRead()) {
                 List<String> lines = Sources.decode(Files.readAllBytes(Path.of(frame.file())));
                 report.section("Source of " + frame.name() + ":", Sources.excerpt(lines, frame.line()));
                 return;
@@ -141,14 +145,19 @@ public final class NativeReport {
         }
     }
 
+    static FaultState save(Path saved, String thread, String cause, String frame, Report report) throws IOException {
+        save(saved, String.join("\n", thread, cause, frame, report.text()));
+        return load(saved);
+    }
+
     /** A saved report begins with three lines: the thread, the cause and the failing frame. */
-    private static FaultState load(Path saved) throws IOException {
+    static FaultState load(Path saved) throws IOException {
         String[] parts = Files.readString(saved).split("\n", 4);
         if (parts.length < 4) throw new IOException(saved + " is cut short");
         return new FaultState("native", modified(saved), parts[0], parts[1], parts[2], parts[3]);
     }
 
-    private static void save(Path file, String text) throws IOException {
+    static void save(Path file, String text) throws IOException {
         Path draft = Files.createTempFile(file.resolveSibling("."), file.getFileName() + ".", "");
         Files.write(draft, text.getBytes(StandardCharsets.UTF_8));
         Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);

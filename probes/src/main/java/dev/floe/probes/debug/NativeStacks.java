@@ -25,11 +25,13 @@ final class NativeStacks {
         if (!RankControl.isAlive(process)) throw new FloeException("it left no stacks");
         Reading reading = process.reading();
         List<ThreadStack> stacks = new ArrayList<>();
+        List<ThreadStack> atFault = atFault(process);
         List<RowImage> calls = new ArrayList<>();
         String faulting = "";
         String location = "";
         for (NativeThread thread : new Gdb().threads(process.pid())) {
-            if (thread.isMonitors()) continue;
+            if (thread.isMonitors() || (!atFault.isEmpty() && thread.id() == WatchedFaults.failingThread(process)))
+                continue;
             // Threads often share the program's name.
             String name = thread.id() == process.pid() ? "main" : thread.name() + "-" + thread.number();
             stacks.add(new ThreadStack(
@@ -46,7 +48,13 @@ final class NativeStacks {
             RowImage row = reading.image().process().with(ProcessSchema.LOCATION, location);
             reading = reading.withTable(WaitSchema.TABLE, calls).withTable(ProcessSchema.TABLE, List.of(row));
         }
+        stacks.addAll(0, atFault);
         return Stacks.withStacks(reading, faulting.isEmpty() ? "" : FROZEN_BY_UCX, faulting, stacks);
+    }
+
+    /** The stack of a watched rank's failing thread, as its report has it. */
+    static List<ThreadStack> atFault(ProcessState process) throws IOException {
+        return WatchedFaults.hasFailed(process) ? Stacks.saved(process.path()) : List.of();
     }
 
     private static Optional<RowImage> call(String name, NativeThread thread) {

@@ -1,8 +1,10 @@
 package dev.floe.probes.debug;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -25,6 +27,11 @@ record NativeThread(int number, long id, String name, List<NativeFrame> frames, 
         return frames.stream().anyMatch(frame -> frame.function().equals("ucs_handle_error"));
     }
 
+    private boolean isHeldBy(String function) {
+        return frames.stream()
+                .anyMatch(frame -> frame.isInMonitor() && frame.function().startsWith(function));
+    }
+
     /** The number of the first frame past the signal handlers and the machinery of an abort. */
     int faultingFrame() {
         int first = 0;
@@ -39,9 +46,12 @@ record NativeThread(int number, long id, String name, List<NativeFrame> frames, 
         return name.equals("floe-monitor");
     }
 
-    /** Its stack for people: without UCX's error handler, and with Python's frames in place of the interpreter's. */
+    /** Its stack for people: without the handlers that hold it, and with Python's frames in place of the interpreter's. */
     List<NativeFrame> shownFrames() {
-        List<NativeFrame> own = framesFrom(firstFrame());
+        return withPython(framesFrom(firstFrame()), python);
+    }
+
+    static List<NativeFrame> withPython(List<NativeFrame> own, List<NativeFrame> python) {
         if (python.isEmpty()) return own;
         List<NativeFrame> shown = new ArrayList<>();
         boolean placed = false;
@@ -88,11 +98,30 @@ record NativeThread(int number, long id, String name, List<NativeFrame> frames, 
                 .orElse(users.isEmpty() ? Math.clamp(frames.size() - 1L, 0, first) : users.getFirst());
     }
 
-    private int firstFrame() {
-        return isFrozenByUcx() ? faultingFrame() : 0;
+    /** The frame in which a thread that has failed is to be looked at. */
+    int usersFrameAtFault() {
+        int first = faultingFrame();
+        return first + usersFrameAtFault(framesFrom(first)).orElse(Math.max(0, usersFrame() - first));
     }
 
-    private static Optional<MpiCall> callIn(List<NativeFrame> frames) {
+    /** The innermost frame of the user's own source. Under an MPI call, that can only be a callback. */
+    static OptionalInt usersFrameAtFault(List<NativeFrame> frames) {
+        int caller = callIn(frames).map(MpiCall::caller).orElse(0);
+        String program = caller < frames.size() ? frames.get(caller).library() : "";
+        return IntStream.range(0, frames.size())
+                .filter(i -> frames.get(i).isUsers() && frames.get(i).line() > 0)
+                .filter(i -> i >= caller || frames.get(i).library().equals(program))
+                .boxed()
+                .min(Comparator.comparing(i -> frames.get(i).hasSystemSource()))
+                .map(OptionalInt::of)
+                .orElse(OptionalInt.empty());
+    }
+
+    private int firstFrame() {
+        return isFrozenByUcx() || isHeldBy("park_thread") || isHeldBy("handle_fault") ? faultingFrame() : 0;
+    }
+
+    static Optional<MpiCall> callIn(List<NativeFrame> frames) {
         return MpiCall.in(frames.stream().map(NativeFrame::label).toList());
     }
 

@@ -38,13 +38,13 @@ final class PythonStacks {
      *
      * @param runtime the address of {@code _PyRuntime}
      */
-    static Map<Long, List<NativeFrame>> read(long pid, MemoryMap map, long runtime) {
+    static Map<Long, List<NativeFrame>> read(Debuggee process, MemoryMap map, long runtime) {
         Optional<Matcher> interpreter = map.files().stream()
                 .map(INTERPRETER::matcher)
                 .filter(Matcher::matches)
                 .findFirst();
         if (interpreter.isEmpty()) return Map.of();
-        try (ProcessMemory memory = new ProcessMemory(pid)) {
+        try (ProcessMemory memory = process.memory()) {
             Optional<PythonLayout> layout =
                     PythonLayout.of(Integer.parseInt(interpreter.get().group(1)), memory, runtime);
             return layout.isEmpty() ? Map.of() : new PythonStacks(memory, layout.get()).threads(runtime);

@@ -48,12 +48,25 @@ public final class Stacks {
     private static Reading withStacks(ProcessState process) {
         RankStacks stacks;
         try {
-            if (process.isNative()) return NativeStacks.read(process);
+            if (process.isNative()) return ofNative(process);
             stacks = ofJvm(process);
         } catch (IOException | FloeException e) {
             stacks = fromWaits(process, String.valueOf(e.getMessage()));
         }
         return withStacks(process.reading(), stacks.note(), stacks.faultingThread(), stacks.threads());
+    }
+
+    private static Reading ofNative(ProcessState process) throws IOException {
+        try {
+            return NativeStacks.read(process);
+        } catch (FloeException e) {
+            List<ThreadStack> atFault = NativeStacks.atFault(process);
+            if (atFault.isEmpty()) throw e;
+            String note = RankControl.isAlive(process)
+                    ? e.getMessage() + " Only its failing thread is known"
+                    : "as it was at its fault";
+            return withStacks(process.reading(), note, atFault.getFirst().name(), atFault);
+        }
     }
 
     static Reading withStacks(Reading reading, String note, String faultingThread, List<ThreadStack> threads) {

@@ -1,8 +1,10 @@
 package dev.floe.probes.diagnosis;
 
+import dev.floe.engine.schema.ProcessSchema;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -32,7 +34,9 @@ final class PhaseRule implements Rule {
                     .filter(peer -> peer.process().phase() == Phase.RUNNING)
                     .forEach(peer -> evidence.addAll(Words.faults(peer)));
             view.stalls().forEach(stall -> evidence.add(stall.describe()));
-            if (view.stalls().isEmpty() && !view.calls().isEmpty())
+            if (view.stalls().isEmpty()
+                    && !view.calls().isEmpty()
+                    && view.process().faults().isEmpty())
                 evidence.add("rank " + view.rank() + " was " + view.process().activity());
             graph.stallsOn(view.rank()).forEach(stall -> evidence.add(stall.describe()));
         }
@@ -67,10 +71,14 @@ final class PhaseRule implements Rule {
 
     // A rank that lost a peer closes on its way out; the one that was killed or crashed did not.
     private static ProcessState likelyCause(List<RankView> views) {
-        return views.stream()
-                .map(RankView::process)
-                .filter(process -> !process.hasClosed())
-                .findFirst()
+        List<ProcessState> processes = views.stream().map(RankView::process).toList();
+        return processes.stream()
+                .filter(process -> process.isNative() && !process.faults().isEmpty())
+                .min(Comparator.comparingLong(
+                        process -> process.faults().getFirst().at()))
+                .or(() -> processes.stream()
+                        .filter(process -> !process.hasClosed())
+                        .findFirst())
                 .orElse(views.getFirst().process());
     }
 
@@ -89,15 +97,22 @@ final class PhaseRule implements Rule {
                 };
     }
 
+    // UCX has no way to end a freeze of its own.
+    private static boolean hasMonitorsFault(ProcessState process) {
+        return process.reading().image().process().number(ProcessSchema.FROZEN) != 0;
+    }
+
     private static String advice(ProcessState first) {
         String target = first.job() + ":" + first.rank();
         return switch (first.phase()) {
             case DEAD ->
-                "Read its output, and its last state with 'floe inspect " + target
+                (first.isNative() && !first.faults().isEmpty()
+                                ? "Read its report with 'floe inspect " + target + " errors"
+                                : "Read its output, and its last state with 'floe inspect " + target)
                         + "'. 'floe clean' removes what it left.";
             case FROZEN ->
-                "Debug it with 'floe attach " + target + "', then " + (first.isNative() ? "" : "'floe resume' or ")
-                        + "'floe kill' it.";
+                "Debug it with 'floe attach " + target + "', then "
+                        + (first.isNative() && !hasMonitorsFault(first) ? "" : "'floe resume' or ") + "'floe kill' it.";
             default -> "Let it go on with 'kill -CONT " + first.pid() + "', or from its debugger.";
         };
     }

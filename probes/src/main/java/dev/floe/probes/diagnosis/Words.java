@@ -46,6 +46,7 @@ final class Words {
 
     /** Says where a watched rank that does not wait was last seen. */
     static Stream<String> lastSeen(RankView view) {
+        if (view.process().isNative() && !view.process().faults().isEmpty()) return faults(view).stream();
         return view.calls().stream()
                 .filter(call -> !call.isBlocked() && !view.process().hasClosed())
                 .max(Comparator.comparingLong(Wait::since))

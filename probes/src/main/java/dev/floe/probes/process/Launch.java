@@ -6,6 +6,7 @@ import dev.floe.engine.schema.ProcessSchema;
 import dev.floe.engine.state.RowImage;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
+import dev.floe.probes.os.LauncherVariables;
 import dev.floe.probes.os.Proc;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -14,16 +15,12 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.zip.CRC32C;
 
 /** Learns from {@code /proc} who started a process, and as which rank of which job. */
 final class Launch {
-    // The innermost launcher comes first: mpirun inside a Slurm job passes on Slurm's numbers unchanged.
-    private static final List<String> RANK_NAMES =
-            List.of("OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "PMI_ID", "MV2_COMM_WORLD_RANK", "SLURM_PROCID");
-    private static final List<String> SIZE_NAMES =
-            List.of("OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "MV2_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS");
     private static final Set<String> LAUNCHERS = Set.of(
             "mpirun",
             "mpiexec",
@@ -69,8 +66,8 @@ final class Launch {
 
     /** Adds what the launcher told a process that has no state file. With no rank, it is a job of its own. */
     static RowImage withPlaceInJob(RowImage row, ProcessIdentity process, Map<String, String> environment) {
-        RowImage numbered = withFirstNumber(row, ProcessSchema.RANK, environment, RANK_NAMES);
-        numbered = withFirstNumber(numbered, ProcessSchema.SIZE, environment, SIZE_NAMES);
+        RowImage numbered = withNumber(row, ProcessSchema.RANK, LauncherVariables.rank(environment));
+        numbered = withNumber(numbered, ProcessSchema.SIZE, LauncherVariables.size(environment));
         List<Long> ancestors = ancestors(process.pid());
         if (!numbered.has(ProcessSchema.RANK) || ancestors.isEmpty())
             return numbered.with(ProcessSchema.JOB, label(process.pid())).with(ProcessSchema.JOB_ID, idOf(process));
@@ -125,13 +122,7 @@ final class Launch {
         return index < 0 || index + 1 == words.size() ? "" : words.get(index + 1);
     }
 
-    private static RowImage withFirstNumber(
-            RowImage row, NumberColumn column, Map<String, String> environment, List<String> names) {
-        return names.stream()
-                .map(name -> environment.getOrDefault(name, ""))
-                .filter(value -> value.matches("[0-9]{1,6}"))
-                .findFirst()
-                .map(value -> row.with(column, Long.parseLong(value)))
-                .orElse(row);
+    private static RowImage withNumber(RowImage row, NumberColumn column, OptionalInt number) {
+        return number.isPresent() ? row.with(column, number.getAsInt()) : row;
     }
 }

@@ -11,6 +11,7 @@ import dev.floe.engine.state.StateReader;
 import dev.floe.probes.debug.FaultReader;
 import dev.floe.probes.debug.Stacks;
 import dev.floe.probes.debug.UcxFreeze;
+import dev.floe.probes.debug.WatchedFaults;
 import dev.floe.probes.model.Capture;
 import dev.floe.probes.model.Gap;
 import dev.floe.probes.model.Phase;
@@ -62,6 +63,7 @@ public final class LocalSource implements StateSource {
                 .toList();
         List<Gap> gaps = List.copyOf(unread);
         List<ProcessState> processes = new ArrayList<>(sites.locate(found));
+        WatchedFaults.addReports(processes);
         EndedRanks.addTo(processes);
         processes.addAll(unwatched.find(livingPids(processes)));
         Launch.addTo(processes);
@@ -77,7 +79,10 @@ public final class LocalSource implements StateSource {
             ProcessState process = new ProcessState(read(file, detail));
             if (process.phase() != Phase.DEAD) return Optional.of(process);
             // A process that ends well removes its file first, and must not be taken for one that died.
-            if (!Files.exists(file) || (process.isNative() && process.hasClosed())) return Optional.empty();
+            boolean endedWell = process.isNative()
+                    && process.hasClosed()
+                    && process.faults().isEmpty();
+            if (!Files.exists(file) || endedWell) return Optional.empty();
             jobIdsOfDead.put(file, process.jobId());
             return Optional.of(process);
         } catch (FloeException e) {

@@ -1,5 +1,7 @@
 package dev.floe.recordings.crash;
 
+import dev.floe.probes.debug.CoreFile;
+import dev.floe.probes.symbols.Elf;
 import dev.floe.recordings.crash.stack.Frame;
 import dev.floe.recordings.crash.stack.Machinery;
 import java.io.IOException;
@@ -21,13 +23,22 @@ public record Binaries(@Nullable Path exe, @Nullable Path sysroot, List<Path> fo
     Optional<Path> find(Frame frame) throws IOException {
         try {
             for (Path candidate : candidates(frame)) {
-                Elf kind = Elf.of(candidate);
-                if (kind == Elf.FIXED || kind == Elf.RELOCATABLE) return Optional.of(candidate);
+                if (Elf.of(candidate).isProgram()) return Optional.of(candidate);
             }
             return Optional.empty();
         } catch (InvalidPathException _) {
             return Optional.empty();
         }
+    }
+
+    Path programOf(CoreFile core) throws IOException {
+        if (exe != null) return CoreFile.requireProgram(exe);
+        return core.program(dumped -> {
+            List<Path> places = new ArrayList<>();
+            for (Path folder : folders) places.add(folder.resolve(String.valueOf(dumped.getFileName())));
+            places.add(sysroot == null ? dumped : Path.of(sysroot.toString(), dumped.toString()));
+            return places;
+        });
     }
 
     private List<Path> candidates(Frame frame) {

@@ -1,12 +1,15 @@
 package dev.floe.recordings.crash;
 
 import dev.floe.engine.api.FloeException;
+import dev.floe.probes.debug.CoreFile;
 import dev.floe.probes.os.Program;
+import dev.floe.recordings.crash.format.Crash;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.stream.Collectors;
 
 /** Has gdb turn a core dump into a log. */
@@ -18,11 +21,9 @@ final class CoreDump {
 
     private CoreDump() {}
 
-    static List<String> describe(Path core, Binaries binaries) throws IOException {
-        Path exe = binaries.exe();
-        if (exe == null) throw new FloeException(core + " is a core dump; name the program that made it with --exe");
-        if (Elf.of(exe) != Elf.FIXED && Elf.of(exe) != Elf.RELOCATABLE)
-            throw new FloeException("--exe " + exe + " is not an ELF program");
+    static List<String> describe(CoreFile dump, Binaries binaries) throws IOException {
+        Path core = dump.path();
+        Path exe = binaries.programOf(dump);
         Program gdb = Program.find("gdb")
                 .orElseThrow(() -> new FloeException("reading the core dump " + core + " needs gdb on the PATH"));
         List<String> settings = new ArrayList<>(SETTINGS);
@@ -43,6 +44,23 @@ final class CoreDump {
                     + String.join(" ", answer.subList(0, Math.min(2, answer.size()))));
         }
         return answer;
+    }
+
+    /** Adds what gdb does not print. */
+    static Crash complete(Crash crash, CoreFile core) throws IOException {
+        OptionalLong address = crash.address() == null ? core.address() : OptionalLong.empty();
+        return new Crash(
+                crash.format(),
+                crash.reporters(),
+                crash.line(),
+                crash.host(),
+                core.pid().stream().boxed().findFirst().orElse(crash.pid()),
+                core.rank().stream().boxed().findFirst().orElse(crash.rank()),
+                crash.signal(),
+                address.stream().boxed().findFirst().orElse(crash.address()),
+                crash.messages(),
+                crash.stack(),
+                crash.freedBy());
     }
 
     private static String oneLine(Path folder) {

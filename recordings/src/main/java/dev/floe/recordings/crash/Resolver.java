@@ -1,6 +1,7 @@
 package dev.floe.recordings.crash;
 
 import dev.floe.probes.symbols.Demangler;
+import dev.floe.probes.symbols.Elf;
 import dev.floe.probes.symbols.SourceFrame;
 import dev.floe.probes.symbols.SymbolTable;
 import dev.floe.probes.symbols.Symbolizer;

@@ -1,6 +1,8 @@
 package dev.floe.recordings.crash;
 
 import dev.floe.engine.api.FloeException;
+import dev.floe.probes.debug.CoreFile;
+import dev.floe.probes.symbols.Elf;
 import dev.floe.recordings.WholeFile;
 import dev.floe.recordings.crash.Findings.Group;
 import dev.floe.recordings.crash.Findings.Report;
@@ -48,15 +50,7 @@ public final class Triage {
         if (Files.isDirectory(file)) throw new FloeException(file + " is a folder; name the logs in it");
         try {
             if (Elf.of(file) == Elf.CORE) {
-                List<String> log = CoreDump.describe(file, binaries);
-                log.stream()
-                        .filter(line -> line.contains("may not match")
-                                || line.contains("truncated")
-                                || line.contains("past end of file"))
-                        .forEach(line -> notes.add(file + ": gdb says: " + line));
-                read(
-                        file.toString(),
-                        new ByteArrayInputStream(String.join("\n", log).getBytes(StandardCharsets.UTF_8)));
+                read(new CoreFile(file));
                 return;
             }
             try (InputStream in = Files.newInputStream(file)) {
@@ -65,6 +59,17 @@ public final class Triage {
         } catch (IOException e) {
             throw new FloeException("cannot read " + file + ": " + WholeFile.reason(e), e);
         }
+    }
+
+    private void read(CoreFile core) throws IOException {
+        List<String> log = CoreDump.describe(core, binaries);
+        log.stream()
+                .filter(line -> line.matches(".*(may not match|is newer than|truncated|past end of file).*"))
+                .forEach(line -> notes.add(core.path() + ": gdb says: " + line));
+        List<Crash> crashes = new ArrayList<>();
+        LogParser.parse(
+                new ByteArrayInputStream(String.join("\n", log).getBytes(StandardCharsets.UTF_8)), crashes::add);
+        for (Crash crash : crashes) add(core.path().toString(), CoreDump.complete(crash, core));
     }
 
     public void read(String name, InputStream log) {

@@ -1,4 +1,4 @@
-package dev.floe.recordings.crash;
+package dev.floe.probes.symbols;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 
 /** What kind of ELF file a path holds. */
-enum Elf {
+public enum Elf {
     NONE,
     /** A program that is loaded at fixed addresses. */
     FIXED,
@@ -17,7 +17,12 @@ enum Elf {
 
     private static final byte[] MAGIC = {0x7f, 'E', 'L', 'F'};
 
-    static Elf of(Path path) throws IOException {
+    /** Whether it is a program or a shared library. */
+    public boolean isProgram() {
+        return this == FIXED || this == RELOCATABLE;
+    }
+
+    public static Elf of(Path path) throws IOException {
         // Reading from a pipe would take its first bytes away.
         if (!Files.isRegularFile(path) || !Files.isReadable(path)) return NONE;
         try (InputStream in = Files.newInputStream(path)) {
