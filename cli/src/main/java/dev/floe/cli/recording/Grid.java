@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 
 /** One table of a report, which the text and the page share. Headings are as {@link Table} takes them. */
 record Grid(String title, List<String> headings, List<List<String>> rows) {
-    private static <T> Grid of(String title, String headings, List<T> items, Function<T, List<Object>> cells) {
+    static <T> Grid of(String title, String headings, List<T> items, Function<T, List<Object>> cells) {
         return new Grid(
                 title,
                 List.of(headings.split(",", -1)),
@@ -27,7 +27,8 @@ record Grid(String title, List<String> headings, List<List<String>> rows) {
         return "Job " + report.job() + ": " + Text.count(report.size(), "rank") + ", " + Text.duration(report.nanos())
                 + " from " + report.startTime().replaceFirst("\\.\\d+", "") + ", "
                 + Text.count(
-                        report.ranks().stream().mapToLong(Report.Rank::events).sum(), "event");
+                        report.ranks().stream().mapToLong(Report.Rank::events).sum(),
+                        report.profile() == null ? "event" : "MPI call");
     }
 
     static Grid slowest(Report report) {

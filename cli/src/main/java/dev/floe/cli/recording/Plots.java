@@ -4,7 +4,10 @@ import dev.floe.engine.os.Text;
 import dev.floe.recordings.report.Report;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.LongFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.DoubleStream;
@@ -12,15 +15,16 @@ import java.util.stream.Stream;
 
 /** The plots of a report's page. */
 final class Plots {
-    private static final double MARGIN = 56;
-    private static final double LABELS = 20;
-    private static final double SMALL_WIDTH = 260;
-    private static final double SMALL_HEIGHT = 100;
-    private static final double TOP = 8;
-    private static final double BASE = TOP + SMALL_HEIGHT;
-    private static final double TIMELINE_WIDTH = 940;
+    static final double MARGIN = 56;
+    static final double LABELS = 20;
+    static final double SMALL_WIDTH = 260;
+    static final double SMALL_HEIGHT = 100;
+    static final double TOP = 8;
+    static final double BASE = TOP + SMALL_HEIGHT;
+    static final double TIMELINE_WIDTH = 940;
     private static final double LANE = 30;
-    private static final int TICKS = 5;
+    static final int MAX_BLOCKS = 64;
+    static final int TICKS = 5;
     private static final int LABELLED_CELLS = 12;
 
     private Plots() {}
@@ -71,32 +75,64 @@ final class Plots {
         return svg.toString();
     }
 
-    static String matrix(Report report) {
-        List<Integer> parties = Grid.parties(report);
-        boolean labelled = parties.size() <= LABELLED_CELLS;
-        double width = labelled ? 72 : 720.0 / parties.size();
-        double height = labelled ? 36 : width;
-        long most =
-                report.traffic().stream().mapToLong(Report.Traffic::bytes).max().orElse(0);
-        Svg svg = new Svg(2 * MARGIN + width * parties.size(), LABELS + height * parties.size());
-        for (int i = 0; i < parties.size(); i += Math.ceilDiv(parties.size(), 2 * LABELLED_CELLS)) {
-            svg.text("middle", MARGIN + width * (i + 0.5), 12, Grid.peer(parties.get(i)));
-            svg.text("end", MARGIN - 6, LABELS + height * (i + 0.5) + 4, Grid.peer(parties.get(i)));
+    /** What goes from one rank to another: an amount, in some number of messages or in none. */
+    record Cell(int from, int to, long amount, long messages) {}
+
+    static String traffic(Report report) {
+        return matrix(
+                report.traffic().stream()
+                        .map(cell -> new Cell(cell.from(), cell.to(), cell.bytes(), cell.messages()))
+                        .toList(),
+                " to ",
+                Text::bytes);
+    }
+
+    /** Of many ranks, neighbours share a row and a column. */
+    static String matrix(List<Cell> cells, String relation, LongFunction<String> unit) {
+        List<Integer> parties = cells.stream()
+                .flatMap(cell -> Stream.of(cell.from(), cell.to()))
+                .distinct()
+                .sorted()
+                .toList();
+        int step = Math.ceilDiv(parties.size(), MAX_BLOCKS);
+        int blocks = Math.ceilDiv(parties.size(), step);
+        Map<Integer, Cell> sums = new TreeMap<>();
+        for (Cell cell : cells) {
+            int row = Collections.binarySearch(parties, cell.from()) / step;
+            int column = Collections.binarySearch(parties, cell.to()) / step;
+            sums.merge(
+                    row * blocks + column,
+                    new Cell(row, column, cell.amount(), cell.messages()),
+                    (one, other) -> new Cell(row, column, one.amount + other.amount, one.messages + other.messages));
         }
-        for (Report.Traffic cell : report.traffic()) {
-            double x = MARGIN + width * Collections.binarySearch(parties, cell.to());
-            double y = LABELS + height * Collections.binarySearch(parties, cell.from());
-            String tip = Grid.peer(cell.from()) + " to " + Grid.peer(cell.to()) + ": "
-                    + Text.count(cell.messages(), "message") + ", " + Text.bytes(cell.bytes());
+        IntFunction<String> name = block -> step == 1
+                ? Grid.peer(parties.get(block))
+                : Grid.peer(parties.get(block * step)) + "-"
+                        + parties.get(Math.min(parties.size(), (block + 1) * step) - 1);
+        boolean labelled = blocks <= LABELLED_CELLS;
+        double width = labelled ? 72 : 720.0 / blocks;
+        double height = labelled ? 36 : width;
+        long most = sums.values().stream().mapToLong(Cell::amount).max().orElse(0);
+        Svg svg = new Svg(2 * MARGIN + width * blocks, LABELS + height * blocks);
+        for (int i = 0; i < blocks; i += Math.ceilDiv(blocks, 2 * LABELLED_CELLS)) {
+            svg.text("middle", MARGIN + width * (i + 0.5), 12, Grid.peer(parties.get(i * step)));
+            svg.text("end", MARGIN - 6, LABELS + height * (i + 0.5) + 4, Grid.peer(parties.get(i * step)));
+        }
+        for (Cell cell : sums.values()) {
+            double x = MARGIN + width * cell.to();
+            double y = LABELS + height * cell.from();
+            String tip = name.apply(cell.from()) + relation + name.apply(cell.to()) + ": "
+                    + (cell.messages() == 0 ? "" : Text.count(cell.messages(), "message") + ", ")
+                    + unit.apply(cell.amount());
             svg.box(
                     "main",
                     x,
                     y,
                     width - 1,
                     height - 1,
-                    0.1 + 0.55 * Math.sqrt((double) cell.bytes() / (double) Math.max(1, most)),
+                    0.1 + 0.55 * Math.sqrt((double) cell.amount() / (double) Math.max(1, most)),
                     tip);
-            if (labelled) svg.text("middle", x + width / 2, y + height / 2 + 4, Text.bytes(cell.bytes()));
+            if (labelled) svg.text("middle", x + width / 2, y + height / 2 + 4, unit.apply(cell.amount()));
         }
         return svg.toString();
     }
@@ -107,7 +143,7 @@ final class Plots {
         int bars = power(buckets.getLast()) - first + 1;
         double width = SMALL_WIDTH / Math.max(bars, TICKS);
         long most = buckets.stream().mapToLong(Report.Bucket::count).max().orElseThrow();
-        Svg svg = frame(most);
+        Svg svg = frame(Long.toString(most));
         for (Report.Bucket bucket : buckets) {
             double height = SMALL_HEIGHT * (double) bucket.count() / (double) most;
             svg.box(
@@ -139,7 +175,7 @@ final class Plots {
                 .mapToLong(point -> Math.max(solid.applyAsLong(point), dashed.applyAsLong(point)))
                 .max()
                 .orElse(0);
-        Svg svg = frame(most);
+        Svg svg = frame(Long.toString(most));
         Function<ToLongFunction<T>, double[]> path = value -> points.stream()
                 .flatMapToDouble(point -> DoubleStream.of(
                         MARGIN + SMALL_WIDTH * (double) time.applyAsLong(point) / (double) Math.max(1, nanos),
@@ -152,10 +188,10 @@ final class Plots {
         return svg.toString();
     }
 
-    private static Svg frame(long most) {
+    static Svg frame(String most) {
         Svg svg = new Svg(MARGIN + SMALL_WIDTH + LABELS, BASE + LABELS);
         svg.line("axis", MARGIN, TOP, MARGIN, BASE, MARGIN + SMALL_WIDTH, BASE);
-        svg.text("end", MARGIN - 4, TOP + 4, Long.toString(most));
+        svg.text("end", MARGIN - 4, TOP + 4, most);
         return svg;
     }
 }

@@ -5,6 +5,7 @@ import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
 import dev.floe.engine.os.Text;
 import dev.floe.recordings.WholeFile;
+import dev.floe.recordings.profile.CallRecording;
 import dev.floe.recordings.report.Report;
 import dev.floe.recordings.report.Reports;
 import java.io.IOException;
@@ -12,6 +13,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -21,7 +23,7 @@ import picocli.CommandLine.ParameterException;
 /** {@code floe report}. */
 @Command(
         name = "report",
-        description = "Merge the ranks' recordings: traffic, latencies, and the slowest operations with their causes.",
+        description = "Merge the ranks' recordings: where the time went, who waited for whom, traffic and sizes.",
         footer = "%nExits with 1 when some file could not be read, and with 2 when none could.")
 public final class ReportCommand extends FloeCommand {
     @Mixin
@@ -56,7 +58,10 @@ public final class ReportCommand extends FloeCommand {
                 && !TargetOptions.CURRENT.isBound()) {
             throw new ParameterException(spec.commandLine(), "Name the recordings as well as the page.");
         }
-        Report report = Reports.of(recordings.read(output, err()), top);
+        Optional<CallRecording> calls = recordings.readCalls(output, err());
+        Report report = calls.isPresent()
+                ? RecordingOptions.profile(calls.get(), top, err())
+                : Reports.of(recordings.read(output, err()), top);
         if (output == null) {
             print(report, out());
         } else {

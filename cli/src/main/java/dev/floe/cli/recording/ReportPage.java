@@ -1,6 +1,7 @@
 package dev.floe.cli.recording;
 
 import dev.floe.engine.os.Text;
+import dev.floe.recordings.report.Profile;
 import dev.floe.recordings.report.Report;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,6 +16,8 @@ import java.util.stream.Stream;
 /** A report as one page. It has no script, and its policy lets it load nothing. */
 final class ReportPage {
     private static final int MOST_HISTORIES = 24;
+    private static final int OPEN_ROWS = 16;
+    private static final int PLOTTED_SITES = 6;
 
     private final StringBuilder page = new StringBuilder();
 
@@ -58,17 +61,68 @@ final class ReportPage {
     private void body(Report report) {
         element("h1", "Floe report");
         element("p", Grid.headline(report));
+        Profile profile = report.profile();
+        if (profile == null) engine(report);
+        else mpi(report, profile);
+    }
+
+    private void mpi(Report report, Profile profile) {
+        element("p", ProfileGrids.summary(profile));
+        if (!profile.findings().isEmpty()) element("h2", "What cost the most time");
+        page.append("<ol>");
+        for (Profile.Finding finding : profile.findings()) {
+            page.append("<li>");
+            element("strong", finding.text());
+            finding.details().forEach(detail -> element("div", detail));
+            page.append("</li>");
+        }
+        page.append("</ol>\n");
+        notes(report);
+        folded(Grid.errors(report));
+        element("h2", "Each rank's time");
+        page.append(ProfilePlots.ranks(profile));
+        element("h2", "Share of the time in MPI, over the run");
+        page.append(ProfilePlots.activity(report, profile));
+        folded(ProfileGrids.sites(profile));
+        profile.sites().stream()
+                .limit(PLOTTED_SITES)
+                .filter(site -> !site.byRank().isEmpty())
+                .forEach(site ->
+                        figure(site.call() + " at " + site.location() + ", by rank", ProfilePlots.site(report, site)));
+        folded(ProfileGrids.waits(profile));
+        if (!profile.pairs().isEmpty()) {
+            element("h2", "Waiting: the time that each row's rank waited for each column's");
+            page.append(ProfilePlots.waits(profile));
+        }
+        folded(Grid.causes(report));
+        folded(Grid.stragglers(report));
+        traffic(report);
+        folded(ProfileGrids.sizes(report));
+        for (Report.Protocol way : report.protocols())
+            figure(way.protocol() + ": size", Plots.histogram(way.sizes().buckets(), Text::bytes));
+        folded(Grid.slowest(report));
+        folded(ProfileGrids.ranks(report, profile, Integer.MAX_VALUE));
+    }
+
+    private void notes(Report report) {
         Stream.concat(report.unreadable().stream(), report.notes().stream()).forEach(note -> element("aside", note));
+    }
+
+    private void traffic(Report report) {
+        if (report.traffic().isEmpty()) return;
+        element("h2", "Traffic: bytes from each row's rank to each column's");
+        page.append(Plots.traffic(report));
+    }
+
+    private void engine(Report report) {
+        notes(report);
         if (!report.slowest().isEmpty() || !report.pauses().isEmpty()) {
             element("h2", "Slowest waits and pauses over time");
             page.append(Plots.timeline(report));
         }
         Stream.of(Grid.slowest(report), Grid.causes(report), Grid.stragglers(report), Grid.errors(report))
                 .forEach(this::table);
-        if (!report.traffic().isEmpty()) {
-            element("h2", "Traffic: bytes from each row's rank to each column's");
-            page.append(Plots.matrix(report));
-        }
+        traffic(report);
         table(Grid.sizes(report));
         for (Report.Protocol way : report.protocols()) histogram(way, "size", way.sizes(), Text::bytes);
         table(Grid.latencies(report));
@@ -121,6 +175,21 @@ final class ReportPage {
     private void table(Grid grid) {
         if (grid.rows().isEmpty()) return;
         element("h2", grid.title());
+        rows(grid, grid.rows());
+    }
+
+    /** A table whose later rows open on a click. */
+    private void folded(Grid grid) {
+        int count = grid.rows().size();
+        table(new Grid(grid.title(), grid.headings(), grid.rows().subList(0, Math.min(count, OPEN_ROWS))));
+        if (count <= OPEN_ROWS) return;
+        page.append("<details>");
+        element("summary", (count - OPEN_ROWS) + " more");
+        rows(grid, grid.rows().subList(OPEN_ROWS, count));
+        page.append("</details>\n");
+    }
+
+    private void rows(Grid grid, List<List<String>> rows) {
         page.append("<table>");
         row(
                 grid,
@@ -128,7 +197,7 @@ final class ReportPage {
                 grid.headings().stream()
                         .map(heading -> heading.replace(">", ""))
                         .toList());
-        grid.rows().forEach(cells -> row(grid, "td", cells));
+        rows.forEach(cells -> row(grid, "td", cells));
         page.append("</table>\n");
     }
 

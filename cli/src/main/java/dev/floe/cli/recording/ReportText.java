@@ -3,6 +3,7 @@ package dev.floe.cli.recording;
 import dev.floe.cli.kit.Style;
 import dev.floe.cli.kit.Table;
 import dev.floe.engine.os.Text;
+import dev.floe.recordings.report.Profile;
 import dev.floe.recordings.report.Report;
 import java.io.PrintWriter;
 import java.util.Comparator;
@@ -12,31 +13,63 @@ import java.util.stream.Stream;
 final class ReportText {
     private static final int WIDEST_MATRIX = 6;
     private static final int MOST_ROWS = 20;
+    private static final int PROFILE_ROWS = 10;
 
     private ReportText() {}
 
     static void print(Report report, PrintWriter out) {
         out.println(Text.printable(Grid.headline(report)));
+        Profile profile = report.profile();
+        if (profile == null) engine(report, out);
+        else mpi(report, profile, out);
+    }
+
+    private static void engine(Report report, PrintWriter out) {
         heading("Slowest operations", out);
         if (report.causes().isEmpty()) out.println("No wait was long enough to be recorded.");
+        slowest(report, out);
+        print(
+                out,
+                MOST_ROWS,
+                Grid.causes(report),
+                Grid.stragglers(report),
+                Grid.errors(report),
+                traffic(report),
+                Grid.sizes(report),
+                Grid.latencies(report),
+                Grid.pools(report),
+                Grid.caches(report),
+                Grid.ranks(report));
+        notes(report, out);
+    }
+
+    private static void mpi(Report report, Profile profile, PrintWriter out) {
+        out.println(ProfileGrids.summary(profile));
+        if (!profile.findings().isEmpty()) heading("What cost the most time", out);
+        int number = 0;
+        for (Profile.Finding finding : profile.findings()) {
+            out.println(Text.printable(++number + ". " + finding.text()));
+            finding.details().forEach(detail -> out.println(Text.printable("     " + detail)));
+        }
+        // What is missing bears on all that follows.
+        notes(report, out);
+        print(out, PROFILE_ROWS, Grid.errors(report), ProfileGrids.sites(profile), ProfileGrids.waits(profile));
+        print(out, MOST_ROWS, ProfileGrids.ranks(report, profile, MOST_ROWS));
+        print(out, PROFILE_ROWS, Grid.stragglers(report), traffic(report), ProfileGrids.sizes(report));
+        if (!report.slowest().isEmpty()) heading("Longest waits", out);
+        report.slowest().forEach(wait -> out.println(Text.printable(when(wait.atNanos()) + ", " + wait.explanation())));
+    }
+
+    private static void slowest(Report report, PrintWriter out) {
         for (Report.SlowOperation wait : report.slowest()) {
             out.println(Text.printable(wait.explanation()));
             String site = wait.site().isEmpty() ? "" : ", called at " + wait.site();
             out.println(Text.printable(
                     "    " + wait.cause() + " " + when(wait.atNanos()) + ": " + wait.operation() + site));
         }
-        Stream.of(
-                        Grid.causes(report),
-                        Grid.stragglers(report),
-                        Grid.errors(report),
-                        traffic(report),
-                        Grid.sizes(report),
-                        Grid.latencies(report),
-                        Grid.pools(report),
-                        Grid.caches(report),
-                        Grid.ranks(report))
-                .filter(grid -> !grid.rows().isEmpty())
-                .forEach(grid -> print(grid, out));
+    }
+
+    private static void notes(Report report, PrintWriter out) {
         if (!report.notes().isEmpty()) heading("Notes", out);
         report.notes().forEach(note -> out.println(Text.printable(note)));
     }
@@ -52,13 +85,18 @@ final class ReportText {
                 .toList());
     }
 
-    private static void print(Grid grid, PrintWriter out) {
+    private static void print(PrintWriter out, int rows, Grid... grids) {
+        Stream.of(grids)
+                .filter(grid -> !grid.rows().isEmpty())
+                .forEach(grid -> print(grid, rows, "--json and --html show", out));
+    }
+
+    static void print(Grid grid, int rows, String others, PrintWriter out) {
         heading(grid.title(), out);
         Table table = new Table(grid.headings().toArray(String[]::new));
-        grid.rows().stream().limit(MOST_ROWS).forEach(row -> table.row(row.toArray()));
+        grid.rows().stream().limit(rows).forEach(row -> table.row(row.toArray()));
         table.print(out);
-        if (grid.rows().size() > MOST_ROWS)
-            out.println("and " + (grid.rows().size() - MOST_ROWS) + " more, which --json and --html show");
+        if (grid.rows().size() > rows) out.println("and " + (grid.rows().size() - rows) + " more, which " + others);
     }
 
     private static void heading(String title, PrintWriter out) {

@@ -4,12 +4,17 @@ import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.TimeOption;
 import dev.floe.engine.os.Text;
 import dev.floe.recordings.WholeFile;
+import dev.floe.recordings.profile.CallRecording;
 import dev.floe.recordings.report.Caveats;
 import dev.floe.recordings.report.MergedJob;
+import dev.floe.recordings.trace.CallTrace;
 import dev.floe.recordings.trace.ChromeTrace;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import picocli.CommandLine.Command;
@@ -42,20 +47,32 @@ public final class TraceCommand extends FloeCommand {
     @Override
     public Integer call() throws IOException {
         if (from.compareTo(to) > 0) throw new ParameterException(spec.commandLine(), "--from is later than --to.");
+        Optional<CallRecording> calls = recordings.readCalls(output, err());
+        if (calls.isPresent()) {
+            write((file, bar) -> CallTrace.write(calls.get(), from.toNanos(), to.toNanos(), file, bar));
+            return conclude(calls.get().unreadable(), calls.get().notes());
+        }
         MergedJob job = recordings.read(output, err());
+        write((file, bar) -> ChromeTrace.write(job, from.toNanos(), to.toNanos(), file, bar));
+        return conclude(job.unreadable(), Caveats.ofEvents(job));
+    }
+
+    private interface Trace {
+        void writeTo(OutputStream file, ProgressBar bar) throws IOException;
+    }
+
+    private void write(Trace trace) {
         try (ProgressBar bar = new ProgressBar(err(), "writing")) {
             WholeFile.write(
                     output,
-                    file -> ChromeTrace.write(
-                            job,
-                            from.toNanos(),
-                            to.toNanos(),
-                            output.toString().endsWith(".gz") ? new GZIPOutputStream(file) : file,
-                            bar));
+                    file -> trace.writeTo(output.toString().endsWith(".gz") ? new GZIPOutputStream(file) : file, bar));
         }
-        Stream.concat(job.unreadable().stream(), Caveats.ofEvents(job).stream())
+    }
+
+    private int conclude(List<String> unreadable, List<String> notes) {
+        Stream.concat(unreadable.stream(), notes.stream())
                 .forEach(note -> err().println("floe trace: " + Text.printable(note)));
         err().println(Text.printable("wrote " + output + "; open it in Perfetto or at chrome://tracing"));
-        return job.unreadable().isEmpty() ? FINE : PROBLEM_FOUND;
+        return unreadable.isEmpty() ? FINE : PROBLEM_FOUND;
     }
 }

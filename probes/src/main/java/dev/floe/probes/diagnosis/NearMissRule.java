@@ -1,5 +1,6 @@
 package dev.floe.probes.diagnosis;
 
+import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.QueueEntry;
 import java.util.ArrayList;
@@ -68,11 +69,13 @@ final class NearMissRule implements Rule {
     private static String describe(ProcessState process, QueueEntry receive, QueueEntry message) {
         boolean elsewhere = receive.context() != message.context();
         String sent = process.isNative() ? Words.onGroup(process, message) : " in another group";
-        return "rank " + process.rank() + " waits for " + Words.tag(receive) + " from " + Words.peer(receive)
+        boolean isDead = process.phase() == Phase.DEAD;
+        return "rank " + process.rank() + (isDead ? " waited for " : " waits for ") + Words.tag(receive) + " from "
+                + Words.peer(receive)
                 + (elsewhere ? Words.onGroup(process, receive) : "") + Words.origin(receive)
                 + "; a message with " + Words.tag(message) + " from " + Words.peer(message) + Words.origin(message)
                 + (elsewhere ? ", sent" + sent + "," : "")
-                + " has been there for " + Words.millis(process.age(message.since()));
+                + (isDead ? " was there" : " has been there for " + Words.millis(process.age(message.since())));
     }
 
     private static int differences(QueueEntry receive, QueueEntry message) {

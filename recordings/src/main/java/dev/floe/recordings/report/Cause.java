@@ -3,9 +3,13 @@ package dev.floe.recordings.report;
 import dev.floe.engine.schema.ChoiceColumn;
 
 /** Why a wait took long. */
-enum Cause {
+public enum Cause {
     LATE_SENDER,
     LATE_RECEIVER,
+    /** A rank had not yet reached an MPI collective. */
+    LATE_MEMBER,
+    /** The peer had started an MPI transfer, and then made no call that would move it. */
+    NO_PROGRESS,
     BACK_PRESSURE,
     TRANSFER,
     GC_PAUSE,
@@ -15,7 +19,7 @@ enum Cause {
     /** The recording ends before the wait does. */
     UNFINISHED;
 
-    String label() {
+    public String label() {
         return ChoiceColumn.label(this);
     }
 }

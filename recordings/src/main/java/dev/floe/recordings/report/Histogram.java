@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** Counts values that are not negative, in fixed memory. A percentile is at most 3% low. */
-final class Histogram {
+public final class Histogram {
     private static final int FINE_BITS = 5;
 
     private final long[] counts = new long[Long.SIZE << FINE_BITS];
@@ -15,7 +15,7 @@ final class Histogram {
     private long min = Long.MAX_VALUE;
     private long max;
 
-    void add(long given) {
+    public void add(long given) {
         long value = Math.max(0, given);
         int shift = Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(value) - FINE_BITS - 1);
         counts[(shift << FINE_BITS) + (int) (value >>> shift)]++;
@@ -47,7 +47,7 @@ final class Histogram {
         return 0;
     }
 
-    Report.Distribution summary() {
+    public Report.Distribution summary() {
         Map<Long, Long> byPowerOfTwo = new TreeMap<>();
         for (int i = 0; i < counts.length; i++) {
             if (counts[i] > 0) byPowerOfTwo.merge(Long.highestOneBit(lowest(i)), counts[i], Long::sum);

@@ -2,6 +2,7 @@ package dev.floe.recordings.report;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.event.Recorder;
+import dev.floe.probes.calls.LogFormat;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.recordings.WholeFile;
 import dev.floe.recordings.capture.Recovery;
@@ -20,7 +21,44 @@ import java.util.stream.Stream;
 
 /** Finds the events in what a user names: recordings, folders of them, and snapshots. */
 public final class Inputs {
+    private static final String JFR = ".jfr";
+
     private Inputs() {}
+
+    /** The call logs of MPI ranks; none if the paths name something else. */
+    public static List<Path> callLogs(List<Path> paths) {
+        List<Path> logs = new ArrayList<>();
+        List<Path> others = new ArrayList<>();
+        for (Path path : paths) {
+            List<Path> found = Files.isDirectory(path)
+                    ? files(path, LogFormat.SUFFIX)
+                    : endsWith(path, LogFormat.SUFFIX) ? List.of(path) : List.of();
+            logs.addAll(found);
+            if (found.isEmpty()) others.add(path);
+            else if (Files.isDirectory(path)) others.addAll(files(path, JFR));
+        }
+        if (!logs.isEmpty() && !others.isEmpty()) {
+            throw new FloeException(logs.getFirst() + " is the log of an MPI rank, and " + others.getFirst()
+                    + " is not. Name the files of one job, such as DIR/*" + LogFormat.SUFFIX + ".");
+        }
+        return logs;
+    }
+
+    private static boolean endsWith(Path file, String suffix) {
+        return file.toString().toLowerCase(Locale.ROOT).endsWith(suffix);
+    }
+
+    private static List<Path> files(Path folder, String suffix) {
+        try (Stream<Path> files = Files.list(folder)) {
+            // Copying from macOS leaves a hidden file beside each real one.
+            return files.filter(file -> endsWith(file, suffix)
+                            && !file.getFileName().toString().startsWith("."))
+                    .sorted()
+                    .toList();
+        } catch (IOException e) {
+            throw new FloeException("cannot read " + folder + ": " + WholeFile.reason(e) + ".", e);
+        }
+    }
 
     /** Gives at least one source. */
     public static List<EventSource> open(List<Path> paths) {
@@ -36,19 +74,11 @@ public final class Inputs {
     private static List<EventSource> inFolder(Path folder) {
         if (folder.toString().endsWith(Recorder.UNFINISHED)) return List.of(new Repository(folder));
         List<EventSource> sources = new ArrayList<>();
-        try (Stream<Path> files = Files.list(folder)) {
-            // Copying from macOS leaves a hidden file beside each real one.
-            files.filter(file -> file.toString().toLowerCase(Locale.ROOT).endsWith(".jfr")
-                            && !file.getFileName().toString().startsWith("."))
-                    .sorted()
-                    .forEach(file -> sources.add(new JfrFile(file)));
-        } catch (IOException e) {
-            throw new FloeException("cannot read " + folder + ": " + WholeFile.reason(e) + ".", e);
-        }
+        files(folder, JFR).forEach(file -> sources.add(new JfrFile(file)));
         Recovery.unfinishedIn(folder).forEach(link -> sources.add(new Repository(link)));
         if (sources.isEmpty()) {
-            throw new FloeException(
-                    folder + " holds no .jfr file. Take recordings with 'floe run --record' or 'floe record'.");
+            throw new FloeException(folder + " holds no .jfr file and no " + LogFormat.SUFFIX
+                    + " file. Take recordings with 'floe run --record', 'floe record' or 'floe watch --record'.");
         }
         return sources;
     }

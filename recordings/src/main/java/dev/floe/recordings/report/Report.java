@@ -1,6 +1,8 @@
 package dev.floe.recordings.report;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the recordings of a job say. The components' names are the keys of {@code floe report --json}. Times and
@@ -9,6 +11,7 @@ import java.util.List;
  * @param startTime the first event's time, in ISO 8601
  * @param notes what was sampled, lost, recovered or left out
  * @param unreadable one line for each file that could not be read
+ * @param profile only of an MPI job. There a service is point-to-point or collective, and a protocol is a call.
  */
 public record Report(
         String job,
@@ -26,9 +29,10 @@ public record Report(
         List<Cache> caches,
         List<Problem> errors,
         List<String> notes,
-        List<String> unreadable) {
+        List<String> unreadable,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Profile profile) {
 
-    /** A rank that was read. {@code clockOffsetNanos} was subtracted from its times. */
+    /** A rank that was read. {@code clockOffsetNanos} was subtracted from its times. A {@code pid} may be -1. */
     public record Rank(
             int rank,
             long pid,

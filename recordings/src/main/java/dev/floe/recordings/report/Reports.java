@@ -53,7 +53,8 @@ public final class Reports {
                         .sorted(Comparator.comparingLong(Report.Problem::atNanos))
                         .toList(),
                 Caveats.of(job),
-                job.unreadable());
+                job.unreadable(),
+                null);
     }
 
     private <T> Stream<T> fromEachRank(BiFunction<Integer, RankLog, Stream<T>> part) {

@@ -1,7 +1,5 @@
 package dev.floe.recordings.trace;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.floe.recordings.event.Event;
 import dev.floe.recordings.report.FlowKey;
 import dev.floe.recordings.report.MergedJob;
@@ -9,7 +7,6 @@ import dev.floe.recordings.report.RankLog;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,18 +21,15 @@ public final class ChromeTrace {
     private static final int SEQUENCE_BITS = 32;
 
     private final MergedJob job;
-    private final JsonGenerator json;
+    private final TraceWriter writer;
     private final long from;
     private final long to;
-    private final Map<String, Integer> tracks = new HashMap<>();
     private final Map<List<Object>, Long> flows = new HashMap<>();
     private int rank;
-    private int lastTrack;
-    private long transfers;
 
-    private ChromeTrace(MergedJob job, JsonGenerator json, long from, long to) {
+    private ChromeTrace(MergedJob job, TraceWriter writer, long from, long to) {
         this.job = job;
-        this.json = json;
+        this.writer = writer;
         this.from = from;
         this.to = to;
     }
@@ -43,11 +37,8 @@ public final class ChromeTrace {
     /** Writes the events that touch the time from {@code from} to {@code to}, in nanoseconds since the first. */
     public static void write(MergedJob job, long from, long to, OutputStream out, DoubleConsumer progress)
             throws IOException {
-        try (JsonGenerator json = new JsonFactory().createGenerator(out)) {
-            json.writeStartObject();
-            json.writeStringField("displayTimeUnit", "ns");
-            json.writeArrayFieldStart("traceEvents");
-            ChromeTrace trace = new ChromeTrace(job, json, from, to);
+        try (TraceWriter writer = new TraceWriter(out, job.ranks().lastKey())) {
+            ChromeTrace trace = new ChromeTrace(job, writer, from, to);
             int done = 0;
             for (Map.Entry<Integer, RankLog> each : job.ranks().entrySet()) {
                 int before = done++;
@@ -56,21 +47,14 @@ public final class ChromeTrace {
                         each.getValue(),
                         part -> progress.accept((before + part) / job.ranks().size()));
             }
-            json.writeEndArray();
-            json.writeEndObject();
         }
     }
 
     private void writeRank(int number, RankLog log, DoubleConsumer progress) throws IOException {
         rank = number;
-        tracks.clear();
-        head("M", "process_name", 0, 0);
-        tail(Map.of(
-                "name",
-                "rank " + rank + " (pid " + log.identity().number("pid") + " on "
-                        + log.identity().text("host") + ")"));
-        head("M", "process_sort_index", 0, 0);
-        tail(Map.of("sort_index", (long) rank));
+        writer.process(
+                rank,
+                "pid " + log.identity().number("pid") + " on " + log.identity().text("host"));
         log.source()
                 .read(
                         event -> {
@@ -110,8 +94,8 @@ public final class ChromeTrace {
             case "Counter" -> counter(event, event.text("name"), "value");
             case "Identity", "ActiveRecording" -> {}
             default -> {
-                head("i", event.name(), track(event.thread()), job.time(rank, event.start()));
-                tail(event.fields());
+                writer.event(
+                        "i", event.name(), rank, track(event.thread()), job.time(rank, event.start()), event.fields());
             }
         }
     }
@@ -125,15 +109,19 @@ public final class ChromeTrace {
         int track = track(event.thread());
         int peer = job.rankOf(rank, flow.peer(), flow.connection());
         long time = sent ? departure(event, flow, peer) : job.time(rank, event.start());
-        head("X", (sent ? "send to " : "arrival from ") + flow.peer(), track, time);
-        micros("dur", MARK_NANOS);
-        tail(Map.of(
-                "protocol",
-                flow.service() + " " + flow.protocol(),
-                "tag",
-                event.number("tag"),
-                "bytes",
-                event.number("bytes")));
+        writer.slice(
+                (sent ? "send to " : "arrival from ") + flow.peer(),
+                rank,
+                track,
+                time,
+                MARK_NANOS,
+                Map.of(
+                        "protocol",
+                        flow.service() + " " + flow.protocol(),
+                        "tag",
+                        event.number("tag"),
+                        "bytes",
+                        event.number("bytes")));
 
         if (!job.ranks().containsKey(peer)) return;
         List<Object> key = List.of(
@@ -145,10 +133,7 @@ public final class ChromeTrace {
                 event.name().endsWith("Sample"));
         long id = flows.computeIfAbsent(key, _ -> flows.size() + 1L) << SEQUENCE_BITS
                 | (event.number("sequence") & 0xffff_ffffL);
-        head(sent ? "s" : "f", "message", track, time);
-        json.writeStringField("id", "0x" + Long.toHexString(id));
-        if (!sent) json.writeStringField("bp", "e");
-        json.writeEndObject();
+        writer.arrowEnd(sent, id, rank, track, time);
     }
 
     // A send is timed just after it has left, which may be after it has arrived. Perfetto drops such an arrow.
@@ -158,68 +143,29 @@ public final class ChromeTrace {
     }
 
     private void slice(Event event, String name, String thread) throws IOException {
-        head("X", name, track(thread), job.time(rank, event.start()));
-        micros("dur", event.end() - event.start());
         Map<String, Object> details = event.fields();
         if (!event.site().isEmpty()) details.put("site", event.site());
-        tail(details);
+        writer.slice(name, rank, track(thread), job.time(rank, event.start()), event.end() - event.start(), details);
     }
 
-    // Transfers overlap without nesting, which the slices of one thread may not.
     private void transfer(Event event) throws IOException {
-        String id = "0x" + Long.toHexString(++transfers);
-        for (boolean begin : new boolean[] {true, false}) {
-            head(
-                    begin ? "b" : "e",
-                    "rendezvous from " + event.number("peer"),
-                    track(event.thread()),
-                    job.time(rank, begin ? event.start() : event.end()));
-            json.writeObjectFieldStart("id2");
-            json.writeStringField("local", id);
-            json.writeEndObject();
-            tail(begin ? event.fields() : Map.of());
-        }
+        writer.overlapping(
+                "rendezvous from " + event.number("peer"),
+                rank,
+                track(event.thread()),
+                job.time(rank, event.start()),
+                job.time(rank, event.end()),
+                event.fields());
     }
 
     private void counter(Event event, String name, String... fields) throws IOException {
         Map<String, Object> values = new LinkedHashMap<>();
         for (String field : fields) values.put(field, event.number(field));
         if (values.values().stream().allMatch(value -> value.equals(0L))) return;
-        head("C", name, 0, job.time(rank, event.start()));
-        tail(values);
+        writer.event("C", name, rank, 0, job.time(rank, event.start()), values);
     }
 
-    // Viewers take a thread's id to be unique across processes.
     private int track(String thread) throws IOException {
-        Integer known = tracks.get(thread);
-        if (known != null) return known;
-        lastTrack = Math.max(lastTrack, job.ranks().lastKey() + 1) + 1;
-        tracks.put(thread, lastTrack);
-        head("M", "thread_name", lastTrack, 0);
-        tail(Map.of("name", thread.isEmpty() ? "process" : thread));
-        return lastTrack;
-    }
-
-    private void head(String phase, String name, int track, long time) throws IOException {
-        json.writeStartObject();
-        json.writeStringField("ph", phase);
-        json.writeStringField("cat", "floe");
-        json.writeStringField("name", name);
-        // Viewers keep process 0 for the kernel's idle task.
-        json.writeNumberField("pid", rank + 1);
-        json.writeNumberField("tid", track == 0 ? rank + 1 : track);
-        micros("ts", time);
-    }
-
-    private void micros(String field, long nanos) throws IOException {
-        json.writeNumberField(field, BigDecimal.valueOf(nanos, 3));
-    }
-
-    private void tail(Map<String, Object> arguments) throws IOException {
-        json.writeObjectFieldStart("args");
-        for (Map.Entry<String, Object> argument : arguments.entrySet())
-            json.writeObjectField(argument.getKey(), argument.getValue());
-        json.writeEndObject();
-        json.writeEndObject();
+        return writer.track(rank, thread.isEmpty() ? "process" : thread);
     }
 }

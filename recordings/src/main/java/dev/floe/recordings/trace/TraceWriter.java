@@ -1,0 +1,106 @@
+package dev.floe.recordings.trace;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.math.BigDecimal;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Chrome's trace format. Each rank is a process in it, and times are given in nanoseconds. */
+final class TraceWriter implements Closeable {
+    private record Track(int rank, String name) {}
+
+    private final JsonGenerator json;
+    private final Map<Track, Integer> tracks = new HashMap<>();
+    private int lastTrack;
+    private long overlapping;
+
+    TraceWriter(OutputStream out, int lastRank) throws IOException {
+        json = new JsonFactory().createGenerator(out);
+        lastTrack = lastRank + 1;
+        json.writeStartObject();
+        json.writeStringField("displayTimeUnit", "ns");
+        json.writeArrayFieldStart("traceEvents");
+    }
+
+    void process(int rank, String where) throws IOException {
+        event("M", "process_name", rank, 0, 0, Map.of("name", "rank " + rank + " (" + where + ")"));
+        event("M", "process_sort_index", rank, 0, 0, Map.of("sort_index", (long) rank));
+    }
+
+    // Viewers take a thread's id to be unique across processes.
+    int track(int rank, String thread) throws IOException {
+        Integer known = tracks.get(new Track(rank, thread));
+        if (known != null) return known;
+        tracks.put(new Track(rank, thread), ++lastTrack);
+        event("M", "thread_name", rank, lastTrack, 0, Map.of("name", thread));
+        return lastTrack;
+    }
+
+    /** Track 0 is the process itself. */
+    void event(String phase, String name, int rank, int track, long time, Map<String, Object> arguments)
+            throws IOException {
+        head(phase, name, rank, track, time);
+        tail(arguments);
+    }
+
+    void slice(String name, int rank, int track, long time, long nanos, Map<String, Object> arguments)
+            throws IOException {
+        head("X", name, rank, track, time);
+        micros("dur", nanos);
+        tail(arguments);
+    }
+
+    /** For spans that overlap without nesting, which the slices of one thread may not. */
+    void overlapping(String name, int rank, int track, long start, long end, Map<String, Object> arguments)
+            throws IOException {
+        String id = "0x" + Long.toHexString(++overlapping);
+        for (boolean begin : new boolean[] {true, false}) {
+            head(begin ? "b" : "e", name, rank, track, begin ? start : end);
+            json.writeObjectFieldStart("id2");
+            json.writeStringField("local", id);
+            json.writeEndObject();
+            tail(begin ? arguments : Map.of());
+        }
+    }
+
+    /** One end of a message's arrow, which must lie in a slice. */
+    void arrowEnd(boolean sent, long id, int rank, int track, long time) throws IOException {
+        head(sent ? "s" : "f", "message", rank, track, time);
+        json.writeStringField("id", "0x" + Long.toHexString(id));
+        if (!sent) json.writeStringField("bp", "e");
+        json.writeEndObject();
+    }
+
+    private void head(String phase, String name, int rank, int track, long time) throws IOException {
+        json.writeStartObject();
+        json.writeStringField("ph", phase);
+        json.writeStringField("cat", "floe");
+        json.writeStringField("name", name);
+        // Viewers keep process 0 for the kernel's idle task.
+        json.writeNumberField("pid", rank + 1);
+        json.writeNumberField("tid", track == 0 ? rank + 1 : track);
+        micros("ts", time);
+    }
+
+    private void micros(String field, long nanos) throws IOException {
+        json.writeNumberField(field, BigDecimal.valueOf(nanos, 3));
+    }
+
+    private void tail(Map<String, Object> arguments) throws IOException {
+        json.writeObjectFieldStart("args");
+        for (Map.Entry<String, Object> argument : arguments.entrySet())
+            json.writeObjectField(argument.getKey(), argument.getValue());
+        json.writeEndObject();
+        json.writeEndObject();
+    }
+
+    /** The generator closes the array and the object. */
+    @Override
+    public void close() throws IOException {
+        json.close();
+    }
+}
