@@ -23,6 +23,9 @@
 
   <build>
     <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
       <!-- The monitor is shipped as source, and compiled for each MPI on first use. -->
       <resource>
         <directory>src/main/c</directory>

@@ -25,7 +25,6 @@ static struct {
     int stage;
     pid_t pid;
     bool all;
-    void *library;
     struct faults_row *row;
     struct frames_row *frames[FRAMES_CAPACITY];
     char busy[4096], frozen[4096], maps[4096];
@@ -45,13 +44,7 @@ bool wants_all_faults(void) {
 // A child's faults are its own affair.
 bool catches_faults(void) { return faults.pid == getpid(); }
 
-void *mpi_symbol(const char *name) { return dlsym(faults.library, name); }
-
-// The executable may hold its own copy of a library's variable, which is then the one in use.
-void *mpi_variable(const char *name) {
-    void *address = dlsym(RTLD_DEFAULT, name);
-    return address ? address : mpi_symbol(name);
-}
+void *mpi_symbol(const char *name) { return (void *)next_symbol(name, (word)mpi.comm_rank); }
 
 static void nap(void) { nanosleep(&(struct timespec){0, NAP_NANOS}, NULL); }
 
@@ -197,13 +190,9 @@ static bool reserve_fault_rows(void) {
 bool start_faults(void) {
     const char *reporter = getenv("FLOE_WATCH_REPORTER");
     const char *freeze = strchr(fault_setting(), '=');
-    struct module library;
     if (!reporter || strcmp(fault_setting(), "none") == 0) return false;
-    if (!find_module((word)real_function(CALL_Init), &library)) return false;
     int rank = (int)monitor.process->rank;
     faults.all = wants_all_faults();
-    faults.library = dlopen(library.path, RTLD_LAZY | RTLD_NOLOAD);
-    if (!faults.library) return false;
     if (!reserve_fault_rows() || (faults.all && !prepare_history())) {
         if (faults.all) {
             dprintf(STDERR_FILENO, "floe watch: --on-error is off in rank %d: %s is full.\n", rank, state_folder());

@@ -5,6 +5,7 @@
 
 #include <ucontext.h>
 
+#include "insides.h"
 #include "observers.h"
 
 // ---- faults.c
@@ -34,11 +35,10 @@ bool catches_faults(void);
 bool wants_all_faults(void);
 void handle_fault(struct cause cause, ucontext_t *context);
 void *mpi_symbol(const char *name);
-void *mpi_variable(const char *name);
 
 #ifdef OPEN_MPI
 #undef OMPI_PREDEFINED_GLOBAL
-#define OMPI_PREDEFINED_GLOBAL(type, global) ((type)mpi_variable(#global))
+#define OMPI_PREDEFINED_GLOBAL(type, global) ((type)find_variable(#global))
 #endif
 
 // ---- signals.c

@@ -5,8 +5,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/uio.h>
+#include <unistd.h>
 
-#include "monitor.h"
+#include "insides.h"
 
 enum { MAX_TOOLS = 8, MAX_PATH = 4096 };
 
@@ -81,17 +83,51 @@ static int copy_nth_path(struct dl_phdr_info *info, size_t size, void *argument)
     return 1;
 }
 
+// Gives the library's handle if it, or one that it needs, has the symbol.
+static void *open_if_it_has(const char *path, const char *symbol) {
+    struct module own;
+    void *handle = dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
+    if (!handle) return NULL;
+    word address = (word)dlsym(handle, symbol);
+    if (address && find_module((word)&mpi, &own) && !contains(&own, address)) return handle;
+    dlclose(handle);
+    return NULL;
+}
+
 // mpi4py loads its MPI privately, so that RTLD_NEXT does not reach it.
-static void *open_private_library(void) {
+static void *open_private_library(const char *symbol) {
     struct nth_path nth = {.skip = 1};
     for (int next = 2; dl_iterate_phdr(copy_nth_path, &nth); nth.skip = next++) {
-        void *handle = dlopen(nth.path, RTLD_LAZY | RTLD_NOLOAD);
-        if (!handle) continue;
-        word init = (word)dlsym(handle, "PMPI_Init");
-        if (init && !contains(&own_module, init)) return handle;
-        dlclose(handle);
+        void *handle = open_if_it_has(nth.path, symbol);
+        if (handle) return handle;
     }
     return NULL;
+}
+
+// Nothing is remembered, since Open MPI unloads the libraries that it has tried, and a process may hold two copies.
+word next_symbol(const char *name, word caller) {
+    struct module module;
+    word address = (word)dlsym(RTLD_NEXT, name);
+    if (address) return address;
+    void *handle = find_module(caller, &module) ? open_if_it_has(module.path, name) : NULL;
+    if (!handle) handle = open_private_library(name);
+    if (handle) {
+        address = (word)dlsym(handle, name);
+        dlclose(handle);
+    }
+    (void)dlerror();
+    return address;
+}
+
+bool peek(word address, void *into, size_t bytes) {
+    struct iovec local = {into, bytes};
+    struct iovec remote = {(void *)address, bytes};
+    return process_vm_readv(getpid(), &local, 1, &remote, 1, 0) == (ssize_t)bytes;
+}
+
+word peek_word(word address) {
+    word value = 0;
+    return peek(address, &value, sizeof value) ? value : 0;
 }
 
 static void note_tool(word address) {
@@ -102,9 +138,14 @@ static void note_tool(word address) {
     }
 }
 
-static int missing(void) {
-    (void)fputs("floe watch: the program calls an MPI function that no loaded library has\n", stderr);
+static word missing(void) {
+    (void)fputs("floe watch: the program calls a function that no loaded library has\n", stderr);
     abort();
+}
+
+any_function *next_function(const char *name, word caller) {
+    word address = next_symbol(name, caller);
+    return (any_function *)(address ? (function)address : (function)missing);
 }
 
 static void find_call(int call) {
@@ -122,7 +163,7 @@ static void find_call(int call) {
 
 static void find_library(void) {
     find_module((word)&mpi, &own_module);
-    if (!dlsym(RTLD_NEXT, "PMPI_Init")) library_handle = open_private_library();
+    if (!dlsym(RTLD_NEXT, "PMPI_Init")) library_handle = open_private_library("PMPI_Init");
     if (!library_handle) library_handle = RTLD_NEXT;
     find_module((word)dlsym(library_handle, "PMPI_Init"), &library_module);
     for (int call = 0; call < CALL_COUNT; call++) find_call(call);
@@ -140,7 +181,7 @@ COLD function entry_function(int call) {
 }
 
 // The executable may hold its own copy of a library's variable, which is then the one in use.
-static void *find_variable(const char *name) {
+void *find_variable(const char *name) {
     void *address = dlsym(RTLD_DEFAULT, name);
     return address ? address : dlsym(library_handle, name);
 }

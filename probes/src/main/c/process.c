@@ -6,7 +6,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-#include "monitor.h"
+#include "insides.h"
 
 struct monitor monitor = {.lock = PTHREAD_MUTEX_INITIALIZER};
 static struct process_row identity;
@@ -46,11 +46,12 @@ static void leave_to_parent(void) {
 }
 
 // Runs before the real MPI_Init, so that a job which hangs in there can be seen.
-bool prepare_monitor(void) {
+bool prepare_monitor(void) { return start_state(why_library_is_unfit()); }
+
+bool start_state(const char *unfit) {
     static bool tried;
     if (tried) return false;
     tried = true;
-    const char *unfit = why_library_is_unfit();
     describe_process(&identity);
     if (unfit) return step_aside(unfit);
     int error = create_state();
@@ -76,6 +77,7 @@ static int copy_nothing(MPI_Comm comm, int key, void *extra, void *value, void *
 // own attributes' callbacks, so only now is the rank past its last message.
 static int enter_final_wait(MPI_Comm comm, int key, void *value, void *extra) {
     (void)comm, (void)key, (void)value, (void)extra;
+    close_libraries();
     if (!LOAD(monitor.active) || !current_thread) return MPI_SUCCESS;
     struct call call = {.thread = current_thread, .site = current_thread->outer_site, .locked = LOAD(monitor.shared)};
     lock(call.locked);
@@ -113,6 +115,7 @@ void start_monitor(int result) {
     monitor.process->stage = PROCESS_STAGE_JOINED;
     publish(monitor.process);
     monitor.shared = monitor.thread_level == MPI_THREAD_MULTIPLE;
+    start_insides();
     start_observers();
     __atomic_store_n(&monitor.active, true, __ATOMIC_RELEASE);
 }

@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unwind.h>
 
-#include "monitor.h"
+#include "insides.h"
 
 enum { SITE_BITS = 10, RECENT_SITES = 16, MAX_SITES = SITES_CAPACITY - CALL_COUNT, MAX_FRAMES = 24, CALL_BITS = 16 };
 
@@ -81,7 +81,7 @@ static COLD struct sites_row *placeless_row(int call) {
 }
 
 // Gives the module's id, or 0.
-static int64_t list_module(const struct module *module) {
+int64_t list_module(const struct module *module) {
     for (int i = 0; i < module_count; i++) {
         if (module_starts[i] == module->start) return i + 1;
     }

@@ -13,7 +13,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "monitor.h"
+#include "insides.h"
 
 enum { RESERVE_STEP = 8192, KEEP_SECONDS = 24 * 60 * 60, MAX_FOLDER = 3072 };
 
@@ -27,6 +27,7 @@ static struct { size_t offset, reserved, used; } tables[TABLE_COUNT];
 static char folder[MAX_FOLDER];
 static char state_path[MAX_FOLDER + 64];
 static char *mapping;
+static bool is_evidence;
 
 void copy_text(char *column, size_t bytes, const char *text) { (void)snprintf(column, bytes, "%s", text); }
 
@@ -137,7 +138,20 @@ int show_state(void) {
 // Stores through a mapping do not change the file's time, by which old files are pruned.
 void refresh_state(void) { utimensat(AT_FDCWD, state_path, NULL, AT_SYMLINK_NOFOLLOW); }
 
-void remove_state(void) { unlink(state_path); }
+void name_socket(char *path, size_t room) {
+    const char *dot = strrchr(state_path, '.');
+    (void)snprintf(path, room, "%.*s.sock", dot ? (int)(dot - state_path) : 0, state_path);
+}
+
+void keep_state(void) { is_evidence = true; }
+
+void remove_state(void) {
+    char socket_path[sizeof state_path + sizeof ".sock"];
+    if (!state_path[0]) return;
+    name_socket(socket_path, sizeof socket_path);
+    unlink(socket_path);
+    if (!is_evidence) unlink(state_path);
+}
 
 // A compute node may never run one of Floe's tools, which would prune what failed jobs have left.
 void prune_state_folder(void) {

@@ -3,9 +3,12 @@
 #include <sys/prctl.h>
 #include <time.h>
 
-#include "monitor.h"
+#include "insides.h"
 
 enum { NANOS_PER_MILLI = 1000000, TICK_MILLIS = 10, TICKS_PER_REFRESH = 6000, TICKS_PER_RECOUNT = 10 };
+
+// The libraries are sampled ten times a second, or less often where that would take over a 500th of the time.
+enum { SHORTEST_SAMPLE_GAP = 100 * NANOS_PER_MILLI, SAMPLE_GAP_FACTOR = 500 };
 
 // What the ticker knows of one thread's current wait.
 struct sighting {
@@ -59,15 +62,30 @@ static void tick(struct process_row *process) {
         blocked_nanos += follow_wait(&threads[i], &sightings[i]);
     }
     STORE(process->work_millis, (nanos_of(CLOCK_PROCESS_CPUTIME_ID) - blocked_nanos) / NANOS_PER_MILLI);
+    // A program without MPI has no share of its time inside it.
+    if (!LOAD(monitor.active)) return;
     STORE(process->samples_inside, process->samples_inside + inside);
     STORE(process->samples, process->samples + 1);
-    if (process->samples % TICKS_PER_REFRESH == 0) refresh_state();
+}
+
+static void sample_libraries(void) {
+    static int64_t due;
+    if (nanos_of(CLOCK_MONOTONIC) < due || !__atomic_load_n(&insides.started, __ATOMIC_ACQUIRE)) return;
+    int64_t before = nanos_of(CLOCK_THREAD_CPUTIME_ID);
+    sample_insides();
+    int64_t gap = (nanos_of(CLOCK_THREAD_CPUTIME_ID) - before) * SAMPLE_GAP_FACTOR;
+    due = nanos_of(CLOCK_MONOTONIC) + (gap > SHORTEST_SAMPLE_GAP ? gap : SHORTEST_SAMPLE_GAP);
 }
 
 static void *run_ticker(void *process) {
     prctl(PR_SET_NAME, "floe-monitor");
-    const struct timespec pause = {0, (long)TICK_MILLIS * NANOS_PER_MILLI};
-    while (nanosleep(&pause, NULL), !LOAD(stopping)) tick(process);
+    open_control();
+    for (int64_t ticks = 1; await_caller(TICK_MILLIS), !LOAD(stopping); ticks++) {
+        tick(process);
+        sample_libraries();
+        if (ticks % TICKS_PER_REFRESH == 0) refresh_state();
+    }
+    close_control();
     return NULL;
 }
 

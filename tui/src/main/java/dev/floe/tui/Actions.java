@@ -112,7 +112,8 @@ final class Actions {
     void edit(List<ProcessState> processes, VariableState variable) {
         if (isForbidden() || processes.isEmpty()) return;
         if (!variable.isWritable()) {
-            message = failed(variable.name() + " is fixed while the job runs. Give it with --mca.");
+            message = failed(variable.name() + " is fixed while the job runs. Give it "
+                    + (processes.getFirst().isNative() ? "at start-up." : "with --mca."));
             return;
         }
         String where = Text.ranks(processes.stream().map(ProcessState::rank).toList()) + " of "
@@ -160,6 +161,7 @@ final class Actions {
                 } catch (FloeException e) {
                     message = failed(String.valueOf(e.getMessage()));
                 }
+                monitor.renewVariables();
                 monitor.hurry();
                 return message;
             });

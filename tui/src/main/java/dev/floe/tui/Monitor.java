@@ -1,6 +1,7 @@
 package dev.floe.tui;
 
 import dev.floe.engine.api.FloeException;
+import dev.floe.engine.os.Deadline;
 import dev.floe.probes.debug.RankStacks;
 import dev.floe.probes.debug.Stacks;
 import dev.floe.probes.diagnosis.Diagnosis;
@@ -29,6 +30,9 @@ final class Monitor implements AutoCloseable {
     /** Readings that are closer than this give meaningless rates. */
     private static final Duration SHORTEST_GAP = Duration.ofMillis(100);
 
+    /** Listing its variables takes a watched rank's processor for a moment. */
+    private static final Duration TIME_BETWEEN_ASKINGS = Duration.ofSeconds(15);
+
     /**
      * What one reading gave.
      *
@@ -44,6 +48,10 @@ final class Monitor implements AutoCloseable {
             Thread.ofPlatform().daemon().name("floe-top-reader").unstarted(this::repeat);
     private volatile Sample latest = new Sample(0, List.of(), List.of());
     private volatile Map<String, ProcessState> whole = Map.of();
+    private final AtomicBoolean variablesWanted = new AtomicBoolean();
+    private volatile Map<String, ProcessState> asked = Map.of();
+    private volatile Deadline nextAsking = Deadline.after(Duration.ZERO);
+    private String askedJob = "";
     private volatile String focus;
     private volatile Duration interval;
 
@@ -97,6 +105,36 @@ final class Monitor implements AutoCloseable {
         return whole.getOrDefault(key(process), process);
     }
 
+    ProcessState withVariables(ProcessState process) {
+        ProcessState known = whole(process);
+        if (!process.isNative() || !source.isLive()) return known;
+        ProcessState answered = asked.get(key(process));
+        if (!variablesWanted.getAndSet(true) && asked.isEmpty()) wake.release();
+        return answered != null ? answered : known;
+    }
+
+    /** Whether a view has asked for variables that have yet to be read. */
+    boolean owesVariables() {
+        return variablesWanted.get();
+    }
+
+    /** Has the variables read again, since one has changed. */
+    void renewVariables() {
+        nextAsking = Deadline.after(Duration.ZERO);
+    }
+
+    private void askForVariables() {
+        nextAsking = Deadline.after(TIME_BETWEEN_ASKINGS);
+        askedJob = focus;
+        asked = byKey(source.read(Detail.VARIABLES, focus).jobs());
+    }
+
+    private static Map<String, ProcessState> byKey(List<JobState> jobs) {
+        return jobs.stream()
+                .flatMap(job -> job.processes().stream())
+                .collect(Collectors.toMap(Monitor::key, process -> process, (_, later) -> later));
+    }
+
     List<RankStacks> stacks(String jobId, List<ProcessState> processes) {
         if (source instanceof LocalSource) return Stacks.collect(processes);
         Set<Integer> ranks = processes.stream().map(ProcessState::rank).collect(Collectors.toSet());
@@ -131,11 +169,9 @@ final class Monitor implements AutoCloseable {
             List<JobState> jobs = capture.jobs().stream()
                     .filter(job -> job.isListed() || job.id().equals(focus))
                     .toList();
-            if (full) {
-                whole = jobs.stream()
-                        .flatMap(job -> job.processes().stream())
-                        .collect(Collectors.toMap(Monitor::key, process -> process, (_, later) -> later));
-            }
+            if (full) whole = byKey(jobs);
+            if (variablesWanted.getAndSet(false) && (nextAsking.hasPassed() || !askedJob.equals(focus)))
+                askForVariables();
             latest = new Sample(
                     latest.number + 1,
                     follow(jobs),

@@ -224,6 +224,11 @@ final class Navigation implements Context {
     }
 
     @Override
+    public ProcessState withVariables(ProcessState process) {
+        return monitor.withVariables(process);
+    }
+
+    @Override
     public CompletableFuture<List<RankStacks>> stacks() {
         String jobId = watched().job().id();
         List<ProcessState> shown = processes();

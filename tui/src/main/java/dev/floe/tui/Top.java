@@ -81,11 +81,18 @@ public final class Top {
                 Thread.sleep(TIME_FOR_RATES);
                 monitor.read();
             }
-            return new Session(monitor, settings, new Actions(monitor, true), false)
-                    .frame(width, TALLEST_PRINT).stream()
-                            .filter(line -> !line.text().matches("│? *│? *"))
-                            .map(settings.look()::text)
-                            .toList();
+            List<String> frame = frame(monitor, width);
+            if (!monitor.owesVariables()) return frame;
+            monitor.read();
+            return frame(monitor, width);
         }
+    }
+
+    private List<String> frame(Monitor monitor, int width) {
+        return new Session(monitor, settings, new Actions(monitor, true), false)
+                .frame(width, TALLEST_PRINT).stream()
+                        .filter(line -> !line.text().matches("│? *│? *"))
+                        .map(settings.look()::text)
+                        .toList();
     }
 }

@@ -1,18 +1,25 @@
 package dev.floe.cli.check;
 
 import dev.floe.cli.check.Finding.Severity;
+import dev.floe.cli.inspect.LocalTargetOptions;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
 import dev.floe.cli.kit.Style;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Text;
 import dev.floe.probes.library.Library;
+import dev.floe.probes.process.Target;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -26,7 +33,8 @@ import picocli.CommandLine.Parameters;
 public final class CheckCommand extends FloeCommand {
     @Parameters(
             paramLabel = "FILE",
-            description = "A job script or a parameter file; - is standard input. Nothing in it is run.")
+            description = "A job script or a parameter file; - is standard input. Nothing in it is run. "
+                    + "Or one running job, as JOB, JOB:RANK or a pid, whose own environment and libraries are checked.")
     List<Path> files = new ArrayList<>();
 
     @Option(names = "--prefix", paramLabel = "DIR", description = "Where a library is installed. May be repeated.")
@@ -43,6 +51,9 @@ public final class CheckCommand extends FloeCommand {
 
     @Option(names = "--json", description = "Print the findings as JSON.")
     boolean json;
+
+    @Mixin
+    LocalTargetOptions targets = new LocalTargetOptions();
 
     private record Row(
             String severity,
@@ -72,20 +83,55 @@ public final class CheckCommand extends FloeCommand {
         for (Path prefix : prefixes) {
             if (!Files.exists(prefix)) throw new FloeException("--prefix " + prefix + " does not exist");
         }
+        Optional<Target> job = runningJob();
+        if (job.isPresent()) {
+            try (Target target = job.get()) {
+                JobCheck check = new JobCheck(target, prefixes);
+                List<Finding> findings = check.findings();
+                return report(findings, Text.count(check.settings, "setting") + " of " + Text.ranks(check.ranks()));
+            }
+        }
         Checker checker = new Checker(prefixes);
         Inputs inputs = new Inputs(System.getenv());
         inputs.readFloeFiles();
         inputs.readOpenMpiFiles(checker.find(Library.OMPI));
-        inputs.readUcxFiles(checker.find(Library.UCX));
+        inputs.readUcxFiles(checker.find(Library.UCX), Path.of(""));
         inputs.readEnvironment();
         files.forEach(file -> inputs.readNamed(file, kind));
         List<Finding> findings = checker.check(inputs.gathered());
+        return report(findings, Text.count(inputs.gathered().all.size(), "setting"));
+    }
 
+    // A job is often named after its program, so a file that is there counts only if it is no program.
+    private Optional<Target> runningJob() {
+        if (files.size() != 1 || kind != null) return Optional.empty();
+        Path file = files.getFirst();
+        String name = file.toString();
+        if (name.equals("-") || name.contains("/") || (Files.isRegularFile(file) && !isProgram(file)))
+            return Optional.empty();
+        try {
+            return Optional.of(targets.openByName(name));
+        } catch (FloeException noJob) {
+            if (Files.exists(file) || name.contains(".")) return Optional.empty();
+            throw new FloeException(
+                    "cannot read " + name + ": there is no such file. As a job: " + noJob.getMessage(), noJob);
+        }
+    }
+
+    private static boolean isProgram(Path file) {
+        try (InputStream in = Files.newInputStream(file)) {
+            return new String(in.readNBytes(4), StandardCharsets.ISO_8859_1).equals("\177ELF");
+        } catch (IOException _) {
+            return false;
+        }
+    }
+
+    private int report(List<Finding> findings, String read) {
         if (json) {
             Json.print(out(), findings.stream().map(Row::of).toList());
         } else {
             findings.forEach(this::print);
-            out().println("Read " + Text.count(inputs.gathered().all.size(), "setting") + ": " + tally(findings) + ".");
+            out().println("Read " + read + ": " + tally(findings) + ".");
         }
         boolean failed = count(findings, Severity.ERROR) > 0 || (strict && count(findings, Severity.WARNING) > 0);
         return failed ? PROBLEM_FOUND : FINE;

@@ -12,19 +12,10 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Holds each gathered setting against its product. It loads only the libraries that something is set for. */
 final class Checker {
-    private static final Pattern SET_BY_LAUNCHERS =
-            Pattern.compile("OMPI_MCA_((orte|ess|pmix|plm|ras|rmaps|hwloc)(_.*)?"
-                    + "|num_procs|initial_wdir|cpu_type|PREFIXES|shmem_RUNTIME_QUERY_hint|mpi_oversubscribe|ompi_bound_at_launch)"
-                    + "|MPIR_CVAR_(CH3_)?(INTERFACE_HOSTNAME|ENABLE_GPU)");
-    private static final Pattern NO_SETTING =
-            Pattern.compile("(UCX|MPICH|FI)_(HOME|DIR|ROOT|PATH|PREFIX|BASE|VER|VERSION|BIN|LIBS?|LIBDIR"
-                    + "|INC|INCDIR|INCLUDE|CC|CXX|FC|F77|F90|INSTALL\\w*|CONFIG_DIR)");
-
     private final List<Path> prefixes;
 
     Checker(List<Path> prefixes) {
@@ -33,15 +24,18 @@ final class Checker {
 
     /** Looks under each prefix, and then in the usual places. */
     Optional<Installation> find(Library library) {
+        return findUnderPrefixes(library).or(() -> Installation.find(library, null));
+    }
+
+    Optional<Installation> findUnderPrefixes(Library library) {
         return prefixes.stream()
                 .flatMap(prefix -> Installation.find(library, prefix).stream())
-                .findFirst()
-                .or(() -> Installation.find(library, null));
+                .findFirst();
     }
 
     List<Finding> check(Gathered gathered) {
         List<Finding> findings = new ArrayList<>(gathered.findings);
-        findings.removeIf(finding -> NO_SETTING.matcher(finding.name()).matches());
+        findings.removeIf(finding -> Library.isNoSetting(finding.name()));
         Map<Product, Rules> rules = new EnumMap<>(Product.class);
         for (Product product : Product.values()) {
             List<Assignment> own = gathered.all.stream()
@@ -70,8 +64,8 @@ final class Checker {
 
     private static boolean isLeftAlone(Assignment assignment) {
         boolean inherited = assignment.layer() == Assignment.Layer.ENVIRONMENT;
-        return NO_SETTING.matcher(assignment.written()).matches()
-                || (inherited && SET_BY_LAUNCHERS.matcher(assignment.written()).matches());
+        return Library.isNoSetting(assignment.written())
+                || (inherited && Library.isSetByLaunchers(assignment.written()));
     }
 
     private Rules rules(Library library, List<Assignment> assignments) {

@@ -90,9 +90,9 @@ final class Inputs {
                         home -> readIfPresent(home.resolve(".openmpi/mca-params.conf"), Product.OMPI, Layer.USER_FILE));
     }
 
-    void readUcxFiles(Optional<Installation> installation) {
+    void readUcxFiles(Optional<Installation> installation, Path current) {
         installation.ifPresent(ucx -> readIfPresent(etc(ucx).resolve("ucx/ucx.conf"), Product.UCX, Layer.SYSTEM_FILE));
-        for (Optional<Path> folder : List.of(folder("HOME"), folder("UCX_CONFIG_DIR"), Optional.of(Path.of("")))) {
+        for (Optional<Path> folder : List.of(folder("HOME"), folder("UCX_CONFIG_DIR"), Optional.of(current))) {
             folder.ifPresent(present -> readIfPresent(present.resolve("ucx.conf"), Product.UCX, Layer.USER_FILE));
         }
     }

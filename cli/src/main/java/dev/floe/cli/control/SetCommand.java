@@ -76,10 +76,9 @@ public final class SetCommand extends FloeCommand {
         }
         try (Target target = targets.open(words.size() == 3 ? words.getFirst() : null)) {
             if (target.processes().isEmpty()) throw new FloeException(target.name() + " has no process on this host.");
-            if (target.job().isNative()) {
-                throw new FloeException(
-                        target.name() + " runs on UCX or MPI, whose variables Floe cannot change while it"
-                                + " runs; set them in the job's environment and start it again.");
+            if (target.job().isUnwatched()) {
+                throw new FloeException(target.name()
+                        + " is not watched, so its variables cannot be changed. Start it with 'floe watch'.");
             }
             List<VariableChange> changes =
                     RemoteVariables.set(target.processes(), words.get(words.size() - 2), words.getLast(), timeout);

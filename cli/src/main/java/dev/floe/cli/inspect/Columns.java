@@ -38,6 +38,15 @@ final class Columns<T> {
                 row -> value.applyAsLong(row) == Long.MAX_VALUE ? "inf" : Text.bytes(value.applyAsLong(row)));
     }
 
+    /** A negative count is one that is not known. */
+    Columns<T> count(String key, String heading, ToLongFunction<T> value) {
+        return add(key, heading, value::applyAsLong, row -> countText(value.applyAsLong(row)));
+    }
+
+    static String countText(long count) {
+        return count < 0 ? "?" : Long.toString(count);
+    }
+
     Columns<T> millis(String key, String heading, ToLongFunction<T> value) {
         return add(key, heading, value::applyAsLong, row -> Notes.millis(value.applyAsLong(row)));
     }

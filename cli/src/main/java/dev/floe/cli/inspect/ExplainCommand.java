@@ -48,7 +48,7 @@ public final class ExplainCommand extends FloeCommand {
             .add("chosen", "CHOSEN", Explanation.Candidate::chosen, candidate -> candidate.chosen() ? "yes" : "no")
             .add("reason", "REASON", Explanation.Candidate::reason);
 
-    private static final Columns<VariableState> VARIABLES = new Columns<VariableState>()
+    static final Columns<VariableState> VARIABLES = new Columns<VariableState>()
             .add("name", "VARIABLE", VariableState::name)
             .add("value", "VALUE", VariableState::value)
             .json("source", VariableState::source)
@@ -85,11 +85,15 @@ public final class ExplainCommand extends FloeCommand {
     @Override
     public Integer call() {
         try (Target target = targets.open(name)) {
+            target.addVariables();
+            if (target.processes().isEmpty()) throw new FloeException(target.name() + " has ended.");
             ProcessState process = target.processes().getFirst();
             if (process.isNative()) {
-                throw new FloeException(
-                        process.job() + " runs on UCX or MPI, whose choice of transport Floe does not see;"
-                                + " 'floe info --of ucx|ompi|mpich' lists the variables that decide it.");
+                NativeExplanation explanation = new NativeExplanation(target.job(), process, peer, size);
+                if (json) Json.print(out(), explanation.json());
+                else explanation.print(out());
+                Notes.gaps(target.job().gaps(), err());
+                return FINE;
             }
             Explanation explanation = Explanation.of(process, peer != null ? peer : busiestPeer(process));
             if (explanation.endpoint().isEmpty() && (explanation.peer() < 0 || explanation.peer() >= process.size())) {
@@ -103,7 +107,7 @@ public final class ExplainCommand extends FloeCommand {
         }
     }
 
-    private static int busiestPeer(ProcessState process) {
+    static int busiestPeer(ProcessState process) {
         return process.endpoints().stream()
                 .max(Comparator.comparingLong(endpoint -> endpoint.traffic().bytesSent()))
                 .map(EndpointState::peer)

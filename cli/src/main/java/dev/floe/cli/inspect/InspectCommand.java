@@ -23,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -90,8 +91,8 @@ public final class InspectCommand extends FloeCommand {
         boolean sectionFirst =
                 second == null && first != null && Sections.named(first).isPresent() && !isJob(first);
         String sectionName = sectionFirst ? first : second;
-        Optional<Section<?>> section =
-                Optional.ofNullable(sectionName).map(InspectCommand::section).map(this::narrowed);
+        Optional<String> section =
+                Optional.ofNullable(sectionName).map(name -> section(name).name());
         try (Target target = targets.open(sectionFirst ? null : first)) {
             if (target.job().isUnwatched())
                 throw new FloeException(
@@ -118,7 +119,7 @@ public final class InspectCommand extends FloeCommand {
                         "there is no section '" + name + "'. The sections are " + Sections.NAMES + "."));
     }
 
-    private void watch(Target target, Optional<Section<?>> section) {
+    private void watch(Target target, Optional<String> section) {
         boolean redraws = !json && Terminal.canRedraw();
         for (long frame = 1; ; frame++) {
             if (redraws) out().print(Terminal.CLEAR_SCREEN);
@@ -138,31 +139,36 @@ public final class InspectCommand extends FloeCommand {
         }
     }
 
-    private void show(Target target, Optional<Section<?>> section) {
+    private void show(Target target, Optional<String> name) {
+        if (name.map(Set.of("vars", "differences")::contains).orElse(true)) target.addVariables();
+        List<Section<?>> sections = Sections.of(target.job()).stream()
+                .<Section<?>>map(this::narrowed)
+                .toList();
+        Optional<Section<?>> section = name.flatMap(one -> Sections.named(one, sections));
         List<ProcessState> processes = target.processes();
         if (json) {
-            Json.print(out(), section.isPresent() ? section.get().json(processes) : everything(target));
+            Json.print(out(), section.isPresent() ? section.get().json(processes) : everything(target, sections));
         } else if (!processes.isEmpty()) {
             if (watch || section.isEmpty()) out().println(Style.BOLD.of(title(target)));
-            section.ifPresentOrElse(one -> showSection(one, processes), () -> showOverview(processes));
+            section.ifPresentOrElse(one -> showSection(one, processes), () -> showOverview(processes, sections));
         }
         out().flush();
         Notes.gaps(target.job().gaps(), err());
         Notes.print(omissions(processes, section), err());
+        Notes.print(LibraryNotes.of(processes, name.orElse("")), err());
     }
 
     private Section<?> narrowed(Section<?> section) {
         return rowName == null ? section : section.named(rowName);
     }
 
-    private Map<String, Object> everything(Target target) {
+    private Map<String, Object> everything(Target target, List<Section<?>> sections) {
         Map<String, Object> all = new LinkedHashMap<>();
         all.put("job", target.job().name());
         all.put(
                 "processes",
                 target.processes().stream().map(PsCommand.COLUMNS::json).toList());
-        for (Section<?> section : Sections.ALL)
-            all.put(section.name(), narrowed(section).json(target.processes()));
+        for (Section<?> section : sections) all.put(section.name(), section.json(target.processes()));
         return all;
     }
 
@@ -190,9 +196,9 @@ public final class InspectCommand extends FloeCommand {
         }
     }
 
-    private void showOverview(List<ProcessState> processes) {
-        for (Section<?> section : Sections.ALL) {
-            Table table = narrowed(section).table(processes, true);
+    private void showOverview(List<ProcessState> processes, List<Section<?>> sections) {
+        for (Section<?> section : sections) {
+            Table table = section.table(processes, true);
             if (table.isEmpty()) continue;
             out().println("\n" + Style.ACCENT.of(section.name()));
             table.print(out());

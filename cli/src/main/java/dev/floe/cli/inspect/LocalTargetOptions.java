@@ -32,6 +32,11 @@ public final class LocalTargetOptions {
         throw new FloeException("this needs live processes, not a snapshot. Run it where the job runs.");
     }
 
+    /** Like {@link #open}, for a word that is known to name no snapshot. */
+    public Target openByName(String name) {
+        return Target.resolve(source(), name);
+    }
+
     /** The same folder, for a search that may also end in a snapshot. */
     public TargetOptions anywhere() {
         requireThisHost();

@@ -102,6 +102,10 @@ public final class PsCommand extends FloeCommand {
     @Nullable
     String stacksOfJob;
 
+    @Option(names = "--serve-variables", hidden = true)
+    @Nullable
+    String variablesOfJob;
+
     @Mixin
     TargetOptions targets = new TargetOptions();
 
@@ -170,11 +174,15 @@ public final class PsCommand extends FloeCommand {
     private int serve() throws IOException {
         try (StateSource source = targets.source()) {
             do {
-                out().println(CaptureLine.encode(
-                        stacksOfJob == null ? source.read() : Extras.addTo(source.read(Detail.STACKS, stacksOfJob))));
+                out().println(CaptureLine.encode(served(source)));
             } while (!out().checkError() && awaitLine());
         }
         return FINE;
+    }
+
+    private Capture served(StateSource source) {
+        if (stacksOfJob != null) return Extras.addTo(source.read(Detail.STACKS, stacksOfJob));
+        return variablesOfJob == null ? source.read() : source.read(Detail.VARIABLES, variablesOfJob);
     }
 
     private static boolean awaitLine() throws IOException {

@@ -5,10 +5,14 @@ import dev.floe.probes.diagnosis.Stall;
 import dev.floe.probes.model.CacheState;
 import dev.floe.probes.model.ComponentState;
 import dev.floe.probes.model.CounterState;
+import dev.floe.probes.model.Differences;
 import dev.floe.probes.model.EndpointState;
 import dev.floe.probes.model.ErrorState;
 import dev.floe.probes.model.GroupState;
+import dev.floe.probes.model.JobState;
+import dev.floe.probes.model.Leak;
 import dev.floe.probes.model.MemoryUse;
+import dev.floe.probes.model.NativeSettings;
 import dev.floe.probes.model.PoolState;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.QueueEntry;
@@ -18,59 +22,79 @@ import dev.floe.probes.model.Wait;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 
 /** The sections of {@code floe inspect}. Their JSON keys are promised for good. */
 final class Sections {
     static final String NAMES =
-            "waits, queues, endpoints, traffic, groups, pools, caches, regions, memory, counters, components, vars, errors";
+            "waits, queues, endpoints, traffic, groups, pools, leaks, caches, regions, memory, counters, components, vars, differences, errors";
 
-    static final List<Section<?>> ALL = List.of(
-            new Section<>("waits", "waits", Stall::allOf, _ -> waits()),
-            new Section<>("queues", "queues", ProcessState::queues, Sections::queues),
-            new Section<>("endpoints", "endpoints", ProcessState::endpoints, _ -> endpoints()),
-            new Section<>("traffic", "routes", Carried::allOf, _ -> Carried.columns(), _ -> false, false),
-            new Section<>(
-                    "groups",
-                    "groups",
-                    process -> process.groups().stream()
-                            .filter(group -> !group.freed())
-                            .toList(),
-                    Sections::groups,
-                    group -> group.sequence() > 0,
-                    true),
-            new Section<>("pools", "pools", ProcessState::pools, _ -> pools()),
-            new Section<>("caches", "caches", ProcessState::caches, _ -> caches()),
-            new Section<>("regions", "regions", ProcessState::regions, _ -> regions(), _ -> false, false),
-            new Section<>("memory", "memory", ProcessState::memory, _ -> memory(), use -> use.bytes() > 0, true),
-            new Section<>(
-                    "counters",
-                    "counters",
-                    ProcessState::counters,
-                    _ -> counters(),
-                    counter -> counter.value() != 0,
-                    true),
-            new Section<>(
-                    "components",
-                    "components",
-                    ProcessState::components,
-                    _ -> components(),
-                    component -> component.open() > 0,
-                    true),
-            new Section<>(
-                    "vars",
-                    "variables",
-                    ProcessState::variables,
-                    _ -> variables(),
-                    variable -> !variable.source().equals("default"),
-                    true),
-            new Section<>("errors", "errors", ProcessState::errorsAndFaults, Sections::errors));
+    /** The sections of no job in particular. */
+    static final List<Section<?>> ALL = of(new JobState("", "", 0, List.of(), List.of()));
 
     private Sections() {}
 
+    static List<Section<?>> of(JobState job) {
+        Differences differences = new Differences(job);
+        return List.of(
+                new Section<>("waits", "waits", Stall::allOf, _ -> waits()),
+                new Section<>("queues", "queues", ProcessState::queues, Sections::queues),
+                new Section<>("endpoints", "endpoints", ProcessState::endpoints, _ -> endpoints()),
+                new Section<>("traffic", "routes", Carried::allOf, _ -> Carried.columns(), _ -> false, false),
+                new Section<>(
+                        "groups",
+                        "groups",
+                        process -> process.groups().stream()
+                                .filter(group -> !group.freed())
+                                .toList(),
+                        Sections::groups,
+                        group -> group.sequence() > 0,
+                        true),
+                new Section<>(
+                        "pools",
+                        "pools",
+                        ProcessState::pools,
+                        Sections::pools,
+                        pool -> pool.exhausted() >= 0 || pool.capacity() != 0,
+                        false),
+                new Section<>("leaks", "leaks", Leak::allOf, _ -> leaks()),
+                new Section<>("caches", "caches", ProcessState::caches, _ -> caches()),
+                new Section<>("regions", "regions", ProcessState::regions, _ -> regions(), _ -> false, false),
+                new Section<>("memory", "memory", ProcessState::memory, _ -> memory(), use -> use.bytes() > 0, true),
+                new Section<>(
+                        "counters",
+                        "counters",
+                        ProcessState::counters,
+                        _ -> counters(),
+                        counter -> counter.value() != 0,
+                        true),
+                new Section<>(
+                        "components",
+                        "components",
+                        ProcessState::components,
+                        _ -> components(),
+                        component -> component.open() > 0,
+                        true),
+                new Section<>(
+                        "vars",
+                        "variables",
+                        ProcessState::variables,
+                        _ -> variables(),
+                        variable -> !Set.of(NativeSettings.DEFAULT, NativeSettings.LAUNCHER)
+                                .contains(variable.source()),
+                        true),
+                new Section<>("differences", "differences", differences::in, _ -> differences(), _ -> true, true),
+                new Section<>("errors", "errors", ProcessState::errorsAndFaults, Sections::errors));
+    }
+
     /** Finds a section by its name, in any case, in the singular too. */
     static Optional<Section<?>> named(String name) {
+        return named(name, ALL);
+    }
+
+    static Optional<Section<?>> named(String name, List<Section<?>> sections) {
         String word = name.toLowerCase(Locale.ROOT);
-        return ALL.stream()
+        return sections.stream()
                 .filter(section -> List.of(word, word + "s").contains(section.name()) || word.equals(section.table()))
                 .findFirst();
     }
@@ -155,21 +179,49 @@ final class Sections {
                 .json("bytes", GroupState::bytes);
     }
 
-    private static Columns<PoolState> pools() {
-        return new Columns<PoolState>()
+    private static Columns<PoolState> pools(ProcessState process) {
+        Columns<PoolState> columns = new Columns<PoolState>()
                 .add("name", "POOL", PoolState::name)
                 .add("owner", "OWNER", PoolState::owner)
-                .bytes("elementBytes", ">ELEMENT", PoolState::elementBytes)
-                .add("inUse", ">IN USE", PoolState::inUse)
-                .add("peak", ">PEAK", PoolState::peak)
-                .add("capacity", ">CAPACITY", PoolState::capacity)
+                .add(
+                        "elementBytes",
+                        ">ELEMENT",
+                        PoolState::elementBytes,
+                        pool -> pool.elementBytes() < 0 ? "?" : Text.bytes(pool.elementBytes()))
+                .count("inUse", ">IN USE", PoolState::inUse)
+                .count("peak", ">PEAK", PoolState::peak)
+                .count("capacity", ">CAPACITY", PoolState::capacity)
                 .add(
                         "limit",
                         ">LIMIT",
                         PoolState::limit,
-                        pool -> pool.limit() >= Integer.MAX_VALUE ? "inf" : Long.toString(pool.limit()))
-                .add("exhausted", ">REFUSED", PoolState::exhausted)
-                .json("chunks", PoolState::chunks);
+                        pool -> pool.limit() >= Integer.MAX_VALUE ? "inf" : Columns.countText(pool.limit()));
+        return process.isNative()
+                ? columns.count("chunks", ">CHUNKS", PoolState::chunks).json("leaked", PoolState::leaked)
+                : columns.count("exhausted", ">REFUSED", PoolState::exhausted).json("chunks", PoolState::chunks);
+    }
+
+    private static Columns<Leak> leaks() {
+        return new Columns<Leak>()
+                .add("name", "POOL", Leak::pool)
+                .add("objects", ">NOT RETURNED", Leak::objects)
+                .add("open", ">LEFT OPEN", Leak::open, leak -> leak.open() == 0 ? "-" : Long.toString(leak.open()))
+                .add(
+                        "site",
+                        "BY",
+                        leak -> leak.origin().location(),
+                        leak -> leak.open() == 0
+                                ? "no call that Floe follows"
+                                : leak.origin().describe())
+                .json("call", leak -> leak.origin().call());
+    }
+
+    private static Columns<Differences.Value> differences() {
+        return new Columns<Differences.Value>()
+                .add("name", "VARIABLE", Differences.Value::name)
+                .add("value", "VALUE", Differences.Value::value)
+                .json("source", Differences.Value::source)
+                .add("origin", "ORIGIN", Differences.Value::origin);
     }
 
     private static Columns<CacheState> caches() {

@@ -66,7 +66,7 @@ final class LiveNames {
 
     /** The names of the rows in a section of {@code inspect}. */
     List<Suggestion> rows(String target, String section) {
-        return processes(target).stream()
+        return read(target, section.equals("vars") ? LiveNames::withVariables : Target::processes).stream()
                 .flatMap(process -> switch (section) {
                     case "vars" -> process.variables().stream().map(row -> new Suggestion(row.name(), row.help()));
                     case "caches" -> process.caches().stream().map(row -> Suggestion.of(row.name()));
@@ -80,7 +80,7 @@ final class LiveNames {
 
     /** The variables that {@code set} can change, a program's own among them. */
     List<Suggestion> writableVariables(String target) {
-        return processes(target).stream()
+        return read(target, LiveNames::withVariables).stream()
                 .limit(1)
                 .flatMap(process -> process.variables().stream())
                 .filter(VariableState::isWritable)
@@ -117,8 +117,9 @@ final class LiveNames {
         return OwnCatalog.variables();
     }
 
-    private List<ProcessState> processes(String target) {
-        return read(target, Target::processes);
+    private static List<ProcessState> withVariables(Target target) {
+        target.addVariables();
+        return target.processes();
     }
 
     private List<ProcessState> read(String target, Function<Target, List<ProcessState>> part) {

@@ -8,6 +8,9 @@ import java.util.List;
 
 /** Aligned columns of printable text. A heading that starts with {@code >} aligns its column to the right. */
 public final class Table {
+    /** A longer cell pushes the rest of its own row aside, and not that of all rows. */
+    private static final int WIDEST_COLUMN = 100;
+
     private final List<String> headings;
     private final List<List<String>> rows = new ArrayList<>();
 
@@ -34,8 +37,10 @@ public final class Table {
                 headings.stream().map(heading -> heading.replaceFirst("^>", "")).toList();
         int[] widths = titles.stream().mapToInt(String::length).toArray();
         for (List<String> row : rows) {
-            Arrays.setAll(
-                    widths, column -> Math.max(widths[column], row.get(column).length()));
+            for (int column = 0; column < widths.length; column++) {
+                int length = row.get(column).length();
+                if (length <= WIDEST_COLUMN) widths[column] = Math.max(widths[column], length);
+            }
         }
         out.println(Style.BOLD.of(line(titles, widths)));
         rows.forEach(row -> out.println(line(row, widths)));
@@ -45,7 +50,7 @@ public final class Table {
         StringBuilder line = new StringBuilder();
         for (int column = 0; column < widths.length; column++) {
             String cell = cells.get(column);
-            String padding = " ".repeat(widths[column] - cell.length());
+            String padding = " ".repeat(Math.max(0, widths[column] - cell.length()));
             line.append(headings.get(column).startsWith(">") ? padding + cell : cell + padding)
                     .append("  ");
         }

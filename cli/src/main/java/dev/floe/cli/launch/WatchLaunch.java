@@ -9,7 +9,9 @@ import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.state.Leftovers;
 import dev.floe.probes.monitor.JobCommand;
 import dev.floe.probes.monitor.MonitorBuild;
+import dev.floe.probes.monitor.MpiFamily;
 import dev.floe.probes.monitor.MpiHeaders;
+import dev.floe.probes.monitor.UcpMonitor;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.FileAlreadyExistsException;
@@ -72,12 +74,17 @@ public final class WatchLaunch {
         // A command that cannot be started gets only the message about that.
         if (mustRun && JobCommand.executable(command.getFirst()).isEmpty()) return Optional.empty();
         try {
-            MpiHeaders headers = mpicc == null ? MpiHeaders.of(new JobCommand(command)) : MpiHeaders.ofWrapper(mpicc);
+            JobCommand job = new JobCommand(command);
+            MpiHeaders headers =
+                    mpicc != null ? MpiHeaders.ofWrapper(mpicc) : job.callsUcpItself() ? null : MpiHeaders.of(job);
+            MpiFamily family =
+                    headers != null ? headers.family() : job.launcher().orElse(MpiFamily.MPICH);
             List<String> flags = Pattern.compile("\\s+")
                     .splitAsStream(System.getenv().getOrDefault("FLOE_WATCH_CFLAGS", ""))
                     .filter(flag -> !flag.isEmpty())
                     .toList();
-            Path library = new MonitorBuild(headers, flags).libraryIn(cache(), () -> {
+            MonitorBuild build = headers != null ? new MonitorBuild(headers, flags) : UcpMonitor.build(cache(), flags);
+            Path library = build.libraryIn(cache(), () -> {
                 if (Terminal.isError())
                     err.println("floe watch: building the monitor for this MPI, which happens once");
                 err.flush();
@@ -90,7 +97,7 @@ public final class WatchLaunch {
             OnErrorOptions.addDefaults(variables);
             if (name != null) variables.put("FLOE_WATCH_NAME", name);
             if (plain.environment().containsKey("FLOE_DIR")) variables.put("FLOE_DIR", stateFolder.toString());
-            return Optional.of(Preload.addTo(plain, preloadable(library, stateFolder), headers.family(), variables));
+            return Optional.of(Preload.addTo(plain, preloadable(library, stateFolder), family, variables));
         } catch (FloeException | IOException e) {
             String cause = String.valueOf(e.getMessage()).replaceFirst("\\.$", "");
             err.println("floe watch: " + Text.printable(cause) + ". The job runs unwatched.");

@@ -18,6 +18,8 @@ public final class VariableSchema {
     public static final TextColumn WORDS = TABLE.text("words", 128, ENGINE);
     public static final TextColumn HELP = TABLE.text("help", 448, ENGINE);
     public static final TextColumn SHADOWED = TABLE.text("shadowed", 416, ENGINE);
+    /** In a saved table's first row: which earlier reading has the variables that this one leaves out. */
+    public static final NumberColumn SAME_AS = TABLE.number("sameAs", Writer.TOOLS);
 
     private VariableSchema() {}
 }

@@ -21,6 +21,7 @@ public final class RemoteVariables {
 
     private static VariableChange set(ProcessState process, String name, String value, Duration timeout) {
         try {
+            if (process.isNative()) return LibraryWrite.set(process, name, value, timeout);
             List<String> reply = Control.call(process, timeout, SetVerb.NAME, name, value);
             if (reply.size() < 3) throw new FloeException("Process " + process.pid() + " gave an incomplete reply.");
             return new VariableChange(

@@ -111,7 +111,8 @@ final class WatchedReport {
                     "Look for endless recursion or a large local array. 'ulimit -s' and OMP_STACKSIZE set the stacks' sizes.");
         if (!hasLine && Symbolizer.find().isEmpty()) lines.add("Install binutils to see functions and lines.");
         else if (!hasLine && fault.number(FaultSchema.PYTHON) == 0) lines.add("Build with -g to see the line.");
-        if (process.reading().image().table(HandleSchema.TABLE).rows().isEmpty())
+        if (!process.callsUcpItself()
+                && process.reading().image().table(HandleSchema.TABLE).rows().isEmpty())
             lines.add("'floe watch --on-error freeze' adds " + (isInCall ? "the call's arguments and " : "")
                     + "the last MPI calls, and holds the rank for a debugger.");
         return lines;

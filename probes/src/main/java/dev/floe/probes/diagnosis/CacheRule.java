@@ -38,7 +38,10 @@ final class CacheRule implements Rule {
                 ranks,
                 "the registration cache of " + Text.ranks(ranks) + " thrashes",
                 evidence,
-                "Reuse fewer buffers, or raise memory_cache_max_regions and memory_cache_max_bytes."));
+                "Reuse fewer buffers, or raise "
+                        + (graph.isNative()
+                                ? "UCX_RCACHE_MAX_REGIONS and UCX_RCACHE_MAX_SIZE."
+                                : "memory_cache_max_regions and memory_cache_max_bytes.")));
     }
 
     private static boolean thrashes(long evictions, long lookups) {

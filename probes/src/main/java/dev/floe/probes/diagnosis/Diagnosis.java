@@ -25,6 +25,8 @@ public record Diagnosis(JobState job, Verdict verdict, List<Finding> findings, L
             new BusyPeerRule(),
             new PoolRule(),
             new CacheRule(),
+            new LeakRule(),
+            new TcpRule(),
             new UnseenRule());
     // The other rules need what only a state file has.
     private static final List<Rule> UNWATCHED_RULES = List.of(new PhaseRule(), new UnwatchedRule());

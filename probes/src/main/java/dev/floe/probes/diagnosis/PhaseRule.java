@@ -17,7 +17,8 @@ final class PhaseRule implements Rule {
         List<Finding> findings = new ArrayList<>();
         for (Phase phase : List.of(Phase.FROZEN, Phase.DEAD, Phase.STOPPED)) {
             List<RankView> views = graph.ranks().stream()
-                    .filter(view -> view.process().phase() == phase)
+                    .filter(view ->
+                            view.process().phase() == phase && !view.process().hasEndedWithLeaks())
                     .toList();
             if (!views.isEmpty()) findings.add(finding(graph, phase, views));
         }
@@ -90,7 +91,8 @@ final class PhaseRule implements Rule {
                         process.hasClosed()
                                 ? "ended badly after it had closed the job"
                                 : process.isNative()
-                                        ? "ended without finishing MPI_Finalize"
+                                        ? "ended without finishing "
+                                                + (process.callsUcpItself() ? "ucp_cleanup" : "MPI_Finalize")
                                         : "ended without closing the job";
                     case FROZEN -> "is parked by its fault handler";
                     default -> "is held by a signal or a debugger";

@@ -26,8 +26,8 @@ final class PoolRule implements Rule {
                 ranks.add(view.rank());
                 names.add(pool.name());
                 evidence.add("rank " + view.rank() + ": pool " + pool.name() + " of " + pool.owner() + " has "
-                        + pool.inUse() + " of " + pool.limit() + " elements in use, and has refused "
-                        + Text.count(pool.exhausted(), "request"));
+                        + pool.inUse() + " of " + pool.limit() + " elements in use"
+                        + (pool.exhausted() < 0 ? "" : ", and has refused " + Text.count(pool.exhausted(), "request")));
             }
         }
         if (ranks.isEmpty()) return List.of();

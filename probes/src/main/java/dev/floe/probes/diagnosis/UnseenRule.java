@@ -7,6 +7,7 @@ import dev.floe.probes.model.JobState;
 import dev.floe.probes.model.Omission;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
+import dev.floe.probes.model.QueueEntry;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -17,7 +18,8 @@ final class UnseenRule implements Rule {
     public List<Finding> apply(WaitGraph graph) {
         List<Finding> findings = new ArrayList<>();
         JobState job = graph.job();
-        if (job.processes().isEmpty() && job.gaps().isEmpty()) return findings;
+        // Of a job that has ended well, only the ranks with leaks are left.
+        if (job.gaps().isEmpty() && job.processes().stream().allMatch(ProcessState::hasEndedWithLeaks)) return findings;
         List<Integer> unseen = new ArrayList<>(job.missingRanks().stream()
                 .filter(rank -> !graph.hasClosed(rank))
                 .toList());
@@ -61,7 +63,33 @@ final class UnseenRule implements Rule {
         }
         omissions(job).ifPresent(findings::add);
         uncounted(graph).ifPresent(findings::add);
+        withoutMpi(graph).ifPresent(findings::add);
         return findings;
+    }
+
+    private static Optional<Finding> withoutMpi(WaitGraph graph) {
+        List<RankView> views = graph.ranks().stream()
+                .filter(view ->
+                        view.process().callsUcpItself() && !view.process().hasClosed())
+                .toList();
+        if (views.isEmpty()) return Optional.empty();
+        List<String> open = new ArrayList<>();
+        for (RankView view : views) {
+            for (QueueEntry entry : view.queue()) {
+                long age = view.process().age(entry.since());
+                if (age < Stall.POLLED_MILLIS) continue;
+                open.add("rank " + view.rank() + " has held a request from "
+                        + entry.origin().describe() + " for " + Words.millis(age));
+            }
+        }
+        return Optional.of(
+                new Finding(
+                        "ucp-program",
+                        open.isEmpty() ? Verdict.HEALTHY : Verdict.WAITING,
+                        views.stream().map(RankView::rank).toList(),
+                        "the program calls UCP itself, which does not show what it waits for, so no deadlock can be proved",
+                        open,
+                        "'floe inspect queues' lists the requests that it has not freed, and 'floe stacks' shows where it is."));
     }
 
     private static Optional<Finding> uncounted(WaitGraph graph) {

@@ -5,18 +5,19 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Parses UCX's documented listing, in which a blank line ends each setting and a default is commented out. */
-final class UcxListing {
+public final class UcxListing {
     private static final Pattern SETTING = Pattern.compile("(# )?(UCX_\\w+)(?:=(.*)| \\(deprecated\\))");
     private static final Pattern ENUMERATION = Pattern.compile("[\\[<]([\\w|-]+)[\\]>]");
 
     private UcxListing() {}
 
-    static List<Parameter> parse(String listing, Set<String> visible, Set<String> environment) {
+    public static List<Parameter> parse(String listing, Predicate<String> visible, Set<String> environment) {
         List<Parameter> parameters = new ArrayList<>();
         boolean marksDefaults = listing.contains("#\n# UCX_");
         for (String block : listing.split("\n\n")) {
@@ -31,7 +32,7 @@ final class UcxListing {
             if (environment.contains(name) || inherits.stream().anyMatch(environment::contains)) source = "environment";
             String syntax = field(lines, "syntax");
             String aliasOf = field(lines, "alias of");
-            boolean hidden = !visible.contains(name);
+            boolean hidden = !visible.test(name);
             parameters.add(new Parameter(
                     name,
                     Objects.requireNonNullElse(setting.group(3), ""),

@@ -36,7 +36,7 @@ final class UcxReader {
                 listing(PRINT_CONFIG).lines().map(line -> line.split("=", 2)[0]).collect(Collectors.toSet());
         String documented = listing(PRINT_CONFIG | PRINT_DOC | PRINT_HIDDEN | COMMENT_DEFAULTS);
         List<Parameter> variables =
-                UcxListing.parse(documented, visible, System.getenv().keySet());
+                UcxListing.parse(documented, visible::contains, System.getenv().keySet());
         String version = Loaded.string(ucx.call("ucp_get_version_string"));
         List<LibraryReport.Provider> transports = transports();
         Map<String, String> readings = new HashMap<>();

@@ -56,7 +56,7 @@ public record Capture(List<Reading> readings, List<Gap> gaps) {
                 continue;
             }
             JobState job = new JobState(first.job(), first.jobId(), first.size(), processes, gaps);
-            jobs.add(MessageMatching.addTo(InboundTransports.addTo(job)));
+            jobs.add(MessageMatching.addTo(PeerPaths.addTo(PeerAddresses.addTo(InboundTransports.addTo(job)))));
         }
         jobs.sort(Comparator.comparing(JobState::name).thenComparingLong(JobState::startedAt));
         return jobs;

@@ -8,7 +8,9 @@ import dev.floe.engine.schema.EndpointSchema;
 import dev.floe.engine.schema.EnvelopeSchema;
 import dev.floe.engine.schema.ErrorSchema;
 import dev.floe.engine.schema.FaultSchema;
+import dev.floe.engine.schema.LibrarySchema;
 import dev.floe.engine.schema.MemorySchema;
+import dev.floe.engine.schema.PathDetailSchema;
 import dev.floe.engine.schema.PoolSchema;
 import dev.floe.engine.schema.ProcessSchema;
 import dev.floe.engine.schema.QueueSchema;
@@ -285,6 +287,7 @@ public final class ProcessState {
     /** The endpoints that lead to ranks of the job, by rank. */
     public NavigableMap<Integer, EndpointState> endpointsByRank() {
         NavigableMap<Integer, EndpointState> byRank = new TreeMap<>();
+        if (callsUcpItself()) return byRank;
         int worker = jobWorkerId();
         int size = size();
         for (EndpointState endpoint : endpoints()) {
@@ -320,9 +323,68 @@ public final class ProcessState {
 
     /** The variables, by name. */
     public List<VariableState> variables() {
+        if (!listsVariables()) return settings();
         return rows(VariableSchema.TABLE, VariableState::of).stream()
                 .sorted(Comparator.comparing(VariableState::name))
                 .toList();
+    }
+
+    /** False for a watched process that was not asked for them. */
+    public boolean listsVariables() {
+        return !reading.image().table(VariableSchema.TABLE).rows().isEmpty();
+    }
+
+    /** See {@link NativeSettings}. */
+    List<VariableState> settings() {
+        return new TreeMap<>(NativeSettings.of(reading.image()))
+                .values().stream().map(VariableState::of).toList();
+    }
+
+    /** Present once a watched process has set its libraries up. */
+    public Optional<LibraryState> libraries() {
+        return rows(LibrarySchema.TABLE, LibraryState::of).stream().findFirst();
+    }
+
+    /** See {@link LibraryState#isWithoutMpi}. */
+    public boolean callsUcpItself() {
+        return libraries().filter(LibraryState::isWithoutMpi).isPresent();
+    }
+
+    /** The paths that take a watched process's messages. */
+    public List<PathState> paths() {
+        return libraries()
+                .map(library -> PathState.allOf(reading.image(), library))
+                .orElse(List.of());
+    }
+
+    /** Empty if it is not known. */
+    public String transportTo(int peer) {
+        return reading.image().table(EndpointSchema.TABLE).rows().stream()
+                .filter(endpoint -> endpoint.number(EndpointSchema.PEER) == peer)
+                .map(endpoint -> endpoint.text(EndpointSchema.TRANSPORT))
+                .findFirst()
+                .orElse("");
+    }
+
+    boolean hasPathDetails() {
+        return !reading.image().table(PathDetailSchema.TABLE).rows().isEmpty();
+    }
+
+    /** Whether it has closed a pool of UCX with objects in use. */
+    public boolean hasLeaked() {
+        return reading.image().table(PoolSchema.TABLE).rows().stream()
+                .anyMatch(pool -> pool.number(PoolSchema.LEAKED) > 0);
+    }
+
+    /** Whether it has ended well, and has left its file only because of its leaks. */
+    public boolean hasEndedWithLeaks() {
+        return phase() == Phase.DEAD && hasClosed() && hasLeaked() && faults().isEmpty();
+    }
+
+    /** Containers that have their own names share no memory, and count as hosts. */
+    public boolean sharesHostWith(ProcessState other) {
+        return row.text(ProcessSchema.HOST).equals(other.row.text(ProcessSchema.HOST))
+                && row.text(ProcessSchema.BOOT_ID).equals(other.row.text(ProcessSchema.BOOT_ID));
     }
 
     public Optional<VariableState> variable(String name) {
@@ -389,6 +451,7 @@ public final class ProcessState {
         Optional<Wait> call = calls().stream()
                 .min(Comparator.comparing((Wait wait) -> !wait.isBlocked())
                         .thenComparingLong(wait -> wait.isBlocked() ? 0 : -wait.since()));
+        if (hasClosed() && hasLeaked()) return "closed, with objects not returned";
         if (call.isEmpty() && isUnwatched()) return "not watched";
         if (call.isEmpty() || (hasClosed() && isNative())) return stage();
         if (call.get().isBlocked()) return "in " + call.get().place();

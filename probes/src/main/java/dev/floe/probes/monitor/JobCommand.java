@@ -8,7 +8,9 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -29,6 +31,7 @@ public final class JobCommand {
     record Clue(MpiFamily family, Optional<Path> folder) {}
 
     private final List<Path> programs;
+    private final Map<Path, List<String>> neededBy = new HashMap<>();
 
     public JobCommand(List<String> words) {
         programs = words.stream()
@@ -57,13 +60,30 @@ public final class JobCommand {
         return programs;
     }
 
-    /** The library that its program is linked to, or else its launcher's MPI. Throws if the MPI is linked statically. */
-    Optional<Clue> clue() {
-        List<Path> ranks = programs.stream()
+    /** Whether it names a program that is linked to UCP, and none that is linked to an MPI. */
+    public boolean callsUcpItself() {
+        return ranks().stream().noneMatch(program -> linkedMpi(program).isPresent())
+                && ranks().stream()
+                        .flatMap(program -> needed(program).stream())
+                        .anyMatch(line -> line.contains("libucp.so"));
+    }
+
+    /** The MPI of the launcher that it names. */
+    public Optional<MpiFamily> launcher() {
+        return launcherClue().map(Clue::family);
+    }
+
+    private List<Path> ranks() {
+        return programs.stream()
                 .filter(program -> !NOT_A_RANK
                         .matcher(String.valueOf(program.getFileName()))
                         .matches())
                 .toList();
+    }
+
+    /** The library that its program is linked to, or else its launcher's MPI. Throws if the MPI is linked statically. */
+    Optional<Clue> clue() {
+        List<Path> ranks = ranks();
         for (Path program : ranks) {
             Optional<Clue> linked = linkedMpi(program);
             if (linked.isPresent()) return linked;
@@ -74,6 +94,10 @@ public final class JobCommand {
                         program
                                 + " has its MPI linked in statically, where the monitor cannot reach it. Link it with the shared library");
         }
+        return launcherClue();
+    }
+
+    private Optional<Clue> launcherClue() {
         return programs.stream()
                 .flatMap(program ->
                         MpiFamily.ofLauncher(program)
@@ -82,11 +106,21 @@ public final class JobCommand {
                 .findFirst();
     }
 
-    private static Optional<Clue> linkedMpi(Path program) {
-        Optional<Program> ldd = Program.find("ldd");
+    /** What ldd says of a program. */
+    private List<String> needed(Path program) {
+        return neededBy.computeIfAbsent(program, _ -> {
+            Optional<Program> ldd = Program.find("ldd");
+            try {
+                return ldd.isEmpty() ? List.of() : ldd.get().run(List.of(program.toString()), List.of());
+            } catch (IOException _) {
+                return List.of();
+            }
+        });
+    }
+
+    private Optional<Clue> linkedMpi(Path program) {
         try {
-            for (String line :
-                    ldd.isEmpty() ? List.<String>of() : ldd.get().run(List.of(program.toString()), List.of())) {
+            for (String line : needed(program)) {
                 Matcher needed = NEEDED.matcher(line);
                 Optional<MpiFamily> family = needed.matches() ? MpiFamily.ofLibrary(needed.group(1)) : Optional.empty();
                 if (family.isEmpty()) continue;

@@ -157,7 +157,7 @@ public final class MonitorBuild {
         // A compiler removes its output when it fails.
         if (output.toFile().length() > 0) return;
         String first = said.stream()
-                .filter(line -> line.contains("error") || line.contains("No space"))
+                .filter(line -> line.contains("error") || line.contains("undefined") || line.contains("No space"))
                 .findFirst()
                 .orElse(said.isEmpty() ? "it said nothing" : said.getFirst());
         if (first.contains("No space") || first.contains("quota")) throw new IOException(first);

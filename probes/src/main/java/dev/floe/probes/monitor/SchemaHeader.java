@@ -1,5 +1,6 @@
 package dev.floe.probes.monitor;
 
+import dev.floe.engine.schema.CacheSchema;
 import dev.floe.engine.schema.ChoiceColumn;
 import dev.floe.engine.schema.CollectiveSchema;
 import dev.floe.engine.schema.Column;
@@ -10,10 +11,15 @@ import dev.floe.engine.schema.FrameSchema;
 import dev.floe.engine.schema.GroupSchema;
 import dev.floe.engine.schema.HandleSchema;
 import dev.floe.engine.schema.HistorySchema;
+import dev.floe.engine.schema.LibrarySchema;
 import dev.floe.engine.schema.ModuleSchema;
+import dev.floe.engine.schema.PathDetailSchema;
+import dev.floe.engine.schema.PathSchema;
+import dev.floe.engine.schema.PoolSchema;
 import dev.floe.engine.schema.ProcessSchema;
 import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.schema.RouteSchema;
+import dev.floe.engine.schema.SettingSchema;
 import dev.floe.engine.schema.SiteSchema;
 import dev.floe.engine.schema.TableSchema;
 import dev.floe.engine.schema.TextColumn;
@@ -45,6 +51,12 @@ final class SchemaHeader {
             new Sized(FrameSchema.TABLE, 128),
             new Sized(HistorySchema.TABLE, 12),
             new Sized(HandleSchema.TABLE, 512),
+            new Sized(PoolSchema.TABLE, 256),
+            new Sized(CacheSchema.TABLE, 32),
+            new Sized(SettingSchema.TABLE, 512),
+            new Sized(LibrarySchema.TABLE, 1),
+            new Sized(PathSchema.TABLE, 16),
+            new Sized(PathDetailSchema.TABLE, 16),
             new Sized(WaitSchema.TABLE, 256));
 
     private SchemaHeader() {}

@@ -7,6 +7,7 @@ import dev.floe.probes.model.Capture;
 import dev.floe.probes.model.Gap;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.Reading;
+import dev.floe.probes.model.SharedVariables;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -37,7 +38,7 @@ public final class CaptureLine {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (DataOutputStream out = new DataOutputStream(new BufferedOutputStream(new GZIPOutputStream(bytes)))) {
             out.writeInt(capture.readings().size());
-            for (Reading reading : capture.readings()) write(reading, out);
+            for (Reading reading : SharedVariables.shrink(capture.readings())) write(reading, out);
             out.writeInt(capture.gaps().size());
             for (Gap gap : capture.gaps()) {
                 out.writeUTF(gap.file());
@@ -101,7 +102,7 @@ public final class CaptureLine {
         }
         List<Gap> gaps = new ArrayList<>();
         for (int left = in.readInt(); left > 0; left--) gaps.add(new Gap(host, in.readUTF(), in.readUTF()));
-        return new Capture(readings, gaps);
+        return new Capture(SharedVariables.expand(readings), gaps);
     }
 
     private static DataInputStream unpack(String text) throws IOException {

@@ -2,12 +2,11 @@ package dev.floe.probes.process;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.ProcessIdentity;
-import dev.floe.engine.schema.ComponentSchema;
 import dev.floe.engine.schema.ProcessSchema;
-import dev.floe.engine.schema.VariableSchema;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.state.StateImage;
 import dev.floe.engine.state.StateReader;
+import dev.floe.probes.control.LibraryVariables;
 import dev.floe.probes.debug.FaultReader;
 import dev.floe.probes.debug.Stacks;
 import dev.floe.probes.debug.UcxFreeze;
@@ -27,7 +26,6 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -67,8 +65,11 @@ public final class LocalSource implements StateSource {
         EndedRanks.addTo(processes);
         processes.addAll(unwatched.find(livingPids(processes)));
         Launch.addTo(processes);
-        if (detail != Detail.STACKS)
-            return new Capture(processes.stream().map(ProcessState::reading).toList(), gaps);
+        if (detail != Detail.STACKS) {
+            Capture capture =
+                    new Capture(processes.stream().map(ProcessState::reading).toList(), gaps);
+            return detail == Detail.VARIABLES ? LibraryVariables.addTo(capture, jobId) : capture;
+        }
         processes.removeIf(process ->
                 jobId.isEmpty() ? process.isUnwatched() : !process.jobId().equals(jobId));
         return new Capture(Stacks.readingsWithStacks(processes), gaps);
@@ -81,7 +82,8 @@ public final class LocalSource implements StateSource {
             // A process that ends well removes its file first, and must not be taken for one that died.
             boolean endedWell = process.isNative()
                     && process.hasClosed()
-                    && process.faults().isEmpty();
+                    && process.faults().isEmpty()
+                    && !process.hasLeaked();
             if (!Files.exists(file) || endedWell) return Optional.empty();
             jobIdsOfDead.put(file, process.jobId());
             return Optional.of(process);
@@ -104,9 +106,7 @@ public final class LocalSource implements StateSource {
     }
 
     private static Reading read(Path file, Detail detail) {
-        Predicate<String> wanted = table -> detail != Detail.ACTIVITY
-                || !(table.equals(VariableSchema.TABLE.name()) || table.equals(ComponentSchema.TABLE.name()));
-        StateImage image = StateReader.read(file, wanted);
+        StateImage image = StateReader.read(file, detail::includes);
         Reading reading = new Reading(image, phase(file, image), System.currentTimeMillis(), file.toString(), "");
         return isNative(image) ? reading : FaultReader.complete(reading);
     }

@@ -25,7 +25,11 @@ public final class RemoteSource implements StateSource {
 
     @Override
     public Capture read(Detail detail, String jobId) {
-        return detail == Detail.STACKS ? readWithStacks(jobId) : readAll();
+        return switch (detail) {
+            case ACTIVITY, FULL -> readAll();
+            case VARIABLES -> readOnce("--serve-variables=" + jobId);
+            case STACKS -> readOnce("--serve-stacks=" + jobId);
+        };
     }
 
     private Capture readAll() {
@@ -41,16 +45,16 @@ public final class RemoteSource implements StateSource {
         return Capture.merge(captures);
     }
 
-    private Capture readWithStacks(String jobId) {
+    private Capture readOnce(String option) {
         List<Gap> silent = readAll().gaps().stream().filter(Gap::isWholeHost).toList();
         List<String> answering = new ArrayList<>(names);
         silent.forEach(gap -> answering.remove(gap.host()));
-        List<String> options = Stream.concat(shell.options().stream(), Stream.of("--serve-stacks=" + jobId))
-                .toList();
+        List<String> options =
+                Stream.concat(shell.options().stream(), Stream.of(option)).toList();
         RemoteShell patient = new RemoteShell(
                 shell.shell(), shell.floe(), options, shell.timeout().plus(TIME_FOR_DEBUGGERS));
-        try (RemoteSource withStacks = new RemoteSource(answering, patient)) {
-            return Capture.merge(List.of(withStacks.read(), new Capture(List.of(), silent)));
+        try (RemoteSource once = new RemoteSource(answering, patient)) {
+            return Capture.merge(List.of(once.read(), new Capture(List.of(), silent)));
         }
     }
 

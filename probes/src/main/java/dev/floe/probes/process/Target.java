@@ -65,6 +65,13 @@ public final class Target implements AutoCloseable {
         return read(Detail.ACTIVITY);
     }
 
+    /** Asks the ranks of a watched job for all their variables. Any other job's reading has them already. */
+    public void addVariables() {
+        if (!isLive() || !job.isNative() || job.isUnwatched()) return;
+        JobState before = job;
+        if (read(Detail.VARIABLES).processes().isEmpty()) job = before;
+    }
+
     /** Like {@link #read}, with the stacks in the readings: see {@link Detail#STACKS}. */
     public JobState readWithStacks() {
         return read(Detail.STACKS);

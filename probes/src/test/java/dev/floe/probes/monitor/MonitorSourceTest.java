@@ -81,9 +81,20 @@ class MonitorSourceTest {
         assertThat(exported).contains("MPI_Recv", "PMPI_Recv", "PMPI_Ineighbor_alltoallw", "PMPI_File_write_at_all");
         assertThat(exported.contains("MPI_Send_c")).isEqualTo(library.equals("mpich"));
         exported.removeAll(symbols(Needs.library(library).resolve("lib/libmpi.so")));
+        // The monitor also stands in for functions of the libraries below an MPI.
+        exported.removeAll(symbols(Needs.library(library).resolve("lib/libucp.so")));
+        exported.removeIf(name -> name.matches("(uc[st]|fi|mca_base)_\\w+"));
         assertThat(exported).containsExactlyInAnyOrder("pthread_create", "__asan_default_options");
         assertThat(Child.run(Map.of(), List.of("ldd", monitor.toString())).out())
                 .doesNotContain("mpi.", "libgcc");
+    }
+
+    @Test
+    void theMonitorOfUcpProgramsNeedsNoMpi() throws IOException {
+        Needs.program("gcc");
+        assertThat(symbols(UcpMonitor.build(folder, WARNINGS).libraryIn(folder, () -> {})))
+                .contains("ucp_tag_send_nbx")
+                .noneMatch(name -> name.contains("MPI_"));
     }
 
     private static Set<String> symbols(Path library) {

@@ -4,6 +4,7 @@ import dev.floe.engine.api.FloeException;
 import dev.floe.engine.schema.EventSchema;
 import dev.floe.engine.schema.HostSchema;
 import dev.floe.engine.state.RowImage;
+import dev.floe.probes.control.LibraryVariables;
 import dev.floe.probes.host.Host;
 import dev.floe.probes.model.Capture;
 import dev.floe.probes.model.Phase;
@@ -23,7 +24,7 @@ import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Adds what a snapshot holds beyond state and stacks, as two more tables: recent events, and facts of the host. */
+/** Adds what a snapshot holds beyond state and stacks: recent events, facts of the host, and a watched rank's variables. */
 public final class Extras {
 
     private static final int EVENTS_PER_TYPE = 500;
@@ -38,7 +39,7 @@ public final class Extras {
     public static Capture addTo(Capture capture) {
         List<RowImage> host = List.of(hostFacts());
         List<Reading> readings = new ArrayList<>();
-        for (Reading reading : capture.readings()) {
+        for (Reading reading : LibraryVariables.addTo(capture, "").readings()) {
             // A state file in a shared folder may be another host's.
             if (reading.phase() == Phase.UNKNOWN) {
                 readings.add(reading);

@@ -18,6 +18,7 @@ import dev.floe.probes.model.Capture;
 import dev.floe.probes.model.Gap;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.Reading;
+import dev.floe.probes.model.SharedVariables;
 import dev.floe.recordings.WholeFile;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
@@ -57,7 +58,7 @@ public final class SnapshotFile {
                 json.writeStringField("format", FORMAT);
                 json.writeNumberField("version", VERSION);
                 json.writeArrayFieldStart("processes");
-                for (Reading reading : capture.readings()) json.writeObject(toJson(reading));
+                for (Reading reading : SharedVariables.shrink(capture.readings())) json.writeObject(toJson(reading));
                 json.writeEndArray();
                 json.writeObjectField(
                         "gaps",
@@ -133,7 +134,7 @@ public final class SnapshotFile {
                         gap.path("file").asText(),
                         gap.path("problem").asText()))
                 .toList();
-        return new Capture(readings, gaps);
+        return new Capture(SharedVariables.expand(readings), gaps);
     }
 
     private static JsonNode parse(Path file) {

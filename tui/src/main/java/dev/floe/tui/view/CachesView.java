@@ -50,7 +50,7 @@ final class CachesView extends OwnedView<CacheState> {
 
     @Override
     String nothing() {
-        return "No registration cache has been made yet.";
+        return whyNoneOfUcx().orElse("No registration cache has been made yet.");
     }
 
     @Override
@@ -64,15 +64,15 @@ final class CachesView extends OwnedView<CacheState> {
         List<RegionState> regions = row.process().regions().stream()
                 .filter(region -> region.cache().equals(cache.name()))
                 .toList();
+        String filled = cache.regions() + " of " + Show.exact((double) cache.maxRegions()) + " regions, "
+                + Text.bytes(cache.bytes()) + " of " + Show.bytes((double) cache.maxBytes());
+        // The monitor counts regions, but does not list them.
+        if (row.process().isNative()) return Show.fact("holds", filled, width);
         List<Line> lines = map(regions, width);
         lines.add(Line.of("█", Ink.GOOD)
                 .plus(" in use  ", Ink.DIM)
                 .plus("▒", Ink.ACCENT)
-                .plus(
-                        " idle  · gap   " + cache.regions() + " of " + Show.exact((double) cache.maxRegions())
-                                + " regions, " + Text.bytes(cache.bytes()) + " of "
-                                + Show.bytes((double) cache.maxBytes()),
-                        Ink.DIM));
+                .plus(" idle  · gap   " + filled, Ink.DIM));
         for (RegionState region : regions) {
             lines.add(Line.of("0x" + Long.toHexString(region.address()), ink(region))
                     .plus(Line.of(Text.bytes(region.length())).fitRight(10))

@@ -33,6 +33,9 @@ public interface Context {
     /** The same process with its variables and components, which may be a moment older. */
     ProcessState whole(ProcessState process);
 
+    /** The same with the variables of a watched process, which is asked for them now and then. */
+    ProcessState withVariables(ProcessState process);
+
     /** Collects the stacks of the shown ranks. */
     CompletableFuture<List<RankStacks>> stacks();
 

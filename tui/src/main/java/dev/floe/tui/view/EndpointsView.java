@@ -2,6 +2,7 @@ package dev.floe.tui.view;
 
 import dev.floe.probes.model.EndpointState;
 import dev.floe.probes.model.Explanation;
+import dev.floe.probes.model.LibraryState;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.RouteState;
 import dev.floe.tui.draw.Column;
@@ -26,7 +27,7 @@ final class EndpointsView extends OwnedView<EndpointState> {
         return List.of(
                 Owned.rankColumn(),
                 Column.id("PEER", row -> row.item().peer(), "-"),
-                Column.line("TRANSPORT", row -> Line.of(row.item().transport(), Ink.ACCENT)),
+                Column.line("TRANSPORT", row -> Line.of(transport(row), Ink.ACCENT)),
                 Column.number("MSG OUT", row -> row.item().traffic().messagesSent(), Show::count),
                 Column.number("SENT", row -> row.item().traffic().bytesSent(), Show::bytes),
                 Column.number("MSG IN", row -> row.item().traffic().messagesReceived(), Show::count),
@@ -36,6 +37,12 @@ final class EndpointsView extends OwnedView<EndpointState> {
                                 "LINK FULL", row -> row.item().linkFull(), Show::count)
                         .from(100),
                 Column.line("STATE", row -> state(row.item())));
+    }
+
+    /** A quick reading of a watched rank does not say which peer takes which path. */
+    private String transport(Owned<EndpointState> row) {
+        if (!row.process().isNative()) return row.item().transport();
+        return context.whole(row.process()).transportTo(row.item().peer());
     }
 
     private static Line state(EndpointState endpoint) {
@@ -58,6 +65,14 @@ final class EndpointsView extends OwnedView<EndpointState> {
     @Override
     List<Line> detail(Owned<EndpointState> row, int width) {
         EndpointState endpoint = row.item();
+        if (row.process().isNative()) {
+            List<Line> lines = Show.fact(
+                    "layer", row.process().libraries().map(LibraryState::layer).orElse(""), width);
+            lines.addAll(Show.fact("transport", transport(row), width));
+            String explain = "floe explain " + row.process().job() + ":" + row.rank() + " --peer " + endpoint.peer();
+            lines.addAll(Show.fact("protocols", explain, width));
+            return lines;
+        }
         Grid<RouteState> routes = new Grid<>(route -> route);
         routes.update(routeColumns(), endpoint.routes(), "", width);
         List<Line> lines = Show.fact(endpoint.state(), endpoint.cause(), width);

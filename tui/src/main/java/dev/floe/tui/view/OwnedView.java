@@ -2,6 +2,7 @@ package dev.floe.tui.view;
 
 import dev.floe.probes.model.ProcessState;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
 
@@ -18,6 +19,19 @@ abstract class OwnedView<T> extends ListView<Owned<T>> {
     @Override
     List<Owned<T>> rows() {
         return Owned.allOf(context, table);
+    }
+
+    boolean isNative() {
+        return context.processes().stream().anyMatch(ProcessState::isNative);
+    }
+
+    /** Why a watched job shows no pool or cache. */
+    Optional<String> whyNoneOfUcx() {
+        return context.processes().stream()
+                .flatMap(process -> process.libraries().stream())
+                .findFirst()
+                .flatMap(library -> library.whyPoolsAreUnread().or(library::whyUcxIsAbsent))
+                .map(text -> Character.toUpperCase(text.charAt(0)) + text.substring(1) + ".");
     }
 
     @Override

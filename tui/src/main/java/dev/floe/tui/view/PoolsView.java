@@ -1,6 +1,7 @@
 package dev.floe.tui.view;
 
 import dev.floe.engine.os.Text;
+import dev.floe.probes.model.Leak;
 import dev.floe.probes.model.PoolState;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.tui.draw.Column;
@@ -13,7 +14,7 @@ import java.util.List;
 /** The memory pools. */
 final class PoolsView extends OwnedView<PoolState> {
     PoolsView(Context context) {
-        super(context, ProcessState::pools, pool -> List.of(pool.name(), pool.owner()));
+        super(context, ProcessState::pools, pool -> List.of(pool.name(), pool.owner(), pool.elementBytes()));
     }
 
     @Override
@@ -35,7 +36,9 @@ final class PoolsView extends OwnedView<PoolState> {
                         .from(100),
                 Column.<Owned<PoolState>>number("ELEMENT", row -> row.item().elementBytes(), Show::bytes)
                         .from(120),
-                Column.number("REFUSED", row -> row.item().exhausted(), Show::count, Ink.BAD));
+                isNative()
+                        ? Column.number("CHUNKS", row -> row.item().chunks(), Show::exact)
+                        : Column.number("REFUSED", row -> row.item().exhausted(), Show::count, Ink.BAD));
     }
 
     private static Line gauge(PoolState pool, int width) {
@@ -44,7 +47,7 @@ final class PoolsView extends OwnedView<PoolState> {
 
     @Override
     String nothing() {
-        return "No pool has been made yet.";
+        return whyNoneOfUcx().orElse("No pool has been made yet.");
     }
 
     @Override
@@ -56,6 +59,11 @@ final class PoolsView extends OwnedView<PoolState> {
     List<Line> detail(Owned<PoolState> row, int width) {
         PoolState pool = row.item();
         List<Line> lines = new ArrayList<>(List.of(gauge(pool, width)));
+        if (pool.inUse() < 0) return Show.fact("in use", whyNoneOfUcx().orElse("not counted"), width);
+        for (Leak leak : Leak.allOf(row.process())) {
+            if (pool.leaked() > 0 && leak.pool().equals(pool.name()))
+                lines.addAll(Show.fact("leak", leak.describe(), width));
+        }
         lines.addAll(Show.fact(
                 "in use", pool.inUse() + " of " + pool.capacity() + ", and " + pool.peak() + " at the peak", width));
         lines.addAll(Show.fact(
@@ -66,7 +74,7 @@ final class PoolsView extends OwnedView<PoolState> {
                 "limit",
                 Show.exact((double) pool.limit()) + (pool.isAtLimit() ? ", which it has reached" : ""),
                 width));
-        lines.addAll(Show.fact("refused", Text.count(pool.exhausted(), "time"), width));
+        if (pool.exhausted() >= 0) lines.addAll(Show.fact("refused", Text.count(pool.exhausted(), "time"), width));
         lines.addAll(Show.fact("owner", pool.owner(), width));
         return lines;
     }

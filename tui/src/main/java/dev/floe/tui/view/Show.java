@@ -29,10 +29,12 @@ public final class Show {
     }
 
     static String exact(double count) {
+        if (count < 0) return "?";
         return count >= Integer.MAX_VALUE ? "inf" : Long.toString((long) count);
     }
 
     static String bytes(double bytes) {
+        if (bytes < 0) return "?";
         String text = bytes >= 0x1p63 ? "inf" : Text.bytes(Math.round(bytes));
         // Three digits are enough to watch.
         int point = text.indexOf('.');

@@ -3,6 +3,8 @@ package dev.floe.tui.view;
 import dev.floe.engine.os.Text;
 import dev.floe.probes.library.Library;
 import dev.floe.probes.library.Parameter;
+import dev.floe.probes.model.NativeSettings;
+import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.VariableState;
 import dev.floe.tui.draw.Column;
 import dev.floe.tui.draw.Ink;
@@ -78,7 +80,7 @@ final class VariablesView extends ListView<VariablesView.Row> {
         }
 
         boolean isChanged() {
-            return !origin.equals("default");
+            return !origin.equals(NativeSettings.DEFAULT) && !origin.equals(NativeSettings.LAUNCHER);
         }
 
         boolean isWritable() {
@@ -110,7 +112,11 @@ final class VariablesView extends ListView<VariablesView.Row> {
                         .from(library == null ? 0 : Integer.MAX_VALUE),
                 Column.line("ORIGIN", row -> Line.of(row.origin(), row.isChanged() ? Ink.PLAIN : Ink.DIM)),
                 Column.<Row>line("MEANING", row -> Line.of(Show.firstLine(row.help()), Ink.DIM))
-                        .from(120));
+                        .from(hasLongNames() ? 180 : 120));
+    }
+
+    private boolean hasLongNames() {
+        return library == null && context.processes().stream().anyMatch(ProcessState::isNative);
     }
 
     @Override
@@ -126,7 +132,7 @@ final class VariablesView extends ListView<VariablesView.Row> {
     private Stream<Row> ownRows() {
         Map<String, List<Owned<VariableState>>> byName = new TreeMap<>();
         for (Owned<VariableState> each :
-                Owned.allOf(context, process -> context.whole(process).variables())) {
+                Owned.allOf(context, process -> context.withVariables(process).variables())) {
             if (each.item().hidden() && each.item().source().equals("default")) continue;
             byName.computeIfAbsent(each.item().name(), _ -> new ArrayList<>()).add(each);
         }
