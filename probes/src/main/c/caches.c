@@ -4,7 +4,7 @@
 
 #include "insides.h"
 
-enum { CACHE_OPERATIONS = 8, CACHE_PARAMETERS = 16, PAGE_TABLE_WITHIN = 256 };
+enum { CACHE_OPERATIONS = 8, CACHE_PARAMETERS = 16, PAGE_TABLE_WITHIN = 256, UCX_IO_ERROR = -3 };
 
 static struct cache {
     bool open;
@@ -77,6 +77,7 @@ static int64_t region_bytes(word region) { return (int64_t)(((const word *)regio
 
 static word register_region(word context, word address, word argument, word region, word flags, word f) {
     struct cache *cache = cache_near(address, 0);
+    if (!cache) return (word)UCX_IO_ERROR;
     lookup.registered = true;
     word status = cache->registers(context, address, argument, region, flags, f);
     ADD(cache->now.misses, 1);
@@ -88,6 +89,7 @@ static word register_region(word context, word address, word argument, word regi
 
 static word deregister_region(word context, word address, word region, word d, word e, word f) {
     struct cache *cache = cache_near(address, 0);
+    if (!cache) return 0;
     bool too_many = ADD(cache->now.regions, -1) > cache->now.max_regions;
     bool too_large = ADD(cache->now.bytes, -region_bytes(region)) > cache->now.max_bytes;
     ADD(*(too_many || too_large ? &cache->now.evictions : &cache->now.invalidations), 1);

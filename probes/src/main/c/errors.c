@@ -66,6 +66,7 @@ static void raise_error(enum object_kind kind, enum stand_in which, void *place,
     static const char *const KINDS[] = {"comm", "win", "file"};
     function fatal = function_for(which == FOR_ABORT ? "ompi_mpi_errors_abort_" : "ompi_mpi_errors_are_fatal_",
                                   KINDS[kind], "_handler");
+    // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): the caller has started it.
     if (fatal) ((void (*)(void *, int *, ...))fatal)(place, code, va_arg(more, const char *), NULL);
 }
 #else

@@ -28,6 +28,11 @@ static inline word argument(const struct invocation *call, int parameter) {
     return parameter ? call->arguments[parameter - 1] : 0;
 }
 
+// For a parameter that calls of this kind always have.
+static inline word required_argument(const struct invocation *call, int parameter) {
+    return call->arguments[parameter - 1];
+}
+
 // ---- log_file.c: a record is begun, filled and ended under the monitor's lock
 
 bool open_log(const char *folder, int64_t tag_bound);

@@ -175,7 +175,7 @@ static int done_index(const struct logged_thread *own, word indices, int nth) {
 }
 
 static bool has_found(const struct logged_thread *own, const struct invocation *call, const struct call_shape *shape) {
-    if (!(shape->traits & TRAIT_COMPLETES)) return INT_AT(argument(call, shape->flag));
+    if (!(shape->traits & TRAIT_COMPLETES)) return INT_AT(required_argument(call, shape->flag));
     int done = done_count(own, call, shape, false);
     for (int nth = 0; nth < done; nth++) {
         if (done_index(own, argument(call, shape->indices), nth) >= 0) return true;
@@ -236,7 +236,7 @@ static void put_completions(const struct logged_thread *own, const struct invoca
 }
 
 static void watch_sends(const struct invocation *call, const struct call_shape *shape) {
-    const MPI_Request *requests = (const MPI_Request *)argument(call, shape->requests);
+    const MPI_Request *requests = (const MPI_Request *)required_argument(call, shape->requests);
     if (call->id == CALL_Start || call->id == CALL_Startall) {
         int64_t count = shape->count ? count_of(call, shape) : 1;
         for (int64_t i = 0; i < count; i++) restart_send(HANDLE_AT(MPI_Request, requests + i), call->site->id);
@@ -268,7 +268,7 @@ static __attribute__((noinline)) void log_end(struct logged_thread *own, const s
         put_completions(own, call, shape, failed);
     } else if (shape->status && argument(call, shape->status) && outcome != LOG_OUTCOME_FAILED) {
         int64_t list = begin_list(LOG_LIST_ENVELOPE);
-        put_word(envelope_of((const MPI_Status *)argument(call, shape->status)));
+        put_word(envelope_of((const MPI_Status *)required_argument(call, shape->status)));
         end_list(list);
     }
     if (!failed) put_arrays(call, shape, true);

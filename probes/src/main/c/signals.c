@@ -98,15 +98,16 @@ static bool run_programs_handler(int signal, siginfo_t *info, ucontext_t *contex
     struct sigaction action = former_actions[signal];
     if ((unsigned)action.sa_flags & SA_RESETHAND) former_actions[signal].sa_handler = SIG_DFL;
     sigset_t mask;
+    sigset_t own_mask;
     sigorset(&mask, &context->uc_sigmask, &action.sa_mask);
     if (!(action.sa_flags & SA_NODEFER)) sigaddset(&mask, signal);
-    pthread_sigmask(SIG_SETMASK, &mask, &mask);
+    pthread_sigmask(SIG_SETMASK, &mask, &own_mask);
     if (action.sa_flags & SA_SIGINFO) {
         action.sa_sigaction(signal, info, context);
     } else {
         action.sa_handler(signal);
     }
-    pthread_sigmask(SIG_SETMASK, &mask, NULL);
+    pthread_sigmask(SIG_SETMASK, &own_mask, NULL);
     // The handler may have put another in its place.
     set_action(signal, &own_action, &action);
     if (action.sa_sigaction != own_action.sa_sigaction) former_actions[signal] = action;

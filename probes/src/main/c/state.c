@@ -24,7 +24,7 @@ static const struct {
 
 static struct { size_t offset, reserved, used; } tables[TABLE_COUNT];
 
-static char folder[MAX_FOLDER];
+static char folder_path[MAX_FOLDER];
 static char state_path[MAX_FOLDER + 64];
 static char *mapping;
 static bool is_evidence;
@@ -39,29 +39,29 @@ static int64_t *entry_cell(int table, size_t offset) { return cell((size_t)(tabl
 
 const char *state_folder(void) {
     const char *chosen = getenv("FLOE_DIR");
-    if (folder[0]) return folder;
+    if (folder_path[0]) return folder_path;
     if (chosen && chosen[0]) {
-        SET_TEXT(folder, chosen);
+        SET_TEXT(folder_path, chosen);
     } else {
-        (void)snprintf(folder, sizeof folder, "/dev/shm/floe-%u", geteuid());
+        (void)snprintf(folder_path, sizeof folder_path, "/dev/shm/floe-%u", geteuid());
     }
-    return folder;
+    return folder_path;
 }
 
 const char *state_file(void) { return state_path; }
 
 static int prepare_folder(void) {
     state_folder();
-    for (char *slash = strchr(folder + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+    for (char *slash = strchr(folder_path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = 0;
-        mkdir(folder, S_IRWXU);
+        mkdir(folder_path, S_IRWXU);
         *slash = '/';
     }
     struct stat status;
-    if ((mkdir(folder, S_IRWXU) != 0 && errno != EEXIST) || lstat(folder, &status) != 0) return errno;
+    if ((mkdir(folder_path, S_IRWXU) != 0 && errno != EEXIST) || lstat(folder_path, &status) != 0) return errno;
     if (!S_ISDIR(status.st_mode)) return ENOTDIR;
     if (status.st_uid != geteuid() || (status.st_mode & S_ISVTX)) return EACCES;
-    return (status.st_mode & (S_IRWXG | S_IRWXO)) && chmod(folder, S_IRWXU) != 0 ? errno : 0;
+    return (status.st_mode & (S_IRWXG | S_IRWXO)) && chmod(folder_path, S_IRWXU) != 0 ? errno : 0;
 }
 
 // The file is opened anew each time, since a program may close descriptors that it does not know.
@@ -112,7 +112,7 @@ int create_state(void) {
     int error = prepare_folder();
     if (error) return error;
     uint64_t unique = mix((uint64_t)epoch_millis(), (word)&bytes);
-    (void)snprintf(state_path, sizeof state_path, "%s/%d-m%08x.draft", folder, getpid(), (unsigned)(unique >> 32));
+    (void)snprintf(state_path, sizeof state_path, "%s/%d-m%08x.draft", folder_path, getpid(), (unsigned)(unique >> 32));
     error = map_file(bytes);
     for (int table = 0; table < TABLE_COUNT && !error; table++) error = add_table(table);
     if (error) {
@@ -155,7 +155,7 @@ void remove_state(void) {
 
 // A compute node may never run one of Floe's tools, which would prune what failed jobs have left.
 void prune_state_folder(void) {
-    DIR *listing = opendir(folder);
+    DIR *listing = opendir(folder_path);
     if (!listing) return;
     for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing)) {
         char *rest = NULL;

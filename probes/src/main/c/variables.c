@@ -70,12 +70,12 @@ static void list_ucx_variables(FILE *reply) {
     static char *listing;
     size_t bytes = 0;
     if (!LOAD(insides.ucx_workers) || !is_known_ucx(insides.ucx)) return;
-    word tables = listing ? 0 : next_symbol("ucs_config_global_list", insides.ucx);
-    word copy = tables ? (word)find_variable("ucs_config_global_list") : 0;
-    FILE *stream = tables ? open_memstream(&listing, &bytes) : NULL;
+    word lists = listing ? 0 : next_symbol("ucs_config_global_list", insides.ucx);
+    word copy = lists ? (word)find_variable("ucs_config_global_list") : 0;
+    FILE *stream = lists ? open_memstream(&listing, &bytes) : NULL;
     if (stream) {
         next_function("ucs_config_parser_print_all_opts", insides.ucx)(
-            (word)stream, (word) "UCX_", UCX_PRINT_WITH_HELP_AND_DEFAULTS, copy ? copy : tables, 0, 0);
+            (word)stream, (word) "UCX_", UCX_PRINT_WITH_HELP_AND_DEFAULTS, copy ? copy : lists, 0, 0);
         (void)fclose(stream);
     }
     if (listing) say(reply, "ucx:%s", listing);
