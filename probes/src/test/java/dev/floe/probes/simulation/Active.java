@@ -47,7 +47,7 @@ final class Active extends Call {
         fetching = true;
         message.receiveInto(buffer).whenDone((_, failure) -> {
             run.guarded(() -> checkFetch(buffer, failure));
-            run.maybeThrow();
+            run.node(peer).misbehave();
         });
     }
 

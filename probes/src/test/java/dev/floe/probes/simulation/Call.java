@@ -3,6 +3,7 @@ package dev.floe.probes.simulation;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.api.RequestException.Kind;
 import dev.floe.engine.api.Status;
+import dev.floe.engine.protocol.Operation;
 import java.lang.foreign.MemorySegment;
 import java.util.SplittableRandom;
 
@@ -33,6 +34,21 @@ abstract class Call {
 
     /** Null if it cannot be made any more. */
     abstract Request start();
+
+    boolean isPending() {
+        // A plain worker's test would poll.
+        if (node.worker.isThreadSafe()) return !request.test();
+        return request instanceof Operation operation && operation.isPending();
+    }
+
+    Status end() {
+        return request.await();
+    }
+
+    /** What an interrupt does to a request. */
+    void abandon() {
+        ((Operation) request).abandon();
+    }
 
     abstract void checkSuccess(Status status);
 

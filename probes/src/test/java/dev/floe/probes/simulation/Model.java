@@ -5,7 +5,9 @@ import dev.floe.engine.protocol.Frames;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 
 /** MPI's matching rules on plain lists. Of the frames it learns only when a message's first one leaves and arrives. */
@@ -16,6 +18,10 @@ final class Model {
     private final List<Tagged.Send> unsent = new ArrayList<>();
     private final List<Tagged.Send> unexpected = new ArrayList<>();
     private final List<Tagged.Receive> posted = new ArrayList<>();
+
+    // Collectives are judged by their results. Their offers take the same credit, so they are counted by sender and
+    // receiver.
+    private final Map<List<Integer>, Integer> offersOfCollectives = new HashMap<>();
 
     static void require(boolean holds, String complaint) {
         if (!holds) throw new AssertionError(complaint);
@@ -29,6 +35,10 @@ final class Model {
     Runnable noteDeparture(int from, int to, int header, MemorySegment payload) {
         int kind = Frames.kind(header);
         if (kind != Frames.TAG_EAGER && kind != Frames.TAG_OFFER && kind != Frames.TAG_WITHDRAW) return () -> {};
+        if (Frames.number(header) != 0) {
+            if (kind == Frames.TAG_OFFER) offersOfCollectives.merge(List.of(from, to), 1, Integer::sum);
+            return () -> {};
+        }
         long offer = kind == Frames.TAG_EAGER ? 0 : payload.get(ValueLayout.JAVA_LONG_UNALIGNED, 0);
         if (kind == Frames.TAG_WITHDRAW)
             return () -> unexpected.removeIf(each -> each.goes(from, to) && each.offer == offer);
@@ -41,7 +51,7 @@ final class Model {
 
     /** Fails the send whose first frame this would be, if it is one. */
     boolean doomDeparture(int from, int to, int header) {
-        if (Frames.kind(header) != Frames.TAG_EAGER && Frames.kind(header) != Frames.TAG_OFFER) return false;
+        if (header != Frames.TAG_EAGER && header != Frames.TAG_OFFER) return false;
         take(unsent, each -> each.goes(from, to)).doom(RequestException.Kind.NO_MEMORY);
         return true;
     }
@@ -51,7 +61,7 @@ final class Model {
         long offers = unexpected.stream()
                 .filter(each -> each.goes(from, to) && each.offer != 0)
                 .count();
-        return offers >= MIN_OFFERS_TO_HOLD
+        return offers + offersOfCollectives.getOrDefault(List.of(from, to), 0) >= MIN_OFFERS_TO_HOLD
                 && posted.stream().noneMatch(each -> each.node.rank() == to && each.listensTo(from));
     }
 

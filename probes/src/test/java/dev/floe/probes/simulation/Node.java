@@ -3,14 +3,16 @@ package dev.floe.probes.simulation;
 import dev.floe.engine.api.Region;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.api.Status;
+import dev.floe.engine.collective.SteppedCollectives;
 import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.Operation;
+import dev.floe.engine.protocol.SteppedPoll;
 import dev.floe.engine.protocol.SteppedWait;
 import dev.floe.engine.schema.EndpointSchema;
 import dev.floe.engine.schema.QueueSchema;
+import dev.floe.engine.state.RowImage;
 import dev.floe.engine.worker.LocalWorker;
 import dev.floe.engine.worker.RankGroup;
-import dev.floe.testing.Await;
 import java.lang.foreign.ValueLayout;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -29,6 +31,7 @@ final class Node extends RankGroup {
 
     final Simulation run;
     final LocalWorker worker;
+    final Core core;
     final int workerId;
     final ArrayDeque<Call> script = new ArrayDeque<>();
     final List<Region> regions = new ArrayList<>();
@@ -36,6 +39,10 @@ final class Node extends RankGroup {
     Phase phase = Phase.RUNNING;
     Call awaited;
     boolean hasHandled;
+    boolean hasLeftCollectives;
+
+    /** Whether it has taken a turn under a {@link Shortage}. */
+    boolean starved;
 
     private final List<Call> started = new ArrayList<>();
     private final List<Call> pending = new ArrayList<>();
@@ -43,11 +50,15 @@ final class Node extends RankGroup {
     private final Dice dice;
     private final int impatience;
     private final int fickleness;
+    private SteppedCollectives collectives;
+    private boolean inTurn;
+    private boolean polling;
 
     Node(Simulation run, LocalWorker worker, Core core) {
         super(worker);
         this.run = run;
         this.worker = worker;
+        this.core = core;
         workerId = core.id();
         stall = new SteppedWait(core);
         dice = run.dice;
@@ -60,26 +71,72 @@ final class Node extends RankGroup {
                     .get(rank())
                     .get(message.header().get(ValueLayout.JAVA_INT, 0))
                     .handle(message));
-            run.maybeThrow();
+            misbehave();
         });
     }
 
-    void takeTurn() {
-        if (phase != Phase.RUNNING) return;
-        if (awaited == null) {
-            run.note(rank(), script.size(), pending.size());
-            act();
-        } else {
-            boolean idle = worker.progress() == 0;
-            if (isPending(awaited)) stall.note((Operation) awaited.request, idle);
+    SteppedCollectives collectives() {
+        if (collectives == null) {
+            collectives = new SteppedCollectives(
+                    this, run.bandwidthThreshold, (request, end) -> ((Collective) awaited).await(request, end));
         }
-        for (Call call : List.copyOf(pending)) {
-            if (!isPending(call)) end(call);
+        return collectives;
+    }
+
+    /** A thread-safe worker's own thread is never started: its polls are steps here too. */
+    void takeTurn() {
+        if (phase != Phase.RUNNING || inTurn) return;
+        inTurn = true;
+        if (awaited != null || (worker.isThreadSafe() && dice.percent(60))) {
+            polling = true;
+            boolean idle = SteppedPoll.run(core) == 0;
+            polling = false;
+            run.observe(rank());
+            if (awaited != null && awaited.isPending()) stall.note((Operation) awaited.request, idle);
+        }
+        step();
+        inTurn = false;
+    }
+
+    private void step() {
+        run.observe(rank());
+        boolean waited = awaited != null;
+        endFinished();
+        if (waited) return;
+        run.note(rank(), script.size(), pending.size());
+        act();
+        run.observe(rank());
+        endFinished();
+    }
+
+    private void endFinished() {
+        for (int i = 0; i < pending.size(); i++) {
+            if (!pending.get(i).isPending()) end(pending.get(i--));
         }
     }
 
-    private static boolean isPending(Call call) {
-        return call.request instanceof Operation operation && operation.isPending();
+    /** Ends a handler or callback badly, now and then. */
+    void misbehave() {
+        block();
+        run.maybeThrow();
+    }
+
+    void requireUnlocked() {
+        int holds = core.unlockForUser();
+        core.relock(holds);
+        run.guarded(() -> Model.require(holds == 0, "user code runs under the lock of rank " + rank()));
+    }
+
+    /**
+     * Lets user code block, now and then. The other ranks go on meanwhile, and so does the program of a thread-safe
+     * rank, as on another thread.
+     */
+    void block() {
+        requireUnlocked();
+        if (phase != Phase.RUNNING || !inTurn) return;
+        run.maybeBlock(() -> {
+            if (polling && worker.isThreadSafe() && !(awaited instanceof Collective)) step();
+        });
     }
 
     private void act() {
@@ -87,7 +144,7 @@ final class Node extends RankGroup {
         else if (dice.percent(fickleness)) changeMind();
         else if (!pending.isEmpty() && (script.isEmpty() || dice.percent(impatience))) awaited = dice.oneOf(pending);
         else if (!script.isEmpty()) start(script.remove());
-        else if (dice.percent(20)) leave();
+        else if (dice.percent(20) && run.mayLeave(this)) leave();
     }
 
     private void probeAnySource() {
@@ -115,19 +172,21 @@ final class Node extends RankGroup {
     private void changeMind() {
         if (!regions.isEmpty() && dice.percent(30)) dice.oneOf(regions).close();
         Call call = pending.isEmpty() ? null : dice.oneOf(pending);
-        if (call == null || !call.mayBeGivenUp()) return;
-        if (dice.percent(50)) {
+        if (call == null || !call.mayBeGivenUp() || !((Operation) call.request).isPending()) return;
+        // Nobody abandons a request whose payload may be running.
+        if (polling || dice.percent(50)) {
             call.givenUp = call.request.cancel();
             call.checkCancel(call.givenUp);
+            // It may end only later, when its payload has returned.
+            if (call.givenUp) run.model.forget(call);
         } else {
             abandon(call);
         }
     }
 
-    /** What an interrupt does to a request. */
     private void abandon(Call call) {
         call.givenUp = true;
-        ((Operation) call.request).abandon();
+        call.abandon();
         pending.remove(call);
         run.model.forget(call);
     }
@@ -137,7 +196,7 @@ final class Node extends RankGroup {
         run.model.forget(call);
         RequestException.Kind failure = null;
         try {
-            call.checkSuccess(call.request.await());
+            call.checkSuccess(call.end());
             call.require(!call.givenUp, "succeeded after its cancel");
         } catch (RequestException e) {
             failure = e.kind();
@@ -147,17 +206,32 @@ final class Node extends RankGroup {
         run.noteEnd(rank(), failure);
         if (call.equals(awaited)) {
             awaited = null;
-            stall.end();
-            run.why.noteRelease(call, failure == null);
+            noteRelease(call, failure == null);
         }
+    }
+
+    void noteRelease(Call call, boolean succeeded) {
+        stall.end();
+        run.why.noteRelease(call, succeeded);
     }
 
     private void leave() {
         checkUnexpected();
         phase = Phase.CLOSING;
-        regions.forEach(Region::close);
-        worker.close(Await.DEADLINE);
+        shutDown();
         phase = Phase.CLOSED;
+    }
+
+    private void shutDown() {
+        regions.forEach(Region::close);
+        if (collectives != null) collectives.close();
+        run.observe(rank());
+        // What the close would wait for the clock and its thread to do.
+        if (rank() == 0 && run.hasClients() && !core.isClosed()) run.tickUntilSettled(() -> SteppedPoll.run(core));
+        while (worker.isThreadSafe() && !core.isClosed() && SteppedPoll.run(core) > 0) run.observe(rank());
+        run.observe(rank());
+        worker.close(Duration.ofSeconds(10));
+        run.observe(rank());
     }
 
     boolean hasSeenEndOf(int peer) {
@@ -166,8 +240,14 @@ final class Node extends RankGroup {
                         && !row.text(EndpointSchema.STATE).equals("open"));
     }
 
+    private List<RowImage> modelledRows() {
+        return Why.rows(QueueSchema.TABLE, workerId).stream()
+                .filter(row -> row.integer(QueueSchema.CONTEXT) == 0 && row.integer(QueueSchema.PEER) < size())
+                .toList();
+    }
+
     private void checkUnexpected() {
-        long listed = Why.rows(QueueSchema.TABLE, workerId).stream()
+        long listed = modelledRows().stream()
                 .filter(row -> row.text(QueueSchema.KIND).equals("unexpected"))
                 .count();
         int expected = run.model.unexpectedAt(rank()).size();
@@ -182,17 +262,16 @@ final class Node extends RankGroup {
         started.forEach(Call::checkAfterwards);
         if (phase != Phase.RUNNING) return;
         checkUnexpected();
-        int rows = Why.rows(QueueSchema.TABLE, workerId).size()
-                - run.model.unexpectedAt(rank()).size();
-        Model.require(rows == pending.size(), "rank " + rank() + " lists " + rows + " requests of " + pending.size());
+        int rows = modelledRows().size() - run.model.unexpectedAt(rank()).size();
+        int requests = pending.size() - (awaited instanceof Collective ? 1 : 0);
+        Model.require(rows == requests, "rank " + rank() + " lists " + rows + " requests of " + requests);
     }
 
-    /** Closes a rank that is stuck or dead. Leaks are strict, so the close throws if it finds one. */
+    /** Closes a rank that is stuck or dead. Where leaks are strict, the close throws if it finds one. */
     void dispose() {
         stall.end();
         phase = Phase.CLOSING;
         for (Call call : List.copyOf(pending)) abandon(call);
-        regions.forEach(Region::close);
-        worker.close(Duration.ofSeconds(10));
+        shutDown();
     }
 }

@@ -68,12 +68,15 @@ final class Port implements TransportProvider {
         @Override
         public Link connect(Peer peer, byte[] address) {
             known.add((int) peer.id());
-            return run.wire(rank, (int) peer.id());
+            return run.wire(rank, (int) peer.id()).connect();
         }
 
         @Override
         public int progress() {
-            if (run.node(rank).phase != Node.Phase.RUNNING) return 0;
+            if (run.node(rank).phase != Node.Phase.RUNNING) {
+                run.observe(rank);
+                return 0;
+            }
             int work = 0;
             int first = run.dice.below(run.size);
             for (int i = 0; i < run.size; i++) work += serve((first + i) % run.size);

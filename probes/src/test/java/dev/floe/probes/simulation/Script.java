@@ -28,7 +28,9 @@ final class Script {
     void deal() {
         int tagged = dice.oneOf(30, 70, 100);
         if (dice.percent(20)) dealBurst(run.node(dice.below(run.size)), run.node(dice.below(run.size)));
+        int collectives = dice.oneOf(0, 0, 5);
         for (int left = 1 + dice.below(60); left > 0; left--) {
+            if (dice.percent(collectives)) dealCollective();
             Node from = run.node(dice.below(run.size));
             Node to = run.node(dice.below(run.size));
             switch (dice.percent(tagged) ? 0 : 1 + dice.below(3)) {
@@ -38,6 +40,11 @@ final class Script {
                 default -> add(new Remote(from, to.rank(), data()));
             }
         }
+    }
+
+    private void dealCollective() {
+        Collective.Plan plan = Collective.Plan.draw(run);
+        for (int rank = 0; rank < run.size; rank++) run.node(rank).script.add(new Collective(run.node(rank), plan));
     }
 
     /** More messages than a small budget allows offers for, received in any order. */

@@ -5,9 +5,10 @@ import dev.floe.engine.catalog.Catalog;
 import dev.floe.engine.component.CloseStack;
 import dev.floe.engine.os.ManualClock;
 import dev.floe.engine.spi.Link;
+import dev.floe.engine.spi.TransportProvider;
+import dev.floe.engine.transport.shm.ShmProvider;
 import dev.floe.engine.variable.Registry;
 import dev.floe.engine.worker.LocalWorker;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +18,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 
-/** One job in one thread. The seed decides its settings, its programs, every delay and every failure. */
+/** One job and its clients, a step at a time. The seed decides the settings, programs, delays and failures. */
 final class Simulation {
     private static final int MOST_TURNS = 1_000_000;
     private static final int QUIET_TURNS = 40;
@@ -29,6 +30,15 @@ final class Simulation {
     final int size;
     final int frameBytes;
     final boolean closedRanksExit;
+    final boolean threadSafe;
+    final boolean keepsNoDepartedClients;
+    final int ringPercent;
+    final long bandwidthThreshold;
+    final Slab slab = new Slab();
+
+    /** Null unless something runs out in this run. */
+    Shortage shortage;
+
     /** The chance in percent that the user's code throws, or that a link has no memory. */
     final int mischief;
 
@@ -39,14 +49,16 @@ final class Simulation {
     boolean calm;
 
     private final CloseStack resources = new CloseStack();
-    private final Arena arena = resources.push(Arena.ofConfined());
     private final ManualClock clock = resources.push(new ManualClock());
     private final List<Node> nodes = new ArrayList<>();
+    private final List<Client> clients = new ArrayList<>();
     private final List<Wire> wires = new ArrayList<>();
     private final Map<String, Long> tally = new TreeMap<>();
     private long digest;
     private long events;
     private boolean failures;
+    private boolean blocked;
+    private boolean starving;
     private AssertionError swallowed;
 
     /**
@@ -63,6 +75,10 @@ final class Simulation {
         frameBytes = dice.oneOf(1024, 1024, 1024, 1500, 1500, 4096, 4096, Link.PAYLOAD_LIMIT);
         closedRanksExit = dice.percent(25);
         mischief = dice.oneOf(0, 0, 3, 20);
+        threadSafe = dice.percent(30);
+        keepsNoDepartedClients = dice.percent(30);
+        ringPercent = dice.oneOf(0, 50, 100);
+        bandwidthThreshold = dice.oneOf(0, 64, Integer.MAX_VALUE);
     }
 
     static Outcome run(long seed, Bug bug) {
@@ -79,19 +95,38 @@ final class Simulation {
 
     private void setUp() {
         Catalog.declareVariables();
-        set("memory_leaks", "strict");
+        // Strict turns the lanes off.
+        set("memory_leaks", ringPercent > 0 && !threadSafe && dice.percent(70) ? "ignore" : "strict");
+        set("transport_shm_ring_size", "16k");
+        set("protocol_tag_departed_budget", keepsNoDepartedClients ? "0" : "1m");
+        int clientCount = dice.percent(25) ? 1 + dice.below(3) : 0;
         set("protocol_eager_limit", Integer.toString(dice.oneOf(0, 256, 65_536, 65_536)));
         set("protocol_tag_unexpected_budget", Integer.toString(dice.oneOf(0, 700, 4000, 1 << 24)));
         for (int i = 0; i < size * size; i++) wires.add(new Wire(this, i / size, i % size));
         for (int rank = 0; rank < size; rank++) {
             Port port = new Port(this, rank);
-            LocalWorker worker = new LocalWorker(new LocalWorker.Place(true, rank, size, true), false, List.of(port));
+            List<TransportProvider> transports =
+                    rank == 0 && clientCount > 0 ? List.of(port, new ShmProvider()) : List.of(port);
+            LocalWorker worker = new LocalWorker(new LocalWorker.Place(true, rank, size, true), threadSafe, transports);
             nodes.add(new Node(this, worker, port.core()));
             resources.push(nodes.getLast()::dispose);
         }
         byte[][] addresses = nodes.stream().map(node -> node.worker.address()).toArray(byte[][]::new);
-        for (Node node : nodes) node.worker.start(addresses);
+        for (Node node : nodes) node.core.channels.setAddresses(addresses);
+        for (int number = 0; number < clientCount; number++) {
+            clients.add(new Client(this, number));
+            resources.push(clients.getLast()::die);
+        }
+        if (hasClients() && dice.percent(50)) shortage = new Shortage(dice.percent(70));
+        if (dice.percent(mischief)) node(0).worker.memory().listen(_ -> hearMemoryEvent());
+        count(threadSafe ? "thread-safe jobs" : "plain jobs");
         new Script(this).deal();
+    }
+
+    private void hearMemoryEvent() {
+        nodes.forEach(Node::requireUnlocked);
+        count("memory listeners that threw");
+        throw new StackOverflowError("the simulation says so");
     }
 
     private void set(String variable, String value) {
@@ -108,10 +143,64 @@ final class Simulation {
             if (turn == failureTurn) fail(dice.below(size), dice.below(size));
             if (dice.percent(ticks)) clock.tick();
             if (dice.below(150) == 0) why.ask();
-            dice.oneOf(nodes).takeTurn();
+            int actor = dice.below(size + clients.size());
+            if (actor >= size) clients.get(actor - size).takeTurn();
+            else if (actor == 0 && mayStarveServer() && dice.percent(30)) starveServer();
+            else node(actor).takeTurn();
             if (swallowed != null) throw swallowed;
             quiet = events == before && quiet < QUIET_TURNS ? quiet + 1 : 0;
         }
+    }
+
+    private boolean mayStarveServer() {
+        return shortage != null
+                && node(0).phase == Node.Phase.RUNNING
+                && clients.stream().anyMatch(Client::isConnecting);
+    }
+
+    private void starveServer() {
+        node(0).starved = true;
+        starve(node(0)::takeTurn);
+    }
+
+    void starve(Runnable turn) {
+        count("turns out of " + shortage);
+        starving = true;
+        shortage.impose(dice, turn);
+        starving = false;
+    }
+
+    boolean isStarving() {
+        return starving;
+    }
+
+    /** Now and then, gives some turns to the other ranks and to what may go on in the blocked one. */
+    void maybeBlock(Runnable otherThread) {
+        if (blocked || starving || !dice.percent(mischief)) return;
+        count("user code that blocked");
+        blocked = true;
+        for (int turns = dice.below(20); turns > 0; turns--) {
+            if (dice.percent(10)) clock.tick();
+            guarded(dice.percent(40) ? otherThread : dice.oneOf(nodes)::takeTurn);
+        }
+        blocked = false;
+    }
+
+    /** A close empties rings, which must not happen under a frame that is being handled. A server mostly stays. */
+    boolean mayLeave(Node node) {
+        return !blocked && (node.rank() > 0 || clients.stream().allMatch(Client::isOver) || dice.percent(3));
+    }
+
+    /** Brings the model up to date with a rank's rings. */
+    void observe(int rank) {
+        for (int peer = 0; peer < size && ringPercent > 0; peer++) {
+            wire(rank, peer).observe();
+            wire(peer, rank).observe();
+        }
+    }
+
+    boolean hasClients() {
+        return !clients.isEmpty();
     }
 
     /** Gives everything its chance to move, and tells whether nothing did. */
@@ -121,9 +210,17 @@ final class Simulation {
         for (int i = 0; i < TICKS_TO_SETTLE && events == before; i++) {
             clock.tick();
             nodes.forEach(Node::takeTurn);
+            clients.forEach(Client::takeTurn);
         }
         calm = false;
         return events == before;
+    }
+
+    void tickUntilSettled(Runnable poll) {
+        for (int i = 0; i < TICKS_TO_SETTLE; i++) {
+            clock.tick();
+            poll.run();
+        }
     }
 
     /** Cuts the connection of two ranks, or kills a rank that is named twice. */
@@ -146,6 +243,7 @@ final class Simulation {
             node.checkAtRest();
             if (node.phase == Node.Phase.RUNNING) stuck.add(node.rank());
         }
+        clients.forEach(Client::checkAtRest);
         why.checkAtRest(stuck);
         count(stuck.isEmpty() ? "jobs finished" : "jobs stuck");
     }
@@ -180,7 +278,9 @@ final class Simulation {
 
     /** A zeroed buffer, native or on the heap. */
     MemorySegment blank(long bytes) {
-        return dice.percent(50) ? arena.allocate(bytes) : MemorySegment.ofArray(new byte[(int) bytes]);
+        return dice.percent(50) && slab.hasPlenty(bytes)
+                ? slab.take(bytes, 1)
+                : MemorySegment.ofArray(new byte[(int) bytes]);
     }
 
     /** Runs a check inside a handler or callback, where the engine would only log its failure. */
@@ -192,7 +292,6 @@ final class Simulation {
         }
     }
 
-    /** Ends a handler or callback badly, now and then. */
     void maybeThrow() {
         if (!dice.percent(mischief)) return;
         count("handlers and callbacks that threw");

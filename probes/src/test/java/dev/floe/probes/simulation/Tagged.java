@@ -5,15 +5,19 @@ import dev.floe.engine.api.Payload;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.api.RequestException.Kind;
 import dev.floe.engine.api.Status;
+import dev.floe.testing.HookedPayload;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 
 /** The two halves of a tagged message. */
 final class Tagged {
+    private static final MemorySegment ZEROS = MemorySegment.ofArray(new byte[1 << 17]);
+
     private Tagged() {}
 
     private static Payload inTwo(MemorySegment whole, Call call) {
         if (call.run.dice.percent(2 * call.run.mischief)) return new Throwing(whole.byteSize(), call);
+        if (call.run.dice.percent(40)) return new HookedPayload(whole, call.node::requireUnlocked, call.node::block);
         int cut = call.run.dice.below((int) whole.byteSize() + 1);
         return Payload.of(List.of(whole.asSlice(0, cut), whole.asSlice(cut)));
     }
@@ -62,6 +66,12 @@ final class Tagged {
         @Override
         Request start() {
             run.model.send(this);
+            // On a ring, a large message from such a buffer takes a single copy.
+            if (data.byteSize() >= 16_384 && !synchronous && !run.isStarving() && run.dice.percent(run.ringPercent / 5))
+                return node.isend(
+                        peer,
+                        tag,
+                        node.worker.memory().allocate(data.byteSize()).copyFrom(data));
             if (synchronous) return node.issend(peer, tag, data);
             return run.dice.percent(20) ? node.isend(peer, tag, inTwo(data, this)) : node.isend(peer, tag, data);
         }
@@ -119,21 +129,28 @@ final class Tagged {
 
         @Override
         Request start() {
+            Request posted = post();
+            // Before it posts, the engine may take what is in a ring, such as the withdrawal of an offer.
+            run.observe(node.rank());
             run.model.post(this);
+            return posted;
+        }
+
+        private Request post() {
             if (mask == -1 && run.dice.percent(20)) return node.ireceive(peer, tag, inTwo(buffer, this));
-            return node.ireceive(peer, tag, mask, buffer);
+            return mask == -1 ? node.ireceive(peer, tag, buffer) : node.ireceive(peer, tag, mask, buffer);
         }
 
         @Override
         void checkSuccess(Status status) {
             require(message != null, "is done with no message");
-            require(status.equals(message.status()), "matched the wrong message");
+            require(status.equals(message.status()), "matched " + status + " rather than " + message.status());
             requireBytes(buffer.asSlice(0, status.length()), message.data);
             requireBlank(buffer.asSlice(status.length()));
         }
 
         private void requireBlank(MemorySegment rest) {
-            requireBytes(rest, MemorySegment.ofArray(new byte[(int) rest.byteSize()]));
+            requireBytes(rest, ZEROS.asSlice(0, rest.byteSize()));
         }
 
         @Override

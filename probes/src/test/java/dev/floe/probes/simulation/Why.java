@@ -3,6 +3,7 @@ package dev.floe.probes.simulation;
 import dev.floe.engine.api.Messenger;
 import dev.floe.engine.os.Clock;
 import dev.floe.engine.schema.EndpointSchema;
+import dev.floe.engine.schema.GroupSchema;
 import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.schema.RouteSchema;
 import dev.floe.engine.schema.TableSchema;
@@ -67,8 +68,10 @@ final class Why {
         // Of a job that is all dead, why tells what it last waited for.
         if (!diagnosis.job().isAlive()) return;
         List<Integer> exited = diagnosis.job().missingRanks();
-        boolean mustKnow = !stuck.isEmpty() && stuck.stream().noneMatch(rank -> mayHearFrom(run.node(rank), exited));
-        if (!stuck.isEmpty() && !mustKnow) run.count("jobs stuck beyond the sight of why");
+        // Another thread of a thread-safe rank could always send what is missing.
+        boolean judged = !stuck.isEmpty() && !run.threadSafe;
+        boolean mustKnow = judged && stuck.stream().noneMatch(rank -> mayHearFrom(run.node(rank), exited));
+        if (judged && !mustKnow) run.count("jobs stuck beyond the sight of why");
         Set<Integer> named = deadlocked(diagnosis);
         boolean knows = run.hasFailures() ? diagnosis.verdict().isProblem() : named.equals(stuck);
         if (stuck.containsAll(named) && (knows || !mustKnow)) return;
@@ -77,8 +80,9 @@ final class Why {
                 + diagnosis.stalls().stream().map(Stall::describe).toList());
     }
 
-    /** To all appearances, a rank that has left no file is on another host and may still send. */
+    /** To all appearances, a rank that has left no file is on another host and may still send. So may a client. */
     private static boolean mayHearFrom(Node waiter, List<Integer> exited) {
+        if (waiter.awaited.peer == Messenger.ANY_SOURCE && waiter.rank() == 0 && waiter.run.hasClients()) return true;
         boolean listensToAll = waiter.awaited.peer == Messenger.ANY_SOURCE || waiter.hasHandled;
         return listensToAll && !exited.stream().allMatch(waiter::hasSeenEndOf);
     }
@@ -95,8 +99,12 @@ final class Why {
     private Diagnosis diagnose() {
         Map<TableSchema, List<RowImage>> shared = new HashMap<>();
         for (TableSchema table : List.of(
-                WorkerSchema.TABLE, QueueSchema.TABLE, WaitSchema.TABLE, EndpointSchema.TABLE, RouteSchema.TABLE))
-            shared.put(table, Table.rowsOf(table));
+                WorkerSchema.TABLE,
+                QueueSchema.TABLE,
+                WaitSchema.TABLE,
+                EndpointSchema.TABLE,
+                RouteSchema.TABLE,
+                GroupSchema.TABLE)) shared.put(table, Table.rowsOf(table));
         List<ProcessState> processes = new ArrayList<>();
         for (int rank = 0; rank < run.size; rank++) {
             Node node = run.node(rank);

@@ -8,7 +8,10 @@ import java.lang.foreign.ValueLayout;
 import java.util.ArrayDeque;
 import java.util.function.Supplier;
 
-/** The frames from one rank to another. It does all that a link may: refuse, hold, delay and cut bulk into pieces. */
+/**
+ * The frames from one rank to another. They go through a real {@link Ring}, or through a link that does all that one
+ * may: refuse, hold, delay and cut bulk into pieces.
+ */
 final class Wire implements Link {
     private final Simulation run;
     private final Dice dice;
@@ -18,10 +21,12 @@ final class Wire implements Link {
     private final int speed;
     private final ArrayDeque<Frame> held = new ArrayDeque<>();
     private final ArrayDeque<Frame> travelling = new ArrayDeque<>();
+    private final boolean usesRing;
+    private Ring ring;
     private boolean broken;
 
     /** @param arrival what the model is told when the frame arrives */
-    private record Frame(int header, long word, MemorySegment payload, Runnable arrival) {}
+    record Frame(int header, long word, MemorySegment payload, Runnable arrival) {}
 
     Wire(Simulation run, int from, int to) {
         this.run = run;
@@ -30,6 +35,27 @@ final class Wire implements Link {
         dice = run.dice;
         capacity = dice.oneOf(1, 2, 8, 1000);
         speed = dice.oneOf(5, 50, 100);
+        usesRing = dice.percent(run.ringPercent);
+    }
+
+    Link connect() {
+        if (!usesRing) return this;
+        ring = new Ring(run, this);
+        return ring.link;
+    }
+
+    /** Brings the model up to date with a ring. A sender that closes must find room, and a cut ring loses all. */
+    void observe() {
+        if (ring == null) return;
+        if (broken) ring.drain();
+        else if (isObliging()) travelling.addAll(ring.drain());
+        else ring.observe();
+    }
+
+    Frame noteDeparture(int header, long word, MemorySegment data, long offset, int length) {
+        MemorySegment copy = MemorySegment.ofArray(data.asSlice(offset, length).toArray(ValueLayout.JAVA_BYTE));
+        run.note(from, header, length);
+        return new Frame(header, word, copy, run.model.noteDeparture(from, to, header, copy));
     }
 
     @Override
@@ -54,9 +80,7 @@ final class Wire implements Link {
         if (!isObliging() && (full || broken)) return Outcome.FULL;
         if (run.dice.percent(run.mischief / 3) && !isObliging() && run.model.doomDeparture(from, to, header))
             throw new RequestException(RequestException.Kind.NO_MEMORY, -1, "the link has no memory");
-        MemorySegment copy = MemorySegment.ofArray(data.asSlice(offset, length).toArray(ValueLayout.JAVA_BYTE));
-        held.add(new Frame(header, word, copy, run.model.noteDeparture(from, to, header, copy)));
-        run.note(from, header, length);
+        held.add(noteDeparture(header, word, data, offset, length));
         if (!isObliging() && dice.percent(more ? 40 : 5)) return Outcome.HELD;
         release();
         return Outcome.SENT;
@@ -79,6 +103,7 @@ final class Wire implements Link {
 
     /** Loses the frames from some point on. */
     void cut() {
+        if (ring != null && !broken) travelling.addAll(ring.drain());
         broken = true;
         for (int lost = dice.below(travelling.size() + 1); lost > 0; lost--) travelling.removeLast();
     }
@@ -88,15 +113,17 @@ final class Wire implements Link {
     }
 
     boolean isEmpty() {
-        return travelling.isEmpty();
+        return travelling.isEmpty() && (ring == null || ring.isEmpty());
     }
 
     /** Hands some frames over, or none, and gives how many. A null peer has ended, and they are dropped. */
     int deliver(Supplier<Peer> receiver) {
+        observe();
         if (isEmpty() || !(run.calm || dice.percent(speed))) return 0;
+        if (travelling.isEmpty()) return ring.deliver(receiver);
         int count = 0;
         boolean more = true;
-        for (int batch = 1 + dice.below(8); more && count < batch && !isEmpty(); count++) {
+        for (int batch = 1 + dice.below(8); more && count < batch && !travelling.isEmpty(); count++) {
             Frame frame = run.bug != Bug.NONE && dice.percent(2) ? takeBadly() : travelling.remove();
             Peer peer = receiver.get();
             run.note(to, frame.header, frame.payload.byteSize());
