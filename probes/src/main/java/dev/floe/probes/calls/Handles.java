@@ -19,7 +19,7 @@ public final class Handles {
     private final Map<Long, String> operations = new HashMap<>();
     private final Map<Long, CallSite> freedOperations = new HashMap<>();
     /** What each call that frees was given. By its end, another thread may have got the same handle for something new. */
-    private final Map<Call, Runnable> frees = new IdentityHashMap<>();
+    private final IdentityHashMap<Call, Runnable> frees = new IdentityHashMap<>();
 
     Handles(CallLog log) {
         this.log = log;

@@ -78,7 +78,7 @@ public final class Matching {
                 doubtful.isEmpty() ? List.of() : doubtful.getOrDefault(receiverOf(operation), List.of());
         if (others.size() == MAX_DOUBTFUL) return true;
         for (Operation other : others) {
-            if (other != operation && (other.partner == null || !other.isCertain) && mayShareChannel(other, operation))
+            if (other != operation && (other.partner == null || !other.isCertain) && mayShareChannel(operation, other))
                 return true;
         }
         return false;
@@ -89,7 +89,7 @@ public final class Matching {
         List<Operation> others = doubtful.getOrDefault(receiverOf(operation), List.of());
         if (others.size() == MAX_DOUBTFUL) operation.isCertain = false;
         for (Operation other : others) {
-            if ((other.kind() == Kind.SEND) != (operation.kind() == Kind.SEND) || !mayShareChannel(other, operation))
+            if ((other.kind() == Kind.SEND) != (operation.kind() == Kind.SEND) || !mayShareChannel(operation, other))
                 continue;
             operation.isCertain = false;
             other.isOvertaken = true;
