@@ -95,6 +95,8 @@ static uint64_t launch_hash(const struct process_row *row) {
     for (size_t i = 0; i < COUNT_OF(NAMES) && !hash; i++) {
         if (getenv(NAMES[i])) hash = mix_text(mix_text(0, getenv("SLURM_JOB_ID")), getenv(NAMES[i]));
     }
+    // Hydra starts spawned processes from the proxy of their parents.
+    if (getenv("PMI_SPAWNED")) hash = mix_text(mix_text(hash, "spawned"), getenv("PMI_SIZE"));
     if (hash || getenv("PMI_RANK") || getenv("PMI_ID")) return hash;
     return mix(mix_text(0, row->boot_id), mix((uint64_t)row->pid, (uint64_t)row->start_ticks));
 }

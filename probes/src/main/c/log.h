@@ -38,6 +38,7 @@ static inline word required_argument(const struct invocation *call, int paramete
 bool open_log(const char *folder, int64_t tag_bound);
 void close_log(void);
 void log_new_thread(void);
+void log_ending(int ending);
 bool is_logging(void);
 void cut_log(int reason);
 int64_t *log_word(int64_t position);

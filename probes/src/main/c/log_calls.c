@@ -236,11 +236,12 @@ static void put_completions(const struct logged_thread *own, const struct invoca
 }
 
 static void watch_sends(const struct invocation *call, const struct call_shape *shape) {
+    if (!shape->requests) return;
     const MPI_Request *requests = (const MPI_Request *)required_argument(call, shape->requests);
     if (call->id == CALL_Start || call->id == CALL_Startall) {
         int64_t count = shape->count ? count_of(call, shape) : 1;
         for (int64_t i = 0; i < count; i++) restart_send(HANDLE_AT(MPI_Request, requests + i), call->site->id);
-    } else if (shape->traits & TRAIT_SENDS) {
+    } else if (shape->traits & TRAIT_SENDS && !(shape->traits & TRAIT_NEIGHBORS)) {
         bool collective = shape->traits & TRAIT_COLLECTIVE;
         // In every send the peer follows the type.
         if (collective ? !blocks_of(call, shape).sent : (int)argument(call, shape->type + 1) == MPI_PROC_NULL) return;

@@ -125,6 +125,10 @@ void log_new_thread(void) {
         STORE(header[LOG_HEADER_MAY_BE_CONCURRENT], 1);
 }
 
+void log_ending(int ending) {
+    if (monitor.process && log_file.words) log_file.words[LOG_HEADER_ENDING] |= INT64_C(1) << ending;
+}
+
 bool open_log(const char *folder, int64_t tag_bound) {
     const struct process_row *process = monitor.process;
     const char *limit = getenv("FLOE_WATCH_LOG_LIMIT");
@@ -166,6 +170,4 @@ void close_log(void) {
     if (truncate(log_file.path, log_file.words[LOG_HEADER_USED] * WORD_BYTES) == 0) log_file.reserved = log_file.next;
 }
 
-__attribute__((destructor)) static void log_exit(void) {
-    if (monitor.process && log_file.words) log_file.words[LOG_HEADER_EXITED] = 1;
-}
+__attribute__((destructor)) static void log_exit(void) { log_ending(LOG_ENDING_EXITED); }

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "insides.h"
+#include "log.h"
 
 struct monitor monitor = {.lock = PTHREAD_MUTEX_INITIALIZER};
 static struct process_row identity;
@@ -78,6 +79,7 @@ static int copy_nothing(MPI_Comm comm, int key, void *extra, void *value, void *
 static int enter_final_wait(MPI_Comm comm, int key, void *value, void *extra) {
     (void)comm, (void)key, (void)value, (void)extra;
     close_libraries();
+    log_ending(LOG_ENDING_PAST_CALLBACKS);
     if (!LOAD(monitor.active) || !current_thread) return MPI_SUCCESS;
     struct call call = {.thread = current_thread, .site = current_thread->outer_site, .locked = LOAD(monitor.shared)};
     lock(call.locked);

@@ -68,7 +68,7 @@ final class ReportPage {
 
     private void mpi(Report report, Profile profile) {
         element("p", ProfileGrids.summary(profile));
-        if (!profile.findings().isEmpty()) element("h2", "What cost the most time");
+        if (!profile.findings().isEmpty()) element("h2", "What cost the most time, summed over the ranks");
         page.append("<ol>");
         for (Profile.Finding finding : profile.findings()) {
             page.append("<li>");

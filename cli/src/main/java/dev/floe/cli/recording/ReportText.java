@@ -45,7 +45,7 @@ final class ReportText {
 
     private static void mpi(Report report, Profile profile, PrintWriter out) {
         out.println(ProfileGrids.summary(profile));
-        if (!profile.findings().isEmpty()) heading("What cost the most time", out);
+        if (!profile.findings().isEmpty()) heading("What cost the most time, summed over the ranks", out);
         int number = 0;
         for (Profile.Finding finding : profile.findings()) {
             out.println(Text.printable(++number + ". " + finding.text()));

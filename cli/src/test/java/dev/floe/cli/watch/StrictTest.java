@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** {@code floe watch --strict} on real jobs. The programs' remarks say what must be found, and nothing else may be. */
 class StrictTest {
-    private static final Pattern REMARK = Pattern.compile(".*\\S +(?://|!|#) ([a-z-]+ [a-z]+)");
+    private static final Pattern REMARK = Pattern.compile("(?<=\\S) +(?://|!|#) ([a-z-]+ [a-z]+)(?= //|$)");
 
     @TempDir
     Path folder;
@@ -68,7 +68,7 @@ class StrictTest {
         List<String> lines = Files.readAllLines(Mpi.SOURCES.resolve(source));
         for (int i = 0; i < lines.size(); i++) {
             Matcher remark = REMARK.matcher(lines.get(i));
-            if (remark.matches())
+            while (remark.find())
                 remarks.computeIfAbsent(remark.group(1), _ -> new ArrayList<>()).add(source + ":" + (i + 1));
         }
         return remarks;
@@ -159,6 +159,13 @@ class StrictTest {
             assertFinds(outcome, "fatal.c", remark -> remark.endsWith(" tags"));
             assertThat(outcome.result.err()).containsOnlyOnce("error: deadlock");
         }
+    }
+
+    @Test
+    void aRankMayStillSendFromACallbackOfFinalize() throws IOException {
+        Outcome outcome = run(Mpi.MPICH_5.launch(2, Mpi.MPICH_5.compile("fatal.c"), "callback"));
+        assertClean(outcome);
+        assertThat(outcome.result.err()).doesNotContain("error:");
     }
 
     @Test

@@ -2,12 +2,19 @@
 #include <mpi.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define NONE MPI_STATUS_IGNORE
 #define WORLD MPI_COMM_WORLD
 #define CASE(name) if (strcmp(argv[1], name) == 0)
 
 static int ints[1 << 18];
+
+// It takes long enough for the logs to be checked meanwhile.
+static int send_late(MPI_Comm comm, int key, void *value, void *unused) {
+    sleep(7);
+    return MPI_Send(ints, 1, MPI_INT, 0, 1, WORLD);
+}
 
 int main(int argc, char **argv) {
     int rank;
@@ -33,6 +40,11 @@ int main(int argc, char **argv) {
         MPI_Request request;
         if (rank) MPI_Barrier(WORLD); // collective-mismatch forms
         else MPI_Ibarrier(WORLD, &request), MPI_Wait(&request, NONE); // collective-mismatch forms
+    }
+    CASE("callback") {
+        int key;
+        if (rank) MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, send_late, &key, NULL), MPI_Comm_set_attr(MPI_COMM_SELF, key, NULL);
+        else MPI_Recv(ints, 1, MPI_INT, 1, 1, WORLD, NONE);
     }
     CASE("exits") return MPI_Barrier(WORLD);
     CASE("quits") {

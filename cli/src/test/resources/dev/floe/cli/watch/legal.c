@@ -294,6 +294,34 @@ static void *receive_late(void *unused) {
     return NULL;
 }
 
+// None of these waits can block.
+static void settled(void) {
+    MPI_Request request;
+    MPI_Status status;
+    int flag, theirs;
+    MPI_Isend(ints, 1, MPI_INT, right, 50, WORLD, &request);
+    MPI_Request_get_status(request, &flag, NONE);
+    if (flag) MPI_Wait(&request, NONE);
+    MPI_Recv(more, 1, MPI_INT, left, 50, WORLD, NONE);
+    MPI_Wait(&request, NONE);
+    MPI_Isend(ints, 1, MPI_INT, right, 51, WORLD, &request);
+    MPI_Cancel(&request), MPI_Wait(&request, &status), MPI_Test_cancelled(&status, &flag);
+    MPI_Sendrecv(&flag, 1, MPI_INT, right, 52, &theirs, 1, MPI_INT, left, 52, WORLD, NONE);
+    if (!theirs) MPI_Recv(more, 1, MPI_INT, left, 51, WORLD, NONE);
+}
+
+// The end of a line has no neighbor on one side, and uses that block for something else.
+static void missing_neighbor(void) {
+    MPI_Comm line;
+    MPI_Request request;
+    MPI_Cart_create(WORLD, 1, (int[]){3}, (int[]){0}, 0, &line);
+    if (rank == 0) MPI_Irecv(more, 1, MPI_INT, 2, 53, WORLD, &request);
+    MPI_Neighbor_allgather(ints, 1, MPI_INT, more, 1, MPI_INT, line);
+    if (rank == 2) MPI_Send(ints, 1, MPI_INT, 0, 53, WORLD);
+    if (rank == 0) MPI_Wait(&request, NONE);
+    MPI_Comm_free(&line);
+}
+
 static int free_kept(MPI_Comm comm, int key, void *kept, void *unused) {
     MPI_Barrier(*(MPI_Comm *)kept);
     return MPI_Comm_free(kept);
@@ -311,7 +339,7 @@ int main(int argc, char **argv) {
         MPI_Send(ints, 1, MPI_INT, right, 18, WORLD);
         pthread_join(thread, NULL);
     }
-    constructors(), signatures(), buffers(), requests(), choices(), collectives(), groups();
+    constructors(), signatures(), buffers(), requests(), choices(), collectives(), groups(), settled(), missing_neighbor();
     MPI_Comm_dup(WORLD, &kept);
     MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, free_kept, &key, NULL);
     MPI_Comm_set_attr(MPI_COMM_SELF, key, &kept);

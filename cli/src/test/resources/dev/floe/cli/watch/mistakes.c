@@ -162,6 +162,11 @@ static void buffers(void) {
     MPI_Wait(&requests[0], NONE); // send-buffer-changed collective
 }
 
+// One call that is refused must not hide the next from the same line.
+static void broadcast(MPI_Datatype type, int root) {
+    MPI_Bcast(ints, 1, type, root, WORLD); // invalid-argument root // type-mismatch again
+}
+
 // The library returns an error for most of these, which makes them warnings.
 static void arguments(void) {
     MPI_Datatype type, copy, named = MPI_INT;
@@ -173,7 +178,7 @@ static void arguments(void) {
     MPI_Send(NULL, 1, MPI_INT, right, 0, WORLD); // invalid-argument buffer
     MPI_Send(ints, 1, MPI_DATATYPE_NULL, right, 0, WORLD); // invalid-argument type
     MPI_Barrier(MPI_COMM_NULL); // invalid-argument communicator
-    MPI_Bcast(ints, 1, MPI_INT, 3, WORLD); // invalid-argument root
+    broadcast(MPI_INT, 3), broadcast(rank ? MPI_INT : MPI_FLOAT, 0);
     MPI_Allreduce(ints, more, 1, MPI_INT, MPI_OP_NULL, WORLD); // invalid-argument operation
     MPI_Allreduce(ints, more, 1, MPI_FLOAT, MPI_BXOR, WORLD); // invalid-argument reduction
     MPI_Allreduce(ints, MPI_IN_PLACE, 1, MPI_INT, MPI_SUM, WORLD); // invalid-argument place

@@ -246,7 +246,11 @@ public final class CallLog {
 
     /** Whether the rank has returned from {@code main} or called {@code exit}. */
     public boolean hasExited() {
-        return get(Header.EXITED) != 0;
+        return has(LogFormat.Ending.EXITED);
+    }
+
+    boolean has(LogFormat.Ending ending) {
+        return (get(Header.ENDING) >> ending.ordinal() & 1) != 0;
     }
 
     public long tagBound() {

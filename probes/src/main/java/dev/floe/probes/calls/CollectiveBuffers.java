@@ -6,6 +6,7 @@ import dev.floe.probes.calls.LogFormat.Trait;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Works out what a rank sends and receives in a collective. Arguments that MPI ignores at that rank are left out. */
 final class CollectiveBuffers {
@@ -78,16 +79,30 @@ final class CollectiveBuffers {
     private Buffer sent(int peers) {
         if (call.site().has(Parameter.COUNTS))
             return listed(Parameter.DATA, Parameter.COUNTS, Parameter.FROM, Parameter.TYPE, Parameter.TYPES);
-        return Buffer.inRow(
-                new Block(call.word(Parameter.DATA), call.count(Parameter.COUNT), call.type(Parameter.TYPE)), peers);
+        return inRow(
+                new Block(call.word(Parameter.DATA), call.count(Parameter.COUNT), call.type(Parameter.TYPE)),
+                peers,
+                ListName.TARGETS);
     }
 
     private Buffer received(int peers) {
         if (call.site().has(Parameter.ROOMS))
             return listed(Parameter.INTO, Parameter.ROOMS, Parameter.PLACES, Parameter.INTO_TYPE, Parameter.INTO_TYPES);
-        return Buffer.inRow(
+        return inRow(
                 new Block(call.word(Parameter.INTO), call.count(Parameter.ROOM), call.type(Parameter.INTO_TYPE)),
-                peers);
+                peers,
+                ListName.SOURCES);
+    }
+
+    /** The block of a neighbor that is MPI_PROC_NULL is not touched. A gather sends one block to all. */
+    private Buffer inRow(Block first, int copies, ListName side) {
+        long[] neighbors = call.values(side);
+        if (Arrays.stream(neighbors).allMatch(rank -> rank >= 0)) return Buffer.inRow(first, copies);
+        long stride = copies == 1 ? 0 : first.count() * first.type().extents().extent();
+        return Buffer.listed(IntStream.range(0, neighbors.length)
+                .mapToObj(i ->
+                        new Block(first.address() + i * stride, neighbors[i] < 0 ? 0 : first.count(), first.type()))
+                .toList());
     }
 
     private Buffer listed(
@@ -101,7 +116,6 @@ final class CollectiveBuffers {
         List<Block> blocks = new ArrayList<>(counts.length);
         for (int i = 0; i < counts.length; i++) {
             Datatype type = i < types.length ? call.handles().type(types[i]) : common;
-            // The block of a neighbor that is MPI_PROC_NULL is not touched.
             if (i < neighbors.length && neighbors[i] < 0) counts[i] = 0;
             long unit = typePerPeer ? 1 : type.extents().extent();
             blocks.add(

@@ -86,8 +86,15 @@ public final class Handles {
         return isFile && mask != -1 ? word >> 4 & 0x03ffffff : handle(word);
     }
 
+    /** Gives nothing for a handle that has been freed, which a call that is not logged may have given to a new group. */
     @Nullable
     Communicator groupOf(Call call) {
+        Communicator group = lastGroupOf(call);
+        return group == null || group.freedAt != null ? null : group;
+    }
+
+    /** The last group that is known to have had the call's handle, freed or not. */
+    public @Nullable Communicator lastGroupOf(Call call) {
         CallSite site = call.site();
         if (site.has(Parameter.COMM)) return groups.get(handle(call.word(Parameter.COMM)));
         if (site.has(Parameter.WINDOW)) return groups.get(handle(call.word(Parameter.WINDOW)));

@@ -25,7 +25,7 @@ final class Hindsight {
         if (!isLearning) return;
         if (operation.ordinal >= fates.length)
             fates = Arrays.copyOf(fates, operation.ordinal + operation.ordinal / 2 + 64);
-        fates[operation.ordinal] = fates[operation.ordinal] & ~removed | added;
+        fates[operation.ordinal] = (fates[operation.ordinal] & ~removed) | added;
     }
 
     void withdrawn(Operation operation) {

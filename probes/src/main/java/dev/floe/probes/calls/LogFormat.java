@@ -31,11 +31,19 @@ public final class LogFormat {
         SIZE,
         CLOCK_OFFSET,
         STARTED_AT,
-        EXITED,
+        /** The bits of {@link Ending}. */
+        ENDING,
         HANDLE_BYTES,
         TAG_BOUND,
         /** Whether the program has made threads that may call MPI at any time. */
         MAY_BE_CONCURRENT
+    }
+
+    /** How far a rank has come to its end. */
+    public enum Ending {
+        EXITED,
+        /** {@code MPI_Finalize} has run the program's callbacks, which may still communicate. */
+        PAST_CALLBACKS
     }
 
     /** Why a log ends before its rank did. */

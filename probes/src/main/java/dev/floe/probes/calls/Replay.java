@@ -211,8 +211,10 @@ public final class Replay {
         public @Nullable Call finalizeOf(int rank) {
             Cursor cursor = cursors.get(rank);
             if (cursor == null || cursor.next != null || !hasWholeLog(rank)) return null;
-            // The callbacks of MPI_Finalize may still communicate.
-            return cursor.reader.openCalls().size() > 1 ? null : cursor.reader.finalizeCall();
+            Call finalize = cursor.reader.finalizeCall();
+            boolean isPastCallbacks = finalize != null
+                    && (finalize.hasEnded() || cursor.reader.log().has(LogFormat.Ending.PAST_CALLBACKS));
+            return isPastCallbacks ? finalize : null;
         }
     }
 }

@@ -13,6 +13,9 @@ public final class Request {
     List<Operation> operations;
     long starts;
     boolean isCancelled;
+    /** Whether {@code MPI_Request_get_status} has found it complete. */
+    boolean isKnownComplete;
+
     boolean sharesHandle;
 
     Request(Call madeBy, long since, List<Operation> operations) {

@@ -91,16 +91,20 @@ final class Requests {
             if (slot == null || slot.requests.getFirst().since >= list[0]) continue;
             Request request = choose(slot, list[0], array + (list[at + 1] >> 32) * handleBytes);
             if (call.site().is(Trait.PEEKS)) {
-                if (find(list[at]) != null) call.awaited.addAll(request.operations);
+                if (find(list[at]) == null) slot.isVague = true;
+                else if (!request.isKnownComplete) call.awaited.addAll(request.operations);
+                request.isKnownComplete = true;
                 continue;
             }
             learn(request, (int) list[at + 1], list[at + 2]);
             call.completed.addAll(request.operations);
             slot.isVague |= slot.requests.size() > 1 && !call.site().waitsForAll();
-            (request.isDistinct() ? call.awaited : slot.unconfirmed).addAll(request.operations);
+            // After a cancel, a wait returns whatever the other ranks do.
+            if (!request.isCancelled && !request.isKnownComplete)
+                (request.isDistinct() ? call.awaited : slot.unconfirmed).addAll(request.operations);
             if (request.isPersistent()) request.operations = List.of();
             else remove(list[at], slot, request);
-            request.isCancelled = false;
+            request.isCancelled = request.isKnownComplete = false;
             if (slot.requests.isEmpty() && !slot.isVague) call.awaited.addAll(slot.unconfirmed);
             else if (slot.unconfirmed.size() > MAX_UNCONFIRMED) slot.unconfirmed.clear();
         }

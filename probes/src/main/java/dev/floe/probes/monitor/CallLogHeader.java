@@ -25,6 +25,7 @@ final class CallLogHeader {
         text.append(" };\n")
                 .append(choices("LOG_HEADER_", LogFormat.Header.values()))
                 .append(choices("LOG_CUT_", LogFormat.Cut.values()))
+                .append(choices("LOG_ENDING_", LogFormat.Ending.values()))
                 .append(choices("LOG_KIND_", LogFormat.Kind.values()))
                 .append(choices("LOG_OUTCOME_", LogFormat.Outcome.values()))
                 .append(choices("LOG_STATUS_", LogFormat.Status.values()));

@@ -139,7 +139,7 @@ public final class CallSites {
 
     private static String describe(SourceFrame frame, String raw) {
         return frame.file() == null
-                ? frame.function() + " (" + raw + "; build with -g for the line)"
+                ? frame.function().replaceFirst("(?<=\\w)\\(.*", "") + " (" + raw + "; build with -g for the line)"
                 : baseName(frame.file()) + ":" + frame.line();
     }
 

@@ -16,12 +16,13 @@ import dev.floe.probes.calls.Parameter;
 import dev.floe.probes.calls.Predefined;
 import dev.floe.probes.calls.Request;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Checks each call's arguments by themselves. */
@@ -39,15 +40,20 @@ final class Arguments {
             Parameter.MADE_TYPE,
             Parameter.TYPE_PLACE);
 
-    /**
-     * @param other where the argument was made or freed
-     * @param isTolerated whether libraries accept it by design, so that it is an error only if the call did not return
-     */
-    private record Problem(String text, @Nullable CallSite other, boolean isTolerated) {}
+    private enum Proof {
+        CERTAIN,
+        /** Libraries accept it by design, so it is an error only if the call did not return. */
+        TOLERATED,
+        /** It is a mistake only if the call did not succeed. */
+        UNLESS_IT_SUCCEEDS
+    }
+
+    /** @param other where the argument was made or freed */
+    private record Problem(String text, @Nullable CallSite other, Proof proof) {}
 
     private final Mistakes mistakes;
     private final Map<Call, Problem> open = new LinkedHashMap<>();
-    private final Set<CallSite> invalidSites = new HashSet<>();
+    private final Set<Call> invalidCalls = Collections.newSetFromMap(new WeakHashMap<>());
     /** By rank, the bytes that are attached for buffered sends. */
     private final Map<Integer, Long> attached = new HashMap<>();
 
@@ -63,7 +69,7 @@ final class Arguments {
     }
 
     boolean isInvalid(Call call) {
-        return !invalidSites.isEmpty() && invalidSites.contains(call.site());
+        return !invalidCalls.isEmpty() && invalidCalls.contains(call);
     }
 
     void started(Call call) {
@@ -82,7 +88,7 @@ final class Arguments {
         Problem problem = found;
         if (problem == null) return;
         open.put(call, problem);
-        if (!problem.isTolerated) invalidSites.add(call.site());
+        if (problem.proof == Proof.CERTAIN) invalidCalls.add(call);
     }
 
     void ended(Call call) {
@@ -95,9 +101,10 @@ final class Arguments {
     }
 
     private void report(Call call, Problem problem) {
+        if (problem.proof == Proof.UNLESS_IT_SUCCEEDS && call.outcome() == Outcome.SUCCESS) return;
         // A program that gets an error back has been told, and may have meant to find out.
         boolean wasRefused = call.outcome() == Outcome.FAILED;
-        boolean isError = !wasRefused && !(problem.isTolerated && call.hasEnded());
+        boolean isError = !wasRefused && !(problem.proof == Proof.TOLERATED && call.hasEnded());
         List<CallSite> sites = problem.other == null ? List.of(call.site()) : List.of(call.site(), problem.other);
         String outcome = wasRefused
                 ? "the library returned an error"
@@ -115,7 +122,7 @@ final class Arguments {
     }
 
     private void fail(String text, @Nullable CallSite other) {
-        if (found == null || found.isTolerated) found = new Problem(text, other, false);
+        if (found == null || found.proof != Proof.CERTAIN) found = new Problem(text, other, Proof.CERTAIN);
     }
 
     private void checkPointers(Call call) {
@@ -134,8 +141,10 @@ final class Arguments {
         CallSite site = call.site();
         Communicator group = call.group();
         if (site.role() == Role.RECEIVE_CLAIMED || site.role() == Role.ABORT) return;
-        if (group != null && group.freedAt() != null)
-            fail(group + " has been freed by " + group.freedAt(), group.freedAt());
+        Communicator last = group == null ? call.handles().lastGroupOf(call) : null;
+        if (last != null && found == null)
+            found = new Problem(
+                    last + " has been freed by " + last.freedAt(), last.freedAt(), Proof.UNLESS_IT_SUCCEEDS);
         if (group == null
                 && site.has(Parameter.COMM)
                 && call.handles().isNull(call.word(Parameter.COMM), "MPI_COMM_NULL"))
@@ -245,7 +254,7 @@ final class Arguments {
                 && (type.isNamed()
                         ? Predefined.forbids(operation, type.toString())
                         : type.madeAt() != null && !type.madeAt().name().equals("MPI_Type_dup"))) {
-            found = new Problem("the standard does not define " + operation + " for " + type, null, true);
+            found = new Problem("the standard does not define " + operation + " for " + type, null, Proof.TOLERATED);
         }
     }
 
