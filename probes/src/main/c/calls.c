@@ -16,6 +16,13 @@ void unlock(bool shared) {
 // A library's own calls are part of the outer one. A program's, from an error handler or the like, would go uncounted.
 static COLD bool enter_nested(struct thread *thread, word caller) {
     struct module module;
+    // A frame above the error handler's shows that it has left the outer call for good.
+    if (thread->handler_frame && (word)__builtin_frame_address(0) > thread->handler_frame) {
+        thread->handler_frame = 0;
+        STORE(thread->depth, OUTSIDE_MPI);
+        log_missed_call();
+        return true;
+    }
     if (thread->depth == IN_FILE_CALL || is_in_library(caller)) return false;
     if (thread->depth == IN_CALLBACKS) return true;
     if (LOAD(monitor.process->uncounted) && !monitor.observed) return false;

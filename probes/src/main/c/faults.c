@@ -25,6 +25,7 @@ static struct {
     int stage;
     pid_t pid;
     bool all;
+    char **environment;
     struct faults_row *row;
     struct frames_row *frames[FRAMES_CAPACITY];
     char busy[4096], frozen[4096], maps[4096];
@@ -100,15 +101,27 @@ static int become_reporter(void *unused) {
 #ifdef SYS_close_range
     syscall(SYS_close_range, STDERR_FILENO + 1, ~0U, 0);
 #endif
-    execl("/bin/sh", "sh", "-c", faults.reporter, state_folder(), (char *)NULL);
+    execle("/bin/sh", "sh", "-c", faults.reporter, state_folder(), (char *)NULL, faults.environment);
     return EXIT_FAILURE;
+}
+
+// The end of a program that was executed sends SIGCHLD, which must not reach the rank's own handler. So this waits for
+// it.
+static int await_reporter(void *unused) {
+    static _Alignas(16) char stack[REPORTER_STACK_BYTES];
+    sigset_t all;
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, NULL);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    waitpid(clone(become_reporter, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD, unused), NULL, 0);
+    return 0;
 }
 
 // A fork would run the handlers of pthread_atfork, and might not find the memory.
 static void run_reporter(int64_t deadline) {
     static _Alignas(16) char stack[REPORTER_STACK_BYTES];
-    pid_t child = clone(become_reporter, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD, NULL);
-    while (child > 0 && waitpid(child, NULL, WNOHANG) == 0) {
+    pid_t child = clone(await_reporter, stack + sizeof stack, CLONE_VM, NULL);
+    while (child > 0 && waitpid(child, NULL, WNOHANG | __WALL) == 0) {
         if (epoch_millis() > deadline) kill(child, SIGKILL);
         nap();
     }
@@ -145,6 +158,7 @@ COLD void handle_fault(struct cause cause, ucontext_t *context) {
     if (!catches_faults() || LOAD(faults.stage) == AFTER_FAULT) return;
     struct fault fault = {.cause = cause};
     unwind(&fault, context);
+    if (cause.needs_abort && !fault.is_in_abort) return;
     int expected = NO_FAULT;
     if (fault.cause.kind == 0 ||
         !__atomic_compare_exchange_n(&faults.stage, &expected, IN_FAULT, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)) {
@@ -178,6 +192,15 @@ static void name_companion(char *path, size_t room, const char *suffix) {
     (void)snprintf(path, room, "%.*s%s", (int)(strlen(state_file()) - strlen(".state")), state_file(), suffix);
 }
 
+// The program may clear its environment, and the reporter needs the PATH.
+static char **copy_environment(void) {
+    size_t count = 0;
+    while (environ && environ[count]) count++;
+    char **copy = calloc(count + 1, sizeof *copy);
+    for (size_t i = 0; copy && i < count; i++) copy[i] = environ[i];
+    return copy;
+}
+
 static bool reserve_fault_rows(void) {
     for (int i = 0; i < FRAMES_CAPACITY; i++) {
         faults.frames[i] = add_row(TABLE_FRAMES);
@@ -200,6 +223,7 @@ bool start_faults(void) {
         return false;
     }
     faults.pid = getpid();
+    faults.environment = copy_environment();
     faults.row->freeze_millis = freeze ? strtoll(freeze + 1, NULL, 10) : 0;
     faults.row->python = (int64_t)(word)dlsym(RTLD_DEFAULT, "_PyRuntime");
     name_companion(faults.busy, sizeof faults.busy, ".busy");

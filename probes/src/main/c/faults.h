@@ -15,6 +15,8 @@ struct cause {
     int kind, signal, code;
     word address, pc, stack_pointer;
     const char *text;
+    // Whether it is a fault only if abort is on the stack.
+    bool needs_abort;
 };
 
 // The innermost frames, and then a ring of the outermost ones.
@@ -22,6 +24,7 @@ enum { INNER_FRAMES = FRAMES_CAPACITY * 3 / 4 };
 
 struct fault {
     struct cause cause;
+    bool is_in_abort;
     int64_t depth;
     word frames[FRAMES_CAPACITY];
 };

@@ -21,6 +21,7 @@
 #include "calls.c"
 #include "errors.c"
 #include "groups.c"
+#include "handlers.c"
 #include "history.c"
 #include "log_calls.c"
 #include "log_file.c"

@@ -192,6 +192,8 @@ struct thread {
     // For how many requests and statuses there is room.
     int room;
     enum depth depth;
+    // Where the stack stood when an error handler of the program was called, until that returns.
+    word handler_frame;
     clockid_t cpu_clock;
     bool live, polling, in_parallel_region;
 };
@@ -214,6 +216,8 @@ extern struct thread threads[MAX_THREADS];
 extern int thread_count;
 extern THREAD_LOCAL struct thread *current_thread;
 extern THREAD_LOCAL bool works_for_library;
+
+word follow_handler(word handler);
 
 struct thread *add_thread(void);
 int64_t count_own_threads(bool with_openmp);

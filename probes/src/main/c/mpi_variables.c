@@ -81,11 +81,29 @@ static bool write_variable(int index, const union variable_value *value) {
 #else
 typedef int variable_describer(int, char *, int *, int *, MPI_Datatype *, MPI_T_enum *, char *, int *, int *, int *);
 
-// MPI_T is never finalized, since that would free what MPI still uses.
+static bool was_finalized;
+
+// MPICH 4 crashes when MPI_T is initialized anew after a program has finalized it.
+#if defined(MPICH_NUMVERSION) && MPICH_NUMVERSION < 50000000
+#define FINALIZES_TOOLS(name)                                                                                          \
+    STAND_IN(name, a, b, c, d, e, f) {                                                                                 \
+        any_function *real = next_function(#name, CALLER);                                                             \
+        bool held = hold_libraries();                                                                                  \
+        was_finalized = true;                                                                                          \
+        word result = real(a, b, c, d, e, f);                                                                          \
+        release_libraries(held);                                                                                       \
+        return result;                                                                                                 \
+    }
+FINALIZES_TOOLS(MPI_T_finalize)
+FINALIZES_TOOLS(PMPI_T_finalize)
+#endif
+
+// The monitor never finalizes MPI_T, since that would free what MPI still uses.
 static int count_variables(void) {
     int count = 0;
     int level = 0;
     if ((int)call_mpi("PMPI_T_cvar_get_num", (word)&count, 0, 0, 0, 0) == MPI_SUCCESS) return count;
+    if (was_finalized) return 0;
     call_mpi("PMPI_T_init_thread", MPI_THREAD_MULTIPLE, (word)&level, 0, 0, 0);
     return (int)call_mpi("PMPI_T_cvar_get_num", (word)&count, 0, 0, 0, 0) == MPI_SUCCESS ? count : 0;
 }

@@ -7,6 +7,7 @@
 #include <setjmp.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -46,6 +47,7 @@ static _Unwind_Reason_Code note_frame(struct _Unwind_Context *context, void *arg
     struct fault *fault = unwinding->fault;
     int interrupted = 0;
     word address = _Unwind_GetIPInfo(context, &interrupted);
+    if (_Unwind_GetRegionStart(context) == (word)abort) fault->is_in_abort = true;
     if (unwinding->start) {
         if (!interrupted || address != unwinding->start) return _URC_NO_REASON;
         unwinding->start = 0;
@@ -97,6 +99,8 @@ void unwind(struct fault *fault, ucontext_t *context) {
 static bool run_programs_handler(int signal, siginfo_t *info, ucontext_t *context) {
     struct sigaction action = former_actions[signal];
     if ((unsigned)action.sa_flags & SA_RESETHAND) former_actions[signal].sa_handler = SIG_DFL;
+    struct sigaction installed;
+    set_action(signal, NULL, &installed);
     sigset_t mask;
     sigset_t own_mask;
     sigorset(&mask, &context->uc_sigmask, &action.sa_mask);
@@ -108,18 +112,28 @@ static bool run_programs_handler(int signal, siginfo_t *info, ucontext_t *contex
         action.sa_handler(signal);
     }
     pthread_sigmask(SIG_SETMASK, &own_mask, NULL);
+    // A later handler has passed the signal on to the monitor's, and stays in charge.
+    if (installed.sa_sigaction != own_action.sa_sigaction) return false;
     // The handler may have put another in its place.
-    set_action(signal, &own_action, &action);
+    set_action(signal, &installed, &action);
     if (action.sa_sigaction != own_action.sa_sigaction) former_actions[signal] = action;
     if (former_actions[signal].sa_handler != SIG_DFL) return false;
     uint64_t wanted = UINT64_C(1) << (signal - 1);
     return syscall(SYS_rt_sigtimedwait, &wanted, NULL, &(struct timespec){0, 0}, sizeof wanted) == signal;
 }
 
+static bool has_room_to_report(void) {
+    stack_t current;
+    return sigaltstack(NULL, &current) != 0 || !(current.ss_flags & SS_ONSTACK) ||
+           current.ss_size >= MIN_SIGNAL_STACK_BYTES;
+}
+
 static void on_signal(int signal, siginfo_t *info, void *argument) {
     if (out_of_unwinding) siglongjmp(*out_of_unwinding, 1);
     int error = errno;
     ucontext_t *context = argument;
+    // A program that has saved and restored the handler with signal() has lost SA_SIGINFO.
+    if (info->si_signo != signal) *info = (siginfo_t){.si_signo = signal, .si_code = SI_KERNEL};
     bool was_sent = info->si_code <= 0;
     struct cause cause = {.kind = FAULTS_KIND_NATIVE,
                           .signal = signal,
@@ -135,7 +149,8 @@ static void on_signal(int signal, siginfo_t *info, void *argument) {
         passed_on.signal = 0;
     }
     // When a handler returns to abort, that ends the process without another signal that could be caught.
-    if (is_fatal || (signal == SIGABRT && cause.address == (word)getpid())) handle_fault(cause, context);
+    cause.needs_abort = !is_fatal;
+    if ((is_fatal || signal == SIGABRT) && has_room_to_report()) handle_fault(cause, context);
     if (is_fatal) {
         set_action(signal, &former_actions[signal], NULL);
         if (syscall(SYS_rt_tgsigqueueinfo, getpid(), syscall(SYS_gettid), signal, info) != 0) (void)raise(signal);
@@ -167,7 +182,10 @@ void catch_signals(void) {
         if ((is_again && former.sa_handler != SIG_DFL) || (is_programs && !wants_all_faults())) continue;
         former_actions[signal] = former;
         may_recover[signal] = is_programs;
-        set_action(signal, &own_action, NULL);
+        struct sigaction action = own_action;
+        // The program's handler must get the stack that it has asked for.
+        if (is_programs && !(former.sa_flags & SA_ONSTACK)) action.sa_flags &= ~SA_ONSTACK;
+        set_action(signal, &action, NULL);
     }
 }
 
@@ -206,6 +224,25 @@ static int claim_signal(void (*handler)(int)) {
     return 0;
 }
 
+static void read_task_file(int tasks, const char *id, const char *name, char *text, size_t room) {
+    int task = openat(tasks, id, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    int file = openat(task, name, O_RDONLY | O_CLOEXEC);
+    ssize_t length = read(file, text, room - 1);
+    text[length > 0 ? length : 0] = 0;
+    close(file);
+    close(task);
+}
+
+// A thread that takes signals with sigwait or a signalfd would act on this one.
+static bool may_interrupt(int tasks, const char *id, int signal) {
+    static char text[4096];
+    read_task_file(tasks, id, "syscall", text, sizeof text);
+    if (strtol(text, NULL, 10) == SYS_rt_sigtimedwait) return false;
+    read_task_file(tasks, id, "status", text, sizeof text);
+    const char *blocked = strstr(text, "SigBlk:");
+    return !blocked || !(strtoull(blocked + strlen("SigBlk:"), NULL, 16) >> (signal - 1) & 1);
+}
+
 // Unwatched they would have died with the failing thread, so they must not go on writing memory or files.
 void interrupt_other_threads(void (*handler)(int)) {
     static _Alignas(struct dirent64) char entries[4096];
@@ -216,7 +253,9 @@ void interrupt_other_threads(void (*handler)(int)) {
             const struct dirent64 *entry = (const struct dirent64 *)(void *)(entries + at);
             long id = 0;
             for (const char *digit = entry->d_name; *digit >= '0'; digit++) id = id * 10 + *digit - '0';
-            if (id && id != syscall(SYS_gettid)) syscall(SYS_tgkill, getpid(), id, signal);
+            if (signal && id && id != syscall(SYS_gettid) && may_interrupt(folder, entry->d_name, signal)) {
+                syscall(SYS_tgkill, getpid(), id, signal);
+            }
             at += entry->d_reclen;
         }
     }

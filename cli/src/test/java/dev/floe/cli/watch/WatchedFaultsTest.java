@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.floe.cli.Cli;
 import dev.floe.cli.Main;
 import dev.floe.engine.fault.Shell;
+import dev.floe.engine.state.FloeDirectory;
 import dev.floe.probes.debug.WatchedFaults;
 import dev.floe.probes.model.FaultState;
 import dev.floe.probes.model.Phase;
@@ -21,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
@@ -257,6 +259,32 @@ class WatchedFaultsTest {
             assertThat(job.child.finish().err()).contains("fault in rank 1", line("stores"), "MPI_Finalize() at ");
             assertThat(job.ask("why").out()).contains("rank 1 failed: SIGSEGV");
         }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"OPEN_MPI_5", "MPICH_4"})
+    void aProgramThatRecoversIsLeftAlone(Mpi mpi) {
+        for (String kind : List.of("chained", "raised", "jumped")) {
+            Child.Result result = run("--on-error backtrace", mpi.launch(1, mpi.compile("signals.c"), kind));
+            assertThat(result.err()).as(kind).doesNotContain("floe:");
+            assertThat(result.status()).as(kind).isZero();
+            assertThat(FloeDirectory.stateFiles(folder.resolve("state")))
+                    .as(kind)
+                    .isEmpty();
+        }
+    }
+
+    @Test
+    void reportingRunsNoneOfTheProgramsHandlers() {
+        Function<String, Child.Result> fail = kind ->
+                run("--on-error backtrace", Mpi.OPEN_MPI_5.launch(1, Mpi.OPEN_MPI_5.compile("signals.c"), kind));
+        Child.Result waited = fail.apply("waited");
+        assertThat(waited.err()).contains("(" + Mpi.line("signals.c", "crashes") + "):");
+        assertThat(waited.status()).isEqualTo(139);
+        assertThat(fail.apply("aborted").err()).contains("Cause: SIGABRT");
+        assertThat(fail.apply("jumped_and_crashed").err())
+                .contains(Mpi.line("signals.c", "crashes_later"))
+                .doesNotContain("in MPI_Send");
     }
 
     @Test

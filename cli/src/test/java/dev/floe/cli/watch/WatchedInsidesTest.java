@@ -156,6 +156,14 @@ class WatchedInsidesTest {
                 assertThat(result.status()).isEqualTo(2);
                 assertThat(result.err()).contains(refused.get(2));
             }
+            if (!mpi.isOpenMpi()) {
+                assertThat(job.ask("set", "MPIR_CVAR_BCAST_INTRA_ALGORITHM", "99")
+                                .err())
+                        .contains("Bad value");
+                assertThat(job.ask("set", "MPIR_CVAR_BCAST_INTRA_ALGORITHM", "1")
+                                .status())
+                        .isZero();
+            }
             assertThat(job.ask("top", "--once", "--view", "vars").out()).contains(fixed);
             assertThat(job.ask("snapshot", "-o", saved.toString()).status()).isZero();
             assertThat(finish(job).err()).doesNotContain("floe");
@@ -223,6 +231,16 @@ class WatchedInsidesTest {
                             "1 error, 1 warning");
             assertThat(result.status()).isEqualTo(1);
             finish(job);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"MPICH_4", "MPICH_5"})
+    void lookingHarmsNoJobThatHasFinalizedTheToolInterface(Mpi mpi) throws IOException {
+        try (Watched job = Watched.start(folder, mpi.launch(2, mpi.compile("insides.c"), "tools"))) {
+            job.child.awaitOutput("ready");
+            assertThat(job.ask("inspect", "vars").status()).isZero();
+            assertThat(finish(job).out()).contains("last 299");
         }
     }
 

@@ -39,6 +39,7 @@ int main(int argc, char **argv) {
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
     int left = (rank + size - 1) % size, right = (rank + 1) % size;
+    if (!strcmp(mode, "tools")) MPI_T_init_thread(MPI_THREAD_SINGLE, &argc), MPI_T_finalize();
     talk();
     for (int i = 0; i < HELD; i++) MPI_Irecv(&values[i], 1, MPI_INT, left, 3, MPI_COMM_WORLD, &held[i]);
     for (int i = 0; i < 3 && rank == 1 && !strcmp(mode, "leak"); i++)

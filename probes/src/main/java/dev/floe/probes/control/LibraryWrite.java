@@ -12,12 +12,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Writes a variable of a watched rank's MPI. An MPI takes any bytes for a value, so the value is checked here. */
 final class LibraryWrite {
     private static final Set<String> YES = Set.of("1", "true", "yes", "on", "enabled");
     private static final Set<String> NO = Set.of("0", "false", "no", "off", "disabled");
     private static final int LONGEST_TEXT = 384;
+
+    private static final Pattern CHOICE_IN_HELP = Pattern.compile("\\w +- [A-Z]");
 
     private LibraryWrite() {}
 
@@ -102,6 +105,10 @@ final class LibraryWrite {
         Optional<Long> number = word.matches("-\\d{1,9}")
                 ? Optional.of(Long.valueOf(word)).filter(_ -> signed)
                 : Quantities.size(word).filter(size -> size <= most && !word.contains("."));
+        // MPICH lists the choices of an enumeration only in its help, and aborts on any other number.
+        long listed = CHOICE_IN_HELP.matcher(variable.help()).results().count();
+        if (Library.MPICH.reads(variable.name()) && listed > 1)
+            return number.filter(found -> found >= 0 && found < listed);
         // Open MPI's verbosities have names, but take every number between them.
         return number.filter(found -> variable.choices().isEmpty()
                 || variable.name().endsWith("verbose")

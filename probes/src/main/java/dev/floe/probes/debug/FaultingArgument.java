@@ -49,7 +49,10 @@ final class FaultingArgument {
         List<Span> own = spans(call).toList();
         List<Span> holding = nearestFirst(own.stream().filter(span -> span.holds(address)));
         if (!holding.isEmpty())
-            return sentences(holding.size() == 1 ? "is in " : "is probably in ", holding.getFirst(), "");
+            return sentences(
+                    holding.size() == 1 && !mayBeIgnored(holding.getFirst()) ? "is in " : "is probably in ",
+                    holding.getFirst(),
+                    "");
         // Any call may move the data of a request, which may or may not be pending still.
         List<Span> started = nearestFirst(history.calls().reversed().stream()
                 .filter(earlier -> !earlier.active()
@@ -65,6 +68,13 @@ final class FaultingArgument {
         List<Span> near = nearestFirst(own.stream().filter(this::mayHold));
         if (!near.isEmpty()) return sentences("is probably in ", near.getFirst(), "");
         return List.of("The address is in no argument whose extent is known.");
+    }
+
+    /** Away from the root a collective ignores one of its buffers, which programs then leave null. */
+    private static boolean mayBeIgnored(Span span) {
+        return span.pointer().value() == 0
+                && span.call().arguments().stream()
+                        .anyMatch(argument -> argument.name().equals("root"));
     }
 
     private boolean mayHold(Span span) {

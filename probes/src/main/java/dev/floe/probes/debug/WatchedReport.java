@@ -50,14 +50,18 @@ final class WatchedReport {
     FaultState save() throws IOException {
         long id = fault.number(FaultSchema.THREAD_ID);
         String thread = id == process.pid() ? "main" : "thread " + id;
-        Optional<String> call = history.active()
-                .map(PastCall::name)
-                .or(() -> NativeThread.callIn(frames).map(MpiCall::name));
+        // An error handler may have thrown out of the call that the history has open.
+        Optional<PastCall> active = history.active()
+                .filter(_ -> named.values().stream()
+                        .flatMap(List::stream)
+                        .anyMatch(frame -> frame.isInMpi() || frame.function().matches("P?MPI_.*")));
+        Optional<String> call =
+                active.map(PastCall::name).or(() -> NativeThread.callIn(frames).map(MpiCall::name));
         String cause = cause(call.map(name -> " in " + name).orElse(""));
         OptionalInt users = NativeThread.usersFrameAtFault(frames);
 
         Report report = new Report(process.reading().image().process(), thread, cause);
-        report.section("Call:", history.active().map(this::explain).orElse(List.of()));
+        report.section("Call:", active.map(this::explain).orElse(List.of()));
         if (users.isPresent()) NativeReport.addSource(report, List.of(frames.get(users.getAsInt())));
         report.stack("Stack:", frames.stream().map(NativeFrame::describe).toList())
                 .section(
