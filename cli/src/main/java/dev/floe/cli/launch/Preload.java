@@ -92,8 +92,7 @@ final class Preload {
         String own = environment.get("OMPI_MCA_" + OPEN_MPI_LIST);
         if (option >= 0 && option + 1 < words.size()) words.set(option + 1, before(words.get(option + 1)));
         else if (own != null) environment.put("OMPI_MCA_" + OPEN_MPI_LIST, before(joined(own)));
-        else if (!usesListElsewhere())
-            environment.put("OMPI_MCA_" + OPEN_MPI_LIST + "_internal", String.join(";", names));
+        else if (!usesListElsewhere()) environment.put("OMPI_MCA_" + OPEN_MPI_LIST + "_internal", openMpiList());
     }
 
     private boolean usesListElsewhere() {
@@ -126,7 +125,17 @@ final class Preload {
     }
 
     private String before(String list) {
-        return String.join(";", names) + ";" + list;
+        return openMpiList() + ";" + list;
+    }
+
+    // Version 4 takes a listed variable whose value has an equals sign for an assignment to some other variable.
+    private String openMpiList() {
+        return names.stream()
+                .map(name -> {
+                    String value = environment.getOrDefault(name, "");
+                    return value.contains("=") && !value.contains(";") ? name + "=" + value : name;
+                })
+                .collect(Collectors.joining(";"));
     }
 
     // Hydra and Slurm hand on every variable, unless they are told not to.
