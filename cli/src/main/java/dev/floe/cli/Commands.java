@@ -30,7 +30,7 @@ import dev.floe.cli.recording.TraceCommand;
 import dev.floe.cli.soak.SoakCommand;
 import dev.floe.cli.triage.TriageCommand;
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;

@@ -7,7 +7,7 @@ import dev.floe.engine.component.CloseStack;
 import dev.floe.engine.event.Events;
 import dev.floe.engine.event.Recorder;
 import dev.floe.engine.fault.Faults;
-import dev.floe.engine.os.Log;
+import dev.floe.engine.text.Log;
 import dev.floe.engine.schema.ProcessSchema;
 import dev.floe.engine.state.ProcessRow;
 import dev.floe.engine.worker.LocalWorker;

@@ -1,13 +1,13 @@
 package dev.floe.engine;
 
 import dev.floe.engine.catalog.Catalog;
-import dev.floe.engine.component.ComponentLedger;
+import dev.floe.engine.component.ComponentRows;
 import dev.floe.engine.component.VariableTable;
 import dev.floe.engine.control.ControlSocket;
 import dev.floe.engine.control.RecordVerb;
 import dev.floe.engine.control.StacksVerb;
 import dev.floe.engine.fault.Faults;
-import dev.floe.engine.os.Log;
+import dev.floe.engine.text.Log;
 import dev.floe.engine.os.Platform;
 import dev.floe.engine.state.StateFile;
 import dev.floe.engine.variable.Registry;
@@ -32,7 +32,7 @@ final class Startup {
         if (!started) {
             StateFile state = StateFile.current();
             VariableTable.publish();
-            ComponentLedger.publish();
+            ComponentRows.publish();
             Faults.install();
             EventSources.install();
             StacksVerb.register();

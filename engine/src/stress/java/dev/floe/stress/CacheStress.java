@@ -3,9 +3,9 @@ package dev.floe.stress;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 
 import dev.floe.engine.api.Region;
-import dev.floe.engine.memory.CacheEntry;
-import dev.floe.engine.memory.Registrar;
-import dev.floe.engine.memory.RegistrationCache;
+import dev.floe.engine.memory.cache.CacheEntry;
+import dev.floe.engine.memory.cache.Registrar;
+import dev.floe.engine.memory.cache.RegistrationCache;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicBoolean;

@@ -4,9 +4,9 @@ import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 
 import dev.floe.engine.spi.Link;
 import dev.floe.engine.spi.Peer;
-import dev.floe.engine.transport.RingLayout;
-import dev.floe.engine.transport.RingLink;
-import dev.floe.engine.transport.RingReader;
+import dev.floe.engine.ring.RingLayout;
+import dev.floe.engine.ring.RingLink;
+import dev.floe.engine.ring.RingReader;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;

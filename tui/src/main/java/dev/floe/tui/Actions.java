@@ -1,7 +1,7 @@
 package dev.floe.tui;
 
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.control.RemoteVariables;
 import dev.floe.probes.control.VariableChange;
 import dev.floe.probes.debug.RankControl;

@@ -1,6 +1,6 @@
 package dev.floe.tui;
 
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.diagnosis.Verdict;
 import dev.floe.probes.model.Omission;
 import dev.floe.probes.model.Phase;
@@ -17,7 +17,7 @@ import java.util.Optional;
 
 /** What surrounds a view: the header, the tabs, the banners and the keys. */
 final class Chrome {
-    private static final int MOST_PROBLEMS = 2;
+    private static final int MAX_PROBLEMS = 2;
 
     private Chrome() {}
 
@@ -28,7 +28,7 @@ final class Chrome {
         if (place.hasJob()) banner(place, mayAct, width).ifPresent(lines::add);
         List<String> problems = new ArrayList<>(place.sample().problems());
         if (place.hasJob()) problems.addAll(omissions(place));
-        int shown = place.isInteractive() ? Math.min(MOST_PROBLEMS, problems.size()) : problems.size();
+        int shown = place.isInteractive() ? Math.min(MAX_PROBLEMS, problems.size()) : problems.size();
         for (int i = 0; i < shown; i++) {
             String more =
                     i == shown - 1 && problems.size() > shown ? " and " + (problems.size() - shown) + " more " : "";

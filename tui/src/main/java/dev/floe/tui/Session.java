@@ -1,6 +1,6 @@
 package dev.floe.tui;
 
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.process.LocalSource;
@@ -24,8 +24,8 @@ import java.util.stream.Stream;
 
 /** Turns keys into changes of state, and the state into frames. */
 final class Session {
-    private static final int LEAST_WIDTH = 30;
-    private static final int LEAST_HEIGHT = 8;
+    private static final int MIN_WIDTH = 30;
+    private static final int MIN_HEIGHT = 8;
     private static final List<Long> INTERVALS = List.of(100L, 250L, 500L, 1000L, 2000L, 5000L, 10_000L);
 
     private final Monitor monitor;
@@ -53,7 +53,7 @@ final class Session {
     /** Gives exactly so many lines of exactly this width. */
     List<Line> frame(int width, int height) {
         List<Line> lines = new ArrayList<>();
-        if (width < LEAST_WIDTH || height < LEAST_HEIGHT) {
+        if (width < MIN_WIDTH || height < MIN_HEIGHT) {
             lines.addAll(Line.wrap("The window is too small. q quits.", Ink.WARNING, width));
         } else {
             boolean mayAct = !settings.readOnly() && monitor.source() instanceof LocalSource;
@@ -67,7 +67,7 @@ final class Session {
                 .mapToObj(row -> (row < lines.size() ? lines.get(row) : Line.EMPTY).fit(width))
                 .toList();
         return actions.dialog()
-                .filter(_ -> width >= LEAST_WIDTH)
+                .filter(_ -> width >= MIN_WIDTH)
                 .map(dialog -> Box.over(frame, dialog.draw(width)))
                 .orElse(frame);
     }

@@ -1,7 +1,7 @@
 package dev.floe.cli.check;
 
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.library.Installation;
 import dev.floe.probes.library.Library;
 import dev.floe.probes.library.LibraryProbe;

@@ -1,7 +1,7 @@
 package dev.floe.cli.check;
 
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.engine.schema.SettingSchema;
 import dev.floe.engine.state.RowImage;
 import dev.floe.probes.library.Library;

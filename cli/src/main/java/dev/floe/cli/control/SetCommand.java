@@ -10,7 +10,7 @@ import dev.floe.cli.kit.Json;
 import dev.floe.cli.kit.TimeOption;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.control.ControlClient;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.control.RemoteVariables;
 import dev.floe.probes.control.VariableChange;
 import dev.floe.probes.control.VariableChange.Outcome;

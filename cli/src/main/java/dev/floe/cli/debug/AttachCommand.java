@@ -6,7 +6,7 @@ import dev.floe.cli.inspect.TargetOptions;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Terminal;
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.probes.debug.Console;
 import dev.floe.probes.debug.CoreFile;

@@ -4,7 +4,7 @@ import dev.floe.cli.inspect.LocalTargetOptions;
 import dev.floe.cli.inspect.TargetOptions;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.debug.RankControl;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;

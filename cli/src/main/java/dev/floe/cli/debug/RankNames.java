@@ -1,6 +1,6 @@
 package dev.floe.cli.debug;
 
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.model.ProcessState;
 import java.util.List;
 

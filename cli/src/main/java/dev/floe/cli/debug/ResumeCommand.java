@@ -3,7 +3,7 @@ package dev.floe.cli.debug;
 import dev.floe.cli.inspect.LocalTargetOptions;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.debug.RankControl;
 import dev.floe.probes.debug.WatchedFaults;
 import dev.floe.probes.model.Phase;

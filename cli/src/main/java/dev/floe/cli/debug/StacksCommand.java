@@ -4,7 +4,7 @@ import dev.floe.cli.inspect.TargetOptions;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
 import dev.floe.cli.kit.Style;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.debug.RankStacks;
 import dev.floe.probes.debug.StackTree;
 import dev.floe.probes.debug.Stacks;

@@ -8,7 +8,7 @@ import dev.floe.cli.launch.JobPlan;
 import dev.floe.cli.launch.Program;
 import dev.floe.cli.launch.SetupOptions;
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.diagnosis.Diagnosis;
 import dev.floe.probes.diagnosis.Verdict;
 import dev.floe.probes.model.JobState;

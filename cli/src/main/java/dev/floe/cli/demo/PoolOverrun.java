@@ -4,7 +4,7 @@ import static java.lang.foreign.ValueLayout.ADDRESS;
 
 import dev.floe.engine.Floe;
 import dev.floe.engine.Job;
-import dev.floe.engine.memory.Pool;
+import dev.floe.engine.memory.pool.Pool;
 import java.lang.foreign.MemorySegment;
 
 /** Clears one receive descriptor too far. Pools are the engine's own, so this plays the part of a transport. */

@@ -4,10 +4,10 @@ import dev.floe.cli.kit.Style;
 import dev.floe.cli.kit.Table;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.bootstrap.Bootstrap;
-import dev.floe.engine.collective.Chooser;
+import dev.floe.engine.collective.AlgorithmSelector;
 import dev.floe.engine.component.ComponentStatus;
 import dev.floe.engine.component.Framework;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.engine.spi.Device;
 import dev.floe.engine.spi.Transport;
 import dev.floe.engine.variable.Names;
@@ -80,7 +80,7 @@ final class EngineSections {
         List<ComponentStatus> statuses =
                 new ArrayList<>(trial.worker.transports().statuses());
         statuses.addAll(Bootstrap.components());
-        Framework<?> collectives = Chooser.framework();
+        Framework<?> collectives = AlgorithmSelector.framework();
         collectives.select();
         statuses.addAll(collectives.statuses());
         return Section.table(

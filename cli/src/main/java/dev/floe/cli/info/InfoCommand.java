@@ -4,7 +4,7 @@ import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
 import dev.floe.cli.kit.TimeOption;
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.library.Installation;
 import dev.floe.probes.library.Library;
 import dev.floe.probes.library.LibraryProbe;

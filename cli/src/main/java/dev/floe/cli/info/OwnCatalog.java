@@ -2,7 +2,7 @@ package dev.floe.cli.info;
 
 import dev.floe.engine.bootstrap.Bootstrap;
 import dev.floe.engine.catalog.Catalog;
-import dev.floe.engine.collective.Chooser;
+import dev.floe.engine.collective.AlgorithmSelector;
 import dev.floe.engine.component.ComponentStatus;
 import dev.floe.engine.spi.TransportProvider;
 import dev.floe.engine.variable.Handle;
@@ -36,7 +36,7 @@ public final class OwnCatalog {
                 .map(TransportProvider::name)
                 .toList();
         Map<String, List<String>> names = new TreeMap<>(Map.of("transport", transports));
-        names.put("collective", names(Chooser.framework().statuses()));
+        names.put("collective", names(AlgorithmSelector.framework().statuses()));
         // A misspelt selection must not hide the names that it should have used.
         try (Handle _ = registry().override("bootstrap", "all")) {
             names.put("bootstrap", names(Bootstrap.components()));

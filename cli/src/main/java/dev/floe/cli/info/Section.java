@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.floe.cli.kit.Style;
 import dev.floe.cli.kit.Table;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Locale;

@@ -1,7 +1,7 @@
 package dev.floe.cli.info;
 
 import dev.floe.cli.kit.Style;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.engine.variable.Resolved;
 import dev.floe.probes.library.Parameter;
 import java.io.PrintWriter;

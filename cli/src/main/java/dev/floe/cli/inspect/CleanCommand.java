@@ -2,7 +2,7 @@ package dev.floe.cli.inspect;
 
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.probes.model.Capture;
 import dev.floe.probes.model.Phase;

@@ -1,7 +1,7 @@
 package dev.floe.cli.inspect;
 
 import dev.floe.cli.kit.Table;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

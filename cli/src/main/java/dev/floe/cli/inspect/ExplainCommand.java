@@ -6,7 +6,7 @@ import dev.floe.cli.kit.SizeOption;
 import dev.floe.cli.kit.Style;
 import dev.floe.cli.kit.Table;
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.model.EndpointState;
 import dev.floe.probes.model.Explanation;
 import dev.floe.probes.model.ProcessState;

@@ -1,6 +1,6 @@
 package dev.floe.cli.inspect;
 
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.diagnosis.Diagnosis;
 import dev.floe.probes.diagnosis.HangDetector;
 import dev.floe.probes.model.JobState;
@@ -19,7 +19,7 @@ import java.util.function.Supplier;
 /** Watches a job for the {@code --hang-timeout} of {@code floe run} and {@code floe watch}. */
 public final class HangWatch {
     private static final long SHORTEST_PAUSE_MILLIS = 200;
-    private static final long LONGEST_PAUSE_MILLIS = 2000;
+    private static final long MAX_PAUSE_MILLIS = 2000;
 
     private final Supplier<List<JobState>> jobs;
     private final Duration limit;
@@ -36,7 +36,7 @@ public final class HangWatch {
         this.jobs = jobs;
         this.limit = limit;
         pauseMillis =
-                Math.clamp(TimeUnit.MILLISECONDS.convert(limit) / 10, SHORTEST_PAUSE_MILLIS, LONGEST_PAUSE_MILLIS);
+                Math.clamp(TimeUnit.MILLISECONDS.convert(limit) / 10, SHORTEST_PAUSE_MILLIS, MAX_PAUSE_MILLIS);
     }
 
     private static Supplier<List<JobState>> jobIn(LocalSource source, String jobId) {

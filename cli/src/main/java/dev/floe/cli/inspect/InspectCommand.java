@@ -7,7 +7,7 @@ import dev.floe.cli.kit.Table;
 import dev.floe.cli.kit.Terminal;
 import dev.floe.cli.kit.TimeOption;
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.model.Gap;
 import dev.floe.probes.model.JobState;
 import dev.floe.probes.model.Omission;

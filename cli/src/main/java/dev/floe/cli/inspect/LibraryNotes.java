@@ -1,6 +1,6 @@
 package dev.floe.cli.inspect;
 
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.engine.schema.LibrarySchema;
 import dev.floe.probes.model.LibraryState;
 import dev.floe.probes.model.Phase;

@@ -3,7 +3,7 @@ package dev.floe.cli.inspect;
 import dev.floe.cli.kit.Style;
 import dev.floe.cli.kit.Table;
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.engine.schema.PathSchema;
 import dev.floe.probes.diagnosis.Finding;
 import dev.floe.probes.diagnosis.TcpRule;

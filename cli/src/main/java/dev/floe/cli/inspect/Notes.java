@@ -1,6 +1,6 @@
 package dev.floe.cli.inspect;
 
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.model.Gap;
 import java.io.PrintWriter;
 import java.util.List;
@@ -8,7 +8,7 @@ import java.util.concurrent.TimeUnit;
 
 /** What the commands say on standard error about things that they could not read. */
 final class Notes {
-    private static final int MOST_SHOWN = 20;
+    private static final int MAX_SHOWN = 20;
 
     private Notes() {}
 
@@ -17,8 +17,8 @@ final class Notes {
     }
 
     static void print(List<String> notes, PrintWriter err) {
-        notes.stream().limit(MOST_SHOWN).forEach(note -> err.println("floe: " + Text.printable(note)));
-        if (notes.size() > MOST_SHOWN) err.println("floe: and " + (notes.size() - MOST_SHOWN) + " more like these");
+        notes.stream().limit(MAX_SHOWN).forEach(note -> err.println("floe: " + Text.printable(note)));
+        if (notes.size() > MAX_SHOWN) err.println("floe: and " + (notes.size() - MAX_SHOWN) + " more like these");
         err.flush();
     }
 

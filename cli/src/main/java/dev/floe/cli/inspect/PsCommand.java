@@ -4,7 +4,7 @@ import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
 import dev.floe.cli.kit.Table;
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.engine.schema.NumberColumn;
 import dev.floe.engine.schema.ProcessSchema;
 import dev.floe.engine.state.RowImage;
@@ -35,7 +35,7 @@ import picocli.CommandLine.Parameters;
         description = "List the processes of Floe, UCX and MPI jobs: running, stopped, frozen and dead ones.",
         sortOptions = false)
 public final class PsCommand extends FloeCommand {
-    private static final int LONGEST_ACTIVITY = 90;
+    private static final int MAX_ACTIVITY_LENGTH = 90;
 
     static final Columns<ProcessState> COLUMNS = new Columns<ProcessState>()
             .add("job", "JOB", ProcessState::job)
@@ -143,7 +143,7 @@ public final class PsCommand extends FloeCommand {
     }
 
     private static String shortened(String text) {
-        return text.length() <= LONGEST_ACTIVITY ? text : text.substring(0, LONGEST_ACTIVITY - 3) + "...";
+        return text.length() <= MAX_ACTIVITY_LENGTH ? text : text.substring(0, MAX_ACTIVITY_LENGTH - 3) + "...";
     }
 
     private int listNative() {

@@ -1,7 +1,7 @@
 package dev.floe.cli.inspect;
 
 import dev.floe.cli.kit.Table;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.model.ProcessState;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,6 +1,6 @@
 package dev.floe.cli.inspect;
 
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.diagnosis.Stall;
 import dev.floe.probes.model.CacheState;
 import dev.floe.probes.model.ComponentState;

@@ -1,7 +1,7 @@
 package dev.floe.cli.inspect;
 
 import dev.floe.cli.kit.Style;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.diagnosis.Diagnosis;
 import dev.floe.probes.diagnosis.Finding;
 import dev.floe.probes.diagnosis.Stall;
@@ -16,7 +16,7 @@ import java.util.Set;
 
 /** Prints a diagnosis. */
 public final class WhyReport {
-    private static final int MOST_LINES = 12;
+    private static final int MAX_LINES = 12;
 
     private final PrintWriter out;
     private final int mostLines;
@@ -24,7 +24,7 @@ public final class WhyReport {
 
     private WhyReport(PrintWriter out, boolean all) {
         this.out = out;
-        mostLines = all ? Integer.MAX_VALUE : MOST_LINES;
+        mostLines = all ? Integer.MAX_VALUE : MAX_LINES;
     }
 
     /** Tells each piece of evidence once; unless all is wanted, only the first lines of each finding. */

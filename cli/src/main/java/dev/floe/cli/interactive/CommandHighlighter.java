@@ -1,6 +1,6 @@
 package dev.floe.cli.interactive;
 
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;

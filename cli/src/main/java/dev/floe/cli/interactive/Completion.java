@@ -1,7 +1,7 @@
 package dev.floe.cli.interactive;
 
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.library.Parameter;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -3,7 +3,7 @@ package dev.floe.cli.interactive;
 import dev.floe.cli.info.OwnCatalog;
 import dev.floe.cli.inspect.TargetOptions;
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.library.Library;
 import dev.floe.probes.library.LibraryProbe;
 import dev.floe.probes.library.Parameter;

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the shell's commands from a stream. */
 final class Script {
-    private static final int LONGEST_LINE = 1 << 20;
+    private static final int MAX_LINE_LENGTH = 1 << 20;
 
     private final Shell shell;
     private final InputStream in;
@@ -49,7 +49,7 @@ final class Script {
         for (; next != '\n' && next != '\r'; next = in.read()) {
             if (next < 0 && line.size() == 0) return null;
             if (next < 0) break;
-            if (next == 0 || line.size() == LONGEST_LINE) {
+            if (next == 0 || line.size() == MAX_LINE_LENGTH) {
                 throw new FloeException("the standard input is not a script. Save it as UTF-8, a command a line.");
             }
             line.write(next);

@@ -3,7 +3,7 @@ package dev.floe.cli.interactive;
 import dev.floe.cli.Commands;
 import dev.floe.cli.inspect.TargetOptions;
 import dev.floe.cli.kit.FloeCommand;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.engine.variable.Names;
 import dev.floe.probes.model.JobState;
 import dev.floe.probes.process.Detail;

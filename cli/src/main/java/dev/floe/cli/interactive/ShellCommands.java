@@ -5,7 +5,7 @@ import dev.floe.cli.kit.Style;
 import dev.floe.cli.kit.Terminal;
 import dev.floe.cli.kit.TimeOption;
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Duration;

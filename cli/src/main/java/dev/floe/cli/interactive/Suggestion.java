@@ -1,14 +1,14 @@
 package dev.floe.cli.interactive;
 
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 
 /** A word that could come next, with a few words on what it is. */
 record Suggestion(String word, String meaning) {
-    private static final int LONGEST_MEANING = 60;
+    private static final int MAX_MEANING_LENGTH = 60;
 
     Suggestion {
         meaning = Text.printable(meaning.replaceFirst("(?s)(\\.\\s|\\.$|\\n|%n).*", ""));
-        if (meaning.length() > LONGEST_MEANING) meaning = meaning.substring(0, LONGEST_MEANING - 3) + "...";
+        if (meaning.length() > MAX_MEANING_LENGTH) meaning = meaning.substring(0, MAX_MEANING_LENGTH - 3) + "...";
     }
 
     static Suggestion of(String word) {

@@ -1,6 +1,6 @@
 package dev.floe.cli.kit;
 
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 
 /** Colours for results. They apply only when standard output is a terminal and {@code NO_COLOR} is not set. */
 public enum Style {

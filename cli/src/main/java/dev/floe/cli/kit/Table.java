@@ -1,6 +1,6 @@
 package dev.floe.cli.kit;
 
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Arrays;

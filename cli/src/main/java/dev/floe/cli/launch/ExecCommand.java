@@ -2,7 +2,7 @@ package dev.floe.cli.launch;
 
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.fault.Shell;
+import dev.floe.engine.text.Shell;
 import dev.floe.engine.os.Errno;
 import java.io.IOException;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.floe.cli.launch;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.event.EventVariables;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.variable.Quantities;
 import java.nio.file.Files;
@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 /** A job that is yet to be started by {@link LocalJob#start}. */
 public final class JobPlan {
     static final String DEFAULT_GRACE = "3s";
-    private static final int MOST_RANKS = 4096;
-    private static final int LONGEST_NAME = 60;
+    private static final int MAX_RANKS = 4096;
+    private static final int MAX_NAME_LENGTH = 60;
 
     final Program program;
     final int ranks;
@@ -38,8 +38,8 @@ public final class JobPlan {
     boolean readsInput;
 
     public JobPlan(Program program, int ranks) {
-        if (ranks < 1 || ranks > MOST_RANKS) {
-            throw new FloeException("a job on one host has 1 to " + MOST_RANKS + " ranks, not " + ranks);
+        if (ranks < 1 || ranks > MAX_RANKS) {
+            throw new FloeException("a job on one host has 1 to " + MAX_RANKS + " ranks, not " + ranks);
         }
         this.program = program;
         this.ranks = ranks;
@@ -49,8 +49,8 @@ public final class JobPlan {
     /** Names the job. Other commands must be able to tell the name from a pid, a file and {@code JOB:RANK}. */
     public JobPlan name(String name) {
         boolean plain = name.equals(Text.printable(name)) && !name.contains(":") && !name.contains("/");
-        if (!plain || name.isBlank() || name.matches("\\d+|-.*") || name.length() > LONGEST_NAME) {
-            throw new FloeException("'" + Text.printable(name) + "' cannot name a job. A name has 1 to " + LONGEST_NAME
+        if (!plain || name.isBlank() || name.matches("\\d+|-.*") || name.length() > MAX_NAME_LENGTH) {
+            throw new FloeException("'" + Text.printable(name) + "' cannot name a job. A name has 1 to " + MAX_NAME_LENGTH
                     + " characters, holds no ':' or '/', does not begin with '-' and is not a number");
         }
         this.name = name;

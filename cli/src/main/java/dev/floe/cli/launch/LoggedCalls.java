@@ -1,7 +1,7 @@
 package dev.floe.cli.launch;
 
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.probes.calls.CallLog;
 import dev.floe.probes.calls.LoggedJob;

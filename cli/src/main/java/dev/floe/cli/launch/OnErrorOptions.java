@@ -3,7 +3,7 @@ package dev.floe.cli.launch;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.fault.Action;
 import dev.floe.engine.fault.FaultVariables;
-import dev.floe.engine.fault.Shell;
+import dev.floe.engine.text.Shell;
 import dev.floe.engine.variable.Registry;
 import dev.floe.engine.variable.Resolved;
 import dev.floe.engine.variable.Settings;

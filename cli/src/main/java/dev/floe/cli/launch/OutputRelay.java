@@ -8,7 +8,7 @@ import java.util.concurrent.locks.LockSupport;
 
 /** Copies one stream of a rank in whole lines, so that the ranks' lines do not mix. A prompt shows after a moment. */
 final class OutputRelay implements Runnable {
-    private static final int LONGEST_WHOLE_LINE = 1 << 20;
+    private static final int MAX_WHOLE_LINE_LENGTH = 1 << 20;
     private static final Duration PATIENCE = Duration.ofMillis(250);
     private static final Duration POLL = Duration.ofMillis(1);
 
@@ -34,7 +34,7 @@ final class OutputRelay implements Runnable {
     public void run() {
         try (from) {
             while (readMore()) {
-                if (length == LONGEST_WHOLE_LINE || (length > 0 && !moreComesSoon())) pass(length);
+                if (length == MAX_WHOLE_LINE_LENGTH || (length > 0 && !moreComesSoon())) pass(length);
             }
         } catch (IOException _) {
             // The pipe is gone, and with it everything that there was to copy.

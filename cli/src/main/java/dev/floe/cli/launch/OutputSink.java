@@ -1,7 +1,7 @@
 package dev.floe.cli.launch;
 
 import dev.floe.cli.kit.StandardStream;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;

@@ -2,7 +2,7 @@ package dev.floe.cli.launch;
 
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.TimeOption;
-import dev.floe.engine.fault.Shell;
+import dev.floe.engine.text.Shell;
 import java.io.IOException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

@@ -3,7 +3,7 @@ package dev.floe.cli.launch;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.strict.Mistake;
 import dev.floe.probes.strict.Rule;
 import dev.floe.probes.strict.StrictCheck;

@@ -2,7 +2,7 @@ package dev.floe.cli.launch;
 
 import dev.floe.cli.inspect.HangWatch;
 import dev.floe.cli.kit.FloeCommand;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.debug.FrozenRanks;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Decides when a job ends, and with what status. Events come from any thread; one thread acts on them. */
 final class Supervisor {
     private static final Duration TICK = Duration.ofMillis(250);
-    private static final Duration LEAST_TIME_TO_OBEY = Duration.ofSeconds(2);
+    private static final Duration MIN_TIME_TO_OBEY = Duration.ofSeconds(2);
 
     private enum Stage {
         RUNNING,
@@ -141,7 +141,7 @@ final class Supervisor {
             reportFailures();
             notices.say("ending " + living() + " (--keep-going prevents this)");
             askToEnd(Signal.TERM, status);
-        } else if (stage == Stage.SIGNALLED && hasWaited(LEAST_TIME_TO_OBEY)) {
+        } else if (stage == Stage.SIGNALLED && hasWaited(MIN_TIME_TO_OBEY)) {
             notices.say("killing " + living() + ", which did not end when asked to");
             kill();
         }

@@ -3,7 +3,7 @@ package dev.floe.cli.launch;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.TimeOption;
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.fault.Shell;
+import dev.floe.engine.text.Shell;
 import dev.floe.probes.process.Hosts;
 import dev.floe.probes.process.RemoteShell;
 import java.io.IOException;

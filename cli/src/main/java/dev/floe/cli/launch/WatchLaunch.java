@@ -4,9 +4,9 @@ import dev.floe.cli.kit.Terminal;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Errno;
 import dev.floe.engine.os.Platform;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.engine.state.FloeDirectory;
-import dev.floe.engine.state.Leftovers;
+import dev.floe.engine.state.StaleFiles;
 import dev.floe.probes.monitor.JobCommand;
 import dev.floe.probes.monitor.MonitorBuild;
 import dev.floe.probes.monitor.MpiFamily;
@@ -91,7 +91,7 @@ public final class WatchLaunch {
             });
 
             Path stateFolder = FloeDirectory.prepare();
-            Leftovers.prune(stateFolder);
+            StaleFiles.prune(stateFolder);
             // Each rank that runs this command for itself would come to another id.
             if (!isOneOfSeveralRanks()) variables.put("FLOE_WATCH_ID", id);
             OnErrorOptions.addDefaults(variables);

@@ -5,7 +5,7 @@ import dev.floe.cli.kit.FloeCommand;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.CFunction;
 import dev.floe.engine.os.Errno;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.debug.WatchedFaults;
 import dev.floe.probes.model.JobState;
 import dev.floe.probes.model.ProcessState;

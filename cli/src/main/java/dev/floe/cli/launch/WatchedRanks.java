@@ -2,7 +2,7 @@ package dev.floe.cli.launch;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Platform;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.probes.model.Capture;
 import dev.floe.probes.model.Gap;

@@ -10,7 +10,7 @@ import java.util.Arrays;
  */
 final class Buffers {
     private static final long COLD_BYTES = 256L << 20;
-    private static final int MOST_BUFFERS = 1 << 18;
+    private static final int MAX_BUFFERS = 1 << 18;
 
     private final MemorySegment[] buffers;
     private final MemorySegment block;
@@ -19,12 +19,12 @@ final class Buffers {
     private long used;
     private long verified;
 
-    Buffers(Setup setup, int inFlight) {
+    public Buffers(Setup setup, int inFlight) {
         this.setup = setup;
         check = setup.workload().check();
         long stride = Math.max(64, (setup.size() + 63) & -64L);
         long wanted = Math.max(check ? inFlight : 1, setup.workload().cold() ? COLD_BYTES / stride : 1);
-        buffers = new MemorySegment[Integer.highestOneBit((int) Math.min(wanted, MOST_BUFFERS) * 2 - 1)];
+        buffers = new MemorySegment[Integer.highestOneBit((int) Math.min(wanted, MAX_BUFFERS) * 2 - 1)];
         long bytes = stride * buffers.length;
         block = setup.workload().heap()
                 ? MemorySegment.ofArray(new long[Math.toIntExact(bytes / 8)])
@@ -71,7 +71,7 @@ final class Buffers {
         return (byte) (((message * 0x1_0000_01b3L + index) * 0x9e37_79b9_7f4a_7c15L) >>> 56);
     }
 
-    void free() {
+    public void free() {
         if (block.isNative()) setup.job().free(block);
     }
 }

@@ -9,7 +9,7 @@ import dev.floe.cli.launch.JobPlan;
 import dev.floe.cli.launch.LocalJob;
 import dev.floe.cli.launch.Program;
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.Duration;

@@ -15,7 +15,7 @@ public final class PerfRank {
     static final String MARK = "measured:";
 
     private static final long ROUND_NANOS = 50_000_000;
-    private static final long MOST_WARM_UP_NANOS = 10_000_000_000L;
+    private static final long MAX_WARM_UP_NANOS = 10_000_000_000L;
     private static final int SETTLED_ROUNDS = 6;
     // Many short calls get the loop compiled as a method of its own, as it would be in a long-running program.
     private static final int WINDOWS_PER_CALL = 8;
@@ -116,7 +116,7 @@ public final class PerfRank {
             // The bookkeeping between rounds gets compiled too, a millisecond at a time.
             settled = compiling[0] - compiled <= 2 && each * count > ROUND_NANOS / 4.0 ? settled + 1 : 0;
             compiled = compiling[0];
-            boolean done = settled >= SETTLED_ROUNDS || System.nanoTime() - start > MOST_WARM_UP_NANOS;
+            boolean done = settled >= SETTLED_ROUNDS || System.nanoTime() - start > MAX_WARM_UP_NANOS;
             count = leadersValue(done ? 0 : Math.clamp((long) (ROUND_NANOS / each), 1, count * 8));
             if (count == 0) return each;
         }

@@ -1,7 +1,7 @@
 package dev.floe.cli.perf;
 
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.engine.variable.Quantities;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.floe.cli.recording;
 
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.recordings.profile.SiteChange;
 import dev.floe.recordings.report.Profile;
 import dev.floe.recordings.report.Report;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** How the time of one MPI job differs from another's. The components' names are the keys of {@code floe diff --json}. */
 record ProfileDiff(Run before, Run after, List<SiteChange> sites) {
-    private static final int MOST_ROWS = 20;
+    private static final int MAX_ROWS = 20;
 
     /** The times in MPI are means over the ranks. */
     record Run(String job, int size, long nanos, long mpiNanos, long waitingNanos, List<String> notes) {
@@ -59,7 +59,7 @@ record ProfileDiff(Run before, Run after, List<SiteChange> sites) {
                         time(site.after(), SiteChange.Mean::nanos),
                         time(site.before(), SiteChange.Mean::waitingNanos),
                         time(site.after(), SiteChange.Mean::waitingNanos)));
-        ReportText.print(grid, MOST_ROWS, "--json shows", out);
+        ReportText.print(grid, MAX_ROWS, "--json shows", out);
     }
 
     private static String time(SiteChange.@Nullable Mean mean, Function<SiteChange.Mean, Long> part) {

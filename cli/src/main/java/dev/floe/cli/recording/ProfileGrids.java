@@ -1,6 +1,6 @@
 package dev.floe.cli.recording;
 
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.recordings.profile.Phrases;
 import dev.floe.recordings.report.Profile;
 import dev.floe.recordings.report.Report;

@@ -8,7 +8,7 @@ import static dev.floe.cli.recording.Plots.SMALL_WIDTH;
 import static dev.floe.cli.recording.Plots.TICKS;
 import static dev.floe.cli.recording.Plots.TIMELINE_WIDTH;
 
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.recordings.profile.Phrases;
 import dev.floe.recordings.report.Profile;
 import dev.floe.recordings.report.Report;

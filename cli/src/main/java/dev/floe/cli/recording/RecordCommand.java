@@ -6,7 +6,7 @@ import dev.floe.cli.kit.SizeOption;
 import dev.floe.cli.kit.TimeOption;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.event.Profile;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.process.Target;
 import dev.floe.recordings.capture.Recovery;

@@ -3,7 +3,7 @@ package dev.floe.cli.recording;
 import dev.floe.cli.inspect.TargetOptions;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.recordings.WholeFile;
 import dev.floe.recordings.profile.CallRecording;
 import dev.floe.recordings.report.Report;

@@ -1,6 +1,6 @@
 package dev.floe.cli.recording;
 
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.recordings.report.Profile;
 import dev.floe.recordings.report.Report;
 import java.io.IOException;
@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 
 /** A report as one page. It has no script, and its policy lets it load nothing. */
 final class ReportPage {
-    private static final int MOST_HISTORIES = 24;
+    private static final int MAX_HISTORIES = 24;
     private static final int OPEN_ROWS = 16;
     private static final int PLOTTED_SITES = 6;
 
@@ -138,7 +138,7 @@ final class ReportPage {
         table(Grid.pools(report));
         report.pools().stream()
                 .sorted(Comparator.comparingLong(Report.Pool::peak).reversed())
-                .limit(MOST_HISTORIES)
+                .limit(MAX_HISTORIES)
                 .forEach(pool -> figure(
                         "rank " + pool.rank() + ", " + pool.name() + ": in use, and capacity (dashed)",
                         Plots.history(
@@ -150,7 +150,7 @@ final class ReportPage {
         table(Grid.caches(report));
         report.caches().stream()
                 .sorted(Comparator.comparingLong(Report.Cache::misses).reversed())
-                .limit(MOST_HISTORIES)
+                .limit(MAX_HISTORIES)
                 .forEach(cache -> figure(
                         "rank " + cache.rank() + ", " + cache.name() + ": misses, and hits (dashed)",
                         Plots.history(

@@ -2,7 +2,7 @@ package dev.floe.cli.recording;
 
 import dev.floe.cli.kit.Style;
 import dev.floe.cli.kit.Table;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.recordings.report.Profile;
 import dev.floe.recordings.report.Report;
 import java.io.PrintWriter;
@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 /** A report for a terminal. */
 final class ReportText {
     private static final int WIDEST_MATRIX = 6;
-    private static final int MOST_ROWS = 20;
+    private static final int MAX_ROWS = 20;
     private static final int PROFILE_ROWS = 10;
 
     private ReportText() {}
@@ -30,7 +30,7 @@ final class ReportText {
         slowest(report, out);
         print(
                 out,
-                MOST_ROWS,
+                MAX_ROWS,
                 Grid.causes(report),
                 Grid.stragglers(report),
                 Grid.errors(report),
@@ -54,7 +54,7 @@ final class ReportText {
         // What is missing bears on all that follows.
         notes(report, out);
         print(out, PROFILE_ROWS, Grid.errors(report), ProfileGrids.sites(profile), ProfileGrids.waits(profile));
-        print(out, MOST_ROWS, ProfileGrids.ranks(report, profile, MOST_ROWS));
+        print(out, MAX_ROWS, ProfileGrids.ranks(report, profile, MAX_ROWS));
         print(out, PROFILE_ROWS, Grid.stragglers(report), traffic(report), ProfileGrids.sizes(report));
         if (!report.slowest().isEmpty()) heading("Longest waits", out);
         report.slowest().forEach(wait -> out.println(Text.printable(when(wait.atNanos()) + ", " + wait.explanation())));

@@ -2,7 +2,7 @@ package dev.floe.cli.recording;
 
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.TimeOption;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.recordings.WholeFile;
 import dev.floe.recordings.profile.CallRecording;
 import dev.floe.recordings.report.Caveats;

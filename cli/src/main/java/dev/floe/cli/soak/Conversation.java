@@ -22,9 +22,9 @@ import java.util.concurrent.CompletableFuture;
 final class Conversation implements AutoCloseable {
     static final int HANDLER = 1;
 
-    private static final int LONGEST = 1 << 21;
-    private static final int MOST_ROUNDS = 400;
-    private static final int LONGEST_BURST = 16;
+    private static final int MAX_LENGTH = 1 << 21;
+    private static final int MAX_ROUNDS = 400;
+    private static final int MAX_BURST = 16;
     private static final MemorySegment BYTES = randomBytes();
     private static final long OPENING = 0;
     private static final long DATA = 1;
@@ -47,11 +47,11 @@ final class Conversation implements AutoCloseable {
     Conversation(Memory memory, Endpoint endpoint) {
         this.memory = memory;
         this.endpoint = endpoint;
-        buffer = memory.allocate(LONGEST);
+        buffer = memory.allocate(MAX_LENGTH);
     }
 
     private static MemorySegment randomBytes() {
-        byte[] bytes = new byte[2 * LONGEST];
+        byte[] bytes = new byte[2 * MAX_LENGTH];
         new SplittableRandom(0).nextBytes(bytes);
         return Arena.global().allocateFrom(ValueLayout.JAVA_BYTE, bytes).asReadOnly();
     }
@@ -59,11 +59,11 @@ final class Conversation implements AutoCloseable {
     private static List<Round> rounds(long seed) {
         SplittableRandom random = new SplittableRandom(seed);
         List<Round> rounds = new ArrayList<>();
-        for (int left = 1 + random.nextInt(MOST_ROUNDS); left > 0; left--) {
-            int length = 1 + random.nextInt(LONGEST >> random.nextInt(20));
+        for (int left = 1 + random.nextInt(MAX_ROUNDS); left > 0; left--) {
+            int length = 1 + random.nextInt(MAX_LENGTH >> random.nextInt(20));
             Way way = Way.values()[random.nextInt(Way.values().length)];
-            int copies = way == Way.TAGGED && length < 1 << 17 ? 1 + random.nextInt(LONGEST_BURST) : 1;
-            rounds.add(new Round(way, BYTES.asSlice(random.nextInt(LONGEST - LONGEST_BURST), length), copies));
+            int copies = way == Way.TAGGED && length < 1 << 17 ? 1 + random.nextInt(MAX_BURST) : 1;
+            rounds.add(new Round(way, BYTES.asSlice(random.nextInt(MAX_LENGTH - MAX_BURST), length), copies));
         }
         return rounds;
     }

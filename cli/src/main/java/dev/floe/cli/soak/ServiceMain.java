@@ -21,7 +21,7 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class ServiceMain {
     private static final long QUESTION = 1;
     private static final long LAST_WORDS = 2;
-    private static final int LONGEST = 100_000;
+    private static final int MAX_LENGTH = 100_000;
     private static final int CLIENTS_AT_ONCE = 8;
     private static final MemorySegment BYTES =
             MemorySegment.ofArray(randomBytes()).asReadOnly();
@@ -48,7 +48,7 @@ public final class ServiceMain {
     }
 
     private static byte[] randomBytes() {
-        byte[] bytes = new byte[2 * LONGEST];
+        byte[] bytes = new byte[2 * MAX_LENGTH];
         new SplittableRandom(0).nextBytes(bytes);
         return bytes;
     }
@@ -63,7 +63,7 @@ public final class ServiceMain {
     }
 
     private int listen() {
-        for (int i = 0; i < CLIENTS_AT_ONCE; i++) receiveInto(MemorySegment.ofArray(new byte[LONGEST]));
+        for (int i = 0; i < CLIENTS_AT_ONCE; i++) receiveInto(MemorySegment.ofArray(new byte[MAX_LENGTH]));
         // It reads only the start of each stream.
         Listener.Handler greeter = caller -> caller.accept().stream()
                 .iread(MemorySegment.ofArray(new byte[1]))
@@ -116,7 +116,7 @@ public final class ServiceMain {
 
     /** One client's whole life. Gives the nanoseconds from its call to its first answer. */
     private long visit(Worker worker, int port, SplittableRandom random) {
-        MemorySegment question = message(random.nextInt(random.nextInt(10) == 0 ? LONGEST : 1000));
+        MemorySegment question = message(random.nextInt(random.nextInt(10) == 0 ? MAX_LENGTH : 1000));
         MemorySegment answer = MemorySegment.ofArray(new byte[(int) question.byteSize()]);
         long start = System.nanoTime();
         try (Endpoint endpoint = worker.connect(loopback(port), secret, Member.PATIENCE)) {

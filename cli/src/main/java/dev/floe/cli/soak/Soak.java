@@ -25,7 +25,7 @@ final class Soak {
 
     private static final Duration POLL_TIME = Duration.ofMillis(50);
     private static final Duration SETTLING_TIME = Duration.ofMillis(500);
-    private static final int LONGEST_STOP_MILLIS = 1000;
+    private static final int MAX_STOP_MILLIS = 1000;
 
     enum Mishap {
         KILL,
@@ -103,7 +103,7 @@ final class Soak {
         Member member = members.get(number);
         switch (mishap) {
             case KILL -> replace(number);
-            case STOP -> member.stopFor(Duration.ofMillis(random.nextInt(LONGEST_STOP_MILLIS)));
+            case STOP -> member.stopFor(Duration.ofMillis(random.nextInt(MAX_STOP_MILLIS)));
             case RESET -> member.ask(Order.RESET);
             case FILL -> {
                 member.ask(Order.FILL);

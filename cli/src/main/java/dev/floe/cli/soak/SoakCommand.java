@@ -5,7 +5,7 @@ import dev.floe.cli.kit.Json;
 import dev.floe.cli.kit.TimeOption;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Platform;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,7 +26,7 @@ import picocli.CommandLine.Option;
         sortOptions = false,
         description = "Run checked traffic while killing, stopping and cutting off its ranks.")
 public final class SoakCommand extends FloeCommand {
-    private static final int MOST_RANKS = 16;
+    private static final int MAX_RANKS = 16;
 
     enum Profile {
         JOB,
@@ -79,8 +79,8 @@ public final class SoakCommand extends FloeCommand {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        if (ranks <= Soak.SURVIVORS || ranks > MOST_RANKS) {
-            throw new FloeException("--ranks must be " + (Soak.SURVIVORS + 1) + " to " + MOST_RANKS + ".");
+        if (ranks <= Soak.SURVIVORS || ranks > MAX_RANKS) {
+            throw new FloeException("--ranks must be " + (Soak.SURVIVORS + 1) + " to " + MAX_RANKS + ".");
         }
         if (clients < ServiceSoak.MIN_CLIENTS)
             throw new FloeException("--clients must be at least " + ServiceSoak.MIN_CLIENTS + ".");

@@ -1,6 +1,6 @@
 package dev.floe.cli.soak;
 
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import java.util.List;
 
 /**

@@ -1,7 +1,7 @@
 package dev.floe.cli.triage;
 
 import dev.floe.cli.kit.Style;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.recordings.crash.Findings;
 import dev.floe.recordings.crash.Findings.Group;
 import dev.floe.recordings.crash.Findings.Report;

@@ -3,7 +3,7 @@ package dev.floe.cli.triage;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.recordings.crash.Binaries;
 import dev.floe.recordings.crash.Findings;
 import dev.floe.recordings.crash.Triage;

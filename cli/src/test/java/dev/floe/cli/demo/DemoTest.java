@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.floe.cli.Cli;
 import dev.floe.cli.Main;
 import dev.floe.cli.interactive.Tmux;
-import dev.floe.engine.fault.Shell;
+import dev.floe.engine.text.Shell;
 import dev.floe.testing.Await;
 import dev.floe.testing.Child;
 import dev.floe.testing.Needs;

@@ -6,7 +6,7 @@ import dev.floe.engine.api.Region;
 import dev.floe.engine.api.RemoteRegion;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.api.RequestException;
-import dev.floe.engine.memory.RegionKey;
+import dev.floe.engine.memory.region.RegionKey;
 import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.Operation;

@@ -24,7 +24,7 @@ import java.util.zip.GZIPOutputStream;
  * list of edits to the values in the snapshot of a deadlocked job.
  */
 final class Snapshots implements Parser {
-    private static final int MOST_ELEMENTS = 8;
+    private static final int MAX_ELEMENTS = 8;
     private static final Pattern CHOICES = Pattern.compile(" choice \\d+ \\d+ ([a-z -]+)");
 
     private final Path scratch;
@@ -37,7 +37,7 @@ final class Snapshots implements Parser {
     Snapshots(Path scratch) throws IOException {
         this.scratch = scratch;
         for (JsonNode rows : original.findValues("rows")) {
-            while (rows.size() > StalledJob.MOST_ROWS) ((ArrayNode) rows).remove(rows.size() - 1);
+            while (rows.size() > StalledJob.MAX_ROWS) ((ArrayNode) rows).remove(rows.size() - 1);
         }
         String state = new String(StalledJob.unpack(StalledJob.SECOND_RANK), StandardCharsets.ISO_8859_1);
         labels = Stream.concat(
@@ -104,7 +104,7 @@ final class Snapshots implements Parser {
 
     /** Adds a further row or process, which later edits can reach. */
     private static void repeat(ArrayNode array, int index, List<Cell> cells) {
-        if (array.isEmpty() || array.size() == MOST_ELEMENTS) return;
+        if (array.isEmpty() || array.size() == MAX_ELEMENTS) return;
         JsonNode copy = array.get(index % array.size()).deepCopy();
         array.add(copy);
         collect(copy, cells);

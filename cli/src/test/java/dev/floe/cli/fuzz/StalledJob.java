@@ -24,12 +24,12 @@ import java.util.zip.GZIPInputStream;
 final class StalledJob {
     static final Path SNAPSHOT = Path.of("src/test/resources/formats/1/stall.snapshot");
     static final Path SECOND_RANK = SNAPSHOT.resolveSibling("rank-1.state.gz");
-    static final int MOST_ROWS = 2;
+    static final int MAX_ROWS = 2;
 
     /** An edit is two bytes for its place, one for its kind and one for a value. */
     static final int EDIT_BYTES = 4;
 
-    private static final int MOST_RANKS = 256;
+    private static final int MAX_RANKS = 256;
 
     /** Numbers at the edges of their types, and of what the tools expect. */
     private static final long[] EDGES = {
@@ -49,7 +49,7 @@ final class StalledJob {
         Reading whole = SnapshotFile.read(SNAPSHOT).readings().getFirst();
         List<TableImage> tables = whole.image().tables().stream()
                 .map(table -> new TableImage(
-                        table.name(), table.rows().stream().limit(MOST_ROWS).toList(), 0, 0))
+                        table.name(), table.rows().stream().limit(MAX_ROWS).toList(), 0, 0))
                 .toList();
         return new Reading(new StateImage(tables), whole.phase(), whole.readAt(), whole.path(), whole.via());
     }
@@ -75,7 +75,7 @@ final class StalledJob {
     static void examine(Capture capture) {
         for (JobState job : capture.jobs()) {
             // A job that claims a million ranks takes seconds, which would leave none for other inputs.
-            if (job.size() <= MOST_RANKS) Diagnosis.of(job).stalls().forEach(Stall::describe);
+            if (job.size() <= MAX_RANKS) Diagnosis.of(job).stalls().forEach(Stall::describe);
             Change.between(
                     job.processes().subList(0, 1), job.processes().reversed().subList(0, 1));
             job.traffic();

@@ -22,7 +22,7 @@ final class StateFiles implements Parser {
     private static final int LINE_BYTES = 64;
 
     private final MemorySegment original =
-            StateFuzzing.shrink(MemorySegment.ofArray(StalledJob.unpack(StalledJob.SECOND_RANK)), StalledJob.MOST_ROWS);
+            StateFuzzing.shrink(MemorySegment.ofArray(StalledJob.unpack(StalledJob.SECOND_RANK)), StalledJob.MAX_ROWS);
     private final MemorySegment file = Arena.ofAuto().allocate(original.byteSize(), Long.BYTES);
     private final Reading first;
 

@@ -3,7 +3,7 @@ package dev.floe.cli.fuzz;
 import dev.floe.engine.api.Region;
 import dev.floe.engine.bootstrap.PmiFuzzing;
 import dev.floe.engine.catalog.Catalog;
-import dev.floe.engine.memory.RegionKey;
+import dev.floe.engine.memory.region.RegionKey;
 import dev.floe.engine.spi.Link;
 import dev.floe.engine.spi.UnavailableException;
 import dev.floe.engine.transport.RingFuzzing;

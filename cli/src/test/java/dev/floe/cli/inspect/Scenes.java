@@ -2,7 +2,7 @@ package dev.floe.cli.inspect;
 
 import dev.floe.engine.Floe;
 import dev.floe.engine.Job;
-import dev.floe.engine.memory.Pool;
+import dev.floe.engine.memory.pool.Pool;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.stream.Stream;

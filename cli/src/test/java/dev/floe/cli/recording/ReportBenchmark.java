@@ -4,7 +4,7 @@ import dev.floe.cli.Cli;
 import dev.floe.cli.Main;
 import dev.floe.engine.Floe;
 import dev.floe.engine.Job;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.testing.Child;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;

@@ -6,7 +6,7 @@ import dev.floe.engine.os.OsException;
 import dev.floe.engine.os.SharedFile;
 import dev.floe.engine.os.Sockets;
 import dev.floe.engine.os.UnixSockets;
-import dev.floe.engine.transport.RingLayout;
+import dev.floe.engine.ring.RingLayout;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.ByteBuffer;

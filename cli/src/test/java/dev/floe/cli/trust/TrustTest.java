@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.floe.cli.Cli;
 import dev.floe.cli.Main;
-import dev.floe.engine.fault.Shell;
+import dev.floe.engine.text.Shell;
 import dev.floe.engine.os.Deadline;
 import dev.floe.engine.os.InetSockets;
 import dev.floe.engine.os.Libc;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.floe.cli.Main;
 import dev.floe.cli.Network;
-import dev.floe.engine.fault.Shell;
+import dev.floe.engine.text.Shell;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.testing.Await;
 import dev.floe.testing.Child;

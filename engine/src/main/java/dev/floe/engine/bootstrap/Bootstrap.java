@@ -19,7 +19,7 @@ public final class Bootstrap implements AutoCloseable {
             new LauncherComponent("local", 90, LocalLauncher::connect),
             new LauncherComponent("pmi", 60, Pmi::connect),
             new LauncherComponent("pmix", 50, Pmix::connect),
-            new LauncherComponent("single", 0, Alone::connect));
+            new LauncherComponent("single", 0, SingletonLauncher::connect));
 
     private static final Object LOCK = new Object();
     private static int stays;

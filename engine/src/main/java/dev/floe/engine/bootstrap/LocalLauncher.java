@@ -10,7 +10,7 @@ import java.util.concurrent.locks.LockSupport;
 /** A rank's side of {@code floe run}. */
 final class LocalLauncher implements Launcher {
     private static final long SHORTEST_PAUSE_NANOS = 500_000;
-    private static final long LONGEST_PAUSE_NANOS = 50_000_000;
+    private static final long MAX_PAUSE_NANOS = 50_000_000;
 
     private final JobFolder folder;
     private final Placement placement;
@@ -61,7 +61,7 @@ final class LocalLauncher implements Launcher {
                     throw new FloeException("interrupted while waiting for the other ranks to join");
                 }
                 long waited = System.nanoTime() - start;
-                LockSupport.parkNanos(Math.clamp(waited / 16, SHORTEST_PAUSE_NANOS, LONGEST_PAUSE_NANOS));
+                LockSupport.parkNanos(Math.clamp(waited / 16, SHORTEST_PAUSE_NANOS, MAX_PAUSE_NANOS));
             }
             return all;
         } catch (IOException e) {

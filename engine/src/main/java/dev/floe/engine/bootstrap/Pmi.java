@@ -11,8 +11,8 @@ import java.util.List;
 /** A client of PMI-1, which MPICH's mpiexec and srun --mpi=pmi2 speak. */
 final class Pmi implements ProcessManager {
     // Slurm allows values of 1024 characters, but cuts the whole line at that length.
-    private static final int LONGEST_VALUE = 600;
-    private static final int MOST_PIECES = 4096;
+    private static final int MAX_VALUE_LENGTH = 600;
+    private static final int MAX_PIECES = 4096;
 
     // A value travels as hex, since a space would end it, in pieces that each begin with one of these marks.
     private static final String MORE = "m";
@@ -28,7 +28,7 @@ final class Pmi implements ProcessManager {
         wire.ask("init pmi_version=1 pmi_subversion=1", "response_to_init");
         int longest = wire.ask("get_maxes", "maxes").number("vallen_max");
         if (longest < 16) throw new IOException("the PMI server takes values of only " + longest + " characters");
-        pieceBytes = (Math.min(longest, LONGEST_VALUE) - 2) / 2;
+        pieceBytes = (Math.min(longest, MAX_VALUE_LENGTH) - 2) / 2;
         store = wire.ask("get_my_kvsname", "my_kvsname").text("kvsname");
         placement = new Placement(rank, size, JobIdentity.idOf(store), isSingleHost(environment, size));
     }
@@ -105,10 +105,10 @@ final class Pmi implements ProcessManager {
 
     private byte[] get(int round, int rank) throws IOException {
         ByteArrayOutputStream value = new ByteArrayOutputStream();
-        for (int piece = 0; piece < MOST_PIECES; piece++) {
+        for (int piece = 0; piece < MAX_PIECES; piece++) {
             String text =
                     wire.ask("get " + key(round, rank, piece), "get_result").text("value");
-            if (text.length() > LONGEST_VALUE || text.length() % 2 == 0 || !text.matches("[mz][0-9a-f]*")) break;
+            if (text.length() > MAX_VALUE_LENGTH || text.length() % 2 == 0 || !text.matches("[mz][0-9a-f]*")) break;
             value.writeBytes(HexFormat.of().parseHex(text, 1, text.length()));
             if (text.startsWith(LAST)) return value.toByteArray();
         }

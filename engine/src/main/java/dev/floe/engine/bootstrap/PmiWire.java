@@ -9,7 +9,7 @@ import java.util.Map;
 
 /** PMI-1's lines of {@code key=value} pairs. No error quotes a line, since values hold secrets. */
 final class PmiWire {
-    static final int LONGEST_LINE = 64 * 1024;
+    static final int MAX_LINE_LENGTH = 64 * 1024;
 
     private final InputStream in;
     private final OutputStream out;
@@ -64,7 +64,7 @@ final class PmiWire {
         StringBuilder line = new StringBuilder();
         for (int next = in.read(); next != '\n'; next = in.read()) {
             if (next < 0) throw new IOException("the PMI server hung up before its " + expected);
-            if (line.length() == LONGEST_LINE) throw new IOException("a PMI line is longer than 64 KiB");
+            if (line.length() == MAX_LINE_LENGTH) throw new IOException("a PMI line is longer than 64 KiB");
             line.append((char) next);
         }
         return line.toString();

@@ -4,6 +4,8 @@ import dev.floe.engine.bootstrap.BootstrapVariables;
 import dev.floe.engine.collective.CollectiveVariables;
 import dev.floe.engine.event.EventVariables;
 import dev.floe.engine.fault.FaultVariables;
+import dev.floe.engine.fault.report.ReportVariables;
+import dev.floe.engine.memory.guard.GuardVariables;
 import dev.floe.engine.memory.MemoryVariables;
 import dev.floe.engine.protocol.ProtocolVariables;
 import dev.floe.engine.spi.TransportProvider;
@@ -31,6 +33,8 @@ public final class Catalog {
             StateVariables.class,
             EventVariables.class,
             FaultVariables.class,
+            ReportVariables.class,
+            GuardVariables.class,
             MemoryVariables.class,
             TransportVariables.class,
             ShmVariables.class,

@@ -9,21 +9,21 @@ import java.lang.foreign.MemorySegment;
  * part is the caller's business: it is already in its place in {@code all}, or will be copied from there.
  */
 interface Algorithms extends Component {
-    void broadcast(Call call, int root, MemorySegment data);
+    void broadcast(CollectiveCall call, int root, MemorySegment data);
 
     /** The input and the result are one segment or do not overlap. There are at least two ranks. */
-    void reduce(Call call, int root, MemorySegment input, MemorySegment result, Reduction reduction);
+    void reduce(CollectiveCall call, int root, MemorySegment input, MemorySegment result, Reduction reduction);
 
     /** The input and the result are one segment or do not overlap. There are at least two ranks. */
-    void allreduce(Call call, MemorySegment input, MemorySegment result, Reduction reduction);
+    void allreduce(CollectiveCall call, MemorySegment input, MemorySegment result, Reduction reduction);
 
-    void gather(Call call, int root, MemorySegment part, Parts all);
+    void gather(CollectiveCall call, int root, MemorySegment part, RankBlocks all);
 
-    void scatter(Call call, int root, Parts all, MemorySegment part);
+    void scatter(CollectiveCall call, int root, RankBlocks all, MemorySegment part);
 
-    void allgather(Call call, Parts all);
+    void allgather(CollectiveCall call, RankBlocks all);
 
-    void allToAll(Call call, Parts outgoing, Parts incoming);
+    void allToAll(CollectiveCall call, RankBlocks outgoing, RankBlocks incoming);
 
-    void allToAllInPlace(Call call, Parts parts);
+    void allToAllInPlace(CollectiveCall call, RankBlocks parts);
 }

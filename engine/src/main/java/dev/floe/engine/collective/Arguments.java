@@ -1,7 +1,7 @@
 package dev.floe.engine.collective;
 
 import dev.floe.engine.api.Reduction;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.List;

@@ -27,7 +27,7 @@ public abstract class CollectiveGroup implements Group {
 
     protected CollectiveGroup() {}
 
-    protected abstract Wire wire();
+    protected abstract CollectiveChannel wire();
 
     /** Makes the group of these ranks of this group, in this order, whose own messages have this even context. */
     protected abstract CollectiveGroup subgroup(int context, int[] members);
@@ -45,7 +45,7 @@ public abstract class CollectiveGroup implements Group {
         Collectives open = collectives;
         if (open != null) return open;
         if (closed) throw new IllegalStateException("The group is closed, so it can run no collective.");
-        return open(Chooser.selectThreshold());
+        return open(AlgorithmSelector.selectThreshold());
     }
 
     private Collectives open(long selectedThreshold) {
@@ -121,8 +121,8 @@ public abstract class CollectiveGroup implements Group {
         collectives().allgather(CollectiveKind.SPLIT, MemorySegment.ofArray(mine), MemorySegment.ofArray(bids));
         int context = 0;
         for (int rank = 0; rank < size(); rank++) context = Math.max(context, bids[BID_INTS * rank + CONTEXT]);
-        if (context >= Wire.CONTEXT_LIMIT) {
-            throw new FloeException("The job has used up its " + (Wire.CONTEXT_LIMIT / 2 - 1)
+        if (context >= CollectiveChannel.CONTEXT_LIMIT) {
+            throw new FloeException("The job has used up its " + (CollectiveChannel.CONTEXT_LIMIT / 2 - 1)
                     + " splits. Keep groups and use them again.");
         }
         wire().useContext(context);

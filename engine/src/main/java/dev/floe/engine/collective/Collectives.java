@@ -9,26 +9,26 @@ import java.util.List;
 
 /** The collectives of one group: each checks its arguments, places this rank's own part and runs an algorithm. */
 final class Collectives {
-    private final Call call;
-    private final Chooser chooser;
+    private final CollectiveCall call;
+    private final AlgorithmSelector chooser;
     private final int rank;
     private final int size;
-    private final Parts outgoing;
-    private final Parts incoming;
+    private final RankBlocks outgoing;
+    private final RankBlocks incoming;
 
-    Collectives(Wire wire, int rank, int size, long threshold) {
+    Collectives(CollectiveChannel wire, int rank, int size, long threshold) {
         this.rank = rank;
         this.size = size;
-        call = new Call(wire, rank, size);
-        chooser = new Chooser(size, threshold);
-        outgoing = new Parts(size);
-        incoming = new Parts(size);
+        call = new CollectiveCall(wire, rank, size);
+        chooser = new AlgorithmSelector(size, threshold);
+        outgoing = new RankBlocks(size);
+        incoming = new RankBlocks(size);
     }
 
     void barrier() {
         call.enter(CollectiveKind.BARRIER, NO_ROOT, 0, 0, null);
         try {
-            Logarithmic.barrier(call);
+            LatencyAlgorithms.barrier(call);
         } finally {
             leave();
         }

@@ -21,7 +21,7 @@ final class GroupRow {
 
     private GroupRow() {}
 
-    static long add(Wire wire, int rank, int size) {
+    static long add(CollectiveChannel wire, int rank, int size) {
         long row = TABLE.begin();
         WORKER.set(row, wire.workerId());
         CONTEXT.set(row, wire.context());
@@ -33,7 +33,7 @@ final class GroupRow {
         return row;
     }
 
-    private static String members(Wire wire, int size) {
+    private static String members(CollectiveChannel wire, int size) {
         StringBuilder text = new StringBuilder();
         int first = 0;
         while (first < size) {

@@ -1,7 +1,7 @@
 package dev.floe.engine.component;
 
 import dev.floe.engine.api.ConfigurationException;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.engine.schema.ComponentSchema.State;
 import dev.floe.engine.spi.Component;
 import dev.floe.engine.spi.UnavailableException;
@@ -167,7 +167,7 @@ public final class Framework<C extends Component> implements AutoCloseable {
         }
 
         private void announce(State from) {
-            ComponentLedger.record(from, status);
+            ComponentRows.record(from, status);
             for (Listener listener : LISTENERS) listener.changed(status);
         }
     }

@@ -26,8 +26,8 @@ final class Connection implements AutoCloseable {
     static final String READY = "ready";
     static final String OK = "ok";
     static final String ERROR = "error";
-    static final int LONGEST_REQUEST = 64 << 10;
-    static final int LONGEST_REPLY = 64 << 20;
+    static final int MAX_REQUEST_LENGTH = 64 << 10;
+    static final int MAX_REPLY_LENGTH = 64 << 20;
 
     /** "FLC1", whose last byte is the protocol's version. */
     private static final int MAGIC = 0x464c4331;

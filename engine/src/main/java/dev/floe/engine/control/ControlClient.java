@@ -2,7 +2,7 @@ package dev.floe.engine.control;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Deadline;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import java.io.IOException;
 import java.net.SocketException;
 import java.net.SocketTimeoutException;
@@ -47,17 +47,17 @@ public final class ControlClient {
     public List<String> call(String verb, String... arguments) {
         List<String> request = new ArrayList<>(List.of(verb));
         request.addAll(List.of(arguments));
-        if (Connection.length(request) > Connection.LONGEST_REQUEST) {
-            throw new RefusedException("The request is longer than " + Text.bytes(Connection.LONGEST_REQUEST) + ".");
+        if (Connection.length(request) > Connection.MAX_REQUEST_LENGTH) {
+            throw new RefusedException("The request is longer than " + Text.bytes(Connection.MAX_REQUEST_LENGTH) + ".");
         }
         Deadline deadline = Deadline.after(timeout);
         String outcome = " Nothing was changed.";
         try (SocketChannel channel = connect(deadline);
                 Connection connection = new Connection(channel)) {
-            unlessRefused(connection.receive(Connection.LONGEST_REPLY, deadline));
+            unlessRefused(connection.receive(Connection.MAX_REPLY_LENGTH, deadline));
             outcome = " It had been sent the request, which may take effect.";
             connection.send(request, deadline);
-            return unlessRefused(connection.receive(Connection.LONGEST_REPLY, deadline));
+            return unlessRefused(connection.receive(Connection.MAX_REPLY_LENGTH, deadline));
         } catch (IOException e) {
             throw new FloeException(explain(e) + outcome, e);
         }

@@ -1,7 +1,7 @@
 package dev.floe.engine.control;
 
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.os.Log;
+import dev.floe.engine.text.Log;
 import dev.floe.engine.os.Threads;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.variable.Handle;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Serves the registered verbs, and {@code set}, to processes of the same user. Safe on any thread. */
 public final class ControlSocket implements AutoCloseable {
-    private static final int MOST_CLIENTS = 16;
+    private static final int MAX_CLIENTS = 16;
     private static final long MILLIS_AFTER_FAILURE = 200;
     private static final Map<String, Handler> HANDLERS = new ConcurrentHashMap<>();
 
@@ -111,7 +111,7 @@ public final class ControlSocket implements AutoCloseable {
     }
 
     private static void accept(ServerSocketChannel listening, UserPrincipal owner) {
-        Semaphore seats = new Semaphore(MOST_CLIENTS);
+        Semaphore seats = new Semaphore(MAX_CLIENTS);
         while (listening.isOpen()) {
             seats.acquireUninterruptibly();
             try {

@@ -36,7 +36,7 @@ final class Exchange {
         Deadline deadline = Deadline.after(PATIENCE);
         connection.send(List.of(Connection.READY), deadline);
         try {
-            return carryOut(connection.receive(Connection.LONGEST_REQUEST, deadline));
+            return carryOut(connection.receive(Connection.MAX_REQUEST_LENGTH, deadline));
         } catch (ProtocolException e) {
             return error("Bad request: " + e.getMessage() + ".");
         }

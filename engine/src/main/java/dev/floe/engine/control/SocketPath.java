@@ -10,14 +10,14 @@ import org.jspecify.annotations.Nullable;
 /** An address for a socket file of any depth. A path too long for the kernel is reached through a temporary link. */
 final class SocketPath implements AutoCloseable {
     /** The kernel takes 108 bytes, and the JDK two fewer. */
-    private static final int LONGEST_PATH = 106;
+    private static final int MAX_PATH_LENGTH = 106;
 
     private final Path reachable;
     private final @Nullable Path privateFolder;
 
     SocketPath(Path socket) throws IOException {
         Path absolute = socket.toAbsolutePath();
-        if (absolute.toString().getBytes(StandardCharsets.UTF_8).length <= LONGEST_PATH) {
+        if (absolute.toString().getBytes(StandardCharsets.UTF_8).length <= MAX_PATH_LENGTH) {
             reachable = absolute;
             privateFolder = null;
             return;

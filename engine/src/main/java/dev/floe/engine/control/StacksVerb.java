@@ -1,6 +1,6 @@
 package dev.floe.engine.control;
 
-import dev.floe.engine.fault.ThreadDump;
+import dev.floe.engine.fault.report.ThreadDump;
 import java.util.List;
 
 /** Replies with every thread's stack. */

@@ -16,7 +16,7 @@ abstract class Copier {
     // Copying this many blocks takes about as long as loading and compiling a loop for them.
     static final long HOT_BLOCKS = 1 << 23;
     /** The most blocks in a row of {@link #strided}. */
-    static final int MOST_BLOCKS = 1 << 14;
+    static final int MAX_BLOCKS = 1 << 14;
 
     private static final int SLOT_BITS = 8;
     private static final ClassValue<ClassValue<Copier>> BY_CLASSES = new ClassValue<>() {

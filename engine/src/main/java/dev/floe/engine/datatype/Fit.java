@@ -1,7 +1,7 @@
 package dev.floe.engine.datatype;
 
 import dev.floe.engine.datatype.Datatype.Field;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import java.lang.foreign.MemorySegment;
 import java.math.BigInteger;
 import java.util.List;

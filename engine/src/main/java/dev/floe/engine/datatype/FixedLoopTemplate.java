@@ -45,7 +45,7 @@ final class FixedLoopTemplate extends FixedLoop {
         MemorySegment from = (MemorySegment) FROM.cast(anyFrom);
         MemorySegment to = (MemorySegment) TO.cast(anyTo);
         // With a known bound, the JIT needs no outer loop against overflow, and longer blocks become vectors.
-        int blocks = Objects.checkIndex(count, Copier.MOST_BLOCKS + 1);
+        int blocks = Objects.checkIndex(count, Copier.MAX_BLOCKS + 1);
         for (int row = 0; row < rows; row++, fromAt += fromRowStep, toAt += toRowStep) {
             for (int i = 0; i < blocks; i++) {
                 long source = fromAt + i * FROM_STEP;

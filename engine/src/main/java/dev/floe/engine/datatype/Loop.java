@@ -27,13 +27,13 @@ final class Loop extends Plan {
         long span = body.high - body.low;
         long touched = Math.max(body.size, Math.min(Math.abs(stride), Math.max(span, CACHE_LINE)));
         boolean onePass = body instanceof Run || (body instanceof Loop inner && inner.isRow());
-        batch = onePass ? Copier.MOST_BLOCKS : (int) Math.max(1, BATCH_BYTES / touched);
+        batch = onePass ? Copier.MAX_BLOCKS : (int) Math.max(1, BATCH_BYTES / touched);
         overlaps = !onePass && Math.abs(stride) < span;
     }
 
     /** Whether one call of the copier can take any number of instances, each as a row of blocks. */
     private boolean isRow() {
-        return body instanceof Run && count >= SHORT && count <= Copier.MOST_BLOCKS;
+        return body instanceof Run && count >= SHORT && count <= Copier.MAX_BLOCKS;
     }
 
     static Plan of(long count, long stride, Plan body) {

@@ -8,7 +8,7 @@ import java.util.List;
 /** Several plans, each at an offset of its own. */
 final class Sequence extends Plan {
     // Longer sequences are shared, not copied, or a type that doubles at each level would have an exponential plan.
-    private static final int MOST_INLINED = 16;
+    private static final int MAX_INLINED = 16;
 
     private final long[] offsets;
     private final Plan[] steps;
@@ -67,7 +67,7 @@ final class Sequence extends Plan {
 
         void add(long offset, Plan plan) {
             if (plan.size == 0) return;
-            if (plan instanceof Sequence inner && inner.steps.length <= MOST_INLINED) {
+            if (plan instanceof Sequence inner && inner.steps.length <= MAX_INLINED) {
                 for (int i = 0; i < inner.steps.length; i++) append(offset + inner.offsets[i], inner.steps[i]);
             } else {
                 append(offset, plan);

@@ -2,7 +2,7 @@ package dev.floe.engine.event;
 
 import dev.floe.engine.api.ConfigurationException;
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.os.Log;
+import dev.floe.engine.text.Log;
 import dev.floe.engine.schema.ProcessSchema;
 import dev.floe.engine.state.ProcessRow;
 import dev.floe.engine.state.RowImage;

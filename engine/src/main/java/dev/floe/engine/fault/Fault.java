@@ -1,5 +1,6 @@
 package dev.floe.engine.fault;
 
+import dev.floe.engine.fault.report.StackFrames;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.schema.FaultSchema.Kind;
 import java.util.List;
@@ -14,15 +15,15 @@ public record Fault(Kind kind, String cause, Throwable throwable, List<StackTrac
     /** The engine's line that made a failed request's exception is the same for all of them, and tells nothing. */
     List<StackTraceElement> framesWorthReading() {
         return throwable instanceof RequestException
-                ? frames.stream().dropWhile(frame -> !Frames.isUsers(frame)).toList()
+                ? frames.stream().dropWhile(frame -> !StackFrames.isUsers(frame)).toList()
                 : frames;
     }
 
     /** The frame that a debugger should show: the check that failed, or else the call in the user's code. */
     String failingFrame() {
         for (StackTraceElement frame : frames) {
-            if (kind == Kind.VIOLATION || Frames.isUsers(frame)) return Frames.describe(frame);
+            if (kind == Kind.VIOLATION || StackFrames.isUsers(frame)) return StackFrames.describe(frame);
         }
-        return frames.isEmpty() ? "" : Frames.describe(frames.getFirst());
+        return frames.isEmpty() ? "" : StackFrames.describe(frames.getFirst());
     }
 }

@@ -1,6 +1,10 @@
 package dev.floe.engine.fault;
 
-import dev.floe.engine.os.Log;
+import dev.floe.engine.fault.report.ThreadDump;
+import dev.floe.engine.fault.report.Report;
+import dev.floe.engine.fault.report.SourceFinder;
+import dev.floe.engine.fault.report.StackFrames;
+import dev.floe.engine.text.Log;
 import dev.floe.engine.schema.FaultSchema;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.state.ProcessRow;
@@ -29,11 +33,11 @@ import org.jspecify.annotations.Nullable;
 /** Reports a fault and runs its actions. Each step may fail without costing the later ones. */
 final class FaultHandler {
     private static final int SNAPSHOT_SECONDS = 60;
-    static final int DEEPEST_CAUSE = 32;
+    static final int MAX_CAUSE_DEPTH = 32;
 
     private final StateFile state = StateFile.current();
     private final File busyMarker =
-            FloeDirectory.companion(state.path(), Companions.BUSY).toFile();
+            FloeDirectory.companion(state.path(), CompanionFiles.BUSY).toFile();
     private final AtomicInteger active = new AtomicInteger();
     private final FaultTable table = new FaultTable();
     private final PrintStream rawError = new PrintStream(new FileOutputStream(FileDescriptor.err));
@@ -116,7 +120,7 @@ final class FaultHandler {
     boolean hasReported(Throwable failure) {
         heapReserve = null;
         Throwable link = failure;
-        for (int depth = 0; link != null && depth < DEEPEST_CAUSE; depth++, link = link.getCause()) {
+        for (int depth = 0; link != null && depth < MAX_CAUSE_DEPTH; depth++, link = link.getCause()) {
             if (reported.contains(link)) return true;
         }
         return false;
@@ -131,7 +135,7 @@ final class FaultHandler {
         table.describe(row, thread, words, "", "");
         Fault fault = new Fault(kind, words, failure, frames(kind, failure));
         String report = new Report(ProcessRow.read(), thread, words)
-                .source(Sources.ofThisProcess(), fault.framesWorthReading())
+                .source(SourceFinder.ofThisProcess(), fault.framesWorthReading())
                 .stackOf("Stack:", fault.frames())
                 .related(failure)
                 .section("Last operations:", history())
@@ -149,7 +153,7 @@ final class FaultHandler {
 
     // A request's exception may have been made earlier, on the thread that noticed the failure.
     private static List<StackTraceElement> frames(FaultSchema.Kind kind, Throwable failure) {
-        return Frames.belowHandler((kind == FaultSchema.Kind.REQUEST ? new Throwable() : failure).getStackTrace());
+        return StackFrames.belowHandler((kind == FaultSchema.Kind.REQUEST ? new Throwable() : failure).getStackTrace());
     }
 
     /** Keeps what only the process knows about a native fault. Tools make the report from it and the JVM's log. */
@@ -182,9 +186,9 @@ final class FaultHandler {
     }
 
     private void save(Map<Thread, StackTraceElement[]> stacks) throws IOException {
-        Path draft = FloeDirectory.companion(state.path(), Companions.STACKS + ".new");
+        Path draft = FloeDirectory.companion(state.path(), CompanionFiles.STACKS + ".new");
         Files.write(draft, ThreadDump.format(stacks).getBytes(StandardCharsets.UTF_8));
-        Files.move(draft, FloeDirectory.companion(state.path(), Companions.STACKS), StandardCopyOption.ATOMIC_MOVE);
+        Files.move(draft, FloeDirectory.companion(state.path(), CompanionFiles.STACKS), StandardCopyOption.ATOMIC_MOVE);
     }
 
     private static void snapshot() throws IOException, InterruptedException {

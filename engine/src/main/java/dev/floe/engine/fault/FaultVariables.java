@@ -41,12 +41,6 @@ public final class FaultVariables {
             .help("Whether an uncaught exception in any thread ends a rank, so that its peers do not wait for ever.")
             .declare();
 
-    static final Variable<String> SOURCE_PATH = Variable.text("fault_source_path", "")
-            .level(3)
-            .help("Folders and archives, separated by colons, that hold the program's sources. They are searched"
-                    + " before the working directory and the surroundings of the class path.")
-            .declare();
-
     static final Variable<List<Injection.Point>> INJECT = Variable.choices(
                     "fault_inject", "none", Injection.Point.class)
             .level(7)

@@ -3,10 +3,10 @@ package dev.floe.engine.fault;
 import dev.floe.engine.event.Events;
 import dev.floe.engine.event.LifecycleEvents;
 import dev.floe.engine.os.Deadline;
-import dev.floe.engine.os.Log;
+import dev.floe.engine.text.Log;
 import dev.floe.engine.os.Platform;
 import dev.floe.engine.os.ProcessIdentity;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.state.ProcessRow;
 import dev.floe.engine.state.StateFile;
@@ -16,7 +16,7 @@ import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 
 /** Holds failing threads and workers still for as long as the marker file exists. */
-final class Freeze {
+public final class Freeze {
     private static final long POLL_NANOS = 50_000_000;
 
     private static volatile boolean frozen;
@@ -25,7 +25,7 @@ final class Freeze {
 
     /** Freezes the process, and returns when it is resumed. A thread that fails meanwhile joins the same freeze. */
     static void hold(Throwable failure, boolean debug) throws IOException {
-        File marker = FloeDirectory.companion(StateFile.current().path(), Companions.FROZEN)
+        File marker = FloeDirectory.companion(StateFile.current().path(), CompanionFiles.FROZEN)
                 .toFile();
         Duration timeout = FaultVariables.FREEZE_TIMEOUT.get();
         Deadline deadline = Deadline.after(timeout);

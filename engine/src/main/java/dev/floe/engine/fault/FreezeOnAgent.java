@@ -1,6 +1,8 @@
 package dev.floe.engine.fault;
 
-import dev.floe.engine.os.Log;
+import dev.floe.engine.fault.report.Report;
+import dev.floe.engine.fault.report.StackFrames;
+import dev.floe.engine.text.Log;
 import dev.floe.engine.schema.FaultSchema;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassHierarchyResolver;
@@ -69,9 +71,9 @@ public final class FreezeOnAgent implements ClassFileTransformer {
         boolean underUser = false;
         for (StackTraceElement frame : stack) {
             String type = frame.getClassName();
-            boolean internal = LINKERS.contains(type) || (Frames.isEngines(type) && !unchecked);
-            if (Frames.isHandlers(frame) || (internal && !underUser)) return false;
-            underUser |= Frames.isUsers(frame);
+            boolean internal = LINKERS.contains(type) || (StackFrames.isEngines(type) && !unchecked);
+            if (StackFrames.isHandlers(frame) || (internal && !underUser)) return false;
+            underUser |= StackFrames.isUsers(frame);
         }
         return underUser;
     }

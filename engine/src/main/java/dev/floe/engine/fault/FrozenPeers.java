@@ -2,7 +2,7 @@ package dev.floe.engine.fault;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Clock;
-import dev.floe.engine.os.Log;
+import dev.floe.engine.text.Log;
 import dev.floe.engine.os.ProcessIdentity.Liveness;
 import dev.floe.engine.schema.ProcessSchema;
 import dev.floe.engine.state.FloeDirectory;
@@ -30,10 +30,10 @@ final class FrozenPeers {
         if (names == null) return;
         Set<String> frozen = new HashSet<>();
         for (String name : names) {
-            if (!name.endsWith(Companions.FROZEN)) continue;
+            if (!name.endsWith(CompanionFiles.FROZEN)) continue;
             frozen.add(name);
             if (known.contains(name)) continue;
-            mention(folder.resolve(name.replace(Companions.FROZEN, FloeDirectory.STATE_SUFFIX)), awaited);
+            mention(folder.resolve(name.replace(CompanionFiles.FROZEN, FloeDirectory.STATE_SUFFIX)), awaited);
         }
         known = frozen;
     }

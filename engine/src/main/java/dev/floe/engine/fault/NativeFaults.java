@@ -1,10 +1,13 @@
 package dev.floe.engine.fault;
 
+import dev.floe.engine.os.CrashSignals;
+import dev.floe.engine.text.Shell;
+import dev.floe.engine.fault.report.SourceFinder;
 import static dev.floe.engine.schema.DebuggingSchema.ERROR_LOG;
 import static dev.floe.engine.schema.DebuggingSchema.SOURCES;
 
 import dev.floe.engine.os.CFunction;
-import dev.floe.engine.os.Log;
+import dev.floe.engine.text.Log;
 import dev.floe.engine.os.ProcessIdentity;
 import dev.floe.engine.os.Threads;
 import dev.floe.engine.schema.DebuggingSchema;
@@ -33,10 +36,10 @@ public final class NativeFaults {
     private static final Table TABLE = new Table(DebuggingSchema.TABLE, 1);
 
     private final FaultHandler handler;
-    private final Signals signals = new Signals();
+    private final CrashSignals signals = new CrashSignals();
     private final String errorLog = errorLogPath();
-    private final File errorLogCopy = companion(Companions.ERROR_LOG);
-    private final File debugRequest = companion(Companions.DEBUG_REQUEST);
+    private final File errorLogCopy = companion(CompanionFiles.ERROR_LOG);
+    private final File debugRequest = companion(CompanionFiles.DEBUG_REQUEST);
 
     /** The dormant JDWP agent opens its port when this is thrown. */
     public static final class DebugPortWanted extends Exception {}
@@ -49,7 +52,7 @@ public final class NativeFaults {
         NativeFaults faults = new NativeFaults(handler);
         long row = TABLE.begin();
         ERROR_LOG.set(row, faults.errorLog);
-        SOURCES.set(row, String.join("\n", Sources.ofThisProcess().places()));
+        SOURCES.set(row, String.join("\n", SourceFinder.ofThisProcess().places()));
         Table.publish(row);
         if (ToolCommands.launcherNamedThem()) faults.arm();
     }
@@ -75,7 +78,7 @@ public final class NativeFaults {
         List<Action> actions = FaultVariables.ACTION.get();
 
         String copy = Shell.quote(errorLogCopy.getPath());
-        String busy = Shell.quote(companion(Companions.BUSY).getPath());
+        String busy = Shell.quote(companion(CompanionFiles.BUSY).getPath());
         List<String> lines = new ArrayList<>();
         // A child JVM inherits the variable.
         lines.add("[ $PPID = " + pid + " ] || exit");
@@ -92,7 +95,7 @@ public final class NativeFaults {
     }
 
     private static List<String> freezeScript(long pid, boolean debug) {
-        String marker = Shell.quote(companion(Companions.FROZEN).getPath());
+        String marker = Shell.quote(companion(CompanionFiles.FROZEN).getPath());
         return List.of(
                 ": >" + marker,
                 "printf '%s\\n' " + Shell.quote("floe: " + Freeze.notice()) + " >&2",

@@ -1,5 +1,6 @@
 package dev.floe.engine.fault;
 
+import dev.floe.engine.text.Shell;
 import dev.floe.engine.os.ProcessIdentity;
 import dev.floe.engine.state.FloeDirectory;
 

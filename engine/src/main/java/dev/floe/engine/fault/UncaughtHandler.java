@@ -2,7 +2,7 @@ package dev.floe.engine.fault;
 
 import dev.floe.engine.api.ConfigurationException;
 import dev.floe.engine.api.RequestException;
-import dev.floe.engine.os.Log;
+import dev.floe.engine.text.Log;
 import dev.floe.engine.schema.FaultSchema;
 import dev.floe.engine.schema.ProcessSchema;
 import dev.floe.engine.state.ProcessRow;
@@ -58,7 +58,7 @@ final class UncaughtHandler implements Thread.UncaughtExceptionHandler {
     /** Looks at the causes too, since a stream or a future wraps its request's failure. */
     static boolean followsFromPeer(Throwable failure) {
         Throwable link = failure;
-        for (int depth = 0; link != null && depth < FaultHandler.DEEPEST_CAUSE; depth++, link = link.getCause()) {
+        for (int depth = 0; link != null && depth < FaultHandler.MAX_CAUSE_DEPTH; depth++, link = link.getCause()) {
             if (link instanceof RequestException request)
                 return request.kind() == RequestException.Kind.PEER_FAILED
                         || request.kind() == RequestException.Kind.PEER_CLOSED;

@@ -1,11 +1,12 @@
 package dev.floe.engine.memory;
 
+import dev.floe.engine.memory.hook.MemoryEvents;
 import dev.floe.engine.api.MemoryEvent;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.fault.Injection;
 import dev.floe.engine.os.CFunction;
 import dev.floe.engine.os.Raw;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A zeroed block of the engine's private memory, counted under a name. Nothing stops an access after its close. */
@@ -35,17 +36,17 @@ public final class NativeMemory implements AutoCloseable {
         long start = CALLOC.callLong(1, bytes + alignment);
         if (start == 0) throw exhausted(account, bytes, "the system has no more memory");
         NativeMemory block = new NativeMemory(account, start, Raw.alignUp(start, alignment), bytes);
-        Account.named(account).add(bytes);
+        MemoryAccount.named(account).add(bytes);
         MemoryEvents.announce(MemoryEvent.Kind.ALLOCATE, account, block.address, bytes);
         return block;
     }
 
-    static void injectFailure(String account, long bytes) {
+    public static void injectFailure(String account, long bytes) {
         if (Injection.ENABLED && Injection.Point.ALLOCATION.fires())
             throw exhausted(account, bytes, "an injected fault refused it");
     }
 
-    static RequestException exhausted(String account, long bytes, String cause) {
+    public static RequestException exhausted(String account, long bytes, String cause) {
         return new RequestException(
                 RequestException.Kind.NO_MEMORY,
                 -1,
@@ -64,7 +65,7 @@ public final class NativeMemory implements AutoCloseable {
     @Override
     public void close() {
         if (closed.getAndSet(true)) return;
-        Account.named(account).remove(bytes);
+        MemoryAccount.named(account).remove(bytes);
         MemoryEvents.announceRelease(account, address, bytes, () -> FREE.callLong(start));
     }
 }

@@ -12,14 +12,14 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 public final class Watermark {
     /** What the pools or the account of one name report to. */
-    static final class Source {
+    public static final class Source {
         private static final Map<String, Source> BY_NAME = new ConcurrentHashMap<>();
 
         private final Set<Watermark> marks = Collections.newSetFromMap(new WeakHashMap<>());
         // Up to here a level changes no mark, so that a report seldom takes the lock.
         private volatile long lowestPeak = Long.MAX_VALUE;
 
-        static Source ofPool(String name) {
+        public static Source ofPool(String name) {
             return BY_NAME.computeIfAbsent("pool " + name, _ -> new Source());
         }
 
@@ -27,7 +27,7 @@ public final class Watermark {
             return BY_NAME.computeIfAbsent("account " + name, _ -> new Source());
         }
 
-        void report(long level) {
+        public void report(long level) {
             if (level > lowestPeak) raise(level);
         }
 

@@ -1,4 +1,4 @@
-/** Native memory: accounts, pools, user buffers, guards, memory events and the registration cache. */
+/** The engine's private native memory, and its accounts. */
 @NullMarked
 package dev.floe.engine.memory;
 

@@ -18,12 +18,12 @@ public final class Poller implements AutoCloseable {
     private static final int MODIFY = 3;
     private static final int READABLE = 1;
     private static final int WRITABLE = 4;
-    private static final int MOST_EVENTS = 64;
+    private static final int MAX_EVENTS = 64;
     // struct epoll_event is packed on x86-64 only.
     private static final long EVENT_BYTES = Platform.X86 ? 12 : 16;
     private static final long EVENT_DATA = EVENT_BYTES - Long.BYTES;
 
-    private final MemorySegment events = Arena.ofAuto().allocate(MOST_EVENTS * EVENT_BYTES, 8);
+    private final MemorySegment events = Arena.ofAuto().allocate(MAX_EVENTS * EVENT_BYTES, 8);
     private final MemorySegment change = Arena.ofAuto().allocate(EVENT_BYTES, 8);
     private final MemorySegment one = Arena.ofAuto().allocateFrom(ValueLayout.JAVA_LONG, 1);
     private final int epoll;
@@ -67,7 +67,7 @@ public final class Poller implements AutoCloseable {
 
     /** Waits for at most this long. It runs nothing, so other threads may watch and unwatch meanwhile. */
     public void await(int millis) {
-        readyCount = Math.max(0, WAIT.callInt(events, epoll, events.address(), MOST_EVENTS, millis, 0, 0));
+        readyCount = Math.max(0, WAIT.callInt(events, epoll, events.address(), MAX_EVENTS, millis, 0, 0));
     }
 
     /** Runs the actions of the descriptors that {@link #await} found ready. */

@@ -1,5 +1,6 @@
 package dev.floe.engine.os;
 
+import dev.floe.engine.text.Text;
 import java.nio.file.Path;
 
 /** A file that processes map. Its pages are reserved before use, so a full file system is an error, not a SIGBUS. */

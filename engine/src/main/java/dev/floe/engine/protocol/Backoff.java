@@ -13,7 +13,7 @@ final class Backoff {
     private static final int YIELDS_TO_TRUST_CPU = 4;
     // Senders do not fence before they look for sleepers, so a wake-up can be missed just as the sleep begins.
     private static final int FIRST_SLEEP_MILLIS = 1;
-    private static final int LONGEST_SLEEP_MILLIS = (int) Clock.TICK_MILLIS;
+    private static final int MAX_SLEEP_MILLIS = (int) Clock.TICK_MILLIS;
 
     private final Core core;
     private final Poller poller;
@@ -63,7 +63,7 @@ final class Backoff {
             boolean shared = System.nanoTime() - now > SHARED_CPU_NANOS;
             distrust = shared ? YIELDS_TO_TRUST_CPU : Math.max(0, distrust - 1);
         } else {
-            sleep(deadline.remainingMillis(slept ? LONGEST_SLEEP_MILLIS : FIRST_SLEEP_MILLIS));
+            sleep(deadline.remainingMillis(slept ? MAX_SLEEP_MILLIS : FIRST_SLEEP_MILLIS));
         }
     }
 

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * certain depth they queue up for the outermost instead of overflowing the stack.
  */
 final class Callbacks {
-    private static final int DEEPEST = 16;
+    private static final int MAX_DEPTH = 16;
     private static final ThreadLocal<Callbacks> OF_THREAD = ThreadLocal.withInitial(Callbacks::new);
 
     private final ArrayDeque<Deferred> deferred = new ArrayDeque<>();
@@ -29,7 +29,7 @@ final class Callbacks {
     }
 
     void run(Request.Callback callback, Status status, @Nullable RequestException failure) {
-        if (depth == DEEPEST) {
+        if (depth == MAX_DEPTH) {
             deferred.addLast(new Deferred(callback, status, failure));
             hasDeferred = true;
             return;

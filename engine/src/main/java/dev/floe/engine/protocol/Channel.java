@@ -12,8 +12,8 @@ import dev.floe.engine.spi.Link;
 import dev.floe.engine.spi.Peer;
 import dev.floe.engine.spi.Transport;
 import dev.floe.engine.transport.PostingLink;
-import dev.floe.engine.transport.RingLink;
-import dev.floe.engine.transport.RingReader;
+import dev.floe.engine.ring.RingLink;
+import dev.floe.engine.ring.RingReader;
 import dev.floe.engine.transport.Transports;
 import dev.floe.engine.transport.WorkerAddress;
 import dev.floe.engine.variable.Source;
@@ -45,7 +45,7 @@ public final class Channel implements Peer, RingReader.Taker {
     private final String label;
     private final long row;
     private final List<Route> routes = new ArrayList<>();
-    private final @Nullable Object[] attachments = new Object[PerPeer.MOST];
+    private final @Nullable Object[] attachments = new Object[PerPeer.MAX_COUNT];
     private @Nullable WorkerAddress address;
     private Link link = NoLink.LINK;
     private @Nullable RingReader ring;
@@ -223,7 +223,7 @@ public final class Channel implements Peer, RingReader.Taker {
         return outcome;
     }
 
-    /** For a {@link Sender}: emits a frame of the request's next bytes, and tells whether there was room. */
+    /** For a {@link FrameSender}: emits a frame of the request's next bytes, and tells whether there was room. */
     public boolean emitNext(int header, long word, Operation request, int count) {
         MemorySegment data = request.segment;
         long offset = request.offset + request.position;
@@ -238,7 +238,7 @@ public final class Channel implements Peer, RingReader.Taker {
         return true;
     }
 
-    /** For a {@link Sender}: emits a frame whose payload is two words, and tells whether there was room. */
+    /** For a {@link FrameSender}: emits a frame whose payload is two words, and tells whether there was room. */
     public boolean emitWords(int header, long word, long first, long second) {
         return emit(header, word, words(first, second), 0, 2 * Long.BYTES, true) != Link.Outcome.FULL;
     }

@@ -1,6 +1,6 @@
 package dev.floe.engine.protocol;
 
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.engine.transport.WorkerAddress;
 import dev.floe.engine.variable.Variable;
 import java.util.ArrayDeque;

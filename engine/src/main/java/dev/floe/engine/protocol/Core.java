@@ -5,9 +5,9 @@ import dev.floe.engine.api.Payload;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.event.Events;
 import dev.floe.engine.event.LifecycleEvents;
-import dev.floe.engine.memory.Guard;
-import dev.floe.engine.memory.WorkerLock;
-import dev.floe.engine.os.Log;
+import dev.floe.engine.memory.guard.GuardMode;
+import dev.floe.engine.memory.hook.EventDeferringLock;
+import dev.floe.engine.text.Log;
 import dev.floe.engine.os.OsException;
 import dev.floe.engine.os.Poller;
 import dev.floe.engine.spi.Link;
@@ -37,12 +37,12 @@ public final class Core implements TransportContext {
     private static final Thread STRANGER = new Thread("floe-confinement-check");
 
     public final Operations operations;
-    public final Statuses statuses;
+    public final StatusCache statuses;
     public final Channels channels;
     public final Progress progress;
     public final Waiter waiter;
     public final Rendezvous rendezvous;
-    public final History history = new History();
+    public final RecentOperations history = new RecentOperations();
     final WildcardReceives wildcards;
     final FrameHandler[] handlers = new FrameHandler[256];
     final MemorySegment words = Arena.ofAuto().allocate(2 * Long.BYTES, Long.BYTES);
@@ -70,8 +70,8 @@ public final class Core implements TransportContext {
         } catch (OsException e) {
             throw new FloeException("cannot open a worker: " + e.getMessage(), e);
         }
-        lock = threadSafe ? new WorkerLock() : null;
-        statuses = new Statuses(threadSafe);
+        lock = threadSafe ? new EventDeferringLock() : null;
+        statuses = new StatusCache(threadSafe);
         operations = new Operations(this);
         channels = new Channels(this, rank, size);
         progress = new Progress(this, poller);
@@ -212,7 +212,7 @@ public final class Core implements TransportContext {
     /** What a request takes in place of a user's payload. The caller does not hold the lock. */
     public Payload adopt(Payload payload, boolean sends) {
         if (lock == null || DetachedPayload.isEngines(payload)) return payload;
-        return new DetachedPayload(this, payload, sends && Guard.mode() != Guard.OFF);
+        return new DetachedPayload(this, payload, sends && GuardMode.mode() != GuardMode.OFF);
     }
 
     /** Refuses a buffer that a thread-safe worker's own thread could not touch. */

@@ -29,7 +29,7 @@ final class DetachedPayload implements Payload {
         this.core = core;
         this.user = user;
         size = user.size();
-        checksum = summed && size > 0 ? Guarded.sum(user, size) : -1;
+        checksum = summed && size > 0 ? RequestGuard.sum(user, size) : -1;
     }
 
     /** Whether a payload runs none of the user's code. */
@@ -87,7 +87,7 @@ final class DetachedPayload implements Payload {
     boolean holdsBack() {
         if (checksum >= 0 && !checksumIsFinal) {
             checksumIsFinal = true;
-            callLater(() -> checksum = Guarded.sum(user, size));
+            callLater(() -> checksum = RequestGuard.sum(user, size));
         }
         return unfinishedCalls > 0;
     }

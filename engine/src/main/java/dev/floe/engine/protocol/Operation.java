@@ -44,7 +44,7 @@ public final class Operation extends Request {
     /** Null for a receive from any source, until it matches. */
     public @Nullable Channel channel;
 
-    public @Nullable Members members;
+    public @Nullable GroupMembers members;
     public int peer;
     public int context;
     public long tag;
@@ -70,8 +70,8 @@ public final class Operation extends Request {
 
     public @Nullable Object attachment;
 
-    public @Nullable Sender sender;
-    public @Nullable Holder holder;
+    public @Nullable FrameSender sender;
+    public @Nullable OperationQueue holder;
     public @Nullable Operation next;
     public @Nullable Operation previous;
     public @Nullable Operation newer;
@@ -101,7 +101,7 @@ public final class Operation extends Request {
     Thread waiter;
 
     @Nullable
-    Guarded guarded;
+    RequestGuard guarded;
 
     @Nullable
     String violation;
@@ -286,7 +286,7 @@ public final class Operation extends Request {
     /** Such as {@code receive from rank 0 with tag 7}. */
     public String describe() {
         String other = channel == null ? "any source" : channel.label();
-        return History.describe(service, outbound, other, context, mask == 0 ? Messenger.ANY_TAG : tag);
+        return RecentOperations.describe(service, outbound, other, context, mask == 0 ? Messenger.ANY_TAG : tag);
     }
 
     @Override
@@ -294,7 +294,7 @@ public final class Operation extends Request {
         return core.statuses.orMissed(awaitFound());
     }
 
-    /** Like {@link #await()}, but gives what {@link Statuses#find} does. */
+    /** Like {@link #await()}, but gives what {@link StatusCache#find} does. */
     public @Nullable Status awaitFound() {
         awaitSuccess();
         core.enter();

@@ -3,7 +3,7 @@ package dev.floe.engine.protocol;
 import org.jspecify.annotations.Nullable;
 
 /** A first-in, first-out list that is linked through its requests. */
-public final class OperationList implements Holder {
+public final class OperationList implements OperationQueue {
     private @Nullable Operation first;
     private @Nullable Operation last;
 

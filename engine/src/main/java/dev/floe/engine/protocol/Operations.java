@@ -3,8 +3,9 @@ package dev.floe.engine.protocol;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.api.Status;
-import dev.floe.engine.memory.Guard;
-import dev.floe.engine.memory.Leaks;
+import dev.floe.engine.memory.guard.GuardMode;
+import dev.floe.engine.memory.guard.LeakReport;
+import dev.floe.engine.memory.guard.GuardVariables;
 import dev.floe.engine.memory.MemoryVariables;
 import dev.floe.engine.schema.ChoiceColumn;
 import dev.floe.engine.schema.Service;
@@ -24,7 +25,7 @@ public final class Operations {
     private static final int MAX_POOLED = 16_384;
 
     /** Whether even a request that is done at once gets an object, so that its leak is seen. */
-    final boolean tracksAll = MemoryVariables.LEAKS.get() == Leaks.Policy.STRICT;
+    final boolean tracksAll = GuardVariables.LEAKS.get() == LeakReport.Policy.STRICT;
 
     final QueueRows rows;
     private final Core core;
@@ -35,7 +36,7 @@ public final class Operations {
     private final ArrayDeque<Operation> free = new ArrayDeque<>();
     private final ArrayDeque<Operation> toCallBack = new ArrayDeque<>();
     private final ArrayDeque<Runnable> payloadCalls = new ArrayDeque<>();
-    private final Guard guard = Guard.mode();
+    private final GuardMode guard = GuardMode.mode();
     private int generation;
     private int firstVacant;
     private int longestSlots;
@@ -46,7 +47,7 @@ public final class Operations {
         rows = new QueueRows(core.id());
     }
 
-    /** A pending request. Give it its buffer, and then to an {@link Outbox} or another {@link Holder}. */
+    /** A pending request. Give it its buffer, and then to an {@link Outbox} or another {@link OperationQueue}. */
     public Operation begin(Service service, @Nullable Channel channel) {
         Operation operation = take(service, channel);
         (channel == null ? anySource : channel.requests).add(operation);
@@ -131,18 +132,18 @@ public final class Operations {
 
     public Operation guard(Operation operation) {
         if (operation.isYetToBeRead()) RunningHandlers.noteSend(operation);
-        if (guard != Guard.OFF) operation.guarded = Guarded.of(operation, guard);
+        if (guard != GuardMode.OFF) operation.guarded = RequestGuard.of(operation, guard);
         return operation;
     }
 
     /** Lists the requests that the user has not ended. */
-    public void collectLeaks(Leaks leaks) {
+    public void collectLeaks(LeakReport leaks) {
         for (Operation operation : slots) {
             if (operation == null) continue;
             boolean live = operation.isUnderWay() || operation.state == Operation.State.DONE;
             if (live && operation.callback == null && operation.waiter == null) {
                 String kind = operation.isPending() ? "pending " : "finished but never awaited ";
-                String what = History.describe(operation.service, operation.outbound);
+                String what = RecentOperations.describe(operation.service, operation.outbound);
                 leaks.add(kind + what, operation.guarded == null ? "" : operation.guarded.site());
             }
         }
@@ -173,12 +174,12 @@ public final class Operations {
         }
     }
 
-    /** Takes a done request back, and gives its status as {@link Statuses#find} does. */
+    /** Takes a done request back, and gives its status as {@link StatusCache#find} does. */
     @Nullable
     Status end(Operation operation) {
         Status status = Status.NONE;
         if (!operation.outbound && operation.failureKind == null) {
-            Members members = operation.members;
+            GroupMembers members = operation.members;
             int source = members == null ? operation.peer : members.rankOf(operation.peer);
             status = core.statuses.find(source, operation.tag, operation.position);
         }

@@ -48,25 +48,25 @@ public final class Outbox {
     }
 
     /** Sends a request after those before it, as far as possible right now. On a failed channel it fails. */
-    public void submit(Operation request, Sender sender) {
+    public void submit(Operation request, FrameSender sender) {
         boolean first = isClear();
         enqueue(request, sender);
         if (first && request.isPending()) push();
     }
 
-    /** Like {@link #submit}, but sends nothing before the next poll; a {@link Sender} may call it. */
-    public void enqueue(Operation request, Sender sender) {
+    /** Like {@link #submit}, but sends nothing before the next poll; a {@link FrameSender} may call it. */
+    public void enqueue(Operation request, FrameSender sender) {
         enqueue(request, sender, ordered);
     }
 
     /** Like {@link #submit} for a request of many frames, which later ones may overtake. */
-    public void submitBulk(Operation request, Sender sender) {
+    public void submitBulk(Operation request, FrameSender sender) {
         boolean first = isClear() && bulk.isEmpty();
         enqueue(request, sender, bulk);
         if (first && request.isPending()) push();
     }
 
-    private void enqueue(Operation request, Sender sender, OperationList queue) {
+    private void enqueue(Operation request, FrameSender sender, OperationList queue) {
         request.outbound = true;
         request.sender = sender;
         if (!channel.requireOpen(request)) return;
@@ -98,7 +98,7 @@ public final class Outbox {
     }
 
     /** Gives a matched request its turns, from the next poll on. */
-    void addBulk(Operation request, Sender sender) {
+    void addBulk(Operation request, FrameSender sender) {
         request.sender = sender;
         request.show(QueueSchema.Kind.SENDING, QueueSchema.Step.TRANSFERRING);
         bulk.add(request);
@@ -198,23 +198,23 @@ public final class Outbox {
 
     /** Tells whether the link had room. */
     private boolean giveTurn(Operation request, OperationList queue) {
-        Sender sender = Objects.requireNonNull(request.sender);
-        Sender.Next next;
+        FrameSender sender = Objects.requireNonNull(request.sender);
+        FrameSender.Next next;
         try {
             next = sender.push(request, channel);
         } catch (RuntimeException | InternalError e) {
             request.failOn(e);
             return true;
         }
-        if (next == Sender.Next.AGAIN) turns++;
-        if (next == Sender.Next.AGAIN || !request.isPending()) return true;
-        if (next == Sender.Next.ROOM) return false;
+        if (next == FrameSender.Next.AGAIN) turns++;
+        if (next == FrameSender.Next.AGAIN || !request.isPending()) return true;
+        if (next == FrameSender.Next.ROOM) return false;
         queue.remove(request);
-        if (next == Sender.Next.PARKED) {
+        if (next == FrameSender.Next.PARKED) {
             sender.park(request);
         } else {
             request.started = true;
-            if (next == Sender.Next.FLUSH) flushing.add(request);
+            if (next == FrameSender.Next.FLUSH) flushing.add(request);
         }
         return true;
     }

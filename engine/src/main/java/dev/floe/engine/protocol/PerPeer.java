@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** State that a service keeps for each peer, made when it is first needed. */
 public final class PerPeer<T> {
-    static final int MOST = 8;
+    static final int MAX_COUNT = 8;
 
     private final Core core;
     private final int index;
@@ -16,7 +16,7 @@ public final class PerPeer<T> {
     private final Function<Channel, T> factory;
 
     public PerPeer(Core core, Class<T> type, Function<Channel, T> factory) {
-        index = Objects.checkIndex(core.nextAttachment(), MOST);
+        index = Objects.checkIndex(core.nextAttachment(), MAX_COUNT);
         this.core = core;
         this.type = type;
         this.factory = factory;

@@ -135,7 +135,7 @@ public final class Rendezvous {
     }
 
     /** The sender of a request whose data is under way: the outbox moves it, and a failure is passed on. */
-    private enum Transfer implements Sender {
+    private enum Transfer implements FrameSender {
         SENDER;
 
         @Override

@@ -1,10 +1,10 @@
 package dev.floe.engine.protocol;
 
 import dev.floe.engine.fault.Injection;
-import dev.floe.engine.memory.HeapSite;
-import dev.floe.engine.memory.PeerHeap;
-import dev.floe.engine.memory.PeerMapping;
-import dev.floe.engine.memory.WorkerMemory;
+import dev.floe.engine.memory.buffer.HeapLocation;
+import dev.floe.engine.memory.buffer.PeerHeap;
+import dev.floe.engine.memory.region.PeerMapping;
+import dev.floe.engine.memory.region.WorkerMemory;
 import dev.floe.engine.os.Raw;
 import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.spi.Link;
@@ -27,7 +27,7 @@ import java.lang.foreign.ValueLayout;
  */
 public final class SingleCopy {
     // Below this the two further frames cost more than the second copy.
-    private static final long LEAST_BYTES = 16 << 10;
+    private static final long MIN_BYTES = 16 << 10;
     // A longer message is copied in pieces, a few in each poll, so that other traffic goes on meanwhile.
     private static final long MAX_BYTES_AT_ONCE = 4 << 20;
     private static final long PIECE_BYTES = 512 << 10;
@@ -35,9 +35,9 @@ public final class SingleCopy {
     private final Core core;
     private final WorkerMemory memory;
     private final PerPeer<State> peers;
-    private final Sender pull = new Step(true);
-    private final Sender confirm = new Step(false);
-    private final Sender pieces = new Pieces();
+    private final FrameSender pull = new Step(true);
+    private final FrameSender confirm = new Step(false);
+    private final FrameSender pieces = new Pieces();
     private final Counter copies =
             Counter.named("protocol_single_copies", "Large messages copied straight from their sender's buffer.");
 
@@ -63,7 +63,7 @@ public final class SingleCopy {
 
     /** Takes over a send that has been accepted, if its buffer and its peer allow it. */
     boolean start(Operation send, Channel to, long receiverId) {
-        if (send.length < LEAST_BYTES || send.payload != null || !to.sharesMemory() || peers.of(to).refusedByPeer)
+        if (send.length < MIN_BYTES || send.payload != null || !to.sharesMemory() || peers.of(to).refusedByPeer)
             return false;
         long fileOffset = memory.fileOffsetOf(send.segment, send.offset, send.length);
         if (fileOffset < 0) return false;
@@ -121,7 +121,7 @@ public final class SingleCopy {
     }
 
     /** The receiver's copy of a long message, which takes its turns with the data that this side sends. */
-    private final class Pieces implements Sender {
+    private final class Pieces implements FrameSender {
         @Override
         public Next push(Operation receive, Channel from) {
             boolean served = copy(from, receive, Math.min(PIECE_BYTES, receive.length - receive.position));
@@ -162,7 +162,7 @@ public final class SingleCopy {
     }
 
     /** Sends the sender's first frame, or its last. */
-    private final class Step implements Sender {
+    private final class Step implements FrameSender {
         private final boolean first;
 
         Step(boolean first) {
@@ -177,7 +177,7 @@ public final class SingleCopy {
                 send.position = send.length;
                 return Next.FLUSH;
             }
-            HeapSite site = memory.site();
+            HeapLocation site = memory.site();
             MemorySegment frame = core.scratch();
             frame.setAtIndex(ValueLayout.JAVA_LONG, 0, send.id());
             frame.setAtIndex(ValueLayout.JAVA_LONG, 1, send.scratch);

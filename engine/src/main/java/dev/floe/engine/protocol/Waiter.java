@@ -15,13 +15,13 @@ public final class Waiter {
 
     private final Core core;
     private final Backoff backoff;
-    private final Stall stall;
+    private final StallDetector stall;
     private @Nullable WaitTimer timer;
 
     Waiter(Core core, Backoff backoff) {
         this.core = core;
         this.backoff = backoff;
-        stall = new Stall(core);
+        stall = new StallDetector(core);
     }
 
     /** Tells whether the request is done. An interrupt ends a timed wait, and abandons the request of an endless one. */
@@ -61,7 +61,7 @@ public final class Waiter {
 
     private boolean park(Operation request, Deadline deadline) {
         WaitTimer ownTimer = null;
-        Stall own = null;
+        StallDetector own = null;
         boolean interrupted = false;
         try {
             while (true) {
@@ -82,7 +82,7 @@ public final class Waiter {
                 }
                 long start = Clock.elapsedMillis();
                 LockSupport.parkNanos(request, Math.min(deadline.remainingNanos(), PARK_MILLIS * 1_000_000L));
-                if (own == null && Clock.elapsedMillis() != start) own = new Stall(core);
+                if (own == null && Clock.elapsedMillis() != start) own = new StallDetector(core);
                 if (own != null) own.note(request, deadline, true);
             }
         } finally {
@@ -110,7 +110,7 @@ public final class Waiter {
     /** Like the other; if it stalls, tools see it as a wait for the request with this id. */
     boolean until(BooleanSupplier condition, Deadline deadline, long requestId) {
         if (!core.isThreadSafe()) backoff.reset();
-        Stall own = new Stall(core);
+        StallDetector own = new StallDetector(core);
         try {
             while (true) {
                 core.enter();

@@ -24,7 +24,7 @@ final class WildcardReceives {
 
     /** Takes note of a receive that ends in a callback, so that no stalled wait will ask for it. */
     void watch(Operation receive) {
-        Members members = receive.members;
+        GroupMembers members = receive.members;
         if (members != null && members.aliveAsOf != channelsEnded) schedule();
     }
 
@@ -55,7 +55,7 @@ final class WildcardReceives {
 
     // Opening a channel is how a peer's end is noticed; one live peer is enough to go on waiting.
     private @Nullable Channel lastToGo(Operation receive) {
-        Members members = receive.members;
+        GroupMembers members = receive.members;
         if (members == null || members.aliveAsOf == channelsEnded) return null;
         Channel blamed = null;
         for (int rank = 0; rank < members.size(); rank++) {

@@ -2,7 +2,7 @@ package dev.floe.engine.state;
 
 /** One thread's stock of a table's rows, so that a hot path takes and frees them without a lock. */
 public final class RowCache implements AutoCloseable {
-    private static final int MOST_KEPT = 1024;
+    private static final int MAX_KEPT = 1024;
 
     private final Table table;
     private final TableSpace space;
@@ -25,7 +25,7 @@ public final class RowCache implements AutoCloseable {
     public void free(long row) {
         if (row == scratch) {
             space.countLeftOut(-1);
-        } else if (stock.size() < MOST_KEPT) {
+        } else if (stock.size() < MAX_KEPT) {
             Table.hide(row);
             stock.push(row);
         } else {

@@ -1,6 +1,6 @@
 package dev.floe.engine.state;
 
-import dev.floe.engine.os.Log;
+import dev.floe.engine.text.Log;
 import dev.floe.engine.os.OsException;
 import dev.floe.engine.os.Platform;
 import dev.floe.engine.os.ProcessIdentity;
@@ -66,13 +66,13 @@ public final class StateFile {
 
     private static StateFile create() {
         Path folder = FloeDirectory.prepare();
-        Leftovers.prune(folder, StateVariables.KEEP_TIME.get(), StateVariables.KEEP_COUNT.get());
+        StaleFiles.prune(folder, StateVariables.KEEP_TIME.get(), StateVariables.KEEP_COUNT.get());
         String name = ProcessIdentity.self().pid() + "-" + HexFormat.of().formatHex(Platform.randomBytes(4));
         StateFile state = open(folder, name + FloeDirectory.STATE_SUFFIX);
         Raw.putLong(state.header + Layout.VERSION_OFFSET, Layout.VERSION);
         ProcessRow.createIn(state);
         Raw.putRelease(state.header, Layout.MAGIC);
-        Leftovers.keepFresh(state.path, StateVariables.KEEP_TIME.get());
+        StaleFiles.keepFresh(state.path, StateVariables.KEEP_TIME.get());
         try {
             Runtime.getRuntime().addShutdownHook(new Thread(state::end, "floe-exit"));
         } catch (IllegalStateException _) {

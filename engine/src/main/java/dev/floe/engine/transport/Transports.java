@@ -3,7 +3,7 @@ package dev.floe.engine.transport;
 import dev.floe.engine.api.ConfigurationException;
 import dev.floe.engine.component.ComponentStatus;
 import dev.floe.engine.component.Framework;
-import dev.floe.engine.os.Log;
+import dev.floe.engine.text.Log;
 import dev.floe.engine.os.Platform;
 import dev.floe.engine.os.ProcessIdentity;
 import dev.floe.engine.spi.Link;

@@ -17,7 +17,7 @@ import java.util.Map;
  */
 public record WorkerAddress(String host, long pid, long unexpectedBudget, Map<String, byte[]> transports) {
     private static final int FORMAT = 2;
-    private static final int MOST_BYTES_PER_TRANSPORT = 1024;
+    private static final int MAX_BYTES_PER_TRANSPORT = 1024;
 
     public byte[] encode() {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
@@ -28,9 +28,9 @@ public record WorkerAddress(String host, long pid, long unexpectedBudget, Map<St
             out.writeLong(unexpectedBudget);
             out.writeByte(transports.size());
             for (Map.Entry<String, byte[]> transport : transports.entrySet()) {
-                if (transport.getValue().length > MOST_BYTES_PER_TRANSPORT) {
+                if (transport.getValue().length > MAX_BYTES_PER_TRANSPORT) {
                     throw new FloeException("the address of transport " + transport.getKey() + " is longer than "
-                            + MOST_BYTES_PER_TRANSPORT + " bytes");
+                            + MAX_BYTES_PER_TRANSPORT + " bytes");
                 }
                 out.writeUTF(transport.getKey());
                 out.writeShort(transport.getValue().length);

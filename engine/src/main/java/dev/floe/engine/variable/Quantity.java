@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A number with a unit and a range: a size, a count or a time. */
 abstract class Quantity<T> extends ValueType<T> {
-    private static final int LONGEST_NUMBER = 64;
+    private static final int MAX_NUMBER_LENGTH = 64;
     private static final long NO_SUCH_UNIT = 0;
 
     private long min;
@@ -68,7 +68,7 @@ abstract class Quantity<T> extends ValueType<T> {
         if (lower.equals("inf") || lower.equals("infinity") || lower.equals("unlimited")) return Long.MAX_VALUE;
         int end = 0;
         while (end < lower.length() && "0123456789.+-".indexOf(lower.charAt(end)) >= 0) end++;
-        if (end == 0 || end > LONGEST_NUMBER) return null;
+        if (end == 0 || end > MAX_NUMBER_LENGTH) return null;
         try {
             if (lower.startsWith("0x") && lower.indexOf('-') < 0) {
                 return Math.multiplyExact(Long.parseLong(lower.substring(2), 16), unit(""));

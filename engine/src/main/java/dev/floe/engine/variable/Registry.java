@@ -1,7 +1,7 @@
 package dev.floe.engine.variable;
 
 import dev.floe.engine.api.ConfigurationException;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -11,8 +11,8 @@ import java.util.Optional;
 
 /** Owns the values of variables. Safe on any thread. Listeners are called with no lock held. */
 public final class Registry {
-    private static final int LONGEST_QUOTE = 80;
-    private static final int MOST_ERRORS_SHOWN = 10;
+    private static final int MAX_QUOTE_LENGTH = 80;
+    private static final int MAX_ERRORS_SHOWN = 10;
     private static final Registry GLOBAL = new Registry(Settings.ofThisProcess());
 
     /** Hears of each variable that is declared or changed, on the thread that did it. */
@@ -138,7 +138,7 @@ public final class Registry {
             for (String warning : findings.warnings()) errors.add(warning + " (mca_strict makes this an error.)");
         }
         if (errors.isEmpty()) return findings.warnings();
-        int shown = Math.min(errors.size(), MOST_ERRORS_SHOWN);
+        int shown = Math.min(errors.size(), MAX_ERRORS_SHOWN);
         String rest = shown < errors.size() ? "\n... and " + (errors.size() - shown) + " more." : "";
         throw new ConfigurationException(String.join("\n", errors.subList(0, shown)) + rest);
     }
@@ -247,7 +247,7 @@ public final class Registry {
     }
 
     static String quoted(String text) {
-        String shown = text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text;
+        String shown = text.length() > MAX_QUOTE_LENGTH ? text.substring(0, MAX_QUOTE_LENGTH) + "..." : text;
         return "'" + Text.printable(shown) + "'";
     }
 

@@ -1,8 +1,8 @@
 package dev.floe.engine.worker;
 
 import dev.floe.engine.api.RequestException;
-import dev.floe.engine.os.Log;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Log;
+import dev.floe.engine.text.Text;
 import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.state.ErrorLog;
 import java.util.ArrayList;
@@ -13,7 +13,7 @@ import java.util.Objects;
 
 /** Says what a close left behind. */
 final class CloseReport {
-    private static final int MOST_LINES = 10;
+    private static final int MAX_LINES = 10;
 
     private CloseReport() {}
 
@@ -56,12 +56,12 @@ final class CloseReport {
         for (String line : lines) counts.merge(line, 1, Integer::sum);
         StringBuilder text = new StringBuilder();
         counts.entrySet().stream()
-                .limit(MOST_LINES)
+                .limit(MAX_LINES)
                 .forEach(each -> text.append("\n  ")
                         .append(each.getKey())
                         .append(each.getValue() > 1 ? " (" + each.getValue() + " times)" : ""));
-        if (counts.size() > MOST_LINES)
-            text.append("\n  and ").append(counts.size() - MOST_LINES).append(" more");
+        if (counts.size() > MAX_LINES)
+            text.append("\n  and ").append(counts.size() - MAX_LINES).append(" more");
         return text.toString();
     }
 }

@@ -8,11 +8,11 @@ import dev.floe.engine.api.Request;
 import dev.floe.engine.api.Worker;
 import dev.floe.engine.component.CloseStack;
 import dev.floe.engine.fault.Faults;
-import dev.floe.engine.memory.WorkerMemory;
+import dev.floe.engine.memory.region.WorkerMemory;
 import dev.floe.engine.os.Deadline;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Core;
-import dev.floe.engine.protocol.Drain;
+import dev.floe.engine.protocol.Flusher;
 import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.PerPeer;
 import dev.floe.engine.protocol.ProtocolVariables;
@@ -57,7 +57,7 @@ public final class LocalWorker implements Worker {
     final PerPeer<PeerStream> streams;
     final PerPeer<PeerEndpoint> endpoints;
     final RemoteMemory remoteMemory;
-    final Drain drain;
+    final Flusher drain;
     final Set<SocketListener> listeners = ConcurrentHashMap.newKeySet();
     final AtomicInteger nextContext = new AtomicInteger(2);
 
@@ -104,7 +104,7 @@ public final class LocalWorker implements Worker {
             streams = PeerStream.install(core);
             remoteMemory = new RemoteMemory(core, memory);
             core.rendezvous.prefer(new SingleCopy(core, memory));
-            drain = new Drain(core);
+            drain = new Flusher(core);
             core.openTransports(transports);
             address = core.transports()
                     .address(ProtocolVariables.UNEXPECTED_BUDGET.get())
@@ -155,7 +155,7 @@ public final class LocalWorker implements Worker {
         core.enterOpen();
         try {
             SocketListener listener = new SocketListener(
-                    this, Introduction.requireResolved(where), secret, Objects.requireNonNull(handler));
+                    this, ConnectionHello.requireResolved(where), secret, Objects.requireNonNull(handler));
             listeners.add(listener);
             return listener;
         } finally {
@@ -165,7 +165,7 @@ public final class LocalWorker implements Worker {
 
     @Override
     public Endpoint connect(InetSocketAddress where, byte[] secret, Duration timeout) {
-        return new Dial(this, Introduction.requireResolved(where), timeout).connect(Introduction.requireSecret(secret));
+        return new OutgoingConnection(this, ConnectionHello.requireResolved(where), timeout).connect(ConnectionHello.requireSecret(secret));
     }
 
     @Override
@@ -249,7 +249,7 @@ public final class LocalWorker implements Worker {
 
     private void closeCore() {
         core.close();
-        if (lingers && closing.get()) Farewell.later(core);
+        if (lingers && closing.get()) DelayedClose.later(core);
         else core.hangUp();
     }
 

@@ -10,9 +10,9 @@ import dev.floe.engine.api.Status;
 import dev.floe.engine.os.Deadline;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Core;
-import dev.floe.engine.protocol.Done;
-import dev.floe.engine.protocol.am.MessageLane;
-import dev.floe.engine.protocol.tag.TagLane;
+import dev.floe.engine.protocol.CompletedRequest;
+import dev.floe.engine.protocol.am.MessageFastPath;
+import dev.floe.engine.protocol.tag.TagFastPath;
 import dev.floe.engine.schema.Service;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
@@ -24,8 +24,8 @@ final class PeerEndpoint implements Endpoint {
     private final LocalWorker worker;
     private final Core core;
     private final Channel channel;
-    private final TagLane lane;
-    private final MessageLane messageLane;
+    private final TagFastPath lane;
+    private final MessageFastPath messageLane;
     private @Nullable ByteStream stream;
 
     PeerEndpoint(LocalWorker worker, Channel channel) {
@@ -100,7 +100,7 @@ final class PeerEndpoint implements Endpoint {
     }
 
     private Request startMessage(int id, MemorySegment header, MemorySegment payload, boolean blocking) {
-        if (header.byteSize() == 0 && messageLane.write(id, payload)) return Done.REQUEST;
+        if (header.byteSize() == 0 && messageLane.write(id, payload)) return CompletedRequest.REQUEST;
         core.requireShared(payload);
         core.enterOpen();
         try {

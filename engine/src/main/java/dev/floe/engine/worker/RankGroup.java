@@ -4,13 +4,13 @@ import dev.floe.engine.api.Payload;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.api.Status;
 import dev.floe.engine.collective.CollectiveGroup;
-import dev.floe.engine.collective.Wire;
+import dev.floe.engine.collective.CollectiveChannel;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Core;
-import dev.floe.engine.protocol.Members;
+import dev.floe.engine.protocol.GroupMembers;
 import dev.floe.engine.protocol.Operation;
-import dev.floe.engine.protocol.Statuses;
-import dev.floe.engine.protocol.tag.TagLane;
+import dev.floe.engine.protocol.StatusCache;
+import dev.floe.engine.protocol.tag.TagFastPath;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Optional;
@@ -20,28 +20,28 @@ import org.jspecify.annotations.Nullable;
 public class RankGroup extends CollectiveGroup {
     private final LocalWorker worker;
     private final Tags tags;
-    private final Members members;
+    private final GroupMembers members;
     private final int rank;
     private final int context;
-    private final Statuses statuses;
-    private final TagLane[] lanes;
-    private final TagLane[] collectiveLanes;
-    private final Wire wire = new GroupWire();
+    private final StatusCache statuses;
+    private final TagFastPath[] lanes;
+    private final TagFastPath[] collectiveLanes;
+    private final CollectiveChannel wire = new GroupWire();
 
     /** The group of all ranks. */
     protected RankGroup(LocalWorker worker) {
-        this(worker, Members.all(worker.jobSize), 0);
+        this(worker, GroupMembers.all(worker.jobSize), 0);
     }
 
-    private RankGroup(LocalWorker worker, Members members, int context) {
+    private RankGroup(LocalWorker worker, GroupMembers members, int context) {
         this.worker = worker;
         this.members = members;
         this.context = context;
         tags = worker.tags;
         rank = members.rankOf(worker.jobRank);
         statuses = worker.core.statuses;
-        lanes = new TagLane[members.size()];
-        collectiveLanes = new TagLane[members.size()];
+        lanes = new TagFastPath[members.size()];
+        collectiveLanes = new TagFastPath[members.size()];
     }
 
     @Override
@@ -55,12 +55,12 @@ public class RankGroup extends CollectiveGroup {
     }
 
     // A thread-safe worker uses only a lane's final fields, so threads may share the array without the lock.
-    private TagLane lane(TagLane[] known, int peer, int laneContext) {
-        TagLane lane = peer >= 0 && peer < known.length ? known[peer] : null;
+    private TagFastPath lane(TagFastPath[] known, int peer, int laneContext) {
+        TagFastPath lane = peer >= 0 && peer < known.length ? known[peer] : null;
         return lane != null ? lane : addLane(known, peer, laneContext);
     }
 
-    private TagLane addLane(TagLane[] known, int peer, int laneContext) {
+    private TagFastPath addLane(TagFastPath[] known, int peer, int laneContext) {
         if (peer < 0 || peer >= size()) {
             throw new IllegalArgumentException(
                     "There is no rank " + peer + ": the ranks are 0 to " + (size() - 1) + ".");
@@ -75,7 +75,7 @@ public class RankGroup extends CollectiveGroup {
         }
     }
 
-    private TagLane lane(int peer) {
+    private TagFastPath lane(int peer) {
         return lane(lanes, peer, context);
     }
 
@@ -149,20 +149,20 @@ public class RankGroup extends CollectiveGroup {
     }
 
     @Override
-    protected final Wire wire() {
+    protected final CollectiveChannel wire() {
         return wire;
     }
 
     @Override
     protected final CollectiveGroup subgroup(int newContext, int[] ranks) {
         int[] peers = Arrays.stream(ranks).map(members::peerOf).toArray();
-        return new RankGroup(worker, new Members(peers, worker.jobSize), newContext);
+        return new RankGroup(worker, new GroupMembers(peers, worker.jobSize), newContext);
     }
 
-    private final class GroupWire implements Wire {
+    private final class GroupWire implements CollectiveChannel {
         private final long[] lastMatch = new long[2];
 
-        private TagLane collectiveLane(int peer) {
+        private TagFastPath collectiveLane(int peer) {
             return lane(collectiveLanes, peer, context + 1);
         }
 

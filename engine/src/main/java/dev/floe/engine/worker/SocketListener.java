@@ -7,7 +7,7 @@ import dev.floe.engine.os.InetSockets;
 import dev.floe.engine.os.Sockets;
 import dev.floe.engine.transport.tcp.Acceptor;
 import dev.floe.engine.transport.tcp.Handshake;
-import dev.floe.engine.transport.tcp.Switchboard;
+import dev.floe.engine.transport.tcp.ConnectionManager;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -24,7 +24,7 @@ final class SocketListener implements Listener {
     private final Handler handler;
     private final Acceptor acceptor;
     private final InetSocketAddress address;
-    private final Set<IncomingCall> undecided = ConcurrentHashMap.newKeySet();
+    private final Set<ConnectionRequest> undecided = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
 
     SocketListener(LocalWorker worker, InetSocketAddress wanted, byte[] secret, Handler handler) {
@@ -32,7 +32,7 @@ final class SocketListener implements Listener {
         this.handler = handler;
         Acceptor opened = null;
         try {
-            opened = new Acceptor(Introduction.requireSecret(secret), this::serve);
+            opened = new Acceptor(ConnectionHello.requireSecret(secret), this::serve);
             address = opened.listen(wanted);
         } catch (IOException e) {
             if (opened != null) opened.close();
@@ -47,7 +47,7 @@ final class SocketListener implements Listener {
 
     private boolean serve(byte[] question, Handshake handshake, int socket) throws IOException {
         if (question.length < Long.BYTES) return false;
-        IncomingCall call = new IncomingCall(worker, question, InetSockets.peerAddress(socket));
+        ConnectionRequest call = new ConnectionRequest(worker, question, InetSockets.peerAddress(socket));
         undecided.add(call);
         if (closed) call.turnAway("the listener has closed");
         else if (undecided.size() > MAX_UNDECIDED)
@@ -56,7 +56,7 @@ final class SocketListener implements Listener {
         else worker.core.progress.post(() -> call.decide(handler, () -> Sockets.await(socket, Sockets.READABLE, 0)));
         byte[] answer = call.answer.join();
         undecided.remove(call);
-        Switchboard switchboard = call.switchboard;
+        ConnectionManager switchboard = call.switchboard;
         try {
             handshake.answer(answer, Deadline.after(TIME_TO_ANSWER));
         } catch (Handshake.Failure _) {
@@ -75,7 +75,7 @@ final class SocketListener implements Listener {
     public void close() {
         closed = true;
         acceptor.close();
-        for (IncomingCall call : undecided) call.turnAwayUnlessInHandler();
+        for (ConnectionRequest call : undecided) call.turnAwayUnlessInHandler();
         worker.listeners.remove(this);
     }
 }

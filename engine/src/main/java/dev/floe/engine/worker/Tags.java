@@ -6,10 +6,10 @@ import dev.floe.engine.api.Request;
 import dev.floe.engine.api.Status;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Core;
-import dev.floe.engine.protocol.Done;
-import dev.floe.engine.protocol.Members;
+import dev.floe.engine.protocol.CompletedRequest;
+import dev.floe.engine.protocol.GroupMembers;
 import dev.floe.engine.protocol.Operation;
-import dev.floe.engine.protocol.tag.TagLane;
+import dev.floe.engine.protocol.tag.TagFastPath;
 import dev.floe.engine.protocol.tag.TagReceiver;
 import dev.floe.engine.protocol.tag.TagSender;
 import dev.floe.engine.schema.Service;
@@ -39,23 +39,23 @@ final class Tags {
         return tag;
     }
 
-    void send(TagLane lane, long tag, MemorySegment data) {
+    void send(TagFastPath lane, long tag, MemorySegment data) {
         send(lane, checked(tag), data, 0, data.byteSize(), true).await();
     }
 
-    Request isend(TagLane lane, long tag, MemorySegment data) {
+    Request isend(TagFastPath lane, long tag, MemorySegment data) {
         return send(lane, checked(tag), data, 0, data.byteSize(), false);
     }
 
-    Request send(TagLane lane, long tag, MemorySegment data, long offset, long length, boolean blocking) {
-        if (lane.write(tag, data, offset, length)) return Done.REQUEST;
+    Request send(TagFastPath lane, long tag, MemorySegment data, long offset, long length, boolean blocking) {
+        if (lane.write(tag, data, offset, length)) return CompletedRequest.REQUEST;
         return send(lane.channel, lane.context, tag, data, offset, length, blocking);
     }
 
     /** Receives from any source if there is no lane. Gives what {@link Statuses#find} does. */
     @Nullable
     Status receiveFound(
-            @Nullable TagLane lane, @Nullable Members members, int context, long tag, MemorySegment buffer) {
+            @Nullable TagFastPath lane, @Nullable GroupMembers members, int context, long tag, MemorySegment buffer) {
         long capacity = buffer.byteSize();
         long length = lane == null ? -1 : lane.take(tag, buffer, 0, capacity, true);
         if (lane != null && length >= 0) return core.statuses.find(lane.source, tag, length);
@@ -63,12 +63,12 @@ final class Tags {
                 .awaitFound();
     }
 
-    Request ireceive(TagLane lane, @Nullable Members members, long tag, MemorySegment buffer) {
-        Done received = lane.takeTiny(tag, buffer);
+    Request ireceive(TagFastPath lane, @Nullable GroupMembers members, long tag, MemorySegment buffer) {
+        CompletedRequest received = lane.takeTiny(tag, buffer);
         return received != null ? received : takeOrPost(lane, members, tag, buffer);
     }
 
-    private Request takeOrPost(TagLane lane, @Nullable Members members, long tag, MemorySegment buffer) {
+    private Request takeOrPost(TagFastPath lane, @Nullable GroupMembers members, long tag, MemorySegment buffer) {
         long length = lane.take(tag, buffer, 0, buffer.byteSize(), false);
         if (length >= 0) return lane.received(tag, length);
         return receive(lane.channel, members, lane.context, tag, maskFor(tag), buffer, 0, buffer.byteSize());
@@ -110,7 +110,7 @@ final class Tags {
 
     Operation receive(
             @Nullable Channel from,
-            @Nullable Members members,
+            @Nullable GroupMembers members,
             int context,
             long tag,
             long mask,
@@ -129,7 +129,7 @@ final class Tags {
         }
     }
 
-    Request receive(@Nullable Channel from, @Nullable Members members, int context, long tag, Payload buffer) {
+    Request receive(@Nullable Channel from, @Nullable GroupMembers members, int context, long tag, Payload buffer) {
         if (buffer.isReadOnly()) throw new IllegalArgumentException("The buffer to receive into is read-only.");
         Payload adopted = core.adopt(buffer, false);
         core.enterOpen();
@@ -141,7 +141,7 @@ final class Tags {
         }
     }
 
-    Request probe(@Nullable Channel from, Members members, int context, long tag) {
+    Request probe(@Nullable Channel from, GroupMembers members, int context, long tag) {
         core.enterOpen();
         try {
             return receiver.probe(receiver.begin(from, members, context, tag, maskFor(tag)));
@@ -150,7 +150,7 @@ final class Tags {
         }
     }
 
-    Optional<Status> tryProbe(@Nullable Channel from, Members members, int context, long tag) {
+    Optional<Status> tryProbe(@Nullable Channel from, GroupMembers members, int context, long tag) {
         core.progress.pollForUser();
         core.enterOpen();
         try {

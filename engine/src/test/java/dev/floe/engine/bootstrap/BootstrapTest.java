@@ -38,11 +38,11 @@ class BootstrapTest {
             })
     void oneOfSeveralRanksRunsAloneOnlyOnDemand(String size) throws UnavailableException {
         Environment environment = new Environment(Map.of(size, "4"));
-        assertThatThrownBy(() -> Alone.connect(environment))
+        assertThatThrownBy(() -> SingletonLauncher.connect(environment))
                 .isInstanceOf(UnavailableException.class)
                 .hasMessageContaining(size);
         try (var _ = Registry.global().override(BootstrapVariables.SELECTION.name(), "single")) {
-            assertThat(Alone.connect(environment).placement().size()).isOne();
+            assertThat(SingletonLauncher.connect(environment).placement().size()).isOne();
         }
     }
 
@@ -59,7 +59,7 @@ class BootstrapTest {
     @Test
     void aBatchScriptIsNoRank() throws UnavailableException {
         Environment batch = new Environment(Map.of("SLURM_NTASKS", "4", "SLURM_PROCID", "0"));
-        assertThat(Alone.connect(batch).placement().size()).isOne();
+        assertThat(SingletonLauncher.connect(batch).placement().size()).isOne();
     }
 
     @Test

@@ -20,16 +20,16 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every collective's result, under each algorithm, on groups of every size from one to nine. */
 class CollectivesTest {
-    private static final int MOST_RANKS = 9;
+    private static final int MAX_RANKS = 9;
     private static final Reduction SUM = Reduction.sum(JAVA_INT);
 
     @ParameterizedTest
     @ValueSource(strings = {"collective=logarithmic", "collective=bandwidth", "collective_bandwidth_threshold=8"})
     void everyOperationOnEveryGroupSize(String setting) {
-        StrictWires.run(setting, MOST_RANKS, job -> {
-            for (int first = MOST_RANKS; first > MOST_RANKS / 2; first--) {
+        StrictChannels.run(setting, MAX_RANKS, job -> {
+            for (int first = MAX_RANKS; first > MAX_RANKS / 2; first--) {
                 try (Group group = job.split(job.rank() < first ? 0 : 1, -job.rank())) {
-                    assertThat(group.rank()).isEqualTo((job.rank() < first ? first : MOST_RANKS) - 1 - job.rank());
+                    assertThat(group.rank()).isEqualTo((job.rank() < first ? first : MAX_RANKS) - 1 - job.rank());
                     for (int length : new int[] {0, 1, 23}) everything(group, length, length % group.size());
                 }
             }
@@ -39,7 +39,7 @@ class CollectivesTest {
     @ParameterizedTest
     @ValueSource(ints = {2, 3})
     void dataOfSeveralRounds(int ranks) {
-        StrictWires.run("collective=", ranks, job -> everything(job, 200_003, ranks - 1));
+        StrictChannels.run("collective=", ranks, job -> everything(job, 200_003, ranks - 1));
     }
 
     static void everything(Group group, int length, int root) {
@@ -119,7 +119,7 @@ class CollectivesTest {
     @ParameterizedTest
     @ValueSource(strings = {"collective=logarithmic", "collective=bandwidth"})
     void everyRankGetsTheSameBitsEvenWhereTheOrderMatters(String setting) {
-        StrictWires.run(setting, 5, job -> {
+        StrictChannels.run(setting, 5, job -> {
             for (Reduction reduction : List.of(Reduction.sum(JAVA_DOUBLE), new Lopsided())) {
                 MemorySegment data =
                         MemorySegment.ofArray(new Random(job.rank()).doubles(33).toArray());
@@ -150,7 +150,7 @@ class CollectivesTest {
     @Test
     void nobodyLeavesABarrierBeforeAllHaveEntered() {
         AtomicInteger entered = new AtomicInteger();
-        StrictWires.run("collective=", 5, job -> {
+        StrictChannels.run("collective=", 5, job -> {
             for (int round = 1; round <= 20; round++) {
                 entered.incrementAndGet();
                 job.barrier();

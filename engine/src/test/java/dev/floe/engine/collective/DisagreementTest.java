@@ -42,7 +42,7 @@ class DisagreementTest {
     }
 
     private static List<String> errors(int ranks, Consumer<Group> body) {
-        return StrictWires.failures("collective_bandwidth_threshold=64", ranks, body).stream()
+        return StrictChannels.failures("collective_bandwidth_threshold=64", ranks, body).stream()
                 .map(Throwable::getMessage)
                 .toList();
     }
@@ -86,11 +86,11 @@ class DisagreementTest {
                         job -> OPERATIONS
                                 .get(job.rank() == 0 ? "allreduce" : "allgather")
                                 .accept(job, 1)))
-                .containsExactly(StrictWires.STUCK, StrictWires.STUCK);
+                .containsExactly(StrictChannels.STUCK, StrictChannels.STUCK);
         // Rank 0 sends to rank 2 first, which takes rank 1 for the root.
         assertThat(errors(3, job -> job.broadcast(job.rank() == 2 ? 1 : 0, longs(1))))
                 .hasSize(3)
-                .containsOnly(StrictWires.STUCK);
+                .containsOnly(StrictChannels.STUCK);
     }
 
     @Test
@@ -104,7 +104,7 @@ class DisagreementTest {
 
     @Test
     void aRefusedCallSendsNothingAndDoesNotCount() {
-        StrictWires.run("collective=", 2, job -> {
+        StrictChannels.run("collective=", 2, job -> {
             if (job.rank() == 0) {
                 MemorySegment three = longs(3);
                 List<MemorySegment> list = list(job, 1);
@@ -129,7 +129,7 @@ class DisagreementTest {
 
     @Test
     void aClosedGroupRefusesButItsChildrenLiveOn() {
-        StrictWires.run("collective=", 2, job -> {
+        StrictChannels.run("collective=", 2, job -> {
             Group parent = job.split(0, 0);
             Group child = parent.split(0, 0);
             parent.close();
@@ -142,7 +142,7 @@ class DisagreementTest {
 
     @Test
     void aSelectionThatLeavesNoAlgorithmIsAnError() {
-        assertThat(StrictWires.failures("collective=^logarithmic,bandwidth", 1, Group::barrier)
+        assertThat(StrictChannels.failures("collective=^logarithmic,bandwidth", 1, Group::barrier)
                         .getFirst())
                 .hasMessageContaining("leaves no algorithm");
     }

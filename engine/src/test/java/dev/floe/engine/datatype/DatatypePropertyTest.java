@@ -75,7 +75,7 @@ class DatatypePropertyTest {
 
     @Test
     void rowsOfBlocksAreCopiedInOrderHoweverLongOrMany() {
-        int tooMany = Copier.MOST_BLOCKS + 1;
+        int tooMany = Copier.MAX_BLOCKS + 1;
         for (int[] shape : new int[][] {{9, 10}, {2, tooMany}, {tooMany, 8}}) {
             int blocks = shape[1];
             for (int rowStride : new int[] {5 * blocks + 1, -5 * blocks - 1, 1}) {

@@ -28,7 +28,7 @@ class FaultHandlerTest {
             Floe.openWorker().close();
             System.setProperty(ToolCommands.PROPERTY, "echo ran:");
             // Saving the stacks then fails, as it does on a full disk.
-            Files.createDirectory(FloeDirectory.companion(StateFile.current().path(), Companions.STACKS + ".new"));
+            Files.createDirectory(FloeDirectory.companion(StateFile.current().path(), CompanionFiles.STACKS + ".new"));
             Faults.addListener(_ -> {
                 throw new IllegalStateException("the first listener fails");
             });

@@ -1,5 +1,7 @@
 package dev.floe.engine.memory;
 
+import dev.floe.engine.memory.region.WorkerMemory;
+import dev.floe.engine.memory.pool.Pool;
 import dev.floe.engine.component.CloseStack;
 import dev.floe.engine.schema.TableSchema;
 import dev.floe.engine.schema.TextColumn;
@@ -16,49 +18,49 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 
 /** Lets a test set variables, read the state file as a tool would, and see what the engine printed. */
-abstract class MemoryFixture {
+public abstract class MemoryFixture {
     private final CloseStack cleanUp = new CloseStack();
     private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
 
     @BeforeEach
-    void captureStandardError() {
+    protected void captureStandardError() {
         PrintStream original = System.err;
         System.setErr(new PrintStream(printed, true, StandardCharsets.UTF_8));
         cleanUp.push(() -> System.setErr(original));
     }
 
     @AfterEach
-    void undo() {
+    protected void undo() {
         cleanUp.close();
     }
 
-    String printed() {
+    protected String printed() {
         return printed.toString(StandardCharsets.UTF_8);
     }
 
-    void set(Variable<?> variable, String value) {
+    protected void set(Variable<?> variable, String value) {
         cleanUp.push(Registry.global().override(variable.name(), value));
     }
 
-    WorkerMemory memory() {
+    protected WorkerMemory memory() {
         WorkerMemory memory = new WorkerMemory(900);
         cleanUp.push(memory);
         return memory;
     }
 
-    Pool pool(String name, int chunkElements, int limit) {
+    protected Pool pool(String name, int chunkElements, int limit) {
         Pool pool = new Pool(name, 64, 64, chunkElements, limit);
         cleanUp.push(pool::discard);
         return pool;
     }
 
-    static List<RowImage> rows(TableSchema table, TextColumn column, String value) {
+    protected static List<RowImage> rows(TableSchema table, TextColumn column, String value) {
         return StateReader.read(StateFile.current().path()).table(table).rows().stream()
                 .filter(row -> row.text(column).equals(value))
                 .toList();
     }
 
-    static RowImage row(TableSchema table, String name) {
+    protected static RowImage row(TableSchema table, String name) {
         List<RowImage> rows = rows(table, new TextColumn("name", 0, 0), name);
         if (rows.size() != 1) throw new AssertionError("expected one row named " + name + ", but found " + rows);
         return rows.getFirst();

@@ -170,10 +170,10 @@ class StateFileTest {
             assertThat(file.setLastModified(threeDaysAgo)).isTrue();
             Await.until("the process has shown that it lives", () -> file.lastModified() > threeDaysAgo);
         }
-        Leftovers.prune(folder, Duration.ofDays(1), 10);
+        StaleFiles.prune(folder, Duration.ofDays(1), 10);
         assertThat(file).exists();
         assertThat(file.setLastModified(threeDaysAgo)).isTrue();
-        Leftovers.prune(folder, Duration.ofDays(1), 10);
+        StaleFiles.prune(folder, Duration.ofDays(1), 10);
         assertThat(file).doesNotExist();
     }
 

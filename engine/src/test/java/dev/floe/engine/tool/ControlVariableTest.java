@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.floe.engine.api.ConfigurationException;
-import dev.floe.engine.component.ComponentLedger;
+import dev.floe.engine.component.ComponentRows;
 import dev.floe.engine.component.Framework;
 import dev.floe.engine.component.VariableTable;
 import dev.floe.engine.schema.ComponentSchema;
@@ -91,7 +91,7 @@ class ControlVariableTest {
 
     @Test
     void aClosedComponentsVariableKeepsItsIndexAndItsValue() {
-        ComponentLedger.publish();
+        ComponentRows.publish();
         try (Tools tools = ToolInterface.open()) {
             ControlVariable label = tools.controlVariable(LABEL.name());
             Framework<Gadget> first = openGadgets();

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.floe.engine.memory.NativeMemory;
-import dev.floe.engine.memory.Pool;
+import dev.floe.engine.memory.pool.Pool;
 import dev.floe.engine.state.Counter;
 import dev.floe.engine.state.ErrorLog;
 import dev.floe.engine.tool.PerformanceVariable.Kind;

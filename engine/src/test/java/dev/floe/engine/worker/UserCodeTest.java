@@ -20,7 +20,7 @@ import dev.floe.engine.api.Request;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.api.Worker;
 import dev.floe.engine.catalog.Catalog;
-import dev.floe.engine.memory.Pages;
+import dev.floe.engine.memory.cache.Pages;
 import dev.floe.engine.os.CFunction;
 import dev.floe.engine.os.Libc;
 import dev.floe.testing.Await;

@@ -1,7 +1,7 @@
 package dev.floe.probes.calls;
 
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.calls.LogFormat.Cut;
 import dev.floe.probes.process.CallSites;
 import java.io.IOException;

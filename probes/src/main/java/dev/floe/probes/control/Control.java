@@ -11,7 +11,7 @@ import java.util.List;
 /** Calls the control socket of a process of this host. */
 public final class Control {
     /** How many processes to call side by side. */
-    public static final int MOST_AT_ONCE = 64;
+    public static final int MAX_AT_ONCE = 64;
 
     private Control() {}
 

@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 final class LibraryWrite {
     private static final Set<String> YES = Set.of("1", "true", "yes", "on", "enabled");
     private static final Set<String> NO = Set.of("0", "false", "no", "off", "disabled");
-    private static final int LONGEST_TEXT = 384;
+    private static final int MAX_TEXT_LENGTH = 384;
 
     private static final Pattern CHOICE_IN_HELP = Pattern.compile("\\w +- [A-Z]");
 
@@ -45,7 +45,7 @@ final class LibraryWrite {
         Optional<String> encoded = encode(variable, value);
         if (encoded.isEmpty()) {
             String takes = variable.type().equals("string")
-                    ? "at most " + LONGEST_TEXT + " characters"
+                    ? "at most " + MAX_TEXT_LENGTH + " characters"
                     : LibraryVariables.allowed(variable);
             return refused(
                     process,
@@ -85,7 +85,7 @@ final class LibraryWrite {
     static Optional<String> encode(Parameter variable, String value) {
         String word = value.strip().toLowerCase(Locale.ROOT);
         return switch (variable.type()) {
-            case "string" -> Optional.of(value).filter(text -> text.length() <= LONGEST_TEXT);
+            case "string" -> Optional.of(value).filter(text -> text.length() <= MAX_TEXT_LENGTH);
             case "double" -> Optional.of(word).filter(text -> text.matches("-?\\d{1,30}(\\.\\d+)?(e-?\\d{1,2})?"));
             case "range" -> Optional.of(word).filter(text -> text.matches("\\d{1,9}:\\d{1,9}"));
             case "bool" ->

@@ -16,7 +16,7 @@ public final class RemoteVariables {
 
     /** Asks the processes side by side, so that a silent one does not hold up the others. Keeps their order. */
     public static List<VariableChange> set(List<ProcessState> processes, String name, String value, Duration timeout) {
-        return SideBySide.map(processes, Control.MOST_AT_ONCE, process -> set(process, name, value, timeout));
+        return SideBySide.map(processes, Control.MAX_AT_ONCE, process -> set(process, name, value, timeout));
     }
 
     private static VariableChange set(ProcessState process, String name, String value, Duration timeout) {

@@ -3,7 +3,7 @@ package dev.floe.probes.debug;
 import com.sun.tools.attach.AttachNotSupportedException;
 import com.sun.tools.attach.VirtualMachine;
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.fault.Companions;
+import dev.floe.engine.fault.CompanionFiles;
 import dev.floe.engine.os.ProcessIdentity.Liveness;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.probes.model.ProcessState;
@@ -34,7 +34,7 @@ public final class DebugPort {
                     + "', before a Java debugger attaches.");
         }
         if (listening(process) == 0) {
-            Path request = FloeDirectory.companion(process.path(), Companions.DEBUG_REQUEST);
+            Path request = FloeDirectory.companion(process.path(), CompanionFiles.DEBUG_REQUEST);
             Files.write(request, new byte[0]);
             if (!RankControl.await(PATIENCE, () -> !Files.exists(request))) {
                 Files.deleteIfExists(request);

@@ -1,7 +1,7 @@
 package dev.floe.probes.debug;
 
 import dev.floe.engine.os.Deadline;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.engine.os.Threads;
 import java.io.IOException;
 import java.io.InputStreamReader;

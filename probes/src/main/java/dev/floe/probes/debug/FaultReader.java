@@ -1,6 +1,6 @@
 package dev.floe.probes.debug;
 
-import dev.floe.engine.fault.Companions;
+import dev.floe.engine.fault.CompanionFiles;
 import dev.floe.engine.schema.DebuggingSchema;
 import dev.floe.engine.schema.FaultSchema;
 import dev.floe.engine.schema.TextColumn;
@@ -22,7 +22,7 @@ public final class FaultReader {
 
     /** Whether a living process is frozen. After a native fault only this tells, and not its state file. */
     public static boolean isFrozen(Path stateFile) {
-        return Files.exists(FloeDirectory.companion(stateFile, Companions.FROZEN));
+        return Files.exists(FloeDirectory.companion(stateFile, CompanionFiles.FROZEN));
     }
 
     /** Adds the report of a native fault, which lies beside the state file because the process cannot write it. */

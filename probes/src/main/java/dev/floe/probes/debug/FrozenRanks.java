@@ -1,7 +1,7 @@
 package dev.floe.probes.debug;
 
-import dev.floe.engine.fault.Companions;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.fault.CompanionFiles;
+import dev.floe.engine.text.Text;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -27,13 +27,13 @@ public final class FrozenRanks {
      * @return whether to go on waiting, even if another rank has failed
      */
     public boolean holdJob(Map<Integer, Long> pids, Consumer<String> say) {
-        Set<String> frozenPids = pidsWith(Companions.FROZEN);
+        Set<String> frozenPids = pidsWith(CompanionFiles.FROZEN);
         List<Integer> frozen = ranksAmong(pids, frozenPids);
         if (!frozen.isEmpty() && !frozen.equals(announced)) {
             say.accept("waiting for frozen " + Text.ranks(frozen));
         }
         announced = frozen;
-        return !frozen.isEmpty() || !ranksAmong(pids, pidsWith(Companions.BUSY)).isEmpty();
+        return !frozen.isEmpty() || !ranksAmong(pids, pidsWith(CompanionFiles.BUSY)).isEmpty();
     }
 
     private static List<Integer> ranksAmong(Map<Integer, Long> pids, Set<String> chosen) {

@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 
 /** Asks gdb for a process's native stacks, and makes the command that opens it. */
 final class Gdb {
-    private static final int MOST_FRAMES = 20_000;
+    private static final int MAX_FRAMES = 20_000;
     private static final int MAX_QUOTED_LINES = 12;
     private static final Duration PATIENCE = Duration.ofMinutes(2);
     private static final Pattern THREAD = Pattern.compile("Thread (\\d{1,9}) \\((?:Thread 0x(\\p{XDigit}{1,16}))?.*?"
@@ -68,7 +68,7 @@ final class Gdb {
                         "set print frame-arguments none",
                         "set print frame-info location-and-address",
                         "set filename-display absolute",
-                        "thread apply all " + flags + "backtrace " + MOST_FRAMES,
+                        "thread apply all " + flags + "backtrace " + MAX_FRAMES,
                         "info address _PyRuntime",
                         "echo \\n" + DONE + "\\n"));
         command.add(1, "-nx");

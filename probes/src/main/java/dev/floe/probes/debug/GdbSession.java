@@ -1,7 +1,7 @@
 package dev.floe.probes.debug;
 
 import dev.floe.engine.os.CFunction;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.engine.variable.Variable;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.os.Program;

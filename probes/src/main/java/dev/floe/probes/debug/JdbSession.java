@@ -1,9 +1,9 @@
 package dev.floe.probes.debug;
 
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.fault.Frames;
-import dev.floe.engine.fault.Sources;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.fault.report.StackFrames;
+import dev.floe.engine.fault.report.SourceFinder;
+import dev.floe.engine.text.Text;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.variable.Variable;
 import dev.floe.probes.model.FaultState;
@@ -96,11 +96,11 @@ public final class JdbSession {
     /** jdb reads sources from folders only, so those of the stack are copied out of wherever they are. */
     private Path copySources(String stack) throws IOException {
         Path folder = FloeDirectory.companion(process.path(), ".sources");
-        Sources sources = NativeReport.sourcesOf(process.reading().image());
+        SourceFinder sources = NativeReport.sourcesOf(process.reading().image());
         for (Matcher frame = FRAME.matcher(stack); frame.find(); ) {
-            StackTraceElement element = Frames.parse(describe(frame));
+            StackTraceElement element = StackFrames.parse(describe(frame));
             if (element == null) continue;
-            Path copy = folder.resolve(Sources.pathOf(element)).normalize();
+            Path copy = folder.resolve(SourceFinder.pathOf(element)).normalize();
             List<String> lines = copy.startsWith(folder) && !Files.exists(copy) ? sources.lines(element) : List.of();
             if (lines.isEmpty()) continue;
             Files.createDirectories(copy.resolveSibling(".").normalize());

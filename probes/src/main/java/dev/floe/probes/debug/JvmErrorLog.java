@@ -1,7 +1,7 @@
 package dev.floe.probes.debug;
 
-import dev.floe.engine.fault.Frames;
-import dev.floe.engine.fault.Sources;
+import dev.floe.engine.fault.report.StackFrames;
+import dev.floe.engine.fault.report.SourceFinder;
 import dev.floe.probes.symbols.SourceFrame;
 import dev.floe.probes.symbols.Symbolizer;
 import java.io.IOException;
@@ -58,21 +58,21 @@ record JvmErrorLog(List<String> lines) {
     }
 
     /** The faulting thread's Java frames. Only those that were being interpreted get a line. */
-    List<String> javaFrames(Sources classes) {
+    List<String> javaFrames(SourceFinder classes) {
         return section("Java frames:").stream()
                 .map(JAVA_FRAME::matcher)
                 .filter(Matcher::matches)
-                .map(frame -> Frames.describe(locate(frame, classes)))
+                .map(frame -> StackFrames.describe(locate(frame, classes)))
                 .filter(frame -> !ThreadStack.isGenerated(frame))
                 .toList();
     }
 
     /** The log has a bytecode offset, which the class file turns into a line. */
-    private static StackTraceElement locate(Matcher frame, Sources classes) {
+    private static StackTraceElement locate(Matcher frame, SourceFinder classes) {
         String type = frame.group(1);
         String method = frame.group(2);
         StackTraceElement unknown = new StackTraceElement(type, method, null, -1);
-        if (frame.group(4) == null || Frames.isJdks(type)) return unknown;
+        if (frame.group(4) == null || StackFrames.isJdks(type)) return unknown;
         try {
             ClassModel model = ClassFile.of().parse(classes.find(type.replace('.', '/') + ".class"));
             String file = model.findAttribute(Attributes.sourceFile())

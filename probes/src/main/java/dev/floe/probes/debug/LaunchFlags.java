@@ -3,7 +3,7 @@ package dev.floe.probes.debug;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.fault.Action;
 import dev.floe.engine.fault.NativeFaults;
-import dev.floe.engine.fault.Shell;
+import dev.floe.engine.text.Shell;
 import dev.floe.engine.fault.ToolCommands;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,10 +1,10 @@
 package dev.floe.probes.debug;
 
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.fault.Companions;
-import dev.floe.engine.fault.Frames;
-import dev.floe.engine.fault.Report;
-import dev.floe.engine.fault.Sources;
+import dev.floe.engine.fault.CompanionFiles;
+import dev.floe.engine.fault.report.StackFrames;
+import dev.floe.engine.fault.report.Report;
+import dev.floe.engine.fault.report.SourceFinder;
 import dev.floe.engine.os.ProcessIdentity.Liveness;
 import dev.floe.engine.schema.DebuggingSchema;
 import dev.floe.engine.schema.FaultSchema;
@@ -41,7 +41,7 @@ public final class NativeReport {
         // The process saves its Java stacks and last operations, unless the crash has stopped its other threads too.
         RankControl.await(PATIENCE, () -> hasRecordedItself(stateFile));
         StateImage image = StateReader.read(stateFile);
-        JvmErrorLog log = JvmErrorLog.read(FloeDirectory.companion(stateFile, Companions.ERROR_LOG));
+        JvmErrorLog log = JvmErrorLog.read(FloeDirectory.companion(stateFile, CompanionFiles.ERROR_LOG));
         List<NativeFrame> frames = throughGdb(image.identity().pid(), log.threadId());
         return make(stateFile, image, log, frames.isEmpty() ? log.nativeFrames() : frames)
                 .report();
@@ -82,7 +82,7 @@ public final class NativeReport {
     }
 
     static Optional<Path> errorLog(Path stateFile, StateImage image) throws IOException {
-        Path copy = FloeDirectory.companion(stateFile, Companions.ERROR_LOG);
+        Path copy = FloeDirectory.companion(stateFile, CompanionFiles.ERROR_LOG);
         if (Files.exists(copy)) return Optional.of(copy);
         Path own = Path.of(FaultReader.hint(image, DebuggingSchema.ERROR_LOG));
         // An earlier process with the same pid, or another with the same -XX:ErrorFile, may have written it.
@@ -106,7 +106,7 @@ public final class NativeReport {
         addSource(report, frames);
         report.source(
                 sourcesOf(image),
-                java.stream().map(Frames::parse).filter(Objects::nonNull).toList());
+                java.stream().map(StackFrames::parse).filter(Objects::nonNull).toList());
         if (!frames.isEmpty()) {
             report.stack(
                     "Native stack:", frames.stream().map(NativeFrame::describe).toList());
@@ -121,7 +121,7 @@ public final class NativeReport {
                 .toList();
         if (named.size() == 1) threads.removeAll(named);
         threads.add(new ThreadStack(name, whole));
-        save(FloeDirectory.companion(stateFile, Companions.STACKS), ThreadStack.format(threads));
+        save(FloeDirectory.companion(stateFile, CompanionFiles.STACKS), ThreadStack.format(threads));
         return save(
                 FloeDirectory.companion(stateFile, SAVED),
                 name,
@@ -130,16 +130,16 @@ public final class NativeReport {
                 report);
     }
 
-    static Sources sourcesOf(StateImage image) {
-        return new Sources(
+    static SourceFinder sourcesOf(StateImage image) {
+        return new SourceFinder(
                 FaultReader.hint(image, DebuggingSchema.SOURCES).lines().toList());
     }
 
     static void addSource(Report report, List<NativeFrame> frames) throws IOException {
         for (NativeFrame frame : frames) {
             if (frame.line() > 0 && new File(frame.file()).isFile() && new File(frame.file()).canRead()) {
-                List<String> lines = Sources.decode(Files.readAllBytes(Path.of(frame.file())));
-                report.section("Source of " + frame.name() + ":", Sources.excerpt(lines, frame.line()));
+                List<String> lines = SourceFinder.decode(Files.readAllBytes(Path.of(frame.file())));
+                report.section("Source of " + frame.name() + ":", SourceFinder.excerpt(lines, frame.line()));
                 return;
             }
         }

@@ -1,6 +1,6 @@
 package dev.floe.probes.debug;
 
-import dev.floe.engine.fault.Companions;
+import dev.floe.engine.fault.CompanionFiles;
 import dev.floe.engine.os.Deadline;
 import dev.floe.engine.os.ProcessIdentity.Liveness;
 import dev.floe.engine.schema.ProcessSchema;
@@ -25,7 +25,7 @@ public final class RankControl {
     public static boolean resume(ProcessState process) throws IOException {
         if (process.isUnwatched()
                 || !isAlive(process)
-                || !Files.deleteIfExists(FloeDirectory.companion(process.path(), Companions.FROZEN))) {
+                || !Files.deleteIfExists(FloeDirectory.companion(process.path(), CompanionFiles.FROZEN))) {
             return false;
         }
         // So that the next command does not find it frozen still. A new marker means that it has frozen again.

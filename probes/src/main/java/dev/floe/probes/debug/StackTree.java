@@ -1,6 +1,6 @@
 package dev.floe.probes.debug;
 
-import dev.floe.engine.fault.Frames;
+import dev.floe.engine.fault.report.StackFrames;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -32,7 +32,7 @@ public record StackTree(
                 if (thread.frames().isEmpty() || !(everything || faulted || isUsers(thread))) continue;
                 List<String> inwards = thread.frames().reversed();
                 List<String> frames =
-                        Frames.fold(everything || faulted ? inwards : upToLibraryCall(withoutStartUp(inwards)));
+                        StackFrames.fold(everything || faulted ? inwards : upToLibraryCall(withoutStartUp(inwards)));
                 byThread.computeIfAbsent(thread.name(), _ -> new ArrayList<>())
                         .add(new Trace(rank.rank(), faulted, frames));
             }
@@ -86,7 +86,7 @@ public record StackTree(
     }
 
     private static boolean isLibrarys(String frame) {
-        return Frames.isJdks(frame) || Frames.isEngines(frame);
+        return StackFrames.isJdks(frame) || StackFrames.isEngines(frame);
     }
 
     private static StackTree grow(String thread, List<Trace> traces, int from) {

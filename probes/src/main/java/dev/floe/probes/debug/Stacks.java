@@ -3,7 +3,7 @@ package dev.floe.probes.debug;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.control.ControlSocket;
 import dev.floe.engine.control.StacksVerb;
-import dev.floe.engine.fault.Companions;
+import dev.floe.engine.fault.CompanionFiles;
 import dev.floe.engine.schema.StackSchema;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.state.RowImage;
@@ -24,7 +24,7 @@ import java.util.List;
 /** Collects the stacks of ranks, each in the way that its phase allows. */
 public final class Stacks {
     // A debugger takes much memory.
-    static final int MOST_AT_ONCE = Math.clamp(Runtime.getRuntime().availableProcessors(), 2, 8);
+    static final int MAX_AT_ONCE = Math.clamp(Runtime.getRuntime().availableProcessors(), 2, 8);
 
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
@@ -32,12 +32,12 @@ public final class Stacks {
 
     /** Reads processes of this host. */
     public static List<RankStacks> collect(List<ProcessState> processes) {
-        return SideBySide.map(processes, MOST_AT_ONCE, process -> stored(new ProcessState(withStacks(process))));
+        return SideBySide.map(processes, MAX_AT_ONCE, process -> stored(new ProcessState(withStacks(process))));
     }
 
     /** Gives the readings of processes of this host with their stacks in them, for a snapshot to store. */
     public static List<Reading> readingsWithStacks(List<ProcessState> processes) {
-        return SideBySide.map(processes, MOST_AT_ONCE, Stacks::withStacks);
+        return SideBySide.map(processes, MAX_AT_ONCE, Stacks::withStacks);
     }
 
     /** Whether a reading holds stacks, or the reason why it has none. */
@@ -105,7 +105,7 @@ public final class Stacks {
     // The snapshot action reads a rank in this state, whose live stack shows the handler and not the fault.
     private static boolean isInFaultHandler(ProcessState process) {
         return process.phase() == Phase.RUNNING
-                && Files.exists(FloeDirectory.companion(process.path(), Companions.BUSY));
+                && Files.exists(FloeDirectory.companion(process.path(), CompanionFiles.BUSY));
     }
 
     private static List<ThreadStack> ofRunning(ProcessState process) throws IOException {
@@ -119,7 +119,7 @@ public final class Stacks {
     }
 
     static List<ThreadStack> saved(Path stateFile) throws IOException {
-        Path file = FloeDirectory.companion(stateFile, Companions.STACKS);
+        Path file = FloeDirectory.companion(stateFile, CompanionFiles.STACKS);
         return Files.exists(file) ? ThreadStack.parse(Files.readString(file)) : List.of();
     }
 

@@ -1,6 +1,6 @@
 package dev.floe.probes.debug;
 
-import dev.floe.engine.fault.Companions;
+import dev.floe.engine.fault.CompanionFiles;
 import dev.floe.engine.schema.FaultSchema;
 import dev.floe.engine.schema.Writer;
 import dev.floe.engine.state.FloeDirectory;
@@ -38,7 +38,7 @@ public final class WatchedFaults {
     public static boolean awaitsReport(ProcessState process) {
         return hasFailed(process)
                 && RankControl.isAlive(process)
-                && Files.exists(FloeDirectory.companion(process.path(), Companions.BUSY));
+                && Files.exists(FloeDirectory.companion(process.path(), CompanionFiles.BUSY));
     }
 
     /** See {@link FaultSchema#ATTENDED}. */
@@ -70,7 +70,7 @@ public final class WatchedFaults {
 
     static MemoryMap memoryMap(ProcessState process) {
         return new MemoryMap(Proc.lines(
-                FloeDirectory.companion(process.path(), Companions.MAPS).toString()));
+                FloeDirectory.companion(process.path(), CompanionFiles.MAPS).toString()));
     }
 
     private static Optional<RowImage> row(ProcessState process) {

@@ -1,8 +1,8 @@
 package dev.floe.probes.debug;
 
-import dev.floe.engine.fault.Companions;
-import dev.floe.engine.fault.Report;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.fault.CompanionFiles;
+import dev.floe.engine.fault.report.Report;
+import dev.floe.engine.text.Text;
 import dev.floe.engine.schema.FaultSchema;
 import dev.floe.engine.schema.FrameSchema;
 import dev.floe.engine.schema.HandleSchema;
@@ -71,7 +71,7 @@ final class WatchedReport {
                 .section("Next:", advice(users.isPresent(), call.isPresent()));
 
         NativeReport.save(
-                FloeDirectory.companion(process.path(), Companions.STACKS),
+                FloeDirectory.companion(process.path(), CompanionFiles.STACKS),
                 ThreadStack.format(List.of(new ThreadStack(
                         thread, frames.stream().map(NativeFrame::label).toList()))));
         return NativeReport.save(

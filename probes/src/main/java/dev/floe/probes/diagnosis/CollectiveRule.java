@@ -1,6 +1,6 @@
 package dev.floe.probes.diagnosis;
 
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.diagnosis.Group.Member;
 import dev.floe.probes.model.CollectiveCall;
 import dev.floe.probes.model.GroupState;

@@ -1,6 +1,6 @@
 package dev.floe.probes.diagnosis;
 
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.model.CollectiveCall;
 import dev.floe.probes.model.QueueEntry;
 import java.util.ArrayList;
@@ -24,7 +24,7 @@ final class DeadlockRule implements Rule {
 
     static final String POSSIBLE = "possible-deadlock";
 
-    private static final int LONGEST_SHOWN = 8;
+    private static final int MAX_SHOWN_LENGTH = 8;
 
     /** The stuck ranks, each with the wait that holds it and, if there is one, the rank that it waits for. */
     private record Knot(NavigableMap<Integer, Stall> stalls, Map<Integer, Integer> awaited) {}
@@ -172,8 +172,8 @@ final class DeadlockRule implements Rule {
     }
 
     private static String arrows(List<Integer> cycle) {
-        String shown = cycle.stream().limit(LONGEST_SHOWN).map(String::valueOf).collect(Collectors.joining(" -> "));
-        return shown + (cycle.size() > LONGEST_SHOWN ? " -> ... -> " : " -> ") + cycle.getFirst();
+        String shown = cycle.stream().limit(MAX_SHOWN_LENGTH).map(String::valueOf).collect(Collectors.joining(" -> "));
+        return shown + (cycle.size() > MAX_SHOWN_LENGTH ? " -> ... -> " : " -> ") + cycle.getFirst();
     }
 
     // A stuck rank names at most one peer, so following the edges visits each rank once.

@@ -1,6 +1,6 @@
 package dev.floe.probes.diagnosis;
 
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.model.Phase;
 import java.util.ArrayList;
 import java.util.List;

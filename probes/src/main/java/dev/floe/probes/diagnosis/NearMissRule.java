@@ -12,7 +12,7 @@ import java.util.Set;
 /** A receive that waits beside a message which differs from it in just one thing. */
 final class NearMissRule implements Rule {
 
-    private static final int MOST_POLLED = 16;
+    private static final int MAX_POLLED = 16;
 
     @Override
     public List<Finding> apply(WaitGraph graph) {
@@ -46,7 +46,7 @@ final class NearMissRule implements Rule {
                 .filter(entry ->
                         entry.isPosted() && isUsers(entry) && entry.step().equals("unmatched"))
                 .filter(entry -> view.stalls().isEmpty() ? isOld(view, entry) : mayAwait(view, entry))
-                .limit(MOST_POLLED)
+                .limit(MAX_POLLED)
                 .toList();
     }
 

@@ -1,6 +1,6 @@
 package dev.floe.probes.diagnosis;
 
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.engine.schema.Writer;
 import dev.floe.probes.model.Gap;
 import dev.floe.probes.model.JobState;

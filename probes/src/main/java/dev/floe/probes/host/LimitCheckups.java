@@ -3,7 +3,7 @@ package dev.floe.probes.host;
 import dev.floe.engine.os.CFunction;
 import dev.floe.engine.os.Libc;
 import dev.floe.engine.os.OsException;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.floe.probes.host;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.ProcessIdentity;
 import dev.floe.engine.os.SharedFile;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.state.StateReader;
 import dev.floe.probes.os.Proc;

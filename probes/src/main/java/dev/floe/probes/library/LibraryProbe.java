@@ -3,7 +3,7 @@ package dev.floe.probes.library;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.os.ChildJvm;
 import dev.floe.probes.os.Program;
 import java.io.File;

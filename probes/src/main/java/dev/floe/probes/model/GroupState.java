@@ -1,6 +1,6 @@
 package dev.floe.probes.model;
 
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.engine.schema.GroupSchema;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.StateImage;
@@ -41,7 +41,7 @@ public record GroupState(
         int side,
         boolean freed,
         Site origin) {
-    private static final int LONGEST_MEMBERS = 40;
+    private static final int MAX_MEMBERS_LENGTH = 40;
     private static final Pattern RANGE = Pattern.compile("(\\d{1,6})(?:-(\\d{1,6}))?");
 
     /** The monitor lists collectives apart from their groups. */
@@ -91,7 +91,7 @@ public record GroupState(
         String kind = origin.call().startsWith("MPI_Win")
                 ? "window"
                 : origin.call().startsWith("MPI_File") ? "file" : side == 0 ? "communicator" : "intercommunicator";
-        String ranks = members.length() <= LONGEST_MEMBERS ? "ranks " + members : Text.count(size, "rank");
+        String ranks = members.length() <= MAX_MEMBERS_LENGTH ? "ranks " + members : Text.count(size, "rank");
         return name.isEmpty()
                 ? "the " + kind + " of " + ranks + " from " + origin.describe()
                 : kind + " '" + name + "' (" + ranks + ")";

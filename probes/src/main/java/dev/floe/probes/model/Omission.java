@@ -1,6 +1,6 @@
 package dev.floe.probes.model;
 
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.engine.schema.QueueSchema;
 import java.util.StringJoiner;
 

@@ -46,7 +46,7 @@ public final class ProcessState {
 
     private static final double WORKING_SHARE = 0.05;
     private static final double POLLING_SHARE = 0.3;
-    private static final long LONGEST_POLL_PAUSE_MILLIS = 1500;
+    private static final long MAX_POLL_PAUSE_MILLIS = 1500;
 
     /** Beyond any real job; it keeps a damaged file from making tools count to two billion. */
     static final int MAX_SIZE = 1 << 20;
@@ -462,7 +462,7 @@ public final class ProcessState {
     /** Whether a thread that tested its requests in vain is still at it. */
     public boolean isPolling(Wait wait) {
         long now = phase() == Phase.DEAD ? row.number(ProcessSchema.CHECKED_AT) : reading.readAt();
-        return wait.mode() == WaitSchema.Mode.POLLING && now - wait.checkedAt() <= LONGEST_POLL_PAUSE_MILLIS;
+        return wait.mode() == WaitSchema.Mode.POLLING && now - wait.checkedAt() <= MAX_POLL_PAUSE_MILLIS;
     }
 
     /** The tables that lack some of their rows. */

@@ -30,7 +30,7 @@ import java.util.zip.GZIPOutputStream;
 public final class CaptureLine {
     private static final String MARK = "floe-capture:";
     private static final String PREFIX = MARK + "1:";
-    private static final int MOST_BYTES = 1 << 28;
+    private static final int MAX_BYTES = 1 << 28;
 
     private CaptureLine() {}
 
@@ -108,7 +108,7 @@ public final class CaptureLine {
     private static DataInputStream unpack(String text) throws IOException {
         try (InputStream in =
                 new GZIPInputStream(new ByteArrayInputStream(Base64.getDecoder().decode(text)))) {
-            return new DataInputStream(new ByteArrayInputStream(in.readNBytes(MOST_BYTES)));
+            return new DataInputStream(new ByteArrayInputStream(in.readNBytes(MAX_BYTES)));
         } catch (IllegalArgumentException e) {
             throw new IOException("it is not base 64", e);
         }

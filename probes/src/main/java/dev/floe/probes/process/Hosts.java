@@ -23,8 +23,8 @@ public final class Hosts {
     private static final Pattern RANGE = Pattern.compile("(\\d{1,9})(?:-(\\d{1,9}))?");
     // A comma inside brackets belongs to a range.
     private static final Pattern SEPARATOR = Pattern.compile("[\\s\\h;]+|,(?![^\\[]*])");
-    private static final int MOST_HOSTS = 4096;
-    private static final int MOST_FILE_BYTES = 1 << 22;
+    private static final int MAX_HOSTS = 4096;
+    private static final int MAX_FILE_BYTES = 1 << 22;
 
     private Hosts() {}
 
@@ -49,8 +49,8 @@ public final class Hosts {
 
     private static String text(Path file) {
         try (InputStream in = Files.newInputStream(file)) {
-            byte[] bytes = in.readNBytes(MOST_FILE_BYTES + 1);
-            if (bytes.length > MOST_FILE_BYTES) throw new FloeException(file + " is too large to be a host file");
+            byte[] bytes = in.readNBytes(MAX_FILE_BYTES + 1);
+            if (bytes.length > MAX_FILE_BYTES) throw new FloeException(file + " is too large to be a host file");
             boolean wide = bytes.length > 1 && (bytes[0] == (byte) 0xff || bytes[0] == (byte) 0xfe);
             return new String(bytes, wide ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8).replace("\ufeff", "");
         } catch (IOException e) {
@@ -80,7 +80,7 @@ public final class Hosts {
         // This also keeps a name from being taken for an option of ssh.
         if (!NAME.matcher(host).matches()) throw new FloeException(where + ": '" + word + "' is not a host name");
         hosts.add(host);
-        if (hosts.size() > MOST_HOSTS) throw new FloeException(where + ": more than " + MOST_HOSTS + " hosts");
+        if (hosts.size() > MAX_HOSTS) throw new FloeException(where + ": more than " + MAX_HOSTS + " hosts");
     }
 
     private static List<String> numbers(String range, String where) {
@@ -89,13 +89,13 @@ public final class Hosts {
             int first = Integer.parseInt(bounds.group(1));
             int last = bounds.group(2) == null ? first : Integer.parseInt(bounds.group(2));
             String format = "%0" + bounds.group(1).length() + "d";
-            if (first <= last && last - first < MOST_HOSTS) {
+            if (first <= last && last - first < MAX_HOSTS) {
                 return IntStream.rangeClosed(first, last)
                         .mapToObj(number -> String.format(Locale.ROOT, format, number))
                         .toList();
             }
         }
         throw new FloeException(
-                where + ": '" + range + "' is not a range such as 01-04, of at most " + MOST_HOSTS + " hosts");
+                where + ": '" + range + "' is not a range such as 01-04, of at most " + MAX_HOSTS + " hosts");
     }
 }

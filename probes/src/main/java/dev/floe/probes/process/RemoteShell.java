@@ -1,7 +1,7 @@
 package dev.floe.probes.process;
 
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.fault.Shell;
+import dev.floe.engine.text.Shell;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 /** Turns the name of a target into a job and a rank, or says what could be named instead. */
 final class TargetFinder {
     private static final int SHORTEST_ID = 4;
-    private static final int MOST_LISTED = 12;
+    private static final int MAX_LISTED = 12;
 
     private final StateSource source;
     private final List<JobState> jobs;
@@ -189,17 +189,17 @@ final class TargetFinder {
 
     private FloeException failure(String problem) {
         StringBuilder message = new StringBuilder(problem);
-        gaps.stream().limit(MOST_LISTED).forEach(gap -> message.append('\n').append(gap.describe()));
+        gaps.stream().limit(MAX_LISTED).forEach(gap -> message.append('\n').append(gap.describe()));
         return new FloeException(message.toString());
     }
 
     private static String list(List<JobState> jobs) {
         String listed = jobs.stream()
-                .limit(MOST_LISTED)
+                .limit(MAX_LISTED)
                 .map(job ->
                         job.name() + " (id " + job.id() + (batchStep(job).isEmpty() ? "" : ", step " + batchStep(job))
                                 + (job.isAlive() ? ")" : ", dead)"))
                 .collect(Collectors.joining(", "));
-        return jobs.size() > MOST_LISTED ? listed + " and more (see 'floe ps')" : listed;
+        return jobs.size() > MAX_LISTED ? listed + " and more (see 'floe ps')" : listed;
     }
 }

@@ -1,6 +1,6 @@
 package dev.floe.probes.strict;
 
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.calls.Buffer;
 import dev.floe.probes.calls.Buffer.Block;
 import dev.floe.probes.calls.Call;

@@ -58,7 +58,7 @@ public final class SteppedCollectives implements AutoCloseable {
         collectives.release();
     }
 
-    private record SteppedWire(Wire real, Waiting waiting) implements Wire {
+    private record SteppedWire(CollectiveChannel real, Waiting waiting) implements CollectiveChannel {
         @Override
         public long await(Request request) {
             return waiting.await(request, () -> real.await(request));

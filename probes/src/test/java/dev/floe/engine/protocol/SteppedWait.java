@@ -4,10 +4,10 @@ import dev.floe.engine.os.Deadline;
 
 /** What a blocking wait does between its polls, for a caller that polls many workers in one thread. */
 public final class SteppedWait {
-    private final Stall stall;
+    private final StallDetector stall;
 
     public SteppedWait(Core core) {
-        stall = new Stall(core);
+        stall = new StallDetector(core);
     }
 
     public void note(Operation request, boolean idle) {

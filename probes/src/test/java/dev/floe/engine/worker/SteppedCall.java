@@ -17,14 +17,14 @@ public final class SteppedCall {
 
     private final LocalWorker client;
     private final Channel channel;
-    private final IncomingCall call;
+    private final ConnectionRequest call;
 
     /** The server decides in its next poll. The id is negative. */
     public SteppedCall(
             LocalWorker client, LocalWorker server, long id, Listener.Handler handler, BooleanSupplier hasGone) {
         this.client = client;
         channel = client.core.channels.addConnection(id, "the server");
-        call = new IncomingCall(server, Introduction.question(id, client.address()), NOWHERE);
+        call = new ConnectionRequest(server, ConnectionHello.question(id, client.address()), NOWHERE);
         server.core.progress.post(() -> call.decide(handler, hasGone));
     }
 
@@ -36,12 +36,12 @@ public final class SteppedCall {
     public Endpoint finish() {
         byte[] answer = call.answer.join();
         byte[] rest = Arrays.copyOfRange(answer, 1, answer.length);
-        if (answer[0] != Introduction.ACCEPTED) {
+        if (answer[0] != ConnectionHello.ACCEPTED) {
             String reason = new String(rest, StandardCharsets.UTF_8);
             channel.end(RequestException.Kind.CLOSED, reason);
             throw new RequestException(RequestException.Kind.REJECTED, -1, reason);
         }
-        Introduction.bind(client.core, channel, WorkerAddress.decode(rest));
+        ConnectionHello.bind(client.core, channel, WorkerAddress.decode(rest));
         return client.endpoints.of(channel);
     }
 

@@ -5,7 +5,7 @@ import dev.floe.engine.api.Request;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.api.Status;
 import dev.floe.engine.collective.SteppedCollectives;
-import dev.floe.engine.protocol.Done;
+import dev.floe.engine.protocol.CompletedRequest;
 import dev.floe.engine.protocol.Operation;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -58,7 +58,7 @@ final class Collective extends Call {
         node.awaited = this;
         coroutine = new Coroutine(() -> play(node.collectives()));
         coroutine.resume();
-        return request == null ? Done.REQUEST : request;
+        return request == null ? CompletedRequest.REQUEST : request;
     }
 
     /** Stands for a blocking wait. */

@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 
 /** One job and its clients, a step at a time. The seed decides the settings, programs, delays and failures. */
 final class Simulation {
-    private static final int MOST_TURNS = 1_000_000;
+    private static final int MAX_TURNS = 1_000_000;
     private static final int QUIET_TURNS = 40;
     // Enough for a lost peer to be given up, and then for a wait to count as stalled.
     private static final int TICKS_TO_SETTLE = 7;
@@ -138,7 +138,7 @@ final class Simulation {
         int ticks = dice.oneOf(1, 10, 40);
         int quiet = 0;
         for (int turn = 0; quiet < QUIET_TURNS || !settles(); turn++) {
-            Model.require(turn < MOST_TURNS, "the job never comes to rest");
+            Model.require(turn < MAX_TURNS, "the job never comes to rest");
             long before = events;
             if (turn == failureTurn) fail(dice.below(size), dice.below(size));
             if (dice.percent(ticks)) clock.tick();

@@ -25,7 +25,7 @@ class SimulationTest {
     private static final long FIRST = Long.getLong("floe.seed", 0);
     private static final int SEEDS = Integer.getInteger("floe.seeds", 300);
     private static final int LIVE_SEEDS = Integer.getInteger("floe.liveSeeds", 100);
-    private static final int MOST_COMPLAINTS = 20;
+    private static final int MAX_COMPLAINTS = 20;
 
     private final PrintStream err = System.err;
 
@@ -85,7 +85,7 @@ class SimulationTest {
     private static Map<String, Long> runAll(int seeds, LongFunction<Map<String, Long>> run) {
         Map<String, Long> tally = new TreeMap<>();
         List<AssertionError> complaints = new ArrayList<>();
-        for (long seed = FIRST; seed < FIRST + seeds && complaints.size() < MOST_COMPLAINTS; seed++) {
+        for (long seed = FIRST; seed < FIRST + seeds && complaints.size() < MAX_COMPLAINTS; seed++) {
             try {
                 run.apply(seed).forEach((what, count) -> tally.merge(what, count, Long::sum));
             } catch (AssertionError e) {

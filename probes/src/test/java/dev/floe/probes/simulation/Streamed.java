@@ -8,7 +8,7 @@ import java.lang.foreign.MemorySegment;
 /** One direction of a stream: how far it has been written and read. */
 final class Streamed {
     // The reader may owe a quarter of the window of 1 MiB before it returns credit.
-    private static final long LEAST_WINDOW = 3 << 18;
+    private static final long MIN_WINDOW = 3 << 18;
 
     private final long origin;
     private long started;
@@ -44,7 +44,7 @@ final class Streamed {
 
         @Override
         boolean mayBlock() {
-            return end - read > LEAST_WINDOW && !run.isGone(node.rank(), peer);
+            return end - read > MIN_WINDOW && !run.isGone(node.rank(), peer);
         }
 
         @Override

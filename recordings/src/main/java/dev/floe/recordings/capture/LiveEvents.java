@@ -1,7 +1,7 @@
 package dev.floe.recordings.capture;
 
 import dev.floe.engine.event.Profile;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.engine.os.Threads;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.recordings.event.Event;
@@ -26,7 +26,7 @@ import jdk.jfr.consumer.EventStream;
 
 /** The newest events of a job, for a view that is drawn again and again. They come about a second late. */
 public final class LiveEvents implements AutoCloseable {
-    private static final int MOST_KEPT = 2000;
+    private static final int MAX_KEPT = 2000;
     private static final Duration LOOK_BACK = Duration.ofMinutes(1);
     // So that a viewer that is killed leaves no recording running for good.
     private static final Duration LEASE = Duration.ofHours(1);
@@ -104,7 +104,7 @@ public final class LiveEvents implements AutoCloseable {
         if (!Event.isWanted(event.type()) || event.isPeriodic()) return;
         Line line = Line.of(rank, event);
         synchronized (lines) {
-            if (lines.size() == MOST_KEPT) lines.removeFirst();
+            if (lines.size() == MAX_KEPT) lines.removeFirst();
             lines.addLast(line);
         }
     }

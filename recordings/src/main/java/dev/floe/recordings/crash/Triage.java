@@ -30,8 +30,8 @@ import java.util.stream.Stream;
 
 /** Collects the crashes of any number of logs and core dumps, and groups them. */
 public final class Triage {
-    private static final int MOST_REPORTS = 20_000;
-    private static final int MOST_FRAMES = 400_000;
+    private static final int MAX_REPORTS = 20_000;
+    private static final int MAX_FRAMES = 400_000;
 
     private record Found(String file, Crash crash) {}
 
@@ -84,7 +84,7 @@ public final class Triage {
 
     private void add(String file, Crash crash) {
         if (crash.format() == Format.HS_ERR && joinsHeader(new Found(file, crash))) return;
-        if (found.size() >= MOST_REPORTS || frames >= MOST_FRAMES) {
+        if (found.size() >= MAX_REPORTS || frames >= MAX_FRAMES) {
             omitted++;
             return;
         }

@@ -1,6 +1,6 @@
 package dev.floe.recordings.event;
 
-import dev.floe.engine.fault.Frames;
+import dev.floe.engine.fault.report.StackFrames;
 import dev.floe.probes.debug.ThreadStack;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -51,7 +51,7 @@ public record JfrEvent(RecordedEvent event) implements Event {
         if (stack == null) return "";
         for (RecordedFrame frame : stack.getFrames()) {
             String type = frame.getMethod().getType().getName();
-            if (!Frames.isEngines(type) && !Frames.isJdks(type)) {
+            if (!StackFrames.isEngines(type) && !StackFrames.isJdks(type)) {
                 return ThreadStack.frame(type, frame.getMethod().getName(), frame.getLineNumber());
             }
         }

@@ -1,7 +1,7 @@
 package dev.floe.recordings.event;
 
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.recordings.WholeFile;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,6 +1,6 @@
 package dev.floe.recordings.profile;
 
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import java.util.Collection;
 import java.util.Locale;
 

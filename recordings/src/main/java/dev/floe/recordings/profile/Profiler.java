@@ -1,6 +1,6 @@
 package dev.floe.recordings.profile;
 
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.calls.Call;
 import dev.floe.probes.calls.CallLog;
 import dev.floe.probes.calls.CallSite;

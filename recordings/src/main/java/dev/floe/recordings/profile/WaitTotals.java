@@ -1,6 +1,6 @@
 package dev.floe.recordings.profile;
 
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.calls.Call;
 import dev.floe.recordings.report.Cause;
 import dev.floe.recordings.report.Report;

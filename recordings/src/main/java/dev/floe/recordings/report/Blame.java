@@ -1,6 +1,6 @@
 package dev.floe.recordings.report;
 
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -11,7 +11,7 @@ import java.util.Set;
 final class Blame {
     // A pause that covers less than half of a wait is not its cause, but from a tenth on it is worth a word.
     private static final int WORTH_MENTIONING = 10;
-    private static final int LONGEST_CHAIN = 8;
+    private static final int MAX_CHAIN = 8;
 
     private final MergedJob job;
     private final int rank;
@@ -101,7 +101,7 @@ final class Blame {
         Set<Integer> chain = new HashSet<>(List.of(rank));
         StringBuilder words = new StringBuilder();
         int last = peer;
-        while (chain.add(last) && chain.size() <= LONGEST_CHAIN) {
+        while (chain.add(last) && chain.size() <= MAX_CHAIN) {
             int next = awaitedBy(last);
             if (next < 0 || chain.contains(next)) break;
             last = next;

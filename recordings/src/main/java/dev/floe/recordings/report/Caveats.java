@@ -1,7 +1,7 @@
 package dev.floe.recordings.report;
 
 import dev.floe.engine.event.Events;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.recordings.capture.Recovery;
 import dev.floe.recordings.event.EventSource;
 import java.util.ArrayList;
@@ -17,7 +17,7 @@ public final class Caveats {
     // A recording begins with its first chunk, but JFR notes that time only to the millisecond.
     private static final long START_UP_NANOS = 100_000_000;
     private static final long NOTABLE_OFFSET_NANOS = 1_000_000;
-    private static final int MOST_RANKS = 1 << 20;
+    private static final int MAX_RANKS = 1 << 20;
 
     private final MergedJob job;
     private final List<String> notes;
@@ -48,7 +48,7 @@ public final class Caveats {
     }
 
     private void missingRanks() {
-        List<Integer> missing = IntStream.range(0, Math.min(job.size(), MOST_RANKS))
+        List<Integer> missing = IntStream.range(0, Math.min(job.size(), MAX_RANKS))
                 .filter(rank -> !job.ranks().containsKey(rank))
                 .boxed()
                 .toList();

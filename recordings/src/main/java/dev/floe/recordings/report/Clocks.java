@@ -30,7 +30,7 @@ final class Clocks {
 
     /** An even sample of the messages from one rank to another. */
     private static final class Differences implements LongConsumer {
-        private static final int MOST = 2048;
+        private static final int MAX_COUNT = 2048;
 
         private long[] values = new long[4];
         private int count;
@@ -42,7 +42,7 @@ final class Clocks {
             if (seen++ % stride != 0) return;
             if (count == values.length) values = Arrays.copyOf(values, 2 * count);
             values[count++] = difference;
-            if (count == MOST) {
+            if (count == MAX_COUNT) {
                 count /= 2;
                 for (int i = 0; i < count; i++) values[i] = values[2 * i];
                 stride *= 2;

@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
 /** What one pass over a process's events keeps. Its size is bounded, however many they are. */
 public final class RankLog {
     // Shared out among all the processes.
-    private static final int MOST_MESSAGE_TIMES = 4_000_000;
-    private static final int MOST_WAITS = 100_000;
-    private static final int MOST_PROBLEMS = 256;
+    private static final int MAX_MESSAGE_TIMES = 4_000_000;
+    private static final int MAX_WAITS = 100_000;
+    private static final int MAX_PROBLEMS = 256;
 
     final Messages messages;
     final Waits waits;
@@ -40,8 +40,8 @@ public final class RankLog {
 
     private RankLog(EventSource source, int processes) {
         this.source = source;
-        messages = new Messages(MOST_MESSAGE_TIMES / processes);
-        waits = new Waits(MOST_WAITS / processes + 1);
+        messages = new Messages(MAX_MESSAGE_TIMES / processes);
+        waits = new Waits(MAX_WAITS / processes + 1);
     }
 
     static RankLog read(EventSource source, int processes, DoubleConsumer progress) {
@@ -97,7 +97,7 @@ public final class RankLog {
     private void addProblem(Event event, String kind, int peer, String message) {
         if (kind.equals("peer-lost")) failedPeers.putIfAbsent(peer, event.start());
         String key =
-                problems.size() < MOST_PROBLEMS ? kind + peer + message.replaceAll("0x\\p{XDigit}+|\\d+", "#") : kind;
+                problems.size() < MAX_PROBLEMS ? kind + peer + message.replaceAll("0x\\p{XDigit}+|\\d+", "#") : kind;
         Report.Problem problem =
                 new Report.Problem(0, event.start(), kind, peer, Math.max(1, event.number("count")), message);
         problems.merge(key, problem, (one, other) -> {

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 
 /** Makes the {@link Report} of a job. */
 public final class Reports {
-    private static final int MOST_PAUSES = 200;
+    private static final int MAX_PAUSES = 200;
 
     private final MergedJob job;
 
@@ -45,7 +45,7 @@ public final class Reports {
                 Stragglers.of(job),
                 maker.fromEachRank(maker::pauses)
                         .sorted(Comparator.comparingLong(Report.Pause::nanos).reversed())
-                        .limit(MOST_PAUSES)
+                        .limit(MAX_PAUSES)
                         .toList(),
                 maker.fromEachRank(maker::pools).toList(),
                 maker.fromEachRank(maker::caches).toList(),

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 
 /** The samples of one pool or cache, thinned evenly to a bounded number. The newest always stays. */
 final class Series {
-    private static final int MOST = 256;
+    private static final int MAX_COUNT = 256;
 
     private final List<Event> samples = new ArrayList<>();
     private Event newest;
@@ -24,9 +24,9 @@ final class Series {
         Event sample = SavedEvent.copyOf(event);
         if (sample.start() >= newest.start()) newest = sample;
         if (seen++ % stride == 0) samples.add(sample);
-        if (samples.size() == MOST) {
-            for (int i = 0; i < MOST / 2; i++) samples.set(i, samples.get(2 * i));
-            samples.subList(MOST / 2, MOST).clear();
+        if (samples.size() == MAX_COUNT) {
+            for (int i = 0; i < MAX_COUNT / 2; i++) samples.set(i, samples.get(2 * i));
+            samples.subList(MAX_COUNT / 2, MAX_COUNT).clear();
             stride *= 2;
         }
     }

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 
 /** Stretches of time, merged where they overlap. Past a limit the shorter half is forgotten. */
 final class Spans {
-    private static final int MOST = 100_000;
+    private static final int MAX_COUNT = 100_000;
 
     record Span(long start, long end) {
         long nanos() {
@@ -30,9 +30,9 @@ final class Spans {
             endByStart.remove(other.getKey());
         }
         endByStart.put(from, to);
-        if (endByStart.size() > MOST) {
+        if (endByStart.size() > MAX_COUNT) {
             all().sorted(Comparator.comparingLong(Span::nanos))
-                    .limit(MOST / 2)
+                    .limit(MAX_COUNT / 2)
                     .toList()
                     .forEach(span -> endByStart.remove(span.start()));
         }

@@ -46,7 +46,7 @@ public final class SnapshotFile {
     private static final int VERSION = 1;
     private static final int GZIP_MAGIC = 0x1f8b;
     // A parsed document takes several times its length.
-    private static final long MOST_BYTES =
+    private static final long MAX_BYTES =
             Math.min(1L << 30, Runtime.getRuntime().maxMemory() / 10);
 
     private SnapshotFile() {}
@@ -140,7 +140,7 @@ public final class SnapshotFile {
     private static JsonNode parse(Path file) {
         JsonFactory factory = JsonFactory.builder()
                 .streamReadConstraints(StreamReadConstraints.builder()
-                        .maxDocumentLength(MOST_BYTES)
+                        .maxDocumentLength(MAX_BYTES)
                         .build())
                 .build();
         try (InputStream raw = new BufferedInputStream(Files.newInputStream(file))) {

@@ -1,7 +1,7 @@
 package dev.floe.tui.draw;
 
 import com.googlecode.lanterna.TerminalTextUtils;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

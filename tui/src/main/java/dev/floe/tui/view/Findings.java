@@ -9,7 +9,7 @@ import java.util.List;
 
 /** Writes out a diagnosis, and a fault. */
 public final class Findings {
-    private static final int MOST_STALLS = 64;
+    private static final int MAX_STALLS = 64;
     private static final int SHORT_EVIDENCE = 4;
 
     private Findings() {}
@@ -34,7 +34,7 @@ public final class Findings {
         }
         if (!lines.isEmpty()) return lines;
         diagnosis.stalls().stream()
-                .limit(MOST_STALLS)
+                .limit(MAX_STALLS)
                 .forEach(stall ->
                         lines.addAll(bullet("● ", Ink.WARNING, Line.wrap(stall.describe(), Ink.PLAIN, width - 2))));
         if (lines.isEmpty())

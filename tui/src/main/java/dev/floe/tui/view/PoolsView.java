@@ -1,6 +1,6 @@
 package dev.floe.tui.view;
 
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.model.Leak;
 import dev.floe.probes.model.PoolState;
 import dev.floe.probes.model.ProcessState;

@@ -1,6 +1,6 @@
 package dev.floe.tui.view;
 
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.diagnosis.Finding;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.QueueEntry;

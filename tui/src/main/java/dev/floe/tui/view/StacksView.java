@@ -1,6 +1,6 @@
 package dev.floe.tui.view;
 
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.debug.RankStacks;
 import dev.floe.probes.debug.StackTree;
 import dev.floe.tui.draw.Ink;

@@ -3,11 +3,11 @@ package dev.floe.engine.protocol.am;
 import dev.floe.engine.api.ActiveMessage;
 import dev.floe.engine.api.Endpoint;
 import dev.floe.engine.api.Request;
-import dev.floe.engine.os.Log;
+import dev.floe.engine.text.Log;
 import dev.floe.engine.os.Raw;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Core;
-import dev.floe.engine.protocol.Done;
+import dev.floe.engine.protocol.CompletedRequest;
 import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.PerPeer;
@@ -36,7 +36,7 @@ public final class MessageReceiver implements ActiveMessage {
     // The message in hand. The channel and the segment are stored only when they change: it spares the GC's barrier.
     private @Nullable Channel from;
     private @Nullable SizeRoutes fromRoutes;
-    private Done last = Done.REQUEST;
+    private CompletedRequest last = CompletedRequest.REQUEST;
     private MemorySegment data = MemorySegment.NULL;
     private boolean inHandler;
     private int id;
@@ -99,7 +99,7 @@ public final class MessageReceiver implements ActiveMessage {
     private SizeRoutes routesOf(Channel peer) {
         if (from == peer && fromRoutes != null) return fromRoutes;
         from = peer;
-        last = Done.REQUEST;
+        last = CompletedRequest.REQUEST;
         fromRoutes = routes.of(peer);
         return fromRoutes;
     }
@@ -207,7 +207,7 @@ public final class MessageReceiver implements ActiveMessage {
 
     private Request received(Channel peer) {
         if (!last.describes(id, length)) {
-            Done known = core.statuses.recurring(peer.number(), id, length);
+            CompletedRequest known = core.statuses.recurring(peer.number(), id, length);
             if (known == null) return core.operations.finished(Service.ACTIVE_MESSAGE, peer.number(), id, length);
             last = known;
         }

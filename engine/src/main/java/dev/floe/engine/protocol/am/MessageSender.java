@@ -6,11 +6,11 @@ import dev.floe.engine.api.Request;
 import dev.floe.engine.os.Raw;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Core;
-import dev.floe.engine.protocol.Done;
+import dev.floe.engine.protocol.CompletedRequest;
 import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.PerPeer;
-import dev.floe.engine.protocol.Sender;
+import dev.floe.engine.protocol.FrameSender;
 import dev.floe.engine.protocol.SizeRoutes;
 import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.schema.Service;
@@ -19,7 +19,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 
 /** The sending half of active messages. Callers hold the worker's lock. */
-public final class MessageSender implements Sender {
+public final class MessageSender implements FrameSender {
     private static final byte[] NO_HEADER = {};
 
     private final Core core;
@@ -30,8 +30,8 @@ public final class MessageSender implements Sender {
         routes = receiver.routes;
     }
 
-    public MessageLane lane(Channel to) {
-        return new MessageLane(core, to, routes);
+    public MessageFastPath lane(Channel to) {
+        return new MessageFastPath(core, to, routes);
     }
 
     public Request send(Channel to, int id, MemorySegment header, MemorySegment payload, boolean blocking) {
@@ -53,7 +53,7 @@ public final class MessageSender implements Sender {
                 routes.of(to).eager.countSent(id, length);
                 core.history.add(Service.ACTIVE_MESSAGE, true, to.number(), 0, id, length);
                 return outcome == Link.Outcome.SENT
-                        ? Done.REQUEST
+                        ? CompletedRequest.REQUEST
                         : to.outbox.hold(Service.ACTIVE_MESSAGE, 0, id, length);
             }
         }

@@ -2,11 +2,11 @@ package dev.floe.engine.protocol.rma;
 
 import dev.floe.engine.api.Region;
 import dev.floe.engine.api.RequestException;
-import dev.floe.engine.memory.Loan;
-import dev.floe.engine.memory.Registration;
-import dev.floe.engine.memory.WorkerMemory;
+import dev.floe.engine.memory.region.BufferReference;
+import dev.floe.engine.memory.region.Registration;
+import dev.floe.engine.memory.region.WorkerMemory;
 import dev.floe.engine.os.Deadline;
-import dev.floe.engine.os.Log;
+import dev.floe.engine.text.Log;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.PerPeer;
@@ -28,7 +28,7 @@ final class AtomicRelay {
     private final PerPeer<RmaPeer> peers;
     private final Map<Registration, Exposed> exposed = new ConcurrentHashMap<>();
 
-    private record Exposed(Lent lent, FabricAtomics.Exposure exposure, FabricAtomics.Client client) {}
+    private record Exposed(PinnedBuffer lent, FabricAtomics.Exposure exposure, FabricAtomics.Client client) {}
 
     AtomicRelay(Core core, WorkerMemory memory, PerPeer<RmaPeer> peers) {
         this.core = core;
@@ -48,12 +48,12 @@ final class AtomicRelay {
             long expected) {
         FabricAtomics fabric = FabricAtomics.of(core.transports());
         if (fabric == null) return false;
-        Verdict verdict = Verdict.ALLOWED;
+        AccessStatus verdict = AccessStatus.ALLOWED;
         // A revocation waits for this monitor, and then finds the loan.
         synchronized (region) {
             try {
-                if (region.isRevoked()) verdict = Verdict.REVOKED;
-                else if (((region.start() + offset) & (size - 1)) != 0) verdict = Verdict.UNALIGNED;
+                if (region.isRevoked()) verdict = AccessStatus.REVOKED;
+                else if (((region.start() + offset) & (size - 1)) != 0) verdict = AccessStatus.UNALIGNED;
                 else {
                     Exposed known = expose(fabric, region);
                     if (known == null) return false;
@@ -63,20 +63,20 @@ final class AtomicRelay {
                 }
             } catch (RequestException e) {
                 Log.warnOnce("atomics", region + " cannot be opened to the fabric's atomics: " + e.getMessage());
-                verdict = Verdict.FABRIC_FAILED;
+                verdict = AccessStatus.FABRIC_FAILED;
             }
         }
-        if (verdict != Verdict.ALLOWED) Target.answer(from, request, verdict, 0);
+        if (verdict != AccessStatus.ALLOWED) FrameTarget.answer(from, request, verdict, 0);
         return true;
     }
 
     private @Nullable Exposed expose(FabricAtomics fabric, Registration region) {
         Exposed known = exposed.get(region);
         if (known != null) return known;
-        Loan loan = memory.lend(region.segment(), region);
+        BufferReference loan = memory.lend(region.segment(), region);
         if (loan == null) return null;
         Mover mover = (Mover) Objects.requireNonNull(core.transports().open().get(OfiProvider.NAME));
-        Lent lent = Lent.pin(loan, mover, region.segment(), Region.Access.READ_WRITE);
+        PinnedBuffer lent = PinnedBuffer.pin(loan, mover, region.segment(), Region.Access.READ_WRITE);
         FabricAtomics.Exposure exposure;
         try {
             exposure = fabric.expose(lent.pin());

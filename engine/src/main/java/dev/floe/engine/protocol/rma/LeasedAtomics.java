@@ -7,16 +7,16 @@ import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.transport.Mover;
 import dev.floe.engine.transport.ofi.FabricAtomics;
 
-/** Makes a {@link Window}'s atomics through the fabric, for as long as the owner's lease holds. */
+/** Makes a {@link PeerRegion}'s atomics through the fabric, for as long as the owner's lease holds. */
 final class LeasedAtomics implements FabricAtomics.Listener {
     private final Core core;
-    private final Initiator byFrames;
+    private final FrameInitiator byFrames;
     private final Channel channel;
     private final FabricAtomics.Client client;
     private final long length;
     private boolean ended;
 
-    LeasedAtomics(Core core, Initiator byFrames, Channel channel, FabricAtomics fabric, FabricAtomics.Lease lease) {
+    LeasedAtomics(Core core, FrameInitiator byFrames, Channel channel, FabricAtomics fabric, FabricAtomics.Lease lease) {
         this.core = core;
         this.byFrames = byFrames;
         this.channel = channel;
@@ -28,7 +28,7 @@ final class LeasedAtomics implements FabricAtomics.Listener {
         return ended;
     }
 
-    /** Takes a request that is prepared as for {@link Initiator}, if the lease covers it. */
+    /** Takes a request that is prepared as for {@link FrameInitiator}, if the lease covers it. */
     boolean start(Operation atomic) {
         if (ended || atomic.tag > length - atomic.length || !channel.open()) return false;
         atomic.outbound = true;

@@ -4,9 +4,9 @@ import dev.floe.engine.api.RemoteRegion;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.fault.Injection;
 import dev.floe.engine.memory.MemoryVariables;
-import dev.floe.engine.memory.PeerMapping;
-import dev.floe.engine.memory.RegionKey;
-import dev.floe.engine.memory.WorkerMemory;
+import dev.floe.engine.memory.region.PeerMapping;
+import dev.floe.engine.memory.region.RegionKey;
+import dev.floe.engine.memory.region.WorkerMemory;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.PerPeer;
@@ -20,16 +20,16 @@ import org.jspecify.annotations.Nullable;
 public final class RemoteMemory {
     private final Core core;
     private final PerPeer<RmaPeer> peers;
-    private final Initiator initiator;
-    private final RmaInitiator rma;
+    private final FrameInitiator initiator;
+    private final RdmaInitiator rma;
 
     public RemoteMemory(Core core, WorkerMemory memory) {
         this.core = core;
         peers = new PerPeer<>(core, RmaPeer.class, RmaPeer::new);
-        initiator = new Initiator(core, peers);
-        rma = new RmaInitiator(core, memory, peers, initiator);
-        new Target(core, memory, peers).serve();
-        new RmaTarget(core, memory, peers).serve();
+        initiator = new FrameInitiator(core, peers);
+        rma = new RdmaInitiator(core, memory, peers, initiator);
+        new FrameTarget(core, memory, peers).serve();
+        new RdmaTarget(core, memory, peers).serve();
         core.onChannelEnd(this::release);
     }
 
@@ -44,7 +44,7 @@ public final class RemoteMemory {
                 throw new RequestException(
                         end, channel.number(), "cannot reach region '" + key.name() + "': " + channel.endReason());
             }
-            return new Window(core, initiator, rma, channel, peers.of(channel), key, map(channel, key));
+            return new PeerRegion(core, initiator, rma, channel, peers.of(channel), key, map(channel, key));
         } finally {
             core.exit();
         }
@@ -72,9 +72,9 @@ public final class RemoteMemory {
     private void release(Channel channel) {
         RmaPeer peer = peers.existing(channel);
         if (peer == null) return;
-        for (Window window : List.copyOf(peer.mapped)) window.unmap();
+        for (PeerRegion window : List.copyOf(peer.mapped)) window.unmap();
         peer.putRegion = null;
-        for (Lent lent : peer.lent.values()) {
+        for (PinnedBuffer lent : peer.lent.values()) {
             lent.loan().forfeit();
             lent.close();
         }

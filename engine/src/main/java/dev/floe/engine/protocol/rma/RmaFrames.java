@@ -21,13 +21,13 @@ final class RmaFrames {
     static final int GET = PUT + 2;
     /** Number: the {@link Atomics} code. Two more words: the operand, and the value to compare with. */
     static final int ATOMIC = PUT + 3;
-    /** Number: the {@link Verdict}. Word: the request. Payload: an atomic's old value. */
+    /** Number: the {@link AccessStatus}. Word: the request. Payload: an atomic's old value. */
     static final int ANSWER = PUT + 4;
     /** Two more words: the address and the key by which the network reads the sender's buffer. */
     static final int LENT_PUT = PUT + 5;
     /** Two more words: the address and the key by which the network writes the sender's buffer. */
     static final int LENT_GET = PUT + 6;
-    /** Number: the {@link Verdict}. Word: the request. Payload: 0 if an allowed access must come again as frames. */
+    /** Number: the {@link AccessStatus}. Word: the request. Payload: 0 if an allowed access must come again as frames. */
     static final int MOVED = PUT + 7;
     /**
      * Number: which piece. Word: an atomic whose answer is still to come. Payload: two words of the lease by which the

@@ -1,7 +1,7 @@
 package dev.floe.engine.protocol.rma;
 
 import dev.floe.engine.memory.MemoryVariables;
-import dev.floe.engine.memory.Registration;
+import dev.floe.engine.memory.region.Registration;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Route;
 import dev.floe.engine.schema.Service;
@@ -20,10 +20,10 @@ import org.jspecify.annotations.Nullable;
 /** What remote memory keeps for one peer. */
 final class RmaPeer implements FabricAtomics.Listener {
     /** The peer's regions that are mapped here. */
-    final Set<Window> mapped = new HashSet<>();
+    final Set<PeerRegion> mapped = new HashSet<>();
 
     /** The buffers that the peer's network card may work on, by request. */
-    final Map<Long, Lent> lent = new HashMap<>();
+    final Map<Long, PinnedBuffer> lent = new HashMap<>();
 
     /** The lease whose pieces are arriving. */
     final long[] leaseWords = new long[2 * RmaFrames.LEASE_PIECES];
@@ -54,12 +54,12 @@ final class RmaPeer implements FabricAtomics.Listener {
     /** Answers an atomic that the {@link AtomicRelay} made for the peer. */
     @Override
     public void ended(long request, Mover.Ending ending, long old) {
-        Verdict verdict = switch (ending) {
-            case COMPLETE -> Verdict.ALLOWED;
-            case STOPPED -> Verdict.REVOKED;
-            case FAILED -> Verdict.FABRIC_FAILED;
+        AccessStatus verdict = switch (ending) {
+            case COMPLETE -> AccessStatus.ALLOWED;
+            case STOPPED -> AccessStatus.REVOKED;
+            case FAILED -> AccessStatus.FABRIC_FAILED;
         };
-        Target.answer(channel, request, verdict, old);
+        FrameTarget.answer(channel, request, verdict, old);
     }
 
     Route leasedRoute() {

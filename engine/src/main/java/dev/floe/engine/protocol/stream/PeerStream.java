@@ -4,14 +4,14 @@ import dev.floe.engine.api.Request;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Core;
-import dev.floe.engine.protocol.Done;
+import dev.floe.engine.protocol.CompletedRequest;
 import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.OperationList;
 import dev.floe.engine.protocol.PerPeer;
 import dev.floe.engine.protocol.ProtocolViolation;
 import dev.floe.engine.protocol.Route;
-import dev.floe.engine.protocol.Sender;
+import dev.floe.engine.protocol.FrameSender;
 import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.schema.Service;
 import dev.floe.engine.spi.Link;
@@ -22,7 +22,7 @@ import java.util.Objects;
  * Both directions of the stream with one peer. Bytes that no read wants yet wait in a buffer, and the writer may be
  * ahead of the reader by no more than that buffer holds. Callers hold the worker's lock.
  */
-public final class PeerStream implements Sender {
+public final class PeerStream implements FrameSender {
     private static final int WINDOW = 1 << 20;
     private static final int FIRST_BUFFER_BYTES = 4096;
 
@@ -82,7 +82,7 @@ public final class PeerStream implements Sender {
             Link.Outcome outcome = channel.emit(Frames.STREAM_DATA, 0, data, 0, (int) length, false);
             if (outcome != Link.Outcome.FULL) {
                 noteSent(length);
-                return outcome == Link.Outcome.SENT ? Done.REQUEST : channel.outbox.hold(Service.STREAM, 0, 0, length);
+                return outcome == Link.Outcome.SENT ? CompletedRequest.REQUEST : channel.outbox.hold(Service.STREAM, 0, 0, length);
             }
         }
         Operation write = core.operations.begin(Service.STREAM, channel).buffer(data, 0, length);

@@ -1,7 +1,7 @@
 package dev.floe.engine.protocol.tag;
 
 import dev.floe.engine.protocol.Channel;
-import dev.floe.engine.protocol.Holder;
+import dev.floe.engine.protocol.OperationQueue;
 import dev.floe.engine.protocol.MatchTable;
 import dev.floe.engine.protocol.Operation;
 import java.util.ArrayList;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * The receives that wait for a message. A message goes to the earliest that matches it. Those with the same mask and
  * kind of source share a table, so a match costs one look-up for each such pattern in use, at any depth.
  */
-final class PostedReceives implements Holder {
+final class PostedReceives implements OperationQueue {
     private static final int MAX_IDLE_PATTERNS = 8;
 
     private Pattern[] patterns = {};
@@ -20,10 +20,10 @@ final class PostedReceives implements Holder {
     private int size;
 
     private static final class Pattern extends MatchTable {
-        final Sources sources;
+        final SourceFilter sources;
         final long mask;
 
-        Pattern(Sources sources, long mask) {
+        Pattern(SourceFilter sources, long mask) {
             this.sources = sources;
             this.mask = mask;
         }
@@ -37,12 +37,12 @@ final class PostedReceives implements Holder {
         receive.scratch = posted++;
         receive.holder = this;
         size++;
-        Sources sources = Sources.of(receive.channel, receive.members);
+        SourceFilter sources = SourceFilter.of(receive.channel, receive.members);
         tableFor(sources, receive.mask)
                 .add(receive, sources.key(receive.context, receive.peer), receive.tag & receive.mask);
     }
 
-    private MatchTable tableFor(Sources sources, long mask) {
+    private MatchTable tableFor(SourceFilter sources, long mask) {
         for (Pattern pattern : patterns) {
             if (pattern.sources == sources && pattern.mask == mask) return pattern;
         }

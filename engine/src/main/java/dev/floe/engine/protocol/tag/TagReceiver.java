@@ -6,7 +6,7 @@ import dev.floe.engine.api.RequestException;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.Frames;
-import dev.floe.engine.protocol.Members;
+import dev.floe.engine.protocol.GroupMembers;
 import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.OperationList;
 import dev.floe.engine.protocol.PerPeer;
@@ -45,7 +45,7 @@ public final class TagReceiver {
     }
 
     /** A receive or probe, from any source if {@code from} is null. {@code members} turns the source into a rank. */
-    public Operation begin(@Nullable Channel from, @Nullable Members members, int context, long tag, long mask) {
+    public Operation begin(@Nullable Channel from, @Nullable GroupMembers members, int context, long tag, long mask) {
         Operation receive = core.operations.begin(Service.TAG, from);
         receive.members = members;
         receive.context = context;
@@ -55,8 +55,8 @@ public final class TagReceiver {
     }
 
     /** The short way to and from a peer, for one context. {@code source} is what statuses call the peer. */
-    public TagLane lane(Channel channel, int context, int source) {
-        return new TagLane(core, this, channel, peers.of(channel), context, source);
+    public TagFastPath lane(Channel channel, int context, int source) {
+        return new TagFastPath(core, this, channel, peers.of(channel), context, source);
     }
 
     boolean hasPosted() {
@@ -70,7 +70,7 @@ public final class TagReceiver {
     /** The unexpected message that a receive with this very tag would get. */
     @Nullable
     Operation findStored(Channel peer, int context, long tag) {
-        if (!unexpected.isEmpty()) return unexpected.find(Sources.ONE, context, peer.number(), tag, -1);
+        if (!unexpected.isEmpty()) return unexpected.find(SourceFilter.ONE, context, peer.number(), tag, -1);
         knownEmpty = posted.isEmpty();
         return null;
     }
@@ -103,17 +103,17 @@ public final class TagReceiver {
 
     private @Nullable Operation findFor(Operation receive) {
         return unexpected.find(
-                Sources.of(receive.channel, receive.members), receive.context, receive.peer, receive.tag, receive.mask);
+                SourceFilter.of(receive.channel, receive.members), receive.context, receive.peer, receive.tag, receive.mask);
     }
 
     /** The message that was not found may be among those that its sender holds back. */
-    private void askForHeldSends(@Nullable Channel from, @Nullable Members members) {
+    private void askForHeldSends(@Nullable Channel from, @Nullable GroupMembers members) {
         if (from != null) {
             if (outOfOffers.remove(from)) lendIfOutOfOffers(from);
             return;
         }
         for (Channel each : List.copyOf(outOfOffers)) {
-            if (Sources.of(null, members).admits(each)) askForHeldSends(each, null);
+            if (SourceFilter.of(null, members).admits(each)) askForHeldSends(each, null);
         }
     }
 
@@ -125,13 +125,13 @@ public final class TagReceiver {
     private boolean isWaitingFor(Channel peer) {
         return Stream.concat(core.operations.pending(peer).stream(), core.operations.pending(null).stream())
                 .anyMatch(each ->
-                        (posted.equals(each.holder) || probes.equals(each.holder)) && Sources.listensTo(each, peer));
+                        (posted.equals(each.holder) || probes.equals(each.holder)) && SourceFilter.listensTo(each, peer));
     }
 
     /** The message that a receive would match now. It fails if there is none and none can come. */
-    public @Nullable Operation peek(@Nullable Channel from, Members members, int context, long tag, long mask) {
+    public @Nullable Operation peek(@Nullable Channel from, GroupMembers members, int context, long tag, long mask) {
         int peer = from == null ? Messenger.ANY_SOURCE : from.number();
-        Operation message = unexpected.find(Sources.of(from, members), context, peer, tag, mask);
+        Operation message = unexpected.find(SourceFilter.of(from, members), context, peer, tag, mask);
         if (message == null && !outOfOffers.isEmpty()) askForHeldSends(from, members);
         if (message == null && from != null && !from.open()) {
             throw new RequestException(
@@ -243,7 +243,7 @@ public final class TagReceiver {
         for (Operation probe = probes.first(), next; probe != null; probe = next) {
             next = probe.next;
             boolean wanted = probe.context == message.context && ((probe.tag ^ message.tag) & probe.mask) == 0;
-            if (wanted && Sources.listensTo(probe, UnexpectedMessages.senderOf(message))) {
+            if (wanted && SourceFilter.listensTo(probe, UnexpectedMessages.senderOf(message))) {
                 probes.remove(probe);
                 answer(probe, message);
             }

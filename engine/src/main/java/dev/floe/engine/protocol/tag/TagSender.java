@@ -3,11 +3,11 @@ package dev.floe.engine.protocol.tag;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Core;
-import dev.floe.engine.protocol.Done;
+import dev.floe.engine.protocol.CompletedRequest;
 import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.PerPeer;
-import dev.floe.engine.protocol.Sender;
+import dev.floe.engine.protocol.FrameSender;
 import dev.floe.engine.protocol.SizeRoutes;
 import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.schema.Service;
@@ -16,7 +16,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 
 /** The sending half of tagged messages. Callers hold the worker's lock. */
-public final class TagSender implements Sender {
+public final class TagSender implements FrameSender {
     private static final long SYNCHRONOUS = 1;
 
     private final Core core;
@@ -46,7 +46,7 @@ public final class TagSender implements Sender {
                 peer.spendCredit(length);
                 peer.routes.eager.countSent(tag, length);
                 core.history.add(Service.TAG, true, to.number(), context, tag, length);
-                return outcome == Link.Outcome.SENT ? Done.REQUEST : to.outbox.hold(Service.TAG, context, tag, length);
+                return outcome == Link.Outcome.SENT ? CompletedRequest.REQUEST : to.outbox.hold(Service.TAG, context, tag, length);
             }
         }
         return submit(begin(to, context, tag).buffer(data, offset, length), to, false);

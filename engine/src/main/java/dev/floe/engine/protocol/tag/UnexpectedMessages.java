@@ -1,6 +1,6 @@
 package dev.floe.engine.protocol.tag;
 
-import dev.floe.engine.memory.Pool;
+import dev.floe.engine.memory.pool.Pool;
 import dev.floe.engine.os.Raw;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Core;
@@ -39,14 +39,14 @@ final class UnexpectedMessages {
 
     /** With no sources, it is keyed by the sender and the masked id of its offer. */
     private final class Index extends MatchTable {
-        final @Nullable Sources sources;
+        final @Nullable SourceFilter sources;
         final long mask;
 
         // The newest message that has been taken in.
         @Nullable
         Operation last;
 
-        Index(@Nullable Sources sources, long mask) {
+        Index(@Nullable SourceFilter sources, long mask) {
             this.sources = sources;
             this.mask = mask;
         }
@@ -134,7 +134,7 @@ final class UnexpectedMessages {
 
     /** The oldest message that a receive of this kind matches. */
     @Nullable
-    Operation find(Sources sources, int context, int peer, long tag, long mask) {
+    Operation find(SourceFilter sources, int context, int peer, long tag, long mask) {
         Operation first = oldest;
         if (first == null) return null;
         long source = sources.key(context, peer);
@@ -143,7 +143,7 @@ final class UnexpectedMessages {
         return indexFor(sources, mask).search(source, tag);
     }
 
-    private Index indexFor(Sources sources, long mask) {
+    private Index indexFor(SourceFilter sources, long mask) {
         for (Index index : indexes) {
             if (index.sources == sources && index.mask == mask) return index;
         }

@@ -1,6 +1,6 @@
 package dev.floe.engine.tool.internal;
 
-import dev.floe.engine.component.ComponentLedger;
+import dev.floe.engine.component.ComponentRows;
 import dev.floe.engine.tool.Category;
 import dev.floe.engine.tool.ControlVariable;
 import dev.floe.engine.tool.PerformanceVariable;
@@ -21,7 +21,7 @@ final class CategoryItem extends Item implements Category {
     static synchronized List<Category> all(Lifetime tools) {
         for (ToolItem variable : ControlItem.all(tools)) SEEN.add(firstWord(variable.name()));
         for (ToolItem variable : PerformanceItem.all(tools)) SEEN.add(firstWord(variable.name()));
-        for (ComponentLedger.Account account : ComponentLedger.accounts()) {
+        for (ComponentRows.Account account : ComponentRows.accounts()) {
             SEEN.add(account.status().framework());
             SEEN.add(account.prefix());
         }

@@ -1,6 +1,6 @@
 package dev.floe.engine.tool.internal;
 
-import dev.floe.engine.component.ComponentLedger;
+import dev.floe.engine.component.ComponentRows;
 import dev.floe.engine.tool.ToolItem;
 import java.util.Optional;
 
@@ -37,7 +37,7 @@ abstract class Item implements ToolItem {
 
     /** Names the component before the interface, since that is the closing which its user did not see. */
     Optional<String> whyStale() {
-        for (ComponentLedger.Account account : ComponentLedger.accounts()) {
+        for (ComponentRows.Account account : ComponentRows.accounts()) {
             if (account.isClosed() && isUnder(name, account.prefix())) {
                 String component = "its component, " + account.status().framework() + " "
                         + account.status().name() + ",";

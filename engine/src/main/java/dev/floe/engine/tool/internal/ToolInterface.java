@@ -1,7 +1,7 @@
 package dev.floe.engine.tool.internal;
 
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.engine.tool.Category;
 import dev.floe.engine.tool.ControlVariable;
 import dev.floe.engine.tool.PerformanceVariable;

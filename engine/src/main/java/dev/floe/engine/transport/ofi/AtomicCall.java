@@ -5,7 +5,7 @@ import dev.floe.engine.os.Raw;
 import dev.floe.engine.transport.Mover;
 
 /** One atomic operation, from its post to its completion. It is used again. Callers hold the fabric's monitor. */
-final class AtomicCall implements Ticket.Owner {
+final class AtomicCall implements OperationContext.Owner {
     FabricAtomics.Kind kind = FabricAtomics.Kind.ADD;
     int size;
     long address;
@@ -50,7 +50,7 @@ final class AtomicCall implements Ticket.Owner {
     }
 
     private void post(long destination) {
-        Ticket ticket;
+        OperationContext ticket;
         try {
             ticket = queue.queues.take(this);
         } catch (RequestException noMoreBuffers) {
@@ -71,7 +71,7 @@ final class AtomicCall implements Ticket.Owner {
     }
 
     @Override
-    public void completed(Ticket ticket, long length, int code) {
+    public void completed(OperationContext ticket, long length, int code) {
         long result = ticket.buffer + AtomicQueue.RESULT;
         old = size == Long.BYTES ? Raw.getLong(result) : Raw.getInt(result);
         error = code;

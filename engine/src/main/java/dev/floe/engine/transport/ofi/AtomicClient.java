@@ -9,12 +9,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes the atomics of one lease in batches: it enters the lease's gate (see {@link Gates}), makes those that wait, and
+ * Makes the atomics of one lease in batches: it enters the lease's gate (see {@link LeaseRefcounts}), makes those that wait, and
  * leaves. They end only after it has left, so a caller who then stops holds no revocation up. Guarded by the fabric's
  * monitor.
  */
 final class AtomicClient implements FabricAtomics.Client {
-    private static final int MOST_PER_BATCH = 32;
+    private static final int MAX_PER_BATCH = 32;
     private static final Duration TIME_TO_LEAVE = Duration.ofSeconds(10);
 
     private enum Step {
@@ -110,9 +110,9 @@ final class AtomicClient implements FabricAtomics.Client {
     }
 
     private Step admit() {
-        while (!waiting.isEmpty() && batch.size() < MOST_PER_BATCH) batch.add(waiting.removeFirst());
+        while (!waiting.isEmpty() && batch.size() < MAX_PER_BATCH) batch.add(waiting.removeFirst());
         if (leaveBy != null) return leave(Mover.Ending.FAILED);
-        return Gates.generation(gate.old) == lease.generation() ? Step.INSIDE : leave(Mover.Ending.STOPPED);
+        return LeaseRefcounts.generation(gate.old) == lease.generation() ? Step.INSIDE : leave(Mover.Ending.STOPPED);
     }
 
     private Step leave(Mover.Ending ending) {

@@ -3,17 +3,17 @@ package dev.floe.engine.transport.ofi;
 import dev.floe.engine.os.Raw;
 import org.jspecify.annotations.Nullable;
 
-/** Posts atomics, as {@link Queues} does messages. Their values lie in a ticket's buffer, which is registered. */
+/** Posts atomics, as {@link WorkQueue} does messages. Their values lie in a ticket's buffer, which is registered. */
 final class AtomicQueue {
     static final int OPERAND = 0;
     static final int EXPECTED = 8;
     static final int RESULT = 16;
     private static final long FLAGS = Abi.FI_COMPLETION | Abi.FI_DELIVERY_COMPLETE;
 
-    final Queues queues;
-    private final Method write;
-    private final Method fetch;
-    private final Method compare;
+    final WorkQueue queues;
+    private final FunctionEntry write;
+    private final FunctionEntry fetch;
+    private final FunctionEntry compare;
     private final long message;
     private final long operand;
     private final long expected;
@@ -21,7 +21,7 @@ final class AtomicQueue {
     private final long target;
     private final long descriptors;
 
-    AtomicQueue(Queues queues) {
+    AtomicQueue(WorkQueue queues) {
         this.queues = queues;
         Fabric fabric = queues.fabric;
         write = fabric.ofEndpoint(Abi.FID_EP__ATOMIC, Abi.FI_OPS_ATOMIC__WRITEMSG);
@@ -72,7 +72,7 @@ final class AtomicQueue {
         return size == Long.BYTES ? Abi.FI_UINT64 : Abi.FI_UINT32;
     }
 
-    int post(AtomicCall call, Ticket ticket, long destination) {
+    int post(AtomicCall call, OperationContext ticket, long destination) {
         Raw.putLong(operand + Abi.FI_IOC__ADDR, ticket.buffer + OPERAND);
         Raw.putLong(expected + Abi.FI_IOC__ADDR, ticket.buffer + EXPECTED);
         Raw.putLong(result + Abi.FI_IOC__ADDR, ticket.buffer + RESULT);

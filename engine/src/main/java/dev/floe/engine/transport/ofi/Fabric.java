@@ -20,12 +20,12 @@ import java.util.Set;
  */
 final class Fabric implements AutoCloseable {
     private static final int QUEUE_ENTRIES = 4096;
-    private static final int MOST_ADDRESS_BYTES = 256;
+    private static final int MAX_ADDRESS_BYTES = 256;
     // More than any structure that is passed needs, since later releases add fields at the end.
     private static final int STRUCTURE_BYTES = 256;
 
     final Library library;
-    final Offer offer;
+    final ProviderInfo offer;
     private final Arena arena = Arena.ofShared();
     private final long result = structure();
     private final ArrayDeque<Long> opened = new ArrayDeque<>();
@@ -35,24 +35,24 @@ final class Fabric implements AutoCloseable {
     private final long addresses;
     private final long queue;
     private final long endpoint;
-    private final Method tryWait;
+    private final FunctionEntry tryWait;
     private int waitDescriptor = -1;
     private boolean closed;
 
     /** A registered range: libfabric's object, and the names by which this side and peers refer to it. */
     record Registration(long object, long descriptor, long key) {}
 
-    Fabric(Library library, Offer offer) throws UnavailableException {
+    Fabric(Library library, ProviderInfo offer) throws UnavailableException {
         this.library = library;
         this.offer = offer;
         try {
-            if (offer.maxMessage() < OfiAddress.LEAST_MESSAGE_BYTES)
+            if (offer.maxMessage() < OfiAddress.MIN_MESSAGE_BYTES)
                 throw new UnavailableException("it carries only " + offer.maxMessage() + " bytes in a message");
             long info = offer.info();
             fabric = keep("fi_fabric", library.fabric.callInt(Raw.getLong(info + Abi.FI_INFO__FABRIC_ATTR), result, 0));
             domain = keep(
                     "fi_domain",
-                    Method.of(fabric, Abi.FID_FABRIC__OPS, Abi.FI_OPS_FABRIC__DOMAIN)
+                    FunctionEntry.of(fabric, Abi.FID_FABRIC__OPS, Abi.FI_OPS_FABRIC__DOMAIN)
                             .call(info, result));
             addresses = openAddresses(info);
             queue = openQueue();
@@ -60,7 +60,7 @@ final class Fabric implements AutoCloseable {
             library.check("fi_ep_bind", basic(endpoint, Abi.FI_OPS__BIND).call(addresses, 0));
             library.check("fi_ep_bind", basic(endpoint, Abi.FI_OPS__BIND).call(queue, Abi.FI_SEND | Abi.FI_RECV));
             library.check("fi_enable", basic(endpoint, Abi.FI_OPS__CONTROL).call(Abi.FI_ENABLE, 0));
-            tryWait = Method.of(fabric, Abi.FID_FABRIC__OPS, Abi.FI_OPS_FABRIC__TRYWAIT);
+            tryWait = FunctionEntry.of(fabric, Abi.FID_FABRIC__OPS, Abi.FI_OPS_FABRIC__TRYWAIT);
         } catch (UnavailableException e) {
             close();
             throw e;
@@ -79,7 +79,7 @@ final class Fabric implements AutoCloseable {
         Raw.putLong(attributes + Abi.FI_CQ_ATTR__SIZE, QUEUE_ENTRIES);
         Raw.putInt(attributes + Abi.FI_CQ_ATTR__FORMAT, Abi.FI_CQ_FORMAT_MSG);
         Raw.putInt(attributes + Abi.FI_CQ_ATTR__WAIT_OBJ, Abi.FI_WAIT_FD);
-        Method open = ofDomain(Abi.FI_OPS_DOMAIN__CQ_OPEN);
+        FunctionEntry open = ofDomain(Abi.FI_OPS_DOMAIN__CQ_OPEN);
         if (open.call(attributes, result) < 0) {
             Raw.putInt(attributes + Abi.FI_CQ_ATTR__WAIT_OBJ, Abi.FI_WAIT_NONE);
             return keep("fi_cq_open", open.call(attributes, result));
@@ -96,22 +96,22 @@ final class Fabric implements AutoCloseable {
         return object;
     }
 
-    private Method ofDomain(int entry) {
-        return Method.of(domain, Abi.FID_DOMAIN__OPS, entry);
+    private FunctionEntry ofDomain(int entry) {
+        return FunctionEntry.of(domain, Abi.FID_DOMAIN__OPS, entry);
     }
 
-    private static Method basic(long object, int entry) {
-        return Method.of(object, Abi.FID__OPS, entry);
-    }
-
-    /** The caller holds this monitor while it calls the method. */
-    Method ofEndpoint(int table, int entry) {
-        return Method.of(endpoint, table, entry);
+    private static FunctionEntry basic(long object, int entry) {
+        return FunctionEntry.of(object, Abi.FID__OPS, entry);
     }
 
     /** The caller holds this monitor while it calls the method. */
-    Method ofQueue(int entry) {
-        return Method.of(queue, Abi.FID_CQ__OPS, entry);
+    FunctionEntry ofEndpoint(int table, int entry) {
+        return FunctionEntry.of(endpoint, table, entry);
+    }
+
+    /** The caller holds this monitor while it calls the method. */
+    FunctionEntry ofQueue(int entry) {
+        return FunctionEntry.of(queue, Abi.FID_CQ__OPS, entry);
     }
 
     /** Gives zeroed memory that outlives the endpoint. */
@@ -124,8 +124,8 @@ final class Fabric implements AutoCloseable {
     }
 
     synchronized byte[] name() throws UnavailableException {
-        MemorySegment name = arena.allocate(MOST_ADDRESS_BYTES, Long.BYTES);
-        Raw.putLong(result, MOST_ADDRESS_BYTES);
+        MemorySegment name = arena.allocate(MAX_ADDRESS_BYTES, Long.BYTES);
+        Raw.putLong(result, MAX_ADDRESS_BYTES);
         library.check(
                 "fi_getname", ofEndpoint(Abi.FID_EP__CM, Abi.FI_OPS_CM__GETNAME).call(name.address(), result));
         return name.asSlice(0, Raw.getLong(result)).toArray(ValueLayout.JAVA_BYTE);
@@ -135,9 +135,9 @@ final class Fabric implements AutoCloseable {
     synchronized long insert(byte[] name) throws UnavailableException {
         try (Arena temporary = Arena.ofConfined()) {
             // The provider reads as much as its format holds, whatever the peer sent.
-            MemorySegment padded = temporary.allocate(name.length + (long) MOST_ADDRESS_BYTES, Long.BYTES);
+            MemorySegment padded = temporary.allocate(name.length + (long) MAX_ADDRESS_BYTES, Long.BYTES);
             padded.copyFrom(MemorySegment.ofArray(name));
-            int count = Method.of(addresses, Abi.FID_AV__OPS, Abi.FI_OPS_AV__INSERT)
+            int count = FunctionEntry.of(addresses, Abi.FID_AV__OPS, Abi.FI_OPS_AV__INSERT)
                     .call(padded.address(), 1, result, 0, 0);
             library.check("fi_av_insert", count);
             if (count != 1) throw new UnavailableException(offer.provider() + " cannot resolve the peer's address");
@@ -149,7 +149,7 @@ final class Fabric implements AutoCloseable {
         // A key that nobody can guess, where the choice is this side's.
         long key = ByteBuffer.wrap(Platform.randomBytes(Long.BYTES)).getLong()
                 >>> (Long.SIZE - Byte.SIZE * Math.clamp(offer.keyBytes(), 1, Long.BYTES) + 1);
-        int status = Method.of(domain, Abi.FID_DOMAIN__MR, Abi.FI_OPS_MR__REG)
+        int status = FunctionEntry.of(domain, Abi.FID_DOMAIN__MR, Abi.FI_OPS_MR__REG)
                 .call(address, length, access, 0, key, 0, result, 0);
         if (status < 0) throw refusal("fi_mr_reg", status);
         long object = Raw.getLong(result);

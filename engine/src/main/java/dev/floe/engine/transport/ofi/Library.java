@@ -2,7 +2,7 @@ package dev.floe.engine.transport.ofi;
 
 import dev.floe.engine.os.CFunction;
 import dev.floe.engine.os.Raw;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.engine.spi.UnavailableException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.SymbolLookup;

@@ -10,7 +10,7 @@ import java.io.UncheckedIOException;
 
 /** What a peer needs in order to send to a worker through the fabric, and to watch that it lives. */
 final class OfiAddress {
-    static final int LEAST_MESSAGE_BYTES = 1024 + Envelope.BYTES;
+    static final int MIN_MESSAGE_BYTES = 1024 + MessageHeader.BYTES;
 
     /** The provider and the format of its addresses, which both sides must share. */
     final String dialect;
@@ -54,7 +54,7 @@ final class OfiAddress {
             boolean hasAtomics = in.readBoolean();
             byte[] name = new byte[in.readUnsignedShort()];
             in.readFully(name);
-            if (messageBytes < LEAST_MESSAGE_BYTES) throw new IOException("its messages hold no frame");
+            if (messageBytes < MIN_MESSAGE_BYTES) throw new IOException("its messages hold no frame");
             return new OfiAddress(dialect, cookie, messageBytes, hasAtomics, name, in.readAllBytes());
         } catch (IOException e) {
             throw new UnavailableException("the peer's address is damaged", e);

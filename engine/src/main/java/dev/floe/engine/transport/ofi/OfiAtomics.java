@@ -25,20 +25,20 @@ final class OfiAtomics implements FabricAtomics {
     private final Function<Peer, OfiLink> links;
     private final Runnable wake;
     private final long self;
-    private final Gates gates;
+    private final LeaseRefcounts gates;
     private final List<AtomicClient> active = new ArrayList<>();
     // What a revocation that ran out of time has left undone: its lease must still end.
     private final List<AtomicCall> overdue = new ArrayList<>();
     private final ArrayDeque<AtomicCall> finished = new ArrayDeque<>();
     private final ArrayDeque<AtomicCall> spare = new ArrayDeque<>();
 
-    OfiAtomics(Queues queues, Function<Peer, OfiLink> links, Runnable wake) throws UnavailableException {
+    OfiAtomics(WorkQueue queues, Function<Peer, OfiLink> links, Runnable wake) throws UnavailableException {
         this.links = links;
         this.wake = wake;
         fabric = queues.fabric;
         queue = new AtomicQueue(queues);
         self = fabric.insert(fabric.name());
-        gates = new Gates(fabric);
+        gates = new LeaseRefcounts(fabric);
     }
 
     @Override
@@ -116,7 +116,7 @@ final class OfiAtomics implements FabricAtomics {
 
         OpenGate(Lease lease) {
             this.lease = lease;
-            call.prepareAddToGate(lease, Gates.NEXT_GENERATION);
+            call.prepareAddToGate(lease, LeaseRefcounts.NEXT_GENERATION);
         }
 
         @Override
@@ -145,7 +145,7 @@ final class OfiAtomics implements FabricAtomics {
 
         private void look() {
             if (!call.advance(self) || call.error != 0) return;
-            vacated = Gates.isEmpty(call.old);
+            vacated = LeaseRefcounts.isEmpty(call.old);
             if (vacated) gates.giveBack(lease);
             else call.prepareAddToGate(lease, 0);
         }

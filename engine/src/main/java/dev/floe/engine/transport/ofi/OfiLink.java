@@ -2,9 +2,9 @@ package dev.floe.engine.transport.ofi;
 
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.os.Clock;
-import dev.floe.engine.os.Log;
+import dev.floe.engine.text.Log;
 import dev.floe.engine.os.Raw;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.engine.spi.Link;
 import dev.floe.engine.spi.Peer;
 import dev.floe.engine.state.ErrorLog;
@@ -19,12 +19,12 @@ import org.jspecify.annotations.Nullable;
  * Sends each frame as one message. A provider may move nothing unless it is called, so a frame counts as held until its completion. If the fabric never takes the first frame, the lifeline carries
  * them all.
  */
-final class OfiLink implements PostingLink, Ticket.Owner {
-    private static final int MOST_IN_FLIGHT = 32;
+final class OfiLink implements PostingLink, OperationContext.Owner {
+    private static final int MAX_IN_FLIGHT = 32;
 
     final Peer peer;
     final long destination;
-    private final Queues queues;
+    private final WorkQueue queues;
     private final Fabric fabric;
     private final long cookie;
     private final int maxPayload;
@@ -39,14 +39,14 @@ final class OfiLink implements PostingLink, Ticket.Owner {
     private boolean needsReceipt;
     private volatile @Nullable String failure;
 
-    OfiLink(Queues queues, Peer peer, long destination, OfiAddress address, @Nullable Link lifeline) {
+    OfiLink(WorkQueue queues, Peer peer, long destination, OfiAddress address, @Nullable Link lifeline) {
         this.lifeline = lifeline;
         this.queues = queues;
         this.peer = peer;
         this.destination = destination;
         fabric = queues.fabric;
         cookie = address.cookie;
-        maxPayload = Math.min(queues.bufferBytes, address.messageBytes) - Envelope.BYTES;
+        maxPayload = Math.min(queues.bufferBytes, address.messageBytes) - MessageHeader.BYTES;
     }
 
     @Override
@@ -58,32 +58,32 @@ final class OfiLink implements PostingLink, Ticket.Owner {
     public Outcome send(int header, long word, MemorySegment data, long offset, int length, boolean more) {
         if (fallback != null) return fallback.send(header, word, data, offset, length, false);
         synchronized (fabric) {
-            Ticket ticket = take(peer.localId());
+            OperationContext ticket = take(peer.localId());
             if (ticket == null) return Outcome.FULL;
             try {
-                Raw.copy(data, offset, Raw.ALL, ticket.buffer + Envelope.BYTES, length);
+                Raw.copy(data, offset, Raw.ALL, ticket.buffer + MessageHeader.BYTES, length);
             } catch (RuntimeException e) {
                 queues.giveBack(ticket);
                 throw e;
             }
-            Raw.putInt(ticket.buffer + Envelope.SEQUENCE, sequence);
-            Raw.putInt(ticket.buffer + Envelope.HEADER, header);
-            Raw.putLong(ticket.buffer + Envelope.WORD, word);
+            Raw.putInt(ticket.buffer + MessageHeader.SEQUENCE, sequence);
+            Raw.putInt(ticket.buffer + MessageHeader.HEADER, header);
+            Raw.putLong(ticket.buffer + MessageHeader.WORD, word);
             // FI_INJECT would save nothing, since the buffer is kept anyway, and ofi_rxd then loses the context.
-            if (!post(ticket, Envelope.BYTES + length, 0)) return Outcome.FULL;
+            if (!post(ticket, MessageHeader.BYTES + length, 0)) return Outcome.FULL;
             sequence++;
             needsReceipt = true;
             return Outcome.HELD;
         }
     }
 
-    private @Nullable Ticket take(long sender) {
-        if (inFlight == MOST_IN_FLIGHT) queues.reap();
-        if (inFlight == MOST_IN_FLIGHT || failure != null) return null;
+    private @Nullable OperationContext take(long sender) {
+        if (inFlight == MAX_IN_FLIGHT) queues.reap();
+        if (inFlight == MAX_IN_FLIGHT || failure != null) return null;
         try {
-            Ticket ticket = queues.take(this);
-            Raw.putLong(ticket.buffer + Envelope.COOKIE, cookie);
-            Raw.putLong(ticket.buffer + Envelope.SENDER, sender);
+            OperationContext ticket = queues.take(this);
+            Raw.putLong(ticket.buffer + MessageHeader.COOKIE, cookie);
+            Raw.putLong(ticket.buffer + MessageHeader.SENDER, sender);
             return ticket;
         } catch (RequestException noMoreBuffers) {
             // Those that are in flight come back.
@@ -92,7 +92,7 @@ final class OfiLink implements PostingLink, Ticket.Owner {
         }
     }
 
-    private boolean post(Ticket ticket, int bytes, long flags) {
+    private boolean post(OperationContext ticket, int bytes, long flags) {
         int status = queues.send(ticket, bytes, destination, flags);
         refused = status == -Abi.FI_EAGAIN;
         noteAnswer(status);
@@ -142,7 +142,7 @@ final class OfiLink implements PostingLink, Ticket.Owner {
     }
 
     @Override
-    public void completed(Ticket ticket, long length, int error) {
+    public void completed(OperationContext ticket, long length, int error) {
         inFlight--;
         queues.giveBack(ticket);
         if (error != 0) fail(queues.describe("a send", error));
@@ -164,8 +164,8 @@ final class OfiLink implements PostingLink, Ticket.Owner {
         synchronized (fabric) {
             if (!flush()) return false;
             if (!needsReceipt) return true;
-            Ticket ticket = take(Envelope.NOBODY);
-            if (ticket != null && post(ticket, Envelope.BYTES, Abi.FI_TRANSMIT_COMPLETE)) needsReceipt = false;
+            OperationContext ticket = take(MessageHeader.NOBODY);
+            if (ticket != null && post(ticket, MessageHeader.BYTES, Abi.FI_TRANSMIT_COMPLETE)) needsReceipt = false;
             return false;
         }
     }

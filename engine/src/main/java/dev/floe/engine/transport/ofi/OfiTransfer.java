@@ -8,12 +8,12 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** A run of RMA reads or writes. One piece is in flight at a time, so a revocation has little to wait for. */
-final class OfiTransfer implements Mover.Transfer, Ticket.Owner {
-    private static final long MOST_PIECE_BYTES = 4 << 20;
+final class OfiTransfer implements Mover.Transfer, OperationContext.Owner {
+    private static final long MAX_PIECE_BYTES = 4 << 20;
     private static final long PAUSE_NANOS = 20_000;
 
     private final Counter moved = Counter.named("ofi_rma_bytes", "Bytes that libfabric's RMA moved for this process.");
-    private final Queues queues;
+    private final WorkQueue queues;
     private final OfiLink link;
     private final boolean inward;
     private final Mover.Pin local;
@@ -25,7 +25,7 @@ final class OfiTransfer implements Mover.Transfer, Ticket.Owner {
     private boolean stopped;
 
     OfiTransfer(
-            Queues queues,
+            WorkQueue queues,
             OfiLink link,
             boolean inward,
             Mover.Pin local,
@@ -57,13 +57,13 @@ final class OfiTransfer implements Mover.Transfer, Ticket.Owner {
             if (left == 0) return Mover.Ending.COMPLETE;
             if (link.failure() != null) return Mover.Ending.FAILED;
             if (stopped || !allowed) return Mover.Ending.STOPPED;
-            post(Math.min(left, Math.min(MOST_PIECE_BYTES, queues.fabric.offer.maxMessage())));
+            post(Math.min(left, Math.min(MAX_PIECE_BYTES, queues.fabric.offer.maxMessage())));
             return null;
         }
     }
 
     private void post(long length) {
-        Ticket ticket;
+        OperationContext ticket;
         try {
             ticket = queues.take(this);
         } catch (RequestException noMoreBuffers) {
@@ -80,7 +80,7 @@ final class OfiTransfer implements Mover.Transfer, Ticket.Owner {
     }
 
     @Override
-    public void completed(Ticket ticket, long length, int error) {
+    public void completed(OperationContext ticket, long length, int error) {
         queues.giveBack(ticket);
         if (error == 0) position += inFlight;
         else link.fail(queues.describe(inward ? "an RMA read" : "an RMA write", error));

@@ -3,9 +3,9 @@ package dev.floe.engine.transport.ofi;
 import dev.floe.engine.api.Region;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.component.CloseStack;
-import dev.floe.engine.os.Log;
+import dev.floe.engine.text.Log;
 import dev.floe.engine.os.Platform;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.engine.spi.Device;
 import dev.floe.engine.spi.Link;
 import dev.floe.engine.spi.Peer;
@@ -31,11 +31,11 @@ import org.jspecify.annotations.Nullable;
 final class OfiTransport implements Transport, Mover {
     private final CloseStack whole;
     private final Fabric fabric;
-    private final Queues queues;
-    private final Arrivals arrivals;
-    private final Pins pins;
-    private final Alarm alarm;
-    private final Standby standby;
+    private final WorkQueue queues;
+    private final ReceiveQueue arrivals;
+    private final MemoryRegistrations pins;
+    private final WakeTimer alarm;
+    private final BackgroundProgress standby;
     private final Runnable wake;
     private final @Nullable String missingAtomics;
     private final @Nullable OfiAtomics atomics;
@@ -50,16 +50,16 @@ final class OfiTransport implements Transport, Mover {
         this.fabric = fabric;
         this.lifelines = lifelines;
         this.whole = whole;
-        Offer offer = fabric.offer;
+        ProviderInfo offer = fabric.offer;
         int messageBytes = (int) Math.min(OfiVariables.FRAME_SIZE.get(), offer.maxMessage());
         // The endpoint must drop its operations before the cache lets their memory go.
-        pins = resources.push(new Pins(fabric));
+        pins = resources.push(new MemoryRegistrations(fabric));
         resources.push(fabric);
         wake = context::wake;
-        alarm = resources.push(new Alarm(wake));
-        queues = new Queues(fabric, messageBytes);
+        alarm = resources.push(new WakeTimer(wake));
+        queues = new WorkQueue(fabric, messageBytes);
         long cookie = ByteBuffer.wrap(Platform.randomBytes(Long.BYTES)).getLong();
-        arrivals = new Arrivals(context, queues, cookie);
+        arrivals = new ReceiveQueue(context, queues, cookie);
         String dialect = offer.provider() + " with address format " + offer.addressFormat();
         boolean wanted = OfiVariables.wantsFabricAtomics();
         missingAtomics = wanted ? AtomicQueue.lack(fabric) : null;
@@ -71,7 +71,7 @@ final class OfiTransport implements Transport, Mover {
             context.watch(descriptor, false, () -> {});
             resources.push(() -> context.unwatch(descriptor));
         }
-        standby = resources.push(new Standby(this::standIn));
+        standby = resources.push(new BackgroundProgress(this::standIn));
     }
 
     static Transport open(TransportContext context, boolean asked) throws UnavailableException {
@@ -88,10 +88,10 @@ final class OfiTransport implements Transport, Mover {
     private static Transport openFirstThatWorks(TransportContext context, boolean asked, CloseStack whole)
             throws UnavailableException {
         Library library = Library.load();
-        List<Offer> offers = whole.push(new Offers(library)).suitable(context.isSingleHost(), asked, context.rank());
+        List<ProviderInfo> offers = whole.push(new ProviderQuery(library)).suitable(context.isSingleHost(), asked, context.rank());
         Transport lifelines = whole.push(new TcpProvider().open(context));
         Set<String> failures = new LinkedHashSet<>();
-        for (Offer offer : offers) {
+        for (ProviderInfo offer : offers) {
             CloseStack resources = whole.push(new CloseStack());
             try {
                 return new OfiTransport(context, new Fabric(library, offer), lifelines, resources, whole);
@@ -238,12 +238,12 @@ final class OfiTransport implements Transport, Mover {
 
     @Override
     public List<Device> devices() {
-        Offer offer = fabric.offer;
+        ProviderInfo offer = fabric.offer;
         Map<String, String> attributes = new LinkedHashMap<>();
         attributes.put("library", fabric.library.toString());
         attributes.put("provider", offer.provider());
         attributes.put("fabric", offer.network());
-        attributes.put("max eager frame", Text.bytes(queues.bufferBytes - Envelope.BYTES));
+        attributes.put("max eager frame", Text.bytes(queues.bufferBytes - MessageHeader.BYTES));
         attributes.put("max inject", Text.bytes(offer.maxInject()));
         attributes.put("rma", threshold() == Long.MAX_VALUE ? "no" : "from " + Text.bytes(threshold()));
         attributes.put("atomics", describeAtomics());

@@ -8,9 +8,9 @@ import dev.floe.engine.spi.Peer;
 import dev.floe.engine.spi.Transport;
 import dev.floe.engine.spi.TransportContext;
 import dev.floe.engine.spi.UnavailableException;
-import dev.floe.engine.transport.RingLayout;
-import dev.floe.engine.transport.RingLink;
-import dev.floe.engine.transport.RingReader;
+import dev.floe.engine.ring.RingLayout;
+import dev.floe.engine.ring.RingLink;
+import dev.floe.engine.ring.RingReader;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

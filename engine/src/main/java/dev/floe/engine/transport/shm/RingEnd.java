@@ -1,6 +1,6 @@
 package dev.floe.engine.transport.shm;
 
-import dev.floe.engine.memory.Account;
+import dev.floe.engine.memory.MemoryAccount;
 import dev.floe.engine.os.Errno;
 import dev.floe.engine.os.Libc;
 import dev.floe.engine.os.OsException;
@@ -8,7 +8,7 @@ import dev.floe.engine.os.SharedFile;
 import dev.floe.engine.os.Sockets;
 import dev.floe.engine.spi.Peer;
 import dev.floe.engine.spi.TransportContext;
-import dev.floe.engine.transport.RingLayout;
+import dev.floe.engine.ring.RingLayout;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
@@ -17,7 +17,7 @@ import java.lang.foreign.MemorySegment;
  * its end tells of the peer's, however the peer went.
  */
 final class RingEnd {
-    private static final Account MEMORY = Account.named("shm rings");
+    private static final MemoryAccount MEMORY = MemoryAccount.named("shm rings");
     private static final MemorySegment BELLS = Arena.global().allocate(64);
 
     final Peer peer;

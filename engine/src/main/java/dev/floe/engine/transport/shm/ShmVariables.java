@@ -1,6 +1,6 @@
 package dev.floe.engine.transport.shm;
 
-import dev.floe.engine.transport.RingLayout;
+import dev.floe.engine.ring.RingLayout;
 import dev.floe.engine.variable.Variable;
 
 /** The settings of the {@code shm} transport. */

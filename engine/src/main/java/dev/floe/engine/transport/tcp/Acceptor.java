@@ -4,7 +4,7 @@ import dev.floe.engine.os.Deadline;
 import dev.floe.engine.os.Errno;
 import dev.floe.engine.os.InetSockets;
 import dev.floe.engine.os.Libc;
-import dev.floe.engine.os.Log;
+import dev.floe.engine.text.Log;
 import dev.floe.engine.os.OsException;
 import dev.floe.engine.os.Poller;
 import dev.floe.engine.os.Sockets;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Acceptor implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(1);
-    private static final int MOST_CALLERS = 256;
+    private static final int MAX_CALLERS = 256;
 
     private final byte[] secret;
     private final Service service;
@@ -76,7 +76,7 @@ public final class Acceptor implements AutoCloseable {
         }
         AtomicBoolean turnedAway = new AtomicBoolean();
         synchronized (callers) {
-            if (callers.size() == MOST_CALLERS) callers.removeFirst().set(true);
+            if (callers.size() == MAX_CALLERS) callers.removeFirst().set(true);
             callers.addLast(turnedAway);
         }
         try {

@@ -5,7 +5,7 @@ import dev.floe.engine.os.Errno;
 import dev.floe.engine.os.InetSockets;
 import dev.floe.engine.os.Libc;
 import dev.floe.engine.os.Sockets;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.engine.spi.Peer;
 import dev.floe.engine.spi.TransportContext;
 import java.io.IOException;
@@ -26,7 +26,7 @@ final class Connection implements Peer.Source {
     private final @Nullable FrameWriter writer;
     private final Runnable onReady;
     private final boolean remote;
-    private final Silence silence;
+    private final IdleTimer silence;
     private boolean watchingOutput;
     private boolean ended;
 
@@ -38,7 +38,7 @@ final class Connection implements Peer.Source {
         this.writer = writer;
         reader = new FrameReader(peer, this);
         remote = isRemote(socket);
-        silence = new Silence(() -> TcpOptions.packetsReceived(socket), System::nanoTime);
+        silence = new IdleTimer(() -> TcpOptions.packetsReceived(socket), System::nanoTime);
         onReady = () -> {
             watchOutput(false);
             ready.accept(this);

@@ -40,7 +40,7 @@ import javax.crypto.spec.SecretKeySpec;
 public final class Handshake {
     private static final byte[] MAGIC = "FLOETCP1".getBytes(StandardCharsets.US_ASCII);
     private static final int NONCE_BYTES = 16;
-    private static final int MOST_SEALED_BYTES = 16 << 10;
+    private static final int MAX_SEALED_BYTES = 16 << 10;
     private static final int CANCEL_CHECK_MILLIS = 100;
     private static final Duration REACTION_TIME = Duration.ofMillis(500);
     private static final int SO_ERROR = 4;
@@ -208,7 +208,7 @@ public final class Handshake {
 
     private byte[] readSealed(byte direction, Deadline deadline) throws Failure {
         int length = ByteBuffer.wrap(read(Integer.BYTES, deadline)).getInt();
-        if (length < NONCE_BYTES || length > MOST_SEALED_BYTES) throw wrongSecret();
+        if (length < NONCE_BYTES || length > MAX_SEALED_BYTES) throw wrongSecret();
         return crypt(Cipher.DECRYPT_MODE, direction, read(length, deadline));
     }
 

@@ -1,7 +1,7 @@
 package dev.floe.engine.transport.tcp;
 
 import dev.floe.engine.api.ConfigurationException;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import java.io.IOException;
 import java.net.Inet6Address;
 import java.net.InetAddress;

@@ -13,7 +13,7 @@ import java.util.List;
 /** Where a worker listens, the key that a peer must know, and how often it sends keepalives. */
 final class TcpAddress {
     static final int KEY_BYTES = 32;
-    static final int MOST_SOCKETS = 32;
+    static final int MAX_SOCKETS = 32;
 
     final byte[] key;
     final int keepaliveSeconds;

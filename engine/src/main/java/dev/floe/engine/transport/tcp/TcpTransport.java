@@ -4,7 +4,7 @@ import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Libc;
 import dev.floe.engine.os.OsException;
 import dev.floe.engine.os.Platform;
-import dev.floe.engine.os.Text;
+import dev.floe.engine.text.Text;
 import dev.floe.engine.spi.Device;
 import dev.floe.engine.spi.Link;
 import dev.floe.engine.spi.Peer;
@@ -28,7 +28,7 @@ public final class TcpTransport implements Transport {
 
     private final TransportContext context;
     private final byte[] key = Platform.randomBytes(TcpAddress.KEY_BYTES);
-    private final Switchboard switchboard;
+    private final ConnectionManager switchboard;
     private final Acceptor acceptor;
     private final List<InetSocketAddress> sockets = new ArrayList<>();
     private final Map<Long, FrameWriter> writers = new HashMap<>();
@@ -41,7 +41,7 @@ public final class TcpTransport implements Transport {
 
     TcpTransport(TransportContext context) throws IOException {
         this.context = context;
-        switchboard = new Switchboard(context::wake);
+        switchboard = new ConnectionManager(context::wake);
         acceptor = new Acceptor(key, switchboard::answer);
         try {
             listen();
@@ -61,7 +61,7 @@ public final class TcpTransport implements Transport {
         IOException failure = null;
         for (Interfaces.Entry entry : Interfaces.select(setting)) {
             try {
-                if (sockets.size() < TcpAddress.MOST_SOCKETS)
+                if (sockets.size() < TcpAddress.MAX_SOCKETS)
                     sockets.add(acceptor.listen(new InetSocketAddress(entry.address(), 0)));
             } catch (OsException e) {
                 failure = e;
@@ -71,7 +71,7 @@ public final class TcpTransport implements Transport {
     }
 
     /** Through which a connection that a listener made becomes this transport's. */
-    public Switchboard switchboard() {
+    public ConnectionManager switchboard() {
         return switchboard;
     }
 
@@ -119,7 +119,7 @@ public final class TcpTransport implements Transport {
 
     private int adoptArrivals() {
         int count = 0;
-        for (Switchboard.Arrival arrival = switchboard.nextArrival();
+        for (ConnectionManager.Arrival arrival = switchboard.nextArrival();
                 arrival != null;
                 arrival = switchboard.nextArrival()) {
             Peer peer = context.peer(arrival.peer());
@@ -135,7 +135,7 @@ public final class TcpTransport implements Transport {
         return count;
     }
 
-    private void adopt(Peer peer, Switchboard.Arrival arrival) {
+    private void adopt(Peer peer, ConnectionManager.Arrival arrival) {
         try {
             FrameWriter writer = arrival.inputOnly() ? null : writerTo(peer);
             Connection connection = new Connection(context, peer, arrival.socket(), writer, this::list);

@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class MatchingOrderTest {
     private static final int MESSAGES = 10_000;
     private static final int[] LENGTHS = {8, 8, 8, 16, 17, 48, 49, 3000};
-    private static final int LONGEST = 3000;
+    private static final int MAX_LENGTH = 3000;
 
     private record Message(long number, long tag, int length) {}
 
@@ -86,7 +86,7 @@ class MatchingOrderTest {
             long tag = random.nextInt(30) == 0 ? ANY_TAG : left.get(ahead).tag;
             int source = random.nextInt(30) == 0 ? ANY_SOURCE : 0;
             Message wanted = takeOldest(left, tag);
-            MemorySegment buffer = Arena.ofAuto().allocate(LONGEST, 8);
+            MemorySegment buffer = Arena.ofAuto().allocate(MAX_LENGTH, 8);
             if (random.nextInt(10) != 0) sending.upTo(wanted.number + 1 + random.nextInt(40));
             if (random.nextInt(10) == 0) {
                 sending.upTo(wanted.number + 1);

@@ -114,7 +114,7 @@ class OfiTest {
         "efa, efa, '',"
     })
     void someOffersAreNotTaken(String provider, String network, String wanted, String objection) {
-        Offer offer = new Offer(0, provider, network, "card", false, 0, 0, 0, 8, 0, 1 << 30, 64);
+        ProviderInfo offer = new ProviderInfo(0, provider, network, "card", false, 0, 0, 0, 8, 0, 1 << 30, 64);
         if (objection == null) assertThat(offer.objection(wanted)).isNull();
         else assertThat(offer.objection(wanted)).contains(objection);
     }
@@ -126,11 +126,11 @@ class OfiTest {
 
     @Test
     void infiniBandCardsAreSharedOutOnlyWhenNamed() {
-        List<Offer> cards = Stream.of("mlx5_0", "mlx5_1")
-                .map(name -> new Offer(0, "verbs;ofi_rxm", "IB-0xfe80", name, false, 0, 0, 0, 8, 0, 1 << 30, 64))
+        List<ProviderInfo> cards = Stream.of("mlx5_0", "mlx5_1")
+                .map(name -> new ProviderInfo(0, "verbs;ofi_rxm", "IB-0xfe80", name, false, 0, 0, 0, 8, 0, 1 << 30, 64))
                 .toList();
-        assertThat(Offers.inTurn(cards, List.of(), 1)).isEqualTo(cards);
-        assertThat(Offers.inTurn(cards, List.of("mlx5_0", "mlx5_1"), 1)).isEqualTo(cards.reversed());
+        assertThat(ProviderQuery.inTurn(cards, List.of(), 1)).isEqualTo(cards);
+        assertThat(ProviderQuery.inTurn(cards, List.of("mlx5_0", "mlx5_1"), 1)).isEqualTo(cards.reversed());
     }
 
     @Test

@@ -24,7 +24,7 @@ final class Draft {
         BARE_STACK
     }
 
-    private static final int MOST_MESSAGES = 4;
+    private static final int MAX_MESSAGES = 4;
 
     Format format;
     long line;
@@ -69,7 +69,7 @@ final class Draft {
     }
 
     void say(String message) {
-        if (!message.isBlank() && messages.size() < MOST_MESSAGES && !messages.contains(message)) messages.add(message);
+        if (!message.isBlank() && messages.size() < MAX_MESSAGES && !messages.contains(message)) messages.add(message);
     }
 
     Trace trace(Format printer, Hit hit) {

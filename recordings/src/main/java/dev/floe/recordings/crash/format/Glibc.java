@@ -23,7 +23,7 @@ final class Glibc implements Dialect {
             "terminate called ");
     private static final Pattern PROCESS = Rule.loose("(?:([\\w.-]+)\\.|:)(\\d{1,9}+)(?:[A-Za-z][\\w.-]*+)? \\z");
     private static final Pattern ASSERTION_SITE = Pattern.compile("[^\\s:]++:\\d++: [^\\n]++\\z");
-    private static final int LONGEST_GAP = 24;
+    private static final int MAX_GAP = 24;
 
     private final Drafts drafts;
     private final OpenTraces open = new OpenTraces();
@@ -83,7 +83,7 @@ final class Glibc implements Dialect {
     void add(Frame frame, Hit hit) {
         List<Trace> candidates = open.matching(
                 hit,
-                trace -> hit.line() - trace.lastLine <= LONGEST_GAP
+                trace -> hit.line() - trace.lastLine <= MAX_GAP
                         && !trace.contradicts(frame)
                         && !repeatsTop(trace, frame));
         Optional<Trace> announced =

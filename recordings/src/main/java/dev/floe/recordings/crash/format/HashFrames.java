@@ -7,7 +7,7 @@ import java.util.Optional;
 
 /** Gives each frame that begins {@code #3} to gdb, or to the stack that AddressSanitizer or gfortran announced. */
 final class HashFrames implements Dialect {
-    private static final int LONGEST_GAP = 60;
+    private static final int MAX_GAP = 60;
 
     private final Gdb gdb;
     private final OpenTraces announced;
@@ -35,7 +35,7 @@ final class HashFrames implements Dialect {
         }
         Optional<Trace> trace = announced
                 .expecting(frame, hit)
-                .or(() -> announced.continuing(frame, hit).filter(begun -> hit.line() - begun.lastLine < LONGEST_GAP));
+                .or(() -> announced.continuing(frame, hit).filter(begun -> hit.line() - begun.lastLine < MAX_GAP));
         if (trace.isPresent()) trace.get().add(frame, hit);
         else if (gdb.expects(frame, hit)) gdb.add(frame, hit);
         else announced.open(Trace.ignored(Format.ASAN, hit)).add(frame, hit);

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** A rule's match, with a view of the text around it. */
 final class Hit {
     private static final int LOOK_BACK = 160;
-    private static final int LONGEST_MESSAGE = 300;
+    private static final int MAX_MESSAGE_LENGTH = 300;
     private static final int LOOK_AHEAD = 4096;
     private static final Pattern BLANKS = Pattern.compile("\\s++");
 
@@ -75,7 +75,7 @@ final class Hit {
 
     /** What is left of the line after a position. */
     String lineFrom(int position) {
-        int limit = Math.min(text().length(), position + LONGEST_MESSAGE);
+        int limit = Math.min(text().length(), position + MAX_MESSAGE_LENGTH);
         int lineEnd = text().indexOf('\n', position, limit);
         return text().substring(position, lineEnd < 0 ? limit : lineEnd).strip();
     }

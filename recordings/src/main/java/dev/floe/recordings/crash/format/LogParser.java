@@ -13,7 +13,7 @@ import java.util.regex.Matcher;
 
 /** Reads one log in a single pass, whatever formats it holds. */
 public final class LogParser {
-    private static final int LONGEST_MATCH = 4096;
+    private static final int MAX_MATCH_LENGTH = 4096;
     // Reports are joined within batches, which bounds the memory that a log of nothing but crashes takes.
     private static final int BATCH_REPORTS = 20_000;
     private static final int BATCH_MATCHES = 400_000;
@@ -111,7 +111,7 @@ public final class LogParser {
             Rule rule = ruleByKeyword.get(keyword);
             int start = KEYWORDS.startOf(keyword, text, last);
             Matcher matcher =
-                    rule.pattern().matcher(text).region(start, Math.min(text.length(), start + LONGEST_MATCH));
+                    rule.pattern().matcher(text).region(start, Math.min(text.length(), start + MAX_MATCH_LENGTH));
             if (matcher.lookingAt()) {
                 Hit hit = new Hit(excerpt, matcher);
                 rule.action().accept(hit);

@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 final class Mpich implements Dialect {
     private static final Pattern ABORT = Rule.loose("on node (\\d{1,9}+) (?:\\([^)]*+\\))?: \\z");
     private static final Pattern CALL = Pattern.compile("(?<!\\w)([A-Za-z_]\\w*+)\\((\\d{0,6})\\z");
-    private static final int LONGEST_GAP = 60;
+    private static final int MAX_GAP = 60;
 
     private record ErrorStack(Draft draft, Trace trace, String heading) {}
 
@@ -77,7 +77,7 @@ final class Mpich implements Dialect {
 
     private void call(Hit hit) {
         ErrorStack stack = byLabel.getOrDefault(hit.rank(), byLabel.get(Frame.UNKNOWN));
-        if (stack == null || hit.line() - stack.trace().lastLine > LONGEST_GAP) return;
+        if (stack == null || hit.line() - stack.trace().lastLine > MAX_GAP) return;
         hit.before(CALL).ifPresent(call -> {
             boolean looksLikeMpich = !hit.group(2).isEmpty() || hit.line() - stack.trace().lastLine <= 6;
             if (!looksLikeMpich || call.group(1).equals("Abort")) return;

@@ -8,7 +8,7 @@ import java.util.function.Predicate;
 
 /** Stacks that may get more frames. Ranks print at once, so each frame has to find its own. */
 final class OpenTraces {
-    private static final int MOST = 512;
+    private static final int MAX_COUNT = 512;
     private static final int STALE_AFTER_LINES = 2000;
     // One process's libraries lie this close together; randomisation sets two processes much further apart.
     private static final long NEAR = 1L << 32;
@@ -17,7 +17,7 @@ final class OpenTraces {
 
     Trace open(Trace trace) {
         while (!traces.isEmpty()
-                && (traces.size() >= MOST || traces.getFirst().lastLine < trace.lastLine - STALE_AFTER_LINES)) {
+                && (traces.size() >= MAX_COUNT || traces.getFirst().lastLine < trace.lastLine - STALE_AFTER_LINES)) {
             traces.removeFirst();
         }
         traces.add(trace);

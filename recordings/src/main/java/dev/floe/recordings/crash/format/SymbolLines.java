@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 
 /** Frames as {@code backtrace_symbols} prints them on Linux and macOS. UCX, Open MPI and MPICH all use it. */
 final class SymbolLines implements Dialect {
-    private static final int LONGEST_WORD = 1024;
+    private static final int MAX_WORD_LENGTH = 1024;
     private static final Pattern MACOS_MODULE = Rule.loose("(?<!\\S)\\d++\\s++(\\S++) \\z");
 
     private final OpenMpi openMpi;
@@ -51,7 +51,7 @@ final class SymbolLines implements Dialect {
     private static int openingParenthesis(String text, int end) {
         int depth = 0;
         for (int i = end - 1;
-                i >= Math.max(0, end - LONGEST_WORD) && text.charAt(i) != '\n' && text.charAt(i) != '+';
+                i >= Math.max(0, end - MAX_WORD_LENGTH) && text.charAt(i) != '\n' && text.charAt(i) != '+';
                 i--) {
             if (text.charAt(i) == ')') depth++;
             if (text.charAt(i) == '(' && depth-- == 0) return i;
@@ -94,7 +94,7 @@ final class SymbolLines implements Dialect {
     private static int wordStart(String text, int end) {
         int start = end;
         while (start > 0
-                && end - start < LONGEST_WORD
+                && end - start < MAX_WORD_LENGTH
                 && text.charAt(start - 1) > ' '
                 && "[]()<>:\"'`=,*|".indexOf(text.charAt(start - 1)) < 0) start--;
         return start;

@@ -7,7 +7,7 @@ import java.util.List;
 
 /** A stack that is still being read. */
 final class Trace {
-    private static final int MOST_FRAMES = 1024;
+    private static final int MAX_FRAMES = 1024;
     private static final int RECENT = 32;
 
     final Format format;
@@ -36,8 +36,8 @@ final class Trace {
         lastLine = hit.line();
         if (!wanted) return;
         // Only runaway recursion gets this deep, and its two ends say everything.
-        if (frames.size() == MOST_FRAMES)
-            frames.subList(MOST_FRAMES / 2, MOST_FRAMES * 3 / 4).clear();
+        if (frames.size() == MAX_FRAMES)
+            frames.subList(MAX_FRAMES / 2, MAX_FRAMES * 3 / 4).clear();
         frames.add(frame.numbered(number));
     }
 

@@ -36,7 +36,7 @@ public final class Machinery {
             "v?(?:f|s|sn|as)?printf|f(?:close|flush|write|read|puts|gets)|puts|getenv|bcopy|bzero|qsort|dl(?:open|close|sym)|syscall",
             "exit|_start|start|start_thread|thread_start|_*clone3?|\\(below main\\)|pthread_\\w+|pause|u?sleep|nanosleep|waitpid|wait4|kill|system",
             "operator (?:new|delete)(?:\\[])?"));
-    private static final int DEEPEST_HANDLER = 64;
+    private static final int MAX_HANDLER_DEPTH = 64;
 
     private Machinery() {}
 
@@ -67,7 +67,7 @@ public final class Machinery {
         boolean stoppedAtFault = !format.printsItself() && top.function() != null && !reports(top) && !isLibc(top);
         if (stoppedAtFault) return 0;
         int depth = 0;
-        for (int i = 0; i < Math.min(frames.size(), DEEPEST_HANDLER); i++) {
+        for (int i = 0; i < Math.min(frames.size(), MAX_HANDLER_DEPTH); i++) {
             if (reports(frames.get(i))) depth = i + 1;
         }
         if (depth > 0 && isTrampoline(frames.get(depth - 1))) return depth;

@@ -5,7 +5,7 @@ import java.util.List;
 
 /** One frame, or a recursion folded into its cycle. {@code depth} counts the frames that it stands for. */
 public record Run(List<Frame> cycle, int depth) {
-    private static final int LONGEST_CYCLE = 32;
+    private static final int MAX_CYCLE = 32;
     private static final int FEWEST_ROUNDS = 3;
 
     public static List<Run> fold(List<Frame> frames) {
@@ -16,7 +16,7 @@ public record Run(List<Frame> cycle, int depth) {
             int period = 1;
             int end = start + 1;
             for (int candidate = 1;
-                    candidate <= LONGEST_CYCLE && start + candidate * FEWEST_ROUNDS <= calls.size();
+                    candidate <= MAX_CYCLE && start + candidate * FEWEST_ROUNDS <= calls.size();
                     candidate++) {
                 int reach = start + candidate;
                 while (reach < calls.size() && calls.get(reach).equals(calls.get(reach - candidate))) reach++;

@@ -20,7 +20,7 @@ final class Prefixes {
             + "|(?:[A-Za-z][\\w.-]{0,80}+ )?(\\d{1,7}+):(?=\\s|$))");
     private static final Pattern OWN_TAG = Pattern.compile(":\\d++ *+[:\\]]|==|[(/]\\S*\\.so|\\(\\)");
     private static final int SHAPE_CHARS = 64;
-    private static final int MOST_PARTS = 16;
+    private static final int MAX_PARTS = 16;
 
     /** Where a line's own text begins, and the rank that its label names. */
     record Prefix(int length, int rank) {}
@@ -112,7 +112,7 @@ final class Prefixes {
 
     private int afterDecorations(String text, int from) {
         int end = from;
-        for (int parts = 0; parts < MOST_PARTS && at(decoration, text, end); parts++) end = decoration.end();
+        for (int parts = 0; parts < MAX_PARTS && at(decoration, text, end); parts++) end = decoration.end();
         return end;
     }
 

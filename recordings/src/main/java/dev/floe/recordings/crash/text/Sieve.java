@@ -10,11 +10,11 @@ import java.util.function.Consumer;
 
 /** Streams a log, and passes on only the lines near a cue. The rest costs one table look-up per character. */
 public final class Sieve {
-    private static final int LONGEST_LINE = 1 << 14;
+    private static final int MAX_LINE_LENGTH = 1 << 14;
     private static final int LINES_BEFORE = 32;
     private static final int LINES_AFTER = 64;
     private static final int EXCERPT_CHARS = 1 << 20;
-    private static final int MOST_CUED_PIECES = 16;
+    private static final int MAX_CUED_PIECES = 16;
 
     private final Keywords cues;
     private final Consumer<Excerpt> excerpts;
@@ -33,7 +33,7 @@ public final class Sieve {
 
     /** Reads to the end. What came before an error is still passed on. */
     public void read(Reader log) throws IOException {
-        char[] buffer = new char[8 * LONGEST_LINE];
+        char[] buffer = new char[8 * MAX_LINE_LENGTH];
         int held = 0;
         try {
             for (int count; (count = log.read(buffer, held, buffer.length - held)) >= 0; ) {
@@ -55,7 +55,7 @@ public final class Sieve {
                 accept(buffer, start, i, false);
                 if (c == '\n') number++;
                 start = i + 1;
-            } else if (i - start == LONGEST_LINE) {
+            } else if (i - start == MAX_LINE_LENGTH) {
                 accept(buffer, start, i, true);
                 start = i;
             }
@@ -66,7 +66,7 @@ public final class Sieve {
     private void accept(char[] buffer, int from, int to, boolean cut) {
         if (!cut) cuedPieces = 0;
         if (from == to) return;
-        if (cuedPieces == MOST_CUED_PIECES) {
+        if (cuedPieces == MAX_CUED_PIECES) {
             // A line that looks like frames for this long is noise. Only its end, where a report may begin, is read.
             before.clear();
             before.add(new Line(number, new String(buffer, from, to - from), true));

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 final class Wrapping {
     private static final Set<Integer> USUAL_WIDTHS = Set.of(72, 76, 78, 79, 80, 100, 120, 132);
     private static final int NARROWEST = 40;
-    private static final int LONGEST_JOINED = 1 << 21;
+    private static final int MAX_JOINED_LENGTH = 1 << 21;
     private static final Pattern FRESH_START =
             Pattern.compile("\\s*+(?:#\\d++\\s|\\d{1,3}+\\s++(?:0x\\p{XDigit}{16} |\\.{0,2}/\\S*\\()"
                     + "|\\[[\\w.-]++:\\d++ *+[:\\]]|==\\d++==|\\w++\\(\\d++\\)\\.*+:|[CVJjv]  \\S|at \\S++:\\d++$)");
@@ -24,7 +24,7 @@ final class Wrapping {
         for (int i = 0; i < lines.size(); i++) {
             Line first = lines.get(i);
             StringBuilder text = new StringBuilder(first.text());
-            while (i + 1 < lines.size() && text.length() < LONGEST_JOINED) {
+            while (i + 1 < lines.size() && text.length() < MAX_JOINED_LENGTH) {
                 Line line = lines.get(i);
                 if (!line.cut() && line.text().length() != width) break;
                 String next = lines.get(i + 1).text();

@@ -1,0 +1,62 @@
+package dev.floe.engine.memory;
+
+import static dev.floe.engine.schema.MemorySchema.BLOCKS;
+import static dev.floe.engine.schema.MemorySchema.BYTES;
+import static dev.floe.engine.schema.MemorySchema.NAME;
+import static dev.floe.engine.schema.MemorySchema.PEAK;
+
+import dev.floe.engine.schema.MemorySchema;
+import dev.floe.engine.state.Table;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The native memory held under one name, with its peak. It lasts as long as the process, and is thread-safe. */
+public final class MemoryAccount {
+    private static final Table TABLE = new Table(MemorySchema.TABLE, 512);
+    private static final Map<String, MemoryAccount> BY_NAME = new HashMap<>();
+
+    private final long row;
+    private final Watermark.Source watermarks;
+
+    private MemoryAccount(String name) {
+        watermarks = Watermark.Source.ofAccount(name);
+        row = TABLE.begin();
+        NAME.set(row, name);
+        Table.publish(row);
+    }
+
+    public static synchronized MemoryAccount named(String name) {
+        MemoryAccount account = BY_NAME.get(name);
+        if (account == null) {
+            account = new MemoryAccount(name);
+            BY_NAME.put(name, account);
+        }
+        return account;
+    }
+
+    /** Counts one more block of this size. */
+    public synchronized void add(long bytes) {
+        BLOCKS.add(row, 1);
+        resize(bytes);
+    }
+
+    public synchronized void resize(long change) {
+        BYTES.add(row, change);
+        PEAK.set(row, Math.max(PEAK.get(row), BYTES.get(row)));
+        watermarks.report(BYTES.get(row));
+    }
+
+    /** Counts one block of this size as gone. */
+    public synchronized void remove(long bytes) {
+        BYTES.add(row, -bytes);
+        BLOCKS.add(row, -1);
+    }
+
+    public synchronized long bytes() {
+        return BYTES.get(row);
+    }
+
+    public synchronized long blocks() {
+        return BLOCKS.get(row);
+    }
+}

@@ -1,6 +1,0 @@
-package dev.floe.engine.protocol;
-
-/** A queue that a pending request is in, and must leave when it fails. */
-public interface Holder {
-    void remove(Operation request);
-}

@@ -1,0 +1,62 @@
+package dev.floe.engine.protocol;
+
+import dev.floe.engine.event.Events;
+import dev.floe.engine.event.StallEvent;
+import dev.floe.engine.fault.Faults;
+import dev.floe.engine.os.Clock;
+import dev.floe.engine.os.Deadline;
+
+/** Watches one wait, and makes it visible to tools once it has lasted. */
+final class StallDetector {
+    private final Core core;
+    private long since;
+    private long lastNoted;
+    private long row;
+    private long recordedAt;
+    private boolean busy;
+
+    StallDetector(Core core) {
+        this.core = core;
+    }
+
+    /** Called between the polls of a wait that is past its spin. It acts once a tick. */
+    void note(Operation request, Deadline deadline, boolean idle) {
+        if (!show(request.id(), deadline, idle)) return;
+        long waited = lastNoted - since;
+        // Again and again, so that a recording of a job that hangs already shows the wait.
+        if (Events.on && lastNoted - recordedAt >= 1000) {
+            recordedAt = lastNoted;
+            StallEvent.emit(request.describe(), request.peer, waited);
+        }
+        if (!deadline.isEndless()) return;
+        Faults.stalled(waited * 1_000_000, request.describe());
+        core.enter();
+        try {
+            if (request.channel == null && request.isPending()) core.wildcards.failIfNobodyCanSend(request);
+        } finally {
+            core.exit();
+        }
+    }
+
+    /** Keeps the wait's row, and tells whether this is a new tick of a wait that has stalled. */
+    boolean show(long requestId, Deadline deadline, boolean idle) {
+        long now = Clock.elapsedMillis();
+        if (since == 0) since = now;
+        busy |= !idle;
+        if (now == lastNoted) return false;
+        lastNoted = now;
+        if (now - since < ProtocolVariables.STALL_TIME.get().toMillis()) return false;
+        if (row == 0)
+            row = WaitRow.add(core.id(), requestId, Clock.coarseMillis() - (now - since), !deadline.isEndless());
+        else if (!busy) WaitRow.check(row);
+        busy = false;
+        return true;
+    }
+
+    void end() {
+        since = 0;
+        recordedAt = 0;
+        if (row != 0) WaitRow.free(row);
+        row = 0;
+    }
+}

@@ -1,0 +1,120 @@
+package dev.floe.engine.protocol.rma;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.floe.engine.api.RequestException;
+import dev.floe.engine.protocol.Channel;
+import dev.floe.engine.protocol.Core;
+import dev.floe.engine.protocol.Frames;
+import dev.floe.engine.protocol.Operation;
+import dev.floe.engine.protocol.PerPeer;
+import dev.floe.engine.protocol.ProtocolViolation;
+import dev.floe.engine.protocol.FrameSender;
+import dev.floe.engine.schema.QueueSchema;
+import dev.floe.engine.schema.Service;
+import dev.floe.engine.spi.Link;
+import dev.floe.engine.transport.ofi.FabricAtomics;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+
+/**
+ * Sends remote accesses as frames, and takes the answers. In a request, the attachment is the {@link PeerRegion} and the tag
+ * is the remote offset. An atomic keeps its code in the mask, its operand in the scratch value and the expected value in
+ * the remote id.
+ */
+final class FrameInitiator implements FrameSender {
+    private final Core core;
+    private final PerPeer<RmaPeer> peers;
+
+    FrameInitiator(Core core, PerPeer<RmaPeer> peers) {
+        this.core = core;
+        this.peers = peers;
+        core.handle(RmaFrames.ANSWER, this::onAnswer);
+        core.handle(RmaFrames.LEASE, this::onLease);
+    }
+
+    void submit(Operation request, Channel to) {
+        // The owner follows one long put at a time, and the bulk queue sends them so.
+        if (request.service == Service.PUT && to.open() && !fitsOneFrame(request, to))
+            to.outbox.submitBulk(request, this);
+        else to.outbox.submit(request, this);
+    }
+
+    private static boolean fitsOneFrame(Operation put, Channel to) {
+        return put.length <= to.maxPayload() - RmaFrames.HEAD_BYTES;
+    }
+
+    @Override
+    public Next push(Operation request, Channel to) {
+        if (!request.started && !emitRequest(request, to)) return Next.ROOM;
+        request.started = true;
+        if (request.service == Service.PUT && request.position < request.length) {
+            int count = (int) Math.min(request.length - request.position, to.maxBulkPayload());
+            if (!to.emitNext(RmaFrames.PUT_DATA, request.id(), request, count)) return Next.ROOM;
+            if (request.position < request.length) return Next.AGAIN;
+        }
+        if (request.service == Service.GET) core.rendezvous.expect(request, request.length);
+        request.show(QueueSchema.Kind.SENDING, QueueSchema.Step.AWAITING_REPLY);
+        return Next.REPLY;
+    }
+
+    private boolean emitRequest(Operation request, Channel to) {
+        MemorySegment frame = core.scratch();
+        writeHead(request, frame);
+        if (request.service == Service.GET) return emit(request, to, RmaFrames.GET, frame, RmaFrames.HEAD_BYTES);
+        if (request.service == Service.ATOMIC) {
+            frame.setAtIndex(JAVA_LONG, RmaFrames.OPERAND_FIELD, request.scratch);
+            frame.setAtIndex(JAVA_LONG, RmaFrames.EXPECTED_FIELD, request.remoteId);
+            return emit(
+                    request, to, Frames.header(RmaFrames.ATOMIC, (int) request.mask), frame, RmaFrames.ATOMIC_BYTES);
+        }
+        int inline = fitsOneFrame(request, to) ? (int) request.length : 0;
+        request.readInto(frame, RmaFrames.HEAD_BYTES, inline);
+        if (!emit(request, to, RmaFrames.PUT, frame, RmaFrames.HEAD_BYTES + inline)) return false;
+        request.position = inline;
+        return true;
+    }
+
+    static void writeHead(Operation request, MemorySegment frame) {
+        frame.setAtIndex(JAVA_LONG, RmaFrames.REQUEST_FIELD, request.id());
+        frame.setAtIndex(JAVA_LONG, RmaFrames.OFFSET_FIELD, request.tag);
+        frame.setAtIndex(JAVA_LONG, RmaFrames.LENGTH_FIELD, request.length);
+    }
+
+    static boolean emit(Operation request, Channel to, int header, MemorySegment frame, int length) {
+        long token = ((PeerRegion) Objects.requireNonNull(request.attachment)).token();
+        return to.emit(header, token, frame, 0, length, true) != Link.Outcome.FULL;
+    }
+
+    private boolean onAnswer(Channel from, int header, long id, MemorySegment data, long offset, int length) {
+        AccessStatus verdict = AccessStatus.of(Frames.number(header));
+        long value = Frames.field(data, offset, length, 0);
+        Operation request = core.operations.find(id, from);
+        if (request == null) return true;
+        if (!(request.attachment instanceof PeerRegion window) || (verdict == AccessStatus.ALLOWED && request.holder != null)) {
+            throw new ProtocolViolation("an answer to no remote access");
+        }
+        if (verdict != AccessStatus.ALLOWED) {
+            request.fail(RequestException.Kind.ACCESS, window.describe(request.tag, request.length, verdict.reason));
+        } else if (request.service != Service.ATOMIC || deliver(request, value)) {
+            request.complete();
+        }
+        return true;
+    }
+
+    private boolean onLease(Channel from, int header, long id, MemorySegment data, long offset, int length) {
+        FabricAtomics.Lease lease =
+                RmaFrames.readLease(peers.of(from).leaseWords, Frames.number(header), data, offset, length);
+        Operation request = core.operations.find(id, from);
+        if (lease != null && request != null && request.attachment instanceof PeerRegion window) window.accept(lease);
+        return true;
+    }
+
+    // An atomic whose result is not wanted has an empty segment.
+    boolean deliver(Operation atomic, long value) {
+        if (atomic.segment.byteSize() == 0) return true;
+        MemorySegment room = core.scratch();
+        Atomics.store(room, atomic.length, value);
+        return atomic.append(room, 0, atomic.length);
+    }
+}

@@ -1,0 +1,91 @@
+package dev.floe.engine.protocol.rma;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.floe.engine.api.Region;
+import dev.floe.engine.api.RequestException;
+import dev.floe.engine.memory.region.WorkerMemory;
+import dev.floe.engine.protocol.Channel;
+import dev.floe.engine.protocol.Core;
+import dev.floe.engine.protocol.Frames;
+import dev.floe.engine.protocol.Operation;
+import dev.floe.engine.protocol.PerPeer;
+import dev.floe.engine.protocol.ProtocolViolation;
+import dev.floe.engine.protocol.FrameSender;
+import dev.floe.engine.schema.QueueSchema;
+import dev.floe.engine.schema.Service;
+import dev.floe.engine.transport.Mover;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+
+/**
+ * Starts puts and gets that the network's own RMA carries. This side lends its buffer, and the region's owner moves the
+ * bytes. So no key of a region's ever reaches the network, where a stale one would break the whole connection.
+ */
+final class RdmaInitiator implements FrameSender {
+    private final Core core;
+    private final WorkerMemory memory;
+    private final PerPeer<RmaPeer> peers;
+    private final FrameInitiator byFrames;
+
+    RdmaInitiator(Core core, WorkerMemory memory, PerPeer<RmaPeer> peers, FrameInitiator byFrames) {
+        this.core = core;
+        this.memory = memory;
+        this.peers = peers;
+        this.byFrames = byFrames;
+        core.handle(RmaFrames.MOVED, this::onMoved);
+    }
+
+    /** Takes a request that is prepared as for {@link FrameInitiator}, unless its buffer cannot be lent. */
+    boolean start(Operation request, Channel to, Mover mover) {
+        Region.Access access = request.service == Service.PUT ? Region.Access.READ_ONLY : Region.Access.READ_WRITE;
+        PinnedBuffer lent = to.open() ? PinnedBuffer.of(memory, mover, request.segment, access, null) : null;
+        if (lent == null) return false;
+        peers.of(to).lent.put(request.id(), lent);
+        to.outbox.submit(request, this);
+        return true;
+    }
+
+    @Override
+    public Next push(Operation request, Channel to) {
+        Mover.Pin pin =
+                Objects.requireNonNull(peers.of(to).lent.get(request.id())).pin();
+        MemorySegment frame = core.scratch();
+        FrameInitiator.writeHead(request, frame);
+        frame.setAtIndex(JAVA_LONG, RmaFrames.ADDRESS_FIELD, pin.address());
+        frame.setAtIndex(JAVA_LONG, RmaFrames.KEY_FIELD, pin.key());
+        int header = request.service == Service.PUT ? RmaFrames.LENT_PUT : RmaFrames.LENT_GET;
+        if (!FrameInitiator.emit(request, to, header, frame, RmaFrames.LENT_BYTES)) return Next.ROOM;
+        request.show(QueueSchema.Kind.SENDING, QueueSchema.Step.AWAITING_REPLY);
+        return Next.REPLY;
+    }
+
+    /** A buffer that the owner knows of stays lent until the owner answers. */
+    @Override
+    public void abandoned(Operation request, Channel to) {
+        PinnedBuffer lent = request.started ? null : peers.of(to).lent.remove(request.id());
+        if (lent != null) lent.close();
+    }
+
+    private boolean onMoved(Channel from, int header, long id, MemorySegment data, long offset, int length) {
+        AccessStatus verdict = AccessStatus.of(Frames.number(header));
+        boolean moved = Frames.field(data, offset, length, 0) != 0;
+        PinnedBuffer lent = peers.of(from).lent.remove(id);
+        if (lent == null) throw new ProtocolViolation("an answer to no remote access");
+        lent.close();
+        Operation request = core.operations.find(id, from);
+        if (request == null || !(request.attachment instanceof PeerRegion window)) return true;
+        if (verdict != AccessStatus.ALLOWED) {
+            request.fail(RequestException.Kind.ACCESS, window.describe(request.tag, request.length, verdict.reason));
+        } else if (!request.segment.scope().isAlive()) {
+            request.fail(RequestException.Kind.BUFFER, "its buffer was freed before the request was done");
+        } else if (moved) {
+            request.position = request.length;
+            request.complete();
+        } else {
+            request.started = false;
+            byFrames.submit(request, from);
+        }
+        return true;
+    }
+}

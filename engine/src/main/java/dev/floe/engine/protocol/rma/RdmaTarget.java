@@ -1,0 +1,75 @@
+package dev.floe.engine.protocol.rma;
+
+import dev.floe.engine.api.Region;
+import dev.floe.engine.memory.region.Registration;
+import dev.floe.engine.memory.region.WorkerMemory;
+import dev.floe.engine.protocol.Channel;
+import dev.floe.engine.protocol.Core;
+import dev.floe.engine.protocol.Frames;
+import dev.floe.engine.protocol.PerPeer;
+import dev.floe.engine.schema.Service;
+import dev.floe.engine.transport.Mover;
+import java.lang.foreign.MemorySegment;
+
+/** Checks the accesses of an {@link RdmaInitiator}, and has the network move their bytes. */
+final class RdmaTarget {
+    private final Core core;
+    private final WorkerMemory memory;
+    private final PerPeer<RmaPeer> peers;
+
+    RdmaTarget(Core core, WorkerMemory memory, PerPeer<RmaPeer> peers) {
+        this.core = core;
+        this.memory = memory;
+        this.peers = peers;
+    }
+
+    void serve() {
+        core.handle(RmaFrames.LENT_PUT, this::onLent);
+        core.handle(RmaFrames.LENT_GET, this::onLent);
+    }
+
+    private boolean onLent(Channel from, int header, long token, MemorySegment data, long at, int length) {
+        boolean put = header == RmaFrames.LENT_PUT;
+        long request = Frames.field(data, at, length, RmaFrames.REQUEST_FIELD);
+        long offset = Frames.field(data, at, length, RmaFrames.OFFSET_FIELD);
+        long count = Frames.length(data, at, length, RmaFrames.LENGTH_FIELD);
+        long address = Frames.field(data, at, length, RmaFrames.ADDRESS_FIELD);
+        long key = Frames.field(data, at, length, RmaFrames.KEY_FIELD);
+        Mover mover = from.open() ? RemoteMemory.moverOf(core, from) : null;
+        Registration region = memory.find(token);
+        if (region == null) return answer(from, request, AccessStatus.REVOKED, false);
+        // A revocation waits for this monitor, and then finds the loan.
+        synchronized (region) {
+            AccessStatus verdict = FrameTarget.judge(region, offset, count, put);
+            if (verdict != AccessStatus.ALLOWED || mover == null || !mover.reaches(from) || count == 0)
+                return answer(from, request, verdict, false);
+            Region.Access access = put ? Region.Access.READ_WRITE : Region.Access.READ_ONLY;
+            PinnedBuffer lent = PinnedBuffer.of(memory, mover, region.segment().asSlice(offset, count), access, region);
+            if (lent == null) return answer(from, request, verdict, false);
+            Mover.Transfer transfer =
+                    mover.move(from, put, lent.pin(), address, key, new Access(from, request, region, lent));
+            lent.loan().onRecall(transfer::stop);
+        }
+        peers.of(from).rmaRoute(put ? Service.PUT : Service.GET, mover).countReceived(count);
+        return true;
+    }
+
+    private static boolean answer(Channel to, long request, AccessStatus verdict, boolean moved) {
+        to.outbox.control(Frames.header(RmaFrames.MOVED, verdict.code()), request, moved ? 1 : 0, 0);
+        return true;
+    }
+
+    private record Access(Channel from, long request, Registration region, PinnedBuffer lent) implements Mover.Watcher {
+        @Override
+        public boolean mayContinue() {
+            return !region.isRevoked() && from.endKind() == null;
+        }
+
+        @Override
+        public void ended(Mover.Ending ending) {
+            lent.close();
+            if (ending == Mover.Ending.COMPLETE) answer(from, request, AccessStatus.ALLOWED, true);
+            if (ending == Mover.Ending.STOPPED) answer(from, request, AccessStatus.REVOKED, false);
+        }
+    }
+}

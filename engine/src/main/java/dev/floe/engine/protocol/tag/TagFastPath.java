@@ -1,0 +1,145 @@
+package dev.floe.engine.protocol.tag;
+
+import dev.floe.engine.api.Messenger;
+import dev.floe.engine.api.Request;
+import dev.floe.engine.os.Raw;
+import dev.floe.engine.protocol.Channel;
+import dev.floe.engine.protocol.Core;
+import dev.floe.engine.protocol.CompletedRequest;
+import dev.floe.engine.protocol.Frames;
+import dev.floe.engine.protocol.RecentOperations;
+import dev.floe.engine.protocol.Operation;
+import dev.floe.engine.protocol.Operations;
+import dev.floe.engine.protocol.Progress;
+import dev.floe.engine.protocol.Route;
+import dev.floe.engine.protocol.SizeRoutes;
+import dev.floe.engine.protocol.StatusCache;
+import dev.floe.engine.schema.Service;
+import dev.floe.engine.ring.RingLink;
+import dev.floe.engine.ring.RingReader;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The short way between two ranks that share rings: a message that can go or come right now does so with no request, no
+ * poll and no lookup. It keeps every counter that the long way keeps, and declines whatever is not plain, which
+ * includes everything on a thread-safe worker; so it needs no lock.
+ */
+public final class TagFastPath {
+    public final Channel channel;
+    public final int context;
+    /** What a status calls the peer. */
+    public final int source;
+
+    private final TagReceiver receiver;
+    private final TagPeer peer;
+    private final Route route;
+    private final Progress progress;
+    private final RecentOperations history;
+    private final int header;
+    private final long sendKind;
+    private final long receiveKind;
+    private final Operations operations;
+    private final StatusCache statuses;
+    private @Nullable CompletedRequest last;
+
+    TagFastPath(Core core, TagReceiver receiver, Channel channel, TagPeer peer, int context, int source) {
+        this.source = source;
+        operations = core.operations;
+        statuses = core.statuses;
+        this.receiver = receiver;
+        this.channel = channel;
+        this.peer = peer;
+        this.context = context;
+        route = peer.routes.eager;
+        progress = core.progress;
+        history = core.history;
+        header = Frames.header(Frames.TAG_EAGER, context);
+        sendKind = RecentOperations.kind(Service.TAG, true, channel.number(), context);
+        receiveKind = RecentOperations.kind(Service.TAG, false, channel.number(), context);
+    }
+
+    /** Sends a message, or gives false if it must go the long way. */
+    public boolean write(long tag, MemorySegment data, long offset, long length) {
+        RingLink ring = channel.ringOut();
+
+        if (ring == null || !peer.maySendAtOnce(length) || !SizeRoutes.allowsEager(length) || !progress.isCurrent())
+            return false;
+        if (!ring.write(header, tag, data, offset, length)) return false;
+        peer.spendCredit(length);
+        channel.countWritten();
+        history.add(sendKind, tag, length);
+        route.countSent(tag, length);
+        return true;
+    }
+
+    /**
+     * Receives a message that is stored, is the next frame in the ring, or with {@code wait} arrives within a
+     * microsecond. Gives its length, or -1 if the receive must be posted.
+     */
+    public long take(long tag, MemorySegment buffer, long offset, long capacity, boolean wait) {
+        RingReader ring = channel.ringIn();
+        if (ring == null || tag == Messenger.ANY_TAG || buffer.isReadOnly()) return -1;
+        // With nothing to take, it need not ask whose turn it would be.
+        if (!wait && receiver.hasPosted() && !ring.hasFrame()) return -1;
+        boolean isNext = progress.mayBypass();
+        if (isNext && !receiver.isKnownEmpty()) {
+            Operation stored = receiver.findStored(channel, context, tag);
+            if (stored != null) return takeStored(stored, buffer, offset, capacity);
+            isNext = !receiver.isPostedFor(channel, context, tag);
+        }
+        if (!isNext && !catchUp(ring, tag)) return -1;
+        int length = ring.take(header, tag, buffer, offset, capacity, wait);
+        if (length >= 0) countReceived(tag, length);
+        return length;
+    }
+
+    /** The common case of {@link #take}: a tiny message that is here, and is like the one before. Else it gives null. */
+    public @Nullable CompletedRequest takeTiny(long tag, MemorySegment buffer) {
+        RingReader ring = channel.ringIn();
+        CompletedRequest like = last;
+        if (ring == null || like == null || like.tag() != tag || !receiver.isKnownEmpty()) return null;
+        long length = like.length();
+        if (length > buffer.byteSize() || buffer.isReadOnly() || !progress.mayBypass()) return null;
+        if (!ring.takeTiny(header, tag, buffer, length)) return null;
+        countReceived(tag, length);
+        return like;
+    }
+
+    // Its frame was counted when it came. No posted receive can want it, or it would not have been stored.
+    private long takeStored(Operation message, MemorySegment buffer, long offset, long capacity) {
+        long length = message.length;
+        if (message.started || length > capacity) return -1;
+        try {
+            Raw.copy(message.segment, message.offset, buffer, offset, length);
+        } catch (RuntimeException | InternalError _) {
+            // A request meets the same failure, and reports it.
+            return -1;
+        }
+        history.add(receiveKind, message.tag, length);
+        receiver.release(message);
+        return length;
+    }
+
+    private void countReceived(long tag, long length) {
+        channel.countTaken();
+        history.add(receiveKind, tag, length);
+        route.countReceived(tag, length);
+        peer.noteMatched(length);
+    }
+
+    /** A finished request for a message that {@link #take} gave. */
+    public Request received(long tag, long length) {
+        if (last == null || !last.describes(tag, length)) last = statuses.recurring(source, tag, length);
+        return last != null ? last : operations.finished(Service.TAG, source, tag, length);
+    }
+
+    // Serving the earlier receives now lets a stream of messages get back onto the short way.
+    private boolean catchUp(RingReader ring, long tag) {
+        if (progress.isPolling() || !receiver.hasPosted() || !ring.hasFrame()) return false;
+        progress.pollForUser();
+        return channel.ringIn() != null
+                && receiver.findStored(channel, context, tag) == null
+                && !receiver.isPostedFor(channel, context, tag);
+    }
+}

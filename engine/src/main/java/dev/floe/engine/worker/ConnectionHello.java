@@ -1,0 +1,57 @@
+package dev.floe.engine.worker;
+
+import dev.floe.engine.protocol.Channel;
+import dev.floe.engine.protocol.Core;
+import dev.floe.engine.transport.WorkerAddress;
+import dev.floe.engine.transport.tcp.ConnectionManager;
+import dev.floe.engine.transport.tcp.TcpProvider;
+import dev.floe.engine.transport.tcp.TcpTransport;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What two workers tell each other when one connects to the other's listener: a negative number that names the
+ * connection, and their addresses. Afterwards they choose a transport as ranks do, and for TCP that is this same socket.
+ */
+final class ConnectionHello {
+    static final byte REJECTED = 0;
+    static final byte ACCEPTED = 1;
+
+    private ConnectionHello() {}
+
+    static byte[] requireSecret(byte[] secret) {
+        if (secret.length == 0) throw new IllegalArgumentException("The secret is empty. Use 16 or more random bytes.");
+        return secret.clone();
+    }
+
+    static InetSocketAddress requireResolved(InetSocketAddress address) {
+        if (address.isUnresolved())
+            throw new IllegalArgumentException("The host " + address.getHostString() + " is unknown.");
+        return address;
+    }
+
+    static byte[] question(long id, byte[] address) {
+        return ByteBuffer.allocate(Long.BYTES + address.length)
+                .putLong(id)
+                .put(address)
+                .array();
+    }
+
+    static byte[] answer(byte verdict, byte[] rest) {
+        return ByteBuffer.allocate(1 + rest.length).put(verdict).put(rest).array();
+    }
+
+    /** Gives the channel its peer's address, and gives who will take the socket, if TCP is open on both sides. */
+    static @Nullable ConnectionManager bind(Core core, Channel channel, WorkerAddress peer) {
+        ConnectionManager switchboard = null;
+        if (core.transports().open().get(TcpProvider.NAME) instanceof TcpTransport tcp
+                && peer.transports().containsKey(TcpProvider.NAME)) {
+            switchboard = tcp.switchboard();
+            switchboard.expect(channel.id());
+        }
+        channel.setAddress(peer);
+        channel.open();
+        return switchboard;
+    }
+}

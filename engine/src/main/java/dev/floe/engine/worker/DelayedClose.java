@@ -1,0 +1,39 @@
+package dev.floe.engine.worker;
+
+import dev.floe.engine.fault.Faults;
+import dev.floe.engine.os.Threads;
+import dev.floe.engine.protocol.Core;
+import dev.floe.engine.state.StateFile;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts off the end of a closed job's connections while the process may still freeze. An exception that leaves the user's
+ * {@code try} closes the job before any handler sees it, and the peers should wait for that rank, not fail on it.
+ */
+final class DelayedClose implements Runnable {
+    private static final long GRACE_NANOS = 2_000_000_000;
+
+    private final AtomicReference<@Nullable Core> core;
+
+    private DelayedClose(Core core) {
+        this.core = new AtomicReference<>(core);
+    }
+
+    static void later(Core core) {
+        DelayedClose farewell = new DelayedClose(core);
+        StateFile.current().closeAtExit(farewell);
+        Threads.startDaemon("floe-farewell", () -> {
+            LockSupport.parkNanos(GRACE_NANOS);
+            Faults.awaitQuiet();
+            farewell.run();
+        });
+    }
+
+    @Override
+    public synchronized void run() {
+        Core closed = core.getAndSet(null);
+        if (closed != null) closed.hangUp();
+    }
+}
