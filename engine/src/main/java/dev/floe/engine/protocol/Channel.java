@@ -1,5 +1,7 @@
 package dev.floe.engine.protocol;
 
+import java.util.Set;
+import dev.floe.engine.spi.Rdma;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.event.Events;
 import dev.floe.engine.event.LifecycleEvents;
@@ -11,7 +13,6 @@ import dev.floe.engine.schema.Service;
 import dev.floe.engine.spi.Link;
 import dev.floe.engine.spi.Peer;
 import dev.floe.engine.spi.Transport;
-import dev.floe.engine.transport.PostingLink;
 import dev.floe.engine.ring.RingLink;
 import dev.floe.engine.ring.RingReader;
 import dev.floe.engine.transport.Transports;
@@ -51,6 +52,8 @@ public final class Channel implements Peer, RingReader.Taker {
     private @Nullable RingReader ring;
     private @Nullable RingLink clearRing;
     private String transport = "";
+    private Set<Link.Capability> capabilities = Set.of();
+    private @Nullable Rdma rdma;
     private boolean connected;
     private long storedBytes;
     private int maxPayload = -1;
@@ -132,9 +135,14 @@ public final class Channel implements Peer, RingReader.Taker {
         return maxPayload;
     }
 
-    /** Whether the peer is known to be a process of this user on this host. */
-    boolean sharesMemory() {
-        return link instanceof RingLink;
+    /** False before {@link #open()}. */
+    public boolean has(Link.Capability capability) {
+        return capabilities.contains(capability);
+    }
+
+    /** That of the transport which carries the frames. */
+    public @Nullable Rdma rdma() {
+        return rdma;
     }
 
     public int maxBulkPayload() {
@@ -180,6 +188,8 @@ public final class Channel implements Peer, RingReader.Taker {
             lost("no transport reaches it (" + String.join("; ", choice.rejected()) + ")");
         } else {
             link = choice.link();
+            capabilities = link.capabilities();
+            rdma = choice.rdma();
             maxPayload = Math.min(link.maxPayload(), Link.PAYLOAD_LIMIT);
             setBacklog(!outbox.isEmpty());
         }
@@ -394,7 +404,7 @@ public final class Channel implements Peer, RingReader.Taker {
         if (endKind != null) return;
         // Frames that left with a later flush were delivered, whatever happens now.
         // So were those whose completions came together with the peer's goodbye.
-        if (!broken && (!holding || link instanceof PostingLink)) outbox.completeFlushed();
+        if (!broken && (!holding || has(Link.Capability.POSTS_AT_ONCE))) outbox.completeFlushed();
         endKind = kind;
         endReason = reason;
         maxPayload = -1;
@@ -430,6 +440,7 @@ public final class Channel implements Peer, RingReader.Taker {
 
     void closeLink() {
         link = NoLink.LINK;
+        capabilities = Set.of();
         for (Transport each : core.transports().open().values()) each.forget(this);
     }
 

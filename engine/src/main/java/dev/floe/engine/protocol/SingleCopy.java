@@ -63,7 +63,7 @@ public final class SingleCopy {
 
     /** Takes over a send that has been accepted, if its buffer and its peer allow it. */
     boolean start(Operation send, Channel to, long receiverId) {
-        if (send.length < MIN_BYTES || send.payload != null || !to.sharesMemory() || peers.of(to).refusedByPeer)
+        if (send.length < MIN_BYTES || send.payload != null || !to.has(Link.Capability.SHARED_MEMORY) || peers.of(to).refusedByPeer)
             return false;
         long fileOffset = memory.fileOffsetOf(send.segment, send.offset, send.length);
         if (fileOffset < 0) return false;
@@ -101,7 +101,7 @@ public final class SingleCopy {
     private boolean copy(Channel from, Operation receive, long count) {
         WorkerAddress address = from.address();
         // A peer on the network must not be able to make this process read a local file for it.
-        if (address == null || !from.sharesMemory()) return false;
+        if (address == null || !from.has(Link.Capability.SHARED_MEMORY)) return false;
         State peer = peers.of(from);
         try {
             if (Injection.ENABLED && Injection.Point.SINGLE_COPY.fires())

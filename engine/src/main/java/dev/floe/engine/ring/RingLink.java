@@ -1,5 +1,6 @@
 package dev.floe.engine.ring;
 
+import java.util.Set;
 import dev.floe.engine.os.Raw;
 import dev.floe.engine.spi.Link;
 import java.lang.foreign.MemorySegment;
@@ -40,6 +41,11 @@ public final class RingLink implements Link {
         maxPayload = layout.maxPayload();
         slotLimit = layout.slots();
         dataLimit = dataBytes;
+    }
+
+    @Override
+    public Set<Capability> capabilities() {
+        return Set.of(Capability.SHARED_MEMORY);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.floe.engine.spi;
 
 import java.lang.foreign.MemorySegment;
+import java.util.Set;
 
 /**
  * The way from a worker to one peer. A frame is a header, a word and a payload, which mean nothing to the link but for
@@ -24,6 +25,22 @@ public interface Link {
         HELD,
         /** There is no room, and nothing was taken. */
         FULL
+    }
+
+    /** What a link may offer besides frames. The protocols choose by these, and never by a transport's name. */
+    enum Capability {
+        /**
+         * The peer is a process of this user on this host, and the transport has verified that. The engine then maps the
+         * peer's allocated buffers: a large message is copied once, and remote memory needs no frames.
+         */
+        SHARED_MEMORY,
+        /** A {@code HELD} frame is already with the network, so that {@link #flush()} only looks for completions. */
+        POSTS_AT_ONCE
+    }
+
+    /** What this link offers. It is asked once, when the link is made. */
+    default Set<Capability> capabilities() {
+        return Set.of();
     }
 
     /** The longest payload of a frame: from 1024 to {@link #PAYLOAD_LIMIT} bytes. */

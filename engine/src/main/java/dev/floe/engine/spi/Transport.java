@@ -1,6 +1,7 @@
 package dev.floe.engine.spi;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Carries frames between one worker and its peers: reliably, and in order on each {@link Link}. The worker calls it
@@ -41,6 +42,11 @@ public interface Transport extends AutoCloseable {
 
     /** Called about twenty times a second while the worker is driven, for chores that are too slow for every poll. */
     default void tick() {}
+
+    /** The network's own remote memory access, for the peers that this transport connects; null if it has none. */
+    default @Nullable Rdma rdma() {
+        return null;
+    }
 
     /** The devices in use, for {@code floe info -d}. */
     default List<Device> devices() {

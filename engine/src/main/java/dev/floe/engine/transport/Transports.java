@@ -1,5 +1,6 @@
 package dev.floe.engine.transport;
 
+import dev.floe.engine.spi.Rdma;
 import dev.floe.engine.api.ConfigurationException;
 import dev.floe.engine.component.ComponentStatus;
 import dev.floe.engine.component.Framework;
@@ -27,14 +28,16 @@ import org.jspecify.annotations.Nullable;
 public final class Transports implements AutoCloseable {
     private final Framework<TransportProvider> framework = new Framework<>("transport", TransportVariables.SELECTION);
     private final Map<String, Transport> open = new LinkedHashMap<>();
+    private @Nullable Rdma withAtomics;
 
     /**
      * The outcome of trying the transports on one peer.
      *
      * @param link null if none connected
+     * @param rdma that of the transport which has won
      * @param rejected why each of the others lost, as {@code name: reason}
      */
-    public record Choice(String transport, @Nullable Link link, List<String> rejected) {}
+    public record Choice(String transport, @Nullable Link link, @Nullable Rdma rdma, List<String> rejected) {}
 
     /** Opens the built-in transports and those on the class path, as far as they are selected and available. */
     public Transports(List<TransportProvider> builtIn, TransportContext context) {
@@ -49,11 +52,20 @@ public final class Transports implements AutoCloseable {
             open.put(provider.name(), transport);
             return transport;
         });
+        for (Transport transport : open.values()) {
+            Rdma rdma = transport.rdma();
+            if (withAtomics == null && rdma != null && rdma.atomics() != null) withAtomics = rdma;
+        }
     }
 
     /** The open transports by name, highest priority first. */
     public Map<String, Transport> open() {
         return Collections.unmodifiableMap(open);
+    }
+
+    /** The network that makes this worker's atomics; null if its CPU does. */
+    public @Nullable Rdma withAtomics() {
+        return withAtomics;
     }
 
     public List<ComponentStatus> statuses() {
@@ -64,7 +76,7 @@ public final class Transports implements AutoCloseable {
         Map<String, byte[]> addresses = new LinkedHashMap<>();
         for (Map.Entry<String, Transport> each : open.entrySet())
             addresses.put(each.getKey(), each.getValue().address());
-        return new WorkerAddress(Platform.hostName(), ProcessIdentity.self().pid(), unexpectedBudget, addresses);
+        return new WorkerAddress(Platform.hostName(), ProcessIdentity.self().pid(), unexpectedBudget, withAtomics == null ? null : withAtomics.atomicsVariable(), addresses);
     }
 
     public Choice connect(Peer peer, WorkerAddress address) {
@@ -95,7 +107,8 @@ public final class Transports implements AutoCloseable {
                 }
             }
         }
-        return new Choice(winner, link, rejected);
+        Transport chosen = open.get(winner);
+        return new Choice(winner, link, chosen == null ? null : chosen.rdma(), rejected);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.floe.engine.transport;
 
+import org.jspecify.annotations.Nullable;
 import dev.floe.engine.api.FloeException;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -14,8 +15,9 @@ import java.util.Map;
  * What a peer needs in order to reach a worker. It holds the transports' secrets.
  *
  * @param unexpectedBudget the bytes of unexpected messages that the worker takes from each peer
+ * @param networkAtomics the setting by which the worker leaves its atomics to a network; null if its CPU makes them
  */
-public record WorkerAddress(String host, long pid, long unexpectedBudget, Map<String, byte[]> transports) {
+public record WorkerAddress(String host, long pid, long unexpectedBudget, @Nullable String networkAtomics, Map<String, byte[]> transports) {
     private static final int FORMAT = 2;
     private static final int MAX_BYTES_PER_TRANSPORT = 1024;
 
@@ -26,6 +28,8 @@ public record WorkerAddress(String host, long pid, long unexpectedBudget, Map<St
             out.writeUTF(host);
             out.writeLong(pid);
             out.writeLong(unexpectedBudget);
+            out.writeBoolean(networkAtomics != null);
+            if (networkAtomics != null) out.writeUTF(networkAtomics);
             out.writeByte(transports.size());
             for (Map.Entry<String, byte[]> transport : transports.entrySet()) {
                 if (transport.getValue().length > MAX_BYTES_PER_TRANSPORT) {
@@ -52,6 +56,7 @@ public record WorkerAddress(String host, long pid, long unexpectedBudget, Map<St
             String host = in.readUTF();
             long pid = in.readLong();
             long budget = Math.max(0, in.readLong());
+            String networkAtomics = in.readBoolean() ? in.readUTF() : null;
             Map<String, byte[]> transports = new LinkedHashMap<>();
             for (int left = in.readUnsignedByte(); left > 0; left--) {
                 String name = in.readUTF();
@@ -59,7 +64,7 @@ public record WorkerAddress(String host, long pid, long unexpectedBudget, Map<St
                 in.readFully(address);
                 transports.put(name, address);
             }
-            return new WorkerAddress(host, pid, budget, transports);
+            return new WorkerAddress(host, pid, budget, networkAtomics, transports);
         } catch (IOException e) {
             throw new FloeException("a peer's address is damaged or cut short", e);
         }

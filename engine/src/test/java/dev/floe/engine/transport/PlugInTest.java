@@ -1,120 +1,98 @@
 package dev.floe.engine.transport;
 
+import org.junit.jupiter.params.ParameterizedTest;
+import dev.floe.testing.contract.Contract;
+import dev.floe.plugin.QueueTransport;
+import java.nio.file.Path;
+import dev.floe.engine.spi.TransportProvider;
+import java.util.stream.Stream;
+import dev.floe.testing.Ranks;
+import org.junit.jupiter.api.io.TempDir;
+import dev.floe.engine.schema.EndpointSchema;
+import dev.floe.engine.api.RemoteRegion;
+import dev.floe.testing.contract.Party;
+import dev.floe.engine.schema.RouteSchema;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
+import static dev.floe.testing.contract.Party.assertPattern;
+import static dev.floe.testing.contract.Party.pattern;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.floe.engine.spi.Device;
-import dev.floe.engine.spi.Link;
-import dev.floe.engine.spi.Peer;
-import dev.floe.engine.spi.Transport;
-import dev.floe.engine.spi.TransportContext;
-import dev.floe.engine.spi.TransportProvider;
-import dev.floe.testing.Ranks;
-import dev.floe.testing.contract.Contract;
-import dev.floe.testing.contract.Party;
+import dev.floe.engine.api.Region;
+import dev.floe.engine.state.Table;
 import java.io.IOException;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
+import org.junit.jupiter.params.provider.Arguments;
 import java.net.URL;
 import java.net.URLClassLoader;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.List;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.CopyOnWriteArrayList;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.provider.MethodSource;
 
+/** Transports that come from the service loader get all that their capabilities allow. */
 class PlugInTest {
-    @Test
-    void aTransportFromTheServiceLoaderKeepsTheContract(@TempDir Path folder) throws IOException {
+    private static final int BYTES = 1 << 20;
+
+    @TempDir
+    Path folder;
+
+    private void run(Class<?> provider, Ranks.Body body) throws IOException {
         Path services = Files.createDirectories(folder.resolve("META-INF/services"));
-        Files.writeString(services.resolve(TransportProvider.class.getName()), Queues.class.getName());
+        Files.writeString(services.resolve(TransportProvider.class.getName()), provider.getName());
         Thread thread = Thread.currentThread();
         ClassLoader before = thread.getContextClassLoader();
-        try (URLClassLoader loader =
-                new URLClassLoader(new URL[] {folder.toUri().toURL()}, before)) {
+        try (URLClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()}, before)) {
             thread.setContextClassLoader(loader);
-            Ranks.run(2, "", rank -> {
-                Party party = new Party(rank, rank.worker());
-                Contract.runAll(party);
-                assertThat(party.toNext().transport()).isEqualTo("queues");
-            });
+            Ranks.run(2, "queues", body);
         } finally {
             thread.setContextClassLoader(before);
         }
     }
 
-    /** Carries frames between the workers of one JVM, with nothing but the exported interfaces. */
-    public static final class Queues implements TransportProvider {
-        private static final List<Mailbox> MAILBOXES = new CopyOnWriteArrayList<>();
-
-        @Override
-        public String name() {
-            return "queues";
-        }
-
-        @Override
-        public int priority() {
-            return 90;
-        }
-
-        @Override
-        public synchronized Transport open(TransportContext context) {
-            MAILBOXES.add(new Mailbox(context, MAILBOXES.size(), new ConcurrentLinkedQueue<>()));
-            return MAILBOXES.getLast();
-        }
+    static Stream<Arguments> scenarios() {
+        return Stream.of(QueueTransport.Plain.class, QueueTransport.WithSharedMemory.class, QueueTransport.WithRdma.class)
+                .flatMap(provider -> Contract.scenarios().stream().map(scenario -> Arguments.argumentSet(scenario + " on " + provider.getSimpleName(), scenario, provider)));
     }
 
-    private record Frame(long from, int header, long word, MemorySegment payload) {}
+    @ParameterizedTest
+    @MethodSource("scenarios")
+    void keepsTheContract(Contract.Scenario scenario, Class<?> provider) throws IOException {
+        run(provider, rank -> scenario.run(new Party(rank, rank.worker())));
+    }
 
-    private record Mailbox(TransportContext context, int number, Queue<Frame> frames) implements Transport {
-        @Override
-        public byte[] address() {
-            return new byte[] {(byte) number};
-        }
+    static Stream<Arguments> protocols() {
+        return Stream.of(
+                Arguments.of(QueueTransport.Plain.class, "frames", 0),
+                Arguments.of(QueueTransport.WithSharedMemory.class, "direct", 1),
+                Arguments.of(QueueTransport.WithRdma.class, "rma", 0));
+    }
 
-        @Override
-        public Link connect(Peer peer, byte[] address) {
-            Mailbox target = Queues.MAILBOXES.get(address[0]);
-            return new Link() {
-                @Override
-                public int maxPayload() {
-                    return 8192;
+    @ParameterizedTest
+    @MethodSource("protocols")
+    void theProtocolsFollowTheCapabilities(Class<?> provider, String put, long singleCopies) throws IOException {
+        run(provider, rank -> {
+            MemorySegment buffer = rank.allocate(BYTES);
+            if (rank.rank() == 1) {
+                try (Region region = rank.worker().memory().register("target", buffer, Region.Access.READ_WRITE)) {
+                    rank.send(0, 0, MemorySegment.ofArray(region.key()));
+                    rank.barrier();
+                    assertPattern(buffer, 1);
                 }
-
-                @Override
-                public Outcome send(int header, long word, MemorySegment data, long offset, int length, boolean more) {
-                    byte[] copy = data.asSlice(offset, length).toArray(ValueLayout.JAVA_BYTE);
-                    target.frames.add(new Frame(peer.localId(), header, word, MemorySegment.ofArray(copy)));
-                    target.context.wake();
-                    return Outcome.SENT;
-                }
-            };
-        }
-
-        @Override
-        public int progress() {
-            Frame frame = frames.poll();
-            Peer peer = frame == null ? null : context.peer(frame.from);
-            if (peer != null) peer.receive(frame.header, frame.word, frame.payload, 0, (int) frame.payload.byteSize());
-            return frame == null ? 0 : 1;
-        }
-
-        @Override
-        public boolean arm() {
-            return frames.isEmpty();
-        }
-
-        @Override
-        public void forget(Peer peer) {}
-
-        @Override
-        public List<Device> devices() {
-            return List.of();
-        }
-
-        @Override
-        public void close() {}
+                rank.receive(0, 1, buffer);
+                assertPattern(buffer, 2);
+                rank.barrier();
+                return;
+            }
+            byte[] key = new byte[(int) rank.probe(1, 0).length()];
+            rank.receive(1, 0, MemorySegment.ofArray(key));
+            try (RemoteRegion region = rank.endpoint(1).unpack(key)) {
+                region.put(0, buffer.copyFrom(pattern(1, BYTES, true)));
+            }
+            rank.barrier();
+            rank.send(1, 1, buffer.copyFrom(pattern(2, BYTES, true)));
+            assertThat(Table.rowsOf(RouteSchema.TABLE))
+                    .filteredOn(row -> row.text(RouteSchema.SERVICE).equals("put") && row.number(RouteSchema.BYTES_SENT) > 0)
+                    .extracting(row -> row.text(RouteSchema.PROTOCOL))
+                    .containsExactly(put);
+            assertThat(Table.rowsOf(EndpointSchema.TABLE).stream().mapToLong(row -> row.number(EndpointSchema.SINGLE_COPIES_SENT)).sum()).isEqualTo(singleCopies);
+            rank.barrier();
+        });
     }
 }

@@ -23,24 +23,35 @@ public final class Contract {
 
     private Contract() {}
 
-    public static List<Method> scenarios() {
+    public record Scenario(Method method) {
+        /** It ends with a barrier. */
+        public void run(Party party) {
+            try {
+                method.invoke(null, party);
+            } catch (InvocationTargetException | IllegalAccessException e) {
+                throw new AssertionError(this + ": " + e.getCause(), e.getCause());
+            }
+            party.group().barrier();
+        }
+
+        @Override
+        public String toString() {
+            return method.getName();
+        }
+    }
+
+    public static List<Scenario> scenarios() {
         return PARTS.stream()
                 .flatMap(part -> Arrays.stream(part.getDeclaredMethods()))
                 .filter(method -> Modifier.isPublic(method.getModifiers()))
                 .sorted(Comparator.comparing(Method::getName))
+                .map(Scenario::new)
                 .toList();
     }
 
-    /** Runs every scenario, with a barrier after each. */
+    /** For a job that takes long to start. */
     public static void runAll(Party party) {
-        for (Method scenario : scenarios()) {
-            try {
-                scenario.invoke(null, party);
-            } catch (InvocationTargetException | IllegalAccessException e) {
-                throw new AssertionError(scenario.getName() + ": " + e.getCause(), e.getCause());
-            }
-            party.group().barrier();
-        }
+        scenarios().forEach(scenario -> scenario.run(party));
     }
 
     public static void main(String[] arguments) {

@@ -18,7 +18,7 @@ public final class BufferReference implements AutoCloseable {
     final AllocatedBuffer buffer;
     final @Nullable Registration region;
     private final Set<BufferReference> open;
-    private volatile Predicate<Deadline> takeBack = _ -> false;
+    private volatile Predicate<Duration> takeBack = _ -> false;
 
     BufferReference(Set<BufferReference> open, AllocatedBuffer buffer, @Nullable Registration region) {
         this.open = open;
@@ -27,13 +27,13 @@ public final class BufferReference implements AutoCloseable {
         open.add(this);
     }
 
-    /** Sets how any thread gets the memory back by a deadline. Until then it cannot. */
-    public void onRecall(Predicate<Deadline> action) {
+    /** Sets how any thread gets the memory back within a time. Until then it cannot. */
+    public void onRecall(Predicate<Duration> action) {
         takeBack = action;
     }
 
     void recall() {
-        if (takeBack.test(Deadline.after(PATIENCE))) return;
+        if (takeBack.test(PATIENCE)) return;
         forfeit();
         Log.warn("the network is in the middle of an access to " + buffer + ", which it may still finish."
                 + " That memory will not be used again.");

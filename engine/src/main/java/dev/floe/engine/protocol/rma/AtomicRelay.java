@@ -1,5 +1,6 @@
 package dev.floe.engine.protocol.rma;
 
+import java.time.Duration;
 import dev.floe.engine.api.Region;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.memory.region.BufferReference;
@@ -10,16 +11,15 @@ import dev.floe.engine.text.Log;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.PerPeer;
-import dev.floe.engine.transport.Mover;
-import dev.floe.engine.transport.ofi.FabricAtomics;
-import dev.floe.engine.transport.ofi.OfiProvider;
+import dev.floe.engine.spi.Rdma;
+import dev.floe.engine.spi.RdmaAtomics;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The owner's side of {@link FabricAtomics}. It hands the atomics that come as frames to its own fabric, so that they are
+ * The owner's side of {@link RdmaAtomics}. It hands the atomics that come as frames to its own fabric, so that they are
  * atomic with those that do not. A peer on the fabric gets a lease, and makes its next ones itself.
  */
 final class AtomicRelay {
@@ -28,7 +28,7 @@ final class AtomicRelay {
     private final PerPeer<RmaPeer> peers;
     private final Map<Registration, Exposed> exposed = new ConcurrentHashMap<>();
 
-    private record Exposed(PinnedBuffer lent, FabricAtomics.Exposure exposure, FabricAtomics.Client client) {}
+    private record Exposed(PinnedBuffer lent, RdmaAtomics.Exposure exposure, RdmaAtomics.Client client) {}
 
     AtomicRelay(Core core, WorkerMemory memory, PerPeer<RmaPeer> peers) {
         this.core = core;
@@ -46,8 +46,8 @@ final class AtomicRelay {
             int size,
             long operand,
             long expected) {
-        FabricAtomics fabric = FabricAtomics.of(core.transports());
-        if (fabric == null) return false;
+        Rdma network = core.transports().withAtomics();
+        if (network == null) return false;
         AccessStatus verdict = AccessStatus.ALLOWED;
         // A revocation waits for this monitor, and then finds the loan.
         synchronized (region) {
@@ -55,9 +55,9 @@ final class AtomicRelay {
                 if (region.isRevoked()) verdict = AccessStatus.REVOKED;
                 else if (((region.start() + offset) & (size - 1)) != 0) verdict = AccessStatus.UNALIGNED;
                 else {
-                    Exposed known = expose(fabric, region);
+                    Exposed known = expose(network, region);
                     if (known == null) return false;
-                    if (from.open() && from.transport().equals(OfiProvider.NAME))
+                    if (from.open() && network.equals(from.rdma()))
                         RmaFrames.sendLease(known.exposure.lease(), from.outbox, request);
                     known.client.start(peers.of(from), request, Atomics.kind(code), offset, size, operand, expected);
                 }
@@ -70,14 +70,14 @@ final class AtomicRelay {
         return true;
     }
 
-    private @Nullable Exposed expose(FabricAtomics fabric, Registration region) {
+    private @Nullable Exposed expose(Rdma rdma, Registration region) {
         Exposed known = exposed.get(region);
         if (known != null) return known;
         BufferReference loan = memory.lend(region.segment(), region);
         if (loan == null) return null;
-        Mover mover = (Mover) Objects.requireNonNull(core.transports().open().get(OfiProvider.NAME));
-        PinnedBuffer lent = PinnedBuffer.pin(loan, mover, region.segment(), Region.Access.READ_WRITE);
-        FabricAtomics.Exposure exposure;
+        RdmaAtomics fabric = Objects.requireNonNull(rdma.atomics());
+        PinnedBuffer lent = PinnedBuffer.pin(loan, rdma, region.segment(), Region.Access.READ_WRITE);
+        RdmaAtomics.Exposure exposure;
         try {
             exposure = fabric.expose(lent.pin());
         } catch (RequestException e) {
@@ -86,13 +86,13 @@ final class AtomicRelay {
         }
         Exposed fresh = new Exposed(lent, exposure, fabric.loopback(exposure.lease()));
         exposed.put(region, fresh);
-        loan.onRecall(deadline -> revoke(region, fresh, deadline));
+        loan.onRecall(timeout -> revoke(region, fresh, timeout));
         return fresh;
     }
 
     // Memory that a peer may still reach stays registered.
-    private boolean revoke(Registration region, Exposed known, Deadline deadline) {
-        boolean vacated = known.exposure.revoke(deadline);
+    private boolean revoke(Registration region, Exposed known, Duration timeout) {
+        boolean vacated = known.exposure.revoke(timeout);
         if (exposed.remove(region, known) && vacated) known.lent.close();
         return vacated;
     }

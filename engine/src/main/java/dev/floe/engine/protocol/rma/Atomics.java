@@ -1,7 +1,7 @@
 package dev.floe.engine.protocol.rma;
 
 import dev.floe.engine.api.RemoteRegion;
-import dev.floe.engine.transport.ofi.FabricAtomics;
+import dev.floe.engine.spi.RdmaAtomics;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
@@ -30,14 +30,14 @@ final class Atomics {
         };
     }
 
-    static FabricAtomics.Kind kind(int code) {
+    static RdmaAtomics.Kind kind(int code) {
         return switch (code) {
-            case ADD -> FabricAtomics.Kind.ADD;
-            case AND -> FabricAtomics.Kind.AND;
-            case OR -> FabricAtomics.Kind.OR;
-            case XOR -> FabricAtomics.Kind.XOR;
-            case SWAP -> FabricAtomics.Kind.SWAP;
-            default -> FabricAtomics.Kind.COMPARE_AND_SWAP;
+            case ADD -> RdmaAtomics.Kind.ADD;
+            case AND -> RdmaAtomics.Kind.AND;
+            case OR -> RdmaAtomics.Kind.OR;
+            case XOR -> RdmaAtomics.Kind.XOR;
+            case SWAP -> RdmaAtomics.Kind.SWAP;
+            default -> RdmaAtomics.Kind.COMPARE_AND_SWAP;
         };
     }
 

@@ -13,7 +13,7 @@ import dev.floe.engine.protocol.FrameSender;
 import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.schema.Service;
 import dev.floe.engine.spi.Link;
-import dev.floe.engine.transport.ofi.FabricAtomics;
+import dev.floe.engine.spi.RdmaAtomics;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 
@@ -103,7 +103,7 @@ final class FrameInitiator implements FrameSender {
     }
 
     private boolean onLease(Channel from, int header, long id, MemorySegment data, long offset, int length) {
-        FabricAtomics.Lease lease =
+        RdmaAtomics.Lease lease =
                 RmaFrames.readLease(peers.of(from).leaseWords, Frames.number(header), data, offset, length);
         Operation request = core.operations.find(id, from);
         if (lease != null && request != null && request.attachment instanceof PeerRegion window) window.accept(lease);

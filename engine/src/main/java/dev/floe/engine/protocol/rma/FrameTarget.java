@@ -13,7 +13,6 @@ import dev.floe.engine.protocol.PerPeer;
 import dev.floe.engine.protocol.ProtocolViolation;
 import dev.floe.engine.protocol.FrameSender;
 import dev.floe.engine.schema.Service;
-import dev.floe.engine.transport.ofi.OfiVariables;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -28,13 +27,13 @@ final class FrameTarget implements FrameSender {
     private final Core core;
     private final WorkerMemory memory;
     private final PerPeer<RmaPeer> peers;
-    private final @Nullable AtomicRelay relay;
+    private final AtomicRelay relay;
 
     FrameTarget(Core core, WorkerMemory memory, PerPeer<RmaPeer> peers) {
         this.core = core;
         this.memory = memory;
         this.peers = peers;
-        relay = OfiVariables.wantsFabricAtomics() ? new AtomicRelay(core, memory, peers) : null;
+        relay = new AtomicRelay(core, memory, peers);
     }
 
     void serve() {
@@ -142,7 +141,7 @@ final class FrameTarget implements FrameSender {
         }
         Registration region = admit(from, Service.ATOMIC, token, data, at, length);
         if (region == null) return true;
-        if (relay != null && relay.take(from, request, region, code, offset, (int) size, operand, expected))
+        if (relay.take(from, request, region, code, offset, (int) size, operand, expected))
             return true;
         AccessStatus verdict = AccessStatus.ALLOWED;
         long old = 0;

@@ -14,8 +14,8 @@ import dev.floe.engine.protocol.CompletedRequest;
 import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.Route;
 import dev.floe.engine.schema.Service;
-import dev.floe.engine.transport.Mover;
-import dev.floe.engine.transport.ofi.FabricAtomics;
+import dev.floe.engine.spi.Rdma;
+import dev.floe.engine.spi.RdmaAtomics;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -27,8 +27,8 @@ final class PeerRegion implements RemoteRegion {
 
     private final Core core;
     private final FrameInitiator initiator;
-    private final RdmaInitiator rma;
-    private final @Nullable Mover mover;
+    private final RdmaInitiator byRdma;
+    private final @Nullable Rdma rdma;
     private final Channel channel;
     private final RmaPeer peer;
     private final RegionKey key;
@@ -46,21 +46,21 @@ final class PeerRegion implements RemoteRegion {
     PeerRegion(
             Core core,
             FrameInitiator initiator,
-            RdmaInitiator rma,
+            RdmaInitiator byRdma,
             Channel channel,
             RmaPeer peer,
             RegionKey key,
             @Nullable PeerMapping mapping) {
         this.core = core;
         this.initiator = initiator;
-        this.rma = rma;
+        this.byRdma = byRdma;
         this.channel = channel;
         this.peer = peer;
         this.key = key;
         this.mapping = mapping;
         atomicMapping = key.isWritable() && peer.hasFabricAtomics() ? null : mapping;
         // Only a region in an allocated buffer has a descriptor, and only such memory can be lent.
-        mover = key.descriptor() < 0 ? null : RemoteMemory.moverOf(core, channel);
+        rdma = key.descriptor() < 0 ? null : channel.rdma();
         puts = peer.route(Service.PUT, mapping != null);
         gets = peer.route(Service.GET, mapping != null);
         atomics = peer.route(Service.ATOMIC, atomicMapping != null);
@@ -185,10 +185,10 @@ final class PeerRegion implements RemoteRegion {
         if (mapped != null) mapped.close();
     }
 
-    void accept(FabricAtomics.Lease lease) {
-        FabricAtomics fabric = FabricAtomics.of(core.transports());
-        Mover network = RemoteMemory.moverOf(core, channel);
-        if (fabric != null && network != null && network.reaches(channel) && (leased == null || leased.hasEnded()))
+    void accept(RdmaAtomics.Lease lease) {
+        Rdma network = channel.rdma();
+        RdmaAtomics fabric = network == null ? null : network.atomics();
+        if (network != null && fabric != null && network.reaches(channel) && (leased == null || leased.hasEnded()))
             leased = new LeasedAtomics(core, initiator, channel, fabric, lease);
     }
 
@@ -316,8 +316,8 @@ final class PeerRegion implements RemoteRegion {
     }
 
     private Request sendTransfer(Operation request) {
-        if (mover != null && request.length >= mover.threshold() && rma.start(request, channel, mover)) {
-            peer.rmaRoute(request.service, mover).countSent(request.length);
+        if (rdma != null && request.length >= rdma.threshold() && byRdma.start(request, channel, rdma)) {
+            peer.rmaRoute(request.service, rdma).countSent(request.length);
             return request;
         }
         (request.service == Service.PUT ? puts : gets).countSent(request.length);

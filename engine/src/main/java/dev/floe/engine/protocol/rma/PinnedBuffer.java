@@ -6,23 +6,23 @@ import dev.floe.engine.memory.region.BufferReference;
 import dev.floe.engine.memory.region.Registration;
 import dev.floe.engine.memory.region.WorkerMemory;
 import dev.floe.engine.text.Log;
-import dev.floe.engine.transport.Mover;
+import dev.floe.engine.spi.Rdma;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** Memory that the network may work on: kept from reuse, and registered. */
-record PinnedBuffer(BufferReference loan, Mover.Pin pin) {
+record PinnedBuffer(BufferReference loan, Rdma.Pin pin) {
     /** Gives null if the segment is no part of an allocated buffer, or the network refuses it. */
     static @Nullable PinnedBuffer of(
             WorkerMemory memory,
-            Mover mover,
+            Rdma rdma,
             MemorySegment segment,
             Region.Access access,
             @Nullable Registration region) {
         BufferReference loan = memory.lend(segment, region);
         if (loan == null) return null;
         try {
-            return pin(loan, mover, segment, access);
+            return pin(loan, rdma, segment, access);
         } catch (RequestException e) {
             Log.warnOnce("rma", "memory cannot be registered with the network, so frames carry it: " + e.getMessage());
             return null;
@@ -30,9 +30,9 @@ record PinnedBuffer(BufferReference loan, Mover.Pin pin) {
     }
 
     /** If the network refuses, it ends the loan and throws. */
-    static PinnedBuffer pin(BufferReference loan, Mover mover, MemorySegment segment, Region.Access access) {
+    static PinnedBuffer pin(BufferReference loan, Rdma rdma, MemorySegment segment, Region.Access access) {
         try {
-            return new PinnedBuffer(loan, mover.pin(segment, access));
+            return new PinnedBuffer(loan, rdma.pin(segment, access));
         } catch (RequestException e) {
             loan.close();
             throw e;

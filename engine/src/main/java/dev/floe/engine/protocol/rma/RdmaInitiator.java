@@ -14,7 +14,7 @@ import dev.floe.engine.protocol.ProtocolViolation;
 import dev.floe.engine.protocol.FrameSender;
 import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.schema.Service;
-import dev.floe.engine.transport.Mover;
+import dev.floe.engine.spi.Rdma;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 
@@ -37,9 +37,9 @@ final class RdmaInitiator implements FrameSender {
     }
 
     /** Takes a request that is prepared as for {@link FrameInitiator}, unless its buffer cannot be lent. */
-    boolean start(Operation request, Channel to, Mover mover) {
+    boolean start(Operation request, Channel to, Rdma rdma) {
         Region.Access access = request.service == Service.PUT ? Region.Access.READ_ONLY : Region.Access.READ_WRITE;
-        PinnedBuffer lent = to.open() ? PinnedBuffer.of(memory, mover, request.segment, access, null) : null;
+        PinnedBuffer lent = to.open() ? PinnedBuffer.of(memory, rdma, request.segment, access, null) : null;
         if (lent == null) return false;
         peers.of(to).lent.put(request.id(), lent);
         to.outbox.submit(request, this);
@@ -48,7 +48,7 @@ final class RdmaInitiator implements FrameSender {
 
     @Override
     public Next push(Operation request, Channel to) {
-        Mover.Pin pin =
+        Rdma.Pin pin =
                 Objects.requireNonNull(peers.of(to).lent.get(request.id())).pin();
         MemorySegment frame = core.scratch();
         FrameInitiator.writeHead(request, frame);

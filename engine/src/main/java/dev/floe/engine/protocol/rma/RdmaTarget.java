@@ -8,7 +8,7 @@ import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.PerPeer;
 import dev.floe.engine.schema.Service;
-import dev.floe.engine.transport.Mover;
+import dev.floe.engine.spi.Rdma;
 import java.lang.foreign.MemorySegment;
 
 /** Checks the accesses of an {@link RdmaInitiator}, and has the network move their bytes. */
@@ -35,22 +35,22 @@ final class RdmaTarget {
         long count = Frames.length(data, at, length, RmaFrames.LENGTH_FIELD);
         long address = Frames.field(data, at, length, RmaFrames.ADDRESS_FIELD);
         long key = Frames.field(data, at, length, RmaFrames.KEY_FIELD);
-        Mover mover = from.open() ? RemoteMemory.moverOf(core, from) : null;
+        Rdma rdma = from.open() ? from.rdma() : null;
         Registration region = memory.find(token);
         if (region == null) return answer(from, request, AccessStatus.REVOKED, false);
         // A revocation waits for this monitor, and then finds the loan.
         synchronized (region) {
             AccessStatus verdict = FrameTarget.judge(region, offset, count, put);
-            if (verdict != AccessStatus.ALLOWED || mover == null || !mover.reaches(from) || count == 0)
+            if (verdict != AccessStatus.ALLOWED || rdma == null || !rdma.reaches(from) || count == 0)
                 return answer(from, request, verdict, false);
             Region.Access access = put ? Region.Access.READ_WRITE : Region.Access.READ_ONLY;
-            PinnedBuffer lent = PinnedBuffer.of(memory, mover, region.segment().asSlice(offset, count), access, region);
+            PinnedBuffer lent = PinnedBuffer.of(memory, rdma, region.segment().asSlice(offset, count), access, region);
             if (lent == null) return answer(from, request, verdict, false);
-            Mover.Transfer transfer =
-                    mover.move(from, put, lent.pin(), address, key, new Access(from, request, region, lent));
+            Rdma.Transfer transfer =
+                    rdma.move(from, put, lent.pin(), address, key, new Access(from, request, region, lent));
             lent.loan().onRecall(transfer::stop);
         }
-        peers.of(from).rmaRoute(put ? Service.PUT : Service.GET, mover).countReceived(count);
+        peers.of(from).rmaRoute(put ? Service.PUT : Service.GET, rdma).countReceived(count);
         return true;
     }
 
@@ -59,17 +59,17 @@ final class RdmaTarget {
         return true;
     }
 
-    private record Access(Channel from, long request, Registration region, PinnedBuffer lent) implements Mover.Watcher {
+    private record Access(Channel from, long request, Registration region, PinnedBuffer lent) implements Rdma.Watcher {
         @Override
         public boolean mayContinue() {
             return !region.isRevoked() && from.endKind() == null;
         }
 
         @Override
-        public void ended(Mover.Ending ending) {
+        public void ended(Rdma.Ending ending) {
             lent.close();
-            if (ending == Mover.Ending.COMPLETE) answer(from, request, AccessStatus.ALLOWED, true);
-            if (ending == Mover.Ending.STOPPED) answer(from, request, AccessStatus.REVOKED, false);
+            if (ending == Rdma.Ending.COMPLETE) answer(from, request, AccessStatus.ALLOWED, true);
+            if (ending == Rdma.Ending.STOPPED) answer(from, request, AccessStatus.REVOKED, false);
         }
     }
 }

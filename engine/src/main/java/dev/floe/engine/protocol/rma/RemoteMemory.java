@@ -1,5 +1,6 @@
 package dev.floe.engine.protocol.rma;
 
+import dev.floe.engine.spi.Link;
 import dev.floe.engine.api.RemoteRegion;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.fault.Injection;
@@ -10,7 +11,7 @@ import dev.floe.engine.memory.region.WorkerMemory;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.PerPeer;
-import dev.floe.engine.transport.Mover;
+import dev.floe.engine.spi.Rdma;
 import dev.floe.engine.transport.WorkerAddress;
 import java.io.IOException;
 import java.util.List;
@@ -21,13 +22,13 @@ public final class RemoteMemory {
     private final Core core;
     private final PerPeer<RmaPeer> peers;
     private final FrameInitiator initiator;
-    private final RdmaInitiator rma;
+    private final RdmaInitiator byRdma;
 
     public RemoteMemory(Core core, WorkerMemory memory) {
         this.core = core;
         peers = new PerPeer<>(core, RmaPeer.class, RmaPeer::new);
         initiator = new FrameInitiator(core, peers);
-        rma = new RdmaInitiator(core, memory, peers, initiator);
+        byRdma = new RdmaInitiator(core, memory, peers, initiator);
         new FrameTarget(core, memory, peers).serve();
         new RdmaTarget(core, memory, peers).serve();
         core.onChannelEnd(this::release);
@@ -44,19 +45,15 @@ public final class RemoteMemory {
                 throw new RequestException(
                         end, channel.number(), "cannot reach region '" + key.name() + "': " + channel.endReason());
             }
-            return new PeerRegion(core, initiator, rma, channel, peers.of(channel), key, map(channel, key));
+            return new PeerRegion(core, initiator, byRdma, channel, peers.of(channel), key, map(channel, key));
         } finally {
             core.exit();
         }
     }
 
-    static @Nullable Mover moverOf(Core core, Channel channel) {
-        return core.transports().open().get(channel.transport()) instanceof Mover mover ? mover : null;
-    }
-
     private static @Nullable PeerMapping map(Channel channel, RegionKey key) {
         WorkerAddress owner = channel.address();
-        boolean near = channel.transport().equals("shm") || channel.transport().equals("self");
+        boolean near = channel.has(Link.Capability.SHARED_MEMORY);
         if (!near || key.descriptor() < 0 || !MemoryVariables.SHARE.get()) return null;
         if (owner == null || owner.pid() != key.pid()) return null;
         try {

@@ -4,7 +4,7 @@ import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.Outbox;
 import dev.floe.engine.protocol.ProtocolViolation;
 import dev.floe.engine.spi.Link;
-import dev.floe.engine.transport.ofi.FabricAtomics;
+import dev.floe.engine.spi.RdmaAtomics;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -50,20 +50,20 @@ final class RmaFrames {
     private RmaFrames() {}
 
     /** As control frames, the pieces wait for room and stay ahead of the atomic's answer. */
-    static void sendLease(FabricAtomics.Lease lease, Outbox to, long request) {
+    static void sendLease(RdmaAtomics.Lease lease, Outbox to, long request) {
         to.control(Frames.header(LEASE, 0), request, lease.address(), lease.length());
-        to.control(Frames.header(LEASE, 1), request, lease.key(), lease.gateAddress());
-        to.control(Frames.header(LEASE, 2), request, lease.gateKey(), lease.generation());
+        to.control(Frames.header(LEASE, 1), request, lease.key(), lease.refcountAddress());
+        to.control(Frames.header(LEASE, 2), request, lease.refcountKey(), lease.generation());
     }
 
     /** Adds a piece to the words that have come, and gives the lease if it was the last. */
-    static FabricAtomics.@Nullable Lease readLease(
+    static RdmaAtomics.@Nullable Lease readLease(
             long[] words, int piece, MemorySegment data, long offset, int length) {
         if (piece >= LEASE_PIECES) throw new ProtocolViolation("an unknown piece of a lease");
         words[2 * piece] = Frames.field(data, offset, length, 0);
         words[2 * piece + 1] =
                 piece == 0 ? Frames.length(data, offset, length, 1) : Frames.field(data, offset, length, 1);
         if (piece < LEASE_PIECES - 1) return null;
-        return new FabricAtomics.Lease(words[0], words[1], words[2], words[3], words[4], words[5]);
+        return new RdmaAtomics.Lease(words[0], words[1], words[2], words[3], words[4], words[5]);
     }
 }

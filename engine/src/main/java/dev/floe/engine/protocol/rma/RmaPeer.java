@@ -5,11 +5,9 @@ import dev.floe.engine.memory.region.Registration;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Route;
 import dev.floe.engine.schema.Service;
-import dev.floe.engine.transport.Mover;
+import dev.floe.engine.spi.Rdma;
 import dev.floe.engine.transport.WorkerAddress;
-import dev.floe.engine.transport.ofi.FabricAtomics;
-import dev.floe.engine.transport.ofi.OfiProvider;
-import dev.floe.engine.transport.ofi.OfiVariables;
+import dev.floe.engine.spi.RdmaAtomics;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -18,7 +16,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What remote memory keeps for one peer. */
-final class RmaPeer implements FabricAtomics.Listener {
+final class RmaPeer implements RdmaAtomics.Listener {
     /** The peer's regions that are mapped here. */
     final Set<PeerRegion> mapped = new HashSet<>();
 
@@ -48,12 +46,12 @@ final class RmaPeer implements FabricAtomics.Listener {
     /** Whether the peer leaves the atomics on its allocated regions to its fabric, so that no CPU may make one. */
     boolean hasFabricAtomics() {
         WorkerAddress address = channel.address();
-        return address != null && FabricAtomics.areUsedBy(address);
+        return address != null && address.networkAtomics() != null;
     }
 
     /** Answers an atomic that the {@link AtomicRelay} made for the peer. */
     @Override
-    public void ended(long request, Mover.Ending ending, long old) {
+    public void ended(long request, Rdma.Ending ending, long old) {
         AccessStatus verdict = switch (ending) {
             case COMPLETE -> AccessStatus.ALLOWED;
             case STOPPED -> AccessStatus.REVOKED;
@@ -62,16 +60,23 @@ final class RmaPeer implements FabricAtomics.Listener {
         FrameTarget.answer(channel, request, verdict, old);
     }
 
-    Route leasedRoute() {
-        return moved.computeIfAbsent(
-                Service.ATOMIC, service -> channel.route(service, "fabric", OfiVariables.ATOMICS.name()));
+    private String atomicsVariable() {
+        WorkerAddress address = channel.address();
+        if (address != null && address.networkAtomics() != null) return address.networkAtomics();
+        Rdma rdma = channel.rdma();
+        return rdma == null ? MemoryVariables.SHARE.name() : rdma.atomicsVariable();
     }
 
-    Route rmaRoute(Service service, Mover mover) {
+    Route leasedRoute() {
+        return moved.computeIfAbsent(
+                Service.ATOMIC, service -> channel.route(service, "fabric", atomicsVariable()));
+    }
+
+    Route rmaRoute(Service service, Rdma rdma) {
         Route route = moved.get(service);
         if (route == null) {
-            route = channel.route(service, "rma", mover.thresholdVariable());
-            route.covers(mover.threshold(), Long.MAX_VALUE);
+            route = channel.route(service, "rma", rdma.thresholdVariable());
+            route.covers(rdma.threshold(), Long.MAX_VALUE);
             moved.put(service, route);
         }
         return route;
@@ -81,9 +86,7 @@ final class RmaPeer implements FabricAtomics.Listener {
         Map<Service, Route> routes = isDirect ? direct : framed;
         Route route = routes.get(service);
         if (route == null) {
-            boolean fabricDecides =
-                    service == Service.ATOMIC && (channel.transport().equals(OfiProvider.NAME) || hasFabricAtomics());
-            String variable = fabricDecides ? OfiVariables.ATOMICS.name() : MemoryVariables.SHARE.name();
+            String variable = service == Service.ATOMIC ? atomicsVariable() : MemoryVariables.SHARE.name();
             route = channel.route(service, isDirect ? "direct" : "frames", variable);
             routes.put(service, route);
         }

@@ -1,12 +1,13 @@
 package dev.floe.engine.transport.ofi;
 
+import dev.floe.engine.spi.RdmaAtomics;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.os.Raw;
-import dev.floe.engine.transport.Mover;
+import dev.floe.engine.spi.Rdma;
 
 /** One atomic operation, from its post to its completion. It is used again. Callers hold the fabric's monitor. */
 final class AtomicCall implements OperationContext.Owner {
-    FabricAtomics.Kind kind = FabricAtomics.Kind.ADD;
+    RdmaAtomics.Kind kind = RdmaAtomics.Kind.ADD;
     int size;
     long address;
     long key;
@@ -14,9 +15,9 @@ final class AtomicCall implements OperationContext.Owner {
     long expected;
     boolean fetches;
 
-    FabricAtomics.Listener listener = (_, _, _) -> {};
+    RdmaAtomics.Listener listener = (_, _, _) -> {};
     long id;
-    Mover.Ending ending = Mover.Ending.COMPLETE;
+    Rdma.Ending ending = Rdma.Ending.COMPLETE;
 
     long old;
     int error;
@@ -28,7 +29,7 @@ final class AtomicCall implements OperationContext.Owner {
         this.queue = queue;
     }
 
-    void prepare(FabricAtomics.Kind what, int bytes, long remoteAddress, long remoteKey, long value) {
+    void prepare(RdmaAtomics.Kind what, int bytes, long remoteAddress, long remoteKey, long value) {
         kind = what;
         size = bytes;
         address = remoteAddress;
@@ -39,8 +40,8 @@ final class AtomicCall implements OperationContext.Owner {
         done = false;
     }
 
-    void prepareAddToGate(FabricAtomics.Lease lease, long value) {
-        prepare(FabricAtomics.Kind.ADD, Long.BYTES, lease.gateAddress(), lease.gateKey(), value);
+    void prepareAddToRefcount(RdmaAtomics.Lease lease, long value) {
+        prepare(RdmaAtomics.Kind.ADD, Long.BYTES, lease.refcountAddress(), lease.refcountKey(), value);
     }
 
     /** Posts it unless that has been done, and tells whether it has completed, well or not. */

@@ -1,7 +1,8 @@
 package dev.floe.engine.transport.ofi;
 
+import dev.floe.engine.spi.RdmaAtomics;
 import dev.floe.engine.os.Deadline;
-import dev.floe.engine.transport.Mover;
+import dev.floe.engine.spi.Rdma;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * leaves. They end only after it has left, so a caller who then stops holds no revocation up. Guarded by the fabric's
  * monitor.
  */
-final class AtomicClient implements FabricAtomics.Client {
+final class AtomicClient implements RdmaAtomics.Client {
     private static final int MAX_PER_BATCH = 32;
     private static final Duration TIME_TO_LEAVE = Duration.ofSeconds(10);
 
@@ -25,7 +26,7 @@ final class AtomicClient implements FabricAtomics.Client {
     }
 
     private final OfiAtomics atomics;
-    private final FabricAtomics.Lease lease;
+    private final RdmaAtomics.Lease lease;
     private final long destination;
     private final @Nullable OfiLink link;
     private final AtomicCall gate;
@@ -36,7 +37,7 @@ final class AtomicClient implements FabricAtomics.Client {
     private @Nullable Deadline leaveBy;
 
     /** The link is null for this worker's own memory. */
-    AtomicClient(OfiAtomics atomics, FabricAtomics.Lease lease, long destination, @Nullable OfiLink link) {
+    AtomicClient(OfiAtomics atomics, RdmaAtomics.Lease lease, long destination, @Nullable OfiLink link) {
         this.atomics = atomics;
         this.lease = lease;
         this.destination = destination;
@@ -46,9 +47,9 @@ final class AtomicClient implements FabricAtomics.Client {
 
     @Override
     public void start(
-            FabricAtomics.Listener listener,
+            RdmaAtomics.Listener listener,
             long id,
-            FabricAtomics.Kind kind,
+            RdmaAtomics.Kind kind,
             long offset,
             int size,
             long operand,
@@ -79,7 +80,7 @@ final class AtomicClient implements FabricAtomics.Client {
         if (failed) {
             batch.addAll(waiting);
             waiting.clear();
-            finishBatch(Mover.Ending.FAILED);
+            finishBatch(Rdma.Ending.FAILED);
         }
         return !isIdle();
     }
@@ -98,31 +99,31 @@ final class AtomicClient implements FabricAtomics.Client {
         step = switch (step) {
             case OUTSIDE -> enter();
             case ENTERING -> admit();
-            case INSIDE -> leave(Mover.Ending.COMPLETE);
+            case INSIDE -> leave(Rdma.Ending.COMPLETE);
             case LEAVING -> finishBatch(gate.ending);
         };
         return true;
     }
 
     private Step enter() {
-        gate.prepareAddToGate(lease, 1);
+        gate.prepareAddToRefcount(lease, 1);
         return Step.ENTERING;
     }
 
     private Step admit() {
         while (!waiting.isEmpty() && batch.size() < MAX_PER_BATCH) batch.add(waiting.removeFirst());
-        if (leaveBy != null) return leave(Mover.Ending.FAILED);
-        return LeaseRefcounts.generation(gate.old) == lease.generation() ? Step.INSIDE : leave(Mover.Ending.STOPPED);
+        if (leaveBy != null) return leave(Rdma.Ending.FAILED);
+        return LeaseRefcounts.generation(gate.old) == lease.generation() ? Step.INSIDE : leave(Rdma.Ending.STOPPED);
     }
 
-    private Step leave(Mover.Ending ending) {
-        gate.prepareAddToGate(lease, -1);
+    private Step leave(Rdma.Ending ending) {
+        gate.prepareAddToRefcount(lease, -1);
         gate.fetches = false;
         gate.ending = ending;
         return Step.LEAVING;
     }
 
-    private Step finishBatch(Mover.Ending ending) {
+    private Step finishBatch(Rdma.Ending ending) {
         for (int i = 0; i < batch.size(); i++) atomics.finish(batch.get(i), ending);
         batch.clear();
         return Step.OUTSIDE;

@@ -1,5 +1,6 @@
 package dev.floe.engine.transport.ofi;
 
+import dev.floe.engine.spi.RdmaAtomics;
 import dev.floe.engine.os.Raw;
 import org.jspecify.annotations.Nullable;
 
@@ -51,10 +52,10 @@ final class AtomicQueue {
     static @Nullable String lack(Fabric fabric) {
         if (!fabric.offer.hasAtomics()) return "atomics";
         long count = fabric.structure();
-        if (!isValid(fabric, Abi.FI_OPS_ATOMIC__WRITEVALID, Long.BYTES, FabricAtomics.Kind.ADD, count))
+        if (!isValid(fabric, Abi.FI_OPS_ATOMIC__WRITEVALID, Long.BYTES, RdmaAtomics.Kind.ADD, count))
             return "atomic ADD without a result";
-        for (FabricAtomics.Kind kind : FabricAtomics.Kind.values()) {
-            int check = kind == FabricAtomics.Kind.COMPARE_AND_SWAP
+        for (RdmaAtomics.Kind kind : RdmaAtomics.Kind.values()) {
+            int check = kind == RdmaAtomics.Kind.COMPARE_AND_SWAP
                     ? Abi.FI_OPS_ATOMIC__COMPWRITEVALID
                     : Abi.FI_OPS_ATOMIC__READWRITEVALID;
             for (int size : new int[] {Integer.BYTES, Long.BYTES}) {
@@ -64,8 +65,19 @@ final class AtomicQueue {
         return null;
     }
 
-    private static boolean isValid(Fabric fabric, int check, int size, FabricAtomics.Kind kind, long count) {
-        return fabric.ofEndpoint(Abi.FID_EP__ATOMIC, check).call(datatype(size), kind.operation, count, 0, 0) == 0;
+    private static int operation(RdmaAtomics.Kind kind) {
+        return switch (kind) {
+            case ADD -> Abi.FI_SUM;
+            case AND -> Abi.FI_BAND;
+            case OR -> Abi.FI_BOR;
+            case XOR -> Abi.FI_BXOR;
+            case SWAP -> Abi.FI_ATOMIC_WRITE;
+            case COMPARE_AND_SWAP -> Abi.FI_CSWAP;
+        };
+    }
+
+    private static boolean isValid(Fabric fabric, int check, int size, RdmaAtomics.Kind kind, long count) {
+        return fabric.ofEndpoint(Abi.FID_EP__ATOMIC, check).call(datatype(size), operation(kind), count, 0, 0) == 0;
     }
 
     private static int datatype(int size) {
@@ -81,9 +93,9 @@ final class AtomicQueue {
         Raw.putLong(target + Abi.FI_RMA_IOC__KEY, call.key);
         Raw.putLong(message + Abi.FI_MSG_ATOMIC__ADDR, destination);
         Raw.putInt(message + Abi.FI_MSG_ATOMIC__DATATYPE, datatype(call.size));
-        Raw.putInt(message + Abi.FI_MSG_ATOMIC__OP, call.kind.operation);
+        Raw.putInt(message + Abi.FI_MSG_ATOMIC__OP, operation(call.kind));
         Raw.putLong(message + Abi.FI_MSG_ATOMIC__CONTEXT, ticket.context);
-        if (call.kind == FabricAtomics.Kind.COMPARE_AND_SWAP)
+        if (call.kind == RdmaAtomics.Kind.COMPARE_AND_SWAP)
             return compare.call(message, expected, descriptors, 1, result, descriptors, 1, FLAGS);
         return call.fetches ? fetch.call(message, result, descriptors, 1, FLAGS) : write.call(message, FLAGS);
     }

@@ -1,7 +1,8 @@
 package dev.floe.engine.transport.ofi;
 
+import dev.floe.engine.spi.RdmaAtomics;
 import dev.floe.engine.os.Platform;
-import dev.floe.engine.transport.Mover;
+import dev.floe.engine.spi.Rdma;
 import java.util.ArrayDeque;
 
 /**
@@ -32,10 +33,10 @@ final class LeaseRefcounts {
         return (int) word == 0;
     }
 
-    FabricAtomics.Lease open(Mover.Pin pin) {
+    RdmaAtomics.Lease open(Rdma.Pin pin) {
         if (free.isEmpty()) grow();
         Gate gate = free.removeFirst();
-        return new FabricAtomics.Lease(
+        return new RdmaAtomics.Lease(
                 pin.address(), pin.segment().byteSize(), pin.key(), gate.address, gate.key, gate.generation);
     }
 
@@ -48,7 +49,7 @@ final class LeaseRefcounts {
     }
 
     /** Takes back the gate of a lease whose generation has been raised. */
-    void giveBack(FabricAtomics.Lease ended) {
-        free.push(new Gate(ended.gateAddress(), ended.gateKey(), ended.generation() + NEXT_GENERATION));
+    void giveBack(RdmaAtomics.Lease ended) {
+        free.push(new Gate(ended.refcountAddress(), ended.refcountKey(), ended.generation() + NEXT_GENERATION));
     }
 }

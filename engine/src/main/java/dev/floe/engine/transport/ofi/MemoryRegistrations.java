@@ -4,7 +4,7 @@ import dev.floe.engine.api.Region;
 import dev.floe.engine.memory.cache.CacheEntry;
 import dev.floe.engine.memory.cache.Registrar;
 import dev.floe.engine.memory.cache.RegistrationCache;
-import dev.floe.engine.transport.Mover;
+import dev.floe.engine.spi.Rdma;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -17,13 +17,13 @@ final class MemoryRegistrations implements Registrar<Fabric.Registration>, AutoC
         this.fabric = fabric;
     }
 
-    Mover.Pin pin(MemorySegment segment, Region.Access access) {
+    Rdma.Pin pin(MemorySegment segment, Region.Access access) {
         if (cache == null) cache = new RegistrationCache<>("ofi", this);
         RegistrationCache<Fabric.Registration> owner = cache;
         CacheEntry<Fabric.Registration> entry = owner.acquire("transfer", segment, access);
         long base = fabric.offer.demands(Abi.FI_MR_VIRT_ADDR) ? 0 : entry.start();
         Fabric.Registration registration = entry.handle();
-        return new Mover.Pin(
+        return new Rdma.Pin(
                 segment,
                 segment.address() - base,
                 registration.key(),

@@ -17,15 +17,13 @@ final class OfiAddress {
 
     final long cookie;
     final int messageBytes;
-    final boolean hasAtomics;
     final byte[] name;
     final byte[] lifeline;
 
-    OfiAddress(String dialect, long cookie, int messageBytes, boolean hasAtomics, byte[] name, byte[] lifeline) {
+    OfiAddress(String dialect, long cookie, int messageBytes, byte[] name, byte[] lifeline) {
         this.dialect = dialect;
         this.cookie = cookie;
         this.messageBytes = messageBytes;
-        this.hasAtomics = hasAtomics;
         this.name = name;
         this.lifeline = lifeline;
     }
@@ -36,7 +34,6 @@ final class OfiAddress {
             out.writeUTF(dialect);
             out.writeLong(cookie);
             out.writeInt(messageBytes);
-            out.writeBoolean(hasAtomics);
             out.writeShort(name.length);
             out.write(name);
             out.write(lifeline);
@@ -51,11 +48,10 @@ final class OfiAddress {
             String dialect = in.readUTF();
             long cookie = in.readLong();
             int messageBytes = in.readInt();
-            boolean hasAtomics = in.readBoolean();
             byte[] name = new byte[in.readUnsignedShort()];
             in.readFully(name);
             if (messageBytes < MIN_MESSAGE_BYTES) throw new IOException("its messages hold no frame");
-            return new OfiAddress(dialect, cookie, messageBytes, hasAtomics, name, in.readAllBytes());
+            return new OfiAddress(dialect, cookie, messageBytes, name, in.readAllBytes());
         } catch (IOException e) {
             throw new UnavailableException("the peer's address is damaged", e);
         }

@@ -1,10 +1,12 @@
 package dev.floe.engine.transport.ofi;
 
+import java.time.Duration;
+import dev.floe.engine.spi.RdmaAtomics;
 import dev.floe.engine.os.Deadline;
 import dev.floe.engine.spi.Peer;
 import dev.floe.engine.spi.UnavailableException;
 import dev.floe.engine.state.Counter;
-import dev.floe.engine.transport.Mover;
+import dev.floe.engine.spi.Rdma;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,10 +15,10 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One worker's {@link FabricAtomics}. Any thread that holds the fabric's monitor may advance them, but only the worker's
+ * One worker's {@link RdmaAtomics}. Any thread that holds the fabric's monitor may advance them, but only the worker's
  * tells of their end.
  */
-final class OfiAtomics implements FabricAtomics {
+final class OfiAtomics implements RdmaAtomics {
     private static final long PAUSE_NANOS = 20_000;
 
     final Fabric fabric;
@@ -42,7 +44,7 @@ final class OfiAtomics implements FabricAtomics {
     }
 
     @Override
-    public Exposure expose(Mover.Pin pin) {
+    public Exposure expose(Rdma.Pin pin) {
         synchronized (fabric) {
             return new OpenGate(gates.open(pin));
         }
@@ -67,7 +69,7 @@ final class OfiAtomics implements FabricAtomics {
         active.add(client);
     }
 
-    void finish(AtomicCall call, Mover.Ending ending) {
+    void finish(AtomicCall call, Rdma.Ending ending) {
         call.ending = ending;
         finished.add(call);
     }
@@ -94,7 +96,7 @@ final class OfiAtomics implements FabricAtomics {
     int poll() {
         int count = 0;
         for (AtomicCall call = next(null); call != null; call = next(call), count++) {
-            if (call.ending == Mover.Ending.COMPLETE) made.add(1);
+            if (call.ending == Rdma.Ending.COMPLETE) made.add(1);
             call.listener.ended(call.id, call.ending, call.old);
         }
         return count;
@@ -104,7 +106,7 @@ final class OfiAtomics implements FabricAtomics {
         synchronized (fabric) {
             if (told == null) advance();
             // One that failed may have a completion still to come.
-            else if (told.ending != Mover.Ending.FAILED) spare.push(told);
+            else if (told.ending != Rdma.Ending.FAILED) spare.push(told);
             return finished.poll();
         }
     }
@@ -116,7 +118,7 @@ final class OfiAtomics implements FabricAtomics {
 
         OpenGate(Lease lease) {
             this.lease = lease;
-            call.prepareAddToGate(lease, LeaseRefcounts.NEXT_GENERATION);
+            call.prepareAddToRefcount(lease, LeaseRefcounts.NEXT_GENERATION);
         }
 
         @Override
@@ -125,7 +127,8 @@ final class OfiAtomics implements FabricAtomics {
         }
 
         @Override
-        public boolean revoke(Deadline deadline) {
+        public boolean revoke(Duration timeout) {
+ Deadline deadline = Deadline.after(timeout);
             while (true) {
                 synchronized (fabric) {
                     if (fabric.isClosed() || vacated) return true;
@@ -147,7 +150,7 @@ final class OfiAtomics implements FabricAtomics {
             if (!call.advance(self) || call.error != 0) return;
             vacated = LeaseRefcounts.isEmpty(call.old);
             if (vacated) gates.giveBack(lease);
-            else call.prepareAddToGate(lease, 0);
+            else call.prepareAddToRefcount(lease, 0);
         }
     }
 }

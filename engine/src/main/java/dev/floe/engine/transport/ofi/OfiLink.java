@@ -1,5 +1,6 @@
 package dev.floe.engine.transport.ofi;
 
+import java.util.Set;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.os.Clock;
 import dev.floe.engine.text.Log;
@@ -8,7 +9,6 @@ import dev.floe.engine.text.Text;
 import dev.floe.engine.spi.Link;
 import dev.floe.engine.spi.Peer;
 import dev.floe.engine.state.ErrorLog;
-import dev.floe.engine.transport.PostingLink;
 import dev.floe.engine.transport.tcp.TcpVariables;
 import dev.floe.engine.variable.Variable;
 import java.lang.foreign.MemorySegment;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Sends each frame as one message. A provider may move nothing unless it is called, so a frame counts as held until its completion. If the fabric never takes the first frame, the lifeline carries
  * them all.
  */
-final class OfiLink implements PostingLink, OperationContext.Owner {
+final class OfiLink implements Link, OperationContext.Owner {
     private static final int MAX_IN_FLIGHT = 32;
 
     final Peer peer;
@@ -47,6 +47,11 @@ final class OfiLink implements PostingLink, OperationContext.Owner {
         fabric = queues.fabric;
         cookie = address.cookie;
         maxPayload = Math.min(queues.bufferBytes, address.messageBytes) - MessageHeader.BYTES;
+    }
+
+    @Override
+    public Set<Capability> capabilities() {
+        return Set.of(Capability.POSTS_AT_ONCE);
     }
 
     @Override

@@ -1,14 +1,15 @@
 package dev.floe.engine.transport.ofi;
 
+import java.time.Duration;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.os.Deadline;
 import dev.floe.engine.state.Counter;
-import dev.floe.engine.transport.Mover;
+import dev.floe.engine.spi.Rdma;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** A run of RMA reads or writes. One piece is in flight at a time, so a revocation has little to wait for. */
-final class OfiTransfer implements Mover.Transfer, OperationContext.Owner {
+final class OfiTransfer implements Rdma.Transfer, OperationContext.Owner {
     private static final long MAX_PIECE_BYTES = 4 << 20;
     private static final long PAUSE_NANOS = 20_000;
 
@@ -16,10 +17,10 @@ final class OfiTransfer implements Mover.Transfer, OperationContext.Owner {
     private final WorkQueue queues;
     private final OfiLink link;
     private final boolean inward;
-    private final Mover.Pin local;
+    private final Rdma.Pin local;
     private final long remoteAddress;
     private final long remoteKey;
-    private final Mover.Watcher watcher;
+    private final Rdma.Watcher watcher;
     private long position;
     private long inFlight;
     private boolean stopped;
@@ -28,10 +29,10 @@ final class OfiTransfer implements Mover.Transfer, OperationContext.Owner {
             WorkQueue queues,
             OfiLink link,
             boolean inward,
-            Mover.Pin local,
+            Rdma.Pin local,
             long remoteAddress,
             long remoteKey,
-            Mover.Watcher watcher) {
+            Rdma.Watcher watcher) {
         this.queues = queues;
         this.link = link;
         this.inward = inward;
@@ -43,20 +44,20 @@ final class OfiTransfer implements Mover.Transfer, OperationContext.Owner {
 
     /** Posts the next piece if it is time, and tells whether the transfer has ended. */
     boolean advance() {
-        Mover.Ending ending = step(watcher.mayContinue());
+        Rdma.Ending ending = step(watcher.mayContinue());
         if (ending == null) return false;
         moved.add(position);
         watcher.ended(ending);
         return true;
     }
 
-    private Mover.@Nullable Ending step(boolean allowed) {
+    private Rdma.@Nullable Ending step(boolean allowed) {
         synchronized (queues.fabric) {
             if (inFlight > 0) return null;
             long left = local.segment().byteSize() - position;
-            if (left == 0) return Mover.Ending.COMPLETE;
-            if (link.failure() != null) return Mover.Ending.FAILED;
-            if (stopped || !allowed) return Mover.Ending.STOPPED;
+            if (left == 0) return Rdma.Ending.COMPLETE;
+            if (link.failure() != null) return Rdma.Ending.FAILED;
+            if (stopped || !allowed) return Rdma.Ending.STOPPED;
             post(Math.min(left, Math.min(MAX_PIECE_BYTES, queues.fabric.offer.maxMessage())));
             return null;
         }
@@ -93,7 +94,8 @@ final class OfiTransfer implements Mover.Transfer, OperationContext.Owner {
     }
 
     @Override
-    public boolean stop(Deadline deadline) {
+    public boolean stop(Duration timeout) {
+ Deadline deadline = Deadline.after(timeout);
         while (true) {
             synchronized (queues.fabric) {
                 stopped = true;

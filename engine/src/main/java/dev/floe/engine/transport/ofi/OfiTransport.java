@@ -1,5 +1,6 @@
 package dev.floe.engine.transport.ofi;
 
+import dev.floe.engine.spi.RdmaAtomics;
 import dev.floe.engine.api.Region;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.component.CloseStack;
@@ -12,7 +13,7 @@ import dev.floe.engine.spi.Peer;
 import dev.floe.engine.spi.Transport;
 import dev.floe.engine.spi.TransportContext;
 import dev.floe.engine.spi.UnavailableException;
-import dev.floe.engine.transport.Mover;
+import dev.floe.engine.spi.Rdma;
 import dev.floe.engine.transport.tcp.TcpProvider;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * Frames as reliable datagrams of libfabric. Such an endpoint tells nothing of a peer's end, so an idle TCP connection
  * runs beside each link as its lifeline: the peer's kernel closes it on death, and keeps it up through a pause.
  */
-final class OfiTransport implements Transport, Mover {
+final class OfiTransport implements Transport, Rdma {
     private final CloseStack whole;
     private final Fabric fabric;
     private final WorkQueue queues;
@@ -65,7 +66,7 @@ final class OfiTransport implements Transport, Mover {
         missingAtomics = wanted ? AtomicQueue.lack(fabric) : null;
         if (missingAtomics != null) Log.warnOnce("ofi atomics", "atomics are made " + describeAtomics());
         atomics = wanted && missingAtomics == null ? new OfiAtomics(queues, this::linkTo, wake) : null;
-        address = new OfiAddress(dialect, cookie, messageBytes, atomics != null, fabric.name(), lifelines.address());
+        address = new OfiAddress(dialect, cookie, messageBytes, fabric.name(), lifelines.address());
         int descriptor = fabric.waitDescriptor();
         if (descriptor >= 0) {
             context.watch(descriptor, false, () -> {});
@@ -192,6 +193,11 @@ final class OfiTransport implements Transport, Mover {
     }
 
     @Override
+    public Rdma rdma() {
+        return this;
+    }
+
+    @Override
     public long threshold() {
         return fabric.offer.hasRma() ? OfiVariables.RMA_THRESHOLD.get() : Long.MAX_VALUE;
     }
@@ -225,9 +231,14 @@ final class OfiTransport implements Transport, Mover {
         throw new IllegalStateException("there is no link to the peer");
     }
 
-    @Nullable
-    FabricAtomics atomics() {
+    @Override
+    public @Nullable RdmaAtomics atomics() {
         return atomics;
+    }
+
+    @Override
+    public String atomicsVariable() {
+        return OfiVariables.ATOMICS.name();
     }
 
     private String describeAtomics() {

@@ -59,7 +59,7 @@ public final class OfiVariables {
 
     private OfiVariables() {}
 
-    public static boolean wantsFabricAtomics() {
+    static boolean wantsFabricAtomics() {
         return ATOMICS.get() == Actor.FABRIC;
     }
 }

@@ -1,5 +1,6 @@
 package dev.floe.engine.transport.ofi;
 
+import dev.floe.engine.spi.RdmaAtomics;
 import static dev.floe.engine.api.RemoteRegion.Atomic.ADD;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,7 +12,7 @@ import dev.floe.engine.api.RequestException;
 import dev.floe.engine.os.Deadline;
 import dev.floe.engine.spi.Peer;
 import dev.floe.engine.state.Counter;
-import dev.floe.engine.transport.Mover;
+import dev.floe.engine.spi.Rdma;
 import dev.floe.engine.transport.Transports;
 import dev.floe.engine.worker.LocalWorker;
 import dev.floe.testing.Await;
@@ -157,17 +158,17 @@ final class AtomicScenes {
     static void lateRevocation() {
         run(1, "ofi", false, rank -> {
             Transports transports = ((LocalWorker) rank.worker()).transports();
-            FabricAtomics fabric = FabricAtomics.of(transports);
-            Mover.Pin pin = ((Mover) transports.open().get("ofi")).pin(rank.allocate(BYTES), Region.Access.READ_WRITE);
-            FabricAtomics.Exposure exposure = fabric.expose(pin);
-            FabricAtomics.Client client = fabric.loopback(exposure.lease());
-            assertThat(exposure.revoke(Deadline.after(Duration.ZERO))).isFalse();
-            List<Mover.Ending> endings = new ArrayList<>();
+            RdmaAtomics fabric = transports.withAtomics().atomics();
+            Rdma.Pin pin = transports.withAtomics().pin(rank.allocate(BYTES), Region.Access.READ_WRITE);
+            RdmaAtomics.Exposure exposure = fabric.expose(pin);
+            RdmaAtomics.Client client = fabric.loopback(exposure.lease());
+            assertThat(exposure.revoke(Duration.ZERO)).isFalse();
+            List<Rdma.Ending> endings = new ArrayList<>();
             for (int i = 0; i < ADDS; i++) {
-                client.start((_, ending, _) -> endings.add(ending), i, FabricAtomics.Kind.ADD, 0, Long.BYTES, 1, 0);
+                client.start((_, ending, _) -> endings.add(ending), i, RdmaAtomics.Kind.ADD, 0, Long.BYTES, 1, 0);
                 while (endings.size() == i) rank.worker().progress();
             }
-            assertThat(endings).endsWith(Mover.Ending.STOPPED);
+            assertThat(endings).endsWith(Rdma.Ending.STOPPED);
             pin.release().run();
         });
     }
@@ -177,18 +178,18 @@ final class AtomicScenes {
         run(1, "ofi", false, rank -> {
             OfiTransport ofi = (OfiTransport)
                     ((LocalWorker) rank.worker()).transports().open().get("ofi");
-            Mover.Pin pin = ofi.pin(rank.allocate(BYTES), Region.Access.READ_WRITE);
-            FabricAtomics.Exposure exposure = ofi.atomics().expose(pin);
+            Rdma.Pin pin = ofi.pin(rank.allocate(BYTES), Region.Access.READ_WRITE);
+            RdmaAtomics.Exposure exposure = ofi.atomics().expose(pin);
             Peer owner = new SilentSelf();
             ofi.connect(owner, ofi.address());
-            FabricAtomics.Client client = ofi.atomics().reach(owner, exposure.lease());
-            List<Mover.Ending> endings = new ArrayList<>();
+            RdmaAtomics.Client client = ofi.atomics().reach(owner, exposure.lease());
+            List<Rdma.Ending> endings = new ArrayList<>();
             for (int i = 0; i < 2; i++) {
-                client.start((_, ending, _) -> endings.add(ending), i, FabricAtomics.Kind.ADD, 0, Long.BYTES, 1, 0);
+                client.start((_, ending, _) -> endings.add(ending), i, RdmaAtomics.Kind.ADD, 0, Long.BYTES, 1, 0);
                 if (i == 1) ofi.forget(owner);
                 while (endings.size() == i) rank.worker().progress();
             }
-            assertThat(exposure.revoke(Deadline.after(Duration.ofSeconds(20))))
+            assertThat(exposure.revoke(Duration.ofSeconds(20)))
                     .as("the client has left")
                     .isTrue();
             pin.release().run();
