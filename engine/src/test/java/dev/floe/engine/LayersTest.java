@@ -35,6 +35,8 @@ class LayersTest {
             "datatype",
             "transport",
             "protocol",
+            "protocol.waiting",
+            "protocol.rendezvous",
             "protocol.tag",
             "protocol.am",
             "protocol.rma",

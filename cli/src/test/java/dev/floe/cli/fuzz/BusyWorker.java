@@ -1,5 +1,6 @@
 package dev.floe.cli.fuzz;
 
+import dev.floe.engine.worker.WorkerCore;
 import dev.floe.engine.api.Endpoint;
 import dev.floe.engine.api.Payload;
 import dev.floe.engine.api.Region;
@@ -7,7 +8,6 @@ import dev.floe.engine.api.RemoteRegion;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.memory.region.RegionKey;
-import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.spi.Device;
@@ -64,7 +64,7 @@ final class BusyWorker implements AutoCloseable {
     private final MemorySegment payload = MemorySegment.ofArray(new long[264]);
     private final List<Long> ids = new ArrayList<>(List.of(0L));
     private final List<Request> unended = new ArrayList<>();
-    private Core core;
+    private WorkerCore core;
     private int rank = 1;
     private boolean full;
 
@@ -174,7 +174,7 @@ final class BusyWorker implements AutoCloseable {
 
         @Override
         public Transport open(TransportContext opener) {
-            core = (Core) opener;
+            core = (WorkerCore) opener;
             return this;
         }
 

@@ -51,7 +51,7 @@ final class Callbacks {
         try {
             callback.done(status, failure);
         } catch (Throwable e) {
-            Core.reportUserFailure("a request's callback", -1, e);
+            WorkerErrors.reportUserFailure("a request's callback", -1, e);
         } finally {
             depth--;
         }

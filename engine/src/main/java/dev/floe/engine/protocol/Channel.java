@@ -38,7 +38,8 @@ public final class Channel implements Peer, RingReader.Taker {
     /** The bytes of the peer's stream that were unread when the channel ended. */
     public long unreadBytes;
 
-    private final Core core;
+    private final Channels channels;
+    private final Operations operations;
     private final FrameHandler[] handlers;
     private final int number;
     private final long id;
@@ -69,15 +70,16 @@ public final class Channel implements Peer, RingReader.Taker {
     private RequestException.@Nullable Kind endKind;
     private String endReason = "";
 
-    Channel(Core core, int number, long id, long localId, String label) {
-        this.core = core;
+    Channel(Channels channels, Operations operations, Progress progress, int number, long id, long localId, String label) {
+        this.channels = channels;
+        this.operations = operations;
         this.number = number;
         this.id = id;
         this.localId = localId;
         this.label = label;
-        handlers = core.handlers;
-        outbox = new Outbox(core, this);
-        row = EndpointRow.add(core.id(), number, label);
+        handlers = channels.handlers;
+        outbox = new Outbox(operations, progress, this);
+        row = EndpointRow.add(operations.workerId, number, label);
     }
 
     /** The peer's rank in the job, or a number past the ranks. */
@@ -113,7 +115,7 @@ public final class Channel implements Peer, RingReader.Taker {
     /** See {@link dev.floe.engine.event.Flow}. A connection's own id is no business of a recording's readers. */
     int connection() {
         if (id < 0) return Long.hashCode(id) >>> 2 | 1 << 30;
-        return isSelf() ? -1 - core.id() : 0;
+        return isSelf() ? -1 - operations.workerId : 0;
     }
 
     public void setAddress(WorkerAddress peerAddress) {
@@ -151,7 +153,7 @@ public final class Channel implements Peer, RingReader.Taker {
 
     /** Adds a line to this peer's protocol table. {@code variable} is the setting that would change the choice. */
     public Route route(Service service, String protocol, String variable) {
-        Route route = new Route(core.id(), number, connection(), service, protocol, variable);
+        Route route = new Route(operations.workerId, number, connection(), service, protocol, variable);
         if (rowsFreed) route.free();
         else routes.add(route);
         return route;
@@ -164,7 +166,7 @@ public final class Channel implements Peer, RingReader.Taker {
 
     public void addStoredBytes(long change) {
         storedBytes += change;
-        if (endKind != null) core.channels.noteStored(this, change);
+        if (endKind != null) channels.noteStored(this, change);
     }
 
     @Nullable
@@ -180,10 +182,10 @@ public final class Channel implements Peer, RingReader.Taker {
 
     private void connect(WorkerAddress to) {
         connected = true;
-        Transports.Choice choice = core.transports().connect(this, to);
+        Transports.Choice choice = channels.transports().connect(this, to);
         transport = choice.transport();
         EndpointRow.setTransport(row, transport, String.join("\n", choice.rejected()));
-        if (Events.on) LifecycleEvents.connect(core.id(), number, transport, String.join("; ", choice.rejected()));
+        if (Events.on) LifecycleEvents.connect(operations.workerId, number, transport, String.join("; ", choice.rejected()));
         if (choice.link() == null) {
             lost("no transport reaches it (" + String.join("; ", choice.rejected()) + ")");
         } else {
@@ -239,7 +241,7 @@ public final class Channel implements Peer, RingReader.Taker {
         long offset = request.offset + request.position;
         if (request.payload != null) {
             if (!request.isReadable(count)) return false;
-            data = core.pack(request, count);
+            data = channels.frameBuffer.pack(request, count);
             offset = 0;
         }
         if (emit(header, word, data, offset, count, true) == Link.Outcome.FULL) return false;
@@ -250,19 +252,17 @@ public final class Channel implements Peer, RingReader.Taker {
 
     /** For a {@link FrameSender}: emits a frame whose payload is two words, and tells whether there was room. */
     public boolean emitWords(int header, long word, long first, long second) {
-        return emit(header, word, words(first, second), 0, 2 * Long.BYTES, true) != Link.Outcome.FULL;
+        return emit(header, word, channels.frameBuffer.words(first, second), 0, 2 * Long.BYTES, true) != Link.Outcome.FULL;
     }
 
     /** Like {@link #emitWords}, for a frame that was counted when it was queued. */
     boolean emitControl(int header, long word, long first, long second) {
-        return emitUncounted(header, word, words(first, second), 0, 2 * Long.BYTES, true) != Link.Outcome.FULL;
+        return emitUncounted(header, word, channels.frameBuffer.words(first, second), 0, 2 * Long.BYTES, true) != Link.Outcome.FULL;
     }
 
-    private MemorySegment words(long first, long second) {
-        MemorySegment words = core.words;
-        words.set(ValueLayout.JAVA_LONG, 0, first);
-        words.set(ValueLayout.JAVA_LONG, Long.BYTES, second);
-        return words;
+    /** Room to assemble one frame's payload, valid until the next call of a protocol. */
+    public MemorySegment frameRoom() {
+        return channels.frameBuffer.room();
     }
 
     long emitted() {
@@ -275,26 +275,26 @@ public final class Channel implements Peer, RingReader.Taker {
     }
 
     /** Whether everything for this peer has left for good, or never will. */
-    boolean isDrained() {
+    public boolean isDrained() {
         return endKind != null || (!outbox.hasData() && flush() && link.isDrained());
     }
 
-    boolean hasSaidAll() {
+    public boolean hasSaidAll() {
         return endKind != null || lostReason != null || (outbox.isEmpty() && flush());
     }
 
     public void countHeldBack() {
         EndpointSchema.HELD_BACK.add(row, 1);
-        if (Events.on) MessageEvents.backPressure(core.id(), number, "held-back");
+        if (Events.on) MessageEvents.backPressure(operations.workerId, number, "held-back");
     }
 
-    void countSingleCopy(boolean sent) {
+    public void countSingleCopy(boolean sent) {
         (sent ? EndpointSchema.SINGLE_COPIES_SENT : EndpointSchema.SINGLE_COPIES_RECEIVED).add(row, 1);
     }
 
     private void countLinkFull() {
         EndpointSchema.LINK_FULL.add(row, 1);
-        if (Events.on) MessageEvents.backPressure(core.id(), number, "link-full");
+        if (Events.on) MessageEvents.backPressure(operations.workerId, number, "link-full");
     }
 
     @Override
@@ -323,7 +323,7 @@ public final class Channel implements Peer, RingReader.Taker {
 
     @Override
     public void attach(RingReader inbound) {
-        if (endKind == null && core.allowsLanes()) ring = inbound;
+        if (endKind == null && operations.allowsFastPaths()) ring = inbound;
     }
 
     @Override
@@ -352,7 +352,7 @@ public final class Channel implements Peer, RingReader.Taker {
     }
 
     void setBacklog(boolean backlog) {
-        boolean usable = !backlog && endKind == null && core.allowsLanes() && !Injection.ENABLED;
+        boolean usable = !backlog && endKind == null && operations.allowsFastPaths() && !Injection.ENABLED;
         clearRing = usable && link instanceof RingLink out ? out : null;
     }
 
@@ -369,7 +369,7 @@ public final class Channel implements Peer, RingReader.Taker {
     @Override
     public int receiveFrom(int header, long word, Source source, int length) {
         heard = true;
-        return header == Frames.DATA ? core.rendezvous.readDirectly(this, word, source, length) : -1;
+        return header == Frames.DATA ? channels.dataReader.read(this, word, source, length) : -1;
     }
 
     @Override
@@ -413,9 +413,9 @@ public final class Channel implements Peer, RingReader.Taker {
         holding = false;
         outbox.dropControl();
         EndpointRow.setState(row, EndpointSchema.State.after(kind), reason);
-        if (kind == RequestException.Kind.PEER_FAILED) Core.noteError("peer-lost", number, reason);
-        if (Events.on) LifecycleEvents.disconnect(core.id(), number, ChoiceColumn.label(kind), reason);
-        core.ended(this, kind, reason);
+        if (kind == RequestException.Kind.PEER_FAILED) WorkerErrors.note("peer-lost", number, reason);
+        if (Events.on) LifecycleEvents.disconnect(operations.workerId, number, ChoiceColumn.label(kind), reason);
+        channels.ended(this, kind, reason);
     }
 
     /** Ends the channel because the engine or its transport threw, after which its frames cannot be trusted. */
@@ -424,10 +424,10 @@ public final class Channel implements Peer, RingReader.Taker {
         broken = true;
         String reason = "the engine or its transport " + transport + " failed with data of " + label + ": " + cause;
         end(RequestException.Kind.PEER_FAILED, reason);
-        Core.noteError("engine", number, reason + Core.origin(cause));
+        WorkerErrors.note("engine", number, reason + WorkerErrors.origin(cause));
     }
 
-    void sayGoodbye() {
+    public void sayGoodbye() {
         saidGoodbye = true;
         outbox.control(Frames.BYE, 0, 0, 0);
     }
@@ -438,10 +438,10 @@ public final class Channel implements Peer, RingReader.Taker {
             link.send(Frames.BYE, 0, MemorySegment.NULL, 0, 0, false);
     }
 
-    void closeLink() {
+    public void closeLink() {
         link = NoLink.LINK;
         capabilities = Set.of();
-        for (Transport each : core.transports().open().values()) each.forget(this);
+        for (Transport each : channels.transports().open().values()) each.forget(this);
     }
 
     void freeRows() {

@@ -1,5 +1,11 @@
 package dev.floe.engine.protocol;
 
+import java.util.Arrays;
+import dev.floe.engine.spi.Peer;
+import dev.floe.engine.api.RequestException;
+import dev.floe.engine.transport.Transports;
+import java.util.function.Consumer;
+import java.util.Objects;
 import dev.floe.engine.text.Text;
 import dev.floe.engine.transport.WorkerAddress;
 import dev.floe.engine.variable.Variable;
@@ -19,7 +25,16 @@ public final class Channels {
     // About what the objects and rows of a connection take.
     private static final int CONNECTION_BYTES = 4096;
 
-    private final Core core;
+    private final Operations operations;
+    private final Progress progress;
+    final FrameHandler[] handlers = new FrameHandler[256];
+    final FrameBuffer frameBuffer = new FrameBuffer();
+    DataReader dataReader = (_, _, _, _) -> -1;
+
+    private final List<Consumer<Channel>> endListeners = new ArrayList<>();
+    private final List<Consumer<Channel>> forgetListeners = new ArrayList<>();
+    private @Nullable Transports transports;
+    private int attachments;
     private final int rank;
     private final @Nullable Channel[] ranks;
     private final Map<Long, Channel> connectionsById = new HashMap<>();
@@ -32,20 +47,72 @@ public final class Channels {
     private byte[][] addresses = {};
     private int nextNumber;
 
-    Channels(Core core, int rank, int size) {
-        this.core = core;
+    public Channels(Operations operations, Progress progress, int rank, int size) {
+        this.operations = operations;
+        this.progress = progress;
         this.rank = rank;
         ranks = new Channel[size];
         nextNumber = size;
+        progress.addChore(this::tick);
+        Arrays.fill(handlers, (FrameHandler) (_, header, _, _, _, _) -> {
+            throw new ProtocolViolation("a frame of the unknown kind " + Frames.kind(header));
+        });
+        handle(Frames.BYE, (from, _, _, _, _, _) -> {
+            from.end(RequestException.Kind.PEER_CLOSED, from.label() + " has closed");
+            return true;
+        });
+    }
+
+    /** Reads a piece of a {@link Frames#DATA} frame into its request, as {@link Peer#receiveFrom} describes. */
+    public interface DataReader {
+        int read(Channel from, long requestId, Peer.Source source, int length);
+    }
+
+    public void readDataWith(DataReader reader) {
+        dataReader = reader;
+    }
+
+    public void setTransports(Transports opened) {
+        transports = opened;
+    }
+
+    public Transports transports() {
+        return Objects.requireNonNull(transports);
+    }
+
+    public void handle(int kind, FrameHandler handler) {
+        handlers[kind] = handler;
+    }
+
+    /** Tells a service of each channel that ends, before the channel's pending requests are failed. */
+    public void onEnd(Consumer<Channel> listener) {
+        endListeners.add(listener);
+    }
+
+    /** Tells a service of each connection that ended so long ago that nothing of it is kept any longer. */
+    public void onForgotten(Consumer<Channel> listener) {
+        forgetListeners.add(listener);
+    }
+
+    void ended(Channel channel, RequestException.Kind kind, String reason) {
+        for (Consumer<Channel> listener : endListeners) listener.accept(channel);
+        for (Operation request : operations.pending(channel)) request.fail(kind, reason);
+    }
+
+    int nextAttachment() {
+        return attachments++;
+    }
+
+    /** Runs an action on each live channel, about twenty times a second. */
+    void everyTick(Consumer<Channel> action) {
+        progress.addChore(() -> {
+            for (int i = 0; i < live.size(); i++) action.accept(live.get(i));
+        });
     }
 
     /** Takes every rank's encoded address. They are decoded on first use. */
     public void setAddresses(byte[][] encoded) {
         addresses = encoded.clone();
-    }
-
-    int ownRank() {
-        return rank;
     }
 
     public Channel rank(int peer) {
@@ -55,7 +122,7 @@ public final class Channels {
 
     private Channel addRank(int peer) {
         WorkerAddress address = WorkerAddress.decode(addresses[peer]);
-        Channel channel = new Channel(core, peer, peer, rank, "rank " + peer);
+        Channel channel = new Channel(this, operations, progress, peer, peer, rank, "rank " + peer);
         channel.setAddress(address);
         ranks[peer] = channel;
         live.add(channel);
@@ -66,7 +133,7 @@ public final class Channels {
     public Channel addConnection(long id, String socketAddress) {
         int number = nextNumber;
         nextNumber = number == Integer.MAX_VALUE ? ranks.length : number + 1;
-        Channel channel = new Channel(core, number, id, id, "endpoint " + number + " at " + socketAddress);
+        Channel channel = new Channel(this, operations, progress, number, id, id, "endpoint " + number + " at " + socketAddress);
         connectionsById.put(id, channel);
         connectionsByNumber.put(number, channel);
         live.add(channel);
@@ -95,11 +162,11 @@ public final class Channels {
                 + ", which take more than " + budget.name() + ". It must receive them, or close their endpoints";
     }
 
-    String label(int number) {
+    public String label(int number) {
         return (number < ranks.length ? "rank " : "endpoint ") + number;
     }
 
-    void tick() {
+    private void tick() {
         for (int i = live.size() - 1; i >= 0; i--) {
             Channel channel = live.get(i);
             boolean hadEnded = channel.endKind() != null;
@@ -142,12 +209,18 @@ public final class Channels {
             Channel oldest = ended.removeFirst();
             connectionsById.remove(oldest.id());
             connectionsByNumber.remove(oldest.number());
-            core.forgotten(oldest);
+            for (Consumer<Channel> listener : forgetListeners) listener.accept(oldest);
             oldest.freeRows();
         }
     }
 
-    void freeRows() {
+    /** Closes the transports, after any goodbye that was put off. */
+    public void hangUp() {
+        for (Channel channel : live) channel.hangUp();
+        if (transports != null) transports.close();
+    }
+
+    public void freeRows() {
         for (Channel channel : ranks) {
             if (channel != null) channel.freeRows();
         }

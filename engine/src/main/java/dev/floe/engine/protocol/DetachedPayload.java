@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * done before it has returned.
  */
 final class DetachedPayload implements Payload {
-    private final Core core;
+    private final WorkerLock lock;
+    private final Operations operations;
     private final Payload user;
     private final long size;
     private @Nullable Operation owner;
@@ -25,8 +26,9 @@ final class DetachedPayload implements Payload {
     private boolean checksumIsFinal;
 
     /** The caller does not hold the lock. */
-    DetachedPayload(Core core, Payload user, boolean summed) {
-        this.core = core;
+    DetachedPayload(WorkerLock lock, Operations operations, Payload user, boolean summed) {
+        this.lock = lock;
+        this.operations = operations;
         this.user = user;
         size = user.size();
         checksum = summed && size > 0 ? RequestGuard.sum(user, size) : -1;
@@ -95,28 +97,24 @@ final class DetachedPayload implements Payload {
     private void callLater(Runnable userCode) {
         Operation request = Objects.requireNonNull(owner);
         unfinishedCalls++;
-        core.operations.callLater(() -> {
-            Throwable thrown = equals(request.payload) && request.failureKind == null ? callUnlocked(userCode) : null;
+        operations.callLater(() -> {
+            Throwable thrown = equals(request.payload) && !request.hasFailed() ? callUnlocked(userCode) : null;
             unfinishedCalls--;
             if (!equals(request.payload)) return;
-            if (thrown != null && request.failureKind == null) {
-                request.state = Operation.State.PENDING;
-                request.failOn(new PayloadFailure(thrown));
-            } else if (request.state == Operation.State.ENDING) {
-                core.operations.finish(request);
-            }
+            if (thrown != null && !request.hasFailed()) request.failForPayload(thrown);
+            else request.finishIfHeldBack();
         });
     }
 
     private @Nullable Throwable callUnlocked(Runnable userCode) {
-        int holds = core.unlockForUser();
+        int holds = lock.unlockForUser();
         try {
             userCode.run();
             return null;
         } catch (Throwable e) {
             return e;
         } finally {
-            core.relock(holds);
+            lock.relock(holds);
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.floe.engine.protocol;
 
+import dev.floe.engine.protocol.rendezvous.SingleCopy;
 import dev.floe.engine.spi.Link;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;

@@ -8,7 +8,7 @@ public final class GroupMembers {
     private final int[] ranks;
 
     /** How many ranks had ended when a sender was last found among these. It needs the worker's lock. */
-    long aliveAsOf = -1;
+    public long aliveAsOf = -1;
 
     /** Takes each member's rank in the job. */
     public GroupMembers(int[] peers, int jobSize) {

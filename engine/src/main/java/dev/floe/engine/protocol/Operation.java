@@ -1,5 +1,8 @@
 package dev.floe.engine.protocol;
 
+import dev.floe.engine.schema.ChoiceColumn;
+import java.util.concurrent.locks.LockSupport;
+import dev.floe.engine.variable.ParameterFile.Entry;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.api.Messenger;
 import dev.floe.engine.api.Payload;
@@ -18,104 +21,111 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A request, or an unexpected message. The objects are pooled, and the protocols work on their fields directly. All but
- * the {@link Request} methods need the worker's lock.
+ * A request. The objects are pooled, and all but the {@link Request} methods need the worker's lock. The protocols work on
+ * the fields of their own parts directly, but only this class changes the state:
+ *
+ * <pre>
+ *           begin                complete, fail              await, or its callback
+ *   FREE ----------&gt; PENDING ------------------------&gt; DONE ------------------------&gt; FREE
+ *                     |   ^                             ^
+ *      the user's     |   | it throws                   | it returns
+ *      payload runs   v   |                             |
+ *                    HELD_BACK -------------------------+
+ * </pre>
+ *
+ * A protocol completes or fails it; so do its user's cancel, an interrupt, and the end of its channel.
  */
 public final class Operation extends Request {
-    enum State {
+    private enum State {
         FREE,
         PENDING,
-        /** An unexpected message: it outlives its sender. */
-        STORED,
-        /** Finished, but for calls of its {@link DetachedPayload}. */
-        ENDING,
+        /** The protocols have finished it, and calls of its {@link DetachedPayload} are still due. */
+        HELD_BACK,
         DONE
     }
 
-    private final Core core;
+    /** The part of a request whose class only its service knows. It stays with the pooled object. */
+    public interface Part {
+        /** Drops what the pool must not keep alive. */
+        default void clear() {}
+    }
+
+    private final Operations pool;
+    private final WorkerLock lock;
     final int index;
     private int generation;
-    State state = State.FREE;
+    private State state = State.FREE;
     long row;
 
+    // ---- What it is, as tools show it
     public Service service = Service.TAG;
     /** Whether this side started it in order to move data of its own accord, as a receive does not. */
     public boolean outbound;
     /** Null for a receive from any source, until it matches. */
     public @Nullable Channel channel;
 
-    public @Nullable GroupMembers members;
     public int peer;
     public int context;
+    /** Tools show an active message's id here, and the offset of a remote access. */
     public long tag;
-    public long mask;
 
-    /** The data is {@code payload} if there is one, and else {@code length} bytes of this from {@code offset} on. */
+    // ---- Its data: the payload if there is one, and else so many bytes of the segment
     public MemorySegment segment = MemorySegment.NULL;
-
     public @Nullable Payload payload;
     public long offset;
     public long length;
     /** How many of the bytes have been moved. */
     public long position;
+
+    // ---- The queues that it is in
     /** Whether the peer knows of this request, or has matched it, so that it can no longer be cancelled. */
     public boolean started;
 
-    boolean expectsData;
-    /** The id of the peer's half of a rendezvous. */
+    public @Nullable FrameSender sender;
+    public @Nullable OperationQueue queue;
+    public @Nullable Operation next;
+    @Nullable Operation previous;
+    @Nullable RequestList list;
+    @Nullable Operation nextInList;
+    @Nullable Operation previousInList;
+
+    // ---- Tagged messages
+    public @Nullable GroupMembers members;
+    public long mask;
+    public boolean synchronous;
+    /** Of two posted receives, the one with the lower number came first. */
+    public long postOrder;
+
+    public MatchTable.@Nullable Entry<Operation> matchEntry;
+    /** Whether a receive from any source was found with no rank left to send, and will fail at the next look. */
+    public boolean orphaned;
+
+    // ---- Rendezvous
+    /** The id of the peer's request. */
     public long remoteId;
 
-    /** Two values for the service's own use. */
-    public long scratch;
+    public boolean expectsData;
+    /** For a single copy, where the data lie in the sender's shared heap. */
+    public long heapOffset;
 
-    public @Nullable Object attachment;
+    public @Nullable RendezvousEvent transfer;
 
-    public @Nullable FrameSender sender;
-    public @Nullable OperationQueue holder;
-    public @Nullable Operation next;
-    public @Nullable Operation previous;
-    public @Nullable Operation newer;
-    public @Nullable Operation older;
+    // ---- Active messages and remote memory
+    public @Nullable Part messageHeader;
+    public @Nullable Part remoteAccess;
 
-    MatchTable.@Nullable Entry entries;
+    // ---- Its end
+    private RequestException.@Nullable Kind failureKind;
+    private String failureMessage = "";
+    private @Nullable String violation;
+    @Nullable Callback callback;
+    public @Nullable Thread waiter;
+    @Nullable RequestGuard guarded;
+    @Nullable WaitTimer timer;
 
-    /** Whether a receive from any source was found with no rank left to send, and will fail at the next look. */
-    boolean orphaned;
-
-    @Nullable
-    RequestList list;
-
-    @Nullable
-    Operation nextInList;
-
-    @Nullable
-    Operation previousInList;
-
-    RequestException.@Nullable Kind failureKind;
-    String failureMessage = "";
-
-    @Nullable
-    Callback callback;
-
-    @Nullable
-    Thread waiter;
-
-    @Nullable
-    RequestGuard guarded;
-
-    @Nullable
-    String violation;
-
-    @Nullable
-    WaitTimer timer;
-
-    @Nullable
-    RendezvousEvent transfer;
-
-    private byte[] spare = {};
-
-    Operation(Core core, int index) {
-        this.core = core;
+    Operation(Operations pool, WorkerLock lock, int index) {
+        this.pool = pool;
+        this.lock = lock;
         this.index = index;
     }
 
@@ -124,7 +134,7 @@ public final class Operation extends Request {
         return (long) generation << 32 | index;
     }
 
-    void reset(int newGeneration, Service newService, @Nullable Channel newChannel) {
+    void begin(int newGeneration, Service newService, @Nullable Channel newChannel) {
         generation = newGeneration;
         state = State.PENDING;
         service = newService;
@@ -142,12 +152,12 @@ public final class Operation extends Request {
     }
 
     /** Drops what belongs to the user or to a peer, so that the pool keeps none of it alive. */
-    void clear() {
+    void free() {
         state = State.FREE;
         segment = MemorySegment.NULL;
         channel = null;
         payload = null;
-        attachment = null;
+        if (remoteAccess != null) remoteAccess.clear();
         members = null;
         sender = null;
         failureKind = null;
@@ -156,13 +166,25 @@ public final class Operation extends Request {
         violation = null;
     }
 
+    boolean isFree() {
+        return state == State.FREE;
+    }
+
     public boolean isPending() {
         return state == State.PENDING;
     }
 
     /** Whether its user must still wait for it. */
-    boolean isUnderWay() {
-        return state == State.PENDING || state == State.ENDING;
+    public boolean isUnderWay() {
+        return state == State.PENDING || state == State.HELD_BACK;
+    }
+
+    boolean hasFailed() {
+        return failureKind != null;
+    }
+
+    public boolean hasCallback() {
+        return callback != null;
     }
 
     public Operation buffer(MemorySegment data, long dataOffset, long dataLength) {
@@ -177,7 +199,7 @@ public final class Operation extends Request {
             length = data.size();
             if (length < 0) throw new IllegalArgumentException("A payload's size cannot be " + length + ".");
         } catch (RuntimeException | Error e) {
-            core.operations.discard(this);
+            pool.discard(this);
             throw e;
         }
         payload = data;
@@ -185,15 +207,9 @@ public final class Operation extends Request {
         return this;
     }
 
-    /** An array of at least this length, which stays with the pooled object. */
-    public byte[] spareBytes(int count) {
-        if (spare.length < count) spare = new byte[count];
-        return spare;
-    }
-
     /** Lists the request in the state file, or changes what it is shown to wait for. */
     public void show(QueueSchema.Kind kind, QueueSchema.Step step) {
-        if (row == 0) row = core.operations.rows.add(this, kind, step);
+        if (row == 0) row = pool.rows.add(this, kind, step);
         else advance(step);
     }
 
@@ -246,7 +262,30 @@ public final class Operation extends Request {
     }
 
     public void complete() {
-        core.operations.finish(this);
+        pool.hide(this);
+        if (payload instanceof DetachedPayload detached && detached.holdsBack()) {
+            state = State.HELD_BACK;
+            return;
+        }
+        state = State.DONE;
+        if (callback != null) pool.callBackLater(this);
+        if (waiter != null) LockSupport.unpark(waiter);
+        if (failureKind != null) noteFailure(failureKind);
+        else if (guarded != null) violation = guarded.check(this);
+    }
+
+    private void noteFailure(RequestException.Kind kind) {
+        if (kind == RequestException.Kind.CANCELLED || kind == RequestException.Kind.CLOSED) return;
+        WorkerErrors.note(ChoiceColumn.label(kind), peer, failureMessage);
+    }
+
+    void finishIfHeldBack() {
+        if (state == State.HELD_BACK) complete();
+    }
+
+    void failForPayload(Throwable thrown) {
+        state = State.PENDING;
+        failOn(new PayloadFailure(thrown));
     }
 
     /** Fails the request unless it is done. The reason follows a description of the request in the message. */
@@ -254,13 +293,13 @@ public final class Operation extends Request {
         if (!isPending()) return;
         failureKind = kind;
         failureMessage = describe() + " failed: " + reason;
-        if (holder != null) holder.remove(this);
+        if (queue != null) queue.remove(this);
         if (sender != null && channel != null) sender.abandoned(this, channel);
-        core.operations.finish(this);
+        complete();
     }
 
     /** Fails the request for what was thrown while its bytes were moved, and blames whoever is at fault. */
-    void failOn(Throwable cause) {
+    public void failOn(Throwable cause) {
         if (cause instanceof PayloadFailure) {
             fail(RequestException.Kind.BUFFER, "its payload threw " + cause.getMessage());
         } else if (!segment.scope().isAlive() || !segment.isAccessibleBy(Thread.currentThread())) {
@@ -291,54 +330,54 @@ public final class Operation extends Request {
 
     @Override
     public Status await() {
-        return core.statuses.orMissed(awaitFound());
+        return pool.statuses.orMissed(awaitFound());
     }
 
     /** Like {@link #await()}, but gives what {@link StatusCache#find} does. */
     public @Nullable Status awaitFound() {
         awaitSuccess();
-        core.enter();
+        lock.enter();
         try {
-            return core.operations.end(this);
+            return pool.end(this);
         } finally {
-            core.exit();
+            lock.exit();
         }
     }
 
     /** Like {@link #await()} with no status: a receive gives true, and leaves its tag and its length in the array. */
     public boolean awaitInto(long[] match) {
         awaitSuccess();
-        core.enter();
+        lock.enter();
         try {
             boolean received = !outbound;
             if (received) {
                 match[0] = tag;
                 match[1] = position;
             }
-            core.operations.discard(this);
+            pool.discard(this);
             return received;
         } finally {
-            core.exit();
+            lock.exit();
         }
     }
 
     /** Like {@link #await()}, but gives only the number of bytes, and so never needs a status. */
     public long awaitLength() {
         awaitSuccess();
-        core.enter();
+        lock.enter();
         try {
             long moved = position;
-            core.operations.discard(this);
+            pool.discard(this);
             return moved;
         } finally {
-            core.exit();
+            lock.exit();
         }
     }
 
     private void awaitSuccess() {
-        if (state != State.DONE || core.isThreadSafe()) {
+        if (state != State.DONE || lock.isThreadSafe()) {
             requireUnended();
-            core.waiter.await(this, Deadline.NEVER);
+            pool.driver().await(this, Deadline.NEVER);
         }
         if (failureKind != null || violation != null || callback != null) throw endFailed();
     }
@@ -347,7 +386,7 @@ public final class Operation extends Request {
         requireUnended();
         RequestException failure = failure();
         String finding = violation;
-        core.runLocked(() -> core.operations.discard(this));
+        lock.runLocked(() -> pool.discard(this));
         if (failure == null) return Faults.violation(String.valueOf(finding));
         Faults.requestFailed(failure);
         return failure;
@@ -355,44 +394,44 @@ public final class Operation extends Request {
 
     /** Ends the request at once, whatever its state. The engine does not touch its buffer again. */
     public void abandon() {
-        core.runLocked(() -> {
+        lock.runLocked(() -> {
             fail(RequestException.Kind.CANCELLED, "it was abandoned");
-            core.operations.discard(this);
+            pool.discard(this);
         });
     }
 
     @Override
     public boolean test() {
         requireUnended();
-        if (!isDone()) core.progress.pollForUser();
+        if (!isDone()) pool.driver().poll();
         return isDone();
     }
 
     @Override
     public boolean test(Duration timeout) {
         requireUnended();
-        return core.waiter.await(this, Deadline.after(timeout));
+        return pool.driver().await(this, Deadline.after(timeout));
     }
 
     boolean isDone() {
-        core.enter();
+        lock.enter();
         try {
             return !isUnderWay();
         } finally {
-            core.exit();
+            lock.exit();
         }
     }
 
     @Override
     public boolean cancel() {
-        core.enter();
+        lock.enter();
         try {
             requireUnended();
             if (!isPending() || started) return false;
             fail(RequestException.Kind.CANCELLED, "it was cancelled");
             return true;
         } finally {
-            core.exit();
+            lock.exit();
         }
     }
 
@@ -401,18 +440,18 @@ public final class Operation extends Request {
         Objects.requireNonNull(action);
         RequestException failure;
         Status status;
-        core.enter();
+        lock.enter();
         try {
             requireUnended();
             if (state != State.DONE) {
                 callback = action;
-                if (channel == null) core.wildcards.watch(this);
+                if (channel == null) pool.driver().watch(this);
                 return;
             }
             failure = outcome();
-            status = core.statuses.orMissed(core.operations.end(this));
+            status = pool.statuses.orMissed(pool.end(this));
         } finally {
-            core.exit();
+            lock.exit();
         }
         Callbacks.ofThread().run(action, status, failure);
     }

@@ -16,7 +16,7 @@ public final class OperationList implements OperationQueue {
     }
 
     public void add(Operation request) {
-        request.holder = this;
+        request.queue = this;
         request.previous = last;
         request.next = null;
         if (last == null) first = request;
@@ -32,7 +32,7 @@ public final class OperationList implements OperationQueue {
         else before.next = after;
         if (after == null) last = before;
         else after.previous = before;
-        request.holder = null;
+        request.queue = null;
         request.next = null;
         request.previous = null;
     }

@@ -1,5 +1,7 @@
 package dev.floe.engine.protocol;
 
+import dev.floe.engine.os.Deadline;
+import dev.floe.engine.api.Payload;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.api.Status;
@@ -17,7 +19,7 @@ import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** One worker's requests: their pool, their ids, and the way from done to ended. */
+/** One worker's requests: their pool, their ids, and the callbacks that are due. */
 public final class Operations {
     // An ended request rests for this many others, so that a second await is caught rather than misdirected.
     private static final int RESTING = 32;
@@ -27,8 +29,11 @@ public final class Operations {
     /** Whether even a request that is done at once gets an object, so that its leak is seen. */
     final boolean tracksAll = GuardVariables.LEAKS.get() == LeakReport.Policy.STRICT;
 
-    final QueueRows rows;
-    private final Core core;
+    public final int workerId;
+    public final StatusCache statuses;
+    public final RecentOperations recent = new RecentOperations();
+    public final QueueRows rows;
+    private final WorkerLock lock;
     // An id holds its object's index here.
     private final ArrayList<@Nullable Operation> slots = new ArrayList<>();
     private final BitSet vacant = new BitSet();
@@ -37,28 +42,61 @@ public final class Operations {
     private final ArrayDeque<Operation> toCallBack = new ArrayDeque<>();
     private final ArrayDeque<Runnable> payloadCalls = new ArrayDeque<>();
     private final GuardMode guard = GuardMode.mode();
+    private @Nullable Driver driver;
     private int generation;
     private int firstVacant;
     private int longestSlots;
     private boolean keepsRows;
 
-    Operations(Core core) {
-        this.core = core;
-        rows = new QueueRows(core.id());
+    public Operations(int workerId, WorkerLock lock) {
+        this.workerId = workerId;
+        statuses = new StatusCache(lock.isThreadSafe());
+        this.lock = lock;
+        rows = new QueueRows(workerId);
+    }
+
+    /** What a request needs from the parts that poll and wait, which are built on this one. */
+    public interface Driver {
+        /** Tells whether the request is done. An interrupt ends a timed wait, and abandons the request of an endless one. */
+        boolean await(Operation request, Deadline deadline);
+
+        void poll();
+
+        /** Takes note of a receive from any source that ends in a callback, and so has no wait that could fail it. */
+        void watch(Operation receive);
+    }
+
+    public void setDriver(Driver waiter) {
+        driver = waiter;
+    }
+
+    Driver driver() {
+        return Objects.requireNonNull(driver);
+    }
+
+    /** Whether messages may go and come with no lock and no request object. */
+    public boolean allowsFastPaths() {
+        return !lock.isThreadSafe() && !tracksAll;
+    }
+
+    /** What a request takes in place of a user's payload. The caller does not hold the lock. */
+    public Payload adopt(Payload payload, boolean sends) {
+        if (!lock.isThreadSafe() || DetachedPayload.isEngines(payload)) return payload;
+        return new DetachedPayload(lock, this, payload, sends && GuardMode.mode() != GuardMode.OFF);
     }
 
     /** A pending request. Give it its buffer, and then to an {@link Outbox} or another {@link OperationQueue}. */
     public Operation begin(Service service, @Nullable Channel channel) {
-        Operation operation = take(service, channel);
+        Operation operation = free.size() > RESTING ? free.removeFirst() : create();
+        operation.begin(nextGeneration(), service, channel);
         (channel == null ? anySource : channel.requests).add(operation);
         return operation;
     }
 
-    private Operation take(Service service, @Nullable Channel channel) {
-        Operation operation = free.size() > RESTING ? free.removeFirst() : create();
+    /** The upper half of an id, which tells tools the order of requests and unexpected messages. */
+    public int nextGeneration() {
         generation = generation == Integer.MAX_VALUE ? 1 : generation + 1;
-        operation.reset(generation, service, channel);
-        return operation;
+        return generation;
     }
 
     private Operation create() {
@@ -70,7 +108,7 @@ public final class Operations {
         }
         vacant.clear(index);
         firstVacant = index + 1;
-        Operation operation = new Operation(core, index);
+        Operation operation = new Operation(this, lock, index);
         slots.set(index, operation);
         return operation;
     }
@@ -95,16 +133,10 @@ public final class Operations {
         from.requests.add(receive);
     }
 
-    /** An entry for a message that no receive wants yet; {@link #discard} ends it. */
-    public Operation store(Channel from) {
-        Operation message = take(Service.TAG, from);
-        message.state = Operation.State.STORED;
-        return message;
-    }
-
-    public void discard(Operation message) {
-        hide(message);
-        recycle(message);
+    /** Takes back a request that its user has ended, or has never seen. */
+    public void discard(Operation request) {
+        hide(request);
+        recycle(request);
     }
 
     /** The pending request that a peer names, or null if it has ended or is not that peer's business. */
@@ -140,8 +172,7 @@ public final class Operations {
     public void collectLeaks(LeakReport leaks) {
         for (Operation operation : slots) {
             if (operation == null) continue;
-            boolean live = operation.isUnderWay() || operation.state == Operation.State.DONE;
-            if (live && operation.callback == null && operation.waiter == null) {
+            if (!operation.isFree() && operation.callback == null && operation.waiter == null) {
                 String kind = operation.isPending() ? "pending " : "finished but never awaited ";
                 String what = RecentOperations.describe(operation.service, operation.outbound);
                 leaks.add(kind + what, operation.guarded == null ? "" : operation.guarded.site());
@@ -149,25 +180,11 @@ public final class Operations {
         }
     }
 
-    void finish(Operation operation) {
-        hide(operation);
-        if (operation.payload instanceof DetachedPayload detached && detached.holdsBack()) {
-            operation.state = Operation.State.ENDING;
-            return;
-        }
-        operation.state = Operation.State.DONE;
-        if (operation.callback != null) toCallBack.addLast(operation);
-        if (operation.waiter != null) LockSupport.unpark(operation.waiter);
-        if (operation.failureKind != null) noteFailure(operation, operation.failureKind);
-        else if (operation.guarded != null) operation.violation = operation.guarded.check(operation);
+    void callBackLater(Operation done) {
+        toCallBack.addLast(done);
     }
 
-    private static void noteFailure(Operation operation, RequestException.Kind kind) {
-        if (kind == RequestException.Kind.CANCELLED || kind == RequestException.Kind.CLOSED) return;
-        Core.noteError(ChoiceColumn.label(kind), operation.peer, operation.failureMessage);
-    }
-
-    private void hide(Operation operation) {
+    void hide(Operation operation) {
         if (operation.row != 0 && !keepsRows) {
             rows.remove(operation.row);
             operation.row = 0;
@@ -178,10 +195,10 @@ public final class Operations {
     @Nullable
     Status end(Operation operation) {
         Status status = Status.NONE;
-        if (!operation.outbound && operation.failureKind == null) {
+        if (!operation.outbound && !operation.hasFailed()) {
             GroupMembers members = operation.members;
             int source = members == null ? operation.peer : members.rankOf(operation.peer);
-            status = core.statuses.find(source, operation.tag, operation.position);
+            status = statuses.find(source, operation.tag, operation.position);
         }
         recycle(operation);
         return status;
@@ -201,7 +218,7 @@ public final class Operations {
     }
 
     private void recycle(Operation operation) {
-        operation.clear();
+        operation.free();
         if (keepsRows) return;
         if (free.size() < MAX_POOLED) free.addLast(operation);
         else drop(operation);
@@ -216,7 +233,7 @@ public final class Operations {
     }
 
     /** Callbacks run here, after the protocols' work, so that they may start new requests. */
-    int runCallbacks() {
+    public int runCallbacks() {
         int calls = 0;
         for (; !payloadCalls.isEmpty(); calls++) payloadCalls.removeFirst().run();
         int count = toCallBack.size();
@@ -227,21 +244,21 @@ public final class Operations {
     private void callBack(Operation operation) {
         Request.Callback callback = Objects.requireNonNull(operation.callback);
         RequestException failure = operation.outcome();
-        Status status = core.statuses.orMissed(end(operation));
-        int holds = core.unlockForUser();
+        Status status = statuses.orMissed(end(operation));
+        int holds = lock.unlockForUser();
         try {
             Callbacks.ofThread().run(callback, status, failure);
         } finally {
-            core.relock(holds);
+            lock.relock(holds);
         }
     }
 
     /** From now on rows stay in the state file, as evidence of what was pending at close. */
-    void keepRows() {
+    public void keepRows() {
         keepsRows = true;
     }
 
-    void freeRows() {
+    public void freeRows() {
         for (Operation operation : slots) {
             if (operation == null) continue;
             if (operation.row != 0) rows.remove(operation.row);

@@ -16,7 +16,8 @@ public final class Outbox {
     private static final int MAX_IDLE_CONTROL_WORDS = CONTROL_FIELDS << 12;
     private static final int BULK_FRAMES_PER_PUSH = 8;
 
-    private final Core core;
+    private final Operations operations;
+    private final Progress progress;
     private final Channel channel;
     private final OperationList ordered = new OperationList();
     private final OperationList bulk = new OperationList();
@@ -28,8 +29,9 @@ public final class Outbox {
     private boolean overflowed;
     private long turns;
 
-    Outbox(Core core, Channel channel) {
-        this.core = core;
+    Outbox(Operations operations, Progress progress, Channel channel) {
+        this.operations = operations;
+        this.progress = progress;
         this.channel = channel;
     }
 
@@ -76,7 +78,7 @@ public final class Outbox {
     }
 
     boolean isFlushing(Operation request) {
-        return flushing.equals(request.holder);
+        return flushing.equals(request.queue);
     }
 
     boolean hasOverflowed() {
@@ -85,7 +87,7 @@ public final class Outbox {
 
     /** Gives a request for a frame that the link holds, which is done when that has left. */
     public Operation hold(Service service, int context, long tag, long length) {
-        Operation request = core.operations.begin(service, channel);
+        Operation request = operations.begin(service, channel);
         request.context = context;
         request.tag = tag;
         request.length = length;
@@ -98,7 +100,7 @@ public final class Outbox {
     }
 
     /** Gives a matched request its turns, from the next poll on. */
-    void addBulk(Operation request, FrameSender sender) {
+    public void addBulk(Operation request, FrameSender sender) {
         request.sender = sender;
         request.show(QueueSchema.Kind.SENDING, QueueSchema.Step.TRANSFERRING);
         bulk.add(request);
@@ -135,7 +137,7 @@ public final class Outbox {
 
     private void schedule() {
         channel.setBacklog(true);
-        if (!scheduled) core.progress.schedule(this);
+        if (!scheduled) progress.schedule(this);
         scheduled = true;
     }
 

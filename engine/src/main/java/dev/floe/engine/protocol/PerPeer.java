@@ -10,14 +10,14 @@ import org.jspecify.annotations.Nullable;
 public final class PerPeer<T> {
     static final int MAX_COUNT = 8;
 
-    private final Core core;
+    private final Channels channels;
     private final int index;
     private final Class<T> type;
     private final Function<Channel, T> factory;
 
-    public PerPeer(Core core, Class<T> type, Function<Channel, T> factory) {
-        index = Objects.checkIndex(core.nextAttachment(), MAX_COUNT);
-        this.core = core;
+    public PerPeer(Channels channels, Class<T> type, Function<Channel, T> factory) {
+        index = Objects.checkIndex(channels.nextAttachment(), MAX_COUNT);
+        this.channels = channels;
         this.type = type;
         this.factory = factory;
     }
@@ -36,12 +36,9 @@ public final class PerPeer<T> {
 
     /** Runs an action on each live peer's state, about twenty times a second. */
     public void everyTick(Consumer<T> action) {
-        core.progress.addChore(() -> {
-            List<Channel> channels = core.channels.live();
-            for (int i = 0; i < channels.size(); i++) {
-                T state = existing(channels.get(i));
-                if (state != null) action.accept(state);
-            }
+        channels.everyTick(channel -> {
+            T state = existing(channel);
+            if (state != null) action.accept(state);
         });
     }
 }

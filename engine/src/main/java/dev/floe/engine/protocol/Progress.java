@@ -17,7 +17,8 @@ public final class Progress {
 
     private static final int BYPASSES_PER_POLL = 512;
 
-    private final Core core;
+    private final WorkerLock lock;
+    private final Operations operations;
     private final Poller poller;
     private final List<Outbox> scheduled = new ArrayList<>();
     private final List<Runnable> chores = new ArrayList<>();
@@ -32,12 +33,14 @@ public final class Progress {
     private boolean polling;
     private boolean armed;
 
-    Progress(Core core, Poller poller) {
-        this.core = core;
+    public Progress(WorkerLock lock, Operations operations, Poller poller) {
+        this.lock = lock;
+        this.operations = operations;
         this.poller = poller;
+        lock.runBeforeExit(this::wakeIfNeeded);
     }
 
-    void setTransports(Collection<Transport> open) {
+    public void setTransports(Collection<Transport> open) {
         transports = open.toArray(new Transport[0]);
     }
 
@@ -71,7 +74,7 @@ public final class Progress {
      * that a send which is followed by computing leaves at once.
      */
     public boolean mayBatch() {
-        return ++sendsSincePoll > 4 && !core.isThreadSafe();
+        return ++sendsSincePoll > 4 && !lock.isThreadSafe();
     }
 
     /** Whether the chores are done, so that a call may finish without a poll. */
@@ -88,7 +91,15 @@ public final class Progress {
 
     /** Whether the calling thread, which holds the lock, is inside a handler or a callback. */
     public boolean isPolling() {
-        return polling && core.isDriver();
+        return polling && lock.isDriver();
+    }
+
+    /** Refuses a wait from inside a handler or callback. It needs the lock. */
+    public void requireOutsideHandler() {
+        if (isPolling()) {
+            throw new IllegalStateException("A handler or callback must not wait, because the worker stands still until"
+                    + " it returns. Use the non-blocking call, and whenDone.");
+        }
     }
 
     /** Keeps the chores going in a thread whose calls all finish without a poll. */
@@ -98,10 +109,10 @@ public final class Progress {
 
     /** Polls once, unless that is the business of another thread or of a caller further up the stack. */
     public int pollForUser() {
-        return core.isThreadSafe() || polling || core.isClosed() ? 0 : poll();
+        return lock.isThreadSafe() || polling || lock.isClosed() ? 0 : poll();
     }
 
-    int poll() {
+    public int poll() {
         polling = true;
         sendsSincePoll = 0;
         bypassesLeft = 0;
@@ -112,7 +123,7 @@ public final class Progress {
             for (Transport transport : transports) work += transport.progress();
             if (hasScheduled) work += pushOutboxes();
             if (tick) afterTick();
-            if (core.operations.hasCallbacks()) work += core.operations.runCallbacks();
+            if (operations.hasCallbacks()) work += operations.runCallbacks();
             if (work == 0 && ++idlePolls % IDLE_POLLS_PER_LOOK == 0) pollDescriptors();
             return work;
         } finally {
@@ -143,33 +154,32 @@ public final class Progress {
     }
 
     private void afterTick() {
-        core.channels.tick();
         for (int i = 0; i < chores.size(); i++) chores.get(i).run();
     }
 
-    void pollDescriptors() {
+    public void pollDescriptors() {
         poller.await(0);
         poller.dispatch();
     }
 
     /** Prepares to sleep, and tells whether there is nothing to do. {@link #disarm} must follow either way. */
-    boolean arm() {
+    public boolean arm() {
         armed = true;
         // A look at the descriptors may have taken a posted task's wake-up.
-        boolean idle = !hasPosted && !core.operations.hasCallbacks();
+        boolean idle = !hasPosted && !operations.hasCallbacks();
         for (Transport transport : transports) idle &= transport.arm();
         return idle;
     }
 
-    void disarm() {
+    public void disarm() {
         armed = false;
         for (Transport transport : transports) transport.disarm();
         poller.dispatch();
     }
 
     /** Wakes the progress thread if it sleeps while another thread has left it something to do. */
-    void wakeIfNeeded() {
-        if (armed && (hasScheduled || core.operations.hasCallbacks())) {
+    private void wakeIfNeeded() {
+        if (armed && (hasScheduled || operations.hasCallbacks())) {
             armed = false;
             poller.wake();
         }

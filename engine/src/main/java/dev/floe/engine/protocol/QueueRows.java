@@ -1,5 +1,6 @@
 package dev.floe.engine.protocol;
 
+import dev.floe.engine.schema.Service;
 import static dev.floe.engine.schema.QueueSchema.BYTES;
 import static dev.floe.engine.schema.QueueSchema.CONTEXT;
 import static dev.floe.engine.schema.QueueSchema.ID;
@@ -32,20 +33,34 @@ public final class QueueRows implements AutoCloseable {
         this.worker = worker;
     }
 
-    long add(Operation operation, Kind kind, Step step) {
+    long add(Operation request, Kind kind, Step step) {
+        long row = begin(request.id(), step, request.context, request.peer, request.tag, request.length);
+        KIND.set(row, kind);
+        SERVICE.set(row, request.service);
+        MASK.set(row, request.mask);
+        Table.publish(row);
+        return row;
+    }
+
+    public long addUnexpected(long id, Step step, int context, int peer, long tag, long length) {
+        long row = begin(id, step, context, peer, tag, length);
+        KIND.set(row, Kind.UNEXPECTED);
+        SERVICE.set(row, Service.TAG);
+        MASK.set(row, -1);
+        Table.publish(row);
+        return row;
+    }
+
+    private long begin(long id, Step step, int context, int peer, long tag, long length) {
         long row = rows.begin();
         WORKER.set(row, worker);
-        KIND.set(row, kind);
-        SERVICE.set(row, operation.service);
         STEP.set(row, step);
-        CONTEXT.set(row, operation.context);
-        PEER.set(row, operation.peer);
-        TAG.set(row, operation.tag);
-        MASK.set(row, operation.mask);
-        BYTES.set(row, operation.length);
+        CONTEXT.set(row, context);
+        PEER.set(row, peer);
+        TAG.set(row, tag);
+        BYTES.set(row, length);
         SINCE.set(row, Clock.coarseMillis());
-        ID.set(row, operation.id());
-        Table.publish(row);
+        ID.set(row, id);
         return row;
     }
 
@@ -57,7 +72,7 @@ public final class QueueRows implements AutoCloseable {
         STEP.set(row, step);
     }
 
-    void remove(long row) {
+    public void remove(long row) {
         rows.free(row);
     }
 

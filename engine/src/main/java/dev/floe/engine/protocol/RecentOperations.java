@@ -41,7 +41,7 @@ public final class RecentOperations {
     }
 
     /** Oldest first. Another thread may call it, and may then see the newest entry half written. */
-    List<String> lines(int worker, IntFunction<String> labelOfPeer) {
+    public List<String> lines(int worker, IntFunction<String> labelOfPeer) {
         List<String> lines = new ArrayList<>();
         for (long i = Math.max(0, count - LENGTH), end = count; i < end; i++) {
             long at = (i & (LENGTH - 1)) * ENTRY_BYTES;

@@ -7,7 +7,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Times waits for a recording, one after another, and finds the step in which each spent most of its time. */
-final class WaitTimer {
+public final class WaitTimer {
     private static final QueueSchema.Step[] STEPS = QueueSchema.Step.values();
 
     private final WaitEvent event = new WaitEvent();
@@ -17,7 +17,7 @@ final class WaitTimer {
     private @Nullable Operation timed;
 
     /** Does nothing while a wait is being timed. */
-    void begin(Operation request) {
+    public void begin(Operation request) {
         if (timed != null) return;
         timed = request;
         request.timer = this;
@@ -35,7 +35,7 @@ final class WaitTimer {
     }
 
     /** Does nothing unless a wait is being timed. */
-    void end() {
+    public void end() {
         Operation request = timed;
         if (request == null) return;
         timed = null;

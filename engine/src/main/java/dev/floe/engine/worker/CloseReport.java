@@ -1,5 +1,6 @@
 package dev.floe.engine.worker;
 
+import dev.floe.engine.protocol.tag.UnexpectedMessage;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.text.Log;
 import dev.floe.engine.text.Text;
@@ -35,12 +36,12 @@ final class CloseReport {
                 "closed after " + WorkerVariables.CLOSE_TIMEOUT.name() + " without delivering:" + list(undelivered));
     }
 
-    static void warnOfUnmatched(List<Operation> messages) {
+    static void warnOfUnmatched(List<UnexpectedMessage> messages) {
         if (messages.isEmpty()) return;
         List<String> lines = new ArrayList<>();
-        for (Operation message : messages) {
+        for (UnexpectedMessage message : messages) {
             String kind = message.context % 2 == 1 ? "of a collective" : "tag " + message.tag;
-            lines.add("from " + Objects.requireNonNull(message.channel).label() + ", " + kind + ", " + message.length
+            lines.add("from " + message.sender().label() + ", " + kind + ", " + message.length
                     + " bytes");
         }
         warn("unmatched", "closed with " + Text.count(messages.size(), "unmatched message") + ":" + list(lines));

@@ -1,7 +1,6 @@
 package dev.floe.engine.worker;
 
 import dev.floe.engine.protocol.Channel;
-import dev.floe.engine.protocol.Core;
 import dev.floe.engine.transport.WorkerAddress;
 import dev.floe.engine.transport.tcp.ConnectionManager;
 import dev.floe.engine.transport.tcp.TcpProvider;
@@ -43,9 +42,9 @@ final class ConnectionHello {
     }
 
     /** Gives the channel its peer's address, and gives who will take the socket, if TCP is open on both sides. */
-    static @Nullable ConnectionManager bind(Core core, Channel channel, WorkerAddress peer) {
+    static @Nullable ConnectionManager bind(WorkerCore core, Channel channel, WorkerAddress peer) {
         ConnectionManager switchboard = null;
-        if (core.transports().open().get(TcpProvider.NAME) instanceof TcpTransport tcp
+        if (core.channels.transports().open().get(TcpProvider.NAME) instanceof TcpTransport tcp
                 && peer.transports().containsKey(TcpProvider.NAME)) {
             switchboard = tcp.switchboard();
             switchboard.expect(channel.id());

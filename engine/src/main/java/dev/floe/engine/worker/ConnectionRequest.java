@@ -1,11 +1,11 @@
 package dev.floe.engine.worker;
 
+import dev.floe.engine.protocol.WorkerErrors;
 import dev.floe.engine.api.Endpoint;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.api.Listener;
 import dev.floe.engine.os.InetSockets;
 import dev.floe.engine.protocol.Channel;
-import dev.floe.engine.protocol.Core;
 import dev.floe.engine.transport.WorkerAddress;
 import dev.floe.engine.transport.tcp.ConnectionManager;
 import java.net.InetSocketAddress;
@@ -44,13 +44,13 @@ final class ConnectionRequest implements Listener.Caller {
     /** Answers the caller. It runs in a poll. */
     void decide(Listener.Handler handler, BooleanSupplier hasGone) {
         if (!mayBeHandled(hasGone)) return;
-        int holds = worker.core.unlockForUser();
+        int holds = worker.core.lock.unlockForUser();
         try {
             handler.handle(this);
         } catch (Throwable e) {
-            Core.reportUserFailure("a listener's handler", -1, e);
+            WorkerErrors.reportUserFailure("a listener's handler", -1, e);
         } finally {
-            worker.core.relock(holds);
+            worker.core.lock.relock(holds);
         }
         turnAway("the listener did not accept it");
     }
@@ -61,7 +61,7 @@ final class ConnectionRequest implements Listener.Caller {
         if (hasGone.getAsBoolean()) {
             turnAway("the caller has gone");
         } else if (obstacle != null) {
-            Core.noteError("listener", -1, "rejected a caller: " + obstacle);
+            WorkerErrors.note("listener", -1, "rejected a caller: " + obstacle);
             turnAway(obstacle);
         } else {
             try {
@@ -81,7 +81,7 @@ final class ConnectionRequest implements Listener.Caller {
 
     @Override
     public Endpoint accept() {
-        return worker.core.locked(this::admit);
+        return worker.core.lock.locked(this::admit);
     }
 
     private synchronized Endpoint admit() {

@@ -2,7 +2,6 @@ package dev.floe.engine.worker;
 
 import dev.floe.engine.fault.Faults;
 import dev.floe.engine.os.Threads;
-import dev.floe.engine.protocol.Core;
 import dev.floe.engine.state.StateFile;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
@@ -15,13 +14,13 @@ import org.jspecify.annotations.Nullable;
 final class DelayedClose implements Runnable {
     private static final long GRACE_NANOS = 2_000_000_000;
 
-    private final AtomicReference<@Nullable Core> core;
+    private final AtomicReference<@Nullable WorkerCore> core;
 
-    private DelayedClose(Core core) {
+    private DelayedClose(WorkerCore core) {
         this.core = new AtomicReference<>(core);
     }
 
-    static void later(Core core) {
+    static void later(WorkerCore core) {
         DelayedClose farewell = new DelayedClose(core);
         StateFile.current().closeAtExit(farewell);
         Threads.startDaemon("floe-farewell", () -> {
@@ -33,7 +32,7 @@ final class DelayedClose implements Runnable {
 
     @Override
     public synchronized void run() {
-        Core closed = core.getAndSet(null);
+        WorkerCore closed = core.getAndSet(null);
         if (closed != null) closed.hangUp();
     }
 }

@@ -1,10 +1,11 @@
 package dev.floe.engine.worker;
 
+import dev.floe.engine.protocol.Operations;
+import dev.floe.engine.protocol.WorkerLock;
 import dev.floe.engine.api.ByteStream;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.protocol.Channel;
-import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.stream.PeerStream;
 import dev.floe.engine.schema.Service;
@@ -15,24 +16,26 @@ import java.nio.channels.ClosedChannelException;
 
 /** The public face of a peer's stream. */
 final class EndpointStream implements ByteStream {
-    private final Core core;
+    private final WorkerLock lock;
+    private final Operations operations;
     private final Channel channel;
     private final PeerStream stream;
 
-    EndpointStream(Core core, Channel channel, PeerStream stream) {
-        this.core = core;
+    EndpointStream(WorkerLock lock, Operations operations, Channel channel, PeerStream stream) {
+        this.lock = lock;
+        this.operations = operations;
         this.channel = channel;
         this.stream = stream;
     }
 
     @Override
     public Request iwrite(MemorySegment data) {
-        core.requireShared(data);
-        core.enterOpen();
+        lock.requireShared(data);
+        lock.enterOpen();
         try {
-            return core.operations.guard(stream.write(data), Service.STREAM);
+            return operations.guard(stream.write(data), Service.STREAM);
         } finally {
-            core.exit();
+            lock.exit();
         }
     }
 
@@ -42,14 +45,14 @@ final class EndpointStream implements ByteStream {
     }
 
     private Operation startRead(MemorySegment buffer, long offset) {
-        core.requireWritable(buffer);
-        core.enterOpen();
+        lock.requireWritable(buffer);
+        lock.enterOpen();
         try {
             Operation read = stream.read(buffer, offset);
-            core.operations.guard(read);
+            operations.guard(read);
             return read;
         } finally {
-            core.exit();
+            lock.exit();
         }
     }
 
@@ -107,16 +110,16 @@ final class EndpointStream implements ByteStream {
 
     @Override
     public void shutdownOutput() {
-        core.runLocked(stream::shutdownOutput);
+        lock.runLocked(stream::shutdownOutput);
     }
 
     @Override
     public boolean isOpen() {
-        return core.locked(stream::isOpen);
+        return lock.locked(stream::isOpen);
     }
 
     @Override
     public void close() {
-        core.runLocked(stream::close);
+        lock.runLocked(stream::close);
     }
 }

@@ -1,5 +1,12 @@
 package dev.floe.engine.worker;
 
+import dev.floe.engine.protocol.Channels;
+import dev.floe.engine.protocol.Progress;
+import dev.floe.engine.protocol.tag.TagReceiver;
+import dev.floe.engine.protocol.rendezvous.Rendezvous;
+import dev.floe.engine.protocol.Operations;
+import dev.floe.engine.protocol.tag.TagSender;
+import dev.floe.engine.protocol.WorkerLock;
 import dev.floe.engine.api.ActiveMessage;
 import dev.floe.engine.api.Endpoint;
 import dev.floe.engine.api.Listener;
@@ -11,12 +18,11 @@ import dev.floe.engine.fault.Faults;
 import dev.floe.engine.memory.region.WorkerMemory;
 import dev.floe.engine.os.Deadline;
 import dev.floe.engine.protocol.Channel;
-import dev.floe.engine.protocol.Core;
-import dev.floe.engine.protocol.Flusher;
+import dev.floe.engine.protocol.waiting.Flusher;
 import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.PerPeer;
 import dev.floe.engine.protocol.ProtocolVariables;
-import dev.floe.engine.protocol.SingleCopy;
+import dev.floe.engine.protocol.rendezvous.SingleCopy;
 import dev.floe.engine.protocol.am.MessageReceiver;
 import dev.floe.engine.protocol.am.MessageSender;
 import dev.floe.engine.protocol.rma.RemoteMemory;
@@ -48,7 +54,7 @@ public final class LocalWorker implements Worker {
     // Closed workers keep their rows as evidence, until the next worker opens.
     private static final Queue<LocalWorker> CLOSED = new ConcurrentLinkedQueue<>();
 
-    final Core core;
+    final WorkerCore core;
     final boolean inJob;
     final int jobRank;
     final int jobSize;
@@ -90,23 +96,29 @@ public final class LocalWorker implements Worker {
             resources.push(Registry.global().hold());
             StateFile.current().retain();
             resources.push(StateFile.current()::release);
-            core = new Core(jobRank, jobSize, place.singleHost(), threadSafe);
+            core = new WorkerCore(jobRank, jobSize, place.singleHost(), threadSafe);
+            WorkerLock lock = core.lock;
+            Operations operations = core.operations;
+            Progress progress = core.progress;
+            Channels channels = core.channels;
+            Rendezvous rendezvous = new Rendezvous(operations, channels);
             try {
-                memory = resources.push(new WorkerMemory(core.id()));
-                tags = new Tags(core, jobSize);
+                memory = resources.push(new WorkerMemory(core.id));
+                TagReceiver receiver = new TagReceiver(operations, channels, rendezvous, jobSize);
+ tags = new Tags(lock, operations, progress, new TagSender(operations, progress, channels, receiver), receiver);
                 resources.push(tags.receiver::close);
             } finally {
                 resources.push(this::closeCore);
             }
-            endpoints = new PerPeer<>(core, PeerEndpoint.class, channel -> new PeerEndpoint(this, channel));
-            messages = new MessageReceiver(core, endpoints::of);
-            messageSender = new MessageSender(core, messages);
-            streams = PeerStream.install(core);
-            remoteMemory = new RemoteMemory(core, memory);
-            core.rendezvous.prefer(new SingleCopy(core, memory));
-            drain = new Flusher(core);
+            endpoints = new PerPeer<>(channels, PeerEndpoint.class, channel -> new PeerEndpoint(this, channel));
+            messages = new MessageReceiver(lock, operations, channels, rendezvous, endpoints::of);
+            messageSender = new MessageSender(operations, progress, messages);
+            streams = PeerStream.install(operations, progress, channels);
+            remoteMemory = new RemoteMemory(lock, operations, progress, channels, rendezvous, memory);
+            rendezvous.prefer(new SingleCopy(operations, channels, rendezvous, memory));
+            drain = new Flusher(lock, operations, progress, core.waiter);
             core.openTransports(transports);
-            address = core.transports()
+            address = core.channels.transports()
                     .address(ProtocolVariables.UNEXPECTED_BUDGET.get())
                     .encode();
         } catch (RuntimeException | Error e) {
@@ -114,10 +126,10 @@ public final class LocalWorker implements Worker {
             throw e;
         }
         row = WorkerRow.add(
-                core.id(),
+                core.id,
                 place.inJob(),
                 threadSafe,
-                String.join(",", core.transports().open().keySet()));
+                String.join(",", core.channels.transports().open().keySet()));
         core.progress.addChore(() -> WorkerRow.markDriven(row));
         history = Faults.addHistory(core::lastOperations);
         Faults.guardThread();
@@ -137,12 +149,12 @@ public final class LocalWorker implements Worker {
 
     /** For tools that describe the transports. */
     public Transports transports() {
-        return core.transports();
+        return core.channels.transports();
     }
 
     @Override
     public boolean isThreadSafe() {
-        return core.isThreadSafe();
+        return core.lock.isThreadSafe();
     }
 
     @Override
@@ -152,14 +164,14 @@ public final class LocalWorker implements Worker {
 
     @Override
     public Listener listen(InetSocketAddress where, byte[] secret, Listener.Handler handler) {
-        core.enterOpen();
+        core.lock.enterOpen();
         try {
             SocketListener listener = new SocketListener(
                     this, ConnectionHello.requireResolved(where), secret, Objects.requireNonNull(handler));
             listeners.add(listener);
             return listener;
         } finally {
-            core.exit();
+            core.lock.exit();
         }
     }
 
@@ -170,19 +182,19 @@ public final class LocalWorker implements Worker {
 
     @Override
     public Endpoint endpoint(int id) {
-        core.enterOpen();
+        core.lock.enterOpen();
         try {
             Channel channel = core.channels.byNumber(id);
             if (channel == null) throw new IllegalArgumentException("There is no endpoint " + id + ".");
             return endpoints.of(channel);
         } finally {
-            core.exit();
+            core.lock.exit();
         }
     }
 
     @Override
     public void onMessage(int id, ActiveMessage.@Nullable Handler handler) {
-        core.runLocked(() -> messages.setHandler(id, handler));
+        core.lock.runLocked(() -> messages.setHandler(id, handler));
     }
 
     @Override
@@ -197,7 +209,7 @@ public final class LocalWorker implements Worker {
 
     @Override
     public int progress(Duration timeout) {
-        if (!core.isThreadSafe()) return core.isClosed() ? 0 : core.waiter.untilWork(Deadline.after(timeout));
+        if (!core.lock.isThreadSafe()) return core.lock.isClosed() ? 0 : core.waiter.untilWork(Deadline.after(timeout));
         LockSupport.parkNanos(TimeUnit.NANOSECONDS.convert(timeout));
         return 0;
     }
@@ -227,7 +239,7 @@ public final class LocalWorker implements Worker {
 
     /** Refuses a close from inside a handler or callback, before anything is half closed. */
     public void requireClosable() {
-        if (!closing.get()) core.runLocked(core.waiter::requireOutsideHandler);
+        if (!closing.get()) core.lock.runLocked(core.progress::requireOutsideHandler);
     }
 
     private List<String> finish(Duration timeout) {
@@ -236,7 +248,7 @@ public final class LocalWorker implements Worker {
         try (resources) {
             for (SocketListener listener : listeners) listener.close();
             List<String> undelivered = drain.finish(core.channels.live(), Deadline.after(timeout), !lingers);
-            core.runLocked(() -> {
+            core.lock.runLocked(() -> {
                 CloseReport.warnOfUnmatched(tags.receiver.unmatched());
                 core.operations.collectLeaks(memory.leaks());
             });
@@ -255,6 +267,7 @@ public final class LocalWorker implements Worker {
 
     private void dropEvidence() {
         history.close();
+        core.lock.runLocked(tags.receiver::freeRows);
         core.freeRows();
         WorkerRow.free(row);
     }

@@ -10,7 +10,6 @@ import dev.floe.engine.os.Platform;
 import dev.floe.engine.text.Text;
 import dev.floe.engine.os.Threads;
 import dev.floe.engine.protocol.Channel;
-import dev.floe.engine.protocol.Core;
 import dev.floe.engine.transport.WorkerAddress;
 import dev.floe.engine.transport.tcp.Handshake;
 import dev.floe.engine.transport.tcp.ConnectionManager;
@@ -25,7 +24,7 @@ import java.util.concurrent.CompletableFuture;
 /** One call to a listener. The handshake has a thread of its own, so the worker goes on serving its other peers. */
 final class OutgoingConnection {
     private final LocalWorker worker;
-    private final Core core;
+    private final WorkerCore core;
     private final InetSocketAddress address;
     private final Deadline deadline;
     private final CompletableFuture<byte[]> answer = new CompletableFuture<>();
@@ -42,27 +41,27 @@ final class OutgoingConnection {
         long id = ByteBuffer.wrap(Platform.randomBytes(Long.BYTES)).getLong() | Long.MIN_VALUE;
         // The channel comes first, because the peer may send through shared memory before its answer is here.
         Channel channel;
-        core.enterOpen();
+        core.lock.enterOpen();
         try {
-            core.waiter.requireOutsideHandler();
+            core.progress.requireOutsideHandler();
             channel = core.channels.addConnection(id, InetSockets.text(address));
         } finally {
-            core.exit();
+            core.lock.exit();
         }
         int socket = -1;
         try {
             Handshake.prepare();
             socket = InetSockets.open(address);
             WorkerAddress peer = peerIn(ask(socket, id, secret));
-            ConnectionManager switchboard = core.locked(() -> ConnectionHello.bind(core, channel, peer));
+            ConnectionManager switchboard = core.lock.locked(() -> ConnectionHello.bind(core, channel, peer));
             if (switchboard != null) {
                 switchboard.deliver(id, socket);
                 socket = -1;
             }
-            return core.locked(() -> worker.endpoints.of(channel));
+            return core.lock.locked(() -> worker.endpoints.of(channel));
         } catch (IOException | FloeException e) {
             RequestException failure = explain(e);
-            core.runLocked(() -> channel.end(RequestException.Kind.CLOSED, String.valueOf(failure.getMessage())));
+            core.lock.runLocked(() -> channel.end(RequestException.Kind.CLOSED, String.valueOf(failure.getMessage())));
             throw failure;
         } finally {
             if (socket >= 0) Libc.close(socket);

@@ -9,7 +9,6 @@ import dev.floe.engine.api.RequestException;
 import dev.floe.engine.api.Status;
 import dev.floe.engine.os.Deadline;
 import dev.floe.engine.protocol.Channel;
-import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.CompletedRequest;
 import dev.floe.engine.protocol.am.MessageFastPath;
 import dev.floe.engine.protocol.tag.TagFastPath;
@@ -22,18 +21,18 @@ import org.jspecify.annotations.Nullable;
 /** The public face of a channel. */
 final class PeerEndpoint implements Endpoint {
     private final LocalWorker worker;
-    private final Core core;
+    private final WorkerCore core;
     private final Channel channel;
-    private final TagFastPath lane;
-    private final MessageFastPath messageLane;
+    private final TagFastPath fastPath;
+    private final MessageFastPath messagePath;
     private @Nullable ByteStream stream;
 
     PeerEndpoint(LocalWorker worker, Channel channel) {
         this.worker = worker;
         this.channel = channel;
         core = worker.core;
-        lane = worker.tags.receiver.lane(channel, 0, channel.number());
-        messageLane = worker.messageSender.lane(channel);
+        fastPath = worker.tags.fastPath(channel, 0, channel.number());
+        messagePath = worker.messageSender.fastPath(channel);
     }
 
     @Override
@@ -43,7 +42,7 @@ final class PeerEndpoint implements Endpoint {
 
     @Override
     public String transport() {
-        return core.locked(() -> {
+        return core.lock.locked(() -> {
             channel.open();
             return channel.transport();
         });
@@ -51,17 +50,17 @@ final class PeerEndpoint implements Endpoint {
 
     @Override
     public boolean isOpen() {
-        return core.locked(() -> channel.endKind() == null);
+        return core.lock.locked(() -> channel.endKind() == null);
     }
 
     @Override
     public void send(long tag, MemorySegment data) {
-        worker.tags.send(lane, tag, data);
+        worker.tags.send(fastPath, tag, data);
     }
 
     @Override
     public Request isend(long tag, MemorySegment data) {
-        return worker.tags.isend(lane, tag, data);
+        return worker.tags.isend(fastPath, tag, data);
     }
 
     @Override
@@ -76,12 +75,12 @@ final class PeerEndpoint implements Endpoint {
 
     @Override
     public Status receive(long tag, MemorySegment buffer) {
-        return core.statuses.orMissed(worker.tags.receiveFound(lane, null, 0, tag, buffer));
+        return core.operations.statuses.orMissed(worker.tags.receiveFound(fastPath, null, 0, tag, buffer));
     }
 
     @Override
     public Request ireceive(long tag, MemorySegment buffer) {
-        return worker.tags.ireceive(lane, null, tag, buffer);
+        return worker.tags.ireceive(fastPath, null, tag, buffer);
     }
 
     @Override
@@ -100,32 +99,32 @@ final class PeerEndpoint implements Endpoint {
     }
 
     private Request startMessage(int id, MemorySegment header, MemorySegment payload, boolean blocking) {
-        if (header.byteSize() == 0 && messageLane.write(id, payload)) return CompletedRequest.REQUEST;
-        core.requireShared(payload);
-        core.enterOpen();
+        if (header.byteSize() == 0 && messagePath.write(id, payload)) return CompletedRequest.REQUEST;
+        core.lock.requireShared(payload);
+        core.lock.enterOpen();
         try {
             Request send = worker.messageSender.send(channel, id, header, payload, blocking);
             return blocking ? send : core.operations.guard(send, Service.ACTIVE_MESSAGE);
         } finally {
-            core.exit();
+            core.lock.exit();
         }
     }
 
     @Override
     public Request isendMessage(int id, MemorySegment header, Payload payload) {
-        Payload adopted = core.adopt(payload, true);
-        core.enterOpen();
+        Payload adopted = core.operations.adopt(payload, true);
+        core.lock.enterOpen();
         try {
             return core.operations.guard(worker.messageSender.send(channel, id, header, adopted));
         } finally {
-            core.exit();
+            core.lock.exit();
         }
     }
 
     @Override
     public ByteStream stream() {
-        return core.locked(() -> {
-            if (stream == null) stream = new EndpointStream(core, channel, worker.streams.of(channel));
+        return core.lock.locked(() -> {
+            if (stream == null) stream = new EndpointStream(core.lock, core.operations, channel, worker.streams.of(channel));
             return stream;
         });
     }
@@ -157,19 +156,19 @@ final class PeerEndpoint implements Endpoint {
     }
 
     private List<String> finish(Duration timeout) {
-        core.runLocked(() -> core.channels.giveUp(channel));
+        core.lock.runLocked(() -> core.channels.giveUp(channel));
         if (!isOpen()) return List.of();
         // A handler cannot wait: it gets as far as one attempt does.
-        Deadline deadline = Deadline.after(core.locked(core.progress::isPolling) ? Duration.ZERO : timeout);
+        Deadline deadline = Deadline.after(core.lock.locked(core.progress::isPolling) ? Duration.ZERO : timeout);
         if (worker.inJob && channel.isRank()) return flushForJob(deadline);
         List<String> undelivered = worker.drain.finish(List.of(channel), deadline, true);
-        core.runLocked(() -> channel.end(RequestException.Kind.CLOSED, channel.label() + " was closed on this side"));
+        core.lock.runLocked(() -> channel.end(RequestException.Kind.CLOSED, channel.label() + " was closed on this side"));
         return undelivered;
     }
 
     // The job and its groups use the same channel, so it ends only with the job. A reader still sees its stream end.
     private List<String> flushForJob(Deadline deadline) {
-        core.runLocked(() -> {
+        core.lock.runLocked(() -> {
             if (stream != null) stream.shutdownOutput();
         });
         return worker.drain.flush(List.of(channel), _ -> true, deadline);

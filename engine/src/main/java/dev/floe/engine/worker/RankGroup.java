@@ -6,7 +6,6 @@ import dev.floe.engine.api.Status;
 import dev.floe.engine.collective.CollectiveGroup;
 import dev.floe.engine.collective.CollectiveChannel;
 import dev.floe.engine.protocol.Channel;
-import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.GroupMembers;
 import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.StatusCache;
@@ -24,8 +23,8 @@ public class RankGroup extends CollectiveGroup {
     private final int rank;
     private final int context;
     private final StatusCache statuses;
-    private final TagFastPath[] lanes;
-    private final TagFastPath[] collectiveLanes;
+    private final TagFastPath[] fastPaths;
+    private final TagFastPath[] collectivePaths;
     private final CollectiveChannel wire = new GroupWire();
 
     /** The group of all ranks. */
@@ -39,9 +38,9 @@ public class RankGroup extends CollectiveGroup {
         this.context = context;
         tags = worker.tags;
         rank = members.rankOf(worker.jobRank);
-        statuses = worker.core.statuses;
-        lanes = new TagFastPath[members.size()];
-        collectiveLanes = new TagFastPath[members.size()];
+        statuses = worker.core.operations.statuses;
+        fastPaths = new TagFastPath[members.size()];
+        collectivePaths = new TagFastPath[members.size()];
     }
 
     @Override
@@ -51,36 +50,36 @@ public class RankGroup extends CollectiveGroup {
 
     @Override
     public final int size() {
-        return lanes.length;
+        return fastPaths.length;
     }
 
-    // A thread-safe worker uses only a lane's final fields, so threads may share the array without the lock.
-    private TagFastPath lane(TagFastPath[] known, int peer, int laneContext) {
-        TagFastPath lane = peer >= 0 && peer < known.length ? known[peer] : null;
-        return lane != null ? lane : addLane(known, peer, laneContext);
+    // A thread-safe worker uses only a fast path's final fields, so threads may share the array without the lock.
+    private TagFastPath fastPath(TagFastPath[] known, int peer, int pathContext) {
+        TagFastPath fastPath = peer >= 0 && peer < known.length ? known[peer] : null;
+        return fastPath != null ? fastPath : addFastPath(known, peer, pathContext);
     }
 
-    private TagFastPath addLane(TagFastPath[] known, int peer, int laneContext) {
+    private TagFastPath addFastPath(TagFastPath[] known, int peer, int pathContext) {
         if (peer < 0 || peer >= size()) {
             throw new IllegalArgumentException(
                     "There is no rank " + peer + ": the ranks are 0 to " + (size() - 1) + ".");
         }
-        Core core = worker.core;
-        core.enterOpen();
+        WorkerCore core = worker.core;
+        core.lock.enterOpen();
         try {
-            known[peer] = tags.receiver.lane(core.channels.rank(members.peerOf(peer)), laneContext, peer);
+            known[peer] = tags.fastPath(core.channels.rank(members.peerOf(peer)), pathContext, peer);
             return known[peer];
         } finally {
-            core.exit();
+            core.lock.exit();
         }
     }
 
-    private TagFastPath lane(int peer) {
-        return lane(lanes, peer, context);
+    private TagFastPath fastPath(int peer) {
+        return fastPath(fastPaths, peer, context);
     }
 
     private Channel channel(int peer) {
-        return lane(peer).channel;
+        return fastPath(peer).channel;
     }
 
     private @Nullable Channel source(int source) {
@@ -89,12 +88,12 @@ public class RankGroup extends CollectiveGroup {
 
     @Override
     public final void send(int peer, long tag, MemorySegment data) {
-        tags.send(lane(peer), tag, data);
+        tags.send(fastPath(peer), tag, data);
     }
 
     @Override
     public final Request isend(int peer, long tag, MemorySegment data) {
-        return tags.isend(lane(peer), tag, data);
+        return tags.isend(fastPath(peer), tag, data);
     }
 
     @Override
@@ -119,13 +118,13 @@ public class RankGroup extends CollectiveGroup {
 
     // Apart, so that receive is short enough to be inlined also where it is not hot.
     private @Nullable Status receiveFound(int source, long tag, MemorySegment buffer) {
-        return tags.receiveFound(source == ANY_SOURCE ? null : lane(source), members, context, tag, buffer);
+        return tags.receiveFound(source == ANY_SOURCE ? null : fastPath(source), members, context, tag, buffer);
     }
 
     @Override
     public final Request ireceive(int source, long tag, MemorySegment buffer) {
         if (source == ANY_SOURCE) return ireceive(source, tag, Tags.maskFor(tag), buffer);
-        return tags.ireceive(lane(source), members, tag, buffer);
+        return tags.ireceive(fastPath(source), members, tag, buffer);
     }
 
     @Override
@@ -162,13 +161,13 @@ public class RankGroup extends CollectiveGroup {
     private final class GroupWire implements CollectiveChannel {
         private final long[] lastMatch = new long[2];
 
-        private TagFastPath collectiveLane(int peer) {
-            return lane(collectiveLanes, peer, context + 1);
+        private TagFastPath collectivePath(int peer) {
+            return fastPath(collectivePaths, peer, context + 1);
         }
 
         @Override
         public Request send(int peer, long tag, MemorySegment data, long offset, long length) {
-            return tags.send(collectiveLane(peer), tag, data, offset, length, true);
+            return tags.send(collectivePath(peer), tag, data, offset, length, true);
         }
 
         @Override
@@ -178,7 +177,7 @@ public class RankGroup extends CollectiveGroup {
 
         @Override
         public long tryReceive(int peer, long tag, MemorySegment buffer, long offset, long length) {
-            return collectiveLane(peer).take(tag, buffer, offset, length, true);
+            return collectivePath(peer).take(tag, buffer, offset, length, true);
         }
 
         @Override
@@ -219,7 +218,7 @@ public class RankGroup extends CollectiveGroup {
 
         @Override
         public int workerId() {
-            return worker.core.id();
+            return worker.core.id;
         }
     }
 }

@@ -1,11 +1,14 @@
 package dev.floe.engine.worker;
 
+import dev.floe.engine.protocol.Progress;
+import dev.floe.engine.protocol.Operations;
+import dev.floe.engine.protocol.tag.UnexpectedMessage;
+import dev.floe.engine.protocol.WorkerLock;
 import dev.floe.engine.api.Messenger;
 import dev.floe.engine.api.Payload;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.api.Status;
 import dev.floe.engine.protocol.Channel;
-import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.CompletedRequest;
 import dev.floe.engine.protocol.GroupMembers;
 import dev.floe.engine.protocol.Operation;
@@ -21,12 +24,21 @@ import org.jspecify.annotations.Nullable;
 final class Tags {
     final TagReceiver receiver;
     private final TagSender sender;
-    private final Core core;
+    private final WorkerLock lock;
+    private final Operations operations;
+    private final Progress progress;
 
-    Tags(Core core, int jobSize) {
-        this.core = core;
-        receiver = new TagReceiver(core, jobSize);
-        sender = new TagSender(core, receiver);
+    Tags(WorkerLock lock, Operations operations, Progress progress, TagSender sender, TagReceiver receiver) {
+        this.lock = lock;
+        this.operations = operations;
+        this.progress = progress;
+        this.sender = sender;
+        this.receiver = receiver;
+    }
+
+    /** For one peer and context. {@code source} is what statuses call the peer. */
+    TagFastPath fastPath(Channel channel, int context, int source) {
+        return new TagFastPath(operations, progress, receiver, channel, context, source);
     }
 
     static long maskFor(long tag) {
@@ -39,72 +51,72 @@ final class Tags {
         return tag;
     }
 
-    void send(TagFastPath lane, long tag, MemorySegment data) {
-        send(lane, checked(tag), data, 0, data.byteSize(), true).await();
+    void send(TagFastPath fastPath, long tag, MemorySegment data) {
+        send(fastPath, checked(tag), data, 0, data.byteSize(), true).await();
     }
 
-    Request isend(TagFastPath lane, long tag, MemorySegment data) {
-        return send(lane, checked(tag), data, 0, data.byteSize(), false);
+    Request isend(TagFastPath fastPath, long tag, MemorySegment data) {
+        return send(fastPath, checked(tag), data, 0, data.byteSize(), false);
     }
 
-    Request send(TagFastPath lane, long tag, MemorySegment data, long offset, long length, boolean blocking) {
-        if (lane.write(tag, data, offset, length)) return CompletedRequest.REQUEST;
-        return send(lane.channel, lane.context, tag, data, offset, length, blocking);
+    Request send(TagFastPath fastPath, long tag, MemorySegment data, long offset, long length, boolean blocking) {
+        if (fastPath.write(tag, data, offset, length)) return CompletedRequest.REQUEST;
+        return send(fastPath.channel, fastPath.context, tag, data, offset, length, blocking);
     }
 
-    /** Receives from any source if there is no lane. Gives what {@link Statuses#find} does. */
+    /** Receives from any source if there is no fast path. Gives what {@link Statuses#find} does. */
     @Nullable
     Status receiveFound(
-            @Nullable TagFastPath lane, @Nullable GroupMembers members, int context, long tag, MemorySegment buffer) {
+            @Nullable TagFastPath fastPath, @Nullable GroupMembers members, int context, long tag, MemorySegment buffer) {
         long capacity = buffer.byteSize();
-        long length = lane == null ? -1 : lane.take(tag, buffer, 0, capacity, true);
-        if (lane != null && length >= 0) return core.statuses.find(lane.source, tag, length);
-        return receive(lane == null ? null : lane.channel, members, context, tag, maskFor(tag), buffer, 0, capacity)
+        long length = fastPath == null ? -1 : fastPath.take(tag, buffer, 0, capacity, true);
+        if (fastPath != null && length >= 0) return operations.statuses.find(fastPath.source, tag, length);
+        return receive(fastPath == null ? null : fastPath.channel, members, context, tag, maskFor(tag), buffer, 0, capacity)
                 .awaitFound();
     }
 
-    Request ireceive(TagFastPath lane, @Nullable GroupMembers members, long tag, MemorySegment buffer) {
-        CompletedRequest received = lane.takeTiny(tag, buffer);
-        return received != null ? received : takeOrPost(lane, members, tag, buffer);
+    Request ireceive(TagFastPath fastPath, @Nullable GroupMembers members, long tag, MemorySegment buffer) {
+        CompletedRequest received = fastPath.takeTiny(tag, buffer);
+        return received != null ? received : takeOrPost(fastPath, members, tag, buffer);
     }
 
-    private Request takeOrPost(TagFastPath lane, @Nullable GroupMembers members, long tag, MemorySegment buffer) {
-        long length = lane.take(tag, buffer, 0, buffer.byteSize(), false);
-        if (length >= 0) return lane.received(tag, length);
-        return receive(lane.channel, members, lane.context, tag, maskFor(tag), buffer, 0, buffer.byteSize());
+    private Request takeOrPost(TagFastPath fastPath, @Nullable GroupMembers members, long tag, MemorySegment buffer) {
+        long length = fastPath.take(tag, buffer, 0, buffer.byteSize(), false);
+        if (length >= 0) return fastPath.received(tag, length);
+        return receive(fastPath.channel, members, fastPath.context, tag, maskFor(tag), buffer, 0, buffer.byteSize());
     }
 
     private Request send(
             Channel to, int context, long tag, MemorySegment data, long offset, long length, boolean blocking) {
-        core.requireShared(data);
-        core.enterOpen();
+        lock.requireShared(data);
+        lock.enterOpen();
         try {
             Request send = sender.send(to, context, tag, data, offset, length, blocking);
-            return blocking ? send : core.operations.guard(send, Service.TAG);
+            return blocking ? send : operations.guard(send, Service.TAG);
         } finally {
-            core.exit();
+            lock.exit();
         }
     }
 
     Request sendSynchronously(Channel to, int context, long tag, MemorySegment data) {
-        core.requireShared(data);
-        core.enterOpen();
+        lock.requireShared(data);
+        lock.enterOpen();
         try {
-            return core.operations.guard(
+            return operations.guard(
                     sender.submit(sender.begin(to, context, tag).buffer(data, 0, data.byteSize()), to, true));
         } finally {
-            core.exit();
+            lock.exit();
         }
     }
 
     Request send(Channel to, int context, long tag, Payload data, boolean synchronous) {
-        Payload adopted = core.adopt(data, true);
-        core.enterOpen();
+        Payload adopted = operations.adopt(data, true);
+        lock.enterOpen();
         try {
-            return core.operations.guard(
+            return operations.guard(
                     sender.submit(sender.begin(to, context, tag).buffer(adopted), to, synchronous));
         } finally {
-            core.exit();
+            lock.exit();
         }
     }
 
@@ -117,49 +129,49 @@ final class Tags {
             MemorySegment buffer,
             long offset,
             long length) {
-        core.requireWritable(buffer);
-        core.enterOpen();
+        lock.requireWritable(buffer);
+        lock.enterOpen();
         try {
             Operation receive =
                     receiver.begin(from, members, context, tag, mask).buffer(buffer, offset, length);
-            core.operations.guard(receiver.post(receive));
+            operations.guard(receiver.post(receive));
             return receive;
         } finally {
-            core.exit();
+            lock.exit();
         }
     }
 
     Request receive(@Nullable Channel from, @Nullable GroupMembers members, int context, long tag, Payload buffer) {
         if (buffer.isReadOnly()) throw new IllegalArgumentException("The buffer to receive into is read-only.");
-        Payload adopted = core.adopt(buffer, false);
-        core.enterOpen();
+        Payload adopted = operations.adopt(buffer, false);
+        lock.enterOpen();
         try {
-            return core.operations.guard(receiver.post(
+            return operations.guard(receiver.post(
                     receiver.begin(from, members, context, tag, maskFor(tag)).buffer(adopted)));
         } finally {
-            core.exit();
+            lock.exit();
         }
     }
 
     Request probe(@Nullable Channel from, GroupMembers members, int context, long tag) {
-        core.enterOpen();
+        lock.enterOpen();
         try {
             return receiver.probe(receiver.begin(from, members, context, tag, maskFor(tag)));
         } finally {
-            core.exit();
+            lock.exit();
         }
     }
 
     Optional<Status> tryProbe(@Nullable Channel from, GroupMembers members, int context, long tag) {
-        core.progress.pollForUser();
-        core.enterOpen();
+        progress.pollForUser();
+        lock.enterOpen();
         try {
-            Operation message = receiver.peek(from, members, context, tag, maskFor(tag));
+            UnexpectedMessage message = receiver.peek(from, members, context, tag, maskFor(tag));
             if (message == null) return Optional.empty();
-            return Optional.of(core.statuses.orMissed(
-                    core.statuses.find(members.rankOf(message.peer), message.tag, message.length)));
+            return Optional.of(operations.statuses.orMissed(
+                    operations.statuses.find(members.rankOf(message.peer), message.tag, message.length)));
         } finally {
-            core.exit();
+            lock.exit();
         }
     }
 }

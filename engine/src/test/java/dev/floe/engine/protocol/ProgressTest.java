@@ -1,5 +1,6 @@
 package dev.floe.engine.protocol;
 
+import dev.floe.engine.worker.WorkerCore;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.floe.engine.state.StateFile;
@@ -10,7 +11,7 @@ class ProgressTest {
     @Test
     void aPostedTaskKeepsTheWorkerAwakeAfterItsWakeUpIsGone() {
         StateFile.current().retain();
-        Core core = new Core(0, 1, true, false);
+        WorkerCore core = new WorkerCore(0, 1, true, false);
         try {
             assertThat(core.progress.arm()).as("idle at first").isTrue();
             core.progress.disarm();

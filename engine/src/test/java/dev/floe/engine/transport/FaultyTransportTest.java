@@ -1,5 +1,6 @@
 package dev.floe.engine.transport;
 
+import dev.floe.engine.worker.WorkerCore;
 import static dev.floe.testing.contract.Party.failureOf;
 import static dev.floe.testing.contract.Party.word;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,7 +11,6 @@ import dev.floe.engine.api.RequestException;
 import dev.floe.engine.api.Status;
 import dev.floe.engine.api.Worker;
 import dev.floe.engine.catalog.Catalog;
-import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.spi.Link;
 import dev.floe.engine.spi.Peer;
@@ -28,7 +28,7 @@ import org.junit.jupiter.api.Test;
 class FaultyTransportTest {
     private volatile String fault = "";
     private Peer peer;
-    private Core core;
+    private WorkerCore core;
 
     private Worker open(boolean threadSafe) {
         Catalog.declareVariables();
@@ -74,7 +74,7 @@ class FaultyTransportTest {
     void aFrameThatCannotBeHandledFailsItsPeerRatherThanGoMissing() {
         try (Worker worker = open(false)) {
             Request receive = worker.endpoint(0).ireceive(1, word(0));
-            core.handle(Frames.TAG_EAGER, (_, _, _, _, _, _) -> {
+            core.channels.handle(Frames.TAG_EAGER, (_, _, _, _, _, _) -> {
                 throw new OutOfMemoryError("in a frame");
             });
             assertThatThrownBy(() -> peer.receive(Frames.TAG_EAGER, 1, word(0), 0, 8))
@@ -111,7 +111,7 @@ class FaultyTransportTest {
 
         @Override
         public Transport open(TransportContext context) {
-            core = (Core) context;
+            core = (WorkerCore) context;
             return this;
         }
 

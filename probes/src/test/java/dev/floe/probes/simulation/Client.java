@@ -175,9 +175,9 @@ final class Client {
         served = true;
         // The rank's program may be in a wait, so this starts in a poll, as a handler would.
         server.core.progress.post(() -> {
-            int holds = server.core.unlockForUser();
+            int holds = server.core.lock.unlockForUser();
             run.guarded(this::serve);
-            server.core.relock(holds);
+            server.core.lock.relock(holds);
         });
     }
 

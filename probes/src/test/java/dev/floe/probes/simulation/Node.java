@@ -1,13 +1,13 @@
 package dev.floe.probes.simulation;
 
+import dev.floe.engine.worker.WorkerCore;
 import dev.floe.engine.api.Region;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.api.Status;
 import dev.floe.engine.collective.SteppedCollectives;
-import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.SteppedPoll;
-import dev.floe.engine.protocol.SteppedWait;
+import dev.floe.engine.protocol.waiting.SteppedWait;
 import dev.floe.engine.schema.EndpointSchema;
 import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.state.RowImage;
@@ -31,7 +31,7 @@ final class Node extends RankGroup {
 
     final Simulation run;
     final LocalWorker worker;
-    final Core core;
+    final WorkerCore core;
     final int workerId;
     final ArrayDeque<Call> script = new ArrayDeque<>();
     final List<Region> regions = new ArrayList<>();
@@ -54,12 +54,12 @@ final class Node extends RankGroup {
     private boolean inTurn;
     private boolean polling;
 
-    Node(Simulation run, LocalWorker worker, Core core) {
+    Node(Simulation run, LocalWorker worker, WorkerCore core) {
         super(worker);
         this.run = run;
         this.worker = worker;
         this.core = core;
-        workerId = core.id();
+        workerId = core.id;
         stall = new SteppedWait(core);
         dice = run.dice;
         impatience = dice.oneOf(0, 10, 50);
@@ -122,8 +122,8 @@ final class Node extends RankGroup {
     }
 
     void requireUnlocked() {
-        int holds = core.unlockForUser();
-        core.relock(holds);
+        int holds = core.lock.unlockForUser();
+        core.lock.relock(holds);
         run.guarded(() -> Model.require(holds == 0, "user code runs under the lock of rank " + rank()));
     }
 
@@ -227,8 +227,8 @@ final class Node extends RankGroup {
         if (collectives != null) collectives.close();
         run.observe(rank());
         // What the close would wait for the clock and its thread to do.
-        if (rank() == 0 && run.hasClients() && !core.isClosed()) run.tickUntilSettled(() -> SteppedPoll.run(core));
-        while (worker.isThreadSafe() && !core.isClosed() && SteppedPoll.run(core) > 0) run.observe(rank());
+        if (rank() == 0 && run.hasClients() && !core.lock.isClosed()) run.tickUntilSettled(() -> SteppedPoll.run(core));
+        while (worker.isThreadSafe() && !core.lock.isClosed() && SteppedPoll.run(core) > 0) run.observe(rank());
         run.observe(rank());
         worker.close(Duration.ofSeconds(10));
         run.observe(rank());

@@ -1,6 +1,6 @@
 package dev.floe.probes.simulation;
 
-import dev.floe.engine.protocol.Core;
+import dev.floe.engine.worker.WorkerCore;
 import dev.floe.engine.spi.Device;
 import dev.floe.engine.spi.Link;
 import dev.floe.engine.spi.Peer;
@@ -24,8 +24,8 @@ final class Port implements TransportProvider {
         this.rank = rank;
     }
 
-    Core core() {
-        return (Core) context;
+    WorkerCore core() {
+        return (WorkerCore) context;
     }
 
     @Override

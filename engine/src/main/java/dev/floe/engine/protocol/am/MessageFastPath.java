@@ -2,7 +2,6 @@ package dev.floe.engine.protocol.am;
 
 import dev.floe.engine.api.ActiveMessage;
 import dev.floe.engine.protocol.Channel;
-import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.RecentOperations;
 import dev.floe.engine.protocol.PerPeer;
@@ -14,7 +13,7 @@ import dev.floe.engine.ring.RingLink;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** The short way for an active message with no header, into a ring that has room. Like a tag lane, it needs no lock. */
+/** The fast path for an active message with no header, into a ring that has room. Like a tag fast path, it needs no lock. */
 public final class MessageFastPath {
     private final Channel channel;
     private final PerPeer<SizeRoutes> routes;
@@ -23,15 +22,15 @@ public final class MessageFastPath {
     private final long kind;
     private @Nullable Route route;
 
-    MessageFastPath(Core core, Channel channel, PerPeer<SizeRoutes> routes) {
+    MessageFastPath(RecentOperations history, Progress progress, Channel channel, PerPeer<SizeRoutes> routes) {
         this.channel = channel;
         this.routes = routes;
-        progress = core.progress;
-        history = core.history;
+        this.progress = progress;
+        this.history = history;
         kind = RecentOperations.kind(Service.ACTIVE_MESSAGE, true, channel.number(), 0);
     }
 
-    /** Sends a message, or gives false if it must go the long way. */
+    /** Sends a message, or gives false if it must go the general path. */
     public boolean write(int id, MemorySegment payload) {
         RingLink ring = channel.ringOut();
         long length = payload.byteSize();

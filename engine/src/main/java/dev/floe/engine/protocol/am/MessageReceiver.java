@@ -1,12 +1,16 @@
 package dev.floe.engine.protocol.am;
 
+import dev.floe.engine.protocol.Channels;
+import dev.floe.engine.protocol.rendezvous.Rendezvous;
+import dev.floe.engine.protocol.Operations;
+import dev.floe.engine.protocol.WorkerLock;
+import dev.floe.engine.protocol.WorkerErrors;
 import dev.floe.engine.api.ActiveMessage;
 import dev.floe.engine.api.Endpoint;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.text.Log;
 import dev.floe.engine.os.Raw;
 import dev.floe.engine.protocol.Channel;
-import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.CompletedRequest;
 import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.Operation;
@@ -25,7 +29,9 @@ import org.jspecify.annotations.Nullable;
 /** The receiving half of active messages. It is also the message that a handler sees, so none is allocated. */
 public final class MessageReceiver implements ActiveMessage {
     final PerPeer<SizeRoutes> routes;
-    private final Core core;
+    private final WorkerLock lock;
+    private final Operations operations;
+    private final Rendezvous rendezvous;
     private final Function<Channel, Endpoint> endpoints;
     private final MessageCopy headerCopy = new MessageCopy(MAX_HEADER);
     private final MessageCopy payloadCopy = new MessageCopy(Link.PAYLOAD_LIMIT);
@@ -46,13 +52,15 @@ public final class MessageReceiver implements ActiveMessage {
     private long senderId;
     private boolean taken;
 
-    public MessageReceiver(Core core, Function<Channel, Endpoint> endpoints) {
-        this.core = core;
+    public MessageReceiver(WorkerLock lock, Operations operations, Channels channels, Rendezvous rendezvous, Function<Channel, Endpoint> endpoints) {
+        this.lock = lock;
+        this.operations = operations;
+        this.rendezvous = rendezvous;
         this.endpoints = endpoints;
-        routes = new PerPeer<>(core, SizeRoutes.class, channel -> new SizeRoutes(channel, Service.ACTIVE_MESSAGE));
+        routes = new PerPeer<>(channels, SizeRoutes.class, channel -> new SizeRoutes(channel, Service.ACTIVE_MESSAGE));
         routes.everyTick(SizeRoutes::refresh);
-        core.handle(Frames.MESSAGE_EAGER, this::onEager);
-        core.handle(Frames.MESSAGE_OFFER, this::onOffer);
+        channels.handle(Frames.MESSAGE_EAGER, this::onEager);
+        channels.handle(Frames.MESSAGE_OFFER, this::onOffer);
         protectCopies = protector(headerCopy, payloadCopy);
     }
 
@@ -91,7 +99,7 @@ public final class MessageReceiver implements ActiveMessage {
         length = word;
         routesOf(peer).rendezvous.countReceived(Frames.number(header), length);
         dispatch(peer, Frames.number(header), frame, offset + Long.BYTES, size - Long.BYTES);
-        if (!taken) core.rendezvous.decline(peer, senderId);
+        if (!taken) rendezvous.decline(peer, senderId);
         return true;
     }
 
@@ -114,7 +122,7 @@ public final class MessageReceiver implements ActiveMessage {
         Handler handler = handlerId < handlers.length ? handlers[handlerId] : null;
         if (handler == null) {
             String problem = "dropped an active message from " + peer.label() + ": no handler has the id " + handlerId;
-            Core.noteError("no-handler", peer.number(), problem);
+            WorkerErrors.note("no-handler", peer.number(), problem);
             Log.warnOnce("no handler", problem + ". Call onMessage before the peer sends.");
             return;
         }
@@ -122,13 +130,13 @@ public final class MessageReceiver implements ActiveMessage {
         if (lastRunning != running) lastRunning = running;
         running.enter(protectCopies);
         inHandler = true;
-        int holds = core.unlockForUser();
+        int holds = lock.unlockForUser();
         try {
             handler.handle(this);
         } catch (Throwable e) {
-            Core.reportUserFailure("the handler of active message " + handlerId, peer.number(), e);
+            WorkerErrors.reportUserFailure("the handler of active message " + handlerId, peer.number(), e);
         } finally {
-            core.relock(holds);
+            lock.relock(holds);
             inHandler = false;
             running.leave();
         }
@@ -147,11 +155,11 @@ public final class MessageReceiver implements ActiveMessage {
 
     @Override
     public Endpoint replyEndpoint() {
-        core.enter();
+        lock.enter();
         try {
             return endpoints.apply(current());
         } finally {
-            core.exit();
+            lock.exit();
         }
     }
 
@@ -184,7 +192,7 @@ public final class MessageReceiver implements ActiveMessage {
     @Override
     public Request receiveInto(MemorySegment buffer) {
         Channel peer = current();
-        core.requireWritable(buffer);
+        lock.requireWritable(buffer);
         if (buffer.byteSize() < length) {
             throw new IllegalArgumentException(
                     "The payload has " + length + " bytes, but the buffer holds only " + buffer.byteSize() + ".");
@@ -192,32 +200,32 @@ public final class MessageReceiver implements ActiveMessage {
         if (taken) throw new IllegalStateException("This payload has been received already.");
         if (hasPayload()) Raw.copy(data, headerOffset + headerLength, buffer, 0, length);
         taken = true;
-        if (hasPayload() && core.allowsLanes() && last.describes(id, length)) return last;
+        if (hasPayload() && operations.allowsFastPaths() && last.describes(id, length)) return last;
         return receiveLocked(buffer, peer);
     }
 
     private Request receiveLocked(MemorySegment buffer, Channel peer) {
-        core.enter();
+        lock.enter();
         try {
             return hasPayload() ? received(peer) : fetchInto(buffer, peer);
         } finally {
-            core.exit();
+            lock.exit();
         }
     }
 
     private Request received(Channel peer) {
         if (!last.describes(id, length)) {
-            CompletedRequest known = core.statuses.recurring(peer.number(), id, length);
-            if (known == null) return core.operations.finished(Service.ACTIVE_MESSAGE, peer.number(), id, length);
+            CompletedRequest known = operations.statuses.recurring(peer.number(), id, length);
+            if (known == null) return operations.finished(Service.ACTIVE_MESSAGE, peer.number(), id, length);
             last = known;
         }
-        return core.operations.guard(last, Service.ACTIVE_MESSAGE);
+        return operations.guard(last, Service.ACTIVE_MESSAGE);
     }
 
     private Request fetchInto(MemorySegment buffer, Channel peer) {
-        Operation receive = core.operations.begin(Service.ACTIVE_MESSAGE, peer).buffer(buffer, 0, length);
+        Operation receive = operations.begin(Service.ACTIVE_MESSAGE, peer).buffer(buffer, 0, length);
         receive.tag = id;
-        core.rendezvous.accept(receive, peer, senderId, length);
+        rendezvous.accept(receive, peer, senderId, length);
         return receive;
     }
 }

@@ -1,11 +1,12 @@
 package dev.floe.engine.protocol.am;
 
+import dev.floe.engine.protocol.Progress;
+import dev.floe.engine.protocol.Operations;
 import dev.floe.engine.api.ActiveMessage;
 import dev.floe.engine.api.Payload;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.os.Raw;
 import dev.floe.engine.protocol.Channel;
-import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.CompletedRequest;
 import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.Operation;
@@ -20,38 +21,56 @@ import java.lang.foreign.ValueLayout;
 
 /** The sending half of active messages. Callers hold the worker's lock. */
 public final class MessageSender implements FrameSender {
-    private static final byte[] NO_HEADER = {};
+    /** A copy of a pending send's header. */
+    private static final class Header implements Operation.Part {
+        byte[] bytes = {};
+        int length;
 
-    private final Core core;
+        static Header of(Operation send) {
+            if (send.messageHeader == null) send.messageHeader = new Header();
+            return (Header) send.messageHeader;
+        }
+
+        void copy(MemorySegment header) {
+            length = (int) header.byteSize();
+            if (bytes.length < length) bytes = new byte[length];
+            if (length > 0) MemorySegment.copy(header, ValueLayout.JAVA_BYTE, 0, bytes, 0, length);
+        }
+    }
+
+
+    private final Operations operations;
+    private final Progress progress;
     private final PerPeer<SizeRoutes> routes;
 
-    public MessageSender(Core core, MessageReceiver receiver) {
-        this.core = core;
+    public MessageSender(Operations operations, Progress progress, MessageReceiver receiver) {
+        this.operations = operations;
+        this.progress = progress;
         routes = receiver.routes;
     }
 
-    public MessageFastPath lane(Channel to) {
-        return new MessageFastPath(core, to, routes);
+    public MessageFastPath fastPath(Channel to) {
+        return new MessageFastPath(operations.recent, progress, to, routes);
     }
 
     public Request send(Channel to, int id, MemorySegment header, MemorySegment payload, boolean blocking) {
         check(id, header);
-        core.progress.pollIfDue();
+        progress.pollIfDue();
         int headerLength = (int) header.byteSize();
         long length = payload.byteSize();
         if (isEager(to, headerLength, length) && to.outbox.isClear()) {
             MemorySegment frame = payload;
             if (headerLength > 0) {
-                frame = core.scratch();
+                frame = to.frameRoom();
                 Raw.copy(header, 0, frame, 0, headerLength);
                 Raw.copy(payload, 0, frame, headerLength, length);
             }
-            boolean more = !blocking && core.progress.mayBatch();
+            boolean more = !blocking && progress.mayBatch();
             Link.Outcome outcome = to.emit(
                     Frames.header(Frames.MESSAGE_EAGER, id), headerLength, frame, 0, headerLength + (int) length, more);
             if (outcome != Link.Outcome.FULL) {
                 routes.of(to).eager.countSent(id, length);
-                core.history.add(Service.ACTIVE_MESSAGE, true, to.number(), 0, id, length);
+                operations.recent.add(Service.ACTIVE_MESSAGE, true, to.number(), 0, id, length);
                 return outcome == Link.Outcome.SENT
                         ? CompletedRequest.REQUEST
                         : to.outbox.hold(Service.ACTIVE_MESSAGE, 0, id, length);
@@ -78,36 +97,32 @@ public final class MessageSender implements FrameSender {
     }
 
     private Operation begin(Channel to, int id, MemorySegment header) {
-        int headerLength = (int) header.byteSize();
-        Operation send = core.operations.begin(Service.ACTIVE_MESSAGE, to);
+        Operation send = operations.begin(Service.ACTIVE_MESSAGE, to);
         send.tag = id;
-        send.scratch = headerLength;
-        if (headerLength > 0) {
-            try {
-                MemorySegment.copy(header, ValueLayout.JAVA_BYTE, 0, send.spareBytes(headerLength), 0, headerLength);
-            } catch (RuntimeException e) {
-                core.operations.discard(send);
-                throw e;
-            }
+        try {
+            Header.of(send).copy(header);
+        } catch (RuntimeException e) {
+            operations.discard(send);
+            throw e;
         }
         return send;
     }
 
     private Operation submit(Operation send, Channel to) {
-        core.history.add(Service.ACTIVE_MESSAGE, true, to.number(), 0, send.tag, send.length);
+        operations.recent.add(Service.ACTIVE_MESSAGE, true, to.number(), 0, send.tag, send.length);
         to.outbox.submit(send, this);
         return send;
     }
 
     @Override
     public Next push(Operation send, Channel to) {
-        int headerLength = (int) send.scratch;
+        Header header = Header.of(send);
+        int headerLength = header.length;
         boolean eager = isEager(to, headerLength, send.length);
         if (eager && !send.isReadable(send.length)) return Next.ROOM;
         int headerAt = eager ? 0 : Long.BYTES;
-        MemorySegment frame = core.scratch();
-        byte[] header = headerLength == 0 ? NO_HEADER : send.spareBytes(headerLength);
-        MemorySegment.copy(header, 0, frame, ValueLayout.JAVA_BYTE, headerAt, headerLength);
+        MemorySegment frame = to.frameRoom();
+        MemorySegment.copy(header.bytes, 0, frame, ValueLayout.JAVA_BYTE, headerAt, headerLength);
         if (eager) send.readInto(frame, headerLength, send.length);
         else frame.set(ValueLayout.JAVA_LONG, 0, send.id());
         int kind = Frames.header(eager ? Frames.MESSAGE_EAGER : Frames.MESSAGE_OFFER, (int) send.tag);

@@ -1,5 +1,6 @@
 package dev.floe.engine.protocol.rma;
 
+import dev.floe.engine.protocol.Channels;
 import java.time.Duration;
 import dev.floe.engine.api.Region;
 import dev.floe.engine.api.RequestException;
@@ -9,7 +10,6 @@ import dev.floe.engine.memory.region.WorkerMemory;
 import dev.floe.engine.os.Deadline;
 import dev.floe.engine.text.Log;
 import dev.floe.engine.protocol.Channel;
-import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.PerPeer;
 import dev.floe.engine.spi.Rdma;
 import dev.floe.engine.spi.RdmaAtomics;
@@ -23,15 +23,15 @@ import org.jspecify.annotations.Nullable;
  * atomic with those that do not. A peer on the fabric gets a lease, and makes its next ones itself.
  */
 final class AtomicRelay {
-    private final Core core;
+    private final Channels channels;
     private final WorkerMemory memory;
     private final PerPeer<RmaPeer> peers;
     private final Map<Registration, Exposed> exposed = new ConcurrentHashMap<>();
 
     private record Exposed(PinnedBuffer lent, RdmaAtomics.Exposure exposure, RdmaAtomics.Client client) {}
 
-    AtomicRelay(Core core, WorkerMemory memory, PerPeer<RmaPeer> peers) {
-        this.core = core;
+    AtomicRelay(Channels channels, WorkerMemory memory, PerPeer<RmaPeer> peers) {
+        this.channels = channels;
         this.memory = memory;
         this.peers = peers;
     }
@@ -46,7 +46,7 @@ final class AtomicRelay {
             int size,
             long operand,
             long expected) {
-        Rdma network = core.transports().withAtomics();
+        Rdma network = channels.transports().withAtomics();
         if (network == null) return false;
         AccessStatus verdict = AccessStatus.ALLOWED;
         // A revocation waits for this monitor, and then finds the loan.

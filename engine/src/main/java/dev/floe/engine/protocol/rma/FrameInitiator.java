@@ -1,10 +1,12 @@
 package dev.floe.engine.protocol.rma;
 
+import dev.floe.engine.protocol.Channels;
+import dev.floe.engine.protocol.rendezvous.Rendezvous;
+import dev.floe.engine.protocol.Operations;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.protocol.Channel;
-import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.PerPeer;
@@ -17,20 +19,18 @@ import dev.floe.engine.spi.RdmaAtomics;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 
-/**
- * Sends remote accesses as frames, and takes the answers. In a request, the attachment is the {@link PeerRegion} and the tag
- * is the remote offset. An atomic keeps its code in the mask, its operand in the scratch value and the expected value in
- * the remote id.
- */
+/** Sends remote accesses as frames, and takes the answers. */
 final class FrameInitiator implements FrameSender {
-    private final Core core;
+    private final Operations operations;
+    private final Rendezvous rendezvous;
     private final PerPeer<RmaPeer> peers;
 
-    FrameInitiator(Core core, PerPeer<RmaPeer> peers) {
-        this.core = core;
+    FrameInitiator(Operations operations, Channels channels, Rendezvous rendezvous, PerPeer<RmaPeer> peers) {
+        this.operations = operations;
+        this.rendezvous = rendezvous;
         this.peers = peers;
-        core.handle(RmaFrames.ANSWER, this::onAnswer);
-        core.handle(RmaFrames.LEASE, this::onLease);
+        channels.handle(RmaFrames.ANSWER, this::onAnswer);
+        channels.handle(RmaFrames.LEASE, this::onLease);
     }
 
     void submit(Operation request, Channel to) {
@@ -53,20 +53,21 @@ final class FrameInitiator implements FrameSender {
             if (!to.emitNext(RmaFrames.PUT_DATA, request.id(), request, count)) return Next.ROOM;
             if (request.position < request.length) return Next.AGAIN;
         }
-        if (request.service == Service.GET) core.rendezvous.expect(request, request.length);
+        if (request.service == Service.GET) rendezvous.expect(request, request.length);
         request.show(QueueSchema.Kind.SENDING, QueueSchema.Step.AWAITING_REPLY);
         return Next.REPLY;
     }
 
     private boolean emitRequest(Operation request, Channel to) {
-        MemorySegment frame = core.scratch();
+        MemorySegment frame = to.frameRoom();
         writeHead(request, frame);
         if (request.service == Service.GET) return emit(request, to, RmaFrames.GET, frame, RmaFrames.HEAD_BYTES);
         if (request.service == Service.ATOMIC) {
-            frame.setAtIndex(JAVA_LONG, RmaFrames.OPERAND_FIELD, request.scratch);
-            frame.setAtIndex(JAVA_LONG, RmaFrames.EXPECTED_FIELD, request.remoteId);
+            RemoteAccess atomic = RemoteAccess.of(request);
+            frame.setAtIndex(JAVA_LONG, RmaFrames.OPERAND_FIELD, atomic.operand);
+            frame.setAtIndex(JAVA_LONG, RmaFrames.EXPECTED_FIELD, atomic.expected);
             return emit(
-                    request, to, Frames.header(RmaFrames.ATOMIC, (int) request.mask), frame, RmaFrames.ATOMIC_BYTES);
+                    request, to, Frames.header(RmaFrames.ATOMIC, atomic.code), frame, RmaFrames.ATOMIC_BYTES);
         }
         int inline = fitsOneFrame(request, to) ? (int) request.length : 0;
         request.readInto(frame, RmaFrames.HEAD_BYTES, inline);
@@ -77,26 +78,27 @@ final class FrameInitiator implements FrameSender {
 
     static void writeHead(Operation request, MemorySegment frame) {
         frame.setAtIndex(JAVA_LONG, RmaFrames.REQUEST_FIELD, request.id());
-        frame.setAtIndex(JAVA_LONG, RmaFrames.OFFSET_FIELD, request.tag);
+        frame.setAtIndex(JAVA_LONG, RmaFrames.OFFSET_FIELD, RemoteAccess.of(request).offset);
         frame.setAtIndex(JAVA_LONG, RmaFrames.LENGTH_FIELD, request.length);
     }
 
     static boolean emit(Operation request, Channel to, int header, MemorySegment frame, int length) {
-        long token = ((PeerRegion) Objects.requireNonNull(request.attachment)).token();
+        long token = Objects.requireNonNull(RemoteAccess.of(request).region).token();
         return to.emit(header, token, frame, 0, length, true) != Link.Outcome.FULL;
     }
 
     private boolean onAnswer(Channel from, int header, long id, MemorySegment data, long offset, int length) {
         AccessStatus verdict = AccessStatus.of(Frames.number(header));
         long value = Frames.field(data, offset, length, 0);
-        Operation request = core.operations.find(id, from);
+        Operation request = operations.find(id, from);
         if (request == null) return true;
-        if (!(request.attachment instanceof PeerRegion window) || (verdict == AccessStatus.ALLOWED && request.holder != null)) {
+        PeerRegion region = RemoteAccess.of(request).region;
+        if (region == null || (verdict == AccessStatus.ALLOWED && request.queue != null)) {
             throw new ProtocolViolation("an answer to no remote access");
         }
         if (verdict != AccessStatus.ALLOWED) {
-            request.fail(RequestException.Kind.ACCESS, window.describe(request.tag, request.length, verdict.reason));
-        } else if (request.service != Service.ATOMIC || deliver(request, value)) {
+            request.fail(RequestException.Kind.ACCESS, region.describe(RemoteAccess.of(request).offset, request.length, verdict.reason));
+        } else if (request.service != Service.ATOMIC || deliver(request, from, value)) {
             request.complete();
         }
         return true;
@@ -105,15 +107,16 @@ final class FrameInitiator implements FrameSender {
     private boolean onLease(Channel from, int header, long id, MemorySegment data, long offset, int length) {
         RdmaAtomics.Lease lease =
                 RmaFrames.readLease(peers.of(from).leaseWords, Frames.number(header), data, offset, length);
-        Operation request = core.operations.find(id, from);
-        if (lease != null && request != null && request.attachment instanceof PeerRegion window) window.accept(lease);
+        Operation request = operations.find(id, from);
+        PeerRegion region = request == null ? null : RemoteAccess.of(request).region;
+        if (lease != null && region != null) region.accept(lease);
         return true;
     }
 
     // An atomic whose result is not wanted has an empty segment.
-    boolean deliver(Operation atomic, long value) {
+    boolean deliver(Operation atomic, Channel from, long value) {
         if (atomic.segment.byteSize() == 0) return true;
-        MemorySegment room = core.scratch();
+        MemorySegment room = from.frameRoom();
         Atomics.store(room, atomic.length, value);
         return atomic.append(room, 0, atomic.length);
     }

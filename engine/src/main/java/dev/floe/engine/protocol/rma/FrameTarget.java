@@ -1,12 +1,13 @@
 package dev.floe.engine.protocol.rma;
 
+import dev.floe.engine.protocol.Channels;
+import dev.floe.engine.protocol.Operations;
 import dev.floe.engine.api.Region;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.memory.region.Registration;
 import dev.floe.engine.memory.region.WorkerMemory;
 import dev.floe.engine.os.Raw;
 import dev.floe.engine.protocol.Channel;
-import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.PerPeer;
@@ -24,23 +25,25 @@ import org.jspecify.annotations.Nullable;
 final class FrameTarget implements FrameSender {
     private static final Request.Callback FORGET = (_, _) -> {};
 
-    private final Core core;
+    private final Operations operations;
+    private final Channels channels;
     private final WorkerMemory memory;
     private final PerPeer<RmaPeer> peers;
     private final AtomicRelay relay;
 
-    FrameTarget(Core core, WorkerMemory memory, PerPeer<RmaPeer> peers) {
-        this.core = core;
+    FrameTarget(Operations operations, Channels channels, WorkerMemory memory, PerPeer<RmaPeer> peers) {
+        this.operations = operations;
+        this.channels = channels;
         this.memory = memory;
         this.peers = peers;
-        relay = new AtomicRelay(core, memory, peers);
+        relay = new AtomicRelay(channels, memory, peers);
     }
 
     void serve() {
-        core.handle(RmaFrames.PUT, this::onPut);
-        core.handle(RmaFrames.PUT_DATA, this::onPutData);
-        core.handle(RmaFrames.GET, this::onGet);
-        core.handle(RmaFrames.ATOMIC, this::onAtomic);
+        channels.handle(RmaFrames.PUT, this::onPut);
+        channels.handle(RmaFrames.PUT_DATA, this::onPutData);
+        channels.handle(RmaFrames.GET, this::onGet);
+        channels.handle(RmaFrames.ATOMIC, this::onAtomic);
     }
 
     private boolean onPut(Channel from, int header, long token, MemorySegment data, long at, int length) {
@@ -99,9 +102,9 @@ final class FrameTarget implements FrameSender {
             answer(from, request, AccessStatus.ALLOWED, 0);
             return true;
         }
-        Operation reply = core.operations.begin(Service.GET, from);
+        Operation reply = operations.begin(Service.GET, from);
         reply.buffer(region.segment(), Frames.field(data, at, length, RmaFrames.OFFSET_FIELD), count);
-        reply.attachment = region;
+        RemoteAccess.of(reply).source = region;
         reply.remoteId = request;
         reply.whenDone(FORGET);
         if (count > from.maxPayload()) from.outbox.submitBulk(reply, this);
@@ -112,7 +115,7 @@ final class FrameTarget implements FrameSender {
     /** Sends the data of a get. */
     @Override
     public Next push(Operation reply, Channel to) {
-        Registration region = (Registration) Objects.requireNonNull(reply.attachment);
+        Registration region = Objects.requireNonNull(RemoteAccess.of(reply).source);
         int count = (int) Math.min(reply.length - reply.position, to.maxBulkPayload());
         synchronized (region) {
             if (region.isRevoked()) {

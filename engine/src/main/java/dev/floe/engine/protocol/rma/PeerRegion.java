@@ -1,5 +1,9 @@
 package dev.floe.engine.protocol.rma;
 
+import dev.floe.engine.protocol.Progress;
+import dev.floe.engine.protocol.Operations;
+import dev.floe.engine.api.RemoteRegion.Atomic;
+import dev.floe.engine.protocol.WorkerLock;
 import dev.floe.engine.api.Region;
 import dev.floe.engine.api.RemoteRegion;
 import dev.floe.engine.api.Request;
@@ -9,7 +13,6 @@ import dev.floe.engine.memory.region.PeerMapping;
 import dev.floe.engine.memory.region.RegionKey;
 import dev.floe.engine.os.Raw;
 import dev.floe.engine.protocol.Channel;
-import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.CompletedRequest;
 import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.Route;
@@ -25,7 +28,9 @@ final class PeerRegion implements RemoteRegion {
     private static final ThreadLocal<MemorySegment> OLD_VALUE =
             ThreadLocal.withInitial(() -> MemorySegment.ofArray(new long[1]));
 
-    private final Core core;
+    private final WorkerLock lock;
+    private final Operations operations;
+    private final Progress progress;
     private final FrameInitiator initiator;
     private final RdmaInitiator byRdma;
     private final @Nullable Rdma rdma;
@@ -44,14 +49,16 @@ final class PeerRegion implements RemoteRegion {
     private boolean closed;
 
     PeerRegion(
-            Core core,
+            WorkerLock lock, Operations operations, Progress progress,
             FrameInitiator initiator,
             RdmaInitiator byRdma,
             Channel channel,
             RmaPeer peer,
             RegionKey key,
             @Nullable PeerMapping mapping) {
-        this.core = core;
+        this.lock = lock;
+        this.operations = operations;
+        this.progress = progress;
         this.initiator = initiator;
         this.byRdma = byRdma;
         this.channel = channel;
@@ -159,12 +166,12 @@ final class PeerRegion implements RemoteRegion {
 
     @Override
     public void close() {
-        core.enter();
+        lock.enter();
         try {
             closed = true;
             unmap();
         } finally {
-            core.exit();
+            lock.exit();
         }
     }
 
@@ -189,7 +196,7 @@ final class PeerRegion implements RemoteRegion {
         Rdma network = channel.rdma();
         RdmaAtomics fabric = network == null ? null : network.atomics();
         if (network != null && fabric != null && network.reaches(channel) && (leased == null || leased.hasEnded()))
-            leased = new LeasedAtomics(core, initiator, channel, fabric, lease);
+            leased = new LeasedAtomics(operations, initiator, channel, fabric, lease);
     }
 
     String describe(long offset, long length, String reason) {
@@ -199,14 +206,14 @@ final class PeerRegion implements RemoteRegion {
     private Request transfer(Service service, long offset, MemorySegment local, boolean blocking) {
         boolean put = service == Service.PUT;
         long length = local.byteSize();
-        core.enterOpen();
+        lock.enterOpen();
         try {
             Request refused = admit(service, offset, length, local);
             if (refused != null) return refused;
             PeerMapping direct = mapping;
             if (direct == null) {
                 Request request = sendTransfer(begin(service, offset, length, local, blocking));
-                return blocking ? request : core.operations.guard(request, service);
+                return blocking ? request : operations.guard(request, service);
             }
             try {
                 (put ? puts : gets).countSent(length);
@@ -215,15 +222,15 @@ final class PeerRegion implements RemoteRegion {
             } finally {
                 RegionRefcount.leave(direct.gate());
             }
-            return blocking ? CompletedRequest.REQUEST : core.operations.guard(CompletedRequest.REQUEST, service);
+            return blocking ? CompletedRequest.REQUEST : operations.guard(CompletedRequest.REQUEST, service);
         } finally {
-            core.exit();
+            lock.exit();
         }
     }
 
     private long fetch(int code, long offset, int size, long operand, long expected) {
         Request request;
-        core.enterOpen();
+        lock.enterOpen();
         try {
             request = admit(Service.ATOMIC, offset, size, null);
             if (request == null) {
@@ -231,7 +238,7 @@ final class PeerRegion implements RemoteRegion {
                 request = send(begin(Service.ATOMIC, offset, size, OLD_VALUE.get(), true), code, operand, expected);
             }
         } finally {
-            core.exit();
+            lock.exit();
         }
         request.await();
         return Atomics.load(OLD_VALUE.get(), size);
@@ -239,20 +246,20 @@ final class PeerRegion implements RemoteRegion {
 
     private Request atomic(
             int code, long offset, int size, long operand, long expected, @Nullable MemorySegment result) {
-        core.enterOpen();
+        lock.enterOpen();
         try {
             Request refused = admit(Service.ATOMIC, offset, size, result);
             if (refused != null) return refused;
             if (atomicMapping == null) {
                 MemorySegment target = result == null ? NO_RESULT : result;
-                return core.operations.guard(
+                return operations.guard(
                         send(begin(Service.ATOMIC, offset, size, target, false), code, operand, expected));
             }
             long old = apply(atomicMapping, code, offset, size, operand, expected);
             if (result != null) Atomics.store(result, size, old);
-            return core.operations.guard(CompletedRequest.REQUEST, Service.ATOMIC);
+            return operations.guard(CompletedRequest.REQUEST, Service.ATOMIC);
         } finally {
-            core.exit();
+            lock.exit();
         }
     }
 
@@ -268,8 +275,8 @@ final class PeerRegion implements RemoteRegion {
     /** Gives a failed request for an access that cannot work. Else a direct one is inside the gate, and must leave. */
     private @Nullable Request admit(Service service, long offset, long length, @Nullable MemorySegment local) {
         // A loop of direct accesses must still serve other peers, and notice that this one died.
-        core.progress.pollIfDue();
-        core.history.add(service, true, channel.number(), 0, offset, length);
+        progress.pollIfDue();
+        operations.recent.add(service, true, channel.number(), 0, offset, length);
         String obstacle = remoteObstacle(service, offset, length);
         if (obstacle == null && local != null) obstacle = localObstacle(service, length, local);
         PeerMapping direct = service == Service.ATOMIC ? atomicMapping : mapping;
@@ -300,17 +307,19 @@ final class PeerRegion implements RemoteRegion {
     }
 
     private Request refuse(Service service, long offset, long length, String reason) {
-        Operation request = core.operations.begin(service, channel);
+        Operation request = operations.begin(service, channel);
         request.outbound = true;
         request.fail(RequestException.Kind.ACCESS, describe(offset, length, reason));
         return request;
     }
 
     private Operation begin(Service service, long offset, long length, MemorySegment local, boolean blocking) {
-        if (blocking) core.waiter.requireOutsideHandler();
-        core.requireShared(local);
-        Operation request = core.operations.begin(service, channel).buffer(local, 0, length);
-        request.attachment = this;
+        if (blocking) progress.requireOutsideHandler();
+        lock.requireShared(local);
+        Operation request = operations.begin(service, channel).buffer(local, 0, length);
+        RemoteAccess access = RemoteAccess.of(request);
+        access.region = this;
+        access.offset = offset;
         request.tag = offset;
         return request;
     }
@@ -325,9 +334,10 @@ final class PeerRegion implements RemoteRegion {
     }
 
     private Operation send(Operation atomic, int code, long operand, long expected) {
-        atomic.mask = code;
-        atomic.scratch = operand;
-        atomic.remoteId = expected;
+        RemoteAccess access = RemoteAccess.of(atomic);
+        access.code = code;
+        access.operand = operand;
+        access.expected = expected;
         if (leased != null && leased.start(atomic)) {
             peer.leasedRoute().countSent(atomic.length);
             return atomic;

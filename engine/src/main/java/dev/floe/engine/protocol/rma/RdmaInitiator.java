@@ -1,12 +1,13 @@
 package dev.floe.engine.protocol.rma;
 
+import dev.floe.engine.protocol.Channels;
+import dev.floe.engine.protocol.Operations;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.floe.engine.api.Region;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.memory.region.WorkerMemory;
 import dev.floe.engine.protocol.Channel;
-import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.PerPeer;
@@ -23,17 +24,17 @@ import java.util.Objects;
  * bytes. So no key of a region's ever reaches the network, where a stale one would break the whole connection.
  */
 final class RdmaInitiator implements FrameSender {
-    private final Core core;
+    private final Operations operations;
     private final WorkerMemory memory;
     private final PerPeer<RmaPeer> peers;
     private final FrameInitiator byFrames;
 
-    RdmaInitiator(Core core, WorkerMemory memory, PerPeer<RmaPeer> peers, FrameInitiator byFrames) {
-        this.core = core;
+    RdmaInitiator(Operations operations, Channels channels, WorkerMemory memory, PerPeer<RmaPeer> peers, FrameInitiator byFrames) {
+        this.operations = operations;
         this.memory = memory;
         this.peers = peers;
         this.byFrames = byFrames;
-        core.handle(RmaFrames.MOVED, this::onMoved);
+        channels.handle(RmaFrames.MOVED, this::onMoved);
     }
 
     /** Takes a request that is prepared as for {@link FrameInitiator}, unless its buffer cannot be lent. */
@@ -50,7 +51,7 @@ final class RdmaInitiator implements FrameSender {
     public Next push(Operation request, Channel to) {
         Rdma.Pin pin =
                 Objects.requireNonNull(peers.of(to).lent.get(request.id())).pin();
-        MemorySegment frame = core.scratch();
+        MemorySegment frame = to.frameRoom();
         FrameInitiator.writeHead(request, frame);
         frame.setAtIndex(JAVA_LONG, RmaFrames.ADDRESS_FIELD, pin.address());
         frame.setAtIndex(JAVA_LONG, RmaFrames.KEY_FIELD, pin.key());
@@ -73,10 +74,11 @@ final class RdmaInitiator implements FrameSender {
         PinnedBuffer lent = peers.of(from).lent.remove(id);
         if (lent == null) throw new ProtocolViolation("an answer to no remote access");
         lent.close();
-        Operation request = core.operations.find(id, from);
-        if (request == null || !(request.attachment instanceof PeerRegion window)) return true;
+        Operation request = operations.find(id, from);
+        PeerRegion region = request == null ? null : RemoteAccess.of(request).region;
+        if (request == null || region == null) return true;
         if (verdict != AccessStatus.ALLOWED) {
-            request.fail(RequestException.Kind.ACCESS, window.describe(request.tag, request.length, verdict.reason));
+            request.fail(RequestException.Kind.ACCESS, region.describe(RemoteAccess.of(request).offset, request.length, verdict.reason));
         } else if (!request.segment.scope().isAlive()) {
             request.fail(RequestException.Kind.BUFFER, "its buffer was freed before the request was done");
         } else if (moved) {

@@ -1,10 +1,10 @@
 package dev.floe.engine.protocol.rma;
 
+import dev.floe.engine.protocol.Channels;
 import dev.floe.engine.api.Region;
 import dev.floe.engine.memory.region.Registration;
 import dev.floe.engine.memory.region.WorkerMemory;
 import dev.floe.engine.protocol.Channel;
-import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.PerPeer;
 import dev.floe.engine.schema.Service;
@@ -13,19 +13,17 @@ import java.lang.foreign.MemorySegment;
 
 /** Checks the accesses of an {@link RdmaInitiator}, and has the network move their bytes. */
 final class RdmaTarget {
-    private final Core core;
     private final WorkerMemory memory;
     private final PerPeer<RmaPeer> peers;
 
-    RdmaTarget(Core core, WorkerMemory memory, PerPeer<RmaPeer> peers) {
-        this.core = core;
+    RdmaTarget(WorkerMemory memory, PerPeer<RmaPeer> peers) {
         this.memory = memory;
         this.peers = peers;
     }
 
-    void serve() {
-        core.handle(RmaFrames.LENT_PUT, this::onLent);
-        core.handle(RmaFrames.LENT_GET, this::onLent);
+    void serve(Channels channels) {
+        channels.handle(RmaFrames.LENT_PUT, this::onLent);
+        channels.handle(RmaFrames.LENT_GET, this::onLent);
     }
 
     private boolean onLent(Channel from, int header, long token, MemorySegment data, long at, int length) {

@@ -1,5 +1,10 @@
 package dev.floe.engine.protocol.rma;
 
+import dev.floe.engine.protocol.Channels;
+import dev.floe.engine.protocol.Progress;
+import dev.floe.engine.protocol.rendezvous.Rendezvous;
+import dev.floe.engine.protocol.Operations;
+import dev.floe.engine.protocol.WorkerLock;
 import dev.floe.engine.spi.Link;
 import dev.floe.engine.api.RemoteRegion;
 import dev.floe.engine.api.RequestException;
@@ -9,7 +14,6 @@ import dev.floe.engine.memory.region.PeerMapping;
 import dev.floe.engine.memory.region.RegionKey;
 import dev.floe.engine.memory.region.WorkerMemory;
 import dev.floe.engine.protocol.Channel;
-import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.PerPeer;
 import dev.floe.engine.spi.Rdma;
 import dev.floe.engine.transport.WorkerAddress;
@@ -19,25 +23,29 @@ import org.jspecify.annotations.Nullable;
 
 /** A worker's remote memory service: it serves the worker's regions, and opens those of its peers. */
 public final class RemoteMemory {
-    private final Core core;
+    private final WorkerLock lock;
+    private final Operations operations;
+    private final Progress progress;
     private final PerPeer<RmaPeer> peers;
     private final FrameInitiator initiator;
     private final RdmaInitiator byRdma;
 
-    public RemoteMemory(Core core, WorkerMemory memory) {
-        this.core = core;
-        peers = new PerPeer<>(core, RmaPeer.class, RmaPeer::new);
-        initiator = new FrameInitiator(core, peers);
-        byRdma = new RdmaInitiator(core, memory, peers, initiator);
-        new FrameTarget(core, memory, peers).serve();
-        new RdmaTarget(core, memory, peers).serve();
-        core.onChannelEnd(this::release);
+    public RemoteMemory(WorkerLock lock, Operations operations, Progress progress, Channels channels, Rendezvous rendezvous, WorkerMemory memory) {
+        this.lock = lock;
+        this.operations = operations;
+        this.progress = progress;
+        peers = new PerPeer<>(channels, RmaPeer.class, RmaPeer::new);
+        initiator = new FrameInitiator(operations, channels, rendezvous, peers);
+        byRdma = new RdmaInitiator(operations, channels, memory, peers, initiator);
+        new FrameTarget(operations, channels, memory, peers).serve();
+        new RdmaTarget(memory, peers).serve(channels);
+        channels.onEnd(this::release);
     }
 
     /** Takes the worker's lock itself. */
     public RemoteRegion unpack(Channel channel, byte[] packed) {
         RegionKey key = RegionKey.unpack(packed, channel.number());
-        core.enterOpen();
+        lock.enterOpen();
         try {
             channel.open();
             RequestException.Kind end = channel.endKind();
@@ -45,9 +53,9 @@ public final class RemoteMemory {
                 throw new RequestException(
                         end, channel.number(), "cannot reach region '" + key.name() + "': " + channel.endReason());
             }
-            return new PeerRegion(core, initiator, byRdma, channel, peers.of(channel), key, map(channel, key));
+            return new PeerRegion(lock, operations, progress, initiator, byRdma, channel, peers.of(channel), key, map(channel, key));
         } finally {
-            core.exit();
+            lock.exit();
         }
     }
 

@@ -1,9 +1,11 @@
 package dev.floe.engine.protocol.stream;
 
+import dev.floe.engine.protocol.Progress;
+import dev.floe.engine.protocol.Channels;
+import dev.floe.engine.protocol.Operations;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.protocol.Channel;
-import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.CompletedRequest;
 import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.Operation;
@@ -26,7 +28,8 @@ public final class PeerStream implements FrameSender {
     private static final int WINDOW = 1 << 20;
     private static final int FIRST_BUFFER_BYTES = 4096;
 
-    private final Core core;
+    private final Operations operations;
+    private final Progress progress;
     private final Channel channel;
     private final Route route;
     private final OperationList reads = new OperationList();
@@ -47,24 +50,25 @@ public final class PeerStream implements FrameSender {
     private boolean inputCut;
     private boolean discarding;
 
-    private PeerStream(Core core, Channel channel) {
-        this.core = core;
+    private PeerStream(Operations operations, Progress progress, Channel channel) {
+        this.operations = operations;
+        this.progress = progress;
         this.channel = channel;
         route = channel.route(Service.STREAM, "windowed", "");
     }
 
     /** Sets streams up for a worker. */
-    public static PerPeer<PeerStream> install(Core core) {
-        PerPeer<PeerStream> streams = new PerPeer<>(core, PeerStream.class, channel -> new PeerStream(core, channel));
-        core.handle(
+    public static PerPeer<PeerStream> install(Operations operations, Progress progress, Channels channels) {
+        PerPeer<PeerStream> streams = new PerPeer<>(channels, PeerStream.class, channel -> new PeerStream(operations, progress, channel));
+        channels.handle(
                 Frames.STREAM_DATA,
                 (from, _, _, data, offset, length) -> streams.of(from).onData(data, offset, length));
-        core.handle(
+        channels.handle(
                 Frames.STREAM_CREDIT,
                 (from, _, bytes, _, _, _) -> streams.of(from).onCredit(bytes));
-        core.handle(
+        channels.handle(
                 Frames.STREAM_END, (from, _, cut, _, _, _) -> streams.of(from).onEnd(cut != 0));
-        core.onChannelEnd(channel -> {
+        channels.onEnd(channel -> {
             PeerStream stream = streams.existing(channel);
             if (stream == null) return;
             if (channel.endKind() == RequestException.Kind.PEER_CLOSED) stream.onEnd(false);
@@ -75,9 +79,9 @@ public final class PeerStream implements FrameSender {
     }
 
     public Request write(MemorySegment data) {
-        core.progress.pollIfDue();
+        progress.pollIfDue();
         long length = data.byteSize();
-        core.history.add(Service.STREAM, true, channel.number(), 0, 0, length);
+        operations.recent.add(Service.STREAM, true, channel.number(), 0, 0, length);
         if (!outputEnded && !writing && length <= Math.min(credit, channel.maxPayload()) && channel.outbox.isClear()) {
             Link.Outcome outcome = channel.emit(Frames.STREAM_DATA, 0, data, 0, (int) length, false);
             if (outcome != Link.Outcome.FULL) {
@@ -85,7 +89,7 @@ public final class PeerStream implements FrameSender {
                 return outcome == Link.Outcome.SENT ? CompletedRequest.REQUEST : channel.outbox.hold(Service.STREAM, 0, 0, length);
             }
         }
-        Operation write = core.operations.begin(Service.STREAM, channel).buffer(data, 0, length);
+        Operation write = operations.begin(Service.STREAM, channel).buffer(data, 0, length);
         write.outbound = true;
         if (outputEnded) {
             if (channel.requireOpen(write)) write.fail(RequestException.Kind.CLOSED, "the stream's output has ended");
@@ -174,8 +178,8 @@ public final class PeerStream implements FrameSender {
     /** Starts a read into the target from {@code offset} on. */
     public Operation read(MemorySegment target, long offset) {
         long room = target.byteSize() - offset;
-        core.history.add(Service.STREAM, false, channel.number(), 0, 0, room);
-        Operation read = core.operations.begin(Service.STREAM, channel).buffer(target, offset, room);
+        operations.recent.add(Service.STREAM, false, channel.number(), 0, 0, room);
+        Operation read = operations.begin(Service.STREAM, channel).buffer(target, offset, room);
         if (discarding) {
             read.fail(RequestException.Kind.CLOSED, "the stream is closed");
         } else if (taken < received) {

@@ -19,7 +19,7 @@ final class PostedReceives implements OperationQueue {
     private long posted;
     private int size;
 
-    private static final class Pattern extends MatchTable {
+    private static final class Pattern extends MatchTable<Operation> {
         final SourceFilter sources;
         final long mask;
 
@@ -34,15 +34,16 @@ final class PostedReceives implements OperationQueue {
     }
 
     void add(Operation receive) {
-        receive.scratch = posted++;
-        receive.holder = this;
+        receive.postOrder = posted++;
+        receive.queue = this;
         size++;
         SourceFilter sources = SourceFilter.of(receive.channel, receive.members);
-        tableFor(sources, receive.mask)
-                .add(receive, sources.key(receive.context, receive.peer), receive.tag & receive.mask);
+        Pattern table = tableFor(sources, receive.mask);
+        if (receive.matchEntry == null) receive.matchEntry = new MatchTable.Entry<>(receive, table);
+        table.add(receive.matchEntry, sources.key(receive.context, receive.peer), receive.tag & receive.mask);
     }
 
-    private MatchTable tableFor(SourceFilter sources, long mask) {
+    private Pattern tableFor(SourceFilter sources, long mask) {
         for (Pattern pattern : patterns) {
             if (pattern.sources == sources && pattern.mask == mask) return pattern;
         }
@@ -63,7 +64,7 @@ final class PostedReceives implements OperationQueue {
         for (Pattern pattern : patterns) {
             if (pattern.isEmpty() || !pattern.sources.admits(from)) continue;
             Operation found = pattern.first(pattern.sources.key(context, from.number()), tag & pattern.mask);
-            if (found != null && (earliest == null || found.scratch < earliest.scratch)) earliest = found;
+            if (found != null && (earliest == null || found.postOrder < earliest.postOrder)) earliest = found;
         }
         return earliest;
     }
@@ -77,8 +78,8 @@ final class PostedReceives implements OperationQueue {
 
     @Override
     public void remove(Operation receive) {
-        MatchTable.removeFromAll(receive);
-        receive.holder = null;
+        if (receive.matchEntry != null) receive.matchEntry.leaveAll();
+        receive.queue = null;
         if (--size == 0 && patterns.length > MAX_IDLE_PATTERNS) patterns = new Pattern[0];
     }
 }

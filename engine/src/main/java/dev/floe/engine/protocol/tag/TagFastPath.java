@@ -4,7 +4,6 @@ import dev.floe.engine.api.Messenger;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.os.Raw;
 import dev.floe.engine.protocol.Channel;
-import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.CompletedRequest;
 import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.RecentOperations;
@@ -21,8 +20,8 @@ import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The short way between two ranks that share rings: a message that can go or come right now does so with no request, no
- * poll and no lookup. It keeps every counter that the long way keeps, and declines whatever is not plain, which
+ * The fast path between two ranks that share rings: a message that can go or come right now does so with no request, no
+ * poll and no lookup. It keeps every counter that the general path keeps, and declines whatever is not plain, which
  * includes everything on a thread-safe worker; so it needs no lock.
  */
 public final class TagFastPath {
@@ -43,23 +42,23 @@ public final class TagFastPath {
     private final StatusCache statuses;
     private @Nullable CompletedRequest last;
 
-    TagFastPath(Core core, TagReceiver receiver, Channel channel, TagPeer peer, int context, int source) {
+    public TagFastPath(Operations operations, Progress progress, TagReceiver receiver, Channel channel, int context, int source) {
         this.source = source;
-        operations = core.operations;
-        statuses = core.statuses;
+        this.operations = operations;
+        statuses = operations.statuses;
         this.receiver = receiver;
         this.channel = channel;
-        this.peer = peer;
+        peer = receiver.peers.of(channel);
         this.context = context;
         route = peer.routes.eager;
-        progress = core.progress;
-        history = core.history;
+        this.progress = progress;
+        history = operations.recent;
         header = Frames.header(Frames.TAG_EAGER, context);
         sendKind = RecentOperations.kind(Service.TAG, true, channel.number(), context);
         receiveKind = RecentOperations.kind(Service.TAG, false, channel.number(), context);
     }
 
-    /** Sends a message, or gives false if it must go the long way. */
+    /** Sends a message, or gives false if it must go the general path. */
     public boolean write(long tag, MemorySegment data, long offset, long length) {
         RingLink ring = channel.ringOut();
 
@@ -84,7 +83,7 @@ public final class TagFastPath {
         if (!wait && receiver.hasPosted() && !ring.hasFrame()) return -1;
         boolean isNext = progress.mayBypass();
         if (isNext && !receiver.isKnownEmpty()) {
-            Operation stored = receiver.findStored(channel, context, tag);
+            UnexpectedMessage stored = receiver.findStored(channel, context, tag);
             if (stored != null) return takeStored(stored, buffer, offset, capacity);
             isNext = !receiver.isPostedFor(channel, context, tag);
         }
@@ -107,9 +106,9 @@ public final class TagFastPath {
     }
 
     // Its frame was counted when it came. No posted receive can want it, or it would not have been stored.
-    private long takeStored(Operation message, MemorySegment buffer, long offset, long capacity) {
+    private long takeStored(UnexpectedMessage message, MemorySegment buffer, long offset, long capacity) {
         long length = message.length;
-        if (message.started || length > capacity) return -1;
+        if (message.isOffer || length > capacity) return -1;
         try {
             Raw.copy(message.segment, message.offset, buffer, offset, length);
         } catch (RuntimeException | InternalError _) {
@@ -134,7 +133,7 @@ public final class TagFastPath {
         return last != null ? last : operations.finished(Service.TAG, source, tag, length);
     }
 
-    // Serving the earlier receives now lets a stream of messages get back onto the short way.
+    // Serving the earlier receives now lets a stream of messages get back onto the fast path.
     private boolean catchUp(RingReader ring, long tag) {
         if (progress.isPolling() || !receiver.hasPosted() || !ring.hasFrame()) return false;
         progress.pollForUser();

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * that waits for the peer may want one of those, and then {@linkplain #lendOffers lends} more.
  */
 final class TagPeer {
-    // What a stored message takes besides its data: its operation, its entry in an index and its least pool element.
+    // What a stored message takes besides its data: its object, its entry in an index and its least pool element.
     static final int COST_PER_MESSAGE = 320;
     // Far from overflow even when the budget is "inf".
     private static final long MAX_CREDIT = 1L << 60;

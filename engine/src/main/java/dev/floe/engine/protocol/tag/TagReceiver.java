@@ -1,10 +1,13 @@
 package dev.floe.engine.protocol.tag;
 
+import dev.floe.engine.protocol.Channels;
+import dev.floe.engine.protocol.rendezvous.Rendezvous;
+import dev.floe.engine.protocol.Operations;
+import dev.floe.engine.protocol.WorkerErrors;
 import dev.floe.engine.api.Messenger;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.protocol.Channel;
-import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.GroupMembers;
 import dev.floe.engine.protocol.Operation;
@@ -23,40 +26,37 @@ import org.jspecify.annotations.Nullable;
 /** The receiving half of tagged messages: it matches messages with receives. Callers hold the worker's lock. */
 public final class TagReceiver {
     final PerPeer<TagPeer> peers;
-    private final Core core;
+    private final Operations operations;
+    private final Rendezvous rendezvous;
     private final PostedReceives posted = new PostedReceives();
     private final OperationList probes = new OperationList();
     private final UnexpectedMessages unexpected;
     // The peers that have used up their offers while nothing here waited for them.
     private final Set<Channel> outOfOffers = new LinkedHashSet<>();
-    // Spares a lane the look at both queues. It is set only by such a look.
+    // Spares a fast path the look at both queues. It is set only by such a look.
     private boolean knownEmpty;
 
-    public TagReceiver(Core core, int jobSize) {
-        this.core = core;
-        peers = new PerPeer<>(core, TagPeer.class, TagPeer::new);
-        unexpected = new UnexpectedMessages(core, jobSize);
-        core.handle(Frames.TAG_EAGER, this::onEager);
-        core.handle(Frames.TAG_OFFER, this::onOffer);
-        core.handle(Frames.TAG_WITHDRAW, this::onWithdraw);
-        core.onChannelForgotten(this::dropMessagesOf);
-        core.onChannelEnd(outOfOffers::remove);
+    public TagReceiver(Operations operations, Channels channels, Rendezvous rendezvous, int jobSize) {
+        this.operations = operations;
+        this.rendezvous = rendezvous;
+        peers = new PerPeer<>(channels, TagPeer.class, TagPeer::new);
+        unexpected = new UnexpectedMessages(operations, jobSize);
+        channels.handle(Frames.TAG_EAGER, this::onEager);
+        channels.handle(Frames.TAG_OFFER, this::onOffer);
+        channels.handle(Frames.TAG_WITHDRAW, this::onWithdraw);
+        channels.onForgotten(this::dropMessagesOf);
+        channels.onEnd(outOfOffers::remove);
         peers.everyTick(TagPeer::refresh);
     }
 
     /** A receive or probe, from any source if {@code from} is null. {@code members} turns the source into a rank. */
     public Operation begin(@Nullable Channel from, @Nullable GroupMembers members, int context, long tag, long mask) {
-        Operation receive = core.operations.begin(Service.TAG, from);
+        Operation receive = operations.begin(Service.TAG, from);
         receive.members = members;
         receive.context = context;
         receive.tag = tag;
         receive.mask = mask;
         return receive;
-    }
-
-    /** The short way to and from a peer, for one context. {@code source} is what statuses call the peer. */
-    public TagFastPath lane(Channel channel, int context, int source) {
-        return new TagFastPath(core, this, channel, peers.of(channel), context, source);
     }
 
     boolean hasPosted() {
@@ -69,7 +69,7 @@ public final class TagReceiver {
 
     /** The unexpected message that a receive with this very tag would get. */
     @Nullable
-    Operation findStored(Channel peer, int context, long tag) {
+    UnexpectedMessage findStored(Channel peer, int context, long tag) {
         if (!unexpected.isEmpty()) return unexpected.find(SourceFilter.ONE, context, peer.number(), tag, -1);
         knownEmpty = posted.isEmpty();
         return null;
@@ -82,14 +82,14 @@ public final class TagReceiver {
 
     /** Starts a receive that {@link #begin} made and that has been given its buffer. */
     public Operation post(Operation receive) {
-        core.history.add(
+        operations.recent.add(
                 Service.TAG,
                 false,
                 receive.peer,
                 receive.context,
                 receive.mask == 0 ? Messenger.ANY_TAG : receive.tag,
                 receive.length);
-        Operation message = unexpected.isEmpty() ? null : findFor(receive);
+        UnexpectedMessage message = unexpected.isEmpty() ? null : findFor(receive);
         if (message != null) {
             deliverStored(message, receive);
         } else if (receive.channel == null || receive.channel.requireOpen(receive)) {
@@ -101,7 +101,7 @@ public final class TagReceiver {
         return receive;
     }
 
-    private @Nullable Operation findFor(Operation receive) {
+    private @Nullable UnexpectedMessage findFor(Operation receive) {
         return unexpected.find(
                 SourceFilter.of(receive.channel, receive.members), receive.context, receive.peer, receive.tag, receive.mask);
     }
@@ -123,15 +123,15 @@ public final class TagReceiver {
     }
 
     private boolean isWaitingFor(Channel peer) {
-        return Stream.concat(core.operations.pending(peer).stream(), core.operations.pending(null).stream())
+        return Stream.concat(operations.pending(peer).stream(), operations.pending(null).stream())
                 .anyMatch(each ->
-                        (posted.equals(each.holder) || probes.equals(each.holder)) && SourceFilter.listensTo(each, peer));
+                        (posted.equals(each.queue) || probes.equals(each.queue)) && SourceFilter.listensTo(each, peer));
     }
 
     /** The message that a receive would match now. It fails if there is none and none can come. */
-    public @Nullable Operation peek(@Nullable Channel from, GroupMembers members, int context, long tag, long mask) {
+    public @Nullable UnexpectedMessage peek(@Nullable Channel from, GroupMembers members, int context, long tag, long mask) {
         int peer = from == null ? Messenger.ANY_SOURCE : from.number();
-        Operation message = unexpected.find(SourceFilter.of(from, members), context, peer, tag, mask);
+        UnexpectedMessage message = unexpected.find(SourceFilter.of(from, members), context, peer, tag, mask);
         if (message == null && !outOfOffers.isEmpty()) askForHeldSends(from, members);
         if (message == null && from != null && !from.open()) {
             throw new RequestException(
@@ -142,7 +142,7 @@ public final class TagReceiver {
 
     /** Starts a probe that {@link #begin} made. */
     public Request probe(Operation probe) {
-        Operation message = findFor(probe);
+        UnexpectedMessage message = findFor(probe);
         if (message != null) {
             answer(probe, message);
         } else if (probe.channel == null || probe.channel.requireOpen(probe)) {
@@ -153,24 +153,24 @@ public final class TagReceiver {
         return probe;
     }
 
-    private static void answer(Operation probe, Operation message) {
+    private static void answer(Operation probe, UnexpectedMessage message) {
         probe.peer = message.peer;
         probe.tag = message.tag;
         probe.position = message.length;
         probe.complete();
     }
 
-    private void deliverStored(Operation message, Operation receive) {
-        Channel from = UnexpectedMessages.senderOf(message);
-        if (message.started) deliverOffer(from, message.tag, message.remoteId, message.length, receive);
+    private void deliverStored(UnexpectedMessage message, Operation receive) {
+        Channel from = message.sender();
+        if (message.isOffer) deliverOffer(from, message.tag, message.offerId, message.length, receive);
         else deliverEager(from, message.tag, message.segment, message.offset, message.length, receive);
         release(message);
     }
 
     /** Ends a stored message, and returns its credit. */
-    void release(Operation message) {
-        TagPeer peer = peers.of(UnexpectedMessages.senderOf(message));
-        boolean offer = message.started;
+    void release(UnexpectedMessage message) {
+        TagPeer peer = peers.of(message.sender());
+        boolean offer = message.isOffer;
         long length = message.length;
         unexpected.remove(message);
         if (offer) {
@@ -221,15 +221,15 @@ public final class TagReceiver {
     }
 
     private boolean onWithdraw(Channel from, int header, long tag, MemorySegment data, long offset, int length) {
-        Operation offer = unexpected.findOffer(from, Frames.field(data, offset, length, 0));
+        UnexpectedMessage offer = unexpected.findOffer(from, Frames.field(data, offset, length, 0));
         if (offer != null) release(offer);
         return true;
     }
 
     private void dropMessagesOf(Channel gone) {
         while (gone.storedBytes() > 0) {
-            Operation message = Objects.requireNonNull(unexpected.oldestOf(gone));
-            Core.noteError(
+            UnexpectedMessage message = Objects.requireNonNull(unexpected.oldestOf(gone));
+            WorkerErrors.note(
                     "unmatched",
                     -1,
                     "dropped a message with tag " + message.tag + " of " + message.length
@@ -238,12 +238,12 @@ public final class TagReceiver {
         }
     }
 
-    private void noteUnexpected(Operation message) {
+    private void noteUnexpected(UnexpectedMessage message) {
         knownEmpty = false;
         for (Operation probe = probes.first(), next; probe != null; probe = next) {
             next = probe.next;
             boolean wanted = probe.context == message.context && ((probe.tag ^ message.tag) & probe.mask) == 0;
-            if (wanted && SourceFilter.listensTo(probe, UnexpectedMessages.senderOf(message))) {
+            if (wanted && SourceFilter.listensTo(probe, message.sender())) {
                 probes.remove(probe);
                 answer(probe, message);
             }
@@ -256,9 +256,9 @@ public final class TagReceiver {
     }
 
     private void deliverOffer(Channel from, long tag, long senderId, long length, Operation receive) {
-        core.operations.assign(receive, from);
-        if (bind(receive, from, tag, length)) core.rendezvous.accept(receive, from, senderId, length);
-        else core.rendezvous.decline(from, senderId);
+        operations.assign(receive, from);
+        if (bind(receive, from, tag, length)) rendezvous.accept(receive, from, senderId, length);
+        else rendezvous.decline(from, senderId);
     }
 
     /** Ties a receive to its message, and fails it if the message does not fit. */
@@ -276,8 +276,12 @@ public final class TagReceiver {
     }
 
     /** The messages that no receive has taken, oldest first. */
-    public List<Operation> unmatched() {
+    public List<UnexpectedMessage> unmatched() {
         return unexpected.list();
+    }
+
+    public void freeRows() {
+        unexpected.freeRows();
     }
 
     public void close() {

@@ -1,8 +1,10 @@
 package dev.floe.engine.protocol.tag;
 
+import dev.floe.engine.protocol.Channels;
+import dev.floe.engine.protocol.Progress;
+import dev.floe.engine.protocol.Operations;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.protocol.Channel;
-import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.CompletedRequest;
 import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.Operation;
@@ -17,15 +19,16 @@ import java.util.Objects;
 
 /** The sending half of tagged messages. Callers hold the worker's lock. */
 public final class TagSender implements FrameSender {
-    private static final long SYNCHRONOUS = 1;
 
-    private final Core core;
+    private final Operations operations;
+    private final Progress progress;
     private final PerPeer<TagPeer> peers;
 
-    public TagSender(Core core, TagReceiver receiver) {
-        this.core = core;
+    public TagSender(Operations operations, Progress progress, Channels channels, TagReceiver receiver) {
+        this.operations = operations;
+        this.progress = progress;
         peers = receiver.peers;
-        core.handle(Frames.TAG_CREDIT, (from, _, bytes, data, offset, length) -> {
+        channels.handle(Frames.TAG_CREDIT, (from, _, bytes, data, offset, length) -> {
             TagPeer peer = peers.of(from);
             peer.addCredit(bytes, Frames.length(data, offset, length, 0));
             if (peer.holdsSends) resume(peer, from);
@@ -36,16 +39,16 @@ public final class TagSender implements FrameSender {
     /** Starts a send. A small one that finds room is done at once, and needs no request object. */
     public Request send(
             Channel to, int context, long tag, MemorySegment data, long offset, long length, boolean blocking) {
-        core.progress.pollIfDue();
+        progress.pollIfDue();
         TagPeer peer = peers.of(to);
         if (length <= SizeRoutes.eagerLimit(to) && peer.maySendAtOnce(length) && to.outbox.isClear()) {
-            boolean more = !blocking && core.progress.mayBatch();
+            boolean more = !blocking && progress.mayBatch();
             Link.Outcome outcome =
                     to.emit(Frames.header(Frames.TAG_EAGER, context), tag, data, offset, (int) length, more);
             if (outcome != Link.Outcome.FULL) {
                 peer.spendCredit(length);
                 peer.routes.eager.countSent(tag, length);
-                core.history.add(Service.TAG, true, to.number(), context, tag, length);
+                operations.recent.add(Service.TAG, true, to.number(), context, tag, length);
                 return outcome == Link.Outcome.SENT ? CompletedRequest.REQUEST : to.outbox.hold(Service.TAG, context, tag, length);
             }
         }
@@ -53,7 +56,7 @@ public final class TagSender implements FrameSender {
     }
 
     public Operation begin(Channel to, int context, long tag) {
-        Operation send = core.operations.begin(Service.TAG, to);
+        Operation send = operations.begin(Service.TAG, to);
         send.context = context;
         send.tag = tag;
         return send;
@@ -61,14 +64,14 @@ public final class TagSender implements FrameSender {
 
     /** Starts a send that {@link #begin} made and that has been given its buffer. */
     public Operation submit(Operation send, Channel to, boolean synchronous) {
-        send.scratch = synchronous ? SYNCHRONOUS : 0;
-        core.history.add(Service.TAG, true, to.number(), send.context, send.tag, send.length);
+        send.synchronous = synchronous;
+        operations.recent.add(Service.TAG, true, to.number(), send.context, send.tag, send.length);
         to.open();
         TagPeer peer = peers.of(to);
         peer.refresh();
         // Credit that has been returned is seen only by a poll.
         if (send.length <= SizeRoutes.eagerLimit(to) && !peer.maySendAtOnce(send.length)) {
-            core.progress.pollForUser();
+            progress.pollForUser();
         }
         if (send.isPending()) to.outbox.submit(send, this);
         return send;
@@ -109,7 +112,7 @@ public final class TagSender implements FrameSender {
     }
 
     private Next emit(Operation send, Channel to, TagPeer peer) {
-        boolean small = send.length <= SizeRoutes.eagerLimit(to) && send.scratch != SYNCHRONOUS;
+        boolean small = send.length <= SizeRoutes.eagerLimit(to) && !send.synchronous;
         if (small && peer.hasCredit(send.length)) {
             int header = Frames.header(Frames.TAG_EAGER, send.context);
             if (!to.emitNext(header, send.tag, send, (int) send.length)) return Next.ROOM;

@@ -1,11 +1,11 @@
 package dev.floe.engine.protocol.tag;
 
+import java.util.ArrayDeque;
+import dev.floe.engine.variable.ParameterFile.Entry;
 import dev.floe.engine.memory.pool.Pool;
 import dev.floe.engine.os.Raw;
 import dev.floe.engine.protocol.Channel;
-import dev.floe.engine.protocol.Core;
 import dev.floe.engine.protocol.MatchTable;
-import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.Operations;
 import dev.floe.engine.protocol.ProtocolVariables;
 import dev.floe.engine.schema.QueueSchema;
@@ -16,8 +16,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Messages that came before their receive, in the order of arrival. An eager one keeps its data in a pool element; for
- * an offer, {@code started} is set and the data is still with the sender.
+ * Messages that came before their receive, in the order of arrival. An eager one keeps its data in a pool element.
  *
  * <p>A receive that does not want the oldest message looks in an index for its mask and kind of source. An index takes
  * in new messages only when it is asked, so messages that are received in order are never hashed.
@@ -28,23 +27,25 @@ final class UnexpectedMessages {
     private static final int CHUNK_BYTES = 128 << 10;
     // With more patterns than this in turn, each search builds an index anew.
     private static final int MAX_INDEXES = 16;
+    private static final int MAX_SPARE = 16_384;
 
     private final Operations operations;
+    private final ArrayDeque<UnexpectedMessage> spare = new ArrayDeque<>();
     private Index[] indexes = {};
     private final Index byOffer = new Index(null, -1);
     private final Index bySender = new Index(null, 0);
     private final Pool[] pools = new Pool[SIZE_CLASSES];
-    private @Nullable Operation oldest;
-    private @Nullable Operation newest;
+    private @Nullable UnexpectedMessage oldest;
+    private @Nullable UnexpectedMessage newest;
 
     /** With no sources, it is keyed by the sender and the masked id of its offer. */
-    private final class Index extends MatchTable {
+    private final class Index extends MatchTable<UnexpectedMessage> {
         final @Nullable SourceFilter sources;
         final long mask;
 
         // The newest message that has been taken in.
         @Nullable
-        Operation last;
+        UnexpectedMessage last;
 
         Index(@Nullable SourceFilter sources, long mask) {
             this.sources = sources;
@@ -52,24 +53,29 @@ final class UnexpectedMessages {
         }
 
         @Nullable
-        Operation search(long source, long word) {
-            for (Operation each = last == null ? oldest : last.newer; each != null; each = each.newer) {
-                if (sources == null) add(each, each.peer, each.remoteId & mask);
-                else if (sources.admits(senderOf(each)))
-                    add(each, sources.key(each.context, each.peer), each.tag & mask);
+        UnexpectedMessage search(long source, long word) {
+            for (UnexpectedMessage each = last == null ? oldest : last.newer; each != null; each = each.newer) {
+                if (sources == null) add(entryOf(each), each.peer, each.offerId & mask);
+                else if (sources.admits(each.sender()))
+                    add(entryOf(each), sources.key(each.context, each.peer), each.tag & mask);
                 last = each;
             }
             return first(source, word & mask);
         }
 
+        private Entry<UnexpectedMessage> entryOf(UnexpectedMessage message) {
+            if (message.matchEntry == null) message.matchEntry = new Entry<>(message, this);
+            return message.matchEntry;
+        }
+
         @SuppressWarnings("ReferenceEquality")
-        void stepBackFrom(Operation leaving) {
+        void stepBackFrom(UnexpectedMessage leaving) {
             if (last == leaving) last = leaving.older;
         }
     }
 
-    UnexpectedMessages(Core core, int peers) {
-        operations = core.operations;
+    UnexpectedMessages(Operations operations, int peers) {
+        this.operations = operations;
         long budget = Math.min(ProtocolVariables.UNEXPECTED_BUDGET.get(), 1L << 40) * peers;
         for (int sizeClass = 0; sizeClass < SIZE_CLASSES; sizeClass++) {
             int bytes = SMALLEST << (2 * sizeClass);
@@ -78,7 +84,7 @@ final class UnexpectedMessages {
             long most = Math.clamp(budget / bytes * 4, chunk, 1 << 22);
             String size = bytes < 1024 ? Integer.toString(bytes) : bytes / 1024 + "k";
             pools[sizeClass] =
-                    new Pool("unexpected-" + size, bytes, SMALLEST, chunk, most).ownedBy("worker " + core.id());
+                    new Pool("unexpected-" + size, bytes, SMALLEST, chunk, most).ownedBy("worker " + operations.workerId);
         }
         pools[0].reserve();
     }
@@ -87,43 +93,46 @@ final class UnexpectedMessages {
         return oldest == null;
     }
 
-    Operation addEager(Channel from, int context, long tag, MemorySegment data, long offset, int length) {
-        Operation message = describe(from, context, tag, length);
+    UnexpectedMessage addEager(Channel from, int context, long tag, MemorySegment data, long offset, int length) {
+        UnexpectedMessage message = describe(from, context, tag, length);
         Pool pool = poolFor(length);
-        int element = pool.acquire();
-        message.scratch = element;
+        message.element = Math.max(pool.acquire(), UnexpectedMessage.NOT_POOLED);
         // The sender's budget bounds what a full pool can push onto the heap.
-        if (element < 0) message.buffer(MemorySegment.ofArray(new byte[length]), 0, length);
-        else message.buffer(Raw.ALL, pool.address(element), length);
+        boolean isPooled = message.element != UnexpectedMessage.NOT_POOLED;
+        message.segment = isPooled ? Raw.ALL : MemorySegment.ofArray(new byte[length]);
+        message.offset = isPooled ? pool.address(message.element) : 0;
         Raw.copy(data, offset, message.segment, message.offset, length);
         return add(message, QueueSchema.Step.UNMATCHED);
     }
 
-    Operation addOffer(Channel from, int context, long tag, long senderId, long length) {
-        Operation message = describe(from, context, tag, length);
-        message.started = true;
-        message.remoteId = senderId;
-        message.scratch = -1;
+    UnexpectedMessage addOffer(Channel from, int context, long tag, long senderId, long length) {
+        UnexpectedMessage message = describe(from, context, tag, length);
+        message.isOffer = true;
+        message.offerId = senderId;
+        message.element = UnexpectedMessage.NOT_POOLED;
         return add(message, QueueSchema.Step.OFFERED);
     }
 
-    private Operation describe(Channel from, int context, long tag, long length) {
-        Operation message = operations.store(from);
+    private UnexpectedMessage describe(Channel from, int context, long tag, long length) {
+        UnexpectedMessage message = spare.isEmpty() ? new UnexpectedMessage() : spare.removeLast();
+        message.sender = from;
+        message.peer = from.number();
+        message.isOffer = false;
         message.context = context;
         message.tag = tag;
         message.length = length;
-        message.remoteId = 0;
+        message.offerId = 0;
         return message;
     }
 
-    private Operation add(Operation message, QueueSchema.Step step) {
+    private UnexpectedMessage add(UnexpectedMessage message, QueueSchema.Step step) {
 
         message.older = newest;
         message.newer = null;
         if (newest == null) oldest = message;
         else newest.newer = message;
         newest = message;
-        message.show(QueueSchema.Kind.UNEXPECTED, step);
+        message.row = operations.rows.addUnexpected((long) operations.nextGeneration() << 32, step, message.context, message.peer, message.tag, message.length);
         return message;
     }
 
@@ -134,12 +143,12 @@ final class UnexpectedMessages {
 
     /** The oldest message that a receive of this kind matches. */
     @Nullable
-    Operation find(SourceFilter sources, int context, int peer, long tag, long mask) {
-        Operation first = oldest;
+    UnexpectedMessage find(SourceFilter sources, int context, int peer, long tag, long mask) {
+        UnexpectedMessage first = oldest;
         if (first == null) return null;
         long source = sources.key(context, peer);
         boolean wanted = ((first.tag ^ tag) & mask) == 0 && sources.key(first.context, first.peer) == source;
-        if (wanted && sources.admits(senderOf(first))) return first;
+        if (wanted && sources.admits(first.sender())) return first;
         return indexFor(sources, mask).search(source, tag);
     }
 
@@ -154,7 +163,9 @@ final class UnexpectedMessages {
         List<Index> kept = new ArrayList<>(List.of(indexes));
         if (kept.size() == MAX_INDEXES) {
             Index dropped = kept.removeFirst();
-            for (Operation each = oldest; each != null; each = each.newer) dropped.remove(each);
+            for (UnexpectedMessage each = oldest; each != null; each = each.newer) {
+ if (each.matchEntry != null) each.matchEntry.leave(dropped);
+}
         }
         kept.add(added);
         indexes = kept.toArray(Index[]::new);
@@ -162,27 +173,23 @@ final class UnexpectedMessages {
     }
 
     @Nullable
-    Operation findOffer(Channel from, long senderId) {
+    UnexpectedMessage findOffer(Channel from, long senderId) {
         return senderId == 0 ? null : byOffer.search(from.number(), senderId);
     }
 
     @Nullable
-    Operation oldestOf(Channel from) {
+    UnexpectedMessage oldestOf(Channel from) {
         return bySender.search(from.number(), 0);
     }
 
-    static Channel senderOf(Operation message) {
-        return Objects.requireNonNull(message.channel);
-    }
-
-    List<Operation> list() {
-        List<Operation> messages = new ArrayList<>();
-        for (Operation each = oldest; each != null; each = each.newer) messages.add(each);
+    List<UnexpectedMessage> list() {
+        List<UnexpectedMessage> messages = new ArrayList<>();
+        for (UnexpectedMessage each = oldest; each != null; each = each.newer) messages.add(each);
         return messages;
     }
 
-    void remove(Operation message) {
-        MatchTable.removeFromAll(message);
+    void remove(UnexpectedMessage message) {
+        if (message.matchEntry != null) message.matchEntry.leaveAll();
         for (Index index : indexes) index.stepBackFrom(message);
         byOffer.stepBackFrom(message);
         bySender.stepBackFrom(message);
@@ -192,8 +199,16 @@ final class UnexpectedMessages {
         else message.newer.older = message.older;
         message.older = null;
         message.newer = null;
-        if (message.scratch >= 0) poolFor(message.length).release((int) message.scratch);
-        operations.discard(message);
+        if (message.element != UnexpectedMessage.NOT_POOLED) poolFor(message.length).release(message.element);
+        operations.rows.remove(message.row);
+        message.sender = null;
+        message.segment = MemorySegment.NULL;
+        if (spare.size() < MAX_SPARE) spare.addLast(message);
+    }
+
+    /** The rows outlast the close, as evidence. */
+    void freeRows() {
+        for (UnexpectedMessage each = oldest; each != null; each = each.newer) operations.rows.remove(each.row);
     }
 
     /** Messages that are still here are reported as unmatched, so their elements are no leak as well. */

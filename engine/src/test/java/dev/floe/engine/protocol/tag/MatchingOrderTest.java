@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * With one sender, each receive must get the oldest message that it matches and that no earlier receive got, whatever
- * the timing. Long stretches of like messages reach the lanes' shortest ways, and the odd one out must leave them.
+ * the timing. Long stretches of like messages reach the fast paths' shortest ways, and the odd one out must leave them.
  */
 class MatchingOrderTest {
     private static final int MESSAGES = 10_000;

@@ -1,5 +1,8 @@
-package dev.floe.engine.protocol;
+package dev.floe.engine.protocol.waiting;
 
+import dev.floe.engine.protocol.ProtocolVariables;
+import dev.floe.engine.protocol.WorkerLock;
+import dev.floe.engine.protocol.Progress;
 import dev.floe.engine.os.Clock;
 import dev.floe.engine.os.Deadline;
 import dev.floe.engine.os.Poller;
@@ -15,7 +18,8 @@ final class Backoff {
     private static final int FIRST_SLEEP_MILLIS = 1;
     private static final int MAX_SLEEP_MILLIS = (int) Clock.TICK_MILLIS;
 
-    private final Core core;
+    private final WorkerLock lock;
+    private final Progress progress;
     private final Poller poller;
     private final Counter sleeps = Counter.named("worker_sleeps", "Times that a wait went to sleep.");
     private final Counter sleepNanos = Counter.named("worker_sleep_nanos", "Nanoseconds that waits have slept.");
@@ -25,8 +29,9 @@ final class Backoff {
     private boolean spinning = true;
     private boolean slept;
 
-    Backoff(Core core, Poller poller) {
-        this.core = core;
+    Backoff(WorkerLock lock, Progress progress, Poller poller) {
+        this.lock = lock;
+        this.progress = progress;
         this.poller = poller;
     }
 
@@ -71,20 +76,20 @@ final class Backoff {
         if (!slept) sleeps.add(1);
         slept = true;
         boolean idle;
-        core.enter();
+        lock.enter();
         try {
-            idle = core.progress.arm();
+            idle = progress.arm();
         } finally {
-            core.exitQuietly();
+            lock.exitQuietly();
         }
         long start = System.nanoTime();
         poller.await(idle ? millis : 0);
         sleepNanos.add(System.nanoTime() - start);
-        core.enter();
+        lock.enter();
         try {
-            core.progress.disarm();
+            progress.disarm();
         } finally {
-            core.exitQuietly();
+            lock.exitQuietly();
         }
     }
 }

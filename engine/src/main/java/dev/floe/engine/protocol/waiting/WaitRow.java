@@ -1,4 +1,4 @@
-package dev.floe.engine.protocol;
+package dev.floe.engine.protocol.waiting;
 
 import static dev.floe.engine.schema.WaitSchema.CALL;
 import static dev.floe.engine.schema.WaitSchema.CHECKED_AT;

@@ -1,5 +1,8 @@
-package dev.floe.engine.protocol;
+package dev.floe.engine.protocol.waiting;
 
+import dev.floe.engine.protocol.WorkerLock;
+import dev.floe.engine.protocol.Operation;
+import dev.floe.engine.protocol.ProtocolVariables;
 import dev.floe.engine.event.Events;
 import dev.floe.engine.event.StallEvent;
 import dev.floe.engine.fault.Faults;
@@ -8,15 +11,17 @@ import dev.floe.engine.os.Deadline;
 
 /** Watches one wait, and makes it visible to tools once it has lasted. */
 final class StallDetector {
-    private final Core core;
+    private final WorkerLock lock;
+    private final WildcardReceives wildcards;
     private long since;
     private long lastNoted;
     private long row;
     private long recordedAt;
     private boolean busy;
 
-    StallDetector(Core core) {
-        this.core = core;
+    StallDetector(WorkerLock lock, WildcardReceives wildcards) {
+        this.lock = lock;
+        this.wildcards = wildcards;
     }
 
     /** Called between the polls of a wait that is past its spin. It acts once a tick. */
@@ -30,11 +35,11 @@ final class StallDetector {
         }
         if (!deadline.isEndless()) return;
         Faults.stalled(waited * 1_000_000, request.describe());
-        core.enter();
+        lock.enter();
         try {
-            if (request.channel == null && request.isPending()) core.wildcards.failIfNobodyCanSend(request);
+            if (request.channel == null && request.isPending()) wildcards.failIfNobodyCanSend(request);
         } finally {
-            core.exit();
+            lock.exit();
         }
     }
 
@@ -47,7 +52,7 @@ final class StallDetector {
         lastNoted = now;
         if (now - since < ProtocolVariables.STALL_TIME.get().toMillis()) return false;
         if (row == 0)
-            row = WaitRow.add(core.id(), requestId, Clock.coarseMillis() - (now - since), !deadline.isEndless());
+            row = WaitRow.add(wildcards.workerId(), requestId, Clock.coarseMillis() - (now - since), !deadline.isEndless());
         else if (!busy) WaitRow.check(row);
         busy = false;
         return true;

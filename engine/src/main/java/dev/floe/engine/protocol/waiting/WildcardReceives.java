@@ -1,25 +1,38 @@
-package dev.floe.engine.protocol;
+package dev.floe.engine.protocol.waiting;
 
+import dev.floe.engine.protocol.Channels;
+import dev.floe.engine.protocol.GroupMembers;
+import dev.floe.engine.protocol.Channel;
+import dev.floe.engine.protocol.Progress;
+import dev.floe.engine.protocol.Operations;
+import dev.floe.engine.protocol.Operation;
+import dev.floe.engine.protocol.ProtocolVariables;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.os.Clock;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Fails a group's receives from any source once no other rank is left to send. */
-final class WildcardReceives {
-    private final Core core;
+public final class WildcardReceives {
+    private final Operations operations;
+    private final Channels channels;
     private long channelsEnded;
     private boolean due;
     private long dueSince;
 
-    WildcardReceives(Core core) {
-        this.core = core;
-        core.onChannelEnd(channel -> {
+    public WildcardReceives(Operations operations, Progress progress, Channels channels) {
+        this.operations = operations;
+        this.channels = channels;
+        channels.onEnd(channel -> {
             if (!channel.isRank()) return;
             channelsEnded++;
             schedule();
         });
-        core.progress.addChore(this::checkCallbacks);
+        progress.addChore(this::checkCallbacks);
+    }
+
+    int workerId() {
+        return operations.workerId;
     }
 
     /** Takes note of a receive that ends in a callback, so that no stalled wait will ask for it. */
@@ -39,8 +52,8 @@ final class WildcardReceives {
                 || Clock.elapsedMillis() - dueSince
                         < ProtocolVariables.STALL_TIME.get().toMillis()) return;
         due = false;
-        for (Operation receive : core.operations.pending(null)) {
-            if (receive.callback == null || lastToGo(receive) == null) continue;
+        for (Operation receive : operations.pending(null)) {
+            if (!receive.hasCallback() || lastToGo(receive) == null) continue;
             if (receive.orphaned) failIfNobodyCanSend(receive);
             else schedule();
             receive.orphaned = true;
@@ -59,7 +72,7 @@ final class WildcardReceives {
         if (members == null || members.aliveAsOf == channelsEnded) return null;
         Channel blamed = null;
         for (int rank = 0; rank < members.size(); rank++) {
-            Channel channel = core.channels.rank(members.peerOf(rank));
+            Channel channel = channels.rank(members.peerOf(rank));
             if (channel.isSelf()) continue;
             if (channel.open()) {
                 blamed = null;

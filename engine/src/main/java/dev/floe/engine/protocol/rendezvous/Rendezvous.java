@@ -1,5 +1,12 @@
-package dev.floe.engine.protocol;
+package dev.floe.engine.protocol.rendezvous;
 
+import dev.floe.engine.protocol.Frames;
+import dev.floe.engine.protocol.Channels;
+import dev.floe.engine.protocol.Channel;
+import dev.floe.engine.protocol.FrameSender;
+import dev.floe.engine.protocol.ProtocolViolation;
+import dev.floe.engine.protocol.Operations;
+import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.event.Events;
 import dev.floe.engine.event.RendezvousEvent;
@@ -15,11 +22,12 @@ public final class Rendezvous {
     private final Operations operations;
     private @Nullable SingleCopy singleCopy;
 
-    Rendezvous(Core core) {
-        operations = core.operations;
-        core.handle(Frames.ACCEPT, this::onAccept);
-        core.handle(Frames.DATA, this::onData);
-        core.handle(Frames.ABORT, this::onAbort);
+    public Rendezvous(Operations operations, Channels channels) {
+        this.operations = operations;
+        channels.readDataWith(this::readDirectly);
+        channels.handle(Frames.ACCEPT, this::onAccept);
+        channels.handle(Frames.DATA, this::onData);
+        channels.handle(Frames.ABORT, this::onAbort);
     }
 
     /** Tries this first for the data of every accepted offer. */
@@ -71,7 +79,7 @@ public final class Rendezvous {
             return true;
         }
         boolean offered = send.outbound
-                && send.holder == null
+                && send.queue == null
                 && (send.service == Service.TAG || send.service == Service.ACTIVE_MESSAGE);
         if (!offered || (wanted != 0 && wanted != send.length)) throw new ProtocolViolation("an answer to no offer");
         if (wanted == 0) send.complete();
@@ -88,7 +96,7 @@ public final class Rendezvous {
         return true;
     }
 
-    int readDirectly(Channel from, long receiverId, Peer.Source source, int length) {
+    private int readDirectly(Channel from, long receiverId, Peer.Source source, int length) {
         Operation receive = operations.find(receiverId, from);
         if (receive == null || !hasRoom(receive, length) || receive.payload != null || !receive.segment.isNative()) {
             return -1;
@@ -118,7 +126,7 @@ public final class Rendezvous {
     }
 
     private static boolean hasRoom(Operation receive, int length) {
-        return receive.expectsData && receive.holder == null && length <= receive.length - receive.position;
+        return receive.expectsData && receive.queue == null && length <= receive.length - receive.position;
     }
 
     private boolean onAbort(Channel from, int header, long receiverId, MemorySegment data, long offset, int length) {

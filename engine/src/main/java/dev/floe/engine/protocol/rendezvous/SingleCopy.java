@@ -1,5 +1,13 @@
-package dev.floe.engine.protocol;
+package dev.floe.engine.protocol.rendezvous;
 
+import dev.floe.engine.protocol.Frames;
+import dev.floe.engine.protocol.Channels;
+import dev.floe.engine.protocol.PerPeer;
+import dev.floe.engine.protocol.Channel;
+import dev.floe.engine.protocol.FrameSender;
+import dev.floe.engine.protocol.ProtocolViolation;
+import dev.floe.engine.protocol.Operations;
+import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.fault.Injection;
 import dev.floe.engine.memory.buffer.HeapLocation;
 import dev.floe.engine.memory.buffer.PeerHeap;
@@ -32,7 +40,8 @@ public final class SingleCopy {
     private static final long MAX_BYTES_AT_ONCE = 4 << 20;
     private static final long PIECE_BYTES = 512 << 10;
 
-    private final Core core;
+    private final Operations operations;
+    private final Rendezvous rendezvous;
     private final WorkerMemory memory;
     private final PerPeer<State> peers;
     private final FrameSender pull = new Step(true);
@@ -48,14 +57,15 @@ public final class SingleCopy {
         long inode;
     }
 
-    public SingleCopy(Core core, WorkerMemory memory) {
-        this.core = core;
+    public SingleCopy(Operations operations, Channels channels, Rendezvous rendezvous, WorkerMemory memory) {
+        this.operations = operations;
+        this.rendezvous = rendezvous;
         this.memory = memory;
-        peers = new PerPeer<>(core, State.class, _ -> new State());
-        core.handle(Frames.PULL, this::onPull);
-        core.handle(Frames.PULLED, this::onPulled);
-        core.handle(Frames.CONFIRM, this::onConfirm);
-        core.onChannelEnd(channel -> {
+        peers = new PerPeer<>(channels, State.class, _ -> new State());
+        channels.handle(Frames.PULL, this::onPull);
+        channels.handle(Frames.PULLED, this::onPulled);
+        channels.handle(Frames.CONFIRM, this::onConfirm);
+        channels.onEnd(channel -> {
             State state = peers.existing(channel);
             if (state != null) state.heap.close();
         });
@@ -68,7 +78,7 @@ public final class SingleCopy {
         long fileOffset = memory.fileOffsetOf(send.segment, send.offset, send.length);
         if (fileOffset < 0) return false;
         send.remoteId = receiverId;
-        send.scratch = fileOffset;
+        send.heapOffset = fileOffset;
         to.outbox.submit(send, pull);
         return true;
     }
@@ -79,15 +89,15 @@ public final class SingleCopy {
         State peer = peers.of(from);
         peer.descriptor = (int) Frames.field(data, offset, length, 2);
         peer.inode = Frames.field(data, offset, length, 3);
-        Operation receive = core.operations.find(receiverId, from);
+        Operation receive = operations.find(receiverId, from);
         if (receive == null) {
             answer(from, senderId, true);
             return true;
         }
-        if (!receive.expectsData || receive.position != 0 || receive.holder != null)
+        if (!receive.expectsData || receive.position != 0 || receive.queue != null)
             throw new ProtocolViolation("data that nothing asked for");
         receive.remoteId = senderId;
-        receive.scratch = fileOffset;
+        receive.heapOffset = fileOffset;
         if (receive.length > MAX_BYTES_AT_ONCE) from.outbox.addBulk(receive, pieces);
         else answer(from, senderId, copy(from, receive, receive.length));
         return true;
@@ -107,7 +117,7 @@ public final class SingleCopy {
             if (Injection.ENABLED && Injection.Point.SINGLE_COPY.fires())
                 throw new IOException("an injected fault denied it");
             long source = peer.heap.map(
-                    address.pid(), peer.descriptor, peer.inode, receive.scratch + receive.position, count);
+                    address.pid(), peer.descriptor, peer.inode, receive.heapOffset + receive.position, count);
             if (receive.append(Raw.ALL, source, count) && receive.position == receive.length) {
                 copies.add(1);
                 from.countSingleCopy(false);
@@ -139,23 +149,23 @@ public final class SingleCopy {
 
     private boolean onPulled(Channel from, int header, long senderId, MemorySegment data, long offset, int length) {
         boolean served = Frames.field(data, offset, length, 0) != 0;
-        Operation send = core.operations.find(senderId, from);
+        Operation send = operations.find(senderId, from);
         if (send == null) return true;
-        if (!pull.equals(send.sender) || send.holder != null) throw new ProtocolViolation("an answer to no question");
+        if (!pull.equals(send.sender) || send.queue != null) throw new ProtocolViolation("an answer to no question");
         if (served) {
             from.countSingleCopy(true);
             from.outbox.submit(send, confirm);
         } else {
             peers.of(from).refusedByPeer = true;
-            core.rendezvous.sendData(send, from, send.remoteId);
+            rendezvous.sendData(send, from, send.remoteId);
         }
         return true;
     }
 
     private boolean onConfirm(Channel from, int header, long receiverId, MemorySegment data, long offset, int length) {
-        Operation receive = core.operations.find(receiverId, from);
+        Operation receive = operations.find(receiverId, from);
         if (receive == null) return true;
-        if (!receive.expectsData || receive.position != receive.length || receive.holder != null)
+        if (!receive.expectsData || receive.position != receive.length || receive.queue != null)
             throw new ProtocolViolation("a confirmation of nothing");
         Rendezvous.completeTransfer(receive);
         return true;
@@ -178,9 +188,9 @@ public final class SingleCopy {
                 return Next.FLUSH;
             }
             HeapLocation site = memory.site();
-            MemorySegment frame = core.scratch();
+            MemorySegment frame = to.frameRoom();
             frame.setAtIndex(ValueLayout.JAVA_LONG, 0, send.id());
-            frame.setAtIndex(ValueLayout.JAVA_LONG, 1, send.scratch);
+            frame.setAtIndex(ValueLayout.JAVA_LONG, 1, send.heapOffset);
             frame.setAtIndex(ValueLayout.JAVA_LONG, 2, site.descriptor());
             frame.setAtIndex(ValueLayout.JAVA_LONG, 3, site.inode());
             if (to.emit(Frames.PULL, send.remoteId, frame, 0, 4 * Long.BYTES, true) == Link.Outcome.FULL)

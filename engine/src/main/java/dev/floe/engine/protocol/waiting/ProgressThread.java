@@ -1,31 +1,36 @@
-package dev.floe.engine.protocol;
+package dev.floe.engine.protocol.waiting;
 
+import java.util.function.Consumer;
+import dev.floe.engine.os.Poller;
+import dev.floe.engine.protocol.Progress;
+import dev.floe.engine.protocol.WorkerLock;
 import dev.floe.engine.fault.Faults;
 import dev.floe.engine.os.Deadline;
 import dev.floe.engine.os.Threads;
 import java.util.concurrent.locks.ReentrantLock;
 
 /** Drives a thread-safe worker, so that its users only start requests and park. */
-final class ProgressThread implements Runnable {
-    private final Core core;
+public final class ProgressThread implements Runnable {
+    private final WorkerLock lock;
+    private final Progress progress;
+    private final Poller poller;
     private final Backoff backoff;
-    private final ReentrantLock lock;
+    private final Consumer<Throwable> onFailure;
     private final Thread thread;
     private volatile boolean stopping;
 
-    ProgressThread(Core core, Backoff backoff, ReentrantLock lock) {
-        this.core = core;
-        this.backoff = backoff;
+    public ProgressThread(String name, WorkerLock lock, Progress progress, Poller poller, Consumer<Throwable> onFailure) {
         this.lock = lock;
-        thread = Thread.ofPlatform().daemon().name("floe-worker-" + core.id()).unstarted(this);
+        this.progress = progress;
+        this.poller = poller;
+        this.onFailure = onFailure;
+        backoff = new Backoff(lock, progress, poller);
+        thread = Thread.ofPlatform().daemon().name(name).unstarted(this);
+        lock.setDriver(thread);
     }
 
-    void start() {
+    public void start() {
         thread.start();
-    }
-
-    boolean isCurrent() {
-        return thread.equals(Thread.currentThread());
     }
 
     @Override
@@ -34,7 +39,7 @@ final class ProgressThread implements Runnable {
             Faults.guardThread();
             drive();
         } catch (RuntimeException | Error e) {
-            core.abort(e);
+            onFailure.accept(e);
             throw e;
         }
     }
@@ -43,13 +48,13 @@ final class ProgressThread implements Runnable {
     private void drive() {
         while (!stopping) {
             // The lock is not fair, so without this a busy loop would keep it from the threads that wait for it.
-            if (lock.hasQueuedThreads()) Thread.yield();
+            if (lock.isContended()) Thread.yield();
             int work;
-            lock.lock();
+            lock.enter();
             try {
-                work = core.progress.poll();
+                work = progress.poll();
             } finally {
-                lock.unlock();
+                lock.exitQuietly();
             }
             // The poll may have taken the wake-up that came with a stop.
             if (work > 0 || stopping) backoff.reset();
@@ -58,9 +63,9 @@ final class ProgressThread implements Runnable {
     }
 
     /** The caller does not hold the lock. */
-    void stop() {
+    public void stop() {
         stopping = true;
-        core.wake();
+        poller.wake();
         Threads.join(thread);
     }
 }

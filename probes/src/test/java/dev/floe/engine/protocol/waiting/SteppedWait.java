@@ -1,13 +1,15 @@
-package dev.floe.engine.protocol;
+package dev.floe.engine.protocol.waiting;
 
+import dev.floe.engine.worker.WorkerCore;
+import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.os.Deadline;
 
 /** What a blocking wait does between its polls, for a caller that polls many workers in one thread. */
 public final class SteppedWait {
     private final StallDetector stall;
 
-    public SteppedWait(Core core) {
-        stall = new StallDetector(core);
+    public SteppedWait(WorkerCore core) {
+        stall = new StallDetector(core.lock, core.wildcards);
     }
 
     public void note(Operation request, boolean idle) {

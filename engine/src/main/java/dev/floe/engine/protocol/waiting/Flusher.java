@@ -1,5 +1,11 @@
-package dev.floe.engine.protocol;
+package dev.floe.engine.protocol.waiting;
 
+import dev.floe.engine.protocol.WorkerLock;
+import dev.floe.engine.protocol.Channels;
+import dev.floe.engine.protocol.Channel;
+import dev.floe.engine.protocol.Progress;
+import dev.floe.engine.protocol.Operations;
+import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.os.Deadline;
 import dev.floe.engine.text.Text;
@@ -19,37 +25,43 @@ public final class Flusher {
     // The peer learns of the close from the link's end anyway, so its last frame is not worth a long wait.
     private static final Duration GOODBYE_TIME = Duration.ofMillis(500);
 
-    private final Core core;
+    private final WorkerLock lock;
+    private final Operations operations;
+    private final Progress progress;
+    private final Waiter waiter;
 
-    public Flusher(Core core) {
-        this.core = core;
+    public Flusher(WorkerLock lock, Operations operations, Progress progress, Waiter waiter) {
+        this.lock = lock;
+        this.operations = operations;
+        this.progress = progress;
+        this.waiter = waiter;
     }
 
     /** Waits for the outbound requests that are pending now, and gives those that did not finish. */
     public List<String> flush(List<Channel> channels, Predicate<Operation> which, Deadline deadline) {
         ArrayDeque<Awaited> awaited = new ArrayDeque<>();
-        core.enter();
+        lock.enter();
         try {
             for (Channel channel : channels) {
-                for (Operation request : core.operations.pending(channel)) {
+                for (Operation request : operations.pending(channel)) {
                     if (request.outbound && which.test(request)) awaited.add(new Awaited(request, request.id()));
                 }
             }
         } finally {
-            core.exit();
+            lock.exit();
         }
         while (true) {
-            Awaited first = core.locked(() -> firstPending(awaited)).orElse(null);
-            if (first == null || !core.waiter.until(() -> !first.isPending(), deadline, first.id)) break;
+            Awaited first = lock.locked(() -> firstPending(awaited)).orElse(null);
+            if (first == null || !waiter.until(() -> !first.isPending(), deadline, first.id)) break;
         }
         List<String> unfinished = new ArrayList<>();
-        core.enter();
+        lock.enter();
         try {
             for (Awaited each : awaited) {
                 if (each.isPending()) unfinished.add(each.describe());
             }
         } finally {
-            core.exit();
+            lock.exit();
         }
         return unfinished;
     }
@@ -63,18 +75,18 @@ public final class Flusher {
     public List<String> finish(List<Channel> channels, Deadline deadline, boolean sayGoodbye) {
         List<String> undelivered = flush(channels, _ -> true, deadline);
         List<Channel> chosen = new ArrayList<>();
-        core.enter();
+        lock.enter();
         try {
             // Peers that have connected but were never heard from are told as well.
-            if (!core.isThreadSafe() && !core.progress.isPolling()) core.progress.pollDescriptors();
+            if (!lock.isThreadSafe() && !progress.isPolling()) progress.pollDescriptors();
             for (Channel channel : channels) {
                 if (!channel.isSelf()) chosen.add(channel);
             }
         } finally {
-            core.exit();
+            lock.exit();
         }
-        core.waiter.until(() -> undrained(chosen).isEmpty(), deadline);
-        core.enter();
+        waiter.until(() -> undrained(chosen).isEmpty(), deadline);
+        lock.enter();
         try {
             if (undelivered.isEmpty()) {
                 for (Channel channel : undrained(chosen))
@@ -86,17 +98,17 @@ public final class Flusher {
                 else channel.open();
             }
         } finally {
-            core.exit();
+            lock.exit();
         }
-        if (!core.locked(core.progress::isPolling)) {
-            core.waiter.until(() -> chosen.stream().allMatch(Channel::hasSaidAll), Deadline.after(GOODBYE_TIME));
+        if (!lock.locked(progress::isPolling)) {
+            waiter.until(() -> chosen.stream().allMatch(Channel::hasSaidAll), Deadline.after(GOODBYE_TIME));
         }
         return undelivered;
     }
 
     // A stream must not seem to end well when some of it was never sent.
     private void failStreamWrites(Channel channel) {
-        for (Operation request : core.operations.pending(channel)) {
+        for (Operation request : operations.pending(channel)) {
             if (request.service == Service.STREAM && request.outbound)
                 request.fail(RequestException.Kind.CLOSED, "its endpoint was closed");
         }

@@ -1,5 +1,11 @@
-package dev.floe.engine.protocol;
+package dev.floe.engine.protocol.waiting;
 
+import dev.floe.engine.os.Poller;
+import dev.floe.engine.protocol.WaitTimer;
+import dev.floe.engine.protocol.WorkerLock;
+import dev.floe.engine.protocol.Progress;
+import dev.floe.engine.protocol.Operations;
+import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.event.Events;
 import dev.floe.engine.os.Clock;
@@ -10,29 +16,43 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Blocks a user's thread: by driving the worker, or, on a thread-safe one, by parking while its own thread does. */
-public final class Waiter {
+public final class Waiter implements Operations.Driver {
     private static final int PARK_MILLIS = 100;
 
-    private final Core core;
+    private final WorkerLock lock;
+    private final Progress progress;
+    private final WildcardReceives wildcards;
     private final Backoff backoff;
     private final StallDetector stall;
     private @Nullable WaitTimer timer;
 
-    Waiter(Core core, Backoff backoff) {
-        this.core = core;
-        this.backoff = backoff;
-        stall = new StallDetector(core);
+    public Waiter(WorkerLock lock, Progress progress, WildcardReceives wildcards, Poller poller) {
+        this.lock = lock;
+        this.progress = progress;
+        this.wildcards = wildcards;
+        backoff = new Backoff(lock, progress, poller);
+        stall = new StallDetector(lock, wildcards);
     }
 
-    /** Tells whether the request is done. An interrupt ends a timed wait, and abandons the request of an endless one. */
-    boolean await(Operation request, Deadline deadline) {
-        if (core.isThreadSafe()) return park(request, deadline);
+    @Override
+    public void poll() {
+        progress.pollForUser();
+    }
+
+    @Override
+    public void watch(Operation receive) {
+        wildcards.watch(receive);
+    }
+
+    @Override
+    public boolean await(Operation request, Deadline deadline) {
+        if (lock.isThreadSafe()) return park(request, deadline);
         if (!request.isPending()) return true;
         requireOutsideHandler(request, deadline);
         backoff.reset();
         try {
             while (true) {
-                int work = core.progress.poll();
+                int work = progress.poll();
                 if (!request.isPending()) return true;
                 if (work > 0) backoff.reset();
                 else if (backoff.spin()) continue;
@@ -65,7 +85,7 @@ public final class Waiter {
         boolean interrupted = false;
         try {
             while (true) {
-                core.enter();
+                lock.enter();
                 try {
                     request.waiter = null;
                     if (!request.isUnderWay()) return true;
@@ -78,17 +98,17 @@ public final class Waiter {
                     request.waiter = Thread.currentThread();
                     if (Events.on) ownTimer = timing(ownTimer, request);
                 } finally {
-                    core.exit();
+                    lock.exit();
                 }
                 long start = Clock.elapsedMillis();
                 LockSupport.parkNanos(request, Math.min(deadline.remainingNanos(), PARK_MILLIS * 1_000_000L));
-                if (own == null && Clock.elapsedMillis() != start) own = new StallDetector(core);
+                if (own == null && Clock.elapsedMillis() != start) own = new StallDetector(lock, wildcards);
                 if (own != null) own.note(request, deadline, true);
             }
         } finally {
             if (interrupted) Thread.currentThread().interrupt();
             if (own != null) own.end();
-            if (ownTimer != null) core.runLocked(ownTimer::end);
+            if (ownTimer != null) lock.runLocked(ownTimer::end);
         }
     }
 
@@ -109,22 +129,22 @@ public final class Waiter {
 
     /** Like the other; if it stalls, tools see it as a wait for the request with this id. */
     boolean until(BooleanSupplier condition, Deadline deadline, long requestId) {
-        if (!core.isThreadSafe()) backoff.reset();
-        StallDetector own = new StallDetector(core);
+        if (!lock.isThreadSafe()) backoff.reset();
+        StallDetector own = new StallDetector(lock, wildcards);
         try {
             while (true) {
-                core.enter();
+                lock.enter();
                 try {
                     if (condition.getAsBoolean()) return true;
                     if (deadline.hasPassed()) return false;
-                    requireOutsideHandler();
+                    progress.requireOutsideHandler();
                 } finally {
-                    core.exit();
+                    lock.exit();
                 }
-                if (Thread.currentThread().isInterrupted() || core.isClosed()) return false;
-                boolean idle = core.isThreadSafe() || core.progress.poll() == 0;
+                if (Thread.currentThread().isInterrupted() || lock.isClosed()) return false;
+                boolean idle = lock.isThreadSafe() || progress.poll() == 0;
                 if (requestId != 0) own.show(requestId, deadline, idle);
-                if (core.isThreadSafe()) LockSupport.parkNanos(200_000);
+                if (lock.isThreadSafe()) LockSupport.parkNanos(200_000);
                 else if (!idle) backoff.reset();
                 else if (!backoff.spin()) backoff.rest(Deadline.after(Duration.ofMillis(2)));
             }
@@ -135,10 +155,10 @@ public final class Waiter {
 
     /** Drives the worker until something happens or the time is up, and gives how many things happened. */
     public int untilWork(Deadline deadline) {
-        requireOutsideHandler();
+        progress.requireOutsideHandler();
         backoff.reset();
         while (true) {
-            int work = core.progress.poll();
+            int work = progress.poll();
             if (work > 0) return work;
             if (backoff.spin()) continue;
             if (deadline.hasPassed() || Thread.currentThread().isInterrupted()) return 0;
@@ -148,15 +168,9 @@ public final class Waiter {
 
     // The caller of a blocking call never sees the request, so one that may not be awaited must not stay behind.
     private void requireOutsideHandler(Operation request, Deadline deadline) {
-        if (core.progress.isPolling() && deadline.isEndless()) request.abandon();
-        requireOutsideHandler();
+        if (progress.isPolling() && deadline.isEndless()) request.abandon();
+        progress.requireOutsideHandler();
     }
 
-    /** Needs the lock. */
-    public void requireOutsideHandler() {
-        if (core.progress.isPolling()) {
-            throw new IllegalStateException("A handler or callback must not wait, because the worker stands still until"
-                    + " it returns. Use the non-blocking call, and whenDone.");
-        }
-    }
+
 }

@@ -1,0 +1,132 @@
+package dev.floe.engine.protocol;
+
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import dev.floe.engine.api.RequestException;
+import java.lang.foreign.MemorySegment;
+import java.util.concurrent.locks.ReentrantLock;
+import dev.floe.engine.memory.hook.EventDeferringLock;
+/**
+ * The lock of a thread-safe worker; for any other it does nothing. A public entry point brackets its work with
+ * {@link #enter} and {@link #exit}, and waits only outside them.
+ */
+public final class WorkerLock {
+    private static final Thread STRANGER = new Thread("floe-confinement-check");
+
+    private final @Nullable ReentrantLock lock;
+    private Runnable beforeExit = () -> {};
+    private @Nullable Thread driver;
+    private boolean closed;
+    private String refusal = "";
+
+    public WorkerLock(boolean threadSafe) {
+        lock = threadSafe ? new EventDeferringLock() : null;
+    }
+
+    void runBeforeExit(Runnable action) {
+        beforeExit = action;
+    }
+
+    /** Names the thread that alone polls a thread-safe worker. */
+    public void setDriver(Thread thread) {
+        driver = thread;
+    }
+
+    /** Whether the calling thread is the one that polls. */
+    boolean isDriver() {
+        return driver == null || driver.equals(Thread.currentThread());
+    }
+
+    public boolean isContended() {
+        return lock != null && lock.hasQueuedThreads();
+    }
+
+    public boolean isThreadSafe() {
+        return lock != null;
+    }
+
+    public void enter() {
+        if (lock != null) lock.lock();
+    }
+
+    /** Enters to start a request. */
+    public void enterOpen() {
+        enter();
+        if (closed) {
+            exit();
+            throw new RequestException(RequestException.Kind.CLOSED, -1, refusal);
+        }
+    }
+
+    public void exit() {
+        if (lock != null) {
+            beforeExit.run();
+            lock.unlock();
+        }
+    }
+
+    /** Exits without waking the thread that polls. */
+    public void exitQuietly() {
+        if (lock != null) lock.unlock();
+    }
+
+    /**
+     * Lets go of the lock for a user's callback or handler, which may need a lock of its own whose queue is starting a
+     * request. Other threads can then do what the callback itself may. Give the result to {@link #relock}.
+     */
+    public int unlockForUser() {
+        if (lock == null) return 0;
+        int holds = lock.getHoldCount();
+        for (int i = 0; i < holds; i++) lock.unlock();
+        return holds;
+    }
+
+    public void relock(int holds) {
+        for (int i = 0; i < holds; i++) enter();
+    }
+
+    /** Holds the lock around something that is not on a hot path. */
+    public <T> T locked(Supplier<T> action) {
+        enter();
+        try {
+            return action.get();
+        } finally {
+            exit();
+        }
+    }
+
+    public void runLocked(Runnable action) {
+        enter();
+        try {
+            action.run();
+        } finally {
+            exit();
+        }
+    }
+
+    public boolean isClosed() {
+        return closed;
+    }
+
+    /** From now on, {@link #enterOpen} fails with this message. */
+    public void close(String message) {
+        if (!closed) refusal = message;
+        closed = true;
+    }
+
+    /** Refuses a buffer that a thread-safe worker's own thread could not touch. */
+    public void requireShared(MemorySegment buffer) {
+        if (lock != null && !buffer.isAccessibleBy(STRANGER)) {
+            throw new IllegalArgumentException(
+                    "A thread-safe worker cannot use memory of a confined arena. Take it from"
+                            + " allocate, Arena.ofShared or Arena.ofAuto, or use an array.");
+        }
+    }
+
+    /** Refuses a buffer that cannot be received into. */
+    public void requireWritable(MemorySegment buffer) {
+        if (buffer.isReadOnly()) throw new IllegalArgumentException("The buffer to receive into is read-only.");
+        requireShared(buffer);
+    }
+
+}
