@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.floe.cli.Cli;
 import dev.floe.cli.Main;
-import dev.floe.engine.fault.Shell;
+import dev.floe.engine.text.Shell;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.probes.debug.WatchedFaults;
 import dev.floe.probes.model.FaultState;
