@@ -1,6 +1,11 @@
 package dev.floe.cli.check;
 
-import dev.floe.cli.check.Finding.Severity;
+import dev.floe.probes.settings.Checker;
+import dev.floe.probes.settings.Place;
+import dev.floe.probes.settings.JobCheck;
+import dev.floe.probes.settings.Finding;
+import dev.floe.probes.settings.Inputs;
+import dev.floe.probes.settings.Finding.Severity;
 import dev.floe.cli.inspect.LocalTargetOptions;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;

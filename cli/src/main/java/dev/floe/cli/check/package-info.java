@@ -1,4 +1,4 @@
-/** {@code floe check}: finds wrong settings in the environment, parameter files and job scripts. */
+/** {@code floe check}. */
 @NullMarked
 package dev.floe.cli.check;
 

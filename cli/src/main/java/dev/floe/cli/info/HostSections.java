@@ -1,5 +1,6 @@
 package dev.floe.cli.info;
 
+import dev.floe.probes.library.OwnCatalog;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Platform;
 import dev.floe.engine.state.FloeDirectory;

@@ -1,5 +1,6 @@
 package dev.floe.cli.info;
 
+import dev.floe.probes.library.OwnCatalog;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
 import dev.floe.cli.kit.TimeOption;

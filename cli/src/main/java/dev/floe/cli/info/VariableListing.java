@@ -1,5 +1,6 @@
 package dev.floe.cli.info;
 
+import dev.floe.probes.library.OwnCatalog;
 import dev.floe.cli.kit.Style;
 import dev.floe.engine.text.Text;
 import dev.floe.engine.variable.Resolved;

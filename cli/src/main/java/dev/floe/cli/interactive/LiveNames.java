@@ -1,6 +1,6 @@
 package dev.floe.cli.interactive;
 
-import dev.floe.cli.info.OwnCatalog;
+import dev.floe.probes.library.OwnCatalog;
 import dev.floe.cli.inspect.TargetOptions;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.text.Text;

@@ -4,7 +4,7 @@ import dev.floe.cli.inspect.TargetOptions;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
 import dev.floe.engine.text.Text;
-import dev.floe.recordings.WholeFile;
+import dev.floe.probes.os.WholeFile;
 import dev.floe.recordings.profile.CallRecording;
 import dev.floe.recordings.report.Report;
 import dev.floe.recordings.report.Reports;

@@ -3,7 +3,7 @@ package dev.floe.cli.recording;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.TimeOption;
 import dev.floe.engine.text.Text;
-import dev.floe.recordings.WholeFile;
+import dev.floe.probes.os.WholeFile;
 import dev.floe.recordings.profile.CallRecording;
 import dev.floe.recordings.report.Caveats;
 import dev.floe.recordings.report.MergedJob;

@@ -1,11 +1,11 @@
 package dev.floe.cli.triage;
 
-import dev.floe.recordings.crash.Findings;
-import dev.floe.recordings.crash.Hint;
-import dev.floe.recordings.crash.format.Crash;
-import dev.floe.recordings.crash.stack.Frame;
-import dev.floe.recordings.crash.stack.Run;
-import dev.floe.recordings.crash.stack.Stack;
+import dev.floe.probes.crash.Findings;
+import dev.floe.probes.crash.Hint;
+import dev.floe.probes.crash.format.Crash;
+import dev.floe.probes.crash.stack.Frame;
+import dev.floe.probes.crash.stack.Run;
+import dev.floe.probes.crash.stack.Stack;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.floe.cli.fuzz;
 
 import dev.floe.engine.api.FloeException;
-import dev.floe.recordings.crash.Binaries;
-import dev.floe.recordings.crash.Triage;
+import dev.floe.probes.crash.Binaries;
+import dev.floe.probes.crash.Triage;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,5 +1,6 @@
 package dev.floe.cli.info;
 
+import dev.floe.probes.library.OwnCatalog;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;

@@ -14,7 +14,7 @@ import dev.floe.probes.diagnosis.Diagnosis;
 import dev.floe.probes.diagnosis.Stall;
 import dev.floe.probes.model.Capture;
 import dev.floe.probes.model.Reading;
-import dev.floe.recordings.WholeFile;
+import dev.floe.probes.os.WholeFile;
 import dev.floe.recordings.snapshot.SnapshotFile;
 import dev.floe.testing.Child;
 import java.io.IOException;

@@ -1,6 +1,5 @@
 package dev.floe.engine.protocol;
 
-import dev.floe.engine.protocol.rendezvous.SingleCopy;
 import dev.floe.engine.spi.Link;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -20,7 +19,7 @@ public final class Frames {
     /** Word: the receiver's request. Payload: its next bytes. */
     public static final int DATA = Link.BULK | 4;
 
-    /** The three frames of {@link SingleCopy}, which stand in for {@link #DATA}. */
+    /** The three frames of a single-copy rendezvous, which stand in for {@link #DATA}. */
     public static final int PULL = 5;
 
     public static final int PULLED = 6;

@@ -3,7 +3,7 @@ package dev.floe.probes.calls;
 import dev.floe.engine.api.FloeException;
 import dev.floe.probes.calls.LogFormat.Cut;
 import dev.floe.probes.calls.LogFormat.Header;
-import dev.floe.probes.process.CallSites;
+import dev.floe.probes.symbols.CallSites;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;

@@ -1,5 +1,6 @@
 package dev.floe.probes.process;
 
+import dev.floe.probes.symbols.CallSites;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.ProcessIdentity;
 import dev.floe.engine.schema.ProcessSchema;

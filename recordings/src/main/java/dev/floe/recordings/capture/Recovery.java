@@ -2,7 +2,7 @@ package dev.floe.recordings.capture;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.event.Recorder;
-import dev.floe.recordings.WholeFile;
+import dev.floe.probes.os.WholeFile;
 import dev.floe.recordings.event.JfrFile;
 import dev.floe.recordings.event.Repository;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package dev.floe.recordings.event;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.text.Text;
-import dev.floe.recordings.WholeFile;
+import dev.floe.probes.os.WholeFile;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;

@@ -4,7 +4,7 @@ import dev.floe.engine.api.FloeException;
 import dev.floe.engine.event.Recorder;
 import dev.floe.probes.calls.LogFormat;
 import dev.floe.probes.model.ProcessState;
-import dev.floe.recordings.WholeFile;
+import dev.floe.probes.os.WholeFile;
 import dev.floe.recordings.capture.Recovery;
 import dev.floe.recordings.event.EventSource;
 import dev.floe.recordings.event.JfrFile;

@@ -19,7 +19,7 @@ import dev.floe.probes.model.Gap;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.Reading;
 import dev.floe.probes.model.SharedVariables;
-import dev.floe.recordings.WholeFile;
+import dev.floe.probes.os.WholeFile;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;

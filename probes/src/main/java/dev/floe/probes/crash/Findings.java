@@ -1,0 +1,20 @@
+package dev.floe.probes.crash;
+
+import dev.floe.probes.crash.format.Crash;
+import dev.floe.probes.crash.stack.Run;
+import java.util.List;
+
+/**
+ * The result of a triage.
+ *
+ * @param reports in the order of the logs
+ * @param groups the largest first
+ * @param omitted how many more processes crashed than could be held in memory
+ * @param notes what kept the result from being better
+ */
+public record Findings(List<Report> reports, List<Group> groups, long omitted, List<String> notes) {
+    public record Report(String file, Crash crash, List<Hint> hints) {}
+
+    /** Processes with equal stacks. The stack is the first one's, without its handlers and with recursion folded. */
+    public record Group(List<Report> reports, List<Run> stack) {}
+}

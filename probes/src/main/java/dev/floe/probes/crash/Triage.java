@@ -1,0 +1,146 @@
+package dev.floe.probes.crash;
+
+import dev.floe.engine.api.FloeException;
+import dev.floe.probes.debug.CoreFile;
+import dev.floe.probes.symbols.Elf;
+import dev.floe.probes.os.WholeFile;
+import dev.floe.probes.crash.Findings.Group;
+import dev.floe.probes.crash.Findings.Report;
+import dev.floe.probes.crash.format.Crash;
+import dev.floe.probes.crash.format.LogParser;
+import dev.floe.probes.crash.stack.Format;
+import dev.floe.probes.crash.stack.Run;
+import dev.floe.probes.crash.stack.Stack;
+import java.io.ByteArrayInputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Collects the crashes of any number of logs and core dumps, and groups them. */
+public final class Triage {
+    private static final int MAX_REPORTS = 20_000;
+    private static final int MAX_FRAMES = 400_000;
+
+    private record Found(String file, Crash crash) {}
+
+    private final Binaries binaries;
+    private final List<Found> found = new ArrayList<>();
+    private final Set<String> notes = new LinkedHashSet<>();
+    private long frames;
+    private long omitted;
+
+    public Triage(Binaries binaries) {
+        this.binaries = binaries;
+    }
+
+    /** Reads a log or a core dump, and throws {@link FloeException} if it cannot. */
+    public void read(Path file) {
+        if (Files.isDirectory(file)) throw new FloeException(file + " is a folder; name the logs in it");
+        try {
+            if (Elf.of(file) == Elf.CORE) {
+                read(new CoreFile(file));
+                return;
+            }
+            try (InputStream in = Files.newInputStream(file)) {
+                read(file.toString(), in);
+            }
+        } catch (IOException e) {
+            throw new FloeException("cannot read " + file + ": " + WholeFile.reason(e), e);
+        }
+    }
+
+    private void read(CoreFile core) throws IOException {
+        List<String> log = CoreDump.describe(core, binaries);
+        log.stream()
+                .filter(line -> line.matches(".*(may not match|is newer than|truncated|past end of file).*"))
+                .forEach(line -> notes.add(core.path() + ": gdb says: " + line));
+        List<Crash> crashes = new ArrayList<>();
+        LogParser.parse(
+                new ByteArrayInputStream(String.join("\n", log).getBytes(StandardCharsets.UTF_8)), crashes::add);
+        for (Crash crash : crashes) add(core.path().toString(), CoreDump.complete(crash, core));
+    }
+
+    public void read(String name, InputStream log) {
+        try {
+            LogParser.parse(log, crash -> add(name, crash));
+        } catch (EOFException e) {
+            throw new FloeException("cannot read all of " + name + ": the gzip data ends early", e);
+        } catch (IOException e) {
+            throw new FloeException("cannot read " + name + ": " + e.getMessage(), e);
+        }
+    }
+
+    private void add(String file, Crash crash) {
+        if (crash.format() == Format.HS_ERR && joinsHeader(new Found(file, crash))) return;
+        if (found.size() >= MAX_REPORTS || frames >= MAX_FRAMES) {
+            omitted++;
+            return;
+        }
+        frames += stacks(crash).mapToInt(stack -> stack.frames().size()).sum();
+        found.add(new Found(file, crash));
+    }
+
+    /** A JVM prints the header of its {@code hs_err} file to the console too, and people hand in both. */
+    private boolean joinsHeader(Found later) {
+        Stack stack = later.crash().stack();
+        if (stack == null || later.crash().pid() == null) return false;
+        for (int i = Math.max(0, found.size() - 1000); i < found.size(); i++) {
+            Crash earlier = found.get(i).crash();
+            Stack other = earlier.stack();
+            if (other == null
+                    || earlier.format() != Format.HS_ERR
+                    || !later.crash().pid().equals(earlier.pid())) continue;
+            boolean oneIsHeader =
+                    (stack.frames().size() == 1) != (other.frames().size() == 1);
+            if (oneIsHeader && stack.frames().getFirst().equals(other.frames().getFirst())) {
+                if (other.frames().size() == 1) found.set(i, later);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static Stream<Stack> stacks(Crash crash) {
+        return Stream.of(crash.stack(), crash.freedBy()).filter(Objects::nonNull);
+    }
+
+    /** With {@code resolve}, offsets are looked up in the binaries first. */
+    public Findings findings(boolean resolve) throws IOException {
+        Resolver resolver = new Resolver(
+                found.stream().flatMap(each -> stacks(each.crash())).toList(), resolve ? binaries : null, notes::add);
+        List<Report> reports = new ArrayList<>();
+        Map<List<String>, Group> groups = new LinkedHashMap<>();
+        for (Found each : found) {
+            Crash printed = each.crash();
+            Stack stack = printed.stack() == null ? null : resolver.improve(printed.stack());
+            Crash crash = printed.with(stack, printed.freedBy() == null ? null : resolver.improve(printed.freedBy()));
+            Report report = new Report(each.file(), crash, Hints.of(crash));
+            reports.add(report);
+            if (stack != null)
+                groups.computeIfAbsent(
+                                identity(stack), _ -> new Group(new ArrayList<>(), Run.fold(stack.belowHandlers())))
+                        .reports()
+                        .add(report);
+        }
+        List<Group> largestFirst = groups.values().stream()
+                .sorted(Comparator.comparingInt(group -> -group.reports().size()))
+                .toList();
+        return new Findings(reports, largestFirst, omitted, List.copyOf(notes));
+    }
+
+    private static List<String> identity(Stack stack) {
+        return Run.fold(stack.distinctive()).stream().map(Run::identity).toList();
+    }
+}

@@ -1,0 +1,33 @@
+package dev.floe.probes.crash.format;
+
+import dev.floe.probes.crash.stack.Format;
+import dev.floe.probes.crash.stack.Stack;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One crashed process.
+ *
+ * @param format who reported it first
+ * @param reporters everyone who reported it
+ * @param line where the first report begins
+ * @param address the data address that faulted
+ * @param freedBy where a memory checker saw that address freed
+ */
+public record Crash(
+        Format format,
+        Set<Format> reporters,
+        long line,
+        @Nullable String host,
+        @Nullable Integer pid,
+        @Nullable Integer rank,
+        @Nullable String signal,
+        @Nullable Long address,
+        List<String> messages,
+        @Nullable Stack stack,
+        @Nullable Stack freedBy) {
+    public Crash with(@Nullable Stack newStack, @Nullable Stack newFreedBy) {
+        return new Crash(format, reporters, line, host, pid, rank, signal, address, messages, newStack, newFreedBy);
+    }
+}

@@ -1,0 +1,62 @@
+package dev.floe.probes.crash.format;
+
+import dev.floe.probes.crash.stack.Format;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** The signal handler and the run-time errors of gfortran's library. */
+final class Gfortran implements Dialect {
+    private static final Pattern SITE = Rule.loose("At line (\\d++) of file (\\S++)[^\\n]*+ \\z");
+
+    private final Drafts drafts;
+    private final OpenTraces announced;
+    private final Deque<Draft> withoutStack = new ArrayDeque<>();
+
+    Gfortran(Drafts drafts, OpenTraces announced) {
+        this.drafts = drafts;
+        this.announced = announced;
+    }
+
+    @Override
+    public List<String> cues() {
+        return List.of("received signal SIG", "Backtrace for this error", "Fortran runtime error", "Error termination");
+    }
+
+    @Override
+    public List<Rule> rules() {
+        return List.of(
+                Rule.at(
+                        "Program received signal SIG",
+                        "Program received signal (SIG\\w++):",
+                        hit -> begin(hit).signal(hit.group(1))),
+                Rule.at("Fortran runtime error:", "Fortran runtime error:", this::error),
+                Rule.at(
+                        List.of("Backtrace for this error", "Error termination"),
+                        "Backtrace for this error|Error termination\\. Backtrace",
+                        this::backtrace));
+    }
+
+    private Draft begin(Hit hit) {
+        Draft draft = drafts.begin(Format.GFORTRAN, hit);
+        withoutStack.add(draft);
+        return draft;
+    }
+
+    private void error(Hit hit) {
+        String site = hit.before(SITE)
+                .map(at -> at.group(2) + ":" + at.group(1) + ": ")
+                .orElse("");
+        begin(hit).say(site + hit.lineFrom(hit.end()));
+    }
+
+    private void backtrace(Hit hit) {
+        Draft draft = withoutStack.stream()
+                .filter(waiting -> waiting.rank == hit.rank())
+                .findFirst()
+                .orElseGet(() -> begin(hit));
+        withoutStack.remove(draft);
+        announced.open(draft.trace(Format.GFORTRAN, hit));
+    }
+}

@@ -1,0 +1,122 @@
+package dev.floe.probes.crash.format;
+
+import dev.floe.probes.crash.stack.Format;
+import dev.floe.probes.crash.stack.Frame;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The C and C++ libraries' last words, and stacks of unnumbered frames under any heading or none. */
+final class Glibc implements Dialect {
+    private static final List<String> LAST_WORDS = List.of(
+            "free(): ",
+            "malloc(): ",
+            "realloc(): ",
+            "munmap_chunk(): ",
+            "malloc_consolidate(): ",
+            "double free or corruption",
+            "corrupted size vs",
+            "corrupted double-linked list",
+            "* stack smashing detected",
+            "* buffer overflow detected",
+            "terminate called ");
+    private static final Pattern PROCESS = Rule.loose("(?:([\\w.-]+)\\.|:)(\\d{1,9}+)(?:[A-Za-z][\\w.-]*+)? \\z");
+    private static final Pattern ASSERTION_SITE = Pattern.compile("[^\\s:]++:\\d++: [^\\n]++\\z");
+    private static final int MAX_GAP = 24;
+
+    private final Drafts drafts;
+    private final OpenTraces open = new OpenTraces();
+
+    Glibc(Drafts drafts) {
+        this.drafts = drafts;
+    }
+
+    @Override
+    public List<String> cues() {
+        return Stream.concat(
+                        LAST_WORDS.stream(), Stream.of("glibc detected", "* Error in `", ": Assertion `", "at PC="))
+                .toList();
+    }
+
+    @Override
+    public List<Rule> rules() {
+        return List.of(
+                Rule.at(
+                        List.of("glibc detected", "Error in `"),
+                        "(?:glibc detected \\*++ [^\\s:]++|Error in `[^']{1,300}+'): ([^*]{1,120}+)\\*",
+                        hit -> expect(lastWords(Hit.tidy(hit.group(1)), hit), hit)),
+                Rule.at(
+                        LAST_WORDS,
+                        "\\w++\\(\\): (?:invalid|double|corrupt|memory|un[as]|mismatch|too many|smallbin|largebin)|double free or corruption \\("
+                                + "|corrupted (?:size vs\\.|double-linked)|\\* \\w++ \\w++ detected \\*|terminate called (?:after|without)",
+                        hit -> expect(lastWords(hit.message().replace("*", "").strip(), hit), hit)),
+                Rule.at(
+                        ": Assertion `",
+                        ": Assertion `[^\\n]{1,300}?' failed\\.",
+                        hit -> hit.before(ASSERTION_SITE)
+                                .ifPresent(site -> lastWords(site.group() + hit.group(0), hit))),
+                Rule.at("terminated with signal", "terminated with signal (\\d{1,2}+) at PC=", this::signal));
+    }
+
+    private Draft lastWords(String message, Hit hit) {
+        Draft draft = drafts.begin(Format.GLIBC, hit);
+        draft.kind = Draft.Kind.LAST_WORDS;
+        draft.say(message);
+        return draft;
+    }
+
+    /** The heading of the PSM libraries' handler. */
+    private void signal(Hit hit) {
+        Draft draft = hit.before(PROCESS)
+                .map(process -> drafts.begin(Format.GLIBC, hit, process.group(1), Hit.decimal(process.group(2))))
+                .orElseGet(() -> drafts.begin(Format.GLIBC, hit));
+        draft.signal(Signals.name(Hit.decimal(hit.group(1)), ""));
+        expect(draft, hit);
+    }
+
+    /** Announces that unnumbered frames of this process may follow. */
+    void expect(Draft draft, Hit hit) {
+        open.open(draft.trace(draft.format, hit));
+    }
+
+    void add(Frame frame, Hit hit) {
+        List<Trace> candidates = open.matching(
+                hit,
+                trace -> hit.line() - trace.lastLine <= MAX_GAP
+                        && !trace.contradicts(frame)
+                        && !repeatsTop(trace, frame));
+        Optional<Trace> announced =
+                candidates.stream().filter(trace -> trace.frames.isEmpty()).reduce((_, older) -> older);
+        List<Trace> begun =
+                candidates.stream().filter(trace -> !trace.frames.isEmpty()).toList();
+        Optional<Trace> justAnnounced =
+                announced.filter(trace -> begun.stream().allMatch(other -> other.lastLine < trace.lastLine));
+        Optional<Trace> found = OpenTraces.nearby(begun, frame)
+                .or(() -> justAnnounced)
+                .or(() -> begun.stream().findFirst())
+                .or(() -> announced);
+        if (found.isEmpty() && (frame.module() == null || frame.pc() == Frame.UNKNOWN)) return;
+        Trace trace = found.orElseGet(() -> beginWithoutHeading(hit));
+        boolean outermost = frame.name().equals("_start")
+                || frame.name().matches("_*clone3?")
+                || (!trace.frames.isEmpty() && trace.frames.getLast().name().equals("__libc_start_main"));
+        trace.add(frame, hit);
+        if (outermost) open.close(trace);
+    }
+
+    /** Whether the frame begins another process's copy of this stack, and is not a recursive call. */
+    private static boolean repeatsTop(Trace trace, Frame frame) {
+        if (trace.frames.isEmpty()) return false;
+        Frame top = trace.frames.getFirst();
+        return top.pc() != frame.pc()
+                && top.displacement() == frame.displacement()
+                && top.identity().equals(frame.identity());
+    }
+
+    private Trace beginWithoutHeading(Hit hit) {
+        Draft draft = drafts.begin(Format.GLIBC, hit);
+        draft.kind = Draft.Kind.BARE_STACK;
+        return open.open(draft.trace(Format.GLIBC, hit));
+    }
+}

@@ -1,0 +1,98 @@
+package dev.floe.probes.crash.format;
+
+import dev.floe.probes.crash.stack.Format;
+import dev.floe.probes.crash.stack.Frame;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** MPICH's failed assertions and error stacks. */
+final class Mpich implements Dialect {
+    private static final Pattern ABORT = Rule.loose("on node (\\d{1,9}+) (?:\\([^)]*+\\))?: \\z");
+    private static final Pattern CALL = Pattern.compile("(?<!\\w)([A-Za-z_]\\w*+)\\((\\d{0,6})\\z");
+    private static final int MAX_GAP = 60;
+
+    private record ErrorStack(Draft draft, Trace trace, String heading) {}
+
+    private final Drafts drafts;
+    private final Glibc glibc;
+    private final Deque<Draft> notYetAborted = new ArrayDeque<>();
+    private final Map<Integer, ErrorStack> byLabel = new HashMap<>();
+
+    Mpich(Drafts drafts, Glibc glibc) {
+        this.drafts = drafts;
+        this.glibc = glibc;
+    }
+
+    @Override
+    public List<String> cues() {
+        return List.of("Assertion failed in file", "Fatal error in", "error stack:", "0)....", ": Internal error");
+    }
+
+    @Override
+    public List<Rule> rules() {
+        return List.of(
+                Rule.at("Assertion failed in file", "Assertion failed in file \\S+? at line \\d++:", this::assertion),
+                Rule.at("Abort(", "Abort\\(-?\\d++\\) on node (\\d{1,9}+): Internal error", this::abort),
+                Rule.at(
+                        "Fatal error in",
+                        "Fatal error in (?:P?MPI|internal)\\w++:",
+                        hit -> heading(hit.message(), hit)),
+                Rule.at("error stack:", "error stack:", this::stackHeading),
+                Rule.at(List.of("0).", "0):"), "(\\d)\\)(\\.*+):", this::call));
+    }
+
+    private void assertion(Hit hit) {
+        Draft draft = drafts.begin(Format.MPICH, hit);
+        draft.say(hit.message());
+        glibc.expect(draft, hit);
+        if (draft.rank < 0) notYetAborted.add(draft);
+    }
+
+    private void abort(Hit hit) {
+        Draft draft = notYetAborted.poll();
+        if (draft != null) draft.rank = Hit.decimal(hit.group(1));
+    }
+
+    private void heading(String message, Hit hit) {
+        Draft draft = drafts.begin(Format.MPICH, hit);
+        hit.before(ABORT).ifPresent(abort -> draft.rank = Hit.decimal(abort.group(1)));
+        String heading = message.replaceFirst(",? ?error stack:.*", "");
+        draft.say(heading);
+        ErrorStack stack = new ErrorStack(draft, draft.trace(Format.MPICH, hit), heading);
+        byLabel.put(hit.rank() < 0 ? draft.rank : hit.rank(), stack);
+        byLabel.put(Frame.UNKNOWN, stack);
+    }
+
+    /** Language bindings print an error stack without MPICH's own heading. */
+    private void stackHeading(Hit hit) {
+        ErrorStack stack = byLabel.get(hit.rank());
+        if (stack == null || !stack.trace().frames.isEmpty() || hit.line() - stack.trace().lastLine > 6) {
+            if (hit.lineFrom(Math.min(hit.end() + 1, hit.text().length())).contains("MPI")) heading("", hit);
+        }
+    }
+
+    private void call(Hit hit) {
+        ErrorStack stack = byLabel.getOrDefault(hit.rank(), byLabel.get(Frame.UNKNOWN));
+        if (stack == null || hit.line() - stack.trace().lastLine > MAX_GAP) return;
+        hit.before(CALL).ifPresent(call -> {
+            boolean looksLikeMpich = !hit.group(2).isEmpty() || hit.line() - stack.trace().lastLine <= 6;
+            if (!looksLikeMpich || call.group(1).equals("Abort")) return;
+            // The outermost call is printed first, and the innermost one gives the cause.
+            List<Frame> frames = stack.trace().frames;
+            if (frames.size() < 256)
+                frames.addFirst(Frame.at(Frame.UNKNOWN)
+                        .named(call.group(1))
+                        .from(null, Hit.decimal(call.group(2) + hit.group(1))));
+            stack.trace().lastLine = hit.line();
+            String cause = hit.lineFrom(hit.end());
+            if (!cause.isEmpty()) {
+                stack.draft().messages.removeIf(message -> !message.equals(stack.heading()));
+                stack.draft().say(cause);
+            }
+        });
+    }
+}

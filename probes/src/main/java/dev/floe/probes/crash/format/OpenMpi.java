@@ -1,0 +1,134 @@
+package dev.floe.probes.crash.format;
+
+import dev.floe.probes.crash.stack.Format;
+import dev.floe.probes.crash.stack.Frame;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Open MPI's signal handler. It writes a frame's prefix and the frame apart, so ranks mix within a line. */
+final class OpenMpi implements Dialect {
+    private static final String TAG = "\\[([\\w.-]++):(\\d{1,9}+)";
+    private static final Pattern SENDER = Rule.loose(TAG + "] \\** \\z");
+    private static final Pattern SENDER_OF_FRAME = Rule.loose(TAG + "\\z");
+    private static final Pattern STARS = Rule.loose("\\* \\z");
+
+    private final Drafts drafts;
+    private final OpenTraces waiting = new OpenTraces();
+    private final Map<Trace, Integer> announced = new HashMap<>();
+    private final Map<Draft, Trace> traces = new HashMap<>();
+    private final Set<Draft> sentByProcess = new HashSet<>();
+    private @Nullable Draft latest;
+
+    OpenMpi(Drafts drafts) {
+        this.drafts = drafts;
+    }
+
+    @Override
+    public List<String> cues() {
+        return List.of("Process received signal", "] Signal:", "Failing at address", "* An error occurred in");
+    }
+
+    @Override
+    public List<Rule> rules() {
+        return List.of(
+                Rule.at("Process received signal", "Process received signal", this::heading),
+                Rule.at("Signal:", "Signal: ([^()\\[]{0,60}+)\\((\\d{1,2}+)\\)", this::signal),
+                Rule.at("Signal code:", "Signal code: ([^\\[]{0,80}?)\\((-?\\d{1,6}+)\\)", this::code),
+                Rule.at("Failing at address", "Failing at address: (0x\\h{1,16}+|\\(nil\\))", this::address),
+                Rule.at(List.of("] [0]", "] [00]"), "] \\[ (\\d++)]", this::framePrefix),
+                Rule.at(
+                        "End of error message",
+                        "End of error message",
+                        hit -> sender(hit).ifPresent(draft -> draft.complete = true)),
+                Rule.at("* An error occurred in", "\\* (An error occurred in MPI\\w++)", this::error),
+                Rule.at(
+                        "* MPI_ERR_",
+                        "\\* (?=MPI_ERR_)",
+                        hit -> sender(hit).ifPresent(draft -> draft.say(hit.lineFrom(hit.end())))));
+    }
+
+    private void heading(Hit hit) {
+        Optional<MatchResult> tag = hit.before(SENDER);
+        if (tag.isPresent())
+            latest = drafts.join(
+                    Format.OMPI, hit, tag.get().group(1), Hit.decimal(tag.get().group(2)));
+        else if (hit.before(STARS).isPresent()) latest = drafts.begin(Format.OMPI, hit);
+    }
+
+    private void error(Hit hit) {
+        heading(hit);
+        if (latest != null && (latest.line == hit.line() || latest.pid > 0)) latest.say(Hit.tidy(hit.group(1)));
+    }
+
+    private Optional<Draft> sender(Hit hit) {
+        return hit.before(SENDER)
+                .map(tag -> process(tag, hit))
+                .or(() -> Optional.ofNullable(latest).filter(draft -> !draft.complete && hit.line() - draft.line < 12));
+    }
+
+    private Draft process(MatchResult tag, Hit hit) {
+        int pid = Hit.decimal(tag.group(2));
+        Optional<Draft> known = drafts.find(tag.group(1), pid);
+        if (known.isPresent()) return known.get();
+        // The heading's own tag may have been clipped off.
+        Draft draft = latest != null && latest.pid == Frame.UNKNOWN ? latest : drafts.begin(Format.OMPI, hit);
+        drafts.identify(draft, tag.group(1), pid);
+        return draft;
+    }
+
+    private void signal(Hit hit) {
+        sender(hit).ifPresent(draft -> draft.signal(Signals.name(Hit.decimal(hit.group(2)), hit.group(1))));
+    }
+
+    private void code(Hit hit) {
+        sender(hit).ifPresent(draft -> {
+            int code = Hit.decimal(hit.group(2));
+            if (code <= 0) sentByProcess.add(draft);
+            else if (draft.format == Format.OMPI)
+                draft.say(code == 128 ? "Sent by the kernel" : Hit.tidy(hit.group(1)));
+        });
+    }
+
+    /** Of a signal that a process sent, the "address" is really the sender's uid and pid. */
+    private void address(Hit hit) {
+        sender(hit)
+                .filter(draft -> !sentByProcess.contains(draft))
+                .ifPresent(draft -> draft.address(Hit.hex(hit.group(1))));
+    }
+
+    private void framePrefix(Hit hit) {
+        MatchResult tag = hit.before(SENDER_OF_FRAME).orElse(null);
+        if (tag == null
+                || !(drafts.find(tag.group(1), Hit.decimal(tag.group(2))).isPresent()
+                        || hit.lineFrom(hit.end()).contains("0x"))) return;
+        Draft draft = process(tag, hit);
+        int number = Hit.decimal(hit.group(1));
+        Trace trace = traces.computeIfAbsent(draft, _ -> draft.trace(Format.OMPI, hit));
+        if (number < trace.nextNumber()) {
+            trace = Trace.ignored(Format.OMPI, hit);
+            traces.put(draft, trace);
+        }
+        if (announced.put(trace, number) != null) waiting.close(trace);
+        trace.lastLine = hit.line();
+        waiting.open(trace);
+    }
+
+    /** Gives the frame to a process that has printed a prefix for it. */
+    boolean claim(Frame frame, Hit hit) {
+        if (announced.isEmpty()) return false;
+        List<Trace> candidates = waiting.matching(hit, trace -> hit.line() - trace.lastLine < 200);
+        Trace trace = OpenTraces.likeliest(candidates, frame).orElse(null);
+        if (trace == null) return false;
+        waiting.close(trace);
+        Integer number = announced.remove(trace);
+        trace.add(frame.numbered(number == null ? Frame.UNKNOWN : number), hit);
+        return true;
+    }
+}

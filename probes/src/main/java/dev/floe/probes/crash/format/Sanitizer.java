@@ -1,0 +1,73 @@
+package dev.floe.probes.crash.format;
+
+import dev.floe.probes.crash.stack.Format;
+import dev.floe.probes.crash.stack.Frame;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** AddressSanitizer's errors. Leak reports are not crashes. */
+final class Sanitizer implements Dialect {
+    private static final Pattern SENDER = Rule.loose("==(\\d{1,9}+)== \\z");
+    private static final Pattern ADDRESS =
+            Rule.loose(" on (?:unknown )?(?:address )?(?:which was not malloc\\(\\)-ed: )?(0x\\h{1,16}+)");
+
+    private final Drafts drafts;
+    private final OpenTraces announced;
+    private @Nullable Draft latest;
+
+    Sanitizer(Drafts drafts, OpenTraces announced) {
+        this.drafts = drafts;
+        this.announced = announced;
+    }
+
+    @Override
+    public List<String> cues() {
+        return List.of("AddressSanitizer");
+    }
+
+    @Override
+    public List<Rule> rules() {
+        return List.of(
+                Rule.at("ERROR: AddressSanitizer", "ERROR: AddressSanitizer:? ((?:attempting )?[\\w-]++)", this::error),
+                Rule.at(List.of("READ of size", "WRITE of size"), "\\w++ of size \\d++", this::detail),
+                Rule.at("is located", "is located \\d++ bytes [a-z\\s]{1,20}+(?:\\d++-byte region)?", this::detail),
+                Rule.at("freed by thread", "freed by thread", this::freed),
+                Rule.at(
+                        "SUMMARY: AddressSanitizer",
+                        "SUMMARY: AddressSanitizer: ([A-Za-z][\\w-]++)(?:[^\\n]{0,300}? in\\s++([\\w:~]++))?",
+                        this::summary));
+    }
+
+    private void error(Hit hit) {
+        int pid = hit.before(SENDER).map(sender -> Hit.decimal(sender.group(1))).orElse(Frame.UNKNOWN);
+        Draft draft = drafts.join(Format.ASAN, hit, null, pid);
+        draft.complete = true;
+        describe(draft, Hit.tidy(hit.group(1)));
+        hit.take(ADDRESS).ifPresent(address -> draft.address(Hit.hex(address.group(1))));
+        announced.open(draft.trace(Format.ASAN, hit));
+        latest = draft;
+    }
+
+    private static void describe(Draft draft, String kind) {
+        if (kind.matches("SEGV|BUS|FPE|ILL|ABRT|TRAP")) draft.signal("SIG" + kind);
+        else draft.say(kind);
+    }
+
+    private void detail(Hit hit) {
+        if (latest != null) latest.say(Hit.tidy(hit.group(0)).replace("is located", "the address is"));
+    }
+
+    private void freed(Hit hit) {
+        if (latest != null && latest.freedBy == null) latest.freedBy = announced.open(new Trace(Format.ASAN, hit));
+    }
+
+    /** Where the top of the report is lost, its last line still names the error and the function. */
+    private void summary(Hit hit) {
+        if (latest != null) return;
+        Draft draft = drafts.begin(Format.ASAN, hit);
+        describe(draft, hit.group(1));
+        if (hit.optional(2) != null)
+            draft.trace(Format.ASAN, hit).add(Frame.at(Frame.UNKNOWN).named(hit.group(2)), hit);
+    }
+}

@@ -1,0 +1,171 @@
+package dev.floe.probes.crash.format;
+
+import dev.floe.probes.crash.stack.Format;
+import dev.floe.probes.crash.stack.Frame;
+import dev.floe.probes.crash.stack.Names;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.SequencedSet;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** UCX's fatal messages and backtraces. A backtrace names its thread at most, and may come long after its message. */
+final class Ucx implements Dialect {
+    private static final String TAG = "\\[([\\w.-]++):(\\d{1,9}+) : \\w++ (?:: (\\d{1,9}+))?]";
+    private static final Pattern SENDER = Rule.loose(TAG + " \\z");
+    private static final Pattern SENDER_AND_FILE = Rule.loose(TAG + " ([\\w.-]++)\\z");
+    private static final Pattern CAUSE =
+            Rule.loose(":? ([^()]{0,80}?(?:\\(2\\)[^()]{0,20}?){0,2})(?: at address (0x\\h{1,16}+|\\(nil\\)))? \\)");
+    private static final Pattern SOURCE = Rule.loose("\\( \\)(?: ([^\\s:\\[]*+):(\\d{1,7}+))?");
+    private static final Pattern PARAMETERS = Pattern.compile("\\([^\\n]{1,1000}?\\)(?: const)?(?=\\(\\))");
+
+    private final Drafts drafts;
+    private final OpenTraces open = new OpenTraces();
+    private final SequencedSet<Draft> withoutStack = new LinkedHashSet<>();
+    private final SequencedSet<Integer> otherThreads = new LinkedHashSet<>();
+    private @Nullable Message lastMessage;
+
+    private record Message(MatchResult sender, String text, long line) {}
+
+    Ucx(Drafts drafts) {
+        this.drafts = drafts;
+    }
+
+    @Override
+    public List<String> cues() {
+        return List.of(
+                "Caught signal 0",
+                "= backtrace",
+                ":0:00",
+                ":a:00",
+                "0 Assertion",
+                "0 Fatal:",
+                "() ???:",
+                "() /",
+                "() :0");
+    }
+
+    @Override
+    public List<Rule> rules() {
+        return List.of(
+                Rule.at("Caught signal", "Caught signal (\\d{1,2}+) \\(([^:()]{1,60}+)", this::signal),
+                Rule.at(
+                        List.of(".c:0", ".h:0", ".inl:0", ".cc:0"),
+                        "\\.\\w++:\\d++ (?!UCX|MXM|UCC|TL_)(Assertion|Fatal)?",
+                        this::fatal),
+                Rule.at("Process frozen", "Process frozen", this::frozen),
+                Rule.at("= backtrace", "= backtrace (?:\\(tid: (\\d{1,9}+)\\) )?=*+", this::backtrace),
+                Rule.at("0x0000", "0x\\h{16} (?=[A-Za-z_(])", this::namedFrame));
+    }
+
+    private void signal(Hit hit) {
+        Optional<MatchResult> sender = hit.before(SENDER);
+        Optional<MatchResult> cause = hit.take(CAUSE);
+        if (sender.isEmpty() && cause.map(found -> found.group(2)).isEmpty()) return;
+        Draft draft = sender.map(found -> process(found, hit)).orElseGet(() -> drafts.begin(Format.UCX, hit));
+        if (!draft.hasTrace(Format.UCX)) withoutStack.add(draft);
+        draft.signal(Signals.name(Hit.decimal(hit.group(1)), ""));
+        cause.ifPresent(found -> {
+            draft.say(Hit.tidy(found.group(1)));
+            boolean sentByProcess =
+                    found.group(1).contains("kill") || found.group(1).contains("sigqueue");
+            if (found.group(2) != null && !sentByProcess) draft.address(Hit.hex(found.group(2)));
+        });
+    }
+
+    /** A process freezes after its backtrace, so no later one is its own. */
+    private void frozen(Hit hit) {
+        hit.before(SENDER)
+                .flatMap(sender -> drafts.find(sender.group(1), Hit.decimal(sender.group(2))))
+                .ifPresent(withoutStack::remove);
+    }
+
+    private void fatal(Hit hit) {
+        MatchResult sender = hit.before(SENDER_AND_FILE).orElse(null);
+        if (sender == null) return;
+        lastMessage = new Message(sender, sender.group(4) + hit.message(), hit.line());
+        // Only fatal messages name the thread. In old releases none does, and a backtrace must confirm them.
+        if (sender.group(3) != null || hit.optional(1) != null) confirm(lastMessage, hit);
+    }
+
+    private void confirm(Message message, Hit hit) {
+        Draft draft = process(message.sender(), hit);
+        draft.say(message.text());
+        if (!draft.hasTrace(Format.UCX)) withoutStack.add(draft);
+        lastMessage = null;
+    }
+
+    private Draft process(MatchResult sender, Hit hit) {
+        String host = sender.group(1);
+        int pid = Hit.decimal(sender.group(2));
+        int thread = Hit.decimal(sender.group(3));
+        Draft known = drafts.find(host, pid).orElse(null);
+        boolean anotherRun = known != null && known.hasTrace(Format.UCX) && known.thread == thread;
+        Draft draft = anotherRun ? drafts.begin(Format.UCX, hit, host, pid) : drafts.join(Format.UCX, hit, host, pid);
+        if (draft.thread == Frame.UNKNOWN) draft.thread = thread;
+        else if (draft.thread != thread) otherThreads.add(thread);
+        return draft;
+    }
+
+    private void backtrace(Hit hit) {
+        int thread = Hit.decimal(hit.optional(1));
+        if (otherThreads.remove(thread)) {
+            open.open(Trace.ignored(Format.UCX, hit));
+            return;
+        }
+        if (withoutStack.isEmpty() && lastMessage != null && hit.line() - lastMessage.line() < 60)
+            confirm(lastMessage, hit);
+        begin(thread, hit);
+    }
+
+    private Trace begin(int thread, Hit hit) {
+        Draft draft = drafts.find(null, thread)
+                .filter(withoutStack::contains)
+                .or(() -> withoutStack.stream()
+                        .filter(waiting -> owns(waiting, thread, hit))
+                        .findFirst())
+                .orElseGet(() -> drafts.begin(Format.UCX, hit, null, thread));
+        withoutStack.remove(draft);
+        return open.open(draft.trace(Format.UCX, hit));
+    }
+
+    private static boolean owns(Draft draft, int thread, Hit hit) {
+        if (thread != Frame.UNKNOWN && draft.thread != Frame.UNKNOWN) return draft.thread == thread;
+        return draft.rank < 0 || hit.rank() < 0 || draft.rank == hit.rank();
+    }
+
+    /** A frame of a UCX that was built with libbfd: {@code 3 0x000000000005519d ucp_worker_progress()  ???:0}. */
+    private void namedFrame(Hit hit) {
+        int number = SymbolLines.numberBefore(hit.text(), hit.start());
+        int start = hit.end();
+        int end = Names.end(hit.text(), start, Math.min(hit.limit(), start + 1000));
+        hit.skipTo(end);
+        hit.take(PARAMETERS);
+        Optional<MatchResult> source = hit.take(SOURCE);
+        Frame frame = Frame.at(Frame.UNKNOWN)
+                .numbered(number)
+                .named(Names.plain(Hit.tidy(hit.text().substring(start, end))));
+        if (source.isPresent()) {
+            add(frame.from(source.get().group(1), Hit.decimal(source.get().group(2))), hit);
+        } else {
+            open.expecting(frame, hit).ifPresent(trace -> trace.add(frame, hit));
+            hit.skipTo(start);
+        }
+    }
+
+    void add(Frame frame, Hit hit) {
+        open.expecting(frame, hit)
+                .or(() -> open.continuing(frame, hit).filter(trace -> hit.line() - trace.lastLine < 100))
+                .orElseGet(() -> beginWithoutHeading(hit))
+                .add(frame, hit);
+    }
+
+    private Trace beginWithoutHeading(Hit hit) {
+        if (!withoutStack.isEmpty()) return begin(Frame.UNKNOWN, hit);
+        Draft draft = drafts.begin(Format.UCX, hit);
+        draft.kind = Draft.Kind.BARE_STACK;
+        return open.open(draft.trace(Format.UCX, hit));
+    }
+}

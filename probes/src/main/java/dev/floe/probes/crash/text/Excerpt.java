@@ -1,0 +1,71 @@
+package dev.floe.probes.crash.text;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** A stretch of a log as one text, without markup, prefixes, blank lines and breaks inside words. */
+public final class Excerpt {
+    public static final int NO_RANK = -1;
+
+    private final String text;
+    private final int[] starts;
+    private final int[] ranks;
+    private final long[] numbers;
+
+    private Excerpt(List<Line> lines, Prefixes prefixes) {
+        starts = new int[lines.size()];
+        ranks = new int[lines.size()];
+        numbers = new long[lines.size()];
+        StringBuilder joined = new StringBuilder();
+        for (int i = 0; i < lines.size(); i++) {
+            String line = lines.get(i).text();
+            Prefixes.Prefix prefix = prefixes.of(line);
+            starts[i] = joined.length();
+            ranks[i] = prefix.rank();
+            numbers[i] = lines.get(i).number();
+            String own = line.substring(prefix.length()).strip();
+            if (!own.isEmpty()) joined.append(own).append('\n');
+        }
+        text = joined.toString();
+    }
+
+    static Excerpt of(List<Line> raw) {
+        List<Line> lines = new ArrayList<>();
+        for (Line line : raw) {
+            List<String> parts = Markup.split(Markup.remove(line.text()));
+            for (int i = 0; i < parts.size(); i++) {
+                boolean cut = line.cut() && i == parts.size() - 1;
+                if (!isBlank(parts.get(i))) lines.add(new Line(line.number(), parts.get(i), cut));
+            }
+        }
+        Prefixes prefixes = new Prefixes(lines);
+        return new Excerpt(Wrapping.undo(lines, prefixes), prefixes);
+    }
+
+    private static boolean isBlank(String line) {
+        return line.isBlank()
+                || (line.charAt(0) == '>' && line.replace('>', ' ').isBlank());
+    }
+
+    /** Every line of it ends in a line feed. */
+    public String text() {
+        return text;
+    }
+
+    /** The rank that a launcher put in front of the line at this position, or {@link #NO_RANK}. */
+    public int rankAt(int position) {
+        return ranks[lineAt(position)];
+    }
+
+    public long lineNumberAt(int position) {
+        return numbers[lineAt(position)];
+    }
+
+    private int lineAt(int position) {
+        int found = Arrays.binarySearch(starts, position);
+        int line = found >= 0 ? found : -found - 2;
+        while (line + 1 < starts.length && starts[line + 1] <= position) line++;
+        return line;
+    }
+}

@@ -1,0 +1,68 @@
+package dev.floe.probes.settings;
+
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One setting, as the user wrote it.
+ *
+ * @param prefix what stood before the name, such as {@code OMPI_MCA_}
+ * @param value null when only running the script would tell
+ */
+record Assignment(
+        Product product,
+        String prefix,
+        String name,
+        @Nullable String value,
+        Layer layer,
+        Place place) {
+    /** Where a setting is made. A later layer overrides an earlier one. */
+    enum Layer {
+        SYSTEM_FILE,
+        USER_FILE,
+        NAMED_FILE,
+        ENVIRONMENT,
+        EXPORT,
+        ONE_COMMAND,
+        PROPERTY,
+        COMMAND_LINE,
+        OVERRIDE_FILE
+    }
+
+    /** Empty for a variable that none of the products reads. */
+    static Optional<Assignment> ofEnvironment(String variable, @Nullable String value, Layer layer, Place place) {
+        return Product.reading(variable).map(product -> {
+            String prefix = product.mcaPrefix();
+            return new Assignment(product, prefix, variable.substring(prefix.length()), value, layer, place);
+        });
+    }
+
+    String written() {
+        return prefix + name;
+    }
+
+    Finding error(String kind, String message) {
+        return finding(Finding.Severity.ERROR, kind, message);
+    }
+
+    Finding warning(String kind, String message) {
+        return finding(Finding.Severity.WARNING, kind, message);
+    }
+
+    Finding note(String kind, String message) {
+        return finding(Finding.Severity.NOTE, kind, message);
+    }
+
+    /** Reports the name as unknown, with the nearest one spelt as it would be written in the same place. */
+    Finding unknown(Optional<String> nearest) {
+        Optional<String> suggestion = nearest.map(known -> prefix + known);
+        String message = product.title() + " has no such variable, and ignores it."
+                + suggestion.map(known -> " Did you mean " + known + "?").orElse("");
+        return new Finding(
+                Finding.Severity.ERROR, "unknown-name", place, written(), value, message, suggestion.orElse(null));
+    }
+
+    private Finding finding(Finding.Severity severity, String kind, String message) {
+        return new Finding(severity, kind, place, written(), value, message, null);
+    }
+}

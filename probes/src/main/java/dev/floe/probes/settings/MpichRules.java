@@ -1,0 +1,82 @@
+package dev.floe.probes.settings;
+
+import dev.floe.engine.api.FloeException;
+import dev.floe.probes.library.Installation;
+import dev.floe.probes.library.Library;
+import dev.floe.probes.library.LibraryProbe;
+import dev.floe.probes.library.Parameter;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Checks MPICH's control variables. MPI_T calls booleans and enumerations plain integers, so MPICH tries the values. */
+final class MpichRules extends LibraryRules {
+    private static final String PREFIX = "MPIR_CVAR_";
+    private static final String OPTIONAL_PARTS = "CH3 CH4 CH4_UCX CH4_OFI CH4_XPMEM CH4_IPC_GPU NEMESIS GPU HCOLL";
+
+    private final LibraryProbe probe;
+    private final Map<Map<String, String>, Boolean> accepted = new HashMap<>();
+    private final Map<String, String> together = new HashMap<>();
+
+    MpichRules(Installation installation, LibraryProbe probe, List<Assignment> assignments) {
+        super(installation, probe.readWith(Map.of(), List.of()));
+        this.probe = probe;
+        for (Assignment assignment : assignments) {
+            if (assignment.value() != null && byName.containsKey(listedName(assignment.name()))) {
+                together.put(listedName(assignment.name()), assignment.value());
+            }
+        }
+    }
+
+    @Override
+    String listedName(String name) {
+        return name.replaceFirst("^(MPICH_|MPIR_PARAM_)", PREFIX);
+    }
+
+    @Override
+    public int strength(String name) {
+        return -Library.MPICH.environmentPrefixes().indexOf(spelling(name));
+    }
+
+    private static String spelling(String name) {
+        return Library.MPICH.environmentPrefixes().stream()
+                .filter(name::startsWith)
+                .findFirst()
+                .orElse(PREFIX);
+    }
+
+    @Override
+    List<Finding> checkUnlisted(Assignment assignment) {
+        String name = assignment.name();
+        if (mentions(name)) return List.of();
+        Optional<Finding> absent = absentPart(assignment, PREFIX, OPTIONAL_PARTS);
+        if (absent.isPresent()) return List.of(absent.get());
+        Optional<String> nearest =
+                nearest(listedName(name), PREFIX).map(known -> known.replace(PREFIX, spelling(name)));
+        // Vendors' MPIs, such as Cray's, have many MPICH_ variables of their own.
+        if (name.startsWith("MPICH_") && nearest.isEmpty()) {
+            return List.of(assignment.note("absent", title() + " has no such variable; a vendor's MPICH may."));
+        }
+        return List.of(assignment.unknown(nearest));
+    }
+
+    @Override
+    List<Finding> checkValue(Assignment assignment, String value, Parameter variable) {
+        // One trial clears them all in the usual case, where nothing is wrong.
+        boolean triedTogether = value.equals(together.get(variable.name())) && accepts(together);
+        if (triedTogether || accepts(Map.of(variable.name(), value))) return List.of();
+        return rejected(assignment, "'floe info --of mpich -f -F " + variable.name() + "' says what it takes.");
+    }
+
+    private boolean accepts(Map<String, String> settings) {
+        return accepted.computeIfAbsent(settings, _ -> {
+            try {
+                probe.readWith(settings, List.of());
+                return true;
+            } catch (FloeException failedToStart) {
+                return false;
+            }
+        });
+    }
+}

@@ -1,4 +1,0 @@
-package dev.floe.recordings.crash;
-
-/** What a general rule makes of a crash, with the words of the log that it rests on. */
-public record Hint(String rule, String evidence, String advice) {}

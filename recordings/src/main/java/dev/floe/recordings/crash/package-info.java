@@ -1,5 +1,0 @@
-/** Says what crashed, where, in how many processes, and what to try. */
-@NullMarked
-package dev.floe.recordings.crash;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Frames, and what can be told from a stack of them. */
-@NullMarked
-package dev.floe.recordings.crash.stack;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Finds the parts of a log that may hold a crash, and undoes what pasting did to them. */
-@NullMarked
-package dev.floe.recordings.crash.text;
-
-import org.jspecify.annotations.NullMarked;
