@@ -1,5 +1,6 @@
 package dev.floe.cli;
 
+import dev.floe.cli.kit.CommandSet;
 import dev.floe.cli.check.CheckCommand;
 import dev.floe.cli.control.SetCommand;
 import dev.floe.cli.debug.AttachCommand;
@@ -85,7 +86,7 @@ public final class Commands {
         return build(COMMANDS);
     }
 
-    /** Only the command that the arguments name, since reading every command's annotations slows start-up. */
+    /** See {@link CommandSet#toRun}. */
     public static CommandLine toRun(String... arguments) {
         Class<? extends FloeCommand> named = arguments.length == 0 ? null : COMMANDS.get(arguments[0]);
         return named == null ? all() : build(Map.of(arguments[0], named));
@@ -123,7 +124,7 @@ public final class Commands {
             name = "floe",
             synopsisSubcommandLabel = "COMMAND",
             description = "Looks inside MPI jobs, and runs programs on Floe's own transport engine.")
-    static final class Root extends FloeCommand {
+    static final class Root extends FloeCommand implements CommandSet {
         @Option(
                 names = {"-V", "--version"},
                 description = "Show the version, as 'floe info -v' does.")
@@ -134,6 +135,16 @@ public final class Commands {
             if (version) return spec.commandLine().execute("info", "-v");
             spec.commandLine().usage(err());
             return BAD_INPUT;
+        }
+
+        @Override
+        public CommandLine all() {
+            return Commands.all();
+        }
+
+        @Override
+        public CommandLine toRun(String... arguments) {
+            return Commands.toRun(arguments);
         }
     }
 }

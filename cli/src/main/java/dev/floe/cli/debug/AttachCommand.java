@@ -1,6 +1,5 @@
 package dev.floe.cli.debug;
 
-import dev.floe.cli.Commands;
 import dev.floe.cli.inspect.LocalTargetOptions;
 import dev.floe.cli.inspect.TargetOptions;
 import dev.floe.cli.kit.FloeCommand;
@@ -210,7 +209,7 @@ public final class AttachCommand extends FloeCommand {
                 : new String[] {
                     "shell", "--state-dir", process.path().resolveSibling("").toString(), pid
                 };
-        Commands.toRun(arguments).setOut(out()).setErr(err()).execute(arguments);
+        commands().execute(out(), err(), arguments);
     }
 
     private Console console() {

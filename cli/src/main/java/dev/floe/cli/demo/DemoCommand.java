@@ -58,7 +58,7 @@ public final class DemoCommand extends FloeCommand {
     public Integer call() throws IOException, InterruptedException {
         if (list) return list();
         if (name != null) return run(Demo.named(name));
-        Tour tour = new Tour(options, out(), err());
+        Tour tour = new Tour(commands(), options, out(), err());
         boolean screen = !plain && Terminal.isInput() && Terminal.canRedraw();
         return screen ? tour.onScreen() : tour.inText();
     }
@@ -75,7 +75,7 @@ public final class DemoCommand extends FloeCommand {
             if (!options.settings().isEmpty() || options.record != null)
                 throw new FloeException(
                         demo.label() + " runs on MPI, so the engine's options do not apply. Leave them out.");
-            return new MpiHang(demo, out(), err()).run();
+            return new MpiHang(commands(), demo, out(), err()).run();
         }
         JobPlan plan = new JobPlan(Program.ofOwnClass(demo.program, List.of()), demo.ranks);
         demo.settings().forEach(plan::set);
@@ -89,7 +89,7 @@ public final class DemoCommand extends FloeCommand {
     }
 
     private Stage start(Demo demo, JobPlan plan) throws IOException {
-        return new Stage(demo.label(), plan, out(), err());
+        return new Stage(commands(), demo.label(), plan, out(), err());
     }
 
     private int runToEnd(Demo demo, JobPlan plan) throws IOException {
@@ -135,7 +135,7 @@ public final class DemoCommand extends FloeCommand {
         if (status != FINE) return status;
         String[] report = {"report", folder.toString(), "--top=3"};
         Stage.announce(out(), report);
-        status = Stage.execute(out(), err(), report);
+        status = commands().execute(out(), err(), report);
         out().println("\n" + Style.ACCENT.of("Next:") + " The recordings stay in " + Text.printable(folder.toString())
                 + ", for 'floe trace' and 'floe report --html'.");
         return status;

@@ -1,5 +1,6 @@
 package dev.floe.cli.demo;
 
+import dev.floe.cli.kit.CommandSet;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Style;
 import dev.floe.engine.api.FloeException;
@@ -36,11 +37,13 @@ final class MpiHang {
             "OMPI_MCA_rmaps_base_oversubscribe", "1",
             "PRTE_MCA_rmaps_default_mapping_policy", ":oversubscribe");
 
+    private final CommandSet commands;
     private final Demo demo;
     private final PrintWriter out;
     private final PrintWriter err;
 
-    MpiHang(Demo demo, PrintWriter out, PrintWriter err) {
+    MpiHang(CommandSet commands, Demo demo, PrintWriter out, PrintWriter err) {
+        this.commands = commands;
         this.demo = demo;
         this.out = out;
         this.err = err;
@@ -103,7 +106,7 @@ final class MpiHang {
                 throw new FloeException("the job could not be watched to its hang:\n"
                         + Files.readString(log, StandardCharsets.ISO_8859_1).strip());
             Stage.announce(out, new String[] {"why"});
-            Stage.execute(out, err, new String[] {"why", hung.get().id()});
+            commands.execute(out, err, "why", hung.get().id());
             return FloeCommand.PROBLEM_FOUND;
         } finally {
             List<ProcessHandle> ranks = job.descendants().toList();

@@ -1,6 +1,6 @@
 package dev.floe.cli.demo;
 
-import dev.floe.cli.Commands;
+import dev.floe.cli.kit.CommandSet;
 import dev.floe.cli.kit.Style;
 import dev.floe.cli.launch.JobPlan;
 import dev.floe.cli.launch.LocalJob;
@@ -17,12 +17,14 @@ import java.util.stream.Stream;
 final class Stage implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(50);
 
+    private final CommandSet commands;
     private final String name;
     private final LocalJob job;
     private final PrintWriter out;
     private final PrintWriter err;
 
-    Stage(String name, JobPlan plan, PrintWriter out, PrintWriter err) throws IOException {
+    Stage(CommandSet commands, String name, JobPlan plan, PrintWriter out, PrintWriter err) throws IOException {
+        this.commands = commands;
         this.name = name;
         this.out = out;
         this.err = err;
@@ -45,18 +47,12 @@ final class Stage implements AutoCloseable {
     void show(String command, String rank, String... rest) {
         announce(out, words(command, name + rank, rest));
         // By its id, since another demo may have the same name.
-        execute(out, err, words(command, job.id() + rank, rest));
+        commands.execute(out, err, words(command, job.id() + rank, rest));
     }
 
     static void announce(PrintWriter out, String[] command) {
         out.println("\n" + Style.ACCENT.of("$ floe " + String.join(" ", command)));
         out.flush();
-    }
-
-    static int execute(PrintWriter out, PrintWriter err, String[] command) {
-        int status = Commands.toRun(command).setOut(out).setErr(err).execute(command);
-        out.flush();
-        return status;
     }
 
     private static String[] words(String command, String target, String[] rest) {

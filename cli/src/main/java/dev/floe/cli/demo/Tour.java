@@ -1,5 +1,6 @@
 package dev.floe.cli.demo;
 
+import dev.floe.cli.kit.CommandSet;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Style;
 import dev.floe.cli.launch.JobPlan;
@@ -18,11 +19,13 @@ final class Tour {
     private static final int RANKS = 4;
     private static final int LIVE_RANKS = 6;
 
+    private final CommandSet commands;
     private final SetupOptions options;
     private final PrintWriter out;
     private final PrintWriter err;
 
-    Tour(SetupOptions options, PrintWriter out, PrintWriter err) {
+    Tour(CommandSet commands, SetupOptions options, PrintWriter out, PrintWriter err) {
+        this.commands = commands;
         this.options = options;
         this.out = out;
         this.err = err;
@@ -63,7 +66,7 @@ final class Tour {
 
     private Stage start(Class<?> main, int ranks, Path file) throws IOException {
         Program program = Program.ofOwnClass(main, List.of(file.toString()));
-        return new Stage(JOB, options.applyTo(new JobPlan(program, ranks)), out, err);
+        return new Stage(commands, JOB, options.applyTo(new JobPlan(program, ranks)), out, err);
     }
 
     private void introduce(int ranks) {

@@ -1,6 +1,5 @@
 package dev.floe.cli.interactive;
 
-import dev.floe.cli.Commands;
 import dev.floe.cli.inspect.TargetOptions;
 import dev.floe.cli.kit.FloeCommand;
 import java.io.IOException;
@@ -60,7 +59,7 @@ public final class CompletionCommand extends FloeCommand {
     private void suggest(List<String> words) {
         if (words.size() < 2) return;
         List<String> before = words.subList(1, words.size() - 1);
-        CommandLine commands = Commands.toRun(before.toArray(String[]::new));
+        CommandLine commands = commands().toRun(before.toArray(String[]::new));
         new Completion(commands, new LiveNames(new TargetOptions(), () -> ""))
                 .of(before, words.getLast())
                 .forEach(each -> out().println(each.word() + "\t" + each.meaning()));

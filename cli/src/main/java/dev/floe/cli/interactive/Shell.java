@@ -1,6 +1,6 @@
 package dev.floe.cli.interactive;
 
-import dev.floe.cli.Commands;
+import dev.floe.cli.kit.CommandSet;
 import dev.floe.cli.inspect.TargetOptions;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.engine.text.Text;
@@ -24,6 +24,7 @@ import picocli.CommandLine.Model.OptionSpec;
 final class Shell {
     private static final Set<String> OWN_COMMANDS = Set.of("use", "watch", "help", "exit", "quit");
 
+    private final CommandSet commands;
     private final TargetOptions targets;
     private final List<OptionSpec> givenOptions;
     private volatile @Nullable Current current;
@@ -33,7 +34,8 @@ final class Shell {
     private record Current(String job, String name, String rankSuffix) {}
 
     /** The shell's options, such as {@code --hosts}, pass on to each command that knows them. */
-    Shell(TargetOptions targets, List<OptionSpec> givenOptions) {
+    Shell(CommandSet commands, TargetOptions targets, List<OptionSpec> givenOptions) {
+        this.commands = commands;
         this.targets = targets;
         this.givenOptions = givenOptions;
     }
@@ -90,7 +92,7 @@ final class Shell {
 
     /** The commands of {@code floe}, with the shell's own. */
     CommandLine allCommands() {
-        CommandLine line = Commands.all();
+        CommandLine line = commands.all();
         line.getCommandSpec().removeSubcommand("shell");
         line.getCommandSpec().removeSubcommand("completion");
         // That one takes the place of its process, and the shell has a watch of its own.
@@ -114,7 +116,7 @@ final class Shell {
             err.println("floe shell: this is the shell already. 'use TARGET' changes its target.");
             return FloeCommand.BAD_INPUT;
         }
-        CommandLine line = OWN_COMMANDS.contains(name) ? allCommands() : Commands.toRun(name);
+        CommandLine line = OWN_COMMANDS.contains(name) ? allCommands() : commands.toRun(name);
         CommandLine command = line.getSubcommands().get(name);
         if (command == null && !name.startsWith("-")) {
             Set<String> known = allCommands().getSubcommands().keySet();

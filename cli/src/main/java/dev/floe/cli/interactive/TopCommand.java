@@ -1,6 +1,5 @@
 package dev.floe.cli.interactive;
 
-import dev.floe.cli.Commands;
 import dev.floe.cli.inspect.TargetOptions;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Terminal;
@@ -133,11 +132,7 @@ public final class TopCommand extends FloeCommand {
         // Ctrl-C is the debugger's.
         Object former = Signals.register("INT", () -> {});
         try {
-            int status = Commands.toRun(arguments)
-                    .setOut(out())
-                    .setErr(new PrintWriter(complaint))
-                    .execute(arguments);
-            out().flush();
+            int status = commands().execute(out(), new PrintWriter(complaint), arguments);
             return status == FINE ? "" : complaint.toString().strip().replace('\n', ' ');
         } finally {
             Signals.unregister("INT", former);

@@ -21,6 +21,10 @@ public abstract class FloeCommand implements Callable<Integer> {
             description = "Show this help.")
     boolean help;
 
+    protected final CommandSet commands() {
+        return (CommandSet) spec.root().userObject();
+    }
+
     /** Where results go. */
     protected final PrintWriter out() {
         return spec.commandLine().getOut();
