@@ -106,8 +106,8 @@ final class Plots {
                     (one, other) -> new Cell(row, column, one.amount + other.amount, one.messages + other.messages));
         }
         IntFunction<String> name = block -> step == 1
-                ? Grid.peer(parties.get(block))
-                : Grid.peer(parties.get(block * step)) + "-"
+                ? ReportTables.peer(parties.get(block))
+                : ReportTables.peer(parties.get(block * step)) + "-"
                         + parties.get(Math.min(parties.size(), (block + 1) * step) - 1);
         boolean labelled = blocks <= LABELLED_CELLS;
         double width = labelled ? 72 : 720.0 / blocks;
@@ -115,8 +115,8 @@ final class Plots {
         long most = sums.values().stream().mapToLong(Cell::amount).max().orElse(0);
         Svg svg = new Svg(2 * MARGIN + width * blocks, LABELS + height * blocks);
         for (int i = 0; i < blocks; i += Math.ceilDiv(blocks, 2 * LABELLED_CELLS)) {
-            svg.text("middle", MARGIN + width * (i + 0.5), 12, Grid.peer(parties.get(i * step)));
-            svg.text("end", MARGIN - 6, LABELS + height * (i + 0.5) + 4, Grid.peer(parties.get(i * step)));
+            svg.text("middle", MARGIN + width * (i + 0.5), 12, ReportTables.peer(parties.get(i * step)));
+            svg.text("end", MARGIN - 6, LABELS + height * (i + 0.5) + 4, ReportTables.peer(parties.get(i * step)));
         }
         for (Cell cell : sums.values()) {
             double x = MARGIN + width * cell.to();

@@ -1,5 +1,6 @@
 package dev.floe.cli.recording;
 
+import dev.floe.cli.kit.Table;
 import dev.floe.engine.text.Text;
 import dev.floe.recordings.profile.SiteChange;
 import dev.floe.recordings.report.Profile;
@@ -47,7 +48,7 @@ record ProfileDiff(Run before, Run after, List<SiteChange> sites) {
         before.print("Before", out);
         after.print("After", out);
         if (sites.isEmpty()) return;
-        Grid grid = Grid.of(
+        Table table = Table.of(
                 "Time in MPI by call site, for the mean rank",
                 ">CHANGE,CALL,AT,>BEFORE,>AFTER,>WAITING BEFORE,>WAITING AFTER",
                 sites,
@@ -59,7 +60,7 @@ record ProfileDiff(Run before, Run after, List<SiteChange> sites) {
                         time(site.after(), SiteChange.Mean::nanos),
                         time(site.before(), SiteChange.Mean::waitingNanos),
                         time(site.after(), SiteChange.Mean::waitingNanos)));
-        ReportText.print(grid, MAX_ROWS, "--json shows", out);
+        ReportText.print(table, MAX_ROWS, "--json shows", out);
     }
 
     private static String time(SiteChange.@Nullable Mean mean, Function<SiteChange.Mean, Long> part) {

@@ -1,5 +1,6 @@
 package dev.floe.cli.recording;
 
+import dev.floe.cli.kit.Table;
 import dev.floe.engine.text.Text;
 import dev.floe.recordings.report.Profile;
 import dev.floe.recordings.report.Report;
@@ -60,14 +61,14 @@ final class ReportPage {
 
     private void body(Report report) {
         element("h1", "Floe report");
-        element("p", Grid.headline(report));
+        element("p", ReportTables.headline(report));
         Profile profile = report.profile();
         if (profile == null) engine(report);
         else mpi(report, profile);
     }
 
     private void mpi(Report report, Profile profile) {
-        element("p", ProfileGrids.summary(profile));
+        element("p", ProfileTables.summary(profile));
         if (!profile.findings().isEmpty()) element("h2", "What cost the most time, summed over the ranks");
         page.append("<ol>");
         for (Profile.Finding finding : profile.findings()) {
@@ -78,30 +79,30 @@ final class ReportPage {
         }
         page.append("</ol>\n");
         notes(report);
-        folded(Grid.errors(report));
+        folded(ReportTables.errors(report));
         element("h2", "Each rank's time");
         page.append(ProfilePlots.ranks(profile));
         element("h2", "Share of the time in MPI, over the run");
         page.append(ProfilePlots.activity(report, profile));
-        folded(ProfileGrids.sites(profile));
+        folded(ProfileTables.sites(profile));
         profile.sites().stream()
                 .limit(PLOTTED_SITES)
                 .filter(site -> !site.byRank().isEmpty())
                 .forEach(site ->
                         figure(site.call() + " at " + site.location() + ", by rank", ProfilePlots.site(report, site)));
-        folded(ProfileGrids.waits(profile));
+        folded(ProfileTables.waits(profile));
         if (!profile.pairs().isEmpty()) {
             element("h2", "Waiting: the time that each row's rank waited for each column's");
             page.append(ProfilePlots.waits(profile));
         }
-        folded(Grid.causes(report));
-        folded(Grid.stragglers(report));
+        folded(ReportTables.causes(report));
+        folded(ReportTables.stragglers(report));
         traffic(report);
-        folded(ProfileGrids.sizes(report));
+        folded(ProfileTables.sizes(report));
         for (Report.Protocol way : report.protocols())
             figure(way.protocol() + ": size", Plots.histogram(way.sizes().buckets(), Text::bytes));
-        folded(Grid.slowest(report));
-        folded(ProfileGrids.ranks(report, profile, Integer.MAX_VALUE));
+        folded(ReportTables.slowest(report));
+        folded(ProfileTables.ranks(report, profile, Integer.MAX_VALUE));
     }
 
     private void notes(Report report) {
@@ -120,22 +121,22 @@ final class ReportPage {
             element("h2", "Slowest waits and pauses over time");
             page.append(Plots.timeline(report));
         }
-        Stream.of(Grid.slowest(report), Grid.causes(report), Grid.stragglers(report), Grid.errors(report))
+        Stream.of(ReportTables.slowest(report), ReportTables.causes(report), ReportTables.stragglers(report), ReportTables.errors(report))
                 .forEach(this::table);
         traffic(report);
-        table(Grid.sizes(report));
+        table(ReportTables.sizes(report));
         for (Report.Protocol way : report.protocols()) histogram(way, "size", way.sizes(), Text::bytes);
-        table(Grid.latencies(report));
+        table(ReportTables.latencies(report));
         for (Report.Protocol way : report.protocols()) {
-            histogram(way, Grid.latencyName(way), way.latencies(), Text::duration);
+            histogram(way, ReportTables.latencyName(way), way.latencies(), Text::duration);
             histogram(way, "data transfer", way.transfers(), Text::duration);
         }
         histories(report);
-        table(Grid.ranks(report));
+        table(ReportTables.ranks(report));
     }
 
     private void histories(Report report) {
-        table(Grid.pools(report));
+        table(ReportTables.pools(report));
         report.pools().stream()
                 .sorted(Comparator.comparingLong(Report.Pool::peak).reversed())
                 .limit(MAX_HISTORIES)
@@ -147,7 +148,7 @@ final class ReportPage {
                                 Report.PoolPoint::atNanos,
                                 Report.PoolPoint::inUse,
                                 Report.PoolPoint::capacity)));
-        table(Grid.caches(report));
+        table(ReportTables.caches(report));
         report.caches().stream()
                 .sorted(Comparator.comparingLong(Report.Cache::misses).reversed())
                 .limit(MAX_HISTORIES)
@@ -172,39 +173,34 @@ final class ReportPage {
         page.append(plot).append("</figure>\n");
     }
 
-    private void table(Grid grid) {
-        if (grid.rows().isEmpty()) return;
-        element("h2", grid.title());
-        rows(grid, grid.rows());
+    private void table(Table table) {
+        if (table.isEmpty()) return;
+        element("h2", table.title());
+        rows(table);
     }
 
     /** A table whose later rows open on a click. */
-    private void folded(Grid grid) {
-        int count = grid.rows().size();
-        table(new Grid(grid.title(), grid.headings(), grid.rows().subList(0, Math.min(count, OPEN_ROWS))));
+    private void folded(Table table) {
+        int count = table.rows().size();
+        table(table.slice(0, OPEN_ROWS));
         if (count <= OPEN_ROWS) return;
         page.append("<details>");
         element("summary", (count - OPEN_ROWS) + " more");
-        rows(grid, grid.rows().subList(OPEN_ROWS, count));
+        rows(table.slice(OPEN_ROWS, count));
         page.append("</details>\n");
     }
 
-    private void rows(Grid grid, List<List<String>> rows) {
+    private void rows(Table table) {
         page.append("<table>");
-        row(
-                grid,
-                "th",
-                grid.headings().stream()
-                        .map(heading -> heading.replace(">", ""))
-                        .toList());
-        rows.forEach(cells -> row(grid, "td", cells));
+        row(table, "th", table.headings());
+        table.rows().forEach(cells -> row(table, "td", cells));
         page.append("</table>\n");
     }
 
-    private void row(Grid grid, String tag, List<String> cells) {
+    private void row(Table table, String tag, List<String> cells) {
         page.append("<tr>");
         for (int i = 0; i < cells.size(); i++) {
-            String style = grid.headings().get(i).startsWith(">") ? " class=\"number\"" : "";
+            String style = table.alignsRight(i) ? " class=\"number\"" : "";
             page.append("<" + tag + style + ">" + escape(cells.get(i)) + "</" + tag + ">");
         }
         page.append("</tr>\n");

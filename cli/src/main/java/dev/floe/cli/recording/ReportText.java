@@ -18,7 +18,7 @@ final class ReportText {
     private ReportText() {}
 
     static void print(Report report, PrintWriter out) {
-        out.println(Text.printable(Grid.headline(report)));
+        out.println(Text.printable(ReportTables.headline(report)));
         Profile profile = report.profile();
         if (profile == null) engine(report, out);
         else mpi(report, profile, out);
@@ -31,20 +31,20 @@ final class ReportText {
         print(
                 out,
                 MAX_ROWS,
-                Grid.causes(report),
-                Grid.stragglers(report),
-                Grid.errors(report),
+                ReportTables.causes(report),
+                ReportTables.stragglers(report),
+                ReportTables.errors(report),
                 traffic(report),
-                Grid.sizes(report),
-                Grid.latencies(report),
-                Grid.pools(report),
-                Grid.caches(report),
-                Grid.ranks(report));
+                ReportTables.sizes(report),
+                ReportTables.latencies(report),
+                ReportTables.pools(report),
+                ReportTables.caches(report),
+                ReportTables.ranks(report));
         notes(report, out);
     }
 
     private static void mpi(Report report, Profile profile, PrintWriter out) {
-        out.println(ProfileGrids.summary(profile));
+        out.println(ProfileTables.summary(profile));
         if (!profile.findings().isEmpty()) heading("What cost the most time, summed over the ranks", out);
         int number = 0;
         for (Profile.Finding finding : profile.findings()) {
@@ -53,9 +53,9 @@ final class ReportText {
         }
         // What is missing bears on all that follows.
         notes(report, out);
-        print(out, PROFILE_ROWS, Grid.errors(report), ProfileGrids.sites(profile), ProfileGrids.waits(profile));
-        print(out, MAX_ROWS, ProfileGrids.ranks(report, profile, MAX_ROWS));
-        print(out, PROFILE_ROWS, Grid.stragglers(report), traffic(report), ProfileGrids.sizes(report));
+        print(out, PROFILE_ROWS, ReportTables.errors(report), ProfileTables.sites(profile), ProfileTables.waits(profile));
+        print(out, MAX_ROWS, ProfileTables.ranks(report, profile, MAX_ROWS));
+        print(out, PROFILE_ROWS, ReportTables.stragglers(report), traffic(report), ProfileTables.sizes(report));
         if (!report.slowest().isEmpty()) heading("Longest waits", out);
         report.slowest().forEach(wait -> out.println(Text.printable(when(wait.atNanos()) + ", " + wait.explanation())));
     }
@@ -78,25 +78,23 @@ final class ReportText {
         return nanos < 0 ? "since " + Text.duration(-nanos) + " before the recording" : "at " + Text.duration(nanos);
     }
 
-    private static Grid traffic(Report report) {
-        if (Grid.parties(report).size() <= WIDEST_MATRIX) return Grid.matrix(report);
-        return Grid.traffic(report.traffic().stream()
+    private static Table traffic(Report report) {
+        if (ReportTables.parties(report).size() <= WIDEST_MATRIX) return ReportTables.matrix(report);
+        return ReportTables.traffic(report.traffic().stream()
                 .sorted(Comparator.comparingLong(Report.Traffic::bytes).reversed())
                 .toList());
     }
 
-    private static void print(PrintWriter out, int rows, Grid... grids) {
-        Stream.of(grids)
-                .filter(grid -> !grid.rows().isEmpty())
-                .forEach(grid -> print(grid, rows, "--json and --html show", out));
+    private static void print(PrintWriter out, int rows, Table... tables) {
+        Stream.of(tables)
+                .filter(table -> !table.isEmpty())
+                .forEach(table -> print(table, rows, "--json and --html show", out));
     }
 
-    static void print(Grid grid, int rows, String others, PrintWriter out) {
-        heading(grid.title(), out);
-        Table table = new Table(grid.headings().toArray(String[]::new));
-        grid.rows().stream().limit(rows).forEach(row -> table.row(row.toArray()));
-        table.print(out);
-        if (grid.rows().size() > rows) out.println("and " + (grid.rows().size() - rows) + " more, which " + others);
+    static void print(Table table, int rows, String others, PrintWriter out) {
+        heading(table.title(), out);
+        table.slice(0, rows).print(out);
+        if (table.rows().size() > rows) out.println("and " + (table.rows().size() - rows) + " more, which " + others);
     }
 
     private static void heading(String title, PrintWriter out) {

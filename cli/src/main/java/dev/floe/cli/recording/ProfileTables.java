@@ -1,5 +1,6 @@
 package dev.floe.cli.recording;
 
+import dev.floe.cli.kit.Table;
 import dev.floe.engine.text.Text;
 import dev.floe.recordings.profile.Phrases;
 import dev.floe.recordings.report.Profile;
@@ -11,10 +12,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The tables that only the report of an MPI job has. */
-final class ProfileGrids {
+final class ProfileTables {
     private static final int EXTREMES = 5;
 
-    private ProfileGrids() {}
+    private ProfileTables() {}
 
     static String summary(Profile profile) {
         String unknown = Phrases.share(profile.unknownNanos(), profile.nanos()) < 0.001
@@ -25,8 +26,8 @@ final class ProfileGrids {
                 + Phrases.percent(profile.waitingNanos(), profile.nanos()) + " waiting for another rank." + unknown;
     }
 
-    static Grid sites(Profile profile) {
-        return Grid.of(
+    static Table sites(Profile profile) {
+        return Table.of(
                 "Time in MPI by call site",
                 ">SHARE,>WAITING,CALL,AT,>CALLS,>BYTES,>RANKS,>MIN,>MEAN,>MAX,>ON RANK",
                 profile.sites(),
@@ -44,8 +45,8 @@ final class ProfileGrids {
                         site.maxRank()));
     }
 
-    static Grid waits(Profile profile) {
-        return Grid.of(
+    static Table waits(Profile profile) {
+        return Table.of(
                 "Who waited for whom",
                 ">TOTAL,>WAITS,CAUSE,RANKS,IN,FOR RANKS,TO CALL",
                 profile.waits(),
@@ -59,8 +60,8 @@ final class ProfileGrids {
                         wait.lateCall() + " " + wait.lateLocation()));
     }
 
-    static Grid sizes(Report report) {
-        return Grid.of(
+    static Table sizes(Report report) {
+        return Table.of(
                 "Message sizes",
                 "CALL,>MESSAGES,>BYTES,>MIN,>MEDIAN,>P99,>MAX",
                 report.protocols(),
@@ -75,7 +76,7 @@ final class ProfileGrids {
     }
 
     /** Of more ranks than {@code rows}, gives those least and most in MPI, and the median. */
-    static Grid ranks(Report report, Profile profile, int rows) {
+    static Table ranks(Report report, Profile profile, int rows) {
         List<Profile.RankTime> shown = profile.ranks();
         String title = "Time by rank";
         if (shown.size() > rows) {
@@ -93,7 +94,7 @@ final class ProfileGrids {
         }
         Map<Integer, String> hosts =
                 report.ranks().stream().collect(Collectors.toMap(Report.Rank::rank, Report.Rank::host));
-        return Grid.of(
+        return Table.of(
                 title,
                 ">RANK,HOST,>CALLS,>TIME,>IN MPI,>WAITING,>MADE OTHERS WAIT,LOG",
                 shown,

@@ -1,5 +1,6 @@
 package dev.floe.cli.recording;
 
+import dev.floe.cli.kit.Table;
 import dev.floe.engine.text.Text;
 import dev.floe.recordings.report.Report;
 import java.util.ArrayList;
@@ -11,17 +12,9 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** One table of a report, which the text and the page share. Headings are as {@link Table} takes them. */
-record Grid(String title, List<String> headings, List<List<String>> rows) {
-    static <T> Grid of(String title, String headings, List<T> items, Function<T, List<Object>> cells) {
-        return new Grid(
-                title,
-                List.of(headings.split(",", -1)),
-                items.stream()
-                        .map(item ->
-                                cells.apply(item).stream().map(Object::toString).toList())
-                        .toList());
-    }
+/** The tables of a report, which the text and the page share. */
+final class ReportTables {
+    private ReportTables() {}
 
     static String headline(Report report) {
         return "Job " + report.job() + ": " + Text.count(report.size(), "rank") + ", " + Text.duration(report.nanos())
@@ -31,8 +24,8 @@ record Grid(String title, List<String> headings, List<List<String>> rows) {
                         report.profile() == null ? "event" : "MPI call");
     }
 
-    static Grid slowest(Report report) {
-        return of(
+    static Table slowest(Report report) {
+        return Table.of(
                 "Slowest operations",
                 ">AT,CAUSE,WHAT HAPPENED,OPERATION,CALLED AT",
                 report.slowest(),
@@ -44,16 +37,16 @@ record Grid(String title, List<String> headings, List<List<String>> rows) {
                         wait.site()));
     }
 
-    static Grid causes(Report report) {
-        return of(
+    static Table causes(Report report) {
+        return Table.of(
                 "Time in recorded waits",
                 "CAUSE,>WAITS,>TOTAL",
                 report.causes(),
                 cause -> List.of(cause.cause(), cause.waits(), Text.duration(cause.nanos())));
     }
 
-    static Grid stragglers(Report report) {
-        return of(
+    static Table stragglers(Report report) {
+        return Table.of(
                 "Stragglers in collectives",
                 ">RANK,>CAME LAST TO,>OTHERS WAITED,WORST",
                 report.stragglers(),
@@ -64,8 +57,8 @@ record Grid(String title, List<String> headings, List<List<String>> rows) {
                         Text.duration(last.worstNanos()) + " in " + last.worstCollective()));
     }
 
-    static Grid traffic(List<Report.Traffic> cells) {
-        return of(
+    static Table traffic(List<Report.Traffic> cells) {
+        return Table.of(
                 "Traffic",
                 ">FROM,>TO,>MESSAGES,>BYTES",
                 cells,
@@ -81,11 +74,11 @@ record Grid(String title, List<String> headings, List<List<String>> rows) {
                 .toList();
     }
 
-    static Grid matrix(Report report) {
+    static Table matrix(Report report) {
         List<Integer> parties = parties(report);
         String headings =
                 ">FROM" + parties.stream().map(to -> ",>TO " + peer(to)).collect(Collectors.joining());
-        return of(
+        return Table.of(
                 "Traffic (messages, bytes)",
                 headings,
                 parties,
@@ -104,8 +97,8 @@ record Grid(String title, List<String> headings, List<List<String>> rows) {
         return rank < 0 ? "other" : Integer.toString(rank);
     }
 
-    static Grid sizes(Report report) {
-        return of(
+    static Table sizes(Report report) {
+        return Table.of(
                 "Sizes by protocol",
                 "SERVICE,PROTOCOL,>MESSAGES,>BYTES,>RECORDED,>MIN,>MEDIAN,>P99,>MAX",
                 report.protocols(),
@@ -115,7 +108,7 @@ record Grid(String title, List<String> headings, List<List<String>> rows) {
                         Text::bytes));
     }
 
-    static Grid latencies(Report report) {
+    static Table latencies(Report report) {
         List<List<Object>> rows = new ArrayList<>();
         for (Report.Protocol way : report.protocols()) {
             if (way.latencies().count() > 0)
@@ -124,7 +117,7 @@ record Grid(String title, List<String> headings, List<List<String>> rows) {
             if (way.transfers().count() > 0)
                 rows.add(row(List.of(way.service(), way.protocol(), "data transfer"), way.transfers(), Text::duration));
         }
-        return of("Latencies by protocol", "SERVICE,PROTOCOL,OF,>RECORDED,>MIN,>MEDIAN,>P99,>MAX", rows, row -> row);
+        return Table.of("Latencies by protocol", "SERVICE,PROTOCOL,OF,>RECORDED,>MIN,>MEDIAN,>P99,>MAX", rows, row -> row);
     }
 
     static String latencyName(Report.Protocol way) {
@@ -139,8 +132,8 @@ record Grid(String title, List<String> headings, List<List<String>> rows) {
         return row;
     }
 
-    static Grid pools(Report report) {
-        return of(
+    static Table pools(Report report) {
+        return Table.of(
                 "Pools",
                 ">RANK,POOL,>PEAK,>CAPACITY,>EXHAUSTED,IN USE OVER TIME",
                 report.pools(),
@@ -153,8 +146,8 @@ record Grid(String title, List<String> headings, List<List<String>> rows) {
                         course(pool.history(), Report.PoolPoint::inUse)));
     }
 
-    static Grid caches(Report report) {
-        return of(
+    static Table caches(Report report) {
+        return Table.of(
                 "Registration caches",
                 ">RANK,CACHE,>HITS,>MISSES,>EVICTIONS,>INVALIDATIONS,MISSES OVER TIME",
                 report.caches(),
@@ -178,8 +171,8 @@ record Grid(String title, List<String> headings, List<List<String>> rows) {
                 .collect(Collectors.joining(" "));
     }
 
-    static Grid errors(Report report) {
-        return of(
+    static Table errors(Report report) {
+        return Table.of(
                 "Errors",
                 ">RANK,>AT,>COUNT,KIND,MESSAGE",
                 report.errors(),
@@ -187,8 +180,8 @@ record Grid(String title, List<String> headings, List<List<String>> rows) {
                         error.rank(), Text.duration(error.atNanos()), error.count(), error.kind(), error.message()));
     }
 
-    static Grid ranks(Report report) {
-        return of(
+    static Table ranks(Report report) {
+        return Table.of(
                 "Ranks",
                 ">RANK,>PID,HOST,>EVENTS,>GC PAUSES,>PAUSED",
                 report.ranks(),
