@@ -19,11 +19,6 @@
       <artifactId>floe-probes</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-      <version>2.23.0</version>
-    </dependency>
   </dependencies>
 
   <profiles>
