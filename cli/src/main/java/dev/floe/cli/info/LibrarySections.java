@@ -71,7 +71,7 @@ record LibrarySections(Installation installation, LibraryReport report) {
                 "performanceVariables",
                 variables,
                 new Table("NAME", "CLASS", "TYPE", ">LEVEL", "HELP"),
-                (table, one) -> table.row(one.name(), one.kind(), one.type(), one.level(), firstLine(one.help())));
+                (table, one) -> table.row(one.name(), one.kind(), one.type(), one.level(), Text.firstLine(one.help())));
     }
 
     Section categories(VariableOptions options) {
@@ -86,10 +86,7 @@ record LibrarySections(Installation installation, LibraryReport report) {
                         one.variables(),
                         one.performanceVariables(),
                         one.categories(),
-                        firstLine(one.help())));
+                        Text.firstLine(one.help())));
     }
 
-    private static String firstLine(String help) {
-        return help.lines().findFirst().orElse("");
-    }
 }

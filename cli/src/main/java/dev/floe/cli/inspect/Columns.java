@@ -48,7 +48,7 @@ final class Columns<T> {
     }
 
     Columns<T> millis(String key, String heading, ToLongFunction<T> value) {
-        return add(key, heading, value::applyAsLong, row -> Notes.millis(value.applyAsLong(row)));
+        return add(key, heading, value::applyAsLong, row -> Text.millis(value.applyAsLong(row)));
     }
 
     Map<String, Object> json(T row) {

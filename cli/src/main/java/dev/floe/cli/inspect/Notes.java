@@ -22,7 +22,4 @@ final class Notes {
         err.flush();
     }
 
-    static String millis(long millis) {
-        return Text.duration(TimeUnit.MILLISECONDS.toNanos(millis));
-    }
 }

@@ -302,7 +302,7 @@ final class Sections {
                         ErrorState::peer,
                         error -> error.peer() < 0 ? "-" : Integer.toString(error.peer()))
                 .add("count", ">COUNT", ErrorState::count)
-                .add("lastAt", ">LAST", ErrorState::lastAt, error -> Notes.millis(process.age(error.lastAt())) + " ago")
+                .add("lastAt", ">LAST", ErrorState::lastAt, error -> Text.millis(process.age(error.lastAt())) + " ago")
                 .add(
                         "message",
                         "MESSAGE",

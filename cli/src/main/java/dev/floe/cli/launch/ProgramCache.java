@@ -76,7 +76,7 @@ final class ProgramCache {
         try {
             return store(recipe, source, new SourceCompiler(given, classPath, options).compileTo(draft));
         } finally {
-            remove(draft);
+            FloeDirectory.removeTree(draft);
         }
     }
 
@@ -153,17 +153,11 @@ final class ProgramCache {
         Instant limit = Instant.now().minus(KEEP_UNUSED);
         try (Stream<Path> entries = Files.list(folder)) {
             for (Path entry : entries.toList()) {
-                if (Files.getLastModifiedTime(entry).toInstant().isBefore(limit)) remove(entry);
+                if (Files.getLastModifiedTime(entry).toInstant().isBefore(limit)) FloeDirectory.removeTree(entry);
             }
         } catch (IOException _) {
             // Another launcher is at work in the cache, and the next compilation will try again.
         }
     }
 
-    private static void remove(Path tree) throws IOException {
-        if (!Files.exists(tree)) return;
-        try (Stream<Path> files = Files.walk(tree)) {
-            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) Files.deleteIfExists(file);
-        }
-    }
 }

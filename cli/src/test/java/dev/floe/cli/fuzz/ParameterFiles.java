@@ -28,8 +28,8 @@ final class ParameterFiles implements Parser {
     ParameterFiles(Path scratch) {
         this.scratch = scratch;
         Stream.of(
-                        Variable.size("s", "0").allowAuto(),
-                        Variable.integer("i", "0").range(-1000, 1 << 20).deprecatedSynonym("old"),
+                        Variable.size("s", "0"),
+                        Variable.integer("i", "0").range(-1000, 1 << 20),
                         Variable.time("t", "1s"),
                         Variable.flag("f", "false"),
                         Variable.text("x", ""),

@@ -1,5 +1,6 @@
 package dev.floe.engine.bootstrap;
 
+import dev.floe.engine.text.Text;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.UUID;
@@ -42,7 +43,7 @@ public final class JobIdentity {
 
     /** Gives {@code App} for {@code com.example.App}, {@code src/App.java} and {@code lib/App.jar}. */
     public static String nameOf(String program) {
-        String file = program.substring(program.lastIndexOf('/') + 1);
+        String file = Text.fileName(program);
         int dot = file.lastIndexOf('.');
         String name =
                 file.endsWith(".jar") || file.endsWith(".java") ? file.substring(0, dot) : file.substring(dot + 1);

@@ -3,7 +3,6 @@ package dev.floe.engine.component;
 import static dev.floe.engine.schema.VariableSchema.ALLOWED;
 import static dev.floe.engine.schema.VariableSchema.DEFAULT;
 import static dev.floe.engine.schema.VariableSchema.HELP;
-import static dev.floe.engine.schema.VariableSchema.HIDDEN;
 import static dev.floe.engine.schema.VariableSchema.LEVEL;
 import static dev.floe.engine.schema.VariableSchema.NAME;
 import static dev.floe.engine.schema.VariableSchema.ORIGIN;
@@ -75,7 +74,6 @@ public final class VariableTable implements Registry.Listener {
         long row = TABLE.begin();
         rows.put(variable.name(), row);
         LEVEL.set(row, variable.level());
-        HIDDEN.set(row, variable.isHidden() ? 1 : 0);
         NAME.set(row, variable.name());
         TYPE.set(row, variable.typeName());
         SCOPE.set(row, variable.scope().label());

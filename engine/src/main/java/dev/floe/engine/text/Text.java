@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
 
 /** How sizes, times, ranks and untrusted text are shown to people. */
 public final class Text {
@@ -62,6 +63,19 @@ public final class Text {
     /** Gives {@code 1 rank} or {@code 3 ranks}. */
     public static String count(long count, String noun) {
         return count + " " + noun + (count == 1 ? "" : "s");
+    }
+
+    public static String millis(long millis) {
+        return duration(TimeUnit.MILLISECONDS.toNanos(millis));
+    }
+
+    /** The last part of a path, which may be another host's and so is only text. */
+    public static String fileName(String path) {
+        return path.substring(path.lastIndexOf('/') + 1);
+    }
+
+    public static String firstLine(String text) {
+        return text.lines().findFirst().orElse("");
     }
 
     /** Gives {@code 0-6,9}. */

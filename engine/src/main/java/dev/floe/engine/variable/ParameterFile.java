@@ -60,7 +60,7 @@ public record ParameterFile(List<Entry> entries, List<Mistake> mistakes) {
     }
 
     /** Undoes what editors and web pages add: other line ends, byte order marks, unbreakable spaces. */
-    private static String plain(String text) {
+    public static String plain(String text) {
         return text.replace("\r\n", "\n")
                 .replace('\r', '\n')
                 .replace("\ufeff", "")

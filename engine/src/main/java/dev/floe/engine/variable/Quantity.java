@@ -13,7 +13,6 @@ abstract class Quantity<T> extends ValueType<T> {
 
     private long min;
     private long max = Long.MAX_VALUE;
-    private boolean auto;
 
     Quantity(long min) {
         this.min = min;
@@ -39,14 +38,9 @@ abstract class Quantity<T> extends ValueType<T> {
         this.max = max;
     }
 
-    void allowAuto() {
-        auto = true;
-    }
-
     @Override
     @Nullable
     T parse(String text) {
-        if (auto && text.equalsIgnoreCase("auto")) return box(Variable.AUTO);
         Long amount = amount(text);
         return amount == null || amount < min || amount > max ? null : box(amount);
     }
@@ -59,7 +53,7 @@ abstract class Quantity<T> extends ValueType<T> {
         } else if (min != Long.MIN_VALUE) {
             range = min == 0 ? ", not negative" : " of at least " + format(min);
         }
-        return syntax() + range + (max == Long.MAX_VALUE ? ", or inf" : "") + (auto ? ", or auto" : "");
+        return syntax() + range + (max == Long.MAX_VALUE ? ", or inf" : "");
     }
 
     @Nullable

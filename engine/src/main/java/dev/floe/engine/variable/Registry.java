@@ -43,7 +43,7 @@ public final class Registry {
         this.settings = settings;
         strict = Variable.flag("mca_strict", "false")
                 .level(2)
-                .help("Treat a setting with an unknown or deprecated name as an error, not as a warning.")
+                .help("Treat a setting with an unknown name as an error, not as a warning.")
                 .declareIn(this);
     }
 
@@ -117,11 +117,6 @@ public final class Registry {
             }
             Variable<?> variable = entry.variable();
             if (!entry.cell().accepts(setting.text())) errors.add(badValue(variable, setting));
-            if (!variable.deprecation().isEmpty()) {
-                warnings.add(variable.name() + from(setting) + " is deprecated. " + variable.deprecation());
-            } else if (variable.deprecatedSynonyms().contains(key(setting.name()))) {
-                warnings.add(key(setting.name()) + from(setting) + " is deprecated. Use " + variable.name() + ".");
-            }
         }
         return new Findings(List.copyOf(errors), List.copyOf(warnings));
     }

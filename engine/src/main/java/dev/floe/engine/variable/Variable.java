@@ -9,8 +9,6 @@ import java.util.List;
  * Every method is safe on any thread.
  */
 public final class Variable<T> {
-    /** The value of a size or an integer that is set to {@code auto}. */
-    public static final long AUTO = -1;
 
     /** The value of a time that is set to {@code inf}: the longest that can be counted in nanoseconds. */
     public static final Duration FOREVER = Duration.ofNanos(Long.MAX_VALUE);
@@ -22,9 +20,6 @@ public final class Variable<T> {
     private final int level;
     private final Scope scope;
     private final List<String> synonyms;
-    private final List<String> deprecatedSynonyms;
-    private final String deprecation;
-    private final boolean hidden;
     private final Cell<T> cell;
 
     private Variable(Builder<T> builder, Registry registry) {
@@ -35,9 +30,6 @@ public final class Variable<T> {
         level = builder.level;
         scope = builder.scope;
         synonyms = List.copyOf(builder.synonyms);
-        deprecatedSynonyms = List.copyOf(builder.deprecatedSynonyms);
-        deprecation = builder.deprecation;
-        hidden = builder.hidden;
         cell = new Cell<>(name, type, defaultText);
         registry.add(this, cell);
     }
@@ -131,23 +123,8 @@ public final class Variable<T> {
         return scope;
     }
 
-    /** Gives every other name, deprecated ones included. */
     public List<String> synonyms() {
         return synonyms;
-    }
-
-    public List<String> deprecatedSynonyms() {
-        return deprecatedSynonyms;
-    }
-
-    /** Gives what to do instead of setting this variable; empty unless it is deprecated. */
-    public String deprecation() {
-        return deprecation;
-    }
-
-    /** Tells whether listings leave this out unless asked for everything. */
-    public boolean isHidden() {
-        return hidden;
     }
 
     Cell<T> newCell() {
@@ -165,12 +142,9 @@ public final class Variable<T> {
         private final String defaultText;
         private final ValueType<T> type;
         private final List<String> synonyms = new ArrayList<>();
-        private final List<String> deprecatedSynonyms = new ArrayList<>();
         private String help = "";
         private int level = 9;
         private Scope scope = Scope.READ_ONLY;
-        private String deprecation = "";
-        private boolean hidden;
 
         private Builder(String name, String defaultText, ValueType<T> type) {
             this.name = name;
@@ -192,12 +166,6 @@ public final class Variable<T> {
             return range(low, high);
         }
 
-        /** Lets {@code auto} stand for {@link #AUTO}. */
-        public Builder<T> allowAuto() {
-            quantity().allowAuto();
-            return this;
-        }
-
         public Builder<T> level(int level) {
             if (level < 1 || level > 9) throw new IllegalArgumentException(name + " needs a level from 1 to 9");
             this.level = level;
@@ -216,23 +184,6 @@ public final class Variable<T> {
 
         public Builder<T> synonym(String otherName) {
             synonyms.add(otherName);
-            return this;
-        }
-
-        /** Adds a former name, which works but warns. */
-        public Builder<T> deprecatedSynonym(String formerName) {
-            deprecatedSynonyms.add(formerName);
-            return synonym(formerName);
-        }
-
-        /** Warns whoever sets the variable, with a sentence on what to do instead. */
-        public Builder<T> deprecated(String advice) {
-            deprecation = advice;
-            return this;
-        }
-
-        public Builder<T> hidden() {
-            hidden = true;
             return this;
         }
 

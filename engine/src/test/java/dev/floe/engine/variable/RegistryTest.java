@@ -33,7 +33,6 @@ class RegistryTest {
     private static Variable<Long> ring(Registry registry) {
         return Variable.size(NAME, "1")
                 .synonym("ring")
-                .deprecatedSynonym("fifo_size")
                 .declareIn(registry);
     }
 
@@ -105,14 +104,13 @@ class RegistryTest {
     }
 
     @Test
-    void unknownAndDeprecatedNamesWarnUnlessStrict() {
-        Map<String, String> environment = Map.of("FLOE_MCA_transport_shm_rign_size", "1", "FLOE_MCA_fifo_size", "3");
+    void unknownNamesWarnUnlessStrict() {
+        Map<String, String> environment = Map.of("FLOE_MCA_transport_shm_rign_size", "1", "FLOE_MCA_ring", "3");
         Registry lenient = registry(environment);
         assertThat(ring(lenient).get()).isEqualTo(3);
         assertThat(lenient.validate())
                 .satisfiesExactly(
-                        first -> assertThat(first).contains("fifo_size", "deprecated", "Use " + NAME),
-                        second -> assertThat(second).contains("rign", "Did you mean " + NAME + "?"));
+                        warning -> assertThat(warning).contains("rign", "Did you mean " + NAME + "?"));
 
         properties.setProperty("floe.mca.mca_strict", "YES");
         Registry strict = registry(environment);

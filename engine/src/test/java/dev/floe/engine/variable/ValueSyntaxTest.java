@@ -52,11 +52,10 @@ class ValueSyntaxTest {
         "1t,1099511627776",
         "12B,12",
         "0x1b,27",
-        "INF,9223372036854775807",
-        "Auto,-1"
+        "INF,9223372036854775807"
     })
     void sizes(String text, long bytes) {
-        assertThat(parse(Variable.size("v", "1").allowAuto(), text)).isEqualTo(bytes);
+        assertThat(parse(Variable.size("v", "1"), text)).isEqualTo(bytes);
     }
 
     @ParameterizedTest

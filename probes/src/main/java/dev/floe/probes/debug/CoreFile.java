@@ -1,5 +1,6 @@
 package dev.floe.probes.debug;
 
+import dev.floe.engine.text.Text;
 import dev.floe.engine.api.FloeException;
 import dev.floe.probes.os.LauncherVariables;
 import dev.floe.probes.symbols.Elf;
@@ -176,7 +177,7 @@ public final class CoreFile {
         if (name.isEmpty()) throw new FloeException(path + " is a core dump that does not name its program" + cure);
         try {
             List<Path> candidates = new ArrayList<>(places.apply(Path.of(name)));
-            candidates.add(path.resolveSibling(NativeFrame.baseName(name)));
+            candidates.add(path.resolveSibling(Text.fileName(name)));
             for (Path candidate : candidates) {
                 if (Elf.of(candidate).isProgram()) return candidate;
             }

@@ -1,5 +1,6 @@
 package dev.floe.probes.debug;
 
+import dev.floe.engine.text.Text;
 import dev.floe.probes.monitor.MonitorBuild;
 import java.util.regex.Pattern;
 
@@ -26,11 +27,11 @@ record NativeFrame(String function, String file, int line, String library, long 
     }
 
     boolean isInMpi() {
-        return MpiCall.LAYER.matcher(baseName(library)).matches();
+        return MpiCall.LAYER.matcher(Text.fileName(library)).matches();
     }
 
     boolean isInMonitor() {
-        return baseName(library).contains(MonitorBuild.FILE_NAME);
+        return Text.fileName(library).contains(MonitorBuild.FILE_NAME);
     }
 
     /** Whether its source is a system header, or a package or extension module that Python has installed. */
@@ -49,12 +50,12 @@ record NativeFrame(String function, String file, int line, String library, long 
                 && !isInMpi()
                 && !isInPython()
                 && !isStartUp(function)
-                && !RUNTIME.matcher(baseName(library)).matches();
+                && !RUNTIME.matcher(Text.fileName(library)).matches();
     }
 
     /** Like {@link #name}, with the file of a frame that belongs to MPI, by which {@link MpiCall} knows it. */
     String label() {
-        return isInMpi() && !function.equals(UNKNOWN) ? name() + " [" + baseName(library) + "]" : name();
+        return isInMpi() && !function.equals(UNKNOWN) ? name() + " [" + Text.fileName(library) + "]" : name();
     }
 
     /** Gives {@code poke (crash.c:3) [libcrash.so+0x1109]}. */
@@ -65,14 +66,11 @@ record NativeFrame(String function, String file, int line, String library, long 
     /** Like {@link #describe}, but with an offset only where there is no function. */
     String name() {
         if (function.equals(UNKNOWN)) return library.isEmpty() ? UNKNOWN : UNKNOWN + " " + place();
-        return line > 0 ? function + " (" + baseName(file) + ":" + line + ")" : function;
+        return line > 0 ? function + " (" + Text.fileName(file) + ":" + line + ")" : function;
     }
 
     private String place() {
-        return "[" + baseName(library) + "+0x" + Long.toHexString(offset) + "]";
+        return "[" + Text.fileName(library) + "+0x" + Long.toHexString(offset) + "]";
     }
 
-    static String baseName(String path) {
-        return path.substring(path.lastIndexOf('/') + 1);
-    }
 }

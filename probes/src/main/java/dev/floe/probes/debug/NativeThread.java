@@ -1,5 +1,6 @@
 package dev.floe.probes.debug;
 
+import dev.floe.engine.text.Text;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -79,7 +80,7 @@ record NativeThread(int number, long id, String name, List<NativeFrame> frames, 
         return users.stream()
                 .filter(frame -> frame.line() > 0)
                 .findFirst()
-                .map(frame -> NativeFrame.baseName(frame.file()) + ":" + frame.line()
+                .map(frame -> Text.fileName(frame.file()) + ":" + frame.line()
                         + (frame.equals(innermost) ? "" : " (through " + innermost.name() + ")"))
                 .orElse(innermost.describe() + " (build with -g for the line)");
     }

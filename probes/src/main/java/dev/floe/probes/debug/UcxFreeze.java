@@ -1,5 +1,6 @@
 package dev.floe.probes.debug;
 
+import dev.floe.engine.text.Text;
 import dev.floe.probes.os.Proc;
 import java.io.IOException;
 import java.util.List;
@@ -23,7 +24,7 @@ public final class UcxFreeze {
             long stack = Long.parseUnsignedLong(call.get(call.size() - 2).substring("0x".length()), 16);
             MemoryMap map = MemoryMap.of(pid);
             for (int i = 0; i < STACK_WORDS; i++) {
-                String library = NativeFrame.baseName(map.fileAt(memory.word(stack + (long) i * Long.BYTES)));
+                String library = Text.fileName(map.fileAt(memory.word(stack + (long) i * Long.BYTES)));
                 if (library.startsWith("libucs")) return true;
             }
             return false;

@@ -125,7 +125,7 @@ final class WatchedReport {
     private String location(OptionalInt users) {
         if (users.isPresent()) {
             NativeFrame frame = frames.get(users.getAsInt());
-            return NativeFrame.baseName(frame.file()) + ":" + frame.line();
+            return Text.fileName(frame.file()) + ":" + frame.line();
         }
         return frames.stream()
                 .skip(NativeThread.callIn(frames).map(MpiCall::caller).orElse(0))

@@ -1,5 +1,6 @@
 package dev.floe.probes.diagnosis;
 
+import dev.floe.engine.text.Text;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.QueueEntry;
@@ -75,7 +76,7 @@ final class NearMissRule implements Rule {
                 + (elsewhere ? Words.onGroup(process, receive) : "") + Words.origin(receive)
                 + "; a message with " + Words.tag(message) + " from " + Words.peer(message) + Words.origin(message)
                 + (elsewhere ? ", sent" + sent + "," : "")
-                + (isDead ? " was there" : " has been there for " + Words.millis(process.age(message.since())));
+                + (isDead ? " was there" : " has been there for " + Text.millis(process.age(message.since())));
     }
 
     private static int differences(QueueEntry receive, QueueEntry message) {

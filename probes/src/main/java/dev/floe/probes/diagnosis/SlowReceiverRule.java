@@ -53,7 +53,7 @@ final class SlowReceiverRule implements Rule {
                         entry.peer(),
                         "rank " + sender.rank() + " has had a send "
                                 + (entry.step().equals("held-back") ? "held back" : "waiting for room in the link")
-                                + " for " + Words.millis(age));
+                                + " for " + Text.millis(age));
             }
         }
         for (Stall stall : sender.stalls()) {
@@ -77,7 +77,7 @@ final class SlowReceiverRule implements Rule {
                     + " of "
                     + Text.bytes(
                             unexpected.stream().mapToLong(QueueEntry::bytes).sum()) + " in all; the oldest came "
-                    + Words.millis(receiver.process().age(unexpected.getFirst().since())) + " ago");
+                    + Text.millis(receiver.process().age(unexpected.getFirst().since())) + " ago");
         }
         evidence.addAll(senders.values());
         return new Finding(

@@ -121,7 +121,7 @@ public record Stall(ProcessState process, Wait waiting, List<QueueEntry> entries
     public String describe() {
         String verb = process.phase() == Phase.DEAD ? " waited" : polled ? " polls" : " waits";
         String call = waiting.call().isEmpty() ? "" : " in " + waiting.call();
-        String time = millis() < 0 ? "" : ", for " + Words.millis(millis());
+        String time = millis() < 0 ? "" : ", for " + Text.millis(millis());
         String site = waiting.site().isEmpty() ? "" : ", at " + waiting.site();
         String limit = waiting.timed() ? " (with a time limit)" : "";
         return "rank " + rank() + verb + call + (entries.isEmpty() ? "" : " for " + awaited()) + time + limit + site;

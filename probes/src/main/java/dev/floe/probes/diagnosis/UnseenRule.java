@@ -79,7 +79,7 @@ final class UnseenRule implements Rule {
                 long age = view.process().age(entry.since());
                 if (age < Stall.POLLED_MILLIS) continue;
                 open.add("rank " + view.rank() + " has held a request from "
-                        + entry.origin().describe() + " for " + Words.millis(age));
+                        + entry.origin().describe() + " for " + Text.millis(age));
             }
         }
         return Optional.of(

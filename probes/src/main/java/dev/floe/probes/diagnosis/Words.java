@@ -21,10 +21,6 @@ final class Words {
         return Text.ranks(ranks) + " " + (new HashSet<>(ranks).size() == 1 ? singular : plural);
     }
 
-    static String millis(long millis) {
-        return Text.duration(TimeUnit.MILLISECONDS.toNanos(millis));
-    }
-
     static String peer(QueueEntry entry) {
         return entry.peer() == QueueEntry.ANY_SOURCE ? "any rank" : "rank " + entry.peer();
     }
@@ -54,7 +50,7 @@ final class Words {
                         + (view.process().isPolling(call)
                                 ? " has polled in " + call.place() + " for "
                                 : " has been outside MPI since " + call.place() + ", for ")
-                        + millis(view.process().millisIn(call)))
+                        + Text.millis(view.process().millisIn(call)))
                 .stream();
     }
 

@@ -72,12 +72,12 @@ public final class OwnCatalog {
                 variable.scope().label(),
                 variable.framework(),
                 component,
-                (variable.help() + " " + variable.deprecation()).strip(),
+                variable.help(),
                 IntStream.range(0, words.size())
                         .mapToObj(i -> new Parameter.Choice(i, words.get(i)))
                         .toList(),
-                variable.isHidden(),
-                !variable.deprecation().isEmpty(),
+                false,
+                false,
                 variable.synonyms(),
                 null);
     }

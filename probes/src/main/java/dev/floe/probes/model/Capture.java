@@ -1,5 +1,6 @@
 package dev.floe.probes.model;
 
+import dev.floe.engine.text.Text;
 import dev.floe.engine.schema.ProcessSchema;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -33,7 +34,7 @@ public record Capture(List<Reading> readings, List<Gap> gaps) {
 
     // Two names of a host may reach its folder by different paths.
     private static String fileName(Reading reading) {
-        return reading.path().substring(reading.path().lastIndexOf('/') + 1);
+        return Text.fileName(reading.path());
     }
 
     /** The jobs to show when none is named. */

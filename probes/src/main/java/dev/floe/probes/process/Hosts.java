@@ -1,5 +1,6 @@
 package dev.floe.probes.process;
 
+import dev.floe.engine.variable.ParameterFile;
 import dev.floe.engine.api.FloeException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -51,8 +52,7 @@ public final class Hosts {
         try (InputStream in = Files.newInputStream(file)) {
             byte[] bytes = in.readNBytes(MAX_FILE_BYTES + 1);
             if (bytes.length > MAX_FILE_BYTES) throw new FloeException(file + " is too large to be a host file");
-            boolean wide = bytes.length > 1 && (bytes[0] == (byte) 0xff || bytes[0] == (byte) 0xfe);
-            return new String(bytes, wide ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8).replace("\ufeff", "");
+            return ParameterFile.plain(ParameterFile.decode(bytes));
         } catch (IOException e) {
             String cause = e instanceof NoSuchFileException ? "there is no such file" : e.getMessage();
             throw new FloeException("cannot read the host file " + file + ": " + cause, e);

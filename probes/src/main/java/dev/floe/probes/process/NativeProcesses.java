@@ -1,5 +1,6 @@
 package dev.floe.probes.process;
 
+import dev.floe.engine.text.Text;
 import dev.floe.engine.os.Platform;
 import dev.floe.engine.os.ProcessIdentity;
 import dev.floe.engine.schema.ProcessSchema;
@@ -134,7 +135,7 @@ final class NativeProcesses {
 
     private static Set<String> mappedLibraries(long pid) {
         return Proc.lines(Proc.of(pid, "maps")).stream()
-                .map(line -> line.substring(line.lastIndexOf('/') + 1))
+                .map(line -> Text.fileName(line))
                 .filter(file -> file.startsWith("lib"))
                 .collect(Collectors.toSet());
     }

@@ -1,5 +1,6 @@
 package dev.floe.probes.settings;
 
+import dev.floe.engine.text.Text;
 import dev.floe.probes.settings.Assignment.Layer;
 import dev.floe.probes.settings.ShellWords.Word;
 import dev.floe.engine.variable.Settings;
@@ -43,7 +44,7 @@ final class CommandOptions {
     private int read(int index) {
         Word word = words.get(index);
         String text = word.text();
-        String program = text.substring(text.lastIndexOf('/') + 1).toLowerCase(Locale.ROOT);
+        String program = Text.fileName(text).toLowerCase(Locale.ROOT);
         if (text.matches("--?(mca|gmca|omca|gomca)")) return mca(index);
         if (text.matches("--?g?env")
                 && index + 2 < words.size()

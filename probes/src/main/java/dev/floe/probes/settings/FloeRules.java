@@ -39,11 +39,6 @@ final class FloeRules implements Rules {
         }
         Variable<?> variable = known.get().variable();
         List<Finding> findings = new ArrayList<>();
-        if (!variable.deprecation().isEmpty()) {
-            findings.add(assignment.warning("deprecated", "It is deprecated. " + variable.deprecation()));
-        } else if (variable.deprecatedSynonyms().contains(assignment.name().toLowerCase(Locale.ROOT))) {
-            findings.add(assignment.warning(
-                    "deprecated", "It is deprecated. Use " + assignment.prefix() + variable.name() + "."));
         }
         String value = assignment.value();
         if (value == null) return findings;

@@ -153,9 +153,7 @@ public final class Inputs {
                 throw cannotRead(file, "it is over 4 MiB, so it is no job script or parameter file");
             if (text.indexOf('\0') >= 0)
                 throw cannotRead(file, "it is not text. Give a job script or a parameter file");
-            return text.replaceAll("\r\n?", "\n")
-                    .replaceAll("[\\ufeff\\u200b]", "")
-                    .replaceAll("[\\u00a0\\u202f]", " ");
+            return ParameterFile.plain(text);
         } catch (NoSuchFileException e) {
             throw cannotRead(file, "there is no such file");
         } catch (AccessDeniedException e) {

@@ -1,5 +1,6 @@
 package dev.floe.probes.symbols;
 
+import dev.floe.engine.text.Text;
 import dev.floe.engine.schema.CollectiveSchema;
 import dev.floe.engine.schema.EnvelopeSchema;
 import dev.floe.engine.schema.GroupSchema;
@@ -109,7 +110,7 @@ public final class CallSites {
     }
 
     private void resolve(Binary binary, Set<Long> offsets) {
-        String name = baseName(binary.path);
+        String name = Text.fileName(binary.path);
         Map<Long, List<SourceFrame>> frames = Map.of();
         String note = "";
         try {
@@ -138,11 +139,7 @@ public final class CallSites {
     private static String describe(SourceFrame frame, String raw) {
         return frame.file() == null
                 ? frame.function().replaceFirst("(?<=\\w)\\(.*", "") + " (" + raw + "; build with -g for the line)"
-                : baseName(frame.file()) + ":" + frame.line();
-    }
-
-    private static String baseName(String path) {
-        return path.substring(path.lastIndexOf('/') + 1);
+                : Text.fileName(frame.file()) + ":" + frame.line();
     }
 
     private ProcessState withLocations(ProcessState process, Map<Integer, Address> wanted) {

@@ -28,7 +28,7 @@ final class ErrorsView extends OwnedView<ErrorState> {
                 Column.id("PEER", row -> row.item().peer(), "-"),
                 Column.number("COUNT", row -> row.item().count(), Show::count),
                 Column.number("AGO", row -> row.process().age(row.item().lastAt()), Show::millis),
-                Column.text("MESSAGE", row -> Show.firstLine(row.item().message())));
+                Column.text("MESSAGE", row -> Text.firstLine(row.item().message())));
     }
 
     // The errors of the other ranks mostly follow from a fault, and would bury it.

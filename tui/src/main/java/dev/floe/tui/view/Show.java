@@ -49,10 +49,6 @@ public final class Show {
         return millis < 1 ? "0 ms" : Text.duration((long) (millis * 1e6));
     }
 
-    static String firstLine(String text) {
-        return text.lines().findFirst().orElse("");
-    }
-
     static double[] series(List<Rates> history, ToDoubleFunction<Rates> figure) {
         return history.stream().mapToDouble(figure).toArray();
     }

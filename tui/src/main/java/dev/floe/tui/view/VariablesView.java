@@ -111,7 +111,7 @@ final class VariablesView extends ListView<VariablesView.Row> {
                 Column.<Row>line("EDIT", row -> Line.of(row.isWritable() ? "yes" : "", Ink.GOOD))
                         .from(library == null ? 0 : Integer.MAX_VALUE),
                 Column.line("ORIGIN", row -> Line.of(row.origin(), row.isChanged() ? Ink.PLAIN : Ink.DIM)),
-                Column.<Row>line("MEANING", row -> Line.of(Show.firstLine(row.help()), Ink.DIM))
+                Column.<Row>line("MEANING", row -> Line.of(Text.firstLine(row.help()), Ink.DIM))
                         .from(hasLongNames() ? 180 : 120));
     }
 

@@ -1,5 +1,6 @@
 package dev.floe.engine.fault.report;
 
+import dev.floe.engine.text.Text;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -115,7 +116,7 @@ public record SourceFinder(List<String> places) {
         }
         if (!Files.isRegularFile(root)) return NOTHING;
         if (root.toString().endsWith(".java")) {
-            return root.endsWith(path.substring(path.lastIndexOf('/') + 1)) ? Files.readAllBytes(root) : NOTHING;
+            return root.endsWith(Text.fileName(path)) ? Files.readAllBytes(root) : NOTHING;
         }
         try (ZipFile archive = new ZipFile(root.toFile())) {
             ZipEntry entry = archive.getEntry(path);

@@ -1,5 +1,6 @@
 package dev.floe.probes.crash.stack;
 
+import dev.floe.engine.text.Text;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,7 +69,7 @@ public record Frame(
 
     /** The module's file name, or an empty text. */
     public String library() {
-        return module == null ? "" : module.substring(module.lastIndexOf('/') + 1);
+        return module == null ? "" : Text.fileName(module);
     }
 
     /** The function's name, or an empty text. */
