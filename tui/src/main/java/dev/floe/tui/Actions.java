@@ -9,7 +9,7 @@ import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.VariableState;
 import dev.floe.probes.process.LocalSource;
-import dev.floe.tui.draw.Ink;
+import dev.floe.tui.draw.TextStyle;
 import dev.floe.tui.draw.Line;
 import java.io.IOException;
 import java.time.Duration;
@@ -24,14 +24,14 @@ import org.jspecify.annotations.Nullable;
 final class Actions {
     private static final Duration TIME_TO_ANSWER = Duration.ofSeconds(5);
 
-    private final Monitor monitor;
+    private final Poller monitor;
     private final boolean readOnly;
     private final AtomicBoolean news = new AtomicBoolean();
     private volatile Line message = Line.EMPTY;
     private @Nullable Dialog dialog;
     private @Nullable ProcessState toDebug;
 
-    Actions(Monitor monitor, boolean readOnly) {
+    Actions(Poller monitor, boolean readOnly) {
         this.monitor = monitor;
         this.readOnly = readOnly;
     }
@@ -51,7 +51,7 @@ final class Actions {
         return message;
     }
 
-    void say(String text, Ink ink) {
+    void say(String text, TextStyle ink) {
         message = Line.of(text, ink);
     }
 
@@ -154,7 +154,7 @@ final class Actions {
 
     private void ask(String title, String question, Supplier<Line> action) {
         dialog = Dialog.confirm(title, question, () -> {
-            say("Working…", Ink.DIM);
+            say("Working…", TextStyle.DIM);
             var _ = inBackground(() -> {
                 try {
                     message = action.get();
@@ -182,10 +182,10 @@ final class Actions {
     }
 
     private static Line done(String text) {
-        return Line.of(text, Ink.GOOD);
+        return Line.of(text, TextStyle.GOOD);
     }
 
     private static Line failed(String text) {
-        return Line.of(text, Ink.BAD);
+        return Line.of(text, TextStyle.BAD);
     }
 }

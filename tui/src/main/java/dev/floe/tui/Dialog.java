@@ -1,7 +1,7 @@
 package dev.floe.tui;
 
 import dev.floe.tui.draw.Box;
-import dev.floe.tui.draw.Ink;
+import dev.floe.tui.draw.TextStyle;
 import dev.floe.tui.draw.Keys;
 import dev.floe.tui.draw.Line;
 import java.util.ArrayList;
@@ -34,13 +34,13 @@ record Dialog(String title, String question, @Nullable String text, Consumer<Str
         int width = Math.min(WIDEST, screenWidth - 2);
         int inner = width - Box.SIDES;
         List<Line> lines = new ArrayList<>(List.of(Line.EMPTY));
-        lines.addAll(Line.wrap(question, Ink.PLAIN, inner));
+        lines.addAll(Line.wrap(question, TextStyle.PLAIN, inner));
         lines.add(Line.EMPTY);
         if (text == null) {
             lines.add(Chrome.hints(List.of("y yes", "n no"), inner));
         } else {
             String end = text.substring(Math.max(0, text.length() - inner + 3));
-            lines.add(Line.of("› ", Ink.TITLE).plus(end, Ink.BOLD).plus(" ", Ink.SELECTED));
+            lines.add(Line.of("› ", TextStyle.TITLE).plus(end, TextStyle.BOLD).plus(" ", TextStyle.SELECTED));
             lines.add(Line.EMPTY);
             lines.add(Chrome.hints(List.of("Enter go on", "Ctrl-U clear", "Esc cancel"), inner));
         }

@@ -1,6 +1,6 @@
 package dev.floe.tui;
 
-import dev.floe.tui.draw.Ink;
+import dev.floe.tui.draw.TextStyle;
 import dev.floe.tui.draw.Line;
 import dev.floe.tui.view.Page;
 
@@ -37,7 +37,7 @@ final class Help {
 
     private static Line line(String text) {
         int bar = text.indexOf('|');
-        if (bar < 0) return Line.of(text, Ink.BOLD);
-        return Line.of("  " + text.substring(0, bar), Ink.TITLE).fit(KEY_COLUMN).plus(text.substring(bar + 1));
+        if (bar < 0) return Line.of(text, TextStyle.BOLD);
+        return Line.of("  " + text.substring(0, bar), TextStyle.TITLE).fit(KEY_COLUMN).plus(text.substring(bar + 1));
     }
 }

@@ -11,7 +11,7 @@ import dev.floe.tui.view.Context;
 import dev.floe.tui.view.JobsView;
 import dev.floe.tui.view.Tab;
 import dev.floe.tui.view.View;
-import dev.floe.tui.view.Watched;
+import dev.floe.tui.view.LatestJob;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.EnumMap;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Where the user is: in which job, rank, tab and page. It is the views' window on the data. */
 final class Navigation implements Context {
-    private final Monitor monitor;
+    private final Poller monitor;
     private final Settings settings;
     private final boolean interactive;
     private final Actions actions;
@@ -35,16 +35,16 @@ final class Navigation implements Context {
     private final Map<Tab, View> jobViews = new EnumMap<>(Tab.class);
     private final Map<Tab, View> rankViews = new EnumMap<>(Tab.class);
     private final Deque<View> pages = new ArrayDeque<>();
-    private Monitor.Sample sample;
+    private Poller.Sample sample;
     // Taken once for each sample, so that a pause holds them still too.
     private @Nullable List<LiveEvents.Line> events;
-    private @Nullable Watched open;
+    private @Nullable LatestJob open;
     private OptionalInt rank = OptionalInt.empty();
     private Tab tab;
     private Tab tabBeforeRank;
     private boolean opensOnlyJob = true;
 
-    Navigation(Monitor monitor, Settings settings, Actions actions, boolean interactive) {
+    Navigation(Poller monitor, Settings settings, Actions actions, boolean interactive) {
         this.monitor = monitor;
         this.settings = settings;
         this.actions = actions;
@@ -61,7 +61,7 @@ final class Navigation implements Context {
     void update() {
         sample = monitor.latest();
         events = null;
-        Watched before = open;
+        LatestJob before = open;
         if (before == null) {
             if (opensOnlyJob) onlyJob().ifPresent(only -> openJob(only.job().id()));
             return;
@@ -77,15 +77,15 @@ final class Navigation implements Context {
                                                 .equals(known.reading().path())
                                         && process.host().equals(known.host())))
                 .findFirst()
-                .orElse(new Watched(before.trend(), before.diagnosis(), true));
+                .orElse(new LatestJob(before.trend(), before.diagnosis(), true));
         if (!open.job().id().equals(before.job().id())) jobViews.clear();
         monitor.focus(open.job().id());
     }
 
-    private Optional<Watched> onlyJob() {
-        List<Watched> alive =
+    private Optional<LatestJob> onlyJob() {
+        List<LatestJob> alive =
                 sample.jobs().stream().filter(each -> each.job().isAlive()).toList();
-        List<Watched> candidates = alive.isEmpty() ? sample.jobs() : alive;
+        List<LatestJob> candidates = alive.isEmpty() ? sample.jobs() : alive;
         // Ranks that have not joined yet look like jobs of their own, so they do not rule it out.
         long joined = candidates.stream()
                 .filter(each -> each.job().processes().getFirst().stage().equals("joined"))
@@ -94,7 +94,7 @@ final class Navigation implements Context {
         return candidates.size() == 1 ? Optional.of(candidates.getFirst()) : Optional.empty();
     }
 
-    Monitor.Sample sample() {
+    Poller.Sample sample() {
         return sample;
     }
 
@@ -164,7 +164,7 @@ final class Navigation implements Context {
 
     @Override
     public void openJob(String id) {
-        for (Watched each : sample.jobs()) {
+        for (LatestJob each : sample.jobs()) {
             if (!each.job().id().equals(id)) continue;
             open = each;
             events = null;
@@ -189,12 +189,12 @@ final class Navigation implements Context {
     }
 
     @Override
-    public List<Watched> jobs() {
+    public List<LatestJob> jobs() {
         return sample.jobs();
     }
 
     @Override
-    public Watched watched() {
+    public LatestJob watched() {
         return Objects.requireNonNull(open, "no job is open");
     }
 

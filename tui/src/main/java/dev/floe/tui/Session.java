@@ -5,7 +5,7 @@ import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.process.LocalSource;
 import dev.floe.tui.draw.Box;
-import dev.floe.tui.draw.Ink;
+import dev.floe.tui.draw.TextStyle;
 import dev.floe.tui.draw.Keys;
 import dev.floe.tui.draw.Line;
 import dev.floe.tui.view.Findings;
@@ -28,7 +28,7 @@ final class Session {
     private static final int MIN_HEIGHT = 8;
     private static final List<Long> INTERVALS = List.of(100L, 250L, 500L, 1000L, 2000L, 5000L, 10_000L);
 
-    private final Monitor monitor;
+    private final Poller monitor;
     private final Settings settings;
     private final Actions actions;
     private final Navigation place;
@@ -36,7 +36,7 @@ final class Session {
     private boolean paused;
     private boolean typingFilter;
 
-    Session(Monitor monitor, Settings settings, Actions actions, boolean interactive) {
+    Session(Poller monitor, Settings settings, Actions actions, boolean interactive) {
         this.monitor = monitor;
         this.settings = settings;
         this.actions = actions;
@@ -54,7 +54,7 @@ final class Session {
     List<Line> frame(int width, int height) {
         List<Line> lines = new ArrayList<>();
         if (width < MIN_WIDTH || height < MIN_HEIGHT) {
-            lines.addAll(Line.wrap("The window is too small. q quits.", Ink.WARNING, width));
+            lines.addAll(Line.wrap("The window is too small. q quits.", TextStyle.WARNING, width));
         } else {
             boolean mayAct = !settings.readOnly() && monitor.source() instanceof LocalSource;
             List<Line> footer = place.isInteractive() ? footer(width) : List.of();
@@ -86,8 +86,8 @@ final class Session {
                 Chrome.hints(typingFilter ? List.of("Enter keep", "Esc clear") : List.of("? help", "q quit"), width);
         Line left = Line.of(" ");
         if (typingFilter || !view.filter.isEmpty())
-            left = left.plus("/" + view.filter, Ink.WARNING)
-                    .plus(" ", typingFilter ? Ink.SELECTED : Ink.PLAIN)
+            left = left.plus("/" + view.filter, TextStyle.WARNING)
+                    .plus(" ", typingFilter ? TextStyle.SELECTED : TextStyle.PLAIN)
                     .plus(" ");
         List<String> hints = new ArrayList<>(view.hints());
         if (place.canGoBack() || !view.filter.isEmpty()) hints.add(view.filter.isEmpty() ? "Esc back" : "Esc clear");
@@ -95,14 +95,14 @@ final class Session {
         if (place.hasJob()) hints.addAll(List.of("w why", "Tab next view"));
         if (!typingFilter) left = left.plus(Chrome.hints(hints, width - left.width() - always.width()));
         List<Line> lines = new ArrayList<>(actions.message().wrapped(width));
-        lines.add(left.spread(always, width, Ink.PLAIN));
+        lines.add(left.spread(always, width, TextStyle.PLAIN));
         return lines;
     }
 
     /** Takes a key. False means that the user wants to leave. */
     boolean press(String key) {
         if (key.equals("Ctrl-c") || key.equals("EOF")) return false;
-        actions.say("", Ink.PLAIN);
+        actions.say("", TextStyle.PLAIN);
         Optional<Dialog> dialog = actions.dialog();
         if (dialog.isPresent()) actions.answer(dialog.get(), key);
         else if (typingFilter) typeFilter(key);
@@ -176,7 +176,7 @@ final class Session {
     }
 
     private void act(Optional<ProcessState> subject, String otherwise, Consumer<ProcessState> action) {
-        subject.ifPresentOrElse(action, () -> actions.say(otherwise, Ink.WARNING));
+        subject.ifPresentOrElse(action, () -> actions.say(otherwise, TextStyle.WARNING));
     }
 
     private void showFault(ProcessState process) {

@@ -1,7 +1,7 @@
 package dev.floe.tui;
 
 import dev.floe.probes.model.ProcessState;
-import dev.floe.tui.draw.Look;
+import dev.floe.tui.draw.TerminalAbilities;
 import dev.floe.tui.view.Tab;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -22,6 +22,6 @@ public record Settings(
         Tab tab,
         Duration interval,
         boolean readOnly,
-        Look look,
+        TerminalAbilities look,
         @Nullable Path prefix,
         Function<ProcessState, String> debugger) {}

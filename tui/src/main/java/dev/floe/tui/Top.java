@@ -4,7 +4,7 @@ import com.googlecode.lanterna.terminal.Terminal;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.process.StateSource;
 import dev.floe.tui.draw.Display;
-import dev.floe.tui.draw.Ink;
+import dev.floe.tui.draw.TextStyle;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -35,7 +35,7 @@ public final class Top {
     }
 
     public void run(Terminals terminals) throws IOException, InterruptedException {
-        try (Monitor monitor = new Monitor(source, settings.interval(), settings.jobId())) {
+        try (Poller monitor = new Poller(source, settings.interval(), settings.jobId())) {
             Actions actions = new Actions(monitor, settings.readOnly());
             Session session = new Session(monitor, settings, actions, true);
             monitor.start();
@@ -69,14 +69,14 @@ public final class Top {
             else if (!session.press(key)) return Optional.empty();
             Optional<ProcessState> toDebug = actions.takeDebugRequest();
             if (toDebug.isPresent()) {
-                return Optional.of(() -> actions.say(settings.debugger().apply(toDebug.get()), Ink.BAD));
+                return Optional.of(() -> actions.say(settings.debugger().apply(toDebug.get()), TextStyle.BAD));
             }
         }
     }
 
     /** One frame as plain text, as tall as its content. */
     public List<String> print(int width) throws InterruptedException {
-        try (Monitor monitor = new Monitor(source, settings.interval(), settings.jobId())) {
+        try (Poller monitor = new Poller(source, settings.interval(), settings.jobId())) {
             if (source.isLive() && !monitor.latest().jobs().isEmpty()) {
                 Thread.sleep(TIME_FOR_RATES);
                 monitor.read();
@@ -88,7 +88,7 @@ public final class Top {
         }
     }
 
-    private List<String> frame(Monitor monitor, int width) {
+    private List<String> frame(Poller monitor, int width) {
         return new Session(monitor, settings, new Actions(monitor, true), false)
                 .frame(width, TALLEST_PRINT).stream()
                         .filter(line -> !line.text().matches("│? *│? *"))

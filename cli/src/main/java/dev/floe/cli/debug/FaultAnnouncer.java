@@ -15,7 +15,7 @@ import dev.floe.probes.model.JobState;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.process.Detail;
 import dev.floe.probes.process.StateSource;
-import dev.floe.recordings.snapshot.Extras;
+import dev.floe.recordings.snapshot.SnapshotExtras;
 import dev.floe.recordings.snapshot.SnapshotFile;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -116,7 +116,7 @@ final class FaultAnnouncer {
                     .isPresent();
             JobState job = read(isSmall ? Detail.STACKS : Detail.FULL)
                     .orElseThrow(() -> new FloeException("the job has ended."));
-            SnapshotFile.write(file, Extras.addTo(job.capture()));
+            SnapshotFile.write(file, SnapshotExtras.addTo(job.capture()));
             say("saved " + ranks(job.processes()) + " of " + job.name() + " in " + file.toAbsolutePath());
         } catch (FloeException e) {
             say("no snapshot was saved: " + e.getMessage());

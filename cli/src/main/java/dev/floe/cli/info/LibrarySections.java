@@ -1,5 +1,6 @@
 package dev.floe.cli.info;
 
+import dev.floe.engine.text.Text;
 import dev.floe.cli.kit.Table;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.variable.Names;

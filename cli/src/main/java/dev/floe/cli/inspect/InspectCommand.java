@@ -10,7 +10,7 @@ import dev.floe.engine.api.FloeException;
 import dev.floe.engine.text.Text;
 import dev.floe.probes.model.Gap;
 import dev.floe.probes.model.JobState;
-import dev.floe.probes.model.Omission;
+import dev.floe.probes.model.MissingRows;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.process.Detail;
@@ -208,7 +208,7 @@ public final class InspectCommand extends FloeCommand {
     private static List<String> omissions(List<ProcessState> processes, Optional<Section<?>> section) {
         List<String> notes = new ArrayList<>();
         for (ProcessState process : processes) {
-            for (Omission omission : process.omissions()) {
+            for (MissingRows omission : process.omissions()) {
                 // In a running process a half-written row is just one that is changing.
                 boolean lasting = omission.leftOut() > 0 || process.phase() != Phase.RUNNING;
                 if (lasting

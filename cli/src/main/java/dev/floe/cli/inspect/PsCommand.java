@@ -17,7 +17,7 @@ import dev.floe.probes.process.Detail;
 import dev.floe.probes.process.LocalSource;
 import dev.floe.probes.process.StateSource;
 import dev.floe.probes.process.Target;
-import dev.floe.recordings.snapshot.Extras;
+import dev.floe.recordings.snapshot.SnapshotExtras;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
@@ -181,7 +181,7 @@ public final class PsCommand extends FloeCommand {
     }
 
     private Capture served(StateSource source) {
-        if (stacksOfJob != null) return Extras.addTo(source.read(Detail.STACKS, stacksOfJob));
+        if (stacksOfJob != null) return SnapshotExtras.addTo(source.read(Detail.STACKS, stacksOfJob));
         return variablesOfJob == null ? source.read() : source.read(Detail.VARIABLES, variablesOfJob);
     }
 

@@ -40,7 +40,7 @@ final class Sections {
                 new Section<>("waits", "waits", Stall::allOf, _ -> waits()),
                 new Section<>("queues", "queues", ProcessState::queues, Sections::queues),
                 new Section<>("endpoints", "endpoints", ProcessState::endpoints, _ -> endpoints()),
-                new Section<>("traffic", "routes", Carried::allOf, _ -> Carried.columns(), _ -> false, false),
+                new Section<>("traffic", "routes", TrafficRow::allOf, _ -> TrafficRow.columns(), _ -> false, false),
                 new Section<>(
                         "groups",
                         "groups",

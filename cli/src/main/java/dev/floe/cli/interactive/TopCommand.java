@@ -10,7 +10,7 @@ import dev.floe.probes.process.StateSource;
 import dev.floe.probes.process.Target;
 import dev.floe.tui.Settings;
 import dev.floe.tui.Top;
-import dev.floe.tui.draw.Look;
+import dev.floe.tui.draw.TerminalAbilities;
 import dev.floe.tui.view.Tab;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -104,14 +104,14 @@ public final class TopCommand extends FloeCommand {
         return FINE;
     }
 
-    private Look look() {
+    private TerminalAbilities look() {
         boolean basic = term().matches("linux|ansi|cons.*|.*-(8|16)?color|vt\\d+");
         int colours = noColour || !Terminal.allowsColour() || term().startsWith("vt") ? 0 : basic ? 8 : 256;
         // The launcher replaces the C locale, and passes on what it was.
         boolean unicode = System.getProperty("native.encoding", "").equalsIgnoreCase("UTF-8")
                 && !System.getProperty("floe.locale", "").matches("C|POSIX")
                 && !term().startsWith("vt");
-        return new Look(colours, ascii || !unicode);
+        return new TerminalAbilities(colours, ascii || !unicode);
     }
 
     private static String term() {

@@ -25,7 +25,7 @@ final class Failures {
      * @param cause the rank's fault, or empty
      * @param blamed the peer whose going made one of its requests fail, or -1
      */
-    record Failure(Ending ending, String cause, int blamed) {
+    record Failure(ExitStatus ending, String cause, int blamed) {
         String describe() {
             String why = cause.isEmpty() ? "" : ": " + cause;
             return "rank " + ending.rank() + " (pid " + ending.pid() + ") " + ending.how() + why;
@@ -42,7 +42,7 @@ final class Failures {
         this.jobId = jobId;
     }
 
-    void add(Ending ending) {
+    void add(ExitStatus ending) {
         ended.add(ending.rank());
         if (!ending.failed()) return;
         Optional<ProcessState> state = stateOf(ending);
@@ -72,7 +72,7 @@ final class Failures {
         return first().blamed() == NOBODY || ended.contains(first().blamed());
     }
 
-    private Optional<ProcessState> stateOf(Ending ending) {
+    private Optional<ProcessState> stateOf(ExitStatus ending) {
         try {
             return new LocalSource(stateFolder)
                     .read().readings().stream()

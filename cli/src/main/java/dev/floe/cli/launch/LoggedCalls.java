@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a watched job a folder for its logs, and reads them when it has ended, or stands still under {@code --strict}. */
-final class LoggedCalls implements Supervision {
+final class LoggedCalls implements WatchFeature {
     private static final Duration FIRST_PAUSE = Duration.ofSeconds(2);
     /** Looking at a job that only computes takes at most this fraction of the time. */
     private static final int PAUSE_PER_LOOK = 50;

@@ -42,14 +42,14 @@ final class OnErrorOptions {
     @Nullable
     String freezeTimeout;
 
-    private record InRanks(Map<String, String> variables) implements Supervision {
+    private record InRanks(Map<String, String> variables) implements WatchFeature {
         @Override
         public boolean staysBesideJob() {
             return false;
         }
     }
 
-    Optional<Supervision> supervision(String id, boolean onlyPrints, PrintWriter err) {
+    Optional<WatchFeature> supervision(String id, boolean onlyPrints, PrintWriter err) {
         if (actions == null && freezeTimeout == null) return Optional.empty();
         Settings settings = Settings.ofThisProcess();
         if (actions != null) settings = settings.withCommandLine(FaultVariables.ACTION.name(), actions);

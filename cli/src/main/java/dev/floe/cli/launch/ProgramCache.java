@@ -1,5 +1,6 @@
 package dev.floe.cli.launch;
 
+import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.bootstrap.JobIdentity;
 import java.io.IOException;

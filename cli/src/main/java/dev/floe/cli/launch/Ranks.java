@@ -33,7 +33,7 @@ final class Ranks implements AutoCloseable {
     }
 
     /** Starts every rank. The listener hears of each one's end on a thread of its own. */
-    void start(JobPlan plan, List<String> command, OutputSink out, OutputSink err, Consumer<Ending> listener)
+    void start(JobPlan plan, List<String> command, OutputSink out, OutputSink err, Consumer<ExitStatus> listener)
             throws IOException {
         Cores cores = plan.bindsToCores ? new Cores() : null;
         if (cores != null && cores.count() < plan.ranks) {
@@ -62,17 +62,17 @@ final class Ranks implements AutoCloseable {
         return builder;
     }
 
-    private void awaitEnd(int rank, Process process, Consumer<Ending> listener) {
+    private void awaitEnd(int rank, Process process, Consumer<ExitStatus> listener) {
         try {
             int status = process.waitFor();
-            listener.accept(new Ending(rank, process.pid(), status, Files.exists(folder.joined(rank))));
+            listener.accept(new ExitStatus(rank, process.pid(), status, Files.exists(folder.joined(rank))));
         } catch (InterruptedException e) {
             throw new IllegalStateException("nothing interrupts this thread", e);
         }
     }
 
     /** Tells the ranks that still wait for this one to join. */
-    void bury(Ending ending) throws IOException {
+    void bury(ExitStatus ending) throws IOException {
         watchdog.forget(ending.rank());
         JobFolder.publish(folder.ended(ending.rank()), ending.how().getBytes(StandardCharsets.UTF_8));
     }

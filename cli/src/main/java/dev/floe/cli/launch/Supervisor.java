@@ -30,7 +30,7 @@ final class Supervisor {
 
     private sealed interface Event {}
 
-    private record Ended(Ending ending) implements Event {}
+    private record Ended(ExitStatus ending) implements Event {}
 
     private record Received(Signal signal) implements Event {}
 
@@ -59,7 +59,7 @@ final class Supervisor {
                 plan.hangTimeout == null ? null : new HangWatch(plan.stateFolder(), ranks.jobId(), plan.hangTimeout);
     }
 
-    void ended(Ending ending) {
+    void ended(ExitStatus ending) {
         events.add(new Ended(ending));
     }
 
@@ -89,7 +89,7 @@ final class Supervisor {
         return status;
     }
 
-    private void onEnd(Ending ending) throws IOException {
+    private void onEnd(ExitStatus ending) throws IOException {
         ended++;
         ranks.bury(ending);
         notices.waitFor(() -> ranks.drain(ending.rank()));

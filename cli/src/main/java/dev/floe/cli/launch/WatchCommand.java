@@ -111,13 +111,13 @@ public final class WatchCommand extends FloeCommand {
                     "--hang-timeout must see the whole job. Put 'floe watch' before the launcher, not after it");
 
         WatchLaunch launch = new WatchLaunch(command, name, mpicc, err());
-        List<Supervision> supervisions = Stream.of(
+        List<WatchFeature> supervisions = Stream.of(
                         onError.supervision(launch.id, printEnvironment, err()),
                         callLog.supervision(launch.id, printEnvironment, err()))
                 .flatMap(Optional::stream)
                 .toList();
         supervisions.forEach(supervision -> launch.variables.putAll(supervision.variables()));
-        if (hangTimeout == null && supervisions.stream().noneMatch(Supervision::staysBesideJob) && !printEnvironment)
+        if (hangTimeout == null && supervisions.stream().noneMatch(WatchFeature::staysBesideJob) && !printEnvironment)
             return launch.become();
         NativeCommand plain = NativeCommand.fromOwnArguments(command.size());
         Optional<NativeCommand> watched = launch.withMonitor(plain, !printEnvironment);

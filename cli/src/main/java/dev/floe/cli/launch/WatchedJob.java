@@ -37,12 +37,12 @@ final class WatchedJob {
 
     private final CompletableFuture<ProcessHandle> started = new CompletableFuture<>();
     private final WatchedRanks ranks;
-    private final List<Supervision> supervisions;
+    private final List<WatchFeature> supervisions;
     private Optional<HangWatch> hangWatch;
     private final PrintWriter err;
     private final CompletableFuture<Integer> status = new CompletableFuture<>();
 
-    WatchedJob(WatchedRanks ranks, @Nullable Duration hangTimeout, List<Supervision> supervisions, PrintWriter err) {
+    WatchedJob(WatchedRanks ranks, @Nullable Duration hangTimeout, List<WatchFeature> supervisions, PrintWriter err) {
         this.supervisions = supervisions;
         this.ranks = ranks;
         hangWatch = Optional.ofNullable(hangTimeout).map(limit -> new HangWatch(this::unattendedJobs, limit));
@@ -83,7 +83,7 @@ final class WatchedJob {
 
     private int finish(int jobStatus) {
         int result = jobStatus;
-        for (Supervision supervision : supervisions) result = supervision.finish(ranks, result);
+        for (WatchFeature supervision : supervisions) result = supervision.finish(ranks, result);
         return result;
     }
 

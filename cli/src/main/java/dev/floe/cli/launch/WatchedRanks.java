@@ -18,7 +18,7 @@ import dev.floe.probes.process.LocalSource;
 import dev.floe.probes.process.RemoteShell;
 import dev.floe.probes.process.RemoteSource;
 import dev.floe.probes.process.StateSource;
-import dev.floe.recordings.snapshot.Extras;
+import dev.floe.recordings.snapshot.SnapshotExtras;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -74,7 +74,7 @@ final class WatchedRanks {
                 .orElse(job);
         return now.processes().stream().anyMatch(process -> process.reading().isRemote())
                 ? now.capture()
-                : Extras.addTo(now.capture());
+                : SnapshotExtras.addTo(now.capture());
     }
 
     private List<JobState> read(Detail detail, String jobId) {

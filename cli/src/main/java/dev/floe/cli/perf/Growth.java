@@ -56,7 +56,7 @@ final class Growth {
             this.mask = mask;
         }
 
-        Request receive(Trio trio, boolean wanted) {
+        Request receive(ThreeRanks trio, boolean wanted) {
             int source = this == MASK ? Messenger.ANY_SOURCE : wanted ? 2 : 1;
             return trio.receiver.ireceive(source, tag(wanted), mask, EMPTY);
         }
@@ -65,8 +65,8 @@ final class Growth {
             return this == MASK && wanted ? 1 : 0;
         }
 
-        void send(Trio trio, boolean wanted, int count) {
-            Trio.Rank sender = wanted ? trio.second : trio.first;
+        void send(ThreeRanks trio, boolean wanted, int count) {
+            ThreeRanks.Rank sender = wanted ? trio.second : trio.first;
             for (int i = 0; i < count; i++) trio.send(sender, tag(wanted));
             trio.deliverFrom(sender);
         }
@@ -90,19 +90,19 @@ final class Growth {
         return results;
     }
 
-    private static Result time(String name, int count, ToLongBiFunction<Trio, Integer> cost) {
+    private static Result time(String name, int count, ToLongBiFunction<ThreeRanks, Integer> cost) {
         return compare(name, count, "ns", FACTOR, TIMED_RUNS, cost);
     }
 
-    private static Result heap(String name, int count, ToLongBiFunction<Trio, Integer> cost) {
+    private static Result heap(String name, int count, ToLongBiFunction<ThreeRanks, Integer> cost) {
         return compare(name, count, "bytes", 1, 1, cost);
     }
 
     private static Result compare(
-            String name, int count, String unit, int expected, int runs, ToLongBiFunction<Trio, Integer> cost) {
+            String name, int count, String unit, int expected, int runs, ToLongBiFunction<ThreeRanks, Integer> cost) {
         long[] least = {Long.MAX_VALUE, Long.MAX_VALUE};
         for (int run = 0; run < 2 * runs; run++) {
-            try (Trio trio = new Trio()) {
+            try (ThreeRanks trio = new ThreeRanks()) {
                 least[run % 2] =
                         Math.min(least[run % 2], cost.applyAsLong(trio, run % 2 == 0 ? count : FACTOR * count));
             }
@@ -116,7 +116,7 @@ final class Growth {
         return System.nanoTime() - start;
     }
 
-    private static long queued(Trio trio, int count, Selector selector) {
+    private static long queued(ThreeRanks trio, int count, Selector selector) {
         selector.send(trio, false, count);
         selector.send(trio, true, count);
         return nanos(() -> {
@@ -125,7 +125,7 @@ final class Growth {
         });
     }
 
-    private static long posted(Trio trio, int count, Selector selector) {
+    private static long posted(ThreeRanks trio, int count, Selector selector) {
         List<Request> receives = IntStream.range(0, 2 * count)
                 .mapToObj(i -> selector.receive(trio, i >= count))
                 .toList();
@@ -137,7 +137,7 @@ final class Growth {
         return nanos;
     }
 
-    private static long withdrawals(Trio trio, int count) {
+    private static long withdrawals(ThreeRanks trio, int count) {
         List<Request> sends = IntStream.range(0, count)
                 .mapToObj(_ -> trio.first.issend(0, 0, EMPTY))
                 .toList();
@@ -149,7 +149,7 @@ final class Growth {
         });
     }
 
-    private static long regions(Trio trio, int count) {
+    private static long regions(ThreeRanks trio, int count) {
         Memory memory = trio.receiver.worker.memory();
         MemorySegment block = memory.allocate(128L * count);
         List<Region> regions = IntStream.range(0, count)
@@ -158,7 +158,7 @@ final class Growth {
         return nanos(() -> regions.forEach(Region::close));
     }
 
-    private static void burst(Trio trio, int count) {
+    private static void burst(ThreeRanks trio, int count) {
         List<Request> receives = IntStream.range(0, count)
                 .mapToObj(tag -> trio.receiver.ireceive(1, tag, EMPTY))
                 .toList();
@@ -166,7 +166,7 @@ final class Growth {
         receives.forEach(Request::await);
     }
 
-    private static long idleFlush(Trio trio, int count) {
+    private static long idleFlush(ThreeRanks trio, int count) {
         burst(trio, count);
         return LongStream.range(0, FLUSHES)
                 .map(_ -> nanos(() -> trio.receiver.worker.flush(Duration.ZERO)))
@@ -174,13 +174,13 @@ final class Growth {
                 .orElseThrow();
     }
 
-    private static long heapAfterRequests(Trio trio, int count) {
+    private static long heapAfterRequests(ThreeRanks trio, int count) {
         burst(trio, count);
         return usedHeap();
     }
 
     /** Sends for as long as the receiver's budget lets it. */
-    private static long heapOfMessages(Trio trio, int count) {
+    private static long heapOfMessages(ThreeRanks trio, int count) {
         int sent = 0;
         Request last = trio.first.isend(0, 0, EMPTY);
         while (++sent < count && last.test()) {

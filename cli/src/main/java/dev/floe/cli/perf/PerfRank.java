@@ -33,11 +33,11 @@ public final class PerfRank {
 
     public static void main(String[] arguments) {
         Workload workload = Workload.of(arguments);
-        if (workload.mixed()) MixedUse.overTcp();
+        if (workload.mixed()) ProfilePollution.overTcp();
         try (Job job = Floe.join();
                 Group pair = job.split(Math.min(job.rank() / 2, 1), 0)) {
             connectBystanders(job);
-            if (workload.mixed()) MixedUse.inJob(job);
+            if (workload.mixed()) ProfilePollution.inJob(job);
             for (PerfTest test : workload.tests()) {
                 for (long size : workload.sizes()) {
                     if (test.isCollective() || job.rank() < 2)

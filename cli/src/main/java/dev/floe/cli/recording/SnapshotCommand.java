@@ -7,7 +7,7 @@ import dev.floe.engine.text.Text;
 import dev.floe.probes.model.Capture;
 import dev.floe.probes.model.JobState;
 import dev.floe.probes.process.Target;
-import dev.floe.recordings.snapshot.Extras;
+import dev.floe.recordings.snapshot.SnapshotExtras;
 import dev.floe.recordings.snapshot.SnapshotFile;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -80,7 +80,7 @@ public final class SnapshotCommand extends FloeCommand {
             JobState job = target.readWithStacks();
             // A job that ended just now is still worth what was read of it.
             Capture capture = (job.processes().isEmpty() ? before : job).capture();
-            return target.isLocal() ? Extras.addTo(capture) : capture;
+            return target.isLocal() ? SnapshotExtras.addTo(capture) : capture;
         }
     }
 

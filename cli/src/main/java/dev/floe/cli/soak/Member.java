@@ -111,7 +111,7 @@ final class Member implements AutoCloseable {
         return process.pid();
     }
 
-    List<Long> ask(Order order, Long... numbers) throws Finding, InterruptedException {
+    List<Long> ask(MemberCommand order, Long... numbers) throws Finding, InterruptedException {
         port();
         orders.println(Stream.concat(Stream.of(order), Stream.of(numbers))
                 .map(String::valueOf)

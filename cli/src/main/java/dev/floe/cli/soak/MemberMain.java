@@ -26,7 +26,7 @@ public final class MemberMain {
 
     /** Takes the number of other members and a seed.  */
     public static void main(String[] arguments) throws IOException, InterruptedException {
-        Orders orders = new Orders();
+        MemberInput orders = new MemberInput();
         try (Traffic traffic =
                 new Traffic(Integer.parseInt(arguments[0]), Long.parseLong(arguments[1]), orders.secret)) {
             orders.serve(traffic.port(), new MemberMain(traffic)::obey);
@@ -34,7 +34,7 @@ public final class MemberMain {
     }
 
     private List<Long> obey(String[] words) throws IOException, InterruptedException {
-        return switch (Order.valueOf(words[0])) {
+        return switch (MemberCommand.valueOf(words[0])) {
             case CALL -> {
                 for (int i = 1; i < words.length; i++) traffic.direct(i - 1, Integer.parseInt(words[i]));
                 yield List.of(0L);

@@ -37,7 +37,7 @@ public final class ServiceMain {
     }
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
-        Orders orders = new Orders();
+        MemberInput orders = new MemberInput();
         // The threads outnumber the cores, so a wait that spins only keeps its peer from running.
         Floe.set("worker_spin_time", "0us");
         Floe.set("worker_yield_time", "0us");
@@ -88,7 +88,7 @@ public final class ServiceMain {
     }
 
     private List<Long> obey(String[] words) throws IOException, InterruptedException {
-        return switch (Order.valueOf(words[0])) {
+        return switch (MemberCommand.valueOf(words[0])) {
             case MEASURE -> Gauges.readWithMalloc();
             case TOTALS -> List.of(served.get(), wrong.get());
             case VISIT ->

@@ -76,7 +76,7 @@ final class ServiceSoak {
         Latency shm = measure(members.get(1), sample);
         Soak.await(
                 "the server has lost a message, or got a wrong one",
-                () -> server.ask(Order.TOTALS).equals(List.of(visits, 0L)));
+                () -> server.ask(MemberCommand.TOTALS).equals(List.of(visits, 0L)));
         return new Stage(visits, Soak.usageAtRest(List.of(server)).getFirst(), tcp, shm);
     }
 
@@ -97,7 +97,7 @@ final class ServiceSoak {
     }
 
     private long visit(Member callers, Member server, long count) throws Finding, InterruptedException {
-        return callers.ask(Order.VISIT, server.port(), (seed << 32) + visits, count)
+        return callers.ask(MemberCommand.VISIT, server.port(), (seed << 32) + visits, count)
                 .getFirst();
     }
 

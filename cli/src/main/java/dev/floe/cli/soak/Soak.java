@@ -104,14 +104,14 @@ final class Soak {
         switch (mishap) {
             case KILL -> replace(number);
             case STOP -> member.stopFor(Duration.ofMillis(random.nextInt(MAX_STOP_MILLIS)));
-            case RESET -> member.ask(Order.RESET);
+            case RESET -> member.ask(MemberCommand.RESET);
             case FILL -> {
-                member.ask(Order.FILL);
+                member.ask(MemberCommand.FILL);
                 awaitProgress("filling the shared memory of " + member);
-                member.ask(Order.EMPTY);
+                member.ask(MemberCommand.EMPTY);
             }
             case SPAWN -> {
-                if (member.ask(Order.SPAWN).getFirst() != 0) throw new Finding("a subprocess of " + member + " failed");
+                if (member.ask(MemberCommand.SPAWN).getFirst() != 0) throw new Finding("a subprocess of " + member + " failed");
             }
         }
     }
@@ -135,16 +135,16 @@ final class Soak {
             for (Member other : members) {
                 if (!other.equals(member)) ports.add(other.equals(spared) ? 0 : other.port());
             }
-            member.ask(Order.CALL, ports.toArray(Long[]::new));
+            member.ask(MemberCommand.CALL, ports.toArray(Long[]::new));
         }
     }
 
     private void awaitProgress(String cause) throws Finding, InterruptedException {
         Map<Member, List<Long>> earlier = new HashMap<>();
-        for (Member member : members) earlier.put(member, member.ask(Order.PROGRESS));
+        for (Member member : members) earlier.put(member, member.ask(MemberCommand.PROGRESS));
         for (Map.Entry<Member, List<Long>> before : earlier.entrySet()) {
             await(before.getKey() + " hangs after " + cause, () -> {
-                List<Long> now = before.getKey().ask(Order.PROGRESS);
+                List<Long> now = before.getKey().ask(MemberCommand.PROGRESS);
                 return IntStream.range(0, now.size())
                         .allMatch(line -> now.get(line) > before.getValue().get(line));
             });
@@ -153,11 +153,11 @@ final class Soak {
 
     private List<Usage> measureAtRest() throws Finding, InterruptedException {
         Long[] nobody = Collections.nCopies(setting.others(), 0L).toArray(Long[]::new);
-        for (Member member : members) member.ask(Order.CALL, nobody);
+        for (Member member : members) member.ask(MemberCommand.CALL, nobody);
         for (Member member : members) {
             await(
                     "a conversation of " + member + " never ends",
-                    () -> member.ask(Order.TOTALS).getLast() == 0);
+                    () -> member.ask(MemberCommand.TOTALS).getLast() == 0);
         }
         return usageAtRest(members.subList(0, SURVIVORS));
     }
@@ -177,7 +177,7 @@ final class Soak {
 
     private static List<Usage> usage(List<Member> measured) throws Finding, InterruptedException {
         List<Usage> usage = new ArrayList<>();
-        for (Member member : measured) usage.add(Usage.of(member.ask(Order.MEASURE)));
+        for (Member member : measured) usage.add(Usage.of(member.ask(MemberCommand.MEASURE)));
         return usage;
     }
 
@@ -190,7 +190,7 @@ final class Soak {
     }
 
     private void addTotals(Member member) throws Finding, InterruptedException {
-        List<Long> own = member.ask(Order.TOTALS);
+        List<Long> own = member.ask(MemberCommand.TOTALS);
         Arrays.setAll(totals, i -> totals[i] + own.get(i));
     }
 

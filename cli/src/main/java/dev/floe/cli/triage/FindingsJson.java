@@ -4,7 +4,7 @@ import dev.floe.probes.crash.Findings;
 import dev.floe.probes.crash.Hint;
 import dev.floe.probes.crash.format.Crash;
 import dev.floe.probes.crash.stack.Frame;
-import dev.floe.probes.crash.stack.Run;
+import dev.floe.probes.crash.stack.FoldedFrames;
 import dev.floe.probes.crash.stack.Stack;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -104,7 +104,7 @@ public record FindingsJson(List<Report> reports, List<Group> groups, long omitte
                 FindingsText.hints(reports));
     }
 
-    private static Call call(Frame frame, Run run) {
+    private static Call call(Frame frame, FoldedFrames run) {
         return new Call(
                 frame.function(),
                 frame.module(),

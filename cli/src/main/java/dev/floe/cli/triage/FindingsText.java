@@ -8,7 +8,7 @@ import dev.floe.probes.crash.Findings.Report;
 import dev.floe.probes.crash.Hint;
 import dev.floe.probes.crash.format.Crash;
 import dev.floe.probes.crash.stack.Frame;
-import dev.floe.probes.crash.stack.Run;
+import dev.floe.probes.crash.stack.FoldedFrames;
 import dev.floe.probes.crash.stack.Stack;
 import java.io.PrintWriter;
 import java.util.ArrayList;
@@ -100,14 +100,14 @@ final class FindingsText {
                 + some(values(reports, crash -> crash.format().key())) + ")";
     }
 
-    private void printStack(List<Run> runs, @Nullable Frame first) {
+    private void printStack(List<FoldedFrames> runs, @Nullable Frame first) {
         if (runs.isEmpty())
             field(
                     "stack",
                     "none in the log; for one, run again with UCX_HANDLE_ERRORS=bt, or with ulimit -c unlimited");
         int shown = full ? runs.size() : Math.min(runs.size(), SHOWN_FRAMES);
         String name = "stack";
-        for (Run run : runs.subList(0, shown)) {
+        for (FoldedFrames run : runs.subList(0, shown)) {
             for (Frame frame : run.cycle()) {
                 field(name, (frame.equals(first) ? "> " : "  ") + describe(frame));
                 name = "";

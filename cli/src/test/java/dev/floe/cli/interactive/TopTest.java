@@ -10,7 +10,7 @@ import dev.floe.probes.process.LocalSource;
 import dev.floe.probes.process.Target;
 import dev.floe.testing.Child;
 import dev.floe.testing.Needs;
-import dev.floe.tui.draw.Look;
+import dev.floe.tui.draw.TerminalAbilities;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -102,7 +102,7 @@ class TopTest {
 
     @Test
     void drawsInAsciiWithoutColour() {
-        try (VirtualTop top = new VirtualTop(new LocalSource(job.state()), new Look(0, true), false, null)) {
+        try (VirtualTop top = new VirtualTop(new LocalSource(job.state()), new TerminalAbilities(0, true), false, null)) {
             Map.of("1", "Findings", "2", "rows send", "3", "PEAK", "4", "HIT RATE", "6", "PROTOCOL")
                     .forEach((key, sign) -> {
                         assertThat(top.type(key).shows(sign).text())

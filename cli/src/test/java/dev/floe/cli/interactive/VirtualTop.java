@@ -9,7 +9,7 @@ import dev.floe.probes.process.StateSource;
 import dev.floe.testing.Await;
 import dev.floe.tui.Settings;
 import dev.floe.tui.Top;
-import dev.floe.tui.draw.Look;
+import dev.floe.tui.draw.TerminalAbilities;
 import dev.floe.tui.view.Tab;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 
 /** Top on Lanterna's virtual terminal. */
 final class VirtualTop implements AutoCloseable {
-    static final Look COLOUR = new Look(256, false);
+    static final TerminalAbilities COLOUR = new TerminalAbilities(256, false);
 
     private final AtomicInteger keysWaiting = new AtomicInteger();
     private final DefaultVirtualTerminal terminal = new DefaultVirtualTerminal(new TerminalSize(80, 24)) {
@@ -38,7 +38,7 @@ final class VirtualTop implements AutoCloseable {
     };
     private final FutureTask<Void> running;
 
-    VirtualTop(StateSource source, Look look, boolean readOnly, Path prefix) {
+    VirtualTop(StateSource source, TerminalAbilities look, boolean readOnly, Path prefix) {
         Settings settings = new Settings(
                 "",
                 OptionalInt.empty(),

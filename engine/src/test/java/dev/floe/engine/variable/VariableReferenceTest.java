@@ -34,7 +34,6 @@ class VariableReferenceTest {
         public static void main(String[] arguments) {
             Catalog.declareVariables();
             List<Variable<?>> variables = Registry.global().variables().stream()
-                    .filter(variable -> !variable.isHidden())
                     .sorted(Comparator.comparing(Variable::name))
                     .toList();
             StringBuilder page = new StringBuilder(HEAD);
@@ -54,7 +53,6 @@ class VariableReferenceTest {
             if (variable.help().isEmpty()) throw new AssertionError(variable + " has no help");
             String meaning = variable.help();
             if (!variable.synonyms().isEmpty()) meaning += " Also `" + String.join("`, `", variable.synonyms()) + "`.";
-            if (!variable.deprecation().isEmpty()) meaning += " Deprecated. " + variable.deprecation();
             return "| `%s` | %s | %d | %s | %s | %s |\n"
                     .formatted(
                             variable.name(),

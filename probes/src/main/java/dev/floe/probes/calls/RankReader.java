@@ -19,7 +19,7 @@ public final class RankReader {
 
     private final CallLog log;
     private final Handles handles;
-    private final Hindsight hindsight;
+    private final Outcomes hindsight;
     private final Requests requests;
     private final List<Call> open = new ArrayList<>();
     private final Map<Long, Operation> claims = new LinkedHashMap<>();
@@ -28,7 +28,7 @@ public final class RankReader {
     private @Nullable Call last;
     private @Nullable Call finalize;
 
-    RankReader(CallLog log, Hindsight hindsight) {
+    RankReader(CallLog log, Outcomes hindsight) {
         this.log = log;
         this.hindsight = hindsight;
         handles = new Handles(log);

@@ -54,7 +54,7 @@ public final class Replay {
 
     private final Map<CallLog, Ending> endings = new ConcurrentHashMap<>();
     private final LoggedJob job;
-    private final List<Hindsight> hindsights;
+    private final List<Outcomes> hindsights;
 
     /** Reads each log once. */
     public Replay(LoggedJob job) {
@@ -62,8 +62,8 @@ public final class Replay {
         hindsights = job.logs().parallelStream().map(this::learn).toList();
     }
 
-    private Hindsight learn(CallLog log) {
-        Hindsight hindsight = new Hindsight();
+    private Outcomes learn(CallLog log) {
+        Outcomes hindsight = new Outcomes();
         RankReader reader = new RankReader(log, hindsight);
         long end = log.startedAt();
         for (Call call = reader.next(); call != null; call = reader.next()) end = Math.max(end, call.endedAt());

@@ -28,10 +28,10 @@ final class Requests {
     }
 
     private final Handles handles;
-    private final Hindsight hindsight;
+    private final Outcomes hindsight;
     private final Map<Long, Slot> slots = new HashMap<>();
 
-    Requests(Handles handles, Hindsight hindsight) {
+    Requests(Handles handles, Outcomes hindsight) {
         this.handles = handles;
         this.hindsight = hindsight;
     }

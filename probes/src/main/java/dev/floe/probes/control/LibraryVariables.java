@@ -13,7 +13,7 @@ import dev.floe.probes.model.NativeSettings;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.Reading;
-import dev.floe.probes.os.SideBySide;
+import dev.floe.probes.os.Parallel;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -41,7 +41,7 @@ public final class LibraryVariables {
         // The ranks of a host share nearly all rows.
         Map<RowImage, RowImage> known = new ConcurrentHashMap<>();
         return new Capture(
-                SideBySide.map(capture.readings(), Runtime.getRuntime().availableProcessors() * 2, reading -> {
+                Parallel.map(capture.readings(), Runtime.getRuntime().availableProcessors() * 2, reading -> {
                     ProcessState process = new ProcessState(reading);
                     return isToAsk(process, jobId) ? withVariables(process, known) : reading;
                 }),

@@ -5,7 +5,7 @@ import dev.floe.engine.control.ControlClient;
 import dev.floe.engine.control.SetVerb;
 import dev.floe.probes.control.VariableChange.Outcome;
 import dev.floe.probes.model.ProcessState;
-import dev.floe.probes.os.SideBySide;
+import dev.floe.probes.os.Parallel;
 import java.time.Duration;
 import java.util.List;
 
@@ -16,7 +16,7 @@ public final class RemoteVariables {
 
     /** Asks the processes side by side, so that a silent one does not hold up the others. Keeps their order. */
     public static List<VariableChange> set(List<ProcessState> processes, String name, String value, Duration timeout) {
-        return SideBySide.map(processes, Control.MAX_AT_ONCE, process -> set(process, name, value, timeout));
+        return Parallel.map(processes, Control.MAX_AT_ONCE, process -> set(process, name, value, timeout));
     }
 
     private static VariableChange set(ProcessState process, String name, String value, Duration timeout) {

@@ -3,7 +3,7 @@ package dev.floe.probes.crash;
 import dev.floe.probes.debug.CoreFile;
 import dev.floe.probes.symbols.Elf;
 import dev.floe.probes.crash.stack.Frame;
-import dev.floe.probes.crash.stack.Machinery;
+import dev.floe.probes.crash.stack.HandlerFrames;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -48,7 +48,7 @@ public record Binaries(@Nullable Path exe, @Nullable Path sysroot, List<Path> fo
         for (Path folder : folders) candidates.add(folder.resolve(frame.library()));
         if (sysroot != null) {
             candidates.add(Path.of(sysroot.toString(), module));
-        } else if (!Machinery.isLibc(frame) && !module.startsWith("\\\\") && !module.startsWith("//")) {
+        } else if (!HandlerFrames.isLibc(frame) && !module.startsWith("\\\\") && !module.startsWith("//")) {
             // Every host has a libc at the log's path, and it is rarely the one that crashed.
             candidates.add(Path.of(module));
         }

@@ -1,7 +1,7 @@
 package dev.floe.probes.crash;
 
 import dev.floe.probes.crash.format.Crash;
-import dev.floe.probes.crash.stack.Run;
+import dev.floe.probes.crash.stack.FoldedFrames;
 import java.util.List;
 
 /**
@@ -16,5 +16,5 @@ public record Findings(List<Report> reports, List<Group> groups, long omitted, L
     public record Report(String file, Crash crash, List<Hint> hints) {}
 
     /** Processes with equal stacks. The stack is the first one's, without its handlers and with recursion folded. */
-    public record Group(List<Report> reports, List<Run> stack) {}
+    public record Group(List<Report> reports, List<FoldedFrames> stack) {}
 }

@@ -1,10 +1,10 @@
 package dev.floe.probes.crash;
 
 import dev.floe.probes.crash.format.Crash;
-import dev.floe.probes.crash.stack.Format;
+import dev.floe.probes.crash.stack.Reporter;
 import dev.floe.probes.crash.stack.Frame;
-import dev.floe.probes.crash.stack.Machinery;
-import dev.floe.probes.crash.stack.Run;
+import dev.floe.probes.crash.stack.HandlerFrames;
+import dev.floe.probes.crash.stack.FoldedFrames;
 import dev.floe.probes.crash.stack.Stack;
 import java.util.List;
 import java.util.Optional;
@@ -75,7 +75,7 @@ final class Hints {
         if (crash.signal() != null
                 && !crash.signal().equals("SIGSEGV")
                 && !crash.signal().equals("SIGBUS")) return Optional.empty();
-        for (Run run : Run.fold(frames).stream().limit(DEEP).toList()) {
+        for (FoldedFrames run : FoldedFrames.fold(frames).stream().limit(DEEP).toList()) {
             if (run.depth() < DEEP) continue;
             String evidence = run.cycle().stream().map(Frame::label).collect(Collectors.joining(", "))
                     + " recurring over " + run.depth() + " frames";
@@ -127,7 +127,7 @@ final class Hints {
     private Optional<Hint> copyInPack() {
         if (frames.isEmpty()) return Optional.empty();
         Frame top = frames.getFirst();
-        boolean namelessInLibc = top.function() == null && Machinery.isLibc(top);
+        boolean namelessInLibc = top.function() == null && HandlerFrames.isLibc(top);
         Optional<String> copy = find(frames.subList(0, Math.min(3, frames.size())), COPY)
                 .filter(frame -> !frame.name().endsWith("am_bcopy"))
                 .map(Frame::label)
@@ -155,8 +155,8 @@ final class Hints {
     private Optional<Hint> stolenSignal() {
         boolean jvmUsesSignal = crash.signal() != null
                 && List.of("SIGSEGV", "SIGBUS", "SIGFPE", "SIGILL").contains(crash.signal());
-        if (crash.format() != Format.UCX
-                || crash.reporters().contains(Format.HS_ERR)
+        if (crash.format() != Reporter.UCX
+                || crash.reporters().contains(Reporter.HS_ERR)
                 || !jvmUsesSignal
                 || frames.isEmpty()) return Optional.empty();
         Frame top = frames.getFirst();

@@ -5,7 +5,7 @@ import dev.floe.probes.symbols.Elf;
 import dev.floe.probes.symbols.SourceFrame;
 import dev.floe.probes.symbols.SymbolTable;
 import dev.floe.probes.symbols.Symbolizer;
-import dev.floe.probes.crash.stack.Format;
+import dev.floe.probes.crash.stack.Reporter;
 import dev.floe.probes.crash.stack.Frame;
 import dev.floe.probes.crash.stack.Names;
 import dev.floe.probes.crash.stack.Stack;
@@ -32,7 +32,7 @@ final class Resolver {
     private record Site(Frame frame, boolean isReturn) {
         static Site of(Stack stack, int place) {
             boolean faulted = place == stack.handlers() && stack.wasInterrupted();
-            boolean alreadyAdjusted = stack.format() == Format.ASAN || stack.format() == Format.FLOE;
+            boolean alreadyAdjusted = stack.format() == Reporter.ASAN || stack.format() == Reporter.FLOE;
             return new Site(stack.frames().get(place).numbered(0), !faulted && !alreadyAdjusted);
         }
     }

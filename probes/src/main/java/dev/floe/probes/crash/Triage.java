@@ -8,8 +8,8 @@ import dev.floe.probes.crash.Findings.Group;
 import dev.floe.probes.crash.Findings.Report;
 import dev.floe.probes.crash.format.Crash;
 import dev.floe.probes.crash.format.LogParser;
-import dev.floe.probes.crash.stack.Format;
-import dev.floe.probes.crash.stack.Run;
+import dev.floe.probes.crash.stack.Reporter;
+import dev.floe.probes.crash.stack.FoldedFrames;
 import dev.floe.probes.crash.stack.Stack;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
@@ -83,7 +83,7 @@ public final class Triage {
     }
 
     private void add(String file, Crash crash) {
-        if (crash.format() == Format.HS_ERR && joinsHeader(new Found(file, crash))) return;
+        if (crash.format() == Reporter.HS_ERR && joinsHeader(new Found(file, crash))) return;
         if (found.size() >= MAX_REPORTS || frames >= MAX_FRAMES) {
             omitted++;
             return;
@@ -100,7 +100,7 @@ public final class Triage {
             Crash earlier = found.get(i).crash();
             Stack other = earlier.stack();
             if (other == null
-                    || earlier.format() != Format.HS_ERR
+                    || earlier.format() != Reporter.HS_ERR
                     || !later.crash().pid().equals(earlier.pid())) continue;
             boolean oneIsHeader =
                     (stack.frames().size() == 1) != (other.frames().size() == 1);
@@ -130,7 +130,7 @@ public final class Triage {
             reports.add(report);
             if (stack != null)
                 groups.computeIfAbsent(
-                                identity(stack), _ -> new Group(new ArrayList<>(), Run.fold(stack.belowHandlers())))
+                                identity(stack), _ -> new Group(new ArrayList<>(), FoldedFrames.fold(stack.belowHandlers())))
                         .reports()
                         .add(report);
         }
@@ -141,6 +141,6 @@ public final class Triage {
     }
 
     private static List<String> identity(Stack stack) {
-        return Run.fold(stack.distinctive()).stream().map(Run::identity).toList();
+        return FoldedFrames.fold(stack.distinctive()).stream().map(FoldedFrames::identity).toList();
     }
 }

@@ -49,7 +49,7 @@ final class Gdb {
             // A listing must be plain text, whatever the terminal.
             command.environment().put("TERM", "dumb");
             // gdb stays attached while Python's memory is read.
-            try (Dialogue gdb = new Dialogue(command)) {
+            try (DebuggerPipe gdb = new DebuggerPipe(command)) {
                 if (!gdb.await(ANSWERED, PATIENCE) && !gdb.hasEnded())
                     throw new FloeException("gdb did not read " + process.name() + " within two minutes.");
                 answer = gdb.answer().lines().toList();

@@ -89,7 +89,7 @@ public final class GdbSession {
 
     private static void throughPipes(ProcessBuilder command, Console console) throws IOException {
 
-        try (Dialogue gdb = new Dialogue(command)) {
+        try (DebuggerPipe gdb = new DebuggerPipe(command)) {
             gdb.await(PROMPT, Variable.FOREVER);
             console.out().print(Text.printableLines(gdb.answer()));
             gdb.relayTo(console.out());

@@ -30,10 +30,10 @@ public final class JdbSession {
     private static final Pattern RUNS_ON = Pattern.compile("(cont|next|step|stepi|step up)");
 
     private final ProcessState process;
-    private final Dialogue jdb;
+    private final DebuggerPipe jdb;
     private final Console console;
 
-    private JdbSession(ProcessState process, Dialogue jdb, Console console) {
+    private JdbSession(ProcessState process, DebuggerPipe jdb, Console console) {
         this.process = process;
         this.jdb = jdb;
         this.console = console;
@@ -50,7 +50,7 @@ public final class JdbSession {
                 "-J-XX:TieredStopAtLevel=1",
                 "-attach",
                 address));
-        try (Dialogue jdb = new Dialogue(command)) {
+        try (DebuggerPipe jdb = new DebuggerPipe(command)) {
             JdbSession session = new JdbSession(process, jdb, console);
             session.expect(PROMPT);
             if (process.phase() == Phase.FROZEN) session.land();

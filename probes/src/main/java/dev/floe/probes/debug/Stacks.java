@@ -13,7 +13,7 @@ import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.Reading;
 import dev.floe.probes.model.Wait;
-import dev.floe.probes.os.SideBySide;
+import dev.floe.probes.os.Parallel;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,12 +32,12 @@ public final class Stacks {
 
     /** Reads processes of this host. */
     public static List<RankStacks> collect(List<ProcessState> processes) {
-        return SideBySide.map(processes, MAX_AT_ONCE, process -> stored(new ProcessState(withStacks(process))));
+        return Parallel.map(processes, MAX_AT_ONCE, process -> stored(new ProcessState(withStacks(process))));
     }
 
     /** Gives the readings of processes of this host with their stacks in them, for a snapshot to store. */
     public static List<Reading> readingsWithStacks(List<ProcessState> processes) {
-        return SideBySide.map(processes, MAX_AT_ONCE, Stacks::withStacks);
+        return Parallel.map(processes, MAX_AT_ONCE, Stacks::withStacks);
     }
 
     /** Whether a reading holds stacks, or the reason why it has none. */

@@ -20,7 +20,7 @@ final class BusyPeerRule implements Rule {
                     && view.process().stage().equals("joined");
             if (!computing || (graph.stallsOn(view.rank()).isEmpty() && !maySend.get(view.rank()))) continue;
             busy.add(view.rank());
-            Words.lastSeen(view).forEach(evidence::add);
+            Phrases.lastSeen(view).forEach(evidence::add);
             graph.stallsOn(view.rank()).forEach(stall -> evidence.add(stall.describe()));
         }
         if (busy.isEmpty()) return List.of();
@@ -28,7 +28,7 @@ final class BusyPeerRule implements Rule {
                 "busy-peer",
                 Verdict.WAITING,
                 busy,
-                Words.ranks(busy, "is", "are") + " awaited, and busy with other work",
+                Phrases.ranks(busy, "is", "are") + " awaited, and busy with other work",
                 evidence,
                 "Nothing is wrong if that work ends. 'floe stacks "
                         + graph.job().name() + ":" + busy.getFirst() + "' shows what it is."));

@@ -76,7 +76,7 @@ final class CollectiveRule implements Rule {
                 "collective-awaited",
                 Verdict.WAITING,
                 ranks,
-                Words.ranks(ranks, "has", "have") + " not come to "
+                Phrases.ranks(ranks, "has", "have") + " not come to "
                         + first.get().call.describe() + ", collective " + first.get().number + " of "
                         + group.describe(),
                 doings(group.members().stream()
@@ -104,7 +104,7 @@ final class CollectiveRule implements Rule {
         return members.stream()
                 .map(Member::view)
                 .flatMap(view -> view.stalls().isEmpty()
-                        ? Words.lastSeen(view)
+                        ? Phrases.lastSeen(view)
                         : view.stalls().stream().map(Stall::describe))
                 .toList();
     }

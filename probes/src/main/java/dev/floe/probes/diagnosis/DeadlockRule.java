@@ -134,8 +134,8 @@ final class DeadlockRule implements Rule {
                     QueueEntry last = messages.getFirst();
                     return "rank " + receiver.rank() + " has not received "
                             + (messages.size() >= QueueEntry.MAX_ALIKE ? "at least " : "")
-                            + Text.count(messages.size(), "message") + " with " + Words.tag(last) + " that "
-                            + Words.peer(last) + " sent" + Words.onGroup(receiver.process(), last) + Words.origin(last);
+                            + Text.count(messages.size(), "message") + " with " + Phrases.tag(last) + " that "
+                            + Phrases.peer(last) + " sent" + Phrases.onGroup(receiver.process(), last) + Phrases.origin(last);
                 })
                 .toList();
     }
@@ -150,7 +150,7 @@ final class DeadlockRule implements Rule {
         if (cycles.size() > 1) shape += " (and " + Text.count(cycles.size() - 1L, "more cycle") + ")";
         Set<Integer> behind = new TreeSet<>(knot.stalls.keySet());
         cycles.forEach(cycle -> cycle.forEach(behind::remove));
-        return behind.isEmpty() ? shape : shape + "; " + Words.ranks(behind, "is", "are") + " stuck as well";
+        return behind.isEmpty() ? shape : shape + "; " + Phrases.ranks(behind, "is", "are") + " stuck as well";
     }
 
     private static String withoutCycle(WaitGraph graph, Knot knot) {
@@ -165,9 +165,9 @@ final class DeadlockRule implements Rule {
                     .filter(graph::hasLeft)
                     .toList();
         if (!graph.isNative() || gone.isEmpty() || waiting.isEmpty())
-            return Words.ranks(knot.stalls.keySet(), "waits", "wait")
+            return Phrases.ranks(knot.stalls.keySet(), "waits", "wait")
                     + ", and no rank that could end the wait can go on";
-        return Words.ranks(waiting, "waits", "wait") + " in vain: " + Words.ranks(gone, "has", "have")
+        return Phrases.ranks(waiting, "waits", "wait") + " in vain: " + Phrases.ranks(gone, "has", "have")
                 + " gone on to MPI_Finalize";
     }
 

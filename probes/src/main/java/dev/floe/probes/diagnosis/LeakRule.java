@@ -21,7 +21,7 @@ final class LeakRule implements Rule {
                         "pool-leak",
                         Verdict.HEALTHY,
                         ranks,
-                        Words.ranks(ranks, "has", "have") + " not returned all objects to UCX's pools",
+                        Phrases.ranks(ranks, "has", "have") + " not returned all objects to UCX's pools",
                         evidence,
                         "Complete or free every request, and free every window, before the end. 'floe clean' removes what the job left."));
     }

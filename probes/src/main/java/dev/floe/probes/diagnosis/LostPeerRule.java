@@ -50,7 +50,7 @@ final class LostPeerRule implements Rule {
                 "peer-closed",
                 lasting ? Verdict.PEER_DEAD : Verdict.WAITING,
                 peers,
-                Words.ranks(peers, "has", "have") + " already closed the job",
+                Phrases.ranks(peers, "has", "have") + " already closed the job",
                 evidence,
                 faults.isEmpty()
                         ? "A rank that has closed sends and receives no more. Match every message before the job closes."
@@ -61,7 +61,7 @@ final class LostPeerRule implements Rule {
         return peers.stream()
                 .distinct()
                 .flatMap(peer -> graph.rank(peer).stream())
-                .flatMap(view -> Words.faults(view).stream())
+                .flatMap(view -> Phrases.faults(view).stream())
                 .toList();
     }
 
@@ -70,7 +70,7 @@ final class LostPeerRule implements Rule {
                 .filter(entry -> entry.isSending() && entry.isTagged() && entry.peer() == peer)
                 .findFirst()
                 .map(entry -> "rank " + closer.rank() + " is still in close, until rank " + peer + " receives "
-                        + Words.tag(entry) + " or its time is up");
+                        + Phrases.tag(entry) + " or its time is up");
     }
 
     private static Optional<Finding> failed(WaitGraph graph) {

@@ -69,12 +69,12 @@ final class NearMissRule implements Rule {
 
     private static String describe(ProcessState process, QueueEntry receive, QueueEntry message) {
         boolean elsewhere = receive.context() != message.context();
-        String sent = process.isNative() ? Words.onGroup(process, message) : " in another group";
+        String sent = process.isNative() ? Phrases.onGroup(process, message) : " in another group";
         boolean isDead = process.phase() == Phase.DEAD;
-        return "rank " + process.rank() + (isDead ? " waited for " : " waits for ") + Words.tag(receive) + " from "
-                + Words.peer(receive)
-                + (elsewhere ? Words.onGroup(process, receive) : "") + Words.origin(receive)
-                + "; a message with " + Words.tag(message) + " from " + Words.peer(message) + Words.origin(message)
+        return "rank " + process.rank() + (isDead ? " waited for " : " waits for ") + Phrases.tag(receive) + " from "
+                + Phrases.peer(receive)
+                + (elsewhere ? Phrases.onGroup(process, receive) : "") + Phrases.origin(receive)
+                + "; a message with " + Phrases.tag(message) + " from " + Phrases.peer(message) + Phrases.origin(message)
                 + (elsewhere ? ", sent" + sent + "," : "")
                 + (isDead ? " was there" : " has been there for " + Text.millis(process.age(message.since())));
     }

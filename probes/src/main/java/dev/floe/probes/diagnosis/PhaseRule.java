@@ -30,10 +30,10 @@ final class PhaseRule implements Rule {
         Set<String> evidence = new LinkedHashSet<>();
         for (RankView view : views) {
             evidence.add(describe(view.process()));
-            evidence.addAll(Words.faults(view));
+            evidence.addAll(Phrases.faults(view));
             lostPeers(graph, view)
                     .filter(peer -> peer.process().phase() == Phase.RUNNING)
-                    .forEach(peer -> evidence.addAll(Words.faults(peer)));
+                    .forEach(peer -> evidence.addAll(Phrases.faults(peer)));
             view.stalls().forEach(stall -> evidence.add(stall.describe()));
             if (view.stalls().isEmpty()
                     && !view.calls().isEmpty()
@@ -44,7 +44,7 @@ final class PhaseRule implements Rule {
         Verdict verdict = phase == Phase.DEAD
                 ? Verdict.PEER_DEAD
                 : phase == Phase.FROZEN ? Verdict.PEER_FROZEN : Verdict.PEER_STOPPED;
-        String summary = Words.ranks(ranks, "is", "are") + " " + phase.label();
+        String summary = Phrases.ranks(ranks, "is", "are") + " " + phase.label();
         if (phase == Phase.DEAD && views.stream().allMatch(view -> followedFrozenRank(graph, view))) {
             return new Finding(
                     verdict.label(),

@@ -36,7 +36,7 @@ final class PoolRule implements Rule {
                         "pool-exhausted",
                         Verdict.HEALTHY,
                         ranks,
-                        Words.ranks(ranks, "has", "have") + " exhausted the pool " + String.join(", ", names),
+                        Phrases.ranks(ranks, "has", "have") + " exhausted the pool " + String.join(", ", names),
                         evidence,
                         "See what holds its elements with 'floe inspect queues', and finish those requests or receive those messages sooner."));
     }

@@ -132,7 +132,7 @@ public record Stall(ProcessState process, Wait waiting, List<QueueEntry> entries
         if (entries.isEmpty()) return "";
         QueueEntry entry = entries.getFirst();
         if (!process.isNative()) return awaited(entry);
-        StringBuilder text = new StringBuilder(awaited(entry)).append(Words.onGroup(process, entry));
+        StringBuilder text = new StringBuilder(awaited(entry)).append(Phrases.onGroup(process, entry));
         if (!entry.origin().equals(new Site(waiting.call(), waiting.site())))
             text.append(", started by ").append(entry.origin().describe());
         long others = entries.stream()
@@ -150,11 +150,11 @@ public record Stall(ProcessState process, Wait waiting, List<QueueEntry> entries
         if (entry.isWholeCollective())
             return "collective " + entry.ordinal() + (entry.root() < 0 ? "" : " with root " + entry.root());
         boolean rank = peerOf(entry).isPresent() || (inJob && entry.peer() == QueueEntry.ANY_SOURCE);
-        String peer = rank ? Words.peer(entry) : "endpoint " + entry.peerLabel();
+        String peer = rank ? Phrases.peer(entry) : "endpoint " + entry.peerLabel();
         if (entry.isCollective()) return peer;
         if (!entry.isTagged()) return peer + " (" + entry.service() + ", " + entry.step() + ")";
-        if (entry.isPosted()) return Words.tag(entry) + " from " + peer;
-        return peer + " to receive " + Words.tag(entry)
+        if (entry.isPosted()) return Phrases.tag(entry) + " from " + peer;
+        return peer + " to receive " + Phrases.tag(entry)
                 + (entry.bytes() < 0 ? "" : " (" + Text.bytes(entry.bytes()) + ")");
     }
 }

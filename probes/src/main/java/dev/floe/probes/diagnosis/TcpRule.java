@@ -41,7 +41,7 @@ public final class TcpRule implements Rule {
                         "tcp-fallback",
                         Verdict.HEALTHY,
                         ranks,
-                        Words.ranks(ranks, "sends", "send") + " over TCP, where a faster transport should be possible",
+                        Phrases.ranks(ranks, "sends", "send") + " over TCP, where a faster transport should be possible",
                         ranksByCause.entrySet().stream()
                                 .map(each -> Text.ranks(each.getValue()) + ": " + each.getKey())
                                 .toList(),

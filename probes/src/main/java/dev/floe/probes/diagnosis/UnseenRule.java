@@ -4,7 +4,7 @@ import dev.floe.engine.text.Text;
 import dev.floe.engine.schema.Writer;
 import dev.floe.probes.model.Gap;
 import dev.floe.probes.model.JobState;
-import dev.floe.probes.model.Omission;
+import dev.floe.probes.model.MissingRows;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.QueueEntry;
@@ -35,7 +35,7 @@ final class UnseenRule implements Rule {
                     "joining",
                     Verdict.WAITING,
                     joining,
-                    Words.ranks(joining, "is", "are") + " still in " + (graph.isNative() ? "MPI_Init" : "Floe.join()"),
+                    Phrases.ranks(joining, "is", "are") + " still in " + (graph.isNative() ? "MPI_Init" : "Floe.join()"),
                     List.of(),
                     (graph.isNative() ? "It" : "The join") + " ends when every rank has called it."));
         }
@@ -115,7 +115,7 @@ final class UnseenRule implements Rule {
         List<Integer> ranks = new ArrayList<>();
         List<String> evidence = new ArrayList<>();
         for (ProcessState process : job.processes()) {
-            for (Omission omission : process.omissions()) {
+            for (MissingRows omission : process.omissions()) {
                 if (omission.leftOut() == 0) continue;
                 ranks.add(process.rank());
                 evidence.add("rank " + process.rank() + ": " + omission.describe());

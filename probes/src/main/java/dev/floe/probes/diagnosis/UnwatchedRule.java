@@ -63,10 +63,10 @@ final class UnwatchedRule implements Rule {
         JobState job = graph.job();
         List<String> evidence = new ArrayList<>();
         byText(seen, UnwatchedRule::place)
-                .forEach((place, ranks) -> evidence.add(Words.ranks(ranks, "is", "are") + " " + place));
+                .forEach((place, ranks) -> evidence.add(Phrases.ranks(ranks, "is", "are") + " " + place));
         List<Integer> moved =
                 ranks(seen.stream().filter(rank -> hasMoved(graph, rank)).toList());
-        if (!moved.isEmpty()) evidence.add(Words.ranks(moved, "was", "were") + " elsewhere a moment before");
+        if (!moved.isEmpty()) evidence.add(Phrases.ranks(moved, "was", "were") + " elsewhere a moment before");
         List<Integer> free =
                 ranks(seen.stream().filter(rank -> !isBlocked(rank)).toList());
         boolean allRun = seen.size() == job.size() && seen.stream().allMatch(rank -> rank.phase() == Phase.RUNNING);
@@ -84,7 +84,7 @@ final class UnwatchedRule implements Rule {
                     ? "no rank is in a call that is known to block, but a loop that polls may never end"
                     : "ranks moved between two looks, so the job still runs, though it may go round in a loop";
         } else {
-            summary = Words.ranks(free, "is", "are") + " in no blocking MPI call, and the others likely wait for that";
+            summary = Phrases.ranks(free, "is", "are") + " in no blocking MPI call, and the others likely wait for that";
         }
         String which = job.name() + (free.isEmpty() ? "" : ":" + free.getFirst());
         return new Finding(

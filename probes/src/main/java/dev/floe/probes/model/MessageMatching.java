@@ -25,7 +25,7 @@ final class MessageMatching {
         final List<QueueEntry> queue;
         final Map<Bucket, RowImage> counts = new HashMap<>();
         final Map<Bucket, List<QueueEntry>> sends = new HashMap<>();
-        final Inbox inbox = new Inbox();
+        final InFlightMessages inbox = new InFlightMessages();
         final List<Long> contexts;
 
         Rank(ProcessState process) {

@@ -466,11 +466,11 @@ public final class ProcessState {
     }
 
     /** The tables that lack some of their rows. */
-    public List<Omission> omissions() {
-        List<Omission> omissions = new ArrayList<>();
+    public List<MissingRows> omissions() {
+        List<MissingRows> omissions = new ArrayList<>();
         for (TableImage table : reading.image().tables()) {
             if (table.leftOut() > 0 || table.torn() > 0) {
-                omissions.add(new Omission(table.name(), table.leftOut(), table.torn()));
+                omissions.add(new MissingRows(table.name(), table.leftOut(), table.torn()));
             }
         }
         return omissions;

@@ -65,7 +65,7 @@ public final class LocalSource implements StateSource {
         WatchedFaults.addReports(processes);
         EndedRanks.addTo(processes);
         processes.addAll(unwatched.find(livingPids(processes)));
-        Launch.addTo(processes);
+        LauncherProbe.addTo(processes);
         if (detail != Detail.STACKS) {
             Capture capture =
                     new Capture(processes.stream().map(ProcessState::reading).toList(), gaps);

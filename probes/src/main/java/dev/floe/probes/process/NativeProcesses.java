@@ -82,7 +82,7 @@ final class NativeProcesses {
         return oldestFirst.stream()
                 .map(row -> taken.add(row.text(ProcessSchema.JOB_ID) + ":" + row.number(ProcessSchema.RANK))
                         ? row
-                        : row.with(ProcessSchema.JOB_ID, Launch.idOf(identity(row)))
+                        : row.with(ProcessSchema.JOB_ID, LauncherProbe.idOf(identity(row)))
                                 .with(ProcessSchema.UNLISTED, 1))
                 .toList();
     }
@@ -90,7 +90,7 @@ final class NativeProcesses {
     private Optional<RowImage> describe(long pid) {
         Set<String> files = mappedLibraries(pid);
         List<String> libraries = libraries(files);
-        if (libraries.isEmpty() || Launch.isLauncher(pid)) return Optional.empty();
+        if (libraries.isEmpty() || LauncherProbe.isLauncher(pid)) return Optional.empty();
         List<String> command = Proc.commandLine(pid);
         Optional<ProcessIdentity> identity = Proc.identity(pid);
         if (identity.isEmpty() || command.contains(PROBE)) return Optional.empty();
@@ -109,7 +109,7 @@ final class NativeProcesses {
                 .with(ProcessSchema.COMMAND, String.join(" ", command))
                 .with(ProcessSchema.LIBRARY, String.join(",", libraries))
                 .with(ProcessSchema.UNLISTED, listed ? 0 : 1);
-        return Optional.of(Launch.withPlaceInJob(row, identity.get(), environment));
+        return Optional.of(LauncherProbe.withPlaceInJob(row, identity.get(), environment));
     }
 
     private boolean usesFolder(Map<String, String> environment) {

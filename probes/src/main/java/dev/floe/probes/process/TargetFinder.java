@@ -184,7 +184,7 @@ final class TargetFinder {
     }
 
     private static boolean isLauncher(long pid) {
-        return Launch.isLauncher(pid) || Launch.isOwnLauncher(pid);
+        return LauncherProbe.isLauncher(pid) || LauncherProbe.isOwnLauncher(pid);
     }
 
     private FloeException failure(String problem) {

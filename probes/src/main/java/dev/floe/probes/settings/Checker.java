@@ -33,7 +33,7 @@ public final class Checker {
                 .findFirst();
     }
 
-    public List<Finding> check(Gathered gathered) {
+    public List<Finding> check(Assignments gathered) {
         List<Finding> findings = new ArrayList<>(gathered.findings);
         findings.removeIf(finding -> Library.isNoSetting(finding.name()));
         Map<Product, Rules> rules = new EnumMap<>(Product.class);
@@ -53,7 +53,7 @@ public final class Checker {
                 findings.add(own.getFirst().note("not-checked", message));
             }
         }
-        findings.addAll(Shadows.find(gathered, rules));
+        findings.addAll(OverriddenSettings.find(gathered, rules));
         return findings.stream()
                 .distinct()
                 .sorted(Comparator.comparing(

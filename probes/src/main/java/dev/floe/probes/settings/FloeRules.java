@@ -39,7 +39,6 @@ final class FloeRules implements Rules {
         }
         Variable<?> variable = known.get().variable();
         List<Finding> findings = new ArrayList<>();
-        }
         String value = assignment.value();
         if (value == null) return findings;
         Registry trial = registry.with(Settings.NONE.withCommandLine(variable.name(), value));

@@ -39,14 +39,14 @@ public final class Inputs {
     }
 
     private final Map<String, String> environment;
-    private final Gathered gathered = new Gathered();
+    private final Assignments gathered = new Assignments();
     private final Set<Path> alreadyRead = new HashSet<>();
 
     public Inputs(Map<String, String> environment) {
         this.environment = environment;
     }
 
-    public Gathered gathered() {
+    public Assignments gathered() {
         return gathered;
     }
 

@@ -21,7 +21,7 @@ final class JobScript {
             Set.of("echo", "printf", "cd", "module", "ml", "mkdir", "ulimit", "grep");
 
     private final String file;
-    private final Gathered gathered;
+    private final Assignments gathered;
     private final ShellWords shell;
     private final List<Assignment> exported = new ArrayList<>();
     private final Set<Assignment> used = new HashSet<>();
@@ -29,14 +29,14 @@ final class JobScript {
     private final Map<String, Assignment> unexported = new LinkedHashMap<>();
     private boolean exportsAll;
 
-    private JobScript(String file, String text, Set<String> environment, Gathered gathered) {
+    private JobScript(String file, String text, Set<String> environment, Assignments gathered) {
         this.file = file;
         this.gathered = gathered;
         exportedNames = new HashSet<>(environment);
         shell = new ShellWords(BATCH_DIRECTIVE.matcher(text).replaceAll(""), this::command);
     }
 
-    static void read(String file, String text, Set<String> environment, Gathered gathered) {
+    static void read(String file, String text, Set<String> environment, Assignments gathered) {
         new JobScript(file, text, environment, gathered).read();
     }
 

@@ -13,7 +13,7 @@ record SettingsFile(Path file, Product product, Layer layer) {
     private static final Pattern SECTION = Pattern.compile("\\[.*\\]");
     private static final Pattern CONDITION = Pattern.compile("(CPU vendor|CPU model|Product name)\\s*=.*");
 
-    void read(String text, Gathered gathered) {
+    void read(String text, Assignments gathered) {
         String visible = product != Product.OMPI
                 ? text
                 : BLOCK_COMMENT

@@ -24,7 +24,7 @@ final class Overlaps {
     private static final int MAX_CACHED = 1024;
     private static final int MAX_CACHED_RANGES = 1 << 22;
 
-    private record Use(long low, long serial, Operation operation, Footprint footprint) implements Comparable<Use> {
+    private record Use(long low, long serial, Operation operation, BufferExtent footprint) implements Comparable<Use> {
         @Override
         public int compareTo(Use other) {
             return low != other.low ? Long.compare(low, other.low) : Long.compare(serial, other.serial);
@@ -70,7 +70,7 @@ final class Overlaps {
     private final Mistakes mistakes;
     private final Map<Integer, Rank> ranks = new HashMap<>();
     /** Programs use the same buffers over and over. */
-    private final Map<List<Block>, Footprint> footprints = new HashMap<>();
+    private final Map<List<Block>, BufferExtent> footprints = new HashMap<>();
     /** Sends whose buffer a receive has been reported to overwrite. */
     private final Set<CallSite> overwritten = new HashSet<>();
 
@@ -129,20 +129,20 @@ final class Overlaps {
     private @Nullable Use use(Operation operation, @Nullable Buffer buffer) {
         if (buffer == null) return null;
         List<Block> blocks = buffer.blocks();
-        Footprint footprint = Footprint.isDense(blocks) ? new Footprint(blocks) : cached(blocks);
+        BufferExtent footprint = BufferExtent.isDense(blocks) ? new BufferExtent(blocks) : cached(blocks);
         return footprint.isEmpty() ? null : new Use(footprint.low, serial++, operation, footprint);
     }
 
-    private Footprint cached(List<Block> blocks) {
-        Footprint known = footprints.get(blocks);
+    private BufferExtent cached(List<Block> blocks) {
+        BufferExtent known = footprints.get(blocks);
         if (known != null) return known;
         if (footprints.size() % 16 == 0
                 && (footprints.size() == MAX_CACHED
                         || footprints.values().stream()
-                                        .mapToLong(Footprint::weight)
+                                        .mapToLong(BufferExtent::weight)
                                         .sum()
                                 > MAX_CACHED_RANGES)) footprints.clear();
-        return footprints.computeIfAbsent(blocks, Footprint::new);
+        return footprints.computeIfAbsent(blocks, BufferExtent::new);
     }
 
     private void report(@Nullable Use earlier, String earlierVerb, Use later, String laterVerb) {

@@ -19,7 +19,7 @@ public final class StrictCheck {
     private final Transfers transfers = new Transfers(mistakes);
     private final Overlaps overlaps = new Overlaps(mistakes);
     private final Collectives collectives = new Collectives(mistakes, arguments, transfers);
-    private final Blocking blocking = new Blocking(mistakes, arguments, collectives);
+    private final UnbufferedReplay blocking = new UnbufferedReplay(mistakes, arguments, collectives);
     private long calls;
 
     private StrictCheck() {}
@@ -40,7 +40,7 @@ public final class StrictCheck {
                 collectives.check(collective);
                 collectives.checkMissing(collective, progress);
             }
-            new Leftovers(mistakes, arguments, progress).check(blocking);
+            new FinalizeCheck(mistakes, arguments, progress).check(blocking);
         }
         blocking.finish();
         if (mistakes.isFull()) gaps.add("There are more mistakes than are listed. Correct these, and run it again.");

@@ -123,8 +123,8 @@ class JobScriptTest {
         }
     }
 
-    private static Gathered read(String script) {
-        Gathered gathered = new Gathered();
+    private static Assignments read(String script) {
+        Assignments gathered = new Assignments();
         JobScript.read("job.sh", script, Set.of(), gathered);
         return gathered;
     }
@@ -137,7 +137,7 @@ class JobScriptTest {
 
     private static List<Integer> shadowedLines(String script) {
         Rules lenient = _ -> List.of();
-        return Shadows.find(read(script), Map.of(Product.UCX, lenient, Product.OMPI, lenient)).stream()
+        return OverriddenSettings.find(read(script), Map.of(Product.UCX, lenient, Product.OMPI, lenient)).stream()
                 .map(finding -> finding.place().line())
                 .toList();
     }

@@ -7,7 +7,7 @@ import dev.floe.engine.event.Recorder;
 import dev.floe.engine.os.ProcessIdentity;
 import dev.floe.probes.control.Control;
 import dev.floe.probes.model.ProcessState;
-import dev.floe.probes.os.SideBySide;
+import dev.floe.probes.os.Parallel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -35,7 +35,7 @@ public record RemoteRecording(ProcessState process, Path file) {
             Long.toString(maxBytes),
             Long.toString(duration.toMillis())
         };
-        return SideBySide.map(processes, Control.MAX_AT_ONCE, process -> {
+        return Parallel.map(processes, Control.MAX_AT_ONCE, process -> {
                     try {
                         List<String> reply = Control.call(process, PATIENCE, RecordVerb.NAME, request);
                         return Optional.of(new RemoteRecording(process, Path.of(reply.getFirst())));
@@ -51,7 +51,7 @@ public record RemoteRecording(ProcessState process, Path file) {
 
     /** Has the recordings written now. {@link #isWritten} tells which were. */
     public static void stop(List<RemoteRecording> recordings) {
-        SideBySide.map(recordings, Control.MAX_AT_ONCE, recording -> {
+        Parallel.map(recordings, Control.MAX_AT_ONCE, recording -> {
             try {
                 return recording.isRunning()
                         ? Control.call(recording.process, PATIENCE, RecordVerb.NAME, "stop", recording.file.toString())

@@ -87,12 +87,12 @@ public final class CallRecording {
             Collective collective = operation.collective();
             if (partner != null && operation.isCertain() && needsPartner(operation)) {
                 learn(partner, call);
-            } else if (collective != null && collective.isComplete() && Needs.all(operation)) {
+            } else if (collective != null && collective.isComplete() && CollectiveDependencies.all(operation)) {
                 // Tying all members to the first keeps this linear in their number.
                 Operation first = Objects.requireNonNull(collective.member(0));
                 for (Operation other : first == operation ? collective.members() : List.of(first)) learn(other, call);
             } else if (collective != null) {
-                for (int index : Needs.some(operation, collective)) {
+                for (int index : CollectiveDependencies.some(operation, collective)) {
                     Operation other = collective.member(index);
                     if (other != null) learn(other, call);
                 }
@@ -184,7 +184,7 @@ public final class CallRecording {
             if (clock.isShared() || call.outcome() != LogFormat.Outcome.SUCCESS) return false;
             for (Operation operation : call.awaited()) {
                 boolean needs =
-                        operation.kind() == Operation.Kind.COLLECTIVE ? Needs.all(operation) : needsPartner(operation);
+                        operation.kind() == Operation.Kind.COLLECTIVE ? CollectiveDependencies.all(operation) : needsPartner(operation);
                 if (needs
                         && operation.isUnmatched()
                         && operation.isCertain()

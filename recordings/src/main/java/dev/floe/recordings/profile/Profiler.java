@@ -123,7 +123,7 @@ public final class Profiler {
         return switch (operation.kind()) {
             case SEND -> operation.peer() < 0 ? 0 : operation.bytes();
             case RECEIVE -> partner == null || operation.completedBy() == null ? -1 : partner.bytes();
-            case COLLECTIVE -> Needs.isSetUp(operation) ? 0 : operation.bytes();
+            case COLLECTIVE -> CollectiveDependencies.isSetUp(operation) ? 0 : operation.bytes();
             case PROBE, OTHER -> 0;
         };
     }
@@ -131,7 +131,7 @@ public final class Profiler {
     private void countSent(Operation operation) {
         boolean isMessage = operation.kind() == Operation.Kind.SEND && operation.peer() >= 0;
         boolean hasData =
-                operation.kind() == Operation.Kind.COLLECTIVE && operation.sent() != null && !Needs.isSetUp(operation);
+                operation.kind() == Operation.Kind.COLLECTIVE && operation.sent() != null && !CollectiveDependencies.isSetUp(operation);
         if (operation.isWithdrawn()
                 || !(isMessage || hasData || (operation.isInPlace() && operation.kind() == Operation.Kind.COLLECTIVE)))
             return;

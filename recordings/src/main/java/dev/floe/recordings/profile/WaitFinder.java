@@ -34,13 +34,13 @@ public final class WaitFinder implements CallRecording.Visitor {
 
     /** A span before {@code lateRank} called {@code lateSite}, of which {@code nanos} were spent in MPI. */
     public static final class Wait {
-        private final Judge.Late late;
+        private final WaitAttribution.Late late;
         private final long from;
         private final long to;
         private final long nanos;
         final List<Delay> origins;
 
-        private Wait(Judge.Late late, long from, long to, long nanos, List<Delay> origins) {
+        private Wait(WaitAttribution.Late late, long from, long to, long nanos, List<Delay> origins) {
             this.late = late;
             this.from = from;
             this.to = to;
@@ -104,14 +104,14 @@ public final class WaitFinder implements CallRecording.Visitor {
     private final CallRecording recording;
     private final Consumer<Judged> sink;
     private final Map<Integer, RankState> ranks = new HashMap<>();
-    private final Judge judge;
+    private final WaitAttribution judge;
 
     public WaitFinder(CallRecording recording, Consumer<Judged> sink) {
         this.recording = recording;
         this.sink = sink;
         for (CallLog log : recording.logs())
             ranks.put(log.rank(), new RankState(log.threads() > 1, recording.start(log)));
-        judge = new Judge(recording, rank -> rank(rank).history);
+        judge = new WaitAttribution(recording, rank -> rank(rank).history);
     }
 
     private RankState rank(int rank) {
@@ -194,10 +194,10 @@ public final class WaitFinder implements CallRecording.Visitor {
         return pieces;
     }
 
-    private void settle(List<Judged> pieces, Judge.Verdict verdict, RankState rank) {
+    private void settle(List<Judged> pieces, WaitAttribution.Verdict verdict, RankState rank) {
         int waiter = pieces.getFirst().call.rank();
         List<List<Delay>> origins = new ArrayList<>(verdict.waits().size());
-        for (Judge.Late late : verdict.waits()) {
+        for (WaitAttribution.Late late : verdict.waits()) {
             List<Delay> delays = origins(waiter, late);
             origins.add(delays);
             long nanos = 0;
@@ -207,7 +207,7 @@ public final class WaitFinder implements CallRecording.Visitor {
         for (Judged piece : pieces) {
             List<Wait> waits = new ArrayList<>(origins.size());
             for (int i = 0; i < origins.size(); i++) {
-                Judge.Late late = verdict.waits().get(i);
+                WaitAttribution.Late late = verdict.waits().get(i);
                 long nanos = within(piece, late.from(), late.to());
                 if (nanos == 0) continue;
                 waits.add(new Wait(
@@ -233,7 +233,7 @@ public final class WaitFinder implements CallRecording.Visitor {
      * Since the two ranks last heard from each other, the late one may itself have waited more than this one. That much
      * of the delay began elsewhere, and the rest is its own.
      */
-    private List<Delay> origins(int waiter, Judge.Late late) {
+    private List<Delay> origins(int waiter, WaitAttribution.Late late) {
         long nanos = late.to() - late.from();
         History mine = rank(waiter).history;
         History theirs = rank(late.rank()).history;
@@ -293,7 +293,7 @@ public final class WaitFinder implements CallRecording.Visitor {
         for (Operation operation : call.awaited()) {
             Operation partner = operation.partner();
             Collective collective = operation.collective();
-            Call last = collective != null && Needs.all(operation) ? judge.lastOf(collective) : null;
+            Call last = collective != null && CollectiveDependencies.all(operation) ? judge.lastOf(collective) : null;
             if (last != null) rank.history.syncedAt = Math.max(rank.history.syncedAt, recording.start(last));
             else if (partner != null && operation.kind() == Operation.Kind.RECEIVE)
                 links.of(partner.rank(), call.rank()).received(recording.start(partner.call()), recording.end(call));

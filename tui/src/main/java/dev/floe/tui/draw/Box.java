@@ -18,19 +18,19 @@ public final class Box {
     /** Frames the first lines that fit, with a note at the right of the title. */
     public static List<Line> of(String title, String note, List<Line> content, int width, int height) {
         if (height < 2) return List.of();
-        Line left = Line.of("╭─", Ink.BORDER).plus(" " + title + " ", Ink.TITLE);
-        Line right = Line.of(note.isEmpty() ? "" : " " + note + " ", Ink.DIM).plus("─╮", Ink.BORDER);
-        if (left.width() + right.width() > width) right = Line.of("╮", Ink.BORDER);
+        Line left = Line.of("╭─", TextStyle.BORDER).plus(" " + title + " ", TextStyle.TITLE);
+        Line right = Line.of(note.isEmpty() ? "" : " " + note + " ", TextStyle.DIM).plus("─╮", TextStyle.BORDER);
+        if (left.width() + right.width() > width) right = Line.of("╮", TextStyle.BORDER);
         left = left.fit(Math.min(left.width(), width - 1));
         List<Line> lines = new ArrayList<>();
         lines.add(left.plus(rule(width - left.width() - right.width())).plus(right));
-        Line open = Line.of("│ ", Ink.BORDER);
-        Line close = Line.of(" │", Ink.BORDER);
+        Line open = Line.of("│ ", TextStyle.BORDER);
+        Line close = Line.of(" │", TextStyle.BORDER);
         for (int row = 0; row < height - 2; row++) {
             Line inside = row < content.size() ? content.get(row) : Line.EMPTY;
             lines.add(open.plus(inside.fit(width - SIDES)).plus(close));
         }
-        lines.add(Line.of("╰", Ink.BORDER).plus(rule(width - 2)).plus("╯", Ink.BORDER));
+        lines.add(Line.of("╰", TextStyle.BORDER).plus(rule(width - 2)).plus("╯", TextStyle.BORDER));
         return lines;
     }
 
@@ -55,6 +55,6 @@ public final class Box {
     }
 
     private static Line rule(int width) {
-        return Line.of("─".repeat(Math.max(0, width)), Ink.BORDER);
+        return Line.of("─".repeat(Math.max(0, width)), TextStyle.BORDER);
     }
 }

@@ -33,14 +33,14 @@ public record Column<T>(String heading, Kind kind, BiFunction<T, Integer, Line> 
 
     /** A figure, which sorts with the largest first. Zero is dimmed. */
     public static <T> Column<T> number(String heading, ToDoubleFunction<T> value, DoubleFunction<String> unit) {
-        return number(heading, value, unit, Ink.PLAIN);
+        return number(heading, value, unit, TextStyle.PLAIN);
     }
 
     public static <T> Column<T> number(
-            String heading, ToDoubleFunction<T> value, DoubleFunction<String> unit, Ink ink) {
+            String heading, ToDoubleFunction<T> value, DoubleFunction<String> unit, TextStyle ink) {
         BiFunction<T, Integer, Line> cell = (row, _) -> {
             double figure = value.applyAsDouble(row);
-            return Line.of(unit.apply(figure), figure == 0 ? Ink.DIM : ink);
+            return Line.of(unit.apply(figure), figure == 0 ? TextStyle.DIM : ink);
         };
         return new Column<>(
                 heading, Kind.NUMBER, cell, Comparator.comparingDouble(value).reversed(), 0);

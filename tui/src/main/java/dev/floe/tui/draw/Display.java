@@ -17,11 +17,11 @@ import java.util.Optional;
  */
 public final class Display implements AutoCloseable {
     private final Terminal terminal;
-    private final Look look;
+    private final TerminalAbilities look;
     private TerminalSize size;
     private List<Line> shown = List.of();
 
-    public Display(Terminal terminal, Look look) throws IOException {
+    public Display(Terminal terminal, TerminalAbilities look) throws IOException {
         this.terminal = terminal;
         this.look = look;
         size = terminal.getTerminalSize();
@@ -80,10 +80,10 @@ public final class Display implements AutoCloseable {
     }
 
     private void write(Line.Span span) throws IOException {
-        Ink ink = span.ink();
+        TextStyle ink = span.ink();
         int colours = look.colours();
         terminal.resetColorAndSGR();
-        if (colours > 0 && ink != Ink.PLAIN) {
+        if (colours > 0 && ink != TextStyle.PLAIN) {
             terminal.setForegroundColor(ink.foreground(colours));
             terminal.setBackgroundColor(ink.background(colours));
         }

@@ -10,17 +10,17 @@ public final class Graphs {
 
     private static final String EIGHTHS = " ▁▂▃▄▅▆▇█";
     private static final String SHADES = "·░▒▓█";
-    private static final List<Ink> HEAT = List.of(Ink.HEAT_1, Ink.HEAT_2, Ink.HEAT_3, Ink.HEAT_4, Ink.HEAT_5);
+    private static final List<TextStyle> HEAT = List.of(TextStyle.HEAT_1, TextStyle.HEAT_2, TextStyle.HEAT_3, TextStyle.HEAT_4, TextStyle.HEAT_5);
 
     private Graphs() {}
 
     /** The last values, scaled to their own peak. It stops short of the top, so that rows stay apart. */
-    public static Line sparkline(double[] values, int width, Ink ink) {
+    public static Line sparkline(double[] values, int width, TextStyle ink) {
         return row(values, width, 6 / peak(values, width), 0, ink);
     }
 
     /** An area chart of the last values, with its scale at the left. */
-    public static List<Line> chart(double[] values, DoubleFunction<String> unit, int width, int height, Ink ink) {
+    public static List<Line> chart(double[] values, DoubleFunction<String> unit, int width, int height, TextStyle ink) {
         int margin = 11;
         int columns = Math.max(0, width - margin);
         double peak = peak(values, columns);
@@ -29,19 +29,19 @@ public final class Graphs {
             boolean labelled = peak > 0 && (row == height - 1 || (height >= 6 && row == height / 2 - 1));
             String label = labelled ? unit.apply(peak * (row + 1) / height) : row == 0 ? "0" : "";
             Line area = row(values, columns, 8 * height / peak, 8 * row, ink);
-            lines.add(Line.of(label + " ", Ink.DIM).fitRight(margin).plus(area));
+            lines.add(Line.of(label + " ", TextStyle.DIM).fitRight(margin).plus(area));
         }
         return lines;
     }
 
-    private static Line row(double[] values, int width, double eighthsPerUnit, int floor, Ink ink) {
+    private static Line row(double[] values, int width, double eighthsPerUnit, int floor, TextStyle ink) {
         int shown = Math.min(width, values.length);
         StringBuilder bars = new StringBuilder();
         for (int i = values.length - shown; i < values.length; i++) {
             long eighths = values[i] <= 0 ? 0 : Math.max(1, Math.round(values[i] * eighthsPerUnit));
             bars.append(eighths == 0 && floor == 0 ? '_' : EIGHTHS.charAt(Math.clamp(eighths - floor, 0, 8)));
         }
-        return Line.of((floor == 0 ? "·" : " ").repeat(width - shown), Ink.BORDER)
+        return Line.of((floor == 0 ? "·" : " ").repeat(width - shown), TextStyle.BORDER)
                 .plus(bars.toString(), ink);
     }
 
@@ -52,13 +52,13 @@ public final class Graphs {
     }
 
     /** A bar that is filled to a fraction, with a mark at its peak. */
-    public static Line gauge(double fraction, double peak, int width, Ink ink) {
+    public static Line gauge(double fraction, double peak, int width, TextStyle ink) {
         int filled = Math.clamp((long) Math.ceil(fraction * width), 0, width);
         int mark = Math.clamp((long) Math.ceil(peak * width), 0, width);
         Line bar = Line.of("■".repeat(filled), ink);
         if (mark > filled)
-            bar = bar.plus("·".repeat(mark - filled - 1), Ink.BORDER).plus("│", Ink.WARNING);
-        return bar.plus("·".repeat(width - Math.max(filled, mark)), Ink.BORDER);
+            bar = bar.plus("·".repeat(mark - filled - 1), TextStyle.BORDER).plus("│", TextStyle.WARNING);
+        return bar.plus("·".repeat(width - Math.max(filled, mark)), TextStyle.BORDER);
     }
 
     /** A cell of a heat level from 0, with the label in its middle if that fits. */

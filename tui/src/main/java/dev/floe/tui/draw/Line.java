@@ -12,8 +12,8 @@ public final class Line {
 
     private final List<Span> spans;
 
-    record Span(String text, int width, Ink ink) {
-        Span(String text, Ink ink) {
+    record Span(String text, int width, TextStyle ink) {
+        Span(String text, TextStyle ink) {
             this(text, columns(text), ink);
         }
     }
@@ -23,19 +23,19 @@ public final class Line {
     }
 
     public static Line of(String text) {
-        return of(text, Ink.PLAIN);
+        return of(text, TextStyle.PLAIN);
     }
 
-    public static Line of(String text, Ink ink) {
+    public static Line of(String text, TextStyle ink) {
         return text.isEmpty() ? EMPTY : new Line(List.of(new Span(drawable(text), ink)));
     }
 
-    public static Line spaces(int width, Ink ink) {
+    public static Line spaces(int width, TextStyle ink) {
         return width <= 0 ? EMPTY : new Line(List.of(new Span(" ".repeat(width), width, ink)));
     }
 
     /** Breaks text at its line ends and between words. A continuation keeps its line's indentation. */
-    public static List<Line> wrap(String text, Ink ink, int width) {
+    public static List<Line> wrap(String text, TextStyle ink, int width) {
         List<Line> lines = new ArrayList<>();
         for (String source : text.replace("\t", "    ").lines().toList()) {
             String rest = drawable(source);
@@ -67,7 +67,7 @@ public final class Line {
         return new Line(joined);
     }
 
-    public Line plus(String text, Ink ink) {
+    public Line plus(String text, TextStyle ink) {
         return plus(of(text, ink));
     }
 
@@ -92,16 +92,16 @@ public final class Line {
         return text().toLowerCase(Locale.ROOT).contains(wanted.toLowerCase(Locale.ROOT));
     }
 
-    public Line inked(Ink ink) {
+    public Line inked(TextStyle ink) {
         return new Line(List.of(new Span(text(), width(), ink)));
     }
 
     /** Pads to the width, or cuts with an ellipsis. */
     public Line fit(int width) {
-        return fit(width, Ink.PLAIN);
+        return fit(width, TextStyle.PLAIN);
     }
 
-    public Line fit(int width, Ink padding) {
+    public Line fit(int width, TextStyle padding) {
         int own = width();
         if (own <= width) return plus(spaces(width - own, padding));
         if (width <= 0) return EMPTY;
@@ -110,11 +110,11 @@ public final class Line {
     }
 
     public Line fitRight(int width) {
-        return spaces(width - width(), Ink.PLAIN).plus(this).fit(width);
+        return spaces(width - width(), TextStyle.PLAIN).plus(this).fit(width);
     }
 
     /** This line at the left and another at the right, which gives way when both do not fit. */
-    public Line spread(Line right, int width, Ink padding) {
+    public Line spread(Line right, int width, TextStyle padding) {
         if (width() + right.width() > width) return fit(width, padding);
         return fit(width - right.width(), padding).plus(right);
     }
@@ -129,7 +129,7 @@ public final class Line {
             room -= span.width;
         }
         Line start = new Line(kept);
-        return start.plus(spaces(width - start.width(), Ink.PLAIN));
+        return start.plus(spaces(width - start.width(), TextStyle.PLAIN));
     }
 
     /** What follows the first columns. */

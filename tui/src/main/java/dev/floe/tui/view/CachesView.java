@@ -6,13 +6,13 @@ import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.RegionState;
 import dev.floe.tui.draw.Column;
 import dev.floe.tui.draw.Graphs;
-import dev.floe.tui.draw.Ink;
+import dev.floe.tui.draw.TextStyle;
 import dev.floe.tui.draw.Line;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The registration caches, with a map of the selected one's regions. */
-final class CachesView extends OwnedView<CacheState> {
+final class CachesView extends RankRowsView<CacheState> {
     private static final int MAP_LINES = 3;
 
     CachesView(Context context) {
@@ -25,19 +25,19 @@ final class CachesView extends OwnedView<CacheState> {
     }
 
     @Override
-    List<Column<Owned<CacheState>>> columns() {
+    List<Column<RankRow<CacheState>>> columns() {
         return List.of(
-                Owned.rankColumn(),
+                RankRow.rankColumn(),
                 Column.text("CACHE", row -> row.item().name()),
                 Column.graph("HIT RATE", row -> row.item().hitRate(), (row, width) -> hitRate(row.item(), width)),
-                Column.number("HITS", row -> row.item().hits(), Show::count),
-                Column.number("MISSES", row -> row.item().misses(), Show::count),
-                Column.number("EVICTED", row -> row.item().evictions(), Show::count, Ink.WARNING),
-                Column.<Owned<CacheState>>number(
-                                "INVALIDATED", row -> row.item().invalidations(), Show::count)
+                Column.number("HITS", row -> row.item().hits(), Formats::count),
+                Column.number("MISSES", row -> row.item().misses(), Formats::count),
+                Column.number("EVICTED", row -> row.item().evictions(), Formats::count, TextStyle.WARNING),
+                Column.<RankRow<CacheState>>number(
+                                "INVALIDATED", row -> row.item().invalidations(), Formats::count)
                         .from(100),
-                Column.number("REGIONS", row -> row.item().regions(), Show::exact),
-                Column.number("SIZE", row -> row.item().bytes(), Show::bytes));
+                Column.number("REGIONS", row -> row.item().regions(), Formats::exact),
+                Column.number("SIZE", row -> row.item().bytes(), Formats::bytes));
     }
 
     private static Line hitRate(CacheState cache, int width) {
@@ -45,7 +45,7 @@ final class CachesView extends OwnedView<CacheState> {
         return Line.of(percent + " ")
                 .fitRight(5)
                 .plus(Graphs.gauge(
-                        cache.hitRate(), 0, Math.max(0, width - 5), cache.hitRate() < 0.5 ? Ink.WARNING : Ink.GOOD));
+                        cache.hitRate(), 0, Math.max(0, width - 5), cache.hitRate() < 0.5 ? TextStyle.WARNING : TextStyle.GOOD));
     }
 
     @Override
@@ -54,29 +54,29 @@ final class CachesView extends OwnedView<CacheState> {
     }
 
     @Override
-    String name(Owned<CacheState> row) {
+    String name(RankRow<CacheState> row) {
         return "Regions in " + row.item().name() + " of rank " + row.rank();
     }
 
     @Override
-    List<Line> detail(Owned<CacheState> row, int width) {
+    List<Line> detail(RankRow<CacheState> row, int width) {
         CacheState cache = row.item();
         List<RegionState> regions = row.process().regions().stream()
                 .filter(region -> region.cache().equals(cache.name()))
                 .toList();
-        String filled = cache.regions() + " of " + Show.exact((double) cache.maxRegions()) + " regions, "
-                + Text.bytes(cache.bytes()) + " of " + Show.bytes((double) cache.maxBytes());
+        String filled = cache.regions() + " of " + Formats.exact((double) cache.maxRegions()) + " regions, "
+                + Text.bytes(cache.bytes()) + " of " + Formats.bytes((double) cache.maxBytes());
         // The monitor counts regions, but does not list them.
-        if (row.process().isNative()) return Show.fact("holds", filled, width);
+        if (row.process().isNative()) return Formats.fact("holds", filled, width);
         List<Line> lines = map(regions, width);
-        lines.add(Line.of("█", Ink.GOOD)
-                .plus(" in use  ", Ink.DIM)
-                .plus("▒", Ink.ACCENT)
-                .plus(" idle  · gap   " + filled, Ink.DIM));
+        lines.add(Line.of("█", TextStyle.GOOD)
+                .plus(" in use  ", TextStyle.DIM)
+                .plus("▒", TextStyle.ACCENT)
+                .plus(" idle  · gap   " + filled, TextStyle.DIM));
         for (RegionState region : regions) {
             lines.add(Line.of("0x" + Long.toHexString(region.address()), ink(region))
                     .plus(Line.of(Text.bytes(region.length())).fitRight(10))
-                    .plus("  " + Text.count(region.references(), "reference") + "  " + region.access() + "  ", Ink.DIM)
+                    .plus("  " + Text.count(region.references(), "reference") + "  " + region.access() + "  ", TextStyle.DIM)
                     .plus(region.name()));
         }
         return lines;
@@ -97,7 +97,7 @@ final class CachesView extends OwnedView<CacheState> {
                     lines.add(line);
                     line = Line.EMPTY;
                 }
-                line = cell < 0 ? line.plus("·", Ink.DIM) : line.plus(region.references() > 0 ? "█" : "▒", ink(region));
+                line = cell < 0 ? line.plus("·", TextStyle.DIM) : line.plus(region.references() > 0 ? "█" : "▒", ink(region));
             }
             end = region.address() + region.length();
         }
@@ -105,7 +105,7 @@ final class CachesView extends OwnedView<CacheState> {
         return lines;
     }
 
-    private static Ink ink(RegionState region) {
-        return region.references() > 0 ? Ink.GOOD : Ink.ACCENT;
+    private static TextStyle ink(RegionState region) {
+        return region.references() > 0 ? TextStyle.GOOD : TextStyle.ACCENT;
     }
 }

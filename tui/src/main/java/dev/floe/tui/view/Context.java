@@ -13,10 +13,10 @@ import java.util.concurrent.CompletableFuture;
 
 /** What a view may see and ask for. */
 public interface Context {
-    List<Watched> jobs();
+    List<LatestJob> jobs();
 
     /** The job that is open. Only the list of jobs is shown without one. */
-    Watched watched();
+    LatestJob watched();
 
     /** The rank that the views are narrowed to. */
     OptionalInt rank();

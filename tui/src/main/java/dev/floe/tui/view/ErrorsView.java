@@ -4,13 +4,13 @@ import dev.floe.engine.text.Text;
 import dev.floe.probes.model.ErrorState;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.tui.draw.Column;
-import dev.floe.tui.draw.Ink;
+import dev.floe.tui.draw.TextStyle;
 import dev.floe.tui.draw.Line;
 import java.util.Comparator;
 import java.util.List;
 
 /** The errors that ranks lived through, and their faults. */
-final class ErrorsView extends OwnedView<ErrorState> {
+final class ErrorsView extends RankRowsView<ErrorState> {
     ErrorsView(Context context) {
         super(context, ProcessState::errorsAndFaults, error -> List.of(error.kind(), error.peer(), error.firstAt()));
     }
@@ -21,19 +21,19 @@ final class ErrorsView extends OwnedView<ErrorState> {
     }
 
     @Override
-    List<Column<Owned<ErrorState>>> columns() {
+    List<Column<RankRow<ErrorState>>> columns() {
         return List.of(
-                Owned.rankColumn(),
-                Column.line("KIND", row -> Line.of(row.item().kind(), row.item().isFault() ? Ink.BAD : Ink.WARNING)),
+                RankRow.rankColumn(),
+                Column.line("KIND", row -> Line.of(row.item().kind(), row.item().isFault() ? TextStyle.BAD : TextStyle.WARNING)),
                 Column.id("PEER", row -> row.item().peer(), "-"),
-                Column.number("COUNT", row -> row.item().count(), Show::count),
-                Column.number("AGO", row -> row.process().age(row.item().lastAt()), Show::millis),
+                Column.number("COUNT", row -> row.item().count(), Formats::count),
+                Column.number("AGO", row -> row.process().age(row.item().lastAt()), Formats::millis),
                 Column.text("MESSAGE", row -> Text.firstLine(row.item().message())));
     }
 
     // The errors of the other ranks mostly follow from a fault, and would bury it.
     @Override
-    List<Owned<ErrorState>> rows() {
+    List<RankRow<ErrorState>> rows() {
         return super.rows().stream()
                 .sorted(Comparator.comparing(row -> !row.item().isFault()))
                 .toList();
@@ -45,17 +45,17 @@ final class ErrorsView extends OwnedView<ErrorState> {
     }
 
     @Override
-    String name(Owned<ErrorState> row) {
+    String name(RankRow<ErrorState> row) {
         return "Rank " + row.rank() + ": " + row.item().kind();
     }
 
     @Override
-    List<Line> detail(Owned<ErrorState> row, int width) {
+    List<Line> detail(RankRow<ErrorState> row, int width) {
         ErrorState error = row.item();
         if (error.isFault()) return Findings.report(error.report(), width);
-        List<Line> lines = Line.wrap(error.message(), Ink.BOLD, width);
-        String first = Show.millis((double) row.process().age(error.firstAt()));
-        lines.addAll(Show.fact("seen", Text.count(error.count(), "time") + ", first " + first + " ago", width));
+        List<Line> lines = Line.wrap(error.message(), TextStyle.BOLD, width);
+        String first = Formats.millis((double) row.process().age(error.firstAt()));
+        lines.addAll(Formats.fact("seen", Text.count(error.count(), "time") + ", first " + first + " ago", width));
         return lines;
     }
 }

@@ -3,7 +3,7 @@ package dev.floe.tui.view;
 import dev.floe.engine.text.Text;
 import dev.floe.recordings.capture.LiveEvents;
 import dev.floe.tui.draw.Column;
-import dev.floe.tui.draw.Ink;
+import dev.floe.tui.draw.TextStyle;
 import dev.floe.tui.draw.Line;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -28,9 +28,9 @@ final class EventsView extends ListView<LiveEvents.Line> {
     @Override
     List<Column<LiveEvents.Line>> columns() {
         return List.of(
-                Column.line("TIME", event -> Line.of(time(event), Ink.DIM)),
+                Column.line("TIME", event -> Line.of(time(event), TextStyle.DIM)),
                 Column.id("RANK", LiveEvents.Line::rank, "-"),
-                Column.line("EVENT", event -> Line.of(event.name(), Ink.ACCENT)),
+                Column.line("EVENT", event -> Line.of(event.name(), TextStyle.ACCENT)),
                 Column.number("TOOK", LiveEvents.Line::nanos, nanos -> nanos == 0 ? "" : Text.duration((long) nanos)),
                 Column.text("DETAILS", LiveEvents.Line::details));
     }
@@ -65,7 +65,7 @@ final class EventsView extends ListView<LiveEvents.Line> {
 
     @Override
     List<Line> detail(LiveEvents.Line event, int width) {
-        return Line.wrap(event.details().replace("  ", "\n"), Ink.PLAIN, width);
+        return Line.wrap(event.details().replace("  ", "\n"), TextStyle.PLAIN, width);
     }
 
     @Override

@@ -2,7 +2,7 @@ package dev.floe.tui.view;
 
 import dev.floe.probes.diagnosis.Diagnosis;
 import dev.floe.probes.diagnosis.Finding;
-import dev.floe.tui.draw.Ink;
+import dev.floe.tui.draw.TextStyle;
 import dev.floe.tui.draw.Line;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,8 +15,8 @@ public final class Findings {
     private Findings() {}
 
     static Line verdict(Diagnosis diagnosis) {
-        if (diagnosis.isBlind()) return Line.of("not watched", Ink.DIM);
-        return Line.of(diagnosis.verdict().label(), Show.ink(diagnosis.verdict()));
+        if (diagnosis.isBlind()) return Line.of("not watched", TextStyle.DIM);
+        return Line.of(diagnosis.verdict().label(), Formats.ink(diagnosis.verdict()));
     }
 
     /** Each finding with its evidence and advice. */
@@ -30,15 +30,15 @@ public final class Findings {
             // A line for each rank of a large job would push the advice out of sight.
             lines.addAll(
                     finding.evidence().size() > SHORT_EVIDENCE ? afterSummary : lines.size(),
-                    bullet("  → ", Ink.ACCENT, Line.wrap(finding.advice(), Ink.ACCENT, width - 4)));
+                    bullet("  → ", TextStyle.ACCENT, Line.wrap(finding.advice(), TextStyle.ACCENT, width - 4)));
         }
         if (!lines.isEmpty()) return lines;
         diagnosis.stalls().stream()
                 .limit(MAX_STALLS)
                 .forEach(stall ->
-                        lines.addAll(bullet("● ", Ink.WARNING, Line.wrap(stall.describe(), Ink.PLAIN, width - 2))));
+                        lines.addAll(bullet("● ", TextStyle.WARNING, Line.wrap(stall.describe(), TextStyle.PLAIN, width - 2))));
         if (lines.isEmpty())
-            lines.add(Line.of("● ", Ink.GOOD).plus("No rank is stuck, and no rule has found anything."));
+            lines.add(Line.of("● ", TextStyle.GOOD).plus("No rank is stuck, and no rule has found anything."));
         return lines;
     }
 
@@ -60,16 +60,16 @@ public final class Findings {
 
     private static List<Line> evidence(Finding finding, int width) {
         return finding.evidence().stream()
-                .flatMap(fact -> bullet("  · ", Ink.DIM, Line.wrap(fact, Ink.PLAIN, width - 4)).stream())
+                .flatMap(fact -> bullet("  · ", TextStyle.DIM, Line.wrap(fact, TextStyle.PLAIN, width - 4)).stream())
                 .toList();
     }
 
     private static List<Line> summary(Finding finding, int width) {
-        Ink ink = finding.verdict().isProblem() ? Show.ink(finding.verdict()) : Ink.WARNING;
-        return bullet("● ", ink, Line.wrap(finding.summary(), Ink.BOLD, width - 2));
+        TextStyle ink = finding.verdict().isProblem() ? Formats.ink(finding.verdict()) : TextStyle.WARNING;
+        return bullet("● ", ink, Line.wrap(finding.summary(), TextStyle.BOLD, width - 2));
     }
 
-    private static List<Line> bullet(String mark, Ink ink, List<Line> text) {
+    private static List<Line> bullet(String mark, TextStyle ink, List<Line> text) {
         List<Line> lines = new ArrayList<>();
         for (Line line : text)
             lines.add(Line.of(lines.isEmpty() ? mark : " ".repeat(mark.length()), ink)
@@ -81,9 +81,9 @@ public final class Findings {
     public static List<Line> report(String report, int width) {
         List<Line> lines = new ArrayList<>();
         for (String line : report.strip().lines().toList()) {
-            Ink ink = lines.isEmpty() ? Ink.BOLD : Ink.PLAIN;
-            if (line.matches("\\s*(=+|-+)?>\\s*\\d+.*")) ink = Ink.BAD;
-            else if (line.matches("\\s*\\d+\\s*[|:]?(\\s.*)?")) ink = Ink.ACCENT;
+            TextStyle ink = lines.isEmpty() ? TextStyle.BOLD : TextStyle.PLAIN;
+            if (line.matches("\\s*(=+|-+)?>\\s*\\d+.*")) ink = TextStyle.BAD;
+            else if (line.matches("\\s*\\d+\\s*[|:]?(\\s.*)?")) ink = TextStyle.ACCENT;
             lines.addAll(Line.wrap(line.isEmpty() ? " " : line, ink, width));
         }
         return lines;

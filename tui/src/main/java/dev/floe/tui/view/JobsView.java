@@ -3,12 +3,12 @@ package dev.floe.tui.view;
 import dev.floe.probes.model.Rates;
 import dev.floe.tui.draw.Column;
 import dev.floe.tui.draw.Graphs;
-import dev.floe.tui.draw.Ink;
+import dev.floe.tui.draw.TextStyle;
 import dev.floe.tui.draw.Line;
 import java.util.List;
 
 /** Every job. */
-public final class JobsView extends ListView<Watched> {
+public final class JobsView extends ListView<LatestJob> {
     public JobsView(Context context) {
         super(context, watched -> watched.job().id());
     }
@@ -19,24 +19,24 @@ public final class JobsView extends ListView<Watched> {
     }
 
     @Override
-    List<Column<Watched>> columns() {
+    List<Column<LatestJob>> columns() {
         return List.of(
                 Column.text("JOB", row -> row.job().name()),
-                Column.<Watched>text("ID", row -> row.job().id()).from(120),
-                Column.number("RANKS", row -> row.job().size(), Show::exact),
+                Column.<LatestJob>text("ID", row -> row.job().id()).from(120),
+                Column.number("RANKS", row -> row.job().size(), Formats::exact),
                 Column.line("VERDICT", row -> Findings.verdict(row.diagnosis())),
-                Column.number("MSG/S", row -> row.trend().rates().messagesSent(), Show::count),
-                Column.number("SENT", row -> row.trend().rates().bytesSent(), Show::byteRate),
+                Column.number("MSG/S", row -> row.trend().rates().messagesSent(), Formats::count),
+                Column.number("SENT", row -> row.trend().rates().bytesSent(), Formats::byteRate),
                 Column.graph(
                         "HISTORY",
                         row -> row.trend().rates().messagesSent(),
                         (row, width) -> Graphs.sparkline(
-                                Show.series(row.trend().total(), Rates::messagesSent), width, Ink.ACCENT)),
+                                Formats.series(row.trend().total(), Rates::messagesSent), width, TextStyle.ACCENT)),
                 Column.text("PROGRAM", row -> row.job().processes().getFirst().program()));
     }
 
     @Override
-    List<Watched> rows() {
+    List<LatestJob> rows() {
         return context.jobs().stream().filter(watched -> !watched.ended()).toList();
     }
 
@@ -46,17 +46,17 @@ public final class JobsView extends ListView<Watched> {
     }
 
     @Override
-    String name(Watched row) {
+    String name(LatestJob row) {
         return "Findings of " + row.job().name();
     }
 
     @Override
-    List<Line> detail(Watched row, int width) {
+    List<Line> detail(LatestJob row, int width) {
         return Findings.inFull(row.diagnosis(), width);
     }
 
     @Override
-    void drill(Watched row) {
+    void drill(LatestJob row) {
         context.openJob(row.job().id());
     }
 }

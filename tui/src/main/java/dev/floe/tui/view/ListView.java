@@ -2,8 +2,8 @@ package dev.floe.tui.view;
 
 import dev.floe.tui.draw.Box;
 import dev.floe.tui.draw.Column;
-import dev.floe.tui.draw.Grid;
-import dev.floe.tui.draw.Ink;
+import dev.floe.tui.draw.ScrollingTable;
+import dev.floe.tui.draw.TextStyle;
 import dev.floe.tui.draw.Line;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,14 +14,14 @@ abstract class ListView<T> extends View {
     private static final int FRAME_AND_HEADING = 3;
 
     final Context context;
-    final Grid<T> grid;
+    final ScrollingTable<T> grid;
     private final Function<T, Object> key;
     private int mostRows = 1;
 
     ListView(Context context, Function<T, Object> key) {
         this.context = context;
         this.key = key;
-        grid = new Grid<>(key);
+        grid = new ScrollingTable<>(key);
     }
 
     abstract String title();
@@ -48,7 +48,7 @@ abstract class ListView<T> extends View {
         List<Line> content = grid.size() > 0
                 ? grid.draw(width - Box.SIDES, height - 2, context.isInteractive())
                 : Line.wrap(
-                        filter.isEmpty() ? nothing() : "Nothing matches '" + filter + "'.", Ink.DIM, width - Box.SIDES);
+                        filter.isEmpty() ? nothing() : "Nothing matches '" + filter + "'.", TextStyle.DIM, width - Box.SIDES);
         return Box.of(title(), context.isInteractive() ? grid.position() : "", content, width, height);
     }
 
@@ -80,7 +80,7 @@ abstract class ListView<T> extends View {
                         .filter(candidate -> key.apply(candidate).equals(wanted))
                         .findFirst()
                         .map(current -> detail(current, width))
-                        .orElse(List.of(Line.of("It is gone.", Ink.DIM)))));
+                        .orElse(List.of(Line.of("It is gone.", TextStyle.DIM)))));
     }
 
     @Override

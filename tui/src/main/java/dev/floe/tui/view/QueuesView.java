@@ -6,12 +6,12 @@ import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.QueueEntry;
 import dev.floe.probes.model.Wait;
 import dev.floe.tui.draw.Column;
-import dev.floe.tui.draw.Ink;
+import dev.floe.tui.draw.TextStyle;
 import dev.floe.tui.draw.Line;
 import java.util.List;
 
 /** Pending requests and unexpected messages. */
-final class QueuesView extends OwnedView<QueueEntry> {
+final class QueuesView extends RankRowsView<QueueEntry> {
     private static final long OLD_MILLIS = 1000;
 
     QueuesView(Context context) {
@@ -24,27 +24,27 @@ final class QueuesView extends OwnedView<QueueEntry> {
     }
 
     @Override
-    List<Column<Owned<QueueEntry>>> columns() {
+    List<Column<RankRow<QueueEntry>>> columns() {
         return List.of(
-                Owned.rankColumn(),
+                RankRow.rankColumn(),
                 Column.line("KIND", row -> Line.of(row.item().kind(), ink(row))),
                 Column.id("PEER", row -> row.item().peer(), "any"),
                 Column.text("TAG", row -> row.item().tagLabel()),
-                Column.number("SIZE", row -> row.item().bytes(), bytes -> bytes < 0 ? "?" : Show.bytes(bytes)),
-                Column.<Owned<QueueEntry>>text("STEP", row -> row.item().step()).from(100),
-                Column.number("AGE", QueuesView::age, Show::millis),
+                Column.number("SIZE", row -> row.item().bytes(), bytes -> bytes < 0 ? "?" : Formats.bytes(bytes)),
+                Column.<RankRow<QueueEntry>>text("STEP", row -> row.item().step()).from(100),
+                Column.number("AGE", QueuesView::age, Formats::millis),
                 Column.text(
                         "AWAITED AT",
                         row -> row.process().waitFor(row.item()).map(Wait::site).orElse("")));
     }
 
-    private static long age(Owned<QueueEntry> row) {
+    private static long age(RankRow<QueueEntry> row) {
         return row.process().age(row.item().since());
     }
 
-    private static Ink ink(Owned<QueueEntry> row) {
-        if (age(row) < OLD_MILLIS) return Ink.PLAIN;
-        return row.item().isUnexpected() ? Ink.WARNING : Ink.ACCENT;
+    private static TextStyle ink(RankRow<QueueEntry> row) {
+        if (age(row) < OLD_MILLIS) return TextStyle.PLAIN;
+        return row.item().isUnexpected() ? TextStyle.WARNING : TextStyle.ACCENT;
     }
 
     @Override
@@ -53,7 +53,7 @@ final class QueuesView extends OwnedView<QueueEntry> {
     }
 
     @Override
-    String name(Owned<QueueEntry> row) {
+    String name(RankRow<QueueEntry> row) {
         String what = row.item().isWholeCollective()
                 ? "Collective"
                 : row.item().isPosted() ? "Receive" : row.item().isSending() ? "Send" : "Unexpected message";
@@ -61,28 +61,28 @@ final class QueuesView extends OwnedView<QueueEntry> {
     }
 
     @Override
-    List<Line> detail(Owned<QueueEntry> row, int width) {
+    List<Line> detail(RankRow<QueueEntry> row, int width) {
         QueueEntry entry = row.item();
         String peer = (entry.isSending() ? " to " : " from ") + entry.peerLabel();
-        List<Line> lines = Show.fact(
+        List<Line> lines = Formats.fact(
                 "message",
                 (entry.bytes() < 0 ? "of unknown size" : Text.bytes(entry.bytes())) + peer + ", tag "
                         + entry.tagLabel(),
                 width);
-        lines.addAll(Show.fact("step", entry.step() + ", queued for " + Show.millis((double) age(row)), width));
+        lines.addAll(Formats.fact("step", entry.step() + ", queued for " + Formats.millis((double) age(row)), width));
         row.process().waitFor(row.item()).ifPresent(wait -> {
-            lines.addAll(Show.fact("awaited by", "thread " + wait.thread() + ", in " + wait.call(), width));
-            lines.addAll(Show.fact("at", wait.site(), width));
+            lines.addAll(Formats.fact("awaited by", "thread " + wait.thread() + ", in " + wait.call(), width));
+            lines.addAll(Formats.fact("at", wait.site(), width));
         });
         if (!entry.origin().call().isEmpty())
-            lines.addAll(Show.fact("started by", entry.origin().describe(), width));
+            lines.addAll(Formats.fact("started by", entry.origin().describe(), width));
         if (row.process().isNative())
-            row.process().groupOf(entry).ifPresent(group -> lines.addAll(Show.fact("on", group.describe(), width)));
+            row.process().groupOf(entry).ifPresent(group -> lines.addAll(Formats.fact("on", group.describe(), width)));
         else
-            lines.addAll(Show.fact(
+            lines.addAll(Formats.fact(
                     "service", entry.service() + ", context " + entry.context() + ", worker " + entry.worker(), width));
         for (Finding finding : context.watched().diagnosis().findings()) {
-            if (finding.ranks().contains(row.rank())) lines.addAll(Show.fact("finding", finding.summary(), width));
+            if (finding.ranks().contains(row.rank())) lines.addAll(Formats.fact("finding", finding.summary(), width));
         }
         return lines;
     }

@@ -7,7 +7,7 @@ import dev.floe.probes.model.GroupState;
 import dev.floe.probes.model.MemoryUse;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.Traffic;
-import dev.floe.tui.draw.Ink;
+import dev.floe.tui.draw.TextStyle;
 import dev.floe.tui.draw.Line;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +23,7 @@ final class RankView extends Page {
         super(
                 "Rank " + context.rank().orElseThrow(),
                 width -> context.processes().isEmpty()
-                        ? List.of(Line.of("It has ended, and left no state file.", Ink.DIM))
+                        ? List.of(Line.of("It has ended, and left no state file.", TextStyle.DIM))
                         : everything(context.processes().getFirst(), width));
         this.context = context;
     }
@@ -47,29 +47,29 @@ final class RankView extends Page {
     static List<Line> summary(ProcessState process, int width) {
         List<Line> lines = new ArrayList<>();
         String where = ", pid " + process.pid() + " on " + process.host();
-        lines.add(Show.fact(
+        lines.add(Formats.fact(
                 "state",
-                Show.phase(process)
-                        .plus(where + ", started " + Show.millis((double) process.age(process.startedAt())) + " ago")));
-        lines.addAll(Show.fact("program", process.program(), width));
+                Formats.phase(process)
+                        .plus(where + ", started " + Formats.millis((double) process.age(process.startedAt())) + " ago")));
+        lines.addAll(Formats.fact("program", process.program(), width));
         if (process.isNative()) {
-            lines.addAll(Show.fact("library", process.library(), width));
-            lines.addAll(Show.fact("doing", process.activity(), width));
+            lines.addAll(Formats.fact("library", process.library(), width));
+            lines.addAll(Formats.fact("doing", process.activity(), width));
         }
-        process.faults().forEach(fault -> lines.addAll(Show.fact("fault", fault.headline(), width)));
-        Stall.allOf(process).forEach(stall -> lines.addAll(Show.fact("waits", stall.describe(), width)));
+        process.faults().forEach(fault -> lines.addAll(Formats.fact("fault", fault.headline(), width)));
+        Stall.allOf(process).forEach(stall -> lines.addAll(Formats.fact("waits", stall.describe(), width)));
         Traffic traffic = process.traffic();
-        lines.addAll(Show.fact(
+        lines.addAll(Formats.fact(
                 "sent", Text.count(traffic.messagesSent(), "message") + ", " + Text.bytes(traffic.bytesSent()), width));
-        lines.addAll(Show.fact(
+        lines.addAll(Formats.fact(
                 "received",
                 Text.count(traffic.messagesReceived(), "message") + ", " + Text.bytes(traffic.bytesReceived()),
                 width));
-        lines.addAll(Show.fact("peers", peers(process), width));
+        lines.addAll(Formats.fact("peers", peers(process), width));
         for (GroupState group : process.groups()) {
             if (group.sequence() == 0 || group.freed() || group.collective().isEmpty()) continue;
             String call = (group.active() ? "inside " : "after ") + group.call().describe();
-            lines.addAll(Show.fact(
+            lines.addAll(Formats.fact(
                     "collective",
                     call + ", number " + group.sequence() + " of "
                             + (process.isNative() ? group.describe() : "ranks " + group.members()),
@@ -78,12 +78,12 @@ final class RankView extends Page {
         String label = "memory";
         for (MemoryUse use : process.memory()) {
             if (use.peak() == 0) continue;
-            lines.add(Show.fact(
+            lines.add(Formats.fact(
                     label,
                     Line.of(Text.bytes(use.bytes()))
                             .fitRight(9)
                             .plus("  " + use.name())
-                            .plus(", at most " + Text.bytes(use.peak()), Ink.DIM)));
+                            .plus(", at most " + Text.bytes(use.peak()), TextStyle.DIM)));
             label = "";
         }
         return lines;
@@ -104,9 +104,9 @@ final class RankView extends Page {
         List<Line> lines = summary(process, width);
         String label = "counters";
         for (CounterState counter : process.counters()) {
-            Line value = Line.of(Show.count((double) counter.value()), counter.value() == 0 ? Ink.DIM : Ink.PLAIN);
-            lines.add(Show.fact(
-                    label, value.fitRight(9).plus("  " + counter.name()).plus("  " + counter.help(), Ink.DIM)));
+            Line value = Line.of(Formats.count((double) counter.value()), counter.value() == 0 ? TextStyle.DIM : TextStyle.PLAIN);
+            lines.add(Formats.fact(
+                    label, value.fitRight(9).plus("  " + counter.name()).plus("  " + counter.help(), TextStyle.DIM)));
             label = "";
         }
         return lines;

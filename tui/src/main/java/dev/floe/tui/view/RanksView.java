@@ -9,7 +9,7 @@ import dev.floe.probes.model.Trend;
 import dev.floe.tui.draw.Box;
 import dev.floe.tui.draw.Column;
 import dev.floe.tui.draw.Graphs;
-import dev.floe.tui.draw.Ink;
+import dev.floe.tui.draw.TextStyle;
 import dev.floe.tui.draw.Line;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -42,19 +42,19 @@ final class RanksView extends ListView<ProcessState> {
         columns.add(Column.id("RANK", ProcessState::rank, "-"));
         columns.add(Column.id("PID", ProcessState::pid, "-").from(spread ? 100 : 0));
         columns.add(Column.text("HOST", ProcessState::host).from(spread ? 0 : 180));
-        columns.add(Column.line("STATE", Show::phase));
+        columns.add(Column.line("STATE", Formats::phase));
         if (context.processes().stream().anyMatch(row -> row.writer() == Writer.MONITOR)) columns.add(timeInMpi());
         if (!context.watched().job().isUnwatched())
             columns.addAll(context.isLive() ? rateColumns(context.watched().trend()) : totalColumns());
         if (!context.watched().job().isUnwatched())
             columns.add(
-                    Column.<ProcessState>number("QUEUED", row -> row.queues().size(), Show::exact)
+                    Column.<ProcessState>number("QUEUED", row -> row.queues().size(), Formats::exact)
                             .from(100));
         columns.add(Column.<ProcessState>number(
-                        "ERRORS", row -> row.errorsAndFaults().size(), Show::exact, Ink.BAD)
+                        "ERRORS", row -> row.errorsAndFaults().size(), Formats::exact, TextStyle.BAD)
                 .from(120));
         columns.add(Column.line(
-                "DOING", row -> Line.of(row.activity(), row.activity().equals(row.stage()) ? Ink.DIM : Ink.PLAIN)));
+                "DOING", row -> Line.of(row.activity(), row.activity().equals(row.stage()) ? TextStyle.DIM : TextStyle.PLAIN)));
         return columns;
     }
 
@@ -66,7 +66,7 @@ final class RanksView extends ListView<ProcessState> {
         BiFunction<ProcessState, Integer, Line> cell = (row, _) -> {
             String percent = trend.shareInMpi(row).isEmpty() ? "" : Math.round(100 * share.applyAsDouble(row)) + "%";
             return share.applyAsDouble(row) < median - STRAGGLER_MARGIN
-                    ? Line.of("slow " + percent, Ink.WARNING)
+                    ? Line.of("slow " + percent, TextStyle.WARNING)
                     : Line.of(percent);
         };
         return new Column<>("IN MPI", Column.Kind.NUMBER, cell, Comparator.comparingDouble(share), 0);
@@ -75,26 +75,26 @@ final class RanksView extends ListView<ProcessState> {
     private List<Column<ProcessState>> rateColumns(Trend trend) {
         ToDoubleFunction<ProcessState> messages = row -> trend.rates(row.rank()).messagesSent();
         return List.of(
-                Column.number("MSG/S", messages, Show::count),
-                Column.number("SENT", row -> trend.rates(row.rank()).bytesSent(), Show::byteRate),
+                Column.number("MSG/S", messages, Formats::count),
+                Column.number("SENT", row -> trend.rates(row.rank()).bytesSent(), Formats::byteRate),
                 Column.<ProcessState>number(
-                                "RECEIVED", row -> trend.rates(row.rank()).bytesReceived(), Show::byteRate)
+                                "RECEIVED", row -> trend.rates(row.rank()).bytesReceived(), Formats::byteRate)
                         .from(100),
                 Column.graph(
                                 "HISTORY",
                                 messages,
                                 (row, width) -> Graphs.sparkline(
-                                        Show.series(trend.history(row.rank()), Rates::messagesSent), width, Ink.ACCENT))
+                                        Formats.series(trend.history(row.rank()), Rates::messagesSent), width, TextStyle.ACCENT))
                         .from(context.isInteractive() ? 0 : Integer.MAX_VALUE),
-                Column.<ProcessState>number("TOTAL SENT", row -> row.traffic().bytesSent(), Show::bytes)
+                Column.<ProcessState>number("TOTAL SENT", row -> row.traffic().bytesSent(), Formats::bytes)
                         .from(140));
     }
 
     private static List<Column<ProcessState>> totalColumns() {
         return List.of(
-                Column.number("MESSAGES", row -> row.traffic().messagesSent(), Show::count),
-                Column.number("SENT", row -> row.traffic().bytesSent(), Show::bytes),
-                Column.number("RECEIVED", row -> row.traffic().bytesReceived(), Show::bytes));
+                Column.number("MESSAGES", row -> row.traffic().messagesSent(), Formats::count),
+                Column.number("SENT", row -> row.traffic().bytesSent(), Formats::bytes),
+                Column.number("RECEIVED", row -> row.traffic().bytesReceived(), Formats::bytes));
     }
 
     @Override

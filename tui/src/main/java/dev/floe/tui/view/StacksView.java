@@ -3,7 +3,7 @@ package dev.floe.tui.view;
 import dev.floe.engine.text.Text;
 import dev.floe.probes.debug.RankStacks;
 import dev.floe.probes.debug.StackTree;
-import dev.floe.tui.draw.Ink;
+import dev.floe.tui.draw.TextStyle;
 import dev.floe.tui.draw.Line;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -34,19 +34,19 @@ final class StacksView extends View {
     }
 
     private List<Line> lines(int width) {
-        if (!stacks.isDone()) return List.of(Line.of("Taking the stacks…", Ink.DIM));
+        if (!stacks.isDone()) return List.of(Line.of("Taking the stacks…", TextStyle.DIM));
         if (stacks.isCompletedExceptionally())
-            return Line.wrap(String.valueOf(stacks.exceptionNow().getMessage()), Ink.BAD, width);
+            return Line.wrap(String.valueOf(stacks.exceptionNow().getMessage()), TextStyle.BAD, width);
         List<Line> lines = new ArrayList<>();
         Map<String, List<Integer>> notes = new LinkedHashMap<>();
         for (RankStacks rank : stacks.resultNow()) {
             if (!rank.note().isEmpty())
                 notes.computeIfAbsent(rank.note(), _ -> new ArrayList<>()).add(rank.rank());
         }
-        notes.forEach((note, ranks) -> lines.addAll(Line.wrap(Text.ranks(ranks) + ": " + note, Ink.WARNING, width)));
+        notes.forEach((note, ranks) -> lines.addAll(Line.wrap(Text.ranks(ranks) + ": " + note, TextStyle.WARNING, width)));
         for (StackTree tree : StackTree.merge(stacks.resultNow(), everything)) {
             if (!lines.isEmpty()) lines.add(Line.EMPTY);
-            lines.add(Line.of("thread " + tree.thread() + "  ", Ink.BOLD).plus(Text.ranks(tree.ranks()), Ink.TITLE));
+            lines.add(Line.of("thread " + tree.thread() + "  ", TextStyle.BOLD).plus(Text.ranks(tree.ranks()), TextStyle.TITLE));
             add(tree, "", lines);
         }
         return lines;
@@ -56,15 +56,15 @@ final class StacksView extends View {
         for (String frame : tree.frames()) {
             int place = frame.indexOf('(') < 0 ? frame.length() : frame.indexOf('(');
             lines.add(
-                    Line.of(indent, Ink.BORDER).plus(frame.substring(0, place)).plus(frame.substring(place), Ink.DIM));
+                    Line.of(indent, TextStyle.BORDER).plus(frame.substring(0, place)).plus(frame.substring(place), TextStyle.DIM));
         }
         if (!tree.faulted().isEmpty()) {
-            lines.add(Line.of(indent, Ink.BORDER).plus("↑ " + Text.ranks(tree.faulted()) + " failed here", Ink.BAD));
+            lines.add(Line.of(indent, TextStyle.BORDER).plus("↑ " + Text.ranks(tree.faulted()) + " failed here", TextStyle.BAD));
         }
         for (int i = 0; i < tree.branches().size(); i++) {
             StackTree branch = tree.branches().get(i);
             boolean last = i == tree.branches().size() - 1;
-            lines.add(Line.of(indent + (last ? "└─ " : "├─ "), Ink.BORDER).plus(Text.ranks(branch.ranks()), Ink.TITLE));
+            lines.add(Line.of(indent + (last ? "└─ " : "├─ "), TextStyle.BORDER).plus(Text.ranks(branch.ranks()), TextStyle.TITLE));
             add(branch, indent + (last ? "   " : "│  "), lines);
         }
     }

@@ -3,7 +3,7 @@ package dev.floe.tui.view;
 import dev.floe.probes.model.Rates;
 import dev.floe.tui.draw.Box;
 import dev.floe.tui.draw.Graphs;
-import dev.floe.tui.draw.Ink;
+import dev.floe.tui.draw.TextStyle;
 import dev.floe.tui.draw.Line;
 import java.util.List;
 import java.util.function.DoubleFunction;
@@ -17,22 +17,22 @@ final class Throughput {
         return Box.beside(
                 chart(
                         "Messages sent",
-                        Show.series(history, Rates::messagesSent),
-                        rate -> Show.count(rate) + "/s",
-                        Ink.ACCENT,
+                        Formats.series(history, Rates::messagesSent),
+                        rate -> Formats.count(rate) + "/s",
+                        TextStyle.ACCENT,
                         half,
                         height),
                 chart(
                         "Bytes sent",
-                        Show.series(history, Rates::bytesSent),
-                        Show::byteRate,
-                        Ink.GOOD,
+                        Formats.series(history, Rates::bytesSent),
+                        Formats::byteRate,
+                        TextStyle.GOOD,
                         width - half,
                         height));
     }
 
     private static List<Line> chart(
-            String title, double[] values, DoubleFunction<String> unit, Ink ink, int width, int height) {
+            String title, double[] values, DoubleFunction<String> unit, TextStyle ink, int width, int height) {
         String now = values.length == 0 ? "" : unit.apply(values[values.length - 1]);
         return Box.of(title, now, Graphs.chart(values, unit, width - Box.SIDES, height - 2, ink), width, height);
     }

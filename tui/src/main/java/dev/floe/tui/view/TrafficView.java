@@ -8,7 +8,7 @@ import dev.floe.probes.model.Traffic;
 import dev.floe.probes.model.Trend;
 import dev.floe.tui.draw.Box;
 import dev.floe.tui.draw.Graphs;
-import dev.floe.tui.draw.Ink;
+import dev.floe.tui.draw.TextStyle;
 import dev.floe.tui.draw.Line;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -47,7 +47,7 @@ final class TrafficView extends View {
         }
 
         String show(double value) {
-            return this == BYTE_RATE || this == BYTES ? Show.bytes(value) : Show.count(value);
+            return this == BYTE_RATE || this == BYTES ? Formats.bytes(value) : Formats.count(value);
         }
     }
 
@@ -93,12 +93,12 @@ final class TrafficView extends View {
         int cellWidth = Math.clamp(columns / count, 1, WIDEST_CELL);
         int cellHeight = context.isInteractive() ? Math.clamp(rows / count, 1, Math.max(1, cellWidth / 3)) : 1;
         List<Line> lines =
-                new ArrayList<>(List.of(Line.spaces(margin, Ink.PLAIN).plus(receivers(count, cellWidth))));
+                new ArrayList<>(List.of(Line.spaces(margin, TextStyle.PLAIN).plus(receivers(count, cellWidth))));
         for (int row = 0; row < count; row++) {
             for (int part = 0; part < cellHeight; part++) {
                 boolean middle = part == (cellHeight - 1) / 2;
                 Line line = Line.of(
-                                middle ? row * span + " " : "", hasCursor && row == sender / span ? Ink.TITLE : Ink.DIM)
+                                middle ? row * span + " " : "", hasCursor && row == sender / span ? TextStyle.TITLE : TextStyle.DIM)
                         .fitRight(margin);
                 for (int column = 0; column < count; column++)
                     line = line.plus(cell(cells, row, column, middle, cellWidth));
@@ -131,7 +131,7 @@ final class TrafficView extends View {
         Line line = Line.EMPTY;
         for (int column = 0; column < count; column += every) {
             String label = " ".repeat(Math.max(0, (cellWidth - 2) / 2)) + column * span;
-            line = line.plus(Line.of(label, hasCursor && column == receiver / span ? Ink.TITLE : Ink.DIM)
+            line = line.plus(Line.of(label, hasCursor && column == receiver / span ? TextStyle.TITLE : TextStyle.DIM)
                     .fit(every * cellWidth));
         }
         return line;
@@ -148,23 +148,23 @@ final class TrafficView extends View {
             return Graphs.heat(Math.max(0, level), label, width > 9 ? width - 1 : width)
                     .fit(width);
         }
-        Line empty = selected ? Line.of("[]", Ink.TITLE) : Line.of(middle ? "·" : "", Ink.BORDER);
-        return Line.spaces((width - 2) / 2, Ink.PLAIN).plus(empty).fit(width);
+        Line empty = selected ? Line.of("[]", TextStyle.TITLE) : Line.of(middle ? "·" : "", TextStyle.BORDER);
+        return Line.spaces((width - 2) / 2, TextStyle.PLAIN).plus(empty).fit(width);
     }
 
     private Line legend(double peak) {
-        if (peak == 0) return Line.of("Nothing was sent. 'm' shows another measure.", Ink.DIM);
-        Line line = Line.of("up to ", Ink.DIM);
+        if (peak == 0) return Line.of("Nothing was sent. 'm' shows another measure.", TextStyle.DIM);
+        Line line = Line.of("up to ", TextStyle.DIM);
         for (int level = 0; level < Graphs.HEAT_LEVELS; level++) {
             double bound = peak / Math.pow(STEP, Graphs.HEAT_LEVELS - 1 - level);
-            line = line.plus(Graphs.heat(level, "", 2)).plus(" " + measure.show(bound) + "  ", Ink.DIM);
+            line = line.plus(Graphs.heat(level, "", 2)).plus(" " + measure.show(bound) + "  ", TextStyle.DIM);
         }
         return line;
     }
 
     private Line selection(Cells cells) {
-        Line line = Line.of(group(sender) + " → " + group(receiver) + "  ", Ink.BOLD)
-                .plus(measure.show(cells.values[sender / span][receiver / span]), Ink.ACCENT);
+        Line line = Line.of(group(sender) + " → " + group(receiver) + "  ", TextStyle.BOLD)
+                .plus(measure.show(cells.values[sender / span][receiver / span]), TextStyle.ACCENT);
         EndpointState endpoint = context.watched()
                 .job()
                 .rank(sender)
@@ -175,7 +175,7 @@ final class TrafficView extends View {
         return line.plus(
                 "  by " + endpoint.transport() + "; in all " + Text.count(traffic.messagesSent(), "message") + ", "
                         + Text.bytes(traffic.bytesSent()),
-                Ink.DIM);
+                TextStyle.DIM);
     }
 
     private String group(int rank) {

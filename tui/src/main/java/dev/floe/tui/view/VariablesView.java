@@ -7,7 +7,7 @@ import dev.floe.probes.model.NativeSettings;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.VariableState;
 import dev.floe.tui.draw.Column;
-import dev.floe.tui.draw.Ink;
+import dev.floe.tui.draw.TextStyle;
 import dev.floe.tui.draw.Line;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -57,7 +57,7 @@ final class VariablesView extends ListView<VariablesView.Row> {
                     Optional.empty());
         }
 
-        static Row of(List<Owned<VariableState>> inRanks) {
+        static Row of(List<RankRow<VariableState>> inRanks) {
             VariableState first = inRanks.getFirst().item();
             return new Row(
                     first.name(),
@@ -70,7 +70,7 @@ final class VariablesView extends ListView<VariablesView.Row> {
         }
 
         /** The text that all ranks share, or each text with its ranks. */
-        private static String merged(List<Owned<VariableState>> inRanks, Function<VariableState, String> text) {
+        private static String merged(List<RankRow<VariableState>> inRanks, Function<VariableState, String> text) {
             Map<String, List<Integer>> ranks = new LinkedHashMap<>();
             inRanks.forEach(each -> ranks.computeIfAbsent(text.apply(each.item()), _ -> new ArrayList<>())
                     .add(each.rank()));
@@ -102,16 +102,16 @@ final class VariablesView extends ListView<VariablesView.Row> {
     @Override
     List<Column<Row>> columns() {
         return List.of(
-                Column.line("VARIABLE", row -> Line.of(row.name(), row.isChanged() ? Ink.BOLD : Ink.PLAIN)),
+                Column.line("VARIABLE", row -> Line.of(row.name(), row.isChanged() ? TextStyle.BOLD : TextStyle.PLAIN)),
                 Column.line(
                         "VALUE",
-                        row -> Line.of(row.value(), row.isChanged() ? Ink.WARNING : Ink.ACCENT)
+                        row -> Line.of(row.value(), row.isChanged() ? TextStyle.WARNING : TextStyle.ACCENT)
                                 .fit(Math.min(32, row.value().length()))),
                 Column.id("LEVEL", Row::level, "-"),
-                Column.<Row>line("EDIT", row -> Line.of(row.isWritable() ? "yes" : "", Ink.GOOD))
+                Column.<Row>line("EDIT", row -> Line.of(row.isWritable() ? "yes" : "", TextStyle.GOOD))
                         .from(library == null ? 0 : Integer.MAX_VALUE),
-                Column.line("ORIGIN", row -> Line.of(row.origin(), row.isChanged() ? Ink.PLAIN : Ink.DIM)),
-                Column.<Row>line("MEANING", row -> Line.of(Text.firstLine(row.help()), Ink.DIM))
+                Column.line("ORIGIN", row -> Line.of(row.origin(), row.isChanged() ? TextStyle.PLAIN : TextStyle.DIM)),
+                Column.<Row>line("MEANING", row -> Line.of(Text.firstLine(row.help()), TextStyle.DIM))
                         .from(hasLongNames() ? 180 : 120));
     }
 
@@ -130,9 +130,9 @@ final class VariablesView extends ListView<VariablesView.Row> {
     }
 
     private Stream<Row> ownRows() {
-        Map<String, List<Owned<VariableState>>> byName = new TreeMap<>();
-        for (Owned<VariableState> each :
-                Owned.allOf(context, process -> context.withVariables(process).variables())) {
+        Map<String, List<RankRow<VariableState>>> byName = new TreeMap<>();
+        for (RankRow<VariableState> each :
+                RankRow.allOf(context, process -> context.withVariables(process).variables())) {
             if (each.item().hidden() && each.item().source().equals("default")) continue;
             byName.computeIfAbsent(each.item().name(), _ -> new ArrayList<>()).add(each);
         }
@@ -159,13 +159,13 @@ final class VariablesView extends ListView<VariablesView.Row> {
 
     @Override
     List<Line> detail(Row row, int width) {
-        List<Line> lines = Line.wrap(row.help(), Ink.PLAIN, width);
-        lines.addAll(Show.fact("value", row.value().isEmpty() ? "(empty)" : row.value(), width));
-        lines.addAll(Show.fact("origin", row.origin(), width));
-        lines.addAll(Show.fact("takes", row.allowed(), width));
+        List<Line> lines = Line.wrap(row.help(), TextStyle.PLAIN, width);
+        lines.addAll(Formats.fact("value", row.value().isEmpty() ? "(empty)" : row.value(), width));
+        lines.addAll(Formats.fact("origin", row.origin(), width));
+        lines.addAll(Formats.fact("takes", row.allowed(), width));
         row.own().ifPresent(variable -> {
-            lines.addAll(Show.fact("default", variable.defaultValue(), width));
-            lines.addAll(Show.fact("shadows", String.join("\n", variable.shadowed()), width));
+            lines.addAll(Formats.fact("default", variable.defaultValue(), width));
+            lines.addAll(Formats.fact("shadows", String.join("\n", variable.shadowed()), width));
         });
         return lines;
     }

@@ -17,7 +17,7 @@ class DrawTest {
         Line line = Line.of("計算ジョブ 🚀 e\u0301");
         for (int width = 0; width < 20; width++) {
             assertThat(line.fit(width).width()).isEqualTo(width);
-            assertThat(new Look(0, true).spell(line.fit(width).text())).hasSize(width);
+            assertThat(new TerminalAbilities(0, true).spell(line.fit(width).text())).hasSize(width);
         }
     }
 
@@ -26,7 +26,7 @@ class DrawTest {
         String text = "  one two three-four-five-six-seven 計算ジョブ計算ジョブ";
         for (int width = 5; width < 60; width++) {
             int limit = width;
-            List<Line> lines = Line.wrap(text, Ink.PLAIN, width);
+            List<Line> lines = Line.wrap(text, TextStyle.PLAIN, width);
             assertThat(lines).allMatch(line -> line.width() <= limit);
             assertThat(lines.stream()
                             .map(Line::text)
@@ -39,7 +39,7 @@ class DrawTest {
     @Test
     void theSelectionFollowsItsRowAndStaysNearbyWhenTheRowGoes() {
         List<Column<String>> columns = List.of(Column.text("NAME", name -> name));
-        Grid<String> grid = new Grid<>(name -> name);
+        ScrollingTable<String> grid = new ScrollingTable<>(name -> name);
         grid.update(columns, List.of("a", "b", "c"), "", 80);
         grid.press("ArrowDown");
         grid.update(columns, List.of("x", "y", "a", "b", "c"), "", 80);
@@ -53,8 +53,8 @@ class DrawTest {
 
     @Test
     void aGaugeShowsItsFillAndItsPeak() {
-        assertThat(Graphs.gauge(0.25, 0.75, 8, Ink.GOOD).text()).isEqualTo("■■···│··");
-        assertThat(Graphs.sparkline(new double[] {0, 1, 500, 1000}, 6, Ink.GOOD).text())
+        assertThat(Graphs.gauge(0.25, 0.75, 8, TextStyle.GOOD).text()).isEqualTo("■■···│··");
+        assertThat(Graphs.sparkline(new double[] {0, 1, 500, 1000}, 6, TextStyle.GOOD).text())
                 .isEqualTo("··_▁▃▆");
     }
 }

@@ -1,6 +1,6 @@
 package dev.floe.probes.crash.format;
 
-import dev.floe.probes.crash.stack.Format;
+import dev.floe.probes.crash.stack.Reporter;
 import dev.floe.probes.crash.stack.Stack;
 import java.util.List;
 import java.util.Set;
@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param freedBy where a memory checker saw that address freed
  */
 public record Crash(
-        Format format,
-        Set<Format> reporters,
+        Reporter format,
+        Set<Reporter> reporters,
         long line,
         @Nullable String host,
         @Nullable Integer pid,

@@ -1,6 +1,6 @@
 package dev.floe.probes.crash.format;
 
-import dev.floe.probes.crash.stack.Format;
+import dev.floe.probes.crash.stack.Reporter;
 import dev.floe.probes.crash.stack.Frame;
 import dev.floe.probes.crash.stack.Stack;
 import java.util.ArrayList;
@@ -19,20 +19,20 @@ final class Duplicates {
     private static final int NEIGHBOURS = 256;
     private static final Set<String> CLEAN_UP_SIGNALS = Set.of("SIGKILL", "SIGTERM", "SIGHUP", "SIGINT");
 
-    private final Drafts drafts;
-    private final List<Draft> kept = new ArrayList<>();
+    private final PartialCrashes drafts;
+    private final List<PartialCrash> kept = new ArrayList<>();
 
-    private Duplicates(Drafts drafts) {
+    private Duplicates(PartialCrashes drafts) {
         this.drafts = drafts;
     }
 
-    static List<Draft> join(Drafts drafts) {
+    static List<PartialCrash> join(PartialCrashes drafts) {
         Duplicates duplicates = new Duplicates(drafts);
         forgetSharedLabels(drafts.all());
-        for (Draft draft : drafts.all()) {
-            boolean tooLittle = draft.kind == Draft.Kind.BARE_STACK
+        for (PartialCrash draft : drafts.all()) {
+            boolean tooLittle = draft.kind == PartialCrash.Kind.BARE_STACK
                     && draft.stack().map(stack -> stack.frames().size() < 2).orElse(true);
-            boolean joined = draft.kind == Draft.Kind.NOTICE
+            boolean joined = draft.kind == PartialCrash.Kind.NOTICE
                     ? duplicates.joinNotice(draft)
                     : tooLittle || duplicates.joinReport(draft);
             if (!joined) duplicates.kept.add(draft);
@@ -41,55 +41,55 @@ final class Duplicates {
     }
 
     /** A label that several processes carry, and the only one in the log, numbers a test and not a rank. */
-    private static void forgetSharedLabels(List<Draft> all) {
+    private static void forgetSharedLabels(List<PartialCrash> all) {
         Map<Integer, Set<Integer>> pids = new HashMap<>();
-        for (Draft draft : all) {
-            if (draft.rank >= 0 && draft.pid > 0 && draft.kind != Draft.Kind.NOTICE)
+        for (PartialCrash draft : all) {
+            if (draft.rank >= 0 && draft.pid > 0 && draft.kind != PartialCrash.Kind.NOTICE)
                 pids.computeIfAbsent(draft.rank, _ -> new HashSet<>()).add(draft.pid);
         }
         if (pids.size() != 1 || pids.values().iterator().next().size() < 2) return;
         all.stream()
-                .filter(draft -> draft.kind != Draft.Kind.NOTICE && pids.containsKey(draft.rank))
+                .filter(draft -> draft.kind != PartialCrash.Kind.NOTICE && pids.containsKey(draft.rank))
                 .forEach(draft -> draft.rank = -1);
     }
 
-    private boolean joinNotice(Draft notice) {
-        Optional<Draft> same = drafts.findForLauncher(notice);
+    private boolean joinNotice(PartialCrash notice) {
+        Optional<PartialCrash> same = drafts.findForLauncher(notice);
         if (same.isPresent()) {
             same.get().absorb(notice);
             return true;
         }
         boolean fallout = notice.signal == null || CLEAN_UP_SIGNALS.contains(notice.signal);
-        List<Draft> causes = earlier(draft ->
-                fallout ? isNear(draft, notice) && (draft.kind != Draft.Kind.NOTICE) : explains(draft, notice));
+        List<PartialCrash> causes = earlier(draft ->
+                fallout ? isNear(draft, notice) && (draft.kind != PartialCrash.Kind.NOTICE) : explains(draft, notice));
         if (causes.size() == 1 && !fallout) causes.getFirst().absorb(notice);
         if (!causes.isEmpty()) return true;
         if (!fallout)
             kept.removeIf(draft ->
-                    draft.kind == Draft.Kind.NOTICE && draft.signal != null && CLEAN_UP_SIGNALS.contains(draft.signal));
+                    draft.kind == PartialCrash.Kind.NOTICE && draft.signal != null && CLEAN_UP_SIGNALS.contains(draft.signal));
         return false;
     }
 
-    private static boolean isNear(Draft draft, Draft later) {
+    private static boolean isNear(PartialCrash draft, PartialCrash later) {
         return later.line - draft.line < 5000;
     }
 
-    private static boolean explains(Draft draft, Draft notice) {
+    private static boolean explains(PartialCrash draft, PartialCrash notice) {
         // A JVM ends by aborting, whatever signal it has reported.
         boolean endsInAbort =
-                draft.signal == null || draft.reporters.contains(Format.HS_ERR) || draft.format == Format.ASAN;
+                draft.signal == null || draft.reporters.contains(Reporter.HS_ERR) || draft.format == Reporter.ASAN;
         boolean aborted = endsInAbort && "SIGABRT".equals(notice.signal);
-        boolean otherProcess = (draft.pid > 0 && notice.pid > 0) || draft.format == Format.GDB;
+        boolean otherProcess = (draft.pid > 0 && notice.pid > 0) || draft.format == Reporter.GDB;
         return (aborted || Objects.equals(draft.signal, notice.signal)) && !otherProcess && ranksAgree(draft, notice);
     }
 
-    private boolean joinReport(Draft report) {
-        Optional<Draft> same =
+    private boolean joinReport(PartialCrash report) {
+        Optional<PartialCrash> same =
                 earlier(draft -> isSameProcess(draft, report)).stream().findFirst();
         same.ifPresent(draft -> {
-            if (draft.kind == Draft.Kind.LAST_WORDS && draft.stack().isEmpty()) {
+            if (draft.kind == PartialCrash.Kind.LAST_WORDS && draft.stack().isEmpty()) {
                 draft.format = report.format;
-                draft.kind = Draft.Kind.REPORT;
+                draft.kind = PartialCrash.Kind.REPORT;
             }
             draft.absorb(report);
         });
@@ -98,10 +98,10 @@ final class Duplicates {
         return same.isPresent();
     }
 
-    private static boolean isSameProcess(Draft draft, Draft report) {
-        if (draft.kind == Draft.Kind.NOTICE || !ranksAgree(draft, report) || (draft.pid > 0 && report.pid > 0))
+    private static boolean isSameProcess(PartialCrash draft, PartialCrash report) {
+        if (draft.kind == PartialCrash.Kind.NOTICE || !ranksAgree(draft, report) || (draft.pid > 0 && report.pid > 0))
             return false;
-        if (draft.kind == Draft.Kind.LAST_WORDS && draft.stack().isEmpty())
+        if (draft.kind == PartialCrash.Kind.LAST_WORDS && draft.stack().isEmpty())
             return "SIGABRT".equals(report.signal) && report.line - draft.line < 200;
         if (!Collections.disjoint(draft.reporters, report.reporters)) return false;
         if (report.thread > 0 && (report.thread == draft.pid || report.thread == draft.thread)) return true;
@@ -109,7 +109,7 @@ final class Duplicates {
         if (later == null) return false;
         Stack first = draft.stack().orElse(null);
         if (first == null)
-            return draft.format == Format.UCX
+            return draft.format == Reporter.UCX
                     && later.frames().stream().anyMatch(frame -> frame.name().contains("ucs_handle_error"));
         boolean signalsAgree = draft.signal == null || report.signal == null || draft.signal.equals(report.signal);
         return signalsAgree
@@ -127,11 +127,11 @@ final class Duplicates {
         return pc > 0 && later.frames().stream().anyMatch(frame -> Math.abs(frame.pc() - pc) <= 1);
     }
 
-    private static boolean ranksAgree(Draft one, Draft other) {
+    private static boolean ranksAgree(PartialCrash one, PartialCrash other) {
         return one.rank < 0 || other.rank < 0 || one.rank == other.rank;
     }
 
-    private List<Draft> earlier(Predicate<Draft> wanted) {
+    private List<PartialCrash> earlier(Predicate<PartialCrash> wanted) {
         return kept.subList(Math.max(0, kept.size() - NEIGHBOURS), kept.size()).stream()
                 .filter(wanted)
                 .toList();

@@ -1,6 +1,6 @@
 package dev.floe.probes.crash.format;
 
-import dev.floe.probes.crash.stack.Format;
+import dev.floe.probes.crash.stack.Reporter;
 import dev.floe.probes.crash.stack.Frame;
 import dev.floe.probes.crash.stack.Names;
 import java.util.HashMap;
@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /** Floe's own fault reports: the native stack if there is one, and then the Java stack. */
-final class FloeReports implements Dialect {
+final class FloeReports implements LogFormat {
     private static final Pattern SIGNAL = Rule.loose("(SIG[A-Z]++)(?: \\(\\w++\\))?(?: at address (0x\\h{1,16}+))?");
     private static final Pattern FRAME = Rule.loose(" at\\s++(?:"
             + "(?:[\\w.@-]*+/{1,2}+(?!0x))?([\\w$.<>/]++)\\((?:([\\w$.-]++):(\\d{1,9}+)|[\\w\\s.]*+)\\)(?! \\[| \\()"
@@ -18,10 +18,10 @@ final class FloeReports implements Dialect {
     private static final Pattern REPEAT =
             Rule.loose(" \\.\\.\\. (?:the (\\d{1,2}+)? frames? above occurs? (\\d{1,9}+) times|[^\\n]*+)");
 
-    private final Drafts drafts;
-    private final Map<Integer, Draft> reading = new HashMap<>();
+    private final PartialCrashes drafts;
+    private final Map<Integer, PartialCrash> reading = new HashMap<>();
 
-    FloeReports(Drafts drafts) {
+    FloeReports(PartialCrashes drafts) {
         this.drafts = drafts;
     }
 
@@ -43,44 +43,44 @@ final class FloeReports implements Dialect {
                 Rule.at("floe: end of fault", "floe: end of fault", hit -> reading.remove(hit.rank())));
     }
 
-    private void heading(Hit hit) {
-        Draft draft = drafts.join(Format.FLOE, hit, hit.group(3), Hit.decimal(hit.group(2)));
-        if (hit.optional(1) != null) draft.rank = Hit.decimal(hit.group(1));
+    private void heading(RuleMatch hit) {
+        PartialCrash draft = drafts.join(Reporter.FLOE, hit, hit.group(3), RuleMatch.decimal(hit.group(2)));
+        if (hit.optional(1) != null) draft.rank = RuleMatch.decimal(hit.group(1));
         draft.complete = true;
         reading.put(hit.rank(), draft);
     }
 
-    private void cause(Hit hit) {
-        Draft draft = reading.get(hit.rank());
+    private void cause(RuleMatch hit) {
+        PartialCrash draft = reading.get(hit.rank());
         if (draft == null) return;
         hit.take(SIGNAL)
                 .ifPresentOrElse(
                         signal -> {
                             draft.signal(signal.group(1));
-                            if (signal.group(2) != null) draft.address(Hit.hex(signal.group(2)));
+                            if (signal.group(2) != null) draft.address(RuleMatch.hex(signal.group(2)));
                         },
                         () -> draft.say(hit.lineFrom(hit.end())));
     }
 
-    private void frames(Hit hit) {
-        Draft draft = reading.get(hit.rank());
+    private void frames(RuleMatch hit) {
+        PartialCrash draft = reading.get(hit.rank());
         if (draft == null) return;
-        Trace trace = draft.hasTrace(Format.FLOE) ? draft.traces.getLast() : draft.trace(Format.FLOE, hit);
+        Trace trace = draft.hasTrace(Reporter.FLOE) ? draft.traces.getLast() : draft.trace(Reporter.FLOE, hit);
         for (int before = -1; before != hit.end(); ) {
             before = hit.end();
             hit.take(REPEAT)
                     .filter(repeat -> repeat.group(2) != null)
                     .ifPresent(repeat -> unfold(
-                            trace, Math.max(1, Hit.decimal(repeat.group(1))), Hit.decimal(repeat.group(2)), hit));
+                            trace, Math.max(1, RuleMatch.decimal(repeat.group(1))), RuleMatch.decimal(repeat.group(2)), hit));
             hit.take(FRAME).ifPresent(found -> {
                 Frame frame = Frame.at(Frame.UNKNOWN);
                 if (found.group(1) != null) {
-                    trace.add(frame.named(found.group(1)).from(found.group(2), Hit.decimal(found.group(3))), hit);
+                    trace.add(frame.named(found.group(1)).from(found.group(2), RuleMatch.decimal(found.group(3))), hit);
                 } else if (found.group(4) != null) {
                     trace.add(
                             frame.named(Names.plain(found.group(4)))
-                                    .from(found.group(5), Hit.decimal(found.group(6)))
-                                    .in(found.group(7), Hit.hex(found.group(8))),
+                                    .from(found.group(5), RuleMatch.decimal(found.group(6)))
+                                    .in(found.group(7), RuleMatch.hex(found.group(8))),
                             hit);
                 }
             });
@@ -88,7 +88,7 @@ final class FloeReports implements Dialect {
     }
 
     /** Writes out enough rounds of a folded recursion for it to be recognised, the last under its true numbers. */
-    private static void unfold(Trace trace, int length, int rounds, Hit hit) {
+    private static void unfold(Trace trace, int length, int rounds, RuleMatch hit) {
         if (length > trace.frames.size() || (long) length * rounds > Integer.MAX_VALUE / 2) return;
         List<Frame> cycle = List.copyOf(trace.frames.subList(trace.frames.size() - length, trace.frames.size()));
         for (int round = Math.max(1, rounds - 2); round < rounds; round++) {

@@ -1,8 +1,8 @@
 package dev.floe.probes.crash.format;
 
-import dev.floe.probes.crash.stack.Format;
+import dev.floe.probes.crash.stack.Reporter;
 import dev.floe.probes.crash.stack.Frame;
-import dev.floe.probes.crash.stack.Machinery;
+import dev.floe.probes.crash.stack.HandlerFrames;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** gdb sessions. Of all the stacks that one prints for a process, it keeps the one that crashed. */
-final class Gdb implements Dialect {
+final class Gdb implements LogFormat {
     private static final Pattern FATAL = Pattern.compile("SIG(?:SEGV|BUS|ILL|FPE|ABRT|SYS|TRAP|XCPU|XFSZ)");
     private static final Pattern SIGNALLED =
             Rule.loose("(?:Program|Thread (\\d{1,9}+)(?:\\.\\d++)? (?:\"[^\"]*+\")?) \\z");
@@ -20,7 +20,7 @@ final class Gdb implements Dialect {
     /** One debugged process. */
     private static final class Session {
         @Nullable
-        Draft draft;
+        PartialCrash draft;
 
         @Nullable
         Trace trace;
@@ -37,10 +37,10 @@ final class Gdb implements Dialect {
         int lwp = Frame.UNKNOWN;
     }
 
-    private final Drafts drafts;
+    private final PartialCrashes drafts;
     private final Map<Integer, Session> byLabel = new HashMap<>();
 
-    Gdb(Drafts drafts) {
+    Gdb(PartialCrashes drafts) {
         this.drafts = drafts;
     }
 
@@ -56,7 +56,7 @@ final class Gdb implements Dialect {
                         "received signal SIG",
                         "received signal (SIG\\w++),",
                         hit -> hit.before(SIGNALLED)
-                                .ifPresent(who -> signal(hit.group(1), Hit.decimal(who.group(1)), hit))),
+                                .ifPresent(who -> signal(hit.group(1), RuleMatch.decimal(who.group(1)), hit))),
                 Rule.at(
                         "Program terminated with signal",
                         "Program terminated with signal (?:(SIG\\w++)|(\\d{1,2}+)),",
@@ -72,18 +72,18 @@ final class Gdb implements Dialect {
                         this::address));
     }
 
-    private Session session(Hit hit) {
+    private Session session(RuleMatch hit) {
         return byLabel.computeIfAbsent(hit.rank(), _ -> new Session());
     }
 
-    private Session restart(Hit hit) {
+    private Session restart(RuleMatch hit) {
         Session session = new Session();
         byLabel.put(hit.rank(), session);
         return session;
     }
 
-    private void terminated(Hit hit) {
-        String name = hit.optional(1) != null ? hit.group(1) : Signals.name(Hit.decimal(hit.group(2)), "");
+    private void terminated(RuleMatch hit) {
+        String name = hit.optional(1) != null ? hit.group(1) : Signals.name(RuleMatch.decimal(hit.group(2)), "");
         // After "continue", gdb says this of the signal that it has already reported.
         boolean known = session(hit).signalled
                 && hit.text()
@@ -92,44 +92,44 @@ final class Gdb implements Dialect {
         if (!known) signal(name, 1, hit);
     }
 
-    private void signal(String name, int thread, Hit hit) {
+    private void signal(String name, int thread, RuleMatch hit) {
         Session session = restart(hit);
         session.stoppedByUser = !FATAL.matcher(name).matches();
         if (session.stoppedByUser) return;
         session.signalled = true;
         session.signalledThread = thread;
-        session.draft = drafts.begin(Format.GDB, hit);
+        session.draft = drafts.begin(Reporter.GDB, hit);
         session.draft.signal(name);
     }
 
-    private void thread(Hit hit) {
+    private void thread(RuleMatch hit) {
         Session session = session(hit);
         if (session.trace != null && hit.line() - session.trace.lastLine > 200) session = restart(hit);
         session.threadAnnounced = true;
-        session.thread = Hit.decimal(hit.group(1));
-        session.lwp = Hit.decimal(hit.group(2));
+        session.thread = RuleMatch.decimal(hit.group(1));
+        session.lwp = RuleMatch.decimal(hit.group(2));
     }
 
-    private void address(Hit hit) {
-        Draft draft = session(hit).draft;
-        int code = Hit.decimal(hit.group(1));
+    private void address(RuleMatch hit) {
+        PartialCrash draft = session(hit).draft;
+        int code = RuleMatch.decimal(hit.group(1));
         if (draft == null || code <= 0) return;
         if (code == 128) draft.say("Sent by the kernel");
-        draft.address(Hit.hex(hit.group(2)));
+        draft.address(RuleMatch.hex(hit.group(2)));
     }
 
     /** Whether a frame that has lost its arguments still fits the stack being read. */
-    boolean expects(Frame frame, Hit hit) {
+    boolean expects(Frame frame, RuleMatch hit) {
         Session session = session(hit);
         if (session.trace == null) return session.signalled && frame.number() == 0;
         return frame.number() == session.trace.nextNumber() && hit.line() - session.trace.lastLine < 12;
     }
 
-    void add(Frame frame, Hit hit) {
+    void add(Frame frame, RuleMatch hit) {
         Session session = session(hit);
         if (frame.number() == 0 && isAnotherProcess(session, frame)) session = restart(hit);
         if (frame.number() == 0 || session.trace == null) {
-            session.trace = new Trace(Format.GDB, hit);
+            session.trace = new Trace(Reporter.GDB, hit);
             session.threadAnnounced = false;
         }
         Trace trace = session.trace;
@@ -151,7 +151,7 @@ final class Gdb implements Dialect {
 
     /** How strongly a stack, as read up to this frame, looks like the one that crashed. */
     private static int score(Session session, Trace trace, Frame frame) {
-        if (Machinery.reports(frame) && !frame.name().startsWith("ucs_debug_stop")) {
+        if (HandlerFrames.reports(frame) && !frame.name().startsWith("ucs_debug_stop")) {
             // UCX stops the other threads with a signal too.
             boolean bystander =
                     trace.frames.stream().anyMatch(above -> above.name().startsWith("ucs_debug_stop_handler"));
@@ -170,10 +170,10 @@ final class Gdb implements Dialect {
                 && trace.frames.getFirst().pc() == best.frames.getFirst().pc();
     }
 
-    private void keep(Session session, Trace trace, int score, Hit hit) {
+    private void keep(Session session, Trace trace, int score, RuleMatch hit) {
         if (session.draft == null) {
-            session.draft = drafts.begin(Format.GDB, hit);
-            session.draft.kind = Draft.Kind.BARE_STACK;
+            session.draft = drafts.begin(Reporter.GDB, hit);
+            session.draft.kind = PartialCrash.Kind.BARE_STACK;
         }
         session.best = trace;
         session.bestScore = score;

@@ -1,20 +1,20 @@
 package dev.floe.probes.crash.format;
 
-import dev.floe.probes.crash.stack.Format;
+import dev.floe.probes.crash.stack.Reporter;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.regex.Pattern;
 
 /** The signal handler and the run-time errors of gfortran's library. */
-final class Gfortran implements Dialect {
+final class Gfortran implements LogFormat {
     private static final Pattern SITE = Rule.loose("At line (\\d++) of file (\\S++)[^\\n]*+ \\z");
 
-    private final Drafts drafts;
+    private final PartialCrashes drafts;
     private final OpenTraces announced;
-    private final Deque<Draft> withoutStack = new ArrayDeque<>();
+    private final Deque<PartialCrash> withoutStack = new ArrayDeque<>();
 
-    Gfortran(Drafts drafts, OpenTraces announced) {
+    Gfortran(PartialCrashes drafts, OpenTraces announced) {
         this.drafts = drafts;
         this.announced = announced;
     }
@@ -38,25 +38,25 @@ final class Gfortran implements Dialect {
                         this::backtrace));
     }
 
-    private Draft begin(Hit hit) {
-        Draft draft = drafts.begin(Format.GFORTRAN, hit);
+    private PartialCrash begin(RuleMatch hit) {
+        PartialCrash draft = drafts.begin(Reporter.GFORTRAN, hit);
         withoutStack.add(draft);
         return draft;
     }
 
-    private void error(Hit hit) {
+    private void error(RuleMatch hit) {
         String site = hit.before(SITE)
                 .map(at -> at.group(2) + ":" + at.group(1) + ": ")
                 .orElse("");
         begin(hit).say(site + hit.lineFrom(hit.end()));
     }
 
-    private void backtrace(Hit hit) {
-        Draft draft = withoutStack.stream()
+    private void backtrace(RuleMatch hit) {
+        PartialCrash draft = withoutStack.stream()
                 .filter(waiting -> waiting.rank == hit.rank())
                 .findFirst()
                 .orElseGet(() -> begin(hit));
         withoutStack.remove(draft);
-        announced.open(draft.trace(Format.GFORTRAN, hit));
+        announced.open(draft.trace(Reporter.GFORTRAN, hit));
     }
 }

@@ -1,6 +1,6 @@
 package dev.floe.probes.crash.format;
 
-import dev.floe.probes.crash.stack.Format;
+import dev.floe.probes.crash.stack.Reporter;
 import dev.floe.probes.crash.stack.Frame;
 import java.util.List;
 import java.util.Optional;
@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The C and C++ libraries' last words, and stacks of unnumbered frames under any heading or none. */
-final class Glibc implements Dialect {
+final class Glibc implements LogFormat {
     private static final List<String> LAST_WORDS = List.of(
             "free(): ",
             "malloc(): ",
@@ -25,10 +25,10 @@ final class Glibc implements Dialect {
     private static final Pattern ASSERTION_SITE = Pattern.compile("[^\\s:]++:\\d++: [^\\n]++\\z");
     private static final int MAX_GAP = 24;
 
-    private final Drafts drafts;
+    private final PartialCrashes drafts;
     private final OpenTraces open = new OpenTraces();
 
-    Glibc(Drafts drafts) {
+    Glibc(PartialCrashes drafts) {
         this.drafts = drafts;
     }
 
@@ -45,7 +45,7 @@ final class Glibc implements Dialect {
                 Rule.at(
                         List.of("glibc detected", "Error in `"),
                         "(?:glibc detected \\*++ [^\\s:]++|Error in `[^']{1,300}+'): ([^*]{1,120}+)\\*",
-                        hit -> expect(lastWords(Hit.tidy(hit.group(1)), hit), hit)),
+                        hit -> expect(lastWords(RuleMatch.tidy(hit.group(1)), hit), hit)),
                 Rule.at(
                         LAST_WORDS,
                         "\\w++\\(\\): (?:invalid|double|corrupt|memory|un[as]|mismatch|too many|smallbin|largebin)|double free or corruption \\("
@@ -59,28 +59,28 @@ final class Glibc implements Dialect {
                 Rule.at("terminated with signal", "terminated with signal (\\d{1,2}+) at PC=", this::signal));
     }
 
-    private Draft lastWords(String message, Hit hit) {
-        Draft draft = drafts.begin(Format.GLIBC, hit);
-        draft.kind = Draft.Kind.LAST_WORDS;
+    private PartialCrash lastWords(String message, RuleMatch hit) {
+        PartialCrash draft = drafts.begin(Reporter.GLIBC, hit);
+        draft.kind = PartialCrash.Kind.LAST_WORDS;
         draft.say(message);
         return draft;
     }
 
     /** The heading of the PSM libraries' handler. */
-    private void signal(Hit hit) {
-        Draft draft = hit.before(PROCESS)
-                .map(process -> drafts.begin(Format.GLIBC, hit, process.group(1), Hit.decimal(process.group(2))))
-                .orElseGet(() -> drafts.begin(Format.GLIBC, hit));
-        draft.signal(Signals.name(Hit.decimal(hit.group(1)), ""));
+    private void signal(RuleMatch hit) {
+        PartialCrash draft = hit.before(PROCESS)
+                .map(process -> drafts.begin(Reporter.GLIBC, hit, process.group(1), RuleMatch.decimal(process.group(2))))
+                .orElseGet(() -> drafts.begin(Reporter.GLIBC, hit));
+        draft.signal(Signals.name(RuleMatch.decimal(hit.group(1)), ""));
         expect(draft, hit);
     }
 
     /** Announces that unnumbered frames of this process may follow. */
-    void expect(Draft draft, Hit hit) {
+    void expect(PartialCrash draft, RuleMatch hit) {
         open.open(draft.trace(draft.format, hit));
     }
 
-    void add(Frame frame, Hit hit) {
+    void add(Frame frame, RuleMatch hit) {
         List<Trace> candidates = open.matching(
                 hit,
                 trace -> hit.line() - trace.lastLine <= MAX_GAP
@@ -114,9 +114,9 @@ final class Glibc implements Dialect {
                 && top.identity().equals(frame.identity());
     }
 
-    private Trace beginWithoutHeading(Hit hit) {
-        Draft draft = drafts.begin(Format.GLIBC, hit);
-        draft.kind = Draft.Kind.BARE_STACK;
-        return open.open(draft.trace(Format.GLIBC, hit));
+    private Trace beginWithoutHeading(RuleMatch hit) {
+        PartialCrash draft = drafts.begin(Reporter.GLIBC, hit);
+        draft.kind = PartialCrash.Kind.BARE_STACK;
+        return open.open(draft.trace(Reporter.GLIBC, hit));
     }
 }

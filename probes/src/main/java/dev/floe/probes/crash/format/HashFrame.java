@@ -1,7 +1,7 @@
 package dev.floe.probes.crash.format;
 
 import dev.floe.probes.crash.stack.Frame;
-import dev.floe.probes.crash.stack.Machinery;
+import dev.floe.probes.crash.stack.HandlerFrames;
 import dev.floe.probes.crash.stack.Names;
 import java.util.Optional;
 import java.util.regex.MatchResult;
@@ -24,9 +24,9 @@ record HashFrame(Frame frame, boolean hasArguments) {
             "(?: at\\s++|[\\t\\x20]++|\\n(?=[\\w./+-]++:\\d[\\d:]*+\\n))([^\\s:\\[#]++):(\\d{1,9}+)(?::\\d++)?");
     private static final Pattern LIBRARY = Rule.loose(" from\\s++(?:target:)?([^\\s#]++)");
 
-    static Optional<HashFrame> read(Hit hit) {
-        Frame frame = Frame.at(Hit.hex(hit.optional(2))).numbered(Hit.decimal(hit.group(1)));
-        if (hit.take(SIGNAL).isPresent()) return Optional.of(new HashFrame(frame.named(Machinery.SIGNAL_FRAME), true));
+    static Optional<HashFrame> read(RuleMatch hit) {
+        Frame frame = Frame.at(RuleMatch.hex(hit.optional(2))).numbered(RuleMatch.decimal(hit.group(1)));
+        if (hit.take(SIGNAL).isPresent()) return Optional.of(new HashFrame(frame.named(HandlerFrames.SIGNAL_FRAME), true));
         boolean hasAddress = hit.optional(2) != null;
         if (hasAddress && hit.optional(3) == null) return Optional.of(new HashFrame(located(frame, hit), false));
 
@@ -39,7 +39,7 @@ record HashFrame(Frame frame, boolean hasArguments) {
             int secondEnd = Names.end(hit.text(), nameEnd + 1, limit);
             if (secondEnd > nameEnd + 1 && hit.text().startsWith("(", secondEnd)) nameEnd = secondEnd;
         }
-        Frame named = frame.named(Names.plain(Hit.tidy(hit.text().substring(hit.end(), nameEnd)) + "()"));
+        Frame named = frame.named(Names.plain(RuleMatch.tidy(hit.text().substring(hit.end(), nameEnd)) + "()"));
         hit.skipTo(nameEnd);
         boolean parameters = hit.text().startsWith("(", nameEnd);
         if (parameters) skipParentheses(hit, limit);
@@ -53,7 +53,7 @@ record HashFrame(Frame frame, boolean hasArguments) {
         return Optional.of(new HashFrame(located(named, hit), arguments));
     }
 
-    private static int nextFrame(Hit hit) {
+    private static int nextFrame(RuleMatch hit) {
         int limit = hit.limit();
         Matcher next = NEXT.matcher(hit.text());
         for (int i = hit.end(); (i = hit.text().indexOf('#', i, limit)) >= 0; i++) {
@@ -62,18 +62,18 @@ record HashFrame(Frame frame, boolean hasArguments) {
         return limit;
     }
 
-    private static Frame located(Frame frame, Hit hit) {
+    private static Frame located(Frame frame, RuleMatch hit) {
         Optional<MatchResult> module = hit.take(MODULE);
         if (module.isPresent())
-            return frame.in(module.get().group(1), Hit.hex(module.get().group(2)));
+            return frame.in(module.get().group(1), RuleMatch.hex(module.get().group(2)));
         return hit.take(SOURCE)
-                .map(source -> frame.from(source.group(1), Hit.decimal(source.group(2))))
+                .map(source -> frame.from(source.group(1), RuleMatch.decimal(source.group(2))))
                 .or(() -> hit.take(LIBRARY).map(library -> frame.in(library.group(1), Frame.UNKNOWN)))
                 .orElse(frame);
     }
 
     /** Arguments may be garbage, or quote another tool's message, so nothing in them is read. */
-    private static void skipParentheses(Hit hit, int limit) {
+    private static void skipParentheses(RuleMatch hit, int limit) {
         String text = hit.text();
         int depth = 0;
         char quote = 0;

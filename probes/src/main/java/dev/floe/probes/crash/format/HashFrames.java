@@ -1,12 +1,12 @@
 package dev.floe.probes.crash.format;
 
-import dev.floe.probes.crash.stack.Format;
+import dev.floe.probes.crash.stack.Reporter;
 import dev.floe.probes.crash.stack.Frame;
 import java.util.List;
 import java.util.Optional;
 
 /** Gives each frame that begins {@code #3} to gdb, or to the stack that AddressSanitizer or gfortran announced. */
-final class HashFrames implements Dialect {
+final class HashFrames implements LogFormat {
     private static final int MAX_GAP = 60;
 
     private final Gdb gdb;
@@ -27,7 +27,7 @@ final class HashFrames implements Dialect {
         return List.of(Rule.at("#0", HashFrame.START, hit -> HashFrame.read(hit).ifPresent(frame -> add(frame, hit))));
     }
 
-    private void add(HashFrame read, Hit hit) {
+    private void add(HashFrame read, RuleMatch hit) {
         Frame frame = read.frame();
         if (read.hasArguments()) {
             gdb.add(frame, hit);
@@ -38,6 +38,6 @@ final class HashFrames implements Dialect {
                 .or(() -> announced.continuing(frame, hit).filter(begun -> hit.line() - begun.lastLine < MAX_GAP));
         if (trace.isPresent()) trace.get().add(frame, hit);
         else if (gdb.expects(frame, hit)) gdb.add(frame, hit);
-        else announced.open(Trace.ignored(Format.ASAN, hit)).add(frame, hit);
+        else announced.open(Trace.ignored(Reporter.ASAN, hit)).add(frame, hit);
     }
 }

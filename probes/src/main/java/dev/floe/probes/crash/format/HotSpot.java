@@ -1,6 +1,6 @@
 package dev.floe.probes.crash.format;
 
-import dev.floe.probes.crash.stack.Format;
+import dev.floe.probes.crash.stack.Reporter;
 import dev.floe.probes.crash.stack.Frame;
 import dev.floe.probes.crash.stack.Names;
 import java.util.List;
@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** HotSpot's {@code hs_err} file, and the header of it that goes to the console. */
-final class HotSpot implements Dialect {
+final class HotSpot implements LogFormat {
     private static final Pattern CAUSE = Rule.loose(
             "(?:\\b(SIG[A-Z]++|EXCEPTION_\\w++) \\(0x\\h++\\) at pc=\\w++|((?:Internal|Out of Memory) Error \\([^)]++\\))), \\z");
     private static final Pattern DETAIL = Rule.loose(" # ((?:fatal error|guarantee|assert|Error:)[^\\n]{0,300}+)");
@@ -20,10 +20,10 @@ final class HotSpot implements Dialect {
             + "|v\\s++(~[\\w:]++))");
     private static final Pattern SOURCE = Rule.loose(" \\(([\\w.]++):(\\d{1,9}+)\\)");
 
-    private final Drafts drafts;
-    private @Nullable Draft latest;
+    private final PartialCrashes drafts;
+    private @Nullable PartialCrash latest;
 
-    HotSpot(Drafts drafts) {
+    HotSpot(PartialCrashes drafts) {
         this.drafts = drafts;
     }
 
@@ -57,46 +57,46 @@ final class HotSpot implements Dialect {
     }
 
     /** The console's header and the file name the same pid, and so make one report. */
-    private void heading(Hit hit) {
+    private void heading(RuleMatch hit) {
         hit.before(CAUSE).ifPresent(cause -> {
-            Draft draft = drafts.join(Format.HS_ERR, hit, null, Hit.decimal(hit.group(1)));
+            PartialCrash draft = drafts.join(Reporter.HS_ERR, hit, null, RuleMatch.decimal(hit.group(1)));
             draft.signal(cause.group(1));
-            if (cause.group(2) != null) draft.say(Hit.tidy(cause.group(2)));
+            if (cause.group(2) != null) draft.say(RuleMatch.tidy(cause.group(2)));
             hit.take(DETAIL).ifPresent(detail -> draft.say(detail.group(1)));
             latest = draft;
         });
     }
 
-    private void frames(int most, Hit hit) {
-        Trace trace = new Trace(Format.HS_ERR, hit);
+    private void frames(int most, RuleMatch hit) {
+        Trace trace = new Trace(Reporter.HS_ERR, hit);
         for (int count = 0; count < most; count++) {
             MatchResult found = hit.take(FRAME).orElse(null);
             if (found == null) break;
             Frame frame = frame(found);
             trace.add(
                     hit.take(SOURCE)
-                            .map(source -> frame.from(source.group(1), Hit.decimal(source.group(2))))
+                            .map(source -> frame.from(source.group(1), RuleMatch.decimal(source.group(2))))
                             .orElse(frame),
                     hit);
         }
         if (trace.frames.isEmpty()) return;
-        if (latest == null) latest = drafts.begin(Format.HS_ERR, hit);
-        if (most > 1) latest.traces.removeIf(header -> header.format == Format.HS_ERR);
-        if (!latest.hasTrace(Format.HS_ERR)) latest.traces.add(trace);
+        if (latest == null) latest = drafts.begin(Reporter.HS_ERR, hit);
+        if (most > 1) latest.traces.removeIf(header -> header.format == Reporter.HS_ERR);
+        if (!latest.hasTrace(Reporter.HS_ERR)) latest.traces.add(trace);
     }
 
     private static Frame frame(MatchResult found) {
-        Frame frame = Frame.at(Hit.hex(found.group(5))).in(found.group(1), Hit.hex(found.group(2)));
+        Frame frame = Frame.at(RuleMatch.hex(found.group(5))).in(found.group(1), RuleMatch.hex(found.group(2)));
         for (int group : new int[] {3, 4, 6}) {
             if (found.group(group) != null) return frame.named(Names.plain(found.group(group)));
         }
         return found.group(7) == null ? frame : frame.in(found.group(7), Frame.UNKNOWN);
     }
 
-    private void address(Hit hit) {
+    private void address(RuleMatch hit) {
         if (latest == null || hit.group(0).contains("SI_TKILL") || hit.group(0).contains("SI_USER")) return;
         if (hit.group(0).contains("SI_KERNEL")) latest.say("Sent by the kernel");
         latest.signal(hit.optional(1));
-        latest.address(Hit.hex(hit.group(2)));
+        latest.address(RuleMatch.hex(hit.group(2)));
     }
 }

@@ -1,22 +1,22 @@
 package dev.floe.probes.crash.format;
 
-import dev.floe.probes.crash.stack.Format;
+import dev.floe.probes.crash.stack.Reporter;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What Hydra, Open MPI's mpirun, srun and shells say about a process that died. */
-final class Launchers implements Dialect {
+final class Launchers implements LogFormat {
     private static final String DEATHS =
             "Segmentation fault|Bus error|Aborted|Illegal instruction|Floating point exception";
     private static final Pattern DEATH = Rule.loose("(" + DEATHS + ") \\z");
     private static final int BANNER_LINES = 40;
 
-    private final Drafts drafts;
-    private @Nullable Draft banner;
+    private final PartialCrashes drafts;
+    private @Nullable PartialCrash banner;
 
-    Launchers(Drafts drafts) {
+    Launchers(PartialCrashes drafts) {
         this.drafts = drafts;
     }
 
@@ -28,13 +28,13 @@ final class Launchers implements Dialect {
     @Override
     public List<Rule> rules() {
         return List.of(
-                Rule.at("BAD TERMINATION", "BAD TERMINATION OF ONE", hit -> banner = notice(Format.HYDRA, hit)),
+                Rule.at("BAD TERMINATION", "BAD TERMINATION OF ONE", hit -> banner = notice(Reporter.HYDRA, hit)),
                 Rule.at(
                         List.of("= PID", "= RANK"),
                         "= (?:RANK (\\d{1,9}+) )?PID (\\d{1,9}+) RUNNING AT ([\\w.-]++)",
                         hit -> inBanner(hit, draft -> {
-                            draft.rank = Hit.decimal(hit.optional(1));
-                            draft.pid = Hit.decimal(hit.group(2));
+                            draft.rank = RuleMatch.decimal(hit.optional(1));
+                            draft.pid = RuleMatch.decimal(hit.group(2));
                             draft.host = hit.group(3);
                         })),
                 Rule.at(
@@ -44,7 +44,7 @@ final class Launchers implements Dialect {
                 Rule.at(
                         "KILLED BY SIGNAL:",
                         "KILLED BY SIGNAL: (\\d{1,2}+)",
-                        hit -> inBanner(hit, draft -> draft.signal(Signals.name(Hit.decimal(hit.group(1)), "")))),
+                        hit -> inBanner(hit, draft -> draft.signal(Signals.name(RuleMatch.decimal(hit.group(1)), "")))),
                 Rule.at("EXIT STRING:", "EXIT STRING: ([^()]{0,60}+)\\(signal (\\d{1,2}+)\\)", this::exitString),
                 Rule.at(
                         "noticed that process rank",
@@ -56,39 +56,39 @@ final class Launchers implements Dialect {
                         "\\(core dumped\\)",
                         hit -> hit.before(DEATH)
                                 .ifPresent(
-                                        death -> notice(Format.SHELL, hit).signal(Signals.described(death.group(1))))));
+                                        death -> notice(Reporter.SHELL, hit).signal(Signals.described(death.group(1))))));
     }
 
-    private Draft notice(Format format, Hit hit) {
-        Draft draft = drafts.begin(format, hit);
-        draft.kind = Draft.Kind.NOTICE;
+    private PartialCrash notice(Reporter format, RuleMatch hit) {
+        PartialCrash draft = drafts.begin(format, hit);
+        draft.kind = PartialCrash.Kind.NOTICE;
         draft.rank = -1;
         return draft;
     }
 
-    private void inBanner(Hit hit, Consumer<Draft> action) {
+    private void inBanner(RuleMatch hit, Consumer<PartialCrash> action) {
         if (banner != null && hit.line() - banner.line < BANNER_LINES) action.accept(banner);
     }
 
     /** This line is trusted over the exit code, which may be that of a rank that Hydra killed afterwards. */
-    private void exitString(Hit hit) {
-        Draft draft = banner != null && hit.line() - banner.line < BANNER_LINES ? banner : notice(Format.HYDRA, hit);
-        draft.signal = Signals.name(Hit.decimal(hit.group(2)), hit.group(1));
+    private void exitString(RuleMatch hit) {
+        PartialCrash draft = banner != null && hit.line() - banner.line < BANNER_LINES ? banner : notice(Reporter.HYDRA, hit);
+        draft.signal = Signals.name(RuleMatch.decimal(hit.group(2)), hit.group(1));
         draft.messages.clear();
         banner = null;
     }
 
-    private void mpirun(Hit hit) {
-        Draft draft = notice(Format.OMPI, hit);
-        draft.rank = Hit.decimal(hit.group(1));
-        draft.pid = Hit.decimal(hit.group(2));
+    private void mpirun(RuleMatch hit) {
+        PartialCrash draft = notice(Reporter.OMPI, hit);
+        draft.rank = RuleMatch.decimal(hit.group(1));
+        draft.pid = RuleMatch.decimal(hit.group(2));
         draft.host = hit.group(3);
-        draft.signal(Signals.name(Hit.decimal(hit.group(4)), String.valueOf(hit.optional(5))));
+        draft.signal(Signals.name(RuleMatch.decimal(hit.group(4)), String.valueOf(hit.optional(5))));
     }
 
-    private void srun(Hit hit) {
-        Draft draft = notice(Format.SHELL, hit);
-        draft.rank = Hit.decimal(hit.group(1));
+    private void srun(RuleMatch hit) {
+        PartialCrash draft = notice(Reporter.SHELL, hit);
+        draft.rank = RuleMatch.decimal(hit.group(1));
         draft.signal(Signals.described(hit.group(2)));
     }
 }

@@ -3,7 +3,7 @@ package dev.floe.probes.crash.format;
 import dev.floe.probes.crash.text.Decoding;
 import dev.floe.probes.crash.text.Excerpt;
 import dev.floe.probes.crash.text.Keywords;
-import dev.floe.probes.crash.text.Sieve;
+import dev.floe.probes.crash.text.LogFilter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -17,16 +17,16 @@ public final class LogParser {
     // Reports are joined within batches, which bounds the memory that a log of nothing but crashes takes.
     private static final int BATCH_REPORTS = 20_000;
     private static final int BATCH_MATCHES = 400_000;
-    private static final Keywords CUES = new Keywords(dialects(new Drafts()).stream()
+    private static final Keywords CUES = new Keywords(dialects(new PartialCrashes()).stream()
             .flatMap(dialect -> dialect.cues().stream())
             .toList());
-    private static final Keywords KEYWORDS = new Keywords(rules(new Drafts()).stream()
+    private static final Keywords KEYWORDS = new Keywords(rules(new PartialCrashes()).stream()
             .flatMap(rule -> rule.keywords().stream())
             .toList());
 
     private final Consumer<Crash> crashes;
     private final List<Rule> ruleByKeyword = new ArrayList<>();
-    private Drafts drafts = new Drafts();
+    private PartialCrashes drafts = new PartialCrashes();
     private int matches;
 
     private LogParser(Consumer<Crash> crashes) {
@@ -38,13 +38,13 @@ public final class LogParser {
     public static void parse(InputStream log, Consumer<Crash> crashes) throws IOException {
         LogParser parser = new LogParser(crashes);
         try {
-            new Sieve(CUES, parser::scan).read(Decoding.open(log));
+            new LogFilter(CUES, parser::scan).read(Decoding.open(log));
         } finally {
             parser.endBatch();
         }
     }
 
-    private static List<Dialect> dialects(Drafts drafts) {
+    private static List<LogFormat> dialects(PartialCrashes drafts) {
         OpenTraces announced = new OpenTraces();
         Ucx ucx = new Ucx(drafts);
         OpenMpi openMpi = new OpenMpi(drafts);
@@ -66,14 +66,14 @@ public final class LogParser {
                 new Launchers(drafts));
     }
 
-    private static List<Rule> rules(Drafts drafts) {
+    private static List<Rule> rules(PartialCrashes drafts) {
         return dialects(drafts).stream()
                 .flatMap(dialect -> dialect.rules().stream())
                 .toList();
     }
 
     private void beginBatch() {
-        drafts = new Drafts();
+        drafts = new PartialCrashes();
         matches = 0;
         ruleByKeyword.clear();
         for (Rule rule : rules(drafts)) rule.keywords().forEach(_ -> ruleByKeyword.add(rule));
@@ -113,7 +113,7 @@ public final class LogParser {
             Matcher matcher =
                     rule.pattern().matcher(text).region(start, Math.min(text.length(), start + MAX_MATCH_LENGTH));
             if (matcher.lookingAt()) {
-                Hit hit = new Hit(excerpt, matcher);
+                RuleMatch hit = new RuleMatch(excerpt, matcher);
                 rule.action().accept(hit);
                 matches++;
                 return hit.end();

@@ -1,6 +1,6 @@
 package dev.floe.probes.crash.format;
 
-import dev.floe.probes.crash.stack.Format;
+import dev.floe.probes.crash.stack.Reporter;
 import dev.floe.probes.crash.stack.Frame;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -10,19 +10,19 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /** MPICH's failed assertions and error stacks. */
-final class Mpich implements Dialect {
+final class Mpich implements LogFormat {
     private static final Pattern ABORT = Rule.loose("on node (\\d{1,9}+) (?:\\([^)]*+\\))?: \\z");
     private static final Pattern CALL = Pattern.compile("(?<!\\w)([A-Za-z_]\\w*+)\\((\\d{0,6})\\z");
     private static final int MAX_GAP = 60;
 
-    private record ErrorStack(Draft draft, Trace trace, String heading) {}
+    private record ErrorStack(PartialCrash draft, Trace trace, String heading) {}
 
-    private final Drafts drafts;
+    private final PartialCrashes drafts;
     private final Glibc glibc;
-    private final Deque<Draft> notYetAborted = new ArrayDeque<>();
+    private final Deque<PartialCrash> notYetAborted = new ArrayDeque<>();
     private final Map<Integer, ErrorStack> byLabel = new HashMap<>();
 
-    Mpich(Drafts drafts, Glibc glibc) {
+    Mpich(PartialCrashes drafts, Glibc glibc) {
         this.drafts = drafts;
         this.glibc = glibc;
     }
@@ -45,37 +45,37 @@ final class Mpich implements Dialect {
                 Rule.at(List.of("0).", "0):"), "(\\d)\\)(\\.*+):", this::call));
     }
 
-    private void assertion(Hit hit) {
-        Draft draft = drafts.begin(Format.MPICH, hit);
+    private void assertion(RuleMatch hit) {
+        PartialCrash draft = drafts.begin(Reporter.MPICH, hit);
         draft.say(hit.message());
         glibc.expect(draft, hit);
         if (draft.rank < 0) notYetAborted.add(draft);
     }
 
-    private void abort(Hit hit) {
-        Draft draft = notYetAborted.poll();
-        if (draft != null) draft.rank = Hit.decimal(hit.group(1));
+    private void abort(RuleMatch hit) {
+        PartialCrash draft = notYetAborted.poll();
+        if (draft != null) draft.rank = RuleMatch.decimal(hit.group(1));
     }
 
-    private void heading(String message, Hit hit) {
-        Draft draft = drafts.begin(Format.MPICH, hit);
-        hit.before(ABORT).ifPresent(abort -> draft.rank = Hit.decimal(abort.group(1)));
+    private void heading(String message, RuleMatch hit) {
+        PartialCrash draft = drafts.begin(Reporter.MPICH, hit);
+        hit.before(ABORT).ifPresent(abort -> draft.rank = RuleMatch.decimal(abort.group(1)));
         String heading = message.replaceFirst(",? ?error stack:.*", "");
         draft.say(heading);
-        ErrorStack stack = new ErrorStack(draft, draft.trace(Format.MPICH, hit), heading);
+        ErrorStack stack = new ErrorStack(draft, draft.trace(Reporter.MPICH, hit), heading);
         byLabel.put(hit.rank() < 0 ? draft.rank : hit.rank(), stack);
         byLabel.put(Frame.UNKNOWN, stack);
     }
 
     /** Language bindings print an error stack without MPICH's own heading. */
-    private void stackHeading(Hit hit) {
+    private void stackHeading(RuleMatch hit) {
         ErrorStack stack = byLabel.get(hit.rank());
         if (stack == null || !stack.trace().frames.isEmpty() || hit.line() - stack.trace().lastLine > 6) {
             if (hit.lineFrom(Math.min(hit.end() + 1, hit.text().length())).contains("MPI")) heading("", hit);
         }
     }
 
-    private void call(Hit hit) {
+    private void call(RuleMatch hit) {
         ErrorStack stack = byLabel.getOrDefault(hit.rank(), byLabel.get(Frame.UNKNOWN));
         if (stack == null || hit.line() - stack.trace().lastLine > MAX_GAP) return;
         hit.before(CALL).ifPresent(call -> {
@@ -86,7 +86,7 @@ final class Mpich implements Dialect {
             if (frames.size() < 256)
                 frames.addFirst(Frame.at(Frame.UNKNOWN)
                         .named(call.group(1))
-                        .from(null, Hit.decimal(call.group(2) + hit.group(1))));
+                        .from(null, RuleMatch.decimal(call.group(2) + hit.group(1))));
             stack.trace().lastLine = hit.line();
             String cause = hit.lineFrom(hit.end());
             if (!cause.isEmpty()) {

@@ -1,6 +1,6 @@
 package dev.floe.probes.crash.format;
 
-import dev.floe.probes.crash.stack.Format;
+import dev.floe.probes.crash.stack.Reporter;
 import dev.floe.probes.crash.stack.Frame;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -13,20 +13,20 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Open MPI's signal handler. It writes a frame's prefix and the frame apart, so ranks mix within a line. */
-final class OpenMpi implements Dialect {
+final class OpenMpi implements LogFormat {
     private static final String TAG = "\\[([\\w.-]++):(\\d{1,9}+)";
     private static final Pattern SENDER = Rule.loose(TAG + "] \\** \\z");
     private static final Pattern SENDER_OF_FRAME = Rule.loose(TAG + "\\z");
     private static final Pattern STARS = Rule.loose("\\* \\z");
 
-    private final Drafts drafts;
+    private final PartialCrashes drafts;
     private final OpenTraces waiting = new OpenTraces();
     private final Map<Trace, Integer> announced = new HashMap<>();
-    private final Map<Draft, Trace> traces = new HashMap<>();
-    private final Set<Draft> sentByProcess = new HashSet<>();
-    private @Nullable Draft latest;
+    private final Map<PartialCrash, Trace> traces = new HashMap<>();
+    private final Set<PartialCrash> sentByProcess = new HashSet<>();
+    private @Nullable PartialCrash latest;
 
-    OpenMpi(Drafts drafts) {
+    OpenMpi(PartialCrashes drafts) {
         this.drafts = drafts;
     }
 
@@ -54,65 +54,65 @@ final class OpenMpi implements Dialect {
                         hit -> sender(hit).ifPresent(draft -> draft.say(hit.lineFrom(hit.end())))));
     }
 
-    private void heading(Hit hit) {
+    private void heading(RuleMatch hit) {
         Optional<MatchResult> tag = hit.before(SENDER);
         if (tag.isPresent())
             latest = drafts.join(
-                    Format.OMPI, hit, tag.get().group(1), Hit.decimal(tag.get().group(2)));
-        else if (hit.before(STARS).isPresent()) latest = drafts.begin(Format.OMPI, hit);
+                    Reporter.OMPI, hit, tag.get().group(1), RuleMatch.decimal(tag.get().group(2)));
+        else if (hit.before(STARS).isPresent()) latest = drafts.begin(Reporter.OMPI, hit);
     }
 
-    private void error(Hit hit) {
+    private void error(RuleMatch hit) {
         heading(hit);
-        if (latest != null && (latest.line == hit.line() || latest.pid > 0)) latest.say(Hit.tidy(hit.group(1)));
+        if (latest != null && (latest.line == hit.line() || latest.pid > 0)) latest.say(RuleMatch.tidy(hit.group(1)));
     }
 
-    private Optional<Draft> sender(Hit hit) {
+    private Optional<PartialCrash> sender(RuleMatch hit) {
         return hit.before(SENDER)
                 .map(tag -> process(tag, hit))
                 .or(() -> Optional.ofNullable(latest).filter(draft -> !draft.complete && hit.line() - draft.line < 12));
     }
 
-    private Draft process(MatchResult tag, Hit hit) {
-        int pid = Hit.decimal(tag.group(2));
-        Optional<Draft> known = drafts.find(tag.group(1), pid);
+    private PartialCrash process(MatchResult tag, RuleMatch hit) {
+        int pid = RuleMatch.decimal(tag.group(2));
+        Optional<PartialCrash> known = drafts.find(tag.group(1), pid);
         if (known.isPresent()) return known.get();
         // The heading's own tag may have been clipped off.
-        Draft draft = latest != null && latest.pid == Frame.UNKNOWN ? latest : drafts.begin(Format.OMPI, hit);
+        PartialCrash draft = latest != null && latest.pid == Frame.UNKNOWN ? latest : drafts.begin(Reporter.OMPI, hit);
         drafts.identify(draft, tag.group(1), pid);
         return draft;
     }
 
-    private void signal(Hit hit) {
-        sender(hit).ifPresent(draft -> draft.signal(Signals.name(Hit.decimal(hit.group(2)), hit.group(1))));
+    private void signal(RuleMatch hit) {
+        sender(hit).ifPresent(draft -> draft.signal(Signals.name(RuleMatch.decimal(hit.group(2)), hit.group(1))));
     }
 
-    private void code(Hit hit) {
+    private void code(RuleMatch hit) {
         sender(hit).ifPresent(draft -> {
-            int code = Hit.decimal(hit.group(2));
+            int code = RuleMatch.decimal(hit.group(2));
             if (code <= 0) sentByProcess.add(draft);
-            else if (draft.format == Format.OMPI)
-                draft.say(code == 128 ? "Sent by the kernel" : Hit.tidy(hit.group(1)));
+            else if (draft.format == Reporter.OMPI)
+                draft.say(code == 128 ? "Sent by the kernel" : RuleMatch.tidy(hit.group(1)));
         });
     }
 
     /** Of a signal that a process sent, the "address" is really the sender's uid and pid. */
-    private void address(Hit hit) {
+    private void address(RuleMatch hit) {
         sender(hit)
                 .filter(draft -> !sentByProcess.contains(draft))
-                .ifPresent(draft -> draft.address(Hit.hex(hit.group(1))));
+                .ifPresent(draft -> draft.address(RuleMatch.hex(hit.group(1))));
     }
 
-    private void framePrefix(Hit hit) {
+    private void framePrefix(RuleMatch hit) {
         MatchResult tag = hit.before(SENDER_OF_FRAME).orElse(null);
         if (tag == null
-                || !(drafts.find(tag.group(1), Hit.decimal(tag.group(2))).isPresent()
+                || !(drafts.find(tag.group(1), RuleMatch.decimal(tag.group(2))).isPresent()
                         || hit.lineFrom(hit.end()).contains("0x"))) return;
-        Draft draft = process(tag, hit);
-        int number = Hit.decimal(hit.group(1));
-        Trace trace = traces.computeIfAbsent(draft, _ -> draft.trace(Format.OMPI, hit));
+        PartialCrash draft = process(tag, hit);
+        int number = RuleMatch.decimal(hit.group(1));
+        Trace trace = traces.computeIfAbsent(draft, _ -> draft.trace(Reporter.OMPI, hit));
         if (number < trace.nextNumber()) {
-            trace = Trace.ignored(Format.OMPI, hit);
+            trace = Trace.ignored(Reporter.OMPI, hit);
             traces.put(draft, trace);
         }
         if (announced.put(trace, number) != null) waiting.close(trace);
@@ -121,7 +121,7 @@ final class OpenMpi implements Dialect {
     }
 
     /** Gives the frame to a process that has printed a prefix for it. */
-    boolean claim(Frame frame, Hit hit) {
+    boolean claim(Frame frame, RuleMatch hit) {
         if (announced.isEmpty()) return false;
         List<Trace> candidates = waiting.matching(hit, trace -> hit.line() - trace.lastLine < 200);
         Trace trace = OpenTraces.likeliest(candidates, frame).orElse(null);

@@ -29,7 +29,7 @@ final class OpenTraces {
     }
 
     /** Those that the hit's rank may be writing, the newest first. */
-    List<Trace> matching(Hit hit, Predicate<Trace> wanted) {
+    List<Trace> matching(RuleMatch hit, Predicate<Trace> wanted) {
         List<Trace> found = new ArrayList<>();
         for (int i = traces.size() - 1; i >= 0; i--) {
             Trace trace = traces.get(i);
@@ -39,7 +39,7 @@ final class OpenTraces {
     }
 
     /** The stack that waits for a frame of this number. */
-    Optional<Trace> expecting(Frame frame, Hit hit) {
+    Optional<Trace> expecting(Frame frame, RuleMatch hit) {
         List<Trace> candidates = matching(hit, trace -> trace.nextNumber() == frame.number());
         if (candidates.size() < 2) return candidates.stream().findFirst();
         // Ranks that print in step keep their order, so the one that has waited longest comes first.
@@ -50,7 +50,7 @@ final class OpenTraces {
     }
 
     /** The newest stack that the frame can continue after lost lines. */
-    Optional<Trace> continuing(Frame frame, Hit hit) {
+    Optional<Trace> continuing(Frame frame, RuleMatch hit) {
         return matching(hit, trace -> frame.number() == Frame.UNKNOWN || trace.nextNumber() <= frame.number()).stream()
                 .findFirst();
     }

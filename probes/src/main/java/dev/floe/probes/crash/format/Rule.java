@@ -7,15 +7,15 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** What to do where one of the keywords stands and the pattern matches from its first character. */
-record Rule(List<String> keywords, Pattern pattern, Consumer<Hit> action) {
+record Rule(List<String> keywords, Pattern pattern, Consumer<RuleMatch> action) {
     // Each log gets dialects of its own, which share their patterns.
     private static final Map<String, Pattern> COMPILED = new ConcurrentHashMap<>();
 
-    static Rule at(String keyword, String regex, Consumer<Hit> action) {
+    static Rule at(String keyword, String regex, Consumer<RuleMatch> action) {
         return at(List.of(keyword), regex, action);
     }
 
-    static Rule at(List<String> keywords, String regex, Consumer<Hit> action) {
+    static Rule at(List<String> keywords, String regex, Consumer<RuleMatch> action) {
         return new Rule(keywords, loose(regex), action);
     }
 

@@ -1,22 +1,22 @@
 package dev.floe.probes.crash.format;
 
-import dev.floe.probes.crash.stack.Format;
+import dev.floe.probes.crash.stack.Reporter;
 import dev.floe.probes.crash.stack.Frame;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** AddressSanitizer's errors. Leak reports are not crashes. */
-final class Sanitizer implements Dialect {
+final class Sanitizer implements LogFormat {
     private static final Pattern SENDER = Rule.loose("==(\\d{1,9}+)== \\z");
     private static final Pattern ADDRESS =
             Rule.loose(" on (?:unknown )?(?:address )?(?:which was not malloc\\(\\)-ed: )?(0x\\h{1,16}+)");
 
-    private final Drafts drafts;
+    private final PartialCrashes drafts;
     private final OpenTraces announced;
-    private @Nullable Draft latest;
+    private @Nullable PartialCrash latest;
 
-    Sanitizer(Drafts drafts, OpenTraces announced) {
+    Sanitizer(PartialCrashes drafts, OpenTraces announced) {
         this.drafts = drafts;
         this.announced = announced;
     }
@@ -39,35 +39,35 @@ final class Sanitizer implements Dialect {
                         this::summary));
     }
 
-    private void error(Hit hit) {
-        int pid = hit.before(SENDER).map(sender -> Hit.decimal(sender.group(1))).orElse(Frame.UNKNOWN);
-        Draft draft = drafts.join(Format.ASAN, hit, null, pid);
+    private void error(RuleMatch hit) {
+        int pid = hit.before(SENDER).map(sender -> RuleMatch.decimal(sender.group(1))).orElse(Frame.UNKNOWN);
+        PartialCrash draft = drafts.join(Reporter.ASAN, hit, null, pid);
         draft.complete = true;
-        describe(draft, Hit.tidy(hit.group(1)));
-        hit.take(ADDRESS).ifPresent(address -> draft.address(Hit.hex(address.group(1))));
-        announced.open(draft.trace(Format.ASAN, hit));
+        describe(draft, RuleMatch.tidy(hit.group(1)));
+        hit.take(ADDRESS).ifPresent(address -> draft.address(RuleMatch.hex(address.group(1))));
+        announced.open(draft.trace(Reporter.ASAN, hit));
         latest = draft;
     }
 
-    private static void describe(Draft draft, String kind) {
+    private static void describe(PartialCrash draft, String kind) {
         if (kind.matches("SEGV|BUS|FPE|ILL|ABRT|TRAP")) draft.signal("SIG" + kind);
         else draft.say(kind);
     }
 
-    private void detail(Hit hit) {
-        if (latest != null) latest.say(Hit.tidy(hit.group(0)).replace("is located", "the address is"));
+    private void detail(RuleMatch hit) {
+        if (latest != null) latest.say(RuleMatch.tidy(hit.group(0)).replace("is located", "the address is"));
     }
 
-    private void freed(Hit hit) {
-        if (latest != null && latest.freedBy == null) latest.freedBy = announced.open(new Trace(Format.ASAN, hit));
+    private void freed(RuleMatch hit) {
+        if (latest != null && latest.freedBy == null) latest.freedBy = announced.open(new Trace(Reporter.ASAN, hit));
     }
 
     /** Where the top of the report is lost, its last line still names the error and the function. */
-    private void summary(Hit hit) {
+    private void summary(RuleMatch hit) {
         if (latest != null) return;
-        Draft draft = drafts.begin(Format.ASAN, hit);
+        PartialCrash draft = drafts.begin(Reporter.ASAN, hit);
         describe(draft, hit.group(1));
         if (hit.optional(2) != null)
-            draft.trace(Format.ASAN, hit).add(Frame.at(Frame.UNKNOWN).named(hit.group(2)), hit);
+            draft.trace(Reporter.ASAN, hit).add(Frame.at(Frame.UNKNOWN).named(hit.group(2)), hit);
     }
 }

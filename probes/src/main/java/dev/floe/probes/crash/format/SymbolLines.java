@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** Frames as {@code backtrace_symbols} prints them on Linux and macOS. UCX, Open MPI and MPICH all use it. */
-final class SymbolLines implements Dialect {
+final class SymbolLines implements LogFormat {
     private static final int MAX_WORD_LENGTH = 1024;
     private static final Pattern MACOS_MODULE = Rule.loose("(?<!\\S)\\d++\\s++(\\S++) \\z");
 
@@ -34,15 +34,15 @@ final class SymbolLines implements Dialect {
     }
 
     /** {@code libucs.so(ucs_handle_error+0x31d) [0x7f2d792e274d]}, or the same without the function. */
-    private void withOffset(Hit hit) {
+    private void withOffset(RuleMatch hit) {
         String text = hit.text();
         int open = openingParenthesis(text, hit.start());
         if (open < 0) return;
         int start = wordStart(text, open);
         if (start == open) return;
         String symbol = text.substring(open + 1, hit.start()).strip();
-        long offset = Hit.hex(hit.group(1));
-        Frame frame = Frame.at(Hit.hex(hit.optional(2)))
+        long offset = RuleMatch.hex(hit.group(1));
+        Frame frame = Frame.at(RuleMatch.hex(hit.optional(2)))
                 .in(text.substring(start, open), symbol.isEmpty() ? offset : Frame.UNKNOWN);
         deliver(symbol.isEmpty() ? frame : frame.named(Names.plain(symbol), offset), start, hit);
     }
@@ -60,7 +60,7 @@ final class SymbolLines implements Dialect {
     }
 
     /** {@code ./app() [0x40271b]}, {@code ./app[0x40271b]}, or the address alone for generated code. */
-    private void addressOnly(Hit hit) {
+    private void addressOnly(RuleMatch hit) {
         String text = hit.text();
         int end = hit.start();
         int gap = end;
@@ -71,21 +71,21 @@ final class SymbolLines implements Dialect {
             end = gap;
         }
         int start = wordStart(text, end);
-        deliver(Frame.at(Hit.hex(hit.group(1))).in(text.substring(start, end), Frame.UNKNOWN), start, hit);
+        deliver(Frame.at(RuleMatch.hex(hit.group(1))).in(text.substring(start, end), Frame.UNKNOWN), start, hit);
     }
 
-    private void macos(Hit hit) {
+    private void macos(RuleMatch hit) {
         hit.before(MACOS_MODULE).ifPresent(module -> {
             String symbol = hit.group(2);
             boolean nameless = symbol.startsWith("0x") || symbol.equals(module.group(1));
-            Frame frame = Frame.at(Hit.hex(hit.group(1)))
+            Frame frame = Frame.at(RuleMatch.hex(hit.group(1)))
                     .in(module.group(1), Frame.UNKNOWN)
                     .named(nameless ? null : Names.plain(symbol));
             if (!openMpi.claim(frame, hit)) glibc.add(frame, hit);
         });
     }
 
-    private void deliver(Frame frame, int start, Hit hit) {
+    private void deliver(Frame frame, int start, RuleMatch hit) {
         int number = numberBefore(hit.text(), start);
         if (number != Frame.UNKNOWN) ucx.add(frame.numbered(number), hit);
         else if (!openMpi.claim(frame, hit)) glibc.add(frame, hit);

@@ -1,6 +1,6 @@
 package dev.floe.probes.crash.format;
 
-import dev.floe.probes.crash.stack.Format;
+import dev.floe.probes.crash.stack.Reporter;
 import dev.floe.probes.crash.stack.Frame;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,27 +10,27 @@ final class Trace {
     private static final int MAX_FRAMES = 1024;
     private static final int RECENT = 32;
 
-    final Format format;
+    final Reporter format;
     final int rank;
     final List<Frame> frames = new ArrayList<>();
     long lastLine;
     private int nextNumber;
     private boolean wanted = true;
 
-    Trace(Format format, Hit hit) {
+    Trace(Reporter format, RuleMatch hit) {
         this.format = format;
         rank = hit.rank();
         lastLine = hit.line();
     }
 
     /** A stack that is followed only so that its frames end up nowhere else. */
-    static Trace ignored(Format format, Hit hit) {
+    static Trace ignored(Reporter format, RuleMatch hit) {
         Trace trace = new Trace(format, hit);
         trace.wanted = false;
         return trace;
     }
 
-    void add(Frame frame, Hit hit) {
+    void add(Frame frame, RuleMatch hit) {
         int number = frame.number() == Frame.UNKNOWN ? nextNumber : frame.number();
         nextNumber = number + 1;
         lastLine = hit.line();
@@ -45,7 +45,7 @@ final class Trace {
         return nextNumber;
     }
 
-    boolean accepts(Hit hit) {
+    boolean accepts(RuleMatch hit) {
         int other = hit.rank();
         return rank < 0 || other < 0 || rank == other;
     }

@@ -1,6 +1,6 @@
 package dev.floe.probes.crash.format;
 
-import dev.floe.probes.crash.stack.Format;
+import dev.floe.probes.crash.stack.Reporter;
 import dev.floe.probes.crash.stack.Frame;
 import dev.floe.probes.crash.stack.Names;
 import java.util.LinkedHashSet;
@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** UCX's fatal messages and backtraces. A backtrace names its thread at most, and may come long after its message. */
-final class Ucx implements Dialect {
+final class Ucx implements LogFormat {
     private static final String TAG = "\\[([\\w.-]++):(\\d{1,9}+) : \\w++ (?:: (\\d{1,9}+))?]";
     private static final Pattern SENDER = Rule.loose(TAG + " \\z");
     private static final Pattern SENDER_AND_FILE = Rule.loose(TAG + " ([\\w.-]++)\\z");
@@ -21,15 +21,15 @@ final class Ucx implements Dialect {
     private static final Pattern SOURCE = Rule.loose("\\( \\)(?: ([^\\s:\\[]*+):(\\d{1,7}+))?");
     private static final Pattern PARAMETERS = Pattern.compile("\\([^\\n]{1,1000}?\\)(?: const)?(?=\\(\\))");
 
-    private final Drafts drafts;
+    private final PartialCrashes drafts;
     private final OpenTraces open = new OpenTraces();
-    private final SequencedSet<Draft> withoutStack = new LinkedHashSet<>();
+    private final SequencedSet<PartialCrash> withoutStack = new LinkedHashSet<>();
     private final SequencedSet<Integer> otherThreads = new LinkedHashSet<>();
     private @Nullable Message lastMessage;
 
     private record Message(MatchResult sender, String text, long line) {}
 
-    Ucx(Drafts drafts) {
+    Ucx(PartialCrashes drafts) {
         this.drafts = drafts;
     }
 
@@ -60,29 +60,29 @@ final class Ucx implements Dialect {
                 Rule.at("0x0000", "0x\\h{16} (?=[A-Za-z_(])", this::namedFrame));
     }
 
-    private void signal(Hit hit) {
+    private void signal(RuleMatch hit) {
         Optional<MatchResult> sender = hit.before(SENDER);
         Optional<MatchResult> cause = hit.take(CAUSE);
         if (sender.isEmpty() && cause.map(found -> found.group(2)).isEmpty()) return;
-        Draft draft = sender.map(found -> process(found, hit)).orElseGet(() -> drafts.begin(Format.UCX, hit));
-        if (!draft.hasTrace(Format.UCX)) withoutStack.add(draft);
-        draft.signal(Signals.name(Hit.decimal(hit.group(1)), ""));
+        PartialCrash draft = sender.map(found -> process(found, hit)).orElseGet(() -> drafts.begin(Reporter.UCX, hit));
+        if (!draft.hasTrace(Reporter.UCX)) withoutStack.add(draft);
+        draft.signal(Signals.name(RuleMatch.decimal(hit.group(1)), ""));
         cause.ifPresent(found -> {
-            draft.say(Hit.tidy(found.group(1)));
+            draft.say(RuleMatch.tidy(found.group(1)));
             boolean sentByProcess =
                     found.group(1).contains("kill") || found.group(1).contains("sigqueue");
-            if (found.group(2) != null && !sentByProcess) draft.address(Hit.hex(found.group(2)));
+            if (found.group(2) != null && !sentByProcess) draft.address(RuleMatch.hex(found.group(2)));
         });
     }
 
     /** A process freezes after its backtrace, so no later one is its own. */
-    private void frozen(Hit hit) {
+    private void frozen(RuleMatch hit) {
         hit.before(SENDER)
-                .flatMap(sender -> drafts.find(sender.group(1), Hit.decimal(sender.group(2))))
+                .flatMap(sender -> drafts.find(sender.group(1), RuleMatch.decimal(sender.group(2))))
                 .ifPresent(withoutStack::remove);
     }
 
-    private void fatal(Hit hit) {
+    private void fatal(RuleMatch hit) {
         MatchResult sender = hit.before(SENDER_AND_FILE).orElse(null);
         if (sender == null) return;
         lastMessage = new Message(sender, sender.group(4) + hit.message(), hit.line());
@@ -90,29 +90,29 @@ final class Ucx implements Dialect {
         if (sender.group(3) != null || hit.optional(1) != null) confirm(lastMessage, hit);
     }
 
-    private void confirm(Message message, Hit hit) {
-        Draft draft = process(message.sender(), hit);
+    private void confirm(Message message, RuleMatch hit) {
+        PartialCrash draft = process(message.sender(), hit);
         draft.say(message.text());
-        if (!draft.hasTrace(Format.UCX)) withoutStack.add(draft);
+        if (!draft.hasTrace(Reporter.UCX)) withoutStack.add(draft);
         lastMessage = null;
     }
 
-    private Draft process(MatchResult sender, Hit hit) {
+    private PartialCrash process(MatchResult sender, RuleMatch hit) {
         String host = sender.group(1);
-        int pid = Hit.decimal(sender.group(2));
-        int thread = Hit.decimal(sender.group(3));
-        Draft known = drafts.find(host, pid).orElse(null);
-        boolean anotherRun = known != null && known.hasTrace(Format.UCX) && known.thread == thread;
-        Draft draft = anotherRun ? drafts.begin(Format.UCX, hit, host, pid) : drafts.join(Format.UCX, hit, host, pid);
+        int pid = RuleMatch.decimal(sender.group(2));
+        int thread = RuleMatch.decimal(sender.group(3));
+        PartialCrash known = drafts.find(host, pid).orElse(null);
+        boolean anotherRun = known != null && known.hasTrace(Reporter.UCX) && known.thread == thread;
+        PartialCrash draft = anotherRun ? drafts.begin(Reporter.UCX, hit, host, pid) : drafts.join(Reporter.UCX, hit, host, pid);
         if (draft.thread == Frame.UNKNOWN) draft.thread = thread;
         else if (draft.thread != thread) otherThreads.add(thread);
         return draft;
     }
 
-    private void backtrace(Hit hit) {
-        int thread = Hit.decimal(hit.optional(1));
+    private void backtrace(RuleMatch hit) {
+        int thread = RuleMatch.decimal(hit.optional(1));
         if (otherThreads.remove(thread)) {
-            open.open(Trace.ignored(Format.UCX, hit));
+            open.open(Trace.ignored(Reporter.UCX, hit));
             return;
         }
         if (withoutStack.isEmpty() && lastMessage != null && hit.line() - lastMessage.line() < 60)
@@ -120,24 +120,24 @@ final class Ucx implements Dialect {
         begin(thread, hit);
     }
 
-    private Trace begin(int thread, Hit hit) {
-        Draft draft = drafts.find(null, thread)
+    private Trace begin(int thread, RuleMatch hit) {
+        PartialCrash draft = drafts.find(null, thread)
                 .filter(withoutStack::contains)
                 .or(() -> withoutStack.stream()
                         .filter(waiting -> owns(waiting, thread, hit))
                         .findFirst())
-                .orElseGet(() -> drafts.begin(Format.UCX, hit, null, thread));
+                .orElseGet(() -> drafts.begin(Reporter.UCX, hit, null, thread));
         withoutStack.remove(draft);
-        return open.open(draft.trace(Format.UCX, hit));
+        return open.open(draft.trace(Reporter.UCX, hit));
     }
 
-    private static boolean owns(Draft draft, int thread, Hit hit) {
+    private static boolean owns(PartialCrash draft, int thread, RuleMatch hit) {
         if (thread != Frame.UNKNOWN && draft.thread != Frame.UNKNOWN) return draft.thread == thread;
         return draft.rank < 0 || hit.rank() < 0 || draft.rank == hit.rank();
     }
 
     /** A frame of a UCX that was built with libbfd: {@code 3 0x000000000005519d ucp_worker_progress()  ???:0}. */
-    private void namedFrame(Hit hit) {
+    private void namedFrame(RuleMatch hit) {
         int number = SymbolLines.numberBefore(hit.text(), hit.start());
         int start = hit.end();
         int end = Names.end(hit.text(), start, Math.min(hit.limit(), start + 1000));
@@ -146,26 +146,26 @@ final class Ucx implements Dialect {
         Optional<MatchResult> source = hit.take(SOURCE);
         Frame frame = Frame.at(Frame.UNKNOWN)
                 .numbered(number)
-                .named(Names.plain(Hit.tidy(hit.text().substring(start, end))));
+                .named(Names.plain(RuleMatch.tidy(hit.text().substring(start, end))));
         if (source.isPresent()) {
-            add(frame.from(source.get().group(1), Hit.decimal(source.get().group(2))), hit);
+            add(frame.from(source.get().group(1), RuleMatch.decimal(source.get().group(2))), hit);
         } else {
             open.expecting(frame, hit).ifPresent(trace -> trace.add(frame, hit));
             hit.skipTo(start);
         }
     }
 
-    void add(Frame frame, Hit hit) {
+    void add(Frame frame, RuleMatch hit) {
         open.expecting(frame, hit)
                 .or(() -> open.continuing(frame, hit).filter(trace -> hit.line() - trace.lastLine < 100))
                 .orElseGet(() -> beginWithoutHeading(hit))
                 .add(frame, hit);
     }
 
-    private Trace beginWithoutHeading(Hit hit) {
+    private Trace beginWithoutHeading(RuleMatch hit) {
         if (!withoutStack.isEmpty()) return begin(Frame.UNKNOWN, hit);
-        Draft draft = drafts.begin(Format.UCX, hit);
-        draft.kind = Draft.Kind.BARE_STACK;
-        return open.open(draft.trace(Format.UCX, hit));
+        PartialCrash draft = drafts.begin(Reporter.UCX, hit);
+        draft.kind = PartialCrash.Kind.BARE_STACK;
+        return open.open(draft.trace(Reporter.UCX, hit));
     }
 }

@@ -1,6 +1,6 @@
 package dev.floe.probes.crash.format;
 
-import dev.floe.probes.crash.stack.Format;
+import dev.floe.probes.crash.stack.Reporter;
 import dev.floe.probes.crash.stack.Frame;
 import dev.floe.probes.crash.stack.Names;
 import java.util.HashMap;
@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Valgrind's invalid accesses and fatal signals. Leaks and uninitialised values are not crashes. */
-final class Valgrind implements Dialect {
+final class Valgrind implements LogFormat {
     private static final Pattern SENDER = Rule.loose("[=-]{2}(?:[\\d:.]+\\s)?(\\d{1,9}+)[=-]{2} \\z");
     private static final Pattern CALL = Rule.loose(
             "((?:(?!(?:at|by) 0x)[^\\n]){1,2000}?) \\((?:(?:with)?in\\s++([^\\s()]++)|([^\\s():]++):(\\d{1,9}+))\\)");
@@ -19,23 +19,23 @@ final class Valgrind implements Dialect {
 
     /** The error being read, and the stack that its frames go to. */
     private static final class Client {
-        final Draft draft;
+        final PartialCrash draft;
 
         @Nullable
         Trace trace;
 
         boolean describing;
 
-        Client(Draft draft) {
+        Client(PartialCrash draft) {
             this.draft = draft;
         }
     }
 
-    private final Drafts drafts;
+    private final PartialCrashes drafts;
     private final Map<Integer, Client> processes = new HashMap<>();
     private @Nullable Client latest;
 
-    Valgrind(Drafts drafts) {
+    Valgrind(PartialCrashes drafts) {
         this.drafts = drafts;
     }
 
@@ -76,7 +76,7 @@ final class Valgrind implements Dialect {
                                 "Non-existent physical",
                                 "Faulting address:"),
                         "(?:[A-Z][a-z\\s-]{10,50}?at address|Faulting address:) (0x\\h{1,16}+)",
-                        hit -> sender(hit).ifPresent(process -> process.draft.address(Hit.hex(hit.group(1))))),
+                        hit -> sender(hit).ifPresent(process -> process.draft.address(RuleMatch.hex(hit.group(1))))),
                 Rule.at(
                         "Address 0x",
                         "Address (0x\\h{1,16}+) is (?:[\\d,]++ bytes \\w++ a block of size [\\d,]++ (free'd)?)?",
@@ -84,7 +84,7 @@ final class Valgrind implements Dialect {
                 Rule.at(List.of("at 0x", "by 0x"), "(at|by) 0x(\\h{1,16}+): ", this::frame));
     }
 
-    private Optional<Client> sender(Hit hit) {
+    private Optional<Client> sender(RuleMatch hit) {
         int pid = pid(hit);
         if (pid == Frame.UNKNOWN) return Optional.ofNullable(latest);
         if (!processes.containsKey(pid) && latest != null && latest.draft.pid == Frame.UNKNOWN) {
@@ -94,52 +94,52 @@ final class Valgrind implements Dialect {
         return Optional.ofNullable(processes.get(pid));
     }
 
-    private static int pid(Hit hit) {
-        return hit.before(SENDER).map(sender -> Hit.decimal(sender.group(1))).orElse(Frame.UNKNOWN);
+    private static int pid(RuleMatch hit) {
+        return hit.before(SENDER).map(sender -> RuleMatch.decimal(sender.group(1))).orElse(Frame.UNKNOWN);
     }
 
-    private Client process(Hit hit) {
+    private Client process(RuleMatch hit) {
         int pid = pid(hit);
         Client process = sender(hit)
                 .filter(known -> !known.draft.complete && (pid != Frame.UNKNOWN || known.draft.pid == Frame.UNKNOWN))
-                .orElseGet(() -> new Client(drafts.join(Format.VALGRIND, hit, null, pid)));
+                .orElseGet(() -> new Client(drafts.join(Reporter.VALGRIND, hit, null, pid)));
         if (pid != Frame.UNKNOWN) processes.put(pid, process);
         latest = process;
         return process;
     }
 
     /** A process's first error stands for all, since later ones tend to follow from it. */
-    private void error(Hit hit) {
+    private void error(RuleMatch hit) {
         Client process = process(hit);
-        process.describing = !process.draft.hasTrace(Format.VALGRIND);
-        process.trace = process.describing ? process.draft.trace(Format.VALGRIND, hit) : null;
-        if (process.describing) process.draft.say(Hit.tidy(hit.group(0)));
+        process.describing = !process.draft.hasTrace(Reporter.VALGRIND);
+        process.trace = process.describing ? process.draft.trace(Reporter.VALGRIND, hit) : null;
+        if (process.describing) process.draft.say(RuleMatch.tidy(hit.group(0)));
     }
 
-    private void fatal(Hit hit) {
+    private void fatal(RuleMatch hit) {
         if (!hit.group(2).matches("SIG(SEGV|BUS|ILL|FPE|ABRT|SYS|TRAP)")) return;
         Client process = process(hit);
-        Draft draft = process.draft;
+        PartialCrash draft = process.draft;
         if (draft.signal == null) draft.address = null;
-        draft.traces.removeIf(trace -> trace.format == Format.VALGRIND);
+        draft.traces.removeIf(trace -> trace.format == Reporter.VALGRIND);
         draft.signal(hit.group(2));
         if (hit.optional(1) != null) draft.say("valgrind itself crashed");
         draft.complete = true;
         process.describing = false;
-        process.trace = draft.trace(Format.VALGRIND, hit);
+        process.trace = draft.trace(Reporter.VALGRIND, hit);
     }
 
-    private void address(Hit hit) {
+    private void address(RuleMatch hit) {
         sender(hit).filter(process -> process.describing).ifPresent(process -> {
             process.describing = false;
-            process.draft.address(Hit.hex(hit.group(1)));
+            process.draft.address(RuleMatch.hex(hit.group(1)));
             process.draft.say(hit.message());
-            process.trace = hit.optional(2) == null ? null : new Trace(Format.VALGRIND, hit);
+            process.trace = hit.optional(2) == null ? null : new Trace(Reporter.VALGRIND, hit);
             process.draft.freedBy = process.trace;
         });
     }
 
-    private void frame(Hit hit) {
+    private void frame(RuleMatch hit) {
         Client process = latest == null ? null : sender(hit).orElse(null);
         Trace trace = process == null ? null : process.trace;
         if (process == null || trace == null) return;
@@ -148,12 +148,12 @@ final class Valgrind implements Dialect {
             process.describing = false;
             return;
         }
-        Frame frame = Frame.at(Hit.hex(hit.group(2)));
+        Frame frame = Frame.at(RuleMatch.hex(hit.group(2)));
         trace.add(
                 hit.take(CALL)
                         .map(call -> frame.named(name(call.group(1)))
                                 .in(call.group(2), Frame.UNKNOWN)
-                                .from(call.group(3), Hit.decimal(call.group(4))))
+                                .from(call.group(3), RuleMatch.decimal(call.group(4))))
                         .or(() -> hit.take(CLIPPED_CALL).map(call -> frame.named(call.group())))
                         .orElse(frame),
                 hit);

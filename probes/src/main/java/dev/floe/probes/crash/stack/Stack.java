@@ -9,26 +9,26 @@ import java.util.Optional;
  * @param handlers how many frames at the top only report the crash
  * @param origin the place of the first frame below those and the C library
  */
-public record Stack(Format format, List<Frame> frames, int handlers, int origin) {
-    public static Stack of(Format format, List<Frame> frames) {
-        return below(Machinery.depth(format, frames), format, frames);
+public record Stack(Reporter format, List<Frame> frames, int handlers, int origin) {
+    public static Stack of(Reporter format, List<Frame> frames) {
+        return below(HandlerFrames.depth(format, frames), format, frames);
     }
 
     /** The same stack, with more known about its frames. Names may show more handlers, never fewer. */
     public Stack withNames(List<Frame> named) {
-        return below(Math.max(handlers, Machinery.depth(format, named)), format, named);
+        return below(Math.max(handlers, HandlerFrames.depth(format, named)), format, named);
     }
 
     /** Whether the frame below the handlers was stopped where it stood, and did not call them. */
     public boolean wasInterrupted() {
-        if (handlers == 0) return format != Format.MPICH;
+        if (handlers == 0) return format != Reporter.MPICH;
         Frame above = frames.get(handlers - 1);
-        return above.function() == null || Machinery.isTrampoline(above);
+        return above.function() == null || HandlerFrames.isTrampoline(above);
     }
 
-    private static Stack below(int handlers, Format format, List<Frame> frames) {
+    private static Stack below(int handlers, Reporter format, List<Frame> frames) {
         int origin = handlers;
-        while (origin < frames.size() && Machinery.isLibc(frames.get(origin))) origin++;
+        while (origin < frames.size() && HandlerFrames.isLibc(frames.get(origin))) origin++;
         return new Stack(format, List.copyOf(frames), handlers, origin);
     }
 
@@ -42,7 +42,7 @@ public record Stack(Format format, List<Frame> frames, int handlers, int origin)
         if (origin == frames.size()) return belowHandlers();
         return frames.stream()
                 .skip(origin)
-                .filter(frame -> !Machinery.isLibc(frame))
+                .filter(frame -> !HandlerFrames.isLibc(frame))
                 .toList();
     }
 
@@ -55,7 +55,7 @@ public record Stack(Format format, List<Frame> frames, int handlers, int origin)
     public Optional<Frame> firstNamed() {
         return frames.stream()
                 .skip(origin)
-                .filter(frame -> frame.function() != null && !Machinery.isLibc(frame))
+                .filter(frame -> frame.function() != null && !HandlerFrames.isLibc(frame))
                 .findFirst();
     }
 }

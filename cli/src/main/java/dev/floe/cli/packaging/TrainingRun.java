@@ -1,0 +1,39 @@
+package dev.floe.cli.packaging;
+
+import dev.floe.cli.Commands;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * Does what users do most, in the current folder. The {@code floe} script notes which classes that loads, here and in
+ * a rank, and archives them for a quicker start.
+ */
+public final class TrainingRun {
+    private static final String PROGRAM = """
+            void main() {
+                try (var job = dev.floe.engine.Floe.join()) {
+                    var data = job.allocate(8);
+                    var received = job.ireceive(1 - job.rank(), 0, job.allocate(8));
+                    job.send(1 - job.rank(), 0, data);
+                    received.await();
+                    job.barrier();
+                }
+            }
+            """;
+
+    private TrainingRun() {}
+
+    public static void main(String[] arguments) throws IOException {
+        Files.writeString(Path.of("App.java"), PROGRAM);
+        perform("watch", "--print-env", "/usr/bin/id");
+        perform("run", "-n", "2", "-XX:DumpLoadedClassList=rank-%p.list", "App.java");
+        perform("info", "-d");
+        perform("ps", "--json");
+        perform("ps");
+    }
+
+    private static void perform(String... command) {
+        Commands.toRun(command).execute(command);
+    }
+}

@@ -1,0 +1,85 @@
+package dev.floe.probes.crash.format;
+
+import dev.floe.probes.crash.stack.Reporter;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The processes that one log has reported on so far. */
+final class PartialCrashes {
+    private final List<PartialCrash> all = new ArrayList<>();
+    private final Map<Integer, List<PartialCrash>> byPid = new HashMap<>();
+    // As their own processes name them.
+    private final Set<String> hosts = new HashSet<>();
+
+    PartialCrash begin(Reporter format, RuleMatch hit) {
+        PartialCrash draft = new PartialCrash(format, hit);
+        all.add(draft);
+        return draft;
+    }
+
+    PartialCrash begin(Reporter format, RuleMatch hit, @Nullable String host, int pid) {
+        PartialCrash draft = begin(format, hit);
+        identify(draft, host, pid);
+        return draft;
+    }
+
+    void identify(PartialCrash draft, @Nullable String host, int pid) {
+        draft.host = host;
+        draft.pid = pid;
+        if (host != null) hosts.add(shortName(host));
+        if (pid > 0) byPid.computeIfAbsent(pid, _ -> new ArrayList<>(1)).add(draft);
+    }
+
+    /** The latest report on a process. */
+    Optional<PartialCrash> find(@Nullable String host, int pid) {
+        List<PartialCrash> namesakes = byPid.getOrDefault(pid, List.of());
+        for (int i = namesakes.size() - 1; i >= 0; i--) {
+            PartialCrash draft = namesakes.get(i);
+            if (host == null || draft.host == null || shortName(host).equals(shortName(draft.host)))
+                return Optional.of(draft);
+        }
+        return Optional.empty();
+    }
+
+    /**
+     * The report on the process that a launcher names. A launcher calls a host what the user did, such as
+     * {@code localhost} or an address, while the process gives the host's own name.
+     */
+    Optional<PartialCrash> findForLauncher(PartialCrash notice) {
+        Optional<PartialCrash> same = find(notice.host, notice.pid);
+        String host = notice.host;
+        List<PartialCrash> namesakes = byPid.getOrDefault(notice.pid, List.of());
+        if (same.isPresent() || host == null || namesakes.isEmpty() || hosts.contains(shortName(host))) return same;
+        boolean onOneHost =
+                namesakes.stream().map(draft -> draft.host).distinct().count() == 1;
+        PartialCrash latest = namesakes.getLast();
+        boolean ranksAgree = latest.rank < 0 || notice.rank < 0 || latest.rank == notice.rank;
+        return onOneHost && ranksAgree ? Optional.of(latest) : Optional.empty();
+    }
+
+    /** The report that a tool's heading belongs to: another tool's on the same process, or else a new one. */
+    PartialCrash join(Reporter format, RuleMatch hit, @Nullable String host, int pid) {
+        PartialCrash draft = find(host, pid)
+                .filter(known -> !(known.complete && known.reporters.contains(format)))
+                .orElseGet(() -> begin(format, hit, host, pid));
+        if (draft.reporters.add(format)) draft.complete = false;
+        if (draft.host == null) draft.host = host;
+        if (draft.rank < 0) draft.rank = hit.rank();
+        return draft;
+    }
+
+    private static String shortName(String host) {
+        int dot = host.indexOf('.');
+        return dot < 0 || Character.isDigit(host.charAt(0)) ? host : host.substring(0, dot);
+    }
+
+    List<PartialCrash> all() {
+        return all;
+    }
+}

@@ -1,0 +1,108 @@
+package dev.floe.probes.crash.format;
+
+import dev.floe.probes.crash.stack.Frame;
+import dev.floe.probes.crash.text.Excerpt;
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A rule's match, with a view of the text around it. */
+final class RuleMatch {
+    private static final int LOOK_BACK = 160;
+    private static final int MAX_MESSAGE_LENGTH = 300;
+    private static final int LOOK_AHEAD = 4096;
+    private static final Pattern BLANKS = Pattern.compile("\\s++");
+
+    private final Excerpt excerpt;
+    private final MatchResult match;
+    private int end;
+
+    RuleMatch(Excerpt excerpt, MatchResult match) {
+        this.excerpt = excerpt;
+        this.match = match;
+        end = match.end();
+    }
+
+    static long hex(@Nullable String digits) {
+        if (digits == null) return Frame.UNKNOWN;
+        return digits.contains("nil") ? 0 : Long.parseUnsignedLong(digits.replace("0x", ""), 16);
+    }
+
+    static int decimal(@Nullable String digits) {
+        return digits == null ? Frame.UNKNOWN : Integer.parseInt(digits);
+    }
+
+    /** The text on one line, with single spaces. */
+    static String tidy(String text) {
+        return BLANKS.matcher(text.strip()).replaceAll(" ");
+    }
+
+    String text() {
+        return excerpt.text();
+    }
+
+    int start() {
+        return match.start();
+    }
+
+    /** Where scanning goes on. */
+    int end() {
+        return end;
+    }
+
+    void skipTo(int position) {
+        end = position;
+    }
+
+    String group(int group) {
+        return match.group(group);
+    }
+
+    @Nullable
+    String optional(int group) {
+        return match.group(group);
+    }
+
+    int rank() {
+        return excerpt.rankAt(start());
+    }
+
+    long line() {
+        return excerpt.lineNumberAt(start());
+    }
+
+    /** What is left of the line after a position. */
+    String lineFrom(int position) {
+        int limit = Math.min(text().length(), position + MAX_MESSAGE_LENGTH);
+        int lineEnd = text().indexOf('\n', position, limit);
+        return text().substring(position, lineEnd < 0 ? limit : lineEnd).strip();
+    }
+
+    /** The match and the rest of its line. */
+    String message() {
+        return tidy(text().substring(start(), end)
+                + (end < text().length() && text().charAt(end) == ' ' ? " " : "")
+                + lineFrom(end));
+    }
+
+    /** Searches just before the match, with a pattern that ends in {@code \z}. */
+    Optional<MatchResult> before(Pattern pattern) {
+        Matcher matcher = pattern.matcher(text()).region(Math.max(0, start() - LOOK_BACK), start());
+        return matcher.find() ? Optional.of(matcher) : Optional.empty();
+    }
+
+    /** Takes more text if the pattern matches next. */
+    Optional<MatchResult> take(Pattern pattern) {
+        Matcher matcher = pattern.matcher(text()).region(end, limit());
+        if (!matcher.lookingAt()) return Optional.empty();
+        end = matcher.end();
+        return Optional.of(matcher);
+    }
+
+    /** How far a rule may read on. */
+    int limit() {
+        return Math.min(text().length(), end + LOOK_AHEAD);
+    }
+}

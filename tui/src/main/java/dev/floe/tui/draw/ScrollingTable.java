@@ -1,0 +1,163 @@
+package dev.floe.tui.draw;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** A table that is sorted, filtered and scrolled. Its selection follows a row's key while the rows change. */
+public final class ScrollingTable<T> {
+    private static final int NARROWEST_GRAPH = 8;
+    private static final int WIDEST_GRAPH = 48;
+
+    private final Function<T, Object> key;
+    // Columns only ever widen, or they would jitter with every new figure.
+    private final Map<String, Integer> widest = new HashMap<>();
+    private List<Column<T>> columns = List.of();
+    private List<T> rows = List.of();
+    private @Nullable Object selectedKey;
+    private int selected;
+    private int top;
+    private int page = 1;
+    private String sortedBy = "";
+    private boolean reversed;
+    // Until the user has chosen a row, the first one is selected, whichever that is.
+    private boolean pinned;
+
+    public ScrollingTable(Function<T, Object> key) {
+        this.key = key;
+    }
+
+    /** Takes new rows. The filter also searches the columns that the screen is too narrow for. */
+    public void update(List<Column<T>> allColumns, List<T> allRows, String filter, int screenWidth) {
+        columns = allColumns.stream()
+                .filter(column -> column.needs() <= screenWidth)
+                .toList();
+
+        List<T> kept = new ArrayList<>(allRows);
+        if (!filter.isEmpty()) kept.removeIf(row -> !holds(allColumns, row, filter));
+        for (Column<T> column : allColumns) {
+            if (column.heading().equals(sortedBy)) kept.sort(column.order());
+        }
+        rows = reversed ? kept.reversed() : kept;
+        for (int i = 0; i < rows.size(); i++) {
+            if (pinned && key.apply(rows.get(i)).equals(selectedKey)) selected = i;
+        }
+        select(selected);
+    }
+
+    private boolean holds(List<Column<T>> searched, T row, String wanted) {
+        return searched.stream()
+                .filter(column -> column.kind() != Column.Kind.GRAPH)
+                .anyMatch(column -> column.cell().apply(row, 0).holds(wanted));
+    }
+
+    public int size() {
+        return rows.size();
+    }
+
+    public Optional<T> selection() {
+        return rows.isEmpty() ? Optional.empty() : Optional.of(rows.get(selected));
+    }
+
+    /** Gives {@code 3/40}. */
+    public String position() {
+        return rows.isEmpty() ? "" : (selected + 1) + "/" + rows.size();
+    }
+
+    public boolean press(String pressed) {
+        OptionalInt moved = Keys.move(pressed, selected, page, rows.size());
+        if (moved.isPresent()) {
+            select(moved.getAsInt());
+        } else if (pressed.equals("s")) {
+            int next = columns.stream().map(Column::heading).toList().indexOf(sortedBy) + 1;
+            sortedBy = next < columns.size() ? columns.get(next).heading() : "";
+            reversed = false;
+        } else if (pressed.equals("S")) {
+            reversed = !reversed;
+        } else {
+            return false;
+        }
+        pinned = !pressed.equals("Home") && !pressed.equals("g");
+        return true;
+    }
+
+    private void select(int index) {
+        selected = Math.clamp(index, 0, Math.max(0, rows.size() - 1));
+        if (!rows.isEmpty()) selectedKey = key.apply(rows.get(selected));
+    }
+
+    /** The headings and the rows around the selection. */
+    public List<Line> draw(int width, int height, boolean marksSelection) {
+        page = Math.max(1, height - 1);
+        top = Math.clamp(Math.clamp(top, selected - page + 1, selected), 0, Math.max(0, rows.size() - page));
+        List<T> visible = rows.subList(top, Math.min(rows.size(), top + page));
+        int natural =
+                columns.stream().mapToInt(column -> wanted(column, visible)).sum();
+        int gap = width >= 100 || natural + 2 * (columns.size() - 1) <= width ? 2 : 1;
+        int[] widths = widths(visible, width - gap * (columns.size() - 1));
+        List<Line> lines = new ArrayList<>(List.of(join(widths, gap, i -> heading(columns.get(i)))));
+        for (T row : visible) {
+            Line line = join(widths, gap, i -> columns.get(i).cell().apply(row, widths[i]));
+            boolean marked = marksSelection && top + lines.size() - 1 == selected;
+            lines.add(marked ? line.fit(width).inked(TextStyle.SELECTED) : line);
+        }
+        return lines;
+    }
+
+    private Line heading(Column<T> column) {
+        if (!column.heading().equals(sortedBy)) return Line.of(column.heading(), TextStyle.BOLD);
+        return Line.of(column.heading() + (reversed ? "▲" : "▼"), TextStyle.TITLE);
+    }
+
+    private Line join(int[] widths, int gap, IntFunction<Line> cells) {
+        Line line = Line.EMPTY;
+        for (int i = 0; i < widths.length; i++) {
+            Line cell = cells.apply(i);
+            line = line.plus(Line.spaces(i == 0 ? 0 : gap, TextStyle.PLAIN))
+                    .plus(columns.get(i).kind() == Column.Kind.NUMBER ? cell.fitRight(widths[i]) : cell.fit(widths[i]));
+        }
+        return line;
+    }
+
+    private int[] widths(List<T> visible, int room) {
+        int[] widths = columns.stream()
+                .mapToInt(
+                        column -> Math.max(wanted(column, visible), column.kind() == Column.Kind.GRAPH ? room / 8 : 0))
+                .toArray();
+        int last = widths.length - 1;
+        // A last column of text is a description. It gets a share at first, and then whatever is left.
+        boolean described = columns.get(last).kind() == Column.Kind.TEXT;
+        if (described) widths[last] = Math.min(widths[last], room / 4);
+        int spare = room - Arrays.stream(widths).sum();
+        for (int i = 0; i < widths.length && spare > 0; i++) {
+            if (columns.get(i).kind() != Column.Kind.GRAPH) continue;
+            int extra = Math.clamp(Math.min(WIDEST_GRAPH, room / (described ? 5 : 3)) - widths[i], 0, spare);
+            widths[i] += extra;
+            spare -= extra;
+        }
+        if (described && spare > 0) widths[last] += spare;
+        for (; spare < 0; spare++) {
+            int victim = last;
+            for (int i = 0; i < last; i++) {
+                if (columns.get(i).kind() == Column.Kind.TEXT && widths[i] > widths[victim]) victim = i;
+            }
+            widths[victim] = Math.max(1, widths[victim] - 1);
+        }
+        return widths;
+    }
+
+    private int wanted(Column<T> column, List<T> visible) {
+        int width = heading(column).width();
+        if (column.kind() == Column.Kind.GRAPH) return Math.max(width, NARROWEST_GRAPH);
+        for (T row : visible)
+            width = Math.max(width, column.cell().apply(row, 0).width());
+        return widest.merge(column.heading(), width, Math::max);
+    }
+}

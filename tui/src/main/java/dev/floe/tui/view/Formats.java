@@ -1,0 +1,87 @@
+package dev.floe.tui.view;
+
+import dev.floe.engine.text.Text;
+import dev.floe.probes.diagnosis.Verdict;
+import dev.floe.probes.model.Phase;
+import dev.floe.probes.model.ProcessState;
+import dev.floe.probes.model.Rates;
+import dev.floe.tui.draw.TextStyle;
+import dev.floe.tui.draw.Line;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+
+/** How the views write figures, phases and facts. */
+public final class Formats {
+    private static final int LABEL = 12;
+
+    private Formats() {}
+
+    /** Gives {@code 950}, {@code 1.2k} or {@code 34M}. */
+    public static String count(double count) {
+        double scaled = count;
+        int thousands = 0;
+        for (; scaled >= 999.5 && thousands < 6; thousands++) scaled /= 1000;
+        long tenths = Math.round(scaled * 10);
+        boolean whole = tenths >= 100 || (thousands == 0 && tenths % 10 == 0);
+        String digits = whole ? Long.toString(Math.round(scaled)) : tenths / 10 + "." + tenths % 10;
+        return thousands == 0 ? digits : digits + "kMGTPE".charAt(thousands - 1);
+    }
+
+    static String exact(double count) {
+        if (count < 0) return "?";
+        return count >= Integer.MAX_VALUE ? "inf" : Long.toString((long) count);
+    }
+
+    static String bytes(double bytes) {
+        if (bytes < 0) return "?";
+        String text = bytes >= 0x1p63 ? "inf" : Text.bytes(Math.round(bytes));
+        // Three digits are enough to watch.
+        int point = text.indexOf('.');
+        return point < 3 ? text : text.substring(0, point) + text.substring(point + 2);
+    }
+
+    public static String byteRate(double perSecond) {
+        return bytes(perSecond) + "/s";
+    }
+
+    static String millis(double millis) {
+        return millis < 1 ? "0 ms" : Text.duration((long) (millis * 1e6));
+    }
+
+    static double[] series(List<Rates> history, ToDoubleFunction<Rates> figure) {
+        return history.stream().mapToDouble(figure).toArray();
+    }
+
+    static Line phase(ProcessState process) {
+        boolean waits = process.phase() == Phase.RUNNING && !process.waits().isEmpty();
+        TextStyle ink = switch (process.phase()) {
+            case RUNNING -> waits ? TextStyle.WARNING : TextStyle.GOOD;
+            case STOPPED, DEAD -> TextStyle.BAD;
+            case FROZEN -> TextStyle.FROZEN;
+            case UNKNOWN -> TextStyle.DIM;
+        };
+        return Line.of(waits ? "waiting" : process.phase().label(), ink);
+    }
+
+    static TextStyle ink(Verdict verdict) {
+        return switch (verdict) {
+            case HEALTHY -> TextStyle.GOOD;
+            case WAITING -> TextStyle.WARNING;
+            case PEER_FROZEN -> TextStyle.FROZEN;
+            case DEADLOCK, PEER_STOPPED, PEER_DEAD -> TextStyle.BAD;
+        };
+    }
+
+    /** A label and its value, wrapped beside it. An empty value gives nothing. */
+    static List<Line> fact(String label, String value, int width) {
+        List<Line> lines = new ArrayList<>();
+        for (Line part : Line.wrap(value, TextStyle.PLAIN, width - LABEL))
+            lines.add(fact(lines.isEmpty() ? label : "", part));
+        return lines;
+    }
+
+    static Line fact(String label, Line value) {
+        return Line.of(label, TextStyle.DIM).fit(LABEL).plus(value);
+    }
+}

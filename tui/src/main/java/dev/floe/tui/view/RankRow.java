@@ -1,0 +1,23 @@
+package dev.floe.tui.view;
+
+import dev.floe.probes.model.ProcessState;
+import dev.floe.tui.draw.Column;
+import java.util.List;
+import java.util.function.Function;
+
+/** A row of some rank's table. */
+record RankRow<T>(ProcessState process, T item) {
+    static <T> List<RankRow<T>> allOf(Context context, Function<ProcessState, List<T>> table) {
+        return context.processes().stream()
+                .flatMap(process -> table.apply(process).stream().map(item -> new RankRow<>(process, item)))
+                .toList();
+    }
+
+    static <T> Column<RankRow<T>> rankColumn() {
+        return Column.id("RANK", RankRow::rank, "-");
+    }
+
+    int rank() {
+        return process.rank();
+    }
+}

@@ -1,0 +1,41 @@
+package dev.floe.tui.view;
+
+import dev.floe.probes.model.ProcessState;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Function;
+
+/** One of the ranks' tables, with the rows of all the ranks that are shown. */
+abstract class RankRowsView<T> extends ListView<RankRow<T>> {
+    private final Function<ProcessState, List<T>> table;
+
+    /** The key tells the rows of one rank apart. */
+    RankRowsView(Context context, Function<ProcessState, List<T>> table, Function<T, Object> key) {
+        super(context, row -> List.of(row.rank(), key.apply(row.item())));
+        this.table = table;
+    }
+
+    @Override
+    List<RankRow<T>> rows() {
+        return RankRow.allOf(context, table);
+    }
+
+    boolean isNative() {
+        return context.processes().stream().anyMatch(ProcessState::isNative);
+    }
+
+    /** Why a watched job shows no pool or cache. */
+    Optional<String> whyNoneOfUcx() {
+        return context.processes().stream()
+                .flatMap(process -> process.libraries().stream())
+                .findFirst()
+                .flatMap(library -> library.whyPoolsAreUnread().or(library::whyUcxIsAbsent))
+                .map(text -> Character.toUpperCase(text.charAt(0)) + text.substring(1) + ".");
+    }
+
+    @Override
+    public final OptionalInt selectedRank() {
+        return grid.selection().stream().mapToInt(RankRow::rank).findFirst();
+    }
+}
