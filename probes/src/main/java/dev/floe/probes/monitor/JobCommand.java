@@ -65,7 +65,8 @@ public final class JobCommand {
         return ranks().stream().noneMatch(program -> linkedMpi(program).isPresent())
                 && ranks().stream()
                         .flatMap(program -> needed(program).stream())
-                        .anyMatch(line -> line.contains("libucp.so"));
+                        .anyMatch(line -> line.contains("libucp.so"))
+                && ranks().stream().noneMatch(JobCommand::holdsMpi);
     }
 
     /** The MPI of the launcher that it names. */
