@@ -57,7 +57,7 @@ public final class HangDetector {
         if (ranks.stream().allMatch(rank -> rank.stage().equals("closing"))) return true;
 
         Predicate<ProcessState> works =
-                rank -> earlier.rank(rank.rank()).filter(rank::hasWorkedSince).isPresent();
+                rank -> earlier.rank(rank.rank()).filter(rank.timeInMpi()::hasWorkedSince).isPresent();
         boolean allInVain = diagnosis.findings().stream()
                 .filter(finding -> finding.rule().equals(DeadlockRule.POSSIBLE))
                 .anyMatch(finding -> finding.ranks().stream()

@@ -61,7 +61,7 @@ final class UnseenRule implements Rule {
                     gaps,
                     "Leave that host out."));
         }
-        omissions(job).ifPresent(findings::add);
+        missingRows(job).ifPresent(findings::add);
         uncounted(graph).ifPresent(findings::add);
         withoutMpi(graph).ifPresent(findings::add);
         return findings;
@@ -111,14 +111,14 @@ final class UnseenRule implements Rule {
                         "That follows an MPI error, a cancelled send, a receive that was freed while pending, or a full table. Judge by the waits."));
     }
 
-    private static Optional<Finding> omissions(JobState job) {
+    private static Optional<Finding> missingRows(JobState job) {
         List<Integer> ranks = new ArrayList<>();
         List<String> evidence = new ArrayList<>();
         for (ProcessState process : job.processes()) {
-            for (MissingRows omission : process.omissions()) {
-                if (omission.leftOut() == 0) continue;
+            for (MissingRows missing : process.missingRows()) {
+                if (missing.leftOut() == 0) continue;
                 ranks.add(process.rank());
-                evidence.add("rank " + process.rank() + ": " + omission.describe());
+                evidence.add("rank " + process.rank() + ": " + missing.describe());
             }
         }
         if (ranks.isEmpty()) return Optional.empty();

@@ -44,8 +44,6 @@ public final class ProcessState {
     /** The monitor lists every call, and one counts as stalled from this age. */
     static final long STALL_MILLIS = 100;
 
-    private static final double WORKING_SHARE = 0.05;
-    private static final double POLLING_SHARE = 0.3;
     private static final long MAX_POLL_PAUSE_MILLIS = 1500;
 
     /** Beyond any real job; it keeps a damaged file from making tools count to two billion. */
@@ -148,28 +146,9 @@ public final class ProcessState {
                         .sum();
     }
 
-    /** The share of its time that it has spent inside MPI since its start, if it is watched. */
-    public OptionalDouble shareInMpi() {
-        return share(row.number(ProcessSchema.SAMPLES_INSIDE), row.number(ProcessSchema.SAMPLES));
-    }
-
-    /** The same since an earlier reading. */
-    public OptionalDouble shareInMpi(ProcessState earlier) {
-        return share(
-                row.number(ProcessSchema.SAMPLES_INSIDE) - earlier.row.number(ProcessSchema.SAMPLES_INSIDE),
-                row.number(ProcessSchema.SAMPLES) - earlier.row.number(ProcessSchema.SAMPLES));
-    }
-
-    /** Whether a watched process has computed since an earlier reading, rather than only waited, polled or slept. */
-    public boolean hasWorkedSince(ProcessState earlier) {
-        long worked = row.number(ProcessSchema.WORK_MILLIS) - earlier.row.number(ProcessSchema.WORK_MILLIS);
-        boolean onlyPolls = calls().stream().anyMatch(this::isPolling)
-                && shareInMpi(earlier).orElse(0) >= POLLING_SHARE;
-        return worked > WORKING_SHARE * (reading.readAt() - earlier.reading.readAt()) && !onlyPolls;
-    }
-
-    private static OptionalDouble share(long part, long whole) {
-        return whole <= 0 ? OptionalDouble.empty() : OptionalDouble.of(Math.clamp((double) part / whole, 0, 1));
+    /** How a watched process has spent its time. */
+    public TimeInMpi timeInMpi() {
+        return new TimeInMpi(this, row);
     }
 
     public String job() {
@@ -398,17 +377,7 @@ public final class ProcessState {
     }
 
     public List<CounterState> counters() {
-        List<CounterState> counters = new ArrayList<>(rows(CounterSchema.TABLE, CounterState::of));
-        Map<String, Long> calls = new TreeMap<>();
-        for (RowImage site : reading.image().table(SiteSchema.TABLE).rows())
-            calls.merge(site.text(SiteSchema.CALL), site.number(SiteSchema.CALLS), Long::sum);
-        calls.forEach((call, count) -> counters.add(new CounterState(call, count, "Calls.")));
-        shareInMpi()
-                .ifPresent(share -> counters.add(new CounterState(
-                        "time_in_mpi_percent",
-                        Math.round(100 * share),
-                        "The share of the time since MPI_Init spent inside MPI, from samples.")));
-        return counters;
+        return CounterState.allOf(this);
     }
 
     public List<ErrorState> errors() {
@@ -466,14 +435,11 @@ public final class ProcessState {
     }
 
     /** The tables that lack some of their rows. */
-    public List<MissingRows> omissions() {
-        List<MissingRows> omissions = new ArrayList<>();
-        for (TableImage table : reading.image().tables()) {
-            if (table.leftOut() > 0 || table.torn() > 0) {
-                omissions.add(new MissingRows(table.name(), table.leftOut(), table.torn()));
-            }
-        }
-        return omissions;
+    public List<MissingRows> missingRows() {
+        return reading.image().tables().stream()
+                .filter(table -> table.leftOut() > 0 || table.torn() > 0)
+                .map(table -> new MissingRows(table.name(), table.leftOut(), table.torn()))
+                .toList();
     }
 
     private <T> List<T> rows(TableSchema table, Function<RowImage, T> decoder) {
