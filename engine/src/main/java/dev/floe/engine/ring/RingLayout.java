@@ -30,7 +30,7 @@ public record RingLayout(int slots, int dataBytes) {
     public static final int MAX_DATA_BYTES = 64 << 20;
 
     // Above this, a rendezvous that copies once beats a frame that is copied in and out.
-    static final int MAX_EAGER_BYTES = 16 << 10;
+    public static final int MAX_EAGER_BYTES = 16 << 10;
     static final int SLOTS_RELEASED = 0;
     static final int DATA_RELEASED = 8;
     static final int WRITER_WAITS = 16;

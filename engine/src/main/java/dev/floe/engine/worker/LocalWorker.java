@@ -209,7 +209,7 @@ public final class LocalWorker implements Worker {
 
     @Override
     public int progress(Duration timeout) {
-        if (!core.lock.isThreadSafe()) return core.lock.isClosed() ? 0 : core.waiter.untilWork(Deadline.after(timeout));
+        if (!core.lock.isThreadSafe()) return core.lock.isClosed() ? 0 : core.waiter.untilWork(timeout);
         LockSupport.parkNanos(TimeUnit.NANOSECONDS.convert(timeout));
         return 0;
     }

@@ -59,7 +59,7 @@ final class Backoff {
 
     /** Yields or sleeps, once the spin is over. The caller does not hold the lock. */
     @SuppressWarnings("ThreadPriorityCheck") // Yielding is the point: the peer may need this CPU.
-    void rest(Deadline deadline) {
+    void rest(long maxNanos) {
         if (spinning) return;
         long now = System.nanoTime();
         if (now - idleSince - ProtocolVariables.SPIN_TIME.get().toNanos()
@@ -68,7 +68,7 @@ final class Backoff {
             boolean shared = System.nanoTime() - now > SHARED_CPU_NANOS;
             distrust = shared ? YIELDS_TO_TRUST_CPU : Math.max(0, distrust - 1);
         } else {
-            sleep(deadline.remainingMillis(slept ? MAX_SLEEP_MILLIS : FIRST_SLEEP_MILLIS));
+            sleep(Math.clamp(Math.ceilDiv(maxNanos, 1_000_000), 0, slept ? MAX_SLEEP_MILLIS : FIRST_SLEEP_MILLIS));
         }
     }
 

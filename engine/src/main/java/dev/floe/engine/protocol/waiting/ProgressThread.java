@@ -58,7 +58,7 @@ public final class ProgressThread implements Runnable {
             }
             // The poll may have taken the wake-up that came with a stop.
             if (work > 0 || stopping) backoff.reset();
-            else if (!backoff.spin()) backoff.rest(Deadline.NEVER);
+            else if (!backoff.spin()) backoff.rest(Long.MAX_VALUE);
         }
     }
 

@@ -11,6 +11,7 @@ import dev.floe.engine.event.Events;
 import dev.floe.engine.os.Clock;
 import dev.floe.engine.os.Deadline;
 import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Blocks a user's thread: by driving the worker, or, on a thread-safe one, by parking while its own thread does. */
 public final class Waiter implements Operations.Driver {
     private static final int PARK_MILLIS = 100;
+    private static final long CONDITION_CHECK_NANOS = 2_000_000;
 
     private final WorkerLock lock;
     private final Progress progress;
@@ -69,7 +71,7 @@ public final class Waiter implements Operations.Driver {
         // Only a wait that has spun in vain or moves a large message is timed, so a quick one reads no clock.
         if (Events.on && (idle || request.started)) timer = timing(timer, request);
         stall.note(request, deadline, idle);
-        if (idle && request.isPending()) backoff.rest(deadline);
+        if (idle && request.isPending()) backoff.rest(deadline.remainingNanos());
         return true;
     }
 
@@ -146,7 +148,7 @@ public final class Waiter implements Operations.Driver {
                 if (requestId != 0) own.show(requestId, deadline, idle);
                 if (lock.isThreadSafe()) LockSupport.parkNanos(200_000);
                 else if (!idle) backoff.reset();
-                else if (!backoff.spin()) backoff.rest(Deadline.after(Duration.ofMillis(2)));
+                else if (!backoff.spin()) backoff.rest(CONDITION_CHECK_NANOS);
             }
         } finally {
             own.end();
@@ -154,15 +156,18 @@ public final class Waiter implements Operations.Driver {
     }
 
     /** Drives the worker until something happens or the time is up, and gives how many things happened. */
-    public int untilWork(Deadline deadline) {
+    public int untilWork(Duration timeout) {
+        // No Deadline, since a service calls this in its loop, and that must make no garbage.
+        long start = System.nanoTime();
         progress.requireOutsideHandler();
         backoff.reset();
         while (true) {
             int work = progress.poll();
             if (work > 0) return work;
             if (backoff.spin()) continue;
-            if (deadline.hasPassed() || Thread.currentThread().isInterrupted()) return 0;
-            backoff.rest(deadline);
+            long left = Math.max(0, TimeUnit.NANOSECONDS.convert(timeout)) - (System.nanoTime() - start);
+            if (left <= 0 || Thread.currentThread().isInterrupted()) return 0;
+            backoff.rest(left);
         }
     }
 
