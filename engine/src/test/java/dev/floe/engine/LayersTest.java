@@ -1,9 +1,13 @@
 package dev.floe.engine;
 
+import dev.floe.plugin.QueueTransport;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.Dependency;
 import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.ArrayList;
@@ -11,6 +15,10 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class LayersTest {
+    private static final JavaClasses ENGINE = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("dev.floe.engine");
+
     /** Lowest first. A subpackage that is not listed belongs to its parent's layer; the root package is last. */
     private static final List<String> LAYERS = List.of(
             "api",
@@ -56,18 +64,28 @@ class LayersTest {
     @Test
     void noPackageUsesALaterOne() {
         List<String> upward = new ArrayList<>();
-        var classes = new ClassFileImporter()
-                .withImportOption(new ImportOption.DoNotIncludeTests())
-                .importPackages("dev.floe.engine");
-        for (JavaClass type : classes) {
+        for (JavaClass type : ENGINE) {
             for (Dependency dependency : type.getDirectDependenciesFromSelf()) {
                 JavaClass target = dependency.getTargetClass().getBaseComponentType();
                 if (target.getName().startsWith("dev.floe.") && layerOf(target) > layerOf(type))
                     upward.add(dependency.getDescription());
             }
         }
-        assertThat(classes.contain(Floe.class)).isTrue();
+        assertThat(ENGINE.contain(Floe.class)).isTrue();
         assertThat(upward).isEmpty();
+    }
+
+    @Test
+    void protocolsKnowNoTransport() {
+        noClasses().that().resideInAnyPackage("..engine.protocol..", "..engine.collective..")
+                .should().dependOnClassesThat().resideInAPackage("..engine.transport.*..").check(ENGINE);
+    }
+
+    @Test
+    void theTestsPlugInUsesOnlyWhatIsExported() {
+        String[] visible = {"java..", "org.jspecify..", "dev.floe.plugin", "dev.floe.engine.api", "dev.floe.engine.spi"};
+        classes().should().onlyDependOnClassesThat().resideInAnyPackage(visible)
+                .check(new ClassFileImporter().importPackagesOf(QueueTransport.class));
     }
 
     private static int layerOf(JavaClass type) {

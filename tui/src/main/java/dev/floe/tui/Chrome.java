@@ -27,7 +27,7 @@ final class Chrome {
         if (place.hasJob() && place.isInteractive()) lines.add(tabs(place.tab(), width));
         if (place.hasJob()) banner(place, mayAct, width).ifPresent(lines::add);
         List<String> problems = new ArrayList<>(place.sample().problems());
-        if (place.hasJob()) problems.addAll(omissions(place));
+        if (place.hasJob()) problems.addAll(missingRows(place));
         int shown = place.isInteractive() ? Math.min(MAX_PROBLEMS, problems.size()) : problems.size();
         for (int i = 0; i < shown; i++) {
             String more =
@@ -107,11 +107,11 @@ final class Chrome {
                 .map(finding -> strip(finding.summary(), " w why ", TextStyle.ALARM, width));
     }
 
-    private static List<String> omissions(Navigation place) {
+    private static List<String> missingRows(Navigation place) {
         List<String> notes = new ArrayList<>();
         for (ProcessState process : place.processes()) {
-            for (MissingRows omission : process.omissions()) {
-                if (omission.leftOut() > 0) notes.add("rank " + process.rank() + ": " + omission.describe());
+            for (MissingRows missing : process.missingRows()) {
+                if (missing.leftOut() > 0) notes.add("rank " + process.rank() + ": " + missing.describe());
             }
         }
         return notes;

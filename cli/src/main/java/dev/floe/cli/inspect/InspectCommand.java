@@ -154,7 +154,7 @@ public final class InspectCommand extends FloeCommand {
         }
         out().flush();
         Notes.gaps(target.job().gaps(), err());
-        Notes.print(omissions(processes, section), err());
+        Notes.print(missingRows(processes, section), err());
         Notes.print(LibraryNotes.of(processes, name.orElse("")), err());
     }
 
@@ -205,16 +205,16 @@ public final class InspectCommand extends FloeCommand {
         }
     }
 
-    private static List<String> omissions(List<ProcessState> processes, Optional<Section<?>> section) {
+    private static List<String> missingRows(List<ProcessState> processes, Optional<Section<?>> section) {
         List<String> notes = new ArrayList<>();
         for (ProcessState process : processes) {
-            for (MissingRows omission : process.omissions()) {
+            for (MissingRows missing : process.missingRows()) {
                 // In a running process a half-written row is just one that is changing.
-                boolean lasting = omission.leftOut() > 0 || process.phase() != Phase.RUNNING;
+                boolean lasting = missing.leftOut() > 0 || process.phase() != Phase.RUNNING;
                 if (lasting
-                        && section.map(one -> one.table().equals(omission.table()))
+                        && section.map(one -> one.table().equals(missing.table()))
                                 .orElse(true)) {
-                    notes.add("rank " + process.rank() + ": " + omission.describe());
+                    notes.add("rank " + process.rank() + ": " + missing.describe());
                 }
             }
         }

@@ -9,7 +9,7 @@ import java.util.stream.Collectors;
 
 /** A member's end of its standard input and output. The secret is the first line of input. */
 final class MemberInput {
-    /** Carries out an {@link MemberCommand}, which is the first word. */
+    /** Carries out a {@link MemberCommand}, which is the first word. */
     interface Handler {
         List<Long> obey(String[] words) throws IOException, InterruptedException;
     }

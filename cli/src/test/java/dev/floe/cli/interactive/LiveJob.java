@@ -1,5 +1,6 @@
 package dev.floe.cli.interactive;
 
+import dev.floe.testing.Stencil;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.floe.cli.Cli;
@@ -15,11 +16,10 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** A {@link Stencil} job under {@code floe run}, compiled from its source so that a fault can show its lines. */
-record LiveJob(Path folder, Child launcher) implements AutoCloseable {
-    static LiveJob start(Path folder, int ranks) throws IOException {
-        Path program = Path.of("src/test/java/dev/floe/cli/interactive/Stencil.java");
-        Path source = Files.copy(
-                Files.exists(program) ? program : Path.of("cli").resolve(program), folder.resolve("Stencil.java"));
+public record LiveJob(Path folder, Child launcher) implements AutoCloseable {
+    public static LiveJob start(Path folder, int ranks) throws IOException {
+        Path program = Path.of("../engine/src/test/java/dev/floe/testing/Stencil.java");
+        Path source = Files.copy(program, folder.resolve("Stencil.java"));
         Files.writeString(source, Files.readString(source).replaceFirst("package .*;", ""));
         Child launcher = Cli.start(
                 Map.of(
@@ -48,7 +48,7 @@ record LiveJob(Path folder, Child launcher) implements AutoCloseable {
         return job;
     }
 
-    Path state() {
+    public Path state() {
         return folder.resolve("state");
     }
 

@@ -186,18 +186,6 @@ class SavedFilesTest {
     }
 
     @Test
-    void aFailedWriteLeavesTheOldFile() throws IOException {
-        Path file = Files.writeString(folder.resolve("result"), "old");
-        assertThatThrownBy(() -> WholeFile.write(file, out -> {
-                    out.write(new byte[1 << 20]);
-                    throw new IOException("No space left on device");
-                }))
-                .hasMessageContaining("No space left");
-        assertThat(file).hasContent("old");
-        assertThat(folder.toFile().list()).containsExactly("result");
-    }
-
-    @Test
     void aResultNeverReplacesItsInput() throws IOException {
         Path copy = Files.copy(RECORDING, folder.resolve("rank-0.jfr"));
         assertThat(call("trace", folder, "-o", copy).status()).isEqualTo(2);

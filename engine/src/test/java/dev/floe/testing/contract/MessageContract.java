@@ -36,7 +36,7 @@ public final class MessageContract {
         });
         party.group().barrier();
         List<Request> sends = new ArrayList<>();
-        for (int size : TagContract.SIZES) {
+        for (int size : TagContract.sizes()) {
             MemorySegment payload = pattern(size, size, false);
             sends.add(
                     size % 2 == 0
@@ -44,11 +44,11 @@ public final class MessageContract {
                             : party.toNext().isendMessage(1, word(size), Payload.of(List.of(payload))));
         }
         sends.forEach(Request::await);
-        party.driveUntil(() -> done.get() >= TagContract.SIZES.length);
-        assertThat(done).hasValue(TagContract.SIZES.length);
+        party.driveUntil(() -> done.get() >= TagContract.sizes().length);
+        assertThat(done).hasValue(TagContract.sizes().length);
         assertThat(headers)
                 .isEqualTo(
-                        Arrays.stream(TagContract.SIZES).asLongStream().boxed().toList());
+                        Arrays.stream(TagContract.sizes()).asLongStream().boxed().toList());
         for (MemorySegment payload : payloads) assertPattern(payload, payload.byteSize());
     }
 

@@ -1,5 +1,11 @@
 package dev.floe.testing.contract;
 
+import dev.floe.engine.ring.RingLayout;
+import dev.floe.engine.transport.shm.ShmVariables;
+import dev.floe.engine.protocol.ProtocolVariables;
+import dev.floe.engine.transport.tcp.TcpVariables;
+import dev.floe.engine.transport.ofi.OfiVariables;
+import dev.floe.engine.spi.Link;
 import static dev.floe.engine.api.Messenger.ANY_SOURCE;
 import static dev.floe.engine.api.Messenger.ANY_TAG;
 import static dev.floe.testing.contract.Party.assertPattern;
@@ -27,20 +33,38 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Tagged messages. */
 public final class TagContract {
-    static final int[] SIZES = {
-        0, 1, 7, 8, 9, 48, 49, 64, 1000, 4095, 4096, 32_768, 32_769, 65_535, 65_536, 65_537, 300_001, 3_000_000
-    };
     private static final int LARGE = 200_000;
 
     private TagContract() {}
 
+    /** The sizes around each limit at which a message takes another way, as the variables now set them. */
+    static int[] sizes() {
+        LongStream limits = LongStream.of(
+                Long.BYTES,
+                RingLayout.INLINE_BYTES,
+                RingLayout.SLOT_INLINE_BYTES,
+                Long.highestOneBit(ShmVariables.RING_SIZE.get()) / 8,
+                RingLayout.MAX_EAGER_BYTES,
+                OfiVariables.FRAME_SIZE.get(),
+                ProtocolVariables.EAGER_LIMIT.get(),
+                Link.PAYLOAD_LIMIT,
+                TcpVariables.FRAME_SIZE.get());
+        return LongStream.concat(LongStream.of(0, 1, 1000, 3_000_000), limits.flatMap(limit -> LongStream.of(limit - 1, limit, limit + 1)))
+                .filter(size -> size >= 0 && size <= 3_000_000)
+                .distinct()
+                .sorted()
+                .mapToInt(Math::toIntExact)
+                .toArray();
+    }
+
     public static void everySizeArrivesIntact(Party party) {
         Group group = party.group();
-        for (int size : SIZES) {
+        for (int size : sizes()) {
             for (int kind = 0; kind < 8; kind++) {
                 boolean unexpected = (kind & 1) != 0;
                 MemorySegment buffer = blank(size + 16, (kind & 2) != 0);

@@ -8,12 +8,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Deals the ranks their calls. Most come in matching pairs; wildcards, cancels and omissions cause the deadlocks. */
+/** Deals the ranks their calls. Most come in matching pairs; wildcards, cancels and missingRows cause the deadlocks. */
 final class Script {
     private final Simulation run;
     private final Dice dice;
     private final int wildcards;
-    private final int omissions;
+    private final int missingRows;
     private final int tags;
     private final Map<List<Node>, Streamed> streams = new HashMap<>();
 
@@ -21,7 +21,7 @@ final class Script {
         this.run = run;
         dice = run.dice;
         wildcards = dice.oneOf(0, 10, 60);
-        omissions = dice.oneOf(0, 0, 4);
+        missingRows = dice.oneOf(0, 0, 4);
         tags = dice.oneOf(1, 4, 40);
     }
 
@@ -90,6 +90,6 @@ final class Script {
     }
 
     private void add(Call call) {
-        if (!dice.percent(omissions)) call.node.script.add(call);
+        if (!dice.percent(missingRows)) call.node.script.add(call);
     }
 }

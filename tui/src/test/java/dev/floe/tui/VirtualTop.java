@@ -1,4 +1,4 @@
-package dev.floe.cli.interactive;
+package dev.floe.tui;
 
 import com.googlecode.lanterna.TerminalSize;
 import com.googlecode.lanterna.TextCharacter;
@@ -7,8 +7,6 @@ import com.googlecode.lanterna.input.KeyType;
 import com.googlecode.lanterna.terminal.virtual.DefaultVirtualTerminal;
 import dev.floe.probes.process.StateSource;
 import dev.floe.testing.Await;
-import dev.floe.tui.Settings;
-import dev.floe.tui.Top;
 import dev.floe.tui.draw.TerminalAbilities;
 import dev.floe.tui.view.Tab;
 import java.nio.file.Path;

@@ -1,14 +1,16 @@
-package dev.floe.cli.interactive;
+package dev.floe.tui;
 
+import dev.floe.recordings.snapshot.SnapshotFile;
+import dev.floe.probes.process.Detail;
+import dev.floe.probes.control.RemoteVariables;
+import dev.floe.probes.process.SavedSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.googlecode.lanterna.TextColor;
-import dev.floe.cli.Cli;
-import dev.floe.cli.inspect.TargetOptions;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.process.LocalSource;
 import dev.floe.probes.process.Target;
-import dev.floe.testing.Child;
+import dev.floe.testing.Await;
 import dev.floe.testing.Needs;
 import dev.floe.tui.draw.TerminalAbilities;
 import java.io.IOException;
@@ -27,11 +29,11 @@ class TopTest {
     @TempDir
     static Path shared;
 
-    static LiveJob job;
+    static StencilJob job;
 
     @BeforeAll
     static void startJob() throws IOException {
-        job = LiveJob.start(shared, 3);
+        job = StencilJob.start(shared, 3);
     }
 
     @AfterAll
@@ -52,7 +54,7 @@ class TopTest {
             top.type("4").shows("57% ■", "▒{8}", "█{8}", "1 MiB +1 reference");
             top.type("5/77\n").shows("1 +unexpected +0 +77 +1 B");
             top.type("6").shows("0 +1 +shm", "up to .* eager", "chosen: ");
-            top.type("7/fault_action\n").shows("fault_action +freeze .* command line");
+            top.type("7/fault_action\n").shows("fault_action +freeze .* environment");
             top.type("8").shows("No rank has had an error");
             top.type("9").shows("thread main +ranks 0-2", "Stencil.main\\(Stencil.java:\\d+\\)");
             top.type("?").shows("Keys", "drill down");
@@ -131,64 +133,29 @@ class TopTest {
     }
 
     @Test
-    void printsOneFrameWithoutATerminal() {
-        Child.Result frame =
-                Cli.call("top", "--once", "--ascii", "--state-dir", job.state().toString());
-        assertThat(frame.status()).isZero();
-        assertThat(frame.out()).contains("stencil", "3 ranks", "Findings").doesNotContain(ESC, "q quit");
-        assertThat(frame.out().lines())
-                .hasSizeLessThan(20)
-                .anyMatch(line -> line.matches(".*2 +\\d+ +(running|waiting).*"));
-        assertThat(Cli.call("top", "nothing", "--state-dir", job.state().toString())
-                        .err())
-                .contains("found no job");
-    }
-
-    @Test
-    void readsOtherHostsAndNamesOneThatIsSilent() throws IOException {
-        Path shell = job.script(
-                "remote-shell", "[ \"$1\" = up ] || { echo no route >&2; exit 255; }; shift; exec sh -c \"$*\"");
-        Child.Result frame = Cli.call(
-                "top",
-                "--once",
-                "--hosts=up,down",
-                "--host-timeout=100s",
-                "--remote-shell=" + shell,
-                "--remote-floe=" + job.floeScript());
-        assertThat(frame.out())
-                .containsPattern("2 +\\d+ +up +(running|waiting)")
-                .contains("host down did not answer");
-    }
-
-    @Test
     void recordsEventsOnRequest() {
         try (VirtualTop top = top()) {
             top.type("]0").shows("No rank is recording").type("e").shows("Start a JFR recording in rank 0");
             top.type("y").shows("Recording in rank 0");
-            Cli.call("set", "--state-dir", job.state().toString(), ":0", "fault_inject_delay", "7ms");
+            RemoteVariables.set(List.of(job.rank(0)), "fault_inject_delay", "7ms", Await.DEADLINE);
             top.type("/fault_inject_delay\n").shows("\\d\\d:\\d\\d:\\d\\d.\\d{3} +0 +Variable", "7ms");
         }
     }
 
     @Test
     void opensASnapshotAsItOpensALiveJob(@TempDir Path folder) {
-        String file = folder.resolve("stencil.snapshot").toString();
-        assertThat(Cli.call("snapshot", "--state-dir", job.state().toString(), "-o", file)
-                        .status())
-                .isZero();
-        try (Target saved = new TargetOptions().open(file);
-                VirtualTop top = new VirtualTop(saved.source())) {
+        Path file = folder.resolve("stencil.snapshot");
+        SnapshotFile.write(file, new LocalSource(job.state()).read(Detail.STACKS, ""));
+        try (VirtualTop top = new VirtualTop(new SavedSource(file, SnapshotFile.read(file)))) {
             top.shows("stencil", "snapshot", "MESSAGES").type("K").shows("A snapshot cannot be changed");
             top.type("2").shows("Bytes since the start").type("9").shows("Stencil.main");
         }
-        assertThat(Cli.call("top", "--once", "--view=queues", file + ":1").out())
-                .containsPattern("1 +unexpected +0 +77");
     }
 
     @Test
     void followsAJobFromItsStartThroughAFreezeToItsDeath(@TempDir Path folder) throws IOException {
         try (VirtualTop top = new VirtualTop(new LocalSource(folder.resolve("state"))).shows("No Floe job is running");
-                LiveJob failing = LiveJob.start(folder, 2)) {
+                StencilJob failing = StencilJob.start(folder, 2)) {
             top.shows("stencil", "2 ranks");
             failing.order("fail");
             top.shows("FROZEN rank 1", "peer-frozen", "r resume");

@@ -1,4 +1,4 @@
-package dev.floe.cli.interactive;
+package dev.floe.testing;
 
 import dev.floe.engine.Floe;
 import dev.floe.engine.Job;
@@ -11,7 +11,7 @@ import java.nio.file.Path;
  * A job for top to watch. Its ranks trade halos of two sizes in a ring, and report to rank 0. A file named
  * {@code fail} in the given folder makes rank 1 throw, and one named {@code end} ends the job.
  */
-final class Stencil {
+public final class Stencil {
     private Stencil() {}
 
     public static void main(String[] arguments) throws InterruptedException {
