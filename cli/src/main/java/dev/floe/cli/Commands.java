@@ -1,6 +1,5 @@
 package dev.floe.cli;
 
-import dev.floe.cli.kit.CommandSet;
 import dev.floe.cli.check.CheckCommand;
 import dev.floe.cli.control.SetCommand;
 import dev.floe.cli.debug.AttachCommand;
@@ -18,6 +17,7 @@ import dev.floe.cli.inspect.WhyCommand;
 import dev.floe.cli.interactive.CompletionCommand;
 import dev.floe.cli.interactive.ShellCommand;
 import dev.floe.cli.interactive.TopCommand;
+import dev.floe.cli.kit.CommandSet;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.launch.ExecCommand;
 import dev.floe.cli.launch.RunCommand;

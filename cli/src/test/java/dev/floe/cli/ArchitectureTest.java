@@ -23,7 +23,14 @@ class ArchitectureTest {
 
     @Test
     void noCommandKnowsTheListOfCommands() {
-        noClasses().that().areAssignableTo(FloeCommand.class).and().areTopLevelClasses()
-                .should().dependOnClassesThat().belongToAnyOf(Commands.class).check(FLOE);
+        noClasses()
+                .that()
+                .areAssignableTo(FloeCommand.class)
+                .and()
+                .areTopLevelClasses()
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(Commands.class)
+                .check(FLOE);
     }
 }

@@ -1,11 +1,11 @@
 package dev.floe.cli;
 
-import dev.floe.testing.Await;
-import dev.floe.cli.interactive.LiveJob;
-import dev.floe.testing.Child;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.floe.cli.interactive.LiveJob;
+import dev.floe.testing.Await;
+import dev.floe.testing.Child;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,7 +39,10 @@ class JsonKeysTest {
     @Test
     void everyPromisedKeyIsStillThere(@TempDir Path folder) throws IOException {
         for (String query : QUERIES) ask(query.split(" "));
-        ask("check", Files.writeString(folder.resolve("job.sh"), "export FLOE_MCA_transprot=shm\n").toString());
+        ask(
+                "check",
+                Files.writeString(folder.resolve("job.sh"), "export FLOE_MCA_transprot=shm\n")
+                        .toString());
         String state = "--state-dir=" + folder.resolve("state");
         try (LiveJob job = LiveJob.start(folder, 2)) {
             String before = folder.resolve("before.snapshot").toString();
@@ -49,13 +52,16 @@ class JsonKeysTest {
             // A launcher that sees its ranks die removes their files.
             Child.signal(job.launcher().pid(), "STOP");
             job.launcher().process().descendants().forEach(ProcessHandle::destroyForcibly);
-            Await.until("the ranks are dead", () -> ask("clean", state, "--dry-run").toString().contains(".state"));
+            Await.until(
+                    "the ranks are dead",
+                    () -> ask("clean", state, "--dry-run").toString().contains(".state"));
         }
         assertThat(keys).containsAll(Files.readAllLines(PROMISED));
     }
 
     private JsonNode ask(String... words) {
-        JsonNode answer = Cli.json(Cli.call(Stream.concat(Stream.of(words), Stream.of("--json")).toArray(String[]::new)));
+        JsonNode answer = Cli.json(
+                Cli.call(Stream.concat(Stream.of(words), Stream.of("--json")).toArray(String[]::new)));
         collect(words[0] + " ", answer);
         return answer;
     }

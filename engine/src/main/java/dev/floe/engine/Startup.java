@@ -7,9 +7,9 @@ import dev.floe.engine.control.ControlSocket;
 import dev.floe.engine.control.RecordVerb;
 import dev.floe.engine.control.StacksVerb;
 import dev.floe.engine.fault.Faults;
-import dev.floe.engine.text.Log;
 import dev.floe.engine.os.Platform;
 import dev.floe.engine.state.StateFile;
+import dev.floe.engine.text.Log;
 import dev.floe.engine.variable.Registry;
 import java.util.List;
 

@@ -1,6 +1,5 @@
 package dev.floe.engine;
 
-import dev.floe.plugin.QueueTransport;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,6 +9,7 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.floe.plugin.QueueTransport;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -77,14 +77,23 @@ class LayersTest {
 
     @Test
     void protocolsKnowNoTransport() {
-        noClasses().that().resideInAnyPackage("..engine.protocol..", "..engine.collective..")
-                .should().dependOnClassesThat().resideInAPackage("..engine.transport.*..").check(ENGINE);
+        noClasses()
+                .that()
+                .resideInAnyPackage("..engine.protocol..", "..engine.collective..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("..engine.transport.*..")
+                .check(ENGINE);
     }
 
     @Test
     void theTestsPlugInUsesOnlyWhatIsExported() {
-        String[] visible = {"java..", "org.jspecify..", "dev.floe.plugin", "dev.floe.engine.api", "dev.floe.engine.spi"};
-        classes().should().onlyDependOnClassesThat().resideInAnyPackage(visible)
+        String[] visible = {"java..", "org.jspecify..", "dev.floe.plugin", "dev.floe.engine.api", "dev.floe.engine.spi"
+        };
+        classes()
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage(visible)
                 .check(new ClassFileImporter().importPackagesOf(QueueTransport.class));
     }
 

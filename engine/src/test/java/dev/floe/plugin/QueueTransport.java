@@ -90,7 +90,8 @@ public final class QueueTransport implements Transport, Rdma {
 
             @Override
             public Outcome send(int header, long word, MemorySegment data, long offset, int length, boolean more) {
-                MemorySegment copy = MemorySegment.ofArray(data.asSlice(offset, length).toArray(ValueLayout.JAVA_BYTE));
+                MemorySegment copy =
+                        MemorySegment.ofArray(data.asSlice(offset, length).toArray(ValueLayout.JAVA_BYTE));
                 if (target == null) return Outcome.SENT;
                 target.work.add(() -> {
                     Peer sender = target.context.peer(peer.localId());

@@ -6,11 +6,11 @@ import dev.floe.probes.model.MissingRows;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.Rates;
-import dev.floe.tui.draw.TextStyle;
 import dev.floe.tui.draw.Line;
+import dev.floe.tui.draw.TextStyle;
 import dev.floe.tui.view.Formats;
-import dev.floe.tui.view.Tab;
 import dev.floe.tui.view.LatestJob;
+import dev.floe.tui.view.Tab;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -99,7 +99,8 @@ final class Chrome {
         if (!frozen.isEmpty()) {
             String who = Text.ranks(frozen.stream().map(ProcessState::rank).toList());
             String keys = !place.isInteractive() ? "" : mayAct ? " f fault  d debug  r resume " : " f fault ";
-            return Optional.of(strip("FROZEN " + who + ": " + frozen.getFirst().activity(), keys, TextStyle.ICE, width));
+            return Optional.of(
+                    strip("FROZEN " + who + ": " + frozen.getFirst().activity(), keys, TextStyle.ICE, width));
         }
         return watched.diagnosis().findings().stream()
                 .filter(finding -> finding.verdict().isProblem() && place.isInteractive())

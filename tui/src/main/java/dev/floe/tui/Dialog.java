@@ -1,9 +1,9 @@
 package dev.floe.tui;
 
 import dev.floe.tui.draw.Box;
-import dev.floe.tui.draw.TextStyle;
 import dev.floe.tui.draw.Keys;
 import dev.floe.tui.draw.Line;
+import dev.floe.tui.draw.TextStyle;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

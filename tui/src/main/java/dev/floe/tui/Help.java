@@ -1,7 +1,7 @@
 package dev.floe.tui;
 
-import dev.floe.tui.draw.TextStyle;
 import dev.floe.tui.draw.Line;
+import dev.floe.tui.draw.TextStyle;
 import dev.floe.tui.view.Page;
 
 /** The page that {@code ?} shows. */
@@ -38,6 +38,8 @@ final class Help {
     private static Line line(String text) {
         int bar = text.indexOf('|');
         if (bar < 0) return Line.of(text, TextStyle.BOLD);
-        return Line.of("  " + text.substring(0, bar), TextStyle.TITLE).fit(KEY_COLUMN).plus(text.substring(bar + 1));
+        return Line.of("  " + text.substring(0, bar), TextStyle.TITLE)
+                .fit(KEY_COLUMN)
+                .plus(text.substring(bar + 1));
     }
 }

@@ -1,7 +1,7 @@
 package dev.floe.tui;
 
-import dev.floe.engine.bootstrap.JobIdentity;
 import dev.floe.engine.bootstrap.JobFolder;
+import dev.floe.engine.bootstrap.JobIdentity;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.process.LocalSource;
 import dev.floe.testing.Await;
@@ -21,26 +21,39 @@ record StencilJob(Path folder, List<Child> ranks) implements AutoCloseable {
         JobFolder meeting = new JobFolder(Files.createDirectory(folder.resolve("job")));
         StencilJob job = new StencilJob(folder, new ArrayList<>());
         for (int rank = 0; rank < size; rank++) {
-            List<String> command = new ArrayList<>(List.of("sh", "-c", "echo $$ > \"$0\"; exec \"$@\"", meeting.pid(rank).toString()));
+            List<String> command = new ArrayList<>(List.of(
+                    "sh",
+                    "-c",
+                    "echo $$ > \"$0\"; exec \"$@\"",
+                    meeting.pid(rank).toString()));
             command.addAll(Child.java(Stencil.class, folder.toString()));
             command.add(command.indexOf("-cp"), "-D" + JobIdentity.NAME_PROPERTY + "=stencil");
             // A fault's report looks for the source below the working folder.
             ProcessBuilder builder = new ProcessBuilder(command).directory(new File("../engine/src/test/java"));
-            builder.environment().putAll(Map.of(
-                    "FLOE_DIR", job.state().toString(),
-                    "FLOE_MCA_fault_action", "freeze",
-                    JobFolder.FOLDER_VARIABLE, meeting.path().toString(),
-                    JobFolder.ID_VARIABLE, "stencil-" + Integer.toHexString(folder.hashCode()),
-                    JobFolder.RANK_VARIABLE, Integer.toString(rank),
-                    JobFolder.SIZE_VARIABLE, Integer.toString(size)));
+            builder.environment()
+                    .putAll(Map.of(
+                            "FLOE_DIR",
+                            job.state().toString(),
+                            "FLOE_MCA_fault_action",
+                            "freeze",
+                            JobFolder.FOLDER_VARIABLE,
+                            meeting.path().toString(),
+                            JobFolder.ID_VARIABLE,
+                            "stencil-" + Integer.toHexString(folder.hashCode()),
+                            JobFolder.RANK_VARIABLE,
+                            Integer.toString(rank),
+                            JobFolder.SIZE_VARIABLE,
+                            Integer.toString(size)));
             job.ranks.add(Child.start(builder));
         }
         Await.until(
                 () -> "the job did not start: " + job.ranks.getFirst().err(),
-                () -> new LocalSource(job.state()).read().jobs().stream()
-                        .flatMap(each -> each.processes().stream())
-                        .filter(process -> process.traffic().messagesSent() > 20)
-                        .count() == size);
+                () -> new LocalSource(job.state())
+                                .read().jobs().stream()
+                                        .flatMap(each -> each.processes().stream())
+                                        .filter(process -> process.traffic().messagesSent() > 20)
+                                        .count()
+                        == size);
         return job;
     }
 

@@ -1,15 +1,14 @@
 package dev.floe.tui;
 
-import dev.floe.recordings.snapshot.SnapshotFile;
-import dev.floe.probes.process.Detail;
-import dev.floe.probes.control.RemoteVariables;
-import dev.floe.probes.process.SavedSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.googlecode.lanterna.TextColor;
+import dev.floe.probes.control.RemoteVariables;
 import dev.floe.probes.model.Phase;
+import dev.floe.probes.process.Detail;
 import dev.floe.probes.process.LocalSource;
-import dev.floe.probes.process.Target;
+import dev.floe.probes.process.SavedSource;
+import dev.floe.recordings.snapshot.SnapshotFile;
 import dev.floe.testing.Await;
 import dev.floe.testing.Needs;
 import dev.floe.tui.draw.TerminalAbilities;
@@ -104,7 +103,8 @@ class TopTest {
 
     @Test
     void drawsInAsciiWithoutColour() {
-        try (VirtualTop top = new VirtualTop(new LocalSource(job.state()), new TerminalAbilities(0, true), false, null)) {
+        try (VirtualTop top =
+                new VirtualTop(new LocalSource(job.state()), new TerminalAbilities(0, true), false, null)) {
             Map.of("1", "Findings", "2", "rows send", "3", "PEAK", "4", "HIT RATE", "6", "PROTOCOL")
                     .forEach((key, sign) -> {
                         assertThat(top.type(key).shows(sign).text())

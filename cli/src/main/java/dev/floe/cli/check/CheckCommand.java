@@ -1,11 +1,5 @@
 package dev.floe.cli.check;
 
-import dev.floe.probes.settings.Checker;
-import dev.floe.probes.settings.Place;
-import dev.floe.probes.settings.JobCheck;
-import dev.floe.probes.settings.Finding;
-import dev.floe.probes.settings.Inputs;
-import dev.floe.probes.settings.Finding.Severity;
 import dev.floe.cli.inspect.LocalTargetOptions;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
@@ -14,6 +8,12 @@ import dev.floe.engine.api.FloeException;
 import dev.floe.engine.text.Text;
 import dev.floe.probes.library.Library;
 import dev.floe.probes.process.Target;
+import dev.floe.probes.settings.Checker;
+import dev.floe.probes.settings.Finding;
+import dev.floe.probes.settings.Finding.Severity;
+import dev.floe.probes.settings.Inputs;
+import dev.floe.probes.settings.JobCheck;
+import dev.floe.probes.settings.Place;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;

@@ -2,12 +2,12 @@ package dev.floe.cli.debug;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.fault.CompanionFiles;
-import dev.floe.engine.text.Shell;
 import dev.floe.engine.fault.ToolCommands;
 import dev.floe.engine.os.Deadline;
-import dev.floe.engine.text.Text;
 import dev.floe.engine.os.Threads;
 import dev.floe.engine.state.FloeDirectory;
+import dev.floe.engine.text.Shell;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.debug.FaultReader;
 import dev.floe.probes.debug.WatchedFaults;
 import dev.floe.probes.model.FaultState;
@@ -65,7 +65,8 @@ final class FaultAnnouncer {
                 .toList());
         out.flush();
         Threads.rest(RELAY_MILLIS);
-        for (ProcessState rank : failed) Files.deleteIfExists(FloeDirectory.companion(rank.path(), CompanionFiles.BUSY));
+        for (ProcessState rank : failed)
+            Files.deleteIfExists(FloeDirectory.companion(rank.path(), CompanionFiles.BUSY));
     }
 
     /** Reads until no more ranks have come, and gives the first to fail first. */

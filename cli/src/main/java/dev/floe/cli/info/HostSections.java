@@ -1,10 +1,10 @@
 package dev.floe.cli.info;
 
-import dev.floe.probes.library.OwnCatalog;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Platform;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.probes.host.Host;
+import dev.floe.probes.library.OwnCatalog;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;

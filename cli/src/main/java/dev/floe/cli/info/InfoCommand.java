@@ -1,6 +1,5 @@
 package dev.floe.cli.info;
 
-import dev.floe.probes.library.OwnCatalog;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
 import dev.floe.cli.kit.TimeOption;
@@ -10,6 +9,7 @@ import dev.floe.probes.library.Installation;
 import dev.floe.probes.library.Library;
 import dev.floe.probes.library.LibraryProbe;
 import dev.floe.probes.library.LibraryReport;
+import dev.floe.probes.library.OwnCatalog;
 import dev.floe.probes.library.Parameter;
 import java.nio.file.Path;
 import java.time.Duration;

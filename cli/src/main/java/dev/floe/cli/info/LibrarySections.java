@@ -1,8 +1,8 @@
 package dev.floe.cli.info;
 
-import dev.floe.engine.text.Text;
 import dev.floe.cli.kit.Table;
 import dev.floe.engine.api.FloeException;
+import dev.floe.engine.text.Text;
 import dev.floe.engine.variable.Names;
 import dev.floe.probes.library.Installation;
 import dev.floe.probes.library.Library;
@@ -89,5 +89,4 @@ record LibrarySections(Installation installation, LibraryReport report) {
                         one.categories(),
                         Text.firstLine(one.help())));
     }
-
 }

@@ -73,7 +73,8 @@ final class TrialWorker implements AutoCloseable {
         WorkerAddress full = WorkerAddress.decode(of.address());
         Map<String, byte[]> reachable = new LinkedHashMap<>(full.transports());
         reachable.keySet().removeAll(Set.of("self", "shm"));
-        return new WorkerAddress(full.host(), full.pid(), full.unexpectedBudget(), full.networkAtomics(), reachable).encode();
+        return new WorkerAddress(full.host(), full.pid(), full.unexpectedBudget(), full.networkAtomics(), reachable)
+                .encode();
     }
 
     private static int openDescriptors() {

@@ -1,9 +1,9 @@
 package dev.floe.cli.info;
 
-import dev.floe.probes.library.OwnCatalog;
 import dev.floe.cli.kit.Style;
 import dev.floe.engine.text.Text;
 import dev.floe.engine.variable.Resolved;
+import dev.floe.probes.library.OwnCatalog;
 import dev.floe.probes.library.Parameter;
 import java.io.PrintWriter;
 import java.util.ArrayList;

@@ -2,8 +2,8 @@ package dev.floe.cli.inspect;
 
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
-import dev.floe.engine.text.Text;
 import dev.floe.engine.state.FloeDirectory;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.model.Capture;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;

@@ -35,8 +35,7 @@ public final class HangWatch {
     public HangWatch(Supplier<List<JobState>> jobs, Duration limit) {
         this.jobs = jobs;
         this.limit = limit;
-        pauseMillis =
-                Math.clamp(TimeUnit.MILLISECONDS.convert(limit) / 10, SHORTEST_PAUSE_MILLIS, MAX_PAUSE_MILLIS);
+        pauseMillis = Math.clamp(TimeUnit.MILLISECONDS.convert(limit) / 10, SHORTEST_PAUSE_MILLIS, MAX_PAUSE_MILLIS);
     }
 
     private static Supplier<List<JobState>> jobIn(LocalSource source, String jobId) {

@@ -1,7 +1,7 @@
 package dev.floe.cli.inspect;
 
-import dev.floe.engine.text.Text;
 import dev.floe.engine.schema.LibrarySchema;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.model.LibraryState;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;

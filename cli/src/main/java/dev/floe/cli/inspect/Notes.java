@@ -4,7 +4,6 @@ import dev.floe.engine.text.Text;
 import dev.floe.probes.model.Gap;
 import java.io.PrintWriter;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 
 /** What the commands say on standard error about things that they could not read. */
 final class Notes {
@@ -21,5 +20,4 @@ final class Notes {
         if (notes.size() > MAX_SHOWN) err.println("floe: and " + (notes.size() - MAX_SHOWN) + " more like these");
         err.flush();
     }
-
 }

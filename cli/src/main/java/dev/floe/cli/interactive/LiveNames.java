@@ -1,11 +1,11 @@
 package dev.floe.cli.interactive;
 
-import dev.floe.probes.library.OwnCatalog;
 import dev.floe.cli.inspect.TargetOptions;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.text.Text;
 import dev.floe.probes.library.Library;
 import dev.floe.probes.library.LibraryProbe;
+import dev.floe.probes.library.OwnCatalog;
 import dev.floe.probes.library.Parameter;
 import dev.floe.probes.model.JobState;
 import dev.floe.probes.model.ProcessState;

@@ -1,7 +1,7 @@
 package dev.floe.cli.interactive;
 
-import dev.floe.cli.kit.CommandSet;
 import dev.floe.cli.inspect.TargetOptions;
+import dev.floe.cli.kit.CommandSet;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.engine.text.Text;
 import dev.floe.engine.variable.Names;

@@ -25,7 +25,8 @@ public final class ShellCommand extends FloeCommand {
 
     @Override
     public Integer call() throws IOException {
-        Shell shell = new Shell(commands(), targets, spec.commandLine().getParseResult().matchedOptions());
+        Shell shell = new Shell(
+                commands(), targets, spec.commandLine().getParseResult().matchedOptions());
         if (target != null) shell.use(target);
         if (Terminal.isInput() && Terminal.isOutput()) return new Prompt(shell).converse();
         return new Script(shell, System.in).run(out(), err());

@@ -89,8 +89,7 @@ public final class Table {
         for (int column = 0; column < widths.length; column++) {
             String cell = cells.get(column);
             String padding = " ".repeat(Math.max(0, widths[column] - cell.length()));
-            line.append(alignsRight(column) ? padding + cell : cell + padding)
-                    .append("  ");
+            line.append(alignsRight(column) ? padding + cell : cell + padding).append("  ");
         }
         return line.toString().stripTrailing();
     }

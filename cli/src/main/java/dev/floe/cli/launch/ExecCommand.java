@@ -2,8 +2,8 @@ package dev.floe.cli.launch;
 
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.text.Shell;
 import dev.floe.engine.os.Errno;
+import dev.floe.engine.text.Shell;
 import java.io.IOException;
 import java.util.List;
 import picocli.CommandLine.Command;

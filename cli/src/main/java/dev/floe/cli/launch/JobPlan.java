@@ -2,8 +2,8 @@ package dev.floe.cli.launch;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.event.EventVariables;
-import dev.floe.engine.text.Text;
 import dev.floe.engine.state.FloeDirectory;
+import dev.floe.engine.text.Text;
 import dev.floe.engine.variable.Quantities;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,8 +50,9 @@ public final class JobPlan {
     public JobPlan name(String name) {
         boolean plain = name.equals(Text.printable(name)) && !name.contains(":") && !name.contains("/");
         if (!plain || name.isBlank() || name.matches("\\d+|-.*") || name.length() > MAX_NAME_LENGTH) {
-            throw new FloeException("'" + Text.printable(name) + "' cannot name a job. A name has 1 to " + MAX_NAME_LENGTH
-                    + " characters, holds no ':' or '/', does not begin with '-' and is not a number");
+            throw new FloeException(
+                    "'" + Text.printable(name) + "' cannot name a job. A name has 1 to " + MAX_NAME_LENGTH
+                            + " characters, holds no ':' or '/', does not begin with '-' and is not a number");
         }
         this.name = name;
         return this;

@@ -1,8 +1,8 @@
 package dev.floe.cli.launch;
 
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.text.Text;
 import dev.floe.engine.state.FloeDirectory;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.calls.CallLog;
 import dev.floe.probes.calls.LoggedJob;
 import dev.floe.probes.strict.StrictCheck;

@@ -1,8 +1,8 @@
 package dev.floe.cli.launch;
 
-import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.bootstrap.JobIdentity;
+import dev.floe.engine.state.FloeDirectory;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystemException;
@@ -17,7 +17,6 @@ import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
@@ -160,5 +159,4 @@ final class ProgramCache {
             // Another launcher is at work in the cache, and the next compilation will try again.
         }
     }
-
 }

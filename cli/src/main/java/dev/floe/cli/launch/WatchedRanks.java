@@ -2,8 +2,8 @@ package dev.floe.cli.launch;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Platform;
-import dev.floe.engine.text.Text;
 import dev.floe.engine.state.FloeDirectory;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.model.Capture;
 import dev.floe.probes.model.Gap;
 import dev.floe.probes.model.JobState;

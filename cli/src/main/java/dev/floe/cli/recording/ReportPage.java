@@ -121,7 +121,11 @@ final class ReportPage {
             element("h2", "Slowest waits and pauses over time");
             page.append(Plots.timeline(report));
         }
-        Stream.of(ReportTables.slowest(report), ReportTables.causes(report), ReportTables.stragglers(report), ReportTables.errors(report))
+        Stream.of(
+                        ReportTables.slowest(report),
+                        ReportTables.causes(report),
+                        ReportTables.stragglers(report),
+                        ReportTables.errors(report))
                 .forEach(this::table);
         traffic(report);
         table(ReportTables.sizes(report));

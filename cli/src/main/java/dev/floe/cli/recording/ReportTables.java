@@ -5,7 +5,6 @@ import dev.floe.engine.text.Text;
 import dev.floe.recordings.report.Report;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
@@ -117,7 +116,8 @@ final class ReportTables {
             if (way.transfers().count() > 0)
                 rows.add(row(List.of(way.service(), way.protocol(), "data transfer"), way.transfers(), Text::duration));
         }
-        return Table.of("Latencies by protocol", "SERVICE,PROTOCOL,OF,>RECORDED,>MIN,>MEDIAN,>P99,>MAX", rows, row -> row);
+        return Table.of(
+                "Latencies by protocol", "SERVICE,PROTOCOL,OF,>RECORDED,>MIN,>MEDIAN,>P99,>MAX", rows, row -> row);
     }
 
     static String latencyName(Report.Protocol way) {

@@ -53,7 +53,12 @@ final class ReportText {
         }
         // What is missing bears on all that follows.
         notes(report, out);
-        print(out, PROFILE_ROWS, ReportTables.errors(report), ProfileTables.sites(profile), ProfileTables.waits(profile));
+        print(
+                out,
+                PROFILE_ROWS,
+                ReportTables.errors(report),
+                ProfileTables.sites(profile),
+                ProfileTables.waits(profile));
         print(out, MAX_ROWS, ProfileTables.ranks(report, profile, MAX_ROWS));
         print(out, PROFILE_ROWS, ReportTables.stragglers(report), traffic(report), ProfileTables.sizes(report));
         if (!report.slowest().isEmpty()) heading("Longest waits", out);

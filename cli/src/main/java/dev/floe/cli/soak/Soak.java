@@ -111,7 +111,8 @@ final class Soak {
                 member.ask(MemberCommand.EMPTY);
             }
             case SPAWN -> {
-                if (member.ask(MemberCommand.SPAWN).getFirst() != 0) throw new Finding("a subprocess of " + member + " failed");
+                if (member.ask(MemberCommand.SPAWN).getFirst() != 0)
+                    throw new Finding("a subprocess of " + member + " failed");
             }
         }
     }

@@ -1,6 +1,5 @@
 package dev.floe.cli.fuzz;
 
-import dev.floe.engine.worker.WorkerCore;
 import dev.floe.engine.api.Endpoint;
 import dev.floe.engine.api.Payload;
 import dev.floe.engine.api.Region;
@@ -17,6 +16,7 @@ import dev.floe.engine.spi.Transport;
 import dev.floe.engine.spi.TransportContext;
 import dev.floe.engine.spi.TransportProvider;
 import dev.floe.engine.worker.LocalWorker;
+import dev.floe.engine.worker.WorkerCore;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;

@@ -1,6 +1,5 @@
 package dev.floe.cli.info;
 
-import dev.floe.probes.library.OwnCatalog;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -9,6 +8,7 @@ import dev.floe.engine.variable.Handle;
 import dev.floe.engine.variable.Resolved;
 import dev.floe.engine.variable.Settings;
 import dev.floe.engine.variable.Source;
+import dev.floe.probes.library.OwnCatalog;
 import dev.floe.testing.Child;
 import dev.floe.testing.Needs;
 import java.io.IOException;

@@ -1,6 +1,5 @@
 package dev.floe.cli.interactive;
 
-import dev.floe.testing.Stencil;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.floe.cli.Cli;
@@ -9,6 +8,7 @@ import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.process.LocalSource;
 import dev.floe.testing.Await;
 import dev.floe.testing.Child;
+import dev.floe.testing.Stencil;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

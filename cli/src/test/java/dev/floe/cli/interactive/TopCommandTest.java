@@ -2,20 +2,10 @@ package dev.floe.cli.interactive;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.googlecode.lanterna.TextColor;
 import dev.floe.cli.Cli;
-import dev.floe.cli.inspect.TargetOptions;
-import dev.floe.probes.model.Phase;
-import dev.floe.probes.process.LocalSource;
-import dev.floe.probes.process.Target;
 import dev.floe.testing.Child;
-import dev.floe.testing.Needs;
-import dev.floe.tui.draw.TerminalAbilities;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.Map;
-import java.util.Random;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -72,7 +62,10 @@ class TopCommandTest {
     @Test
     void printsOneViewOfASnapshot(@TempDir Path folder) {
         String file = folder.resolve("stencil.snapshot").toString();
-        assertThat(Cli.call("snapshot", "--state-dir", job.state().toString(), "-o", file).status()).isZero();
-        assertThat(Cli.call("top", "--once", "--view=queues", file + ":1").out()).containsPattern("1 +unexpected +0 +77");
+        assertThat(Cli.call("snapshot", "--state-dir", job.state().toString(), "-o", file)
+                        .status())
+                .isZero();
+        assertThat(Cli.call("top", "--once", "--view=queues", file + ":1").out())
+                .containsPattern("1 +unexpected +0 +77");
     }
 }

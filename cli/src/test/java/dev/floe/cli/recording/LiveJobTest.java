@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.floe.cli.Cli;
 import dev.floe.cli.Main;
-import dev.floe.engine.text.Shell;
 import dev.floe.engine.schema.HostSchema;
+import dev.floe.engine.text.Shell;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.process.LocalSource;
 import dev.floe.recordings.capture.LiveEvents;

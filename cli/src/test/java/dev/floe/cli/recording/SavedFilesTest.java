@@ -2,7 +2,6 @@ package dev.floe.cli.recording;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.floe.cli.Cli;
@@ -14,7 +13,6 @@ import dev.floe.probes.diagnosis.Diagnosis;
 import dev.floe.probes.diagnosis.Stall;
 import dev.floe.probes.model.Capture;
 import dev.floe.probes.model.Reading;
-import dev.floe.probes.os.WholeFile;
 import dev.floe.recordings.snapshot.SnapshotFile;
 import dev.floe.testing.Child;
 import java.io.IOException;

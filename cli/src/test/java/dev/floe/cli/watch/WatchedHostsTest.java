@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.floe.cli.Main;
 import dev.floe.cli.Network;
-import dev.floe.engine.text.Shell;
 import dev.floe.engine.state.FloeDirectory;
+import dev.floe.engine.text.Shell;
 import dev.floe.testing.Await;
 import dev.floe.testing.Child;
 import dev.floe.testing.Needs;

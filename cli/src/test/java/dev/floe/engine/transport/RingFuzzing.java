@@ -1,7 +1,7 @@
 package dev.floe.engine.transport;
 
-import dev.floe.engine.ring.RingReader;
 import dev.floe.engine.ring.RingLayout;
+import dev.floe.engine.ring.RingReader;
 import dev.floe.engine.spi.Peer;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;

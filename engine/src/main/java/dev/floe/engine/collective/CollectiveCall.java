@@ -6,9 +6,9 @@ import dev.floe.engine.api.Request;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.event.CollectiveEvent;
 import dev.floe.engine.event.Events;
-import dev.floe.engine.text.Text;
 import dev.floe.engine.schema.ChoiceColumn;
 import dev.floe.engine.schema.CollectiveKind;
+import dev.floe.engine.text.Text;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

@@ -1,10 +1,10 @@
 package dev.floe.engine.component;
 
 import dev.floe.engine.api.ConfigurationException;
-import dev.floe.engine.text.Text;
 import dev.floe.engine.schema.ComponentSchema.State;
 import dev.floe.engine.spi.Component;
 import dev.floe.engine.spi.UnavailableException;
+import dev.floe.engine.text.Text;
 import dev.floe.engine.variable.Handle;
 import dev.floe.engine.variable.Listeners;
 import dev.floe.engine.variable.Names;

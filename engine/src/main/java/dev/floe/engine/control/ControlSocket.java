@@ -1,9 +1,9 @@
 package dev.floe.engine.control;
 
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.text.Log;
 import dev.floe.engine.os.Threads;
 import dev.floe.engine.state.FloeDirectory;
+import dev.floe.engine.text.Log;
 import dev.floe.engine.variable.Handle;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;

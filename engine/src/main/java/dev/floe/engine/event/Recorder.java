@@ -2,10 +2,10 @@ package dev.floe.engine.event;
 
 import dev.floe.engine.api.ConfigurationException;
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.text.Log;
 import dev.floe.engine.schema.ProcessSchema;
 import dev.floe.engine.state.ProcessRow;
 import dev.floe.engine.state.RowImage;
+import dev.floe.engine.text.Log;
 import dev.floe.engine.variable.Settings;
 import dev.floe.engine.variable.Variable;
 import java.io.IOException;

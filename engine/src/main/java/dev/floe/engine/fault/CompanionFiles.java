@@ -1,6 +1,7 @@
 package dev.floe.engine.fault;
 
 import dev.floe.engine.fault.report.ThreadDump;
+
 /**
  * The suffixes of the files beside a state file through which a failed process and the tools talk. They are files
  * because a process that has crashed, or has closed its job, serves no control socket.

@@ -1,7 +1,7 @@
 package dev.floe.engine.fault;
 
-import dev.floe.engine.fault.report.StackFrames;
 import dev.floe.engine.api.RequestException;
+import dev.floe.engine.fault.report.StackFrames;
 import dev.floe.engine.schema.FaultSchema.Kind;
 import java.util.List;
 
@@ -15,7 +15,9 @@ public record Fault(Kind kind, String cause, Throwable throwable, List<StackTrac
     /** The engine's line that made a failed request's exception is the same for all of them, and tells nothing. */
     List<StackTraceElement> framesWorthReading() {
         return throwable instanceof RequestException
-                ? frames.stream().dropWhile(frame -> !StackFrames.isUsers(frame)).toList()
+                ? frames.stream()
+                        .dropWhile(frame -> !StackFrames.isUsers(frame))
+                        .toList()
                 : frames;
     }
 

@@ -1,14 +1,14 @@
 package dev.floe.engine.fault;
 
-import dev.floe.engine.fault.report.ThreadDump;
 import dev.floe.engine.fault.report.Report;
 import dev.floe.engine.fault.report.SourceFinder;
 import dev.floe.engine.fault.report.StackFrames;
-import dev.floe.engine.text.Log;
+import dev.floe.engine.fault.report.ThreadDump;
 import dev.floe.engine.schema.FaultSchema;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.state.ProcessRow;
 import dev.floe.engine.state.StateFile;
+import dev.floe.engine.text.Log;
 import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

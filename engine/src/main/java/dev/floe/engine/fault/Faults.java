@@ -1,12 +1,12 @@
 package dev.floe.engine.fault;
 
-import dev.floe.engine.os.SignalStacks;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.os.Clock;
-import dev.floe.engine.text.Text;
+import dev.floe.engine.os.SignalStacks;
 import dev.floe.engine.schema.ChoiceColumn;
 import dev.floe.engine.schema.FaultSchema;
+import dev.floe.engine.text.Text;
 import dev.floe.engine.variable.Handle;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;

@@ -2,13 +2,13 @@ package dev.floe.engine.fault;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Clock;
-import dev.floe.engine.text.Log;
 import dev.floe.engine.os.ProcessIdentity.Liveness;
 import dev.floe.engine.schema.ProcessSchema;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.state.ProcessRow;
 import dev.floe.engine.state.StateImage;
 import dev.floe.engine.state.StateReader;
+import dev.floe.engine.text.Log;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Set;

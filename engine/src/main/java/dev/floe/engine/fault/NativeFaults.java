@@ -1,19 +1,19 @@
 package dev.floe.engine.fault;
 
-import dev.floe.engine.os.CrashSignals;
-import dev.floe.engine.text.Shell;
-import dev.floe.engine.fault.report.SourceFinder;
 import static dev.floe.engine.schema.DebuggingSchema.ERROR_LOG;
 import static dev.floe.engine.schema.DebuggingSchema.SOURCES;
 
+import dev.floe.engine.fault.report.SourceFinder;
 import dev.floe.engine.os.CFunction;
-import dev.floe.engine.text.Log;
+import dev.floe.engine.os.CrashSignals;
 import dev.floe.engine.os.ProcessIdentity;
 import dev.floe.engine.os.Threads;
 import dev.floe.engine.schema.DebuggingSchema;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.state.StateFile;
 import dev.floe.engine.state.Table;
+import dev.floe.engine.text.Log;
+import dev.floe.engine.text.Shell;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package dev.floe.engine.fault;
 
-import dev.floe.engine.text.Shell;
 import dev.floe.engine.os.ProcessIdentity;
 import dev.floe.engine.state.FloeDirectory;
+import dev.floe.engine.text.Shell;
 
 /** The {@code floe} commands that a failed process runs, or tells its user to run, as lines for a shell. */
 public final class ToolCommands {

@@ -2,10 +2,10 @@ package dev.floe.engine.fault;
 
 import dev.floe.engine.api.ConfigurationException;
 import dev.floe.engine.api.RequestException;
-import dev.floe.engine.text.Log;
 import dev.floe.engine.schema.FaultSchema;
 import dev.floe.engine.schema.ProcessSchema;
 import dev.floe.engine.state.ProcessRow;
+import dev.floe.engine.text.Log;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 

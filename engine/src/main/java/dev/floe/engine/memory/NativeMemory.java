@@ -1,9 +1,9 @@
 package dev.floe.engine.memory;
 
-import dev.floe.engine.memory.hook.MemoryEvents;
 import dev.floe.engine.api.MemoryEvent;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.fault.Injection;
+import dev.floe.engine.memory.hook.MemoryEvents;
 import dev.floe.engine.os.CFunction;
 import dev.floe.engine.os.Raw;
 import dev.floe.engine.text.Text;

@@ -1,28 +1,27 @@
 package dev.floe.engine.protocol;
 
-import java.util.Set;
-import dev.floe.engine.spi.Rdma;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.event.Events;
 import dev.floe.engine.event.LifecycleEvents;
 import dev.floe.engine.event.MessageEvents;
 import dev.floe.engine.fault.Injection;
+import dev.floe.engine.ring.RingLink;
+import dev.floe.engine.ring.RingReader;
 import dev.floe.engine.schema.ChoiceColumn;
 import dev.floe.engine.schema.EndpointSchema;
 import dev.floe.engine.schema.Service;
 import dev.floe.engine.spi.Link;
 import dev.floe.engine.spi.Peer;
+import dev.floe.engine.spi.Rdma;
 import dev.floe.engine.spi.Transport;
-import dev.floe.engine.ring.RingLink;
-import dev.floe.engine.ring.RingReader;
 import dev.floe.engine.transport.Transports;
 import dev.floe.engine.transport.WorkerAddress;
 import dev.floe.engine.variable.Source;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that a worker knows of one peer. The link to it is made on first use. */
@@ -70,7 +69,14 @@ public final class Channel implements Peer, RingReader.Taker {
     private RequestException.@Nullable Kind endKind;
     private String endReason = "";
 
-    Channel(Channels channels, Operations operations, Progress progress, int number, long id, long localId, String label) {
+    Channel(
+            Channels channels,
+            Operations operations,
+            Progress progress,
+            int number,
+            long id,
+            long localId,
+            String label) {
         this.channels = channels;
         this.operations = operations;
         this.number = number;
@@ -185,7 +191,8 @@ public final class Channel implements Peer, RingReader.Taker {
         Transports.Choice choice = channels.transports().connect(this, to);
         transport = choice.transport();
         EndpointRow.setTransport(row, transport, String.join("\n", choice.rejected()));
-        if (Events.on) LifecycleEvents.connect(operations.workerId, number, transport, String.join("; ", choice.rejected()));
+        if (Events.on)
+            LifecycleEvents.connect(operations.workerId, number, transport, String.join("; ", choice.rejected()));
         if (choice.link() == null) {
             lost("no transport reaches it (" + String.join("; ", choice.rejected()) + ")");
         } else {
@@ -252,12 +259,14 @@ public final class Channel implements Peer, RingReader.Taker {
 
     /** For a {@link FrameSender}: emits a frame whose payload is two words, and tells whether there was room. */
     public boolean emitWords(int header, long word, long first, long second) {
-        return emit(header, word, channels.frameBuffer.words(first, second), 0, 2 * Long.BYTES, true) != Link.Outcome.FULL;
+        return emit(header, word, channels.frameBuffer.words(first, second), 0, 2 * Long.BYTES, true)
+                != Link.Outcome.FULL;
     }
 
     /** Like {@link #emitWords}, for a frame that was counted when it was queued. */
     boolean emitControl(int header, long word, long first, long second) {
-        return emitUncounted(header, word, channels.frameBuffer.words(first, second), 0, 2 * Long.BYTES, true) != Link.Outcome.FULL;
+        return emitUncounted(header, word, channels.frameBuffer.words(first, second), 0, 2 * Long.BYTES, true)
+                != Link.Outcome.FULL;
     }
 
     /** Room to assemble one frame's payload, valid until the next call of a protocol. */

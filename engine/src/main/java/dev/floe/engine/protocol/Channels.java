@@ -1,21 +1,21 @@
 package dev.floe.engine.protocol;
 
-import java.util.Arrays;
-import dev.floe.engine.spi.Peer;
 import dev.floe.engine.api.RequestException;
-import dev.floe.engine.transport.Transports;
-import java.util.function.Consumer;
-import java.util.Objects;
+import dev.floe.engine.spi.Peer;
 import dev.floe.engine.text.Text;
+import dev.floe.engine.transport.Transports;
 import dev.floe.engine.transport.WorkerAddress;
 import dev.floe.engine.variable.Variable;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A worker's peers: the ranks of its job, itself among them, and those that came by socket address. */
@@ -133,7 +133,8 @@ public final class Channels {
     public Channel addConnection(long id, String socketAddress) {
         int number = nextNumber;
         nextNumber = number == Integer.MAX_VALUE ? ranks.length : number + 1;
-        Channel channel = new Channel(this, operations, progress, number, id, id, "endpoint " + number + " at " + socketAddress);
+        Channel channel =
+                new Channel(this, operations, progress, number, id, id, "endpoint " + number + " at " + socketAddress);
         connectionsById.put(id, channel);
         connectionsByNumber.put(number, channel);
         live.add(channel);

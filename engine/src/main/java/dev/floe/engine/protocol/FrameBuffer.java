@@ -1,10 +1,11 @@
 package dev.floe.engine.protocol;
 
-import java.lang.foreign.Arena;
-import java.lang.foreign.ValueLayout;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
 import dev.floe.engine.spi.Link;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import org.jspecify.annotations.Nullable;
+
 /** The room in which a worker assembles a frame's payload. Its content lasts until the next call of a protocol. */
 final class FrameBuffer {
     private final MemorySegment words = Arena.ofAuto().allocate(2 * Long.BYTES, Long.BYTES);
@@ -28,7 +29,8 @@ final class FrameBuffer {
 
     /** Packs a request's next bytes, unless a frame that found the link full left them here. */
     MemorySegment pack(Operation request, int count) {
-        if (room != null && packedId == request.id() && packedPosition == request.position && packedCount == count) return room;
+        if (room != null && packedId == request.id() && packedPosition == request.position && packedCount == count)
+            return room;
         MemorySegment target = room();
         request.readInto(target, 0, count);
         packedId = request.id();

@@ -49,7 +49,6 @@ public final class Frames {
     /** This kind and the 15 after it belong to remote memory. */
     public static final int FIRST_REMOTE_MEMORY = 32;
 
-
     private Frames() {}
 
     public static int header(int kind, int number) {

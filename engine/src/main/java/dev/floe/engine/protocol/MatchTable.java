@@ -121,7 +121,8 @@ public class MatchTable<T> {
         for (Entry<T> each = buckets[bucket]; each != null && each != head; each = each.nextHead) before = each;
         if (before == null) buckets[bucket] = rest;
         else before.nextHead = rest;
-        if (successor == null && --queues == 0 && buckets.length > MAX_IDLE_BUCKETS) buckets = newBuckets(FIRST_BUCKETS);
+        if (successor == null && --queues == 0 && buckets.length > MAX_IDLE_BUCKETS)
+            buckets = newBuckets(FIRST_BUCKETS);
     }
 
     // Neighbouring tags get neighbouring buckets, which suits the cache. All other bits are mixed in, so that keys

@@ -1,8 +1,5 @@
 package dev.floe.engine.protocol;
 
-import dev.floe.engine.schema.ChoiceColumn;
-import java.util.concurrent.locks.LockSupport;
-import dev.floe.engine.variable.ParameterFile.Entry;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.api.Messenger;
 import dev.floe.engine.api.Payload;
@@ -13,11 +10,13 @@ import dev.floe.engine.event.RendezvousEvent;
 import dev.floe.engine.fault.Faults;
 import dev.floe.engine.os.Deadline;
 import dev.floe.engine.os.Raw;
+import dev.floe.engine.schema.ChoiceColumn;
 import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.schema.Service;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -84,10 +83,18 @@ public final class Operation extends Request {
     public @Nullable FrameSender sender;
     public @Nullable OperationQueue queue;
     public @Nullable Operation next;
-    @Nullable Operation previous;
-    @Nullable RequestList list;
-    @Nullable Operation nextInList;
-    @Nullable Operation previousInList;
+
+    @Nullable
+    Operation previous;
+
+    @Nullable
+    RequestList list;
+
+    @Nullable
+    Operation nextInList;
+
+    @Nullable
+    Operation previousInList;
 
     // ---- Tagged messages
     public @Nullable GroupMembers members;
@@ -118,10 +125,17 @@ public final class Operation extends Request {
     private RequestException.@Nullable Kind failureKind;
     private String failureMessage = "";
     private @Nullable String violation;
-    @Nullable Callback callback;
+
+    @Nullable
+    Callback callback;
+
     public @Nullable Thread waiter;
-    @Nullable RequestGuard guarded;
-    @Nullable WaitTimer timer;
+
+    @Nullable
+    RequestGuard guarded;
+
+    @Nullable
+    WaitTimer timer;
 
     Operation(Operations pool, WorkerLock lock, int index) {
         this.pool = pool;

@@ -1,22 +1,19 @@
 package dev.floe.engine.protocol;
 
-import dev.floe.engine.os.Deadline;
 import dev.floe.engine.api.Payload;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.api.Status;
 import dev.floe.engine.memory.guard.GuardMode;
-import dev.floe.engine.memory.guard.LeakReport;
 import dev.floe.engine.memory.guard.GuardVariables;
-import dev.floe.engine.memory.MemoryVariables;
-import dev.floe.engine.schema.ChoiceColumn;
+import dev.floe.engine.memory.guard.LeakReport;
+import dev.floe.engine.os.Deadline;
 import dev.floe.engine.schema.Service;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** One worker's requests: their pool, their ids, and the callbacks that are due. */

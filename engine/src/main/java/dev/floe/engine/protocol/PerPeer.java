@@ -1,6 +1,5 @@
 package dev.floe.engine.protocol;
 
-import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;

@@ -1,6 +1,5 @@
 package dev.floe.engine.protocol;
 
-import dev.floe.engine.schema.Service;
 import static dev.floe.engine.schema.QueueSchema.BYTES;
 import static dev.floe.engine.schema.QueueSchema.CONTEXT;
 import static dev.floe.engine.schema.QueueSchema.ID;
@@ -17,6 +16,7 @@ import dev.floe.engine.os.Clock;
 import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.schema.QueueSchema.Kind;
 import dev.floe.engine.schema.QueueSchema.Step;
+import dev.floe.engine.schema.Service;
 import dev.floe.engine.state.RowCache;
 import dev.floe.engine.state.StateVariables;
 import dev.floe.engine.state.Table;

@@ -2,9 +2,9 @@ package dev.floe.engine.protocol;
 
 import dev.floe.engine.api.Messenger;
 import dev.floe.engine.os.Raw;
-import dev.floe.engine.text.Text;
 import dev.floe.engine.schema.ChoiceColumn;
 import dev.floe.engine.schema.Service;
+import dev.floe.engine.text.Text;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;

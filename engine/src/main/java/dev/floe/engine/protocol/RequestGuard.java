@@ -3,8 +3,8 @@ package dev.floe.engine.protocol;
 import dev.floe.engine.api.Payload;
 import dev.floe.engine.memory.guard.GuardMode;
 import dev.floe.engine.os.CallSite;
-import dev.floe.engine.text.Text;
 import dev.floe.engine.schema.Service;
+import dev.floe.engine.text.Text;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.zip.CRC32C;
@@ -24,7 +24,8 @@ final class RequestGuard {
     static @Nullable RequestGuard of(Operation request, GuardMode mode) {
         boolean summed = isSummed(request);
         if (mode != GuardMode.PARANOID && !summed) return null;
-        return new RequestGuard(mode == GuardMode.PARANOID ? CallSite.capture().location() : "", summed ? sum(request) : -1);
+        return new RequestGuard(
+                mode == GuardMode.PARANOID ? CallSite.capture().location() : "", summed ? sum(request) : -1);
     }
 
     private static boolean isSummed(Operation request) {

@@ -1,9 +1,10 @@
 package dev.floe.engine.protocol;
 
-import dev.floe.engine.state.ErrorLog;
-import dev.floe.engine.event.LifecycleEvents;
-import dev.floe.engine.text.Log;
 import dev.floe.engine.event.Events;
+import dev.floe.engine.event.LifecycleEvents;
+import dev.floe.engine.state.ErrorLog;
+import dev.floe.engine.text.Log;
+
 /** Errors that the process lives through. */
 public final class WorkerErrors {
     private WorkerErrors() {}
@@ -25,5 +26,4 @@ public final class WorkerErrors {
         StackTraceElement[] frames = failure.getStackTrace();
         return frames.length == 0 ? "" : " at " + frames[0];
     }
-
 }

@@ -1,11 +1,12 @@
 package dev.floe.engine.protocol;
 
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import dev.floe.engine.api.RequestException;
+import dev.floe.engine.memory.hook.EventDeferringLock;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.locks.ReentrantLock;
-import dev.floe.engine.memory.hook.EventDeferringLock;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The lock of a thread-safe worker; for any other it does nothing. A public entry point brackets its work with
  * {@link #enter} and {@link #exit}, and waits only outside them.
@@ -128,5 +129,4 @@ public final class WorkerLock {
         if (buffer.isReadOnly()) throw new IllegalArgumentException("The buffer to receive into is read-only.");
         requireShared(buffer);
     }
-
 }

@@ -2,8 +2,8 @@ package dev.floe.engine.ring;
 
 import dev.floe.engine.os.Platform;
 import dev.floe.engine.os.Raw;
-import dev.floe.engine.text.Text;
 import dev.floe.engine.spi.Link;
+import dev.floe.engine.text.Text;
 import java.util.LinkedHashMap;
 import java.util.Map;
 

@@ -1,10 +1,10 @@
 package dev.floe.engine.ring;
 
-import java.util.Set;
 import dev.floe.engine.os.Raw;
 import dev.floe.engine.spi.Link;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
+import java.util.Set;
 
 /** The sending end of a ring. */
 public final class RingLink implements Link {

@@ -1,11 +1,11 @@
 package dev.floe.engine.state;
 
-import dev.floe.engine.text.Log;
 import dev.floe.engine.os.OsException;
 import dev.floe.engine.os.Platform;
 import dev.floe.engine.os.ProcessIdentity;
 import dev.floe.engine.os.Raw;
 import dev.floe.engine.os.SharedFile;
+import dev.floe.engine.text.Log;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;

@@ -1,19 +1,19 @@
 package dev.floe.engine.transport;
 
-import dev.floe.engine.spi.Rdma;
 import dev.floe.engine.api.ConfigurationException;
 import dev.floe.engine.component.ComponentStatus;
 import dev.floe.engine.component.Framework;
-import dev.floe.engine.text.Log;
 import dev.floe.engine.os.Platform;
 import dev.floe.engine.os.ProcessIdentity;
 import dev.floe.engine.spi.Link;
 import dev.floe.engine.spi.Peer;
+import dev.floe.engine.spi.Rdma;
 import dev.floe.engine.spi.Transport;
 import dev.floe.engine.spi.TransportContext;
 import dev.floe.engine.spi.TransportProvider;
 import dev.floe.engine.spi.UnavailableException;
 import dev.floe.engine.state.ErrorLog;
+import dev.floe.engine.text.Log;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -37,7 +37,8 @@ public final class Transports implements AutoCloseable {
      * @param rdma that of the transport which has won
      * @param rejected why each of the others lost, as {@code name: reason}
      */
-    public record Choice(String transport, @Nullable Link link, @Nullable Rdma rdma, List<String> rejected) {}
+    public record Choice(
+            String transport, @Nullable Link link, @Nullable Rdma rdma, List<String> rejected) {}
 
     /** Opens the built-in transports and those on the class path, as far as they are selected and available. */
     public Transports(List<TransportProvider> builtIn, TransportContext context) {
@@ -76,7 +77,12 @@ public final class Transports implements AutoCloseable {
         Map<String, byte[]> addresses = new LinkedHashMap<>();
         for (Map.Entry<String, Transport> each : open.entrySet())
             addresses.put(each.getKey(), each.getValue().address());
-        return new WorkerAddress(Platform.hostName(), ProcessIdentity.self().pid(), unexpectedBudget, withAtomics == null ? null : withAtomics.atomicsVariable(), addresses);
+        return new WorkerAddress(
+                Platform.hostName(),
+                ProcessIdentity.self().pid(),
+                unexpectedBudget,
+                withAtomics == null ? null : withAtomics.atomicsVariable(),
+                addresses);
     }
 
     public Choice connect(Peer peer, WorkerAddress address) {

@@ -1,6 +1,5 @@
 package dev.floe.engine.transport;
 
-import org.jspecify.annotations.Nullable;
 import dev.floe.engine.api.FloeException;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -10,6 +9,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a peer needs in order to reach a worker. It holds the transports' secrets.
@@ -17,7 +17,12 @@ import java.util.Map;
  * @param unexpectedBudget the bytes of unexpected messages that the worker takes from each peer
  * @param networkAtomics the setting by which the worker leaves its atomics to a network; null if its CPU makes them
  */
-public record WorkerAddress(String host, long pid, long unexpectedBudget, @Nullable String networkAtomics, Map<String, byte[]> transports) {
+public record WorkerAddress(
+        String host,
+        long pid,
+        long unexpectedBudget,
+        @Nullable String networkAtomics,
+        Map<String, byte[]> transports) {
     private static final int FORMAT = 2;
     private static final int MAX_BYTES_PER_TRANSPORT = 1024;
 

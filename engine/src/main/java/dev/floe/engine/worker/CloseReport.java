@@ -1,16 +1,14 @@
 package dev.floe.engine.worker;
 
-import dev.floe.engine.protocol.tag.UnexpectedMessage;
 import dev.floe.engine.api.RequestException;
+import dev.floe.engine.protocol.tag.UnexpectedMessage;
+import dev.floe.engine.state.ErrorLog;
 import dev.floe.engine.text.Log;
 import dev.floe.engine.text.Text;
-import dev.floe.engine.protocol.Operation;
-import dev.floe.engine.state.ErrorLog;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
 /** Says what a close left behind. */
 final class CloseReport {
@@ -41,8 +39,7 @@ final class CloseReport {
         List<String> lines = new ArrayList<>();
         for (UnexpectedMessage message : messages) {
             String kind = message.context % 2 == 1 ? "of a collective" : "tag " + message.tag;
-            lines.add("from " + message.sender().label() + ", " + kind + ", " + message.length
-                    + " bytes");
+            lines.add("from " + message.sender().label() + ", " + kind + ", " + message.length + " bytes");
         }
         warn("unmatched", "closed with " + Text.count(messages.size(), "unmatched message") + ":" + list(lines));
     }

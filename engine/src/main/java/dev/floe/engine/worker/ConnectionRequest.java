@@ -1,11 +1,11 @@
 package dev.floe.engine.worker;
 
-import dev.floe.engine.protocol.WorkerErrors;
 import dev.floe.engine.api.Endpoint;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.api.Listener;
 import dev.floe.engine.os.InetSockets;
 import dev.floe.engine.protocol.Channel;
+import dev.floe.engine.protocol.WorkerErrors;
 import dev.floe.engine.transport.WorkerAddress;
 import dev.floe.engine.transport.tcp.ConnectionManager;
 import java.net.InetSocketAddress;

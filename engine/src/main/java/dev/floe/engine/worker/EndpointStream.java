@@ -1,12 +1,12 @@
 package dev.floe.engine.worker;
 
-import dev.floe.engine.protocol.Operations;
-import dev.floe.engine.protocol.WorkerLock;
 import dev.floe.engine.api.ByteStream;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Operation;
+import dev.floe.engine.protocol.Operations;
+import dev.floe.engine.protocol.WorkerLock;
 import dev.floe.engine.protocol.stream.PeerStream;
 import dev.floe.engine.schema.Service;
 import java.io.IOException;

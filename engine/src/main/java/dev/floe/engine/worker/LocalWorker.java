@@ -1,12 +1,5 @@
 package dev.floe.engine.worker;
 
-import dev.floe.engine.protocol.Channels;
-import dev.floe.engine.protocol.Progress;
-import dev.floe.engine.protocol.tag.TagReceiver;
-import dev.floe.engine.protocol.rendezvous.Rendezvous;
-import dev.floe.engine.protocol.Operations;
-import dev.floe.engine.protocol.tag.TagSender;
-import dev.floe.engine.protocol.WorkerLock;
 import dev.floe.engine.api.ActiveMessage;
 import dev.floe.engine.api.Endpoint;
 import dev.floe.engine.api.Listener;
@@ -18,15 +11,22 @@ import dev.floe.engine.fault.Faults;
 import dev.floe.engine.memory.region.WorkerMemory;
 import dev.floe.engine.os.Deadline;
 import dev.floe.engine.protocol.Channel;
-import dev.floe.engine.protocol.waiting.Flusher;
+import dev.floe.engine.protocol.Channels;
 import dev.floe.engine.protocol.Operation;
+import dev.floe.engine.protocol.Operations;
 import dev.floe.engine.protocol.PerPeer;
+import dev.floe.engine.protocol.Progress;
 import dev.floe.engine.protocol.ProtocolVariables;
-import dev.floe.engine.protocol.rendezvous.SingleCopy;
+import dev.floe.engine.protocol.WorkerLock;
 import dev.floe.engine.protocol.am.MessageReceiver;
 import dev.floe.engine.protocol.am.MessageSender;
+import dev.floe.engine.protocol.rendezvous.Rendezvous;
+import dev.floe.engine.protocol.rendezvous.SingleCopy;
 import dev.floe.engine.protocol.rma.RemoteMemory;
 import dev.floe.engine.protocol.stream.PeerStream;
+import dev.floe.engine.protocol.tag.TagReceiver;
+import dev.floe.engine.protocol.tag.TagSender;
+import dev.floe.engine.protocol.waiting.Flusher;
 import dev.floe.engine.spi.TransportProvider;
 import dev.floe.engine.state.StateFile;
 import dev.floe.engine.transport.Transports;
@@ -105,7 +105,8 @@ public final class LocalWorker implements Worker {
             try {
                 memory = resources.push(new WorkerMemory(core.id));
                 TagReceiver receiver = new TagReceiver(operations, channels, rendezvous, jobSize);
- tags = new Tags(lock, operations, progress, new TagSender(operations, progress, channels, receiver), receiver);
+                tags = new Tags(
+                        lock, operations, progress, new TagSender(operations, progress, channels, receiver), receiver);
                 resources.push(tags.receiver::close);
             } finally {
                 resources.push(this::closeCore);
@@ -118,7 +119,8 @@ public final class LocalWorker implements Worker {
             rendezvous.prefer(new SingleCopy(operations, channels, rendezvous, memory));
             drain = new Flusher(lock, operations, progress, core.waiter);
             core.openTransports(transports);
-            address = core.channels.transports()
+            address = core.channels
+                    .transports()
                     .address(ProtocolVariables.UNEXPECTED_BUDGET.get())
                     .encode();
         } catch (RuntimeException | Error e) {
@@ -177,7 +179,8 @@ public final class LocalWorker implements Worker {
 
     @Override
     public Endpoint connect(InetSocketAddress where, byte[] secret, Duration timeout) {
-        return new OutgoingConnection(this, ConnectionHello.requireResolved(where), timeout).connect(ConnectionHello.requireSecret(secret));
+        return new OutgoingConnection(this, ConnectionHello.requireResolved(where), timeout)
+                .connect(ConnectionHello.requireSecret(secret));
     }
 
     @Override

@@ -124,7 +124,8 @@ final class PeerEndpoint implements Endpoint {
     @Override
     public ByteStream stream() {
         return core.lock.locked(() -> {
-            if (stream == null) stream = new EndpointStream(core.lock, core.operations, channel, worker.streams.of(channel));
+            if (stream == null)
+                stream = new EndpointStream(core.lock, core.operations, channel, worker.streams.of(channel));
             return stream;
         });
     }
@@ -162,7 +163,8 @@ final class PeerEndpoint implements Endpoint {
         Deadline deadline = Deadline.after(core.lock.locked(core.progress::isPolling) ? Duration.ZERO : timeout);
         if (worker.inJob && channel.isRank()) return flushForJob(deadline);
         List<String> undelivered = worker.drain.finish(List.of(channel), deadline, true);
-        core.lock.runLocked(() -> channel.end(RequestException.Kind.CLOSED, channel.label() + " was closed on this side"));
+        core.lock.runLocked(
+                () -> channel.end(RequestException.Kind.CLOSED, channel.label() + " was closed on this side"));
         return undelivered;
     }
 

@@ -1,9 +1,5 @@
 package dev.floe.engine.worker;
 
-import dev.floe.engine.protocol.Progress;
-import dev.floe.engine.protocol.Operations;
-import dev.floe.engine.protocol.tag.UnexpectedMessage;
-import dev.floe.engine.protocol.WorkerLock;
 import dev.floe.engine.api.Messenger;
 import dev.floe.engine.api.Payload;
 import dev.floe.engine.api.Request;
@@ -12,9 +8,13 @@ import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.CompletedRequest;
 import dev.floe.engine.protocol.GroupMembers;
 import dev.floe.engine.protocol.Operation;
+import dev.floe.engine.protocol.Operations;
+import dev.floe.engine.protocol.Progress;
+import dev.floe.engine.protocol.WorkerLock;
 import dev.floe.engine.protocol.tag.TagFastPath;
 import dev.floe.engine.protocol.tag.TagReceiver;
 import dev.floe.engine.protocol.tag.TagSender;
+import dev.floe.engine.protocol.tag.UnexpectedMessage;
 import dev.floe.engine.schema.Service;
 import java.lang.foreign.MemorySegment;
 import java.util.Optional;
@@ -67,11 +67,23 @@ final class Tags {
     /** Receives from any source if there is no fast path. Gives what {@link Statuses#find} does. */
     @Nullable
     Status receiveFound(
-            @Nullable TagFastPath fastPath, @Nullable GroupMembers members, int context, long tag, MemorySegment buffer) {
+            @Nullable TagFastPath fastPath,
+            @Nullable GroupMembers members,
+            int context,
+            long tag,
+            MemorySegment buffer) {
         long capacity = buffer.byteSize();
         long length = fastPath == null ? -1 : fastPath.take(tag, buffer, 0, capacity, true);
         if (fastPath != null && length >= 0) return operations.statuses.find(fastPath.source, tag, length);
-        return receive(fastPath == null ? null : fastPath.channel, members, context, tag, maskFor(tag), buffer, 0, capacity)
+        return receive(
+                        fastPath == null ? null : fastPath.channel,
+                        members,
+                        context,
+                        tag,
+                        maskFor(tag),
+                        buffer,
+                        0,
+                        capacity)
                 .awaitFound();
     }
 
@@ -113,8 +125,7 @@ final class Tags {
         Payload adopted = operations.adopt(data, true);
         lock.enterOpen();
         try {
-            return operations.guard(
-                    sender.submit(sender.begin(to, context, tag).buffer(adopted), to, synchronous));
+            return operations.guard(sender.submit(sender.begin(to, context, tag).buffer(adopted), to, synchronous));
         } finally {
             lock.exit();
         }

@@ -1,25 +1,26 @@
 package dev.floe.engine.worker;
 
-import dev.floe.engine.protocol.Operation;
-import dev.floe.engine.protocol.Channels;
-import dev.floe.engine.protocol.Progress;
-import dev.floe.engine.spi.TransportProvider;
-import dev.floe.engine.protocol.waiting.ProgressThread;
-import dev.floe.engine.protocol.waiting.Waiter;
-import dev.floe.engine.spi.Peer;
-import dev.floe.engine.protocol.Channel;
-import dev.floe.engine.spi.TransportContext;
 import dev.floe.engine.api.FloeException;
-import org.jspecify.annotations.Nullable;
-import dev.floe.engine.protocol.WorkerLock;
+import dev.floe.engine.api.RequestException;
 import dev.floe.engine.os.OsException;
 import dev.floe.engine.os.Poller;
-import dev.floe.engine.protocol.waiting.WildcardReceives;
+import dev.floe.engine.protocol.Channel;
+import dev.floe.engine.protocol.Channels;
+import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.Operations;
+import dev.floe.engine.protocol.Progress;
+import dev.floe.engine.protocol.WorkerLock;
+import dev.floe.engine.protocol.waiting.ProgressThread;
+import dev.floe.engine.protocol.waiting.Waiter;
+import dev.floe.engine.protocol.waiting.WildcardReceives;
+import dev.floe.engine.spi.Peer;
+import dev.floe.engine.spi.TransportContext;
+import dev.floe.engine.spi.TransportProvider;
 import dev.floe.engine.transport.Transports;
-import dev.floe.engine.api.RequestException;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
 /** Builds the parts that all of a worker's protocols stand on, closes them in order, and is what its transports see. */
 public final class WorkerCore implements TransportContext {
     private static final AtomicInteger NEXT_ID = new AtomicInteger();
@@ -52,7 +53,8 @@ public final class WorkerCore implements TransportContext {
         wildcards = new WildcardReceives(operations, progress, channels);
         waiter = new Waiter(lock, progress, wildcards, poller);
         operations.setDriver(waiter);
-        progressThread = threadSafe ? new ProgressThread("floe-worker-" + id, lock, progress, poller, this::abort) : null;
+        progressThread =
+                threadSafe ? new ProgressThread("floe-worker-" + id, lock, progress, poller, this::abort) : null;
     }
 
     void openTransports(List<TransportProvider> builtIn) {

@@ -42,7 +42,8 @@ class BootstrapTest {
                 .isInstanceOf(UnavailableException.class)
                 .hasMessageContaining(size);
         try (var _ = Registry.global().override(BootstrapVariables.SELECTION.name(), "single")) {
-            assertThat(SingletonLauncher.connect(environment).placement().size()).isOne();
+            assertThat(SingletonLauncher.connect(environment).placement().size())
+                    .isOne();
         }
     }
 

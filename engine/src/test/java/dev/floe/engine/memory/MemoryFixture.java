@@ -1,8 +1,8 @@
 package dev.floe.engine.memory;
 
-import dev.floe.engine.memory.region.WorkerMemory;
-import dev.floe.engine.memory.pool.Pool;
 import dev.floe.engine.component.CloseStack;
+import dev.floe.engine.memory.pool.Pool;
+import dev.floe.engine.memory.region.WorkerMemory;
 import dev.floe.engine.schema.TableSchema;
 import dev.floe.engine.schema.TextColumn;
 import dev.floe.engine.state.RowImage;

@@ -1,9 +1,9 @@
 package dev.floe.engine.protocol;
 
-import dev.floe.engine.worker.WorkerCore;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.floe.engine.state.StateFile;
+import dev.floe.engine.worker.WorkerCore;
 import org.junit.jupiter.api.Test;
 
 class ProgressTest {

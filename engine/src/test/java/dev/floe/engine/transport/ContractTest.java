@@ -1,23 +1,23 @@
 package dev.floe.engine.transport;
 
-import java.util.List;
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.floe.testing.Ranks;
 import dev.floe.testing.contract.Contract;
 import dev.floe.testing.contract.Party;
+import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.Test;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class ContractTest {
-    private record Job(String transport, int size, boolean threadSafe, String ringSize) {
+    record Job(String transport, int size, boolean threadSafe, String ringSize) {
         @Override
         public String toString() {
-            return size + (threadSafe ? " thread-safe" : "") + " on " + transport + (ringSize.isEmpty() ? "" : " with rings of " + ringSize);
+            return size + (threadSafe ? " thread-safe" : "") + " on " + transport
+                    + (ringSize.isEmpty() ? "" : " with rings of " + ringSize);
         }
     }
 

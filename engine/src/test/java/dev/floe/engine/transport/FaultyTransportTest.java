@@ -1,6 +1,5 @@
 package dev.floe.engine.transport;
 
-import dev.floe.engine.worker.WorkerCore;
 import static dev.floe.testing.contract.Party.failureOf;
 import static dev.floe.testing.contract.Party.word;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -18,6 +17,7 @@ import dev.floe.engine.spi.Transport;
 import dev.floe.engine.spi.TransportContext;
 import dev.floe.engine.spi.TransportProvider;
 import dev.floe.engine.worker.LocalWorker;
+import dev.floe.engine.worker.WorkerCore;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;

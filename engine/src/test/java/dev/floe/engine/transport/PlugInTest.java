@@ -1,29 +1,29 @@
 package dev.floe.engine.transport;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.floe.testing.contract.Contract;
-import dev.floe.plugin.QueueTransport;
-import java.nio.file.Path;
-import dev.floe.engine.spi.TransportProvider;
-import java.util.stream.Stream;
-import dev.floe.testing.Ranks;
-import org.junit.jupiter.api.io.TempDir;
-import dev.floe.engine.schema.EndpointSchema;
-import dev.floe.engine.api.RemoteRegion;
-import dev.floe.testing.contract.Party;
-import dev.floe.engine.schema.RouteSchema;
-import java.lang.foreign.MemorySegment;
-import java.nio.file.Files;
 import static dev.floe.testing.contract.Party.assertPattern;
 import static dev.floe.testing.contract.Party.pattern;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.floe.engine.api.Region;
+import dev.floe.engine.api.RemoteRegion;
+import dev.floe.engine.schema.EndpointSchema;
+import dev.floe.engine.schema.RouteSchema;
+import dev.floe.engine.spi.TransportProvider;
 import dev.floe.engine.state.Table;
+import dev.floe.plugin.QueueTransport;
+import dev.floe.testing.Ranks;
+import dev.floe.testing.contract.Contract;
+import dev.floe.testing.contract.Party;
 import java.io.IOException;
-import org.junit.jupiter.params.provider.Arguments;
+import java.lang.foreign.MemorySegment;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Transports that come from the service loader get all that their capabilities allow. */
@@ -38,7 +38,8 @@ class PlugInTest {
         Files.writeString(services.resolve(TransportProvider.class.getName()), provider.getName());
         Thread thread = Thread.currentThread();
         ClassLoader before = thread.getContextClassLoader();
-        try (URLClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()}, before)) {
+        try (URLClassLoader loader =
+                new URLClassLoader(new URL[] {folder.toUri().toURL()}, before)) {
             thread.setContextClassLoader(loader);
             Ranks.run(2, "queues", body);
         } finally {
@@ -47,8 +48,13 @@ class PlugInTest {
     }
 
     static Stream<Arguments> scenarios() {
-        return Stream.of(QueueTransport.Plain.class, QueueTransport.WithSharedMemory.class, QueueTransport.WithRdma.class)
-                .flatMap(provider -> Contract.scenarios().stream().map(scenario -> Arguments.argumentSet(scenario + " on " + provider.getSimpleName(), scenario, provider)));
+        return Stream.of(
+                        QueueTransport.Plain.class,
+                        QueueTransport.WithSharedMemory.class,
+                        QueueTransport.WithRdma.class)
+                .flatMap(provider -> Contract.scenarios().stream()
+                        .map(scenario -> Arguments.argumentSet(
+                                scenario + " on " + provider.getSimpleName(), scenario, provider)));
     }
 
     @ParameterizedTest
@@ -88,10 +94,14 @@ class PlugInTest {
             rank.barrier();
             rank.send(1, 1, buffer.copyFrom(pattern(2, BYTES, true)));
             assertThat(Table.rowsOf(RouteSchema.TABLE))
-                    .filteredOn(row -> row.text(RouteSchema.SERVICE).equals("put") && row.number(RouteSchema.BYTES_SENT) > 0)
+                    .filteredOn(row ->
+                            row.text(RouteSchema.SERVICE).equals("put") && row.number(RouteSchema.BYTES_SENT) > 0)
                     .extracting(row -> row.text(RouteSchema.PROTOCOL))
                     .containsExactly(put);
-            assertThat(Table.rowsOf(EndpointSchema.TABLE).stream().mapToLong(row -> row.number(EndpointSchema.SINGLE_COPIES_SENT)).sum()).isEqualTo(singleCopies);
+            assertThat(Table.rowsOf(EndpointSchema.TABLE).stream()
+                            .mapToLong(row -> row.number(EndpointSchema.SINGLE_COPIES_SENT))
+                            .sum())
+                    .isEqualTo(singleCopies);
             rank.barrier();
         });
     }

@@ -31,9 +31,7 @@ class RegistryTest {
     }
 
     private static Variable<Long> ring(Registry registry) {
-        return Variable.size(NAME, "1")
-                .synonym("ring")
-                .declareIn(registry);
+        return Variable.size(NAME, "1").synonym("ring").declareIn(registry);
     }
 
     private Path write(String file, String text) throws IOException {
@@ -109,8 +107,7 @@ class RegistryTest {
         Registry lenient = registry(environment);
         assertThat(ring(lenient).get()).isEqualTo(3);
         assertThat(lenient.validate())
-                .satisfiesExactly(
-                        warning -> assertThat(warning).contains("rign", "Did you mean " + NAME + "?"));
+                .satisfiesExactly(warning -> assertThat(warning).contains("rign", "Did you mean " + NAME + "?"));
 
         properties.setProperty("floe.mca.mca_strict", "YES");
         Registry strict = registry(environment);

@@ -73,7 +73,8 @@ class AllocationTest {
     void remoteMemory() {
         Ranks.run(1, "shm", rank -> {
             MemorySegment data = rank.allocate(8);
-            try (Region region = rank.worker().memory().register("target", rank.allocate(64), Region.Access.READ_WRITE);
+            try (Region region =
+                            rank.worker().memory().register("target", rank.allocate(64), Region.Access.READ_WRITE);
                     RemoteRegion remote = rank.endpoint(0).unpack(region.key())) {
                 assertNoGarbage(rank, () -> {
                     remote.put(0, data);

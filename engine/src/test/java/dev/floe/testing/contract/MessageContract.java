@@ -47,8 +47,10 @@ public final class MessageContract {
         party.driveUntil(() -> done.get() >= TagContract.sizes().length);
         assertThat(done).hasValue(TagContract.sizes().length);
         assertThat(headers)
-                .isEqualTo(
-                        Arrays.stream(TagContract.sizes()).asLongStream().boxed().toList());
+                .isEqualTo(Arrays.stream(TagContract.sizes())
+                        .asLongStream()
+                        .boxed()
+                        .toList());
         for (MemorySegment payload : payloads) assertPattern(payload, payload.byteSize());
     }
 

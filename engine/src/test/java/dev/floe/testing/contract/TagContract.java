@@ -1,11 +1,5 @@
 package dev.floe.testing.contract;
 
-import dev.floe.engine.ring.RingLayout;
-import dev.floe.engine.transport.shm.ShmVariables;
-import dev.floe.engine.protocol.ProtocolVariables;
-import dev.floe.engine.transport.tcp.TcpVariables;
-import dev.floe.engine.transport.ofi.OfiVariables;
-import dev.floe.engine.spi.Link;
 import static dev.floe.engine.api.Messenger.ANY_SOURCE;
 import static dev.floe.engine.api.Messenger.ANY_TAG;
 import static dev.floe.testing.contract.Party.assertPattern;
@@ -23,6 +17,12 @@ import dev.floe.engine.api.Payload;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.api.Status;
+import dev.floe.engine.protocol.ProtocolVariables;
+import dev.floe.engine.ring.RingLayout;
+import dev.floe.engine.spi.Link;
+import dev.floe.engine.transport.ofi.OfiVariables;
+import dev.floe.engine.transport.shm.ShmVariables;
+import dev.floe.engine.transport.tcp.TcpVariables;
 import dev.floe.testing.Await;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -54,7 +54,9 @@ public final class TagContract {
                 ProtocolVariables.EAGER_LIMIT.get(),
                 Link.PAYLOAD_LIMIT,
                 TcpVariables.FRAME_SIZE.get());
-        return LongStream.concat(LongStream.of(0, 1, 1000, 3_000_000), limits.flatMap(limit -> LongStream.of(limit - 1, limit, limit + 1)))
+        return LongStream.concat(
+                        LongStream.of(0, 1, 1000, 3_000_000),
+                        limits.flatMap(limit -> LongStream.of(limit - 1, limit, limit + 1)))
                 .filter(size -> size >= 0 && size <= 3_000_000)
                 .distinct()
                 .sorted()

@@ -1,9 +1,9 @@
 package dev.floe.probes.crash;
 
-import dev.floe.probes.debug.CoreFile;
-import dev.floe.probes.symbols.Elf;
 import dev.floe.probes.crash.stack.Frame;
 import dev.floe.probes.crash.stack.HandlerFrames;
+import dev.floe.probes.debug.CoreFile;
+import dev.floe.probes.symbols.Elf;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;

@@ -1,9 +1,9 @@
 package dev.floe.probes.crash;
 
 import dev.floe.engine.api.FloeException;
+import dev.floe.probes.crash.format.Crash;
 import dev.floe.probes.debug.CoreFile;
 import dev.floe.probes.os.Program;
-import dev.floe.probes.crash.format.Crash;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;

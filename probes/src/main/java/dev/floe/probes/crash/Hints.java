@@ -1,10 +1,10 @@
 package dev.floe.probes.crash;
 
 import dev.floe.probes.crash.format.Crash;
-import dev.floe.probes.crash.stack.Reporter;
+import dev.floe.probes.crash.stack.FoldedFrames;
 import dev.floe.probes.crash.stack.Frame;
 import dev.floe.probes.crash.stack.HandlerFrames;
-import dev.floe.probes.crash.stack.FoldedFrames;
+import dev.floe.probes.crash.stack.Reporter;
 import dev.floe.probes.crash.stack.Stack;
 import java.util.List;
 import java.util.Optional;

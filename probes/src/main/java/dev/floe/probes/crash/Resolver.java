@@ -1,14 +1,14 @@
 package dev.floe.probes.crash;
 
+import dev.floe.probes.crash.stack.Frame;
+import dev.floe.probes.crash.stack.Names;
+import dev.floe.probes.crash.stack.Reporter;
+import dev.floe.probes.crash.stack.Stack;
 import dev.floe.probes.symbols.Demangler;
 import dev.floe.probes.symbols.Elf;
 import dev.floe.probes.symbols.SourceFrame;
 import dev.floe.probes.symbols.SymbolTable;
 import dev.floe.probes.symbols.Symbolizer;
-import dev.floe.probes.crash.stack.Reporter;
-import dev.floe.probes.crash.stack.Frame;
-import dev.floe.probes.crash.stack.Names;
-import dev.floe.probes.crash.stack.Stack;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,16 +1,16 @@
 package dev.floe.probes.crash;
 
 import dev.floe.engine.api.FloeException;
-import dev.floe.probes.debug.CoreFile;
-import dev.floe.probes.symbols.Elf;
-import dev.floe.probes.os.WholeFile;
 import dev.floe.probes.crash.Findings.Group;
 import dev.floe.probes.crash.Findings.Report;
 import dev.floe.probes.crash.format.Crash;
 import dev.floe.probes.crash.format.LogParser;
-import dev.floe.probes.crash.stack.Reporter;
 import dev.floe.probes.crash.stack.FoldedFrames;
+import dev.floe.probes.crash.stack.Reporter;
 import dev.floe.probes.crash.stack.Stack;
+import dev.floe.probes.debug.CoreFile;
+import dev.floe.probes.os.WholeFile;
+import dev.floe.probes.symbols.Elf;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -130,7 +130,8 @@ public final class Triage {
             reports.add(report);
             if (stack != null)
                 groups.computeIfAbsent(
-                                identity(stack), _ -> new Group(new ArrayList<>(), FoldedFrames.fold(stack.belowHandlers())))
+                                identity(stack),
+                                _ -> new Group(new ArrayList<>(), FoldedFrames.fold(stack.belowHandlers())))
                         .reports()
                         .add(report);
         }
@@ -141,6 +142,8 @@ public final class Triage {
     }
 
     private static List<String> identity(Stack stack) {
-        return FoldedFrames.fold(stack.distinctive()).stream().map(FoldedFrames::identity).toList();
+        return FoldedFrames.fold(stack.distinctive()).stream()
+                .map(FoldedFrames::identity)
+                .toList();
     }
 }

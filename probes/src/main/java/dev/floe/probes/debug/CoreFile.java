@@ -1,7 +1,7 @@
 package dev.floe.probes.debug;
 
-import dev.floe.engine.text.Text;
 import dev.floe.engine.api.FloeException;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.os.LauncherVariables;
 import dev.floe.probes.symbols.Elf;
 import java.io.EOFException;

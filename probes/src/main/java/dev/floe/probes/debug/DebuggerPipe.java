@@ -1,8 +1,8 @@
 package dev.floe.probes.debug;
 
 import dev.floe.engine.os.Deadline;
-import dev.floe.engine.text.Text;
 import dev.floe.engine.os.Threads;
+import dev.floe.engine.text.Text;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.InterruptedIOException;

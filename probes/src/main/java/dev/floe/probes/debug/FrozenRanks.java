@@ -33,7 +33,8 @@ public final class FrozenRanks {
             say.accept("waiting for frozen " + Text.ranks(frozen));
         }
         announced = frozen;
-        return !frozen.isEmpty() || !ranksAmong(pids, pidsWith(CompanionFiles.BUSY)).isEmpty();
+        return !frozen.isEmpty()
+                || !ranksAmong(pids, pidsWith(CompanionFiles.BUSY)).isEmpty();
     }
 
     private static List<Integer> ranksAmong(Map<Integer, Long> pids, Set<String> chosen) {

@@ -1,10 +1,10 @@
 package dev.floe.probes.debug;
 
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.fault.report.StackFrames;
 import dev.floe.engine.fault.report.SourceFinder;
-import dev.floe.engine.text.Text;
+import dev.floe.engine.fault.report.StackFrames;
 import dev.floe.engine.state.FloeDirectory;
+import dev.floe.engine.text.Text;
 import dev.floe.engine.variable.Variable;
 import dev.floe.probes.model.FaultState;
 import dev.floe.probes.model.Phase;

@@ -72,5 +72,4 @@ record NativeFrame(String function, String file, int line, String library, long 
     private String place() {
         return "[" + Text.fileName(library) + "+0x" + Long.toHexString(offset) + "]";
     }
-
 }

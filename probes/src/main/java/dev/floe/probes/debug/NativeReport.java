@@ -2,9 +2,9 @@ package dev.floe.probes.debug;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.fault.CompanionFiles;
-import dev.floe.engine.fault.report.StackFrames;
 import dev.floe.engine.fault.report.Report;
 import dev.floe.engine.fault.report.SourceFinder;
+import dev.floe.engine.fault.report.StackFrames;
 import dev.floe.engine.os.ProcessIdentity.Liveness;
 import dev.floe.engine.schema.DebuggingSchema;
 import dev.floe.engine.schema.FaultSchema;

@@ -2,12 +2,12 @@ package dev.floe.probes.debug;
 
 import dev.floe.engine.fault.CompanionFiles;
 import dev.floe.engine.fault.report.Report;
-import dev.floe.engine.text.Text;
 import dev.floe.engine.schema.FaultSchema;
 import dev.floe.engine.schema.FrameSchema;
 import dev.floe.engine.schema.HandleSchema;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.state.RowImage;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.model.FaultState;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.symbols.Symbolizer;

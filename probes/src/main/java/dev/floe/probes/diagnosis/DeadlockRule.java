@@ -135,7 +135,8 @@ final class DeadlockRule implements Rule {
                     return "rank " + receiver.rank() + " has not received "
                             + (messages.size() >= QueueEntry.MAX_ALIKE ? "at least " : "")
                             + Text.count(messages.size(), "message") + " with " + Phrases.tag(last) + " that "
-                            + Phrases.peer(last) + " sent" + Phrases.onGroup(receiver.process(), last) + Phrases.origin(last);
+                            + Phrases.peer(last) + " sent" + Phrases.onGroup(receiver.process(), last)
+                            + Phrases.origin(last);
                 })
                 .toList();
     }
@@ -172,7 +173,8 @@ final class DeadlockRule implements Rule {
     }
 
     private static String arrows(List<Integer> cycle) {
-        String shown = cycle.stream().limit(MAX_SHOWN_LENGTH).map(String::valueOf).collect(Collectors.joining(" -> "));
+        String shown =
+                cycle.stream().limit(MAX_SHOWN_LENGTH).map(String::valueOf).collect(Collectors.joining(" -> "));
         return shown + (cycle.size() > MAX_SHOWN_LENGTH ? " -> ... -> " : " -> ") + cycle.getFirst();
     }
 

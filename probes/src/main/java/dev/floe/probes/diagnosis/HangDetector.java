@@ -56,8 +56,9 @@ public final class HangDetector {
                         .anyMatch(stall -> stall.waiting().call().startsWith("MPI_File_"))) return false;
         if (ranks.stream().allMatch(rank -> rank.stage().equals("closing"))) return true;
 
-        Predicate<ProcessState> works =
-                rank -> earlier.rank(rank.rank()).filter(rank.timeInMpi()::hasWorkedSince).isPresent();
+        Predicate<ProcessState> works = rank -> earlier.rank(rank.rank())
+                .filter(rank.timeInMpi()::hasWorkedSince)
+                .isPresent();
         boolean allInVain = diagnosis.findings().stream()
                 .filter(finding -> finding.rule().equals(DeadlockRule.POSSIBLE))
                 .anyMatch(finding -> finding.ranks().stream()

@@ -74,7 +74,8 @@ final class NearMissRule implements Rule {
         return "rank " + process.rank() + (isDead ? " waited for " : " waits for ") + Phrases.tag(receive) + " from "
                 + Phrases.peer(receive)
                 + (elsewhere ? Phrases.onGroup(process, receive) : "") + Phrases.origin(receive)
-                + "; a message with " + Phrases.tag(message) + " from " + Phrases.peer(message) + Phrases.origin(message)
+                + "; a message with " + Phrases.tag(message) + " from " + Phrases.peer(message)
+                + Phrases.origin(message)
                 + (elsewhere ? ", sent" + sent + "," : "")
                 + (isDead ? " was there" : " has been there for " + Text.millis(process.age(message.since())));
     }

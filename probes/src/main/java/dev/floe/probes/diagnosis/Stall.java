@@ -1,8 +1,8 @@
 package dev.floe.probes.diagnosis;
 
-import dev.floe.engine.text.Text;
 import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.schema.WaitSchema;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.QueueEntry;

@@ -1,8 +1,8 @@
 package dev.floe.probes.diagnosis;
 
-import dev.floe.engine.text.Text;
 import dev.floe.engine.schema.LibrarySchema.OwnMemory;
 import dev.floe.engine.schema.PathSchema;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.model.JobState;
 import dev.floe.probes.model.LibraryState;
 import dev.floe.probes.model.PathState;
@@ -41,7 +41,8 @@ public final class TcpRule implements Rule {
                         "tcp-fallback",
                         Verdict.HEALTHY,
                         ranks,
-                        Phrases.ranks(ranks, "sends", "send") + " over TCP, where a faster transport should be possible",
+                        Phrases.ranks(ranks, "sends", "send")
+                                + " over TCP, where a faster transport should be possible",
                         ranksByCause.entrySet().stream()
                                 .map(each -> Text.ranks(each.getValue()) + ": " + each.getKey())
                                 .toList(),

@@ -1,7 +1,7 @@
 package dev.floe.probes.diagnosis;
 
-import dev.floe.engine.text.Text;
 import dev.floe.engine.schema.Writer;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.model.Gap;
 import dev.floe.probes.model.JobState;
 import dev.floe.probes.model.MissingRows;
@@ -35,7 +35,8 @@ final class UnseenRule implements Rule {
                     "joining",
                     Verdict.WAITING,
                     joining,
-                    Phrases.ranks(joining, "is", "are") + " still in " + (graph.isNative() ? "MPI_Init" : "Floe.join()"),
+                    Phrases.ranks(joining, "is", "are") + " still in "
+                            + (graph.isNative() ? "MPI_Init" : "Floe.join()"),
                     List.of(),
                     (graph.isNative() ? "It" : "The join") + " ends when every rank has called it."));
         }

@@ -84,7 +84,8 @@ final class UnwatchedRule implements Rule {
                     ? "no rank is in a call that is known to block, but a loop that polls may never end"
                     : "ranks moved between two looks, so the job still runs, though it may go round in a loop";
         } else {
-            summary = Phrases.ranks(free, "is", "are") + " in no blocking MPI call, and the others likely wait for that";
+            summary =
+                    Phrases.ranks(free, "is", "are") + " in no blocking MPI call, and the others likely wait for that";
         }
         String which = job.name() + (free.isEmpty() ? "" : ":" + free.getFirst());
         return new Finding(

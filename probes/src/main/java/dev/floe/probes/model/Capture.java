@@ -1,7 +1,7 @@
 package dev.floe.probes.model;
 
-import dev.floe.engine.text.Text;
 import dev.floe.engine.schema.ProcessSchema;
+import dev.floe.engine.text.Text;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

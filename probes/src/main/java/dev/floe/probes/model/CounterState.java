@@ -1,8 +1,8 @@
 package dev.floe.probes.model;
 
 import dev.floe.engine.schema.CounterSchema;
-import dev.floe.engine.state.RowImage;
 import dev.floe.engine.schema.SiteSchema;
+import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.StateImage;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +25,8 @@ public record CounterState(String name, long value, String help) {
         for (RowImage site : image.table(SiteSchema.TABLE).rows())
             calls.merge(site.text(SiteSchema.CALL), site.number(SiteSchema.CALLS), Long::sum);
         calls.forEach((call, count) -> counters.add(new CounterState(call, count, "Calls.")));
-        process.timeInMpi().share()
+        process.timeInMpi()
+                .share()
                 .ifPresent(share -> counters.add(new CounterState(
                         "time_in_mpi_percent",
                         Math.round(100 * share),

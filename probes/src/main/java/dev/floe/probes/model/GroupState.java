@@ -1,9 +1,9 @@
 package dev.floe.probes.model;
 
-import dev.floe.engine.text.Text;
 import dev.floe.engine.schema.GroupSchema;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.StateImage;
+import dev.floe.engine.text.Text;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;

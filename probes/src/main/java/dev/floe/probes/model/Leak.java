@@ -1,7 +1,7 @@
 package dev.floe.probes.model;
 
-import dev.floe.engine.text.Text;
 import dev.floe.engine.schema.QueueSchema.Operation;
+import dev.floe.engine.text.Text;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

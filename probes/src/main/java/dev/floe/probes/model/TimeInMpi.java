@@ -22,7 +22,8 @@ public record TimeInMpi(ProcessState process, RowImage row) {
     /** Whether it has computed since an earlier reading, rather than only waited, polled or slept. */
     public boolean hasWorkedSince(ProcessState earlier) {
         long millis = process.reading().readAt() - earlier.reading().readAt();
-        boolean onlyPolls = process.calls().stream().anyMatch(process::isPolling) && shareSince(earlier).orElse(0) >= POLLING_SHARE;
+        boolean onlyPolls = process.calls().stream().anyMatch(process::isPolling)
+                && shareSince(earlier).orElse(0) >= POLLING_SHARE;
         return growth(ProcessSchema.WORK_MILLIS, earlier) > WORKING_SHARE * millis && !onlyPolls;
     }
 

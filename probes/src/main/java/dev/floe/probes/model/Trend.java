@@ -48,7 +48,8 @@ public record Trend(JobState earlier, JobState job, List<Rates> total, Map<Integ
 
     /** The share of the time since the reading before that a process has spent inside MPI, or else since its start. */
     public OptionalDouble shareInMpi(ProcessState process) {
-        OptionalDouble recent = process.timeInMpi().shareSince(sameIn(earlier, process).orElse(process));
+        OptionalDouble recent =
+                process.timeInMpi().shareSince(sameIn(earlier, process).orElse(process));
         return recent.isPresent() ? recent : process.timeInMpi().share();
     }
 

@@ -3,14 +3,9 @@ package dev.floe.probes.process;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.exc.StreamConstraintsException;
-import com.fasterxml.jackson.core.io.JsonEOFException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.floe.engine.api.FloeException;
-import dev.floe.engine.schema.ProcessSchema;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.StateImage;
 import dev.floe.engine.state.TableImage;
@@ -19,24 +14,15 @@ import dev.floe.probes.model.Gap;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.Reading;
 import dev.floe.probes.model.SharedVariables;
-import dev.floe.probes.os.WholeFile;
-import java.io.BufferedInputStream;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
-import java.util.zip.ZipException;
-import java.io.OutputStream;
 
 /**
  * A capture as one gzipped JSON document: what a snapshot holds, and what another host sends. It has no entries that
@@ -48,9 +34,11 @@ public final class CaptureJson {
     public static final int VERSION = 1;
 
     // A parsed document takes several times its length.
-    private static final long MAX_BYTES = Math.min(1L << 30, Runtime.getRuntime().maxMemory() / 10);
+    private static final long MAX_BYTES =
+            Math.min(1L << 30, Runtime.getRuntime().maxMemory() / 10);
     private static final ObjectMapper MAPPER = new ObjectMapper(JsonFactory.builder()
-            .streamReadConstraints(StreamReadConstraints.builder().maxDocumentLength(MAX_BYTES).build())
+            .streamReadConstraints(
+                    StreamReadConstraints.builder().maxDocumentLength(MAX_BYTES).build())
             .build());
 
     private CaptureJson() {}
@@ -58,19 +46,19 @@ public final class CaptureJson {
     /** Closes the stream. */
     public static void write(Capture capture, OutputStream out) throws IOException {
         try (JsonGenerator json = MAPPER.createGenerator(new GZIPOutputStream(out))) {
-                json.writeStartObject();
-                json.writeStringField("format", FORMAT);
-                json.writeNumberField("version", VERSION);
-                json.writeArrayFieldStart("processes");
-                for (Reading reading : SharedVariables.shrink(capture.readings())) json.writeObject(toJson(reading));
-                json.writeEndArray();
-                json.writeObjectField(
-                        "gaps",
-                        capture.gaps().stream()
-                                .map(gap -> Map.of("host", gap.host(), "file", gap.file(), "problem", gap.problem()))
-                                .toList());
-                json.writeEndObject();
-            }
+            json.writeStartObject();
+            json.writeStringField("format", FORMAT);
+            json.writeNumberField("version", VERSION);
+            json.writeArrayFieldStart("processes");
+            for (Reading reading : SharedVariables.shrink(capture.readings())) json.writeObject(toJson(reading));
+            json.writeEndArray();
+            json.writeObjectField(
+                    "gaps",
+                    capture.gaps().stream()
+                            .map(gap -> Map.of("host", gap.host(), "file", gap.file(), "problem", gap.problem()))
+                            .toList());
+            json.writeEndObject();
+        }
     }
 
     private static Map<String, Object> toJson(Reading reading) {
@@ -103,7 +91,8 @@ public final class CaptureJson {
     }
 
     public static Capture toCapture(JsonNode root) {
-        List<Reading> readings = root.path("processes").valueStream().map(CaptureJson::toReading).toList();
+        List<Reading> readings =
+                root.path("processes").valueStream().map(CaptureJson::toReading).toList();
         List<Gap> gaps = root.path("gaps")
                 .valueStream()
                 .map(gap -> new Gap(

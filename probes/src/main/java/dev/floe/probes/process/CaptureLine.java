@@ -36,11 +36,14 @@ public final class CaptureLine {
                 sent.readings().stream()
                         .map(its -> new Reading(its.image(), its.phase(), its.readAt(), its.path(), host))
                         .toList(),
-                sent.gaps().stream().map(gap -> new Gap(host, gap.file(), gap.problem())).toList());
+                sent.gaps().stream()
+                        .map(gap -> new Gap(host, gap.file(), gap.problem()))
+                        .toList());
     }
 
     private static Capture unpack(String text) throws IOException {
-        try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(Base64.getDecoder().decode(text)))) {
+        try (InputStream in =
+                new GZIPInputStream(new ByteArrayInputStream(Base64.getDecoder().decode(text)))) {
             return CaptureJson.toCapture(CaptureJson.parse(in));
         } catch (IllegalArgumentException e) {
             throw new IOException("it is not base 64", e);

@@ -1,10 +1,9 @@
 package dev.floe.probes.process;
 
-import dev.floe.engine.variable.ParameterFile;
 import dev.floe.engine.api.FloeException;
+import dev.floe.engine.variable.ParameterFile;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;

@@ -1,6 +1,5 @@
 package dev.floe.probes.process;
 
-import dev.floe.probes.symbols.CallSites;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.ProcessIdentity;
 import dev.floe.engine.schema.ProcessSchema;
@@ -17,6 +16,7 @@ import dev.floe.probes.model.Gap;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.Reading;
+import dev.floe.probes.symbols.CallSites;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

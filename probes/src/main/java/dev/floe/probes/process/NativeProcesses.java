@@ -1,12 +1,12 @@
 package dev.floe.probes.process;
 
-import dev.floe.engine.text.Text;
 import dev.floe.engine.os.Platform;
 import dev.floe.engine.os.ProcessIdentity;
 import dev.floe.engine.schema.ProcessSchema;
 import dev.floe.engine.schema.Writer;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.StateImage;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.debug.UcxFreeze;
 import dev.floe.probes.library.LibraryProbe;
 import dev.floe.probes.model.Phase;

@@ -1,8 +1,8 @@
 package dev.floe.probes.process;
 
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.text.Text;
 import dev.floe.engine.os.Threads;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.model.Capture;
 import dev.floe.probes.model.Gap;
 import java.io.BufferedReader;

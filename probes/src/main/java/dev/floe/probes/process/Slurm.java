@@ -51,7 +51,8 @@ public final class Slurm {
     private static Set<Long> sruns(String name) {
         if (!name.matches("\\d+")) return Set.of();
         return ProcessHandle.of(Long.parseLong(name)).stream()
-                .flatMap(process -> LauncherProbe.isOwnLauncher(process.pid()) ? process.descendants() : Stream.of(process))
+                .flatMap(process ->
+                        LauncherProbe.isOwnLauncher(process.pid()) ? process.descendants() : Stream.of(process))
                 .map(ProcessHandle::pid)
                 .filter(pid -> Proc.name(pid).equals("srun"))
                 .collect(Collectors.toSet());

@@ -1,9 +1,9 @@
 package dev.floe.probes.settings;
 
 import dev.floe.engine.text.Text;
+import dev.floe.engine.variable.Settings;
 import dev.floe.probes.settings.Assignment.Layer;
 import dev.floe.probes.settings.ShellWords.Word;
-import dev.floe.engine.variable.Settings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -1,15 +1,14 @@
 package dev.floe.probes.settings;
 
-import dev.floe.probes.library.OwnCatalog;
 import dev.floe.engine.variable.Names;
 import dev.floe.engine.variable.Registry;
 import dev.floe.engine.variable.Resolved;
 import dev.floe.engine.variable.Selection;
 import dev.floe.engine.variable.Settings;
 import dev.floe.engine.variable.Variable;
+import dev.floe.probes.library.OwnCatalog;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 

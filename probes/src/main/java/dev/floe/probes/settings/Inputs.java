@@ -1,11 +1,11 @@
 package dev.floe.probes.settings;
 
-import dev.floe.probes.settings.Assignment.Layer;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.variable.ParameterFile;
 import dev.floe.engine.variable.Setting;
 import dev.floe.engine.variable.Settings;
 import dev.floe.probes.library.Installation;
+import dev.floe.probes.settings.Assignment.Layer;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.AccessDeniedException;

@@ -1,9 +1,9 @@
 package dev.floe.probes.settings;
 
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.text.Text;
 import dev.floe.engine.schema.SettingSchema;
 import dev.floe.engine.state.RowImage;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.library.Library;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;

@@ -1,7 +1,7 @@
 package dev.floe.probes.settings;
 
-import dev.floe.probes.settings.Assignment.Layer;
 import dev.floe.engine.variable.ParameterFile;
+import dev.floe.probes.settings.Assignment.Layer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

@@ -1,6 +1,5 @@
 package dev.floe.probes.symbols;
 
-import dev.floe.engine.text.Text;
 import dev.floe.engine.schema.CollectiveSchema;
 import dev.floe.engine.schema.EnvelopeSchema;
 import dev.floe.engine.schema.GroupSchema;
@@ -14,6 +13,7 @@ import dev.floe.engine.schema.TableSchema;
 import dev.floe.engine.schema.WaitSchema;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.StateImage;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.Site;
 import java.io.IOException;

@@ -1,6 +1,7 @@
 package dev.floe.engine.protocol;
 
 import dev.floe.engine.worker.WorkerCore;
+
 /** One poll of a worker, thread-safe or not, for a caller that stands in for the worker's own thread. */
 public final class SteppedPoll {
     private SteppedPoll() {}

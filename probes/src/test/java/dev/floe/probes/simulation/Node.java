@@ -1,6 +1,5 @@
 package dev.floe.probes.simulation;
 
-import dev.floe.engine.worker.WorkerCore;
 import dev.floe.engine.api.Region;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.api.Status;
@@ -13,6 +12,7 @@ import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.worker.LocalWorker;
 import dev.floe.engine.worker.RankGroup;
+import dev.floe.engine.worker.WorkerCore;
 import java.lang.foreign.ValueLayout;
 import java.time.Duration;
 import java.util.ArrayDeque;

@@ -1,12 +1,12 @@
 package dev.floe.probes.simulation;
 
-import dev.floe.engine.worker.WorkerCore;
 import dev.floe.engine.spi.Device;
 import dev.floe.engine.spi.Link;
 import dev.floe.engine.spi.Peer;
 import dev.floe.engine.spi.Transport;
 import dev.floe.engine.spi.TransportContext;
 import dev.floe.engine.spi.TransportProvider;
+import dev.floe.engine.worker.WorkerCore;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

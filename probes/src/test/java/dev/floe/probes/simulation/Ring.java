@@ -1,9 +1,9 @@
 package dev.floe.probes.simulation;
 
-import dev.floe.engine.spi.Peer;
 import dev.floe.engine.ring.RingLayout;
 import dev.floe.engine.ring.RingLink;
 import dev.floe.engine.ring.RingReader;
+import dev.floe.engine.spi.Peer;
 import dev.floe.testing.LonePeer;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;

@@ -1,8 +1,8 @@
 package dev.floe.recordings.capture;
 
 import dev.floe.engine.event.Profile;
-import dev.floe.engine.text.Text;
 import dev.floe.engine.os.Threads;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.recordings.event.Event;
 import dev.floe.recordings.event.JfrEvent;

@@ -183,8 +183,9 @@ public final class CallRecording {
         public boolean holds(Call call, Replay.Progress replayed) {
             if (clock.isShared() || call.outcome() != LogFormat.Outcome.SUCCESS) return false;
             for (Operation operation : call.awaited()) {
-                boolean needs =
-                        operation.kind() == Operation.Kind.COLLECTIVE ? CollectiveDependencies.all(operation) : needsPartner(operation);
+                boolean needs = operation.kind() == Operation.Kind.COLLECTIVE
+                        ? CollectiveDependencies.all(operation)
+                        : needsPartner(operation);
                 if (needs
                         && operation.isUnmatched()
                         && operation.isCertain()

@@ -130,8 +130,9 @@ public final class Profiler {
 
     private void countSent(Operation operation) {
         boolean isMessage = operation.kind() == Operation.Kind.SEND && operation.peer() >= 0;
-        boolean hasData =
-                operation.kind() == Operation.Kind.COLLECTIVE && operation.sent() != null && !CollectiveDependencies.isSetUp(operation);
+        boolean hasData = operation.kind() == Operation.Kind.COLLECTIVE
+                && operation.sent() != null
+                && !CollectiveDependencies.isSetUp(operation);
         if (operation.isWithdrawn()
                 || !(isMessage || hasData || (operation.isInPlace() && operation.kind() == Operation.Kind.COLLECTIVE)))
             return;

@@ -1,26 +1,15 @@
 package dev.floe.recordings.snapshot;
 
-import dev.floe.probes.process.CaptureJson;
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.schema.ProcessSchema;
-import dev.floe.engine.state.RowImage;
-import dev.floe.engine.state.StateImage;
-import dev.floe.engine.state.TableImage;
 import dev.floe.probes.model.Capture;
-import dev.floe.probes.model.Gap;
-import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.Reading;
-import dev.floe.probes.model.SharedVariables;
 import dev.floe.probes.os.WholeFile;
+import dev.floe.probes.process.CaptureJson;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -29,13 +18,8 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.zip.GZIPInputStream;
-import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipException;
 
 /** A file that holds a capture as {@link CaptureJson}. */
@@ -65,7 +49,8 @@ public final class SnapshotFile {
     /** Throws a {@link FloeException} of one line for a file that is not a whole snapshot. */
     public static Capture read(Path file) {
         JsonNode root = parse(file);
-        if (!root.path("format").asText().equals(CaptureJson.FORMAT)) throw new FloeException(file + " is not a Floe snapshot.");
+        if (!root.path("format").asText().equals(CaptureJson.FORMAT))
+            throw new FloeException(file + " is not a Floe snapshot.");
         long version = root.path("version").asLong();
         if (version > CaptureJson.VERSION) {
             throw new FloeException(file + " is a snapshot of format " + version + ", and this Floe reads up to "

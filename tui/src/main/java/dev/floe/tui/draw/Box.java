@@ -19,7 +19,8 @@ public final class Box {
     public static List<Line> of(String title, String note, List<Line> content, int width, int height) {
         if (height < 2) return List.of();
         Line left = Line.of("╭─", TextStyle.BORDER).plus(" " + title + " ", TextStyle.TITLE);
-        Line right = Line.of(note.isEmpty() ? "" : " " + note + " ", TextStyle.DIM).plus("─╮", TextStyle.BORDER);
+        Line right =
+                Line.of(note.isEmpty() ? "" : " " + note + " ", TextStyle.DIM).plus("─╮", TextStyle.BORDER);
         if (left.width() + right.width() > width) right = Line.of("╮", TextStyle.BORDER);
         left = left.fit(Math.min(left.width(), width - 1));
         List<Line> lines = new ArrayList<>();

@@ -10,7 +10,8 @@ public final class Graphs {
 
     private static final String EIGHTHS = " ▁▂▃▄▅▆▇█";
     private static final String SHADES = "·░▒▓█";
-    private static final List<TextStyle> HEAT = List.of(TextStyle.HEAT_1, TextStyle.HEAT_2, TextStyle.HEAT_3, TextStyle.HEAT_4, TextStyle.HEAT_5);
+    private static final List<TextStyle> HEAT =
+            List.of(TextStyle.HEAT_1, TextStyle.HEAT_2, TextStyle.HEAT_3, TextStyle.HEAT_4, TextStyle.HEAT_5);
 
     private Graphs() {}
 

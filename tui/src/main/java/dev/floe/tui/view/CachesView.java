@@ -6,8 +6,8 @@ import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.RegionState;
 import dev.floe.tui.draw.Column;
 import dev.floe.tui.draw.Graphs;
-import dev.floe.tui.draw.TextStyle;
 import dev.floe.tui.draw.Line;
+import dev.floe.tui.draw.TextStyle;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -45,7 +45,10 @@ final class CachesView extends RankRowsView<CacheState> {
         return Line.of(percent + " ")
                 .fitRight(5)
                 .plus(Graphs.gauge(
-                        cache.hitRate(), 0, Math.max(0, width - 5), cache.hitRate() < 0.5 ? TextStyle.WARNING : TextStyle.GOOD));
+                        cache.hitRate(),
+                        0,
+                        Math.max(0, width - 5),
+                        cache.hitRate() < 0.5 ? TextStyle.WARNING : TextStyle.GOOD));
     }
 
     @Override
@@ -76,7 +79,9 @@ final class CachesView extends RankRowsView<CacheState> {
         for (RegionState region : regions) {
             lines.add(Line.of("0x" + Long.toHexString(region.address()), ink(region))
                     .plus(Line.of(Text.bytes(region.length())).fitRight(10))
-                    .plus("  " + Text.count(region.references(), "reference") + "  " + region.access() + "  ", TextStyle.DIM)
+                    .plus(
+                            "  " + Text.count(region.references(), "reference") + "  " + region.access() + "  ",
+                            TextStyle.DIM)
                     .plus(region.name()));
         }
         return lines;
@@ -97,7 +102,9 @@ final class CachesView extends RankRowsView<CacheState> {
                     lines.add(line);
                     line = Line.EMPTY;
                 }
-                line = cell < 0 ? line.plus("·", TextStyle.DIM) : line.plus(region.references() > 0 ? "█" : "▒", ink(region));
+                line = cell < 0
+                        ? line.plus("·", TextStyle.DIM)
+                        : line.plus(region.references() > 0 ? "█" : "▒", ink(region));
             }
             end = region.address() + region.length();
         }

@@ -6,9 +6,9 @@ import dev.floe.probes.model.LibraryState;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.RouteState;
 import dev.floe.tui.draw.Column;
+import dev.floe.tui.draw.Line;
 import dev.floe.tui.draw.ScrollingTable;
 import dev.floe.tui.draw.TextStyle;
-import dev.floe.tui.draw.Line;
 import java.util.List;
 
 /** The connections, with the selected one's protocol table and the transports that lost. */
@@ -46,7 +46,9 @@ final class EndpointsView extends RankRowsView<EndpointState> {
     }
 
     private static Line state(EndpointState endpoint) {
-        TextStyle ink = endpoint.state().equals("open") ? TextStyle.GOOD : endpoint.state().equals("failed") ? TextStyle.BAD : TextStyle.DIM;
+        TextStyle ink = endpoint.state().equals("open")
+                ? TextStyle.GOOD
+                : endpoint.state().equals("failed") ? TextStyle.BAD : TextStyle.DIM;
         return Line.of(endpoint.state(), ink);
     }
 

@@ -4,8 +4,8 @@ import dev.floe.engine.text.Text;
 import dev.floe.probes.model.ErrorState;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.tui.draw.Column;
-import dev.floe.tui.draw.TextStyle;
 import dev.floe.tui.draw.Line;
+import dev.floe.tui.draw.TextStyle;
 import java.util.Comparator;
 import java.util.List;
 
@@ -24,7 +24,9 @@ final class ErrorsView extends RankRowsView<ErrorState> {
     List<Column<RankRow<ErrorState>>> columns() {
         return List.of(
                 RankRow.rankColumn(),
-                Column.line("KIND", row -> Line.of(row.item().kind(), row.item().isFault() ? TextStyle.BAD : TextStyle.WARNING)),
+                Column.line(
+                        "KIND",
+                        row -> Line.of(row.item().kind(), row.item().isFault() ? TextStyle.BAD : TextStyle.WARNING)),
                 Column.id("PEER", row -> row.item().peer(), "-"),
                 Column.number("COUNT", row -> row.item().count(), Formats::count),
                 Column.number("AGO", row -> row.process().age(row.item().lastAt()), Formats::millis),

@@ -2,8 +2,8 @@ package dev.floe.tui.view;
 
 import dev.floe.probes.diagnosis.Diagnosis;
 import dev.floe.probes.diagnosis.Finding;
-import dev.floe.tui.draw.TextStyle;
 import dev.floe.tui.draw.Line;
+import dev.floe.tui.draw.TextStyle;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -35,8 +35,8 @@ public final class Findings {
         if (!lines.isEmpty()) return lines;
         diagnosis.stalls().stream()
                 .limit(MAX_STALLS)
-                .forEach(stall ->
-                        lines.addAll(bullet("● ", TextStyle.WARNING, Line.wrap(stall.describe(), TextStyle.PLAIN, width - 2))));
+                .forEach(stall -> lines.addAll(
+                        bullet("● ", TextStyle.WARNING, Line.wrap(stall.describe(), TextStyle.PLAIN, width - 2))));
         if (lines.isEmpty())
             lines.add(Line.of("● ", TextStyle.GOOD).plus("No rank is stuck, and no rule has found anything."));
         return lines;

@@ -3,8 +3,8 @@ package dev.floe.tui.view;
 import dev.floe.probes.model.Rates;
 import dev.floe.tui.draw.Column;
 import dev.floe.tui.draw.Graphs;
-import dev.floe.tui.draw.TextStyle;
 import dev.floe.tui.draw.Line;
+import dev.floe.tui.draw.TextStyle;
 import java.util.List;
 
 /** Every job. */

@@ -2,9 +2,9 @@ package dev.floe.tui.view;
 
 import dev.floe.tui.draw.Box;
 import dev.floe.tui.draw.Column;
+import dev.floe.tui.draw.Line;
 import dev.floe.tui.draw.ScrollingTable;
 import dev.floe.tui.draw.TextStyle;
-import dev.floe.tui.draw.Line;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -48,7 +48,9 @@ abstract class ListView<T> extends View {
         List<Line> content = grid.size() > 0
                 ? grid.draw(width - Box.SIDES, height - 2, context.isInteractive())
                 : Line.wrap(
-                        filter.isEmpty() ? nothing() : "Nothing matches '" + filter + "'.", TextStyle.DIM, width - Box.SIDES);
+                        filter.isEmpty() ? nothing() : "Nothing matches '" + filter + "'.",
+                        TextStyle.DIM,
+                        width - Box.SIDES);
         return Box.of(title(), context.isInteractive() ? grid.position() : "", content, width, height);
     }
 

@@ -6,8 +6,8 @@ import dev.floe.probes.model.PoolState;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.tui.draw.Column;
 import dev.floe.tui.draw.Graphs;
-import dev.floe.tui.draw.TextStyle;
 import dev.floe.tui.draw.Line;
+import dev.floe.tui.draw.TextStyle;
 import java.util.ArrayList;
 import java.util.List;
 

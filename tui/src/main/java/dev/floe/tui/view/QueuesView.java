@@ -6,8 +6,8 @@ import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.QueueEntry;
 import dev.floe.probes.model.Wait;
 import dev.floe.tui.draw.Column;
-import dev.floe.tui.draw.TextStyle;
 import dev.floe.tui.draw.Line;
+import dev.floe.tui.draw.TextStyle;
 import java.util.List;
 
 /** Pending requests and unexpected messages. */
@@ -31,7 +31,8 @@ final class QueuesView extends RankRowsView<QueueEntry> {
                 Column.id("PEER", row -> row.item().peer(), "any"),
                 Column.text("TAG", row -> row.item().tagLabel()),
                 Column.number("SIZE", row -> row.item().bytes(), bytes -> bytes < 0 ? "?" : Formats.bytes(bytes)),
-                Column.<RankRow<QueueEntry>>text("STEP", row -> row.item().step()).from(100),
+                Column.<RankRow<QueueEntry>>text("STEP", row -> row.item().step())
+                        .from(100),
                 Column.number("AGE", QueuesView::age, Formats::millis),
                 Column.text(
                         "AWAITED AT",

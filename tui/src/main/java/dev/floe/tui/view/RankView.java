@@ -7,8 +7,8 @@ import dev.floe.probes.model.GroupState;
 import dev.floe.probes.model.MemoryUse;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.Traffic;
-import dev.floe.tui.draw.TextStyle;
 import dev.floe.tui.draw.Line;
+import dev.floe.tui.draw.TextStyle;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -50,7 +50,8 @@ final class RankView extends Page {
         lines.add(Formats.fact(
                 "state",
                 Formats.phase(process)
-                        .plus(where + ", started " + Formats.millis((double) process.age(process.startedAt())) + " ago")));
+                        .plus(where + ", started " + Formats.millis((double) process.age(process.startedAt()))
+                                + " ago")));
         lines.addAll(Formats.fact("program", process.program(), width));
         if (process.isNative()) {
             lines.addAll(Formats.fact("library", process.library(), width));
@@ -104,7 +105,8 @@ final class RankView extends Page {
         List<Line> lines = summary(process, width);
         String label = "counters";
         for (CounterState counter : process.counters()) {
-            Line value = Line.of(Formats.count((double) counter.value()), counter.value() == 0 ? TextStyle.DIM : TextStyle.PLAIN);
+            Line value = Line.of(
+                    Formats.count((double) counter.value()), counter.value() == 0 ? TextStyle.DIM : TextStyle.PLAIN);
             lines.add(Formats.fact(
                     label, value.fitRight(9).plus("  " + counter.name()).plus("  " + counter.help(), TextStyle.DIM)));
             label = "";

@@ -1,7 +1,7 @@
 package dev.floe.tui.view;
 
-import dev.floe.engine.text.Text;
 import dev.floe.engine.schema.Writer;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.diagnosis.Diagnosis;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.Rates;
@@ -9,8 +9,8 @@ import dev.floe.probes.model.Trend;
 import dev.floe.tui.draw.Box;
 import dev.floe.tui.draw.Column;
 import dev.floe.tui.draw.Graphs;
-import dev.floe.tui.draw.TextStyle;
 import dev.floe.tui.draw.Line;
+import dev.floe.tui.draw.TextStyle;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -54,7 +54,8 @@ final class RanksView extends ListView<ProcessState> {
                         "ERRORS", row -> row.errorsAndFaults().size(), Formats::exact, TextStyle.BAD)
                 .from(120));
         columns.add(Column.line(
-                "DOING", row -> Line.of(row.activity(), row.activity().equals(row.stage()) ? TextStyle.DIM : TextStyle.PLAIN)));
+                "DOING",
+                row -> Line.of(row.activity(), row.activity().equals(row.stage()) ? TextStyle.DIM : TextStyle.PLAIN)));
         return columns;
     }
 
@@ -84,7 +85,9 @@ final class RanksView extends ListView<ProcessState> {
                                 "HISTORY",
                                 messages,
                                 (row, width) -> Graphs.sparkline(
-                                        Formats.series(trend.history(row.rank()), Rates::messagesSent), width, TextStyle.ACCENT))
+                                        Formats.series(trend.history(row.rank()), Rates::messagesSent),
+                                        width,
+                                        TextStyle.ACCENT))
                         .from(context.isInteractive() ? 0 : Integer.MAX_VALUE),
                 Column.<ProcessState>number("TOTAL SENT", row -> row.traffic().bytesSent(), Formats::bytes)
                         .from(140));

@@ -3,8 +3,8 @@ package dev.floe.tui.view;
 import dev.floe.engine.text.Text;
 import dev.floe.probes.debug.RankStacks;
 import dev.floe.probes.debug.StackTree;
-import dev.floe.tui.draw.TextStyle;
 import dev.floe.tui.draw.Line;
+import dev.floe.tui.draw.TextStyle;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -43,10 +43,12 @@ final class StacksView extends View {
             if (!rank.note().isEmpty())
                 notes.computeIfAbsent(rank.note(), _ -> new ArrayList<>()).add(rank.rank());
         }
-        notes.forEach((note, ranks) -> lines.addAll(Line.wrap(Text.ranks(ranks) + ": " + note, TextStyle.WARNING, width)));
+        notes.forEach(
+                (note, ranks) -> lines.addAll(Line.wrap(Text.ranks(ranks) + ": " + note, TextStyle.WARNING, width)));
         for (StackTree tree : StackTree.merge(stacks.resultNow(), everything)) {
             if (!lines.isEmpty()) lines.add(Line.EMPTY);
-            lines.add(Line.of("thread " + tree.thread() + "  ", TextStyle.BOLD).plus(Text.ranks(tree.ranks()), TextStyle.TITLE));
+            lines.add(Line.of("thread " + tree.thread() + "  ", TextStyle.BOLD)
+                    .plus(Text.ranks(tree.ranks()), TextStyle.TITLE));
             add(tree, "", lines);
         }
         return lines;
@@ -55,16 +57,19 @@ final class StacksView extends View {
     private static void add(StackTree tree, String indent, List<Line> lines) {
         for (String frame : tree.frames()) {
             int place = frame.indexOf('(') < 0 ? frame.length() : frame.indexOf('(');
-            lines.add(
-                    Line.of(indent, TextStyle.BORDER).plus(frame.substring(0, place)).plus(frame.substring(place), TextStyle.DIM));
+            lines.add(Line.of(indent, TextStyle.BORDER)
+                    .plus(frame.substring(0, place))
+                    .plus(frame.substring(place), TextStyle.DIM));
         }
         if (!tree.faulted().isEmpty()) {
-            lines.add(Line.of(indent, TextStyle.BORDER).plus("↑ " + Text.ranks(tree.faulted()) + " failed here", TextStyle.BAD));
+            lines.add(Line.of(indent, TextStyle.BORDER)
+                    .plus("↑ " + Text.ranks(tree.faulted()) + " failed here", TextStyle.BAD));
         }
         for (int i = 0; i < tree.branches().size(); i++) {
             StackTree branch = tree.branches().get(i);
             boolean last = i == tree.branches().size() - 1;
-            lines.add(Line.of(indent + (last ? "└─ " : "├─ "), TextStyle.BORDER).plus(Text.ranks(branch.ranks()), TextStyle.TITLE));
+            lines.add(Line.of(indent + (last ? "└─ " : "├─ "), TextStyle.BORDER)
+                    .plus(Text.ranks(branch.ranks()), TextStyle.TITLE));
             add(branch, indent + (last ? "   " : "│  "), lines);
         }
     }

@@ -8,8 +8,8 @@ import dev.floe.probes.model.Traffic;
 import dev.floe.probes.model.Trend;
 import dev.floe.tui.draw.Box;
 import dev.floe.tui.draw.Graphs;
-import dev.floe.tui.draw.TextStyle;
 import dev.floe.tui.draw.Line;
+import dev.floe.tui.draw.TextStyle;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -98,7 +98,8 @@ final class TrafficView extends View {
             for (int part = 0; part < cellHeight; part++) {
                 boolean middle = part == (cellHeight - 1) / 2;
                 Line line = Line.of(
-                                middle ? row * span + " " : "", hasCursor && row == sender / span ? TextStyle.TITLE : TextStyle.DIM)
+                                middle ? row * span + " " : "",
+                                hasCursor && row == sender / span ? TextStyle.TITLE : TextStyle.DIM)
                         .fitRight(margin);
                 for (int column = 0; column < count; column++)
                     line = line.plus(cell(cells, row, column, middle, cellWidth));

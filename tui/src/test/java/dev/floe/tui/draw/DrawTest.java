@@ -17,7 +17,8 @@ class DrawTest {
         Line line = Line.of("計算ジョブ 🚀 e\u0301");
         for (int width = 0; width < 20; width++) {
             assertThat(line.fit(width).width()).isEqualTo(width);
-            assertThat(new TerminalAbilities(0, true).spell(line.fit(width).text())).hasSize(width);
+            assertThat(new TerminalAbilities(0, true).spell(line.fit(width).text()))
+                    .hasSize(width);
         }
     }
 
@@ -54,7 +55,8 @@ class DrawTest {
     @Test
     void aGaugeShowsItsFillAndItsPeak() {
         assertThat(Graphs.gauge(0.25, 0.75, 8, TextStyle.GOOD).text()).isEqualTo("■■···│··");
-        assertThat(Graphs.sparkline(new double[] {0, 1, 500, 1000}, 6, TextStyle.GOOD).text())
+        assertThat(Graphs.sparkline(new double[] {0, 1, 500, 1000}, 6, TextStyle.GOOD)
+                        .text())
                 .isEqualTo("··_▁▃▆");
     }
 }

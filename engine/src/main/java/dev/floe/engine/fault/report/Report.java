@@ -1,8 +1,8 @@
 package dev.floe.engine.fault.report;
 
-import dev.floe.engine.text.Text;
 import dev.floe.engine.schema.ProcessSchema;
 import dev.floe.engine.state.RowImage;
+import dev.floe.engine.text.Text;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;

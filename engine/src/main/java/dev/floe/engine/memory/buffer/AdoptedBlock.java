@@ -1,7 +1,7 @@
 package dev.floe.engine.memory.buffer;
 
-import dev.floe.engine.memory.hook.Hook;
 import dev.floe.engine.memory.guard.AllocationTrace;
+import dev.floe.engine.memory.hook.Hook;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Consumer;
 

@@ -1,7 +1,7 @@
 package dev.floe.engine.memory.buffer;
 
-import dev.floe.engine.memory.guard.AllocationTrace;
 import dev.floe.engine.api.FloeException;
+import dev.floe.engine.memory.guard.AllocationTrace;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 

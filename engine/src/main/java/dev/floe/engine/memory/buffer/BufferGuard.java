@@ -1,10 +1,10 @@
 package dev.floe.engine.memory.buffer;
 
-import dev.floe.engine.memory.guard.GuardMode;
-import dev.floe.engine.memory.guard.CorruptionScan;
-import dev.floe.engine.memory.guard.GuardVariables;
-import dev.floe.engine.memory.guard.Canary;
 import dev.floe.engine.memory.guard.AllocationTrace;
+import dev.floe.engine.memory.guard.Canary;
+import dev.floe.engine.memory.guard.CorruptionScan;
+import dev.floe.engine.memory.guard.GuardMode;
+import dev.floe.engine.memory.guard.GuardVariables;
 import dev.floe.engine.os.OsException;
 import dev.floe.engine.os.Raw;
 import java.util.ArrayDeque;

@@ -1,20 +1,20 @@
 package dev.floe.engine.memory.buffer;
 
-import dev.floe.engine.memory.guard.GuardMode;
-import dev.floe.engine.memory.guard.AllocationTrace;
-import dev.floe.engine.memory.MemoryAccount;
-import dev.floe.engine.memory.NativeMemory;
-import dev.floe.engine.memory.hook.MemoryEvents;
-import dev.floe.engine.memory.guard.GuardVariables;
-import dev.floe.engine.memory.guard.LeakReport;
-import dev.floe.engine.memory.SegmentLifetimes;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.api.MemoryEvent;
 import dev.floe.engine.component.CloseStack;
 import dev.floe.engine.fault.Faults;
+import dev.floe.engine.memory.MemoryAccount;
+import dev.floe.engine.memory.NativeMemory;
+import dev.floe.engine.memory.SegmentLifetimes;
+import dev.floe.engine.memory.guard.AllocationTrace;
+import dev.floe.engine.memory.guard.GuardMode;
+import dev.floe.engine.memory.guard.GuardVariables;
+import dev.floe.engine.memory.guard.LeakReport;
+import dev.floe.engine.memory.hook.MemoryEvents;
 import dev.floe.engine.os.Errno;
-import dev.floe.engine.text.Log;
 import dev.floe.engine.os.OsException;
+import dev.floe.engine.text.Log;
 import dev.floe.engine.text.Text;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
@@ -216,7 +216,9 @@ public final class Buffers {
     }
 
     private AllocationTrace trace() {
-        return mode != GuardMode.OFF || GuardVariables.LEAKS_BUFFERS.get() ? AllocationTrace.capture(mode) : AllocationTrace.UNKNOWN;
+        return mode != GuardMode.OFF || GuardVariables.LEAKS_BUFFERS.get()
+                ? AllocationTrace.capture(mode)
+                : AllocationTrace.UNKNOWN;
     }
 
     private synchronized String checkBeforeAllocation(BufferGuard watching) {

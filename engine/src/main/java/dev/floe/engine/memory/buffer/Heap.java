@@ -1,8 +1,8 @@
 package dev.floe.engine.memory.buffer;
 
+import dev.floe.engine.api.MemoryEvent;
 import dev.floe.engine.memory.MemoryAccount;
 import dev.floe.engine.memory.hook.MemoryEvents;
-import dev.floe.engine.api.MemoryEvent;
 import dev.floe.engine.os.OsException;
 import dev.floe.engine.os.Raw;
 import java.io.IOException;

@@ -1,15 +1,15 @@
 package dev.floe.engine.memory.buffer;
 
-import dev.floe.engine.memory.cache.Pages;
 import dev.floe.engine.memory.MemoryVariables;
+import dev.floe.engine.memory.cache.Pages;
 import dev.floe.engine.os.CFunction;
 import dev.floe.engine.os.Errno;
 import dev.floe.engine.os.Libc;
-import dev.floe.engine.text.Log;
 import dev.floe.engine.os.OsException;
 import dev.floe.engine.os.Platform;
 import dev.floe.engine.os.Raw;
 import dev.floe.engine.os.SharedFile;
+import dev.floe.engine.text.Log;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Files;

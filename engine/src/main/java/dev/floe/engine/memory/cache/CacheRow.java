@@ -1,9 +1,9 @@
 package dev.floe.engine.memory.cache;
 
-import dev.floe.engine.memory.ClosedRows;
 import static dev.floe.engine.schema.CacheSchema.NAME;
 import static dev.floe.engine.schema.CacheSchema.OPEN;
 
+import dev.floe.engine.memory.ClosedRows;
 import dev.floe.engine.schema.CacheSchema;
 import dev.floe.engine.state.Table;
 

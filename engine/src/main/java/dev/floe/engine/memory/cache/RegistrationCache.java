@@ -1,15 +1,15 @@
 package dev.floe.engine.memory.cache;
 
-import dev.floe.engine.memory.guard.GuardMode;
-import dev.floe.engine.memory.guard.AllocationTrace;
-import dev.floe.engine.memory.MemoryVariables;
-import dev.floe.engine.memory.SegmentLifetimes;
 import dev.floe.engine.api.Region;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.event.BufferEvents;
 import dev.floe.engine.event.Events;
 import dev.floe.engine.fault.Faults;
 import dev.floe.engine.fault.Injection;
+import dev.floe.engine.memory.MemoryVariables;
+import dev.floe.engine.memory.SegmentLifetimes;
+import dev.floe.engine.memory.guard.AllocationTrace;
+import dev.floe.engine.memory.guard.GuardMode;
 import dev.floe.engine.schema.CacheSchema;
 import dev.floe.engine.variable.Handle;
 import java.lang.foreign.MemorySegment;

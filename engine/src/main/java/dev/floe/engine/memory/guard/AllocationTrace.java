@@ -20,7 +20,8 @@ public record AllocationTrace(String thread, String site, List<StackTraceElement
             StackTraceElement[] frames = new Throwable().getStackTrace();
             stack = List.of(Arrays.copyOfRange(frames, 1, Math.min(frames.length, 1 + MAX_FRAMES)));
         }
-        return new AllocationTrace(Thread.currentThread().getName(), CallSite.capture().location(), stack);
+        return new AllocationTrace(
+                Thread.currentThread().getName(), CallSite.capture().location(), stack);
     }
 
     /** Gives a new line of a report, such as {@code element 3 was acquired by thread 'main' at App.main(App.java:9)}. */

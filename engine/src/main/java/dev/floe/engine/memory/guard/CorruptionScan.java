@@ -19,7 +19,8 @@ public final class CorruptionScan {
      *
      * @param history lines that say who acquired and released it
      */
-    public record Piece(String label, long zoneStart, long start, long end, long zoneEnd, boolean held, String history) {}
+    public record Piece(
+            String label, long zoneStart, long start, long end, long zoneEnd, boolean held, String history) {}
 
     private record Zone(
             long start,

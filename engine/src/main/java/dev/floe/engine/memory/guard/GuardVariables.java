@@ -11,7 +11,8 @@ public final class GuardVariables {
                     + " paranoid adds quarantine, guard pages and the stack of each acquire and release.")
             .declare();
 
-    public static final Variable<LeakReport.Policy> LEAKS = Variable.choice("memory_leaks", "warn", LeakReport.Policy.class)
+    public static final Variable<LeakReport.Policy> LEAKS = Variable.choice(
+                    "memory_leaks", "warn", LeakReport.Policy.class)
             .level(2)
             .scope(Scope.LOCAL)
             .help(

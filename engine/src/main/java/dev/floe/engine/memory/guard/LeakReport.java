@@ -1,9 +1,9 @@
 package dev.floe.engine.memory.guard;
 
 import dev.floe.engine.api.FloeException;
+import dev.floe.engine.state.ErrorLog;
 import dev.floe.engine.text.Log;
 import dev.floe.engine.text.Text;
-import dev.floe.engine.state.ErrorLog;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

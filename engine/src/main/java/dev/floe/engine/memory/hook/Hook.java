@@ -1,9 +1,9 @@
 package dev.floe.engine.memory.hook;
 
-import dev.floe.engine.memory.guard.GuardMode;
-import dev.floe.engine.memory.guard.AllocationTrace;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.fault.Faults;
+import dev.floe.engine.memory.guard.AllocationTrace;
+import dev.floe.engine.memory.guard.GuardMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -2,8 +2,8 @@ package dev.floe.engine.memory.hook;
 
 import dev.floe.engine.api.Memory;
 import dev.floe.engine.api.MemoryEvent;
-import dev.floe.engine.text.Log;
 import dev.floe.engine.state.ErrorLog;
+import dev.floe.engine.text.Log;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;

@@ -1,15 +1,15 @@
 package dev.floe.engine.memory.pool;
 
-import dev.floe.engine.memory.guard.GuardMode;
-import dev.floe.engine.memory.NativeMemory;
-import dev.floe.engine.memory.guard.LeakReport;
-import dev.floe.engine.memory.Watermark;
-import dev.floe.engine.memory.guard.AllocationTrace;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.event.BufferEvents;
 import dev.floe.engine.event.Events;
 import dev.floe.engine.fault.Faults;
+import dev.floe.engine.memory.NativeMemory;
+import dev.floe.engine.memory.Watermark;
+import dev.floe.engine.memory.guard.AllocationTrace;
+import dev.floe.engine.memory.guard.GuardMode;
+import dev.floe.engine.memory.guard.LeakReport;
 import dev.floe.engine.os.Raw;
 import dev.floe.engine.schema.PoolSchema;
 import java.util.ArrayList;

@@ -1,12 +1,12 @@
 package dev.floe.engine.memory.pool;
 
-import dev.floe.engine.memory.guard.GuardMode;
-import dev.floe.engine.memory.guard.CorruptionScan;
-import dev.floe.engine.memory.guard.GuardVariables;
-import dev.floe.engine.memory.guard.Canary;
-import dev.floe.engine.memory.guard.AllocationTrace;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.fault.Faults;
+import dev.floe.engine.memory.guard.AllocationTrace;
+import dev.floe.engine.memory.guard.Canary;
+import dev.floe.engine.memory.guard.CorruptionScan;
+import dev.floe.engine.memory.guard.GuardMode;
+import dev.floe.engine.memory.guard.GuardVariables;
 import dev.floe.engine.os.Raw;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -1,12 +1,12 @@
 package dev.floe.engine.memory.pool;
 
-import dev.floe.engine.memory.ClosedRows;
 import static dev.floe.engine.schema.PoolSchema.ELEMENT_BYTES;
 import static dev.floe.engine.schema.PoolSchema.LIMIT;
 import static dev.floe.engine.schema.PoolSchema.NAME;
 import static dev.floe.engine.schema.PoolSchema.OPEN;
 import static dev.floe.engine.schema.PoolSchema.OWNER;
 
+import dev.floe.engine.memory.ClosedRows;
 import dev.floe.engine.schema.PoolSchema;
 import dev.floe.engine.state.Table;
 

@@ -1,7 +1,6 @@
 package dev.floe.engine.memory.region;
 
 import dev.floe.engine.memory.buffer.AllocatedBuffer;
-import dev.floe.engine.os.Deadline;
 import dev.floe.engine.text.Log;
 import java.time.Duration;
 import java.util.Set;

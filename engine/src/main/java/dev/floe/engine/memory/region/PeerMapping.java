@@ -1,15 +1,15 @@
 package dev.floe.engine.memory.region;
 
-import dev.floe.engine.memory.MemoryAccount;
-import dev.floe.engine.memory.buffer.HeapFile;
-import dev.floe.engine.memory.hook.MemoryEvents;
-import dev.floe.engine.memory.cache.Pages;
-import dev.floe.engine.memory.buffer.Extent;
 import dev.floe.engine.api.MemoryEvent;
-import dev.floe.engine.text.Log;
+import dev.floe.engine.memory.MemoryAccount;
+import dev.floe.engine.memory.buffer.Extent;
+import dev.floe.engine.memory.buffer.HeapFile;
+import dev.floe.engine.memory.cache.Pages;
+import dev.floe.engine.memory.hook.MemoryEvents;
 import dev.floe.engine.os.OsException;
 import dev.floe.engine.os.Raw;
 import dev.floe.engine.os.SharedFile;
+import dev.floe.engine.text.Log;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,8 +39,10 @@ public final class PeerMapping implements AutoCloseable {
         PeerMapping mapping = new PeerMapping();
         try (SharedFile file = HeapFile.openOf(key.pid(), key.descriptor())) {
             if (file == null) return null;
-            if (key.gateOffset() % RegionRefcount.BYTES == 0) mapping.gate = mapping.map(file, key.gateOffset(), RegionRefcount.BYTES);
-            if (mapping.gate != 0) mapping.address = mapping.map(file, RegionRefcount.locate(mapping.gate, key), key.length());
+            if (key.gateOffset() % RegionRefcount.BYTES == 0)
+                mapping.gate = mapping.map(file, key.gateOffset(), RegionRefcount.BYTES);
+            if (mapping.gate != 0)
+                mapping.address = mapping.map(file, RegionRefcount.locate(mapping.gate, key), key.length());
         } finally {
             if (mapping.address == 0) mapping.close();
         }

@@ -1,24 +1,24 @@
 package dev.floe.engine.memory.region;
 
-import dev.floe.engine.memory.buffer.Buffers;
-import dev.floe.engine.memory.hook.MemoryEvents;
-import dev.floe.engine.memory.cache.Pages;
-import dev.floe.engine.memory.buffer.Extent;
-import dev.floe.engine.memory.cache.RegionRow;
-import dev.floe.engine.memory.guard.LeakReport;
-import dev.floe.engine.memory.cache.IntervalTree;
-import dev.floe.engine.memory.cache.RegistrationCache;
-import dev.floe.engine.memory.cache.CacheEntry;
-import dev.floe.engine.memory.buffer.AllocatedBuffer;
-import dev.floe.engine.memory.SegmentLifetimes;
 import dev.floe.engine.api.Region;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.component.CloseStack;
+import dev.floe.engine.memory.SegmentLifetimes;
+import dev.floe.engine.memory.buffer.AllocatedBuffer;
+import dev.floe.engine.memory.buffer.Buffers;
+import dev.floe.engine.memory.buffer.Extent;
+import dev.floe.engine.memory.cache.CacheEntry;
+import dev.floe.engine.memory.cache.IntervalTree;
+import dev.floe.engine.memory.cache.Pages;
+import dev.floe.engine.memory.cache.RegionRow;
+import dev.floe.engine.memory.cache.RegistrationCache;
+import dev.floe.engine.memory.guard.LeakReport;
+import dev.floe.engine.memory.hook.MemoryEvents;
 import dev.floe.engine.os.CallSite;
-import dev.floe.engine.text.Log;
 import dev.floe.engine.os.OsException;
 import dev.floe.engine.os.Platform;
 import dev.floe.engine.os.ProcessIdentity;
+import dev.floe.engine.text.Log;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -185,7 +185,8 @@ final class Regions {
         if (freeGates.isEmpty()) {
             try {
                 Extent block = buffers.heap().map(GATE_BLOCK_BYTES, false);
-                for (long at = 0; at < block.bytes(); at += RegionRefcount.BYTES) freeGates.add(block.slice(at, RegionRefcount.BYTES));
+                for (long at = 0; at < block.bytes(); at += RegionRefcount.BYTES)
+                    freeGates.add(block.slice(at, RegionRefcount.BYTES));
             } catch (OsException _) {
                 return null;
             }

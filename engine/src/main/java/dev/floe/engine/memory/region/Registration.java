@@ -1,8 +1,8 @@
 package dev.floe.engine.memory.region;
 
-import dev.floe.engine.memory.cache.IntervalTree;
 import dev.floe.engine.api.Region;
 import dev.floe.engine.component.CloseStack;
+import dev.floe.engine.memory.cache.IntervalTree;
 import java.lang.foreign.MemorySegment;
 
 /** A region at its owner. To touch it for a peer, hold its monitor and ask {@link #isRevoked()} first. */

@@ -1,15 +1,15 @@
 package dev.floe.engine.memory.region;
 
-import dev.floe.engine.memory.buffer.Buffers;
-import dev.floe.engine.memory.guard.GuardMode;
-import dev.floe.engine.memory.hook.MemoryEvents;
-import dev.floe.engine.memory.buffer.HeapLocation;
-import dev.floe.engine.memory.SegmentLifetimes;
-import dev.floe.engine.memory.guard.LeakReport;
 import dev.floe.engine.api.Memory;
 import dev.floe.engine.api.MemoryEvent;
 import dev.floe.engine.api.Region;
 import dev.floe.engine.component.CloseStack;
+import dev.floe.engine.memory.SegmentLifetimes;
+import dev.floe.engine.memory.buffer.Buffers;
+import dev.floe.engine.memory.buffer.HeapLocation;
+import dev.floe.engine.memory.guard.GuardMode;
+import dev.floe.engine.memory.guard.LeakReport;
+import dev.floe.engine.memory.hook.MemoryEvents;
 import dev.floe.engine.os.CallSite;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;

@@ -3,13 +3,13 @@ package dev.floe.engine.protocol.am;
 import dev.floe.engine.api.ActiveMessage;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Frames;
-import dev.floe.engine.protocol.RecentOperations;
 import dev.floe.engine.protocol.PerPeer;
 import dev.floe.engine.protocol.Progress;
+import dev.floe.engine.protocol.RecentOperations;
 import dev.floe.engine.protocol.Route;
 import dev.floe.engine.protocol.SizeRoutes;
-import dev.floe.engine.schema.Service;
 import dev.floe.engine.ring.RingLink;
+import dev.floe.engine.schema.Service;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

@@ -1,25 +1,25 @@
 package dev.floe.engine.protocol.am;
 
-import dev.floe.engine.protocol.Channels;
-import dev.floe.engine.protocol.rendezvous.Rendezvous;
-import dev.floe.engine.protocol.Operations;
-import dev.floe.engine.protocol.WorkerLock;
-import dev.floe.engine.protocol.WorkerErrors;
 import dev.floe.engine.api.ActiveMessage;
 import dev.floe.engine.api.Endpoint;
 import dev.floe.engine.api.Request;
-import dev.floe.engine.text.Log;
 import dev.floe.engine.os.Raw;
 import dev.floe.engine.protocol.Channel;
+import dev.floe.engine.protocol.Channels;
 import dev.floe.engine.protocol.CompletedRequest;
 import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.Operation;
+import dev.floe.engine.protocol.Operations;
 import dev.floe.engine.protocol.PerPeer;
 import dev.floe.engine.protocol.ProtocolViolation;
 import dev.floe.engine.protocol.RunningHandlers;
 import dev.floe.engine.protocol.SizeRoutes;
+import dev.floe.engine.protocol.WorkerErrors;
+import dev.floe.engine.protocol.WorkerLock;
+import dev.floe.engine.protocol.rendezvous.Rendezvous;
 import dev.floe.engine.schema.Service;
 import dev.floe.engine.spi.Link;
+import dev.floe.engine.text.Log;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.function.Consumer;
@@ -52,7 +52,12 @@ public final class MessageReceiver implements ActiveMessage {
     private long senderId;
     private boolean taken;
 
-    public MessageReceiver(WorkerLock lock, Operations operations, Channels channels, Rendezvous rendezvous, Function<Channel, Endpoint> endpoints) {
+    public MessageReceiver(
+            WorkerLock lock,
+            Operations operations,
+            Channels channels,
+            Rendezvous rendezvous,
+            Function<Channel, Endpoint> endpoints) {
         this.lock = lock;
         this.operations = operations;
         this.rendezvous = rendezvous;

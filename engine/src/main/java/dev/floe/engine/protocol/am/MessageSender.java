@@ -1,17 +1,17 @@
 package dev.floe.engine.protocol.am;
 
-import dev.floe.engine.protocol.Progress;
-import dev.floe.engine.protocol.Operations;
 import dev.floe.engine.api.ActiveMessage;
 import dev.floe.engine.api.Payload;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.os.Raw;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.CompletedRequest;
+import dev.floe.engine.protocol.FrameSender;
 import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.Operation;
+import dev.floe.engine.protocol.Operations;
 import dev.floe.engine.protocol.PerPeer;
-import dev.floe.engine.protocol.FrameSender;
+import dev.floe.engine.protocol.Progress;
 import dev.floe.engine.protocol.SizeRoutes;
 import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.schema.Service;
@@ -37,7 +37,6 @@ public final class MessageSender implements FrameSender {
             if (length > 0) MemorySegment.copy(header, ValueLayout.JAVA_BYTE, 0, bytes, 0, length);
         }
     }
-
 
     private final Operations operations;
     private final Progress progress;

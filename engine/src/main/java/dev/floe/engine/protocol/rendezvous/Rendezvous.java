@@ -1,15 +1,15 @@
 package dev.floe.engine.protocol.rendezvous;
 
-import dev.floe.engine.protocol.Frames;
-import dev.floe.engine.protocol.Channels;
-import dev.floe.engine.protocol.Channel;
-import dev.floe.engine.protocol.FrameSender;
-import dev.floe.engine.protocol.ProtocolViolation;
-import dev.floe.engine.protocol.Operations;
-import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.event.Events;
 import dev.floe.engine.event.RendezvousEvent;
+import dev.floe.engine.protocol.Channel;
+import dev.floe.engine.protocol.Channels;
+import dev.floe.engine.protocol.FrameSender;
+import dev.floe.engine.protocol.Frames;
+import dev.floe.engine.protocol.Operation;
+import dev.floe.engine.protocol.Operations;
+import dev.floe.engine.protocol.ProtocolViolation;
 import dev.floe.engine.schema.ChoiceColumn;
 import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.schema.Service;

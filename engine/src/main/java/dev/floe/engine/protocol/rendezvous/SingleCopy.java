@@ -1,19 +1,19 @@
 package dev.floe.engine.protocol.rendezvous;
 
-import dev.floe.engine.protocol.Frames;
-import dev.floe.engine.protocol.Channels;
-import dev.floe.engine.protocol.PerPeer;
-import dev.floe.engine.protocol.Channel;
-import dev.floe.engine.protocol.FrameSender;
-import dev.floe.engine.protocol.ProtocolViolation;
-import dev.floe.engine.protocol.Operations;
-import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.fault.Injection;
 import dev.floe.engine.memory.buffer.HeapLocation;
 import dev.floe.engine.memory.buffer.PeerHeap;
 import dev.floe.engine.memory.region.PeerMapping;
 import dev.floe.engine.memory.region.WorkerMemory;
 import dev.floe.engine.os.Raw;
+import dev.floe.engine.protocol.Channel;
+import dev.floe.engine.protocol.Channels;
+import dev.floe.engine.protocol.FrameSender;
+import dev.floe.engine.protocol.Frames;
+import dev.floe.engine.protocol.Operation;
+import dev.floe.engine.protocol.Operations;
+import dev.floe.engine.protocol.PerPeer;
+import dev.floe.engine.protocol.ProtocolViolation;
 import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.spi.Link;
 import dev.floe.engine.state.Counter;
@@ -73,8 +73,10 @@ public final class SingleCopy {
 
     /** Takes over a send that has been accepted, if its buffer and its peer allow it. */
     boolean start(Operation send, Channel to, long receiverId) {
-        if (send.length < MIN_BYTES || send.payload != null || !to.has(Link.Capability.SHARED_MEMORY) || peers.of(to).refusedByPeer)
-            return false;
+        if (send.length < MIN_BYTES
+                || send.payload != null
+                || !to.has(Link.Capability.SHARED_MEMORY)
+                || peers.of(to).refusedByPeer) return false;
         long fileOffset = memory.fileOffsetOf(send.segment, send.offset, send.length);
         if (fileOffset < 0) return false;
         send.remoteId = receiverId;

@@ -1,18 +1,17 @@
 package dev.floe.engine.protocol.rma;
 
-import dev.floe.engine.protocol.Channels;
-import java.time.Duration;
 import dev.floe.engine.api.Region;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.memory.region.BufferReference;
 import dev.floe.engine.memory.region.Registration;
 import dev.floe.engine.memory.region.WorkerMemory;
-import dev.floe.engine.os.Deadline;
-import dev.floe.engine.text.Log;
 import dev.floe.engine.protocol.Channel;
+import dev.floe.engine.protocol.Channels;
 import dev.floe.engine.protocol.PerPeer;
 import dev.floe.engine.spi.Rdma;
 import dev.floe.engine.spi.RdmaAtomics;
+import dev.floe.engine.text.Log;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;

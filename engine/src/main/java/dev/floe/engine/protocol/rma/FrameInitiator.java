@@ -1,17 +1,17 @@
 package dev.floe.engine.protocol.rma;
 
-import dev.floe.engine.protocol.Channels;
-import dev.floe.engine.protocol.rendezvous.Rendezvous;
-import dev.floe.engine.protocol.Operations;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.protocol.Channel;
+import dev.floe.engine.protocol.Channels;
+import dev.floe.engine.protocol.FrameSender;
 import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.Operation;
+import dev.floe.engine.protocol.Operations;
 import dev.floe.engine.protocol.PerPeer;
 import dev.floe.engine.protocol.ProtocolViolation;
-import dev.floe.engine.protocol.FrameSender;
+import dev.floe.engine.protocol.rendezvous.Rendezvous;
 import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.schema.Service;
 import dev.floe.engine.spi.Link;
@@ -66,8 +66,7 @@ final class FrameInitiator implements FrameSender {
             RemoteAccess atomic = RemoteAccess.of(request);
             frame.setAtIndex(JAVA_LONG, RmaFrames.OPERAND_FIELD, atomic.operand);
             frame.setAtIndex(JAVA_LONG, RmaFrames.EXPECTED_FIELD, atomic.expected);
-            return emit(
-                    request, to, Frames.header(RmaFrames.ATOMIC, atomic.code), frame, RmaFrames.ATOMIC_BYTES);
+            return emit(request, to, Frames.header(RmaFrames.ATOMIC, atomic.code), frame, RmaFrames.ATOMIC_BYTES);
         }
         int inline = fitsOneFrame(request, to) ? (int) request.length : 0;
         request.readInto(frame, RmaFrames.HEAD_BYTES, inline);
@@ -97,7 +96,9 @@ final class FrameInitiator implements FrameSender {
             throw new ProtocolViolation("an answer to no remote access");
         }
         if (verdict != AccessStatus.ALLOWED) {
-            request.fail(RequestException.Kind.ACCESS, region.describe(RemoteAccess.of(request).offset, request.length, verdict.reason));
+            request.fail(
+                    RequestException.Kind.ACCESS,
+                    region.describe(RemoteAccess.of(request).offset, request.length, verdict.reason));
         } else if (request.service != Service.ATOMIC || deliver(request, from, value)) {
             request.complete();
         }

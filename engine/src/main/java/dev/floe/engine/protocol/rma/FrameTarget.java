@@ -1,18 +1,18 @@
 package dev.floe.engine.protocol.rma;
 
-import dev.floe.engine.protocol.Channels;
-import dev.floe.engine.protocol.Operations;
 import dev.floe.engine.api.Region;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.memory.region.Registration;
 import dev.floe.engine.memory.region.WorkerMemory;
 import dev.floe.engine.os.Raw;
 import dev.floe.engine.protocol.Channel;
+import dev.floe.engine.protocol.Channels;
+import dev.floe.engine.protocol.FrameSender;
 import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.Operation;
+import dev.floe.engine.protocol.Operations;
 import dev.floe.engine.protocol.PerPeer;
 import dev.floe.engine.protocol.ProtocolViolation;
-import dev.floe.engine.protocol.FrameSender;
 import dev.floe.engine.schema.Service;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
@@ -144,8 +144,7 @@ final class FrameTarget implements FrameSender {
         }
         Registration region = admit(from, Service.ATOMIC, token, data, at, length);
         if (region == null) return true;
-        if (relay.take(from, request, region, code, offset, (int) size, operand, expected))
-            return true;
+        if (relay.take(from, request, region, code, offset, (int) size, operand, expected)) return true;
         AccessStatus verdict = AccessStatus.ALLOWED;
         long old = 0;
         synchronized (region) {
@@ -168,7 +167,8 @@ final class FrameTarget implements FrameSender {
         long offset = Frames.field(data, at, length, RmaFrames.OFFSET_FIELD);
         long count = Frames.length(data, at, length, RmaFrames.LENGTH_FIELD);
         Registration region = memory.find(token);
-        AccessStatus verdict = region == null ? AccessStatus.REVOKED : judge(region, offset, count, service != Service.GET);
+        AccessStatus verdict =
+                region == null ? AccessStatus.REVOKED : judge(region, offset, count, service != Service.GET);
         if (verdict != AccessStatus.ALLOWED) {
             answer(from, Frames.field(data, at, length, RmaFrames.REQUEST_FIELD), verdict, 0);
             return null;

@@ -1,8 +1,8 @@
 package dev.floe.engine.protocol.rma;
 
-import dev.floe.engine.protocol.Operations;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Operation;
+import dev.floe.engine.protocol.Operations;
 import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.spi.Rdma;
 import dev.floe.engine.spi.RdmaAtomics;
@@ -16,7 +16,12 @@ final class LeasedAtomics implements RdmaAtomics.Listener {
     private final long length;
     private boolean ended;
 
-    LeasedAtomics(Operations operations, FrameInitiator byFrames, Channel channel, RdmaAtomics fabric, RdmaAtomics.Lease lease) {
+    LeasedAtomics(
+            Operations operations,
+            FrameInitiator byFrames,
+            Channel channel,
+            RdmaAtomics fabric,
+            RdmaAtomics.Lease lease) {
         this.operations = operations;
         this.byFrames = byFrames;
         this.channel = channel;

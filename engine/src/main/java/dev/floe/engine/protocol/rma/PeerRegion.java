@@ -1,21 +1,21 @@
 package dev.floe.engine.protocol.rma;
 
-import dev.floe.engine.protocol.Progress;
-import dev.floe.engine.protocol.Operations;
-import dev.floe.engine.api.RemoteRegion.Atomic;
-import dev.floe.engine.protocol.WorkerLock;
 import dev.floe.engine.api.Region;
 import dev.floe.engine.api.RemoteRegion;
+import dev.floe.engine.api.RemoteRegion.Atomic;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.api.RequestException;
-import dev.floe.engine.memory.region.RegionRefcount;
 import dev.floe.engine.memory.region.PeerMapping;
 import dev.floe.engine.memory.region.RegionKey;
+import dev.floe.engine.memory.region.RegionRefcount;
 import dev.floe.engine.os.Raw;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.CompletedRequest;
 import dev.floe.engine.protocol.Operation;
+import dev.floe.engine.protocol.Operations;
+import dev.floe.engine.protocol.Progress;
 import dev.floe.engine.protocol.Route;
+import dev.floe.engine.protocol.WorkerLock;
 import dev.floe.engine.schema.Service;
 import dev.floe.engine.spi.Rdma;
 import dev.floe.engine.spi.RdmaAtomics;
@@ -49,7 +49,9 @@ final class PeerRegion implements RemoteRegion {
     private boolean closed;
 
     PeerRegion(
-            WorkerLock lock, Operations operations, Progress progress,
+            WorkerLock lock,
+            Operations operations,
+            Progress progress,
             FrameInitiator initiator,
             RdmaInitiator byRdma,
             Channel channel,
@@ -288,7 +290,8 @@ final class PeerRegion implements RemoteRegion {
 
     private @Nullable String remoteObstacle(Service service, long offset, long length) {
         if (closed) return "it was closed on this side";
-        AccessStatus verdict = AccessStatus.judge(key.length(), key.isWritable(), offset, length, service != Service.GET);
+        AccessStatus verdict =
+                AccessStatus.judge(key.length(), key.isWritable(), offset, length, service != Service.GET);
         if (verdict != AccessStatus.ALLOWED) return verdict.reason;
         boolean unaligned = service == Service.ATOMIC && ((key.skew() + offset) & (length - 1)) != 0;
         return unaligned ? AccessStatus.UNALIGNED.reason : null;

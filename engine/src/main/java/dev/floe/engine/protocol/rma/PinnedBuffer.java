@@ -5,8 +5,8 @@ import dev.floe.engine.api.RequestException;
 import dev.floe.engine.memory.region.BufferReference;
 import dev.floe.engine.memory.region.Registration;
 import dev.floe.engine.memory.region.WorkerMemory;
-import dev.floe.engine.text.Log;
 import dev.floe.engine.spi.Rdma;
+import dev.floe.engine.text.Log;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

@@ -1,18 +1,18 @@
 package dev.floe.engine.protocol.rma;
 
-import dev.floe.engine.protocol.Channels;
-import dev.floe.engine.protocol.Operations;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.floe.engine.api.Region;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.memory.region.WorkerMemory;
 import dev.floe.engine.protocol.Channel;
+import dev.floe.engine.protocol.Channels;
+import dev.floe.engine.protocol.FrameSender;
 import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.Operation;
+import dev.floe.engine.protocol.Operations;
 import dev.floe.engine.protocol.PerPeer;
 import dev.floe.engine.protocol.ProtocolViolation;
-import dev.floe.engine.protocol.FrameSender;
 import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.schema.Service;
 import dev.floe.engine.spi.Rdma;
@@ -29,7 +29,12 @@ final class RdmaInitiator implements FrameSender {
     private final PerPeer<RmaPeer> peers;
     private final FrameInitiator byFrames;
 
-    RdmaInitiator(Operations operations, Channels channels, WorkerMemory memory, PerPeer<RmaPeer> peers, FrameInitiator byFrames) {
+    RdmaInitiator(
+            Operations operations,
+            Channels channels,
+            WorkerMemory memory,
+            PerPeer<RmaPeer> peers,
+            FrameInitiator byFrames) {
         this.operations = operations;
         this.memory = memory;
         this.peers = peers;
@@ -78,7 +83,9 @@ final class RdmaInitiator implements FrameSender {
         PeerRegion region = request == null ? null : RemoteAccess.of(request).region;
         if (request == null || region == null) return true;
         if (verdict != AccessStatus.ALLOWED) {
-            request.fail(RequestException.Kind.ACCESS, region.describe(RemoteAccess.of(request).offset, request.length, verdict.reason));
+            request.fail(
+                    RequestException.Kind.ACCESS,
+                    region.describe(RemoteAccess.of(request).offset, request.length, verdict.reason));
         } else if (!request.segment.scope().isAlive()) {
             request.fail(RequestException.Kind.BUFFER, "its buffer was freed before the request was done");
         } else if (moved) {

@@ -1,10 +1,10 @@
 package dev.floe.engine.protocol.rma;
 
-import dev.floe.engine.protocol.Channels;
 import dev.floe.engine.api.Region;
 import dev.floe.engine.memory.region.Registration;
 import dev.floe.engine.memory.region.WorkerMemory;
 import dev.floe.engine.protocol.Channel;
+import dev.floe.engine.protocol.Channels;
 import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.PerPeer;
 import dev.floe.engine.schema.Service;

@@ -1,12 +1,14 @@
 package dev.floe.engine.protocol.rma;
 
+import dev.floe.engine.memory.region.Registration;
 import dev.floe.engine.protocol.Operation;
 import org.jspecify.annotations.Nullable;
-import dev.floe.engine.memory.region.Registration;
+
 /** The part of a request that belongs to remote memory. */
 final class RemoteAccess implements Operation.Part {
     /** At the side that has asked. */
-    @Nullable PeerRegion region;
+    @Nullable
+    PeerRegion region;
 
     long offset;
 
@@ -16,7 +18,8 @@ final class RemoteAccess implements Operation.Part {
     long expected;
 
     /** At the owner, for the answer to a get. */
-    @Nullable Registration source;
+    @Nullable
+    Registration source;
 
     static RemoteAccess of(Operation request) {
         if (request.remoteAccess == null) request.remoteAccess = new RemoteAccess();

@@ -1,11 +1,5 @@
 package dev.floe.engine.protocol.rma;
 
-import dev.floe.engine.protocol.Channels;
-import dev.floe.engine.protocol.Progress;
-import dev.floe.engine.protocol.rendezvous.Rendezvous;
-import dev.floe.engine.protocol.Operations;
-import dev.floe.engine.protocol.WorkerLock;
-import dev.floe.engine.spi.Link;
 import dev.floe.engine.api.RemoteRegion;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.fault.Injection;
@@ -14,8 +8,13 @@ import dev.floe.engine.memory.region.PeerMapping;
 import dev.floe.engine.memory.region.RegionKey;
 import dev.floe.engine.memory.region.WorkerMemory;
 import dev.floe.engine.protocol.Channel;
+import dev.floe.engine.protocol.Channels;
+import dev.floe.engine.protocol.Operations;
 import dev.floe.engine.protocol.PerPeer;
-import dev.floe.engine.spi.Rdma;
+import dev.floe.engine.protocol.Progress;
+import dev.floe.engine.protocol.WorkerLock;
+import dev.floe.engine.protocol.rendezvous.Rendezvous;
+import dev.floe.engine.spi.Link;
 import dev.floe.engine.transport.WorkerAddress;
 import java.io.IOException;
 import java.util.List;
@@ -30,7 +29,13 @@ public final class RemoteMemory {
     private final FrameInitiator initiator;
     private final RdmaInitiator byRdma;
 
-    public RemoteMemory(WorkerLock lock, Operations operations, Progress progress, Channels channels, Rendezvous rendezvous, WorkerMemory memory) {
+    public RemoteMemory(
+            WorkerLock lock,
+            Operations operations,
+            Progress progress,
+            Channels channels,
+            Rendezvous rendezvous,
+            WorkerMemory memory) {
         this.lock = lock;
         this.operations = operations;
         this.progress = progress;
@@ -53,7 +58,8 @@ public final class RemoteMemory {
                 throw new RequestException(
                         end, channel.number(), "cannot reach region '" + key.name() + "': " + channel.endReason());
             }
-            return new PeerRegion(lock, operations, progress, initiator, byRdma, channel, peers.of(channel), key, map(channel, key));
+            return new PeerRegion(
+                    lock, operations, progress, initiator, byRdma, channel, peers.of(channel), key, map(channel, key));
         } finally {
             lock.exit();
         }

@@ -57,8 +57,7 @@ final class RmaFrames {
     }
 
     /** Adds a piece to the words that have come, and gives the lease if it was the last. */
-    static RdmaAtomics.@Nullable Lease readLease(
-            long[] words, int piece, MemorySegment data, long offset, int length) {
+    static RdmaAtomics.@Nullable Lease readLease(long[] words, int piece, MemorySegment data, long offset, int length) {
         if (piece >= LEASE_PIECES) throw new ProtocolViolation("an unknown piece of a lease");
         words[2 * piece] = Frames.field(data, offset, length, 0);
         words[2 * piece + 1] =

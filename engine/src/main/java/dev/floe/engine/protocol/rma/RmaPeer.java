@@ -6,8 +6,8 @@ import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Route;
 import dev.floe.engine.schema.Service;
 import dev.floe.engine.spi.Rdma;
-import dev.floe.engine.transport.WorkerAddress;
 import dev.floe.engine.spi.RdmaAtomics;
+import dev.floe.engine.transport.WorkerAddress;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -68,8 +68,7 @@ final class RmaPeer implements RdmaAtomics.Listener {
     }
 
     Route leasedRoute() {
-        return moved.computeIfAbsent(
-                Service.ATOMIC, service -> channel.route(service, "fabric", atomicsVariable()));
+        return moved.computeIfAbsent(Service.ATOMIC, service -> channel.route(service, "fabric", atomicsVariable()));
     }
 
     Route rmaRoute(Service service, Rdma rdma) {

@@ -1,19 +1,19 @@
 package dev.floe.engine.protocol.stream;
 
-import dev.floe.engine.protocol.Progress;
-import dev.floe.engine.protocol.Channels;
-import dev.floe.engine.protocol.Operations;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.protocol.Channel;
+import dev.floe.engine.protocol.Channels;
 import dev.floe.engine.protocol.CompletedRequest;
+import dev.floe.engine.protocol.FrameSender;
 import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.OperationList;
+import dev.floe.engine.protocol.Operations;
 import dev.floe.engine.protocol.PerPeer;
+import dev.floe.engine.protocol.Progress;
 import dev.floe.engine.protocol.ProtocolViolation;
 import dev.floe.engine.protocol.Route;
-import dev.floe.engine.protocol.FrameSender;
 import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.schema.Service;
 import dev.floe.engine.spi.Link;
@@ -59,7 +59,8 @@ public final class PeerStream implements FrameSender {
 
     /** Sets streams up for a worker. */
     public static PerPeer<PeerStream> install(Operations operations, Progress progress, Channels channels) {
-        PerPeer<PeerStream> streams = new PerPeer<>(channels, PeerStream.class, channel -> new PeerStream(operations, progress, channel));
+        PerPeer<PeerStream> streams =
+                new PerPeer<>(channels, PeerStream.class, channel -> new PeerStream(operations, progress, channel));
         channels.handle(
                 Frames.STREAM_DATA,
                 (from, _, _, data, offset, length) -> streams.of(from).onData(data, offset, length));
@@ -86,7 +87,9 @@ public final class PeerStream implements FrameSender {
             Link.Outcome outcome = channel.emit(Frames.STREAM_DATA, 0, data, 0, (int) length, false);
             if (outcome != Link.Outcome.FULL) {
                 noteSent(length);
-                return outcome == Link.Outcome.SENT ? CompletedRequest.REQUEST : channel.outbox.hold(Service.STREAM, 0, 0, length);
+                return outcome == Link.Outcome.SENT
+                        ? CompletedRequest.REQUEST
+                        : channel.outbox.hold(Service.STREAM, 0, 0, length);
             }
         }
         Operation write = operations.begin(Service.STREAM, channel).buffer(data, 0, length);

@@ -1,9 +1,9 @@
 package dev.floe.engine.protocol.tag;
 
 import dev.floe.engine.protocol.Channel;
-import dev.floe.engine.protocol.OperationQueue;
 import dev.floe.engine.protocol.MatchTable;
 import dev.floe.engine.protocol.Operation;
+import dev.floe.engine.protocol.OperationQueue;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

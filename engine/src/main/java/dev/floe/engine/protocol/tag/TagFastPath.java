@@ -6,16 +6,15 @@ import dev.floe.engine.os.Raw;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.CompletedRequest;
 import dev.floe.engine.protocol.Frames;
-import dev.floe.engine.protocol.RecentOperations;
-import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.Operations;
 import dev.floe.engine.protocol.Progress;
+import dev.floe.engine.protocol.RecentOperations;
 import dev.floe.engine.protocol.Route;
 import dev.floe.engine.protocol.SizeRoutes;
 import dev.floe.engine.protocol.StatusCache;
-import dev.floe.engine.schema.Service;
 import dev.floe.engine.ring.RingLink;
 import dev.floe.engine.ring.RingReader;
+import dev.floe.engine.schema.Service;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +41,8 @@ public final class TagFastPath {
     private final StatusCache statuses;
     private @Nullable CompletedRequest last;
 
-    public TagFastPath(Operations operations, Progress progress, TagReceiver receiver, Channel channel, int context, int source) {
+    public TagFastPath(
+            Operations operations, Progress progress, TagReceiver receiver, Channel channel, int context, int source) {
         this.source = source;
         this.operations = operations;
         statuses = operations.statuses;

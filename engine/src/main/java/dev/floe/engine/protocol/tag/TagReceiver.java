@@ -1,18 +1,18 @@
 package dev.floe.engine.protocol.tag;
 
-import dev.floe.engine.protocol.Channels;
-import dev.floe.engine.protocol.rendezvous.Rendezvous;
-import dev.floe.engine.protocol.Operations;
-import dev.floe.engine.protocol.WorkerErrors;
 import dev.floe.engine.api.Messenger;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.protocol.Channel;
+import dev.floe.engine.protocol.Channels;
 import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.GroupMembers;
 import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.OperationList;
+import dev.floe.engine.protocol.Operations;
 import dev.floe.engine.protocol.PerPeer;
+import dev.floe.engine.protocol.WorkerErrors;
+import dev.floe.engine.protocol.rendezvous.Rendezvous;
 import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.schema.Service;
 import java.lang.foreign.MemorySegment;
@@ -103,7 +103,11 @@ public final class TagReceiver {
 
     private @Nullable UnexpectedMessage findFor(Operation receive) {
         return unexpected.find(
-                SourceFilter.of(receive.channel, receive.members), receive.context, receive.peer, receive.tag, receive.mask);
+                SourceFilter.of(receive.channel, receive.members),
+                receive.context,
+                receive.peer,
+                receive.tag,
+                receive.mask);
     }
 
     /** The message that was not found may be among those that its sender holds back. */
@@ -129,7 +133,8 @@ public final class TagReceiver {
     }
 
     /** The message that a receive would match now. It fails if there is none and none can come. */
-    public @Nullable UnexpectedMessage peek(@Nullable Channel from, GroupMembers members, int context, long tag, long mask) {
+    public @Nullable UnexpectedMessage peek(
+            @Nullable Channel from, GroupMembers members, int context, long tag, long mask) {
         int peer = from == null ? Messenger.ANY_SOURCE : from.number();
         UnexpectedMessage message = unexpected.find(SourceFilter.of(from, members), context, peer, tag, mask);
         if (message == null && !outOfOffers.isEmpty()) askForHeldSends(from, members);

@@ -1,15 +1,15 @@
 package dev.floe.engine.protocol.tag;
 
-import dev.floe.engine.protocol.Channels;
-import dev.floe.engine.protocol.Progress;
-import dev.floe.engine.protocol.Operations;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.protocol.Channel;
+import dev.floe.engine.protocol.Channels;
 import dev.floe.engine.protocol.CompletedRequest;
+import dev.floe.engine.protocol.FrameSender;
 import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.Operation;
+import dev.floe.engine.protocol.Operations;
 import dev.floe.engine.protocol.PerPeer;
-import dev.floe.engine.protocol.FrameSender;
+import dev.floe.engine.protocol.Progress;
 import dev.floe.engine.protocol.SizeRoutes;
 import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.schema.Service;
@@ -49,7 +49,9 @@ public final class TagSender implements FrameSender {
                 peer.spendCredit(length);
                 peer.routes.eager.countSent(tag, length);
                 operations.recent.add(Service.TAG, true, to.number(), context, tag, length);
-                return outcome == Link.Outcome.SENT ? CompletedRequest.REQUEST : to.outbox.hold(Service.TAG, context, tag, length);
+                return outcome == Link.Outcome.SENT
+                        ? CompletedRequest.REQUEST
+                        : to.outbox.hold(Service.TAG, context, tag, length);
             }
         }
         return submit(begin(to, context, tag).buffer(data, offset, length), to, false);

@@ -1,17 +1,19 @@
 package dev.floe.engine.protocol.tag;
 
-import dev.floe.engine.protocol.MatchTable;
-import org.jspecify.annotations.Nullable;
-import java.lang.foreign.MemorySegment;
-import dev.floe.engine.variable.ParameterFile.Entry;
-import java.util.Objects;
 import dev.floe.engine.protocol.Channel;
+import dev.floe.engine.protocol.MatchTable;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** A message that came before its receive. It outlives its sender's connection. The objects are pooled. */
 public final class UnexpectedMessage {
     /** For {@link #element}. */
     static final int NOT_POOLED = -1;
 
-    @Nullable Channel sender;
+    @Nullable
+    Channel sender;
+
     public int peer;
     public int context;
     public long tag;
@@ -28,8 +30,13 @@ public final class UnexpectedMessage {
     int element;
 
     long row;
-    @Nullable UnexpectedMessage older;
-    @Nullable UnexpectedMessage newer;
+
+    @Nullable
+    UnexpectedMessage older;
+
+    @Nullable
+    UnexpectedMessage newer;
+
     MatchTable.@Nullable Entry<UnexpectedMessage> matchEntry;
 
     public Channel sender() {

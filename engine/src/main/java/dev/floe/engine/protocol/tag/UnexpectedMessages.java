@@ -1,7 +1,5 @@
 package dev.floe.engine.protocol.tag;
 
-import java.util.ArrayDeque;
-import dev.floe.engine.variable.ParameterFile.Entry;
 import dev.floe.engine.memory.pool.Pool;
 import dev.floe.engine.os.Raw;
 import dev.floe.engine.protocol.Channel;
@@ -9,10 +7,11 @@ import dev.floe.engine.protocol.MatchTable;
 import dev.floe.engine.protocol.Operations;
 import dev.floe.engine.protocol.ProtocolVariables;
 import dev.floe.engine.schema.QueueSchema;
+import dev.floe.engine.variable.ParameterFile.Entry;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -83,8 +82,8 @@ final class UnexpectedMessages {
             // An element may be four times its message.
             long most = Math.clamp(budget / bytes * 4, chunk, 1 << 22);
             String size = bytes < 1024 ? Integer.toString(bytes) : bytes / 1024 + "k";
-            pools[sizeClass] =
-                    new Pool("unexpected-" + size, bytes, SMALLEST, chunk, most).ownedBy("worker " + operations.workerId);
+            pools[sizeClass] = new Pool("unexpected-" + size, bytes, SMALLEST, chunk, most)
+                    .ownedBy("worker " + operations.workerId);
         }
         pools[0].reserve();
     }
@@ -132,7 +131,13 @@ final class UnexpectedMessages {
         if (newest == null) oldest = message;
         else newest.newer = message;
         newest = message;
-        message.row = operations.rows.addUnexpected((long) operations.nextGeneration() << 32, step, message.context, message.peer, message.tag, message.length);
+        message.row = operations.rows.addUnexpected(
+                (long) operations.nextGeneration() << 32,
+                step,
+                message.context,
+                message.peer,
+                message.tag,
+                message.length);
         return message;
     }
 
@@ -164,8 +169,8 @@ final class UnexpectedMessages {
         if (kept.size() == MAX_INDEXES) {
             Index dropped = kept.removeFirst();
             for (UnexpectedMessage each = oldest; each != null; each = each.newer) {
- if (each.matchEntry != null) each.matchEntry.leave(dropped);
-}
+                if (each.matchEntry != null) each.matchEntry.leave(dropped);
+            }
         }
         kept.add(added);
         indexes = kept.toArray(Index[]::new);
@@ -199,7 +204,8 @@ final class UnexpectedMessages {
         else message.newer.older = message.older;
         message.older = null;
         message.newer = null;
-        if (message.element != UnexpectedMessage.NOT_POOLED) poolFor(message.length).release(message.element);
+        if (message.element != UnexpectedMessage.NOT_POOLED)
+            poolFor(message.length).release(message.element);
         operations.rows.remove(message.row);
         message.sender = null;
         message.segment = MemorySegment.NULL;

@@ -1,11 +1,10 @@
 package dev.floe.engine.protocol.waiting;
 
+import dev.floe.engine.os.Clock;
+import dev.floe.engine.os.Poller;
+import dev.floe.engine.protocol.Progress;
 import dev.floe.engine.protocol.ProtocolVariables;
 import dev.floe.engine.protocol.WorkerLock;
-import dev.floe.engine.protocol.Progress;
-import dev.floe.engine.os.Clock;
-import dev.floe.engine.os.Deadline;
-import dev.floe.engine.os.Poller;
 import dev.floe.engine.state.Counter;
 
 /** What a thread does between polls that find nothing: it spins, then yields, then sleeps. */

@@ -1,15 +1,15 @@
 package dev.floe.engine.protocol.waiting;
 
-import dev.floe.engine.protocol.WorkerLock;
-import dev.floe.engine.protocol.Channels;
-import dev.floe.engine.protocol.Channel;
-import dev.floe.engine.protocol.Progress;
-import dev.floe.engine.protocol.Operations;
-import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.os.Deadline;
-import dev.floe.engine.text.Text;
+import dev.floe.engine.protocol.Channel;
+import dev.floe.engine.protocol.Channels;
+import dev.floe.engine.protocol.Operation;
+import dev.floe.engine.protocol.Operations;
+import dev.floe.engine.protocol.Progress;
+import dev.floe.engine.protocol.WorkerLock;
 import dev.floe.engine.schema.Service;
+import dev.floe.engine.text.Text;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -1,13 +1,11 @@
 package dev.floe.engine.protocol.waiting;
 
-import java.util.function.Consumer;
+import dev.floe.engine.fault.Faults;
 import dev.floe.engine.os.Poller;
+import dev.floe.engine.os.Threads;
 import dev.floe.engine.protocol.Progress;
 import dev.floe.engine.protocol.WorkerLock;
-import dev.floe.engine.fault.Faults;
-import dev.floe.engine.os.Deadline;
-import dev.floe.engine.os.Threads;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 
 /** Drives a thread-safe worker, so that its users only start requests and park. */
 public final class ProgressThread implements Runnable {
@@ -19,7 +17,8 @@ public final class ProgressThread implements Runnable {
     private final Thread thread;
     private volatile boolean stopping;
 
-    public ProgressThread(String name, WorkerLock lock, Progress progress, Poller poller, Consumer<Throwable> onFailure) {
+    public ProgressThread(
+            String name, WorkerLock lock, Progress progress, Poller poller, Consumer<Throwable> onFailure) {
         this.lock = lock;
         this.progress = progress;
         this.poller = poller;

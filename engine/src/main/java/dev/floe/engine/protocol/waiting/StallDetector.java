@@ -1,13 +1,13 @@
 package dev.floe.engine.protocol.waiting;
 
-import dev.floe.engine.protocol.WorkerLock;
-import dev.floe.engine.protocol.Operation;
-import dev.floe.engine.protocol.ProtocolVariables;
 import dev.floe.engine.event.Events;
 import dev.floe.engine.event.StallEvent;
 import dev.floe.engine.fault.Faults;
 import dev.floe.engine.os.Clock;
 import dev.floe.engine.os.Deadline;
+import dev.floe.engine.protocol.Operation;
+import dev.floe.engine.protocol.ProtocolVariables;
+import dev.floe.engine.protocol.WorkerLock;
 
 /** Watches one wait, and makes it visible to tools once it has lasted. */
 final class StallDetector {
@@ -52,7 +52,8 @@ final class StallDetector {
         lastNoted = now;
         if (now - since < ProtocolVariables.STALL_TIME.get().toMillis()) return false;
         if (row == 0)
-            row = WaitRow.add(wildcards.workerId(), requestId, Clock.coarseMillis() - (now - since), !deadline.isEndless());
+            row = WaitRow.add(
+                    wildcards.workerId(), requestId, Clock.coarseMillis() - (now - since), !deadline.isEndless());
         else if (!busy) WaitRow.check(row);
         busy = false;
         return true;

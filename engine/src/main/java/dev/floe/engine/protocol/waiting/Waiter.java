@@ -1,15 +1,15 @@
 package dev.floe.engine.protocol.waiting;
 
-import dev.floe.engine.os.Poller;
-import dev.floe.engine.protocol.WaitTimer;
-import dev.floe.engine.protocol.WorkerLock;
-import dev.floe.engine.protocol.Progress;
-import dev.floe.engine.protocol.Operations;
-import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.event.Events;
 import dev.floe.engine.os.Clock;
 import dev.floe.engine.os.Deadline;
+import dev.floe.engine.os.Poller;
+import dev.floe.engine.protocol.Operation;
+import dev.floe.engine.protocol.Operations;
+import dev.floe.engine.protocol.Progress;
+import dev.floe.engine.protocol.WaitTimer;
+import dev.floe.engine.protocol.WorkerLock;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -176,6 +176,4 @@ public final class Waiter implements Operations.Driver {
         if (progress.isPolling() && deadline.isEndless()) request.abandon();
         progress.requireOutsideHandler();
     }
-
-
 }

@@ -1,14 +1,14 @@
 package dev.floe.engine.protocol.waiting;
 
-import dev.floe.engine.protocol.Channels;
-import dev.floe.engine.protocol.GroupMembers;
-import dev.floe.engine.protocol.Channel;
-import dev.floe.engine.protocol.Progress;
-import dev.floe.engine.protocol.Operations;
-import dev.floe.engine.protocol.Operation;
-import dev.floe.engine.protocol.ProtocolVariables;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.os.Clock;
+import dev.floe.engine.protocol.Channel;
+import dev.floe.engine.protocol.Channels;
+import dev.floe.engine.protocol.GroupMembers;
+import dev.floe.engine.protocol.Operation;
+import dev.floe.engine.protocol.Operations;
+import dev.floe.engine.protocol.Progress;
+import dev.floe.engine.protocol.ProtocolVariables;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

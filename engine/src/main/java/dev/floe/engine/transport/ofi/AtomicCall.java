@@ -1,9 +1,9 @@
 package dev.floe.engine.transport.ofi;
 
-import dev.floe.engine.spi.RdmaAtomics;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.os.Raw;
 import dev.floe.engine.spi.Rdma;
+import dev.floe.engine.spi.RdmaAtomics;
 
 /** One atomic operation, from its post to its completion. It is used again. Callers hold the fabric's monitor. */
 final class AtomicCall implements OperationContext.Owner {

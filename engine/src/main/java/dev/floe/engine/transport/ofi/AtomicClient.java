@@ -1,8 +1,8 @@
 package dev.floe.engine.transport.ofi;
 
-import dev.floe.engine.spi.RdmaAtomics;
 import dev.floe.engine.os.Deadline;
 import dev.floe.engine.spi.Rdma;
+import dev.floe.engine.spi.RdmaAtomics;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

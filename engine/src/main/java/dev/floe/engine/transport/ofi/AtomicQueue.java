@@ -1,7 +1,7 @@
 package dev.floe.engine.transport.ofi;
 
-import dev.floe.engine.spi.RdmaAtomics;
 import dev.floe.engine.os.Raw;
+import dev.floe.engine.spi.RdmaAtomics;
 import org.jspecify.annotations.Nullable;
 
 /** Posts atomics, as {@link WorkQueue} does messages. Their values lie in a ticket's buffer, which is registered. */

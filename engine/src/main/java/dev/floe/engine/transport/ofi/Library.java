@@ -2,8 +2,8 @@ package dev.floe.engine.transport.ofi;
 
 import dev.floe.engine.os.CFunction;
 import dev.floe.engine.os.Raw;
-import dev.floe.engine.text.Text;
 import dev.floe.engine.spi.UnavailableException;
+import dev.floe.engine.text.Text;
 import java.lang.foreign.Arena;
 import java.lang.foreign.SymbolLookup;
 

@@ -1,12 +1,12 @@
 package dev.floe.engine.transport.ofi;
 
-import java.time.Duration;
-import dev.floe.engine.spi.RdmaAtomics;
 import dev.floe.engine.os.Deadline;
 import dev.floe.engine.spi.Peer;
+import dev.floe.engine.spi.Rdma;
+import dev.floe.engine.spi.RdmaAtomics;
 import dev.floe.engine.spi.UnavailableException;
 import dev.floe.engine.state.Counter;
-import dev.floe.engine.spi.Rdma;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -128,7 +128,7 @@ final class OfiAtomics implements RdmaAtomics {
 
         @Override
         public boolean revoke(Duration timeout) {
- Deadline deadline = Deadline.after(timeout);
+            Deadline deadline = Deadline.after(timeout);
             while (true) {
                 synchronized (fabric) {
                     if (fabric.isClosed() || vacated) return true;

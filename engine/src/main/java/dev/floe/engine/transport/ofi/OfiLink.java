@@ -1,18 +1,18 @@
 package dev.floe.engine.transport.ofi;
 
-import java.util.Set;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.os.Clock;
-import dev.floe.engine.text.Log;
 import dev.floe.engine.os.Raw;
-import dev.floe.engine.text.Text;
 import dev.floe.engine.spi.Link;
 import dev.floe.engine.spi.Peer;
 import dev.floe.engine.state.ErrorLog;
+import dev.floe.engine.text.Log;
+import dev.floe.engine.text.Text;
 import dev.floe.engine.transport.tcp.TcpVariables;
 import dev.floe.engine.variable.Variable;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**

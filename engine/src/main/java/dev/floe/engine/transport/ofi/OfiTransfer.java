@@ -1,10 +1,10 @@
 package dev.floe.engine.transport.ofi;
 
-import java.time.Duration;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.os.Deadline;
-import dev.floe.engine.state.Counter;
 import dev.floe.engine.spi.Rdma;
+import dev.floe.engine.state.Counter;
+import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -95,7 +95,7 @@ final class OfiTransfer implements Rdma.Transfer, OperationContext.Owner {
 
     @Override
     public boolean stop(Duration timeout) {
- Deadline deadline = Deadline.after(timeout);
+        Deadline deadline = Deadline.after(timeout);
         while (true) {
             synchronized (queues.fabric) {
                 stopped = true;

@@ -1,19 +1,19 @@
 package dev.floe.engine.transport.ofi;
 
-import dev.floe.engine.spi.RdmaAtomics;
 import dev.floe.engine.api.Region;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.component.CloseStack;
-import dev.floe.engine.text.Log;
 import dev.floe.engine.os.Platform;
-import dev.floe.engine.text.Text;
 import dev.floe.engine.spi.Device;
 import dev.floe.engine.spi.Link;
 import dev.floe.engine.spi.Peer;
+import dev.floe.engine.spi.Rdma;
+import dev.floe.engine.spi.RdmaAtomics;
 import dev.floe.engine.spi.Transport;
 import dev.floe.engine.spi.TransportContext;
 import dev.floe.engine.spi.UnavailableException;
-import dev.floe.engine.spi.Rdma;
+import dev.floe.engine.text.Log;
+import dev.floe.engine.text.Text;
 import dev.floe.engine.transport.tcp.TcpProvider;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -89,7 +89,8 @@ final class OfiTransport implements Transport, Rdma {
     private static Transport openFirstThatWorks(TransportContext context, boolean asked, CloseStack whole)
             throws UnavailableException {
         Library library = Library.load();
-        List<ProviderInfo> offers = whole.push(new ProviderQuery(library)).suitable(context.isSingleHost(), asked, context.rank());
+        List<ProviderInfo> offers =
+                whole.push(new ProviderQuery(library)).suitable(context.isSingleHost(), asked, context.rank());
         Transport lifelines = whole.push(new TcpProvider().open(context));
         Set<String> failures = new LinkedHashSet<>();
         for (ProviderInfo offer : offers) {

@@ -2,8 +2,8 @@ package dev.floe.engine.transport.ofi;
 
 import dev.floe.engine.os.CFunction;
 import dev.floe.engine.os.Raw;
-import dev.floe.engine.text.Text;
 import dev.floe.engine.spi.UnavailableException;
+import dev.floe.engine.text.Text;
 import dev.floe.engine.transport.tcp.Interfaces;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -35,7 +35,8 @@ final class ProviderQuery implements AutoCloseable {
             if (!provider.isEmpty()) ask("", Abi.FI_MSG);
             String others = all.isEmpty()
                     ? ""
-                    : "; it has " + list(all.stream().map(ProviderInfo::provider).toList());
+                    : "; it has "
+                            + list(all.stream().map(ProviderInfo::provider).toList());
             close();
             throw new UnavailableException(library + " has no provider"
                     + (provider.isEmpty() ? "" : " '" + Text.printable(provider) + "'")
@@ -116,8 +117,11 @@ final class ProviderQuery implements AutoCloseable {
     /** Deals the ranks the named cards, or else those on the first one's network. The others stay in reserve. */
     static List<ProviderInfo> inTurn(List<ProviderInfo> offers, List<String> named, int rank) {
         Predicate<ProviderInfo> isDealt = offer -> !named.isEmpty() || offer.sharesNetworkWith(offers.getFirst());
-        List<String> cards = new ArrayList<>(
-                offers.stream().filter(isDealt).map(ProviderInfo::domain).distinct().toList());
+        List<String> cards = new ArrayList<>(offers.stream()
+                .filter(isDealt)
+                .map(ProviderInfo::domain)
+                .distinct()
+                .toList());
         cards.sort(Comparator.comparingInt(named::indexOf));
         Collections.rotate(cards, -rank);
         return offers.stream()

@@ -81,7 +81,8 @@ final class WorkQueue {
                 : 0;
         long contexts = fabric.allocate((long) TICKETS_PER_BLOCK * CONTEXT_BYTES, Long.BYTES);
         for (long i = 0; i < TICKETS_PER_BLOCK; i++) {
-            OperationContext ticket = new OperationContext(contexts + i * CONTEXT_BYTES, buffers + i * stride, descriptor);
+            OperationContext ticket =
+                    new OperationContext(contexts + i * CONTEXT_BYTES, buffers + i * stride, descriptor);
             Raw.putLong(ticket.context + Abi.FI_CONTEXT2__BYTES, tickets.size());
             tickets.add(ticket);
             free.push(ticket);

@@ -2,15 +2,15 @@ package dev.floe.engine.transport.self;
 
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.memory.NativeMemory;
+import dev.floe.engine.ring.RingLayout;
+import dev.floe.engine.ring.RingLink;
+import dev.floe.engine.ring.RingReader;
 import dev.floe.engine.spi.Device;
 import dev.floe.engine.spi.Link;
 import dev.floe.engine.spi.Peer;
 import dev.floe.engine.spi.Transport;
 import dev.floe.engine.spi.TransportContext;
 import dev.floe.engine.spi.UnavailableException;
-import dev.floe.engine.ring.RingLayout;
-import dev.floe.engine.ring.RingLink;
-import dev.floe.engine.ring.RingReader;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

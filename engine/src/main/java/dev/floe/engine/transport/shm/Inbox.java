@@ -1,8 +1,8 @@
 package dev.floe.engine.transport.shm;
 
-import dev.floe.engine.spi.Peer;
 import dev.floe.engine.ring.RingLayout;
 import dev.floe.engine.ring.RingReader;
+import dev.floe.engine.spi.Peer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;

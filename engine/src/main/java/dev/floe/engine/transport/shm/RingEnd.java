@@ -6,9 +6,9 @@ import dev.floe.engine.os.Libc;
 import dev.floe.engine.os.OsException;
 import dev.floe.engine.os.SharedFile;
 import dev.floe.engine.os.Sockets;
+import dev.floe.engine.ring.RingLayout;
 import dev.floe.engine.spi.Peer;
 import dev.floe.engine.spi.TransportContext;
-import dev.floe.engine.ring.RingLayout;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 

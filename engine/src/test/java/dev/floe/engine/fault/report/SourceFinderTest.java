@@ -52,7 +52,8 @@ class SourceFinderTest {
 
     @Test
     void pointsAtTheLineUnlessTheFileIsTooShort() {
-        assertThat(SourceFinder.excerpt(List.of("a", "\tb", ""), 2)).containsExactly("   1 | a", "-> 2 |     b", "   3 |");
+        assertThat(SourceFinder.excerpt(List.of("a", "\tb", ""), 2))
+                .containsExactly("   1 | a", "-> 2 |     b", "   3 |");
         assertThat(SourceFinder.excerpt(List.of("a"), 2)).isEmpty();
     }
 

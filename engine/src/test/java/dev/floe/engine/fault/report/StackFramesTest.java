@@ -1,9 +1,9 @@
 package dev.floe.engine.fault.report;
 
-import dev.floe.engine.fault.Freeze;
-import dev.floe.engine.fault.Faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.floe.engine.fault.Faults;
+import dev.floe.engine.fault.Freeze;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;

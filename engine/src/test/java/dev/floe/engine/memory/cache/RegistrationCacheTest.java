@@ -1,14 +1,14 @@
 package dev.floe.engine.memory.cache;
 
-import dev.floe.engine.memory.region.WorkerMemory;
-import dev.floe.engine.memory.MemoryFixture;
-import dev.floe.engine.memory.MemoryVariables;
 import static dev.floe.engine.api.Region.Access.READ_ONLY;
 import static dev.floe.engine.api.Region.Access.READ_WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.floe.engine.api.Region;
+import dev.floe.engine.memory.MemoryFixture;
+import dev.floe.engine.memory.MemoryVariables;
+import dev.floe.engine.memory.region.WorkerMemory;
 import dev.floe.engine.schema.CacheSchema;
 import dev.floe.engine.schema.RegionSchema;
 import java.lang.foreign.Arena;

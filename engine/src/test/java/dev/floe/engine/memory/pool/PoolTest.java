@@ -1,10 +1,10 @@
 package dev.floe.engine.memory.pool;
 
-import dev.floe.engine.memory.guard.GuardVariables;
-import dev.floe.engine.memory.MemoryFixture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.floe.engine.memory.MemoryFixture;
+import dev.floe.engine.memory.guard.GuardVariables;
 import dev.floe.engine.os.Raw;
 import dev.floe.engine.schema.MemorySchema;
 import dev.floe.engine.schema.PoolSchema;

@@ -1,12 +1,5 @@
 package dev.floe.engine.memory.region;
 
-import dev.floe.engine.memory.MemoryAccount;
-import dev.floe.engine.memory.buffer.HeapFile;
-import dev.floe.engine.memory.buffer.Heap;
-import dev.floe.engine.memory.guard.GuardVariables;
-import dev.floe.engine.memory.cache.Pages;
-import dev.floe.engine.memory.MemoryFixture;
-import dev.floe.engine.memory.guard.Canary;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -15,6 +8,13 @@ import dev.floe.engine.api.Memory;
 import dev.floe.engine.api.MemoryEvent;
 import dev.floe.engine.api.Region;
 import dev.floe.engine.api.RequestException;
+import dev.floe.engine.memory.MemoryAccount;
+import dev.floe.engine.memory.MemoryFixture;
+import dev.floe.engine.memory.buffer.Heap;
+import dev.floe.engine.memory.buffer.HeapFile;
+import dev.floe.engine.memory.cache.Pages;
+import dev.floe.engine.memory.guard.Canary;
+import dev.floe.engine.memory.guard.GuardVariables;
 import dev.floe.engine.os.Raw;
 import dev.floe.engine.schema.MemorySchema;
 import java.io.IOException;
@@ -38,12 +38,13 @@ class BuffersTest extends MemoryFixture {
         set(GuardVariables.GUARD, guard);
         set(GuardVariables.LEAKS, "strict");
         set(GuardVariables.QUARANTINE, "256k");
-        long before =
-                MemoryAccount.named("buffers").bytes() + MemoryAccount.named(Heap.SPARE).bytes();
+        long before = MemoryAccount.named("buffers").bytes()
+                + MemoryAccount.named(Heap.SPARE).bytes();
         try (WorkerMemory memory = memory()) {
             IntStream.range(1, 4).parallel().forEach(seed -> churn(memory, seed));
         }
-        assertThat(MemoryAccount.named("buffers").bytes() + MemoryAccount.named(Heap.SPARE).bytes())
+        assertThat(MemoryAccount.named("buffers").bytes()
+                        + MemoryAccount.named(Heap.SPARE).bytes())
                 .isEqualTo(before);
         assertThat(printed()).isEmpty();
     }

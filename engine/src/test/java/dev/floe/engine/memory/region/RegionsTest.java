@@ -1,7 +1,5 @@
 package dev.floe.engine.memory.region;
 
-import dev.floe.engine.memory.MemoryFixture;
-import dev.floe.engine.memory.MemoryVariables;
 import static dev.floe.engine.api.Region.Access.READ_ONLY;
 import static dev.floe.engine.api.Region.Access.READ_WRITE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
@@ -11,6 +9,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.floe.engine.api.Region;
 import dev.floe.engine.api.RemoteRegion;
 import dev.floe.engine.api.RequestException;
+import dev.floe.engine.memory.MemoryFixture;
+import dev.floe.engine.memory.MemoryVariables;
 import dev.floe.engine.os.Raw;
 import dev.floe.engine.schema.RegionSchema;
 import dev.floe.testing.Ranks;

@@ -1,6 +1,5 @@
 package dev.floe.engine.transport.ofi;
 
-import dev.floe.engine.spi.RdmaAtomics;
 import static dev.floe.engine.api.RemoteRegion.Atomic.ADD;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,10 +8,10 @@ import dev.floe.engine.api.Region;
 import dev.floe.engine.api.RemoteRegion;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.api.RequestException;
-import dev.floe.engine.os.Deadline;
 import dev.floe.engine.spi.Peer;
-import dev.floe.engine.state.Counter;
 import dev.floe.engine.spi.Rdma;
+import dev.floe.engine.spi.RdmaAtomics;
+import dev.floe.engine.state.Counter;
 import dev.floe.engine.transport.Transports;
 import dev.floe.engine.worker.LocalWorker;
 import dev.floe.testing.Await;

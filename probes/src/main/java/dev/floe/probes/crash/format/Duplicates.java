@@ -1,7 +1,7 @@
 package dev.floe.probes.crash.format;
 
-import dev.floe.probes.crash.stack.Reporter;
 import dev.floe.probes.crash.stack.Frame;
+import dev.floe.probes.crash.stack.Reporter;
 import dev.floe.probes.crash.stack.Stack;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -65,8 +65,9 @@ final class Duplicates {
         if (causes.size() == 1 && !fallout) causes.getFirst().absorb(notice);
         if (!causes.isEmpty()) return true;
         if (!fallout)
-            kept.removeIf(draft ->
-                    draft.kind == PartialCrash.Kind.NOTICE && draft.signal != null && CLEAN_UP_SIGNALS.contains(draft.signal));
+            kept.removeIf(draft -> draft.kind == PartialCrash.Kind.NOTICE
+                    && draft.signal != null
+                    && CLEAN_UP_SIGNALS.contains(draft.signal));
         return false;
     }
 

@@ -1,8 +1,8 @@
 package dev.floe.probes.crash.format;
 
-import dev.floe.probes.crash.stack.Reporter;
 import dev.floe.probes.crash.stack.Frame;
 import dev.floe.probes.crash.stack.Names;
+import dev.floe.probes.crash.stack.Reporter;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -71,7 +71,10 @@ final class FloeReports implements LogFormat {
             hit.take(REPEAT)
                     .filter(repeat -> repeat.group(2) != null)
                     .ifPresent(repeat -> unfold(
-                            trace, Math.max(1, RuleMatch.decimal(repeat.group(1))), RuleMatch.decimal(repeat.group(2)), hit));
+                            trace,
+                            Math.max(1, RuleMatch.decimal(repeat.group(1))),
+                            RuleMatch.decimal(repeat.group(2)),
+                            hit));
             hit.take(FRAME).ifPresent(found -> {
                 Frame frame = Frame.at(Frame.UNKNOWN);
                 if (found.group(1) != null) {

@@ -1,8 +1,8 @@
 package dev.floe.probes.crash.format;
 
-import dev.floe.probes.crash.stack.Reporter;
 import dev.floe.probes.crash.stack.Frame;
 import dev.floe.probes.crash.stack.HandlerFrames;
+import dev.floe.probes.crash.stack.Reporter;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.floe.probes.crash.format;
 
-import dev.floe.probes.crash.stack.Reporter;
 import dev.floe.probes.crash.stack.Frame;
+import dev.floe.probes.crash.stack.Reporter;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -69,7 +69,8 @@ final class Glibc implements LogFormat {
     /** The heading of the PSM libraries' handler. */
     private void signal(RuleMatch hit) {
         PartialCrash draft = hit.before(PROCESS)
-                .map(process -> drafts.begin(Reporter.GLIBC, hit, process.group(1), RuleMatch.decimal(process.group(2))))
+                .map(process ->
+                        drafts.begin(Reporter.GLIBC, hit, process.group(1), RuleMatch.decimal(process.group(2))))
                 .orElseGet(() -> drafts.begin(Reporter.GLIBC, hit));
         draft.signal(Signals.name(RuleMatch.decimal(hit.group(1)), ""));
         expect(draft, hit);

@@ -26,7 +26,8 @@ record HashFrame(Frame frame, boolean hasArguments) {
 
     static Optional<HashFrame> read(RuleMatch hit) {
         Frame frame = Frame.at(RuleMatch.hex(hit.optional(2))).numbered(RuleMatch.decimal(hit.group(1)));
-        if (hit.take(SIGNAL).isPresent()) return Optional.of(new HashFrame(frame.named(HandlerFrames.SIGNAL_FRAME), true));
+        if (hit.take(SIGNAL).isPresent())
+            return Optional.of(new HashFrame(frame.named(HandlerFrames.SIGNAL_FRAME), true));
         boolean hasAddress = hit.optional(2) != null;
         if (hasAddress && hit.optional(3) == null) return Optional.of(new HashFrame(located(frame, hit), false));
 

@@ -1,8 +1,8 @@
 package dev.floe.probes.crash.format;
 
-import dev.floe.probes.crash.stack.Reporter;
 import dev.floe.probes.crash.stack.Frame;
 import dev.floe.probes.crash.stack.Names;
+import dev.floe.probes.crash.stack.Reporter;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;

@@ -55,8 +55,8 @@ final class Launchers implements LogFormat {
                         "(core dumped)",
                         "\\(core dumped\\)",
                         hit -> hit.before(DEATH)
-                                .ifPresent(
-                                        death -> notice(Reporter.SHELL, hit).signal(Signals.described(death.group(1))))));
+                                .ifPresent(death ->
+                                        notice(Reporter.SHELL, hit).signal(Signals.described(death.group(1))))));
     }
 
     private PartialCrash notice(Reporter format, RuleMatch hit) {
@@ -72,7 +72,8 @@ final class Launchers implements LogFormat {
 
     /** This line is trusted over the exit code, which may be that of a rank that Hydra killed afterwards. */
     private void exitString(RuleMatch hit) {
-        PartialCrash draft = banner != null && hit.line() - banner.line < BANNER_LINES ? banner : notice(Reporter.HYDRA, hit);
+        PartialCrash draft =
+                banner != null && hit.line() - banner.line < BANNER_LINES ? banner : notice(Reporter.HYDRA, hit);
         draft.signal = Signals.name(RuleMatch.decimal(hit.group(2)), hit.group(1));
         draft.messages.clear();
         banner = null;

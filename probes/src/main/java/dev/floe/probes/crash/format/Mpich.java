@@ -1,7 +1,7 @@
 package dev.floe.probes.crash.format;
 
-import dev.floe.probes.crash.stack.Reporter;
 import dev.floe.probes.crash.stack.Frame;
+import dev.floe.probes.crash.stack.Reporter;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;

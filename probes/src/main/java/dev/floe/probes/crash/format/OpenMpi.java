@@ -1,7 +1,7 @@
 package dev.floe.probes.crash.format;
 
-import dev.floe.probes.crash.stack.Reporter;
 import dev.floe.probes.crash.stack.Frame;
+import dev.floe.probes.crash.stack.Reporter;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -58,7 +58,10 @@ final class OpenMpi implements LogFormat {
         Optional<MatchResult> tag = hit.before(SENDER);
         if (tag.isPresent())
             latest = drafts.join(
-                    Reporter.OMPI, hit, tag.get().group(1), RuleMatch.decimal(tag.get().group(2)));
+                    Reporter.OMPI,
+                    hit,
+                    tag.get().group(1),
+                    RuleMatch.decimal(tag.get().group(2)));
         else if (hit.before(STARS).isPresent()) latest = drafts.begin(Reporter.OMPI, hit);
     }
 

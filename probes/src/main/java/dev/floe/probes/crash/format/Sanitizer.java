@@ -1,7 +1,7 @@
 package dev.floe.probes.crash.format;
 
-import dev.floe.probes.crash.stack.Reporter;
 import dev.floe.probes.crash.stack.Frame;
+import dev.floe.probes.crash.stack.Reporter;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +40,9 @@ final class Sanitizer implements LogFormat {
     }
 
     private void error(RuleMatch hit) {
-        int pid = hit.before(SENDER).map(sender -> RuleMatch.decimal(sender.group(1))).orElse(Frame.UNKNOWN);
+        int pid = hit.before(SENDER)
+                .map(sender -> RuleMatch.decimal(sender.group(1)))
+                .orElse(Frame.UNKNOWN);
         PartialCrash draft = drafts.join(Reporter.ASAN, hit, null, pid);
         draft.complete = true;
         describe(draft, RuleMatch.tidy(hit.group(1)));

@@ -1,8 +1,8 @@
 package dev.floe.probes.crash.format;
 
-import dev.floe.probes.crash.stack.Reporter;
 import dev.floe.probes.crash.stack.Frame;
 import dev.floe.probes.crash.stack.Names;
+import dev.floe.probes.crash.stack.Reporter;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -103,7 +103,8 @@ final class Ucx implements LogFormat {
         int thread = RuleMatch.decimal(sender.group(3));
         PartialCrash known = drafts.find(host, pid).orElse(null);
         boolean anotherRun = known != null && known.hasTrace(Reporter.UCX) && known.thread == thread;
-        PartialCrash draft = anotherRun ? drafts.begin(Reporter.UCX, hit, host, pid) : drafts.join(Reporter.UCX, hit, host, pid);
+        PartialCrash draft =
+                anotherRun ? drafts.begin(Reporter.UCX, hit, host, pid) : drafts.join(Reporter.UCX, hit, host, pid);
         if (draft.thread == Frame.UNKNOWN) draft.thread = thread;
         else if (draft.thread != thread) otherThreads.add(thread);
         return draft;

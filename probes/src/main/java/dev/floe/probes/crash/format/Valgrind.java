@@ -1,8 +1,8 @@
 package dev.floe.probes.crash.format;
 
-import dev.floe.probes.crash.stack.Reporter;
 import dev.floe.probes.crash.stack.Frame;
 import dev.floe.probes.crash.stack.Names;
+import dev.floe.probes.crash.stack.Reporter;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -95,7 +95,9 @@ final class Valgrind implements LogFormat {
     }
 
     private static int pid(RuleMatch hit) {
-        return hit.before(SENDER).map(sender -> RuleMatch.decimal(sender.group(1))).orElse(Frame.UNKNOWN);
+        return hit.before(SENDER)
+                .map(sender -> RuleMatch.decimal(sender.group(1)))
+                .orElse(Frame.UNKNOWN);
     }
 
     private Client process(RuleMatch hit) {

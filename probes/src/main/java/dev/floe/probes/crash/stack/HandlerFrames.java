@@ -86,7 +86,8 @@ public final class HandlerFrames {
                 boolean startsProgram = i + 2 >= frames.size()
                         ? isLibc(frames.get(i + 1))
                         : frames.get(i + 1).name().startsWith("__libc_start");
-                boolean handled = i > 0 || format == Reporter.OMPI || format == Reporter.UCX || format == Reporter.GFORTRAN;
+                boolean handled =
+                        i > 0 || format == Reporter.OMPI || format == Reporter.UCX || format == Reporter.GFORTRAN;
                 if (frame.function() == null && handled && !startsProgram) return i + 1;
                 break;
             }
@@ -100,9 +101,11 @@ public final class HandlerFrames {
                 && frames.stream().limit(3).allMatch(frame -> frame.function() == null)) return 3;
         int depth = known;
         // Where the trampoline is left out, UCX's handler still has up to three frames, and Open MPI's one.
-        while (format == Reporter.UCX && depth < Math.min(3, frames.size()) && isNamelessIn("libucs.", frames.get(depth)))
-            depth++;
-        boolean vdso = format == Reporter.OMPI && depth == 0 && frames.getFirst().module() == null;
+        while (format == Reporter.UCX
+                && depth < Math.min(3, frames.size())
+                && isNamelessIn("libucs.", frames.get(depth))) depth++;
+        boolean vdso =
+                format == Reporter.OMPI && depth == 0 && frames.getFirst().module() == null;
         return vdso ? 1 : depth;
     }
 

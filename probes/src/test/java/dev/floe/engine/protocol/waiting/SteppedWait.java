@@ -1,8 +1,8 @@
 package dev.floe.engine.protocol.waiting;
 
-import dev.floe.engine.worker.WorkerCore;
-import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.os.Deadline;
+import dev.floe.engine.protocol.Operation;
+import dev.floe.engine.worker.WorkerCore;
 
 /** What a blocking wait does between its polls, for a caller that polls many workers in one thread. */
 public final class SteppedWait {
