@@ -51,8 +51,8 @@ final class Actions {
         return message;
     }
 
-    void say(String text, TextStyle ink) {
-        message = Line.of(text, ink);
+    void say(String text, TextStyle style) {
+        message = Line.of(text, style);
     }
 
     /** Whether work in the background has ended since the last call. */

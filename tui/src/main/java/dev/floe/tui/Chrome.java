@@ -60,13 +60,13 @@ final class Chrome {
         if (watched.ended()) return Line.of(" ended ", TextStyle.NOTICE);
         if (watched.diagnosis().isBlind()) return Line.of(" not watched ", TextStyle.NOTICE);
         Verdict verdict = watched.diagnosis().verdict();
-        TextStyle ink = switch (verdict) {
+        TextStyle style = switch (verdict) {
             case HEALTHY -> TextStyle.CALM;
             case WAITING -> TextStyle.NOTICE;
             case PEER_FROZEN -> TextStyle.ICE;
             case DEADLOCK, PEER_STOPPED, PEER_DEAD -> TextStyle.ALARM;
         };
-        return Line.of(" " + verdict.label() + " ", ink);
+        return Line.of(" " + verdict.label() + " ", style);
     }
 
     private static Line tabs(Tab current, int width) {
@@ -75,7 +75,7 @@ final class Chrome {
             line = Line.EMPTY;
             for (Tab tab : Tab.values()) {
                 Line label = Line.of(space + tab.key() + space, TextStyle.TITLE).plus(tab.title() + space);
-                line = line.plus(tab == current ? label.inked(TextStyle.SELECTED) : label)
+                line = line.plus(tab == current ? label.styled(TextStyle.SELECTED) : label)
                         .plus(" ");
             }
             if (line.width() <= width) return line;
@@ -118,8 +118,8 @@ final class Chrome {
         return notes;
     }
 
-    private static Line strip(String text, String right, TextStyle ink, int width) {
-        return Line.of(" " + text, ink).fit(width - right.length(), ink).plus(right, ink);
+    private static Line strip(String text, String right, TextStyle style, int width) {
+        return Line.of(" " + text, style).fit(width - right.length(), style).plus(right, style);
     }
 
     /** As many of the keys as fit. */

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.within;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.floe.cli.Cli;
-import dev.floe.probes.calls.LogFormat;
-import dev.floe.probes.calls.LogFormat.Header;
+import dev.floe.probes.calls.CallLogFormat;
+import dev.floe.probes.calls.CallLogFormat.Header;
 import dev.floe.testing.Child;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -166,7 +166,7 @@ class CallRecordingTest {
     @Test
     void judgesOnlyAsFarAsACutLogGoes() throws IOException {
         copy(0, 1);
-        new LogCopy(2).cutAfter(8, LogFormat.Cut.LIMIT).write(folder, "ring.2");
+        new LogCopy(2).cutAfter(8, CallLogFormat.Cut.LIMIT).write(folder, "ring.2");
         JsonNode site = report(folder).at("/profile/sites/0");
         assertThat(site.get("calls").asInt()).isEqualTo(20);
         assertThat(site.get("waitingNanos").asDouble() / site.get("nanos").asDouble())

@@ -1,8 +1,8 @@
 package dev.floe.cli.recording;
 
-import dev.floe.probes.calls.LogFormat;
-import dev.floe.probes.calls.LogFormat.Header;
-import dev.floe.probes.calls.LogFormat.Kind;
+import dev.floe.probes.calls.CallLogFormat;
+import dev.floe.probes.calls.CallLogFormat.Header;
+import dev.floe.probes.calls.CallLogFormat.Kind;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -21,7 +21,7 @@ final class LogCopy {
     final long[] words;
 
     LogCopy(int rank) throws IOException {
-        ByteBuffer bytes = ByteBuffer.wrap(Files.readAllBytes(STORED.resolve("ring." + rank + LogFormat.SUFFIX)));
+        ByteBuffer bytes = ByteBuffer.wrap(Files.readAllBytes(STORED.resolve("ring." + rank + CallLogFormat.SUFFIX)));
         words = new long[bytes.limit() / 8];
         bytes.order(ByteOrder.nativeOrder()).asLongBuffer().get(words);
     }
@@ -74,7 +74,7 @@ final class LogCopy {
     }
 
     /** Ends it before this many calls have started. */
-    LogCopy cutAfter(int calls, LogFormat.Cut cut) {
+    LogCopy cutAfter(int calls, CallLogFormat.Cut cut) {
         int[] seen = {0};
         forEach(Kind.START, at -> {
             if (seen[0]++ == calls) set(Header.USED, at).set(Header.LAST_SITE, at);
@@ -85,6 +85,6 @@ final class LogCopy {
     Path write(Path folder, String name) throws IOException {
         ByteBuffer bytes = ByteBuffer.allocate(words.length * 8).order(ByteOrder.nativeOrder());
         bytes.asLongBuffer().put(words);
-        return Files.write(Files.createDirectories(folder).resolve(name + LogFormat.SUFFIX), bytes.array());
+        return Files.write(Files.createDirectories(folder).resolve(name + CallLogFormat.SUFFIX), bytes.array());
     }
 }

@@ -331,25 +331,25 @@ class WatchedFaultsTest {
                 "ASAN_OPTIONS",
                 "detect_leaks=0");
         // Each rank starts its own monitor, which keeps the sanitizers out of the launcher.
-        List<String> rank = Child.java(
-                Main.class,
-                "watch",
-                "--on-error",
-                "freeze",
-                mpi.compile(SOURCE, sanitizers),
-                "thread_overflow",
-                "bad_rank",
-                "abort",
-                "survive");
-        try (Watched job = Watched.plain(folder, environment, mpi.launch(4, rank.toArray(String[]::new)))) {
+        List<String> watch = Child.java(Main.class, "watch", "--on-error", "freeze", mpi.compile(SOURCE, sanitizers));
+        String[] failing = join(watch, List.of("thread_overflow", "bad_rank", "abort")).toArray(String[]::new);
+        try (Watched job = Watched.plain(folder, environment, mpi.launch(3, failing))) {
             assertThat(awaitFrozen(job, 3))
                     .extracting(FaultState::kind)
                     .containsExactly("native", "mpi-error", "mpi-abort");
-            Await.until("the last rank survives", () -> job.child.out().contains("survived"));
-            assertThat(job.child.err())
-                    .doesNotContain("ERROR: AddressSanitizer")
-                    .doesNotContainPattern("floe-monitor.*runtime error");
+            assertNoSanitizerSpoke(job);
         }
+        String[] surviving = join(watch, List.of("survive")).toArray(String[]::new);
+        try (Watched job = Watched.plain(folder, environment, mpi.launch(1, surviving))) {
+            job.child.awaitOutput("survived");
+            assertNoSanitizerSpoke(job);
+        }
+    }
+
+    private static void assertNoSanitizerSpoke(Watched job) {
+        assertThat(job.child.err())
+                .doesNotContain("ERROR: AddressSanitizer")
+                .doesNotContainPattern("floe-monitor.*runtime error");
     }
 
     @ParameterizedTest

@@ -1,8 +1,8 @@
 package dev.floe.probes.calls;
 
-import dev.floe.probes.calls.LogFormat.ListName;
-import dev.floe.probes.calls.LogFormat.Outcome;
-import dev.floe.probes.calls.LogFormat.Trait;
+import dev.floe.probes.calls.CallLogFormat.ListName;
+import dev.floe.probes.calls.CallLogFormat.Outcome;
+import dev.floe.probes.calls.CallLogFormat.Trait;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -50,7 +50,7 @@ public final class Call {
 
     /** A small number, which a later thread may have again. */
     public int thread() {
-        return (int) start[0] >>> LogFormat.KIND_BITS;
+        return (int) start[0] >>> CallLogFormat.KIND_BITS;
     }
 
     public CallSite site() {
@@ -176,7 +176,7 @@ public final class Call {
 
     private static long[] find(long[] record, int from, int name) {
         for (int at = from; at < record.length; at++) {
-            long length = record[at] >>> LogFormat.KIND_BITS;
+            long length = record[at] >>> CallLogFormat.KIND_BITS;
             if (length >= record.length - at) break;
             if ((byte) record[at] == name) return Arrays.copyOfRange(record, at + 1, at + 1 + (int) length);
             at += (int) length;

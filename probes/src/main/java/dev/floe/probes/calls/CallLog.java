@@ -1,8 +1,8 @@
 package dev.floe.probes.calls;
 
 import dev.floe.engine.api.FloeException;
-import dev.floe.probes.calls.LogFormat.Cut;
-import dev.floe.probes.calls.LogFormat.Header;
+import dev.floe.probes.calls.CallLogFormat.Cut;
+import dev.floe.probes.calls.CallLogFormat.Header;
 import dev.floe.probes.symbols.CallSites;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -53,12 +53,12 @@ public final class CallLog {
     private CallLog(Path file, MemorySegment words) {
         this.file = file;
         this.words = words;
-        if (words.byteSize() < Header.values().length * 8L || word(0) != LogFormat.MAGIC)
+        if (words.byteSize() < Header.values().length * 8L || word(0) != CallLogFormat.MAGIC)
             throw new FloeException(file + " is not a log of MPI calls. Give what 'floe watch --record' has written");
         header = read(0, Header.values().length);
-        if (get(Header.VERSION) != LogFormat.VERSION) {
+        if (get(Header.VERSION) != CallLogFormat.VERSION) {
             throw new FloeException(file + " is a log of version " + get(Header.VERSION)
-                    + ", and this Floe reads version " + LogFormat.VERSION + ". Open it with the Floe that wrote it");
+                    + ", and this Floe reads version " + CallLogFormat.VERSION + ". Open it with the Floe that wrote it");
         }
         long first = get(Header.FIRST_RECORD);
         boolean fits = first >= header.length && first <= Math.min(MAX_TEXT_RECORD_WORDS, end());
@@ -96,8 +96,8 @@ public final class CallLog {
 
     private boolean addSite(long position) {
         int length = lengthAt(position);
-        int fixed = SITE_LOCATION + LogFormat.LOCATION_BYTES / 8;
-        if (length <= fixed || length > MAX_TEXT_RECORD_WORDS || (byte) word(position) != LogFormat.Kind.SITE.ordinal())
+        int fixed = SITE_LOCATION + CallLogFormat.LOCATION_BYTES / 8;
+        if (length <= fixed || length > MAX_TEXT_RECORD_WORDS || (byte) word(position) != CallLogFormat.Kind.SITE.ordinal())
             return false;
         long[] record = read(position, length);
         List<String> names = texts(record, fixed);
@@ -145,7 +145,7 @@ public final class CallLog {
             for (StoredSite site : storedSites) {
                 if (!site.lacksLine()) continue;
                 byte[] line = Objects.requireNonNull(site(site.id)).location().getBytes(StandardCharsets.UTF_8);
-                int length = Math.min(line.length, LogFormat.LOCATION_BYTES - 1);
+                int length = Math.min(line.length, CallLogFormat.LOCATION_BYTES - 1);
                 channel.write(ByteBuffer.wrap(line, line.length - length, length), (site.position + SITE_LOCATION) * 8);
             }
         }
@@ -246,10 +246,10 @@ public final class CallLog {
 
     /** Whether the rank has returned from {@code main} or called {@code exit}. */
     public boolean hasExited() {
-        return has(LogFormat.Ending.EXITED);
+        return has(CallLogFormat.Ending.EXITED);
     }
 
-    boolean has(LogFormat.Ending ending) {
+    boolean has(CallLogFormat.Ending ending) {
         return (get(Header.ENDING) >> ending.ordinal() & 1) != 0;
     }
 

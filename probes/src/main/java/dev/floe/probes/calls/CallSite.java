@@ -1,6 +1,6 @@
 package dev.floe.probes.calls;
 
-import dev.floe.probes.calls.LogFormat.Trait;
+import dev.floe.probes.calls.CallLogFormat.Trait;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;

@@ -1,8 +1,8 @@
 package dev.floe.probes.calls;
 
 import dev.floe.probes.calls.Buffer.Block;
-import dev.floe.probes.calls.LogFormat.ListName;
-import dev.floe.probes.calls.LogFormat.Trait;
+import dev.floe.probes.calls.CallLogFormat.ListName;
+import dev.floe.probes.calls.CallLogFormat.Trait;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.floe.probes.calls;
 
-import dev.floe.probes.calls.LogFormat.Header;
+import dev.floe.probes.calls.CallLogFormat.Header;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -43,7 +43,7 @@ public final class Handles {
         groups.put(handle, group);
     }
 
-    /** One of {@link LogFormat#CONSTANTS} that is an int. */
+    /** One of {@link CallLogFormat#CONSTANTS} that is an int. */
     public int integer(String name) {
         return constants.getOrDefault(name, (long) Integer.MIN_VALUE).intValue();
     }
@@ -52,7 +52,7 @@ public final class Handles {
         return address == constants.getOrDefault("MPI_IN_PLACE", Long.MIN_VALUE);
     }
 
-    /** Whether a handle is 0, or this one of {@link LogFormat#CONSTANTS}. */
+    /** Whether a handle is 0, or this one of {@link CallLogFormat#CONSTANTS}. */
     public boolean isNull(long word, String name) {
         return handle(word) == 0 || handle(word) == handle(constants.getOrDefault(name, 0L));
     }
@@ -100,7 +100,7 @@ public final class Handles {
         if (site.has(Parameter.WINDOW)) return groups.get(handle(call.word(Parameter.WINDOW)));
         if (site.has(Parameter.FILE)) return groups.get(groupHandle(call.word(Parameter.FILE), true));
         long[] place = call.values(Parameter.PLACE);
-        return place.length == 0 ? null : groups.get(groupHandle(place[0], site.is(LogFormat.Trait.FILE)));
+        return place.length == 0 ? null : groups.get(groupHandle(place[0], site.is(CallLogFormat.Trait.FILE)));
     }
 
     void start(Call call) {
@@ -121,10 +121,10 @@ public final class Handles {
     void end(Call call) {
         CallSite site = call.site();
         Runnable free = frees.isEmpty() ? null : frees.remove(call);
-        if (call.outcome() != LogFormat.Outcome.SUCCESS) return;
+        if (call.outcome() != CallLogFormat.Outcome.SUCCESS) return;
         if (free != null) free.run();
         for (long made : call.values(Parameter.MADE)) {
-            long handle = groupHandle(made, site.is(LogFormat.Trait.FILE));
+            long handle = groupHandle(made, site.is(CallLogFormat.Trait.FILE));
             Communicator group = groups.get(handle);
             // The monitor has logged the new group just before, unless it does not know it.
             if (group != null && group.madeAt != null) groups.remove(handle);

@@ -2,7 +2,7 @@ package dev.floe.probes.calls;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.text.Text;
-import dev.floe.probes.calls.LogFormat.Cut;
+import dev.floe.probes.calls.CallLogFormat.Cut;
 import dev.floe.probes.symbols.CallSites;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,7 +31,7 @@ public final class LoggedJob {
     public static List<Path> files(Path folder, String prefix) {
         try (Stream<Path> files = Files.list(folder)) {
             return files.filter(file -> String.valueOf(file.getFileName()).startsWith(prefix)
-                            && file.toString().endsWith(LogFormat.SUFFIX))
+                            && file.toString().endsWith(CallLogFormat.SUFFIX))
                     .sorted()
                     .toList();
         } catch (IOException e) {

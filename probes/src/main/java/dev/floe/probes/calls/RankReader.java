@@ -2,8 +2,8 @@ package dev.floe.probes.calls;
 
 import dev.floe.probes.calls.Buffer.Block;
 import dev.floe.probes.calls.CallSite.Role;
-import dev.floe.probes.calls.LogFormat.Outcome;
-import dev.floe.probes.calls.LogFormat.Trait;
+import dev.floe.probes.calls.CallLogFormat.Outcome;
+import dev.floe.probes.calls.CallLogFormat.Trait;
 import dev.floe.probes.calls.Operation.Kind;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads one rank's log from start to end, and turns its records into calls and their operations. */
 public final class RankReader {
-    private static final LogFormat.Kind[] KINDS = LogFormat.Kind.values();
+    private static final CallLogFormat.Kind[] KINDS = CallLogFormat.Kind.values();
     private static final int MAX_OPEN_CALLS = 4096;
 
     private final CallLog log;
@@ -33,7 +33,7 @@ public final class RankReader {
         this.hindsight = hindsight;
         handles = new Handles(log);
         requests = new Requests(handles, hindsight);
-        position = log.get(LogFormat.Header.FIRST_RECORD);
+        position = log.get(CallLogFormat.Header.FIRST_RECORD);
     }
 
     public CallLog log() {
@@ -251,7 +251,7 @@ public final class RankReader {
 
     private Call end(long[] record, boolean folded) {
         int index = open.size() - 1;
-        while (index >= 0 && open.get(index).thread() != (int) record[0] >>> LogFormat.KIND_BITS) index--;
+        while (index >= 0 && open.get(index).thread() != (int) record[0] >>> CallLogFormat.KIND_BITS) index--;
         require(index >= 0);
         Call call = open.remove(index);
         CallSite site = call.site();
@@ -266,7 +266,7 @@ public final class RankReader {
         } else if (!call.started.isEmpty() && site.role() != Role.START) {
             call.completed = call.awaited = call.started;
             Operation first = call.started.getFirst();
-            for (long envelope : call.values(LogFormat.ListName.ENVELOPE)) hindsight.received(first, envelope);
+            for (long envelope : call.values(CallLogFormat.ListName.ENVELOPE)) hindsight.received(first, envelope);
             if (site.role() == Role.CLAIM && first.peer != Operation.NOBODY) {
                 for (long message : call.values(Parameter.FOUND)) claims.put(message, first);
             }

@@ -204,7 +204,7 @@ public final class Replay {
         /** Whether a rank's log has all the calls that it made. */
         public boolean hasWholeLog(int rank) {
             Cursor cursor = cursors.get(rank);
-            return cursor != null && cursor.reader.log().cut() == LogFormat.Cut.NONE;
+            return cursor != null && cursor.reader.log().cut() == CallLogFormat.Cut.NONE;
         }
 
         /** A rank's {@code MPI_Finalize}, if that has been reached and the rank has started nothing that is still to be read. */
@@ -213,7 +213,7 @@ public final class Replay {
             if (cursor == null || cursor.next != null || !hasWholeLog(rank)) return null;
             Call finalize = cursor.reader.finalizeCall();
             boolean isPastCallbacks = finalize != null
-                    && (finalize.hasEnded() || cursor.reader.log().has(LogFormat.Ending.PAST_CALLBACKS));
+                    && (finalize.hasEnded() || cursor.reader.log().has(CallLogFormat.Ending.PAST_CALLBACKS));
             return isPastCallbacks ? finalize : null;
         }
     }

@@ -30,7 +30,7 @@ public final class Request {
     }
 
     public boolean isPersistent() {
-        return madeBy.site().is(LogFormat.Trait.PERSISTENT);
+        return madeBy.site().is(CallLogFormat.Trait.PERSISTENT);
     }
 
     /** Empty while a persistent request is not active. */

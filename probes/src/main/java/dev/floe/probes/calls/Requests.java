@@ -1,8 +1,8 @@
 package dev.floe.probes.calls;
 
-import dev.floe.probes.calls.LogFormat.ListName;
-import dev.floe.probes.calls.LogFormat.Status;
-import dev.floe.probes.calls.LogFormat.Trait;
+import dev.floe.probes.calls.CallLogFormat.ListName;
+import dev.floe.probes.calls.CallLogFormat.Status;
+import dev.floe.probes.calls.CallLogFormat.Trait;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -85,7 +85,7 @@ final class Requests {
         call.completed = new ArrayList<>(list.length / 3);
         call.awaited = new ArrayList<>(list.length / 3);
         long array = call.word(call.site().has(Parameter.REQUESTS) ? Parameter.REQUESTS : Parameter.REQUEST);
-        long handleBytes = handles.log.get(LogFormat.Header.HANDLE_BYTES);
+        long handleBytes = handles.log.get(CallLogFormat.Header.HANDLE_BYTES);
         for (int at = 1; at + 2 < list.length; at += 3) {
             Slot slot = slots.get(list[at]);
             if (slot == null || slot.requests.getFirst().since >= list[0]) continue;

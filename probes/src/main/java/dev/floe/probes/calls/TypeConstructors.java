@@ -14,7 +14,7 @@ final class TypeConstructors {
     private TypeConstructors() {}
 
     static Datatype make(Call call) {
-        long[] sizes = call.values(LogFormat.ListName.EXTENTS);
+        long[] sizes = call.values(CallLogFormat.ListName.EXTENTS);
         Extents extents = sizes.length == 4 ? new Extents(sizes[0], sizes[1], sizes[2], sizes[3]) : Extents.UNKNOWN;
         String constructor = call.site().pattern().replace("type_", "").replace("create_", "");
         // These count as predefined, and which others they match is left to the library.

@@ -1,7 +1,7 @@
 package dev.floe.probes.monitor;
 
-import dev.floe.probes.calls.LogFormat;
-import dev.floe.probes.calls.LogFormat.Trait;
+import dev.floe.probes.calls.CallLogFormat;
+import dev.floe.probes.calls.CallLogFormat.Trait;
 import dev.floe.probes.calls.Predefined;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,25 +16,25 @@ final class CallLogHeader {
 
     static String text(List<WrappedCall> calls) {
         StringBuilder text = new StringBuilder();
-        text.append("#define LOG_MAGIC " + LogFormat.MAGIC + "\n#define LOG_SUFFIX \"" + LogFormat.SUFFIX + "\"\n");
-        text.append("enum { LOG_VERSION = " + LogFormat.VERSION + ", LOG_KIND_BITS = " + LogFormat.KIND_BITS);
-        text.append(", LOG_LOCATION_BYTES = " + LogFormat.LOCATION_BYTES);
-        for (LogFormat.ListName list : LogFormat.ListName.values())
+        text.append("#define LOG_MAGIC " + CallLogFormat.MAGIC + "\n#define LOG_SUFFIX \"" + CallLogFormat.SUFFIX + "\"\n");
+        text.append("enum { LOG_VERSION = " + CallLogFormat.VERSION + ", LOG_KIND_BITS = " + CallLogFormat.KIND_BITS);
+        text.append(", LOG_LOCATION_BYTES = " + CallLogFormat.LOCATION_BYTES);
+        for (CallLogFormat.ListName list : CallLogFormat.ListName.values())
             text.append(", LOG_LIST_" + list + " = " + list.number());
         for (Trait trait : Trait.values()) text.append(", TRAIT_" + trait + " = " + trait.bit());
         text.append(" };\n")
-                .append(choices("LOG_HEADER_", LogFormat.Header.values()))
-                .append(choices("LOG_CUT_", LogFormat.Cut.values()))
-                .append(choices("LOG_ENDING_", LogFormat.Ending.values()))
-                .append(choices("LOG_KIND_", LogFormat.Kind.values()))
-                .append(choices("LOG_OUTCOME_", LogFormat.Outcome.values()))
-                .append(choices("LOG_STATUS_", LogFormat.Status.values()));
+                .append(choices("LOG_HEADER_", CallLogFormat.Header.values()))
+                .append(choices("LOG_CUT_", CallLogFormat.Cut.values()))
+                .append(choices("LOG_ENDING_", CallLogFormat.Ending.values()))
+                .append(choices("LOG_KIND_", CallLogFormat.Kind.values()))
+                .append(choices("LOG_OUTCOME_", CallLogFormat.Outcome.values()))
+                .append(choices("LOG_STATUS_", CallLogFormat.Status.values()));
         for (String type : Predefined.types())
             text.append("#ifndef " + type + "\n#define " + type + " MPI_DATATYPE_NULL\n#endif\n");
         return text.append(macro("LOG_TYPES", Predefined.types().stream().map(CallLogHeader::named)))
                 .append(macro(
                         "LOG_CONSTANTS",
-                        Stream.concat(LogFormat.CONSTANTS.stream(), Predefined.operations().stream())
+                        Stream.concat(CallLogFormat.CONSTANTS.stream(), Predefined.operations().stream())
                                 .map(CallLogHeader::named)))
                 .append(macro("LOG_SHAPES", calls.stream().map(CallLogHeader::shape)))
                 .toString();

@@ -9,7 +9,7 @@ import dev.floe.probes.calls.CallSite.Role;
 import dev.floe.probes.calls.Communicator;
 import dev.floe.probes.calls.Datatype;
 import dev.floe.probes.calls.Handles;
-import dev.floe.probes.calls.LogFormat.Outcome;
+import dev.floe.probes.calls.CallLogFormat.Outcome;
 import dev.floe.probes.calls.Operation;
 import dev.floe.probes.calls.Operation.Kind;
 import dev.floe.probes.calls.Parameter;

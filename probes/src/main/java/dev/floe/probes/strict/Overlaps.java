@@ -5,7 +5,7 @@ import dev.floe.probes.calls.Buffer;
 import dev.floe.probes.calls.Buffer.Block;
 import dev.floe.probes.calls.Call;
 import dev.floe.probes.calls.CallSite;
-import dev.floe.probes.calls.LogFormat.Trait;
+import dev.floe.probes.calls.CallLogFormat.Trait;
 import dev.floe.probes.calls.Operation;
 import dev.floe.probes.calls.Operation.Kind;
 import java.util.HashMap;

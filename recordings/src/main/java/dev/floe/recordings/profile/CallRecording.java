@@ -6,7 +6,7 @@ import dev.floe.probes.calls.Call;
 import dev.floe.probes.calls.CallLog;
 import dev.floe.probes.calls.Collective;
 import dev.floe.probes.calls.Communicator;
-import dev.floe.probes.calls.LogFormat;
+import dev.floe.probes.calls.CallLogFormat;
 import dev.floe.probes.calls.LoggedJob;
 import dev.floe.probes.calls.Operation;
 import dev.floe.probes.calls.RankReader;
@@ -75,7 +75,7 @@ public final class CallRecording {
         if (!recording.clock.isShared()) recording.replay(recording::learnClocks, progress);
         recording.clock.align();
         for (CallLog log : recording.logs()) {
-            if (log.cut() == LogFormat.Cut.DAMAGED)
+            if (log.cut() == CallLogFormat.Cut.DAMAGED)
                 unreadable.add(log.file() + " is damaged, and was read only in part.");
         }
         return recording;
@@ -120,7 +120,7 @@ public final class CallRecording {
         Map<String, List<Integer>> places = new TreeMap<>();
         for (RankReader reader : done.ranks()) {
             reader.openCalls().forEach(visitor::unfinished);
-            if (reader.finalizeCall() != null || reader.log().cut() != LogFormat.Cut.NONE) continue;
+            if (reader.finalizeCall() != null || reader.log().cut() != CallLogFormat.Cut.NONE) continue;
             Call last = reader.lastCall();
             String place = !reader.openCalls().isEmpty()
                     ? "inside " + reader.openCalls().getLast().site()
@@ -181,7 +181,7 @@ public final class CallRecording {
         // By another host's clock, a message may seem to arrive before it was sent.
         @Override
         public boolean holds(Call call, Replay.Progress replayed) {
-            if (clock.isShared() || call.outcome() != LogFormat.Outcome.SUCCESS) return false;
+            if (clock.isShared() || call.outcome() != CallLogFormat.Outcome.SUCCESS) return false;
             for (Operation operation : call.awaited()) {
                 boolean needs = operation.kind() == Operation.Kind.COLLECTIVE
                         ? CollectiveDependencies.all(operation)
@@ -220,7 +220,7 @@ public final class CallRecording {
     }
 
     String ending(CallLog log) {
-        if (log.cut() != LogFormat.Cut.NONE) return "cut";
+        if (log.cut() != CallLogFormat.Cut.NONE) return "cut";
         return replay.endingOf(log).hasFinalized() ? "finalized" : "unfinished";
     }
 
@@ -263,7 +263,7 @@ public final class CallRecording {
         if (!otherJobs.isEmpty()) {
             notes.add("This is the latest job, " + job.id() + ". The logs of "
                     + Text.count(otherJobs.size(), "earlier job") + " were left out. To see one, name its files, as in "
-                    + otherJobs.getLast() + ".*" + LogFormat.SUFFIX + ".");
+                    + otherJobs.getLast() + ".*" + CallLogFormat.SUFFIX + ".");
         }
         List<String> gaps = job.gaps();
         notes.addAll(gaps);

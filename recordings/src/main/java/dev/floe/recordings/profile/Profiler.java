@@ -5,7 +5,7 @@ import dev.floe.probes.calls.Call;
 import dev.floe.probes.calls.CallLog;
 import dev.floe.probes.calls.CallSite;
 import dev.floe.probes.calls.Collective;
-import dev.floe.probes.calls.LogFormat;
+import dev.floe.probes.calls.CallLogFormat;
 import dev.floe.probes.calls.Operation;
 import dev.floe.recordings.report.Histogram;
 import dev.floe.recordings.report.Profile;
@@ -110,7 +110,7 @@ public final class Profiler {
             for (History.Delay delay : wait.origins) rank(delay.rank()).causedNanos += delay.nanos();
             waits.add(call, wait);
         }
-        if (call.outcome() != LogFormat.Outcome.SUCCESS) failed(call, judged.from());
+        if (call.outcome() != CallLogFormat.Outcome.SUCCESS) failed(call, judged.from());
         for (Operation operation : call.started()) countSent(operation);
         for (Operation operation : call.completed().isEmpty() ? call.started() : call.completed())
             cell.site.bytes += Math.max(0, bytesOf(operation));
@@ -155,7 +155,7 @@ public final class Profiler {
     private void failed(Call call, long time) {
         Failure key = new Failure(call.rank(), SiteTally.Place.of(call.site()));
         if (errors.size() == MAX_ERRORS && !errors.containsKey(key)) return;
-        boolean truncated = call.outcome() == LogFormat.Outcome.TRUNCATED;
+        boolean truncated = call.outcome() == CallLogFormat.Outcome.TRUNCATED;
         errors.merge(
                 key,
                 new Report.Problem(

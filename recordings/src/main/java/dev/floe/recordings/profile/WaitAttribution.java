@@ -3,7 +3,7 @@ package dev.floe.recordings.profile;
 import dev.floe.probes.calls.Call;
 import dev.floe.probes.calls.CallSite;
 import dev.floe.probes.calls.Collective;
-import dev.floe.probes.calls.LogFormat;
+import dev.floe.probes.calls.CallLogFormat;
 import dev.floe.probes.calls.Operation;
 import dev.floe.recordings.report.Cause;
 import java.util.ArrayList;
@@ -98,7 +98,7 @@ final class WaitAttribution {
         Verdict verdict() {
             CallSite site = call.site();
             List<Operation> operations = call.awaited();
-            if (call.outcome() == LogFormat.Outcome.FAILED) {
+            if (call.outcome() == CallLogFormat.Outcome.FAILED) {
                 unknown();
             } else if (site.role() == CallSite.Role.FINALIZE) {
                 if (!seesEveryFinalize) unknown();
@@ -192,7 +192,7 @@ final class WaitAttribution {
             if (last != null
                     && came <= end
                     && end - came <= came - rest
-                    && !operation.definition().site().is(LogFormat.Trait.NEIGHBORS))
+                    && !operation.definition().site().is(CallLogFormat.Trait.NEIGHBORS))
                 possible = later(possible, late(Cause.LATE_MEMBER, true, last));
             else if (last == null || !(last == operation.call() || (needed != null && needed.rank == last.rank())))
                 doubtUntil = Math.max(doubtUntil, Math.min(end, came));

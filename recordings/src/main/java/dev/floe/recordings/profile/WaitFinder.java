@@ -4,7 +4,7 @@ import dev.floe.probes.calls.Call;
 import dev.floe.probes.calls.CallLog;
 import dev.floe.probes.calls.CallSite;
 import dev.floe.probes.calls.Collective;
-import dev.floe.probes.calls.LogFormat;
+import dev.floe.probes.calls.CallLogFormat;
 import dev.floe.probes.calls.Operation;
 import dev.floe.recordings.profile.History.Delay;
 import dev.floe.recordings.profile.History.Gap;
@@ -148,7 +148,7 @@ public final class WaitFinder implements CallRecording.Visitor {
             return;
         }
         List<Judged> pieces = new ArrayList<>(1);
-        boolean isPoll = call.site().is(LogFormat.Trait.POLLS);
+        boolean isPoll = call.site().is(CallLogFormat.Trait.POLLS);
         // A loop's other polls were for something else.
         for (Judged run : pieces(polls, isPoll ? start : 0)) {
             if (isPoll && SiteTally.Place.of(run.call.site()).equals(SiteTally.Place.of(call.site()))) pieces.add(run);

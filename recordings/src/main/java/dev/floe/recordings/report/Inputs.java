@@ -2,7 +2,7 @@ package dev.floe.recordings.report;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.event.Recorder;
-import dev.floe.probes.calls.LogFormat;
+import dev.floe.probes.calls.CallLogFormat;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.os.WholeFile;
 import dev.floe.recordings.capture.Recovery;
@@ -31,15 +31,15 @@ public final class Inputs {
         List<Path> others = new ArrayList<>();
         for (Path path : paths) {
             List<Path> found = Files.isDirectory(path)
-                    ? files(path, LogFormat.SUFFIX)
-                    : endsWith(path, LogFormat.SUFFIX) ? List.of(path) : List.of();
+                    ? files(path, CallLogFormat.SUFFIX)
+                    : endsWith(path, CallLogFormat.SUFFIX) ? List.of(path) : List.of();
             logs.addAll(found);
             if (found.isEmpty()) others.add(path);
             else if (Files.isDirectory(path)) others.addAll(files(path, JFR));
         }
         if (!logs.isEmpty() && !others.isEmpty()) {
             throw new FloeException(logs.getFirst() + " is the log of an MPI rank, and " + others.getFirst()
-                    + " is not. Name the files of one job, such as DIR/*" + LogFormat.SUFFIX + ".");
+                    + " is not. Name the files of one job, such as DIR/*" + CallLogFormat.SUFFIX + ".");
         }
         return logs;
     }
@@ -77,7 +77,7 @@ public final class Inputs {
         files(folder, JFR).forEach(file -> sources.add(new JfrFile(file)));
         Recovery.unfinishedIn(folder).forEach(link -> sources.add(new Repository(link)));
         if (sources.isEmpty()) {
-            throw new FloeException(folder + " holds no .jfr file and no " + LogFormat.SUFFIX
+            throw new FloeException(folder + " holds no .jfr file and no " + CallLogFormat.SUFFIX
                     + " file. Take recordings with 'floe run --record', 'floe record' or 'floe watch --record'.");
         }
         return sources;

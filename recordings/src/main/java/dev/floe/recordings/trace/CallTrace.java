@@ -3,7 +3,7 @@ package dev.floe.recordings.trace;
 import dev.floe.probes.calls.Call;
 import dev.floe.probes.calls.CallLog;
 import dev.floe.probes.calls.Collective;
-import dev.floe.probes.calls.LogFormat;
+import dev.floe.probes.calls.CallLogFormat;
 import dev.floe.probes.calls.Operation;
 import dev.floe.recordings.profile.CallRecording;
 import dev.floe.recordings.profile.Profiler;
@@ -132,7 +132,7 @@ public final class CallTrace implements CallRecording.Visitor {
     private static Map<String, Object> arguments(Call call) {
         Map<String, Object> arguments = new LinkedHashMap<>();
         arguments.put("site", call.site().location());
-        if (call.hasEnded() && call.outcome() != LogFormat.Outcome.SUCCESS) arguments.put("failed", true);
+        if (call.hasEnded() && call.outcome() != CallLogFormat.Outcome.SUCCESS) arguments.put("failed", true);
         List<Operation> operations = call.started().isEmpty() ? call.completed() : call.started();
         if (operations.size() > 2) {
             arguments.put("requests", operations.size());

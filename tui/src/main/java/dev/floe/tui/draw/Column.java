@@ -37,10 +37,10 @@ public record Column<T>(String heading, Kind kind, BiFunction<T, Integer, Line> 
     }
 
     public static <T> Column<T> number(
-            String heading, ToDoubleFunction<T> value, DoubleFunction<String> unit, TextStyle ink) {
+            String heading, ToDoubleFunction<T> value, DoubleFunction<String> unit, TextStyle style) {
         BiFunction<T, Integer, Line> cell = (row, _) -> {
             double figure = value.applyAsDouble(row);
-            return Line.of(unit.apply(figure), figure == 0 ? TextStyle.DIM : ink);
+            return Line.of(unit.apply(figure), figure == 0 ? TextStyle.DIM : style);
         };
         return new Column<>(
                 heading, Kind.NUMBER, cell, Comparator.comparingDouble(value).reversed(), 0);

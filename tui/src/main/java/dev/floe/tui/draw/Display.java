@@ -80,16 +80,16 @@ public final class Display implements AutoCloseable {
     }
 
     private void write(Line.Span span) throws IOException {
-        TextStyle ink = span.ink();
+        TextStyle style = span.style();
         int colours = look.colours();
         terminal.resetColorAndSGR();
-        if (colours > 0 && ink != TextStyle.PLAIN) {
-            terminal.setForegroundColor(ink.foreground(colours));
-            terminal.setBackgroundColor(ink.background(colours));
+        if (colours > 0 && style != TextStyle.PLAIN) {
+            terminal.setForegroundColor(style.foreground(colours));
+            terminal.setBackgroundColor(style.background(colours));
         }
-        for (SGR modifier : ink.modifiers(colours)) terminal.enableSGR(modifier);
+        for (SGR modifier : style.modifiers(colours)) terminal.enableSGR(modifier);
         // Shades stand in for a heat map's colours where there are none.
-        String text = ink.isHeat() && colours > 0 ? span.text().replaceAll("[·░▒▓█]", " ") : span.text();
+        String text = style.isHeat() && colours > 0 ? span.text().replaceAll("[·░▒▓█]", " ") : span.text();
         terminal.putString(look.spell(text));
     }
 

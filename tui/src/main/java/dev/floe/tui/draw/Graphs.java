@@ -16,12 +16,12 @@ public final class Graphs {
     private Graphs() {}
 
     /** The last values, scaled to their own peak. It stops short of the top, so that rows stay apart. */
-    public static Line sparkline(double[] values, int width, TextStyle ink) {
-        return row(values, width, 6 / peak(values, width), 0, ink);
+    public static Line sparkline(double[] values, int width, TextStyle style) {
+        return row(values, width, 6 / peak(values, width), 0, style);
     }
 
     /** An area chart of the last values, with its scale at the left. */
-    public static List<Line> chart(double[] values, DoubleFunction<String> unit, int width, int height, TextStyle ink) {
+    public static List<Line> chart(double[] values, DoubleFunction<String> unit, int width, int height, TextStyle style) {
         int margin = 11;
         int columns = Math.max(0, width - margin);
         double peak = peak(values, columns);
@@ -29,13 +29,13 @@ public final class Graphs {
         for (int row = height - 1; row >= 0; row--) {
             boolean labelled = peak > 0 && (row == height - 1 || (height >= 6 && row == height / 2 - 1));
             String label = labelled ? unit.apply(peak * (row + 1) / height) : row == 0 ? "0" : "";
-            Line area = row(values, columns, 8 * height / peak, 8 * row, ink);
+            Line area = row(values, columns, 8 * height / peak, 8 * row, style);
             lines.add(Line.of(label + " ", TextStyle.DIM).fitRight(margin).plus(area));
         }
         return lines;
     }
 
-    private static Line row(double[] values, int width, double eighthsPerUnit, int floor, TextStyle ink) {
+    private static Line row(double[] values, int width, double eighthsPerUnit, int floor, TextStyle style) {
         int shown = Math.min(width, values.length);
         StringBuilder bars = new StringBuilder();
         for (int i = values.length - shown; i < values.length; i++) {
@@ -43,7 +43,7 @@ public final class Graphs {
             bars.append(eighths == 0 && floor == 0 ? '_' : EIGHTHS.charAt(Math.clamp(eighths - floor, 0, 8)));
         }
         return Line.of((floor == 0 ? "·" : " ").repeat(width - shown), TextStyle.BORDER)
-                .plus(bars.toString(), ink);
+                .plus(bars.toString(), style);
     }
 
     private static double peak(double[] values, int last) {
@@ -53,10 +53,10 @@ public final class Graphs {
     }
 
     /** A bar that is filled to a fraction, with a mark at its peak. */
-    public static Line gauge(double fraction, double peak, int width, TextStyle ink) {
+    public static Line gauge(double fraction, double peak, int width, TextStyle style) {
         int filled = Math.clamp((long) Math.ceil(fraction * width), 0, width);
         int mark = Math.clamp((long) Math.ceil(peak * width), 0, width);
-        Line bar = Line.of("■".repeat(filled), ink);
+        Line bar = Line.of("■".repeat(filled), style);
         if (mark > filled)
             bar = bar.plus("·".repeat(mark - filled - 1), TextStyle.BORDER).plus("│", TextStyle.WARNING);
         return bar.plus("·".repeat(width - Math.max(filled, mark)), TextStyle.BORDER);

@@ -6,15 +6,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** One line of inked text. Whatever goes in is made printable, so no escape sequence reaches the terminal. */
+/** One line of styled text. Whatever goes in is made printable, so no escape sequence reaches the terminal. */
 public final class Line {
     public static final Line EMPTY = new Line(List.of());
 
     private final List<Span> spans;
 
-    record Span(String text, int width, TextStyle ink) {
-        Span(String text, TextStyle ink) {
-            this(text, columns(text), ink);
+    record Span(String text, int width, TextStyle style) {
+        Span(String text, TextStyle style) {
+            this(text, columns(text), style);
         }
     }
 
@@ -26,16 +26,16 @@ public final class Line {
         return of(text, TextStyle.PLAIN);
     }
 
-    public static Line of(String text, TextStyle ink) {
-        return text.isEmpty() ? EMPTY : new Line(List.of(new Span(drawable(text), ink)));
+    public static Line of(String text, TextStyle style) {
+        return text.isEmpty() ? EMPTY : new Line(List.of(new Span(drawable(text), style)));
     }
 
-    public static Line spaces(int width, TextStyle ink) {
-        return width <= 0 ? EMPTY : new Line(List.of(new Span(" ".repeat(width), width, ink)));
+    public static Line spaces(int width, TextStyle style) {
+        return width <= 0 ? EMPTY : new Line(List.of(new Span(" ".repeat(width), width, style)));
     }
 
     /** Breaks text at its line ends and between words. A continuation keeps its line's indentation. */
-    public static List<Line> wrap(String text, TextStyle ink, int width) {
+    public static List<Line> wrap(String text, TextStyle style, int width) {
         List<Line> lines = new ArrayList<>();
         for (String source : text.replace("\t", "    ").lines().toList()) {
             String rest = drawable(source);
@@ -46,17 +46,17 @@ public final class Line {
                 int space = rest.lastIndexOf(' ', fitting);
                 int end =
                         space > indent.length() + 1 && !rest.substring(0, space).isBlank() ? space : fitting;
-                lines.add(of(rest.substring(0, end), ink));
+                lines.add(of(rest.substring(0, end), style));
                 rest = indent + rest.substring(end).stripLeading();
             }
-            lines.add(of(rest, ink));
+            lines.add(of(rest, style));
         }
         return lines;
     }
 
-    /** Breaks a line of one ink into as many as it needs. */
+    /** Breaks a line of one style into as many as it needs. */
     public List<Line> wrapped(int width) {
-        return spans.isEmpty() ? List.of() : wrap(" " + text(), spans.getFirst().ink, width);
+        return spans.isEmpty() ? List.of() : wrap(" " + text(), spans.getFirst().style, width);
     }
 
     public Line plus(Line other) {
@@ -67,8 +67,8 @@ public final class Line {
         return new Line(joined);
     }
 
-    public Line plus(String text, TextStyle ink) {
-        return plus(of(text, ink));
+    public Line plus(String text, TextStyle style) {
+        return plus(of(text, style));
     }
 
     public Line plus(String text) {
@@ -92,8 +92,8 @@ public final class Line {
         return text().toLowerCase(Locale.ROOT).contains(wanted.toLowerCase(Locale.ROOT));
     }
 
-    public Line inked(TextStyle ink) {
-        return new Line(List.of(new Span(text(), width(), ink)));
+    public Line styled(TextStyle style) {
+        return new Line(List.of(new Span(text(), width(), style)));
     }
 
     /** Pads to the width, or cuts with an ellipsis. */
@@ -106,7 +106,7 @@ public final class Line {
         if (own <= width) return plus(spaces(width - own, padding));
         if (width <= 0) return EMPTY;
         Line start = first(width - 1);
-        return start.plus("…", start.spans.isEmpty() ? padding : start.spans.getLast().ink);
+        return start.plus("…", start.spans.isEmpty() ? padding : start.spans.getLast().style);
     }
 
     public Line fitRight(int width) {
@@ -125,7 +125,7 @@ public final class Line {
         int room = width;
         for (Span span : spans) {
             if (room <= 0) break;
-            kept.add(span.width <= room ? span : new Span(prefix(span.text, room), span.ink));
+            kept.add(span.width <= room ? span : new Span(prefix(span.text, room), span.style));
             room -= span.width;
         }
         Line start = new Line(kept);
@@ -139,7 +139,7 @@ public final class Line {
         for (Span span : spans) {
             if (skip <= 0) kept.add(span);
             else if (skip < span.width)
-                kept.add(new Span(span.text.substring(prefix(span.text, skip).length()), span.ink));
+                kept.add(new Span(span.text.substring(prefix(span.text, skip).length()), span.style));
             skip -= span.width;
         }
         return new Line(kept);

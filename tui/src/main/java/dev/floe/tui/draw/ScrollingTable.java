@@ -106,7 +106,7 @@ public final class ScrollingTable<T> {
         for (T row : visible) {
             Line line = join(widths, gap, i -> columns.get(i).cell().apply(row, widths[i]));
             boolean marked = marksSelection && top + lines.size() - 1 == selected;
-            lines.add(marked ? line.fit(width).inked(TextStyle.SELECTED) : line);
+            lines.add(marked ? line.fit(width).styled(TextStyle.SELECTED) : line);
         }
         return lines;
     }

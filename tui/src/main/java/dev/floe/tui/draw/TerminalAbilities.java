@@ -21,7 +21,7 @@ public record TerminalAbilities(int colours, boolean ascii) {
         return spelled.toString();
     }
 
-    /** The line without its inks. */
+    /** The line without its styles. */
     public String text(Line line) {
         return spell(line.text()).stripTrailing();
     }

@@ -77,7 +77,7 @@ final class CachesView extends RankRowsView<CacheState> {
                 .plus("▒", TextStyle.ACCENT)
                 .plus(" idle  · gap   " + filled, TextStyle.DIM));
         for (RegionState region : regions) {
-            lines.add(Line.of("0x" + Long.toHexString(region.address()), ink(region))
+            lines.add(Line.of("0x" + Long.toHexString(region.address()), style(region))
                     .plus(Line.of(Text.bytes(region.length())).fitRight(10))
                     .plus(
                             "  " + Text.count(region.references(), "reference") + "  " + region.access() + "  ",
@@ -104,7 +104,7 @@ final class CachesView extends RankRowsView<CacheState> {
                 }
                 line = cell < 0
                         ? line.plus("·", TextStyle.DIM)
-                        : line.plus(region.references() > 0 ? "█" : "▒", ink(region));
+                        : line.plus(region.references() > 0 ? "█" : "▒", style(region));
             }
             end = region.address() + region.length();
         }
@@ -112,7 +112,7 @@ final class CachesView extends RankRowsView<CacheState> {
         return lines;
     }
 
-    private static TextStyle ink(RegionState region) {
+    private static TextStyle style(RegionState region) {
         return region.references() > 0 ? TextStyle.GOOD : TextStyle.ACCENT;
     }
 }

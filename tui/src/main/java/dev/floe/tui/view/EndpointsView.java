@@ -46,10 +46,10 @@ final class EndpointsView extends RankRowsView<EndpointState> {
     }
 
     private static Line state(EndpointState endpoint) {
-        TextStyle ink = endpoint.state().equals("open")
+        TextStyle style = endpoint.state().equals("open")
                 ? TextStyle.GOOD
                 : endpoint.state().equals("failed") ? TextStyle.BAD : TextStyle.DIM;
-        return Line.of(endpoint.state(), ink);
+        return Line.of(endpoint.state(), style);
     }
 
     @Override

@@ -16,7 +16,7 @@ public final class Findings {
 
     static Line verdict(Diagnosis diagnosis) {
         if (diagnosis.isBlind()) return Line.of("not watched", TextStyle.DIM);
-        return Line.of(diagnosis.verdict().label(), Formats.ink(diagnosis.verdict()));
+        return Line.of(diagnosis.verdict().label(), Formats.style(diagnosis.verdict()));
     }
 
     /** Each finding with its evidence and advice. */
@@ -65,14 +65,14 @@ public final class Findings {
     }
 
     private static List<Line> summary(Finding finding, int width) {
-        TextStyle ink = finding.verdict().isProblem() ? Formats.ink(finding.verdict()) : TextStyle.WARNING;
-        return bullet("● ", ink, Line.wrap(finding.summary(), TextStyle.BOLD, width - 2));
+        TextStyle style = finding.verdict().isProblem() ? Formats.style(finding.verdict()) : TextStyle.WARNING;
+        return bullet("● ", style, Line.wrap(finding.summary(), TextStyle.BOLD, width - 2));
     }
 
-    private static List<Line> bullet(String mark, TextStyle ink, List<Line> text) {
+    private static List<Line> bullet(String mark, TextStyle style, List<Line> text) {
         List<Line> lines = new ArrayList<>();
         for (Line line : text)
-            lines.add(Line.of(lines.isEmpty() ? mark : " ".repeat(mark.length()), ink)
+            lines.add(Line.of(lines.isEmpty() ? mark : " ".repeat(mark.length()), style)
                     .plus(line));
         return lines;
     }
@@ -81,10 +81,10 @@ public final class Findings {
     public static List<Line> report(String report, int width) {
         List<Line> lines = new ArrayList<>();
         for (String line : report.strip().lines().toList()) {
-            TextStyle ink = lines.isEmpty() ? TextStyle.BOLD : TextStyle.PLAIN;
-            if (line.matches("\\s*(=+|-+)?>\\s*\\d+.*")) ink = TextStyle.BAD;
-            else if (line.matches("\\s*\\d+\\s*[|:]?(\\s.*)?")) ink = TextStyle.ACCENT;
-            lines.addAll(Line.wrap(line.isEmpty() ? " " : line, ink, width));
+            TextStyle style = lines.isEmpty() ? TextStyle.BOLD : TextStyle.PLAIN;
+            if (line.matches("\\s*(=+|-+)?>\\s*\\d+.*")) style = TextStyle.BAD;
+            else if (line.matches("\\s*\\d+\\s*[|:]?(\\s.*)?")) style = TextStyle.ACCENT;
+            lines.addAll(Line.wrap(line.isEmpty() ? " " : line, style, width));
         }
         return lines;
     }

@@ -55,16 +55,16 @@ public final class Formats {
 
     static Line phase(ProcessState process) {
         boolean waits = process.phase() == Phase.RUNNING && !process.waits().isEmpty();
-        TextStyle ink = switch (process.phase()) {
+        TextStyle style = switch (process.phase()) {
             case RUNNING -> waits ? TextStyle.WARNING : TextStyle.GOOD;
             case STOPPED, DEAD -> TextStyle.BAD;
             case FROZEN -> TextStyle.FROZEN;
             case UNKNOWN -> TextStyle.DIM;
         };
-        return Line.of(waits ? "waiting" : process.phase().label(), ink);
+        return Line.of(waits ? "waiting" : process.phase().label(), style);
     }
 
-    static TextStyle ink(Verdict verdict) {
+    static TextStyle style(Verdict verdict) {
         return switch (verdict) {
             case HEALTHY -> TextStyle.GOOD;
             case WAITING -> TextStyle.WARNING;

@@ -27,7 +27,7 @@ final class QueuesView extends RankRowsView<QueueEntry> {
     List<Column<RankRow<QueueEntry>>> columns() {
         return List.of(
                 RankRow.rankColumn(),
-                Column.line("KIND", row -> Line.of(row.item().kind(), ink(row))),
+                Column.line("KIND", row -> Line.of(row.item().kind(), style(row))),
                 Column.id("PEER", row -> row.item().peer(), "any"),
                 Column.text("TAG", row -> row.item().tagLabel()),
                 Column.number("SIZE", row -> row.item().bytes(), bytes -> bytes < 0 ? "?" : Formats.bytes(bytes)),
@@ -43,7 +43,7 @@ final class QueuesView extends RankRowsView<QueueEntry> {
         return row.process().age(row.item().since());
     }
 
-    private static TextStyle ink(RankRow<QueueEntry> row) {
+    private static TextStyle style(RankRow<QueueEntry> row) {
         if (age(row) < OLD_MILLIS) return TextStyle.PLAIN;
         return row.item().isUnexpected() ? TextStyle.WARNING : TextStyle.ACCENT;
     }

@@ -32,8 +32,8 @@ final class Throughput {
     }
 
     private static List<Line> chart(
-            String title, double[] values, DoubleFunction<String> unit, TextStyle ink, int width, int height) {
+            String title, double[] values, DoubleFunction<String> unit, TextStyle style, int width, int height) {
         String now = values.length == 0 ? "" : unit.apply(values[values.length - 1]);
-        return Box.of(title, now, Graphs.chart(values, unit, width - Box.SIDES, height - 2, ink), width, height);
+        return Box.of(title, now, Graphs.chart(values, unit, width - Box.SIDES, height - 2, style), width, height);
     }
 }

@@ -19,23 +19,23 @@ final class Duplicates {
     private static final int NEIGHBOURS = 256;
     private static final Set<String> CLEAN_UP_SIGNALS = Set.of("SIGKILL", "SIGTERM", "SIGHUP", "SIGINT");
 
-    private final PartialCrashes drafts;
+    private final PartialCrashes partials;
     private final List<PartialCrash> kept = new ArrayList<>();
 
-    private Duplicates(PartialCrashes drafts) {
-        this.drafts = drafts;
+    private Duplicates(PartialCrashes partials) {
+        this.partials = partials;
     }
 
-    static List<PartialCrash> join(PartialCrashes drafts) {
-        Duplicates duplicates = new Duplicates(drafts);
-        forgetSharedLabels(drafts.all());
-        for (PartialCrash draft : drafts.all()) {
-            boolean tooLittle = draft.kind == PartialCrash.Kind.BARE_STACK
-                    && draft.stack().map(stack -> stack.frames().size() < 2).orElse(true);
-            boolean joined = draft.kind == PartialCrash.Kind.NOTICE
-                    ? duplicates.joinNotice(draft)
-                    : tooLittle || duplicates.joinReport(draft);
-            if (!joined) duplicates.kept.add(draft);
+    static List<PartialCrash> join(PartialCrashes partials) {
+        Duplicates duplicates = new Duplicates(partials);
+        forgetSharedLabels(partials.all());
+        for (PartialCrash partial : partials.all()) {
+            boolean tooLittle = partial.kind == PartialCrash.Kind.BARE_STACK
+                    && partial.stack().map(stack -> stack.frames().size() < 2).orElse(true);
+            boolean joined = partial.kind == PartialCrash.Kind.NOTICE
+                    ? duplicates.joinNotice(partial)
+                    : tooLittle || duplicates.joinReport(partial);
+            if (!joined) duplicates.kept.add(partial);
         }
         return duplicates.kept;
     }
@@ -43,76 +43,76 @@ final class Duplicates {
     /** A label that several processes carry, and the only one in the log, numbers a test and not a rank. */
     private static void forgetSharedLabels(List<PartialCrash> all) {
         Map<Integer, Set<Integer>> pids = new HashMap<>();
-        for (PartialCrash draft : all) {
-            if (draft.rank >= 0 && draft.pid > 0 && draft.kind != PartialCrash.Kind.NOTICE)
-                pids.computeIfAbsent(draft.rank, _ -> new HashSet<>()).add(draft.pid);
+        for (PartialCrash partial : all) {
+            if (partial.rank >= 0 && partial.pid > 0 && partial.kind != PartialCrash.Kind.NOTICE)
+                pids.computeIfAbsent(partial.rank, _ -> new HashSet<>()).add(partial.pid);
         }
         if (pids.size() != 1 || pids.values().iterator().next().size() < 2) return;
         all.stream()
-                .filter(draft -> draft.kind != PartialCrash.Kind.NOTICE && pids.containsKey(draft.rank))
-                .forEach(draft -> draft.rank = -1);
+                .filter(partial -> partial.kind != PartialCrash.Kind.NOTICE && pids.containsKey(partial.rank))
+                .forEach(partial -> partial.rank = -1);
     }
 
     private boolean joinNotice(PartialCrash notice) {
-        Optional<PartialCrash> same = drafts.findForLauncher(notice);
+        Optional<PartialCrash> same = partials.findForLauncher(notice);
         if (same.isPresent()) {
             same.get().absorb(notice);
             return true;
         }
         boolean fallout = notice.signal == null || CLEAN_UP_SIGNALS.contains(notice.signal);
-        List<PartialCrash> causes = earlier(draft ->
-                fallout ? isNear(draft, notice) && (draft.kind != PartialCrash.Kind.NOTICE) : explains(draft, notice));
+        List<PartialCrash> causes = earlier(partial ->
+                fallout ? isNear(partial, notice) && (partial.kind != PartialCrash.Kind.NOTICE) : explains(partial, notice));
         if (causes.size() == 1 && !fallout) causes.getFirst().absorb(notice);
         if (!causes.isEmpty()) return true;
         if (!fallout)
-            kept.removeIf(draft -> draft.kind == PartialCrash.Kind.NOTICE
-                    && draft.signal != null
-                    && CLEAN_UP_SIGNALS.contains(draft.signal));
+            kept.removeIf(partial -> partial.kind == PartialCrash.Kind.NOTICE
+                    && partial.signal != null
+                    && CLEAN_UP_SIGNALS.contains(partial.signal));
         return false;
     }
 
-    private static boolean isNear(PartialCrash draft, PartialCrash later) {
-        return later.line - draft.line < 5000;
+    private static boolean isNear(PartialCrash partial, PartialCrash later) {
+        return later.line - partial.line < 5000;
     }
 
-    private static boolean explains(PartialCrash draft, PartialCrash notice) {
+    private static boolean explains(PartialCrash partial, PartialCrash notice) {
         // A JVM ends by aborting, whatever signal it has reported.
         boolean endsInAbort =
-                draft.signal == null || draft.reporters.contains(Reporter.HS_ERR) || draft.format == Reporter.ASAN;
+                partial.signal == null || partial.reporters.contains(Reporter.HS_ERR) || partial.format == Reporter.ASAN;
         boolean aborted = endsInAbort && "SIGABRT".equals(notice.signal);
-        boolean otherProcess = (draft.pid > 0 && notice.pid > 0) || draft.format == Reporter.GDB;
-        return (aborted || Objects.equals(draft.signal, notice.signal)) && !otherProcess && ranksAgree(draft, notice);
+        boolean otherProcess = (partial.pid > 0 && notice.pid > 0) || partial.format == Reporter.GDB;
+        return (aborted || Objects.equals(partial.signal, notice.signal)) && !otherProcess && ranksAgree(partial, notice);
     }
 
     private boolean joinReport(PartialCrash report) {
         Optional<PartialCrash> same =
-                earlier(draft -> isSameProcess(draft, report)).stream().findFirst();
-        same.ifPresent(draft -> {
-            if (draft.kind == PartialCrash.Kind.LAST_WORDS && draft.stack().isEmpty()) {
-                draft.format = report.format;
-                draft.kind = PartialCrash.Kind.REPORT;
+                earlier(partial -> isSameProcess(partial, report)).stream().findFirst();
+        same.ifPresent(partial -> {
+            if (partial.kind == PartialCrash.Kind.LAST_WORDS && partial.stack().isEmpty()) {
+                partial.format = report.format;
+                partial.kind = PartialCrash.Kind.REPORT;
             }
-            draft.absorb(report);
+            partial.absorb(report);
         });
         // A launcher's notice looks the process up by its pid, and must find the report that is kept.
-        same.filter(draft -> draft.pid == report.pid).ifPresent(draft -> drafts.identify(draft, draft.host, draft.pid));
+        same.filter(partial -> partial.pid == report.pid).ifPresent(partial -> partials.identify(partial, partial.host, partial.pid));
         return same.isPresent();
     }
 
-    private static boolean isSameProcess(PartialCrash draft, PartialCrash report) {
-        if (draft.kind == PartialCrash.Kind.NOTICE || !ranksAgree(draft, report) || (draft.pid > 0 && report.pid > 0))
+    private static boolean isSameProcess(PartialCrash partial, PartialCrash report) {
+        if (partial.kind == PartialCrash.Kind.NOTICE || !ranksAgree(partial, report) || (partial.pid > 0 && report.pid > 0))
             return false;
-        if (draft.kind == PartialCrash.Kind.LAST_WORDS && draft.stack().isEmpty())
-            return "SIGABRT".equals(report.signal) && report.line - draft.line < 200;
-        if (!Collections.disjoint(draft.reporters, report.reporters)) return false;
-        if (report.thread > 0 && (report.thread == draft.pid || report.thread == draft.thread)) return true;
+        if (partial.kind == PartialCrash.Kind.LAST_WORDS && partial.stack().isEmpty())
+            return "SIGABRT".equals(report.signal) && report.line - partial.line < 200;
+        if (!Collections.disjoint(partial.reporters, report.reporters)) return false;
+        if (report.thread > 0 && (report.thread == partial.pid || report.thread == partial.thread)) return true;
         Stack later = report.stack().orElse(null);
         if (later == null) return false;
-        Stack first = draft.stack().orElse(null);
+        Stack first = partial.stack().orElse(null);
         if (first == null)
-            return draft.format == Reporter.UCX
+            return partial.format == Reporter.UCX
                     && later.frames().stream().anyMatch(frame -> frame.name().contains("ucs_handle_error"));
-        boolean signalsAgree = draft.signal == null || report.signal == null || draft.signal.equals(report.signal);
+        boolean signalsAgree = partial.signal == null || report.signal == null || partial.signal.equals(report.signal);
         return signalsAgree
                 && (sharesAddress(first, later)
                         || (first.firstNamed().isPresent() && name(first).equals(name(later))));

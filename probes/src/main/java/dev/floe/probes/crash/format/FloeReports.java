@@ -18,11 +18,11 @@ final class FloeReports implements LogFormat {
     private static final Pattern REPEAT =
             Rule.loose(" \\.\\.\\. (?:the (\\d{1,2}+)? frames? above occurs? (\\d{1,9}+) times|[^\\n]*+)");
 
-    private final PartialCrashes drafts;
+    private final PartialCrashes partials;
     private final Map<Integer, PartialCrash> reading = new HashMap<>();
 
-    FloeReports(PartialCrashes drafts) {
-        this.drafts = drafts;
+    FloeReports(PartialCrashes partials) {
+        this.partials = partials;
     }
 
     @Override
@@ -44,28 +44,28 @@ final class FloeReports implements LogFormat {
     }
 
     private void heading(RuleMatch hit) {
-        PartialCrash draft = drafts.join(Reporter.FLOE, hit, hit.group(3), RuleMatch.decimal(hit.group(2)));
-        if (hit.optional(1) != null) draft.rank = RuleMatch.decimal(hit.group(1));
-        draft.complete = true;
-        reading.put(hit.rank(), draft);
+        PartialCrash partial = partials.join(Reporter.FLOE, hit, hit.group(3), RuleMatch.decimal(hit.group(2)));
+        if (hit.optional(1) != null) partial.rank = RuleMatch.decimal(hit.group(1));
+        partial.complete = true;
+        reading.put(hit.rank(), partial);
     }
 
     private void cause(RuleMatch hit) {
-        PartialCrash draft = reading.get(hit.rank());
-        if (draft == null) return;
+        PartialCrash partial = reading.get(hit.rank());
+        if (partial == null) return;
         hit.take(SIGNAL)
                 .ifPresentOrElse(
                         signal -> {
-                            draft.signal(signal.group(1));
-                            if (signal.group(2) != null) draft.address(RuleMatch.hex(signal.group(2)));
+                            partial.signal(signal.group(1));
+                            if (signal.group(2) != null) partial.address(RuleMatch.hex(signal.group(2)));
                         },
-                        () -> draft.say(hit.lineFrom(hit.end())));
+                        () -> partial.say(hit.lineFrom(hit.end())));
     }
 
     private void frames(RuleMatch hit) {
-        PartialCrash draft = reading.get(hit.rank());
-        if (draft == null) return;
-        Trace trace = draft.hasTrace(Reporter.FLOE) ? draft.traces.getLast() : draft.trace(Reporter.FLOE, hit);
+        PartialCrash partial = reading.get(hit.rank());
+        if (partial == null) return;
+        Trace trace = partial.hasTrace(Reporter.FLOE) ? partial.traces.getLast() : partial.trace(Reporter.FLOE, hit);
         for (int before = -1; before != hit.end(); ) {
             before = hit.end();
             hit.take(REPEAT)

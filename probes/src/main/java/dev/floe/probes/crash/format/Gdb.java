@@ -20,7 +20,7 @@ final class Gdb implements LogFormat {
     /** One debugged process. */
     private static final class Session {
         @Nullable
-        PartialCrash draft;
+        PartialCrash partial;
 
         @Nullable
         Trace trace;
@@ -37,11 +37,11 @@ final class Gdb implements LogFormat {
         int lwp = Frame.UNKNOWN;
     }
 
-    private final PartialCrashes drafts;
+    private final PartialCrashes partials;
     private final Map<Integer, Session> byLabel = new HashMap<>();
 
-    Gdb(PartialCrashes drafts) {
-        this.drafts = drafts;
+    Gdb(PartialCrashes partials) {
+        this.partials = partials;
     }
 
     @Override
@@ -98,8 +98,8 @@ final class Gdb implements LogFormat {
         if (session.stoppedByUser) return;
         session.signalled = true;
         session.signalledThread = thread;
-        session.draft = drafts.begin(Reporter.GDB, hit);
-        session.draft.signal(name);
+        session.partial = partials.begin(Reporter.GDB, hit);
+        session.partial.signal(name);
     }
 
     private void thread(RuleMatch hit) {
@@ -111,11 +111,11 @@ final class Gdb implements LogFormat {
     }
 
     private void address(RuleMatch hit) {
-        PartialCrash draft = session(hit).draft;
+        PartialCrash partial = session(hit).partial;
         int code = RuleMatch.decimal(hit.group(1));
-        if (draft == null || code <= 0) return;
-        if (code == 128) draft.say("Sent by the kernel");
-        draft.address(RuleMatch.hex(hit.group(2)));
+        if (partial == null || code <= 0) return;
+        if (code == 128) partial.say("Sent by the kernel");
+        partial.address(RuleMatch.hex(hit.group(2)));
     }
 
     /** Whether a frame that has lost its arguments still fits the stack being read. */
@@ -171,14 +171,14 @@ final class Gdb implements LogFormat {
     }
 
     private void keep(Session session, Trace trace, int score, RuleMatch hit) {
-        if (session.draft == null) {
-            session.draft = drafts.begin(Reporter.GDB, hit);
-            session.draft.kind = PartialCrash.Kind.BARE_STACK;
+        if (session.partial == null) {
+            session.partial = partials.begin(Reporter.GDB, hit);
+            session.partial.kind = PartialCrash.Kind.BARE_STACK;
         }
         session.best = trace;
         session.bestScore = score;
-        session.draft.thread = session.lwp;
-        session.draft.traces.clear();
-        session.draft.traces.add(trace);
+        session.partial.thread = session.lwp;
+        session.partial.traces.clear();
+        session.partial.traces.add(trace);
     }
 }

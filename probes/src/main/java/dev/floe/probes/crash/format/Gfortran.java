@@ -10,12 +10,12 @@ import java.util.regex.Pattern;
 final class Gfortran implements LogFormat {
     private static final Pattern SITE = Rule.loose("At line (\\d++) of file (\\S++)[^\\n]*+ \\z");
 
-    private final PartialCrashes drafts;
+    private final PartialCrashes partials;
     private final OpenTraces announced;
     private final Deque<PartialCrash> withoutStack = new ArrayDeque<>();
 
-    Gfortran(PartialCrashes drafts, OpenTraces announced) {
-        this.drafts = drafts;
+    Gfortran(PartialCrashes partials, OpenTraces announced) {
+        this.partials = partials;
         this.announced = announced;
     }
 
@@ -39,9 +39,9 @@ final class Gfortran implements LogFormat {
     }
 
     private PartialCrash begin(RuleMatch hit) {
-        PartialCrash draft = drafts.begin(Reporter.GFORTRAN, hit);
-        withoutStack.add(draft);
-        return draft;
+        PartialCrash partial = partials.begin(Reporter.GFORTRAN, hit);
+        withoutStack.add(partial);
+        return partial;
     }
 
     private void error(RuleMatch hit) {
@@ -52,11 +52,11 @@ final class Gfortran implements LogFormat {
     }
 
     private void backtrace(RuleMatch hit) {
-        PartialCrash draft = withoutStack.stream()
+        PartialCrash partial = withoutStack.stream()
                 .filter(waiting -> waiting.rank == hit.rank())
                 .findFirst()
                 .orElseGet(() -> begin(hit));
-        withoutStack.remove(draft);
-        announced.open(draft.trace(Reporter.GFORTRAN, hit));
+        withoutStack.remove(partial);
+        announced.open(partial.trace(Reporter.GFORTRAN, hit));
     }
 }

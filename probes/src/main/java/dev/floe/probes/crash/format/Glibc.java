@@ -25,11 +25,11 @@ final class Glibc implements LogFormat {
     private static final Pattern ASSERTION_SITE = Pattern.compile("[^\\s:]++:\\d++: [^\\n]++\\z");
     private static final int MAX_GAP = 24;
 
-    private final PartialCrashes drafts;
+    private final PartialCrashes partials;
     private final OpenTraces open = new OpenTraces();
 
-    Glibc(PartialCrashes drafts) {
-        this.drafts = drafts;
+    Glibc(PartialCrashes partials) {
+        this.partials = partials;
     }
 
     @Override
@@ -60,25 +60,25 @@ final class Glibc implements LogFormat {
     }
 
     private PartialCrash lastWords(String message, RuleMatch hit) {
-        PartialCrash draft = drafts.begin(Reporter.GLIBC, hit);
-        draft.kind = PartialCrash.Kind.LAST_WORDS;
-        draft.say(message);
-        return draft;
+        PartialCrash partial = partials.begin(Reporter.GLIBC, hit);
+        partial.kind = PartialCrash.Kind.LAST_WORDS;
+        partial.say(message);
+        return partial;
     }
 
     /** The heading of the PSM libraries' handler. */
     private void signal(RuleMatch hit) {
-        PartialCrash draft = hit.before(PROCESS)
+        PartialCrash partial = hit.before(PROCESS)
                 .map(process ->
-                        drafts.begin(Reporter.GLIBC, hit, process.group(1), RuleMatch.decimal(process.group(2))))
-                .orElseGet(() -> drafts.begin(Reporter.GLIBC, hit));
-        draft.signal(Signals.name(RuleMatch.decimal(hit.group(1)), ""));
-        expect(draft, hit);
+                        partials.begin(Reporter.GLIBC, hit, process.group(1), RuleMatch.decimal(process.group(2))))
+                .orElseGet(() -> partials.begin(Reporter.GLIBC, hit));
+        partial.signal(Signals.name(RuleMatch.decimal(hit.group(1)), ""));
+        expect(partial, hit);
     }
 
     /** Announces that unnumbered frames of this process may follow. */
-    void expect(PartialCrash draft, RuleMatch hit) {
-        open.open(draft.trace(draft.format, hit));
+    void expect(PartialCrash partial, RuleMatch hit) {
+        open.open(partial.trace(partial.format, hit));
     }
 
     void add(Frame frame, RuleMatch hit) {
@@ -116,8 +116,8 @@ final class Glibc implements LogFormat {
     }
 
     private Trace beginWithoutHeading(RuleMatch hit) {
-        PartialCrash draft = drafts.begin(Reporter.GLIBC, hit);
-        draft.kind = PartialCrash.Kind.BARE_STACK;
-        return open.open(draft.trace(Reporter.GLIBC, hit));
+        PartialCrash partial = partials.begin(Reporter.GLIBC, hit);
+        partial.kind = PartialCrash.Kind.BARE_STACK;
+        return open.open(partial.trace(Reporter.GLIBC, hit));
     }
 }

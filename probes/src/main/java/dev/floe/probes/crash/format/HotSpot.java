@@ -20,11 +20,11 @@ final class HotSpot implements LogFormat {
             + "|v\\s++(~[\\w:]++))");
     private static final Pattern SOURCE = Rule.loose(" \\(([\\w.]++):(\\d{1,9}+)\\)");
 
-    private final PartialCrashes drafts;
+    private final PartialCrashes partials;
     private @Nullable PartialCrash latest;
 
-    HotSpot(PartialCrashes drafts) {
-        this.drafts = drafts;
+    HotSpot(PartialCrashes partials) {
+        this.partials = partials;
     }
 
     @Override
@@ -59,11 +59,11 @@ final class HotSpot implements LogFormat {
     /** The console's header and the file name the same pid, and so make one report. */
     private void heading(RuleMatch hit) {
         hit.before(CAUSE).ifPresent(cause -> {
-            PartialCrash draft = drafts.join(Reporter.HS_ERR, hit, null, RuleMatch.decimal(hit.group(1)));
-            draft.signal(cause.group(1));
-            if (cause.group(2) != null) draft.say(RuleMatch.tidy(cause.group(2)));
-            hit.take(DETAIL).ifPresent(detail -> draft.say(detail.group(1)));
-            latest = draft;
+            PartialCrash partial = partials.join(Reporter.HS_ERR, hit, null, RuleMatch.decimal(hit.group(1)));
+            partial.signal(cause.group(1));
+            if (cause.group(2) != null) partial.say(RuleMatch.tidy(cause.group(2)));
+            hit.take(DETAIL).ifPresent(detail -> partial.say(detail.group(1)));
+            latest = partial;
         });
     }
 
@@ -80,7 +80,7 @@ final class HotSpot implements LogFormat {
                     hit);
         }
         if (trace.frames.isEmpty()) return;
-        if (latest == null) latest = drafts.begin(Reporter.HS_ERR, hit);
+        if (latest == null) latest = partials.begin(Reporter.HS_ERR, hit);
         if (most > 1) latest.traces.removeIf(header -> header.format == Reporter.HS_ERR);
         if (!latest.hasTrace(Reporter.HS_ERR)) latest.traces.add(trace);
     }

@@ -13,11 +13,11 @@ final class Launchers implements LogFormat {
     private static final Pattern DEATH = Rule.loose("(" + DEATHS + ") \\z");
     private static final int BANNER_LINES = 40;
 
-    private final PartialCrashes drafts;
+    private final PartialCrashes partials;
     private @Nullable PartialCrash banner;
 
-    Launchers(PartialCrashes drafts) {
-        this.drafts = drafts;
+    Launchers(PartialCrashes partials) {
+        this.partials = partials;
     }
 
     @Override
@@ -32,19 +32,19 @@ final class Launchers implements LogFormat {
                 Rule.at(
                         List.of("= PID", "= RANK"),
                         "= (?:RANK (\\d{1,9}+) )?PID (\\d{1,9}+) RUNNING AT ([\\w.-]++)",
-                        hit -> inBanner(hit, draft -> {
-                            draft.rank = RuleMatch.decimal(hit.optional(1));
-                            draft.pid = RuleMatch.decimal(hit.group(2));
-                            draft.host = hit.group(3);
+                        hit -> inBanner(hit, partial -> {
+                            partial.rank = RuleMatch.decimal(hit.optional(1));
+                            partial.pid = RuleMatch.decimal(hit.group(2));
+                            partial.host = hit.group(3);
                         })),
                 Rule.at(
                         "EXIT CODE:",
                         "EXIT CODE: (\\d++)",
-                        hit -> inBanner(hit, draft -> draft.say("exit code " + hit.group(1)))),
+                        hit -> inBanner(hit, partial -> partial.say("exit code " + hit.group(1)))),
                 Rule.at(
                         "KILLED BY SIGNAL:",
                         "KILLED BY SIGNAL: (\\d{1,2}+)",
-                        hit -> inBanner(hit, draft -> draft.signal(Signals.name(RuleMatch.decimal(hit.group(1)), "")))),
+                        hit -> inBanner(hit, partial -> partial.signal(Signals.name(RuleMatch.decimal(hit.group(1)), "")))),
                 Rule.at("EXIT STRING:", "EXIT STRING: ([^()]{0,60}+)\\(signal (\\d{1,2}+)\\)", this::exitString),
                 Rule.at(
                         "noticed that process rank",
@@ -60,10 +60,10 @@ final class Launchers implements LogFormat {
     }
 
     private PartialCrash notice(Reporter format, RuleMatch hit) {
-        PartialCrash draft = drafts.begin(format, hit);
-        draft.kind = PartialCrash.Kind.NOTICE;
-        draft.rank = -1;
-        return draft;
+        PartialCrash partial = partials.begin(format, hit);
+        partial.kind = PartialCrash.Kind.NOTICE;
+        partial.rank = -1;
+        return partial;
     }
 
     private void inBanner(RuleMatch hit, Consumer<PartialCrash> action) {
@@ -72,24 +72,24 @@ final class Launchers implements LogFormat {
 
     /** This line is trusted over the exit code, which may be that of a rank that Hydra killed afterwards. */
     private void exitString(RuleMatch hit) {
-        PartialCrash draft =
+        PartialCrash partial =
                 banner != null && hit.line() - banner.line < BANNER_LINES ? banner : notice(Reporter.HYDRA, hit);
-        draft.signal = Signals.name(RuleMatch.decimal(hit.group(2)), hit.group(1));
-        draft.messages.clear();
+        partial.signal = Signals.name(RuleMatch.decimal(hit.group(2)), hit.group(1));
+        partial.messages.clear();
         banner = null;
     }
 
     private void mpirun(RuleMatch hit) {
-        PartialCrash draft = notice(Reporter.OMPI, hit);
-        draft.rank = RuleMatch.decimal(hit.group(1));
-        draft.pid = RuleMatch.decimal(hit.group(2));
-        draft.host = hit.group(3);
-        draft.signal(Signals.name(RuleMatch.decimal(hit.group(4)), String.valueOf(hit.optional(5))));
+        PartialCrash partial = notice(Reporter.OMPI, hit);
+        partial.rank = RuleMatch.decimal(hit.group(1));
+        partial.pid = RuleMatch.decimal(hit.group(2));
+        partial.host = hit.group(3);
+        partial.signal(Signals.name(RuleMatch.decimal(hit.group(4)), String.valueOf(hit.optional(5))));
     }
 
     private void srun(RuleMatch hit) {
-        PartialCrash draft = notice(Reporter.SHELL, hit);
-        draft.rank = RuleMatch.decimal(hit.group(1));
-        draft.signal(Signals.described(hit.group(2)));
+        PartialCrash partial = notice(Reporter.SHELL, hit);
+        partial.rank = RuleMatch.decimal(hit.group(1));
+        partial.signal(Signals.described(hit.group(2)));
     }
 }

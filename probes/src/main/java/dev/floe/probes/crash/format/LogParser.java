@@ -17,8 +17,8 @@ public final class LogParser {
     // Reports are joined within batches, which bounds the memory that a log of nothing but crashes takes.
     private static final int BATCH_REPORTS = 20_000;
     private static final int BATCH_MATCHES = 400_000;
-    private static final Keywords CUES = new Keywords(dialects(new PartialCrashes()).stream()
-            .flatMap(dialect -> dialect.cues().stream())
+    private static final Keywords CUES = new Keywords(logFormats(new PartialCrashes()).stream()
+            .flatMap(logFormat -> logFormat.cues().stream())
             .toList());
     private static final Keywords KEYWORDS = new Keywords(rules(new PartialCrashes()).stream()
             .flatMap(rule -> rule.keywords().stream())
@@ -26,7 +26,7 @@ public final class LogParser {
 
     private final Consumer<Crash> crashes;
     private final List<Rule> ruleByKeyword = new ArrayList<>();
-    private PartialCrashes drafts = new PartialCrashes();
+    private PartialCrashes partials = new PartialCrashes();
     private int matches;
 
     private LogParser(Consumer<Crash> crashes) {
@@ -44,12 +44,12 @@ public final class LogParser {
         }
     }
 
-    private static List<LogFormat> dialects(PartialCrashes drafts) {
+    private static List<LogFormat> logFormats(PartialCrashes partials) {
         OpenTraces announced = new OpenTraces();
-        Ucx ucx = new Ucx(drafts);
-        OpenMpi openMpi = new OpenMpi(drafts);
-        Glibc glibc = new Glibc(drafts);
-        Gdb gdb = new Gdb(drafts);
+        Ucx ucx = new Ucx(partials);
+        OpenMpi openMpi = new OpenMpi(partials);
+        Glibc glibc = new Glibc(partials);
+        Gdb gdb = new Gdb(partials);
         return List.of(
                 new SymbolLines(openMpi, ucx, glibc),
                 ucx,
@@ -57,30 +57,30 @@ public final class LogParser {
                 glibc,
                 gdb,
                 new HashFrames(gdb, announced),
-                new Sanitizer(drafts, announced),
-                new Gfortran(drafts, announced),
-                new Mpich(drafts, glibc),
-                new Valgrind(drafts),
-                new HotSpot(drafts),
-                new FloeReports(drafts),
-                new Launchers(drafts));
+                new Sanitizer(partials, announced),
+                new Gfortran(partials, announced),
+                new Mpich(partials, glibc),
+                new Valgrind(partials),
+                new HotSpot(partials),
+                new FloeReports(partials),
+                new Launchers(partials));
     }
 
-    private static List<Rule> rules(PartialCrashes drafts) {
-        return dialects(drafts).stream()
-                .flatMap(dialect -> dialect.rules().stream())
+    private static List<Rule> rules(PartialCrashes partials) {
+        return logFormats(partials).stream()
+                .flatMap(logFormat -> logFormat.rules().stream())
                 .toList();
     }
 
     private void beginBatch() {
-        drafts = new PartialCrashes();
+        partials = new PartialCrashes();
         matches = 0;
         ruleByKeyword.clear();
-        for (Rule rule : rules(drafts)) rule.keywords().forEach(_ -> ruleByKeyword.add(rule));
+        for (Rule rule : rules(partials)) rule.keywords().forEach(_ -> ruleByKeyword.add(rule));
     }
 
     private void endBatch() {
-        Duplicates.join(drafts).forEach(draft -> crashes.accept(draft.finish()));
+        Duplicates.join(partials).forEach(partial -> crashes.accept(partial.finish()));
     }
 
     private void scan(Excerpt excerpt) {
@@ -97,8 +97,8 @@ public final class LogParser {
                 state = Keywords.START;
             }
         }
-        if (drafts.all().size() > BATCH_REPORTS
-                || (matches > BATCH_MATCHES && drafts.all().size() > 100)) {
+        if (partials.all().size() > BATCH_REPORTS
+                || (matches > BATCH_MATCHES && partials.all().size() > 100)) {
             endBatch();
             beginBatch();
         }

@@ -15,15 +15,15 @@ final class Mpich implements LogFormat {
     private static final Pattern CALL = Pattern.compile("(?<!\\w)([A-Za-z_]\\w*+)\\((\\d{0,6})\\z");
     private static final int MAX_GAP = 60;
 
-    private record ErrorStack(PartialCrash draft, Trace trace, String heading) {}
+    private record ErrorStack(PartialCrash partial, Trace trace, String heading) {}
 
-    private final PartialCrashes drafts;
+    private final PartialCrashes partials;
     private final Glibc glibc;
     private final Deque<PartialCrash> notYetAborted = new ArrayDeque<>();
     private final Map<Integer, ErrorStack> byLabel = new HashMap<>();
 
-    Mpich(PartialCrashes drafts, Glibc glibc) {
-        this.drafts = drafts;
+    Mpich(PartialCrashes partials, Glibc glibc) {
+        this.partials = partials;
         this.glibc = glibc;
     }
 
@@ -46,24 +46,24 @@ final class Mpich implements LogFormat {
     }
 
     private void assertion(RuleMatch hit) {
-        PartialCrash draft = drafts.begin(Reporter.MPICH, hit);
-        draft.say(hit.message());
-        glibc.expect(draft, hit);
-        if (draft.rank < 0) notYetAborted.add(draft);
+        PartialCrash partial = partials.begin(Reporter.MPICH, hit);
+        partial.say(hit.message());
+        glibc.expect(partial, hit);
+        if (partial.rank < 0) notYetAborted.add(partial);
     }
 
     private void abort(RuleMatch hit) {
-        PartialCrash draft = notYetAborted.poll();
-        if (draft != null) draft.rank = RuleMatch.decimal(hit.group(1));
+        PartialCrash partial = notYetAborted.poll();
+        if (partial != null) partial.rank = RuleMatch.decimal(hit.group(1));
     }
 
     private void heading(String message, RuleMatch hit) {
-        PartialCrash draft = drafts.begin(Reporter.MPICH, hit);
-        hit.before(ABORT).ifPresent(abort -> draft.rank = RuleMatch.decimal(abort.group(1)));
+        PartialCrash partial = partials.begin(Reporter.MPICH, hit);
+        hit.before(ABORT).ifPresent(abort -> partial.rank = RuleMatch.decimal(abort.group(1)));
         String heading = message.replaceFirst(",? ?error stack:.*", "");
-        draft.say(heading);
-        ErrorStack stack = new ErrorStack(draft, draft.trace(Reporter.MPICH, hit), heading);
-        byLabel.put(hit.rank() < 0 ? draft.rank : hit.rank(), stack);
+        partial.say(heading);
+        ErrorStack stack = new ErrorStack(partial, partial.trace(Reporter.MPICH, hit), heading);
+        byLabel.put(hit.rank() < 0 ? partial.rank : hit.rank(), stack);
         byLabel.put(Frame.UNKNOWN, stack);
     }
 
@@ -90,8 +90,8 @@ final class Mpich implements LogFormat {
             stack.trace().lastLine = hit.line();
             String cause = hit.lineFrom(hit.end());
             if (!cause.isEmpty()) {
-                stack.draft().messages.removeIf(message -> !message.equals(stack.heading()));
-                stack.draft().say(cause);
+                stack.partial().messages.removeIf(message -> !message.equals(stack.heading()));
+                stack.partial().say(cause);
             }
         });
     }

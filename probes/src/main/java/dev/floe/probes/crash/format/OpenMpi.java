@@ -19,15 +19,15 @@ final class OpenMpi implements LogFormat {
     private static final Pattern SENDER_OF_FRAME = Rule.loose(TAG + "\\z");
     private static final Pattern STARS = Rule.loose("\\* \\z");
 
-    private final PartialCrashes drafts;
+    private final PartialCrashes partials;
     private final OpenTraces waiting = new OpenTraces();
     private final Map<Trace, Integer> announced = new HashMap<>();
     private final Map<PartialCrash, Trace> traces = new HashMap<>();
     private final Set<PartialCrash> sentByProcess = new HashSet<>();
     private @Nullable PartialCrash latest;
 
-    OpenMpi(PartialCrashes drafts) {
-        this.drafts = drafts;
+    OpenMpi(PartialCrashes partials) {
+        this.partials = partials;
     }
 
     @Override
@@ -46,23 +46,23 @@ final class OpenMpi implements LogFormat {
                 Rule.at(
                         "End of error message",
                         "End of error message",
-                        hit -> sender(hit).ifPresent(draft -> draft.complete = true)),
+                        hit -> sender(hit).ifPresent(partial -> partial.complete = true)),
                 Rule.at("* An error occurred in", "\\* (An error occurred in MPI\\w++)", this::error),
                 Rule.at(
                         "* MPI_ERR_",
                         "\\* (?=MPI_ERR_)",
-                        hit -> sender(hit).ifPresent(draft -> draft.say(hit.lineFrom(hit.end())))));
+                        hit -> sender(hit).ifPresent(partial -> partial.say(hit.lineFrom(hit.end())))));
     }
 
     private void heading(RuleMatch hit) {
         Optional<MatchResult> tag = hit.before(SENDER);
         if (tag.isPresent())
-            latest = drafts.join(
+            latest = partials.join(
                     Reporter.OMPI,
                     hit,
                     tag.get().group(1),
                     RuleMatch.decimal(tag.get().group(2)));
-        else if (hit.before(STARS).isPresent()) latest = drafts.begin(Reporter.OMPI, hit);
+        else if (hit.before(STARS).isPresent()) latest = partials.begin(Reporter.OMPI, hit);
     }
 
     private void error(RuleMatch hit) {
@@ -73,50 +73,50 @@ final class OpenMpi implements LogFormat {
     private Optional<PartialCrash> sender(RuleMatch hit) {
         return hit.before(SENDER)
                 .map(tag -> process(tag, hit))
-                .or(() -> Optional.ofNullable(latest).filter(draft -> !draft.complete && hit.line() - draft.line < 12));
+                .or(() -> Optional.ofNullable(latest).filter(partial -> !partial.complete && hit.line() - partial.line < 12));
     }
 
     private PartialCrash process(MatchResult tag, RuleMatch hit) {
         int pid = RuleMatch.decimal(tag.group(2));
-        Optional<PartialCrash> known = drafts.find(tag.group(1), pid);
+        Optional<PartialCrash> known = partials.find(tag.group(1), pid);
         if (known.isPresent()) return known.get();
         // The heading's own tag may have been clipped off.
-        PartialCrash draft = latest != null && latest.pid == Frame.UNKNOWN ? latest : drafts.begin(Reporter.OMPI, hit);
-        drafts.identify(draft, tag.group(1), pid);
-        return draft;
+        PartialCrash partial = latest != null && latest.pid == Frame.UNKNOWN ? latest : partials.begin(Reporter.OMPI, hit);
+        partials.identify(partial, tag.group(1), pid);
+        return partial;
     }
 
     private void signal(RuleMatch hit) {
-        sender(hit).ifPresent(draft -> draft.signal(Signals.name(RuleMatch.decimal(hit.group(2)), hit.group(1))));
+        sender(hit).ifPresent(partial -> partial.signal(Signals.name(RuleMatch.decimal(hit.group(2)), hit.group(1))));
     }
 
     private void code(RuleMatch hit) {
-        sender(hit).ifPresent(draft -> {
+        sender(hit).ifPresent(partial -> {
             int code = RuleMatch.decimal(hit.group(2));
-            if (code <= 0) sentByProcess.add(draft);
-            else if (draft.format == Reporter.OMPI)
-                draft.say(code == 128 ? "Sent by the kernel" : RuleMatch.tidy(hit.group(1)));
+            if (code <= 0) sentByProcess.add(partial);
+            else if (partial.format == Reporter.OMPI)
+                partial.say(code == 128 ? "Sent by the kernel" : RuleMatch.tidy(hit.group(1)));
         });
     }
 
     /** Of a signal that a process sent, the "address" is really the sender's uid and pid. */
     private void address(RuleMatch hit) {
         sender(hit)
-                .filter(draft -> !sentByProcess.contains(draft))
-                .ifPresent(draft -> draft.address(RuleMatch.hex(hit.group(1))));
+                .filter(partial -> !sentByProcess.contains(partial))
+                .ifPresent(partial -> partial.address(RuleMatch.hex(hit.group(1))));
     }
 
     private void framePrefix(RuleMatch hit) {
         MatchResult tag = hit.before(SENDER_OF_FRAME).orElse(null);
         if (tag == null
-                || !(drafts.find(tag.group(1), RuleMatch.decimal(tag.group(2))).isPresent()
+                || !(partials.find(tag.group(1), RuleMatch.decimal(tag.group(2))).isPresent()
                         || hit.lineFrom(hit.end()).contains("0x"))) return;
-        PartialCrash draft = process(tag, hit);
+        PartialCrash partial = process(tag, hit);
         int number = RuleMatch.decimal(hit.group(1));
-        Trace trace = traces.computeIfAbsent(draft, _ -> draft.trace(Reporter.OMPI, hit));
+        Trace trace = traces.computeIfAbsent(partial, _ -> partial.trace(Reporter.OMPI, hit));
         if (number < trace.nextNumber()) {
             trace = Trace.ignored(Reporter.OMPI, hit);
-            traces.put(draft, trace);
+            traces.put(partial, trace);
         }
         if (announced.put(trace, number) != null) waiting.close(trace);
         trace.lastLine = hit.line();

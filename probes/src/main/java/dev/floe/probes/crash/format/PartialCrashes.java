@@ -18,31 +18,31 @@ final class PartialCrashes {
     private final Set<String> hosts = new HashSet<>();
 
     PartialCrash begin(Reporter format, RuleMatch hit) {
-        PartialCrash draft = new PartialCrash(format, hit);
-        all.add(draft);
-        return draft;
+        PartialCrash partial = new PartialCrash(format, hit);
+        all.add(partial);
+        return partial;
     }
 
     PartialCrash begin(Reporter format, RuleMatch hit, @Nullable String host, int pid) {
-        PartialCrash draft = begin(format, hit);
-        identify(draft, host, pid);
-        return draft;
+        PartialCrash partial = begin(format, hit);
+        identify(partial, host, pid);
+        return partial;
     }
 
-    void identify(PartialCrash draft, @Nullable String host, int pid) {
-        draft.host = host;
-        draft.pid = pid;
+    void identify(PartialCrash partial, @Nullable String host, int pid) {
+        partial.host = host;
+        partial.pid = pid;
         if (host != null) hosts.add(shortName(host));
-        if (pid > 0) byPid.computeIfAbsent(pid, _ -> new ArrayList<>(1)).add(draft);
+        if (pid > 0) byPid.computeIfAbsent(pid, _ -> new ArrayList<>(1)).add(partial);
     }
 
     /** The latest report on a process. */
     Optional<PartialCrash> find(@Nullable String host, int pid) {
         List<PartialCrash> namesakes = byPid.getOrDefault(pid, List.of());
         for (int i = namesakes.size() - 1; i >= 0; i--) {
-            PartialCrash draft = namesakes.get(i);
-            if (host == null || draft.host == null || shortName(host).equals(shortName(draft.host)))
-                return Optional.of(draft);
+            PartialCrash partial = namesakes.get(i);
+            if (host == null || partial.host == null || shortName(host).equals(shortName(partial.host)))
+                return Optional.of(partial);
         }
         return Optional.empty();
     }
@@ -57,7 +57,7 @@ final class PartialCrashes {
         List<PartialCrash> namesakes = byPid.getOrDefault(notice.pid, List.of());
         if (same.isPresent() || host == null || namesakes.isEmpty() || hosts.contains(shortName(host))) return same;
         boolean onOneHost =
-                namesakes.stream().map(draft -> draft.host).distinct().count() == 1;
+                namesakes.stream().map(partial -> partial.host).distinct().count() == 1;
         PartialCrash latest = namesakes.getLast();
         boolean ranksAgree = latest.rank < 0 || notice.rank < 0 || latest.rank == notice.rank;
         return onOneHost && ranksAgree ? Optional.of(latest) : Optional.empty();
@@ -65,13 +65,13 @@ final class PartialCrashes {
 
     /** The report that a tool's heading belongs to: another tool's on the same process, or else a new one. */
     PartialCrash join(Reporter format, RuleMatch hit, @Nullable String host, int pid) {
-        PartialCrash draft = find(host, pid)
+        PartialCrash partial = find(host, pid)
                 .filter(known -> !(known.complete && known.reporters.contains(format)))
                 .orElseGet(() -> begin(format, hit, host, pid));
-        if (draft.reporters.add(format)) draft.complete = false;
-        if (draft.host == null) draft.host = host;
-        if (draft.rank < 0) draft.rank = hit.rank();
-        return draft;
+        if (partial.reporters.add(format)) partial.complete = false;
+        if (partial.host == null) partial.host = host;
+        if (partial.rank < 0) partial.rank = hit.rank();
+        return partial;
     }
 
     private static String shortName(String host) {

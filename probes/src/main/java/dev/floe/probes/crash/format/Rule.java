@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 
 /** What to do where one of the keywords stands and the pattern matches from its first character. */
 record Rule(List<String> keywords, Pattern pattern, Consumer<RuleMatch> action) {
-    // Each log gets dialects of its own, which share their patterns.
+    // Each log gets formats of its own, which share their patterns.
     private static final Map<String, Pattern> COMPILED = new ConcurrentHashMap<>();
 
     static Rule at(String keyword, String regex, Consumer<RuleMatch> action) {

@@ -12,12 +12,12 @@ final class Sanitizer implements LogFormat {
     private static final Pattern ADDRESS =
             Rule.loose(" on (?:unknown )?(?:address )?(?:which was not malloc\\(\\)-ed: )?(0x\\h{1,16}+)");
 
-    private final PartialCrashes drafts;
+    private final PartialCrashes partials;
     private final OpenTraces announced;
     private @Nullable PartialCrash latest;
 
-    Sanitizer(PartialCrashes drafts, OpenTraces announced) {
-        this.drafts = drafts;
+    Sanitizer(PartialCrashes partials, OpenTraces announced) {
+        this.partials = partials;
         this.announced = announced;
     }
 
@@ -43,17 +43,17 @@ final class Sanitizer implements LogFormat {
         int pid = hit.before(SENDER)
                 .map(sender -> RuleMatch.decimal(sender.group(1)))
                 .orElse(Frame.UNKNOWN);
-        PartialCrash draft = drafts.join(Reporter.ASAN, hit, null, pid);
-        draft.complete = true;
-        describe(draft, RuleMatch.tidy(hit.group(1)));
-        hit.take(ADDRESS).ifPresent(address -> draft.address(RuleMatch.hex(address.group(1))));
-        announced.open(draft.trace(Reporter.ASAN, hit));
-        latest = draft;
+        PartialCrash partial = partials.join(Reporter.ASAN, hit, null, pid);
+        partial.complete = true;
+        describe(partial, RuleMatch.tidy(hit.group(1)));
+        hit.take(ADDRESS).ifPresent(address -> partial.address(RuleMatch.hex(address.group(1))));
+        announced.open(partial.trace(Reporter.ASAN, hit));
+        latest = partial;
     }
 
-    private static void describe(PartialCrash draft, String kind) {
-        if (kind.matches("SEGV|BUS|FPE|ILL|ABRT|TRAP")) draft.signal("SIG" + kind);
-        else draft.say(kind);
+    private static void describe(PartialCrash partial, String kind) {
+        if (kind.matches("SEGV|BUS|FPE|ILL|ABRT|TRAP")) partial.signal("SIG" + kind);
+        else partial.say(kind);
     }
 
     private void detail(RuleMatch hit) {
@@ -67,9 +67,9 @@ final class Sanitizer implements LogFormat {
     /** Where the top of the report is lost, its last line still names the error and the function. */
     private void summary(RuleMatch hit) {
         if (latest != null) return;
-        PartialCrash draft = drafts.begin(Reporter.ASAN, hit);
-        describe(draft, hit.group(1));
+        PartialCrash partial = partials.begin(Reporter.ASAN, hit);
+        describe(partial, hit.group(1));
         if (hit.optional(2) != null)
-            draft.trace(Reporter.ASAN, hit).add(Frame.at(Frame.UNKNOWN).named(hit.group(2)), hit);
+            partial.trace(Reporter.ASAN, hit).add(Frame.at(Frame.UNKNOWN).named(hit.group(2)), hit);
     }
 }

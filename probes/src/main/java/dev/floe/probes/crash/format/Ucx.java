@@ -21,7 +21,7 @@ final class Ucx implements LogFormat {
     private static final Pattern SOURCE = Rule.loose("\\( \\)(?: ([^\\s:\\[]*+):(\\d{1,7}+))?");
     private static final Pattern PARAMETERS = Pattern.compile("\\([^\\n]{1,1000}?\\)(?: const)?(?=\\(\\))");
 
-    private final PartialCrashes drafts;
+    private final PartialCrashes partials;
     private final OpenTraces open = new OpenTraces();
     private final SequencedSet<PartialCrash> withoutStack = new LinkedHashSet<>();
     private final SequencedSet<Integer> otherThreads = new LinkedHashSet<>();
@@ -29,8 +29,8 @@ final class Ucx implements LogFormat {
 
     private record Message(MatchResult sender, String text, long line) {}
 
-    Ucx(PartialCrashes drafts) {
-        this.drafts = drafts;
+    Ucx(PartialCrashes partials) {
+        this.partials = partials;
     }
 
     @Override
@@ -64,21 +64,21 @@ final class Ucx implements LogFormat {
         Optional<MatchResult> sender = hit.before(SENDER);
         Optional<MatchResult> cause = hit.take(CAUSE);
         if (sender.isEmpty() && cause.map(found -> found.group(2)).isEmpty()) return;
-        PartialCrash draft = sender.map(found -> process(found, hit)).orElseGet(() -> drafts.begin(Reporter.UCX, hit));
-        if (!draft.hasTrace(Reporter.UCX)) withoutStack.add(draft);
-        draft.signal(Signals.name(RuleMatch.decimal(hit.group(1)), ""));
+        PartialCrash partial = sender.map(found -> process(found, hit)).orElseGet(() -> partials.begin(Reporter.UCX, hit));
+        if (!partial.hasTrace(Reporter.UCX)) withoutStack.add(partial);
+        partial.signal(Signals.name(RuleMatch.decimal(hit.group(1)), ""));
         cause.ifPresent(found -> {
-            draft.say(RuleMatch.tidy(found.group(1)));
+            partial.say(RuleMatch.tidy(found.group(1)));
             boolean sentByProcess =
                     found.group(1).contains("kill") || found.group(1).contains("sigqueue");
-            if (found.group(2) != null && !sentByProcess) draft.address(RuleMatch.hex(found.group(2)));
+            if (found.group(2) != null && !sentByProcess) partial.address(RuleMatch.hex(found.group(2)));
         });
     }
 
     /** A process freezes after its backtrace, so no later one is its own. */
     private void frozen(RuleMatch hit) {
         hit.before(SENDER)
-                .flatMap(sender -> drafts.find(sender.group(1), RuleMatch.decimal(sender.group(2))))
+                .flatMap(sender -> partials.find(sender.group(1), RuleMatch.decimal(sender.group(2))))
                 .ifPresent(withoutStack::remove);
     }
 
@@ -91,9 +91,9 @@ final class Ucx implements LogFormat {
     }
 
     private void confirm(Message message, RuleMatch hit) {
-        PartialCrash draft = process(message.sender(), hit);
-        draft.say(message.text());
-        if (!draft.hasTrace(Reporter.UCX)) withoutStack.add(draft);
+        PartialCrash partial = process(message.sender(), hit);
+        partial.say(message.text());
+        if (!partial.hasTrace(Reporter.UCX)) withoutStack.add(partial);
         lastMessage = null;
     }
 
@@ -101,13 +101,13 @@ final class Ucx implements LogFormat {
         String host = sender.group(1);
         int pid = RuleMatch.decimal(sender.group(2));
         int thread = RuleMatch.decimal(sender.group(3));
-        PartialCrash known = drafts.find(host, pid).orElse(null);
+        PartialCrash known = partials.find(host, pid).orElse(null);
         boolean anotherRun = known != null && known.hasTrace(Reporter.UCX) && known.thread == thread;
-        PartialCrash draft =
-                anotherRun ? drafts.begin(Reporter.UCX, hit, host, pid) : drafts.join(Reporter.UCX, hit, host, pid);
-        if (draft.thread == Frame.UNKNOWN) draft.thread = thread;
-        else if (draft.thread != thread) otherThreads.add(thread);
-        return draft;
+        PartialCrash partial =
+                anotherRun ? partials.begin(Reporter.UCX, hit, host, pid) : partials.join(Reporter.UCX, hit, host, pid);
+        if (partial.thread == Frame.UNKNOWN) partial.thread = thread;
+        else if (partial.thread != thread) otherThreads.add(thread);
+        return partial;
     }
 
     private void backtrace(RuleMatch hit) {
@@ -122,19 +122,19 @@ final class Ucx implements LogFormat {
     }
 
     private Trace begin(int thread, RuleMatch hit) {
-        PartialCrash draft = drafts.find(null, thread)
+        PartialCrash partial = partials.find(null, thread)
                 .filter(withoutStack::contains)
                 .or(() -> withoutStack.stream()
                         .filter(waiting -> owns(waiting, thread, hit))
                         .findFirst())
-                .orElseGet(() -> drafts.begin(Reporter.UCX, hit, null, thread));
-        withoutStack.remove(draft);
-        return open.open(draft.trace(Reporter.UCX, hit));
+                .orElseGet(() -> partials.begin(Reporter.UCX, hit, null, thread));
+        withoutStack.remove(partial);
+        return open.open(partial.trace(Reporter.UCX, hit));
     }
 
-    private static boolean owns(PartialCrash draft, int thread, RuleMatch hit) {
-        if (thread != Frame.UNKNOWN && draft.thread != Frame.UNKNOWN) return draft.thread == thread;
-        return draft.rank < 0 || hit.rank() < 0 || draft.rank == hit.rank();
+    private static boolean owns(PartialCrash partial, int thread, RuleMatch hit) {
+        if (thread != Frame.UNKNOWN && partial.thread != Frame.UNKNOWN) return partial.thread == thread;
+        return partial.rank < 0 || hit.rank() < 0 || partial.rank == hit.rank();
     }
 
     /** A frame of a UCX that was built with libbfd: {@code 3 0x000000000005519d ucp_worker_progress()  ???:0}. */
@@ -165,8 +165,8 @@ final class Ucx implements LogFormat {
 
     private Trace beginWithoutHeading(RuleMatch hit) {
         if (!withoutStack.isEmpty()) return begin(Frame.UNKNOWN, hit);
-        PartialCrash draft = drafts.begin(Reporter.UCX, hit);
-        draft.kind = PartialCrash.Kind.BARE_STACK;
-        return open.open(draft.trace(Reporter.UCX, hit));
+        PartialCrash partial = partials.begin(Reporter.UCX, hit);
+        partial.kind = PartialCrash.Kind.BARE_STACK;
+        return open.open(partial.trace(Reporter.UCX, hit));
     }
 }

@@ -19,24 +19,24 @@ final class Valgrind implements LogFormat {
 
     /** The error being read, and the stack that its frames go to. */
     private static final class Client {
-        final PartialCrash draft;
+        final PartialCrash partial;
 
         @Nullable
         Trace trace;
 
         boolean describing;
 
-        Client(PartialCrash draft) {
-            this.draft = draft;
+        Client(PartialCrash partial) {
+            this.partial = partial;
         }
     }
 
-    private final PartialCrashes drafts;
+    private final PartialCrashes partials;
     private final Map<Integer, Client> processes = new HashMap<>();
     private @Nullable Client latest;
 
-    Valgrind(PartialCrashes drafts) {
-        this.drafts = drafts;
+    Valgrind(PartialCrashes partials) {
+        this.partials = partials;
     }
 
     @Override
@@ -76,7 +76,7 @@ final class Valgrind implements LogFormat {
                                 "Non-existent physical",
                                 "Faulting address:"),
                         "(?:[A-Z][a-z\\s-]{10,50}?at address|Faulting address:) (0x\\h{1,16}+)",
-                        hit -> sender(hit).ifPresent(process -> process.draft.address(RuleMatch.hex(hit.group(1))))),
+                        hit -> sender(hit).ifPresent(process -> process.partial.address(RuleMatch.hex(hit.group(1))))),
                 Rule.at(
                         "Address 0x",
                         "Address (0x\\h{1,16}+) is (?:[\\d,]++ bytes \\w++ a block of size [\\d,]++ (free'd)?)?",
@@ -87,8 +87,8 @@ final class Valgrind implements LogFormat {
     private Optional<Client> sender(RuleMatch hit) {
         int pid = pid(hit);
         if (pid == Frame.UNKNOWN) return Optional.ofNullable(latest);
-        if (!processes.containsKey(pid) && latest != null && latest.draft.pid == Frame.UNKNOWN) {
-            drafts.identify(latest.draft, null, pid);
+        if (!processes.containsKey(pid) && latest != null && latest.partial.pid == Frame.UNKNOWN) {
+            partials.identify(latest.partial, null, pid);
             processes.put(pid, latest);
         }
         return Optional.ofNullable(processes.get(pid));
@@ -103,8 +103,8 @@ final class Valgrind implements LogFormat {
     private Client process(RuleMatch hit) {
         int pid = pid(hit);
         Client process = sender(hit)
-                .filter(known -> !known.draft.complete && (pid != Frame.UNKNOWN || known.draft.pid == Frame.UNKNOWN))
-                .orElseGet(() -> new Client(drafts.join(Reporter.VALGRIND, hit, null, pid)));
+                .filter(known -> !known.partial.complete && (pid != Frame.UNKNOWN || known.partial.pid == Frame.UNKNOWN))
+                .orElseGet(() -> new Client(partials.join(Reporter.VALGRIND, hit, null, pid)));
         if (pid != Frame.UNKNOWN) processes.put(pid, process);
         latest = process;
         return process;
@@ -113,31 +113,31 @@ final class Valgrind implements LogFormat {
     /** A process's first error stands for all, since later ones tend to follow from it. */
     private void error(RuleMatch hit) {
         Client process = process(hit);
-        process.describing = !process.draft.hasTrace(Reporter.VALGRIND);
-        process.trace = process.describing ? process.draft.trace(Reporter.VALGRIND, hit) : null;
-        if (process.describing) process.draft.say(RuleMatch.tidy(hit.group(0)));
+        process.describing = !process.partial.hasTrace(Reporter.VALGRIND);
+        process.trace = process.describing ? process.partial.trace(Reporter.VALGRIND, hit) : null;
+        if (process.describing) process.partial.say(RuleMatch.tidy(hit.group(0)));
     }
 
     private void fatal(RuleMatch hit) {
         if (!hit.group(2).matches("SIG(SEGV|BUS|ILL|FPE|ABRT|SYS|TRAP)")) return;
         Client process = process(hit);
-        PartialCrash draft = process.draft;
-        if (draft.signal == null) draft.address = null;
-        draft.traces.removeIf(trace -> trace.format == Reporter.VALGRIND);
-        draft.signal(hit.group(2));
-        if (hit.optional(1) != null) draft.say("valgrind itself crashed");
-        draft.complete = true;
+        PartialCrash partial = process.partial;
+        if (partial.signal == null) partial.address = null;
+        partial.traces.removeIf(trace -> trace.format == Reporter.VALGRIND);
+        partial.signal(hit.group(2));
+        if (hit.optional(1) != null) partial.say("valgrind itself crashed");
+        partial.complete = true;
         process.describing = false;
-        process.trace = draft.trace(Reporter.VALGRIND, hit);
+        process.trace = partial.trace(Reporter.VALGRIND, hit);
     }
 
     private void address(RuleMatch hit) {
         sender(hit).filter(process -> process.describing).ifPresent(process -> {
             process.describing = false;
-            process.draft.address(RuleMatch.hex(hit.group(1)));
-            process.draft.say(hit.message());
+            process.partial.address(RuleMatch.hex(hit.group(1)));
+            process.partial.say(hit.message());
             process.trace = hit.optional(2) == null ? null : new Trace(Reporter.VALGRIND, hit);
-            process.draft.freedBy = process.trace;
+            process.partial.freedBy = process.trace;
         });
     }
 

@@ -6,7 +6,7 @@ import java.util.List;
  * The file in which a rank logs its calls: a header and records, all of 64-bit words in the host's order. The monitor's
  * constants are generated from these, so an enum may grow only at its end.
  */
-public final class LogFormat {
+public final class CallLogFormat {
     /** {@code FLOECALL}. */
     public static final long MAGIC = 0x4c4c4143454f4c46L;
 
@@ -145,5 +145,5 @@ public final class LogFormat {
             "MPI_UNDEFINED",
             "MPI_ORDER_C");
 
-    private LogFormat() {}
+    private CallLogFormat() {}
 }
