@@ -190,9 +190,41 @@
           <version>3.27.7</version>
           <scope>test</scope>
         </dependency>
+        <dependency>
+          <groupId>com.tngtech.archunit</groupId>
+          <artifactId>archunit</artifactId>
+          <version>1.5.1</version>
+          <scope>test</scope>
+        </dependency>
       </dependencies>
       <build>
         <plugins>
+          <plugin>
+            <!-- The tests named *IT are the slow ones, which start processes or use what the package phase has made. -->
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <version>3.5.6</version>
+            <configuration>
+              <useModulePath>false</useModulePath>
+              <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+              <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+              <environmentVariables>
+                <FLOE_DIR>${project.build.directory}/floe-dir-${surefire.forkNumber}</FLOE_DIR>
+              </environmentVariables>
+              <systemPropertyVariables>
+                <floe.version>${project.version}</floe.version>
+                <floe.repository>${settings.localRepository}</floe.repository>
+                <junit.jupiter.execution.timeout.default>300s</junit.jupiter.execution.timeout.default>
+              </systemPropertyVariables>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>

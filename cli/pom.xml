@@ -105,32 +105,6 @@
           <scope>test</scope>
         </dependency>
       </dependencies>
-      <build>
-        <plugins>
-          <plugin>
-            <!-- The tests named *IT use what the package phase has made. -->
-            <artifactId>maven-failsafe-plugin</artifactId>
-            <version>3.5.6</version>
-            <configuration>
-              <useModulePath>false</useModulePath>
-              <argLine>--enable-native-access=ALL-UNNAMED</argLine>
-              <systemPropertyVariables>
-                <floe.version>${project.version}</floe.version>
-                <floe.repository>${settings.localRepository}</floe.repository>
-                <junit.jupiter.execution.timeout.default>300s</junit.jupiter.execution.timeout.default>
-              </systemPropertyVariables>
-            </configuration>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>integration-test</goal>
-                  <goal>verify</goal>
-                </goals>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
     </profile>
     <profile>
       <!-- target/floe-VERSION.tar.gz. The floe script needs only target/lib. -->

@@ -156,14 +156,6 @@
           <name>!maven.test.skip</name>
         </property>
       </activation>
-      <dependencies>
-        <dependency>
-          <groupId>com.tngtech.archunit</groupId>
-          <artifactId>archunit</artifactId>
-          <version>1.5.1</version>
-          <scope>test</scope>
-        </dependency>
-      </dependencies>
       <build>
         <plugins>
           <plugin>

@@ -14,7 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 
-/** A rank of {@link SeveralHostsTest}. It takes each step when a file of that name appears, and says how it went. */
+/** A rank of {@link SeveralHostsIT}. It takes each step when a file of that name appears, and says how it went. */
 public final class SpreadRank {
     private static final int[] SIZES = {8, 4096, 1 << 20};
     private static final int FLOOD_MESSAGES = 256;

@@ -57,8 +57,9 @@ public final class CallLog {
             throw new FloeException(file + " is not a log of MPI calls. Give what 'floe watch --record' has written");
         header = read(0, Header.values().length);
         if (get(Header.VERSION) != CallLogFormat.VERSION) {
-            throw new FloeException(file + " is a log of version " + get(Header.VERSION)
-                    + ", and this Floe reads version " + CallLogFormat.VERSION + ". Open it with the Floe that wrote it");
+            throw new FloeException(
+                    file + " is a log of version " + get(Header.VERSION) + ", and this Floe reads version "
+                            + CallLogFormat.VERSION + ". Open it with the Floe that wrote it");
         }
         long first = get(Header.FIRST_RECORD);
         boolean fits = first >= header.length && first <= Math.min(MAX_TEXT_RECORD_WORDS, end());
@@ -97,8 +98,9 @@ public final class CallLog {
     private boolean addSite(long position) {
         int length = lengthAt(position);
         int fixed = SITE_LOCATION + CallLogFormat.LOCATION_BYTES / 8;
-        if (length <= fixed || length > MAX_TEXT_RECORD_WORDS || (byte) word(position) != CallLogFormat.Kind.SITE.ordinal())
-            return false;
+        if (length <= fixed
+                || length > MAX_TEXT_RECORD_WORDS
+                || (byte) word(position) != CallLogFormat.Kind.SITE.ordinal()) return false;
         long[] record = read(position, length);
         List<String> names = texts(record, fixed);
         if (names.size() < 3) return false;

@@ -1,9 +1,9 @@
 package dev.floe.probes.calls;
 
 import dev.floe.probes.calls.Buffer.Block;
-import dev.floe.probes.calls.CallSite.Role;
 import dev.floe.probes.calls.CallLogFormat.Outcome;
 import dev.floe.probes.calls.CallLogFormat.Trait;
+import dev.floe.probes.calls.CallSite.Role;
 import dev.floe.probes.calls.Operation.Kind;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -16,7 +16,8 @@ final class CallLogHeader {
 
     static String text(List<WrappedCall> calls) {
         StringBuilder text = new StringBuilder();
-        text.append("#define LOG_MAGIC " + CallLogFormat.MAGIC + "\n#define LOG_SUFFIX \"" + CallLogFormat.SUFFIX + "\"\n");
+        text.append(
+                "#define LOG_MAGIC " + CallLogFormat.MAGIC + "\n#define LOG_SUFFIX \"" + CallLogFormat.SUFFIX + "\"\n");
         text.append("enum { LOG_VERSION = " + CallLogFormat.VERSION + ", LOG_KIND_BITS = " + CallLogFormat.KIND_BITS);
         text.append(", LOG_LOCATION_BYTES = " + CallLogFormat.LOCATION_BYTES);
         for (CallLogFormat.ListName list : CallLogFormat.ListName.values())

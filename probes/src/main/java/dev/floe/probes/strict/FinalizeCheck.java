@@ -1,9 +1,9 @@
 package dev.floe.probes.strict;
 
 import dev.floe.probes.calls.Call;
+import dev.floe.probes.calls.CallLogFormat.Trait;
 import dev.floe.probes.calls.CallSite;
 import dev.floe.probes.calls.CallSite.Role;
-import dev.floe.probes.calls.CallLogFormat.Trait;
 import dev.floe.probes.calls.Operation;
 import dev.floe.probes.calls.Operation.Kind;
 import dev.floe.probes.calls.RankReader;

@@ -1,10 +1,10 @@
 package dev.floe.probes.strict;
 
 import dev.floe.probes.calls.Call;
+import dev.floe.probes.calls.CallLogFormat.Trait;
 import dev.floe.probes.calls.CallSite;
 import dev.floe.probes.calls.CallSite.Role;
 import dev.floe.probes.calls.Collective;
-import dev.floe.probes.calls.CallLogFormat.Trait;
 import dev.floe.probes.calls.Matching;
 import dev.floe.probes.calls.Operation;
 import dev.floe.probes.calls.Operation.Kind;

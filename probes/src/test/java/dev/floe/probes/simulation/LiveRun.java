@@ -38,7 +38,7 @@ final class LiveRun {
         settings.put("transport_shm_ring_size", dice.percent(70) ? "16k" : "256k");
         settings.put("protocol_tag_unexpected_budget", Integer.toString(budget));
         settings.put("protocol_eager_limit", Integer.toString(eagerLimit));
-        // Strict turns the lanes off.
+        // Strict turns the fast paths off.
         settings.put("memory_leaks", dice.percent(25) ? "strict" : "warn");
         // The ranks outnumber the cores.
         settings.put("worker_spin_time", "0us");

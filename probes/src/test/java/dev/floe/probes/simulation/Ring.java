@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * A real ring under a {@link Wire}. The engine's lanes write and take its frames with no call that the model could
+ * A real ring under a {@link Wire}. The engine's fast paths write and take its frames with no call that the model could
  * hear, so a second reader looks on, and the first reader's position tells what has arrived.
  */
 final class Ring {
@@ -59,7 +59,7 @@ final class Ring {
     /** Hands some frames over, and gives how many. */
     int deliver(Supplier<Peer> to) {
         receiver = to;
-        if (to.get() instanceof RingReader.Taker lanes) lanes.attach(reader);
+        if (to.get() instanceof RingReader.Taker taker) taker.attach(reader);
         return reader.poll();
     }
 

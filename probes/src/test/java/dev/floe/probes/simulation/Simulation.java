@@ -95,7 +95,7 @@ final class Simulation {
 
     private void setUp() {
         Catalog.declareVariables();
-        // Strict turns the lanes off.
+        // Strict turns the fast paths off.
         set("memory_leaks", ringPercent > 0 && !threadSafe && dice.percent(70) ? "ignore" : "strict");
         set("transport_shm_ring_size", "16k");
         set("protocol_tag_departed_budget", keepsNoDepartedClients ? "0" : "1m");

@@ -1,11 +1,11 @@
 package dev.floe.recordings.profile;
 
 import dev.floe.probes.calls.Buffer;
+import dev.floe.probes.calls.CallLogFormat.ListName;
+import dev.floe.probes.calls.CallLogFormat.Trait;
 import dev.floe.probes.calls.CallSite;
 import dev.floe.probes.calls.Collective;
 import dev.floe.probes.calls.Communicator;
-import dev.floe.probes.calls.CallLogFormat.ListName;
-import dev.floe.probes.calls.CallLogFormat.Trait;
 import dev.floe.probes.calls.Operation;
 import dev.floe.probes.calls.Parameter;
 import java.util.ArrayList;

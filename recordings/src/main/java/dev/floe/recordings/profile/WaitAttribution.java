@@ -1,9 +1,9 @@
 package dev.floe.recordings.profile;
 
 import dev.floe.probes.calls.Call;
+import dev.floe.probes.calls.CallLogFormat;
 import dev.floe.probes.calls.CallSite;
 import dev.floe.probes.calls.Collective;
-import dev.floe.probes.calls.CallLogFormat;
 import dev.floe.probes.calls.Operation;
 import dev.floe.recordings.report.Cause;
 import java.util.ArrayList;

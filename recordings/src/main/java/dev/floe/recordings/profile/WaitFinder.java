@@ -2,9 +2,9 @@ package dev.floe.recordings.profile;
 
 import dev.floe.probes.calls.Call;
 import dev.floe.probes.calls.CallLog;
+import dev.floe.probes.calls.CallLogFormat;
 import dev.floe.probes.calls.CallSite;
 import dev.floe.probes.calls.Collective;
-import dev.floe.probes.calls.CallLogFormat;
 import dev.floe.probes.calls.Operation;
 import dev.floe.recordings.profile.History.Delay;
 import dev.floe.recordings.profile.History.Gap;

@@ -2,8 +2,8 @@ package dev.floe.recordings.trace;
 
 import dev.floe.probes.calls.Call;
 import dev.floe.probes.calls.CallLog;
-import dev.floe.probes.calls.Collective;
 import dev.floe.probes.calls.CallLogFormat;
+import dev.floe.probes.calls.Collective;
 import dev.floe.probes.calls.Operation;
 import dev.floe.recordings.profile.CallRecording;
 import dev.floe.recordings.profile.Profiler;

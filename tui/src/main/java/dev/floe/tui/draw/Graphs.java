@@ -21,7 +21,8 @@ public final class Graphs {
     }
 
     /** An area chart of the last values, with its scale at the left. */
-    public static List<Line> chart(double[] values, DoubleFunction<String> unit, int width, int height, TextStyle style) {
+    public static List<Line> chart(
+            double[] values, DoubleFunction<String> unit, int width, int height, TextStyle style) {
         int margin = 11;
         int columns = Math.max(0, width - margin);
         double peak = peak(values, columns);

@@ -60,8 +60,9 @@ final class Duplicates {
             return true;
         }
         boolean fallout = notice.signal == null || CLEAN_UP_SIGNALS.contains(notice.signal);
-        List<PartialCrash> causes = earlier(partial ->
-                fallout ? isNear(partial, notice) && (partial.kind != PartialCrash.Kind.NOTICE) : explains(partial, notice));
+        List<PartialCrash> causes = earlier(partial -> fallout
+                ? isNear(partial, notice) && (partial.kind != PartialCrash.Kind.NOTICE)
+                : explains(partial, notice));
         if (causes.size() == 1 && !fallout) causes.getFirst().absorb(notice);
         if (!causes.isEmpty()) return true;
         if (!fallout)
@@ -77,11 +78,14 @@ final class Duplicates {
 
     private static boolean explains(PartialCrash partial, PartialCrash notice) {
         // A JVM ends by aborting, whatever signal it has reported.
-        boolean endsInAbort =
-                partial.signal == null || partial.reporters.contains(Reporter.HS_ERR) || partial.format == Reporter.ASAN;
+        boolean endsInAbort = partial.signal == null
+                || partial.reporters.contains(Reporter.HS_ERR)
+                || partial.format == Reporter.ASAN;
         boolean aborted = endsInAbort && "SIGABRT".equals(notice.signal);
         boolean otherProcess = (partial.pid > 0 && notice.pid > 0) || partial.format == Reporter.GDB;
-        return (aborted || Objects.equals(partial.signal, notice.signal)) && !otherProcess && ranksAgree(partial, notice);
+        return (aborted || Objects.equals(partial.signal, notice.signal))
+                && !otherProcess
+                && ranksAgree(partial, notice);
     }
 
     private boolean joinReport(PartialCrash report) {
@@ -95,13 +99,15 @@ final class Duplicates {
             partial.absorb(report);
         });
         // A launcher's notice looks the process up by its pid, and must find the report that is kept.
-        same.filter(partial -> partial.pid == report.pid).ifPresent(partial -> partials.identify(partial, partial.host, partial.pid));
+        same.filter(partial -> partial.pid == report.pid)
+                .ifPresent(partial -> partials.identify(partial, partial.host, partial.pid));
         return same.isPresent();
     }
 
     private static boolean isSameProcess(PartialCrash partial, PartialCrash report) {
-        if (partial.kind == PartialCrash.Kind.NOTICE || !ranksAgree(partial, report) || (partial.pid > 0 && report.pid > 0))
-            return false;
+        if (partial.kind == PartialCrash.Kind.NOTICE
+                || !ranksAgree(partial, report)
+                || (partial.pid > 0 && report.pid > 0)) return false;
         if (partial.kind == PartialCrash.Kind.LAST_WORDS && partial.stack().isEmpty())
             return "SIGABRT".equals(report.signal) && report.line - partial.line < 200;
         if (!Collections.disjoint(partial.reporters, report.reporters)) return false;

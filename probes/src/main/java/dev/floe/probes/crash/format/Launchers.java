@@ -44,7 +44,8 @@ final class Launchers implements LogFormat {
                 Rule.at(
                         "KILLED BY SIGNAL:",
                         "KILLED BY SIGNAL: (\\d{1,2}+)",
-                        hit -> inBanner(hit, partial -> partial.signal(Signals.name(RuleMatch.decimal(hit.group(1)), "")))),
+                        hit -> inBanner(
+                                hit, partial -> partial.signal(Signals.name(RuleMatch.decimal(hit.group(1)), "")))),
                 Rule.at("EXIT STRING:", "EXIT STRING: ([^()]{0,60}+)\\(signal (\\d{1,2}+)\\)", this::exitString),
                 Rule.at(
                         "noticed that process rank",

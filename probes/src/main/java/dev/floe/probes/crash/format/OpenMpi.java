@@ -73,7 +73,8 @@ final class OpenMpi implements LogFormat {
     private Optional<PartialCrash> sender(RuleMatch hit) {
         return hit.before(SENDER)
                 .map(tag -> process(tag, hit))
-                .or(() -> Optional.ofNullable(latest).filter(partial -> !partial.complete && hit.line() - partial.line < 12));
+                .or(() -> Optional.ofNullable(latest)
+                        .filter(partial -> !partial.complete && hit.line() - partial.line < 12));
     }
 
     private PartialCrash process(MatchResult tag, RuleMatch hit) {
@@ -81,7 +82,8 @@ final class OpenMpi implements LogFormat {
         Optional<PartialCrash> known = partials.find(tag.group(1), pid);
         if (known.isPresent()) return known.get();
         // The heading's own tag may have been clipped off.
-        PartialCrash partial = latest != null && latest.pid == Frame.UNKNOWN ? latest : partials.begin(Reporter.OMPI, hit);
+        PartialCrash partial =
+                latest != null && latest.pid == Frame.UNKNOWN ? latest : partials.begin(Reporter.OMPI, hit);
         partials.identify(partial, tag.group(1), pid);
         return partial;
     }
@@ -109,7 +111,8 @@ final class OpenMpi implements LogFormat {
     private void framePrefix(RuleMatch hit) {
         MatchResult tag = hit.before(SENDER_OF_FRAME).orElse(null);
         if (tag == null
-                || !(partials.find(tag.group(1), RuleMatch.decimal(tag.group(2))).isPresent()
+                || !(partials.find(tag.group(1), RuleMatch.decimal(tag.group(2)))
+                                .isPresent()
                         || hit.lineFrom(hit.end()).contains("0x"))) return;
         PartialCrash partial = process(tag, hit);
         int number = RuleMatch.decimal(hit.group(1));

@@ -64,7 +64,8 @@ final class Ucx implements LogFormat {
         Optional<MatchResult> sender = hit.before(SENDER);
         Optional<MatchResult> cause = hit.take(CAUSE);
         if (sender.isEmpty() && cause.map(found -> found.group(2)).isEmpty()) return;
-        PartialCrash partial = sender.map(found -> process(found, hit)).orElseGet(() -> partials.begin(Reporter.UCX, hit));
+        PartialCrash partial =
+                sender.map(found -> process(found, hit)).orElseGet(() -> partials.begin(Reporter.UCX, hit));
         if (!partial.hasTrace(Reporter.UCX)) withoutStack.add(partial);
         partial.signal(Signals.name(RuleMatch.decimal(hit.group(1)), ""));
         cause.ifPresent(found -> {

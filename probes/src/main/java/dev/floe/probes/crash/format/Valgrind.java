@@ -103,7 +103,8 @@ final class Valgrind implements LogFormat {
     private Client process(RuleMatch hit) {
         int pid = pid(hit);
         Client process = sender(hit)
-                .filter(known -> !known.partial.complete && (pid != Frame.UNKNOWN || known.partial.pid == Frame.UNKNOWN))
+                .filter(known ->
+                        !known.partial.complete && (pid != Frame.UNKNOWN || known.partial.pid == Frame.UNKNOWN))
                 .orElseGet(() -> new Client(partials.join(Reporter.VALGRIND, hit, null, pid)));
         if (pid != Frame.UNKNOWN) processes.put(pid, process);
         latest = process;
