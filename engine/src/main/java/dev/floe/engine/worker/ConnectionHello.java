@@ -43,14 +43,14 @@ final class ConnectionHello {
 
     /** Gives the channel its peer's address, and gives who will take the socket, if TCP is open on both sides. */
     static @Nullable ConnectionManager bind(WorkerCore core, Channel channel, WorkerAddress peer) {
-        ConnectionManager switchboard = null;
+        ConnectionManager manager = null;
         if (core.channels.transports().open().get(TcpProvider.NAME) instanceof TcpTransport tcp
                 && peer.transports().containsKey(TcpProvider.NAME)) {
-            switchboard = tcp.switchboard();
-            switchboard.expect(channel.id());
+            manager = tcp.manager();
+            manager.expect(channel.id());
         }
         channel.setAddress(peer);
         channel.open();
-        return switchboard;
+        return manager;
     }
 }

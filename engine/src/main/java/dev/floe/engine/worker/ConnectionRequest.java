@@ -26,7 +26,7 @@ final class ConnectionRequest implements Listener.Caller {
 
     /** Who takes the socket, once the answer is there. */
     @Nullable
-    ConnectionManager switchboard;
+    ConnectionManager manager;
 
     private final LocalWorker worker;
     private final byte[] encodedPeer;
@@ -91,7 +91,7 @@ final class ConnectionRequest implements Listener.Caller {
             throw new IllegalStateException("The caller is this very worker.");
         }
         Channel channel = worker.core.channels.addConnection(id, InetSockets.text(from));
-        switchboard = ConnectionHello.bind(worker.core, channel, Objects.requireNonNull(peer));
+        manager = ConnectionHello.bind(worker.core, channel, Objects.requireNonNull(peer));
         answer.complete(ConnectionHello.answer(ConnectionHello.ACCEPTED, worker.address()));
         return worker.endpoints.of(channel);
     }

@@ -21,12 +21,12 @@ final class DelayedClose implements Runnable {
     }
 
     static void later(WorkerCore core) {
-        DelayedClose farewell = new DelayedClose(core);
-        StateFile.current().closeAtExit(farewell);
-        Threads.startDaemon("floe-farewell", () -> {
+        DelayedClose delayed = new DelayedClose(core);
+        StateFile.current().closeAtExit(delayed);
+        Threads.startDaemon("floe-delayed-close", () -> {
             LockSupport.parkNanos(GRACE_NANOS);
             Faults.awaitQuiet();
-            farewell.run();
+            delayed.run();
         });
     }
 

@@ -53,9 +53,9 @@ final class OutgoingConnection {
             Handshake.prepare();
             socket = InetSockets.open(address);
             WorkerAddress peer = peerIn(ask(socket, id, secret));
-            ConnectionManager switchboard = core.lock.locked(() -> ConnectionHello.bind(core, channel, peer));
-            if (switchboard != null) {
-                switchboard.deliver(id, socket);
+            ConnectionManager manager = core.lock.locked(() -> ConnectionHello.bind(core, channel, peer));
+            if (manager != null) {
+                manager.deliver(id, socket);
                 socket = -1;
             }
             return core.lock.locked(() -> worker.endpoints.of(channel));

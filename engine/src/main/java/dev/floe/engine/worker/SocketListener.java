@@ -56,14 +56,14 @@ final class SocketListener implements Listener {
         else worker.core.progress.post(() -> call.decide(handler, () -> Sockets.await(socket, Sockets.READABLE, 0)));
         byte[] answer = call.answer.join();
         undecided.remove(call);
-        ConnectionManager switchboard = call.switchboard;
+        ConnectionManager manager = call.manager;
         try {
             handshake.answer(answer, Deadline.after(TIME_TO_ANSWER));
         } catch (Handshake.Failure _) {
             // An accepted caller who has gone is noticed by the transport, like any other peer.
         }
-        if (switchboard != null) switchboard.deliver(call.id, socket);
-        return switchboard != null;
+        if (manager != null) manager.deliver(call.id, socket);
+        return manager != null;
     }
 
     @Override

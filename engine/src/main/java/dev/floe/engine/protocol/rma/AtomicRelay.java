@@ -27,7 +27,7 @@ final class AtomicRelay {
     private final PerPeer<RmaPeer> peers;
     private final Map<Registration, Exposed> exposed = new ConcurrentHashMap<>();
 
-    private record Exposed(PinnedBuffer lent, RdmaAtomics.Exposure exposure, RdmaAtomics.Client client) {}
+    private record Exposed(PinnedBuffer pinned, RdmaAtomics.Exposure exposure, RdmaAtomics.Client client) {}
 
     AtomicRelay(Channels channels, WorkerMemory memory, PerPeer<RmaPeer> peers) {
         this.channels = channels;
@@ -75,15 +75,15 @@ final class AtomicRelay {
         BufferReference loan = memory.lend(region.segment(), region);
         if (loan == null) return null;
         RdmaAtomics fabric = Objects.requireNonNull(rdma.atomics());
-        PinnedBuffer lent = PinnedBuffer.pin(loan, rdma, region.segment(), Region.Access.READ_WRITE);
+        PinnedBuffer pinned = PinnedBuffer.pin(loan, rdma, region.segment(), Region.Access.READ_WRITE);
         RdmaAtomics.Exposure exposure;
         try {
-            exposure = fabric.expose(lent.pin());
+            exposure = fabric.expose(pinned.pin());
         } catch (RequestException e) {
-            lent.close();
+            pinned.close();
             throw e;
         }
-        Exposed fresh = new Exposed(lent, exposure, fabric.loopback(exposure.lease()));
+        Exposed fresh = new Exposed(pinned, exposure, fabric.loopback(exposure.lease()));
         exposed.put(region, fresh);
         loan.onRecall(timeout -> revoke(region, fresh, timeout));
         return fresh;
@@ -92,7 +92,7 @@ final class AtomicRelay {
     // Memory that a peer may still reach stays registered.
     private boolean revoke(Registration region, Exposed known, Duration timeout) {
         boolean vacated = known.exposure.revoke(timeout);
-        if (exposed.remove(region, known) && vacated) known.lent.close();
+        if (exposed.remove(region, known) && vacated) known.pinned.close();
         return vacated;
     }
 }

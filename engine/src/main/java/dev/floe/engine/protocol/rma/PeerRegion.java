@@ -68,7 +68,7 @@ final class PeerRegion implements RemoteRegion {
         this.key = key;
         this.mapping = mapping;
         atomicMapping = key.isWritable() && peer.hasFabricAtomics() ? null : mapping;
-        // Only a region in an allocated buffer has a descriptor, and only such memory can be lent.
+        // Only a region in an allocated buffer has a descriptor, and only such memory can be pinned.
         rdma = key.descriptor() < 0 ? null : channel.rdma();
         puts = peer.route(Service.PUT, mapping != null);
         gets = peer.route(Service.GET, mapping != null);

@@ -42,12 +42,12 @@ final class RdmaInitiator implements FrameSender {
         channels.handle(RmaFrames.MOVED, this::onMoved);
     }
 
-    /** Takes a request that is prepared as for {@link FrameInitiator}, unless its buffer cannot be lent. */
+    /** Takes a request that is prepared as for {@link FrameInitiator}, unless its buffer cannot be pinned. */
     boolean start(Operation request, Channel to, Rdma rdma) {
         Region.Access access = request.service == Service.PUT ? Region.Access.READ_ONLY : Region.Access.READ_WRITE;
-        PinnedBuffer lent = to.open() ? PinnedBuffer.of(memory, rdma, request.segment, access, null) : null;
-        if (lent == null) return false;
-        peers.of(to).lent.put(request.id(), lent);
+        PinnedBuffer pinned = to.open() ? PinnedBuffer.of(memory, rdma, request.segment, access, null) : null;
+        if (pinned == null) return false;
+        peers.of(to).pinned.put(request.id(), pinned);
         to.outbox.submit(request, this);
         return true;
     }
@@ -55,7 +55,7 @@ final class RdmaInitiator implements FrameSender {
     @Override
     public Next push(Operation request, Channel to) {
         Rdma.Pin pin =
-                Objects.requireNonNull(peers.of(to).lent.get(request.id())).pin();
+                Objects.requireNonNull(peers.of(to).pinned.get(request.id())).pin();
         MemorySegment frame = to.frameRoom();
         FrameInitiator.writeHead(request, frame);
         frame.setAtIndex(JAVA_LONG, RmaFrames.ADDRESS_FIELD, pin.address());
@@ -66,19 +66,19 @@ final class RdmaInitiator implements FrameSender {
         return Next.REPLY;
     }
 
-    /** A buffer that the owner knows of stays lent until the owner answers. */
+    /** A buffer that the owner knows of stays pinned until the owner answers. */
     @Override
     public void abandoned(Operation request, Channel to) {
-        PinnedBuffer lent = request.started ? null : peers.of(to).lent.remove(request.id());
-        if (lent != null) lent.close();
+        PinnedBuffer pinned = request.started ? null : peers.of(to).pinned.remove(request.id());
+        if (pinned != null) pinned.close();
     }
 
     private boolean onMoved(Channel from, int header, long id, MemorySegment data, long offset, int length) {
         AccessStatus verdict = AccessStatus.of(Frames.number(header));
         boolean moved = Frames.field(data, offset, length, 0) != 0;
-        PinnedBuffer lent = peers.of(from).lent.remove(id);
-        if (lent == null) throw new ProtocolViolation("an answer to no remote access");
-        lent.close();
+        PinnedBuffer pinned = peers.of(from).pinned.remove(id);
+        if (pinned == null) throw new ProtocolViolation("an answer to no remote access");
+        pinned.close();
         Operation request = operations.find(id, from);
         PeerRegion region = request == null ? null : RemoteAccess.of(request).region;
         if (request == null || region == null) return true;

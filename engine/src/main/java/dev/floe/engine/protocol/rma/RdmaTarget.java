@@ -42,11 +42,12 @@ final class RdmaTarget {
             if (verdict != AccessStatus.ALLOWED || rdma == null || !rdma.reaches(from) || count == 0)
                 return answer(from, request, verdict, false);
             Region.Access access = put ? Region.Access.READ_WRITE : Region.Access.READ_ONLY;
-            PinnedBuffer lent = PinnedBuffer.of(memory, rdma, region.segment().asSlice(offset, count), access, region);
-            if (lent == null) return answer(from, request, verdict, false);
+            PinnedBuffer pinned =
+                    PinnedBuffer.of(memory, rdma, region.segment().asSlice(offset, count), access, region);
+            if (pinned == null) return answer(from, request, verdict, false);
             Rdma.Transfer transfer =
-                    rdma.move(from, put, lent.pin(), address, key, new Access(from, request, region, lent));
-            lent.loan().onRecall(transfer::stop);
+                    rdma.move(from, put, pinned.pin(), address, key, new Access(from, request, region, pinned));
+            pinned.loan().onRecall(transfer::stop);
         }
         peers.of(from).rmaRoute(put ? Service.PUT : Service.GET, rdma).countReceived(count);
         return true;
@@ -57,7 +58,8 @@ final class RdmaTarget {
         return true;
     }
 
-    private record Access(Channel from, long request, Registration region, PinnedBuffer lent) implements Rdma.Watcher {
+    private record Access(Channel from, long request, Registration region, PinnedBuffer pinned)
+            implements Rdma.Watcher {
         @Override
         public boolean mayContinue() {
             return !region.isRevoked() && from.endKind() == null;
@@ -65,7 +67,7 @@ final class RdmaTarget {
 
         @Override
         public void ended(Rdma.Ending ending) {
-            lent.close();
+            pinned.close();
             if (ending == Rdma.Ending.COMPLETE) answer(from, request, AccessStatus.ALLOWED, true);
             if (ending == Rdma.Ending.STOPPED) answer(from, request, AccessStatus.REVOKED, false);
         }

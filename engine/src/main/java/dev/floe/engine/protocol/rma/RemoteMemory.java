@@ -85,10 +85,10 @@ public final class RemoteMemory {
         if (peer == null) return;
         for (PeerRegion window : List.copyOf(peer.mapped)) window.unmap();
         peer.putRegion = null;
-        for (PinnedBuffer lent : peer.lent.values()) {
-            lent.loan().forfeit();
-            lent.close();
+        for (PinnedBuffer pinned : peer.pinned.values()) {
+            pinned.loan().forfeit();
+            pinned.close();
         }
-        peer.lent.clear();
+        peer.pinned.clear();
     }
 }

@@ -21,7 +21,7 @@ final class RmaPeer implements RdmaAtomics.Listener {
     final Set<PeerRegion> mapped = new HashSet<>();
 
     /** The buffers that the peer's network card may work on, by request. */
-    final Map<Long, PinnedBuffer> lent = new HashMap<>();
+    final Map<Long, PinnedBuffer> pinned = new HashMap<>();
 
     /** The lease whose pieces are arriving. */
     final long[] leaseWords = new long[2 * RmaFrames.LEASE_PIECES];

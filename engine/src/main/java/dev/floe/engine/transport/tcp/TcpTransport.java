@@ -28,7 +28,7 @@ public final class TcpTransport implements Transport {
 
     private final TransportContext context;
     private final byte[] key = Platform.randomBytes(TcpAddress.KEY_BYTES);
-    private final ConnectionManager switchboard;
+    private final ConnectionManager manager;
     private final Acceptor acceptor;
     private final List<InetSocketAddress> sockets = new ArrayList<>();
     private final Map<Long, FrameWriter> writers = new HashMap<>();
@@ -41,8 +41,8 @@ public final class TcpTransport implements Transport {
 
     TcpTransport(TransportContext context) throws IOException {
         this.context = context;
-        switchboard = new ConnectionManager(context::wake);
-        acceptor = new Acceptor(key, switchboard::answer);
+        manager = new ConnectionManager(context::wake);
+        acceptor = new Acceptor(key, manager::answer);
         try {
             listen();
         } catch (IOException | RuntimeException e) {
@@ -71,8 +71,8 @@ public final class TcpTransport implements Transport {
     }
 
     /** Through which a connection that a listener made becomes this transport's. */
-    public ConnectionManager switchboard() {
-        return switchboard;
+    public ConnectionManager manager() {
+        return manager;
     }
 
     @Override
@@ -84,7 +84,7 @@ public final class TcpTransport implements Transport {
     public Link connect(Peer peer, byte[] address) throws UnavailableException {
         TcpAddress remote = TcpAddress.decode(address);
         keepaliveSeconds.put(peer.id(), remote.keepaliveSeconds);
-        switchboard.dial(peer.id(), peer.localId(), remote);
+        manager.dial(peer.id(), peer.localId(), remote);
         return writerTo(peer);
     }
 
@@ -94,7 +94,7 @@ public final class TcpTransport implements Transport {
 
     @Override
     public int progress() {
-        int work = switchboard.hasArrivals() ? adoptArrivals() : 0;
+        int work = manager.hasArrivals() ? adoptArrivals() : 0;
         if (connections.isEmpty()) return work;
         if (ready.isEmpty() && quietTicks > 1 && ++polls % POLLS_PER_QUIET_LOOK != 0) return work;
         // Even one socket is better asked through the poller: each read holds the lock that an arriving packet needs.
@@ -119,9 +119,9 @@ public final class TcpTransport implements Transport {
 
     private int adoptArrivals() {
         int count = 0;
-        for (ConnectionManager.Arrival arrival = switchboard.nextArrival();
+        for (ConnectionManager.Arrival arrival = manager.nextArrival();
                 arrival != null;
-                arrival = switchboard.nextArrival()) {
+                arrival = manager.nextArrival()) {
             Peer peer = context.peer(arrival.peer());
             if (peer == null) {
                 if (arrival.socket() >= 0) Libc.close(arrival.socket());
@@ -149,7 +149,7 @@ public final class TcpTransport implements Transport {
 
     @Override
     public boolean arm() {
-        boolean idle = !switchboard.hasArrivals();
+        boolean idle = !manager.hasArrivals();
         for (int i = 0; i < connections.size(); i++) {
             connections.get(i).arm();
             idle &= !connections.get(i).reader.isPaused();
@@ -167,7 +167,7 @@ public final class TcpTransport implements Transport {
 
     @Override
     public void forget(Peer peer) {
-        switchboard.forget(peer.id());
+        manager.forget(peer.id());
         keepaliveSeconds.remove(peer.id());
         FrameWriter writer = writers.remove(peer.id());
         if (writer != null) writer.close();
@@ -208,7 +208,7 @@ public final class TcpTransport implements Transport {
     @Override
     public void close() {
         acceptor.close();
-        switchboard.close();
+        manager.close();
         for (FrameWriter writer : writers.values()) writer.close();
         for (Connection connection : connections) connection.close();
         writers.clear();

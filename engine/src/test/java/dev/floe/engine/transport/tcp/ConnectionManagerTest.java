@@ -32,13 +32,13 @@ class ConnectionManagerTest {
 
     private final byte[] key = new byte[TcpAddress.KEY_BYTES];
     private final CloseStack resources = new CloseStack();
-    private final ConnectionManager switchboard = new ConnectionManager(() -> {});
+    private final ConnectionManager manager = new ConnectionManager(() -> {});
 
     @BeforeEach
     void beImpatient() {
         Catalog.declareVariables();
         resources.push(Registry.global().override("transport_tcp_connect_timeout", "100ms"));
-        resources.push(switchboard);
+        resources.push(manager);
     }
 
     @AfterEach
@@ -50,8 +50,7 @@ class ConnectionManagerTest {
         // Bound and not listening, so that nobody else can get the port.
         Socket dead = resources.push(new Socket());
         dead.bind(new InetSocketAddress(ELSEWHERE, 0));
-        switchboard.dial(
-                1, 0, new TcpAddress(key, 1, List.of(first, (InetSocketAddress) dead.getLocalSocketAddress())));
+        manager.dial(1, 0, new TcpAddress(key, 1, List.of(first, (InetSocketAddress) dead.getLocalSocketAddress())));
     }
 
     private ServerSocket dialStranger(InetAddress host) throws IOException {
@@ -61,8 +60,8 @@ class ConnectionManagerTest {
     }
 
     private ConnectionManager.Arrival outcome() {
-        Await.until("the dial has ended", switchboard::hasArrivals);
-        return switchboard.nextArrival();
+        Await.until("the dial has ended", manager::hasArrivals);
+        return manager.nextArrival();
     }
 
     @ParameterizedTest
