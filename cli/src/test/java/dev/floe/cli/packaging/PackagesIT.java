@@ -113,7 +113,8 @@ class PackagesIT {
                 export lib=mine key="$(printf 'a\\377b')" LC_ALL=C
                 ulimit -Sn 300
                 exec 8</dev/zero
-                "$@" sh -c 'printf %s "$lib $key $LC_ALL $0" | od -c; ulimit -Sn; ls /proc/$$/fd; grep SigBlk /proc/$$/status' "$key"
+                "$@" sh -c 'printf %s "$lib $key $LC_ALL $0" | od -c; ulimit -Sn; ls /proc/$$/fd' "$key"
+                "$@" grep SigBlk /proc/self/status
                 """;
         String plain = succeed("sh", "-c", script, "sh", "env").out();
         assertThat(plain).contains("377", "300");
