@@ -1,7 +1,7 @@
 package dev.floe.tui;
 
 import dev.floe.engine.bootstrap.JobFolder;
-import dev.floe.engine.bootstrap.JobIdentity;
+import dev.floe.engine.state.ProcessRow;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.process.LocalSource;
 import dev.floe.testing.Await;
@@ -27,7 +27,7 @@ record StencilJob(Path folder, List<Child> ranks) implements AutoCloseable {
                     "echo $$ > \"$0\"; exec \"$@\"",
                     meeting.pid(rank).toString()));
             command.addAll(Child.java(Stencil.class, folder.toString()));
-            command.add(command.indexOf("-cp"), "-D" + JobIdentity.NAME_PROPERTY + "=stencil");
+            command.add(command.indexOf("-cp"), "-D" + ProcessRow.NAME_PROPERTY + "=stencil");
             // A fault's report looks for the source below the working folder.
             ProcessBuilder builder = new ProcessBuilder(command).directory(new File("../engine/src/test/java"));
             builder.environment()

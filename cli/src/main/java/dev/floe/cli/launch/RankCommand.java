@@ -1,12 +1,12 @@
 package dev.floe.cli.launch;
 
-import dev.floe.engine.bootstrap.JobIdentity;
 import dev.floe.engine.catalog.Catalog;
 import dev.floe.engine.component.Framework;
 import dev.floe.engine.fault.Action;
 import dev.floe.engine.fault.FaultVariables;
 import dev.floe.engine.protocol.StatusCache;
 import dev.floe.engine.spi.TransportProvider;
+import dev.floe.engine.state.ProcessRow;
 import dev.floe.engine.variable.Registry;
 import dev.floe.engine.variable.Resolved;
 import dev.floe.engine.variable.Settings;
@@ -77,7 +77,7 @@ final class RankCommand {
     /** The user's own options come last, where they win. */
     List<String> jvmOptions() throws IOException {
         List<String> options = new ArrayList<>(List.of("--enable-native-access=ALL-UNNAMED"));
-        if (!plan.name.isEmpty()) options.add("-D" + JobIdentity.NAME_PROPERTY + "=" + plan.name);
+        if (!plan.name.isEmpty()) options.add("-D" + ProcessRow.NAME_PROPERTY + "=" + plan.name);
         plan.settings.forEach((name, value) -> options.add("-D" + Settings.COMMAND_LINE_PREFIX + name + "=" + value));
         options.addAll(LaunchFlags.always(tools()));
         options.addAll(StatusCache.JVM_FLAGS);

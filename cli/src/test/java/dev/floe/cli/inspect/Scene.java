@@ -13,9 +13,13 @@ import java.util.stream.Stream;
 /** One of the {@link Scenes}, running under {@code floe run} with a state folder of its own. */
 record Scene(Path folder, Child launcher) implements AutoCloseable {
     static Scene start(Path folder, String name, int ranks, String... options) {
+        return start(folder, Scenes.class, name, ranks, options);
+    }
+
+    static Scene start(Path folder, Class<?> program, String name, int ranks, String... options) {
         List<String> arguments = new ArrayList<>(List.of("run", "-n", Integer.toString(ranks), "--name", name));
         arguments.addAll(List.of(options));
-        arguments.addAll(List.of("-cp", System.getProperty("java.class.path"), Scenes.class.getName(), name));
+        arguments.addAll(List.of("-cp", System.getProperty("java.class.path"), program.getName(), name));
         return new Scene(folder, Cli.start(Map.of("FLOE_DIR", folder.toString()), arguments.toArray(String[]::new)));
     }
 

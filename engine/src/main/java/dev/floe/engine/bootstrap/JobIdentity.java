@@ -1,5 +1,6 @@
 package dev.floe.engine.bootstrap;
 
+import dev.floe.engine.state.ProcessRow;
 import dev.floe.engine.text.Text;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
@@ -8,9 +9,6 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /** Names and ids of jobs. An id is 16 hex digits that tell runs apart; it is no secret. */
 public final class JobIdentity {
-    /** The system property in which a launcher gives the job's name. Unlike the environment, it is not inherited. */
-    public static final String NAME_PROPERTY = "floe.job.name";
-
     private static final String SOURCE_LAUNCHER = ".SourceLauncher ";
 
     private JobIdentity() {}
@@ -27,7 +25,7 @@ public final class JobIdentity {
     }
 
     static String name() {
-        String given = System.getProperty(NAME_PROPERTY, "");
+        String given = System.getProperty(ProcessRow.NAME_PROPERTY, "");
         if (!given.isBlank()) return given;
         return nameOfCommand(System.getProperty("sun.java.command", ""), System.getProperty("java.class.path", ""));
     }

@@ -1,32 +1,75 @@
 package dev.floe.engine.os;
 
+import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where the user's code called into the engine. Capturing it costs microseconds, so hot paths do not.
  *
  * @param call the engine method that was called, such as {@code receive}
  * @param location such as {@code App.main(App.java:12)}; empty on a thread that runs only the engine
+ * @param callers the next frames of the program, if they were asked for
  */
-public record CallSite(String call, String location) {
+public record CallSite(String call, String location, List<String> callers) {
+    private static final int MAX_CALLERS = 3;
+
     public static CallSite capture() {
+        return capture(0);
+    }
+
+    public static CallSite captureWithCallers() {
+        return capture(MAX_CALLERS);
+    }
+
+    private static CallSite capture(int callers) {
         return StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
                 .walk(frames -> {
                     String call = "";
-                    for (Iterator<StackWalker.StackFrame> each = frames.iterator(); each.hasNext(); ) {
+                    List<String> own = new ArrayList<>();
+                    for (Iterator<StackWalker.StackFrame> each = frames.iterator();
+                            each.hasNext() && own.size() <= callers; ) {
                         StackWalker.StackFrame frame = each.next();
                         Class<?> type = frame.getDeclaringClass();
                         if (isEngines(type)) {
-                            call = frame.getMethodName();
-                        } else if (type.getClassLoader() != null) {
-                            return new CallSite(
-                                    call,
-                                    type.getName() + "." + frame.getMethodName() + "(" + frame.getFileName() + ":"
-                                            + frame.getLineNumber() + ")");
+                            if (own.isEmpty()) call = frame.getMethodName();
+                        } else if (!isJdks(type.getModule().getName())) {
+                            own.add(describe(frame.toStackTraceElement()));
                         }
                     }
-                    return new CallSite(call, "");
+                    return of(call, own);
                 });
+    }
+
+    /** From a stack that was taken earlier, which is cheaper while nobody reads it. */
+    public static CallSite of(StackTraceElement[] stack) {
+        List<String> own = new ArrayList<>();
+        for (StackTraceElement frame : stack) {
+            boolean isOwn = !frame.getClassName().startsWith("dev.floe.engine.") && !isJdks(frame.getModuleName());
+            if (isOwn && own.size() <= MAX_CALLERS) own.add(describe(frame));
+        }
+        return of("", own);
+    }
+
+    private static CallSite of(String call, List<String> frames) {
+        return frames.isEmpty()
+                ? new CallSite(call, "", List.of())
+                : new CallSite(call, frames.getFirst(), List.copyOf(frames.subList(1, frames.size())));
+    }
+
+    /** Gives {@code Rpc.call(Rpc.java:9) < App.main(App.java:12)}. */
+    public String withCallers() {
+        return callers.isEmpty() ? location : location + " < " + String.join(" < ", callers);
+    }
+
+    private static String describe(StackTraceElement frame) {
+        return frame.getClassName() + "." + frame.getMethodName() + "(" + frame.getFileName() + ":"
+                + frame.getLineNumber() + ")";
+    }
+
+    private static boolean isJdks(@Nullable String module) {
+        return module != null && (module.startsWith("java.") || module.startsWith("jdk."));
     }
 
     private static boolean isEngines(Class<?> type) {

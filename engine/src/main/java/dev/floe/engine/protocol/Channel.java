@@ -85,7 +85,7 @@ public final class Channel implements Peer, RingReader.Taker {
         this.label = label;
         handlers = channels.handlers;
         outbox = new Outbox(operations, progress, this);
-        row = EndpointRow.add(operations.workerId, number, label);
+        row = EndpointRow.add(operations.workerId, number, label, isRank() ? 0 : connection());
     }
 
     /** The peer's rank in the job, or a number past the ranks. */
@@ -122,6 +122,11 @@ public final class Channel implements Peer, RingReader.Taker {
     int connection() {
         if (id < 0) return Long.hashCode(id) >>> 2 | 1 << 30;
         return isSelf() ? -1 - operations.workerId : 0;
+    }
+
+    /** Shows tools that this side has made the connection. */
+    public void markDialled() {
+        EndpointSchema.DIALLED.set(row, 1);
     }
 
     public void setAddress(WorkerAddress peerAddress) {

@@ -18,8 +18,9 @@ final class EndpointRow {
 
     private EndpointRow() {}
 
-    static long add(int worker, int peer, String label) {
+    static long add(int worker, int peer, String label, int connection) {
         long row = TABLE.begin();
+        EndpointSchema.CONNECTION.set(row, connection);
         WORKER.set(row, worker);
         PEER.set(row, peer);
         LABEL.set(row, label);

@@ -55,6 +55,9 @@ public final class Operation extends Request {
     private int generation;
     private State state = State.FREE;
     long row;
+    long oldRow;
+    /** The ordinal of the step that tools show, which a row of a full table does not keep. */
+    int step;
 
     // ---- What it is, as tools show it
     public Service service = Service.TAG;
@@ -148,6 +151,10 @@ public final class Operation extends Request {
         return (long) generation << 32 | index;
     }
 
+    int generation() {
+        return generation;
+    }
+
     void begin(int newGeneration, Service newService, @Nullable Channel newChannel) {
         generation = newGeneration;
         state = State.PENDING;
@@ -223,12 +230,14 @@ public final class Operation extends Request {
 
     /** Lists the request in the state file, or changes what it is shown to wait for. */
     public void show(QueueSchema.Kind kind, QueueSchema.Step step) {
+        this.step = step.ordinal();
         if (row == 0) row = pool.rows.add(this, kind, step);
         else advance(step);
     }
 
     private void advance(QueueSchema.Step step) {
         QueueRows.setStep(row, step);
+        if (oldRow != 0) OldRequests.refresh(this);
         if (timer != null) timer.enter(step.ordinal());
     }
 
@@ -459,6 +468,7 @@ public final class Operation extends Request {
             requireUnended();
             if (state != State.DONE) {
                 callback = action;
+                pool.noteCallback(this);
                 if (channel == null) pool.driver().watch(this);
                 return;
             }

@@ -9,6 +9,7 @@ import dev.floe.engine.memory.guard.GuardVariables;
 import dev.floe.engine.memory.guard.LeakReport;
 import dev.floe.engine.os.Deadline;
 import dev.floe.engine.schema.Service;
+import dev.floe.engine.schema.WorkerSchema;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -30,6 +31,8 @@ public final class Operations {
     public final StatusCache statuses;
     public final RecentOperations recent = new RecentOperations();
     public final QueueRows rows;
+    public final WorkerRow workerRow;
+    public final OldRequests old;
     private final WorkerLock lock;
     // An id holds its object's index here.
     private final ArrayList<@Nullable Operation> slots = new ArrayList<>();
@@ -50,6 +53,8 @@ public final class Operations {
         statuses = new StatusCache(lock.isThreadSafe());
         this.lock = lock;
         rows = new QueueRows(workerId);
+        workerRow = new WorkerRow(workerId);
+        old = new OldRequests(workerId, rows);
     }
 
     /** What a request needs from the parts that poll and wait, which are built on this one. */
@@ -107,6 +112,8 @@ public final class Operations {
         firstVacant = index + 1;
         Operation operation = new Operation(this, lock, index);
         slots.set(index, operation);
+        // Requests that leak empty the pool, so this is where their call site can be had without slowing the others.
+        old.sample(operation, generation == Integer.MAX_VALUE ? 1 : generation + 1);
         return operation;
     }
 
@@ -177,6 +184,16 @@ public final class Operations {
         }
     }
 
+    void listOld() {
+        if (!keepsRows) old.sweep(slots, generation);
+    }
+
+    /** Takes note that a pending request now ends in a callback. */
+    void noteCallback(Operation operation) {
+        workerRow.addCallbacks(1);
+        old.noteCallback(operation);
+    }
+
     void callBackLater(Operation done) {
         toCallBack.addLast(done);
     }
@@ -186,6 +203,7 @@ public final class Operations {
             rows.remove(operation.row);
             operation.row = 0;
         }
+        if (operation.oldRow != 0 && !keepsRows) OldRequests.markDone(operation);
     }
 
     /** Takes a done request back, and gives its status as {@link StatusCache#find} does. */
@@ -217,6 +235,7 @@ public final class Operations {
     private void recycle(Operation operation) {
         operation.free();
         if (keepsRows) return;
+        if (operation.oldRow != 0) old.remove(operation);
         if (free.size() < MAX_POOLED) free.addLast(operation);
         else drop(operation);
     }
@@ -242,11 +261,14 @@ public final class Operations {
         Request.Callback callback = Objects.requireNonNull(operation.callback);
         RequestException failure = operation.outcome();
         Status status = statuses.orMissed(end(operation));
+        workerRow.setRunning(WorkerSchema.UserCode.CALLBACK);
         int holds = lock.unlockForUser();
         try {
             Callbacks.ofThread().run(callback, status, failure);
         } finally {
             lock.relock(holds);
+            workerRow.addCallbacks(-1);
+            workerRow.setRunning(WorkerSchema.UserCode.NONE);
         }
     }
 
@@ -260,7 +282,9 @@ public final class Operations {
             if (operation == null) continue;
             if (operation.row != 0) rows.remove(operation.row);
             operation.row = 0;
+            if (operation.oldRow != 0) old.remove(operation);
         }
+        old.close();
         rows.close();
     }
 }

@@ -38,6 +38,7 @@ public final class Progress {
         this.operations = operations;
         this.poller = poller;
         lock.runBeforeExit(this::wakeIfNeeded);
+        addChore(operations::listOld);
     }
 
     public void setTransports(Collection<Transport> open) {
@@ -148,6 +149,7 @@ public final class Progress {
 
     private void beforeTick() {
         lastTick = Clock.coarseMillis();
+        operations.workerRow.markDriven();
         Faults.checkpoint();
         pollDescriptors();
         for (Transport transport : transports) transport.tick();

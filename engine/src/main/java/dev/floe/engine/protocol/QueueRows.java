@@ -64,6 +64,11 @@ public final class QueueRows implements AutoCloseable {
         return row;
     }
 
+    /** When a request's row was added, or the given time if the table had no room for it. */
+    long sinceOr(long row, long unknown) {
+        return row == 0 || rows.isLeftOut(row) ? unknown : SINCE.get(row);
+    }
+
     static int step(long row) {
         return STEP.ordinal(row);
     }

@@ -19,7 +19,7 @@ public final class WorkerErrors {
     public static void reportUserFailure(String where, int peer, Throwable failure) {
         String message = where + " threw " + failure + origin(failure);
         note("handler", peer, message);
-        Log.warnOnce(where + failure.getClass(), message + ". Repeats are counted in 'floe inspect errors'.");
+        Log.warnOnce(where + failure.getClass(), message + ". Repeats are counted in 'floe inspect errors'.", failure);
     }
 
     static String origin(Throwable failure) {

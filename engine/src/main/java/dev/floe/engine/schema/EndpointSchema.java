@@ -44,6 +44,12 @@ public final class EndpointSchema {
     public static final TextColumn CAUSE = TABLE.text("cause", 320, ENGINE);
     /** One line per transport that lost: its name, a colon, a space and the reason. */
     public static final TextColumn REJECTED = TABLE.text("rejected", 512, ENGINE);
+    /** What both ends of a connection by socket address call it; 0 for a rank. */
+    public static final NumberColumn CONNECTION = TABLE.number("connection", ENGINE);
+
+    /** 1 if this side made the connection, and so is likely the client. */
+    public static final NumberColumn DIALLED = TABLE.number("dialled", ENGINE);
+
     /** The transport that the peer has chosen, where this side has chosen none yet. */
     public static final TextColumn INBOUND_TRANSPORT = TABLE.toolText("inboundTransport");
 

@@ -38,6 +38,9 @@ public final class WaitSchema {
     public static final TextColumn CALL = TABLE.text("call", 32, ENGINE, TOOLS);
 
     public static final TextColumn SITE = TABLE.text("site", 304, ENGINE, TOOLS);
+    /** The frames outside the site, a line for each. The site is often only the program's own wrapper. */
+    public static final TextColumn CALLERS = TABLE.text("callers", 384, ENGINE);
+
     /** It grows with every call that is not a fruitless poll. Queue rows name the wait by it. */
     public static final NumberColumn ID = TABLE.number("id", MONITOR);
 

@@ -4,6 +4,14 @@ import static dev.floe.engine.schema.Writer.ENGINE;
 
 /** The engine's workers. */
 public final class WorkerSchema {
+    /** The program's code that a poll has called, and that has not returned. */
+    public enum UserCode {
+        NONE,
+        HANDLER,
+        CALLBACK,
+        LISTENER
+    }
+
     public static final TableSchema TABLE = new TableSchema("workers");
     /** Every other table names a worker by this number. */
     public static final NumberColumn ID = TABLE.number("id", ENGINE);
@@ -16,6 +24,18 @@ public final class WorkerSchema {
     public static final NumberColumn DRIVEN_AT = TABLE.number("drivenAt", ENGINE);
 
     public static final TextColumn TRANSPORTS = TABLE.text("transports", 88, ENGINE);
+
+    /** How many handlers of active messages, listeners, and pending requests with callbacks it has. Each may run in any wait. */
+    public static final NumberColumn HANDLERS = TABLE.number("handlers", ENGINE);
+
+    public static final NumberColumn LISTENERS = TABLE.number("listeners", ENGINE);
+    public static final NumberColumn CALLBACKS = TABLE.number("callbacks", ENGINE);
+    public static final ChoiceColumn<UserCode> RUNNING = TABLE.choice("running", UserCode.class, ENGINE);
+
+    /** The id and the sender of the active message that was handled last. */
+    public static final NumberColumn HANDLER_ID = TABLE.number("handlerId", ENGINE);
+
+    public static final NumberColumn HANDLER_PEER = TABLE.number("handlerPeer", ENGINE);
 
     private WorkerSchema() {}
 }

@@ -23,6 +23,9 @@ import dev.floe.engine.schema.ProcessSchema.Stage;
 
 /** The one row that says whose state file this is. */
 public final class ProcessRow {
+    /** The system property in which a launcher gives the job's name. Unlike the environment, it is not inherited. */
+    public static final String NAME_PROPERTY = "floe.job.name";
+
     private static final Table TABLE = new Table(ProcessSchema.TABLE, 1);
 
     private static volatile long row;
@@ -43,7 +46,8 @@ public final class ProcessRow {
         JAVA_HOME.set(row, System.getProperty("java.home"));
         JAVA_VERSION.set(row, System.getProperty("java.version"));
         STARTED_AT.set(row, System.currentTimeMillis());
-        JOB.set(row, shortName(program));
+        String given = System.getProperty(NAME_PROPERTY, "");
+        JOB.set(row, given.isEmpty() ? shortName(program) : given);
         JOB_ID.set(row, file.path().getFileName().toString().replace(FloeDirectory.STATE_SUFFIX, ""));
         SIZE.set(row, 1);
         Table.publish(row);

@@ -22,6 +22,11 @@ public final class RowCache implements AutoCloseable {
         return row;
     }
 
+    /** Whether the table was full, so that this row is shared and holds nothing for long. */
+    public boolean isLeftOut(long row) {
+        return row == scratch;
+    }
+
     public void free(long row) {
         if (row == scratch) {
             space.countLeftOut(-1);

@@ -1,5 +1,7 @@
 package dev.floe.engine.text;
 
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -22,5 +24,13 @@ public final class Log {
     /** Warns the first time that this process meets the topic. */
     public static void warnOnce(String topic, String message) {
         if (SAID.add(topic)) warn(message);
+    }
+
+    /** The same, with the stack and the causes of what was thrown. */
+    public static void warnOnce(String topic, String message, Throwable thrown) {
+        if (!SAID.add(topic)) return;
+        StringWriter stack = new StringWriter();
+        thrown.printStackTrace(new PrintWriter(stack));
+        warn(message + "\n" + stack.toString().replace("\t", "    ").stripTrailing());
     }
 }

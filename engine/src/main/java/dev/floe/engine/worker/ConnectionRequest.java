@@ -6,6 +6,7 @@ import dev.floe.engine.api.Listener;
 import dev.floe.engine.os.InetSockets;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.WorkerErrors;
+import dev.floe.engine.schema.WorkerSchema;
 import dev.floe.engine.transport.WorkerAddress;
 import dev.floe.engine.transport.tcp.ConnectionManager;
 import java.net.InetSocketAddress;
@@ -44,6 +45,7 @@ final class ConnectionRequest implements Listener.Caller {
     /** Answers the caller. It runs in a poll. */
     void decide(Listener.Handler handler, BooleanSupplier hasGone) {
         if (!mayBeHandled(hasGone)) return;
+        worker.row.setRunning(WorkerSchema.UserCode.LISTENER);
         int holds = worker.core.lock.unlockForUser();
         try {
             handler.handle(this);
@@ -51,6 +53,7 @@ final class ConnectionRequest implements Listener.Caller {
             WorkerErrors.reportUserFailure("a listener's handler", -1, e);
         } finally {
             worker.core.lock.relock(holds);
+            worker.row.setRunning(WorkerSchema.UserCode.NONE);
         }
         turnAway("the listener did not accept it");
     }

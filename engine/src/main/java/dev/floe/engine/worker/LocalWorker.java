@@ -18,6 +18,7 @@ import dev.floe.engine.protocol.PerPeer;
 import dev.floe.engine.protocol.Progress;
 import dev.floe.engine.protocol.ProtocolVariables;
 import dev.floe.engine.protocol.WorkerLock;
+import dev.floe.engine.protocol.WorkerRow;
 import dev.floe.engine.protocol.am.MessageReceiver;
 import dev.floe.engine.protocol.am.MessageSender;
 import dev.floe.engine.protocol.rendezvous.Rendezvous;
@@ -70,7 +71,7 @@ public final class LocalWorker implements Worker {
     private final MessageReceiver messages;
     private final WorkerMemory memory;
     private final byte[] address;
-    private final long row;
+    final WorkerRow row;
     private final boolean lingers;
     private final Handle history;
     private final CloseStack resources = new CloseStack();
@@ -97,6 +98,8 @@ public final class LocalWorker implements Worker {
             StateFile.current().retain();
             resources.push(StateFile.current()::release);
             core = new WorkerCore(jobRank, jobSize, place.singleHost(), threadSafe);
+            row = core.operations.workerRow;
+            resources.push(row::freeUnlessPublished);
             WorkerLock lock = core.lock;
             Operations operations = core.operations;
             Progress progress = core.progress;
@@ -127,12 +130,10 @@ public final class LocalWorker implements Worker {
             resources.closeAfter(e);
             throw e;
         }
-        row = WorkerRow.add(
-                core.id,
+        row.publish(
                 place.inJob(),
                 threadSafe,
                 String.join(",", core.channels.transports().open().keySet()));
-        core.progress.addChore(() -> WorkerRow.markDriven(row));
         history = Faults.addHistory(core::lastOperations);
         Faults.guardThread();
     }
@@ -171,6 +172,7 @@ public final class LocalWorker implements Worker {
             SocketListener listener = new SocketListener(
                     this, ConnectionHello.requireResolved(where), secret, Objects.requireNonNull(handler));
             listeners.add(listener);
+            row.addListeners(1);
             return listener;
         } finally {
             core.lock.exit();
@@ -197,7 +199,10 @@ public final class LocalWorker implements Worker {
 
     @Override
     public void onMessage(int id, ActiveMessage.@Nullable Handler handler) {
-        core.lock.runLocked(() -> messages.setHandler(id, handler));
+        core.lock.runLocked(() -> {
+            // A closed worker's row may be another's by now.
+            if (!core.lock.isClosed()) messages.setHandler(id, handler);
+        });
     }
 
     @Override
@@ -257,7 +262,7 @@ public final class LocalWorker implements Worker {
             });
             return undelivered;
         } finally {
-            WorkerRow.markClosed(row);
+            row.markClosed();
             CLOSED.add(this);
         }
     }
@@ -272,6 +277,6 @@ public final class LocalWorker implements Worker {
         history.close();
         core.lock.runLocked(tags.receiver::freeRows);
         core.freeRows();
-        WorkerRow.free(row);
+        row.free();
     }
 }

@@ -45,6 +45,7 @@ final class OutgoingConnection {
         try {
             core.progress.requireOutsideHandler();
             channel = core.channels.addConnection(id, InetSockets.text(address));
+            channel.markDialled();
         } finally {
             core.lock.exit();
         }

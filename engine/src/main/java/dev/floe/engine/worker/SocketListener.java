@@ -76,6 +76,6 @@ final class SocketListener implements Listener {
         closed = true;
         acceptor.close();
         for (ConnectionRequest call : undecided) call.turnAwayUnlessInHandler();
-        worker.listeners.remove(this);
+        if (worker.listeners.remove(this)) worker.row.addListeners(-1);
     }
 }

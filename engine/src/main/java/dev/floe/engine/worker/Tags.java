@@ -178,6 +178,8 @@ final class Tags {
         lock.enterOpen();
         try {
             UnexpectedMessage message = receiver.peek(from, members, context, tag, maskFor(tag));
+            operations.old.noteProbe(
+                    from == null ? Messenger.ANY_SOURCE : from.number(), context, tag, message != null);
             if (message == null) return Optional.empty();
             return Optional.of(operations.statuses.orMissed(
                     operations.statuses.find(members.rankOf(message.peer), message.tag, message.length)));

@@ -28,7 +28,7 @@ public record StackTree(
         Map<String, List<Trace>> byThread = new LinkedHashMap<>();
         for (RankStacks rank : ranks) {
             for (ThreadStack thread : rank.threads()) {
-                boolean faulted = thread.name().equals(rank.faultingThread());
+                boolean faulted = !thread.name().isEmpty() && thread.name().equals(rank.faultingThread());
                 if (thread.frames().isEmpty() || !(everything || faulted || isUsers(thread))) continue;
                 List<String> inwards = thread.frames().reversed();
                 List<String> frames =
@@ -85,7 +85,7 @@ public record StackTree(
         return frame.matches("[^\\s(]+\\.[^\\s(]+\\(.*\\)");
     }
 
-    private static boolean isLibrarys(String frame) {
+    static boolean isLibrarys(String frame) {
         return StackFrames.isJdks(frame) || StackFrames.isEngines(frame);
     }
 

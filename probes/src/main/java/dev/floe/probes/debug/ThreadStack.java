@@ -1,5 +1,6 @@
 package dev.floe.probes.debug;
 
+import dev.floe.engine.protocol.Progress;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -20,6 +21,16 @@ public record ThreadStack(String name, List<String> frames) {
             }
         });
         return threads;
+    }
+
+    /** The program's own frames inside the engine's poll, innermost first. Empty unless the thread is in a handler or callback. */
+    public List<String> framesInsidePoll() {
+        int poll = 0;
+        while (poll < frames.size() && !frames.get(poll).contains(Progress.class.getName() + ".poll(")) poll++;
+        if (poll == frames.size()) return List.of();
+        return frames.subList(0, poll).stream()
+                .filter(frame -> !StackTree.isLibrarys(frame))
+                .toList();
     }
 
     static String format(List<ThreadStack> threads) {

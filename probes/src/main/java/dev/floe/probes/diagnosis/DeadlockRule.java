@@ -33,9 +33,6 @@ final class DeadlockRule implements Rule {
     public List<Finding> apply(WaitGraph graph) {
         NavigableMap<Integer, Stall> stuck = graph.deadlocked();
         if (!stuck.isEmpty()) return List.of(certain(graph, knot(graph, stuck)));
-        if (!graph.isNative()
-                && graph.ranks().stream()
-                        .noneMatch(view -> view.threadSafe() || !view.polls().isEmpty())) return List.of();
         stuck = graph.stuck(Certainty.POSSIBLE);
         return stuck.isEmpty() ? List.of() : List.of(possible(graph, knot(graph, stuck)));
     }
@@ -54,16 +51,22 @@ final class DeadlockRule implements Rule {
     private static Finding possible(WaitGraph graph, Knot knot) {
         String unless = "a request has matched in a way that the counts do not show";
         String others = "where the ranks are";
-        if (knot.stalls.values().stream().anyMatch(Stall::polled)) {
+        List<RankView> views = knot.stalls.keySet().stream()
+                .flatMap(rank -> graph.rank(rank).stream())
+                .toList();
+        if (knot.stalls.values().stream().anyMatch(Stall::polled)
+                && views.stream().noneMatch(RankView::threadSafe)) {
             unless = "a rank that polls goes on to something else";
             others = "what it does between its polls";
-        } else if (knot.stalls.keySet().stream()
-                .flatMap(rank -> graph.rank(rank).stream())
-                .anyMatch(RankView::mayHaveFreeThread)) {
+        } else if (views.stream().anyMatch(RankView::mayHaveFreeThread)) {
             unless = graph.isNative()
                     ? "another of the program's threads calls MPI"
                     : "another thread of a thread-safe worker acts";
             others = "what the other threads do";
+        } else if (views.stream().anyMatch(RankView::isListening)) {
+            unless = "a caller of a listener makes a rank act";
+        } else if (views.stream().anyMatch(RankView::reacts)) {
+            unless = "a handler or a callback acts";
         }
         return new Finding(
                 POSSIBLE,

@@ -23,6 +23,9 @@ public record Diagnosis(JobState job, Verdict verdict, List<Finding> findings, L
             new LostPeerRule(),
             new SlowReceiverRule(),
             new BusyPeerRule(),
+            new BlockedWorkerRule(),
+            new ConnectionRule(),
+            new BacklogRule(),
             new PoolRule(),
             new CacheRule(),
             new LeakRule(),
@@ -48,7 +51,8 @@ public record Diagnosis(JobState job, Verdict verdict, List<Finding> findings, L
 
     /** Judges a target, which it reads again as often as it takes to be sure: for about a second at most. A job that is not watched is read twice with gdb. */
     public static Diagnosis observe(Target target) throws InterruptedException {
-        if (!target.isLive() || !target.job().isAlive()) return of(target.job());
+        if (!target.isLive() || !target.job().isAlive())
+            return of(new WaitGraph(target.job(), null).among(Connections.around(target)));
         if (target.job().isUnwatched()) return observeStacks(target);
         long start = System.nanoTime();
         if (isLongStill(target.job())) {
@@ -59,7 +63,8 @@ public record Diagnosis(JobState job, Verdict verdict, List<Finding> findings, L
             JobState earlier = target.job();
             // Reading a large job takes as long as the pause.
             if (earlier.processes().size() < LARGE_JOB) Thread.sleep(PAUSE_MILLIS);
-            Diagnosis diagnosis = of(earlier, target.readActivity());
+            Diagnosis diagnosis = of(new WaitGraph(target.readActivity(), new WaitGraph(earlier, null))
+                    .among(Connections.around(target)));
 
             if (!diagnosis.isUnconfirmed() || System.nanoTime() - start > PATIENCE_NANOS) return diagnosis;
         }

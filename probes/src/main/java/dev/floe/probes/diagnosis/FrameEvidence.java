@@ -4,6 +4,7 @@ import dev.floe.probes.model.EndpointState;
 import dev.floe.probes.model.GroupState;
 import dev.floe.probes.model.QueueEntry;
 import dev.floe.probes.model.Wait;
+import dev.floe.probes.model.WorkerState;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashMap;
@@ -19,6 +20,9 @@ import java.util.Set;
  * <p>Ranks are read at different moments. Equal frame counts at both ends of every edge make those moments one
  * consistent cut with nothing on the way. A rank's own tables are read one after another too, so where there is an
  * earlier reading, the wait and its counts must be the same in both.
+ *
+ * <p>A waiting thread also runs handlers and callbacks, and any of them may send what the wait is for. So a rank that has
+ * some can be released by every rank, and one that outsiders can reach is never proved to be stuck.
  */
 final class FrameEvidence implements Evidence {
     private static final Set<String> STEPS_AT_REST = Set.of("unmatched", "offered", "held-back");
@@ -54,7 +58,8 @@ final class FrameEvidence implements Evidence {
     @Override
     public List<Stall> holding(RankView view) {
         List<Stall> stalls = view.stalls().stream().filter(Stall::inJob).toList();
-        if (!possibly) return stalls.size() == 1 && !view.threadSafe() ? stalls : List.of();
+        if (view.process().jobWorker().filter(WorkerState::runsUserCode).isPresent()) return List.of();
+        if (!possibly) return stalls.size() == 1 && !view.threadSafe() && !mayBeWoken(view) ? stalls : List.of();
         if (view.polls().isEmpty()) return stalls;
         // A rank may keep a receive posted while it works, so only one that has fallen silent counts.
         boolean silent = graph.earlier()
@@ -62,6 +67,13 @@ final class FrameEvidence implements Evidence {
                 .filter(before -> before.frames() == view.frames())
                 .isPresent();
         return silent ? view.polls() : List.of();
+    }
+
+    /** Whether something that is not counted here can make the rank act. */
+    private boolean mayBeWoken(RankView view) {
+        if (view.isListening() || (view.reacts() && view.connections().anyMatch(EndpointState::isOpen))) return true;
+        // One reading does not show that requests which it leaves out stand still.
+        return graph.earlier().isEmpty() && view.hasFullQueues();
     }
 
     @Override
@@ -72,7 +84,7 @@ final class FrameEvidence implements Evidence {
                         .isPresent())
                 .orElse(true);
         if (!unchanged || !isAtRest(view, stall)) return List.of();
-        BitSet releasers = withoutEnded(releasers(stall), stall);
+        BitSet releasers = withoutEnded(releasers(view, stall), stall);
         stall.peer().ifPresent(releasers::set);
         return List.of(Need.anyOf(releasers));
     }
@@ -80,6 +92,7 @@ final class FrameEvidence implements Evidence {
     private boolean isAtRest(RankView view, Stall stall) {
         QueueEntry entry = stall.entry();
         if (entry != null && !STEPS_AT_REST.contains(entry.step())) return false;
+        if (view.reacts() && (awaitingFrames.contains(view.rank()) || awaitsAnEnd(view))) return false;
         if (stall.peer().isPresent()) {
             int peer = stall.peer().getAsInt();
             // A wait for a peer that has closed ends by itself, with its last message or with an error.
@@ -92,10 +105,14 @@ final class FrameEvidence implements Evidence {
         boolean waitsForRanks = entry != null
                 ? entry.peer() == QueueEntry.ANY_SOURCE
                 : stall.waiting().id() == 0;
-        boolean hasOtherPeers = view.process().endpoints().stream()
-                .anyMatch(endpoint -> endpoint.worker() == stall.waiting().worker()
-                        && endpoint.peer() >= graph.job().size());
+        boolean hasOtherPeers =
+                view.isListening() || view.connections().findAny().isPresent();
         return waitsForRanks && !hasOtherPeers && !awaitingFrames.contains(view.rank());
+    }
+
+    /** Whether a request with a callback may be about to fail, because its peer has closed. */
+    private boolean awaitsAnEnd(RankView view) {
+        return view.queue().stream().anyMatch(entry -> !entry.isUnexpected() && graph.hasClosed(entry.peer()));
     }
 
     private boolean hasArrived(int from, int to) {
@@ -115,6 +132,7 @@ final class FrameEvidence implements Evidence {
     }
 
     private static boolean isUnchanged(RankView before, RankView now, Stall stall) {
+        if (now.reacts() && before.process().progress() != now.process().progress()) return false;
         Collection<Integer> peers = stall.peer().isPresent()
                 ? List.of(stall.peer().getAsInt())
                 : now.endpoints().keySet();
@@ -133,15 +151,14 @@ final class FrameEvidence implements Evidence {
                         && (tookOtherFrames || old.checkedAt() < wait.checkedAt()));
     }
 
-    // Any rank's active message can make a handler send what a wait is for.
-    private BitSet releasers(Stall stall) {
+    private BitSet releasers(RankView view, Stall stall) {
         BitSet ranks = new BitSet();
-        boolean runsHandlers = runsHandlers(stall.rank());
-        if (stall.peer().isPresent() && !runsHandlers) return ranks;
+        boolean reacts = view.reacts() && !possibly;
+        if (stall.peer().isPresent() && !reacts) return ranks;
         ranks.set(0, graph.job().size());
         QueueEntry entry = stall.entry();
-        if (entry == null || runsHandlers) return ranks;
-        return graph.rank(stall.rank()).orElseThrow().groups().stream()
+        if (entry == null || reacts) return ranks;
+        return view.groups().stream()
                 .filter(group -> group.context() == entry.context())
                 .findFirst()
                 .flatMap(GroupState::jobRanks)
@@ -162,12 +179,5 @@ final class FrameEvidence implements Evidence {
                 releasers.clear(peer);
         });
         return releasers;
-    }
-
-    private boolean runsHandlers(int rank) {
-        return graph.rank(rank).orElseThrow().endpoints().values().stream()
-                .flatMap(endpoint -> endpoint.routes().stream())
-                .anyMatch(route -> route.service().equals("active-message")
-                        && route.traffic().messagesReceived() > 0);
     }
 }

@@ -1,6 +1,7 @@
 package dev.floe.probes.diagnosis;
 
 import dev.floe.engine.text.Text;
+import dev.floe.probes.model.EndpointState;
 import dev.floe.probes.model.GroupState;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.QueueEntry;
@@ -22,6 +23,26 @@ final class Phrases {
 
     static String peer(QueueEntry entry) {
         return entry.peer() == QueueEntry.ANY_SOURCE ? "any rank" : "rank " + entry.peer();
+    }
+
+    /** Gives {@code rank 1}, {@code endpoint 2 at 10.0.0.1:4000} or {@code any peer}, for a peer of one of the engine's workers. */
+    static String endpoint(ProcessState process, int worker, int peer) {
+        if (peer == QueueEntry.ANY_SOURCE) return "any peer";
+        return process.endpoints().stream()
+                .filter(endpoint -> endpoint.worker() == worker && endpoint.peer() == peer)
+                .map(EndpointState::label)
+                .findFirst()
+                .orElse("endpoint " + peer);
+    }
+
+    /** Gives {@code ", started at App.main(App.java:9)"} for the first of the engine's entries whose site is known. */
+    static String startedAt(List<QueueEntry> entries) {
+        return entries.stream()
+                .map(entry -> entry.origin().location())
+                .filter(site -> !site.isEmpty())
+                .findFirst()
+                .map(site -> (site.contains("(") ? ", started at " : ", with a callback in ") + site)
+                .orElse("");
     }
 
     static String tag(QueueEntry entry) {

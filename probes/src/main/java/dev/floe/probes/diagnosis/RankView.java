@@ -1,5 +1,6 @@
 package dev.floe.probes.diagnosis;
 
+import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.schema.WaitSchema;
 import dev.floe.probes.model.EndpointState;
 import dev.floe.probes.model.GroupState;
@@ -12,12 +13,13 @@ import dev.floe.probes.model.WorkerState;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * What the rules need of one rank, decoded once.
  *
  * @param queue the entries of the job's worker
- * @param polls what it seems to poll for, if it has no stalled wait
+ * @param polls what it seems to poll for, if it has no stalled wait without a time limit
  * @param endpoints by rank
  */
 record RankView(
@@ -38,7 +40,10 @@ record RankView(
         List<QueueEntry> queue =
                 process.queues().stream().filter(entry -> entry.worker() == id).toList();
         List<Stall> stalls = Stall.allOf(process);
-        boolean mayPoll = stalls.isEmpty() && worker.isPresent() && process.phase() == Phase.RUNNING;
+        // A loop of waits with a time limit is a way to poll.
+        boolean mayPoll = stalls.stream().allMatch(stall -> stall.waiting().timed())
+                && worker.isPresent()
+                && process.phase() == Phase.RUNNING;
         return new RankView(
                 process,
                 worker.map(WorkerState::threadSafe).orElse(false),
@@ -64,6 +69,38 @@ record RankView(
                 .map(Stall::waiting)
                 .anyMatch(wait -> wait.mode() != WaitSchema.Mode.FINAL
                         && (wait.threads() == 0 || wait.threads() > stalls.size()));
+    }
+
+    /** Whether a message or a request's end can make its worker run the program's code, which may then send. */
+    boolean reacts() {
+        return process.jobWorker()
+                .flatMap(WorkerState::hooks)
+                .map(hooks -> hooks.handlers() > 0 || hooks.callbacks() > 0)
+                .orElseGet(this::hasHandledMessages);
+    }
+
+    // All that a file of the first release shows of handlers.
+    private boolean hasHandledMessages() {
+        return endpoints.values().stream()
+                .flatMap(endpoint -> endpoint.routes().stream())
+                .anyMatch(route -> route.service().equals("active-message")
+                        && route.traffic().messagesReceived() > 0);
+    }
+
+    boolean isListening() {
+        return process.jobWorker().filter(WorkerState::isListening).isPresent();
+    }
+
+    /** The peers of the job's worker that are no ranks. */
+    Stream<EndpointState> connections() {
+        int worker = process.jobWorkerId();
+        return process.endpoints().stream()
+                .filter(endpoint -> endpoint.worker() == worker && endpoint.peer() >= process.size());
+    }
+
+    /** Whether the queues lack rows, so that something may be on its way unseen. */
+    boolean hasFullQueues() {
+        return process.reading().image().table(QueueSchema.TABLE).leftOut() > 0;
     }
 
     /** Whether it is in {@code MPI_Finalize}. */

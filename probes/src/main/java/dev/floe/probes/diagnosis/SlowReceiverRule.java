@@ -63,7 +63,7 @@ final class SlowReceiverRule implements Rule {
         return held;
     }
 
-    private static boolean isHeld(QueueEntry entry) {
+    static boolean isHeld(QueueEntry entry) {
         return entry.isSending()
                 && (entry.step().equals("held-back") || entry.step().equals("link-full"));
     }

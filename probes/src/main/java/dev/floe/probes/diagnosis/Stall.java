@@ -1,8 +1,10 @@
 package dev.floe.probes.diagnosis;
 
+import dev.floe.engine.schema.OldRequestSchema.Holder;
 import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.schema.WaitSchema;
 import dev.floe.engine.text.Text;
+import dev.floe.probes.model.OldRequest;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.QueueEntry;
@@ -63,9 +65,10 @@ public record Stall(ProcessState process, Wait waiting, List<QueueEntry> entries
                 .toList();
     }
 
-    /** The requests of a rank that still polls, if the youngest is old. A thread-safe worker is always polled. */
+    /** The requests of a rank that still polls, if the youngest is old. A thread-safe worker is always polled, so there a future must show that somebody waits. */
     static List<Stall> pollsOf(ProcessState process, WorkerState worker, List<QueueEntry> queue) {
-        if (worker.threadSafe() || process.age(worker.drivenAt()) > POLLED_MILLIS / 2) return List.of();
+        if (process.age(worker.drivenAt()) > POLLED_MILLIS / 2) return List.of();
+        if (worker.threadSafe() && !awaitsFutureOfRank(process, worker)) return List.of();
         List<Stall> polls = new ArrayList<>();
         for (QueueEntry entry : queue) {
             if (entry.isUnexpected()) continue;
@@ -73,6 +76,13 @@ public record Stall(ProcessState process, Wait waiting, List<QueueEntry> entries
             polls.add(new Stall(process, Wait.pollFor(entry, process.reading().readAt()), List.of(entry), true, true));
         }
         return polls;
+    }
+
+    private static boolean awaitsFutureOfRank(ProcessState process, WorkerState worker) {
+        return process.oldRequests().stream()
+                .filter(request -> request.holder() == Holder.FUTURE && !request.done())
+                .map(OldRequest::entry)
+                .anyMatch(entry -> entry.worker() == worker.id() && entry.peer() >= 0 && entry.peer() < process.size());
     }
 
     public int rank() {
@@ -119,12 +129,17 @@ public record Stall(ProcessState process, Wait waiting, List<QueueEntry> entries
 
     /** Gives {@code rank 1 waits in receive for tag 8 from rank 0, for 12 s, at App.main(App.java:9)}. */
     public String describe() {
-        String verb = process.phase() == Phase.DEAD ? " waited" : polled ? " polls" : " waits";
+        String verb = process.phase() == Phase.DEAD ? " waited" : polled && !onOwnThread() ? " polls" : " waits";
         String call = waiting.call().isEmpty() ? "" : " in " + waiting.call();
         String time = millis() < 0 ? "" : ", for " + Text.millis(millis());
         String site = waiting.site().isEmpty() ? "" : ", at " + waiting.site();
+        for (String caller : waiting.callers()) site += " < " + caller;
         String limit = waiting.timed() ? " (with a time limit)" : "";
         return "rank " + rank() + verb + call + (entries.isEmpty() ? "" : " for " + awaited()) + time + limit + site;
+    }
+
+    private boolean onOwnThread() {
+        return process.jobWorker().filter(WorkerState::threadSafe).isPresent();
     }
 
     /** Gives {@code tag 8 from rank 0}, or nothing if no request is listed. */

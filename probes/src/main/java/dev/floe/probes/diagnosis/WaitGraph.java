@@ -28,6 +28,7 @@ final class WaitGraph {
     private final Set<Integer> closed = new HashSet<>();
     private final Map<Group.Key, Group> groups = new LinkedHashMap<>();
     private final Map<Certainty, NavigableMap<Integer, Stall>> stuck = new EnumMap<>(Certainty.class);
+    private @Nullable Connections connections;
     private final boolean alive;
     private final long firstDeath;
 
@@ -61,6 +62,17 @@ final class WaitGraph {
 
     JobState job() {
         return job;
+    }
+
+    /** Lets the rules see the other ends of the job's connections, where those lie in other jobs. */
+    WaitGraph among(Connections known) {
+        connections = known;
+        return this;
+    }
+
+    Connections connections() {
+        if (connections == null) connections = new Connections(job.processes());
+        return connections;
     }
 
     /** The reading before this one, unless there is only one, as in a snapshot. */

@@ -14,26 +14,30 @@ import org.jspecify.annotations.Nullable;
 /** What a process is in the middle of. The rules ask again and again, so each list is decoded once, when first needed. */
 final class Activity {
     private final StateImage image;
+    private final long readAt;
     // Threads that race here only decode twice, since the lists are immutable.
     private @Nullable List<QueueEntry> queues;
     private @Nullable List<Wait> calls;
     private @Nullable List<StartedCollective> collectives;
     private @Nullable List<GroupState> groups;
 
-    Activity(StateImage image) {
+    Activity(StateImage image, long readAt) {
+        this.readAt = readAt;
         this.image = image;
     }
 
     /** The same with queues that were worked out with the help of the job's other ranks. */
     Activity withQueues(List<QueueEntry> matched) {
-        Activity activity = new Activity(image);
+        Activity activity = new Activity(image, readAt);
         activity.queues = oldestFirst(matched.stream());
         activity.groups = groups;
         return activity;
     }
 
     List<QueueEntry> queues() {
-        if (queues == null) queues = oldestFirst(rows(QueueSchema.TABLE).map(row -> QueueEntry.of(row, image)));
+        if (queues == null)
+            queues = oldestFirst(OldRequest.addTo(
+                    rows(QueueSchema.TABLE).map(row -> QueueEntry.of(row, image)), OldRequest.allOf(image, readAt)));
         return queues;
     }
 

@@ -19,6 +19,7 @@ import java.util.Map;
  * @param heldBack how many sends the peer's budget for unexpected messages has held back
  * @param linkFull how many sends have found the link full
  * @param singleCopiesSent how many of its rendezvous the peer copied straight from the send buffer
+ * @param connection the same number at both ends of a connection by socket address; else 0
  */
 public record EndpointState(
         int worker,
@@ -34,6 +35,8 @@ public record EndpointState(
         long linkFull,
         long singleCopiesSent,
         long singleCopiesReceived,
+        long connection,
+        boolean dialled,
         List<Rejection> rejected,
         List<RouteState> routes) {
     /** A transport that lost, and why. */
@@ -79,8 +82,14 @@ public record EndpointState(
                 row.number(EndpointSchema.LINK_FULL),
                 row.number(EndpointSchema.SINGLE_COPIES_SENT),
                 row.number(EndpointSchema.SINGLE_COPIES_RECEIVED),
+                row.number(EndpointSchema.CONNECTION),
+                row.number(EndpointSchema.DIALLED) != 0,
                 List.copyOf(rejected),
                 routes.stream().map(route -> RouteState.of(route, transport)).toList());
+    }
+
+    public boolean isOpen() {
+        return state.equals("open");
     }
 
     /** Those sent and those received. */

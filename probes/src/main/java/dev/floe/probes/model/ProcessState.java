@@ -52,7 +52,7 @@ public final class ProcessState {
     private final Activity activity;
 
     public ProcessState(Reading reading) {
-        this(reading, new Activity(reading.image()));
+        this(reading, new Activity(reading.image(), reading.readAt()));
     }
 
     private ProcessState(Reading reading, Activity activity) {
@@ -228,6 +228,10 @@ public final class ProcessState {
     /** Pending requests and unexpected messages, the oldest first. */
     public List<QueueEntry> queues() {
         return activity.queues();
+    }
+
+    public List<OldRequest> oldRequests() {
+        return OldRequest.allOf(reading.image(), reading.readAt());
     }
 
     /** Waits that have stalled. */

@@ -96,6 +96,12 @@ public record QueueEntry(
                 root, origin);
     }
 
+    QueueEntry withOrigin(Site known) {
+        return new QueueEntry(
+                worker, id, kind, service, step, context, peer, tag, mask, bytes, since, awaitedBy, operation, ordinal,
+                root, known);
+    }
+
     /** Whether it is a native collective as a whole, where the engine lists the messages that make one up. */
     public boolean isWholeCollective() {
         return operation == Operation.COLLECTIVE;

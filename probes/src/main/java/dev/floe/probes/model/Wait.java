@@ -5,6 +5,7 @@ import dev.floe.engine.schema.WaitSchema;
 import dev.floe.engine.schema.WaitSchema.Mode;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.StateImage;
+import java.util.List;
 
 /**
  * A thread that waits for a set of requests.
@@ -28,7 +29,8 @@ public record Wait(
         int threads,
         String thread,
         String call,
-        String site) {
+        String site,
+        List<String> callers) {
 
     static Wait of(RowImage row, StateImage image) {
         Site site = row.has(WaitSchema.SITE_ID)
@@ -50,7 +52,8 @@ public record Wait(
                 row.integer(WaitSchema.THREADS),
                 row.text(WaitSchema.THREAD),
                 site.call(),
-                site.location());
+                site.location(),
+                row.text(WaitSchema.CALLERS).lines().toList());
     }
 
     private static Mode modeOf(RowImage row) {
@@ -62,7 +65,19 @@ public record Wait(
 
     /** The wait that stands for a request which a thread keeps polling without waiting. */
     public static Wait pollFor(QueueEntry entry, long now) {
-        return new Wait(entry.worker(), entry.awaitedBy(), Mode.POLLING, entry.since(), now, false, 0, 0, "", "", "");
+        return new Wait(
+                entry.worker(),
+                entry.awaitedBy(),
+                Mode.POLLING,
+                entry.since(),
+                now,
+                false,
+                0,
+                0,
+                "",
+                "",
+                entry.origin().location(),
+                List.of());
     }
 
     public boolean awaits(QueueEntry entry) {

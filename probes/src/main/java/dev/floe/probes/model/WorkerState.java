@@ -1,14 +1,48 @@
 package dev.floe.probes.model;
 
 import dev.floe.engine.schema.WorkerSchema;
+import dev.floe.engine.schema.WorkerSchema.UserCode;
 import dev.floe.engine.state.RowImage;
+import java.util.Optional;
 
 /**
  * A worker. The peers of the job's worker are ranks.
  *
  * @param drivenAt when a thread last polled it, or 0
+ * @param hooks empty in a file of a release that did not write them
  */
-public record WorkerState(int id, boolean job, boolean threadSafe, boolean open, long drivenAt, String transports) {
+public record WorkerState(
+        int id,
+        boolean job,
+        boolean threadSafe,
+        boolean open,
+        long drivenAt,
+        String transports,
+        Optional<Hooks> hooks) {
+    /** The program's code that a poll may call, and which of it runs now. See {@link WorkerSchema}. */
+    public record Hooks(
+            long handlers, long listeners, long callbacks, UserCode running, int handlerId, int handlerPeer) {
+        static Optional<Hooks> of(RowImage row) {
+            return row.known(WorkerSchema.RUNNING)
+                    .map(running -> new Hooks(
+                            row.number(WorkerSchema.HANDLERS),
+                            row.number(WorkerSchema.LISTENERS),
+                            row.number(WorkerSchema.CALLBACKS),
+                            running,
+                            row.integer(WorkerSchema.HANDLER_ID),
+                            row.integer(WorkerSchema.HANDLER_PEER)));
+        }
+    }
+
+    public boolean isListening() {
+        return hooks.filter(its -> its.listeners > 0).isPresent();
+    }
+
+    /** Whether its poll is inside a handler or a callback. */
+    public boolean runsUserCode() {
+        return hooks.filter(its -> its.running != UserCode.NONE).isPresent();
+    }
+
     static WorkerState of(RowImage row) {
         return new WorkerState(
                 row.integer(WorkerSchema.ID),
@@ -16,6 +50,7 @@ public record WorkerState(int id, boolean job, boolean threadSafe, boolean open,
                 row.number(WorkerSchema.THREAD_SAFE) != 0,
                 row.number(WorkerSchema.OPEN) != 0,
                 row.number(WorkerSchema.DRIVEN_AT),
-                row.text(WorkerSchema.TRANSPORTS));
+                row.text(WorkerSchema.TRANSPORTS),
+                Hooks.of(row));
     }
 }

@@ -40,7 +40,6 @@ final class Active extends Call {
         }
         require(message.length() == data.byteSize(), "has the wrong length");
         handled = true;
-        run.node(peer).hasHandled = true;
         if (message.hasPayload()) requireBytes(message.payload(), data);
         if (run.dice.percent(20)) return;
         MemorySegment buffer = run.blank(data.byteSize());

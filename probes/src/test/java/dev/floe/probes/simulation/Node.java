@@ -38,7 +38,6 @@ final class Node extends RankGroup {
     final List<List<Active>> activeMessages = new ArrayList<>();
     Phase phase = Phase.RUNNING;
     Call awaited;
-    boolean hasHandled;
     boolean hasLeftCollectives;
 
     /** Whether it has taken a turn under a {@link Shortage}. */

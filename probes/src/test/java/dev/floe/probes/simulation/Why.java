@@ -1,9 +1,9 @@
 package dev.floe.probes.simulation;
 
-import dev.floe.engine.api.Messenger;
 import dev.floe.engine.os.Clock;
 import dev.floe.engine.schema.EndpointSchema;
 import dev.floe.engine.schema.GroupSchema;
+import dev.floe.engine.schema.OldRequestSchema;
 import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.schema.RouteSchema;
 import dev.floe.engine.schema.TableSchema;
@@ -82,9 +82,9 @@ final class Why {
 
     /** To all appearances, a rank that has left no file is on another host and may still send. So may a client. */
     private static boolean mayHearFrom(Node waiter, List<Integer> exited) {
-        if (waiter.awaited.peer == Messenger.ANY_SOURCE && waiter.rank() == 0 && waiter.run.hasClients()) return true;
-        boolean listensToAll = waiter.awaited.peer == Messenger.ANY_SOURCE || waiter.hasHandled;
-        return listensToAll && !exited.stream().allMatch(waiter::hasSeenEndOf);
+        if (waiter.rank() == 0 && waiter.run.hasClients()) return true;
+        // Every rank has a handler, and so hears from all.
+        return !exited.stream().allMatch(waiter::hasSeenEndOf);
     }
 
     private static Set<Integer> deadlocked(Diagnosis diagnosis) {
@@ -101,6 +101,7 @@ final class Why {
         for (TableSchema table : List.of(
                 WorkerSchema.TABLE,
                 QueueSchema.TABLE,
+                OldRequestSchema.TABLE,
                 WaitSchema.TABLE,
                 EndpointSchema.TABLE,
                 RouteSchema.TABLE,

@@ -154,13 +154,25 @@ final class TrafficView extends View {
     }
 
     private Line legend(double peak) {
-        if (peak == 0) return Line.of("Nothing was sent. 'm' shows another measure.", TextStyle.DIM);
+        if (peak == 0) return Line.of(withoutRankTraffic(), TextStyle.DIM);
         Line line = Line.of("up to ", TextStyle.DIM);
         for (int level = 0; level < Graphs.HEAT_LEVELS; level++) {
             double bound = peak / Math.pow(STEP, Graphs.HEAT_LEVELS - 1 - level);
             line = line.plus(Graphs.heat(level, "", 2)).plus(" " + measure.show(bound) + "  ", TextStyle.DIM);
         }
         return line;
+    }
+
+    private String withoutRankTraffic() {
+        List<Traffic> connections = context.watched().job().processes().stream()
+                .flatMap(process -> process.endpoints().stream())
+                .filter(endpoint -> endpoint.connection() != 0)
+                .map(EndpointState::traffic)
+                .toList();
+        if (connections.isEmpty()) return "No rank has sent to a rank. 'm' shows another measure.";
+        Traffic all = connections.stream().reduce(Traffic.NONE, Traffic::plus);
+        return Text.count(connections.size(), "connection") + ": " + Text.count(all.messagesSent(), "message")
+                + " out, " + all.messagesReceived() + " in. Endpoints lists each.";
     }
 
     private Line selection(Cells cells) {

@@ -16,8 +16,10 @@ import dev.floe.engine.protocol.RunningHandlers;
 import dev.floe.engine.protocol.SizeRoutes;
 import dev.floe.engine.protocol.WorkerErrors;
 import dev.floe.engine.protocol.WorkerLock;
+import dev.floe.engine.protocol.WorkerRow;
 import dev.floe.engine.protocol.rendezvous.Rendezvous;
 import dev.floe.engine.schema.Service;
+import dev.floe.engine.schema.WorkerSchema;
 import dev.floe.engine.spi.Link;
 import dev.floe.engine.text.Log;
 import java.lang.foreign.MemorySegment;
@@ -31,6 +33,7 @@ public final class MessageReceiver implements ActiveMessage {
     final PerPeer<SizeRoutes> routes;
     private final WorkerLock lock;
     private final Operations operations;
+    private final WorkerRow workerRow;
     private final Rendezvous rendezvous;
     private final Function<Channel, Endpoint> endpoints;
     private final MessageCopy headerCopy = new MessageCopy(MAX_HEADER);
@@ -60,6 +63,7 @@ public final class MessageReceiver implements ActiveMessage {
             Function<Channel, Endpoint> endpoints) {
         this.lock = lock;
         this.operations = operations;
+        workerRow = operations.workerRow;
         this.rendezvous = rendezvous;
         this.endpoints = endpoints;
         routes = new PerPeer<>(channels, SizeRoutes.class, channel -> new SizeRoutes(channel, Service.ACTIVE_MESSAGE));
@@ -85,6 +89,7 @@ public final class MessageReceiver implements ActiveMessage {
     public void setHandler(int handlerId, @Nullable Handler handler) {
         checkId(handlerId);
         if (handlerId >= handlers.length) handlers = Arrays.copyOf(handlers, handlerId + 1);
+        workerRow.addHandlers((handler == null ? 0 : 1) - (handlers[handlerId] == null ? 0 : 1));
         handlers[handlerId] = handler;
     }
 
@@ -112,6 +117,7 @@ public final class MessageReceiver implements ActiveMessage {
     private SizeRoutes routesOf(Channel peer) {
         if (from == peer && fromRoutes != null) return fromRoutes;
         from = peer;
+        workerRow.setHandlerPeer(peer.number());
         last = CompletedRequest.REQUEST;
         fromRoutes = routes.of(peer);
         return fromRoutes;
@@ -120,6 +126,7 @@ public final class MessageReceiver implements ActiveMessage {
     @SuppressWarnings({"ReferenceEquality", "MemorySegmentReferenceEquality"})
     private void dispatch(Channel peer, int handlerId, MemorySegment frame, long offset, int size) {
         if (data != frame) data = frame;
+        if (id != handlerId) workerRow.setHandlerId(handlerId);
         id = handlerId;
         headerOffset = offset;
         headerLength = size;
@@ -135,6 +142,7 @@ public final class MessageReceiver implements ActiveMessage {
         if (lastRunning != running) lastRunning = running;
         running.enter(protectCopies);
         inHandler = true;
+        workerRow.setRunning(WorkerSchema.UserCode.HANDLER);
         int holds = lock.unlockForUser();
         try {
             handler.handle(this);
@@ -142,6 +150,7 @@ public final class MessageReceiver implements ActiveMessage {
             WorkerErrors.reportUserFailure("the handler of active message " + handlerId, peer.number(), e);
         } finally {
             lock.relock(holds);
+            workerRow.setRunning(WorkerSchema.UserCode.NONE);
             inHandler = false;
             running.leave();
         }

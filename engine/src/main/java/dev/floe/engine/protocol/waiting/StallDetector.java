@@ -5,6 +5,7 @@ import dev.floe.engine.event.StallEvent;
 import dev.floe.engine.fault.Faults;
 import dev.floe.engine.os.Clock;
 import dev.floe.engine.os.Deadline;
+import dev.floe.engine.protocol.OldRequests;
 import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.ProtocolVariables;
 import dev.floe.engine.protocol.WorkerLock;
@@ -13,6 +14,7 @@ import dev.floe.engine.protocol.WorkerLock;
 final class StallDetector {
     private final WorkerLock lock;
     private final WildcardReceives wildcards;
+    private final OldRequests old;
     private long since;
     private long lastNoted;
     private long row;
@@ -20,6 +22,7 @@ final class StallDetector {
     private boolean busy;
 
     StallDetector(WorkerLock lock, WildcardReceives wildcards) {
+        old = wildcards.operations().old;
         this.lock = lock;
         this.wildcards = wildcards;
     }
@@ -32,6 +35,12 @@ final class StallDetector {
         if (Events.on && lastNoted - recordedAt >= 1000) {
             recordedAt = lastNoted;
             StallEvent.emit(request.describe(), request.peer, waited);
+        }
+        lock.enter();
+        try {
+            old.listAwaited(request, Clock.coarseMillis() - waited);
+        } finally {
+            lock.exit();
         }
         if (!deadline.isEndless()) return;
         Faults.stalled(waited * 1_000_000, request.describe());
@@ -53,7 +62,10 @@ final class StallDetector {
         if (now - since < ProtocolVariables.STALL_TIME.get().toMillis()) return false;
         if (row == 0)
             row = WaitRow.add(
-                    wildcards.workerId(), requestId, Clock.coarseMillis() - (now - since), !deadline.isEndless());
+                    wildcards.operations().workerId,
+                    requestId,
+                    Clock.coarseMillis() - (now - since),
+                    !deadline.isEndless());
         else if (!busy) WaitRow.check(row);
         busy = false;
         return true;

@@ -20,14 +20,16 @@ final class WaitRow {
     private WaitRow() {}
 
     static long add(int worker, long request, long sinceMillis, boolean timed) {
-        CallSite site = CallSite.capture();
+        CallSite site = CallSite.captureWithCallers();
         long row = TABLE.begin();
         WORKER.set(row, worker);
         REQUEST.set(row, request);
         SINCE.set(row, sinceMillis);
         CHECKED_AT.set(row, System.currentTimeMillis());
         TIMED.set(row, timed ? 1 : 0);
-        THREAD.set(row, Thread.currentThread().getName());
+        Thread thread = Thread.currentThread();
+        THREAD.set(row, thread.getName().isEmpty() ? "virtual #" + thread.threadId() : thread.getName());
+        WaitSchema.CALLERS.set(row, String.join("\n", site.callers()));
         CALL.set(row, site.call());
         SITE.set(row, site.location());
         Table.publish(row);

@@ -31,8 +31,8 @@ public final class WildcardReceives {
         progress.addChore(this::checkCallbacks);
     }
 
-    int workerId() {
-        return operations.workerId;
+    Operations operations() {
+        return operations;
     }
 
     /** Takes note of a receive that ends in a callback, so that no stalled wait will ask for it. */

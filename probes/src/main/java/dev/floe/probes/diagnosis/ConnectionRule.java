@@ -1,0 +1,167 @@
+package dev.floe.probes.diagnosis;
+
+import dev.floe.engine.text.Text;
+import dev.floe.probes.diagnosis.Connections.End;
+import dev.floe.probes.model.Phase;
+import dev.floe.probes.model.ProcessState;
+import dev.floe.probes.model.QueueEntry;
+import dev.floe.probes.model.Traffic;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Follows a wait across a connection by socket address, to what the other process does. An idle service also waits for its
+ * peers, so a wait counts only where the other end is stuck, or where a client has asked more than it was answered.
+ */
+final class ConnectionRule implements Rule {
+    private static final long STUCK_MILLIS = 2000;
+    private static final long UNANSWERED_MILLIS = 5000;
+    private static final int MAX_CYCLE = 64;
+    private static final int MAX_FINDINGS = 16;
+
+    @Override
+    public List<Finding> apply(WaitGraph graph) {
+        return graph.ranks().stream()
+                .filter(view -> view.process().phase() == Phase.RUNNING)
+                .flatMap(view -> findings(graph.connections(), view.process()))
+                .limit(MAX_FINDINGS)
+                .toList();
+    }
+
+    private static Stream<Finding> findings(Connections connections, ProcessState process) {
+        List<End> ends = Connections.endsIn(process);
+        if (ends.isEmpty()) return Stream.empty();
+        Map<List<Integer>, List<QueueEntry>> pending = process.queues().stream()
+                .filter(entry -> !entry.isUnexpected() && process.age(entry.since()) >= STUCK_MILLIS)
+                .collect(Collectors.groupingBy(entry -> List.of(entry.worker(), entry.peer())));
+        return ends.stream().flatMap(end -> {
+            List<QueueEntry> old = pending.getOrDefault(
+                    List.of(end.worker().id(), end.endpoint().peer()), List.of());
+            if (old.isEmpty()) return Stream.empty();
+            return cycle(connections, end)
+                    .or(() -> stuckPeer(connections, end, old))
+                    .or(() -> unanswered(connections, end, old))
+                    .stream();
+        });
+    }
+
+    /** Plain workers that are each blocked on the next. A thread-safe one may have a thread that just reads. */
+    private static Optional<Finding> cycle(Connections connections, End start) {
+        List<String> evidence = new ArrayList<>();
+        End end = start;
+        for (int step = 0; step < MAX_CYCLE; step++) {
+            Stall stall = blockedOn(end).orElse(null);
+            End other = connections.otherEnd(end).orElse(null);
+            if (stall == null || other == null || !isQuiet(end, other)) break;
+            evidence.add(end.name() + ": " + stall.describe());
+            if (other.isOfSameWorkerAs(start)) {
+                return Optional.of(new Finding(
+                        DeadlockRule.POSSIBLE,
+                        Verdict.WAITING,
+                        List.of(start.process().rank()),
+                        Text.count(evidence.size(), "worker")
+                                + " wait for each other across their connections, unless a handler, a callback or a new caller acts",
+                        evidence,
+                        "Check the tags at these lines. If they are right, let one side send first."));
+            }
+            end = Connections.endsIn(other.process()).stream()
+                    .filter(next ->
+                            next.isOfSameWorkerAs(other) && blockedOn(next).isPresent())
+                    .findFirst()
+                    .orElse(null);
+            if (end == null) break;
+        }
+        return Optional.empty();
+    }
+
+    private static Optional<Stall> blockedOn(End end) {
+        if (end.worker().threadSafe()
+                || end.worker().runsUserCode()
+                || end.process().phase() != Phase.RUNNING) return Optional.empty();
+        return stallsOn(end)
+                .filter(stall -> !stall.waiting().timed() && stall.millis() >= STUCK_MILLIS)
+                .findFirst();
+    }
+
+    private static Stream<Stall> stallsOn(End end) {
+        return Stall.allOf(end.process()).stream()
+                .filter(stall -> stall.waiting().worker() == end.worker().id()
+                        && stall.entries().stream()
+                                .anyMatch(
+                                        entry -> entry.peer() == end.endpoint().peer()));
+    }
+
+    private static boolean isQuiet(End one, End other) {
+        return one.endpoint().framesSent() == other.endpoint().framesReceived()
+                && one.endpoint().framesReceived() == other.endpoint().framesSent();
+    }
+
+    private static Optional<Finding> stuckPeer(Connections connections, End end, List<QueueEntry> old) {
+        End other = connections.otherEnd(end).orElse(null);
+        if (other == null || !BlockedWorkerRule.isBlocked(other.process(), other.worker())) return Optional.empty();
+        List<String> evidence = new ArrayList<>(describe(end, old));
+        BlockedWorkerRule.stacks(connections, other.process())
+                .forEach(line -> evidence.add(other.name() + ": " + line));
+        return Optional.of(new Finding(
+                "blocked-handler",
+                Verdict.WAITING,
+                List.of(end.process().rank()),
+                "rank " + end.process().rank() + " waits for " + other.name() + ", which "
+                        + BlockedWorkerRule.describe(other.process(), other.worker()),
+                evidence,
+                BlockedWorkerRule.ADVICE));
+    }
+
+    private static Optional<Finding> unanswered(Connections connections, End end, List<QueueEntry> old) {
+        Traffic traffic = end.endpoint().traffic();
+        List<QueueEntry> receives = old.stream()
+                .filter(entry -> entry.isPosted() && entry.isTagged() && !entry.acceptsAnyTag())
+                .filter(entry -> end.process().age(entry.since()) >= UNANSWERED_MILLIS)
+                .toList();
+        if (receives.isEmpty() || !end.endpoint().dialled() || traffic.messagesSent() <= traffic.messagesReceived())
+            return Optional.empty();
+        List<String> evidence = new ArrayList<>(describe(end, receives));
+        evidence.add("it has sent " + Text.count(traffic.messagesSent(), "message") + " there, and received "
+                + traffic.messagesReceived());
+        connections.otherEnd(end).map(ConnectionRule::doing).ifPresent(evidence::add);
+        return Optional.of(
+                new Finding(
+                        "unanswered",
+                        Verdict.WAITING,
+                        List.of(end.process().rank()),
+                        "rank " + end.process().rank() + " likely waits for a reply from "
+                                + end.endpoint().label() + " that has not come in "
+                                + Text.millis(
+                                        end.process().age(receives.getFirst().since())),
+                        evidence,
+                        "See whether the server answers on every path, and with this tag. 'floe inspect errors' there lists what its handlers threw."));
+    }
+
+    private static String doing(End server) {
+        if (server.process().phase() != Phase.RUNNING)
+            return server.name() + " is " + server.process().phase().label();
+        if (BlockedWorkerRule.hasStoodFor(server.process(), server.worker(), STUCK_MILLIS))
+            return server.name() + " has not driven its worker for "
+                    + Text.millis(server.process().age(server.worker().drivenAt()));
+        long unread = server.process().queues().stream()
+                .filter(entry -> entry.isUnexpected()
+                        && entry.worker() == server.worker().id()
+                        && entry.peer() == server.endpoint().peer())
+                .count();
+        return server.name() + " drives its worker, and has " + Text.count(unread, "message")
+                + " of this client still to receive";
+    }
+
+    private static List<String> describe(End end, List<QueueEntry> old) {
+        List<String> waits = stallsOn(end).map(Stall::describe).toList();
+        if (!waits.isEmpty()) return waits;
+        QueueEntry oldest = old.getFirst();
+        return List.of("rank " + end.process().rank() + " has " + Text.count(old.size(), "request")
+                + " pending there; the oldest, for " + Phrases.tag(oldest) + ", is "
+                + Text.millis(end.process().age(oldest.since())) + " old" + Phrases.startedAt(old));
+    }
+}

@@ -1,0 +1,105 @@
+package dev.floe.probes.diagnosis;
+
+import dev.floe.probes.debug.Stacks;
+import dev.floe.probes.debug.ThreadStack;
+import dev.floe.probes.model.Capture;
+import dev.floe.probes.model.EndpointState;
+import dev.floe.probes.model.ProcessState;
+import dev.floe.probes.model.WorkerState;
+import dev.floe.probes.process.Detail;
+import dev.floe.probes.process.Target;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The other ends of a job's connections by socket address, which may lie in any job that its source shows. */
+final class Connections {
+    /** One end of a connection. */
+    record End(ProcessState process, WorkerState worker, EndpointState endpoint) {
+        /** Gives {@code rpc (pid 12)}. */
+        String name() {
+            return process.job() + (process.size() > 1 ? ":" + process.rank() : "") + " (pid " + process.pid() + ")";
+        }
+
+        boolean isOfSameWorkerAs(End other) {
+            return process.identity().equals(other.process.identity()) && worker.id() == other.worker.id();
+        }
+    }
+
+    private final List<ProcessState> processes;
+    private final Map<Long, List<End>> ends = new HashMap<>();
+
+    Connections(List<ProcessState> processes) {
+        this.processes = processes;
+        for (ProcessState process : processes) {
+            for (End end : endsIn(process))
+                ends.computeIfAbsent(end.endpoint.connection(), _ -> new ArrayList<>())
+                        .add(end);
+        }
+    }
+
+    /** Reads the target's neighbours if it has connections, and the stacks of those whose handlers block. */
+    static Connections around(Target target) {
+        List<ProcessState> own = target.job().processes();
+        boolean isConnected = own.stream().anyMatch(process -> !endsIn(process).isEmpty());
+        Connections found =
+                new Connections(isConnected ? processesOf(target.source().read(Detail.ACTIVITY, "")) : own);
+        if (!target.isLive()) return found;
+        Stream<ProcessState> others = own.stream()
+                .flatMap(process -> endsIn(process).stream())
+                .flatMap(end -> found.otherEnd(end).stream())
+                .map(End::process);
+        List<String> blocked = Stream.concat(own.stream(), others)
+                .filter(process ->
+                        process.workers().stream().anyMatch(worker -> BlockedWorkerRule.isBlocked(process, worker)))
+                .map(ProcessState::jobId)
+                .distinct()
+                .toList();
+        if (blocked.isEmpty()) return found;
+        List<ProcessState> all = new ArrayList<>(found.processes);
+        for (String job : blocked) {
+            all.removeIf(process -> process.jobId().equals(job));
+            processesOf(target.source().read(Detail.STACKS, job)).stream()
+                    .filter(process -> process.jobId().equals(job))
+                    .forEach(all::add);
+        }
+        return new Connections(all);
+    }
+
+    private static List<ProcessState> processesOf(Capture capture) {
+        return capture.readings().stream().map(ProcessState::new).toList();
+    }
+
+    /** A process's ends of connections that are open. */
+    static List<End> endsIn(ProcessState process) {
+        if (process.isNative()) return List.of();
+        Map<Integer, WorkerState> workers = new HashMap<>();
+        process.workers().forEach(worker -> workers.put(worker.id(), worker));
+        List<End> found = new ArrayList<>();
+        for (EndpointState endpoint : process.endpoints()) {
+            WorkerState worker = workers.get(endpoint.worker());
+            if (worker != null && endpoint.connection() != 0 && endpoint.isOpen())
+                found.add(new End(process, worker, endpoint));
+        }
+        return found;
+    }
+
+    /** Empty also where two connections happen to have one number. */
+    Optional<End> otherEnd(End end) {
+        List<End> others = ends.getOrDefault(end.endpoint.connection(), List.of()).stream()
+                .filter(other -> other.endpoint.dialled() != end.endpoint.dialled())
+                .toList();
+        return others.size() == 1 ? Optional.of(others.getFirst()) : Optional.empty();
+    }
+
+    /** The threads of a process, if its stacks were read. */
+    List<ThreadStack> threadsOf(ProcessState wanted) {
+        return processes.stream()
+                .filter(process -> process.identity().equals(wanted.identity()) && process.hasStacks())
+                .flatMap(process -> Stacks.stored(process).threads().stream())
+                .toList();
+    }
+}
