@@ -1,7 +1,10 @@
 package dev.floe.engine.api;
 
 import java.lang.foreign.MemorySegment;
+import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * A worker's connection to one peer. It follows its worker's threading rule, and {@link Messenger}'s rules for order,
@@ -16,6 +19,16 @@ public interface Endpoint extends AutoCloseable {
 
     /** False once either side has closed it, or the peer is known to have failed. */
     boolean isOpen();
+
+    /** The socket address at the other end of a connection; empty for a rank, and for the worker itself. */
+    Optional<InetSocketAddress> remoteAddress();
+
+    /**
+     * A future that is completed when the endpoint is no longer {@linkplain #isOpen() open}, with the cause: an exception of
+     * kind {@code CLOSED}, {@code PEER_CLOSED} or {@code PEER_FAILED}. It is completed as a request's callback is called.
+     * Messages that the peer sent before can still be received.
+     */
+    CompletableFuture<RequestException> onClose();
 
     /** Sends a tagged message, and returns when the buffer may be reused. */
     void send(long tag, MemorySegment data);

@@ -38,6 +38,15 @@ public interface Group extends Messenger, AutoCloseable {
         allreduce(data, data, reduction);
     }
 
+    /** Gives each rank the combination of its own input and those of all lower ranks. The two segments may be the same. */
+    void scan(MemorySegment input, MemorySegment result, Reduction reduction);
+
+    /**
+     * Combines the ranks' inputs, cuts the outcome into one equal part for each rank, and gives each its part. The result
+     * must not overlap the input.
+     */
+    void reduceScatter(MemorySegment input, MemorySegment result, Reduction reduction);
+
     /**
      * Puts the ranks' equally large parts into the root's {@code all}, in rank order. The root's part may already lie
      * in its place. The other ranks' {@code all} is ignored.
@@ -76,6 +85,11 @@ public interface Group extends Messenger, AutoCloseable {
      * collective, and only one thread of a process may split at a time.
      */
     Group split(int color, int key);
+
+    /** Makes a group of the same ranks whose messages never meet this one's, as a library needs. It is a {@link #split}. */
+    default Group duplicate() {
+        return split(0, rank());
+    }
 
     /**
      * Frees what this rank keeps for the group's collectives, without waiting for other ranks. Groups that were split

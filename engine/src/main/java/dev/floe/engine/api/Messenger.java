@@ -1,6 +1,7 @@
 package dev.floe.engine.api;
 
 import java.lang.foreign.MemorySegment;
+import java.time.Duration;
 import java.util.Optional;
 
 /**
@@ -71,6 +72,55 @@ public interface Messenger {
 
     /** Starts a receive of any message whose tag equals {@code tag} in the bits that are set in {@code mask}. */
     Request ireceive(int source, long tag, long mask, MemorySegment buffer);
+
+    /**
+     * Sends and receives at once, so that ranks which do so in a cycle do not wait for each other. If the receive fails, the
+     * send is given up.
+     *
+     * @throws IllegalArgumentException if the two buffers overlap
+     */
+    default Status sendReceive(
+            int peer, long sendTag, MemorySegment data, int source, long receiveTag, MemorySegment buffer) {
+        if (data.byteSize() > 0
+                && buffer.byteSize() > 0
+                && data.asOverlappingSlice(buffer).isPresent())
+            throw new IllegalArgumentException(
+                    "The data to send and the buffer to receive into overlap. Pass separate ones.");
+        Request send = isend(peer, sendTag, data);
+        Status status;
+        try {
+            status = receive(source, receiveTag, buffer);
+        } catch (RuntimeException e) {
+            try {
+                send.orTimeout(Duration.ZERO).await();
+            } catch (RequestException ofSend) {
+                e.addSuppressed(ofSend);
+            }
+            throw e;
+        }
+        send.await();
+        return status;
+    }
+
+    /** Sends elements of an array of any primitive type but {@code boolean}. */
+    default void send(int peer, long tag, Object array, int offset, int length) {
+        send(peer, tag, ArraySegments.of(array, offset, length));
+    }
+
+    /** Starts to send elements of an array of any primitive type but {@code boolean}. */
+    default Request isend(int peer, long tag, Object array, int offset, int length) {
+        return isend(peer, tag, ArraySegments.of(array, offset, length));
+    }
+
+    /** Receives at most {@code length} elements into an array. The status counts bytes. */
+    default Status receive(int source, long tag, Object array, int offset, int length) {
+        return receive(source, tag, ArraySegments.of(array, offset, length));
+    }
+
+    /** Starts to receive at most {@code length} elements into an array. The status counts bytes. */
+    default Request ireceive(int source, long tag, Object array, int offset, int length) {
+        return ireceive(source, tag, ArraySegments.of(array, offset, length));
+    }
 
     /** Waits for a message, and describes it without receiving it. */
     Status probe(int source, long tag);

@@ -34,6 +34,20 @@ public interface Reduction {
         return PrimitiveReduction.of(Operator.MAX, type);
     }
 
+    /**
+     * Keeps the least number and where it is. An element is a pair of numbers of this type, which is {@code int},
+     * {@code long}, {@code float} or {@code double}: the value, and then a location such as its rank. Of equal values the
+     * lower location stays. Values are ordered as by {@link Double#compare}.
+     */
+    static Reduction minWithLocation(ValueLayout type) {
+        return LocatingReduction.of(type, false);
+    }
+
+    /** As {@link #minWithLocation}, for the greatest number. */
+    static Reduction maxWithLocation(ValueLayout type) {
+        return LocatingReduction.of(type, true);
+    }
+
     /** The bitwise AND of integers or booleans. */
     static Reduction and(ValueLayout type) {
         return PrimitiveReduction.of(Operator.AND, type);

@@ -3,6 +3,8 @@ package dev.floe.engine.api;
 import java.lang.foreign.MemorySegment;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +35,15 @@ public interface Worker extends AutoCloseable {
     Endpoint connect(InetSocketAddress address, byte[] secret, Duration timeout);
 
     /**
+     * Like {@link #connect}, but it returns at once, and a handler may call it. The future is completed as a request's callback
+     * is called. Cancelling it gives the call up.
+     */
+    CompletableFuture<Endpoint> connectAsync(InetSocketAddress address, byte[] secret, Duration timeout);
+
+    /** The open endpoints: its connections, and the other ranks that it has talked to. The list is a copy. */
+    List<Endpoint> endpoints();
+
+    /**
      * The endpoint with this {@linkplain Endpoint#id() id}. A worker without a job is its own endpoint 0.
      *
      * @throws IllegalArgumentException if there is none, or it ended long ago
@@ -61,6 +72,9 @@ public interface Worker extends AutoCloseable {
 
     /** Like {@link #progress()}, but waits for at most this long for something to happen. */
     int progress(Duration timeout);
+
+    /** Makes the current or else the next {@link #progress(Duration)} return at once. Safe on any thread. */
+    void wakeUp();
 
     /** As {@link Endpoint#flush}, for all endpoints. */
     void flush(Duration timeout);

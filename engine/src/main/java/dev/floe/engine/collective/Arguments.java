@@ -3,12 +3,10 @@ package dev.floe.engine.collective;
 import dev.floe.engine.api.Reduction;
 import dev.floe.engine.text.Text;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.util.List;
 
 /** What one rank can check alone, before it sends anything. A refused call does not count as a collective. */
 final class Arguments {
-    private static final Class<?> BUILT_IN = Reduction.sum(ValueLayout.JAVA_INT).getClass();
 
     private Arguments() {}
 
@@ -36,7 +34,8 @@ final class Arguments {
 
     /** A built-in reduction refuses an array of another type, also when it is to combine no elements. */
     private static void type(MemorySegment data, Reduction reduction) {
-        if (!data.isNative() && BUILT_IN.isInstance(reduction)) reduction.combine(data, 0, data, 0, 0);
+        if (!data.isNative() && reduction.getClass().getPackageName().equals(Reduction.class.getPackageName()))
+            reduction.combine(data, 0, data, 0, 0);
     }
 
     static void result(MemorySegment input, MemorySegment result, Reduction reduction) {
@@ -90,6 +89,11 @@ final class Arguments {
 
     static void writable(List<MemorySegment> results) {
         for (int i = 0; i < results.size(); i++) writable(results.get(i));
+    }
+
+    static void apart(MemorySegment input, MemorySegment result) {
+        if (overlap(input, result))
+            throw new IllegalArgumentException("The input and the result overlap. Pass separate ones.");
     }
 
     /** Catches the likely mistake, one list for both directions; comparing all pairs would cost too much. */

@@ -159,4 +159,17 @@ final class BandwidthAlgorithms implements Algorithms {
             call.exchange(partner, scratch, 0, bytes, partner, parts.segment(partner), parts.offset(partner), bytes);
         }
     }
+
+    /** Each rank sends every other its part, and combines what comes. The input stays as it is. */
+    static void reduceScatterPairwise(
+            CollectiveCall call, MemorySegment input, MemorySegment result, Reduction reduction) {
+        long bytes = result.byteSize();
+        MemorySegment scratch = call.scratch(bytes);
+        MemorySegment.copy(input, call.rank * bytes, result, 0, bytes);
+        for (int distance = 1; distance < call.size; distance++) {
+            int to = call.neighbour(distance);
+            call.exchange(to, input, to * bytes, bytes, call.neighbour(-distance), scratch, 0, bytes);
+            reduction.combine(result, 0, scratch, 0, bytes / reduction.elementSize());
+        }
+    }
 }

@@ -75,6 +75,16 @@ public abstract class CollectiveGroup implements Group {
     }
 
     @Override
+    public void scan(MemorySegment input, MemorySegment result, Reduction reduction) {
+        collectives().scan(input, result, reduction);
+    }
+
+    @Override
+    public void reduceScatter(MemorySegment input, MemorySegment result, Reduction reduction) {
+        collectives().reduceScatter(input, result, reduction);
+    }
+
+    @Override
     public void gather(int root, MemorySegment part, MemorySegment all) {
         collectives().gather(root, part, all);
     }

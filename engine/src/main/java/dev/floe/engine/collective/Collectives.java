@@ -73,6 +73,33 @@ final class Collectives {
         }
     }
 
+    void scan(MemorySegment input, MemorySegment result, Reduction reduction) {
+        Arguments.elements(input, reduction);
+        Arguments.result(input, result, reduction);
+        long bytes = input.byteSize();
+        call.enter(CollectiveKind.SCAN, NO_ROOT, bytes, bytes, reduction);
+        try {
+            LatencyAlgorithms.scan(call, input, result, reduction);
+        } finally {
+            leave();
+        }
+    }
+
+    void reduceScatter(MemorySegment input, MemorySegment result, Reduction reduction) {
+        Arguments.whole(input, result, size);
+        Arguments.writable(result);
+        Arguments.elements(input, reduction);
+        Arguments.elements(result, reduction);
+        Arguments.apart(input, result);
+        long bytes = input.byteSize();
+        call.enter(CollectiveKind.REDUCE_SCATTER, NO_ROOT, bytes, bytes, reduction);
+        try {
+            BandwidthAlgorithms.reduceScatterPairwise(call, input, result, reduction);
+        } finally {
+            leave();
+        }
+    }
+
     void gather(int root, MemorySegment part, MemorySegment all) {
         Arguments.root(root, size);
         if (rank == root) {

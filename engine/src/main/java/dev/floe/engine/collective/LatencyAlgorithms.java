@@ -29,6 +29,24 @@ final class LatencyAlgorithms implements Algorithms {
         }
     }
 
+    /** After each step a rank holds the combination of twice as many ranks up to itself. */
+    static void scan(CollectiveCall call, MemorySegment input, MemorySegment result, Reduction reduction) {
+        long bytes = input.byteSize();
+        MemorySegment scratch = call.scratch(bytes);
+        Raw.copy(input, 0, result, 0, bytes);
+        for (int distance = 1; distance < call.size; distance *= 2) {
+            int to = call.rank + distance;
+            int from = call.rank - distance;
+            if (from < 0) {
+                if (to < call.size) call.send(to, result, 0, bytes);
+                continue;
+            }
+            if (to < call.size) call.exchange(to, result, 0, bytes, from, scratch, 0, bytes);
+            else call.receive(from, scratch, 0, bytes);
+            reduction.combine(result, 0, scratch, 0, bytes / reduction.elementSize());
+        }
+    }
+
     /** How many places the subtree at a place has, itself included. */
     private static int subtree(CollectiveCall call, int place) {
         return place == 0 ? call.size : Math.min(Integer.lowestOneBit(place), call.size - place);

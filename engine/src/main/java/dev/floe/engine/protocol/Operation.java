@@ -15,6 +15,8 @@ import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.schema.Service;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -139,6 +141,8 @@ public final class Operation extends Request {
 
     @Nullable
     WaitTimer timer;
+
+    Deadlines.@Nullable Entry deadline;
 
     Operation(Operations pool, WorkerLock lock, int index) {
         this.pool = pool;
@@ -456,6 +460,43 @@ public final class Operation extends Request {
         } finally {
             lock.exit();
         }
+    }
+
+    @Override
+    public Request orTimeout(Duration timeout) {
+        lock.enter();
+        try {
+            requireUnended();
+            if (isPending()) pool.deadlines.set(this, timeout);
+            return this;
+        } finally {
+            lock.exit();
+        }
+    }
+
+    @Override
+    protected Runnable canceller() {
+        long use = id();
+        Runnable cancel = () -> {
+            if (id() == use) fail(RequestException.Kind.CANCELLED, "its future was given up");
+        };
+        return lock.isThreadSafe()
+                ? () -> lock.runLocked(cancel)
+                : () -> pool.driver().post(cancel);
+    }
+
+    @Override
+    protected int awaitAnyOf(List<? extends Request> requests) {
+        List<Operation> own = new ArrayList<>(requests.size());
+        for (Request request : requests) {
+            if (!(request instanceof Operation operation)) return own.size();
+            operation.requireUnended();
+            if (operation.isDone()) return own.size();
+            if (!pool.equals(operation.pool))
+                throw new IllegalArgumentException("One wait cannot drive the requests of several workers.");
+            own.add(operation);
+        }
+        return pool.driver().awaitAny(own);
     }
 
     @Override

@@ -33,6 +33,7 @@ public final class Operations {
     public final QueueRows rows;
     public final WorkerRow workerRow;
     public final OldRequests old;
+    final Deadlines deadlines;
     private final WorkerLock lock;
     // An id holds its object's index here.
     private final ArrayList<@Nullable Operation> slots = new ArrayList<>();
@@ -40,7 +41,7 @@ public final class Operations {
     private final RequestList anySource = new RequestList();
     private final ArrayDeque<Operation> free = new ArrayDeque<>();
     private final ArrayDeque<Operation> toCallBack = new ArrayDeque<>();
-    private final ArrayDeque<Runnable> payloadCalls = new ArrayDeque<>();
+    private final ArrayDeque<Runnable> laterCalls = new ArrayDeque<>();
     private final GuardMode guard = GuardMode.mode();
     private @Nullable Driver driver;
     private int generation;
@@ -54,6 +55,7 @@ public final class Operations {
         this.lock = lock;
         rows = new QueueRows(workerId);
         workerRow = new WorkerRow(workerId);
+        deadlines = new Deadlines(workerRow);
         old = new OldRequests(workerId, rows);
     }
 
@@ -62,7 +64,13 @@ public final class Operations {
         /** Tells whether the request is done. An interrupt ends a timed wait, and abandons the request of an endless one. */
         boolean await(Operation request, Deadline deadline);
 
+        /** Gives the index of the first that is done. */
+        int awaitAny(List<Operation> requests);
+
         void poll();
+
+        /** Runs a task in the next poll. Any thread may call it. */
+        void post(Runnable task);
 
         /** Takes note of a receive from any source that ends in a callback, and so has no wait that could fail it. */
         void watch(Operation receive);
@@ -184,7 +192,8 @@ public final class Operations {
         }
     }
 
-    void listOld() {
+    void tick() {
+        deadlines.failOverdue();
         if (!keepsRows) old.sweep(slots, generation);
     }
 
@@ -203,6 +212,7 @@ public final class Operations {
             rows.remove(operation.row);
             operation.row = 0;
         }
+        if (operation.deadline != null) deadlines.remove(operation);
         if (operation.oldRow != 0 && !keepsRows) OldRequests.markDone(operation);
     }
 
@@ -240,18 +250,32 @@ public final class Operations {
         else drop(operation);
     }
 
-    void callLater(Runnable payloadCall) {
-        payloadCalls.addLast(payloadCall);
+    void callLater(Runnable call) {
+        laterCalls.addLast(call);
+    }
+
+    /** Runs the program's code as a callback is run: after the protocols' work, and without the lock. */
+    public void callUserLater(Runnable action) {
+        callLater(() -> {
+            workerRow.setRunning(WorkerSchema.UserCode.CALLBACK);
+            int holds = lock.unlockForUser();
+            try {
+                action.run();
+            } finally {
+                lock.relock(holds);
+                workerRow.setRunning(WorkerSchema.UserCode.NONE);
+            }
+        });
     }
 
     boolean hasCallbacks() {
-        return !toCallBack.isEmpty() || !payloadCalls.isEmpty();
+        return !toCallBack.isEmpty() || !laterCalls.isEmpty();
     }
 
     /** Callbacks run here, after the protocols' work, so that they may start new requests. */
     public int runCallbacks() {
         int calls = 0;
-        for (; !payloadCalls.isEmpty(); calls++) payloadCalls.removeFirst().run();
+        for (; !laterCalls.isEmpty(); calls++) laterCalls.removeFirst().run();
         int count = toCallBack.size();
         for (int i = 0; i < count; i++) callBack(toCallBack.removeFirst());
         return calls + count;

@@ -38,7 +38,7 @@ public final class Progress {
         this.operations = operations;
         this.poller = poller;
         lock.runBeforeExit(this::wakeIfNeeded);
-        addChore(operations::listOld);
+        addChore(operations::tick);
     }
 
     public void setTransports(Collection<Transport> open) {

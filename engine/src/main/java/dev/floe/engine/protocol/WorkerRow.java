@@ -43,6 +43,10 @@ public final class WorkerRow {
         WorkerSchema.CALLBACKS.add(row, change);
     }
 
+    void setDeadlines(int count) {
+        WorkerSchema.DEADLINES.set(row, count);
+    }
+
     public void setRunning(WorkerSchema.UserCode code) {
         WorkerSchema.RUNNING.set(row, code);
     }

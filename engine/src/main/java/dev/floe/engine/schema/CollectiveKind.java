@@ -15,5 +15,7 @@ public enum CollectiveKind {
     ALLGATHERV,
     ALLTOALL,
     ALLTOALLV,
-    SPLIT
+    SPLIT,
+    SCAN,
+    REDUCE_SCATTER
 }

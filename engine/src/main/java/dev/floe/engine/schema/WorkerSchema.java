@@ -32,6 +32,9 @@ public final class WorkerSchema {
     public static final NumberColumn CALLBACKS = TABLE.number("callbacks", ENGINE);
     public static final ChoiceColumn<UserCode> RUNNING = TABLE.choice("running", UserCode.class, ENGINE);
 
+    /** How many pending requests have a time limit, and so end by themselves. */
+    public static final NumberColumn DEADLINES = TABLE.number("deadlines", ENGINE);
+
     /** The id and the sender of the active message that was handled last. */
     public static final NumberColumn HANDLER_ID = TABLE.number("handlerId", ENGINE);
 

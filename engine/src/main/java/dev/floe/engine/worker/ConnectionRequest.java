@@ -96,7 +96,9 @@ final class ConnectionRequest implements Listener.Caller {
         Channel channel = worker.core.channels.addConnection(id, InetSockets.text(from));
         manager = ConnectionHello.bind(worker.core, channel, Objects.requireNonNull(peer));
         answer.complete(ConnectionHello.answer(ConnectionHello.ACCEPTED, worker.address()));
-        return worker.endpoints.of(channel);
+        PeerEndpoint endpoint = worker.endpoints.of(channel);
+        endpoint.remoteAddress = from;
+        return endpoint;
     }
 
     @Override

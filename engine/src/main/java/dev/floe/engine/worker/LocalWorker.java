@@ -5,6 +5,7 @@ import dev.floe.engine.api.Endpoint;
 import dev.floe.engine.api.Listener;
 import dev.floe.engine.api.Memory;
 import dev.floe.engine.api.Request;
+import dev.floe.engine.api.RequestException;
 import dev.floe.engine.api.Worker;
 import dev.floe.engine.component.CloseStack;
 import dev.floe.engine.fault.Faults;
@@ -37,16 +38,19 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -68,6 +72,9 @@ public final class LocalWorker implements Worker {
     final Set<SocketListener> listeners = ConcurrentHashMap.newKeySet();
     final AtomicInteger nextContext = new AtomicInteger(2);
 
+    final Map<Channel, PeerEndpoint> watchedEndpoints = new HashMap<>();
+    final Map<Channel, OutgoingConnection> dialling = new HashMap<>();
+    private final Semaphore wakeUps = new Semaphore(0);
     private final MessageReceiver messages;
     private final WorkerMemory memory;
     private final byte[] address;
@@ -115,6 +122,7 @@ public final class LocalWorker implements Worker {
                 resources.push(this::closeCore);
             }
             endpoints = new PerPeer<>(channels, PeerEndpoint.class, channel -> new PeerEndpoint(this, channel));
+            channels.onEnd(this::announceEnd);
             messages = new MessageReceiver(lock, operations, channels, rendezvous, endpoints::of);
             messageSender = new MessageSender(operations, progress, messages);
             streams = PeerStream.install(operations, progress, channels);
@@ -186,6 +194,35 @@ public final class LocalWorker implements Worker {
     }
 
     @Override
+    public CompletableFuture<Endpoint> connectAsync(InetSocketAddress where, byte[] secret, Duration timeout) {
+        return new OutgoingConnection(this, ConnectionHello.requireResolved(where), timeout)
+                .start(ConnectionHello.requireSecret(secret));
+    }
+
+    private void announceEnd(Channel channel) {
+        PeerEndpoint endpoint = watchedEndpoints.remove(channel);
+        if (endpoint != null) endpoint.announceEnd();
+        OutgoingConnection call = dialling.get(channel);
+        if (call != null && channel.endKind() == RequestException.Kind.CLOSED) call.failAsClosed();
+    }
+
+    @Override
+    public List<Endpoint> endpoints() {
+        return core.lock.locked(() -> core.channels.live().stream()
+                .filter(channel -> channel.endKind() == null && channel.address() != null && !channel.isSelf())
+                .<Endpoint>map(endpoints::of)
+                .toList());
+    }
+
+    @Override
+    public void wakeUp() {
+        // One is enough, however long nobody comes for it.
+        if (wakeUps.availablePermits() > 0) return;
+        wakeUps.release();
+        if (!isThreadSafe()) core.progress.post(() -> {});
+    }
+
+    @Override
     public Endpoint endpoint(int id) {
         core.lock.enterOpen();
         try {
@@ -217,9 +254,23 @@ public final class LocalWorker implements Worker {
 
     @Override
     public int progress(Duration timeout) {
-        if (!core.lock.isThreadSafe()) return core.lock.isClosed() ? 0 : core.waiter.untilWork(timeout);
-        LockSupport.parkNanos(TimeUnit.NANOSECONDS.convert(timeout));
-        return 0;
+        if (isThreadSafe()) {
+            awaitWakeUp(timeout);
+            return 0;
+        }
+        if (core.lock.isClosed()) return 0;
+        // Another call's poll may have taken the task that came with a wake-up.
+        int work = core.waiter.untilWork(wakeUps.availablePermits() > 0 ? Duration.ZERO : timeout);
+        if (wakeUps.availablePermits() > 0) wakeUps.drainPermits();
+        return work;
+    }
+
+    private void awaitWakeUp(Duration timeout) {
+        try {
+            if (wakeUps.tryAcquire(TimeUnit.NANOSECONDS.convert(timeout), TimeUnit.NANOSECONDS)) wakeUps.drainPermits();
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     @Override
@@ -255,6 +306,7 @@ public final class LocalWorker implements Worker {
         if (closing.getAndSet(true)) return List.of();
         try (resources) {
             for (SocketListener listener : listeners) listener.close();
+            core.lock.runLocked(() -> List.copyOf(dialling.values()).forEach(OutgoingConnection::failAsClosed));
             List<String> undelivered = drain.finish(core.channels.live(), Deadline.after(timeout), !lingers);
             core.lock.runLocked(() -> {
                 CloseReport.warnOfUnmatched(tags.receiver.unmatched());

@@ -20,15 +20,24 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
 
 /** One call to a listener. The handshake has a thread of its own, so the worker goes on serving its other peers. */
 final class OutgoingConnection {
+    // Each has a thread and a socket.
+    private static final int MAX_CALLS = 1024;
+
     private final LocalWorker worker;
     private final WorkerCore core;
     private final InetSocketAddress address;
     private final Deadline deadline;
     private final CompletableFuture<byte[]> answer = new CompletableFuture<>();
+    private final CompletableFuture<Endpoint> result = new CompletableFuture<>();
+    private final long id = ByteBuffer.wrap(Platform.randomBytes(Long.BYTES)).getLong() | Long.MIN_VALUE;
     private volatile boolean abandoned;
+    private int socket = -1;
+    private @Nullable Channel channel;
 
     OutgoingConnection(LocalWorker worker, InetSocketAddress address, Duration timeout) {
         this.worker = worker;
@@ -38,52 +47,96 @@ final class OutgoingConnection {
     }
 
     Endpoint connect(byte[] secret) {
-        long id = ByteBuffer.wrap(Platform.randomBytes(Long.BYTES)).getLong() | Long.MIN_VALUE;
-        // The channel comes first, because the peer may send through shared memory before its answer is here.
-        Channel channel;
+        core.lock.runLocked(core.progress::requireOutsideHandler);
+        start(secret);
+        if (!core.waiter.until(result::isDone, Deadline.NEVER)) {
+            RequestException cause = Thread.currentThread().isInterrupted()
+                    ? failure(RequestException.Kind.INTERRUPTED, "the thread was interrupted")
+                    : failure(RequestException.Kind.CLOSED, "its worker was closed");
+            result.completeExceptionally(cause);
+            core.lock.runLocked(() -> fail(cause));
+        }
+        if (!(result.state() == Future.State.FAILED && result.exceptionNow() instanceof RequestException cause))
+            return result.resultNow();
+        // Made anew, for the caller's stack.
+        throw new RequestException(cause.kind(), -1, String.valueOf(cause.getMessage()));
+    }
+
+    CompletableFuture<Endpoint> start(byte[] secret) {
         core.lock.enterOpen();
         try {
-            core.progress.requireOutsideHandler();
+            if (worker.dialling.size() >= MAX_CALLS) {
+                result.completeExceptionally(failure(
+                        RequestException.Kind.NO_MEMORY, MAX_CALLS + " calls of this worker are unanswered already"));
+                return result;
+            }
+            // The channel comes first, because the peer may send through shared memory before its answer is here.
             channel = core.channels.addConnection(id, InetSockets.text(address));
             channel.markDialled();
+            worker.dialling.put(channel, this);
+            worker.row.addHandlers(1);
+            result.whenComplete((_, _) -> abandoned = true);
+            answer.whenComplete((_, _) -> core.progress.post(this::finish));
+            ask(secret);
+            return result;
         } finally {
             core.lock.exit();
         }
-        int socket = -1;
+    }
+
+    private void ask(byte[] secret) {
+        byte[] question = ConnectionHello.question(id, worker.address());
         try {
             Handshake.prepare();
             socket = InetSockets.open(address);
-            WorkerAddress peer = peerIn(ask(socket, id, secret));
-            ConnectionManager manager = core.lock.locked(() -> ConnectionHello.bind(core, channel, peer));
-            if (manager != null) {
-                manager.deliver(id, socket);
-                socket = -1;
-            }
-            return core.lock.locked(() -> worker.endpoints.of(channel));
         } catch (IOException | FloeException e) {
-            RequestException failure = explain(e);
-            core.lock.runLocked(() -> channel.end(RequestException.Kind.CLOSED, String.valueOf(failure.getMessage())));
-            throw failure;
-        } finally {
-            if (socket >= 0) Libc.close(socket);
+            answer.completeExceptionally(e);
+            return;
         }
-    }
-
-    private byte[] ask(int socket, long id, byte[] secret) throws IOException {
-        byte[] question = ConnectionHello.question(id, worker.address());
-        Thread thread = Threads.startDaemon("floe-tcp-dial", () -> {
+        Handshake handshake = new Handshake(socket, secret, () -> abandoned);
+        Threads.startDaemon("floe-tcp-dial", () -> {
             try {
-                answer.complete(
-                        new Handshake(socket, secret, () -> abandoned).ask(address, question, deadline, deadline));
+                answer.complete(handshake.ask(address, question, deadline, deadline));
             } catch (Handshake.Failure | RuntimeException | Error e) {
                 answer.completeExceptionally(e);
             }
         });
-        core.waiter.until(answer::isDone, Deadline.NEVER);
+    }
+
+    /** Runs in a poll, once the handshake is over. */
+    private void finish() {
+        // A peer that has accepted and closed already still counts as reached, since its messages can be received.
+        if (channel == null || !worker.dialling.containsKey(channel)) return;
+        try {
+            if (answer.isCompletedExceptionally()) throw explain(answer.exceptionNow());
+            ConnectionManager manager = ConnectionHello.bind(core, channel, peerIn(answer.resultNow()));
+            if (manager != null) manager.deliver(id, socket);
+            else Libc.close(socket);
+        } catch (FloeException e) {
+            fail(explain(e));
+            return;
+        }
+        worker.dialling.remove(channel);
+        worker.row.addHandlers(-1);
+        PeerEndpoint endpoint = worker.endpoints.of(channel);
+        endpoint.remoteAddress = address;
+        core.operations.callUserLater(() -> {
+            if (!result.complete(endpoint)) endpoint.close();
+        });
+    }
+
+    void failAsClosed() {
+        fail(failure(RequestException.Kind.CLOSED, "its worker was closed"));
+    }
+
+    private void fail(RequestException cause) {
+        if (channel == null || worker.dialling.remove(channel) == null) return;
         abandoned = true;
-        Threads.join(thread);
-        if (!answer.isCompletedExceptionally()) return answer.join();
-        throw answer.exceptionNow() instanceof IOException failure ? failure : new IOException(answer.exceptionNow());
+        worker.row.addHandlers(-1);
+        channel.end(RequestException.Kind.CLOSED, String.valueOf(cause.getMessage()));
+        int own = socket;
+        if (own >= 0) answer.whenComplete((_, _) -> Libc.close(own));
+        core.operations.callUserLater(() -> result.completeExceptionally(cause));
     }
 
     private WorkerAddress peerIn(byte[] reply) {
@@ -94,13 +147,11 @@ final class OutgoingConnection {
                 "rejected: " + Text.printable(new String(rest, StandardCharsets.UTF_8)));
     }
 
-    private RequestException explain(Exception cause) {
+    private RequestException explain(Throwable cause) {
         if (cause instanceof RequestException explained) return explained;
-        if (cause instanceof Handshake.Failure failure && failure.problem() == Handshake.Problem.STRANGER) {
+        if (cause instanceof Handshake.Failure refusal && refusal.problem() == Handshake.Problem.STRANGER) {
             return failure(RequestException.Kind.REJECTED, cause.getMessage() + ". Check the address and the secret.");
         }
-        if (Thread.currentThread().isInterrupted())
-            return failure(RequestException.Kind.INTERRUPTED, "the thread was interrupted");
         return failure(
                 deadline.hasPassed() ? RequestException.Kind.TIMEOUT : RequestException.Kind.PEER_FAILED,
                 String.valueOf(cause.getMessage()));

@@ -14,8 +14,12 @@ import dev.floe.engine.protocol.am.MessageFastPath;
 import dev.floe.engine.protocol.tag.TagFastPath;
 import dev.floe.engine.schema.Service;
 import java.lang.foreign.MemorySegment;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** The public face of a channel. */
@@ -26,6 +30,10 @@ final class PeerEndpoint implements Endpoint {
     private final TagFastPath fastPath;
     private final MessageFastPath messagePath;
     private @Nullable ByteStream stream;
+    private @Nullable CompletableFuture<RequestException> closed;
+
+    @Nullable
+    InetSocketAddress remoteAddress;
 
     PeerEndpoint(LocalWorker worker, Channel channel) {
         this.worker = worker;
@@ -51,6 +59,37 @@ final class PeerEndpoint implements Endpoint {
     @Override
     public boolean isOpen() {
         return core.lock.locked(() -> channel.endKind() == null);
+    }
+
+    @Override
+    public Optional<InetSocketAddress> remoteAddress() {
+        return Optional.ofNullable(remoteAddress);
+    }
+
+    @Override
+    public CompletableFuture<RequestException> onClose() {
+        return core.lock.locked(() -> {
+            // Only a peer that has a link is seen to go.
+            if (!channel.open()) return CompletableFuture.completedFuture(causeOfEnd());
+            if (closed == null) {
+                closed = new CompletableFuture<>();
+                worker.row.addHandlers(1);
+                worker.watchedEndpoints.put(channel, this);
+            }
+            return closed.copy();
+        });
+    }
+
+    /** For an endpoint whose {@link #onClose} was asked for. */
+    void announceEnd() {
+        CompletableFuture<RequestException> future = Objects.requireNonNull(closed);
+        RequestException cause = causeOfEnd();
+        core.operations.callUserLater(() -> future.complete(cause));
+        worker.row.addHandlers(-1);
+    }
+
+    private RequestException causeOfEnd() {
+        return new RequestException(Objects.requireNonNull(channel.endKind()), id(), channel.endReason());
     }
 
     @Override

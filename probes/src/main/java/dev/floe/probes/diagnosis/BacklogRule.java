@@ -107,7 +107,7 @@ final class BacklogRule implements Rule {
 
     private static List<String> byPeer(ProcessState process, List<QueueEntry> entries, String preposition) {
         return groups(entries.stream())
-                .sorted(Comparator.comparing(its -> -its.size()))
+                .sorted(Comparator.comparingInt(its -> -its.size()))
                 .limit(MAX_PEERS_SHOWN)
                 .map(its -> {
                     QueueEntry oldest = its.getFirst();

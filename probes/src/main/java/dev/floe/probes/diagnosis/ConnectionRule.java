@@ -81,6 +81,7 @@ final class ConnectionRule implements Rule {
     private static Optional<Stall> blockedOn(End end) {
         if (end.worker().threadSafe()
                 || end.worker().runsUserCode()
+                || end.worker().hasDeadlines()
                 || end.process().phase() != Phase.RUNNING) return Optional.empty();
         return stallsOn(end)
                 .filter(stall -> !stall.waiting().timed() && stall.millis() >= STUCK_MILLIS)

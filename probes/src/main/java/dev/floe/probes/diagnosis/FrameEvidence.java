@@ -4,7 +4,6 @@ import dev.floe.probes.model.EndpointState;
 import dev.floe.probes.model.GroupState;
 import dev.floe.probes.model.QueueEntry;
 import dev.floe.probes.model.Wait;
-import dev.floe.probes.model.WorkerState;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashMap;
@@ -58,7 +57,10 @@ final class FrameEvidence implements Evidence {
     @Override
     public List<Stall> holding(RankView view) {
         List<Stall> stalls = view.stalls().stream().filter(Stall::inJob).toList();
-        if (view.process().jobWorker().filter(WorkerState::runsUserCode).isPresent()) return List.of();
+        if (view.process()
+                .jobWorker()
+                .filter(worker -> worker.runsUserCode() || worker.hasDeadlines())
+                .isPresent()) return List.of();
         if (!possibly) return stalls.size() == 1 && !view.threadSafe() && !mayBeWoken(view) ? stalls : List.of();
         if (view.polls().isEmpty()) return stalls;
         // A rank may keep a receive posted while it works, so only one that has fallen silent counts.
@@ -110,9 +112,11 @@ final class FrameEvidence implements Evidence {
         return waitsForRanks && !hasOtherPeers && !awaitingFrames.contains(view.rank());
     }
 
-    /** Whether a request with a callback may be about to fail, because its peer has closed. */
+    /** Whether a callback may be about to hear that a peer has closed. */
     private boolean awaitsAnEnd(RankView view) {
-        return view.queue().stream().anyMatch(entry -> !entry.isUnexpected() && graph.hasClosed(entry.peer()));
+        return view.queue().stream().anyMatch(entry -> !entry.isUnexpected() && graph.hasClosed(entry.peer()))
+                || view.endpoints().values().stream()
+                        .anyMatch(endpoint -> endpoint.isOpen() && graph.hasClosed(endpoint.peer()));
     }
 
     private boolean hasArrived(int from, int to) {

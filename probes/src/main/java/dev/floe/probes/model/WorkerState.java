@@ -21,13 +21,20 @@ public record WorkerState(
         Optional<Hooks> hooks) {
     /** The program's code that a poll may call, and which of it runs now. See {@link WorkerSchema}. */
     public record Hooks(
-            long handlers, long listeners, long callbacks, UserCode running, int handlerId, int handlerPeer) {
+            long handlers,
+            long listeners,
+            long callbacks,
+            long deadlines,
+            UserCode running,
+            int handlerId,
+            int handlerPeer) {
         static Optional<Hooks> of(RowImage row) {
             return row.known(WorkerSchema.RUNNING)
                     .map(running -> new Hooks(
                             row.number(WorkerSchema.HANDLERS),
                             row.number(WorkerSchema.LISTENERS),
                             row.number(WorkerSchema.CALLBACKS),
+                            row.number(WorkerSchema.DEADLINES),
                             running,
                             row.integer(WorkerSchema.HANDLER_ID),
                             row.integer(WorkerSchema.HANDLER_PEER)));
@@ -36,6 +43,10 @@ public record WorkerState(
 
     public boolean isListening() {
         return hooks.filter(its -> its.listeners > 0).isPresent();
+    }
+
+    public boolean hasDeadlines() {
+        return hooks.filter(its -> its.deadlines > 0).isPresent();
     }
 
     /** Whether its poll is inside a handler or a callback. */

@@ -11,6 +11,7 @@ import dev.floe.engine.protocol.Progress;
 import dev.floe.engine.protocol.WaitTimer;
 import dev.floe.engine.protocol.WorkerLock;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -39,6 +40,37 @@ public final class Waiter implements Operations.Driver {
     @Override
     public void poll() {
         progress.pollForUser();
+    }
+
+    @Override
+    public void post(Runnable task) {
+        progress.post(task);
+    }
+
+    @Override
+    public int awaitAny(List<Operation> requests) {
+        lock.runLocked(() ->
+                requests.forEach(request -> request.waiter = lock.isThreadSafe() ? Thread.currentThread() : null));
+        try {
+            while (!until(() -> firstDone(requests) >= 0, Deadline.after(Duration.ofMillis(PARK_MILLIS)))) {
+                if (Thread.currentThread().isInterrupted())
+                    throw new RequestException(
+                            RequestException.Kind.INTERRUPTED, -1, "the wait for any request was interrupted");
+                lock.runLocked(() -> requests.stream()
+                        .filter(request -> request.channel == null && request.isPending())
+                        .forEach(wildcards::failIfNobodyCanSend));
+            }
+            return lock.locked(() -> firstDone(requests));
+        } finally {
+            lock.runLocked(() -> requests.forEach(request -> request.waiter = null));
+        }
+    }
+
+    private static int firstDone(List<Operation> requests) {
+        for (int i = 0; i < requests.size(); i++) {
+            if (!requests.get(i).isUnderWay()) return i;
+        }
+        return -1;
     }
 
     @Override
