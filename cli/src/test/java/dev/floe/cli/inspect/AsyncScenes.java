@@ -112,6 +112,7 @@ public final class AsyncScenes {
         List<Endpoint> clients = new ArrayList<>();
         worker.onMessage(3, _ -> lookUp());
         worker.onMessage(4, _ -> parse());
+        worker.onMessage(5, _ -> {});
         listen(worker, caller -> clients.add(caller.accept()));
         while (clients.isEmpty()) worker.progress(SECOND);
         if (scene.equals("waiting-server")) clients.getFirst().receive(5, WORD);
@@ -161,6 +162,7 @@ public final class AsyncScenes {
             case "idle-client" -> {
                 server.send(1, WORD);
                 server.receive(2, WORD);
+                server.sendMessage(5, MemorySegment.NULL, WORD);
                 server.ireceive(2, WORD).whenDone((_, _) -> {});
             }
             default -> throw new IllegalArgumentException(scene);

@@ -41,7 +41,7 @@ class AsyncWhyIT {
     }
 
     @ParameterizedTest
-    @CsvSource({"futures, waits", "probes, polls", "tests, polls"})
+    @CsvSource({"futures, has a request pending", "probes, polls", "tests, polls"})
     void ranksThatNeverBlockAreAPossibleDeadlock(String name, String verb) {
         try (Scene scene = start(name, 2)) {
             Child.Result why = scene.await("why", "possible-deadlock: ranks 0-1 wait for each other");

@@ -22,6 +22,8 @@ public final class OldRequests {
     private static final int MAX_LISTED = 512;
     private static final int SLOTS_PER_TICK = 256;
     private static final int SAMPLES_PER_TICK = 2;
+    // Telling a future from another callback is a call into the JVM.
+    private static final int MAX_CALLBACKS_SEEN = 16;
     private static final int MAX_SAMPLES = 128;
     private static final int MAX_PROBES = 16;
 
@@ -43,6 +45,7 @@ public final class OldRequests {
     private final ArrayDeque<Sample> samples = new ArrayDeque<>();
     private final List<FailingProbe> probes = new ArrayList<>();
     private int samplesLeft = SAMPLES_PER_TICK;
+    private int callbacksSeen;
     private int listed;
     private int cursor;
 
@@ -67,7 +70,8 @@ public final class OldRequests {
     void noteCallback(Operation request) {
         if (request.oldRow != 0) refresh(request);
         // A future is garbage anyway, and a thread that blocks on one leaves no wait.
-        else if (holderOf(request) == Holder.FUTURE) sample(request, request.generation());
+        else if (samplesLeft > 0 && ++callbacksSeen <= MAX_CALLBACKS_SEEN && holderOf(request) == Holder.FUTURE)
+            sample(request, request.generation());
     }
 
     private static Holder holderOf(Operation request) {
@@ -78,6 +82,7 @@ public final class OldRequests {
     void sweep(List<@Nullable Operation> slots, int generation) {
         long now = Clock.coarseMillis();
         samplesLeft = SAMPLES_PER_TICK;
+        callbacksSeen = 0;
         while (!samples.isEmpty() && now - samples.getFirst().at >= OLD_MILLIS) list(samples.removeFirst());
         if (now - markedAt >= OLD_MILLIS) {
             oldGeneration = markedGeneration;

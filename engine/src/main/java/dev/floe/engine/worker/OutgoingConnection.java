@@ -48,7 +48,7 @@ final class OutgoingConnection {
 
     Endpoint connect(byte[] secret) {
         core.lock.runLocked(core.progress::requireOutsideHandler);
-        start(secret);
+        var _ = start(secret);
         if (!core.waiter.until(result::isDone, Deadline.NEVER)) {
             RequestException cause = Thread.currentThread().isInterrupted()
                     ? failure(RequestException.Kind.INTERRUPTED, "the thread was interrupted")
@@ -75,8 +75,8 @@ final class OutgoingConnection {
             channel.markDialled();
             worker.dialling.put(channel, this);
             worker.row.addHandlers(1);
-            result.whenComplete((_, _) -> abandoned = true);
-            answer.whenComplete((_, _) -> core.progress.post(this::finish));
+            var _ = result.whenComplete((_, _) -> abandoned = true);
+            var _ = answer.whenComplete((_, _) -> core.progress.post(this::finish));
             ask(secret);
             return result;
         } finally {
@@ -135,7 +135,10 @@ final class OutgoingConnection {
         worker.row.addHandlers(-1);
         channel.end(RequestException.Kind.CLOSED, String.valueOf(cause.getMessage()));
         int own = socket;
-        if (own >= 0) answer.whenComplete((_, _) -> Libc.close(own));
+        // The handshake's thread may still be using the socket.
+        var _ = answer.whenComplete((_, _) -> {
+            if (own >= 0) Libc.close(own);
+        });
         core.operations.callUserLater(() -> result.completeExceptionally(cause));
     }
 

@@ -91,7 +91,7 @@ final class BacklogRule implements Rule {
                         "rank " + process.rank() + " likely leaks requests: at least " + leaked.size()
                                 + " have piled up and were not ended",
                         byPeer(process, leaked, "with"),
-                        "End each request with await, whenDone or toFuture, and cancel a receive whose message is no longer expected."));
+                        "Nothing is wrong if they are awaited later. Otherwise end each with await, whenDone or toFuture, and cancel a receive whose message is no longer expected."));
     }
 
     private static boolean hasGrownForLong(ProcessState process, List<QueueEntry> pile) {

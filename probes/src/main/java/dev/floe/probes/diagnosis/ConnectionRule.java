@@ -1,15 +1,20 @@
 package dev.floe.probes.diagnosis;
 
+import dev.floe.engine.schema.OldRequestSchema.Holder;
 import dev.floe.engine.text.Text;
 import dev.floe.probes.diagnosis.Connections.End;
+import dev.floe.probes.model.OldRequest;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.QueueEntry;
 import dev.floe.probes.model.Traffic;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -38,13 +43,24 @@ final class ConnectionRule implements Rule {
         Map<List<Integer>, List<QueueEntry>> pending = process.queues().stream()
                 .filter(entry -> !entry.isUnexpected() && process.age(entry.since()) >= STUCK_MILLIS)
                 .collect(Collectors.groupingBy(entry -> List.of(entry.worker(), entry.peer())));
+        // A callback's receive may well stand for good, as for a notice from the server.
+        Set<QueueEntry> awaited = Stream.concat(
+                        ends.getFirst().stalls().stream().flatMap(stall -> stall.entries().stream()),
+                        process.oldRequests().stream()
+                                .filter(request -> request.holder() == Holder.FUTURE)
+                                .map(OldRequest::entry))
+                .collect(Collectors.toCollection(() -> new TreeSet<>(
+                        Comparator.comparingInt(QueueEntry::worker).thenComparingLong(QueueEntry::id))));
         return ends.stream().flatMap(end -> {
             List<QueueEntry> old = pending.getOrDefault(
                     List.of(end.worker().id(), end.endpoint().peer()), List.of());
             if (old.isEmpty()) return Stream.empty();
             return cycle(connections, end)
                     .or(() -> stuckPeer(connections, end, old))
-                    .or(() -> unanswered(connections, end, old))
+                    .or(() -> unanswered(
+                            connections,
+                            end,
+                            old.stream().filter(awaited::contains).toList()))
                     .stream();
         });
     }
@@ -89,7 +105,7 @@ final class ConnectionRule implements Rule {
     }
 
     private static Stream<Stall> stallsOn(End end) {
-        return Stall.allOf(end.process()).stream()
+        return end.stalls().stream()
                 .filter(stall -> stall.waiting().worker() == end.worker().id()
                         && stall.entries().stream()
                                 .anyMatch(
@@ -139,7 +155,7 @@ final class ConnectionRule implements Rule {
                                 + Text.millis(
                                         end.process().age(receives.getFirst().since())),
                         evidence,
-                        "See whether the server answers on every path, and with this tag. 'floe inspect errors' there lists what its handlers threw."));
+                        "Nothing is wrong if it expects no reply. Otherwise see whether the server answers on every path, and with this tag. 'floe inspect errors' there lists what its handlers threw."));
     }
 
     private static String doing(End server) {

@@ -17,8 +17,8 @@ import java.util.stream.Stream;
 
 /** The other ends of a job's connections by socket address, which may lie in any job that its source shows. */
 final class Connections {
-    /** One end of a connection. */
-    record End(ProcessState process, WorkerState worker, EndpointState endpoint) {
+    /** One end of a connection, with all the stalled waits of its process. */
+    record End(ProcessState process, WorkerState worker, EndpointState endpoint, List<Stall> stalls) {
         /** Gives {@code rpc (pid 12)}. */
         String name() {
             return process.job() + (process.size() > 1 ? ":" + process.rank() : "") + " (pid " + process.pid() + ")";
@@ -78,11 +78,12 @@ final class Connections {
         if (process.isNative()) return List.of();
         Map<Integer, WorkerState> workers = new HashMap<>();
         process.workers().forEach(worker -> workers.put(worker.id(), worker));
+        List<Stall> stalls = Stall.allOf(process);
         List<End> found = new ArrayList<>();
         for (EndpointState endpoint : process.endpoints()) {
             WorkerState worker = workers.get(endpoint.worker());
             if (worker != null && endpoint.connection() != 0 && endpoint.isOpen())
-                found.add(new End(process, worker, endpoint));
+                found.add(new End(process, worker, endpoint, stalls));
         }
         return found;
     }

@@ -58,6 +58,9 @@ final class DeadlockRule implements Rule {
                 && views.stream().noneMatch(RankView::threadSafe)) {
             unless = "a rank that polls goes on to something else";
             others = "what it does between its polls";
+        } else if (!graph.isNative() && knot.stalls.values().stream().anyMatch(Stall::polled)) {
+            unless = "a rank goes on to send before it waits for its future";
+            others = "whether their threads wait";
         } else if (views.stream().anyMatch(RankView::mayHaveFreeThread)) {
             unless = graph.isNative()
                     ? "another of the program's threads calls MPI"

@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The engine's evidence: counts of frames.
@@ -31,6 +33,20 @@ final class FrameEvidence implements Evidence {
     private final boolean possibly;
     private final Set<Integer> awaitingFrames = new HashSet<>();
     private final Map<Integer, Set<Integer>> moving = new HashMap<>();
+
+    private final Map<Integer, RankFacts> facts = new HashMap<>();
+
+    /**
+     * What holds for all the waits of a rank, which has one for each request if it polls.
+     *
+     * @param mayReactNow whether a handler or a callback has had cause to run, or is about to
+     */
+    private record RankFacts(
+            boolean reacts,
+            boolean mayReactNow,
+            boolean hasOtherPeers,
+            boolean tookFrames,
+            Map<Long, List<Wait>> earlierWaits) {}
 
     FrameEvidence(WaitGraph graph, Certainty certainty) {
         this.graph = graph;
@@ -80,6 +96,7 @@ final class FrameEvidence implements Evidence {
 
     @Override
     public List<Need> needs(RankView view, Stall stall) {
+        if (factsOf(view).mayReactNow) return List.of();
         boolean unchanged = graph.earlier()
                 .map(earlier -> earlier.rank(view.rank())
                         .filter(before -> isUnchanged(before, view, stall))
@@ -91,10 +108,30 @@ final class FrameEvidence implements Evidence {
         return List.of(Need.anyOf(releasers));
     }
 
+    private RankFacts factsOf(RankView view) {
+        return facts.computeIfAbsent(view.rank(), rank -> {
+            Optional<RankView> before = graph.earlier().flatMap(earlier -> earlier.rank(rank));
+            boolean reacts = view.reacts();
+            boolean hasMoved = reacts
+                    && before.filter(old ->
+                                    old.process().progress() != view.process().progress())
+                            .isPresent();
+            return new RankFacts(
+                    reacts,
+                    hasMoved || (reacts && (awaitingFrames.contains(rank) || awaitsAnEnd(view))),
+                    view.isListening() || view.connections().findAny().isPresent(),
+                    before.filter(old -> view.framesReceived() > old.framesReceived())
+                            .isPresent(),
+                    before.stream()
+                            .flatMap(old -> Stream.concat(old.stalls().stream(), old.polls().stream()))
+                            .map(Stall::waiting)
+                            .collect(Collectors.groupingBy(Wait::id)));
+        });
+    }
+
     private boolean isAtRest(RankView view, Stall stall) {
         QueueEntry entry = stall.entry();
         if (entry != null && !STEPS_AT_REST.contains(entry.step())) return false;
-        if (view.reacts() && (awaitingFrames.contains(view.rank()) || awaitsAnEnd(view))) return false;
         if (stall.peer().isPresent()) {
             int peer = stall.peer().getAsInt();
             // A wait for a peer that has closed ends by itself, with its last message or with an error.
@@ -107,9 +144,7 @@ final class FrameEvidence implements Evidence {
         boolean waitsForRanks = entry != null
                 ? entry.peer() == QueueEntry.ANY_SOURCE
                 : stall.waiting().id() == 0;
-        boolean hasOtherPeers =
-                view.isListening() || view.connections().findAny().isPresent();
-        return waitsForRanks && !hasOtherPeers && !awaitingFrames.contains(view.rank());
+        return waitsForRanks && !factsOf(view).hasOtherPeers && !awaitingFrames.contains(view.rank());
     }
 
     /** Whether a callback may be about to hear that a peer has closed. */
@@ -135,8 +170,7 @@ final class FrameEvidence implements Evidence {
         return moving.getOrDefault(from, Set.of()).contains(to);
     }
 
-    private static boolean isUnchanged(RankView before, RankView now, Stall stall) {
-        if (now.reacts() && before.process().progress() != now.process().progress()) return false;
+    private boolean isUnchanged(RankView before, RankView now, Stall stall) {
         Collection<Integer> peers = stall.peer().isPresent()
                 ? List.of(stall.peer().getAsInt())
                 : now.endpoints().keySet();
@@ -144,20 +178,18 @@ final class FrameEvidence implements Evidence {
             if (before.framesSentTo(peer) != now.framesSentTo(peer)
                     || before.framesReceivedFrom(peer) != now.framesReceivedFrom(peer)) return false;
         }
-        // A frame is counted before it is handled, so the thread must be seen to have gone on since.
-        boolean tookOtherFrames = now.framesReceived() > before.framesReceived();
+        // A frame may be counted before it is handled, so the thread must be seen to have gone on since.
         Wait wait = stall.waiting();
-        List<Stall> earlier = stall.polled() ? before.polls() : before.stalls();
-        return earlier.stream()
-                .map(Stall::waiting)
-                .anyMatch(old -> old.id() == wait.id()
+        RankFacts known = factsOf(now);
+        return known.earlierWaits.getOrDefault(wait.id(), List.of()).stream()
+                .anyMatch(old -> old.mode() == wait.mode()
                         && old.since() == wait.since()
-                        && (tookOtherFrames || old.checkedAt() < wait.checkedAt()));
+                        && (known.tookFrames || old.checkedAt() < wait.checkedAt()));
     }
 
     private BitSet releasers(RankView view, Stall stall) {
         BitSet ranks = new BitSet();
-        boolean reacts = view.reacts() && !possibly;
+        boolean reacts = factsOf(view).reacts && !possibly;
         if (stall.peer().isPresent() && !reacts) return ranks;
         ranks.set(0, graph.job().size());
         QueueEntry entry = stall.entry();

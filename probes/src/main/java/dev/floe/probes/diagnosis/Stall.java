@@ -129,10 +129,13 @@ public record Stall(ProcessState process, Wait waiting, List<QueueEntry> entries
 
     /** Gives {@code rank 1 waits in receive for tag 8 from rank 0, for 12 s, at App.main(App.java:9)}. */
     public String describe() {
-        String verb = process.phase() == Phase.DEAD ? " waited" : polled && !onOwnThread() ? " polls" : " waits";
+        boolean isFuture = polled && onOwnThread();
+        String verb = process.phase() == Phase.DEAD
+                ? " waited"
+                : isFuture ? " has a request pending" : polled ? " polls" : " waits";
         String call = waiting.call().isEmpty() ? "" : " in " + waiting.call();
         String time = millis() < 0 ? "" : ", for " + Text.millis(millis());
-        String site = waiting.site().isEmpty() ? "" : ", at " + waiting.site();
+        String site = waiting.site().isEmpty() ? "" : (isFuture ? ", started at " : ", at ") + waiting.site();
         for (String caller : waiting.callers()) site += " < " + caller;
         String limit = waiting.timed() ? " (with a time limit)" : "";
         return "rank " + rank() + verb + call + (entries.isEmpty() ? "" : " for " + awaited()) + time + limit + site;
