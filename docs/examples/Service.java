@@ -5,7 +5,8 @@ import dev.floe.engine.api.Worker;
 /** A server and a client with no job. They would usually be two programs that are given the same secret. */
 void main() {
     byte[] secret = new SecureRandom().generateSeed(32);
-    try (Worker server = Floe.openThreadSafeWorker(); Worker client = Floe.openWorker()) {
+    try (Worker server = Floe.newWorker().name("squares").threadSafe(true).open();
+            Worker client = Floe.newWorker().open()) {
         var listener = server.listen(new InetSocketAddress("127.0.0.1", 0), secret, caller -> {
             Endpoint peer = caller.accept();
             Thread.startVirtualThread(() -> {

@@ -3,7 +3,6 @@ package dev.floe.engine;
 import dev.floe.engine.api.ConfigurationException;
 import dev.floe.engine.api.Worker;
 import dev.floe.engine.catalog.Catalog;
-import dev.floe.engine.event.Recorder;
 import dev.floe.engine.fault.Faults;
 import dev.floe.engine.tool.Tools;
 import dev.floe.engine.tool.internal.ToolInterface;
@@ -30,24 +29,24 @@ public final class Floe {
         return JoinedJob.join(true);
     }
 
+    /** Starts to describe a worker that belongs to no job, and that leaves its process alone. Services open theirs this way. */
+    public static WorkerBuilder newWorker() {
+        return new WorkerBuilder();
+    }
+
     /**
-     * Opens a worker that belongs to no job, for one thread at a time. A process may have many, beside its job.
+     * Opens a worker that belongs to no job, for one thread at a time. Floe then {@linkplain WorkerBuilder#handleFaults handles
+     * the process's faults}.
      *
      * @throws ConfigurationException if a setting is wrong
      */
     public static Worker openWorker() {
-        return openWorker(false);
+        return newWorker().handleFaults(true).open();
     }
 
-    /** Opens a {@linkplain Worker thread-safe} worker that belongs to no job. */
+    /** Like {@link #openWorker()}, for a {@linkplain Worker thread-safe} worker. */
     public static Worker openThreadSafeWorker() {
-        return openWorker(true);
-    }
-
-    private static Worker openWorker(boolean threadSafe) {
-        Startup.warn(Startup.prepare());
-        Recorder.startIfAsked();
-        return Catalog.openWorker(threadSafe);
+        return newWorker().handleFaults(true).threadSafe(true).open();
     }
 
     /**

@@ -6,11 +6,13 @@ import dev.floe.engine.component.VariableTable;
 import dev.floe.engine.control.ControlSocket;
 import dev.floe.engine.control.RecordVerb;
 import dev.floe.engine.control.StacksVerb;
+import dev.floe.engine.fault.FaultVariables;
 import dev.floe.engine.fault.Faults;
 import dev.floe.engine.os.Platform;
 import dev.floe.engine.state.StateFile;
 import dev.floe.engine.text.Log;
 import dev.floe.engine.variable.Registry;
+import dev.floe.engine.variable.Source;
 import java.util.List;
 
 /** What a process sets up once, before its first job or worker. */
@@ -28,12 +30,28 @@ final class Startup {
 
     static synchronized List<String> prepare() {
         Platform.require();
-        List<String> warnings = checkSettings();
+        Faults.installHandler();
+        return prepare(true);
+    }
+
+    /** Sets up only what tools need in order to look. */
+    static synchronized List<String> prepareAsGuest() {
+        Catalog.declareVariables();
+        // Whoever has chosen what a fault does, as with --on-error, has asked for the handlers.
+        if (Registry.global().get(FaultVariables.ACTION.name()).source() != Source.DEFAULT) return prepare();
+        if (!Faults.ownsProcess()) Log.useLogger(true);
+        return prepare(false);
+    }
+
+    private static List<String> prepare(boolean handlesFaults) {
+        Platform.require();
+        Catalog.declareVariables();
+        List<String> warnings = Registry.global().validate();
+        if (handlesFaults) Faults.install();
         if (!started) {
             StateFile state = StateFile.current();
             VariableTable.publish();
             ComponentRows.publish();
-            Faults.install();
             EventSources.install();
             StacksVerb.register();
             RecordVerb.register();

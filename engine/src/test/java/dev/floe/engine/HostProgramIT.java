@@ -2,17 +2,24 @@ package dev.floe.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.floe.engine.api.Request;
 import dev.floe.engine.api.Worker;
 import dev.floe.engine.os.Clock;
+import dev.floe.engine.schema.ProcessSchema;
+import dev.floe.engine.state.ProcessRow;
 import dev.floe.testing.Await;
 import dev.floe.testing.Child;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.logging.Logger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -36,6 +43,61 @@ class HostProgramIT {
         Child.Result result = run(SetsInThread.class);
         assertThat(result.out()).contains("the program's handler heard", "banana", "still serving");
         assertThat(result.status()).isZero();
+    }
+
+    @Test
+    void aWorkerFromTheBuilderLeavesItsProcessAlone() {
+        Child.Result result = run(Guest.class);
+        assertThat(result.err()).isEmpty();
+        assertThat(result.out().lines())
+                .containsExactly(
+                        "logged by dev.floe with java.lang.ArithmeticException: of the handler",
+                        "heard of the handler",
+                        "logged by dev.floe with java.lang.IllegalStateException: of the callback",
+                        "heard of the callback",
+                        "named rpc",
+                        "untouched: true",
+                        "untouched after it asks: false");
+    }
+
+    static final class Guest {
+        public static void main(String[] arguments) throws IOException {
+            Logger logger = Logger.getLogger("dev.floe");
+            logger.setFilter(record -> {
+                System.out.println("logged by " + record.getLoggerName() + " with " + record.getThrown());
+                return false;
+            });
+            List<Object> before = surroundings();
+            WorkerBuilder builder = Floe.newWorker().errorHandler(e -> System.out.println("heard " + e.getMessage()));
+            try (Worker worker = builder.name("rpc").open();
+                    Worker _ = builder.name("second").threadSafe(true).open()) {
+                worker.onMessage(1, _ -> {
+                    throw new ArithmeticException("of the handler");
+                });
+                worker.endpoint(0).sendMessage(1, MemorySegment.NULL, MemorySegment.NULL);
+                worker.ireceive(1, -1, MemorySegment.NULL).whenDone((_, _) -> {
+                    throw new IllegalStateException("of the callback");
+                });
+                worker.endpoint(0).send(1, MemorySegment.NULL);
+                // Long enough for the chores of several ticks.
+                Request timed = worker.ireceive(2, -1, MemorySegment.NULL);
+                timed.test(Duration.ofMillis(200));
+                worker.endpoint(0).send(2, MemorySegment.NULL);
+                timed.await();
+                System.out.println("named " + ProcessRow.read().text(ProcessSchema.JOB));
+                System.out.println("untouched: " + surroundings().equals(before));
+            }
+            Reference.reachabilityFence(logger);
+            builder.handleFaults(true).open().close();
+            System.out.println("untouched after it asks: " + surroundings().equals(before));
+        }
+
+        private static List<Object> surroundings() throws IOException {
+            List<String> caughtSignals = Files.readAllLines(Path.of("/proc/self/status")).stream()
+                    .filter(line -> line.startsWith("SigCgt"))
+                    .toList();
+            return List.of(Optional.ofNullable(Thread.getDefaultUncaughtExceptionHandler()), caughtSignals);
+        }
     }
 
     @Test

@@ -6,6 +6,7 @@ import dev.floe.engine.os.Clock;
 import dev.floe.engine.os.SignalStacks;
 import dev.floe.engine.schema.ChoiceColumn;
 import dev.floe.engine.schema.FaultSchema;
+import dev.floe.engine.text.Log;
 import dev.floe.engine.text.Text;
 import dev.floe.engine.variable.Handle;
 import java.util.List;
@@ -23,6 +24,9 @@ public final class Faults {
 
     private static volatile @Nullable FaultHandler handler;
 
+    private static volatile boolean ownsProcess;
+    private static boolean takesNativeFaults;
+
     private Faults() {}
 
     /**
@@ -30,6 +34,8 @@ public final class Faults {
      * call, is still called.
      */
     public static void installHandler() {
+        if (!ownsProcess) Log.useLogger(false);
+        ownsProcess = true;
         UncaughtHandler.install();
     }
 
@@ -39,9 +45,14 @@ public final class Faults {
         handler();
     }
 
+    /** Whether the program has let Floe take its uncaught exceptions. */
+    public static boolean ownsProcess() {
+        return ownsProcess;
+    }
+
     /** Lets a native stack overflow on the calling thread be reported. Later calls on that thread cost little. */
     public static void guardThread() {
-        SignalStacks.guardCurrentThread();
+        if (ownsProcess) SignalStacks.guardCurrentThread();
     }
 
     /** Runs the fault actions for a broken invariant or a guard's finding, and gives the exception to throw. */
@@ -75,7 +86,7 @@ public final class Faults {
     /** Parks the calling thread while the process is frozen. It allocates nothing. */
     public static void checkpoint() {
         // The user may have set a default handler since the join.
-        installHandler();
+        if (ownsProcess) UncaughtHandler.install();
         Freeze.checkpoint();
     }
 
@@ -126,6 +137,9 @@ public final class Faults {
         if (installed == null) {
             installed = new FaultHandler(HISTORIES, LISTENERS);
             handler = installed;
+        }
+        if (ownsProcess && !takesNativeFaults) {
+            takesNativeFaults = true;
             NativeFaults.install(installed);
         }
         return installed;

@@ -29,29 +29,37 @@ final class Callbacks {
     }
 
     void run(Request.Callback callback, Status status, @Nullable RequestException failure) {
+        run(callback, status, failure, null);
+    }
+
+    /** {@code polled} is the worker whose poll calls back, if one does. */
+    void run(
+            Request.Callback callback, Status status, @Nullable RequestException failure, @Nullable Operations polled) {
         if (depth == MAX_DEPTH) {
             deferred.addLast(new Deferred(callback, status, failure));
             hasDeferred = true;
             return;
         }
-        call(callback, status, failure);
+        call(callback, status, failure, polled);
         if (hasDeferred && depth == 0) runDeferred();
     }
 
     private void runDeferred() {
         while (!deferred.isEmpty()) {
             Deferred next = deferred.removeFirst();
-            call(next.callback, next.status, next.failure);
+            call(next.callback, next.status, next.failure, null);
         }
         hasDeferred = false;
     }
 
-    private void call(Request.Callback callback, Status status, @Nullable RequestException failure) {
+    private void call(
+            Request.Callback callback, Status status, @Nullable RequestException failure, @Nullable Operations polled) {
         depth++;
         try {
             callback.done(status, failure);
         } catch (Throwable e) {
-            WorkerErrors.reportUserFailure("a request's callback", -1, e);
+            if (polled != null) polled.reportUserFailure("a request's callback", -1, e);
+            else WorkerErrors.reportUserFailure("a request's callback", -1, e);
         } finally {
             depth--;
         }

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One worker's requests: their pool, their ids, and the callbacks that are due. */
@@ -43,6 +44,7 @@ public final class Operations {
     private final ArrayDeque<Operation> toCallBack = new ArrayDeque<>();
     private final ArrayDeque<Runnable> laterCalls = new ArrayDeque<>();
     private final GuardMode guard = GuardMode.mode();
+    private volatile Consumer<? super Throwable> errorHandler = _ -> {};
     private @Nullable Driver driver;
     private int generation;
     private int firstVacant;
@@ -78,6 +80,20 @@ public final class Operations {
 
     public void setDriver(Driver waiter) {
         driver = waiter;
+    }
+
+    public void setErrorHandler(Consumer<? super Throwable> handler) {
+        errorHandler = handler;
+    }
+
+    /** Reports what the program's code threw in a poll. The caller does not hold the lock. */
+    public void reportUserFailure(String where, int peer, Throwable failure) {
+        WorkerErrors.reportUserFailure(where, peer, failure);
+        try {
+            errorHandler.accept(failure);
+        } catch (Throwable e) {
+            WorkerErrors.reportUserFailure("the error handler", peer, e);
+        }
     }
 
     Driver driver() {
@@ -288,7 +304,7 @@ public final class Operations {
         workerRow.setRunning(WorkerSchema.UserCode.CALLBACK);
         int holds = lock.unlockForUser();
         try {
-            Callbacks.ofThread().run(callback, status, failure);
+            Callbacks.ofThread().run(callback, status, failure, this);
         } finally {
             lock.relock(holds);
             workerRow.addCallbacks(-1);

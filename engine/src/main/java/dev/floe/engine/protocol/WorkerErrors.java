@@ -16,7 +16,7 @@ public final class WorkerErrors {
     }
 
     /** Notes what a user's handler or callback threw. The worker carries on. */
-    public static void reportUserFailure(String where, int peer, Throwable failure) {
+    static void reportUserFailure(String where, int peer, Throwable failure) {
         String message = where + " threw " + failure + origin(failure);
         note("handler", peer, message);
         Log.warnOnce(where + failure.getClass(), message + ". Repeats are counted in 'floe inspect errors'.", failure);

@@ -29,6 +29,7 @@ public final class ProcessRow {
     private static final Table TABLE = new Table(ProcessSchema.TABLE, 1);
 
     private static volatile long row;
+    private static boolean named = !System.getProperty(NAME_PROPERTY, "").isEmpty();
 
     private ProcessRow() {}
 
@@ -63,11 +64,21 @@ public final class ProcessRow {
     public static synchronized void join(String job, String jobId, int rank, int size) {
         long own = row();
         Table.edit(own);
+        named = true;
         JOB.set(own, job);
         JOB_ID.set(own, jobId);
         RANK.set(own, rank);
         SIZE.set(own, size);
         STAGE.set(own, Stage.JOINING);
+        Table.publish(own);
+    }
+
+    public static synchronized void nameUnlessNamed(String name) {
+        long own = row();
+        if (named) return;
+        named = true;
+        Table.edit(own);
+        JOB.set(own, name);
         Table.publish(own);
     }
 

@@ -4,11 +4,14 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
-/** The engine's few messages to standard error. */
+/** The engine's few messages, to standard error or to the logger of a program that Floe is a guest in. */
 public final class Log {
     private static final Set<String> SAID = ConcurrentHashMap.newKeySet();
     private static volatile String prefix = "floe: ";
+
+    private static volatile System.@Nullable Logger logger;
 
     private Log() {}
 
@@ -17,8 +20,14 @@ public final class Log {
         prefix = "floe: rank " + rank + ": ";
     }
 
+    public static void useLogger(boolean uses) {
+        logger = uses ? System.getLogger("dev.floe") : null;
+    }
+
     public static void warn(String message) {
-        System.err.println(prefix + Text.printableLines(message));
+        System.Logger own = logger;
+        if (own != null) own.log(System.Logger.Level.WARNING, Text.printableLines(message));
+        else System.err.println(prefix + Text.printableLines(message));
     }
 
     /** Warns the first time that this process meets the topic. */
@@ -29,6 +38,11 @@ public final class Log {
     /** The same, with the stack and the causes of what was thrown. */
     public static void warnOnce(String topic, String message, Throwable thrown) {
         if (!SAID.add(topic)) return;
+        System.Logger own = logger;
+        if (own != null) {
+            own.log(System.Logger.Level.WARNING, Text.printableLines(message), thrown);
+            return;
+        }
         StringWriter stack = new StringWriter();
         thrown.printStackTrace(new PrintWriter(stack));
         warn(message + "\n" + stack.toString().replace("\t", "    ").stripTrailing());

@@ -50,7 +50,7 @@ final class ConnectionRequest implements Listener.Caller {
         try {
             handler.handle(this);
         } catch (Throwable e) {
-            WorkerErrors.reportUserFailure("a listener's handler", -1, e);
+            worker.core.operations.reportUserFailure("a listener's handler", -1, e);
         } finally {
             worker.core.lock.relock(holds);
             worker.row.setRunning(WorkerSchema.UserCode.NONE);

@@ -51,6 +51,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -156,6 +157,10 @@ public final class LocalWorker implements Worker {
         core.channels.setAddresses(addresses);
         core.start();
         return this;
+    }
+
+    public void setErrorHandler(Consumer<? super Throwable> handler) {
+        core.operations.setErrorHandler(handler);
     }
 
     /** For tools that describe the transports. */

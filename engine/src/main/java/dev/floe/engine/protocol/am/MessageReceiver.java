@@ -147,7 +147,7 @@ public final class MessageReceiver implements ActiveMessage {
         try {
             handler.handle(this);
         } catch (Throwable e) {
-            WorkerErrors.reportUserFailure("the handler of active message " + handlerId, peer.number(), e);
+            operations.reportUserFailure("the handler of active message " + handlerId, peer.number(), e);
         } finally {
             lock.relock(holds);
             workerRow.setRunning(WorkerSchema.UserCode.NONE);
