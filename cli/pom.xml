@@ -201,7 +201,7 @@
                   <executable>jlink</executable>
                   <arguments>
                     <!-- All of Java SE for users' programs, the compiler for App.java, and the debugging tools. -->
-                    <argument>--add-modules=java.se,jdk.charsets,jdk.compiler,jdk.hotspot.agent,jdk.jcmd,jdk.jdi,jdk.management.jfr,jdk.net,jdk.unsupported,jdk.zipfs</argument>
+                    <argument>--add-modules=java.se,jdk.charsets,jdk.compiler,jdk.hotspot.agent,jdk.httpserver,jdk.jcmd,jdk.jdi,jdk.management.jfr,jdk.net,jdk.unsupported,jdk.zipfs</argument>
                     <argument>--no-header-files</argument>
                     <argument>--no-man-pages</argument>
                     <argument>--output=${project.build.directory}/runtime</argument>

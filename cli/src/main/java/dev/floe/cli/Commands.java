@@ -12,6 +12,7 @@ import dev.floe.cli.info.InfoCommand;
 import dev.floe.cli.inspect.CleanCommand;
 import dev.floe.cli.inspect.ExplainCommand;
 import dev.floe.cli.inspect.InspectCommand;
+import dev.floe.cli.inspect.MetricsCommand;
 import dev.floe.cli.inspect.PsCommand;
 import dev.floe.cli.inspect.WhyCommand;
 import dev.floe.cli.interactive.CompletionCommand;
@@ -63,6 +64,7 @@ public final class Commands {
         COMMANDS.put("why", WhyCommand.class);
         COMMANDS.put("explain", ExplainCommand.class);
         COMMANDS.put("stacks", StacksCommand.class);
+        COMMANDS.put("metrics", MetricsCommand.class);
         COMMANDS.put("top", TopCommand.class);
         COMMANDS.put("shell", ShellCommand.class);
         COMMANDS.put("set", SetCommand.class);
