@@ -11,7 +11,6 @@ import dev.floe.testing.Await;
 import dev.floe.testing.Child;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
-import java.lang.ref.Reference;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -61,9 +60,10 @@ class HostProgramIT {
     }
 
     static final class Guest {
+        private static final Logger LOGGER = Logger.getLogger("dev.floe");
+
         public static void main(String[] arguments) throws IOException {
-            Logger logger = Logger.getLogger("dev.floe");
-            logger.setFilter(record -> {
+            LOGGER.setFilter(record -> {
                 System.out.println("logged by " + record.getLoggerName() + " with " + record.getThrown());
                 return false;
             });
@@ -87,7 +87,6 @@ class HostProgramIT {
                 System.out.println("named " + ProcessRow.read().text(ProcessSchema.JOB));
                 System.out.println("untouched: " + surroundings().equals(before));
             }
-            Reference.reachabilityFence(logger);
             builder.handleFaults(true).open().close();
             System.out.println("untouched after it asks: " + surroundings().equals(before));
         }

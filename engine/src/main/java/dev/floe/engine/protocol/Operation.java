@@ -9,7 +9,6 @@ import dev.floe.engine.api.Status;
 import dev.floe.engine.event.RendezvousEvent;
 import dev.floe.engine.fault.Faults;
 import dev.floe.engine.os.Deadline;
-import dev.floe.engine.os.Raw;
 import dev.floe.engine.schema.ChoiceColumn;
 import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.schema.Service;
@@ -36,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  *
  * A protocol completes or fails it; so do its user's cancel, an interrupt, and the end of its channel.
  */
-public final class Operation extends Request {
+public final class Operation extends RequestData {
     private enum State {
         FREE,
         PENDING,
@@ -72,14 +71,6 @@ public final class Operation extends Request {
     public int context;
     /** Tools show an active message's id here, and the offset of a remote access. */
     public long tag;
-
-    // ---- Its data: the payload if there is one, and else so many bytes of the segment
-    public MemorySegment segment = MemorySegment.NULL;
-    public @Nullable Payload payload;
-    public long offset;
-    public long length;
-    /** How many of the bytes have been moved. */
-    public long position;
 
     // ---- The queues that it is in
     /** Whether the peer knows of this request, or has matched it, so that it can no longer be cancelled. */
@@ -245,49 +236,6 @@ public final class Operation extends Request {
         if (timer != null) timer.enter(step.ordinal());
     }
 
-    /** Whether {@link #readInto} can give this many bytes now. If not, the request must wait as for room. */
-    public boolean isReadable(long count) {
-        return !(payload instanceof DetachedPayload detached) || detached.hasPacked(position, count);
-    }
-
-    /** Copies {@code count} bytes of the buffer, from {@code position} on. */
-    public void readInto(MemorySegment target, long targetOffset, long count) {
-        Payload scattered = payload;
-        if (scattered == null) {
-            Raw.copy(segment, offset + position, target, targetOffset, count);
-            return;
-        }
-        try {
-            scattered.pack(position, target, targetOffset, count);
-        } catch (Throwable e) {
-            throw new PayloadFailure(e);
-        }
-    }
-
-    /** Appends bytes to the buffer. If the buffer cannot be written, the request fails and the result is false. */
-    public boolean append(MemorySegment source, long sourceOffset, long count) {
-        try {
-            Payload scattered = payload;
-            if (scattered == null) Raw.copy(source, sourceOffset, segment, offset + position, count);
-            else unpack(scattered, source, sourceOffset, count);
-        } catch (RuntimeException | InternalError e) {
-            failOn(e);
-            return false;
-        }
-        position += count;
-        return true;
-    }
-
-    private void unpack(Payload scattered, MemorySegment source, long sourceOffset, long count) {
-        try {
-            // A user's own payload is shown its bytes alone, never a segment that spans all of memory.
-            if (DetachedPayload.isEngines(scattered)) scattered.unpack(position, source, sourceOffset, count);
-            else scattered.unpack(position, source.asSlice(sourceOffset, count).asReadOnly(), 0, count);
-        } catch (Throwable e) {
-            throw new PayloadFailure(e);
-        }
-    }
-
     public void complete() {
         pool.hide(this);
         if (payload instanceof DetachedPayload detached && detached.holdsBack()) {
@@ -326,6 +274,7 @@ public final class Operation extends Request {
     }
 
     /** Fails the request for what was thrown while its bytes were moved, and blames whoever is at fault. */
+    @Override
     public void failOn(Throwable cause) {
         if (cause instanceof PayloadFailure) {
             fail(RequestException.Kind.BUFFER, "its payload threw " + cause.getMessage());
