@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** Asks the rules of {@code floe why} about the simulated ranks' real rows, and holds them to their word. */
 final class Why {
@@ -67,10 +68,9 @@ final class Why {
         Diagnosis diagnosis = diagnose();
         // Of a job that is all dead, why tells what it last waited for.
         if (!diagnosis.job().isAlive()) return;
-        List<Integer> exited = diagnosis.job().missingRanks();
         // Another thread of a thread-safe rank could always send what is missing.
         boolean judged = !stuck.isEmpty() && !run.threadSafe;
-        boolean mustKnow = judged && stuck.stream().noneMatch(rank -> mayHearFrom(run.node(rank), exited));
+        boolean mustKnow = judged && stuck.stream().noneMatch(rank -> mayHearFrom(run.node(rank), diagnosis.job()));
         if (judged && !mustKnow) run.count("jobs stuck beyond the sight of why");
         Set<Integer> named = deadlocked(diagnosis);
         boolean knows = run.hasFailures() ? diagnosis.verdict().isProblem() : named.equals(stuck);
@@ -80,11 +80,16 @@ final class Why {
                 + diagnosis.stalls().stream().map(Stall::describe).toList());
     }
 
-    /** To all appearances, a rank that has left no file is on another host and may still send. So may a client. */
-    private static boolean mayHearFrom(Node waiter, List<Integer> exited) {
+    /** To all appearances, a rank that has left no file is on another host and may still send. So may a client, and what a rank sent before it closed may still come. */
+    private static boolean mayHearFrom(Node waiter, JobState job) {
         if (waiter.rank() == 0 && waiter.run.hasClients()) return true;
         // Every rank has a handler, and so hears from all.
-        return !exited.stream().allMatch(waiter::hasSeenEndOf);
+        Stream<Integer> closedSenders = job.processes().stream()
+                .filter(process -> process.hasClosed()
+                        && process.endpoints().stream()
+                                .anyMatch(endpoint -> endpoint.peer() == waiter.rank() && endpoint.framesSent() > 0))
+                .map(ProcessState::rank);
+        return !Stream.concat(job.missingRanks().stream(), closedSenders).allMatch(waiter::hasSeenEndOf);
     }
 
     private static Set<Integer> deadlocked(Diagnosis diagnosis) {
