@@ -1,5 +1,6 @@
 package dev.floe.engine;
 
+import dev.floe.engine.api.ConfigurationException;
 import dev.floe.engine.api.Worker;
 import dev.floe.engine.catalog.Catalog;
 import dev.floe.engine.event.Recorder;

@@ -60,6 +60,8 @@ class OperationsTest {
                 first.stream().write(pattern(1, 16, true));
             }
             MemorySegment half = word(0);
+            // The caller has its answer before the handler has returned.
+            Await.until("the handler has returned", () -> !accepted.isEmpty());
             accepted.element().get().stream().readFully(half);
             assertPattern(half, 1);
             for (int i = 0; i < 80; i++)
