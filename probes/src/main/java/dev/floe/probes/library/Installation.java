@@ -80,6 +80,15 @@ public record Installation(Library library, Path file) {
         return lib.resolve("..").normalize();
     }
 
+    /** The library of PRRTE, Open MPI 5's launcher, if this is an Open MPI that has one beside it. */
+    public Optional<Path> prrte() {
+        if (library != Library.OMPI) return Optional.empty();
+        return Stream.of("libprrte.so.4", "libprrte.so.3")
+                .map(folder()::resolve)
+                .filter(Files::isRegularFile)
+                .findFirst();
+    }
+
     private static List<Path> folders(@Nullable Path prefix) {
         List<Path> folders = new ArrayList<>();
         if (prefix != null) {

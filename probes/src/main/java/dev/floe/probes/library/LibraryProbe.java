@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.text.Text;
+import dev.floe.probes.library.ProbeMain.Topic;
 import dev.floe.probes.os.ChildJvm;
 import dev.floe.probes.os.Program;
 import java.io.File;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
@@ -38,6 +40,10 @@ public final class LibraryProbe {
     private final Installation installation;
     private final Duration timeLimit;
 
+    private record Question(Topic topic, Path file, List<String> arguments) {}
+
+    private record Answer(Object value, List<String> printed) {}
+
     public LibraryProbe(Installation installation, Duration timeLimit) {
         this.installation = installation;
         this.timeLimit = timeLimit;
@@ -52,7 +58,7 @@ public final class LibraryProbe {
 
     /** Reads the library with the user's settings applied. */
     public LibraryReport read() {
-        return run(List.of(), (_, _) -> {});
+        return report(List.of(), (_, _) -> {});
     }
 
     /**
@@ -62,42 +68,71 @@ public final class LibraryProbe {
      * @param trials {@code NAME=VALUE} pairs that UCX's own parser should try, one at a time
      */
     public LibraryReport readWith(Map<String, String> settings, List<String> trials) {
-        return run(trials, (child, scratch) -> {
+        return report(trials, only(settings));
+    }
+
+    /** PRRTE's and PMIx's variables with the user's settings applied. Empty unless PRRTE is beside this Open MPI. */
+    public Optional<LauncherVariables> launcher() {
+        return launcher((_, _) -> {});
+    }
+
+    /** Like {@link #launcher()}, with these environment variables in place of the user's settings. */
+    public Optional<LauncherVariables> launcherWith(Map<String, String> settings) {
+        return launcher(only(settings));
+    }
+
+    private Optional<LauncherVariables> launcher(BiConsumer<ProcessBuilder, Path> prepare) {
+        return installation.prrte().map(file -> (LauncherVariables)
+                run(new Question(Topic.PRRTE, file, List.of()), prepare).value());
+    }
+
+    private LibraryReport report(List<String> trials, BiConsumer<ProcessBuilder, Path> prepare) {
+        Topic topic = switch (installation.library()) {
+            case UCX -> Topic.UCX;
+            case OMPI, MPICH -> Topic.MPI;
+            case OFI -> Topic.OFI;
+        };
+        Answer answer = run(new Question(topic, installation.file(), trials), prepare);
+        return ((LibraryReport) answer.value()).withMessages(answer.printed());
+    }
+
+    private static BiConsumer<ProcessBuilder, Path> only(Map<String, String> settings) {
+        return (child, scratch) -> {
             Map<String, String> environment = child.directory(scratch.toFile()).environment();
-            environment
-                    .keySet()
-                    .removeIf(name ->
-                            Stream.of(Library.values()).anyMatch(any -> any.reads(name)) && !locatesPlugins(name));
+            environment.keySet().removeIf(name -> isSetting(name) && !locatesPlugins(name));
             environment.put("HOME", scratch.toString());
             environment.putAll(settings);
-        });
+        };
+    }
+
+    private static boolean isSetting(String name) {
+        return LauncherVariables.reads(name) || Stream.of(Library.values()).anyMatch(any -> any.reads(name));
     }
 
     private static boolean locatesPlugins(String name) {
         return name.equals("FI_PROVIDER_PATH") || name.equals("UCX_MODULE_DIR") || name.endsWith("component_path");
     }
 
-    private LibraryReport run(List<String> trials, BiConsumer<ProcessBuilder, Path> prepare) {
+    private Answer run(Question question, BiConsumer<ProcessBuilder, Path> prepare) {
         try {
             Path scratch = Files.createTempDirectory("floe-probe");
             try {
-                ProcessBuilder child = child(scratch, trials);
+                ProcessBuilder child = child(scratch, question);
                 prepare.accept(child, scratch);
-                return await(child.start(), scratch);
+                return await(child.start(), scratch, question);
             } finally {
                 delete(scratch);
             }
         } catch (IOException | ClassNotFoundException e) {
-            throw new FloeException("cannot ask " + installation.file() + ": " + e, e);
+            throw new FloeException("cannot ask " + question.file() + ": " + e, e);
         }
     }
 
-    private ProcessBuilder child(Path scratch, List<String> trials) {
+    private ProcessBuilder child(Path scratch, Question question) {
         List<String> command = new ArrayList<>(ChildJvm.command(ProbeMain.class, scratch.resolve("crash")));
-        command.addAll(
-                List.of(installation.library().name(), installation.file().toString()));
+        command.addAll(List.of(question.topic().name(), question.file().toString()));
         command.addAll(List.of(scratch.resolve("report").toString(), Long.toString(timeLimit.toSeconds() + 5)));
-        command.addAll(trials);
+        command.addAll(question.arguments());
         ProcessBuilder child = Program.builder(command)
                 .redirectInput(new File("/dev/null"))
                 .redirectErrorStream(true)
@@ -108,8 +143,8 @@ public final class LibraryProbe {
         return child;
     }
 
-    private LibraryReport await(Process child, Path scratch) throws IOException, ClassNotFoundException {
-        String subject = installation.library().title() + " (" + installation.file() + ")";
+    private Answer await(Process child, Path scratch, Question question) throws IOException, ClassNotFoundException {
+        String subject = installation.library().title() + " (" + question.file() + ")";
         try {
             if (!child.waitFor(timeLimit.toMillis(), TimeUnit.MILLISECONDS)) {
                 throw new FloeException(subject + " gave no answer within " + Text.duration(timeLimit.toNanos()));
@@ -132,7 +167,7 @@ public final class LibraryProbe {
         }
         try (ObjectInputStream in = new ObjectInputStream(Files.newInputStream(scratch.resolve("report")))) {
             in.setObjectInputFilter(ObjectInputFilter.Config.createFilter(ONLY_REPORTS));
-            return ((LibraryReport) in.readObject()).withMessages(printed);
+            return new Answer(in.readObject(), printed);
         }
     }
 

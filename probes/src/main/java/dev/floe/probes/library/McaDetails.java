@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Adds what Open MPI knows and MPI_T cannot say: a variable's component, source, synonyms and deprecation. */
 final class McaDetails {
@@ -12,15 +13,19 @@ final class McaDetails {
 
     private McaDetails() {}
 
-    static Parameter add(Loaded mpi, int index, Parameter variable) {
+    /** One variable, as the given function of Open MPI or PMIx describes it. */
+    static Optional<Parameter> dump(Loaded library, String function, int index) {
         MemorySegment dump = Loaded.cell();
-        if (mpi.callInt("mca_base_var_dump", index, dump, DUMP_PARSABLE) != 0) return variable;
+        if (library.callInt(function, index, dump, DUMP_PARSABLE) != 0) return Optional.empty();
         List<String> lines = new ArrayList<>();
         for (long at = dump.get(JAVA_LONG, 0); Loaded.pointer(at, 0) != 0; at += Long.BYTES)
             lines.add(Loaded.string(Loaded.pointer(at, 0)));
-        List<Parameter> parsed = McaListing.parse(lines);
-        if (parsed.isEmpty()) return variable;
-        Parameter listed = parsed.getFirst();
+        return McaListing.parse(lines).stream().findFirst();
+    }
+
+    static Parameter add(Loaded mpi, int index, Parameter variable) {
+        Parameter listed = dump(mpi, "mca_base_var_dump", index).orElse(null);
+        if (listed == null) return variable;
         return new Parameter(
                 variable.name(),
                 listed.value(),

@@ -34,7 +34,8 @@ public final class McaListing {
                 first(lines, "type", ""),
                 level.matches("[1-9]") ? Integer.parseInt(level) : 1,
                 first(lines, "status", "read-only"),
-                lines.getFirst().get(1),
+                // Open MPI prints a null pointer for a variable that belongs to no framework.
+                lines.getFirst().get(1).replace("(null)", "mca"),
                 lines.getFirst().get(2),
                 first(lines, "help", ""),
                 all(lines, "enumerator").stream()

@@ -35,6 +35,24 @@ public record Parameter(
     /** One of the values of an enumeration. */
     public record Choice(long number, String name) implements Serializable {}
 
+    Parameter withSource(String other) {
+        return new Parameter(
+                name,
+                value,
+                other,
+                type,
+                level,
+                scope,
+                framework,
+                component,
+                help,
+                choices,
+                hidden,
+                deprecated,
+                synonyms,
+                synonymOf);
+    }
+
     /** The search of listings: whether a name holds the text, in any case. */
     public static boolean contains(String name, String text) {
         return name.toLowerCase(Locale.ROOT).contains(text.toLowerCase(Locale.ROOT));

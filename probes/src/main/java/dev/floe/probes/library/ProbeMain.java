@@ -4,12 +4,13 @@ import dev.floe.engine.api.FloeException;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
+import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
-/** The child of {@link LibraryProbe}. Its arguments: library, file, report file, seconds to live, trials. */
+/** The child of {@link LibraryProbe}. Its arguments: topic, file, report file, seconds to live, and what the topic takes. */
 final class ProbeMain {
     // UCX reads these as it loads, also under MPI, and would take the JVM's signals, patch libc or write files.
     private static final Map<String, String> HARMLESS_UCX = Map.of(
@@ -21,6 +22,14 @@ final class ProbeMain {
             "UCX_LOG_LEVEL", "warn",
             "UCX_PROFILE_MODE", "");
 
+    /** What the child is asked about. */
+    enum Topic {
+        UCX,
+        MPI,
+        OFI,
+        PRRTE
+    }
+
     private ProbeMain() {}
 
     static void main(String[] arguments) throws IOException {
@@ -29,7 +38,7 @@ final class ProbeMain {
         int status = 0;
         try {
             List<String> trials = List.of(arguments).subList(4, arguments.length);
-            write(read(Library.valueOf(arguments[0]), Path.of(arguments[1]), trials), Path.of(arguments[2]));
+            write(read(Topic.valueOf(arguments[0]), Path.of(arguments[1]), trials), Path.of(arguments[2]));
         } catch (FloeException e) {
             System.err.println(e.getMessage());
             status = 1;
@@ -39,21 +48,22 @@ final class ProbeMain {
         Loaded.LIBC.call("_exit", status);
     }
 
-    private static LibraryReport read(Library library, Path file, List<String> trials) {
+    private static Serializable read(Topic topic, Path file, List<String> trials) {
         // The JDK copies the environment at its first use, which must come before any change.
         Map<String, String> users = System.getenv();
         HARMLESS_UCX.forEach(Loaded::setEnvironment);
         Loaded loaded = Loaded.open(file);
         // UCX reads the environment anew for a listing, which must show what the user chose.
-        if (library == Library.UCX) HARMLESS_UCX.keySet().forEach(name -> Loaded.setEnvironment(name, users.get(name)));
-        return switch (library) {
+        if (topic == Topic.UCX) HARMLESS_UCX.keySet().forEach(name -> Loaded.setEnvironment(name, users.get(name)));
+        return switch (topic) {
             case UCX -> new UcxReader(loaded).read(trials);
-            case OMPI, MPICH -> new MpiReader(loaded).read();
+            case PRRTE -> new PrrteReader(loaded).read();
+            case MPI -> new MpiReader(loaded).read();
             case OFI -> new OfiReader(loaded).read();
         };
     }
 
-    private static void write(LibraryReport report, Path file) throws IOException {
+    private static void write(Serializable report, Path file) throws IOException {
         try (var out = new ObjectOutputStream(new BufferedOutputStream(Files.newOutputStream(file)))) {
             out.writeObject(report);
         }

@@ -2,6 +2,7 @@ package dev.floe.probes.library;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.testing.Child;
@@ -79,6 +80,37 @@ class LibraryProbeIT {
                 .contains("counter")
                 .doesNotContain("unknown");
         assertThat(report.categories()).extracting(LibraryReport.Category::name).contains("opal_btl_tcp");
+    }
+
+    @Test
+    void prrteAndPmixEachOwnTheVariablesThatTheirPrefixSets() throws IOException {
+        Files.createDirectory(folder.resolve(".prte"));
+        Files.writeString(folder.resolve(".prte/mca-params.conf"), "plm_ssh_args = -x\n");
+        LauncherVariables found = probe(Library.OMPI, Needs.library("ompi"))
+                .launcherWith(Map.of(
+                        "HOME", folder.toString(),
+                        "PRTE_MCA_prte_ssh_agent", "rsh",
+                        "PRTE_MCA_pmix_server_verbose", "0",
+                        "PMIX_MCA_ptl_base_max_retries", "7",
+                        "PRTE_MCA_pmix_max_events", "9"))
+                .orElseThrow();
+
+        assertThat(List.of(found.prrteVersion(), found.pmixVersion())).allMatch(text -> text.matches("\\d+\\.\\d+.*"));
+        assertThat(found.prrte())
+                .extracting(Parameter::name, Parameter::value, Parameter::source)
+                .contains(
+                        tuple("plm_ssh_agent", "rsh", "environment"),
+                        tuple("pmix_server_verbose", "0", "environment"),
+                        tuple("plm_ssh_args", "-x", "file"),
+                        tuple("rmaps_default_mapping_policy", "", "default"));
+        assertThat(found.pmix())
+                .extracting(Parameter::name, Parameter::value)
+                .contains(tuple("ptl_base_max_retries", "7"), tuple("pmix_max_events", "512"));
+        assertThat(found.prrte()).extracting(Parameter::name).doesNotContain("gds", "pif", "pmix_max_events");
+        assertThat(found.pmix())
+                .extracting(Parameter::name)
+                .contains("gds", "pif")
+                .doesNotContain("plm");
     }
 
     @Test
