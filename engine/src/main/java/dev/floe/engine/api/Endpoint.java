@@ -51,6 +51,11 @@ public interface Endpoint extends AutoCloseable {
     /** Starts to receive a tagged message from this peer into scattered memory. */
     Request ireceive(long tag, Payload buffer);
 
+    /** As {@link Messenger#claim}: waits for a tagged message of any size from this peer. */
+    ClaimedMessage claim(long tag);
+
+    /** As {@link Messenger#tryClaim}, from this peer. */
+    Optional<ClaimedMessage> tryClaim(long tag, Duration timeout);
     /**
      * Sends an active message to the peer's {@linkplain Worker#onMessage handler}, and returns when both buffers may be
      * reused. {@link MemorySegment#NULL} is an empty header or payload.

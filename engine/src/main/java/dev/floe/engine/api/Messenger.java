@@ -127,4 +127,16 @@ public interface Messenger {
 
     /** Drives the worker once, and describes the message that a receive would now match. */
     Optional<Status> tryProbe(int source, long tag);
+
+    /**
+     * Waits for a message of any size, and keeps it for the caller, who then chooses its buffer. A claim is matched as a
+     * receive is. After a {@link #probe}, by contrast, another thread may receive the message first.
+     */
+    ClaimedMessage claim(int source, long tag);
+
+    /**
+     * Like {@link #claim}, but gives nothing if no message comes in this time. With a time of zero it drives the worker
+     * once, and a handler may call it.
+     */
+    Optional<ClaimedMessage> tryClaim(int source, long tag, Duration timeout);
 }

@@ -4,6 +4,7 @@ import java.lang.foreign.MemorySegment;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -67,6 +68,11 @@ public interface Worker extends AutoCloseable {
      */
     Request ireceive(long tag, long mask, MemorySegment buffer);
 
+    /** As {@link Messenger#claim}: waits for a tagged message of any size, from any endpoint as {@link #receive} does. */
+    ClaimedMessage claim(long tag);
+
+    /** As {@link Messenger#tryClaim}, from any endpoint. */
+    Optional<ClaimedMessage> tryClaim(long tag, Duration timeout);
     /** Does the work that is ready, and gives how many things happened. On a thread-safe worker it gives 0. */
     int progress();
 

@@ -90,12 +90,12 @@ public final class Progress {
         return isCurrent();
     }
 
-    /** Whether the calling thread, which holds the lock, is inside a handler or a callback. */
+    /** Whether the calling thread is inside a handler or a callback. Only the thread that polls can be, so it needs no lock. */
     public boolean isPolling() {
         return polling && lock.isDriver();
     }
 
-    /** Refuses a wait from inside a handler or callback. It needs the lock. */
+    /** Refuses a wait from inside a handler or callback. */
     public void requireOutsideHandler() {
         if (isPolling()) {
             throw new IllegalStateException("A handler or callback must not wait, because the worker stands still until"

@@ -1,6 +1,7 @@
 package dev.floe.engine.worker;
 
 import dev.floe.engine.api.ActiveMessage;
+import dev.floe.engine.api.ClaimedMessage;
 import dev.floe.engine.api.Endpoint;
 import dev.floe.engine.api.Listener;
 import dev.floe.engine.api.Memory;
@@ -42,6 +43,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -65,6 +67,7 @@ public final class LocalWorker implements Worker {
     final int jobRank;
     final int jobSize;
     final Tags tags;
+    final Claims claims;
     final MessageSender messageSender;
     final PerPeer<PeerStream> streams;
     final PerPeer<PeerEndpoint> endpoints;
@@ -122,6 +125,7 @@ public final class LocalWorker implements Worker {
             } finally {
                 resources.push(this::closeCore);
             }
+            claims = new Claims(lock, operations, progress, tags.receiver);
             endpoints = new PerPeer<>(channels, PeerEndpoint.class, channel -> new PeerEndpoint(this, channel));
             channels.onEnd(this::announceEnd);
             messages = new MessageReceiver(lock, operations, channels, rendezvous, endpoints::of);
@@ -250,6 +254,16 @@ public final class LocalWorker implements Worker {
     @Override
     public Request ireceive(long tag, long mask, MemorySegment buffer) {
         return tags.receive(null, null, 0, tag, mask, buffer, 0, buffer.byteSize());
+    }
+
+    @Override
+    public ClaimedMessage claim(long tag) {
+        return claims.claim(null, null, 0, tag);
+    }
+
+    @Override
+    public Optional<ClaimedMessage> tryClaim(long tag, Duration timeout) {
+        return claims.tryClaim(null, null, 0, tag, timeout);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.floe.engine.worker;
 
 import dev.floe.engine.api.ByteStream;
+import dev.floe.engine.api.ClaimedMessage;
 import dev.floe.engine.api.Endpoint;
 import dev.floe.engine.api.Payload;
 import dev.floe.engine.api.RemoteRegion;
@@ -125,6 +126,16 @@ final class PeerEndpoint implements Endpoint {
     @Override
     public Request ireceive(long tag, Payload buffer) {
         return worker.tags.receive(channel, null, 0, tag, buffer);
+    }
+
+    @Override
+    public ClaimedMessage claim(long tag) {
+        return worker.claims.claim(channel, null, 0, tag);
+    }
+
+    @Override
+    public Optional<ClaimedMessage> tryClaim(long tag, Duration timeout) {
+        return worker.claims.tryClaim(channel, null, 0, tag, timeout);
     }
 
     @Override

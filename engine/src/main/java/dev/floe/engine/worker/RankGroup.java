@@ -1,5 +1,6 @@
 package dev.floe.engine.worker;
 
+import dev.floe.engine.api.ClaimedMessage;
 import dev.floe.engine.api.Payload;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.api.Status;
@@ -11,6 +12,7 @@ import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.StatusCache;
 import dev.floe.engine.protocol.tag.TagFastPath;
 import java.lang.foreign.MemorySegment;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -145,6 +147,16 @@ public class RankGroup extends CollectiveGroup {
     @Override
     public final Optional<Status> tryProbe(int source, long tag) {
         return tags.tryProbe(source(source), members, context, tag);
+    }
+
+    @Override
+    public final ClaimedMessage claim(int source, long tag) {
+        return worker.claims.claim(source(source), members, context, tag);
+    }
+
+    @Override
+    public final Optional<ClaimedMessage> tryClaim(int source, long tag, Duration timeout) {
+        return worker.claims.tryClaim(source(source), members, context, tag, timeout);
     }
 
     @Override

@@ -134,7 +134,7 @@ public final class TagReceiver {
 
     /** The message that a receive would match now. It fails if there is none and none can come. */
     public @Nullable UnexpectedMessage peek(
-            @Nullable Channel from, GroupMembers members, int context, long tag, long mask) {
+            @Nullable Channel from, @Nullable GroupMembers members, int context, long tag, long mask) {
         int peer = from == null ? Messenger.ANY_SOURCE : from.number();
         UnexpectedMessage message = unexpected.find(SourceFilter.of(from, members), context, peer, tag, mask);
         if (message == null && !outOfOffers.isEmpty()) askForHeldSends(from, members);
@@ -262,17 +262,33 @@ public final class TagReceiver {
 
     private void deliverOffer(Channel from, long tag, long senderId, long length, Operation receive) {
         operations.assign(receive, from);
-        if (bind(receive, from, tag, length)) rendezvous.accept(receive, from, senderId, length);
-        else rendezvous.decline(from, senderId);
+        if (!bind(receive, from, tag, length)) {
+            rendezvous.decline(from, senderId);
+        } else if (receive.payload instanceof Claim claim) {
+            claim.keepOffer(from, senderId);
+            receive.position = length;
+            receive.complete();
+        } else {
+            rendezvous.accept(receive, from, senderId, length);
+        }
     }
 
+    /** Asks for the data of an offer that was claimed. The receive has been given a buffer that holds them. */
+    public void accept(Claim claim, Operation receive, long length) {
+        rendezvous.accept(receive, claim.sender(), claim.offerId, length);
+    }
+
+    /** Lets the sender of an offer that was claimed keep its data. */
+    public void decline(Claim claim) {
+        rendezvous.decline(claim.sender(), claim.offerId);
+    }
     /** Ties a receive to its message, and fails it if the message does not fit. */
     private static boolean bind(Operation receive, Channel from, long tag, long length) {
         if (receive.channel == null) receive.channel = from;
         receive.peer = from.number();
         receive.tag = tag;
         receive.mask = -1;
-        if (length <= receive.length) return true;
+        if (length <= receive.length || receive.payload instanceof Claim) return true;
         receive.fail(
                 RequestException.Kind.TRUNCATED,
                 "the message has " + length + " bytes, but the buffer holds only " + receive.length
