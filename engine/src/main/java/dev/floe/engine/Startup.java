@@ -4,8 +4,7 @@ import dev.floe.engine.catalog.Catalog;
 import dev.floe.engine.component.ComponentRows;
 import dev.floe.engine.component.VariableTable;
 import dev.floe.engine.control.ControlSocket;
-import dev.floe.engine.control.RecordVerb;
-import dev.floe.engine.control.StacksVerb;
+import dev.floe.engine.control.Verbs;
 import dev.floe.engine.fault.FaultVariables;
 import dev.floe.engine.fault.Faults;
 import dev.floe.engine.os.Platform;
@@ -53,9 +52,7 @@ final class Startup {
             VariableTable.publish();
             ComponentRows.publish();
             EventSources.install();
-            StacksVerb.register();
-            RecordVerb.register();
-            state.closeAtExit(ControlSocket.start(ControlSocket.beside(state.path()))::close);
+            state.closeAtExit(ControlSocket.start(ControlSocket.beside(state.path()), new Verbs())::close);
             started = true;
         }
         return warnings;

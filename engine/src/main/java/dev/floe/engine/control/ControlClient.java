@@ -2,13 +2,13 @@ package dev.floe.engine.control;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Deadline;
+import dev.floe.engine.os.ProcessIdentity;
 import dev.floe.engine.text.Text;
 import java.io.IOException;
 import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.net.StandardProtocolFamily;
 import java.nio.channels.SocketChannel;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -117,9 +117,7 @@ public final class ControlClient {
     /** Gives the kernel's letter for the process, and X for one that is gone. */
     private char state() {
         try {
-            String stat = Files.readString(Path.of("/proc", Long.toString(pid), "stat"), StandardCharsets.ISO_8859_1);
-            int letter = stat.lastIndexOf(')') + 2;
-            return letter < stat.length() ? stat.charAt(letter) : 'X';
+            return ProcessIdentity.statusFields(Long.toString(pid))[0].charAt(0);
         } catch (IOException gone) {
             return 'X';
         }

@@ -4,7 +4,6 @@ import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Threads;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.text.Log;
-import dev.floe.engine.variable.Handle;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
 import java.nio.channels.ServerSocketChannel;
@@ -13,30 +12,27 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.UserPrincipal;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeSet;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
-/** Serves the registered verbs, and {@code set}, to processes of the same user. Safe on any thread. */
+/** Serves requests to processes of the same user. Safe on any thread. */
 public final class ControlSocket implements AutoCloseable {
     private static final int MAX_CLIENTS = 16;
     private static final long MILLIS_AFTER_FAILURE = 200;
-    private static final Map<String, Handler> HANDLERS = new ConcurrentHashMap<>();
-
     /** Carries out one verb, on a thread of its own. It may take long, and may run several times at once. */
     public interface Handler {
         /** Gives the reply's words. The message of a {@link FloeException} reaches the user. */
-        List<String> handle(List<String> arguments) throws IOException;
+        List<String> handle(String verb, List<String> arguments);
     }
 
     private final Path path;
+    private final Handler handler;
     private @Nullable ServerSocketChannel server;
     private boolean closed;
 
-    private ControlSocket(Path path) {
+    private ControlSocket(Path path, Handler handler) {
         this.path = path;
+        this.handler = handler;
     }
 
     /** Gives the socket that belongs to a state file: the same name, ending in {@code .sock}. */
@@ -44,23 +40,12 @@ public final class ControlSocket implements AutoCloseable {
         return FloeDirectory.companion(stateFile, ".sock");
     }
 
-    /** Serves a verb in this process, in place of any earlier handler, before or after the socket starts. */
-    public static Handle register(String verb, Handler handler) {
-        HANDLERS.put(verb, handler);
-        return new Handle() {
-            @Override
-            public void close() {
-                HANDLERS.remove(verb, handler);
-            }
-        };
-    }
-
     /**
      * Starts to serve. It returns at once: a daemon thread makes the socket, and clients wait for that. Close it before
      * the process ends, because the JVM delays its exit by 0.3 s for a thread that waits in {@code accept}.
      */
-    public static ControlSocket start(Path path) {
-        ControlSocket socket = new ControlSocket(path);
+    public static ControlSocket start(Path path, Handler handler) {
+        ControlSocket socket = new ControlSocket(path, handler);
         Threads.startDaemon("floe-control", socket::serve);
         return socket;
     }
@@ -77,15 +62,6 @@ public final class ControlSocket implements AutoCloseable {
         } catch (IOException e) {
             Log.warn("cannot remove the control socket " + path + ": " + e.getMessage());
         }
-    }
-
-    static Handler handler(String verb) {
-        if (verb.equals(SetVerb.NAME)) return new SetVerb();
-        Handler handler = HANDLERS.get(verb);
-        if (handler != null) return handler;
-        TreeSet<String> verbs = new TreeSet<>(HANDLERS.keySet());
-        verbs.add(SetVerb.NAME);
-        throw new FloeException("The process does not serve '" + verb + "', only " + String.join(", ", verbs) + ".");
     }
 
     private void serve() {
@@ -110,7 +86,7 @@ public final class ControlSocket implements AutoCloseable {
         accept(listening, owner);
     }
 
-    private static void accept(ServerSocketChannel listening, UserPrincipal owner) {
+    private void accept(ServerSocketChannel listening, UserPrincipal owner) {
         Semaphore seats = new Semaphore(MAX_CLIENTS);
         while (listening.isOpen()) {
             seats.acquireUninterruptibly();
@@ -123,11 +99,11 @@ public final class ControlSocket implements AutoCloseable {
         }
     }
 
-    private static void serveInThread(SocketChannel client, UserPrincipal owner, Semaphore seats) throws IOException {
+    private void serveInThread(SocketChannel client, UserPrincipal owner, Semaphore seats) throws IOException {
         try {
             Threads.startDaemon("floe-control-request", () -> {
                 try {
-                    Exchange.serve(client, owner);
+                    Exchange.serve(client, owner, handler);
                 } finally {
                     seats.release();
                 }

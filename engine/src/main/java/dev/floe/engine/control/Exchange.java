@@ -17,13 +17,13 @@ final class Exchange {
 
     private Exchange() {}
 
-    static void serve(SocketChannel client, UserPrincipal owner) {
+    static void serve(SocketChannel client, UserPrincipal owner, ControlSocket.Handler handler) {
         try (client;
                 Connection connection = new Connection(client)) {
             UserPrincipal peer =
                     client.getOption(ExtendedSocketOptions.SO_PEERCRED).user();
             List<String> reply = peer.equals(owner)
-                    ? answer(connection)
+                    ? answer(connection, handler)
                     : error("The process belongs to " + owner.getName() + ", and takes no orders from " + peer.getName()
                             + ". Run the command as " + owner.getName() + ".");
             connection.send(reply, Deadline.after(PATIENCE));
@@ -32,25 +32,25 @@ final class Exchange {
         }
     }
 
-    private static List<String> answer(Connection connection) throws IOException {
+    private static List<String> answer(Connection connection, ControlSocket.Handler handler) throws IOException {
         Deadline deadline = Deadline.after(PATIENCE);
         connection.send(List.of(Connection.READY), deadline);
         try {
-            return carryOut(connection.receive(Connection.MAX_REQUEST_LENGTH, deadline));
+            return carryOut(connection.receive(Connection.MAX_REQUEST_LENGTH, deadline), handler);
         } catch (ProtocolException e) {
             return error("Bad request: " + e.getMessage() + ".");
         }
     }
 
-    private static List<String> carryOut(List<String> request) {
+    private static List<String> carryOut(List<String> request, ControlSocket.Handler handler) {
         String verb = request.getFirst();
         try {
             List<String> reply = new ArrayList<>(List.of(Connection.OK));
-            reply.addAll(ControlSocket.handler(verb).handle(request.subList(1, request.size())));
+            reply.addAll(handler.handle(verb, request.subList(1, request.size())));
             return reply;
         } catch (FloeException e) {
             return error(String.valueOf(e.getMessage()));
-        } catch (IOException | RuntimeException | Error e) {
+        } catch (RuntimeException | Error e) {
             // Left uncaught, this would count as a fault of the process that the tool only meant to look at.
             return error("'" + verb + "' failed in the process: " + e);
         }

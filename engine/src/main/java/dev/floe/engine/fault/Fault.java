@@ -1,8 +1,8 @@
 package dev.floe.engine.fault;
 
 import dev.floe.engine.api.RequestException;
-import dev.floe.engine.fault.report.StackFrames;
 import dev.floe.engine.schema.FaultSchema.Kind;
+import dev.floe.engine.text.StackFrames;
 import java.util.List;
 
 /**

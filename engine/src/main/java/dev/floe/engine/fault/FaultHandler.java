@@ -2,22 +2,19 @@ package dev.floe.engine.fault;
 
 import dev.floe.engine.fault.report.Report;
 import dev.floe.engine.fault.report.SourceFinder;
-import dev.floe.engine.fault.report.StackFrames;
 import dev.floe.engine.fault.report.ThreadDump;
 import dev.floe.engine.schema.FaultSchema;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.state.ProcessRow;
 import dev.floe.engine.state.StateFile;
 import dev.floe.engine.text.Log;
+import dev.floe.engine.text.StackFrames;
 import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -43,18 +40,11 @@ final class FaultHandler {
     private final PrintStream rawError = new PrintStream(new FileOutputStream(FileDescriptor.err));
     private final byte[] lastWords = ("floe: " + FaultTable.UNDESCRIBED + "\n").getBytes(StandardCharsets.UTF_8);
     private final Set<Throwable> reported = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
-    private final List<Supplier<List<String>>> histories;
-    private final List<Consumer<Fault>> listeners;
 
     // Let go when the heap is full. G1 hands out whole regions, each about 1/2048 of the heap.
     @SuppressWarnings("UnusedVariable")
     private volatile byte @Nullable [] heapReserve =
             new byte[Math.clamp(Runtime.getRuntime().maxMemory() / 2048, 2 << 20, 32 << 20)];
-
-    FaultHandler(List<Supplier<List<String>>> histories, List<Consumer<Fault>> listeners) {
-        this.histories = histories;
-        this.listeners = listeners;
-    }
 
     /**
      * Handles a fault of the calling thread.
@@ -107,7 +97,7 @@ final class FaultHandler {
         } catch (Throwable own) {
             complain(own, fault.throwable());
         }
-        for (Consumer<Fault> listener : listeners) {
+        for (Consumer<Fault> listener : Faults.LISTENERS) {
             try {
                 listener.accept(fault);
             } catch (Throwable own) {
@@ -169,7 +159,7 @@ final class FaultHandler {
 
     private List<String> history() {
         List<String> lines = new ArrayList<>();
-        for (Supplier<List<String>> history : histories) {
+        for (Supplier<List<String>> history : Faults.HISTORIES) {
             try {
                 lines.addAll(history.get());
             } catch (RuntimeException damaged) {
@@ -186,9 +176,7 @@ final class FaultHandler {
     }
 
     private void save(Map<Thread, StackTraceElement[]> stacks) throws IOException {
-        Path draft = FloeDirectory.companion(state.path(), CompanionFiles.STACKS + ".new");
-        Files.write(draft, ThreadDump.format(stacks).getBytes(StandardCharsets.UTF_8));
-        Files.move(draft, FloeDirectory.companion(state.path(), CompanionFiles.STACKS), StandardCopyOption.ATOMIC_MOVE);
+        FloeDirectory.writeCompanion(state.path(), CompanionFiles.STACKS, ThreadDump.format(stacks));
     }
 
     private static void snapshot() throws IOException, InterruptedException {

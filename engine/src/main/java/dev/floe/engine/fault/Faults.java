@@ -9,8 +9,8 @@ import dev.floe.engine.schema.FaultSchema;
 import dev.floe.engine.text.Log;
 import dev.floe.engine.text.Text;
 import dev.floe.engine.variable.Handle;
+import dev.floe.engine.variable.Listeners;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Where the rest of the engine reports faults. Every method is safe on any thread. */
 public final class Faults {
-    private static final List<Supplier<List<String>>> HISTORIES = new CopyOnWriteArrayList<>();
-    private static final List<Consumer<Fault>> LISTENERS = new CopyOnWriteArrayList<>();
+    static final Listeners<Supplier<List<String>>> HISTORIES = new Listeners<>();
+    static final Listeners<Consumer<Fault>> LISTENERS = new Listeners<>();
     private static final ThreadLocal<Long> LAST_OVERDUE_WAIT = new ThreadLocal<>();
 
     private static volatile @Nullable FaultHandler handler;
@@ -110,22 +110,12 @@ public final class Faults {
 
     /** Adds a worker's last operations to every report. They are read from the failing thread, without any lock. */
     public static Handle addHistory(Supplier<List<String>> history) {
-        return add(HISTORIES, history);
+        return HISTORIES.add(history);
     }
 
     /** Calls a listener on the failing thread, after the report and before the snapshot and the freeze. */
     public static Handle addListener(Consumer<Fault> listener) {
-        return add(LISTENERS, listener);
-    }
-
-    private static <T> Handle add(List<T> list, T element) {
-        list.add(element);
-        return new Handle() {
-            @Override
-            public void close() {
-                list.remove(element);
-            }
-        };
+        return LISTENERS.add(listener);
     }
 
     static @Nullable FaultHandler installedHandler() {
@@ -135,7 +125,7 @@ public final class Faults {
     static synchronized FaultHandler handler() {
         FaultHandler installed = handler;
         if (installed == null) {
-            installed = new FaultHandler(HISTORIES, LISTENERS);
+            installed = new FaultHandler();
             handler = installed;
         }
         if (ownsProcess && !takesNativeFaults) {

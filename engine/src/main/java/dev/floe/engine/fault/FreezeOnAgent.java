@@ -1,9 +1,9 @@
 package dev.floe.engine.fault;
 
 import dev.floe.engine.fault.report.Report;
-import dev.floe.engine.fault.report.StackFrames;
 import dev.floe.engine.schema.FaultSchema;
 import dev.floe.engine.text.Log;
+import dev.floe.engine.text.StackFrames;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassHierarchyResolver;
 import java.lang.classfile.ClassTransform;

@@ -4,8 +4,8 @@ import static dev.floe.engine.schema.DebuggingSchema.ERROR_LOG;
 import static dev.floe.engine.schema.DebuggingSchema.SOURCES;
 
 import dev.floe.engine.fault.report.SourceFinder;
-import dev.floe.engine.os.CFunction;
 import dev.floe.engine.os.CrashSignals;
+import dev.floe.engine.os.Libc;
 import dev.floe.engine.os.ProcessIdentity;
 import dev.floe.engine.os.Threads;
 import dev.floe.engine.schema.DebuggingSchema;
@@ -18,7 +18,6 @@ import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.foreign.Arena;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,10 +66,7 @@ public final class NativeFaults {
 
     // Under the lock, so that the last of two changes at once is the one that stays.
     private synchronized void exportScript() {
-        try (Arena arena = Arena.ofConfined()) {
-            long name = arena.allocateFrom("FLOE_ON_ERROR").address();
-            CFunction.libc("setenv").callInt(name, arena.allocateFrom(script()).address(), 1);
-        }
+        Libc.setenv("FLOE_ON_ERROR", script(), true);
     }
 
     private String script() {

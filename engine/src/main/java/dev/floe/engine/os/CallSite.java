@@ -1,9 +1,10 @@
 package dev.floe.engine.os;
 
+import dev.floe.engine.text.StackFrames;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /**
  * Where the user's code called into the engine. Capturing it costs microseconds, so hot paths do not.
@@ -34,8 +35,8 @@ public record CallSite(String call, String location, List<String> callers) {
                         Class<?> type = frame.getDeclaringClass();
                         if (isEngines(type)) {
                             if (own.isEmpty()) call = frame.getMethodName();
-                        } else if (!isJdks(type.getModule().getName())) {
-                            own.add(describe(frame.toStackTraceElement()));
+                        } else if (!StackFrames.isJdks(type.getName())) {
+                            own.add(StackFrames.describe(frame.toStackTraceElement()));
                         }
                     }
                     return of(call, own);
@@ -44,12 +45,13 @@ public record CallSite(String call, String location, List<String> callers) {
 
     /** From a stack that was taken earlier, which is cheaper while nobody reads it. */
     public static CallSite of(StackTraceElement[] stack) {
-        List<String> own = new ArrayList<>();
-        for (StackTraceElement frame : stack) {
-            boolean isOwn = !frame.getClassName().startsWith("dev.floe.engine.") && !isJdks(frame.getModuleName());
-            if (isOwn && own.size() <= MAX_CALLERS) own.add(describe(frame));
-        }
-        return of("", own);
+        return of(
+                "",
+                Stream.of(stack)
+                        .filter(StackFrames::isUsers)
+                        .limit(1 + MAX_CALLERS)
+                        .map(StackFrames::describe)
+                        .toList());
     }
 
     private static CallSite of(String call, List<String> frames) {
@@ -63,17 +65,8 @@ public record CallSite(String call, String location, List<String> callers) {
         return callers.isEmpty() ? location : location + " < " + String.join(" < ", callers);
     }
 
-    private static String describe(StackTraceElement frame) {
-        return frame.getClassName() + "." + frame.getMethodName() + "(" + frame.getFileName() + ":"
-                + frame.getLineNumber() + ")";
-    }
-
-    private static boolean isJdks(@Nullable String module) {
-        return module != null && (module.startsWith("java.") || module.startsWith("jdk."));
-    }
-
     private static boolean isEngines(Class<?> type) {
-        return type.getName().startsWith("dev.floe.engine.")
+        return StackFrames.isEngines(type.getName())
                 && type.getProtectionDomain().equals(CallSite.class.getProtectionDomain());
     }
 }

@@ -29,4 +29,12 @@ public final class Libc {
     public static void close(int descriptor) {
         CLOSE.callInt(descriptor);
     }
+
+    /** Changes the environment that C code and the JVM's own subprocesses see. */
+    public static void setenv(String name, String value, boolean replaces) {
+        try (Arena arena = Arena.ofConfined()) {
+            long key = arena.allocateFrom(name).address();
+            CFunction.libc("setenv").callInt(key, arena.allocateFrom(value).address(), replaces ? 1 : 0);
+        }
+    }
 }

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -56,5 +57,9 @@ public final class Platform {
         } catch (OsException e) {
             throw new FloeException("Floe needs the kernel's random numbers: " + e.getMessage(), e);
         }
+    }
+
+    public static long randomLong() {
+        return ByteBuffer.wrap(randomBytes(Long.BYTES)).getLong();
     }
 }

@@ -58,8 +58,13 @@ public record ProcessIdentity(long pid, long startTicks, String bootId, String p
         }
     }
 
-    // The command's name comes first and may hold spaces and brackets, so the fields start after the last bracket.
-    private static String[] statusFields(String process) throws IOException {
+    /** The process that has this pid now. */
+    public static ProcessIdentity of(long pid) throws IOException {
+        return new ProcessIdentity(pid, startTicks(statusFields(Long.toString(pid))), SELF.bootId, SELF.pidNamespace);
+    }
+
+    /** The fields of {@code /proc/PID/stat} after the command's name, which may hold spaces and brackets. */
+    public static String[] statusFields(String process) throws IOException {
         String line = Files.readString(Path.of("/proc", process, "stat"), StandardCharsets.ISO_8859_1);
         int nameEnd = line.lastIndexOf(')');
         if (nameEnd < 0) throw new EOFException("the process ended while it was read");

@@ -4,13 +4,16 @@ import dev.floe.engine.api.ConfigurationException;
 import dev.floe.engine.os.Platform;
 import dev.floe.engine.variable.Settings;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 
@@ -67,6 +70,13 @@ public final class FloeDirectory {
     /** A file that belongs to the same process as a state file, such as its {@code .sock}. */
     public static Path companion(Path stateFile, String suffix) {
         return stateFile.resolveSibling(stem(stateFile) + suffix);
+    }
+
+    /** Writes a companion so that a reader sees all of it or none, however many write it at once. */
+    public static void writeCompanion(Path stateFile, String suffix, String text) throws IOException {
+        Path draft = companion(stateFile, suffix + "." + HexFormat.of().toHexDigits(Platform.randomLong()));
+        Files.write(draft, text.getBytes(StandardCharsets.UTF_8));
+        Files.move(draft, companion(stateFile, suffix), StandardCopyOption.ATOMIC_MOVE);
     }
 
     /** A state file's companions that exist, and then the file itself: the order in which to remove them. */

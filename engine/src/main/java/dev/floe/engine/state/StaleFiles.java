@@ -55,7 +55,7 @@ public final class StaleFiles {
         });
     }
 
-    private static boolean isProvablyDead(Path file) {
+    public static boolean isProvablyDead(Path file) {
         try {
             return StateReader.read(file, _ -> false).identity().liveness() == ProcessIdentity.Liveness.DEAD;
         } catch (FloeException unreadable) {

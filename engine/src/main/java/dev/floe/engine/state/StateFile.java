@@ -66,7 +66,7 @@ public final class StateFile {
 
     private static StateFile create() {
         Path folder = FloeDirectory.prepare();
-        StaleFiles.prune(folder, StateVariables.KEEP_TIME.get(), StateVariables.KEEP_COUNT.get());
+        StaleFiles.prune(folder);
         String name = ProcessIdentity.self().pid() + "-" + HexFormat.of().formatHex(Platform.randomBytes(4));
         StateFile state = open(folder, name + FloeDirectory.STATE_SUFFIX);
         Raw.putLong(state.header + Layout.VERSION_OFFSET, Layout.VERSION);

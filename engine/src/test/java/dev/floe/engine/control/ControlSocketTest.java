@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Deadline;
-import dev.floe.engine.variable.Handle;
 import dev.floe.testing.Await;
 import dev.floe.testing.Child;
 import dev.floe.testing.Needs;
@@ -37,8 +36,8 @@ class ControlSocketTest {
     static final class Server {
         public static void main(String[] arguments) throws IOException {
             AtomicInteger calls = new AtomicInteger();
-            ControlSocket.register("count", _ -> List.of(Integer.toString(calls.incrementAndGet())));
-            try (var _ = ControlSocket.start(Path.of(arguments[0]))) {
+            try (var _ = ControlSocket.start(
+                    Path.of(arguments[0]), (_, _) -> List.of(Integer.toString(calls.incrementAndGet())))) {
                 System.in.readAllBytes();
             }
         }
@@ -52,8 +51,7 @@ class ControlSocketTest {
     void servesAtADeepPathWithSpacesAndRemovesItsFile() throws IOException {
         Path deep = Files.createDirectories(folder.resolve("a long name ".repeat(15) + "end"));
         Path path = ControlSocket.beside(deep.resolve("12-ab.state"));
-        try (Handle _ = ControlSocket.register("echo", arguments -> arguments);
-                var _ = ControlSocket.start(path)) {
+        try (var _ = ControlSocket.start(path, (_, arguments) -> arguments)) {
             assertThat(client(path).call("echo", "a b\n", "", "\u20ac")).containsExactly("a b\n", "", "\u20ac");
             assertThat(deep.resolve("12-ab.sock")).exists();
         }
@@ -63,10 +61,11 @@ class ControlSocketTest {
     @Test
     void failuresReachTheClientAndTheServerCarriesOn() {
         Path path = folder.resolve("s.sock");
-        try (Handle _ = ControlSocket.register("first", arguments -> List.of(arguments.getFirst()));
-                var _ = ControlSocket.start(path)) {
+        ControlSocket.Handler handler = (verb, arguments) ->
+                verb.equals("first") ? List.of(arguments.getFirst()) : new Verbs().handle(verb, arguments);
+        try (var _ = ControlSocket.start(path, handler)) {
             ControlClient client = client(path);
-            assertThatThrownBy(() -> client.call("dance")).hasMessageContainingAll("'dance'", "first", "set");
+            assertThatThrownBy(() -> client.call("dance")).hasMessageContainingAll("'dance'", "stacks", "set");
             assertThatThrownBy(() -> client.call("first")).hasMessageContaining("NoSuchElementException");
             assertThatThrownBy(() -> client.call("set", "mca_strict", "banana")).hasMessageContaining("banana");
             assertThatThrownBy(() -> client.call("first", "x".repeat(70_000))).hasMessageContaining("64 KiB");
@@ -77,8 +76,7 @@ class ControlSocketTest {
     @Test
     void anOversizedRequestIsRefusedWhileASilentClientWaits() throws IOException {
         Path path = folder.resolve("s.sock");
-        try (Handle _ = ControlSocket.register("echo", arguments -> arguments);
-                var _ = ControlSocket.start(path)) {
+        try (var _ = ControlSocket.start(path, (_, arguments) -> arguments)) {
             client(path).call("echo");
             try (var _ = SocketChannel.open(UnixDomainSocketAddress.of(path));
                     SocketChannel channel = SocketChannel.open(UnixDomainSocketAddress.of(path));
@@ -101,7 +99,7 @@ class ControlSocketTest {
             server.bind(UnixDomainSocketAddress.of(path));
             try (SocketChannel channel = SocketChannel.open(UnixDomainSocketAddress.of(path));
                     Connection connection = new Connection(channel)) {
-                Exchange.serve(server.accept(), owner);
+                Exchange.serve(server.accept(), owner, new Verbs());
                 assertThat(connection.receive(1000, Deadline.after(Await.DEADLINE)))
                         .startsWith("error")
                         .anyMatch(word -> word.contains("belongs to nobody"));

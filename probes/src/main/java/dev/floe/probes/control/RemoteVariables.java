@@ -2,7 +2,7 @@ package dev.floe.probes.control;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.control.ControlClient;
-import dev.floe.engine.control.SetVerb;
+import dev.floe.engine.control.Verbs;
 import dev.floe.probes.control.VariableChange.Outcome;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.os.Parallel;
@@ -22,7 +22,7 @@ public final class RemoteVariables {
     private static VariableChange set(ProcessState process, String name, String value, Duration timeout) {
         try {
             if (process.isNative()) return LibraryWrite.set(process, name, value, timeout);
-            List<String> reply = Control.call(process, timeout, SetVerb.NAME, name, value);
+            List<String> reply = Control.call(process, timeout, Verbs.SET, name, value);
             if (reply.size() < 3) throw new FloeException("Process " + process.pid() + " gave an incomplete reply.");
             return new VariableChange(
                     process.rank(), process.pid(), Outcome.SET, reply.get(0), reply.get(1), reply.get(2), "");

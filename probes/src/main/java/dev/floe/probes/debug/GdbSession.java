@@ -1,12 +1,12 @@
 package dev.floe.probes.debug;
 
 import dev.floe.engine.os.CFunction;
+import dev.floe.engine.os.SignalAction;
 import dev.floe.engine.text.Text;
 import dev.floe.engine.variable.Variable;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.os.Program;
 import java.io.IOException;
-import java.lang.foreign.Arena;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -19,7 +19,6 @@ public final class GdbSession {
     private static final Pattern PROMPT = Pattern.compile("(?m)^(\\(gdb\\) | *>)\\z");
     private static final int SIGINT = 2;
     private static final int SIG_IGN = 1;
-    private static final int SIGACTION_BYTES = 152;
 
     private GdbSession() {}
 
@@ -107,13 +106,9 @@ public final class GdbSession {
     /** Ctrl-C is for gdb, but the terminal sends it to this process too. */
     private static void onTerminal(ProcessBuilder command) throws IOException {
         Process gdb = command.inheritIO().start();
-        CFunction sigaction = CFunction.libc("sigaction");
-        try (Arena arena = Arena.ofConfined()) {
-            long before = arena.allocate(SIGACTION_BYTES, Long.BYTES).address();
-            sigaction.callInt(SIGINT, 0, before);
-            CFunction.libc("signal").callLong(SIGINT, SIG_IGN);
-            gdb.onExit().join();
-            sigaction.callInt(SIGINT, before, 0);
-        }
+        SignalAction before = SignalAction.of(SIGINT);
+        CFunction.libc("signal").callLong(SIGINT, SIG_IGN);
+        gdb.onExit().join();
+        before.install(SIGINT);
     }
 }

@@ -2,8 +2,8 @@ package dev.floe.probes.debug;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.fault.report.SourceFinder;
-import dev.floe.engine.fault.report.StackFrames;
 import dev.floe.engine.state.FloeDirectory;
+import dev.floe.engine.text.StackFrames;
 import dev.floe.engine.text.Text;
 import dev.floe.engine.variable.Variable;
 import dev.floe.probes.model.FaultState;

@@ -1,7 +1,7 @@
 package dev.floe.probes.debug;
 
 import dev.floe.engine.fault.report.SourceFinder;
-import dev.floe.engine.fault.report.StackFrames;
+import dev.floe.engine.text.StackFrames;
 import dev.floe.probes.symbols.SourceFrame;
 import dev.floe.probes.symbols.Symbolizer;
 import java.io.IOException;

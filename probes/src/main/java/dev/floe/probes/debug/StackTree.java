@@ -1,6 +1,6 @@
 package dev.floe.probes.debug;
 
-import dev.floe.engine.fault.report.StackFrames;
+import dev.floe.engine.text.StackFrames;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

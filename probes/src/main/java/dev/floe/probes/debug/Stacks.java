@@ -2,7 +2,7 @@ package dev.floe.probes.debug;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.control.ControlSocket;
-import dev.floe.engine.control.StacksVerb;
+import dev.floe.engine.control.Verbs;
 import dev.floe.engine.fault.CompanionFiles;
 import dev.floe.engine.schema.StackSchema;
 import dev.floe.engine.state.FloeDirectory;
@@ -111,7 +111,7 @@ public final class Stacks {
     private static List<ThreadStack> ofRunning(ProcessState process) throws IOException {
         if (!Files.exists(ControlSocket.beside(process.path()))) return Jhsdb.stacks(process);
         try {
-            List<String> reply = Control.call(process, PATIENCE, StacksVerb.NAME);
+            List<String> reply = Control.call(process, PATIENCE, Verbs.STACKS);
             return ThreadStack.parse(String.join("", reply));
         } catch (FloeException silent) {
             return Jhsdb.stacks(process);

@@ -1,10 +1,9 @@
 package dev.floe.probes.host;
 
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.os.ProcessIdentity;
 import dev.floe.engine.os.SharedFile;
 import dev.floe.engine.state.FloeDirectory;
-import dev.floe.engine.state.StateReader;
+import dev.floe.engine.state.StaleFiles;
 import dev.floe.engine.text.Text;
 import dev.floe.probes.os.Proc;
 import java.io.IOException;
@@ -64,8 +63,7 @@ final class StorageCheckups {
     private static Checkup leftovers() {
         List<String> findings = new ArrayList<>();
         List<String> cures = new ArrayList<>();
-        long dead =
-                stateFiles().stream().filter(StorageCheckups::isOfDeadProcess).count();
+        long dead = stateFiles().stream().filter(StaleFiles::isProvablyDead).count();
         if (dead > 0) {
             findings.add(Text.count(dead, "state file") + " of dead processes");
             cures.add("See them with 'floe ps', and remove them with 'floe clean'.");
@@ -88,14 +86,6 @@ final class StorageCheckups {
             return FloeDirectory.stateFiles(FloeDirectory.path());
         } catch (FloeException reportedWithTheFolder) {
             return List.of();
-        }
-    }
-
-    private static boolean isOfDeadProcess(Path stateFile) {
-        try {
-            return StateReader.read(stateFile).identity().liveness() == ProcessIdentity.Liveness.DEAD;
-        } catch (FloeException unreadable) {
-            return false;
         }
     }
 

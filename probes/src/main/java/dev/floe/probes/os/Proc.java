@@ -16,7 +16,6 @@ import java.util.stream.Stream;
 /** Reads {@code /proc} and {@code /sys}. What is absent, gone or another user's reads as empty. */
 public final class Proc {
     private static final int PARENT_FIELD = 1;
-    private static final int START_FIELD = 19;
 
     private Proc() {}
 
@@ -62,21 +61,19 @@ public final class Proc {
 
     /** 0 for a process that is gone or has none. */
     public static long parent(long pid) {
-        return statField(pid, PARENT_FIELD).orElse(0L);
+        try {
+            return Long.parseLong(ProcessIdentity.statusFields(Long.toString(pid))[PARENT_FIELD]);
+        } catch (IOException gone) {
+            return 0;
+        }
     }
 
     public static Optional<ProcessIdentity> identity(long pid) {
-        ProcessIdentity self = ProcessIdentity.self();
-        return statField(pid, START_FIELD)
-                .map(ticks -> new ProcessIdentity(pid, ticks, self.bootId(), self.pidNamespace()));
-    }
-
-    // Fields are counted from the end of the name, which may hold blanks and brackets.
-    private static Optional<Long> statField(long pid, int index) {
-        return text(of(pid, "stat"))
-                .map(line -> line.substring(line.lastIndexOf(')') + 1).strip().split(" ", -1))
-                .filter(fields -> fields.length > index)
-                .map(fields -> Long.valueOf(fields[index]));
+        try {
+            return Optional.of(ProcessIdentity.of(pid));
+        } catch (IOException gone) {
+            return Optional.empty();
+        }
     }
 
     public static List<String> commandLine(long pid) {

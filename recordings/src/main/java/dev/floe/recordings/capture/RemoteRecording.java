@@ -1,7 +1,7 @@
 package dev.floe.recordings.capture;
 
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.control.RecordVerb;
+import dev.floe.engine.control.Verbs;
 import dev.floe.engine.event.Profile;
 import dev.floe.engine.event.Recorder;
 import dev.floe.engine.os.ProcessIdentity;
@@ -37,7 +37,7 @@ public record RemoteRecording(ProcessState process, Path file) {
         };
         return Parallel.map(processes, Control.MAX_AT_ONCE, process -> {
                     try {
-                        List<String> reply = Control.call(process, PATIENCE, RecordVerb.NAME, request);
+                        List<String> reply = Control.call(process, PATIENCE, Verbs.RECORD, request);
                         return Optional.of(new RemoteRecording(process, Path.of(reply.getFirst())));
                     } catch (FloeException e) {
                         problems.accept("rank " + process.rank() + ": " + e.getMessage());
@@ -54,7 +54,7 @@ public record RemoteRecording(ProcessState process, Path file) {
         Parallel.map(recordings, Control.MAX_AT_ONCE, recording -> {
             try {
                 return recording.isRunning()
-                        ? Control.call(recording.process, PATIENCE, RecordVerb.NAME, "stop", recording.file.toString())
+                        ? Control.call(recording.process, PATIENCE, Verbs.RECORD, "stop", recording.file.toString())
                         : List.of();
             } catch (FloeException unreachable) {
                 return List.of();

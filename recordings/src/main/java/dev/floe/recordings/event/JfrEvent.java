@@ -1,6 +1,6 @@
 package dev.floe.recordings.event;
 
-import dev.floe.engine.fault.report.StackFrames;
+import dev.floe.engine.text.StackFrames;
 import dev.floe.probes.debug.ThreadStack;
 import java.time.Instant;
 import java.util.LinkedHashMap;

@@ -2,6 +2,7 @@ package dev.floe.engine.fault.report;
 
 import dev.floe.engine.schema.ProcessSchema;
 import dev.floe.engine.state.RowImage;
+import dev.floe.engine.text.StackFrames;
 import dev.floe.engine.text.Text;
 import java.util.ArrayList;
 import java.util.Collections;

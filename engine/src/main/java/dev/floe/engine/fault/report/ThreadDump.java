@@ -1,15 +1,12 @@
 package dev.floe.engine.fault.report;
 
+import dev.floe.engine.text.StackFrames;
 import dev.floe.engine.text.Text;
 import java.util.Map;
 
 /** Every thread's stack as text: a line with its quoted name, then a line {@code \tat FRAME} for each frame. */
 public final class ThreadDump {
     private ThreadDump() {}
-
-    public static String take() {
-        return format(Thread.getAllStackTraces());
-    }
 
     public static String format(Map<Thread, StackTraceElement[]> stacks) {
         StringBuilder dump = new StringBuilder();

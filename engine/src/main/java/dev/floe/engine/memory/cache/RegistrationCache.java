@@ -7,10 +7,12 @@ import dev.floe.engine.event.Events;
 import dev.floe.engine.fault.Faults;
 import dev.floe.engine.fault.Injection;
 import dev.floe.engine.memory.MemoryVariables;
+import dev.floe.engine.memory.ResourceRows;
 import dev.floe.engine.memory.SegmentLifetimes;
 import dev.floe.engine.memory.guard.AllocationTrace;
 import dev.floe.engine.memory.guard.GuardMode;
 import dev.floe.engine.schema.CacheSchema;
+import dev.floe.engine.state.Table;
 import dev.floe.engine.variable.Handle;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -26,6 +28,9 @@ import org.jspecify.annotations.Nullable;
  * locks only its entry.
  */
 public final class RegistrationCache<H> implements AutoCloseable {
+    private static final ResourceRows ROWS =
+            new ResourceRows(CacheSchema.TABLE, 256, CacheSchema.NAME, CacheSchema.OPEN);
+
     private final String name;
     private final Registrar<H> registrar;
     private final long row;
@@ -41,7 +46,8 @@ public final class RegistrationCache<H> implements AutoCloseable {
     public RegistrationCache(String name, Registrar<H> registrar) {
         this.name = name;
         this.registrar = registrar;
-        row = CacheRow.add(name);
+        row = ROWS.begin(name);
+        Table.publish(row);
         trim();
         limitWatches = List.of(
                 MemoryVariables.CACHE_MAX_REGIONS.onChange(this::trim),
@@ -85,7 +91,7 @@ public final class RegistrationCache<H> implements AutoCloseable {
             for (CacheEntry<H> entry : all()) {
                 if (entry.remove(true)) deregister(entry);
             }
-            CacheRow.close(row, name);
+            ROWS.close(row, name);
         }
     }
 

@@ -6,12 +6,14 @@ import dev.floe.engine.event.BufferEvents;
 import dev.floe.engine.event.Events;
 import dev.floe.engine.fault.Faults;
 import dev.floe.engine.memory.NativeMemory;
+import dev.floe.engine.memory.ResourceRows;
 import dev.floe.engine.memory.Watermark;
 import dev.floe.engine.memory.guard.AllocationTrace;
 import dev.floe.engine.memory.guard.GuardMode;
 import dev.floe.engine.memory.guard.LeakReport;
 import dev.floe.engine.os.Raw;
 import dev.floe.engine.schema.PoolSchema;
+import dev.floe.engine.state.Table;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Pool implements AutoCloseable {
     private static final int MAX_ELEMENTS = Integer.MAX_VALUE / PoolTags.COUNT + 1;
+    private static final ResourceRows ROWS = new ResourceRows(PoolSchema.TABLE, 1024, PoolSchema.NAME, PoolSchema.OPEN);
 
     private final String name;
     private final int elementBytes;
@@ -54,7 +57,11 @@ public final class Pool implements AutoCloseable {
         this.alignment = alignment;
         this.chunkElements = chunkElements;
         limit = (int) Math.min(maxElements, MAX_ELEMENTS);
-        row = PoolRow.add(name, elementBytes, limit);
+        row = ROWS.begin(name);
+        PoolSchema.OWNER.set(row, "engine");
+        PoolSchema.ELEMENT_BYTES.set(row, elementBytes);
+        PoolSchema.LIMIT.set(row, limit);
+        Table.publish(row);
         watermarks = Watermark.Source.ofPool(name);
         tag = PoolTags.take(toString()) * MAX_ELEMENTS;
         GuardMode mode = GuardMode.mode();
@@ -63,7 +70,9 @@ public final class Pool implements AutoCloseable {
 
     /** Names the owner in the pool's row, such as {@code worker 0}. */
     public Pool ownedBy(String owner) {
-        PoolRow.setOwner(row, owner);
+        Table.edit(row);
+        PoolSchema.OWNER.set(row, owner);
+        Table.publish(row);
         return this;
     }
 
@@ -133,7 +142,7 @@ public final class Pool implements AutoCloseable {
         closed = guard == null ? AllocationTrace.UNKNOWN : AllocationTrace.capture(GuardMode.mode());
         freeCount = 0;
         capacity = 0;
-        PoolRow.close(row, name);
+        ROWS.close(row, name);
         PoolTags.giveBack(tag / MAX_ELEMENTS, toString());
         for (NativeMemory chunk : chunks) chunk.close();
     }

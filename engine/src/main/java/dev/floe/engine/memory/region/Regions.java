@@ -20,7 +20,6 @@ import dev.floe.engine.os.Platform;
 import dev.floe.engine.os.ProcessIdentity;
 import dev.floe.engine.text.Log;
 import java.lang.foreign.MemorySegment;
-import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -40,8 +39,7 @@ final class Regions {
     private final RegistrationCache<Long> cache;
     private final IntervalTree<Registration> byAddress = new IntervalTree<>();
     private final SegmentLifetimes.Watcher watcher = this::revoke;
-    private final SplittableRandom random = new SplittableRandom(
-            ByteBuffer.wrap(Platform.randomBytes(Long.BYTES)).getLong());
+    private final SplittableRandom random = new SplittableRandom(Platform.randomLong());
     private final BitSet usedSlots = new BitSet();
     // A peer with an old key still counts itself in and out, so a gate's memory never serves as anything else.
     private final Deque<Extent> freeGates = new ArrayDeque<>();

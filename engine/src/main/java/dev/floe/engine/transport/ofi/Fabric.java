@@ -8,7 +8,6 @@ import dev.floe.engine.spi.UnavailableException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.HashSet;
 import java.util.List;
@@ -147,8 +146,7 @@ final class Fabric implements AutoCloseable {
 
     synchronized Registration register(long address, long length, long access) {
         // A key that nobody can guess, where the choice is this side's.
-        long key = ByteBuffer.wrap(Platform.randomBytes(Long.BYTES)).getLong()
-                >>> (Long.SIZE - Byte.SIZE * Math.clamp(offer.keyBytes(), 1, Long.BYTES) + 1);
+        long key = Platform.randomLong() >>> (Long.SIZE - Byte.SIZE * Math.clamp(offer.keyBytes(), 1, Long.BYTES) + 1);
         int status = FunctionEntry.of(domain, Abi.FID_DOMAIN__MR, Abi.FI_OPS_MR__REG)
                 .call(address, length, access, 0, key, 0, result, 0);
         if (status < 0) throw refusal("fi_mr_reg", status);

@@ -1,6 +1,7 @@
 package dev.floe.engine.transport.ofi;
 
 import dev.floe.engine.os.CFunction;
+import dev.floe.engine.os.Libc;
 import dev.floe.engine.os.Raw;
 import dev.floe.engine.spi.UnavailableException;
 import dev.floe.engine.text.Text;
@@ -32,9 +33,9 @@ final class Library {
 
     static Library load() throws UnavailableException {
         // PSM takes the JVM's signals as it loads. The providers' own cache patches libc, and Floe has a cache already.
-        setUnlessSet("IPATH_NO_BACKTRACE", "1");
+        Libc.setenv("IPATH_NO_BACKTRACE", "1", false);
         // cxi needs that cache for the memory that it registers by itself.
-        if (!OfiProvider.hasDevices("cxi")) setUnlessSet("FI_MR_CACHE_MONITOR", "disabled");
+        if (!OfiProvider.hasDevices("cxi")) Libc.setenv("FI_MR_CACHE_MONITOR", "disabled", false);
         String name = OfiVariables.LIBRARY.get();
         try {
             return new Library(name, SymbolLookup.libraryLookup(name, Arena.global()));
@@ -43,16 +44,6 @@ final class Library {
                     Text.printable(name) + " cannot be loaded; install libfabric, or set "
                             + OfiVariables.LIBRARY.name(),
                     e);
-        }
-    }
-
-    private static void setUnlessSet(String name, String value) {
-        try (Arena arena = Arena.ofConfined()) {
-            CFunction.libc("setenv")
-                    .callInt(
-                            arena.allocateFrom(name).address(),
-                            arena.allocateFrom(value).address(),
-                            0);
         }
     }
 

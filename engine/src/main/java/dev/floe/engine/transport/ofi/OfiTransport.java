@@ -16,7 +16,6 @@ import dev.floe.engine.text.Log;
 import dev.floe.engine.text.Text;
 import dev.floe.engine.transport.tcp.TcpProvider;
 import java.lang.foreign.MemorySegment;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -59,7 +58,7 @@ final class OfiTransport implements Transport, Rdma {
         wake = context::wake;
         alarm = resources.push(new WakeTimer(wake));
         queues = new WorkQueue(fabric, messageBytes);
-        long cookie = ByteBuffer.wrap(Platform.randomBytes(Long.BYTES)).getLong();
+        long cookie = Platform.randomLong();
         arrivals = new ReceiveQueue(context, queues, cookie);
         String dialect = offer.provider() + " with address format " + offer.addressFormat();
         boolean wanted = OfiVariables.wantsFabricAtomics();

@@ -1,4 +1,4 @@
-package dev.floe.engine.fault.report;
+package dev.floe.engine.text;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 public final class StackFrames {
     private static final String HANDLER_PACKAGE = "dev.floe.engine.fault.";
     private static final List<String> JDK_PACKAGES = List.of("java.", "javax.", "jdk.", "sun.", "com.sun.");
-    private static final Pattern DESCRIBED = Pattern.compile("(\\S+)\\.([^.\\s(]+)\\(([^:()]+):(\\d{1,9})\\)");
     private static final int MAX_CYCLE = 64;
     private static final int FEWEST_REPEATS = 3;
 
@@ -26,7 +25,9 @@ public final class StackFrames {
 
     /** Reads what {@link #describe} wrote; null for a frame that has no line. */
     public static @Nullable StackTraceElement parse(String frame) {
-        Matcher parts = DESCRIBED.matcher(frame);
+        // No constant, since ranks load this class and never parse.
+        Matcher parts = Pattern.compile("(\\S+)\\.([^.\\s(]+)\\(([^:()]+):(\\d{1,9})\\)")
+                .matcher(frame);
         if (!parts.matches()) return null;
         return new StackTraceElement(parts.group(1), parts.group(2), parts.group(3), Integer.parseInt(parts.group(4)));
     }

@@ -1,4 +1,4 @@
-package dev.floe.engine.fault.report;
+package dev.floe.engine.text;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
