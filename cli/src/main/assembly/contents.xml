@@ -13,6 +13,12 @@
   </files>
   <fileSets>
     <fileSet>
+      <directory>src/main/assembly/licenses</directory>
+      <outputDirectory>share/doc/floe/licenses</outputDirectory>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+    </fileSet>
+    <fileSet>
       <directory>${project.build.directory}/share</directory>
       <outputDirectory>share</outputDirectory>
       <fileMode>0644</fileMode>

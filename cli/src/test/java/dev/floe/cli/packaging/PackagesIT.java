@@ -90,6 +90,18 @@ class PackagesIT {
     }
 
     @Test
+    void everyLibraryInTheArchiveHasItsLicenceText() throws IOException {
+        Path home = unpackArchive();
+        Path licences = home.resolve("share/doc/floe/licenses");
+        assertThat(licences.toFile().list()).containsExactlyInAnyOrderElementsOf(bundledLibraries(home));
+        for (String library : bundledLibraries(home)) {
+            assertThat(licences.resolve(library))
+                    .isDirectoryContaining(file -> file.getFileName().toString().startsWith("LICENSE")
+                            && file.toFile().length() > 1000);
+        }
+    }
+
+    @Test
     void theArchiveWatchesAJobAndLeavesItsSurroundingsAlone() throws IOException {
         Path floe = unpackArchive().resolve("bin/floe");
         String mpicc = Needs.program("mpicc.mpich").toString();
