@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RemoteHost {
     private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(5);
-
+    private static final int COMMAND_NOT_FOUND = 127;
     private final String name;
     private final RemoteShell shell;
     private @Nullable Login login;
@@ -41,7 +41,7 @@ final class RemoteHost {
             asked = true;
         } else if (problem == null || System.nanoTime() - failedAt > RETRY_NANOS) {
             close();
-            login = new Login(shell.command(name, "ps", "--serve"));
+            login = new Login(name, shell.command(name, "ps", "--serve"));
             asked = true;
         }
     }
@@ -95,12 +95,21 @@ final class RemoteHost {
     private static final class Login {
         final BlockingQueue<String> lines = new LinkedBlockingQueue<>();
         boolean hasAnswered;
+        private final String host;
         private final Process process;
+        private volatile @Nullable String cure;
         private volatile String complaint = "the remote shell ended";
 
-        Login(List<String> command) {
+        Login(String host, List<String> command) {
+            this.host = host;
+            ProcessBuilder builder = new ProcessBuilder(command);
             try {
-                process = new ProcessBuilder(command).start();
+                SshPrompts.refuse(builder);
+            } catch (IOException _) {
+                // Without a folder for temporary files, BatchMode and the time limit remain.
+            }
+            try {
+                process = builder.start();
             } catch (IOException e) {
                 throw new FloeException(
                         "cannot run the remote shell " + command.getFirst()
@@ -119,7 +128,8 @@ final class RemoteHost {
                 }
                 int status = process.waitFor();
                 errors.join(1000);
-                lines.add(complaint + " (status " + status + ")");
+                if (status == COMMAND_NOT_FOUND) cure = "Say where floe is on that host with --remote-floe.";
+                lines.add(complaint + " (status " + status + ")" + (cure == null ? "" : ". " + cure));
             } catch (IOException | InterruptedException e) {
                 lines.add("the connection broke");
             }
@@ -128,7 +138,9 @@ final class RemoteHost {
         private void keepLastComplaint() {
             try (BufferedReader in = process.errorReader(StandardCharsets.UTF_8)) {
                 for (String line = in.readLine(); line != null; line = in.readLine()) {
-                    if (!line.isBlank()) complaint = line.strip();
+                    if (line.isBlank() || cure != null) continue;
+                    complaint = line.replaceAll("^@ +| +@$", "").strip();
+                    cure = SshPrompts.cure(complaint, host).orElse(null);
                 }
             } catch (IOException _) {
                 // Ending the login closes the stream under this reader.

@@ -1,5 +1,6 @@
 package dev.floe.probes.process;
 
+import dev.floe.engine.text.Text;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.text.Shell;
 import java.time.Duration;
@@ -33,6 +34,8 @@ public record RemoteShell(List<String> shell, String floe, List<String> options,
     /** The local command that runs {@code floe ARGUMENTS} on a host. */
     List<String> command(String host, String... arguments) {
         List<String> command = new ArrayList<>(shell);
+        // ssh takes the first value that it is given, so the user's own comes before this.
+        if (Text.fileName(shell.getFirst()).equals("ssh")) command.add("-oBatchMode=yes");
         command.add(host);
         command.add(quoted(floe));
         Stream.concat(Stream.of(arguments), options.stream())

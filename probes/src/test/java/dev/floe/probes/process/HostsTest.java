@@ -1,5 +1,6 @@
 package dev.floe.probes.process;
 
+import dev.floe.probes.model.Gap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -40,10 +41,37 @@ class HostsTest {
     }
 
     @Test
+    void anSshThatWouldAskFailsAtOnceAndTheCureIsNamed(@TempDir Path folder) throws IOException {
+        // Like OpenSSH: BatchMode holds for the host itself, and a jump host's ssh heeds only the environment.
+        Path ssh = Files.writeString(folder.resolve("ssh"), """
+                #!/bin/sh
+                case "$1 $2" in
+                  *BatchMode=yes\\ locked) echo 'me@locked: Permission denied (publickey,password).' >&2 ;;
+                  *BatchMode=yes\\ new) echo 'Host key verification failed.' >&2 ;;
+                  *BatchMode=yes\\ bare) echo 'sh: floe: not found' >&2; exit 127 ;;
+                  *) [ "$SSH_ASKPASS_REQUIRE" = force ] && "$SSH_ASKPASS" "me@gate's password:"; exec sleep 50 ;;
+                esac
+                exit 255
+                """);
+        assertThat(ssh.toFile().setExecutable(true)).isTrue();
+
+        RemoteShell shell = new RemoteShell(List.of(ssh.toString()), "floe", List.of(), Duration.ofSeconds(40));
+        try (RemoteSource hosts = new RemoteSource(List.of("locked", "new", "bare", "behind"), shell)) {
+            assertThat(hosts.read().gaps())
+                    .extracting(Gap::problem)
+                    .satisfiesExactly(
+                            locked -> assertThat(locked).contains("Permission denied", "ssh-copy-id locked"),
+                            unknown -> assertThat(unknown).contains("Host key", "Log in once with 'ssh new'"),
+                            bare -> assertThat(bare).contains("not found", "--remote-floe"),
+                            behind -> assertThat(behind).contains("ssh asked: me@gate's password:", "ssh-add"));
+        }
+    }
+
+    @Test
     void wordsSurviveTheRemoteShell() {
         RemoteShell shell =
                 new RemoteShell(RemoteShell.words("ssh -o 'User me'"), "/my apps/floe", List.of("it's"), Duration.ZERO);
         assertThat(shell.command("a", "ps"))
-                .containsExactly("ssh", "-o", "User me", "a", "'/my apps/floe'", "ps", "'it'\\''s'");
+                .containsExactly("ssh", "-o", "User me", "-oBatchMode=yes", "a", "'/my apps/floe'", "ps", "'it'\\''s'");
     }
 }
