@@ -100,6 +100,7 @@ public final class Commands {
         return line.setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setUsageHelpWidth(100)
+                .setHelpFactory(new GroupedHelp.Factory())
                 .setParameterExceptionHandler((problem, _) -> reportUsage(problem))
                 .setExecutionExceptionHandler(Commands::reportFailure);
     }

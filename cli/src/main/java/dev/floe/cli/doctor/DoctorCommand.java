@@ -10,8 +10,8 @@ import dev.floe.probes.host.Checkup.Status;
 import dev.floe.probes.host.Doctor;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -23,9 +23,11 @@ import picocli.CommandLine.Option;
             "Exits with 1 when it found a problem that makes jobs fail."
         })
 public final class DoctorCommand extends FloeCommand {
-    @Option(names = "--prefix", paramLabel = "DIR", description = "Where UCX, MPI or libfabric is installed.")
-    @Nullable
-    Path prefix;
+    @Option(
+            names = "--prefix",
+            paramLabel = "DIR",
+            description = "Where UCX, MPI or libfabric is installed. May be repeated.")
+    List<Path> prefixes = new ArrayList<>();
 
     @Option(names = "--json", description = "Print the findings as JSON.")
     boolean json;
@@ -34,9 +36,10 @@ public final class DoctorCommand extends FloeCommand {
 
     @Override
     public Integer call() {
-        if (prefix != null && !Files.isDirectory(prefix))
-            throw new FloeException("--prefix " + prefix + " is not a folder");
-        List<Checkup> checkups = Doctor.examine(prefix);
+        for (Path prefix : prefixes) {
+            if (!Files.isDirectory(prefix)) throw new FloeException("--prefix " + prefix + " is not a folder");
+        }
+        List<Checkup> checkups = Doctor.examine(prefixes);
         long problems = count(checkups, Status.PROBLEM);
         if (json) {
             Json.print(

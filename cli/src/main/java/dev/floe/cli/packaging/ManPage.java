@@ -14,7 +14,7 @@ record ManPage(CommandSpec command) {
     }
 
     String text(String version) {
-        Help help = new Help(command, Help.defaultColorScheme(Help.Ansi.OFF));
+        Help help = command.commandLine().getHelpFactory().create(command, Help.defaultColorScheme(Help.Ansi.OFF));
         StringBuilder page = new StringBuilder();
         page.append(".TH %s 1 \"\" \"Floe %s\"\n".formatted(name().toUpperCase(Locale.ROOT), version));
         page.append(".SH NAME\n").append(escape(name() + " - " + summary(command)));

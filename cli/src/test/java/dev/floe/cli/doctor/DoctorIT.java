@@ -39,6 +39,23 @@ class DoctorIT {
     }
 
     @Test
+    void everyPrefixIsTriedAndALauncherMayMatchAnyOfThem() {
+        Path mpich = Needs.library("mpich");
+        Path ompi = Needs.library("ompi");
+        Map<String, String> environment = Map.of("PATH", ompi + "/bin", "FLOE_DIR", folder.toString());
+        Child.Result result =
+                Cli.run(environment, "doctor", "--json", "--prefix", mpich.toString(), "--prefix", ompi.toString());
+
+        assertThat(line(result, "mpirun")).startsWith("ok");
+        assertThat(result.out())
+                .contains(
+                        mpich + "/lib/libmpi.so",
+                        ompi + "/lib/libmpi.so",
+                        mpich + "/lib/libucp.so",
+                        ompi + "/lib/libucp.so");
+    }
+
+    @Test
     void findsWhatACrampedContainerLacks() {
         Needs.root();
         Needs.program("ip");

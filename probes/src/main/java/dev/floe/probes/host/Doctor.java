@@ -5,16 +5,15 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 
 /** Tries everything that Floe and MPI jobs need on this host. */
 public final class Doctor {
     private Doctor() {}
 
-    /** Looks for the native libraries under the prefix, or with none in the usual places. */
-    public static List<Checkup> examine(@Nullable Path prefix) {
+    /** Looks for the native libraries under each prefix, or with none in the usual places. */
+    public static List<Checkup> examine(List<Path> prefixes) {
         Platform.require();
-        var libraries = CompletableFuture.supplyAsync(() -> LibraryCheckups.all(prefix), Thread::startVirtualThread);
+        var libraries = CompletableFuture.supplyAsync(() -> LibraryCheckups.all(prefixes), Thread::startVirtualThread);
         List<Checkup> checkups = new ArrayList<>();
         checkups.add(DebuggingCheckups.jdk());
         checkups.addAll(StorageCheckups.all());

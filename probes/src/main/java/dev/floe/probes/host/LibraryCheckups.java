@@ -8,10 +8,10 @@ import dev.floe.probes.os.Program;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -21,17 +21,17 @@ final class LibraryCheckups {
     private static final Pattern OPEN_MPI = Pattern.compile("\\((?:Open MPI|OpenRTE)\\) (\\d\\S*)");
     private static final Pattern HYDRA = Pattern.compile("HYDRA build details:\\s+Version:\\s+(\\S+)");
 
-    private final Map<Library, String> versions = new EnumMap<>(Library.class);
-    private final @Nullable Path prefix;
+    private final Map<Installation, String> versions = new HashMap<>();
+    private final List<Path> prefixes;
 
-    private LibraryCheckups(@Nullable Path prefix) {
-        this.prefix = prefix;
+    private LibraryCheckups(List<Path> prefixes) {
+        this.prefixes = prefixes;
     }
 
-    static List<Checkup> all(@Nullable Path prefix) {
-        LibraryCheckups libraries = new LibraryCheckups(prefix);
+    static List<Checkup> all(List<Path> prefixes) {
+        LibraryCheckups libraries = new LibraryCheckups(prefixes);
         List<Checkup> checkups = new ArrayList<>();
-        for (Library library : Library.values()) checkups.add(libraries.load(library));
+        for (Library library : Library.values()) checkups.addAll(libraries.loadAll(library));
         List<Checkup> launchers = new ArrayList<>();
         for (String name : List.of("mpirun", "mpiexec")) {
             Program.find(name).ifPresent(program -> launchers.add(libraries.launcher(name, program)));
@@ -48,21 +48,30 @@ final class LibraryCheckups {
         return checkups;
     }
 
-    private Checkup load(Library library) {
-        Optional<Installation> found = Installation.find(library, prefix);
-        if (found.isEmpty()) {
-            return Checkup.note(
-                    library.title(),
-                    "not found",
-                    "Floe runs without it. 'floe info --of " + library.id() + "' says where it looked.");
-        }
+    /** What a search gives under each prefix, or with none in the usual places. */
+    private List<Installation> search(Function<@Nullable Path, List<Installation>> under) {
+        if (prefixes.isEmpty()) return under.apply(null);
+        return prefixes.stream().map(under).flatMap(List::stream).distinct().toList();
+    }
+
+    private List<Checkup> loadAll(Library library) {
+        List<Installation> found =
+                search(prefix -> Installation.find(library, prefix).stream().toList());
+        if (!found.isEmpty()) return found.stream().map(this::load).toList();
+        return List.of(Checkup.note(
+                library.title(),
+                "not found",
+                "Floe runs without it. 'floe info --of " + library.id() + "' says where it looked."));
+    }
+
+    private Checkup load(Installation installation) {
+        Library library = installation.library();
         try {
-            String version = new LibraryProbe(found.get(), LibraryProbe.TIME_LIMIT)
+            String version = new LibraryProbe(installation, LibraryProbe.TIME_LIMIT)
                     .read()
                     .version();
-            versions.put(library, version);
-            return Checkup.ok(
-                    library.title(), version + " loads from " + found.get().file());
+            versions.put(installation, version);
+            return Checkup.ok(library.title(), version + " loads from " + installation.file());
         } catch (FloeException e) {
             return Checkup.problem(
                     library.title(),
@@ -95,13 +104,17 @@ final class LibraryCheckups {
 
     private Checkup compare(String name, Path launcher, Library kind, String version) {
         String what = launcher + " is of " + kind.title() + " " + version;
-        List<Installation> loaded = Installation.firstMpis(prefix);
+        List<Installation> loaded = search(Installation::firstMpis);
         if (loaded.isEmpty())
             return Checkup.note(
                     name, what + ", but no MPI library was found", "Give its installation with --prefix DIR.");
-        Installation mpi =
-                loaded.stream().filter(any -> any.library() == kind).findFirst().orElse(loaded.getFirst());
-        String mpiVersion = versions.getOrDefault(mpi.library(), "");
+        List<Installation> ofItsKind =
+                loaded.stream().filter(any -> any.library() == kind).toList();
+        Installation mpi = ofItsKind.stream()
+                .filter(any -> series(versions.getOrDefault(any, "")).equals(series(version)))
+                .findFirst()
+                .orElse((ofItsKind.isEmpty() ? loaded : ofItsKind).getFirst());
+        String mpiVersion = versions.getOrDefault(mpi, "");
         String mismatch =
                 what + ", which does not match " + mpi.library().title() + " " + mpiVersion + " (" + mpi.file() + ")";
         String cure = "Take both from one installation: put " + mpi.prefix().resolve("bin")

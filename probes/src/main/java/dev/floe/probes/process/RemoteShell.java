@@ -1,8 +1,8 @@
 package dev.floe.probes.process;
 
-import dev.floe.engine.text.Text;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.text.Shell;
+import dev.floe.engine.text.Text;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,11 +1,12 @@
 package dev.floe.probes.process;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.nio.file.Path;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
+
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps ssh from asking questions, which nobody could answer for many hosts at once or under a full-screen view.
@@ -48,11 +49,13 @@ final class SshPrompts {
             return Optional.of("Its host key has changed. Log in with 'ssh " + host + "' to see what to check.");
         }
         if (line.contains("Host key verification failed") || line.contains("authenticity of host")) {
-            return Optional.of("Floe cannot confirm a host key. Log in once with 'ssh " + host + "', and confirm it there.");
+            return Optional.of(
+                    "Floe cannot confirm a host key. Log in once with 'ssh " + host + "', and confirm it there.");
         }
         if (line.contains("Permission denied (") || line.startsWith("ssh asked: ")) {
-            return Optional.of("Floe cannot type a password. Load your key with 'ssh-add', install it with 'ssh-copy-id "
-                    + host + "', or share an open login through ssh's ControlMaster.");
+            return Optional.of(
+                    "Floe cannot type a password. Load your key with 'ssh-add', install it with 'ssh-copy-id " + host
+                            + "', or share an open login through ssh's ControlMaster.");
         }
         return Optional.empty();
     }

@@ -1,10 +1,10 @@
 package dev.floe.probes.process;
 
-import dev.floe.probes.model.Gap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.floe.engine.api.FloeException;
+import dev.floe.probes.model.Gap;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
