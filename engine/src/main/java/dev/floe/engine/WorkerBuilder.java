@@ -5,6 +5,7 @@ import dev.floe.engine.api.Worker;
 import dev.floe.engine.catalog.Catalog;
 import dev.floe.engine.event.Recorder;
 import dev.floe.engine.state.ProcessRow;
+import dev.floe.engine.variable.Overrides;
 import dev.floe.engine.worker.LocalWorker;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -16,6 +17,7 @@ import java.util.function.Consumer;
  */
 public final class WorkerBuilder {
     private String name = "";
+    private Overrides variables = Overrides.NONE;
     private boolean threadSafe;
     private boolean handlesFaults;
     private Consumer<? super Throwable> errorHandler = _ -> {};
@@ -37,6 +39,18 @@ public final class WorkerBuilder {
     /** Whether the worker is {@linkplain Worker thread-safe}. By default it is not. */
     public WorkerBuilder threadSafe(boolean threadSafe) {
         this.threadSafe = threadSafe;
+        return this;
+    }
+
+    /**
+     * Gives a variable a value for this worker alone. It ranks above whatever the process was started with or has given to
+     * {@link Floe#set}, and below a {@code floe set} of the running process. A later call for the same variable replaces it.
+     *
+     * @throws ConfigurationException if the name is unknown, the value is wrong, or the variable governs the whole process
+     */
+    public WorkerBuilder variable(String name, String value) {
+        Catalog.declareVariables();
+        variables = variables.with(name, value);
         return this;
     }
 
@@ -67,7 +81,7 @@ public final class WorkerBuilder {
         Startup.warn(handlesFaults ? Startup.prepare() : Startup.prepareAsGuest());
         if (!name.isEmpty()) ProcessRow.nameUnlessNamed(name);
         Recorder.startIfAsked();
-        LocalWorker worker = Catalog.openWorker(threadSafe);
+        LocalWorker worker = Catalog.openWorker(threadSafe, variables);
         worker.setErrorHandler(errorHandler);
         return worker;
     }

@@ -18,6 +18,7 @@ import dev.floe.engine.transport.shm.ShmProvider;
 import dev.floe.engine.transport.shm.ShmVariables;
 import dev.floe.engine.transport.tcp.TcpProvider;
 import dev.floe.engine.transport.tcp.TcpVariables;
+import dev.floe.engine.variable.Overrides;
 import dev.floe.engine.worker.LocalWorker;
 import dev.floe.engine.worker.WorkerVariables;
 import java.lang.invoke.MethodHandles;
@@ -58,7 +59,11 @@ public final class Catalog {
 
     /** Opens a worker without a job, and without the process's fault handler and control socket. */
     public static LocalWorker openWorker(boolean threadSafe) {
-        LocalWorker worker = new LocalWorker(LocalWorker.Place.ALONE, threadSafe, transports());
+        return openWorker(threadSafe, Overrides.NONE);
+    }
+
+    public static LocalWorker openWorker(boolean threadSafe, Overrides variables) {
+        LocalWorker worker = new LocalWorker(LocalWorker.Place.ALONE, threadSafe, transports(), variables);
         return worker.start(new byte[][] {worker.address()});
     }
 }

@@ -8,6 +8,7 @@ import dev.floe.engine.text.Text;
 import dev.floe.engine.variable.Handle;
 import dev.floe.engine.variable.Listeners;
 import dev.floe.engine.variable.Names;
+import dev.floe.engine.variable.Overrides;
 import dev.floe.engine.variable.Resolved;
 import dev.floe.engine.variable.Selection;
 import dev.floe.engine.variable.Variable;
@@ -33,11 +34,18 @@ public final class Framework<C extends Component> implements AutoCloseable {
 
     private final String name;
     private final Variable<Selection> selection;
+    private final Overrides variables;
     private final List<Member> highestFirst = new ArrayList<>();
     private final CloseStack opened = new CloseStack();
     private boolean isOpen;
 
     public Framework(String name, Variable<Selection> selection) {
+        this(name, selection, Overrides.NONE);
+    }
+
+    /** For the framework of a worker, which may have a selection of its own. */
+    public Framework(String name, Variable<Selection> selection, Overrides variables) {
+        this.variables = variables;
         this.name = name;
         this.selection = selection;
     }
@@ -112,7 +120,7 @@ public final class Framework<C extends Component> implements AutoCloseable {
     }
 
     private List<Member> selectMembers() {
-        Selection wanted = selection.get();
+        Selection wanted = variables.get(selection);
         requireKnown(wanted);
         List<Member> selected = new ArrayList<>();
         for (Member member : highestFirst) {
@@ -140,7 +148,7 @@ public final class Framework<C extends Component> implements AutoCloseable {
     }
 
     private String setting() {
-        Resolved resolved = selection.resolved();
+        Resolved resolved = variables.resolved(selection);
         return Text.printable(resolved.name() + "=" + resolved.text() + " [from " + resolved.origin() + "]");
     }
 

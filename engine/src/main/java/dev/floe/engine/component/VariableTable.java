@@ -16,6 +16,8 @@ import static dev.floe.engine.schema.VariableSchema.WORDS;
 import dev.floe.engine.schema.VariableSchema;
 import dev.floe.engine.state.StateFile;
 import dev.floe.engine.state.Table;
+import dev.floe.engine.variable.Handle;
+import dev.floe.engine.variable.Overrides;
 import dev.floe.engine.variable.Registry;
 import dev.floe.engine.variable.Resolved;
 import dev.floe.engine.variable.Setting;
@@ -23,6 +25,7 @@ import dev.floe.engine.variable.Variable;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.TreeMap;
 
 /** Shows the process's variables in its state file. They lie below the file in the layers, so they cannot do it. */
 public final class VariableTable implements Registry.Listener {
@@ -30,6 +33,7 @@ public final class VariableTable implements Registry.Listener {
     private static final VariableTable INSTANCE = new VariableTable();
 
     private final Map<String, Long> rows = new HashMap<>();
+    private final Map<Integer, Overrides> ofWorkers = new TreeMap<>();
     private boolean published;
 
     private VariableTable() {}
@@ -46,6 +50,26 @@ public final class VariableTable implements Registry.Listener {
         published = true;
         Registry.global().listen(this);
         for (Variable<?> variable : Registry.global().variables()) declared(variable);
+    }
+
+    /** Names a worker's own values beside the origins of the process's, until the handle is closed. */
+    public static Handle show(int worker, Overrides own) {
+        INSTANCE.change(own, () -> INSTANCE.ofWorkers.put(worker, own));
+        return () -> INSTANCE.change(own, () -> INSTANCE.ofWorkers.remove(worker));
+    }
+
+    private synchronized void change(Overrides own, Runnable change) {
+        change.run();
+        if (published) own.variables().forEach(this::declared);
+    }
+
+    private String origin(Resolved now) {
+        StringBuilder origin = new StringBuilder(now.origin());
+        ofWorkers.forEach((worker, overrides) -> {
+            Resolved own = overrides.inForce(now.variable());
+            if (own != null) origin.append("; worker " + worker + " has " + own.text());
+        });
+        return origin.toString();
     }
 
     @Override
@@ -65,7 +89,7 @@ public final class VariableTable implements Registry.Listener {
         if (known != null) Table.edit(row);
         VALUE.set(row, now.text());
         SOURCE.set(row, now.source().label());
-        ORIGIN.set(row, now.origin());
+        ORIGIN.set(row, origin(now));
         SHADOWED.set(row, shadowed.toString());
         Table.publish(row);
     }

@@ -30,6 +30,7 @@ public final class Channel implements Peer, RingReader.Taker {
 
     public final Outbox outbox;
 
+    final EagerLimit eagerSetting;
     final RequestList requests = new RequestList();
     /** Whether nobody wants what the peer has left behind. */
     boolean isGivenUp;
@@ -84,6 +85,7 @@ public final class Channel implements Peer, RingReader.Taker {
         this.localId = localId;
         this.label = label;
         handlers = channels.handlers;
+        eagerSetting = operations.eagerLimit;
         outbox = new Outbox(operations, progress, this);
         row = EndpointRow.add(operations.workerId, number, label, isRank() ? 0 : connection());
     }
@@ -146,6 +148,11 @@ public final class Channel implements Peer, RingReader.Taker {
     /** The longest payload of a frame; -1 while there is no link, which turns every fast path away. */
     public int maxPayload() {
         return maxPayload;
+    }
+
+    /** The largest eager message to this peer, or -1 while there is no link. */
+    public int eagerLimit() {
+        return Math.min(maxPayload, eagerSetting.bytes());
     }
 
     /** False before {@link #open()}. */

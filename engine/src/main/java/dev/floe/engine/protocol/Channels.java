@@ -158,7 +158,7 @@ public final class Channels {
     /** Why no further caller may be accepted now, or null. Refusing bounds what is kept, and loses no message. */
     public @Nullable String obstacleToCallers() {
         Variable<Long> budget = ProtocolVariables.DEPARTED_BUDGET;
-        if (departedBytes <= budget.get()) return null;
+        if (departedBytes <= operations.variables.get(budget)) return null;
         return "the server has not received the messages of " + Text.count(departed.size(), "departed client")
                 + ", which take more than " + budget.name() + ". It must receive them, or close their endpoints";
     }

@@ -10,6 +10,7 @@ import dev.floe.engine.memory.guard.LeakReport;
 import dev.floe.engine.os.Deadline;
 import dev.floe.engine.schema.Service;
 import dev.floe.engine.schema.WorkerSchema;
+import dev.floe.engine.variable.Overrides;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -29,6 +30,8 @@ public final class Operations {
     final boolean tracksAll = GuardVariables.LEAKS.get() == LeakReport.Policy.STRICT;
 
     public final int workerId;
+    public final Overrides variables;
+    public final EagerLimit eagerLimit;
     public final StatusCache statuses;
     public final RecentOperations recent = new RecentOperations();
     public final QueueRows rows;
@@ -51,8 +54,10 @@ public final class Operations {
     private int longestSlots;
     private boolean keepsRows;
 
-    public Operations(int workerId, WorkerLock lock) {
+    public Operations(int workerId, WorkerLock lock, Overrides variables) {
         this.workerId = workerId;
+        this.variables = variables;
+        eagerLimit = new EagerLimit(variables);
         statuses = new StatusCache(lock.isThreadSafe());
         this.lock = lock;
         rows = new QueueRows(workerId);

@@ -4,6 +4,7 @@ import dev.floe.engine.fault.Faults;
 import dev.floe.engine.os.Clock;
 import dev.floe.engine.os.Poller;
 import dev.floe.engine.spi.Transport;
+import dev.floe.engine.variable.Overrides;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -39,6 +40,10 @@ public final class Progress {
         this.poller = poller;
         lock.runBeforeExit(this::wakeIfNeeded);
         addChore(operations::tick);
+    }
+
+    public Overrides variables() {
+        return operations.variables;
     }
 
     public void setTransports(Collection<Transport> open) {

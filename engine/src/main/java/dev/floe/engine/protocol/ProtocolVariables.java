@@ -11,6 +11,7 @@ public final class ProtocolVariables {
             .level(4)
             .scope(Scope.LOCAL)
             .synonym("protocol_rendezvous_threshold")
+            .perWorker()
             .help(
                     "The largest message that is sent at once, as far as the transport's frames allow (16 KiB on shm). A larger one waits"
                             + " for its receive, and is never buffered.")
@@ -19,6 +20,7 @@ public final class ProtocolVariables {
     public static final Variable<Long> UNEXPECTED_BUDGET = Variable.size("protocol_tag_unexpected_budget", "16m")
             .range("0", "inf")
             .level(4)
+            .perWorker()
             .help("How many bytes of messages without a receive this process takes from each peer, counting "
                     + "320 more for each message. Past that, the peer's sends wait for their receives.")
             .declare();
@@ -27,6 +29,7 @@ public final class ProtocolVariables {
             .range("0", "inf")
             .level(4)
             .scope(Scope.LOCAL)
+            .perWorker()
             .help("How many bytes a worker keeps for clients that have gone and whose messages it has not received,"
                     + " counting 4 KiB and its unread stream for each client. Past that, its listeners reject callers.")
             .declare();
@@ -34,6 +37,7 @@ public final class ProtocolVariables {
     public static final Variable<Duration> SPIN_TIME = Variable.time("worker_spin_time", "50us")
             .level(5)
             .scope(Scope.LOCAL)
+            .perWorker()
             .help("How long a wait spins before it yields the CPU. A worker that finds its CPU shared spins less."
                     + " inf never yields or sleeps.")
             .declare();
@@ -41,12 +45,14 @@ public final class ProtocolVariables {
     public static final Variable<Duration> YIELD_TIME = Variable.time("worker_yield_time", "1ms")
             .level(5)
             .scope(Scope.LOCAL)
+            .perWorker()
             .help("How long a wait yields the CPU between polls before it sleeps.")
             .declare();
 
     public static final Variable<Duration> STALL_TIME = Variable.time("worker_stall_time", "100ms")
             .level(6)
             .scope(Scope.LOCAL)
+            .perWorker()
             .help("How long a wait lasts before its call site is captured and tools see it as stalled.")
             .declare();
 

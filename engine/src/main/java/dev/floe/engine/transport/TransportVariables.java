@@ -7,6 +7,7 @@ import dev.floe.engine.variable.Variable;
 public final class TransportVariables {
     public static final Variable<Selection> SELECTION = Variable.selection("transport", "")
             .level(1)
+            .perWorker()
             .help("The transports to use (shm,self) or to leave out (^tcp). A peer is reached by the one of the highest"
                     + " priority that connects. Empty allows all.")
             .declare();

@@ -14,6 +14,7 @@ import dev.floe.engine.spi.TransportProvider;
 import dev.floe.engine.spi.UnavailableException;
 import dev.floe.engine.state.ErrorLog;
 import dev.floe.engine.text.Log;
+import dev.floe.engine.variable.Overrides;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One worker's open transports, and the choice among them for each peer. */
 public final class Transports implements AutoCloseable {
-    private final Framework<TransportProvider> framework = new Framework<>("transport", TransportVariables.SELECTION);
+    private final Framework<TransportProvider> framework;
     private final Map<String, Transport> open = new LinkedHashMap<>();
     private @Nullable Rdma withAtomics;
 
@@ -42,6 +43,7 @@ public final class Transports implements AutoCloseable {
 
     /** Opens the built-in transports and those on the class path, as far as they are selected and available. */
     public Transports(List<TransportProvider> builtIn, TransportContext context) {
+        framework = new Framework<>("transport", TransportVariables.SELECTION, Overrides.of(context));
         for (TransportProvider provider : builtIn) framework.register(provider);
         try {
             for (TransportProvider provider : ServiceLoader.load(TransportProvider.class)) framework.register(provider);

@@ -11,6 +11,7 @@ final class Cell<T> {
     private final List<Candidate<T>> highestFirst = new ArrayList<>();
     private final Listeners<Runnable> actions = new Listeners<>();
     private volatile T value;
+    private volatile boolean setAtRunTime;
 
     Cell(String name, ValueType<T> type, String defaultText) {
         T parsed = type.parse(defaultText);
@@ -22,6 +23,15 @@ final class Cell<T> {
 
     T value() {
         return value;
+    }
+
+    boolean isSetAtRunTime() {
+        return setAtRunTime;
+    }
+
+    private void takeHighest() {
+        value = highestFirst.getFirst().value();
+        setAtRunTime = highestFirst.getFirst().setting().source() == Source.RUNTIME;
     }
 
     Listeners<Runnable> actions() {
@@ -39,7 +49,7 @@ final class Cell<T> {
         int place = 0;
         while (highestFirst.get(place).setting().source().compareTo(setting.source()) > 0) place++;
         highestFirst.add(place, new Candidate<>(setting, parsed));
-        value = highestFirst.getFirst().value();
+        takeHighest();
     }
 
     /** Adds a setting in place of the last from its source, so that repeated writes take no more room. */
@@ -66,7 +76,7 @@ final class Cell<T> {
             T parsed = type.parse(setting.text().strip());
             if (parsed != null) highestFirst.add(new Candidate<>(setting, parsed));
         }
-        value = highestFirst.getFirst().value();
+        takeHighest();
     }
 
     synchronized Resolved resolve(Variable<?> variable) {

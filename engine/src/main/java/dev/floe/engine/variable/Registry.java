@@ -175,6 +175,20 @@ public final class Registry {
         return after;
     }
 
+    /** Checks a setting for one worker, and gives what it comes to. The registry stays as it is. */
+    Resolved resolveForWorker(String name, String text) {
+        Entry entry = entry(name);
+        Variable<?> variable = entry.variable();
+        if (!variable.isPerWorker()) {
+            throw new ConfigurationException(variable.name() + " cannot be set for one worker, because it governs the"
+                    + " whole process or its job. Set it for the process, with -Dfloe.mca." + variable.name()
+                    + "=VALUE.");
+        }
+        Setting setting = new Setting(name, text, Source.API, "one worker");
+        requireValid(entry, setting);
+        return variable.resolve(setting);
+    }
+
     /** Forces a value, whatever the scope, until the handle is closed; that also undoes any set made meanwhile. */
     public Handle override(String name, String text) {
         Entry entry = entry(name);

@@ -19,6 +19,7 @@ public final class Variable<T> {
     private final String help;
     private final int level;
     private final Scope scope;
+    private final boolean perWorker;
     private final List<String> synonyms;
     private final Cell<T> cell;
 
@@ -29,6 +30,7 @@ public final class Variable<T> {
         help = builder.help;
         level = builder.level;
         scope = builder.scope;
+        perWorker = builder.perWorker;
         synonyms = List.copyOf(builder.synonyms);
         cell = new Cell<>(name, type, defaultText);
         registry.add(this, cell);
@@ -123,6 +125,22 @@ public final class Variable<T> {
         return scope;
     }
 
+    /** Whether a worker may have a value of its own. The engine reads such a variable through {@link Overrides}. */
+    public boolean isPerWorker() {
+        return perWorker;
+    }
+
+    boolean isSetAtRunTime() {
+        return cell.isSetAtRunTime();
+    }
+
+    /** What a valid setting of one worker comes to. */
+    Resolved resolve(Setting own) {
+        Cell<T> alone = newCell();
+        alone.add(own);
+        return alone.resolve(this);
+    }
+
     public List<String> synonyms() {
         return synonyms;
     }
@@ -145,6 +163,7 @@ public final class Variable<T> {
         private String help = "";
         private int level = 9;
         private Scope scope = Scope.READ_ONLY;
+        private boolean perWorker;
 
         private Builder(String name, String defaultText, ValueType<T> type) {
             this.name = name;
@@ -179,6 +198,11 @@ public final class Variable<T> {
 
         public Builder<T> scope(Scope scope) {
             this.scope = scope;
+            return this;
+        }
+
+        public Builder<T> perWorker() {
+            perWorker = true;
             return this;
         }
 

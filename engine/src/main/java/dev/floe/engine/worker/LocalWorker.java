@@ -9,6 +9,7 @@ import dev.floe.engine.api.Request;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.api.Worker;
 import dev.floe.engine.component.CloseStack;
+import dev.floe.engine.component.VariableTable;
 import dev.floe.engine.fault.Faults;
 import dev.floe.engine.memory.region.WorkerMemory;
 import dev.floe.engine.os.Deadline;
@@ -18,7 +19,6 @@ import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.Operations;
 import dev.floe.engine.protocol.PerPeer;
 import dev.floe.engine.protocol.Progress;
-import dev.floe.engine.protocol.ProtocolVariables;
 import dev.floe.engine.protocol.WorkerLock;
 import dev.floe.engine.protocol.WorkerRow;
 import dev.floe.engine.protocol.am.MessageReceiver;
@@ -34,6 +34,7 @@ import dev.floe.engine.spi.TransportProvider;
 import dev.floe.engine.state.StateFile;
 import dev.floe.engine.transport.Transports;
 import dev.floe.engine.variable.Handle;
+import dev.floe.engine.variable.Overrides;
 import dev.floe.engine.variable.Registry;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
@@ -99,6 +100,11 @@ public final class LocalWorker implements Worker {
 
     /** Opens a worker, which {@link #start} completes. A failure leaves nothing open. */
     public LocalWorker(Place place, boolean threadSafe, List<TransportProvider> transports) {
+        this(place, threadSafe, transports, Overrides.NONE);
+    }
+
+    /** Like the other, for a worker with values of its own. */
+    public LocalWorker(Place place, boolean threadSafe, List<TransportProvider> transports, Overrides variables) {
         for (LocalWorker old = CLOSED.poll(); old != null; old = CLOSED.poll()) old.dropEvidence();
         inJob = place.inJob();
         jobRank = place.rank();
@@ -108,7 +114,8 @@ public final class LocalWorker implements Worker {
             resources.push(Registry.global().hold());
             StateFile.current().retain();
             resources.push(StateFile.current()::release);
-            core = new WorkerCore(jobRank, jobSize, place.singleHost(), threadSafe);
+            core = new WorkerCore(jobRank, jobSize, place.singleHost(), threadSafe, variables);
+            resources.push(VariableTable.show(core.id, variables));
             row = core.operations.workerRow;
             resources.push(row::freeUnlessPublished);
             WorkerLock lock = core.lock;
@@ -135,10 +142,7 @@ public final class LocalWorker implements Worker {
             rendezvous.prefer(new SingleCopy(operations, channels, rendezvous, memory));
             drain = new Flusher(lock, operations, progress, core.waiter);
             core.openTransports(transports);
-            address = core.channels
-                    .transports()
-                    .address(ProtocolVariables.UNEXPECTED_BUDGET.get())
-                    .encode();
+            address = core.channels.transports().address(tags.receiver.budget).encode();
         } catch (RuntimeException | Error e) {
             resources.closeAfter(e);
             throw e;
@@ -312,7 +316,7 @@ public final class LocalWorker implements Worker {
 
     @Override
     public void close() {
-        CloseReport.warnOfUndelivered(finish(WorkerVariables.CLOSE_TIMEOUT.get()));
+        CloseReport.warnOfUndelivered(finish(core.variables().get(WorkerVariables.CLOSE_TIMEOUT)));
     }
 
     /** Refuses a close from inside a handler or callback, before anything is half closed. */

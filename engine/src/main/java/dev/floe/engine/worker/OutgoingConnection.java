@@ -94,6 +94,7 @@ final class OutgoingConnection {
             return;
         }
         Handshake handshake = new Handshake(socket, secret, () -> abandoned);
+        handshake.applyOptions(core.variables());
         Threads.startDaemon("floe-tcp-dial", () -> {
             try {
                 answer.complete(handshake.ask(address, question, deadline, deadline));

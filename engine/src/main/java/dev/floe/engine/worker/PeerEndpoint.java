@@ -203,7 +203,7 @@ final class PeerEndpoint implements Endpoint {
 
     @Override
     public void close() {
-        CloseReport.warnOfUndelivered(finish(WorkerVariables.CLOSE_TIMEOUT.get()));
+        CloseReport.warnOfUndelivered(finish(core.variables().get(WorkerVariables.CLOSE_TIMEOUT)));
     }
 
     private List<String> finish(Duration timeout) {

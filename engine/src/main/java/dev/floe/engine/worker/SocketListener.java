@@ -47,6 +47,7 @@ final class SocketListener implements Listener {
 
     private boolean serve(byte[] question, Handshake handshake, int socket) throws IOException {
         if (question.length < Long.BYTES) return false;
+        handshake.applyOptions(worker.core.variables());
         ConnectionRequest call = new ConnectionRequest(worker, question, InetSockets.peerAddress(socket));
         undecided.add(call);
         if (closed) call.turnAway("the listener has closed");

@@ -17,12 +17,13 @@ import dev.floe.engine.spi.Peer;
 import dev.floe.engine.spi.TransportContext;
 import dev.floe.engine.spi.TransportProvider;
 import dev.floe.engine.transport.Transports;
+import dev.floe.engine.variable.Overrides;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the parts that all of a worker's protocols stand on, closes them in order, and is what its transports see. */
-public final class WorkerCore implements TransportContext {
+public final class WorkerCore implements TransportContext, Overrides.Holder {
     private static final AtomicInteger NEXT_ID = new AtomicInteger();
 
     public final int id = NEXT_ID.getAndIncrement();
@@ -38,7 +39,7 @@ public final class WorkerCore implements TransportContext {
     private final Poller poller;
     private final @Nullable ProgressThread progressThread;
 
-    public WorkerCore(int rank, int size, boolean singleHost, boolean threadSafe) {
+    public WorkerCore(int rank, int size, boolean singleHost, boolean threadSafe, Overrides variables) {
         this.rank = rank;
         this.singleHost = singleHost;
         try {
@@ -47,7 +48,7 @@ public final class WorkerCore implements TransportContext {
             throw new FloeException("cannot open a worker: " + e.getMessage(), e);
         }
         lock = new WorkerLock(threadSafe);
-        operations = new Operations(id, lock);
+        operations = new Operations(id, lock, variables);
         progress = new Progress(lock, operations, poller);
         channels = new Channels(operations, progress, rank, size);
         wildcards = new WildcardReceives(operations, progress, channels);
@@ -74,6 +75,7 @@ public final class WorkerCore implements TransportContext {
     /** Fails what is still pending. The transports stay until {@link #hangUp}, and the rows until {@link #freeRows}. */
     public void close() {
         if (progressThread != null) progressThread.stop();
+        operations.eagerLimit.close();
         lock.enter();
         try {
             lock.close("This job or worker has been closed.");
@@ -121,6 +123,11 @@ public final class WorkerCore implements TransportContext {
         } finally {
             lock.exitQuietly();
         }
+    }
+
+    @Override
+    public Overrides variables() {
+        return operations.variables;
     }
 
     @Override

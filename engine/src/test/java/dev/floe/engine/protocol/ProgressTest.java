@@ -3,6 +3,7 @@ package dev.floe.engine.protocol;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.floe.engine.state.StateFile;
+import dev.floe.engine.variable.Overrides;
 import dev.floe.engine.worker.WorkerCore;
 import org.junit.jupiter.api.Test;
 
@@ -11,7 +12,7 @@ class ProgressTest {
     @Test
     void aPostedTaskKeepsTheWorkerAwakeAfterItsWakeUpIsGone() {
         StateFile.current().retain();
-        WorkerCore core = new WorkerCore(0, 1, true, false);
+        WorkerCore core = new WorkerCore(0, 1, true, false, Overrides.NONE);
         try {
             assertThat(core.progress.arm()).as("idle at first").isTrue();
             core.progress.disarm();

@@ -25,8 +25,9 @@ class VariableReferenceTest {
                 # All variables
 
                 [Variables](../variables.md) explains the syntax and where to set them. *Live* marks those that
-                `floe set` can change in a running job. Levels 1 to 3 are for users, 4 to 6 for tuners, and 7 to 9 for
-                the engine's developers.
+                `floe set` can change in a running job, and *Worker* those that
+                [one worker](../api.md#workers-without-a-job) can have a value of its own for. Levels 1 to 3 are for users, 4 to 6
+                for tuners, and 7 to 9 for the engine's developers.
 
                 This page is generated from the declarations, by `VariableReferenceTest` with `FLOE_UPDATE_DOCS=1`.
                 """;
@@ -41,8 +42,9 @@ class VariableReferenceTest {
             for (Variable<?> variable : variables) {
                 if (!variable.framework().equals(framework)) {
                     framework = variable.framework();
-                    page.append("\n## " + framework + "\n\n| Name | Default | Level | Live | Values | Meaning |\n");
-                    page.append("|---|---|---|---|---|---|\n");
+                    page.append("\n## " + framework
+                            + "\n\n| Name | Default | Level | Live | Worker | Values | Meaning |\n");
+                    page.append("|---|---|---|---|---|---|---|\n");
                 }
                 page.append(row(variable));
             }
@@ -53,12 +55,13 @@ class VariableReferenceTest {
             if (variable.help().isEmpty()) throw new AssertionError(variable + " has no help");
             String meaning = variable.help();
             if (!variable.synonyms().isEmpty()) meaning += " Also `" + String.join("`, `", variable.synonyms()) + "`.";
-            return "| `%s` | %s | %d | %s | %s | %s |\n"
+            return "| `%s` | %s | %d | %s | %s | %s | %s |\n"
                     .formatted(
                             variable.name(),
                             variable.defaultText().isEmpty() ? "empty" : "`" + variable.defaultText() + "`",
                             variable.level(),
                             variable.scope() == Scope.LOCAL ? "yes" : "no",
+                            variable.isPerWorker() ? "yes" : "no",
                             variable.allowed().replaceAll(" \\(.*?\\)", ""),
                             meaning.replace("|", "\\|"));
         }

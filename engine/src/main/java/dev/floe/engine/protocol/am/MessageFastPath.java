@@ -2,7 +2,9 @@ package dev.floe.engine.protocol.am;
 
 import dev.floe.engine.api.ActiveMessage;
 import dev.floe.engine.protocol.Channel;
+import dev.floe.engine.protocol.EagerLimit;
 import dev.floe.engine.protocol.Frames;
+import dev.floe.engine.protocol.Operations;
 import dev.floe.engine.protocol.PerPeer;
 import dev.floe.engine.protocol.Progress;
 import dev.floe.engine.protocol.RecentOperations;
@@ -17,16 +19,18 @@ import org.jspecify.annotations.Nullable;
 public final class MessageFastPath {
     private final Channel channel;
     private final PerPeer<SizeRoutes> routes;
+    private final EagerLimit eagerLimit;
     private final Progress progress;
     private final RecentOperations history;
     private final long kind;
     private @Nullable Route route;
 
-    MessageFastPath(RecentOperations history, Progress progress, Channel channel, PerPeer<SizeRoutes> routes) {
+    MessageFastPath(Operations operations, Progress progress, Channel channel, PerPeer<SizeRoutes> routes) {
         this.channel = channel;
         this.routes = routes;
         this.progress = progress;
-        this.history = history;
+        history = operations.recent;
+        eagerLimit = operations.eagerLimit;
         kind = RecentOperations.kind(Service.ACTIVE_MESSAGE, true, channel.number(), 0);
     }
 
@@ -34,7 +38,7 @@ public final class MessageFastPath {
     public boolean write(int id, MemorySegment payload) {
         RingLink ring = channel.ringOut();
         long length = payload.byteSize();
-        if (ring == null || id < 0 || id > ActiveMessage.MAX_ID || !SizeRoutes.allowsEager(length)) return false;
+        if (ring == null || id < 0 || id > ActiveMessage.MAX_ID || length > eagerLimit.bytes()) return false;
         if (!progress.isCurrent() || !ring.write(Frames.header(Frames.MESSAGE_EAGER, id), 0, payload, 0, length))
             return false;
         channel.countWritten();

@@ -49,7 +49,7 @@ public final class MessageSender implements FrameSender {
     }
 
     public MessageFastPath fastPath(Channel to) {
-        return new MessageFastPath(operations.recent, progress, to, routes);
+        return new MessageFastPath(operations, progress, to, routes);
     }
 
     public Request send(Channel to, int id, MemorySegment header, MemorySegment payload, boolean blocking) {
@@ -84,7 +84,7 @@ public final class MessageSender implements FrameSender {
     }
 
     private static boolean isEager(Channel to, int headerLength, long length) {
-        return length <= SizeRoutes.eagerLimit(to) && headerLength + length <= to.maxPayload();
+        return length <= to.eagerLimit() && headerLength + length <= to.maxPayload();
     }
 
     private static void check(int id, MemorySegment header) {

@@ -5,12 +5,12 @@ import dev.floe.engine.api.Request;
 import dev.floe.engine.os.Raw;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.CompletedRequest;
+import dev.floe.engine.protocol.EagerLimit;
 import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.Operations;
 import dev.floe.engine.protocol.Progress;
 import dev.floe.engine.protocol.RecentOperations;
 import dev.floe.engine.protocol.Route;
-import dev.floe.engine.protocol.SizeRoutes;
 import dev.floe.engine.protocol.StatusCache;
 import dev.floe.engine.ring.RingLink;
 import dev.floe.engine.ring.RingReader;
@@ -32,6 +32,7 @@ public final class TagFastPath {
     private final TagReceiver receiver;
     private final TagPeer peer;
     private final Route route;
+    private final EagerLimit eagerLimit;
     private final Progress progress;
     private final RecentOperations history;
     private final int header;
@@ -51,6 +52,7 @@ public final class TagFastPath {
         peer = receiver.peers.of(channel);
         this.context = context;
         route = peer.routes.eager;
+        eagerLimit = operations.eagerLimit;
         this.progress = progress;
         history = operations.recent;
         header = Frames.header(Frames.TAG_EAGER, context);
@@ -62,7 +64,7 @@ public final class TagFastPath {
     public boolean write(long tag, MemorySegment data, long offset, long length) {
         RingLink ring = channel.ringOut();
 
-        if (ring == null || !peer.maySendAtOnce(length) || !SizeRoutes.allowsEager(length) || !progress.isCurrent())
+        if (ring == null || !peer.maySendAtOnce(length) || length > eagerLimit.bytes() || !progress.isCurrent())
             return false;
         if (!ring.write(header, tag, data, offset, length)) return false;
         peer.spendCredit(length);

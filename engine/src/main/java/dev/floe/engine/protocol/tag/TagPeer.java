@@ -4,7 +4,6 @@ import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.OperationList;
-import dev.floe.engine.protocol.ProtocolVariables;
 import dev.floe.engine.protocol.ProtocolViolation;
 import dev.floe.engine.protocol.SizeRoutes;
 import dev.floe.engine.schema.Service;
@@ -40,10 +39,9 @@ final class TagPeer {
     boolean holdsSends;
 
     private final Channel channel;
-    private final long budget = Math.min(ProtocolVariables.UNEXPECTED_BUDGET.get(), MAX_CREDIT);
-    private final long returnAt = budget / 4;
-    private final long offersPerReturn = offersFor(budget) / 4;
-
+    private final long budget;
+    private final long returnAt;
+    private final long offersPerReturn;
     // As the sender.
     private long credit;
     private long offerCredit;
@@ -54,10 +52,14 @@ final class TagPeer {
     private long stored;
     private long offersOwed;
     private long offersStored;
-    private long offersAllowed = offersFor(budget);
+    private long offersAllowed;
 
-    TagPeer(Channel channel) {
+    TagPeer(Channel channel, long ownBudget) {
         this.channel = channel;
+        budget = Math.min(ownBudget, MAX_CREDIT);
+        returnAt = budget / 4;
+        offersAllowed = offersFor(budget);
+        offersPerReturn = offersAllowed / 4;
         routes = new SizeRoutes(channel, Service.TAG);
         refresh();
     }

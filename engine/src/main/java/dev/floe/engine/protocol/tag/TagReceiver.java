@@ -11,6 +11,7 @@ import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.OperationList;
 import dev.floe.engine.protocol.Operations;
 import dev.floe.engine.protocol.PerPeer;
+import dev.floe.engine.protocol.ProtocolVariables;
 import dev.floe.engine.protocol.WorkerErrors;
 import dev.floe.engine.protocol.rendezvous.Rendezvous;
 import dev.floe.engine.schema.QueueSchema;
@@ -25,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The receiving half of tagged messages: it matches messages with receives. Callers hold the worker's lock. */
 public final class TagReceiver {
+    /** How many bytes of unexpected messages it takes from each peer. */
+    public final long budget;
+
     final PerPeer<TagPeer> peers;
     private final Operations operations;
     private final Rendezvous rendezvous;
@@ -39,8 +43,9 @@ public final class TagReceiver {
     public TagReceiver(Operations operations, Channels channels, Rendezvous rendezvous, int jobSize) {
         this.operations = operations;
         this.rendezvous = rendezvous;
-        peers = new PerPeer<>(channels, TagPeer.class, TagPeer::new);
-        unexpected = new UnexpectedMessages(operations, jobSize);
+        budget = operations.variables.get(ProtocolVariables.UNEXPECTED_BUDGET);
+        peers = new PerPeer<>(channels, TagPeer.class, channel -> new TagPeer(channel, budget));
+        unexpected = new UnexpectedMessages(operations, budget, jobSize);
         channels.handle(Frames.TAG_EAGER, this::onEager);
         channels.handle(Frames.TAG_OFFER, this::onOffer);
         channels.handle(Frames.TAG_WITHDRAW, this::onWithdraw);

@@ -10,7 +10,6 @@ import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.Operations;
 import dev.floe.engine.protocol.PerPeer;
 import dev.floe.engine.protocol.Progress;
-import dev.floe.engine.protocol.SizeRoutes;
 import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.schema.Service;
 import dev.floe.engine.spi.Link;
@@ -41,7 +40,7 @@ public final class TagSender implements FrameSender {
             Channel to, int context, long tag, MemorySegment data, long offset, long length, boolean blocking) {
         progress.pollIfDue();
         TagPeer peer = peers.of(to);
-        if (length <= SizeRoutes.eagerLimit(to) && peer.maySendAtOnce(length) && to.outbox.isClear()) {
+        if (length <= to.eagerLimit() && peer.maySendAtOnce(length) && to.outbox.isClear()) {
             boolean more = !blocking && progress.mayBatch();
             Link.Outcome outcome =
                     to.emit(Frames.header(Frames.TAG_EAGER, context), tag, data, offset, (int) length, more);
@@ -72,7 +71,7 @@ public final class TagSender implements FrameSender {
         TagPeer peer = peers.of(to);
         peer.refresh();
         // Credit that has been returned is seen only by a poll.
-        if (send.length <= SizeRoutes.eagerLimit(to) && !peer.maySendAtOnce(send.length)) {
+        if (send.length <= to.eagerLimit() && !peer.maySendAtOnce(send.length)) {
             progress.pollForUser();
         }
         if (send.isPending()) to.outbox.submit(send, this);
@@ -114,7 +113,7 @@ public final class TagSender implements FrameSender {
     }
 
     private Next emit(Operation send, Channel to, TagPeer peer) {
-        boolean small = send.length <= SizeRoutes.eagerLimit(to) && !send.synchronous;
+        boolean small = send.length <= to.eagerLimit() && !send.synchronous;
         if (small && peer.hasCredit(send.length)) {
             int header = Frames.header(Frames.TAG_EAGER, send.context);
             if (!to.emitNext(header, send.tag, send, (int) send.length)) return Next.ROOM;

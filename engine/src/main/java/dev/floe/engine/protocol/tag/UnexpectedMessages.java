@@ -5,7 +5,6 @@ import dev.floe.engine.os.Raw;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.MatchTable;
 import dev.floe.engine.protocol.Operations;
-import dev.floe.engine.protocol.ProtocolVariables;
 import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.variable.ParameterFile.Entry;
 import java.lang.foreign.MemorySegment;
@@ -73,9 +72,9 @@ final class UnexpectedMessages {
         }
     }
 
-    UnexpectedMessages(Operations operations, int peers) {
+    UnexpectedMessages(Operations operations, long budgetOfPeer, int peers) {
         this.operations = operations;
-        long budget = Math.min(ProtocolVariables.UNEXPECTED_BUDGET.get(), 1L << 40) * peers;
+        long budget = Math.min(budgetOfPeer, 1L << 40) * peers;
         for (int sizeClass = 0; sizeClass < SIZE_CLASSES; sizeClass++) {
             int bytes = SMALLEST << (2 * sizeClass);
             int chunk = CHUNK_BYTES / bytes;

@@ -50,7 +50,7 @@ final class Backoff {
         long now = System.nanoTime();
         if (rounds <= SPINS_PER_CLOCK_READ) idleSince = now;
         else rounds = SPINS_PER_CLOCK_READ;
-        long limit = ProtocolVariables.SPIN_TIME.get().toNanos();
+        long limit = progress.variables().get(ProtocolVariables.SPIN_TIME).toNanos();
         if (limit == Long.MAX_VALUE) distrust = 0;
         spinning = distrust == 0 && now - idleSince < limit;
         return false;
@@ -61,8 +61,10 @@ final class Backoff {
     void rest(long maxNanos) {
         if (spinning) return;
         long now = System.nanoTime();
-        if (now - idleSince - ProtocolVariables.SPIN_TIME.get().toNanos()
-                < ProtocolVariables.YIELD_TIME.get().toNanos()) {
+        if (now
+                        - idleSince
+                        - progress.variables().get(ProtocolVariables.SPIN_TIME).toNanos()
+                < progress.variables().get(ProtocolVariables.YIELD_TIME).toNanos()) {
             Thread.yield();
             boolean shared = System.nanoTime() - now > SHARED_CPU_NANOS;
             distrust = shared ? YIELDS_TO_TRUST_CPU : Math.max(0, distrust - 1);

@@ -59,7 +59,12 @@ final class StallDetector {
         busy |= !idle;
         if (now == lastNoted) return false;
         lastNoted = now;
-        if (now - since < ProtocolVariables.STALL_TIME.get().toMillis()) return false;
+        if (now - since
+                < wildcards
+                        .operations()
+                        .variables
+                        .get(ProtocolVariables.STALL_TIME)
+                        .toMillis()) return false;
         if (row == 0)
             row = WaitRow.add(
                     wildcards.operations().workerId,

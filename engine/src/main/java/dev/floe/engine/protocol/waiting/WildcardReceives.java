@@ -50,7 +50,7 @@ public final class WildcardReceives {
     private void checkCallbacks() {
         if (!due
                 || Clock.elapsedMillis() - dueSince
-                        < ProtocolVariables.STALL_TIME.get().toMillis()) return;
+                        < operations.variables.get(ProtocolVariables.STALL_TIME).toMillis()) return;
         due = false;
         for (Operation receive : operations.pending(null)) {
             if (!receive.hasCallback() || lastToGo(receive) == null) continue;

@@ -5,6 +5,7 @@ import dev.floe.engine.spi.TransportContext;
 import dev.floe.engine.spi.TransportProvider;
 import dev.floe.engine.spi.UnavailableException;
 import dev.floe.engine.transport.TransportVariables;
+import dev.floe.engine.variable.Overrides;
 import dev.floe.engine.variable.Selection;
 import java.io.File;
 
@@ -25,8 +26,10 @@ public final class OfiProvider implements TransportProvider {
 
     @Override
     public Transport open(TransportContext context) throws UnavailableException {
-        Selection selection = TransportVariables.SELECTION.get();
-        boolean asked = selection.isInclude() || !OfiVariables.PROVIDER.get().isBlank();
+        Overrides variables = Overrides.of(context);
+        Selection selection = variables.get(TransportVariables.SELECTION);
+        boolean asked =
+                selection.isInclude() || !variables.get(OfiVariables.PROVIDER).isBlank();
         if (!asked && context.isSingleHost()) throw new UnavailableException("not needed on one host" + HOW_TO_ASK);
         if (!asked && !hasDevices("infiniband") && !hasDevices("cxi")) {
             throw new UnavailableException("this host has no RDMA device" + HOW_TO_ASK);

@@ -20,6 +20,7 @@ import dev.floe.engine.spi.UnavailableException;
 import dev.floe.engine.state.ErrorLog;
 import dev.floe.engine.text.Log;
 import dev.floe.engine.text.Text;
+import dev.floe.engine.variable.Overrides;
 import dev.floe.engine.variable.Settings;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -47,8 +48,8 @@ final class ShmTransport implements Transport {
     private final TransportContext context;
     // The socket's name, which every user of the host can list, and then the cookie, which only peers know.
     private final byte[] address = Platform.randomBytes(2 * TOKEN_BYTES);
-    private final Path directory = Settings.path(ShmVariables.DIRECTORY.name(), ShmVariables.DIRECTORY.get());
-    private final RingLayout layout = RingLayout.of(ShmVariables.RING_SIZE.get());
+    private final Path directory;
+    private final RingLayout layout;
     private final int listener;
     private final Set<Integer> awaitingHello = new HashSet<>();
     private final Inbox inbox = new Inbox();
@@ -61,6 +62,9 @@ final class ShmTransport implements Transport {
 
     ShmTransport(TransportContext context) throws OsException {
         this.context = context;
+        Overrides variables = Overrides.of(context);
+        directory = Settings.path(ShmVariables.DIRECTORY.name(), variables.get(ShmVariables.DIRECTORY));
+        layout = RingLayout.of(variables.get(ShmVariables.RING_SIZE));
         listener = Sockets.open(Sockets.AF_UNIX);
         try (Arena arena = Arena.ofConfined()) {
             Sockets.listen(listener, socketAddress(address, arena));

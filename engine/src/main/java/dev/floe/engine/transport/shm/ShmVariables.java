@@ -8,6 +8,7 @@ public final class ShmVariables {
     public static final Variable<Long> RING_SIZE = Variable.size("transport_shm_ring_size", "256k")
             .range(RingLayout.MIN_DATA_BYTES, RingLayout.MAX_DATA_BYTES)
             .level(4)
+            .perWorker()
             .help(
                     "The data area of the ring to each peer, rounded down to a power of two. A frame takes at most an eighth"
                             + " of it. A ring is made when a peer is first used.")
@@ -15,6 +16,7 @@ public final class ShmVariables {
 
     public static final Variable<String> DIRECTORY = Variable.text("transport_shm_directory", "/dev/shm")
             .level(3)
+            .perWorker()
             .help("The memory file system in which shared memory is reserved. The files have no names.")
             .declare();
 

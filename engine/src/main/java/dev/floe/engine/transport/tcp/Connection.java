@@ -8,6 +8,7 @@ import dev.floe.engine.os.Sockets;
 import dev.floe.engine.spi.Peer;
 import dev.floe.engine.spi.TransportContext;
 import dev.floe.engine.text.Text;
+import dev.floe.engine.variable.Overrides;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.TimeUnit;
@@ -85,7 +86,7 @@ final class Connection implements Peer.Source {
     void checkHost(int peersKeepaliveSeconds) {
         if (!remote || ended) return;
         long limit = Math.max(
-                TimeUnit.NANOSECONDS.convert(TcpVariables.PEER_TIMEOUT.get()),
+                TimeUnit.NANOSECONDS.convert(Overrides.of(context).get(TcpVariables.PEER_TIMEOUT)),
                 TimeUnit.SECONDS.toNanos(2L * peersKeepaliveSeconds));
         // With input unread, this side's window may be full too, and then neither sends keepalives.
         if (silence.nanos() >= limit && !Sockets.await(socket, Sockets.READABLE, 0)) {

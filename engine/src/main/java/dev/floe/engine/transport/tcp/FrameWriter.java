@@ -23,7 +23,7 @@ final class FrameWriter implements Link {
     private static final CFunction IOCTL = CFunction.libc("ioctl");
     private static final int SIOCOUTQ = 0x5411;
 
-    private final int bulkPayload = TcpVariables.FRAME_SIZE.get().intValue();
+    private final int bulkPayload;
     private final Runnable onTraffic;
     private int socket = -1;
     // The structures of a vectored send, and then the buffer.
@@ -34,7 +34,8 @@ final class FrameWriter implements Link {
     private int end;
     private boolean blocked;
 
-    FrameWriter(Runnable onTraffic) {
+    FrameWriter(int bulkPayload, Runnable onTraffic) {
+        this.bulkPayload = bulkPayload;
         this.onTraffic = onTraffic;
     }
 

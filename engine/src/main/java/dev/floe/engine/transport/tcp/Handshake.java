@@ -8,6 +8,7 @@ import dev.floe.engine.os.OsException;
 import dev.floe.engine.os.Platform;
 import dev.floe.engine.os.Sockets;
 import dev.floe.engine.os.SpareDescriptor;
+import dev.floe.engine.variable.Overrides;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -106,9 +107,13 @@ public final class Handshake {
         this.secret = secret.clone();
         this.cancelled = cancelled;
         // The other side may finish first, and from then on it relies on these keepalives, even if this one is paused.
-        TcpOptions.apply(socket);
+        TcpOptions.apply(socket, Overrides.NONE);
     }
 
+    /** Gives the socket the options of a worker that has values of its own. Call it before asking or answering. */
+    public void applyOptions(Overrides variables) {
+        TcpOptions.apply(socket, variables);
+    }
     /**
      * Connects and asks.
      *

@@ -3,6 +3,7 @@ package dev.floe.engine.transport.tcp;
 import dev.floe.engine.os.CFunction;
 import dev.floe.engine.os.OsException;
 import dev.floe.engine.os.Sockets;
+import dev.floe.engine.variable.Overrides;
 
 /** The kernel's part in a connection: no delay, and noticing a host that has stopped answering. */
 final class TcpOptions {
@@ -20,14 +21,14 @@ final class TcpOptions {
     private TcpOptions() {}
 
     /** The time between this side's keepalives. */
-    static int keepaliveSeconds() {
-        return Math.clamp(TcpVariables.PEER_TIMEOUT.get().toSeconds() / 4, 1, 120);
+    static int keepaliveSeconds(Overrides variables) {
+        return Math.clamp(variables.get(TcpVariables.PEER_TIMEOUT).toSeconds() / 4, 1, 120);
     }
 
-    static void apply(int socket) {
+    static void apply(int socket, Overrides variables) {
         Sockets.setOption(socket, TCP, NO_DELAY, 1);
-        Sockets.setOption(socket, TCP, KEEP_IDLE, keepaliveSeconds());
-        Sockets.setOption(socket, TCP, KEEP_INTERVAL, keepaliveSeconds());
+        Sockets.setOption(socket, TCP, KEEP_IDLE, keepaliveSeconds(variables));
+        Sockets.setOption(socket, TCP, KEEP_INTERVAL, keepaliveSeconds(variables));
         Sockets.setOption(socket, TCP, KEEP_COUNT, 127);
         Sockets.setOption(socket, Sockets.SOL_SOCKET, SO_KEEPALIVE, 1);
     }

@@ -11,6 +11,7 @@ import dev.floe.engine.spi.Transport;
 import dev.floe.engine.spi.TransportContext;
 import dev.floe.engine.spi.UnavailableException;
 import dev.floe.engine.text.Text;
+import dev.floe.engine.variable.Overrides;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -30,6 +31,7 @@ public final class TcpTransport implements Transport {
     private final byte[] key = Platform.randomBytes(TcpAddress.KEY_BYTES);
     private final ConnectionManager manager;
     private final Acceptor acceptor;
+    private final int frameSize;
     private final List<InetSocketAddress> sockets = new ArrayList<>();
     private final Map<Long, FrameWriter> writers = new HashMap<>();
     private final Map<Long, Integer> keepaliveSeconds = new HashMap<>();
@@ -41,6 +43,7 @@ public final class TcpTransport implements Transport {
 
     TcpTransport(TransportContext context) throws IOException {
         this.context = context;
+        frameSize = Overrides.of(context).get(TcpVariables.FRAME_SIZE).intValue();
         manager = new ConnectionManager(context::wake);
         acceptor = new Acceptor(key, manager::answer);
         try {
@@ -77,7 +80,7 @@ public final class TcpTransport implements Transport {
 
     @Override
     public byte[] address() {
-        return new TcpAddress(key, TcpOptions.keepaliveSeconds(), sockets).encode();
+        return new TcpAddress(key, TcpOptions.keepaliveSeconds(Overrides.of(context)), sockets).encode();
     }
 
     @Override
@@ -89,7 +92,7 @@ public final class TcpTransport implements Transport {
     }
 
     private FrameWriter writerTo(Peer peer) {
-        return writers.computeIfAbsent(peer.id(), _ -> new FrameWriter(() -> quietTicks = 0));
+        return writers.computeIfAbsent(peer.id(), _ -> new FrameWriter(frameSize, () -> quietTicks = 0));
     }
 
     @Override
@@ -183,13 +186,13 @@ public final class TcpTransport implements Transport {
             Map<String, List<Interfaces.Entry>> byName = new LinkedHashMap<>();
             for (Interfaces.Entry entry : Interfaces.select(TcpVariables.INTERFACES.get()))
                 byName.computeIfAbsent(entry.name(), _ -> new ArrayList<>()).add(entry);
-            return byName.values().stream().map(TcpTransport::device).toList();
+            return byName.values().stream().map(this::device).toList();
         } catch (IOException e) {
             return List.of(new Device("none", "network", Map.of("problem", String.valueOf(e.getMessage()))));
         }
     }
 
-    private static Device device(List<Interfaces.Entry> entries) {
+    private Device device(List<Interfaces.Entry> entries) {
         Interfaces.Entry first = entries.getFirst();
         Map<String, String> attributes = new LinkedHashMap<>();
         attributes.put(
@@ -201,7 +204,7 @@ public final class TcpTransport implements Transport {
                                 .toList()));
         attributes.put("mtu", Integer.toString(first.mtu()));
         attributes.put("max eager frame", Text.bytes(Link.PAYLOAD_LIMIT));
-        attributes.put("max bulk frame", Text.bytes(TcpVariables.FRAME_SIZE.get()));
+        attributes.put("max bulk frame", Text.bytes(frameSize));
         return new Device(first.name(), first.address().isLoopbackAddress() ? "loopback" : "network", attributes);
     }
 

@@ -27,6 +27,7 @@ public final class TcpVariables {
     public static final Variable<Duration> PEER_TIMEOUT = Variable.time("transport_tcp_peer_timeout", "30s")
             .range("2s", "inf")
             .level(3)
+            .perWorker()
             .help(
                     "How long a peer's host may send no packet, not even a keepalive, before the peer counts as failed. A paused"
                             + " process does not count, because its kernel still answers.")
@@ -35,6 +36,7 @@ public final class TcpVariables {
     public static final Variable<Long> FRAME_SIZE = Variable.size("transport_tcp_frame_size", "1m")
             .range("64k", "16m")
             .level(5)
+            .perWorker()
             .help("The most bytes of a large message that one system call sends.")
             .declare();
 
