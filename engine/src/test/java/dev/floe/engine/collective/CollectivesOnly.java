@@ -1,5 +1,7 @@
 package dev.floe.engine.collective;
 
+import dev.floe.engine.api.ClaimedMessage;
+import java.time.Duration;
 import dev.floe.engine.api.Payload;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.api.Status;
@@ -60,6 +62,16 @@ abstract class CollectivesOnly extends CollectiveGroup {
 
     @Override
     public Optional<Status> tryProbe(int source, long tag) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public ClaimedMessage claim(int source, long tag) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public Optional<ClaimedMessage> tryClaim(int source, long tag, Duration timeout) {
         throw new UnsupportedOperationException();
     }
 }
