@@ -1,11 +1,11 @@
 package dev.floe.engine.collective;
 
 import dev.floe.engine.api.ClaimedMessage;
-import java.time.Duration;
 import dev.floe.engine.api.Payload;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.api.Status;
 import java.lang.foreign.MemorySegment;
+import java.time.Duration;
 import java.util.Optional;
 
 /** A group that fails if a collective uses the messaging that belongs to the user. */
