@@ -5,20 +5,26 @@ import dev.floe.cli.kit.Json;
 import dev.floe.cli.kit.TimeOption;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.text.Text;
+import dev.floe.engine.variable.Names;
 import dev.floe.probes.library.Installation;
+import dev.floe.probes.library.LauncherVariables;
 import dev.floe.probes.library.Library;
 import dev.floe.probes.library.LibraryProbe;
 import dev.floe.probes.library.LibraryReport;
 import dev.floe.probes.library.OwnCatalog;
 import dev.floe.probes.library.Parameter;
+import dev.floe.probes.library.UcpTrial;
+import dev.floe.probes.library.UcxDevices;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -39,7 +45,9 @@ public final class InfoCommand extends FloeCommand {
             description = "Show the version.")
     boolean version;
 
-    @Option(names = "-b", description = "Show how it was built.")
+    @Option(
+            names = {"-b", "--config"},
+            description = "Show how it was built.")
     boolean build;
 
     @Option(names = "-s", description = "Show this host's system.")
@@ -82,9 +90,9 @@ public final class InfoCommand extends FloeCommand {
     @Option(
             names = "--of",
             paramLabel = "LIBRARY",
-            description = "Ask an installed ucx, ompi, mpich or ofi instead of Floe.")
+            description = "Ask an installed ucx, ompi, prrte, pmix, mpich or ofi instead of Floe.")
     @Nullable
-    Library library;
+    Subject subject;
 
     @Option(names = "--prefix", paramLabel = "DIR", description = "Where that library is installed, or its file.")
     @Nullable
@@ -96,6 +104,18 @@ public final class InfoCommand extends FloeCommand {
             converter = TimeOption.class,
             description = "How long the library may take. By default, 60s.")
     Duration timeout = LibraryProbe.TIME_LIMIT;
+
+    @Option(names = "-T", description = "Show the distances between the devices that UCX finds.")
+    boolean topology;
+
+    @Option(
+            names = "--path",
+            arity = "0..1",
+            fallbackValue = "all",
+            paramLabel = "NAME",
+            description = "Show Open MPI's folders, or one such as sysconfdir.")
+    @Nullable
+    String path;
 
     @Option(names = "--pvars", description = "Show an MPI's performance variables.")
     boolean performanceVariables;
@@ -111,11 +131,38 @@ public final class InfoCommand extends FloeCommand {
     @Option(names = "--json", description = "Print JSON.")
     boolean json;
 
+    /** What {@code --of} takes. PRRTE and PMIx are found through the Open MPI that they came with. */
+    enum Subject {
+        UCX(Library.UCX),
+        OMPI(Library.OMPI),
+        PRRTE(Library.OMPI),
+        PMIX(Library.OMPI),
+        MPICH(Library.MPICH),
+        OFI(Library.OFI);
+
+        final Library library;
+
+        Subject(Library library) {
+            this.library = library;
+        }
+    }
+
     @Override
     public Integer call() {
         variables.validate();
         if (json && parsable) throw new FloeException("give --json or --parsable, not both");
-        print(library == null ? ownSections() : librarySections(library));
+        if (topology && subject != Subject.UCX) throw new FloeException("-T is about UCX: use --of ucx");
+        if (path != null && subject != Subject.OMPI) throw new FloeException("--path is about Open MPI: use --of ompi");
+        if (asksForWorker() && subject != null && subject != Subject.UCX)
+            throw new FloeException("-p, -w and -e describe the workers of Floe, or with --of ucx those of UCX");
+        if (timeout.toSeconds() < 1) throw new FloeException("--timeout takes at least 1s");
+
+        print(
+                switch (subject) {
+                    case null -> ownSections();
+                    case PRRTE, PMIX -> launcherSections(subject == Subject.PRRTE);
+                    default -> librarySections(subject.library);
+                });
         return FINE;
     }
 
@@ -124,6 +171,8 @@ public final class InfoCommand extends FloeCommand {
                 || version
                 || build
                 || system
+                || topology
+                || path != null
                 || asksForDevices()
                 || all
                 || variables.asksForAny()
@@ -169,26 +218,81 @@ public final class InfoCommand extends FloeCommand {
     }
 
     private List<Section> librarySections(Library asked) {
-        if (asksForWorker())
-            throw new FloeException("-p, -w and -e describe Floe's own workers, and do not go with --of");
-        if (timeout.toSeconds() < 1) throw new FloeException("--timeout takes at least 1s");
         Installation installation = Installation.require(asked, prefix);
-        LibraryReport report = new LibraryProbe(installation, timeout).read();
-        report.messages().forEach(message -> err().println(asked.title() + ": " + Text.printable(message)));
+        LibraryProbe probe = new LibraryProbe(installation, timeout);
+        LibraryReport report = probe.read();
+        Set<String> said = new HashSet<>();
+        Consumer<String> messages = message -> {
+            if (said.add(message)) err().println(asked.title() + ": " + Text.printable(message));
+        };
+        report.messages().forEach(messages);
         LibrarySections answers = new LibrarySections(installation, report);
         boolean overview = all || (asksForNothing() && !json);
         boolean isMpi = asked == Library.OMPI || asked == Library.MPICH;
         List<Section> sections = new ArrayList<>();
         if (overview || version) sections.add(answers.version());
-        if (all || build) sections.add(answers.build());
+        if (all || build) sections.add(answers.build(messages));
+        if (path != null) sections.add(answers.paths(path));
         if (system) sections.add(HostSections.system());
-        if ((overview && asked != Library.MPICH) || asksForDevices()) sections.add(answers.providers(transport));
+        if (asked == Library.UCX && (all || asksForDevices())) sections.add(ucxTransports(probe, report, messages));
+        else if ((overview && asked != Library.MPICH) || asksForDevices()) sections.add(answers.providers(transport));
+        if (topology)
+            sections.add(UcxSections.topology(probe.ucxDevices(null, messages).distances()));
+        if (asksForWorker()) sections.addAll(ucxWorker(probe, messages));
         boolean onlyNarrows =
                 (performanceVariables || categories) && !variables.asksForConfiguration() && variables.param.isEmpty();
-        if (all || asksForNothing() || (variables.asksForAny() && !onlyNarrows))
+        if (all || asksForNothing() || (variables.asksForAny() && !onlyNarrows)) {
+            if (installation.prrte().isPresent() && !variables.findsAny(report.variables()))
+                err().println("floe info: the variables of mpirun are PRRTE's and PMIx's; try --of prrte or --of pmix");
             sections.add(listing(report.variables()));
+        }
         if ((overview && isMpi) || performanceVariables) sections.add(answers.performanceVariables(variables));
         if ((overview && isMpi) || categories) sections.add(answers.categories(variables));
+        return sections;
+    }
+
+    private Section ucxTransports(LibraryProbe probe, LibraryReport report, Consumer<String> messages) {
+        List<UcxDevices.Transport> found = probe.ucxDevices(transport, messages).transports();
+        if (transport != null && found.isEmpty()) {
+            List<String> names = report.providers().stream()
+                    .map(LibraryReport.Provider::name)
+                    .toList();
+            throw new FloeException("UCX has no '" + transport + "' on this host; -d lists what it has."
+                    + Names.suggestion(transport, names));
+        }
+        return UcxSections.transports(found, report.providers());
+    }
+
+    private List<Section> ucxWorker(LibraryProbe probe, Consumer<String> messages) {
+        Feature.parse(features);
+        UcpTrial trial = probe.ucpTrial(
+                features, endpoint ? UcpTrial.Peer.valueOf(placement.name()) : UcpTrial.Peer.NONE, messages);
+        List<Section> sections = new ArrayList<>();
+        if (context) sections.add(UcxSections.printed("context", trial.context()));
+        if (worker) sections.add(UcxSections.printed("worker", trial.worker()));
+        if (endpoint) sections.add(UcxSections.printed("endpoint", trial.endpoint()));
+        return sections;
+    }
+
+    private List<Section> launcherSections(boolean ofPrrte) {
+        if (build || system || asksForDevices() || performanceVariables || categories)
+            throw new FloeException("of PRRTE and PMIx there are only the version and the variables; try --of ompi");
+        Installation openMpi = Installation.require(Library.OMPI, prefix);
+        LauncherVariables found = new LibraryProbe(openMpi, timeout)
+                .launcher()
+                .orElseThrow(() -> new FloeException("there is no libprrte beside " + openMpi.file()
+                        + ". PRRTE comes with Open MPI 5; for an older one, use --of ompi."));
+
+        List<Section> sections = new ArrayList<>();
+        if (all || version || (asksForNothing() && !json)) {
+            Map<String, String> facts = new LinkedHashMap<>();
+            facts.put("library", ofPrrte ? "PRRTE" : "PMIx");
+            facts.put("version", ofPrrte ? found.prrteVersion() : found.pmixVersion());
+            facts.put("environmentPrefix", ofPrrte ? LauncherVariables.PRRTE_PREFIX : LauncherVariables.PMIX_PREFIX);
+            sections.add(Section.facts("version", facts));
+        }
+        if (all || asksForNothing() || variables.asksForAny())
+            sections.add(listing(ofPrrte ? found.prrte() : found.pmix()));
         return sections;
     }
 
@@ -202,7 +306,7 @@ public final class InfoCommand extends FloeCommand {
             err().println("floe info: --level 9 shows " + Text.count(selected.size() - shown.size(), "more variable"));
         }
         boolean described = !variables.asksForConfiguration() && (all || !variables.param.isEmpty());
-        return new VariableListing(shown, variables, library == null).section(described);
+        return new VariableListing(shown, variables, subject == null).section(described);
     }
 
     private void print(List<Section> sections) {

@@ -4,12 +4,14 @@ import dev.floe.cli.kit.Table;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.text.Text;
 import dev.floe.engine.variable.Names;
+import dev.floe.probes.library.BuildFacts;
 import dev.floe.probes.library.Installation;
 import dev.floe.probes.library.Library;
 import dev.floe.probes.library.LibraryReport;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The answers about an installed library, besides its variables. */
@@ -22,14 +24,29 @@ record LibrarySections(Installation installation, LibraryReport report) {
         return Section.facts("version", facts);
     }
 
-    Section build() {
+    Section build(Consumer<String> complaints) {
         Map<String, Object> facts = new LinkedHashMap<>();
         facts.put("prefix", installation.prefix().toString());
         for (String line : report.build()) {
             String[] parts = line.split(": ", 2);
             if (parts.length == 2) facts.put(parts[0], parts[1]);
         }
+        try {
+            facts.putAll(BuildFacts.configuration(installation));
+        } catch (FloeException e) {
+            complaints.accept(String.valueOf(e.getMessage()));
+        }
         return Section.facts("build", facts);
+    }
+
+    Section paths(String name) {
+        Map<String, String> paths = BuildFacts.paths(installation);
+        if (name.equals("all")) return Section.facts("path", paths);
+        if (!paths.containsKey(name)) {
+            throw new FloeException("--path takes all, or one of " + String.join(", ", paths.keySet()) + "."
+                    + Names.suggestion(name, paths.keySet()));
+        }
+        return Section.facts("path", Map.of(name, paths.get(name)));
     }
 
     Section providers(@Nullable String only) {

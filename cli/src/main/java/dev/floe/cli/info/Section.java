@@ -61,7 +61,8 @@ record Section(String key, Supplier<Object> json, Consumer<PrintWriter> text, Co
     }
 
     private static String label(String key) {
-        if (key.contains(" ")) return key;
+        // What a library has named keeps its spelling.
+        if (!key.matches("[a-z][a-zA-Z0-9]*")) return key;
         return key.replaceFirst("(Bytes|Nanos)$", "")
                 .replaceAll("(?<=[a-z])(?=[A-Z])", " ")
                 .toLowerCase(Locale.ROOT);

@@ -67,6 +67,15 @@ final class VariableOptions {
         return filter == null || Parameter.contains(name, filter);
     }
 
+    /** Whether the framework and the search leave any of these. */
+    boolean findsAny(List<Parameter> all) {
+        try {
+            return !select(all, true).isEmpty();
+        } catch (FloeException noSuchFramework) {
+            return false;
+        }
+    }
+
     /** The variables that were asked for, of any level. */
     List<Parameter> select(List<Parameter> all, boolean everything) {
         List<Parameter> selected = all;

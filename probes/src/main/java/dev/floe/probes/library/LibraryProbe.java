@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -79,6 +80,22 @@ public final class LibraryProbe {
     /** Like {@link #launcher()}, with these environment variables in place of the user's settings. */
     public Optional<LauncherVariables> launcherWith(Map<String, String> settings) {
         return launcher(only(settings));
+    }
+
+    /** UCX's transports and system devices. With a name, only that transport is opened. */
+    public UcxDevices ucxDevices(@Nullable String only, Consumer<String> messages) {
+        return (UcxDevices) ask(Topic.UCT, messages, only == null ? "" : only);
+    }
+
+    /** Has UCX make a worker with the features that {@code ucx_info -u} would take, and an endpoint to the peer. */
+    public UcpTrial ucpTrial(String features, UcpTrial.Peer peer, Consumer<String> messages) {
+        return (UcpTrial) ask(Topic.UCP, messages, features, peer.name());
+    }
+
+    private Object ask(Topic topic, Consumer<String> messages, String... arguments) {
+        Answer answer = run(new Question(topic, installation.file(), List.of(arguments)), (_, _) -> {});
+        answer.printed().forEach(messages);
+        return answer.value();
     }
 
     private Optional<LauncherVariables> launcher(BiConsumer<ProcessBuilder, Path> prepare) {

@@ -7,6 +7,7 @@ import java.io.ObjectOutputStream;
 import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 
@@ -25,6 +26,8 @@ final class ProbeMain {
     /** What the child is asked about. */
     enum Topic {
         UCX,
+        UCT,
+        UCP,
         MPI,
         OFI,
         PRRTE
@@ -37,8 +40,8 @@ final class ProbeMain {
         Loaded.LIBC.call("alarm", Long.parseLong(arguments[3]));
         int status = 0;
         try {
-            List<String> trials = List.of(arguments).subList(4, arguments.length);
-            write(read(Topic.valueOf(arguments[0]), Path.of(arguments[1]), trials), Path.of(arguments[2]));
+            List<String> rest = List.of(arguments).subList(4, arguments.length);
+            write(read(Topic.valueOf(arguments[0]), Path.of(arguments[1]), rest), Path.of(arguments[2]));
         } catch (FloeException e) {
             System.err.println(e.getMessage());
             status = 1;
@@ -48,15 +51,21 @@ final class ProbeMain {
         Loaded.LIBC.call("_exit", status);
     }
 
-    private static Serializable read(Topic topic, Path file, List<String> trials) {
+    private static Serializable read(Topic topic, Path file, List<String> rest) {
         // The JDK copies the environment at its first use, which must come before any change.
         Map<String, String> users = System.getenv();
         HARMLESS_UCX.forEach(Loaded::setEnvironment);
+        // Without memory events UCX has no registration cache, and its costs and thresholds are not a job's.
+        if (topic == Topic.UCT || topic == Topic.UCP)
+            Loaded.setEnvironment("UCX_MEM_EVENTS", users.get("UCX_MEM_EVENTS"));
         Loaded loaded = Loaded.open(file);
         // UCX reads the environment anew for a listing, which must show what the user chose.
-        if (topic == Topic.UCX) HARMLESS_UCX.keySet().forEach(name -> Loaded.setEnvironment(name, users.get(name)));
+        if (EnumSet.of(Topic.UCX, Topic.UCT, Topic.UCP).contains(topic))
+            HARMLESS_UCX.keySet().forEach(name -> Loaded.setEnvironment(name, users.get(name)));
         return switch (topic) {
-            case UCX -> new UcxReader(loaded).read(trials);
+            case UCX -> new UcxReader(loaded).read(rest);
+            case UCT -> new UctReader(loaded).read(rest.getFirst());
+            case UCP -> new UcpReader(loaded, rest.getFirst()).read(UcpTrial.Peer.valueOf(rest.getLast()));
             case PRRTE -> new PrrteReader(loaded).read();
             case MPI -> new MpiReader(loaded).read();
             case OFI -> new OfiReader(loaded).read();

@@ -4,6 +4,7 @@ import static dev.floe.probes.library.Loaded.LIBC;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.floe.engine.api.FloeException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
@@ -14,6 +15,7 @@ import java.util.Set;
 import java.util.function.LongConsumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Reads UCX's settings and transports through the functions that print them, whose text outlasts its structures. */
 final class UcxReader {
@@ -21,6 +23,7 @@ final class UcxReader {
     private static final int PRINT_DOC = 4;
     private static final int PRINT_HIDDEN = 8;
     private static final int COMMENT_DEFAULTS = 16;
+    private static final long FEATURE_TAG = 1;
     private static final Pattern RESOURCE = Pattern.compile("(?m)resource \\d+ .* (\\S+)/(\\S+)$");
 
     private final Loaded ucx;
@@ -69,24 +72,45 @@ final class UcxReader {
     }
 
     private List<LibraryReport.Provider> transports() {
-        MemorySegment major = Loaded.cell();
-        MemorySegment minor = Loaded.cell();
-        ucx.call("ucp_get_version", major, minor, Loaded.cell());
-        MemorySegment parameters = Arena.global().allocate(512, 8);
-        parameters.set(JAVA_LONG, 0, 1); // UCP_PARAM_FIELD_FEATURES
-        parameters.set(JAVA_LONG, 8, 1); // UCP_FEATURE_TAG
-        MemorySegment context = Loaded.cell();
-        long status =
-                ucx.call("ucp_init_version", major.get(JAVA_INT, 0), minor.get(JAVA_INT, 0), parameters, 0, context);
-        if ((byte) status != 0) return List.of();
-        return RESOURCE.matcher(
-                        printed(stream -> ucx.call("ucp_context_print_info", context.get(JAVA_LONG, 0), stream)))
+        long context;
+        try {
+            context = context(ucx, FEATURE_TAG);
+        } catch (FloeException noTransport) {
+            return List.of();
+        }
+        return RESOURCE.matcher(printed(stream -> ucx.call("ucp_context_print_info", context, stream)))
                 .results()
                 .map(resource -> new LibraryReport.Provider(resource.group(1), resource.group(2), ""))
                 .toList();
     }
 
-    private static String printed(LongConsumer printer) {
+    static long context(Loaded ucx, long features) {
+        MemorySegment major = Loaded.cell();
+        MemorySegment minor = Loaded.cell();
+        ucx.call("ucp_get_version", major, minor, Loaded.cell());
+        MemorySegment parameters = Arena.global().allocate(512, 8);
+        parameters.set(JAVA_LONG, 0, 1); // UCP_PARAM_FIELD_FEATURES
+        parameters.set(JAVA_LONG, 8, features);
+        return made(ucx, "ucp_init_version", major.get(JAVA_INT, 0), minor.get(JAVA_INT, 0), parameters, 0);
+    }
+
+    /** Calls a function whose last argument, which is left out here, receives what it makes. */
+    static long made(Loaded ucx, String function, Object... arguments) {
+        MemorySegment result = Loaded.cell();
+        check(
+                ucx,
+                function,
+                Stream.concat(Stream.of(arguments), Stream.of(result)).toArray());
+        return result.get(JAVA_LONG, 0);
+    }
+
+    static void check(Loaded ucx, String function, Object... arguments) {
+        byte status = (byte) ucx.call(function, arguments);
+        if (status != 0)
+            throw new FloeException(function + ": " + Loaded.string(ucx.call("ucs_status_string", status)));
+    }
+
+    static String printed(LongConsumer printer) {
         MemorySegment text = Loaded.cell();
         long stream = LIBC.call("open_memstream", text, Loaded.cell());
         printer.accept(stream);
