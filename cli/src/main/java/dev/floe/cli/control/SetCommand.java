@@ -20,7 +20,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -55,20 +54,6 @@ public final class SetCommand extends FloeCommand {
     @Option(names = "--json", description = "Print each rank's outcome as JSON.")
     boolean json;
 
-    record JsonRow(int rank, long pid, String outcome, String name, String previous, String value, String error) {
-        static JsonRow of(VariableChange change) {
-            String outcome = change.outcome().name().toLowerCase(Locale.ROOT);
-            return new JsonRow(
-                    change.rank(),
-                    change.pid(),
-                    outcome,
-                    change.name(),
-                    change.previous(),
-                    change.value(),
-                    change.error());
-        }
-    }
-
     @Override
     public Integer call() {
         if (words.size() != 2 && words.size() != 3) {
@@ -82,9 +67,8 @@ public final class SetCommand extends FloeCommand {
             }
             List<VariableChange> changes =
                     RemoteVariables.set(target.processes(), words.get(words.size() - 2), words.getLast(), timeout);
-            if (json) Json.print(out(), changes.stream().map(JsonRow::of).toList());
-            if (!json)
-                print(out(), "", changes.stream().filter(SetCommand::isSet).toList());
+            if (json) Json.print(out(), changes);
+            else print(out(), "", changes.stream().filter(SetCommand::isSet).toList());
             print(
                     err(),
                     "floe set: ",

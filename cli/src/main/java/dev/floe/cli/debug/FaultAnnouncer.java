@@ -5,7 +5,6 @@ import dev.floe.engine.fault.CompanionFiles;
 import dev.floe.engine.fault.ToolCommands;
 import dev.floe.engine.os.Deadline;
 import dev.floe.engine.os.Threads;
-import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.text.Shell;
 import dev.floe.engine.text.Text;
 import dev.floe.probes.debug.FaultReader;
@@ -65,8 +64,7 @@ final class FaultAnnouncer {
                 .toList());
         out.flush();
         Threads.rest(RELAY_MILLIS);
-        for (ProcessState rank : failed)
-            Files.deleteIfExists(FloeDirectory.companion(rank.path(), CompanionFiles.BUSY));
+        for (ProcessState rank : failed) Files.deleteIfExists(rank.companion(CompanionFiles.BUSY));
     }
 
     /** Reads until no more ranks have come, and gives the first to fail first. */
@@ -85,9 +83,7 @@ final class FaultAnnouncer {
     }
 
     private Optional<JobState> read(Detail detail) {
-        return source.read(detail, jobId).jobs().stream()
-                .filter(job -> job.id().equals(jobId))
-                .findFirst();
+        return source.read(detail, jobId).job(jobId);
     }
 
     private static FaultState fault(ProcessState rank) {

@@ -1,6 +1,5 @@
 package dev.floe.cli.debug;
 
-import dev.floe.engine.state.FloeDirectory;
 import dev.floe.probes.debug.WatchedFaults;
 import dev.floe.probes.model.ProcessState;
 import java.io.File;
@@ -25,7 +24,7 @@ final class ReportedFaults {
         this.rank = rank;
         folder = WatchedFaults.monitorOf(rank)
                 .map(monitor -> monitor.resolveSibling("reported"))
-                .orElse(FloeDirectory.companion(rank.path(), ".reported"))
+                .orElse(rank.companion(".reported"))
                 .toFile();
         prefix = rank.jobId().replaceAll("[^\\w-]", "_") + ".";
         folder.mkdir();

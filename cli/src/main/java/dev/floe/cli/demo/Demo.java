@@ -1,6 +1,7 @@
 package dev.floe.cli.demo;
 
 import dev.floe.engine.api.FloeException;
+import dev.floe.engine.schema.ChoiceColumn;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -79,7 +80,7 @@ enum Demo {
     }
 
     String label() {
-        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        return ChoiceColumn.label(this);
     }
 
     static List<String> labels() {

@@ -10,6 +10,7 @@ import dev.floe.probes.process.LocalSource;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -36,9 +37,10 @@ final class Stage implements AutoCloseable {
     boolean reaches(Predicate<JobState> condition) {
         LocalSource source = LocalSource.standard();
         while (!job.endsWithin(POLL)) {
-            for (JobState state : source.read(Detail.FULL, job.id()).jobs()) {
-                if (state.id().equals(job.id()) && state.missingRanks().isEmpty() && condition.test(state)) return true;
-            }
+            Optional<JobState> state = source.read(Detail.FULL, job.id()).job(job.id());
+            if (state.filter(all -> all.missingRanks().isEmpty())
+                    .filter(condition)
+                    .isPresent()) return true;
         }
         return false;
     }

@@ -69,9 +69,8 @@ public final class CleanCommand extends FloeCommand {
 
     // A job's name stands for all of its runs here, since the dead ones are what there is to remove.
     private List<ProcessState> chosen(LocalSource source, Capture capture) {
-        List<ProcessState> named = capture.jobs().stream()
-                .filter(job -> name == null || job.name().equals(name))
-                .flatMap(job -> job.processes().stream())
+        List<ProcessState> named = capture.processes().stream()
+                .filter(process -> name == null || process.job().equals(name))
                 .toList();
         if (name == null || !named.isEmpty()) return named;
         try (Target target = Target.resolve(source, name)) {

@@ -2,10 +2,12 @@ package dev.floe.cli.inspect;
 
 import dev.floe.cli.kit.Table;
 import dev.floe.engine.text.Text;
+import dev.floe.probes.model.Traffic;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
@@ -22,7 +24,7 @@ final class Columns<T> {
     }
 
     Columns<T> add(String key, String heading, Function<T, Object> value) {
-        return add(key, heading, value, row -> value.apply(row).toString());
+        return add(key, heading, value, row -> Objects.toString(value.apply(row), "-"));
     }
 
     /** A column that only JSON has. */
@@ -30,12 +32,14 @@ final class Columns<T> {
         return add(key, "", value);
     }
 
+    /** A negative size is one that is not known. */
     Columns<T> bytes(String key, String heading, ToLongFunction<T> value) {
-        return add(
-                key,
-                heading,
-                value::applyAsLong,
-                row -> value.applyAsLong(row) == Long.MAX_VALUE ? "inf" : Text.bytes(value.applyAsLong(row)));
+        return add(key, heading, value::applyAsLong, row -> bytesText(value.applyAsLong(row)));
+    }
+
+    private static String bytesText(long bytes) {
+        if (bytes < 0) return "?";
+        return bytes == Long.MAX_VALUE ? "inf" : Text.bytes(bytes);
     }
 
     /** A negative count is one that is not known. */
@@ -51,10 +55,21 @@ final class Columns<T> {
         return add(key, heading, value::applyAsLong, row -> Text.millis(value.applyAsLong(row)));
     }
 
+    Columns<T> traffic(Function<T, Traffic> of) {
+        return add("messagesSent", ">SENT", row -> of.apply(row).messagesSent())
+                .bytes("bytesSent", ">BYTES", row -> of.apply(row).bytesSent())
+                .add("messagesReceived", ">RECEIVED", row -> of.apply(row).messagesReceived())
+                .bytes("bytesReceived", ">BYTES", row -> of.apply(row).bytesReceived());
+    }
+
     Map<String, Object> json(T row) {
         Map<String, Object> object = new LinkedHashMap<>();
         for (Column<T> column : columns) object.put(column.key, column.value.apply(row));
         return object;
+    }
+
+    List<Map<String, Object>> json(List<T> rows) {
+        return rows.stream().map(this::json).toList();
     }
 
     List<String> headings() {

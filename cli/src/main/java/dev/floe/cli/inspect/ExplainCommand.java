@@ -13,9 +13,9 @@ import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.RouteState;
 import dev.floe.probes.model.VariableState;
 import dev.floe.probes.process.Target;
+import java.io.PrintWriter;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -30,17 +30,8 @@ import picocli.CommandLine.Parameters;
         description = "Say which transport and protocol carry a rank's messages to a peer, and why.",
         sortOptions = false)
 public final class ExplainCommand extends FloeCommand {
-    private static final Columns<RouteState> ROUTES = new Columns<RouteState>()
-            .add("service", "SERVICE", RouteState::service)
-            .add("minBytes", "SIZES", RouteState::minBytes, RouteState::sizes)
-            .json("maxBytes", RouteState::maxBytes)
-            .add("protocol", "PROTOCOL", RouteState::protocol)
-            .add("transport", "TRANSPORT", RouteState::transport)
-            .add("messagesSent", ">SENT", route -> route.traffic().messagesSent())
-            .bytes("bytesSent", ">BYTES", route -> route.traffic().bytesSent())
-            .add("messagesReceived", ">RECEIVED", route -> route.traffic().messagesReceived())
-            .bytes("bytesReceived", ">BYTES", route -> route.traffic().bytesReceived())
-            .json("variable", RouteState::variable);
+    private static final Columns<RouteState> ROUTES =
+            routes().traffic(RouteState::traffic).json("variable", RouteState::variable);
 
     private static final Columns<Explanation.Candidate> CANDIDATES = new Columns<Explanation.Candidate>()
             .add("transport", "CANDIDATE", Explanation.Candidate::transport)
@@ -107,6 +98,23 @@ public final class ExplainCommand extends FloeCommand {
         }
     }
 
+    static Columns<RouteState> routes() {
+        return new Columns<RouteState>()
+                .add("service", "SERVICE", RouteState::service)
+                .add("minBytes", "SIZES", RouteState::minBytes, RouteState::sizes)
+                .json("maxBytes", RouteState::maxBytes)
+                .add("protocol", "PROTOCOL", RouteState::protocol)
+                .add("transport", "TRANSPORT", RouteState::transport);
+    }
+
+    static void print(PrintWriter out, Table... tables) {
+        for (Table table : tables) {
+            if (table.isEmpty()) continue;
+            out.println();
+            table.print(out);
+        }
+    }
+
     static int busiestPeer(ProcessState process) {
         return process.endpoints().stream()
                 .max(Comparator.comparingLong(endpoint -> endpoint.traffic().bytesSent()))
@@ -115,32 +123,27 @@ public final class ExplainCommand extends FloeCommand {
     }
 
     private Map<String, Object> json(Explanation explanation) {
+        Optional<EndpointState> endpoint = explanation.endpoint();
         Map<String, Object> object = new LinkedHashMap<>();
         object.put("rank", explanation.process().rank());
         object.put("peer", explanation.peer());
-        object.put("state", explanation.endpoint().map(EndpointState::state).orElse("unused"));
-        object.put(
-                "transport",
-                explanation.endpoint().map(EndpointState::transport).orElse(""));
+        object.put("state", endpoint.map(EndpointState::state).orElse("unused"));
+        object.put("transport", endpoint.map(EndpointState::transport).orElse(""));
         object.put(
                 "singleCopiesSent",
-                explanation.endpoint().map(EndpointState::singleCopiesSent).orElse(0L));
+                endpoint.map(EndpointState::singleCopiesSent).orElse(0L));
         object.put(
                 "singleCopiesReceived",
-                explanation.endpoint().map(EndpointState::singleCopiesReceived).orElse(0L));
+                endpoint.map(EndpointState::singleCopiesReceived).orElse(0L));
         if (size != null) {
             object.put("bytes", size);
             object.put(
                     "protocol",
                     explanation.routeFor(size).map(RouteState::protocol).orElse(""));
         }
-        object.put("routes", explanation.routes().stream().map(ROUTES::json).toList());
-        object.put(
-                "candidates",
-                explanation.candidates().stream().map(CANDIDATES::json).toList());
-        object.put(
-                "variables",
-                explanation.variables().stream().map(VARIABLES::json).toList());
+        object.put("routes", ROUTES.json(explanation.routes()));
+        object.put("candidates", CANDIDATES.json(explanation.candidates()));
+        object.put("variables", VARIABLES.json(explanation.variables()));
         return object;
     }
 
@@ -148,14 +151,11 @@ public final class ExplainCommand extends FloeCommand {
         out().println(Style.BOLD.of(Text.printable(headline(explanation))));
         if (size != null) out().println(Text.printable(answer(explanation, size)));
         explanation.singleCopies().ifPresent(out()::println);
-        for (Table table : List.of(
+        print(
+                out(),
                 ROUTES.table(explanation.routes()),
                 CANDIDATES.table(explanation.candidates()),
-                VARIABLES.table(explanation.variables()))) {
-            if (table.isEmpty()) continue;
-            out().println();
-            table.print(out());
-        }
+                VARIABLES.table(explanation.variables()));
         out().println();
         out().println("To change the transport, set transport to those to allow (tcp,self) or to leave out (^shm).");
         explanation.routes().stream()

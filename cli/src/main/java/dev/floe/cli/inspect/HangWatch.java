@@ -39,9 +39,7 @@ public final class HangWatch {
     }
 
     private static Supplier<List<JobState>> jobIn(LocalSource source, String jobId) {
-        return () -> source.read(Detail.ACTIVITY, jobId).jobs().stream()
-                .filter(job -> job.id().equals(jobId))
-                .toList();
+        return () -> source.read(Detail.ACTIVITY, jobId).job(jobId).stream().toList();
     }
 
     /** Call it often; it paces itself. Once a job has hung, it prints what {@code floe why} would and gives that job. */

@@ -165,9 +165,7 @@ public final class InspectCommand extends FloeCommand {
     private Map<String, Object> everything(Target target, List<Section<?>> sections) {
         Map<String, Object> all = new LinkedHashMap<>();
         all.put("job", target.job().name());
-        all.put(
-                "processes",
-                target.processes().stream().map(PsCommand.COLUMNS::json).toList());
+        all.put("processes", PsCommand.COLUMNS.json(target.processes()));
         for (Section<?> section : sections) all.put(section.name(), section.json(target.processes()));
         return all;
     }

@@ -56,9 +56,7 @@ public final class MetricsCommand extends FloeCommand {
     }
 
     private static String read(StateSource source) {
-        return OpenMetrics.of(source.read(Detail.ACTIVITY, "").jobs().stream()
-                .flatMap(job -> job.processes().stream())
-                .toList());
+        return OpenMetrics.of(source.read(Detail.ACTIVITY, "").processes());
     }
 
     private void serve(StateSource source, int wanted) throws InterruptedException {

@@ -1,7 +1,6 @@
 package dev.floe.cli.inspect;
 
 import dev.floe.cli.kit.Style;
-import dev.floe.cli.kit.Table;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.schema.PathSchema;
 import dev.floe.engine.text.Text;
@@ -37,13 +36,7 @@ final class NativeExplanation {
             .add("device", "DEVICE", PathState.Lane::device)
             .add("use", "USED FOR", PathState.Lane::use);
 
-    private static final Columns<RouteState> ROUTES = new Columns<RouteState>()
-            .add("service", "SERVICE", RouteState::service)
-            .add("minBytes", "SIZES", RouteState::minBytes, RouteState::sizes)
-            .json("maxBytes", RouteState::maxBytes)
-            .add("protocol", "PROTOCOL", RouteState::protocol)
-            .add("transport", "TRANSPORT", RouteState::transport);
-
+    private static final Columns<RouteState> ROUTES = ExplainCommand.routes();
     private static final Columns<Reach> PEERS =
             new Columns<Reach>().add("peers", "PEERS", Reach::peers).add("transport", "REACHED OVER", Reach::transport);
 
@@ -155,12 +148,10 @@ final class NativeExplanation {
                             .findFirst()
                             .orElse(""));
         }
-        object.put("lanes", lanes().stream().map(LANES::json).toList());
-        object.put("routes", routes().stream().map(ROUTES::json).toList());
-        object.put("peers", reaches().stream().map(PEERS::json).toList());
-        object.put(
-                "variables",
-                variables().stream().map(ExplainCommand.VARIABLES::json).toList());
+        object.put("lanes", LANES.json(lanes()));
+        object.put("routes", ROUTES.json(routes()));
+        object.put("peers", PEERS.json(reaches()));
+        object.put("variables", ExplainCommand.VARIABLES.json(variables()));
         object.put("tcpFallback", fallback.isPresent());
         return object;
     }
@@ -170,15 +161,12 @@ final class NativeExplanation {
         if (size != null) sizeAnswer(size).forEach(line -> out.println(Text.printable(line)));
         fallback.ifPresent(finding -> finding.evidence()
                 .forEach(line -> out.println(Style.WARNING.of("tcp-fallback: ") + Text.printable(line))));
-        for (Table table : List.of(
+        ExplainCommand.print(
+                out,
                 LANES.table(lanes()),
                 ROUTES.table(routes()),
                 PEERS.table(reaches()),
-                ExplainCommand.VARIABLES.table(variables()))) {
-            if (table.isEmpty()) continue;
-            out.println();
-            table.print(out);
-        }
+                ExplainCommand.VARIABLES.table(variables()));
     }
 
     private String headline() {

@@ -2,7 +2,6 @@ package dev.floe.cli.inspect;
 
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
-import dev.floe.cli.kit.Table;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.schema.NumberColumn;
 import dev.floe.engine.schema.ProcessSchema;
@@ -20,7 +19,6 @@ import dev.floe.probes.process.Target;
 import dev.floe.recordings.snapshot.SnapshotExtras;
 import java.io.IOException;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -58,31 +56,17 @@ public final class PsCommand extends FloeCommand {
             .json("stateFile", process -> process.reading().path())
             .json("watched", process -> !process.isUnwatched());
 
-    /** A line of {@code --native}. The rank and the size are null where no launcher gave them. */
-    record NativeRow(
-            String job,
-            @Nullable Long rank,
-            @Nullable Long size,
-            long pid,
-            String phase,
-            List<String> libraries,
-            String command) {
-        static NativeRow of(ProcessState process) {
-            RowImage row = process.reading().image().process();
-            return new NativeRow(
-                    process.job(),
-                    ifKnown(row, ProcessSchema.RANK),
-                    ifKnown(row, ProcessSchema.SIZE),
-                    process.pid(),
-                    process.phase().label(),
-                    List.of(process.library().split(",")),
-                    row.text(ProcessSchema.COMMAND));
-        }
-
-        private static @Nullable Long ifKnown(RowImage row, NumberColumn column) {
-            return row.has(column) ? row.number(column) : null;
-        }
-    }
+    private static final Columns<ProcessState> NATIVE_COLUMNS = new Columns<ProcessState>()
+            .add("job", "JOB", ProcessState::job)
+            .add("rank", ">RANK", process -> ifKnown(process, ProcessSchema.RANK))
+            .json("size", process -> ifKnown(process, ProcessSchema.SIZE))
+            .add("pid", ">PID", ProcessState::pid)
+            .add("phase", "PHASE", process -> process.phase().label())
+            .add("libraries", "LIBRARIES", process -> process.library().split(","), ProcessState::library)
+            .add(
+                    "command",
+                    "COMMAND",
+                    process -> process.reading().image().process().text(ProcessSchema.COMMAND));
 
     @Parameters(arity = "0..1", paramLabel = "TARGET", description = "Only this job, rank, pid or snapshot file.")
     @Nullable
@@ -130,12 +114,22 @@ public final class PsCommand extends FloeCommand {
     }
 
     private int list(List<ProcessState> processes, List<Gap> gaps, StateSource source) {
-        if (json) Json.print(out(), processes.stream().map(COLUMNS::json).toList());
-        else if (processes.isEmpty()) err().println(Text.printable("No Floe processes " + source.place() + "."));
-        else COLUMNS.table(processes).print(out());
-        out().flush();
+        print(COLUMNS, processes, "No Floe processes " + source.place() + ".");
         Notes.gaps(gaps, err());
         return gaps.stream().anyMatch(Gap::isWholeHost) ? PROBLEM_FOUND : FINE;
+    }
+
+    private void print(Columns<ProcessState> columns, List<ProcessState> processes, String ifNone) {
+        if (json) Json.print(out(), columns.json(processes));
+        else if (processes.isEmpty()) err().println(Text.printable(ifNone));
+        else columns.table(processes).print(out());
+        out().flush();
+    }
+
+    /** Null where no launcher gave it. */
+    private static @Nullable Long ifKnown(ProcessState process, NumberColumn column) {
+        RowImage row = process.reading().image().process();
+        return row.has(column) ? row.number(column) : null;
     }
 
     private static Function<ProcessState, String> ifCounted(ToLongFunction<Traffic> count) {
@@ -150,24 +144,8 @@ public final class PsCommand extends FloeCommand {
         if (name != null || targets.namesHosts()) {
             throw new FloeException("--native lists this host's processes, and takes neither a target nor --hosts");
         }
-        List<NativeRow> processes = new LocalSource(null)
-                .read().jobs().stream()
-                        .flatMap(job -> job.processes().stream())
-                        .map(NativeRow::of)
-                        .toList();
-        Table table = new Table("JOB", ">RANK", ">PID", "PHASE", "LIBRARIES", "COMMAND");
-        for (NativeRow process : processes) {
-            table.row(
-                    process.job(),
-                    Objects.toString(process.rank(), "-"),
-                    process.pid(),
-                    process.phase(),
-                    String.join(",", process.libraries()),
-                    process.command());
-        }
-        if (json) Json.print(out(), processes);
-        else if (table.isEmpty()) err().println("None of your processes has UCX or MPI loaded.");
-        else table.print(out());
+        List<ProcessState> processes = new LocalSource(null).read().processes();
+        print(NATIVE_COLUMNS, processes, "None of your processes has UCX or MPI loaded.");
         return FINE;
     }
 

@@ -114,7 +114,7 @@ final class Sections {
                 .add("kind", "KIND", QueueEntry::kind)
                 .add("peer", ">PEER", QueueEntry::peer, QueueEntry::peerLabel)
                 .add("tag", ">TAG", entry -> entry.acceptsAnyTag() ? -1 : entry.tag(), QueueEntry::tagLabel)
-                .add("bytes", ">SIZE", QueueEntry::bytes, entry -> entry.bytes() < 0 ? "?" : Text.bytes(entry.bytes()))
+                .bytes("bytes", ">SIZE", QueueEntry::bytes)
                 .add("step", "STEP", QueueEntry::step)
                 .millis("ageMillis", ">AGE", entry -> process.age(entry.since()))
                 .add(
@@ -144,13 +144,7 @@ final class Sections {
         return new Columns<EndpointState>()
                 .add("peer", ">PEER", EndpointState::peer)
                 .add("transport", "TRANSPORT", EndpointState::transport)
-                .add("messagesSent", ">SENT", endpoint -> endpoint.traffic().messagesSent())
-                .bytes("bytesSent", ">BYTES", endpoint -> endpoint.traffic().bytesSent())
-                .add(
-                        "messagesReceived",
-                        ">RECEIVED",
-                        endpoint -> endpoint.traffic().messagesReceived())
-                .bytes("bytesReceived", ">BYTES", endpoint -> endpoint.traffic().bytesReceived())
+                .traffic(EndpointState::traffic)
                 .add("heldBack", ">HELD BACK", EndpointState::heldBack)
                 .add(
                         "state",
@@ -183,11 +177,7 @@ final class Sections {
         Columns<PoolState> columns = new Columns<PoolState>()
                 .add("name", "POOL", PoolState::name)
                 .add("owner", "OWNER", PoolState::owner)
-                .add(
-                        "elementBytes",
-                        ">ELEMENT",
-                        PoolState::elementBytes,
-                        pool -> pool.elementBytes() < 0 ? "?" : Text.bytes(pool.elementBytes()))
+                .bytes("elementBytes", ">ELEMENT", PoolState::elementBytes)
                 .count("inUse", ">IN USE", PoolState::inUse)
                 .count("peak", ">PEAK", PoolState::peak)
                 .count("capacity", ">CAPACITY", PoolState::capacity)
@@ -303,11 +293,7 @@ final class Sections {
                         error -> error.peer() < 0 ? "-" : Integer.toString(error.peer()))
                 .add("count", ">COUNT", ErrorState::count)
                 .add("lastAt", ">LAST", ErrorState::lastAt, error -> Text.millis(process.age(error.lastAt())) + " ago")
-                .add(
-                        "message",
-                        "MESSAGE",
-                        ErrorState::message,
-                        error -> error.message().lines().findFirst().orElse(""))
+                .add("message", "MESSAGE", ErrorState::message, error -> Text.firstLine(error.message()))
                 .json("firstAt", ErrorState::firstAt)
                 .json("report", ErrorState::report);
     }

@@ -19,9 +19,6 @@ record TrafficRow(int peer, RouteState route) {
                 .add("peer", ">PEER", TrafficRow::peer)
                 .add("service", "SERVICE", row -> row.route.service())
                 .add("protocol", "PROTOCOL", row -> row.route.protocol())
-                .add("messagesSent", ">SENT", row -> row.route.traffic().messagesSent())
-                .bytes("bytesSent", ">BYTES", row -> row.route.traffic().bytesSent())
-                .add("messagesReceived", ">RECEIVED", row -> row.route.traffic().messagesReceived())
-                .bytes("bytesReceived", ">BYTES", row -> row.route.traffic().bytesReceived());
+                .traffic(row -> row.route.traffic());
     }
 }

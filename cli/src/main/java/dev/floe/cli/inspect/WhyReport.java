@@ -92,8 +92,8 @@ public final class WhyReport {
         Map<String, Object> object = new LinkedHashMap<>();
         object.put("job", diagnosis.job().name());
         object.put("verdict", diagnosis.verdict().label());
-        object.put("findings", diagnosis.findings().stream().map(findings::json).toList());
-        object.put("waits", diagnosis.stalls().stream().map(waits::json).toList());
+        object.put("findings", findings.json(diagnosis.findings()));
+        object.put("waits", waits.json(diagnosis.stalls()));
         return object;
     }
 }

@@ -25,7 +25,9 @@ final class Conversation implements AutoCloseable {
     private static final int MAX_LENGTH = 1 << 21;
     private static final int MAX_ROUNDS = 400;
     private static final int MAX_BURST = 16;
-    private static final MemorySegment BYTES = randomBytes();
+    private static final MemorySegment BYTES = Arena.global()
+            .allocateFrom(ValueLayout.JAVA_BYTE, randomBytes(2 * MAX_LENGTH))
+            .asReadOnly();
     private static final long OPENING = 0;
     private static final long DATA = 1;
     private static final long DONE = 2;
@@ -50,10 +52,11 @@ final class Conversation implements AutoCloseable {
         buffer = memory.allocate(MAX_LENGTH);
     }
 
-    private static MemorySegment randomBytes() {
-        byte[] bytes = new byte[2 * MAX_LENGTH];
+    /** The same in every process. */
+    static byte[] randomBytes(int count) {
+        byte[] bytes = new byte[count];
         new SplittableRandom(0).nextBytes(bytes);
-        return Arena.global().allocateFrom(ValueLayout.JAVA_BYTE, bytes).asReadOnly();
+        return bytes;
     }
 
     private static List<Round> rounds(long seed) {

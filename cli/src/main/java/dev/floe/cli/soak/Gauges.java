@@ -1,5 +1,6 @@
 package dev.floe.cli.soak;
 
+import dev.floe.probes.os.Proc;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
@@ -14,7 +15,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import javax.management.JMException;
 import javax.management.ObjectName;
 
@@ -69,11 +69,8 @@ final class Gauges {
         }
     }
 
-    static List<Integer> descriptors() throws IOException {
-        try (Stream<Path> links = Files.list(Path.of("/proc/self/fd"))) {
-            return links.map(link -> Integer.valueOf(link.getFileName().toString()))
-                    .toList();
-        }
+    static List<Integer> descriptors() {
+        return Proc.entries("/proc/self/fd").stream().map(Integer::valueOf).toList();
     }
 
     private static String nativeMemorySummary() throws IOException {

@@ -7,7 +7,6 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.lang.ProcessBuilder.Redirect;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -34,32 +33,10 @@ final class Member implements AutoCloseable {
     private final BlockingQueue<String> answers = new LinkedBlockingQueue<>();
     private long port;
 
-    /**
-     * What all members share.
-     *
-     * @param isolation the command prefix that gives a process a {@code /dev/shm} of its own, or nothing
-     */
-    record Setting(Path folder, List<String> isolation, int others, String secret) {
-        Path stateFolder() {
-            return folder.resolve("state");
-        }
-
-        void requireNothingLeft() throws Finding, IOException {
-            try (Stream<Path> files = Files.list(stateFolder())) {
-                List<Path> left = files.toList();
-                if (!left.isEmpty()) throw new Finding("the ranks left " + left + " behind");
-            }
-        }
-    }
-
-    Member(Setting setting, int number, long seed) throws IOException {
-        this(setting, number, seed, MemberMain.class);
-    }
-
-    Member(Setting setting, int number, long seed, Class<?> main) throws IOException {
+    Member(Members group, int number, long seed, Class<?> main) throws IOException {
         name = "rank " + number;
-        log = setting.folder().resolve("rank-" + number + ".log");
-        List<String> command = new ArrayList<>(setting.isolation());
+        log = group.folder.resolve("rank-" + number + ".log");
+        List<String> command = new ArrayList<>(group.isolation);
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(List.of("--enable-native-access=ALL-UNNAMED", "-XX:+UseSerialGC", "-Xmx256m", Gauges.TRACKING));
         // Without this, a collection leaves some garbage in place, which would count as growth.
@@ -68,12 +45,12 @@ final class Member implements AutoCloseable {
         // The first has only TCP, so that every run has both transports.
         if (number == 0) command.add("-Dfloe.mca.transport=tcp");
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
-        command.addAll(List.of(Integer.toString(setting.others()), Long.toString(seed)));
+        command.addAll(List.of(Integer.toString(group.count - 1), Long.toString(seed)));
         ProcessBuilder builder = new ProcessBuilder(command).redirectError(Redirect.appendTo(log.toFile()));
-        builder.environment().put("FLOE_DIR", setting.stateFolder().toString());
+        builder.environment().put("FLOE_DIR", group.stateFolder().toString());
         process = builder.start();
         orders = new PrintWriter(process.outputWriter(), true);
-        orders.println(setting.secret());
+        orders.println(group.secret);
         Threads.startDaemon("floe-soak-answers", this::collectAnswers);
     }
 

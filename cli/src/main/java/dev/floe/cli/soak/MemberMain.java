@@ -53,7 +53,7 @@ public final class MemberMain {
     }
 
     /** Breaks this process's own connections under the engine, and gives how many. */
-    private static long resetConnections() throws IOException {
+    private static long resetConnections() {
         long count = 0;
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment unspecified = arena.allocate(16);

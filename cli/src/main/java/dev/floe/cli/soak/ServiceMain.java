@@ -8,8 +8,6 @@ import dev.floe.engine.api.Worker;
 import dev.floe.engine.os.Threads;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -24,7 +22,7 @@ public final class ServiceMain {
     private static final int MAX_LENGTH = 100_000;
     private static final int CLIENTS_AT_ONCE = 8;
     private static final MemorySegment BYTES =
-            MemorySegment.ofArray(randomBytes()).asReadOnly();
+            MemorySegment.ofArray(Conversation.randomBytes(2 * MAX_LENGTH)).asReadOnly();
 
     private final Worker server;
     private final byte[] secret;
@@ -47,19 +45,9 @@ public final class ServiceMain {
         }
     }
 
-    private static byte[] randomBytes() {
-        byte[] bytes = new byte[2 * MAX_LENGTH];
-        new SplittableRandom(0).nextBytes(bytes);
-        return bytes;
-    }
-
     /** A message's length decides its bytes. */
     private static MemorySegment message(long length) {
         return BYTES.asSlice(length, length);
-    }
-
-    private static InetSocketAddress loopback(int port) {
-        return new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
     }
 
     private int listen() {
@@ -68,7 +56,7 @@ public final class ServiceMain {
         Listener.Handler greeter = caller -> caller.accept().stream()
                 .iread(MemorySegment.ofArray(new byte[1]))
                 .whenDone((_, _) -> {});
-        return server.listen(loopback(0), secret, greeter).address().getPort();
+        return server.listen(Traffic.loopback(0), secret, greeter).address().getPort();
     }
 
     private void receiveInto(MemorySegment buffer) {
@@ -119,7 +107,7 @@ public final class ServiceMain {
         MemorySegment question = message(random.nextInt(random.nextInt(10) == 0 ? MAX_LENGTH : 1000));
         MemorySegment answer = MemorySegment.ofArray(new byte[(int) question.byteSize()]);
         long start = System.nanoTime();
-        try (Endpoint endpoint = worker.connect(loopback(port), secret, Member.PATIENCE)) {
+        try (Endpoint endpoint = worker.connect(Traffic.loopback(port), secret, Member.PATIENCE)) {
             endpoint.send(QUESTION, question);
             endpoint.receive(QUESTION, answer);
             long latency = System.nanoTime() - start;

@@ -4,7 +4,6 @@ import dev.floe.engine.text.Text;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
  * The service profile: one server outlives many clients, and must be the same at the end as after its warm-up.
@@ -44,25 +43,25 @@ final class ServiceSoak {
 
     record Report(long seed, long clients, List<Stage> stages) {}
 
-    private final Member.Setting setting;
+    private final Members group;
     private final long seed;
     // Those that send the clients by tcp and by shm, the control, and the server.
-    private final List<Member> members = new CopyOnWriteArrayList<>();
+    private final List<Member> members;
     private long visits;
 
-    ServiceSoak(Member.Setting setting, long seed) {
-        this.setting = setting;
+    ServiceSoak(Members group, long seed) {
+        this.group = group;
+        members = group.all;
         this.seed = seed;
     }
 
     Report run(long clients) throws Finding, IOException, InterruptedException {
-        for (int i = 0; i < 4; i++) members.add(new Member(setting, i, seed, ServiceMain.class));
+        for (int i = 0; i < 4; i++) members.add(new Member(group, i, seed, ServiceMain.class));
         List<Stage> stages = new ArrayList<>();
         for (int stage = 1; stage <= STAGES; stage++) stages.add(runUntil(clients * stage / STAGES));
         if (stages.getLast().isWorseThan(stages.getFirst()))
             throw new Finding("the server went from " + stages.getFirst() + " to " + stages.getLast());
-        for (Member member : members) member.finish();
-        setting.requireNothingLeft();
+        group.finish();
         return new Report(seed, visits, stages);
     }
 
@@ -99,10 +98,5 @@ final class ServiceSoak {
     private long visit(Member callers, Member server, long count) throws Finding, InterruptedException {
         return callers.ask(MemberCommand.VISIT, server.port(), (seed << 32) + visits, count)
                 .getFirst();
-    }
-
-    /** Kills the members that still run. Safe on any thread. */
-    void close() {
-        members.forEach(Member::close);
     }
 }

@@ -1,6 +1,7 @@
 package dev.floe.cli.soak;
 
 import dev.floe.engine.os.Deadline;
+import dev.floe.engine.schema.ChoiceColumn;
 import dev.floe.engine.state.FloeDirectory;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -10,11 +11,9 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -53,21 +52,22 @@ final class Soak {
         boolean holds() throws Finding, InterruptedException;
     }
 
-    private final Member.Setting setting;
+    private final Members group;
     private final long seed;
     private final Random random;
-    private final List<Member> members = new CopyOnWriteArrayList<>();
+    private final List<Member> members;
     private final Map<String, Long> mishaps = new TreeMap<>();
     private final long[] totals = new long[3];
 
-    Soak(Member.Setting setting, long seed) {
-        this.setting = setting;
+    Soak(Members group, long seed) {
+        this.group = group;
+        members = group.all;
         this.seed = seed;
         random = new Random(seed);
     }
 
     Report run(Duration duration) throws Finding, IOException, InterruptedException {
-        for (int i = 0; i <= setting.others(); i++) members.add(new Member(setting, i, random.nextLong()));
+        for (int i = 0; i < group.count; i++) members.add(new Member(group, i, random.nextLong(), MemberMain.class));
         connect(null);
         awaitProgress("the start");
         Deadline end = Deadline.after(duration);
@@ -82,17 +82,18 @@ final class Soak {
             if (!after.get(i).exceeds(before.get(i))) continue;
             throw new Finding(members.get(i) + " grew from " + before.get(i) + " to " + after.get(i));
         }
-        finish();
+        for (Member member : members) addTotals(member);
+        group.finish();
         return new Report(seed, totals[0], totals[1], totals[2], mishaps, before, after);
     }
 
     private void sufferEach() throws Finding, IOException, InterruptedException {
         List<Mishap> order = new ArrayList<>(List.of(Mishap.values()));
-        if (setting.isolation().isEmpty()) order.remove(Mishap.FILL);
+        if (group.isolation.isEmpty()) order.remove(Mishap.FILL);
         Collections.shuffle(order, random);
         for (Mishap mishap : order) {
             int number = random.nextInt(mishap == Mishap.KILL ? SURVIVORS : 0, members.size());
-            String name = mishap.name().toLowerCase(Locale.ROOT);
+            String name = ChoiceColumn.label(mishap);
             suffer(mishap, number);
             mishaps.merge(name, 1L, Long::sum);
             awaitProgress("a " + name + " of rank " + number);
@@ -123,10 +124,10 @@ final class Soak {
         connect(victim);
         addTotals(victim);
         victim.close();
-        for (Path file : FloeDirectory.stateFiles(setting.stateFolder())) {
+        for (Path file : FloeDirectory.stateFiles(group.stateFolder())) {
             if (file.getFileName().toString().startsWith(victim.pid() + "-")) FloeDirectory.remove(file);
         }
-        members.set(number, new Member(setting, number, random.nextLong()));
+        members.set(number, new Member(group, number, random.nextLong(), MemberMain.class));
         connect(null);
     }
 
@@ -153,7 +154,7 @@ final class Soak {
     }
 
     private List<Usage> measureAtRest() throws Finding, InterruptedException {
-        Long[] nobody = Collections.nCopies(setting.others(), 0L).toArray(Long[]::new);
+        Long[] nobody = Collections.nCopies(group.count - 1, 0L).toArray(Long[]::new);
         for (Member member : members) member.ask(MemberCommand.CALL, nobody);
         for (Member member : members) {
             await(
@@ -182,14 +183,6 @@ final class Soak {
         return usage;
     }
 
-    private void finish() throws Finding, IOException, InterruptedException {
-        for (Member member : members) {
-            addTotals(member);
-            member.finish();
-        }
-        setting.requireNothingLeft();
-    }
-
     private void addTotals(Member member) throws Finding, InterruptedException {
         List<Long> own = member.ask(MemberCommand.TOTALS);
         Arrays.setAll(totals, i -> totals[i] + own.get(i));
@@ -201,10 +194,5 @@ final class Soak {
             if (deadline.hasPassed()) throw new Finding(complaint);
             Thread.sleep(POLL_TIME);
         }
-    }
-
-    /** Kills the members that still run. Safe on any thread. */
-    void close() {
-        members.forEach(Member::close);
     }
 }

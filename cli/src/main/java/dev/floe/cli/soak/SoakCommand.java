@@ -5,17 +5,15 @@ import dev.floe.cli.kit.Json;
 import dev.floe.cli.kit.TimeOption;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Platform;
+import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.text.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -31,10 +29,6 @@ public final class SoakCommand extends FloeCommand {
     enum Profile {
         JOB,
         SERVICE
-    }
-
-    private interface Run<R> {
-        R get() throws Finding, IOException, InterruptedException;
     }
 
     @Option(
@@ -88,26 +82,17 @@ public final class SoakCommand extends FloeCommand {
         long chosen = seed != null ? seed : new Random().nextInt(1_000_000);
         Path folder = Files.createTempDirectory("floe-soak-");
         List<String> isolation = profile == Profile.JOB ? isolation(folder) : List.of();
-        Member.Setting setting =
-                new Member.Setting(folder, isolation, ranks - 1, HexFormat.of().formatHex(Platform.randomBytes(16)));
-        err().println("Soaking with seed " + chosen + ". Watch with: floe top --state-dir " + setting.stateFolder());
-        err().flush();
-        try {
-            if (profile == Profile.JOB) {
-                Soak soak = new Soak(setting, chosen);
-                print(run(() -> soak.run(duration), soak::close));
-            } else {
-                ServiceSoak soak = new ServiceSoak(setting, chosen);
-                print(run(() -> soak.run(clients), soak::close));
-            }
+        try (Members members = new Members(folder, isolation, ranks)) {
+            err().println("Soaking with seed " + chosen + ". Watch with: floe top --state-dir "
+                    + members.stateFolder());
+            err().flush();
+            if (profile == Profile.JOB) print(new Soak(members, chosen).run(duration));
+            else print(new ServiceSoak(members, chosen).run(clients));
         } catch (Finding e) {
             err().println("The soak failed: " + e.getMessage() + ". The logs and state files are in " + folder + ".");
             return PROBLEM_FOUND;
         }
-        try (Stream<Path> files = Files.list(folder)) {
-            for (Path file : files.toList()) Files.delete(file);
-        }
-        Files.delete(folder);
+        FloeDirectory.removeTree(folder);
         return FINE;
     }
 
@@ -117,27 +102,6 @@ public final class SoakCommand extends FloeCommand {
         if (isolation.isEmpty())
             err().println("No private /dev/shm can be mounted here (see unshare), so none is filled.");
         return isolation;
-    }
-
-    private static <R> R run(Run<R> soak, Runnable killMembers) throws Finding, IOException, InterruptedException {
-        // A member that is stopped would not notice the end of its input.
-        Thread hook = new Thread(killMembers);
-        Runtime.getRuntime().addShutdownHook(hook);
-        try {
-            return soak.get();
-        } finally {
-            killMembers.run();
-            removeHook(hook);
-        }
-    }
-
-    private static void removeHook(Thread hook) {
-        try {
-            Runtime.getRuntime().removeShutdownHook(hook);
-        } catch (IllegalStateException ending) {
-            // The hook has killed the members, which is no finding: wait for the JVM to halt.
-            while (true) LockSupport.park();
-        }
     }
 
     private void print(Soak.Report report) {

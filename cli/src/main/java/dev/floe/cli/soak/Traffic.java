@@ -60,7 +60,7 @@ final class Traffic implements AutoCloseable {
         }
     }
 
-    private static InetSocketAddress loopback(int port) {
+    static InetSocketAddress loopback(int port) {
         return new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
     }
 

@@ -1,7 +1,10 @@
 package dev.floe.probes.control;
 
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.floe.engine.schema.ChoiceColumn;
+
 /**
- * What one process did when it was asked to set a variable.
+ * What one process did when it was asked to set a variable. The names are the keys of {@code floe set --json}.
  *
  * @param previous the value before; empty unless it was set
  * @param value the value now, or else the one that was asked for
@@ -15,6 +18,11 @@ public record VariableChange(
         /** The name is unknown, the value is bad or the variable is read-only. */
         REFUSED,
         /** The process is stopped, dead or silent. */
-        UNREACHABLE
+        UNREACHABLE;
+
+        @JsonValue
+        String label() {
+            return ChoiceColumn.label(this);
+        }
     }
 }

@@ -4,7 +4,6 @@ import dev.floe.engine.schema.GroupSchema;
 import dev.floe.engine.schema.HandleSchema;
 import dev.floe.engine.schema.HandleSchema.Kind;
 import dev.floe.engine.state.RowImage;
-import dev.floe.engine.state.StateImage;
 import dev.floe.probes.debug.PastCall.Argument;
 import dev.floe.probes.model.GroupState;
 import dev.floe.probes.model.ProcessState;
@@ -18,12 +17,10 @@ import java.util.stream.Stream;
 /** A watched rank's last calls, with what their handles and constants mean. */
 final class CallHistory {
     private final ProcessState process;
-    private final StateImage image;
     private final List<PastCall> calls;
 
     CallHistory(ProcessState process) {
         this.process = process;
-        image = process.reading().image();
         calls = PastCall.allOf(process);
     }
 
@@ -63,8 +60,8 @@ final class CallHistory {
                         .map(group ->
                                 group.name().isEmpty() ? "<" + group.origin().describe() + ">" : group.name()))
                 .or(() -> datatype(call, argument)
-                        .map(row -> "<MPI_Type_commit at " + PastCall.location(image, row.number(HandleSchema.SITE_ID))
-                                + ">"));
+                        .map(row -> "<MPI_Type_commit at "
+                                + PastCall.location(process, row.number(HandleSchema.SITE_ID)) + ">"));
         if (name.isPresent()) return argument.isArray() ? name.get().replace("STATUS_", "STATUSES_") : name.get();
         if (argument.isNumber()) return Long.toString(argument.value());
         return argument.value() == 0 ? "NULL" : "0x" + Long.toHexString(argument.value());
@@ -87,7 +84,7 @@ final class CallHistory {
 
     Optional<GroupState> group(PastCall call, Argument argument) {
         if (!argument.type().matches("MPI_(Comm|Win|File)")) return Optional.empty();
-        Set<Long> contexts = image.table(GroupSchema.TABLE).rows().stream()
+        Set<Long> contexts = process.rows(GroupSchema.TABLE).stream()
                 .filter(row -> row.known(GroupSchema.HANDLE).equals(OptionalLong.of(argument.value())))
                 .map(row -> row.number(GroupSchema.CONTEXT))
                 .collect(Collectors.toSet());
@@ -108,7 +105,7 @@ final class CallHistory {
     }
 
     private Stream<RowImage> handles(Argument argument) {
-        return image.table(HandleSchema.TABLE).rows().stream()
+        return process.rows(HandleSchema.TABLE).stream()
                 .filter(row -> row.number(HandleSchema.VALUE) == argument.value())
                 .filter(row -> row.known(HandleSchema.KIND)
                         .filter(kind -> fits(kind, argument))

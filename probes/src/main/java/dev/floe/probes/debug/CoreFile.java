@@ -3,6 +3,7 @@ package dev.floe.probes.debug;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.text.Text;
 import dev.floe.probes.os.LauncherVariables;
+import dev.floe.probes.os.Proc;
 import dev.floe.probes.symbols.Elf;
 import java.io.EOFException;
 import java.io.IOException;
@@ -153,17 +154,12 @@ public final class CoreFile {
     /** As its launcher told the process. The kernel puts the first environment between these two addresses. */
     public OptionalInt rank() throws IOException {
         long start = auxiliary.getOrDefault(AT_RANDOM, 0L);
-        Map<String, String> environment = new HashMap<>();
         try {
-            for (String entry : text(read(offsetOf(start), auxiliary.getOrDefault(AT_EXECFN, 0L) - start))
-                    .split("\0", -1)) {
-                int equals = entry.indexOf('=');
-                if (equals > 0) environment.put(entry.substring(0, equals), entry.substring(equals + 1));
-            }
+            ByteBuffer block = read(offsetOf(start), auxiliary.getOrDefault(AT_EXECFN, 0L) - start);
+            return LauncherVariables.rank(Proc.environment(text(block)));
         } catch (EOFException _) {
             return OptionalInt.empty();
         }
-        return LauncherVariables.rank(environment);
     }
 
     /**

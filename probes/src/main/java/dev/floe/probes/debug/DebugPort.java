@@ -5,7 +5,6 @@ import com.sun.tools.attach.VirtualMachine;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.fault.CompanionFiles;
 import dev.floe.engine.os.ProcessIdentity.Liveness;
-import dev.floe.engine.state.FloeDirectory;
 import dev.floe.probes.model.ProcessState;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,7 +33,7 @@ public final class DebugPort {
                     + "', before a Java debugger attaches.");
         }
         if (listening(process) == 0) {
-            Path request = FloeDirectory.companion(process.path(), CompanionFiles.DEBUG_REQUEST);
+            Path request = process.companion(CompanionFiles.DEBUG_REQUEST);
             Files.write(request, new byte[0]);
             if (!RankControl.await(PATIENCE, () -> !Files.exists(request))) {
                 Files.deleteIfExists(request);

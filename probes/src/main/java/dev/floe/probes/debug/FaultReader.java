@@ -7,7 +7,6 @@ import dev.floe.engine.schema.TextColumn;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.StateImage;
-import dev.floe.probes.model.FaultState;
 import dev.floe.probes.model.Reading;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,23 +27,15 @@ public final class FaultReader {
     /** Adds the report of a native fault, which lies beside the state file because the process cannot write it. */
     public static Reading complete(Reading reading) {
         StateImage image = reading.image();
-        Optional<FaultState> found = NativeReport.find(Path.of(reading.path()), image);
+        Optional<RowImage> found = NativeReport.find(Path.of(reading.path()), image);
         if (found.isEmpty()) return reading;
-        FaultState fault = found.get();
         List<RowImage> rows = new ArrayList<>(image.table(FaultSchema.TABLE).rows());
         rows.removeIf(FaultReader::isNative);
         long last = rows.stream()
                 .mapToLong(row -> row.number(FaultSchema.NUMBER))
                 .max()
                 .orElse(0);
-        rows.add(RowImage.EMPTY
-                .with(FaultSchema.NUMBER, last + 1)
-                .with(FaultSchema.KIND, FaultSchema.Kind.NATIVE)
-                .with(FaultSchema.AT, fault.at())
-                .with(FaultSchema.THREAD, fault.thread())
-                .with(FaultSchema.CAUSE, fault.cause())
-                .with(FaultSchema.FRAME, fault.frame())
-                .with(FaultSchema.REPORT, fault.report()));
+        rows.add(found.get().with(FaultSchema.NUMBER, last + 1).with(FaultSchema.KIND, FaultSchema.Kind.NATIVE));
         return reading.withTable(FaultSchema.TABLE, rows);
     }
 

@@ -36,10 +36,6 @@ final class Gdb {
     }
 
     /** Stops the process for as long as it takes to read every thread. */
-    List<NativeThread> threads(long pid) throws IOException {
-        return threads(new Debuggee.Live(pid));
-    }
-
     List<NativeThread> threads(Debuggee process) throws IOException {
         // Without -c, one bad stack ends the listing. Before 8.3 gdb lacks it, and lists no frame.
         List<String> answer = List.of();

@@ -2,7 +2,6 @@ package dev.floe.probes.debug;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.fault.report.SourceFinder;
-import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.text.StackFrames;
 import dev.floe.engine.text.Text;
 import dev.floe.engine.variable.Variable;
@@ -95,7 +94,7 @@ public final class JdbSession {
 
     /** jdb reads sources from folders only, so those of the stack are copied out of wherever they are. */
     private Path copySources(String stack) throws IOException {
-        Path folder = FloeDirectory.companion(process.path(), ".sources");
+        Path folder = process.companion(".sources");
         SourceFinder sources = NativeReport.sourcesOf(process.reading().image());
         for (Matcher frame = FRAME.matcher(stack); frame.find(); ) {
             StackTraceElement element = StackFrames.parse(describe(frame));

@@ -2,8 +2,6 @@ package dev.floe.probes.debug;
 
 import dev.floe.engine.fault.report.SourceFinder;
 import dev.floe.engine.text.StackFrames;
-import dev.floe.probes.symbols.SourceFrame;
-import dev.floe.probes.symbols.Symbolizer;
 import java.io.IOException;
 import java.lang.classfile.Attributes;
 import java.lang.classfile.ClassFile;
@@ -14,12 +12,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** The parts of a rank's {@code hs_err} file that its fault report needs. */
 record JvmErrorLog(List<String> lines) {
@@ -95,7 +93,7 @@ record JvmErrorLog(List<String> lines) {
     }
 
     /** The frames above the Java ones. The JVM follows frame pointers, so optimised code may leave only the first. */
-    List<NativeFrame> nativeFrames() throws IOException {
+    List<NativeFrame> nativeFrames() {
         MemoryMap map = new MemoryMap(lines);
         List<NativeFrame> frames = section("Native frames:").stream()
                 .map(NATIVE_FRAME::matcher)
@@ -107,39 +105,18 @@ record JvmErrorLog(List<String> lines) {
                         map.pathOf(frame.group(1)).isEmpty() ? frame.group(1) : map.pathOf(frame.group(1)),
                         Long.parseLong(frame.group(2), 16)))
                 .toList();
-        Optional<Symbolizer> symbolizer = Symbolizer.find();
-        return symbolizer.isEmpty() ? frames : withLines(frames, symbolizer.get());
-    }
-
-    private static List<NativeFrame> withLines(List<NativeFrame> frames, Symbolizer symbolizer) throws IOException {
-        Map<String, List<Long>> wanted = new LinkedHashMap<>();
-        for (int i = 0; i < frames.size(); i++) {
-            wanted.computeIfAbsent(frames.get(i).library(), _ -> new ArrayList<>())
-                    .add(callAddress(frames, i));
-        }
-        Map<String, Map<Long, List<SourceFrame>>> known = new LinkedHashMap<>();
-        for (Map.Entry<String, List<Long>> library : wanted.entrySet()) {
-            Path binary = Path.of(library.getKey());
-            if (Files.isRegularFile(binary))
-                known.put(library.getKey(), symbolizer.resolve(binary, library.getValue()));
-        }
+        // A return address may already belong to the next line.
+        List<Long> addresses = IntStream.range(0, frames.size())
+                .mapToObj(i -> map.addressOf(frames.get(i)) - (i == 0 ? 0 : 1))
+                .toList();
+        // A JVM often unpacks a library after its start, so a file's time proves nothing.
+        Map<Long, List<NativeFrame>> named = new FrameNames().resolve(addresses, map, Long.MAX_VALUE);
         List<NativeFrame> resolved = new ArrayList<>();
         for (int i = 0; i < frames.size(); i++) {
-            NativeFrame frame = frames.get(i);
-            List<SourceFrame> calls =
-                    known.getOrDefault(frame.library(), Map.of()).getOrDefault(callAddress(frames, i), List.of());
-            if (calls.isEmpty()) resolved.add(frame);
-            for (SourceFrame call : calls) {
-                String file = call.file() == null ? "" : call.file();
-                resolved.add(new NativeFrame(call.function(), file, call.line(), frame.library(), frame.offset()));
-            }
+            List<NativeFrame> calls = named.getOrDefault(addresses.get(i), List.of());
+            resolved.addAll(calls.getFirst().function().equals(NativeFrame.UNKNOWN) ? List.of(frames.get(i)) : calls);
         }
         return resolved;
-    }
-
-    // A return address may already belong to the next line.
-    private static long callAddress(List<NativeFrame> frames, int index) {
-        return frames.get(index).offset() - (index == 0 ? 0 : 1);
     }
 
     private List<String> section(String heading) {

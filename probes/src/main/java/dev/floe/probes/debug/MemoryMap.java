@@ -86,6 +86,12 @@ final class MemoryMap {
                 .filter(mapping -> address < mapping.end());
     }
 
+    /** 0 where its file is not mapped. */
+    long addressOf(NativeFrame frame) {
+        Long base = bases.get(frame.library());
+        return base == null ? 0 : base + frame.offset();
+    }
+
     NativeFrame frameAt(long address, String function, String file, int line) {
         String library = fileAt(address);
         return new NativeFrame(

@@ -13,14 +13,11 @@ import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.StateImage;
 import dev.floe.engine.state.StateReader;
 import dev.floe.engine.text.StackFrames;
-import dev.floe.probes.model.FaultState;
 import java.io.File;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +27,7 @@ import java.util.stream.Stream;
 
 /** Makes the report of a native fault from outside, and keeps it beside the state file. */
 public final class NativeReport {
-    static final String SAVED = ".report";
+    private static final String SAVED = ".report";
     private static final Duration PATIENCE = Duration.ofSeconds(3);
 
     private NativeReport() {}
@@ -43,8 +40,8 @@ public final class NativeReport {
         StateImage image = StateReader.read(stateFile);
         JvmErrorLog log = JvmErrorLog.read(FloeDirectory.companion(stateFile, CompanionFiles.ERROR_LOG));
         List<NativeFrame> frames = throughGdb(image.identity().pid(), log.threadId());
-        return make(stateFile, image, log, frames.isEmpty() ? log.nativeFrames() : frames)
-                .report();
+        make(stateFile, image, log, frames.isEmpty() ? log.nativeFrames() : frames);
+        return load(stateFile, RowImage.EMPTY).text(FaultSchema.REPORT);
     }
 
     private static boolean hasRecordedItself(Path stateFile) {
@@ -53,7 +50,7 @@ public final class NativeReport {
 
     private static List<NativeFrame> throughGdb(long pid, long threadId) throws IOException {
         try {
-            for (NativeThread thread : new Gdb().threads(pid)) {
+            for (NativeThread thread : new Gdb().threads(new Debuggee.Live(pid))) {
                 if (thread.id() == threadId) return thread.framesFrom(thread.faultingFrame());
             }
         } catch (FloeException _) {
@@ -63,18 +60,22 @@ public final class NativeReport {
     }
 
     /** The saved report. For a process that died without Floe's JVM flags, one is made from the JVM's log now. */
-    static Optional<FaultState> find(Path stateFile, StateImage image) {
+    static Optional<RowImage> find(Path stateFile, StateImage image) {
         try {
-            Path saved = FloeDirectory.companion(stateFile, SAVED);
-            if (Files.exists(saved)) return Optional.of(load(saved));
-            Optional<Path> file = errorLog(stateFile, image);
-            if (file.isEmpty()) return Optional.empty();
-            if (image.identity().liveness() != Liveness.DEAD && !FaultReader.isFrozen(stateFile)) {
-                return Optional.of(new FaultState(
-                        "native", modified(file.get()), "", "a native fault", "", "Its report is being made.\n"));
+            if (!isSaved(stateFile)) {
+                Optional<Path> file = errorLog(stateFile, image);
+                if (file.isEmpty()) return Optional.empty();
+                if (image.identity().liveness() != Liveness.DEAD && !FaultReader.isFrozen(stateFile)) {
+                    return Optional.of(RowImage.EMPTY
+                            .with(FaultSchema.AT, modified(file.get()))
+                            .with(FaultSchema.CAUSE, "a native fault")
+                            .with(FaultSchema.REPORT, "Its report is being made.\n"));
+                }
+                JvmErrorLog log = JvmErrorLog.read(file.get());
+                make(stateFile, image, log, log.nativeFrames());
             }
-            JvmErrorLog log = JvmErrorLog.read(file.get());
-            return Optional.of(make(stateFile, image, log, log.nativeFrames()));
+            long at = modified(FloeDirectory.companion(stateFile, SAVED));
+            return Optional.of(load(stateFile, RowImage.EMPTY.with(FaultSchema.AT, at)));
         } catch (IOException | InvalidPathException _) {
             // The files were removed under the reader, or cannot be read; the state file still says what it knows.
             return Optional.empty();
@@ -94,7 +95,7 @@ public final class NativeReport {
         return belongs ? Optional.of(own) : Optional.empty();
     }
 
-    private static FaultState make(Path stateFile, StateImage image, JvmErrorLog log, List<NativeFrame> frames)
+    private static void make(Path stateFile, StateImage image, JvmErrorLog log, List<NativeFrame> frames)
             throws IOException {
         Optional<RowImage> own = FaultReader.nativeRow(image);
         List<ThreadStack> threads = new ArrayList<>(own.isPresent() ? Stacks.saved(stateFile) : List.of());
@@ -121,13 +122,7 @@ public final class NativeReport {
                 .toList();
         if (named.size() == 1) threads.removeAll(named);
         threads.add(new ThreadStack(name, whole));
-        save(FloeDirectory.companion(stateFile, CompanionFiles.STACKS), ThreadStack.format(threads));
-        return save(
-                FloeDirectory.companion(stateFile, SAVED),
-                name,
-                log.cause(),
-                whole.isEmpty() ? "" : whole.getFirst(),
-                report);
+        save(stateFile, threads, log.cause(), whole.isEmpty() ? "" : whole.getFirst(), report);
     }
 
     static SourceFinder sourcesOf(StateImage image) {
@@ -145,22 +140,27 @@ public final class NativeReport {
         }
     }
 
-    static FaultState save(Path saved, String thread, String cause, String frame, Report report) throws IOException {
-        save(saved, String.join("\n", thread, cause, frame, report.text()));
-        return load(saved);
+    /** Takes the stacks with the failing thread's last. Three lines go before the report: thread, cause and frame. */
+    static void save(Path stateFile, List<ThreadStack> threads, String cause, String frame, Report report)
+            throws IOException {
+        FloeDirectory.writeCompanion(stateFile, CompanionFiles.STACKS, ThreadStack.format(threads));
+        FloeDirectory.writeCompanion(
+                stateFile, SAVED, String.join("\n", threads.getLast().name(), cause, frame, report.text()));
     }
 
-    /** A saved report begins with three lines: the thread, the cause and the failing frame. */
-    static FaultState load(Path saved) throws IOException {
+    static boolean isSaved(Path stateFile) {
+        return Files.exists(FloeDirectory.companion(stateFile, SAVED));
+    }
+
+    /** Adds the saved report to a fault's row. */
+    static RowImage load(Path stateFile, RowImage fault) throws IOException {
+        Path saved = FloeDirectory.companion(stateFile, SAVED);
         String[] parts = Files.readString(saved).split("\n", 4);
         if (parts.length < 4) throw new IOException(saved + " is cut short");
-        return new FaultState("native", modified(saved), parts[0], parts[1], parts[2], parts[3]);
-    }
-
-    static void save(Path file, String text) throws IOException {
-        Path draft = Files.createTempFile(file.resolveSibling("."), file.getFileName() + ".", "");
-        Files.write(draft, text.getBytes(StandardCharsets.UTF_8));
-        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        return fault.with(FaultSchema.THREAD, parts[0])
+                .with(FaultSchema.CAUSE, parts[1])
+                .with(FaultSchema.FRAME, parts[2])
+                .with(FaultSchema.REPORT, parts[3]);
     }
 
     private static long modified(Path file) throws IOException {

@@ -4,7 +4,6 @@ import dev.floe.engine.schema.HandleSchema;
 import dev.floe.engine.schema.HistorySchema;
 import dev.floe.engine.schema.SiteSchema;
 import dev.floe.engine.state.RowImage;
-import dev.floe.engine.state.StateImage;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.Site;
 import java.util.ArrayList;
@@ -40,23 +39,22 @@ record PastCall(String name, List<Argument> arguments, String location, long tim
 
     /** The oldest first. */
     static List<PastCall> allOf(ProcessState process) {
-        StateImage image = process.reading().image();
         // Open MPI's handles are pointers. MPICH's are ints, except for a file's.
-        boolean wideHandles = image.table(HandleSchema.TABLE).rows().stream()
+        boolean wideHandles = process.rows(HandleSchema.TABLE).stream()
                 .anyMatch(row -> row.number(HandleSchema.VALUE) > 0xffff_ffffL);
-        return image.table(HistorySchema.TABLE).rows().stream()
+        return process.rows(HistorySchema.TABLE).stream()
                 .map(row -> new PastCall(
                         row.text(HistorySchema.CALL),
                         arguments(row, wideHandles),
-                        location(image, row.number(HistorySchema.SITE_ID)),
+                        location(process, row.number(HistorySchema.SITE_ID)),
                         row.number(HistorySchema.TIMES),
                         row.number(HistorySchema.ACTIVE) != 0,
                         row.number(HistorySchema.RESULT) != 0))
                 .toList();
     }
 
-    static String location(StateImage image, long siteId) {
-        List<RowImage> sites = image.table(SiteSchema.TABLE).rows();
+    static String location(ProcessState process, long siteId) {
+        List<RowImage> sites = process.rows(SiteSchema.TABLE);
         int index = Site.indexOf(sites, siteId);
         return index < 0 ? "" : sites.get(index).text(SiteSchema.LOCATION);
     }

@@ -34,21 +34,13 @@ record PythonLayout(int minor, int interpreters, int threads, ThreadState thread
     static Optional<PythonLayout> of(int minor, ProcessMemory memory, long runtime) throws IOException {
         return Optional.ofNullable(
                 switch (minor) {
-                    case 8, 9 ->
+                    case 8, 9, 10 ->
                         new PythonLayout(
                                 minor,
                                 32,
                                 8,
                                 new ThreadState(8, 176, 24, ABSENT),
-                                new Frame(24, 32, 104, ABSENT),
-                                new Code(104, 112, 40, 120, ABSENT));
-                    case 10 ->
-                        new PythonLayout(
-                                minor,
-                                32,
-                                8,
-                                new ThreadState(8, 176, 24, ABSENT),
-                                new Frame(24, 32, 96, ABSENT),
+                                new Frame(24, 32, minor == 10 ? 96 : 104, ABSENT),
                                 new Code(104, 112, 40, 120, ABSENT));
                     case 11 ->
                         new PythonLayout(

@@ -4,7 +4,6 @@ import dev.floe.engine.fault.CompanionFiles;
 import dev.floe.engine.os.Deadline;
 import dev.floe.engine.os.ProcessIdentity.Liveness;
 import dev.floe.engine.schema.ProcessSchema;
-import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.state.StateReader;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
@@ -25,7 +24,7 @@ public final class RankControl {
     public static boolean resume(ProcessState process) throws IOException {
         if (process.isUnwatched()
                 || !isAlive(process)
-                || !Files.deleteIfExists(FloeDirectory.companion(process.path(), CompanionFiles.FROZEN))) {
+                || !Files.deleteIfExists(process.companion(CompanionFiles.FROZEN))) {
             return false;
         }
         // So that the next command does not find it frozen still. A new marker means that it has frozen again.

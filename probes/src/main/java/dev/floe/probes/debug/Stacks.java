@@ -8,7 +8,6 @@ import dev.floe.engine.schema.StackSchema;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.state.RowImage;
 import dev.floe.probes.control.Control;
-import dev.floe.probes.model.FaultState;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.Reading;
@@ -42,18 +41,15 @@ public final class Stacks {
 
     /** Whether a reading holds stacks, or the reason why it has none. */
     public static boolean wereTried(ProcessState process) {
-        return !process.reading().image().table(StackSchema.TABLE).rows().isEmpty();
+        return !process.rows(StackSchema.TABLE).isEmpty();
     }
 
     private static Reading withStacks(ProcessState process) {
-        RankStacks stacks;
         try {
-            if (process.isNative()) return ofNative(process);
-            stacks = ofJvm(process);
+            return process.isNative() ? ofNative(process) : ofJvm(process);
         } catch (IOException | FloeException e) {
-            stacks = fromWaits(process, String.valueOf(e.getMessage()));
+            return fromWaits(process, String.valueOf(e.getMessage()));
         }
-        return withStacks(process.reading(), stacks.note(), stacks.faultingThread(), stacks.threads());
     }
 
     private static Reading ofNative(ProcessState process) throws IOException {
@@ -79,22 +75,22 @@ public final class Stacks {
 
     /** Gives what a reading holds, for a snapshot or another host. */
     public static RankStacks stored(ProcessState process) {
-        List<RowImage> rows = process.reading().image().table(StackSchema.TABLE).rows();
-        if (rows.isEmpty()) return fromWaits(process, "no stacks were saved");
+        if (!wereTried(process)) return stored(new ProcessState(fromWaits(process, "no stacks were saved")));
+        List<RowImage> rows = process.rows(StackSchema.TABLE);
         List<ThreadStack> threads = rows.stream()
                 .flatMap(row -> ThreadStack.parse(row.text(StackSchema.DUMP)).stream())
                 .toList();
         RowImage head = rows.getFirst();
-        return result(
-                process,
-                head.text(StackSchema.NOTE),
-                threads,
-                !head.text(StackSchema.FAULTING).isEmpty());
+        String faulting =
+                faultingThread(process, !head.text(StackSchema.FAULTING).isEmpty());
+        return new RankStacks(
+                process.rank(), process.pid(), process.phase().label(), faulting, head.text(StackSchema.NOTE), threads);
     }
 
-    private static RankStacks ofJvm(ProcessState process) throws IOException {
+    private static Reading ofJvm(ProcessState process) throws IOException {
         List<ThreadStack> saved = saved(process.path());
-        if (!saved.isEmpty() && isInFaultHandler(process)) return result(process, "", saved, true);
+        if (!saved.isEmpty() && isInFaultHandler(process))
+            return withStacks(process.reading(), "", faultingThread(process, true), saved);
         if (process.phase() == Phase.RUNNING)
             return result(process, "", withUnlistedWaits(process, ofRunning(process)));
         if (process.phase() == Phase.STOPPED) return result(process, "", Jhsdb.stacks(process));
@@ -104,8 +100,7 @@ public final class Stacks {
 
     // The snapshot action reads a rank in this state, whose live stack shows the handler and not the fault.
     private static boolean isInFaultHandler(ProcessState process) {
-        return process.phase() == Phase.RUNNING
-                && Files.exists(FloeDirectory.companion(process.path(), CompanionFiles.BUSY));
+        return process.phase() == Phase.RUNNING && Files.exists(process.companion(CompanionFiles.BUSY));
     }
 
     private static List<ThreadStack> ofRunning(ProcessState process) throws IOException {
@@ -136,20 +131,19 @@ public final class Stacks {
         return threads;
     }
 
-    private static RankStacks fromWaits(ProcessState process, String why) {
+    private static Reading fromWaits(ProcessState process, String why) {
         List<ThreadStack> threads = withUnlistedWaits(process, List.of());
         return result(process, threads.isEmpty() ? why : why + "; only its waits are known", threads);
     }
 
-    private static RankStacks result(ProcessState process, String note, List<ThreadStack> threads) {
-        return result(process, note, threads, false);
+    private static Reading result(ProcessState process, String note, List<ThreadStack> threads) {
+        return withStacks(process.reading(), note, faultingThread(process, false), threads);
     }
 
-    private static RankStacks result(ProcessState process, String note, List<ThreadStack> threads, boolean inHandler) {
-        List<FaultState> faults = process.faults();
-        boolean atFault =
-                !faults.isEmpty() && (inHandler || process.phase() == Phase.FROZEN || process.phase() == Phase.DEAD);
-        String faulting = atFault ? faults.getLast().thread() : "";
-        return new RankStacks(process.rank(), process.pid(), process.phase().label(), faulting, note, threads);
+    private static String faultingThread(ProcessState process, boolean inHandler) {
+        boolean atFault = inHandler || process.phase() == Phase.FROZEN || process.phase() == Phase.DEAD;
+        return atFault && !process.faults().isEmpty()
+                ? process.faults().getLast().thread()
+                : "";
     }
 }

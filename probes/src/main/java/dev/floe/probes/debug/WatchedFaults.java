@@ -3,9 +3,7 @@ package dev.floe.probes.debug;
 import dev.floe.engine.fault.CompanionFiles;
 import dev.floe.engine.schema.FaultSchema;
 import dev.floe.engine.schema.Writer;
-import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.state.RowImage;
-import dev.floe.probes.model.FaultState;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.monitor.MonitorBuild;
@@ -38,7 +36,7 @@ public final class WatchedFaults {
     public static boolean awaitsReport(ProcessState process) {
         return hasFailed(process)
                 && RankControl.isAlive(process)
-                && Files.exists(FloeDirectory.companion(process.path(), CompanionFiles.BUSY));
+                && Files.exists(process.companion(CompanionFiles.BUSY));
     }
 
     /** See {@link FaultSchema#ATTENDED}. */
@@ -69,25 +67,18 @@ public final class WatchedFaults {
     }
 
     static MemoryMap memoryMap(ProcessState process) {
-        return new MemoryMap(Proc.lines(
-                FloeDirectory.companion(process.path(), CompanionFiles.MAPS).toString()));
+        return new MemoryMap(Proc.lines(process.companion(CompanionFiles.MAPS).toString()));
     }
 
     private static Optional<RowImage> row(ProcessState process) {
-        return process.reading().image().table(FaultSchema.TABLE).rows().stream()
-                .findFirst();
+        return process.rows(FaultSchema.TABLE).stream().findFirst();
     }
 
     private static ProcessState withReport(ProcessState process, FrameNames names) {
         RowImage row = row(process).orElseThrow();
-        Path saved = FloeDirectory.companion(process.path(), NativeReport.SAVED);
         try {
-            FaultState fault =
-                    Files.exists(saved) ? NativeReport.load(saved) : new WatchedReport(process, row, names).save();
-            row = row.with(FaultSchema.THREAD, fault.thread())
-                    .with(FaultSchema.CAUSE, fault.cause())
-                    .with(FaultSchema.FRAME, fault.frame())
-                    .with(FaultSchema.REPORT, fault.report());
+            if (!NativeReport.isSaved(process.path())) new WatchedReport(process, row, names).save();
+            row = NativeReport.load(process.path(), row);
         } catch (IOException | InvalidPathException e) {
             row = row.with(FaultSchema.CAUSE, "a fault whose report cannot be made (" + e.getMessage() + ")");
         }

@@ -1,14 +1,11 @@
 package dev.floe.probes.debug;
 
-import dev.floe.engine.fault.CompanionFiles;
 import dev.floe.engine.fault.report.Report;
 import dev.floe.engine.schema.FaultSchema;
 import dev.floe.engine.schema.FrameSchema;
 import dev.floe.engine.schema.HandleSchema;
-import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.text.Text;
-import dev.floe.probes.model.FaultState;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.symbols.Symbolizer;
 import java.io.IOException;
@@ -40,14 +37,14 @@ final class WatchedReport {
                 fault.integer(FaultSchema.SIGNAL), fault.integer(FaultSchema.CODE), fault.number(FaultSchema.ADDRESS));
         map = WatchedFaults.memoryMap(process);
         history = new CallHistory(process);
-        frameRows = process.reading().image().table(FrameSchema.TABLE).rows();
+        frameRows = process.rows(FrameSchema.TABLE);
         named = names.resolve(
                 frameRows.stream().map(row -> row.number(FrameSchema.ADDRESS)).toList(), map, process.startedAt());
         frames = shownFrames();
     }
 
     /** Saves the report and the failing thread's stack beside the state file. */
-    FaultState save() throws IOException {
+    void save() throws IOException {
         long id = fault.number(FaultSchema.THREAD_ID);
         String thread = id == process.pid() ? "main" : "thread " + id;
         // An error handler may have thrown out of the call that the history has open.
@@ -70,16 +67,9 @@ final class WatchedReport {
                 .section("MPI says:", errorText().size() > 1 ? errorText() : List.of())
                 .section("Next:", advice(users.isPresent(), call.isPresent()));
 
-        NativeReport.save(
-                FloeDirectory.companion(process.path(), CompanionFiles.STACKS),
-                ThreadStack.format(List.of(new ThreadStack(
-                        thread, frames.stream().map(NativeFrame::label).toList()))));
-        return NativeReport.save(
-                FloeDirectory.companion(process.path(), NativeReport.SAVED),
-                thread,
-                cause,
-                Text.printable(location(users)),
-                report);
+        ThreadStack stack =
+                new ThreadStack(thread, frames.stream().map(NativeFrame::label).toList());
+        NativeReport.save(process.path(), List.of(stack), cause, Text.printable(location(users)), report);
     }
 
     private String cause(String inCall) {
@@ -115,8 +105,7 @@ final class WatchedReport {
                     "Look for endless recursion or a large local array. 'ulimit -s' and OMP_STACKSIZE set the stacks' sizes.");
         if (!hasLine && Symbolizer.find().isEmpty()) lines.add("Install binutils to see functions and lines.");
         else if (!hasLine && fault.number(FaultSchema.PYTHON) == 0) lines.add("Build with -g to see the line.");
-        if (!process.callsUcpItself()
-                && process.reading().image().table(HandleSchema.TABLE).rows().isEmpty())
+        if (!process.callsUcpItself() && process.rows(HandleSchema.TABLE).isEmpty())
             lines.add("'floe watch --on-error freeze' adds " + (isInCall ? "the call's arguments and " : "")
                     + "the last MPI calls, and holds the rank for a debugger.");
         return lines;

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Everything that one look at a folder, some hosts or a snapshot gave. */
@@ -35,6 +36,15 @@ public record Capture(List<Reading> readings, List<Gap> gaps) {
     // Two names of a host may reach its folder by different paths.
     private static String fileName(Reading reading) {
         return Text.fileName(reading.path());
+    }
+
+    public Optional<JobState> job(String id) {
+        return jobs().stream().filter(job -> job.id().equals(id)).findFirst();
+    }
+
+    /** The processes of all jobs. */
+    public List<ProcessState> processes() {
+        return jobs().stream().flatMap(job -> job.processes().stream()).toList();
     }
 
     /** The jobs to show when none is named. */

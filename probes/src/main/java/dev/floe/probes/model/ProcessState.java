@@ -22,6 +22,7 @@ import dev.floe.engine.schema.VariableSchema;
 import dev.floe.engine.schema.WaitSchema;
 import dev.floe.engine.schema.WorkerSchema;
 import dev.floe.engine.schema.Writer;
+import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.StateImage;
 import dev.floe.engine.state.TableImage;
@@ -93,7 +94,7 @@ public final class ProcessState {
 
     /** Whether the reading holds a thread's stack. */
     public boolean hasStacks() {
-        return reading.image().table(StackSchema.TABLE).rows().size() > 1;
+        return rows(StackSchema.TABLE).size() > 1;
     }
 
     /** See {@link ProcessSchema#LOCATION}. */
@@ -310,7 +311,7 @@ public final class ProcessState {
 
     /** False for a watched process that was not asked for them. */
     public boolean listsVariables() {
-        return !reading.image().table(VariableSchema.TABLE).rows().isEmpty();
+        return !rows(VariableSchema.TABLE).isEmpty();
     }
 
     /** See {@link NativeSettings}. */
@@ -338,7 +339,7 @@ public final class ProcessState {
 
     /** Empty if it is not known. */
     public String transportTo(int peer) {
-        return reading.image().table(EndpointSchema.TABLE).rows().stream()
+        return rows(EndpointSchema.TABLE).stream()
                 .filter(endpoint -> endpoint.number(EndpointSchema.PEER) == peer)
                 .map(endpoint -> endpoint.text(EndpointSchema.TRANSPORT))
                 .findFirst()
@@ -346,13 +347,12 @@ public final class ProcessState {
     }
 
     boolean hasPathDetails() {
-        return !reading.image().table(PathDetailSchema.TABLE).rows().isEmpty();
+        return !rows(PathDetailSchema.TABLE).isEmpty();
     }
 
     /** Whether it has closed a pool of UCX with objects in use. */
     public boolean hasLeaked() {
-        return reading.image().table(PoolSchema.TABLE).rows().stream()
-                .anyMatch(pool -> pool.number(PoolSchema.LEAKED) > 0);
+        return rows(PoolSchema.TABLE).stream().anyMatch(pool -> pool.number(PoolSchema.LEAKED) > 0);
     }
 
     /** Whether it has ended well, and has left its file only because of its leaks. */
@@ -442,7 +442,16 @@ public final class ProcessState {
                 .toList();
     }
 
+    public List<RowImage> rows(TableSchema table) {
+        return reading.image().table(table).rows();
+    }
+
+    /** A file beside the state file. */
+    public Path companion(String suffix) {
+        return FloeDirectory.companion(path(), suffix);
+    }
+
     private <T> List<T> rows(TableSchema table, Function<RowImage, T> decoder) {
-        return reading.image().table(table).rows().stream().map(decoder).toList();
+        return rows(table).stream().map(decoder).toList();
     }
 }

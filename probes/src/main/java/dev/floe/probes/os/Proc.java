@@ -77,13 +77,18 @@ public final class Proc {
     }
 
     public static List<String> commandLine(long pid) {
-        return strings(of(pid, "cmdline"));
+        return whole(of(pid, "cmdline")).map(text -> List.of(text.split("\0"))).orElse(List.of());
     }
 
     /** The environment with which a process was started. */
     public static Map<String, String> environment(long pid) {
+        return environment(whole(of(pid, "environ")).orElse(""));
+    }
+
+    /** Takes entries that end in zeros, as a process keeps them. */
+    public static Map<String, String> environment(String block) {
         Map<String, String> environment = new HashMap<>();
-        for (String entry : strings(of(pid, "environ"))) {
+        for (String entry : block.split("\0")) {
             String[] parts = entry.split("=", 2);
             if (parts.length == 2) environment.put(parts[0], parts[1]);
         }
@@ -103,10 +108,6 @@ public final class Proc {
     /** How far Yama restricts ptrace, from 0 to 3. */
     public static Optional<String> ptraceScope() {
         return text("/proc/sys/kernel/yama/ptrace_scope");
-    }
-
-    private static List<String> strings(String file) {
-        return whole(file).map(text -> List.of(text.split("\0"))).orElse(List.of());
     }
 
     // Names in these files need not be UTF-8, which readString would refuse.

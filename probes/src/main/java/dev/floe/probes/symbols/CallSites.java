@@ -1,5 +1,9 @@
 package dev.floe.probes.symbols;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toSet;
+
 import dev.floe.engine.schema.CollectiveSchema;
 import dev.floe.engine.schema.EnvelopeSchema;
 import dev.floe.engine.schema.GroupSchema;
@@ -22,13 +26,12 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Turns the addresses of a native process's call sites into lines, on the host that has its binaries. */
 public final class CallSites {
@@ -56,15 +59,7 @@ public final class CallSites {
         List<Map<Integer, Address>> wanted = processes.parallelStream()
                 .map(process -> wanted(process.reading().image()))
                 .toList();
-        Map<Binary, Set<Long>> unknown = new HashMap<>();
-        for (Map<Integer, Address> sites : wanted) {
-            for (Address address : sites.values()) {
-                if (!locations.containsKey(address))
-                    unknown.computeIfAbsent(address.binary, _ -> new HashSet<>())
-                            .add(address.offset);
-            }
-        }
-        unknown.forEach(this::resolve);
+        learn(wanted.stream().flatMap(sites -> sites.values().stream()));
         return IntStream.range(0, processes.size())
                 .parallel()
                 .mapToObj(i -> withLocations(processes.get(i), wanted.get(i)))
@@ -74,11 +69,15 @@ public final class CallSites {
     /** Gives the location of each address, or the address as text with the reason why it has none. */
     public static Map<Address, String> locations(Set<Address> addresses) {
         CallSites sites = new CallSites();
-        addresses.stream()
-                .collect(
-                        Collectors.groupingBy(Address::binary, Collectors.mapping(Address::offset, Collectors.toSet())))
-                .forEach(sites::resolve);
+        sites.learn(addresses.stream());
         return sites.locations;
+    }
+
+    private void learn(Stream<Address> addresses) {
+        addresses
+                .filter(address -> !locations.containsKey(address))
+                .collect(groupingBy(Address::binary, mapping(Address::offset, toSet())))
+                .forEach(this::resolve);
     }
 
     /** The sites that lack a location, by their place in the table. */
@@ -144,8 +143,7 @@ public final class CallSites {
 
     private ProcessState withLocations(ProcessState process, Map<Integer, Address> wanted) {
         if (wanted.isEmpty()) return process;
-        List<RowImage> sites = new ArrayList<>(
-                process.reading().image().table(SiteSchema.TABLE).rows());
+        List<RowImage> sites = new ArrayList<>(process.rows(SiteSchema.TABLE));
         wanted.forEach((index, address) ->
                 sites.set(index, sites.get(index).with(SiteSchema.LOCATION, locations.getOrDefault(address, ""))));
         return new ProcessState(process.reading().withTable(SiteSchema.TABLE, sites));
