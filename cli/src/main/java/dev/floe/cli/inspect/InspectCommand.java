@@ -7,6 +7,7 @@ import dev.floe.cli.kit.Table;
 import dev.floe.cli.kit.Terminal;
 import dev.floe.cli.kit.TimeOption;
 import dev.floe.engine.api.FloeException;
+import dev.floe.engine.text.Shell;
 import dev.floe.engine.text.Text;
 import dev.floe.probes.model.Gap;
 import dev.floe.probes.model.JobState;
@@ -182,7 +183,7 @@ public final class InspectCommand extends FloeCommand {
     }
 
     private void showSection(Section<?> section, List<ProcessState> processes) {
-        Table table = section.table(processes, false);
+        Table table = section.table(processes);
         if (table.isEmpty())
             out().println("Nothing in " + section.name() + (rowName == null ? "." : " has such a name."));
         else table.print(out());
@@ -195,12 +196,8 @@ public final class InspectCommand extends FloeCommand {
     }
 
     private void showOverview(List<ProcessState> processes, List<Section<?>> sections) {
-        for (Section<?> section : sections) {
-            Table table = section.table(processes, true);
-            if (table.isEmpty()) continue;
-            out().println("\n" + Style.ACCENT.of(section.name()));
-            table.print(out());
-        }
+        String command = "floe inspect" + (first == null ? "" : " " + Shell.quote(first));
+        for (Section<?> section : sections) section.printOverview(processes, command, out());
     }
 
     private static List<String> missingRows(List<ProcessState> processes, Optional<Section<?>> section) {
