@@ -28,24 +28,15 @@ public final class BufferEvents {
     }
 
     public static void cacheMiss(String cache, long bytes) {
-        CacheMiss event = new CacheMiss();
-        event.cache = cache;
-        event.bytes = bytes;
-        event.commit();
+        new CacheMiss().record(cache, bytes);
     }
 
     public static void cacheEviction(String cache, long bytes) {
-        CacheEviction event = new CacheEviction();
-        event.cache = cache;
-        event.bytes = bytes;
-        event.commit();
+        new CacheEviction().record(cache, bytes);
     }
 
     public static void cacheInvalidation(String cache, long bytes) {
-        CacheInvalidation event = new CacheInvalidation();
-        event.cache = cache;
-        event.bytes = bytes;
-        event.commit();
+        new CacheInvalidation().record(cache, bytes);
     }
 
     @Name("dev.floe.PoolGrowth")
@@ -76,20 +67,29 @@ public final class BufferEvents {
         long capacity;
     }
 
-    @Name("dev.floe.CacheMiss")
-    @Label("Cache Miss")
-    @Description("Memory had to be registered, because no cached registration covered it")
-    @Category({"Floe", "Memory"})
-    @StackTrace(false)
-    @Throttle("20/s")
-    static final class CacheMiss extends Event {
+    /** What the events of a cache have in common. */
+    abstract static class CacheEvent extends Event {
         @Label("Cache")
         String cache = "";
 
         @Label("Size")
         @DataAmount
         long bytes;
+
+        final void record(String name, long size) {
+            cache = name;
+            bytes = size;
+            commit();
+        }
     }
+
+    @Name("dev.floe.CacheMiss")
+    @Label("Cache Miss")
+    @Description("Memory had to be registered, because no cached registration covered it")
+    @Category({"Floe", "Memory"})
+    @StackTrace(false)
+    @Throttle("20/s")
+    static final class CacheMiss extends CacheEvent {}
 
     @Name("dev.floe.CacheEviction")
     @Label("Cache Eviction")
@@ -97,14 +97,7 @@ public final class BufferEvents {
     @Category({"Floe", "Memory"})
     @StackTrace(false)
     @Throttle("20/s")
-    static final class CacheEviction extends Event {
-        @Label("Cache")
-        String cache = "";
-
-        @Label("Size")
-        @DataAmount
-        long bytes;
-    }
+    static final class CacheEviction extends CacheEvent {}
 
     @Name("dev.floe.CacheInvalidation")
     @Label("Cache Invalidation")
@@ -112,12 +105,5 @@ public final class BufferEvents {
     @Category({"Floe", "Memory"})
     @StackTrace(false)
     @Throttle("20/s")
-    static final class CacheInvalidation extends Event {
-        @Label("Cache")
-        String cache = "";
-
-        @Label("Size")
-        @DataAmount
-        long bytes;
-    }
+    static final class CacheInvalidation extends CacheEvent {}
 }

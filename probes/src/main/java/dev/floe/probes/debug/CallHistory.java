@@ -7,6 +7,7 @@ import dev.floe.engine.state.RowImage;
 import dev.floe.probes.debug.PastCall.Argument;
 import dev.floe.probes.model.GroupState;
 import dev.floe.probes.model.ProcessState;
+import dev.floe.probes.model.Site;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -61,7 +62,8 @@ final class CallHistory {
                                 group.name().isEmpty() ? "<" + group.origin().describe() + ">" : group.name()))
                 .or(() -> datatype(call, argument)
                         .map(row -> "<MPI_Type_commit at "
-                                + PastCall.location(process, row.number(HandleSchema.SITE_ID)) + ">"));
+                                + Site.of(process.reading().image(), row, HandleSchema.SITE_ID)
+                                        .location() + ">"));
         if (name.isPresent()) return argument.isArray() ? name.get().replace("STATUS_", "STATUSES_") : name.get();
         if (argument.isNumber()) return Long.toString(argument.value());
         return argument.value() == 0 ? "NULL" : "0x" + Long.toHexString(argument.value());

@@ -5,10 +5,10 @@ import dev.floe.engine.fault.Action;
 import dev.floe.engine.fault.NativeFaults;
 import dev.floe.engine.fault.ToolCommands;
 import dev.floe.engine.text.Shell;
+import dev.floe.probes.os.WholeFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.jar.Attributes;
@@ -70,9 +70,7 @@ public final class LaunchFlags {
         attributes.putValue("Can-Retransform-Classes", "true");
         Path jar =
                 Files.createDirectories(folder).resolve("freeze-on-agent.jar").toAbsolutePath();
-        if (Files.exists(jar)) return jar;
-        Path draft = Files.createTempFile(folder, "agent", ".new");
-        new JarOutputStream(Files.newOutputStream(draft), manifest).close();
-        return Files.move(draft, jar, StandardCopyOption.ATOMIC_MOVE);
+        if (!Files.exists(jar)) WholeFile.write(jar, out -> new JarOutputStream(out, manifest).close());
+        return jar;
     }
 }

@@ -2,7 +2,6 @@ package dev.floe.probes.debug;
 
 import dev.floe.engine.schema.HandleSchema;
 import dev.floe.engine.schema.HistorySchema;
-import dev.floe.engine.schema.SiteSchema;
 import dev.floe.engine.state.RowImage;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.Site;
@@ -46,17 +45,12 @@ record PastCall(String name, List<Argument> arguments, String location, long tim
                 .map(row -> new PastCall(
                         row.text(HistorySchema.CALL),
                         arguments(row, wideHandles),
-                        location(process, row.number(HistorySchema.SITE_ID)),
+                        Site.of(process.reading().image(), row, HistorySchema.SITE_ID)
+                                .location(),
                         row.number(HistorySchema.TIMES),
                         row.number(HistorySchema.ACTIVE) != 0,
                         row.number(HistorySchema.RESULT) != 0))
                 .toList();
-    }
-
-    static String location(ProcessState process, long siteId) {
-        List<RowImage> sites = process.rows(SiteSchema.TABLE);
-        int index = Site.indexOf(sites, siteId);
-        return index < 0 ? "" : sites.get(index).text(SiteSchema.LOCATION);
     }
 
     private static List<Argument> arguments(RowImage row, boolean wideHandles) {

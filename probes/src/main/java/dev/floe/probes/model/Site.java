@@ -15,7 +15,7 @@ public record Site(String call, String location) {
     public static final Site UNKNOWN = new Site("", "");
 
     /** The site that a row names by its id. */
-    static Site of(StateImage image, RowImage row, NumberColumn id) {
+    public static Site of(StateImage image, RowImage row, NumberColumn id) {
         List<RowImage> sites = image.table(SiteSchema.TABLE).rows();
         int index = indexOf(sites, row.number(id));
         if (index < 0) return UNKNOWN;

@@ -43,7 +43,8 @@ final class EngineGauges {
                         "How far this process's job has come.",
                         stages,
                         () -> (long) stages.indexOf(ProcessRow.read().text(ProcessSchema.STAGE)),
-                        Optional::empty),
+                        Optional::empty,
+                        null),
                 Gauge.ofLong(
                         "process_elapsed_nanos", Kind.TIMER, "Passing time, to compute rates with.", System::nanoTime),
                 Gauge.ofLong(

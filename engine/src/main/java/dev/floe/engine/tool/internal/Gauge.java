@@ -23,22 +23,12 @@ record Gauge(
         Supplier<Optional<String>> whyGone,
         @Nullable Peak peak) {
 
-    Gauge(
-            String name,
-            Kind kind,
-            String help,
-            List<String> states,
-            Supplier<Object> reading,
-            Supplier<Optional<String>> whyGone) {
-        this(name, kind, help, states, reading, whyGone, null);
-    }
-
     Gauge following(Peak followed) {
         return new Gauge(name, kind, help, states, reading, whyGone, followed);
     }
 
     static Gauge of(String name, Kind kind, String help, Supplier<Object> reading) {
-        return new Gauge(name, kind, help, List.of(), reading, Optional::empty);
+        return new Gauge(name, kind, help, List.of(), reading, Optional::empty, null);
     }
 
     static Gauge ofLong(String name, Kind kind, String help, LongSupplier reading) {

@@ -109,7 +109,13 @@ final class ResourceGauges {
         Gauge gauge(String figure, Kind kind, String what, Function<Rows, Object> reading) {
             String help = what + ", in the " + noun + " " + name + ".";
             return new Gauge(
-                    variable(noun, name, figure), kind, help, List.of(), () -> reading.apply(open()), this::whyGone);
+                    variable(noun, name, figure),
+                    kind,
+                    help,
+                    List.of(),
+                    () -> reading.apply(open()),
+                    this::whyGone,
+                    null);
         }
 
         Gauge counter(NumberColumn column, String what) {
