@@ -55,7 +55,7 @@ final class Sections {
                         "pools",
                         ProcessState::pools,
                         Sections::pools,
-                        pool -> pool.exhausted() >= 0 || pool.capacity() != 0,
+                        pool -> pool.exhausted() > 0 || pool.capacity() != 0,
                         false),
                 new Section<>("leaks", "leaks", Leak::allOf, _ -> leaks()),
                 new Section<>("caches", "caches", ProcessState::caches, _ -> caches()),
