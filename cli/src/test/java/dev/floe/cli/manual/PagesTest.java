@@ -114,7 +114,7 @@ class PagesTest {
     void theReadmeLeadsToEveryPage() throws IOException {
         List<Page> pages = Page.all();
         Page readme = pages.getFirst();
-        assertThat(readme.find(LINK).map(readme.file()::resolveSibling))
+        assertThat(readme.find(LINK).map(link -> link.replaceFirst("#.*", "")).map(readme.file()::resolveSibling))
                 .containsAll(pages.stream().skip(1).map(Page::file).toList());
     }
 }
