@@ -4,6 +4,7 @@ import dev.floe.engine.api.ConfigurationException;
 import dev.floe.engine.api.Worker;
 import dev.floe.engine.catalog.Catalog;
 import dev.floe.engine.fault.Faults;
+import dev.floe.engine.protocol.ProtocolVariables;
 import dev.floe.engine.tool.Tools;
 import dev.floe.engine.tool.internal.ToolInterface;
 import dev.floe.engine.variable.Registry;
@@ -29,9 +30,12 @@ public final class Floe {
         return JoinedJob.join(true);
     }
 
-    /** Starts to describe a worker that belongs to no job, and that leaves its process alone. Services open theirs this way. */
+    /**
+     * Starts to describe a worker that belongs to no job, leaves its process alone, and is {@linkplain Worker strict}. Services
+     * open theirs this way.
+     */
     public static WorkerBuilder newWorker() {
-        return new WorkerBuilder();
+        return new WorkerBuilder().variable(ProtocolVariables.STRICT.name(), "true");
     }
 
     /**
@@ -41,12 +45,12 @@ public final class Floe {
      * @throws ConfigurationException if a setting is wrong
      */
     public static Worker openWorker() {
-        return newWorker().handleFaults(true).open();
+        return new WorkerBuilder().handleFaults(true).open();
     }
 
     /** Like {@link #openWorker()}, for a {@linkplain Worker thread-safe} worker. */
     public static Worker openThreadSafeWorker() {
-        return newWorker().handleFaults(true).threadSafe(true).open();
+        return new WorkerBuilder().handleFaults(true).threadSafe(true).open();
     }
 
     /**

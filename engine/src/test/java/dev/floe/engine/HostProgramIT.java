@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.logging.Logger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -55,8 +56,10 @@ class HostProgramIT {
                         "logged by dev.floe with java.lang.IllegalStateException: of the callback",
                         "heard of the callback",
                         "named rpc",
+                        "another thread is refused: true",
                         "untouched: true",
-                        "untouched after it asks: false");
+                        "untouched after it asks: false",
+                        "openWorker refuses it: false");
     }
 
     static final class Guest {
@@ -85,10 +88,20 @@ class HostProgramIT {
                 worker.endpoint(0).send(2, MemorySegment.NULL);
                 timed.await();
                 System.out.println("named " + ProcessRow.read().text(ProcessSchema.JOB));
+                System.out.println("another thread is refused: " + refusesAnotherThread(worker));
                 System.out.println("untouched: " + surroundings().equals(before));
             }
             builder.handleFaults(true).open().close();
             System.out.println("untouched after it asks: " + surroundings().equals(before));
+            try (Worker worker = Floe.openWorker()) {
+                System.out.println("openWorker refuses it: " + refusesAnotherThread(worker));
+            }
+        }
+
+        private static boolean refusesAnotherThread(Worker worker) {
+            return CompletableFuture.runAsync(worker::progress)
+                    .handle((_, failure) -> failure != null && failure.getCause() instanceof WrongThreadException)
+                    .join();
         }
 
         private static List<Object> surroundings() throws IOException {

@@ -12,6 +12,8 @@ public interface ClaimedMessage extends AutoCloseable {
     /** Its source, tag and length. */
     Status status();
 
+    /** The endpoint of its sender, which may have ended by now. It carries the messages of a worker or job, not of a group. */
+    Endpoint replyEndpoint();
     /**
      * Starts to put the message at the start of a buffer, which belongs to the engine until the request is done. The data of
      * a large message are still with the sender, so the request fails if that has gone or has given the send up.

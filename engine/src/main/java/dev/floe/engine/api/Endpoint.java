@@ -5,6 +5,7 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A worker's connection to one peer. It follows its worker's threading rule, and {@link Messenger}'s rules for order,
@@ -30,6 +31,19 @@ public interface Endpoint extends AutoCloseable {
      */
     CompletableFuture<RequestException> onClose();
 
+    /**
+     * Whether it is open and can take more. That ends when its unfinished sends, active messages and stream writes reach the
+     * variable {@code protocol_send_watermark}, as when the peer is slow, and it begins again when half of that is left. This
+     * is only advice: a further send is queued all the same. The call neither waits nor drives the worker.
+     */
+    boolean isWritable();
+
+    /**
+     * A future that is completed when the endpoint is {@linkplain #isWritable() writable}: at once, or else as a request's
+     * callback is called. It fails with a {@link RequestException} if the endpoint ends first. Another sender may use the
+     * room up before this one does.
+     */
+    CompletableFuture<@Nullable Void> onWritable();
     /** Sends a tagged message, and returns when the buffer may be reused. */
     void send(long tag, MemorySegment data);
 

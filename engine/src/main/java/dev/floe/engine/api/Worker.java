@@ -13,7 +13,12 @@ import org.jspecify.annotations.Nullable;
  *
  * <p><b>Threads.</b> A worker is for one thread at a time, and works only inside calls: every call that waits drives it,
  * and so does {@link #progress}. A thread-safe worker instead has a thread of its own. Any number of threads, virtual
- * ones included, may then use it and park while they wait; its buffers must not be confined to one thread.
+ * ones included, may then use it and park while they wait; its buffers must not be confined to one thread. Any other worker
+ * throws {@link WrongThreadException} when it notices that two threads use it at once.
+ *
+ * <p><b>Strict</b> workers refuse misuse every time, also where it might have worked. One that is not thread-safe may be used
+ * only by the thread that opened it. A blocking call in a handler or callback throws {@link IllegalStateException}, even if it
+ * would not have to wait. Workers from {@code Floe.newWorker()} are strict; the variable {@code worker_strict} decides.
  */
 public interface Worker extends AutoCloseable {
     /** Whether any thread may use it at any time. */

@@ -28,6 +28,10 @@ final class Callbacks {
         return OF_THREAD.get();
     }
 
+    boolean isRunning() {
+        return depth > 0;
+    }
+
     void run(Request.Callback callback, Status status, @Nullable RequestException failure) {
         run(callback, status, failure, null);
     }

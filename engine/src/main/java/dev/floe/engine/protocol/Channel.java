@@ -29,7 +29,7 @@ public final class Channel implements Peer, RingReader.Taker {
     private static final int QUIET_TICKS_BEFORE_FAILURE = 2;
 
     public final Outbox outbox;
-
+    public final SendBacklog backlog;
     final EagerLimit eagerSetting;
     final RequestList requests = new RequestList();
     /** Whether nobody wants what the peer has left behind. */
@@ -86,6 +86,7 @@ public final class Channel implements Peer, RingReader.Taker {
         this.label = label;
         handlers = channels.handlers;
         eagerSetting = operations.eagerLimit;
+        backlog = new SendBacklog(operations.variables.get(ProtocolVariables.SEND_WATERMARK));
         outbox = new Outbox(operations, progress, this);
         row = EndpointRow.add(operations.workerId, number, label, isRank() ? 0 : connection());
     }

@@ -76,6 +76,9 @@ public final class Operation extends RequestData {
     /** Whether the peer knows of this request, or has matched it, so that it can no longer be cancelled. */
     public boolean started;
 
+    /** What it counts for in its channel's {@link SendBacklog}, or 0. */
+    long backlogCost;
+
     public @Nullable FrameSender sender;
     public @Nullable OperationQueue queue;
     public @Nullable Operation next;
@@ -489,6 +492,7 @@ public final class Operation extends RequestData {
     }
 
     private void requireUnended() {
+        lock.checkThread();
         if (state == State.FREE || callback != null) {
             throw new IllegalStateException(
                     "This request has been ended already. Call only one of await, whenDone and toFuture, and only once.");

@@ -233,6 +233,8 @@ public final class Operations {
             rows.remove(operation.row);
             operation.row = 0;
         }
+        if (operation.backlogCost != 0)
+            Objects.requireNonNull(operation.channel).backlog.remove(operation);
         if (operation.deadline != null) deadlines.remove(operation);
         if (operation.oldRow != 0 && !keepsRows) OldRequests.markDone(operation);
     }
@@ -271,7 +273,8 @@ public final class Operations {
         else drop(operation);
     }
 
-    void callLater(Runnable call) {
+    /** Runs an action after the protocols' work, in turn with those of {@link #callUserLater}. */
+    public void callLater(Runnable call) {
         laterCalls.addLast(call);
     }
 

@@ -73,6 +73,7 @@ public final class Outbox {
         request.sender = sender;
         if (!channel.requireOpen(request)) return;
         request.show(QueueSchema.Kind.SENDING, QueueSchema.Step.LINK_FULL);
+        if (!request.service.isRemoteMemory()) channel.backlog.add(request);
         queue.add(request);
         schedule();
     }

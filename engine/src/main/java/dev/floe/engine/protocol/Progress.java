@@ -32,6 +32,7 @@ public final class Progress {
     private int sendsSincePoll;
     private boolean hasScheduled;
     private boolean polling;
+    private boolean waiting;
     private boolean armed;
 
     public Progress(WorkerLock lock, Operations operations, Poller poller) {
@@ -39,6 +40,7 @@ public final class Progress {
         this.operations = operations;
         this.poller = poller;
         lock.runBeforeExit(this::wakeIfNeeded);
+        lock.learnActivityFrom(this::activity);
         addChore(operations::tick);
     }
 
@@ -102,12 +104,37 @@ public final class Progress {
 
     /** Refuses a wait from inside a handler or callback. */
     public void requireOutsideHandler() {
-        if (isPolling()) {
-            throw new IllegalStateException("A handler or callback must not wait, because the worker stands still until"
-                    + " it returns. Use the non-blocking call, and whenDone.");
-        }
+        lock.checkThread();
+        if (isPolling()) throw mustNotWait();
     }
 
+    /**
+     * Begins a blocking call. A strict worker refuses it in a handler or callback even if it would not have to wait, and also
+     * in a callback that runs at once, since both depend on the sizes of messages and on timing.
+     */
+    public void requireMayBlock() {
+        if (lock.isStrict()) requireOutsideUserCode();
+    }
+
+    private void requireOutsideUserCode() {
+        requireOutsideHandler();
+        if (operations.statuses.isInCallback() || Callbacks.ofThread().isRunning()) throw mustNotWait();
+    }
+
+    private static IllegalStateException mustNotWait() {
+        return new IllegalStateException("A handler or callback must not wait, because the worker stands still until"
+                + " it returns. Use the non-blocking call, and whenDone.");
+    }
+
+    /** Says whether a thread is in a wait that drives this plain worker, so that no other may call it. */
+    public void setWaiting(boolean isWaiting) {
+        waiting = isWaiting;
+    }
+
+    private WorkerLock.Activity activity() {
+        if (operations.workerRow.isRunningUserCode()) return WorkerLock.Activity.IN_USER_CODE;
+        return polling || waiting ? WorkerLock.Activity.DRIVING : WorkerLock.Activity.IDLE;
+    }
     /** Keeps the chores going in a thread whose calls all finish without a poll. */
     public void pollIfDue() {
         if (!isCurrent()) pollForUser();
@@ -115,6 +142,7 @@ public final class Progress {
 
     /** Polls once, unless that is the business of another thread or of a caller further up the stack. */
     public int pollForUser() {
+        lock.checkThread();
         return lock.isThreadSafe() || polling || lock.isClosed() ? 0 : poll();
     }
 

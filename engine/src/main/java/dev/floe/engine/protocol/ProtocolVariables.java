@@ -34,6 +34,15 @@ public final class ProtocolVariables {
                     + " counting 4 KiB and its unread stream for each client. Past that, its listeners reject callers.")
             .declare();
 
+    public static final Variable<Long> SEND_WATERMARK = Variable.size("protocol_send_watermark", "1m")
+            .range("1", "inf")
+            .level(4)
+            .perWorker()
+            .help(
+                    "How many bytes of unfinished sends make an endpoint say that it is not writable, counting 320 more for"
+                            + " each send. It is writable again at half of that. No send is refused.")
+            .declare();
+
     public static final Variable<Duration> SPIN_TIME = Variable.time("worker_spin_time", "50us")
             .level(5)
             .scope(Scope.LOCAL)
@@ -54,6 +63,14 @@ public final class ProtocolVariables {
             .scope(Scope.LOCAL)
             .perWorker()
             .help("How long a wait lasts before its call site is captured and tools see it as stalled.")
+            .declare();
+
+    public static final Variable<Boolean> STRICT = Variable.flag("worker_strict", "false")
+            .level(3)
+            .perWorker()
+            .help(
+                    "Refuse misuse that may work by luck: any blocking call in a handler or callback, and any call of a job or"
+                            + " worker that is not thread-safe from another thread than its opener. Floe.newWorker() turns it on.")
             .declare();
 
     private ProtocolVariables() {}

@@ -45,6 +45,11 @@ public final class StatusCache {
         return null;
     }
 
+    /** Whether the callback of one of its finished requests is running, on a plain worker. */
+    boolean isInCallback() {
+        return callbacks != null && callbacks.isRunning();
+    }
+
     public Status orMissed(@Nullable Status found) {
         return found != null ? found : new Status(missedSource, missedTag, missedLength);
     }

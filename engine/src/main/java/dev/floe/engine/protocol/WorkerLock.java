@@ -8,20 +8,71 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The lock of a thread-safe worker; for any other it does nothing. A public entry point brackets its work with
- * {@link #enter} and {@link #exit}, and waits only outside them.
+ * The lock of a thread-safe worker; on any other it only checks the calling thread. A public entry point brackets its work
+ * with {@link #enter} and {@link #exit}, and waits only outside them.
  */
 public final class WorkerLock {
     private static final Thread STRANGER = new Thread("floe-confinement-check");
 
     private final @Nullable ReentrantLock lock;
+    private final boolean strict;
+    // The thread that used a plain worker last. No fence guards it: a proper hand-over brings its own.
+    private Thread user = Thread.currentThread();
+    private Supplier<Activity> activity = () -> Activity.IDLE;
     private Runnable beforeExit = () -> {};
     private @Nullable Thread driver;
     private boolean closed;
     private String refusal = "";
 
-    public WorkerLock(boolean threadSafe) {
+    /** What the thread that used a plain worker last is doing with it. */
+    enum Activity {
+        IDLE,
+        DRIVING,
+        IN_USER_CODE
+    }
+
+    /** See {@link ProtocolVariables#STRICT}. */
+    public WorkerLock(boolean threadSafe, boolean strict) {
         lock = threadSafe ? new EventDeferringLock() : null;
+        this.strict = strict;
+    }
+
+    boolean isStrict() {
+        return strict;
+    }
+
+    void learnActivityFrom(Supplier<Activity> source) {
+        activity = source;
+    }
+
+    /** Refuses a second thread on a plain worker. Whatever starts a request or drives the worker calls it first. */
+    @SuppressWarnings("ReferenceEquality")
+    public void checkThread() {
+        if (user != Thread.currentThread() && lock == null) changeUser();
+    }
+
+    private void changeUser() {
+        if (closed) return;
+        if (strict) {
+            throw new WrongThreadException("This worker belongs to " + describe(user) + ", which opened it, and "
+                    + describe(Thread.currentThread())
+                    + " has called it. Make it thread-safe, or open it in the thread that"
+                    + " uses it. To pass it from thread to thread under a lock of your own, set "
+                    + ProtocolVariables.STRICT.name() + " to false.");
+        }
+        switch (activity.get()) {
+            case IDLE -> user = Thread.currentThread();
+            // A handler may lend the worker to another thread while it waits for that.
+            case IN_USER_CODE -> {}
+            case DRIVING ->
+                throw new WrongThreadException("This job or worker is for one thread at a time, but "
+                        + describe(Thread.currentThread()) + " has called it while another thread is inside a call. Use"
+                        + " Floe.joinThreadSafe(), or Floe.newWorker().threadSafe(true).");
+        }
+    }
+
+    private static String describe(Thread thread) {
+        return "thread " + (thread.getName().isEmpty() ? "#" + thread.threadId() : "'" + thread.getName() + "'");
     }
 
     void runBeforeExit(Runnable action) {
@@ -48,11 +99,12 @@ public final class WorkerLock {
 
     public void enter() {
         if (lock != null) lock.lock();
+        else if (strict) checkThread();
     }
-
     /** Enters to start a request. */
     public void enterOpen() {
-        enter();
+        if (lock != null) lock.lock();
+        else checkThread();
         if (closed) {
             exit();
             throw new RequestException(RequestException.Kind.CLOSED, -1, refusal);

@@ -51,6 +51,10 @@ public final class WorkerRow {
         WorkerSchema.RUNNING.set(row, code);
     }
 
+    boolean isRunningUserCode() {
+        return WorkerSchema.RUNNING.ordinal(row) != WorkerSchema.UserCode.NONE.ordinal();
+    }
+
     public void setHandlerId(int id) {
         WorkerSchema.HANDLER_ID.set(row, id);
     }

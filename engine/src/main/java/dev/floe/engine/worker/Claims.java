@@ -1,6 +1,7 @@
 package dev.floe.engine.worker;
 
 import dev.floe.engine.api.ClaimedMessage;
+import dev.floe.engine.api.Endpoint;
 import dev.floe.engine.api.Messenger;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.api.RequestException;
@@ -18,6 +19,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The entry points of matched probes. A claim is a posted receive, so it takes its turn among the others. */
@@ -29,8 +31,15 @@ final class Claims {
     private final Operations operations;
     private final Progress progress;
     private final TagReceiver receiver;
+    private final Function<Channel, Endpoint> endpoints;
 
-    Claims(WorkerLock lock, Operations operations, Progress progress, TagReceiver receiver) {
+    Claims(
+            WorkerLock lock,
+            Operations operations,
+            Progress progress,
+            TagReceiver receiver,
+            Function<Channel, Endpoint> endpoints) {
+        this.endpoints = endpoints;
         this.lock = lock;
         this.operations = operations;
         this.progress = progress;
@@ -39,7 +48,7 @@ final class Claims {
 
     /** From any source if {@code from} is null. */
     ClaimedMessage claim(@Nullable Channel from, @Nullable GroupMembers members, int context, long tag) {
-        progress.requireOutsideHandler();
+        requireMayWait();
         Claim claim = new Claim();
         return new Message(claim, post(claim, from, members, context, tag).await(), members, context);
     }
@@ -47,7 +56,7 @@ final class Claims {
     Optional<ClaimedMessage> tryClaim(
             @Nullable Channel from, @Nullable GroupMembers members, int context, long tag, Duration timeout) {
         if (!timeout.isPositive()) return claimIfHere(from, members, context, tag);
-        progress.requireOutsideHandler();
+        requireMayWait();
         Claim claim = new Claim();
         Operation receive = post(claim, from, members, context, tag);
         // A message that matches just after the time is up wins, since the cancel is then too late.
@@ -74,6 +83,11 @@ final class Claims {
         } finally {
             lock.exit();
         }
+    }
+
+    private void requireMayWait() {
+        progress.requireMayBlock();
+        progress.requireOutsideHandler();
     }
 
     // A loop of short waits never stalls, so tools would not see what it waits for.
@@ -112,6 +126,11 @@ final class Claims {
         }
 
         @Override
+        public Endpoint replyEndpoint() {
+            return lock.locked(() -> endpoints.apply(claim.sender()));
+        }
+
+        @Override
         public Request receiveInto(MemorySegment buffer) {
             lock.requireWritable(buffer);
             if (buffer.byteSize() < status.length()) {
@@ -143,7 +162,7 @@ final class Claims {
 
         @Override
         public byte[] readAllBytes() {
-            progress.requireOutsideHandler();
+            requireMayWait();
             byte[] data = claim.data();
             lock.runLocked(() -> {
                 requireUnended();

@@ -6,6 +6,7 @@ import dev.floe.engine.api.RequestException;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.Operations;
+import dev.floe.engine.protocol.Progress;
 import dev.floe.engine.protocol.WorkerLock;
 import dev.floe.engine.protocol.stream.PeerStream;
 import dev.floe.engine.schema.Service;
@@ -18,14 +19,22 @@ import java.nio.channels.ClosedChannelException;
 final class EndpointStream implements ByteStream {
     private final WorkerLock lock;
     private final Operations operations;
+    private final Progress progress;
     private final Channel channel;
     private final PeerStream stream;
 
-    EndpointStream(WorkerLock lock, Operations operations, Channel channel, PeerStream stream) {
+    EndpointStream(WorkerLock lock, Operations operations, Progress progress, Channel channel, PeerStream stream) {
         this.lock = lock;
         this.operations = operations;
+        this.progress = progress;
         this.channel = channel;
         this.stream = stream;
+    }
+
+    @Override
+    public void write(MemorySegment data) {
+        progress.requireMayBlock();
+        iwrite(data).await();
     }
 
     @Override
@@ -58,12 +67,14 @@ final class EndpointStream implements ByteStream {
 
     @Override
     public long read(MemorySegment buffer) {
+        progress.requireMayBlock();
         long count = startRead(buffer, 0).awaitLength();
         return count == 0 && buffer.byteSize() > 0 ? -1 : count;
     }
 
     @Override
     public void readFully(MemorySegment buffer) {
+        progress.requireMayBlock();
         for (long done = 0; done < buffer.byteSize(); ) {
             long count = startRead(buffer, done).awaitLength();
             if (count == 0) {

@@ -7,6 +7,7 @@ import dev.floe.engine.api.Listener;
 import dev.floe.engine.api.Memory;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.api.RequestException;
+import dev.floe.engine.api.Status;
 import dev.floe.engine.api.Worker;
 import dev.floe.engine.component.CloseStack;
 import dev.floe.engine.component.VariableTable;
@@ -77,7 +78,6 @@ public final class LocalWorker implements Worker {
     final Set<SocketListener> listeners = ConcurrentHashMap.newKeySet();
     final AtomicInteger nextContext = new AtomicInteger(2);
 
-    final Map<Channel, PeerEndpoint> watchedEndpoints = new HashMap<>();
     final Map<Channel, OutgoingConnection> dialling = new HashMap<>();
     private final Semaphore wakeUps = new Semaphore(0);
     private final MessageReceiver messages;
@@ -132,9 +132,9 @@ public final class LocalWorker implements Worker {
             } finally {
                 resources.push(this::closeCore);
             }
-            claims = new Claims(lock, operations, progress, tags.receiver);
             endpoints = new PerPeer<>(channels, PeerEndpoint.class, channel -> new PeerEndpoint(this, channel));
             channels.onEnd(this::announceEnd);
+            claims = new Claims(lock, operations, progress, tags.receiver, endpoints::of);
             messages = new MessageReceiver(lock, operations, channels, rendezvous, endpoints::of);
             messageSender = new MessageSender(operations, progress, messages);
             streams = PeerStream.install(operations, progress, channels);
@@ -213,7 +213,7 @@ public final class LocalWorker implements Worker {
     }
 
     private void announceEnd(Channel channel) {
-        PeerEndpoint endpoint = watchedEndpoints.remove(channel);
+        PeerEndpoint endpoint = endpoints.existing(channel);
         if (endpoint != null) endpoint.announceEnd();
         OutgoingConnection call = dialling.get(channel);
         if (call != null && channel.endKind() == RequestException.Kind.CLOSED) call.failAsClosed();
@@ -253,6 +253,11 @@ public final class LocalWorker implements Worker {
             // A closed worker's row may be another's by now.
             if (!core.lock.isClosed()) messages.setHandler(id, handler);
         });
+    }
+
+    @Override
+    public Status receive(long tag, MemorySegment buffer) {
+        return core.operations.statuses.orMissed(tags.receiveFound(null, null, 0, tag, buffer));
     }
 
     @Override
@@ -302,6 +307,7 @@ public final class LocalWorker implements Worker {
     }
 
     void flush(List<Channel> channels, Predicate<Operation> which, Deadline deadline) {
+        core.progress.requireMayBlock();
         // Operations on a peer's mapped memory are plain stores, which this orders before whatever follows.
         VarHandle.fullFence();
         List<String> unfinished = drain.flush(channels, which, deadline);

@@ -30,8 +30,9 @@ final class PeerEndpoint implements Endpoint {
     private final Channel channel;
     private final TagFastPath fastPath;
     private final MessageFastPath messagePath;
+    private final Watchers<RequestException> closeWatchers;
+    private final Watchers<@Nullable Void> roomWatchers;
     private @Nullable ByteStream stream;
-    private @Nullable CompletableFuture<RequestException> closed;
 
     @Nullable
     InetSocketAddress remoteAddress;
@@ -42,6 +43,9 @@ final class PeerEndpoint implements Endpoint {
         core = worker.core;
         fastPath = worker.tags.fastPath(channel, 0, channel.number());
         messagePath = worker.messageSender.fastPath(channel);
+        closeWatchers = new Watchers<>(core.operations);
+        roomWatchers = new Watchers<>(core.operations);
+        channel.backlog.onRoom(() -> roomWatchers.announce(future -> future.complete(null)));
     }
 
     @Override
@@ -71,22 +75,31 @@ final class PeerEndpoint implements Endpoint {
     public CompletableFuture<RequestException> onClose() {
         return core.lock.locked(() -> {
             // Only a peer that has a link is seen to go.
-            if (!channel.open()) return CompletableFuture.completedFuture(causeOfEnd());
-            if (closed == null) {
-                closed = new CompletableFuture<>();
-                worker.row.addHandlers(1);
-                worker.watchedEndpoints.put(channel, this);
-            }
-            return closed.copy();
+            return channel.open() ? closeWatchers.add() : CompletableFuture.completedFuture(causeOfEnd());
         });
     }
 
-    /** For an endpoint whose {@link #onClose} was asked for. */
+    @Override
+    public boolean isWritable() {
+        core.lock.enter();
+        try {
+            return channel.endKind() == null && !channel.backlog.isFull();
+        } finally {
+            core.lock.exit();
+        }
+    }
+
+    @Override
+    public CompletableFuture<@Nullable Void> onWritable() {
+        return core.lock.locked(() -> {
+            if (channel.endKind() != null) return CompletableFuture.failedFuture(causeOfEnd());
+            return channel.backlog.isFull() ? roomWatchers.add() : CompletableFuture.completedFuture(null);
+        });
+    }
+
     void announceEnd() {
-        CompletableFuture<RequestException> future = Objects.requireNonNull(closed);
-        RequestException cause = causeOfEnd();
-        core.operations.callUserLater(() -> future.complete(cause));
-        worker.row.addHandlers(-1);
+        closeWatchers.announce(future -> future.complete(causeOfEnd()));
+        roomWatchers.announce(future -> future.completeExceptionally(causeOfEnd()));
     }
 
     private RequestException causeOfEnd() {
@@ -140,6 +153,7 @@ final class PeerEndpoint implements Endpoint {
 
     @Override
     public void sendMessage(int id, MemorySegment header, MemorySegment payload) {
+        core.progress.requireMayBlock();
         startMessage(id, header, payload, true).await();
     }
 
@@ -149,6 +163,7 @@ final class PeerEndpoint implements Endpoint {
     }
 
     private Request startMessage(int id, MemorySegment header, MemorySegment payload, boolean blocking) {
+        core.lock.checkThread();
         if (header.byteSize() == 0 && messagePath.write(id, payload)) return CompletedRequest.REQUEST;
         core.lock.requireShared(payload);
         core.lock.enterOpen();
@@ -175,7 +190,8 @@ final class PeerEndpoint implements Endpoint {
     public ByteStream stream() {
         return core.lock.locked(() -> {
             if (stream == null)
-                stream = new EndpointStream(core.lock, core.operations, channel, worker.streams.of(channel));
+                stream = new EndpointStream(
+                        core.lock, core.operations, core.progress, channel, worker.streams.of(channel));
             return stream;
         });
     }

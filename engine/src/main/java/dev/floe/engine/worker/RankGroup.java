@@ -94,6 +94,18 @@ public class RankGroup extends CollectiveGroup {
     }
 
     @Override
+    public final void send(int peer, long tag, Payload data) {
+        worker.core.progress.requireMayBlock();
+        isend(peer, tag, data).await();
+    }
+
+    @Override
+    public final Status receive(int source, long tag, Payload buffer) {
+        worker.core.progress.requireMayBlock();
+        return ireceive(source, tag, buffer).await();
+    }
+
+    @Override
     public final Request isend(int peer, long tag, MemorySegment data) {
         return tags.isend(fastPath(peer), tag, data);
     }

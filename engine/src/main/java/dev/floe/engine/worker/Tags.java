@@ -52,6 +52,7 @@ final class Tags {
     }
 
     void send(TagFastPath fastPath, long tag, MemorySegment data) {
+        progress.requireMayBlock();
         send(fastPath, checked(tag), data, 0, data.byteSize(), true).await();
     }
 
@@ -60,6 +61,7 @@ final class Tags {
     }
 
     Request send(TagFastPath fastPath, long tag, MemorySegment data, long offset, long length, boolean blocking) {
+        lock.checkThread();
         if (fastPath.write(tag, data, offset, length)) return CompletedRequest.REQUEST;
         return send(fastPath.channel, fastPath.context, tag, data, offset, length, blocking);
     }
@@ -72,6 +74,8 @@ final class Tags {
             int context,
             long tag,
             MemorySegment buffer) {
+        lock.checkThread();
+        progress.requireMayBlock();
         long capacity = buffer.byteSize();
         long length = fastPath == null ? -1 : fastPath.take(tag, buffer, 0, capacity, true);
         if (fastPath != null && length >= 0) return operations.statuses.find(fastPath.source, tag, length);
@@ -88,6 +92,7 @@ final class Tags {
     }
 
     Request ireceive(TagFastPath fastPath, @Nullable GroupMembers members, long tag, MemorySegment buffer) {
+        lock.checkThread();
         CompletedRequest received = fastPath.takeTiny(tag, buffer);
         return received != null ? received : takeOrPost(fastPath, members, tag, buffer);
     }
@@ -165,6 +170,7 @@ final class Tags {
     }
 
     Request probe(@Nullable Channel from, GroupMembers members, int context, long tag) {
+        progress.requireMayBlock();
         lock.enterOpen();
         try {
             return receiver.probe(receiver.begin(from, members, context, tag, maskFor(tag)));

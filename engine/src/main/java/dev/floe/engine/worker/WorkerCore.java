@@ -9,6 +9,7 @@ import dev.floe.engine.protocol.Channels;
 import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.Operations;
 import dev.floe.engine.protocol.Progress;
+import dev.floe.engine.protocol.ProtocolVariables;
 import dev.floe.engine.protocol.WorkerLock;
 import dev.floe.engine.protocol.waiting.ProgressThread;
 import dev.floe.engine.protocol.waiting.Waiter;
@@ -47,7 +48,7 @@ public final class WorkerCore implements TransportContext, Overrides.Holder {
         } catch (OsException e) {
             throw new FloeException("cannot open a worker: " + e.getMessage(), e);
         }
-        lock = new WorkerLock(threadSafe);
+        lock = new WorkerLock(threadSafe, variables.get(ProtocolVariables.STRICT));
         operations = new Operations(id, lock, variables);
         progress = new Progress(lock, operations, poller);
         channels = new Channels(operations, progress, rank, size);

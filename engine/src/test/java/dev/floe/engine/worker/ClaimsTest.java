@@ -73,6 +73,7 @@ class ClaimsTest {
                             assertThat(message.status()).isEqualTo(new Status(0, tag, lengthOf(tag)));
                             assertThat(Arrays.equals(message.readAllBytes(), bytes(tag, lengthOf(tag))))
                                     .isTrue();
+                            assertThat(message.replyEndpoint()).isSameAs(rank.endpoint(0));
                             seen.add(tag);
                         }
                     }));

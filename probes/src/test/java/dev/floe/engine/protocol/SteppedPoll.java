@@ -7,6 +7,7 @@ public final class SteppedPoll {
     private SteppedPoll() {}
 
     public static int run(WorkerCore core) {
+        core.lock.checkThread();
         core.lock.enter();
         try {
             return core.progress.poll();

@@ -206,6 +206,7 @@ final class PeerRegion implements RemoteRegion {
     }
 
     private Request transfer(Service service, long offset, MemorySegment local, boolean blocking) {
+        if (blocking) progress.requireMayBlock();
         boolean put = service == Service.PUT;
         long length = local.byteSize();
         lock.enterOpen();
@@ -231,6 +232,7 @@ final class PeerRegion implements RemoteRegion {
     }
 
     private long fetch(int code, long offset, int size, long operand, long expected) {
+        progress.requireMayBlock();
         Request request;
         lock.enterOpen();
         try {

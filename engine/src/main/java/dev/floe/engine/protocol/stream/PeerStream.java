@@ -101,6 +101,7 @@ public final class PeerStream implements FrameSender {
             channel.outbox.submit(write, this);
         } else if (channel.requireOpen(write)) {
             write.show(QueueSchema.Kind.SENDING, QueueSchema.Step.HELD_BACK);
+            channel.backlog.add(write);
             laterWrites.add(write);
         }
         return write;

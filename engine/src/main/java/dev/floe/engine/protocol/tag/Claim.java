@@ -16,11 +16,10 @@ public final class Claim implements Payload {
     private byte @Nullable [] data;
     long offerId;
 
-    void keepOffer(Channel from, long senderId) {
+    void bind(Channel from) {
         sender = from;
-        offerId = senderId;
     }
-    /** Who has offered the message. */
+
     public Channel sender() {
         return Objects.requireNonNull(sender);
     }

@@ -270,7 +270,7 @@ public final class TagReceiver {
         if (!bind(receive, from, tag, length)) {
             rendezvous.decline(from, senderId);
         } else if (receive.payload instanceof Claim claim) {
-            claim.keepOffer(from, senderId);
+            claim.offerId = senderId;
             receive.position = length;
             receive.complete();
         } else {
@@ -293,7 +293,11 @@ public final class TagReceiver {
         receive.peer = from.number();
         receive.tag = tag;
         receive.mask = -1;
-        if (length <= receive.length || receive.payload instanceof Claim) return true;
+        if (receive.payload instanceof Claim claim) {
+            claim.bind(from);
+            return true;
+        }
+        if (length <= receive.length) return true;
         receive.fail(
                 RequestException.Kind.TRUNCATED,
                 "the message has " + length + " bytes, but the buffer holds only " + receive.length

@@ -84,6 +84,7 @@ public final class Waiter implements Operations.Driver {
         if (!request.isPending()) return true;
         requireOutsideHandler(request, deadline);
         backoff.reset();
+        progress.setWaiting(true);
         try {
             while (true) {
                 int work = progress.poll();
@@ -93,12 +94,15 @@ public final class Waiter implements Operations.Driver {
                 if (!linger(request, deadline, work == 0)) return !request.isPending();
             }
         } finally {
+            progress.setWaiting(false);
             stall.end();
             if (timer != null) timer.end();
         }
     }
 
     private boolean linger(Operation request, Deadline deadline, boolean idle) {
+        // Two threads that came at the same moment have both got this far.
+        lock.checkThread();
         if (deadline.hasPassed() || isInterrupted(request, deadline)) return false;
         // Only a wait that has spun in vain or moves a large message is timed, so a quick one reads no clock.
         if (Events.on && (idle || request.started)) timer = timing(timer, request);
@@ -163,7 +167,12 @@ public final class Waiter implements Operations.Driver {
 
     /** Like the other; if it stalls, tools see it as a wait for the request with this id. */
     boolean until(BooleanSupplier condition, Deadline deadline, long requestId) {
-        if (!lock.isThreadSafe()) backoff.reset();
+        lock.checkThread();
+        boolean drives = !lock.isThreadSafe() && !progress.isPolling();
+        if (drives) {
+            backoff.reset();
+            progress.setWaiting(true);
+        }
         StallDetector own = new StallDetector(lock, wildcards);
         try {
             while (true) {
@@ -183,6 +192,7 @@ public final class Waiter implements Operations.Driver {
                 else if (!backoff.spin()) backoff.rest(CONDITION_CHECK_NANOS);
             }
         } finally {
+            if (drives) progress.setWaiting(false);
             own.end();
         }
     }
@@ -193,13 +203,18 @@ public final class Waiter implements Operations.Driver {
         long start = System.nanoTime();
         progress.requireOutsideHandler();
         backoff.reset();
-        while (true) {
-            int work = progress.poll();
-            if (work > 0) return work;
-            if (backoff.spin()) continue;
-            long left = Math.max(0, TimeUnit.NANOSECONDS.convert(timeout)) - (System.nanoTime() - start);
-            if (left <= 0 || Thread.currentThread().isInterrupted()) return 0;
-            backoff.rest(left);
+        progress.setWaiting(true);
+        try {
+            while (true) {
+                int work = progress.poll();
+                if (work > 0) return work;
+                if (backoff.spin()) continue;
+                long left = Math.max(0, TimeUnit.NANOSECONDS.convert(timeout)) - (System.nanoTime() - start);
+                if (left <= 0 || Thread.currentThread().isInterrupted()) return 0;
+                backoff.rest(left);
+            }
+        } finally {
+            progress.setWaiting(false);
         }
     }
 
