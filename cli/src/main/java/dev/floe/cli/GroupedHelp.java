@@ -23,7 +23,7 @@ final class GroupedHelp extends Help {
     static final class Factory implements IHelpFactory {
         @Override
         public Help create(CommandSpec command, ColorScheme colors) {
-            return new GroupedHelp(command, colors);
+            return of(command, colors);
         }
     }
 
@@ -31,6 +31,11 @@ final class GroupedHelp extends Help {
 
     private GroupedHelp(CommandSpec command, ColorScheme colors) {
         super(command, colors);
+    }
+
+    // With this in the factory, verifying it would load picocli's help at every start.
+    private static Help of(CommandSpec command, ColorScheme colors) {
+        return new GroupedHelp(command, colors);
     }
 
     static List<Entry> entries() {
