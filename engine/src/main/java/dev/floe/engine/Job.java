@@ -39,6 +39,14 @@ public interface Job extends Group {
     }
 
     /**
+     * Ends the whole job, as {@code MPI_Abort} does, and never returns. The message goes to standard error, this process exits,
+     * and the launcher ends the other ranks and exits with the status. Safe on any thread.
+     *
+     * @throws IllegalArgumentException unless the status is from 1 to 255
+     */
+    void abort(int status, String message);
+
+    /**
      * Leaves the job. It waits for this rank's pending sends, for at most {@code worker_close_timeout}, but not for the
      * other ranks. It warns of messages that were never received. A second call does nothing.
      */

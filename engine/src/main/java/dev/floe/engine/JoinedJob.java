@@ -6,6 +6,7 @@ import dev.floe.engine.catalog.Catalog;
 import dev.floe.engine.component.CloseStack;
 import dev.floe.engine.event.Events;
 import dev.floe.engine.event.Recorder;
+import dev.floe.engine.fault.Abort;
 import dev.floe.engine.fault.Faults;
 import dev.floe.engine.schema.ProcessSchema;
 import dev.floe.engine.state.ProcessRow;
@@ -21,11 +22,13 @@ final class JoinedJob extends RankGroup implements Job {
 
     private final LocalWorker worker;
     private final String name;
+    private final Bootstrap bootstrap;
     private final CloseStack resources;
     private final AtomicBoolean closed = new AtomicBoolean();
 
-    private JoinedJob(LocalWorker worker, String name, CloseStack resources) {
+    private JoinedJob(LocalWorker worker, String name, Bootstrap bootstrap, CloseStack resources) {
         super(worker);
+        this.bootstrap = bootstrap;
         this.worker = worker;
         this.name = name;
         this.resources = resources;
@@ -52,7 +55,7 @@ final class JoinedJob extends RankGroup implements Job {
                     new LocalWorker.Place(true, bootstrap.rank(), bootstrap.size(), bootstrap.singleHost());
             LocalWorker worker = resources.push(new LocalWorker(place, threadSafe, Catalog.transports()));
             worker.start(bootstrap.exchange(worker.address()));
-            JoinedJob job = new JoinedJob(worker, bootstrap.jobName(), resources);
+            JoinedJob job = new JoinedJob(worker, bootstrap.jobName(), bootstrap, resources);
             resources.push(job::release);
             job.open();
             ProcessRow.setStage(ProcessSchema.Stage.JOINED);
@@ -71,6 +74,13 @@ final class JoinedJob extends RankGroup implements Job {
     @Override
     public Worker worker() {
         return worker;
+    }
+
+    @Override
+    public void abort(int status, String message) {
+        Abort abort = new Abort(status, message);
+        abort.report();
+        bootstrap.abort(status, abort.describe());
     }
 
     @Override

@@ -93,10 +93,11 @@ public final class Actor {
             if (job.rank() == job.size() - 1) {
                 if (how.equals("throw")) throw new SlowToDescribe();
                 if (how.equals("crash")) throw new IllegalStateException("on purpose");
+                if (how.equals("abort")) job.abort(42, "the mesh is missing");
                 if (how.equals("leave")) System.exit(0);
                 Runtime.getRuntime().halt(7);
             }
-            if (how.equals("halt") || how.equals("crash")) stay();
+            if (List.of("halt", "crash", "abort").contains(how)) stay();
             if (how.equals("outlive")) System.out.println("outlived " + IO.readln());
             else job.receive(job.size() - 1, 1, job.allocate(1));
         }

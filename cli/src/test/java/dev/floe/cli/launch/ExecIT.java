@@ -57,6 +57,16 @@ class ExecIT {
         assertThat(result.status()).isNotZero();
     }
 
+    @ParameterizedTest
+    @CsvSource({"ompi", "mpich"})
+    void anAbortEndsTheJobWithItsStatusAndMessage(String library) {
+        Child.Result result = launch(library, "-n 2", Actor.class.getName(), "abort");
+        assertThat(result.err())
+                .contains("rank 1: aborted the job with status 42: the mesh is missing")
+                .doesNotContain("without closing");
+        assertThat(result.status()).isEqualTo(42);
+    }
+
     @Test
     void itDoesNotTakeThePlaceOfTheShell() {
         Child.Result result = Cli.call("exec", "-cp", RunIT.CLASSES, Actor.class.getName(), "alone");

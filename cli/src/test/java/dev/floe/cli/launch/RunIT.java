@@ -73,6 +73,16 @@ class RunIT {
     }
 
     @Test
+    void anAbortEndsTheJobWithItsStatusAndMessage() {
+        try (Child job = start("-n 2 --grace 100ms", "abort")) {
+            Child.Result result = job.finish();
+            assertThat(result.err())
+                    .containsPattern("failed: rank 1 .*: aborted the job with status 42: the mesh is missing");
+            assertThat(result.status()).isEqualTo(42);
+        }
+    }
+
+    @Test
     void runsASourceFileAndAJarFromAPathWithSpaces() throws IOException {
         Path home = Files.createDirectory(folder.resolve("my programs"));
         Files.writeString(home.resolve("note.txt"), "beside");

@@ -4,7 +4,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
 import java.util.Objects;
 
-/** Views parts of primitive arrays as segments. */
+/** Views parts of primitive arrays as segments, and checks what array lies under a segment. */
 final class ArraySegments {
     private ArraySegments() {}
 
@@ -24,5 +24,27 @@ final class ArraySegments {
         Objects.checkFromIndexSize(offset, length, Array.getLength(array));
         long elementBytes = whole.maxByteAlignment();
         return whole.asSlice(offset * elementBytes, length * elementBytes);
+    }
+
+    /** Refuses an array of another type than a reduction's. Bytes and native memory may hold anything. */
+    static void requireElements(MemorySegment segment, Class<?> type, long elementBytes, String reduction) {
+        if (segment.isNative()) return;
+        Object array = segment.heapBase().orElse(null);
+        if (array == null) requireWidth(segment, elementBytes, reduction);
+        if (array == null || array instanceof byte[] || array.getClass().componentType() == type) return;
+        throw new IllegalArgumentException(
+                "The " + reduction + " cannot work on an array of "
+                        + array.getClass().componentType()
+                        + "s. Give the reduction the array's own layout, or keep untyped data in a byte[] or in native memory.");
+    }
+
+    // A read-only segment hides its array. Only the width of its elements shows, as the most that it can be aligned.
+    private static void requireWidth(MemorySegment segment, long elementBytes, String reduction) {
+        long toAligned = -segment.address() & (Long.BYTES - 1);
+        if (toAligned > segment.byteSize()) return;
+        long width = segment.asSlice(toAligned).maxByteAlignment();
+        if (width == 1 || width == elementBytes) return;
+        throw new IllegalArgumentException("The " + reduction + " cannot work on an array of " + width
+                + "-byte elements. Give the reduction the array's own layout.");
     }
 }

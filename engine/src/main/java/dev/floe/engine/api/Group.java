@@ -11,8 +11,12 @@ import java.util.List;
  * reduction. A rank that hears from one with another size or reduction throws a {@link FloeException}. Ranks that
  * disagree on the operation or the root never take each other's data; {@code floe why} explains their wait.
  *
- * <p><b>Buffers.</b> Any segment works, native or on the heap. Every collective blocks, and all buffers are the
- * caller's again when it returns or throws. After a failure, the contents of its results are undefined.
+ * <p><b>Buffers.</b> Any segment works, native or on the heap. All buffers are the caller's again when a collective
+ * returns or throws, or when its request is done. After a failure, the contents of its results are undefined.
+ *
+ * <p><b>Non-blocking collectives</b> take their place in the order when they are started, and several may be pending. They
+ * advance whenever the worker is driven. Their requests cannot be cancelled, but may be given a deadline. Ranks that pass
+ * different sizes or reductions fail as {@link RequestException.Kind#MISMATCH}.
  *
  * <p><b>Threads.</b> As for {@link Messenger}, and even on a thread-safe worker only one thread at a time may be in a
  * collective of one group.
@@ -23,6 +27,11 @@ public interface Group extends Messenger, AutoCloseable {
 
     /** Copies the root's {@code data} into that of every other rank. */
     void broadcast(int root, MemorySegment data);
+
+    /** Broadcasts elements of an array of any primitive type but {@code boolean}. */
+    default void broadcast(int root, Object array, int offset, int length) {
+        broadcast(root, ArraySegments.of(array, offset, length));
+    }
 
     /**
      * Combines the ranks' inputs, element by element, into the root's {@code result}, which is as large as the input
@@ -37,6 +46,37 @@ public interface Group extends Messenger, AutoCloseable {
     default void allreduce(MemorySegment data, Reduction reduction) {
         allreduce(data, data, reduction);
     }
+
+    /** Replaces elements of an array of any primitive type but {@code boolean} with the combination of all ranks'. */
+    default void allreduce(Object array, int offset, int length, Reduction reduction) {
+        allreduce(ArraySegments.of(array, offset, length), reduction);
+    }
+
+    /** Gives the combination of one {@code double} from each rank. */
+    default double allreduce(double value, Reduction reduction) {
+        double[] data = {value};
+        allreduce(MemorySegment.ofArray(data), reduction);
+        return data[0];
+    }
+
+    /** Gives the combination of one {@code long} from each rank. */
+    default long allreduce(long value, Reduction reduction) {
+        long[] data = {value};
+        allreduce(MemorySegment.ofArray(data), reduction);
+        return data[0];
+    }
+
+    /** Starts a barrier. The request is done when every rank has started it. */
+    Request ibarrier();
+
+    /** Starts a {@linkplain #broadcast(int, MemorySegment) broadcast}. */
+    Request ibroadcast(int root, MemorySegment data);
+
+    /**
+     * Starts an {@linkplain #allreduce(MemorySegment, MemorySegment, Reduction) allreduce}, which gives the same bits as the
+     * blocking one. The reduction runs in the thread that drives the worker, and must not call Floe.
+     */
+    Request iallreduce(MemorySegment input, MemorySegment result, Reduction reduction);
 
     /** Gives each rank the combination of its own input and those of all lower ranks. The two segments may be the same. */
     void scan(MemorySegment input, MemorySegment result, Reduction reduction);
@@ -92,8 +132,8 @@ public interface Group extends Messenger, AutoCloseable {
     }
 
     /**
-     * Frees what this rank keeps for the group's collectives, without waiting for other ranks. Groups that were split
-     * from it stay usable. Closing again is harmless, and closing the job closes all its groups.
+     * Frees what this rank keeps for the group's collectives, without waiting for other ranks. Pending requests go on, and
+     * groups that were split from it stay usable. Closing again is harmless, and closing the job closes all its groups.
      */
     @Override
     void close();

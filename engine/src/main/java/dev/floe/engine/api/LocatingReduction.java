@@ -39,8 +39,8 @@ record LocatingReduction(Class<?> type, long width, boolean keepsGreatest, Strin
 
     @Override
     public void combine(MemorySegment into, long intoOffset, MemorySegment from, long fromOffset, long count) {
-        requireElements(into);
-        requireElements(from);
+        ArraySegments.requireElements(into, type, width, name);
+        ArraySegments.requireElements(from, type, width, name);
         for (long done = 0; done < count * elementSize(); done += elementSize()) {
             long held = intoOffset + done;
             long offered = fromOffset + done;
@@ -48,13 +48,6 @@ record LocatingReduction(Class<?> type, long width, boolean keepsGreatest, Strin
             if (order == 0) order = compare(from, offered + width, into, held + width);
             if (order < 0) MemorySegment.copy(from, offered, into, held, elementSize());
         }
-    }
-
-    private void requireElements(MemorySegment segment) {
-        Object array = segment.isNative() ? null : segment.heapBase().orElse(null);
-        if (array == null || array instanceof byte[] || array.getClass().componentType() == type) return;
-        throw new IllegalArgumentException("The " + name + " cannot work on an array of "
-                + array.getClass().componentType() + "s. Give the reduction the array's own layout.");
     }
 
     private int compare(MemorySegment one, long at, MemorySegment other, long otherAt) {

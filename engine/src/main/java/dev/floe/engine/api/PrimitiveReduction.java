@@ -83,8 +83,11 @@ final class PrimitiveReduction implements Reduction {
             ReductionLoops.combine(operator, type, into, intoOffset, from, fromOffset, bytes);
             return;
         }
-        requireElements(into);
-        requireElements(from);
+        // A bitwise operator is right whatever the type.
+        if (!operator.isBitwise()) {
+            ArraySegments.requireElements(into, type, elementSize, name);
+            ArraySegments.requireElements(from, type, elementSize, name);
+        }
         MemorySegment blocks = TWO_BLOCKS.get();
         for (long done = 0; done < bytes; done += BLOCK_BYTES) {
             long length = Math.min(BLOCK_BYTES, bytes - done);
@@ -93,28 +96,6 @@ final class PrimitiveReduction implements Reduction {
             ReductionLoops.combine(operator, type, blocks, 0, blocks, BLOCK_BYTES, length);
             MemorySegment.copy(blocks, 0, into, intoOffset + done, length);
         }
-    }
-
-    // Bytes may hold anything, and a bitwise operator is right whatever the type.
-    private void requireElements(MemorySegment segment) {
-        if (segment.isNative() || operator.isBitwise()) return;
-        Object array = segment.heapBase().orElse(null);
-        if (array == null) requireWidth(segment);
-        if (array == null || array instanceof byte[] || array.getClass().componentType() == type) return;
-        throw new IllegalArgumentException(
-                "The " + name + " cannot work on an array of "
-                        + array.getClass().componentType()
-                        + "s. Give the reduction the array's own layout, or keep untyped data in a byte[] or in native memory.");
-    }
-
-    // A read-only segment hides its array. Only the width of its elements shows, as the most that it can be aligned.
-    private void requireWidth(MemorySegment segment) {
-        long toAligned = -segment.address() & (Long.BYTES - 1);
-        if (toAligned > segment.byteSize()) return;
-        long width = segment.asSlice(toAligned).maxByteAlignment();
-        if (width == 1 || width == elementSize) return;
-        throw new IllegalArgumentException("The " + name + " cannot work on an array of " + width
-                + "-byte elements. Give the reduction the array's own layout.");
     }
 
     @Override

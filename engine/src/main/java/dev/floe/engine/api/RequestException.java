@@ -25,7 +25,9 @@ public final class RequestException extends FloeException {
         /** The buffer could not be used, as when its arena was closed under the request. */
         BUFFER,
         /** Memory could not be allocated or registered. */
-        NO_MEMORY
+        NO_MEMORY,
+        /** The ranks of a non-blocking collective passed different sizes or reductions. */
+        MISMATCH
     }
 
     private final Kind kind;

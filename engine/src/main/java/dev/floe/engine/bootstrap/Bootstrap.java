@@ -5,6 +5,7 @@ import dev.floe.engine.api.FloeException;
 import dev.floe.engine.component.ComponentStatus;
 import dev.floe.engine.component.Framework;
 import dev.floe.engine.spi.UnavailableException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -21,6 +22,7 @@ public final class Bootstrap implements AutoCloseable {
             new LauncherComponent("pmix", 50, Pmix::connect),
             new LauncherComponent("single", 0, SingletonLauncher::connect));
 
+    private static final Duration TIME_FOR_HOOKS = Duration.ofSeconds(5);
     private static final Object LOCK = new Object();
     private static int stays;
     private static int rounds;
@@ -104,6 +106,22 @@ public final class Bootstrap implements AutoCloseable {
             round = rounds++;
         }
         return launcher.exchange(round, mine.clone());
+    }
+
+    /** Ends this process and, through its launcher, the others. */
+    public void abort(int status, String reason) {
+        System.out.flush();
+        System.err.flush();
+        launcher.abort(status, reason);
+        // Shutdown hooks write the recordings. But exit blocks inside a hook, and a hook may wait for this thread.
+        Thread exit = Thread.ofPlatform().name("floe-abort").start(() -> System.exit(status));
+        try {
+            Thread.interrupted();
+            exit.join(TIME_FOR_HOOKS);
+        } catch (InterruptedException _) {
+            // The process ends all the same.
+        }
+        Runtime.getRuntime().halt(status);
     }
 
     @Override

@@ -87,6 +87,19 @@ final class ForeignLauncher implements Launcher {
         this.joined = joined;
     }
 
+    @Override
+    public void abort(int status, String reason) {
+        crashed = true;
+        try {
+            within(TIME_TO_TAKE_LEAVE, () -> {
+                manager.abort(status, reason);
+                return true;
+            });
+        } catch (IOException e) {
+            Log.warn("could not ask the launcher to end the job: " + e.getMessage());
+        }
+    }
+
     private void note(Fault fault) {
         boolean fatal = fault.kind() == FaultSchema.Kind.UNCAUGHT || fault.kind() == FaultSchema.Kind.VIOLATION;
         if (fatal && Registry.global().get("fault_exit").value().equals(true)) crashed = true;
@@ -100,7 +113,7 @@ final class ForeignLauncher implements Launcher {
             within(TIME_TO_TAKE_LEAVE, () -> {
                 if (joined) Thread.sleep(TIME_FOR_OTHER_HOOKS);
                 if (joined) Log.warn("exited without closing its job, so the job fails");
-                if (joined || broken) manager.abort();
+                if (joined || broken) manager.abort(1, "a rank left the job");
                 else manager.finish();
                 return true;
             });

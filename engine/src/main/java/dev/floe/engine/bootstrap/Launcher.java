@@ -9,4 +9,7 @@ interface Launcher {
 
     /** Says whether the process has a job open, since to end in that state is a failure. */
     void setJoined(boolean joined);
+
+    /** Asks for the end of the whole job, unless this process's exit status is enough for that. */
+    default void abort(int status, String reason) {}
 }

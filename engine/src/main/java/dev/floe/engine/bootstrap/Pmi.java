@@ -125,7 +125,7 @@ final class Pmi implements ProcessManager {
     }
 
     @Override
-    public void abort() throws IOException {
-        wire.send("abort exitcode=1");
+    public void abort(int status, String reason) throws IOException {
+        wire.send("abort exitcode=" + status);
     }
 }

@@ -127,10 +127,9 @@ final class Pmix implements ProcessManager {
     }
 
     @Override
-    public void abort() throws IOException {
+    public void abort(int status, String reason) throws IOException {
         try (Arena arena = Arena.ofConfined()) {
-            library.call(
-                    "PMIx_Abort", 1, arena.allocateFrom("a rank left the job").address(), 0, 0);
+            library.call("PMIx_Abort", status, arena.allocateFrom(reason).address(), 0, 0);
         }
     }
 }

@@ -12,6 +12,6 @@ interface ProcessManager {
     /** Says that this rank ends well. */
     void finish() throws IOException;
 
-    /** Asks the launcher to end the job with status 1. Another thread may be blocked in {@link #allgather}. */
-    void abort() throws IOException;
+    /** Asks the launcher to end the job with this status. Another thread may be blocked in {@link #allgather}. */
+    void abort(int status, String reason) throws IOException;
 }

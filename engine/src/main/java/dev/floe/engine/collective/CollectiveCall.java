@@ -6,6 +6,7 @@ import dev.floe.engine.api.Request;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.event.CollectiveEvent;
 import dev.floe.engine.event.Events;
+import dev.floe.engine.os.Raw;
 import dev.floe.engine.schema.ChoiceColumn;
 import dev.floe.engine.schema.CollectiveKind;
 import dev.floe.engine.text.Text;
@@ -16,17 +17,17 @@ import org.jspecify.annotations.Nullable;
  * The collective that a group is in, and the checked transfers that algorithms are made of. Each transfer is over when
  * its method returns or throws. A group reuses one instance for all its collectives.
  */
-final class CollectiveCall {
+sealed class CollectiveCall permits RecordedCall {
     final int rank;
     final int size;
-    private final CollectiveChannel wire;
+    final CollectiveChannel wire;
     private final long row;
     private final ScratchMemory scratch = new ScratchMemory();
     private CollectiveKind kind = CollectiveKind.NONE;
     private long sequence;
     private long bytes;
     private @Nullable Reduction reduction;
-    private long tag;
+    long tag;
     private boolean active;
     private volatile boolean released;
     private boolean freed;
@@ -39,8 +40,36 @@ final class CollectiveCall {
         row = GroupRow.add(wire, rank, size);
     }
 
+    /** A copy of the collective that a group has just counted. */
+    CollectiveCall(CollectiveCall counted) {
+        wire = counted.wire;
+        rank = counted.rank;
+        size = counted.size;
+        row = counted.row;
+        kind = counted.kind;
+        sequence = counted.sequence;
+        bytes = counted.bytes;
+        reduction = counted.reduction;
+        tag = counted.tag;
+    }
+
     /** Begins a collective; {@code shape} stands for the sizes that every rank must have passed. */
     void enter(CollectiveKind kind, int root, long bytes, long shape, @Nullable Reduction reduction) {
+        count(kind, root, bytes, shape, reduction);
+        if (Events.collectives) beginEvent(root);
+    }
+
+    /** Takes the next place in the group's order for a non-blocking collective, which leaves the group free for others. */
+    RecordedCall record(CollectiveKind kind, int root, long bytes, @Nullable Reduction reduction) {
+        count(kind, root, bytes, bytes, reduction);
+        try {
+            return new RecordedCall(this);
+        } finally {
+            leave();
+        }
+    }
+
+    private void count(CollectiveKind kind, int root, long bytes, long shape, @Nullable Reduction reduction) {
         if (active) {
             throw new IllegalStateException("Cannot start " + ChoiceColumn.label(kind) + " while the group is in "
                     + describe() + ". A group runs one collective at a time; split off a group for each thread.");
@@ -53,7 +82,6 @@ final class CollectiveCall {
         this.reduction = reduction;
         tag = CollectiveTag.of(kind, root, ++sequence, arguments);
         GroupRow.enter(row, kind, sequence, root, bytes);
-        if (Events.collectives) beginEvent(root);
     }
 
     private void beginEvent(int root) {
@@ -108,6 +136,10 @@ final class CollectiveCall {
         return scratch.atLeast(atLeast);
     }
 
+    void copy(MemorySegment from, MemorySegment into, long length) {
+        Raw.copy(from, 0, into, 0, length);
+    }
+
     void send(int peer, MemorySegment data, long offset, long length) {
         wire.await(wire.send(peer, tag, data, offset, length));
     }
@@ -119,9 +151,13 @@ final class CollectiveCall {
             received = awaitMessage(peer, buffer, offset, length);
             sameArguments = wire.matchedTag() == tag;
         }
-        if (received != length)
-            throw disagreement(peer, "sent " + Text.count(received, "byte") + " instead of " + length, null);
-        if (!sameArguments) throw disagreement(peer, "passed other arguments", null);
+        if (received != length || !sameArguments) throw disagreement(peer, difference(received, length), null);
+    }
+
+    static String difference(long received, long expected) {
+        return received == expected
+                ? "passed other arguments"
+                : "sent " + Text.count(received, "byte") + " instead of " + expected;
     }
 
     private long awaitMessage(int peer, MemorySegment buffer, long offset, long length) {
@@ -129,10 +165,13 @@ final class CollectiveCall {
             return wire.await(wire.receive(peer, tag, CollectiveTag.MATCHED_BITS, buffer, offset, length));
         } catch (RequestException e) {
             if (e.kind() != RequestException.Kind.TRUNCATED) throw e;
-            throw disagreement(peer, "sent more than the " + Text.count(length, "byte") + " expected", e);
+            throw disagreement(peer, excess(length), e);
         }
     }
 
+    static String excess(long expected) {
+        return "sent more than the " + Text.count(expected, "byte") + " expected";
+    }
     /** Sends and receives at once, so that ranks that do so in a cycle do not wait for each other. */
     void exchange(
             int to,
@@ -174,12 +213,14 @@ final class CollectiveCall {
     }
 
     private FloeException disagreement(int peer, String what, @Nullable Throwable cause) {
+        return new FloeException("The ranks disagree in " + describe() + ": " + contrast(peer, what), cause);
+    }
+
+    /** Sets what this rank passed against what a peer did. */
+    String contrast(int peer, String what) {
         String mine = Text.count(bytes, "byte") + (reduction == null ? "" : " and " + reduction.name());
-        return new FloeException(
-                "The ranks disagree in " + describe() + ": " + name(rank) + " passed " + mine + ", but " + name(peer)
-                        + " " + what + ". All ranks must pass matching sizes"
-                        + (reduction == null ? "." : " and the same reduction."),
-                cause);
+        return name(rank) + " passed " + mine + ", but " + name(peer) + " " + what
+                + ". All ranks must pass matching sizes" + (reduction == null ? "." : " and the same reduction.");
     }
 
     private String name(int member) {
@@ -187,7 +228,7 @@ final class CollectiveCall {
         return "rank " + member + (jobRank == member ? "" : " (rank " + jobRank + " of the job)");
     }
 
-    private String describe() {
+    String describe() {
         return ChoiceColumn.label(kind) + " (collective " + sequence + ")";
     }
 }

@@ -3,6 +3,7 @@ package dev.floe.engine.collective;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.api.Group;
 import dev.floe.engine.api.Reduction;
+import dev.floe.engine.api.Request;
 import dev.floe.engine.schema.CollectiveKind;
 import java.lang.foreign.MemorySegment;
 import java.util.Comparator;
@@ -72,6 +73,21 @@ public abstract class CollectiveGroup implements Group {
     @Override
     public void allreduce(MemorySegment input, MemorySegment result, Reduction reduction) {
         collectives().allreduce(input, result, reduction);
+    }
+
+    @Override
+    public Request ibarrier() {
+        return collectives().ibarrier();
+    }
+
+    @Override
+    public Request ibroadcast(int root, MemorySegment data) {
+        return collectives().ibroadcast(root, data);
+    }
+
+    @Override
+    public Request iallreduce(MemorySegment input, MemorySegment result, Reduction reduction) {
+        return collectives().iallreduce(input, result, reduction);
     }
 
     @Override

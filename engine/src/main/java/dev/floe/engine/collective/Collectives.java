@@ -3,6 +3,7 @@ package dev.floe.engine.collective;
 import static dev.floe.engine.collective.CollectiveTag.NO_ROOT;
 
 import dev.floe.engine.api.Reduction;
+import dev.floe.engine.api.Request;
 import dev.floe.engine.schema.CollectiveKind;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -71,6 +72,32 @@ final class Collectives {
         } finally {
             leave();
         }
+    }
+
+    Request ibarrier() {
+        RecordedCall later = call.record(CollectiveKind.BARRIER, NO_ROOT, 0, null);
+        return later.start(() -> LatencyAlgorithms.barrier(later));
+    }
+
+    Request ibroadcast(int root, MemorySegment data) {
+        Arguments.root(root, size);
+        if (rank != root) Arguments.writable(data);
+        call.wire.requireShared(data);
+        RecordedCall later = call.record(CollectiveKind.BROADCAST, root, data.byteSize(), null);
+        return later.start(() -> chooser.choose(later, data.byteSize() / size).broadcast(later, root, data));
+    }
+
+    Request iallreduce(MemorySegment input, MemorySegment result, Reduction reduction) {
+        Arguments.elements(input, reduction);
+        Arguments.result(input, result, reduction);
+        call.wire.requireShared(input);
+        call.wire.requireShared(result);
+        long bytes = input.byteSize();
+        RecordedCall later = call.record(CollectiveKind.ALLREDUCE, NO_ROOT, bytes, reduction);
+        return later.start(() -> {
+            if (size == 1) later.copy(input, result, bytes);
+            else chooser.choose(later, bytes / size).allreduce(later, input, result, later.deferred(reduction));
+        });
     }
 
     void scan(MemorySegment input, MemorySegment result, Reduction reduction) {

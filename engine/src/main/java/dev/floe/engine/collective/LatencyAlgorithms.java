@@ -96,7 +96,7 @@ final class LatencyAlgorithms implements Algorithms {
         }
         long count = bytes / reduction.elementSize();
         MemorySegment scratch = call.scratch(bytes);
-        Raw.copy(input, 0, result, 0, bytes);
+        call.copy(input, result, bytes);
         int guest = call.rank + core;
         if (guest < call.size) {
             call.receive(guest, scratch, 0, bytes);
@@ -110,7 +110,7 @@ final class LatencyAlgorithms implements Algorithms {
                 reduction.combine(result, 0, scratch, 0, count);
             } else {
                 reduction.combine(scratch, 0, result, 0, count);
-                Raw.copy(scratch, 0, result, 0, bytes);
+                call.copy(scratch, result, bytes);
             }
         }
         if (guest < call.size) call.send(guest, result, 0, bytes);

@@ -132,6 +132,10 @@ public final class Channel implements Peer, RingReader.Taker {
         EndpointSchema.DIALLED.set(row, 1);
     }
 
+    boolean isDialled() {
+        return !isRank() && EndpointSchema.DIALLED.get(row) != 0;
+    }
+
     public void setAddress(WorkerAddress peerAddress) {
         address = peerAddress;
     }

@@ -69,14 +69,24 @@ public final class OldRequests {
 
     void noteCallback(Operation request) {
         if (request.oldRow != 0) refresh(request);
-        // A future is garbage anyway, and a thread that blocks on one leaves no wait.
-        else if (samplesLeft > 0 && ++callbacksSeen <= MAX_CALLBACKS_SEEN && holderOf(request) == Holder.FUTURE)
+        else if (samplesLeft > 0 && ++callbacksSeen <= MAX_CALLBACKS_SEEN && leavesNoWait(request))
             sample(request, request.generation());
     }
 
+    // A future is garbage anyway. Of the other callbacks, only a client's may wait for a reply that never comes.
+    private static boolean leavesNoWait(Operation request) {
+        return holderOf(request) == Holder.FUTURE
+                || (!request.outbound && request.channel != null && request.channel.isDialled());
+    }
+
     private static Holder holderOf(Operation request) {
-        if (request.callback == null) return Holder.PROGRAM;
-        return request.callback.getClass().getNestHost() == Request.class ? Holder.FUTURE : Holder.CALLBACK;
+        Request.Callback callback = callbackOf(request);
+        if (callback == null) return Holder.PROGRAM;
+        return callback.getClass().getNestHost() == Request.class ? Holder.FUTURE : Holder.CALLBACK;
+    }
+
+    private static Request.@Nullable Callback callbackOf(Operation request) {
+        return request.callback instanceof RequestChain.Part part ? part.whole().callback : request.callback;
     }
 
     void sweep(List<@Nullable Operation> slots, int generation) {
@@ -100,8 +110,10 @@ public final class OldRequests {
     }
 
     private void list(Sample sample) {
-        Operation request = sample.request;
-        if (request.generation() != sample.generation || request.isFree()) return;
+        if (sample.request.generation() != sample.generation || sample.request.isFree()) return;
+        // A part of a chain is started by whatever call happens to drive the worker.
+        if (sample.request.callback instanceof RequestChain.Part) return;
+        Operation request = RequestChain.shownFor(sample.request);
         String site = CallSite.of(sample.stack.getStackTrace()).withCallers();
         if (request.oldRow == 0) {
             if (listed < 2 * MAX_LISTED) list(request, sample.at, site);
@@ -127,7 +139,7 @@ public final class OldRequests {
         OldRequestSchema.SERVICE.set(row, request.service);
         OldRequestSchema.BYTES.set(row, request.length);
         OldRequestSchema.DONE.set(row, request.isPending() ? 0 : 1);
-        Request.Callback callback = request.callback;
+        Request.Callback callback = callbackOf(request);
         boolean namesClass = site.isEmpty() && callback != null && holderOf(request) == Holder.CALLBACK;
         OldRequestSchema.SITE.set(
                 row,

@@ -303,6 +303,7 @@ public final class Operation extends RequestData {
 
     /** Such as {@code receive from rank 0 with tag 7}. */
     public String describe() {
+        if (queue instanceof RequestChain chain) return chain.name();
         String other = channel == null ? "any source" : channel.label();
         return RecentOperations.describe(service, outbound, other, context, mask == 0 ? Messenger.ANY_TAG : tag);
     }

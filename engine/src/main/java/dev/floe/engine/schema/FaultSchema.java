@@ -20,7 +20,9 @@ public final class FaultSchema {
         NATIVE,
         /** An MPI error whose handler ends the job. */
         MPI_ERROR,
-        MPI_ABORT
+        MPI_ABORT,
+        /** A call of {@code Job.abort}. */
+        ABORT
     }
 
     public static final TableSchema TABLE = new TableSchema("faults");

@@ -85,8 +85,13 @@ public final class Table {
 
     /** The rows of this process's table; none if it was never used. */
     public static List<RowImage> rowsOf(TableSchema schema) {
+        return imageOf(schema).rows();
+    }
+
+    /** This process's table, which is empty if it was never used. */
+    public static TableImage imageOf(TableSchema schema) {
         Table table = IN_USE.get(schema);
-        return table == null ? List.of() : table.read().rows();
+        return table == null ? new TableImage(schema.name(), List.of(), 0, 0) : table.read();
     }
 
     /** Takes a row of the file, or else counts one as left out and gives the substitute. */

@@ -93,9 +93,14 @@ public final class LocalWorker implements Worker {
      * Where a worker stands.
      *
      * @param inJob whether it is the job's worker; any other is rank 0 of 1
+     * @param isThread whether the job's ranks are threads of this process, which tools must then not take for one of them
      */
-    public record Place(boolean inJob, int rank, int size, boolean singleHost) {
+    public record Place(boolean inJob, int rank, int size, boolean singleHost, boolean isThread) {
         public static final Place ALONE = new Place(false, 0, 1, true);
+
+        public Place(boolean inJob, int rank, int size, boolean singleHost) {
+            this(inJob, rank, size, singleHost, false);
+        }
     }
 
     /** Opens a worker, which {@link #start} completes. A failure leaves nothing open. */
@@ -109,7 +114,7 @@ public final class LocalWorker implements Worker {
         inJob = place.inJob();
         jobRank = place.rank();
         jobSize = place.size();
-        lingers = place.inJob() && jobSize > 1 && Faults.mayFreeze();
+        lingers = place.inJob() && !place.isThread() && jobSize > 1 && Faults.mayFreeze();
         try {
             resources.push(Registry.global().hold());
             StateFile.current().retain();
@@ -148,7 +153,7 @@ public final class LocalWorker implements Worker {
             throw e;
         }
         row.publish(
-                place.inJob(),
+                place.inJob() && !place.isThread(),
                 threadSafe,
                 String.join(",", core.channels.transports().open().keySet()));
         history = Faults.addHistory(core::lastOperations);
@@ -169,6 +174,11 @@ public final class LocalWorker implements Worker {
 
     public void setErrorHandler(Consumer<? super Throwable> handler) {
         core.operations.setErrorHandler(handler);
+    }
+
+    /** Makes every pending and later request fail, from the worker's next poll on. Safe on any thread. */
+    public void failSoon(String reason) {
+        if (!closing.get()) core.failSoon(reason);
     }
 
     /** For tools that describe the transports. */

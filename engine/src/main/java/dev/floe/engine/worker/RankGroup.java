@@ -9,11 +9,13 @@ import dev.floe.engine.collective.CollectiveGroup;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.GroupMembers;
 import dev.floe.engine.protocol.Operation;
+import dev.floe.engine.protocol.RequestChain;
 import dev.floe.engine.protocol.StatusCache;
 import dev.floe.engine.protocol.tag.TagFastPath;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -192,6 +194,21 @@ public class RankGroup extends CollectiveGroup {
         @Override
         public Request send(int peer, long tag, MemorySegment data, long offset, long length) {
             return tags.send(collectivePath(peer), tag, data, offset, length, true);
+        }
+
+        @Override
+        public Request startSend(int peer, long tag, MemorySegment data, long offset, long length) {
+            return tags.send(collectivePath(peer), tag, data, offset, length, false);
+        }
+
+        @Override
+        public Request chain(String name, List<RequestChain.Step> steps, Runnable release) {
+            return RequestChain.start(worker.core.lock, worker.core.operations, name, steps, release);
+        }
+
+        @Override
+        public void requireShared(MemorySegment buffer) {
+            worker.core.lock.requireShared(buffer);
         }
 
         @Override

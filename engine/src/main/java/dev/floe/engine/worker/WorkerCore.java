@@ -86,6 +86,13 @@ public final class WorkerCore implements TransportContext, Overrides.Holder {
         }
     }
 
+    void failSoon(String reason) {
+        progress.post(() -> {
+            lock.close("This job has stopped, because " + reason + ".");
+            failAll(reason);
+        });
+    }
+
     private void failAll(String reason) {
         operations.keepRows();
         try {

@@ -6,6 +6,7 @@ import dev.floe.engine.api.Group;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.api.Status;
+import dev.floe.engine.protocol.RequestChain;
 import dev.floe.engine.variable.Handle;
 import dev.floe.engine.variable.Registry;
 import java.lang.foreign.MemorySegment;
@@ -216,6 +217,11 @@ final class StrictChannels {
             Status status = request.await();
             matchedTag = status.tag();
             return status.length();
+        }
+
+        @Override
+        public Request chain(String name, List<RequestChain.Step> steps, Runnable release) {
+            throw new UnsupportedOperationException("only a worker runs chains");
         }
 
         @Override

@@ -2,8 +2,10 @@ package dev.floe.engine.collective;
 
 import dev.floe.engine.api.Reduction;
 import dev.floe.engine.api.Request;
+import dev.floe.engine.protocol.RequestChain;
 import dev.floe.engine.schema.CollectiveKind;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.function.LongSupplier;
 
 /** A group's collectives on its real wire, for a caller that decides how each of their waits goes by. */
@@ -77,6 +79,11 @@ public final class SteppedCollectives implements AutoCloseable {
         @Override
         public long tryReceive(int peer, long tag, MemorySegment buffer, long offset, long length) {
             return real.tryReceive(peer, tag, buffer, offset, length);
+        }
+
+        @Override
+        public Request chain(String name, List<RequestChain.Step> steps, Runnable release) {
+            return real.chain(name, steps, release);
         }
 
         @Override

@@ -8,6 +8,7 @@ import dev.floe.engine.os.Deadline;
 import dev.floe.engine.protocol.OldRequests;
 import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.ProtocolVariables;
+import dev.floe.engine.protocol.RequestChain;
 import dev.floe.engine.protocol.WorkerLock;
 
 /** Watches one wait, and makes it visible to tools once it has lasted. */
@@ -18,6 +19,7 @@ final class StallDetector {
     private long since;
     private long lastNoted;
     private long row;
+    private long shownId;
     private long recordedAt;
     private boolean busy;
 
@@ -29,7 +31,8 @@ final class StallDetector {
 
     /** Called between the polls of a wait that is past its spin. It acts once a tick. */
     void note(Operation request, Deadline deadline, boolean idle) {
-        if (!show(request.id(), deadline, idle)) return;
+        long id = request.queue instanceof RequestChain ? awaitedInChain(request) : request.id();
+        if (!show(id, deadline, idle)) return;
         long waited = lastNoted - since;
         // Again and again, so that a recording of a job that hangs already shows the wait.
         if (Events.on && lastNoted - recordedAt >= 1000) {
@@ -52,8 +55,19 @@ final class StallDetector {
         }
     }
 
+    private long awaitedInChain(Operation request) {
+        lock.enter();
+        try {
+            return RequestChain.shownFor(request).id();
+        } finally {
+            lock.exit();
+        }
+    }
+
     /** Keeps the wait's row, and tells whether this is a new tick of a wait that has stalled. */
     boolean show(long requestId, Deadline deadline, boolean idle) {
+        if (requestId != shownId) end();
+        shownId = requestId;
         long now = Clock.elapsedMillis();
         if (since == 0) since = now;
         busy |= !idle;

@@ -51,8 +51,11 @@ public final class Waiter implements Operations.Driver {
     public int awaitAny(List<Operation> requests) {
         lock.runLocked(() ->
                 requests.forEach(request -> request.waiter = lock.isThreadSafe() ? Thread.currentThread() : null));
+        StallDetector own = new StallDetector(lock, wildcards);
         try {
             while (!until(() -> firstDone(requests) >= 0, Deadline.after(Duration.ofMillis(PARK_MILLIS)))) {
+                // Tools take a wait for no single request as one that any message may end.
+                own.show(0, Deadline.NEVER, true);
                 if (Thread.currentThread().isInterrupted())
                     throw new RequestException(
                             RequestException.Kind.INTERRUPTED, -1, "the wait for any request was interrupted");
@@ -62,6 +65,7 @@ public final class Waiter implements Operations.Driver {
             }
             return lock.locked(() -> firstDone(requests));
         } finally {
+            own.end();
             lock.runLocked(() -> requests.forEach(request -> request.waiter = null));
         }
     }
