@@ -137,7 +137,7 @@ public final class AsyncScenes {
     }
 
     private static void call(String scene) throws Exception {
-        Worker worker = scene.equals("waiting-client") ? Floe.openWorker() : Floe.openThreadSafeWorker();
+        Worker worker = scene.matches("(waiting|undriven)-client") ? Floe.openWorker() : Floe.openThreadSafeWorker();
         Endpoint server = connect(worker);
         switch (scene) {
             case "waiting-client" -> awaitReply(server);
@@ -149,6 +149,14 @@ public final class AsyncScenes {
                 server.send(1, WORD);
                 server.ireceive(2, WORD).toFuture().get();
             }
+            case "callback-client" -> {
+                // With a pool that is warm, only the callback gives cause to note the call site.
+                for (int i = 0; i < 100; i++)
+                    server.ireceive(3, WORD).orTimeout(Duration.ZERO).whenDone((_, _) -> {});
+                Thread.sleep(200);
+                askWithCallback(server);
+            }
+            case "undriven-client" -> server.ireceive(2, WORD).toFuture().get();
             case "bad-client" -> server.sendMessage(4, MemorySegment.NULL, WORD);
             case "flooding-client" -> {
                 for (int i = 0; i < 5500; i++) server.send(1, WORD);
@@ -159,6 +167,10 @@ public final class AsyncScenes {
                     Thread.sleep(10);
                 }
             }
+            case "logging-client" -> {
+                server.ireceive(2, WORD).whenDone((_, _) -> {});
+                for (int i = 0; i < 10; i++) server.sendMessage(5, MemorySegment.NULL, WORD);
+            }
             case "idle-client" -> {
                 server.send(1, WORD);
                 server.receive(2, WORD);
@@ -168,6 +180,11 @@ public final class AsyncScenes {
             default -> throw new IllegalArgumentException(scene);
         }
         awaitGo();
+    }
+
+    private static void askWithCallback(Endpoint server) {
+        server.ireceive(2, WORD).whenDone((_, _) -> {});
+        server.send(1, WORD);
     }
 
     private static void awaitReply(Endpoint server) {

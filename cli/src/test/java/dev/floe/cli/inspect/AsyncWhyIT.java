@@ -87,11 +87,19 @@ class AsyncWhyIT {
     @Test
     void aReplyThatNeverComesHasItsAgeItsPeerAndItsSite() {
         try (Scene _ = start("plain-server", 1);
-                Scene client = start("asking-client", 1)) {
+                Scene client = start("asking-client", 1);
+                Scene _ = start("callback-client", 1);
+                Scene _ = start("undriven-client", 1)) {
             assertThat(client.await("why asking-client", "unanswered").out())
                     .containsPattern("reply from endpoint 1 at 127.0.0.1:\\d+ that has not come in [\\d.]+ s")
                     .containsPattern("started at .*AsyncScenes.call\\(")
                     .contains("has 1 message of this client still to receive");
+            assertThat(client.await("why callback-client", "unanswered").out())
+                    .containsPattern("reply from endpoint 1 at 127.0.0.1:\\d+ that has not come in [\\d.]+ s")
+                    .containsPattern("started at .*AsyncScenes.askWithCallback\\(");
+            assertThat(client.await("why undriven-client", "undriven-worker").out())
+                    .containsPattern("has not driven its worker for [\\d.]+ s")
+                    .contains("with endpoint 1 at 127.0.0.1:", "and tag 2");
         }
     }
 
@@ -126,13 +134,21 @@ class AsyncWhyIT {
     void anIdleServiceHasNoFinding() {
         try (Scene server = start("idle-server", 1);
                 Scene client = start("idle-client", 1)) {
+            client.await("inspect idle-client queues", "posted");
+            assertNoFindings(server, client);
+        }
+    }
+
+    private void assertNoFindings(Scene server, Scene client) {
+        try (Scene _ = start("logging-client", 1)) {
             Await.until(
                     "every limit of age has passed",
-                    () -> client.json("ps").size() == 2
-                            && client.json("inspect", "idle-client", "queues").findValues("ageMillis").stream()
+                    () -> client.json("ps").size() == 3
+                            && client.json("inspect", "logging-client", "queues").findValues("ageMillis").stream()
                                     .anyMatch(age -> age.asLong() > 6000));
             assertThat(server.json("why", "idle-server").get("findings")).isEmpty();
             assertThat(client.json("why", "idle-client").get("findings")).isEmpty();
+            assertThat(client.json("why", "logging-client").get("findings")).isEmpty();
         }
     }
 }

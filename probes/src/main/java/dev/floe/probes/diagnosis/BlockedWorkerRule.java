@@ -38,15 +38,26 @@ final class BlockedWorkerRule implements Rule {
                                     "undriven-worker",
                                     Verdict.WAITING,
                                     List.of(view.rank()),
-                                    name
-                                            + " has requests that end in callbacks or futures, but has not driven their worker for "
-                                            + Text.millis(process.age(worker.drivenAt())),
-                                    List.of(),
+                                    name + " has not driven its worker for "
+                                            + Text.millis(process.age(worker.drivenAt()))
+                                            + ", so its callbacks, futures and non-blocking collectives stand still",
+                                    oldestPending(process, worker),
                                     "Nothing is wrong if it comes back to Floe. Waiting for a future drives nothing: await the request, call progress, or use a thread-safe worker."));
                 }
             }
         }
         return findings;
+    }
+
+    private static List<String> oldestPending(ProcessState process, WorkerState worker) {
+        return process.queues().stream()
+                .filter(entry -> entry.worker() == worker.id() && !entry.isUnexpected())
+                .limit(1)
+                .map(entry -> "its oldest pending request, with " + Phrases.endpoint(process, worker.id(), entry.peer())
+                        + " and "
+                        + Phrases.tag(entry) + ", is " + Text.millis(process.age(entry.since())) + " old"
+                        + Phrases.startedAt(List.of(entry)))
+                .toList();
     }
 
     static boolean isBlocked(ProcessState process, WorkerState worker) {

@@ -4,6 +4,7 @@ import dev.floe.engine.text.Text;
 import dev.floe.probes.diagnosis.Group.Member;
 import dev.floe.probes.model.CollectiveCall;
 import dev.floe.probes.model.GroupState;
+import dev.floe.probes.model.QueueEntry;
 import dev.floe.probes.model.StartedCollective;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -91,13 +92,17 @@ final class CollectiveRule implements Rule {
     private static Stream<Awaited> awaited(Member member) {
         GroupState state = member.state();
         RankView view = member.view();
-        if (!state.active()) return Stream.empty();
-        if (!view.process().isNative())
-            return view.stalls().isEmpty() ? Stream.empty() : Stream.of(new Awaited(state.sequence(), state.call()));
-        return Stream.concat(view.stalls().stream(), view.polls().stream())
-                .flatMap(stall -> stall.entries().stream())
-                .filter(entry -> entry.isWholeCollective() && entry.context() == state.context())
-                .map(entry -> new Awaited(entry.ordinal(), CollectiveCall.of(entry)));
+        Stream<QueueEntry> entries =
+                Stream.concat(view.stalls().stream(), view.polls().stream()).flatMap(stall -> stall.entries().stream());
+        if (view.process().isNative()) {
+            return entries.filter(
+                            entry -> state.active() && entry.isWholeCollective() && entry.context() == state.context())
+                    .map(entry -> new Awaited(entry.ordinal(), CollectiveCall.of(entry)));
+        }
+        Stream<Awaited> started = entries.filter(entry -> entry.context() == state.context() + 1)
+                .map(entry -> new Awaited(CollectiveCall.numberOf(entry, state.sequence()), CollectiveCall.of(entry)));
+        boolean isBlockedInIt = state.active() && !view.stalls().isEmpty();
+        return isBlockedInIt ? Stream.of(new Awaited(state.sequence(), state.call())) : started;
     }
 
     private static List<String> doings(List<Member> members) {

@@ -3,6 +3,7 @@ package dev.floe.probes.diagnosis;
 import dev.floe.engine.schema.OldRequestSchema.Holder;
 import dev.floe.engine.text.Text;
 import dev.floe.probes.diagnosis.Connections.End;
+import dev.floe.probes.model.EndpointState;
 import dev.floe.probes.model.OldRequest;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
@@ -38,12 +39,11 @@ final class ConnectionRule implements Rule {
     }
 
     private static Stream<Finding> findings(Connections connections, ProcessState process) {
-        List<End> ends = Connections.endsIn(process);
+        List<End> ends = connections.endsIn(process);
         if (ends.isEmpty()) return Stream.empty();
         Map<List<Integer>, List<QueueEntry>> pending = process.queues().stream()
                 .filter(entry -> !entry.isUnexpected() && process.age(entry.since()) >= STUCK_MILLIS)
                 .collect(Collectors.groupingBy(entry -> List.of(entry.worker(), entry.peer())));
-        // A callback's receive may well stand for good, as for a notice from the server.
         Set<QueueEntry> awaited = Stream.concat(
                         ends.getFirst().stalls().stream().flatMap(stall -> stall.entries().stream()),
                         process.oldRequests().stream()
@@ -57,10 +57,7 @@ final class ConnectionRule implements Rule {
             if (old.isEmpty()) return Stream.empty();
             return cycle(connections, end)
                     .or(() -> stuckPeer(connections, end, old))
-                    .or(() -> unanswered(
-                            connections,
-                            end,
-                            old.stream().filter(awaited::contains).toList()))
+                    .or(() -> unanswered(connections, end, replies(end, old, awaited)))
                     .stream();
         });
     }
@@ -84,7 +81,7 @@ final class ConnectionRule implements Rule {
                         evidence,
                         "Check the tags at these lines. If they are right, let one side send first."));
             }
-            end = Connections.endsIn(other.process()).stream()
+            end = connections.endsIn(other.process()).stream()
                     .filter(next ->
                             next.isOfSameWorkerAs(other) && blockedOn(next).isPresent())
                     .findFirst()
@@ -133,14 +130,43 @@ final class ConnectionRule implements Rule {
                 BlockedWorkerRule.ADVICE));
     }
 
-    private static Optional<Finding> unanswered(Connections connections, End end, List<QueueEntry> old) {
+    /** The old receives that look like a client's wait for a reply. */
+    private static List<QueueEntry> replies(End end, List<QueueEntry> old, Set<QueueEntry> awaited) {
         Traffic traffic = end.endpoint().traffic();
+        if (!end.endpoint().dialled() || traffic.messagesSent() <= traffic.messagesReceived()) return List.of();
         List<QueueEntry> receives = old.stream()
                 .filter(entry -> entry.isPosted() && entry.isTagged() && !entry.acceptsAnyTag())
                 .filter(entry -> end.process().age(entry.since()) >= UNANSWERED_MILLIS)
                 .toList();
-        if (receives.isEmpty() || !end.endpoint().dialled() || traffic.messagesSent() <= traffic.messagesReceived())
-            return Optional.empty();
+        List<QueueEntry> waitedFor = receives.stream().filter(awaited::contains).toList();
+        if (!waitedFor.isEmpty()) return waitedFor;
+        // A callback's receive may stand for good, as for notices, while the client sends messages that need no reply.
+        // So there must be a receive for each question that is open.
+        long pending = end.process().queues().stream()
+                .filter(entry -> entry.isPosted()
+                        && entry.worker() == end.worker().id()
+                        && entry.peer() == end.endpoint().peer())
+                .count();
+        long open = questions(end.endpoint()) - traffic.messagesReceived();
+        if (open <= 0 || open > pending) return List.of();
+        return receives.stream().filter(entry -> entry.mask() == -1).toList().reversed().stream()
+                .limit(open)
+                .toList()
+                .reversed();
+    }
+
+    /** A client that sends tagged messages asks with those, and any other with active messages. */
+    private static long questions(EndpointState server) {
+        long tagged = server.routes().stream()
+                .filter(route -> route.service().equals("tag"))
+                .mapToLong(route -> route.traffic().messagesSent())
+                .sum();
+        return tagged > 0 ? tagged : server.traffic().messagesSent();
+    }
+
+    private static Optional<Finding> unanswered(Connections connections, End end, List<QueueEntry> receives) {
+        if (receives.isEmpty()) return Optional.empty();
+        Traffic traffic = end.endpoint().traffic();
         List<String> evidence = new ArrayList<>(describe(end, receives));
         evidence.add("it has sent " + Text.count(traffic.messagesSent(), "message") + " there, and received "
                 + traffic.messagesReceived());

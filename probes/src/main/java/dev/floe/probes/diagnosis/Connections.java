@@ -10,6 +10,7 @@ import dev.floe.probes.process.Detail;
 import dev.floe.probes.process.Target;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,6 +32,7 @@ final class Connections {
 
     private final List<ProcessState> processes;
     private final Map<Long, List<End>> ends = new HashMap<>();
+    private final Map<ProcessState, List<End>> endsByProcess = new IdentityHashMap<>();
 
     Connections(List<ProcessState> processes) {
         this.processes = processes;
@@ -44,12 +46,13 @@ final class Connections {
     /** Reads the target's neighbours if it has connections, and the stacks of those whose handlers block. */
     static Connections around(Target target) {
         List<ProcessState> own = target.job().processes();
-        boolean isConnected = own.stream().anyMatch(process -> !endsIn(process).isEmpty());
-        Connections found =
-                new Connections(isConnected ? processesOf(target.source().read(Detail.ACTIVITY, "")) : own);
+        Connections local = new Connections(own);
+        Connections found = local.ends.isEmpty()
+                ? local
+                : new Connections(processesOf(target.source().read(Detail.ACTIVITY, "")));
         if (!target.isLive()) return found;
         Stream<ProcessState> others = own.stream()
-                .flatMap(process -> endsIn(process).stream())
+                .flatMap(process -> local.endsIn(process).stream())
                 .flatMap(end -> found.otherEnd(end).stream())
                 .map(End::process);
         List<String> blocked = Stream.concat(own.stream(), others)
@@ -74,16 +77,23 @@ final class Connections {
     }
 
     /** A process's ends of connections that are open. */
-    static List<End> endsIn(ProcessState process) {
+    List<End> endsIn(ProcessState process) {
+        return endsByProcess.computeIfAbsent(process, Connections::findEnds);
+    }
+
+    private static List<End> findEnds(ProcessState process) {
         if (process.isNative()) return List.of();
+        List<EndpointState> open = process.endpoints().stream()
+                .filter(endpoint -> endpoint.connection() != 0 && endpoint.isOpen())
+                .toList();
+        if (open.isEmpty()) return List.of();
         Map<Integer, WorkerState> workers = new HashMap<>();
         process.workers().forEach(worker -> workers.put(worker.id(), worker));
         List<Stall> stalls = Stall.allOf(process);
         List<End> found = new ArrayList<>();
-        for (EndpointState endpoint : process.endpoints()) {
+        for (EndpointState endpoint : open) {
             WorkerState worker = workers.get(endpoint.worker());
-            if (worker != null && endpoint.connection() != 0 && endpoint.isOpen())
-                found.add(new End(process, worker, endpoint, stalls));
+            if (worker != null) found.add(new End(process, worker, endpoint, stalls));
         }
         return found;
     }

@@ -63,10 +63,10 @@ public record Diagnosis(JobState job, Verdict verdict, List<Finding> findings, L
             JobState earlier = target.job();
             // Reading a large job takes as long as the pause.
             if (earlier.processes().size() < LARGE_JOB) Thread.sleep(PAUSE_MILLIS);
-            Diagnosis diagnosis = of(new WaitGraph(target.readActivity(), new WaitGraph(earlier, null))
-                    .among(Connections.around(target)));
-
-            if (!diagnosis.isUnconfirmed() || System.nanoTime() - start > PATIENCE_NANOS) return diagnosis;
+            WaitGraph graph = new WaitGraph(target.readActivity(), new WaitGraph(earlier, null));
+            boolean isSettled = !graph.deadlocked().isEmpty() || !suggestsDeadlock(graph.job(), graph.stalls());
+            if (isSettled || System.nanoTime() - start > PATIENCE_NANOS)
+                return of(graph.among(Connections.around(target)));
         }
     }
 
@@ -99,8 +99,11 @@ public record Diagnosis(JobState job, Verdict verdict, List<Finding> findings, L
 
     /** Whether the later reading alone shows a deadlock that the two together did not, so that another may. */
     boolean isUnconfirmed() {
-        return !hasDeadlock()
-                && !stalls.isEmpty()
+        return !hasDeadlock() && suggestsDeadlock(job, stalls);
+    }
+
+    private static boolean suggestsDeadlock(JobState job, List<Stall> stalls) {
+        return !stalls.isEmpty()
                 && !new WaitGraph(job, null).stuck(Certainty.EXPECTED).isEmpty();
     }
 

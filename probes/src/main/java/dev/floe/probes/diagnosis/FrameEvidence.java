@@ -46,6 +46,7 @@ final class FrameEvidence implements Evidence {
             boolean mayReactNow,
             boolean hasOtherPeers,
             boolean tookFrames,
+            List<Integer> collectivePeers,
             Map<Long, List<Wait>> earlierWaits) {}
 
     FrameEvidence(WaitGraph graph, Certainty certainty) {
@@ -105,6 +106,8 @@ final class FrameEvidence implements Evidence {
         if (!unchanged || !isAtRest(view, stall)) return List.of();
         BitSet releasers = withoutEnded(releasers(view, stall), stall);
         stall.peer().ifPresent(releasers::set);
+        // A non-blocking collective goes on during any wait, and may then send what a peer lacks.
+        factsOf(view).collectivePeers.forEach(releasers::set);
         return List.of(Need.anyOf(releasers));
     }
 
@@ -122,6 +125,11 @@ final class FrameEvidence implements Evidence {
                     view.isListening() || view.connections().findAny().isPresent(),
                     before.filter(old -> view.framesReceived() > old.framesReceived())
                             .isPresent(),
+                    view.queue().stream()
+                            .filter(entry -> reacts && entry.isCollective() && !entry.isUnexpected())
+                            .map(QueueEntry::peer)
+                            .filter(peer -> peer >= 0 && peer < graph.job().size())
+                            .toList(),
                     before.stream()
                             .flatMap(old -> Stream.concat(old.stalls().stream(), old.polls().stream()))
                             .map(Stall::waiting)
@@ -141,13 +149,12 @@ final class FrameEvidence implements Evidence {
                     && !hasFramesToSend(peer, view.rank())
                     && !hasFramesToSend(view.rank(), peer);
         }
-        boolean waitsForRanks = entry != null
-                ? entry.peer() == QueueEntry.ANY_SOURCE
-                : stall.waiting().id() == 0;
+        boolean waitsForRanks =
+                entry != null ? entry.peer() == QueueEntry.ANY_SOURCE : stall.isForAny() && !awaitsAnEnd(view);
         return waitsForRanks && !factsOf(view).hasOtherPeers && !awaitingFrames.contains(view.rank());
     }
 
-    /** Whether a callback may be about to hear that a peer has closed. */
+    /** Whether a request may be about to hear that a peer has closed. */
     private boolean awaitsAnEnd(RankView view) {
         return view.queue().stream().anyMatch(entry -> !entry.isUnexpected() && graph.hasClosed(entry.peer()))
                 || view.endpoints().values().stream()

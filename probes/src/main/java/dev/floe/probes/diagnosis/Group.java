@@ -7,11 +7,13 @@ import dev.floe.probes.model.StartedCollective;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** One group, put together from what its members say of it. */
@@ -42,14 +44,22 @@ final class Group {
         for (StartedCollective started : view.collectives()) {
             if (started.context() == state.context()) note(started.sequence(), started.call(), view.rank());
         }
-        // A rank of the engine that has gone on shows what it called only in the messages that it left.
-        for (QueueEntry message : view.queue()) {
-            if (state.sequence() > 0
-                    && message.isUnexpected()
-                    && message.context() == state.context() + 1
-                    && CollectiveCall.isNumber(message, state.sequence())) {
-                note(state.sequence(), CollectiveCall.of(message), message.peer());
-            }
+        if (view.process().isNative()) return;
+        // A rank of the engine shows an earlier call only in its pending requests, and in the messages that it left.
+        List<QueueEntry> entries = view.queue().stream()
+                .filter(entry -> entry.context() == state.context() + 1)
+                .toList();
+        Set<Long> open = new HashSet<>(Set.of(state.sequence()));
+        for (QueueEntry entry : entries) {
+            long number = CollectiveCall.numberOf(entry, state.sequence());
+            if (entry.isUnexpected() || number <= 0) continue;
+            open.add(number);
+            note(number, CollectiveCall.of(entry), view.rank());
+        }
+        for (QueueEntry message : entries) {
+            long number = CollectiveCall.numberOf(message, state.sequence());
+            if (message.isUnexpected() && number > 0 && open.contains(number))
+                note(number, CollectiveCall.of(message), message.peer());
         }
     }
 

@@ -46,6 +46,7 @@ final class Phrases {
     }
 
     static String tag(QueueEntry entry) {
+        if (entry.isCollective() && !entry.isWholeCollective()) return "a step of " + entry.tagLabel();
         return entry.acceptsAnyTag() ? "any tag" : "tag " + entry.tagLabel();
     }
 

@@ -40,8 +40,9 @@ record RankView(
         List<QueueEntry> queue =
                 process.queues().stream().filter(entry -> entry.worker() == id).toList();
         List<Stall> stalls = Stall.allOf(process);
-        // A loop of waits with a time limit is a way to poll.
-        boolean mayPoll = stalls.stream().allMatch(stall -> stall.waiting().timed())
+        // A loop of waits with a time limit is a way to poll. A wait for any of some requests does not say which they
+        // are.
+        boolean mayPoll = stalls.stream().allMatch(stall -> stall.waiting().timed() || stall.isForAny())
                 && worker.isPresent()
                 && process.phase() == Phase.RUNNING;
         return new RankView(

@@ -4,6 +4,7 @@ import dev.floe.engine.schema.OldRequestSchema.Holder;
 import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.schema.WaitSchema;
 import dev.floe.engine.text.Text;
+import dev.floe.probes.model.CollectiveCall;
 import dev.floe.probes.model.OldRequest;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
@@ -65,10 +66,10 @@ public record Stall(ProcessState process, Wait waiting, List<QueueEntry> entries
                 .toList();
     }
 
-    /** The requests of a rank that still polls, if the youngest is old. A thread-safe worker is always polled, so there a future must show that somebody waits. */
+    /** The requests of a rank that still polls, if the youngest is old. A thread-safe worker is always polled, so there a wait or a future must show that somebody waits. */
     static List<Stall> pollsOf(ProcessState process, WorkerState worker, List<QueueEntry> queue) {
         if (process.age(worker.drivenAt()) > POLLED_MILLIS / 2) return List.of();
-        if (worker.threadSafe() && !awaitsFutureOfRank(process, worker)) return List.of();
+        if (worker.threadSafe() && process.waits().isEmpty() && !awaitsFutureOfRank(process, worker)) return List.of();
         List<Stall> polls = new ArrayList<>();
         for (QueueEntry entry : queue) {
             if (entry.isUnexpected()) continue;
@@ -83,6 +84,11 @@ public record Stall(ProcessState process, Wait waiting, List<QueueEntry> entries
                 .filter(request -> request.holder() == Holder.FUTURE && !request.done())
                 .map(OldRequest::entry)
                 .anyMatch(entry -> entry.worker() == worker.id() && entry.peer() >= 0 && entry.peer() < process.size());
+    }
+
+    /** Whether it is the engine's wait for any of some requests, which it does not name. */
+    boolean isForAny() {
+        return !process.isNative() && waiting.id() == 0;
     }
 
     public int rank() {
@@ -138,7 +144,17 @@ public record Stall(ProcessState process, Wait waiting, List<QueueEntry> entries
         String site = waiting.site().isEmpty() ? "" : (isFuture ? ", started at " : ", at ") + waiting.site();
         for (String caller : waiting.callers()) site += " < " + caller;
         String limit = waiting.timed() ? " (with a time limit)" : "";
-        return "rank " + rank() + verb + call + (entries.isEmpty() ? "" : " for " + awaited()) + time + limit + site;
+        String what = !entries.isEmpty() ? " for " + awaited() : isForAny() ? pending() : "";
+        return "rank " + rank() + verb + call + what + time + limit + site;
+    }
+
+    private String pending() {
+        List<QueueEntry> pending = process.queues().stream()
+                .filter(entry -> entry.worker() == waiting.worker() && !entry.isUnexpected())
+                .toList();
+        if (pending.isEmpty()) return "";
+        return " with " + Text.count(pending.size(), "request") + " pending, the oldest for "
+                + awaited(pending.getFirst());
     }
 
     private boolean onOwnThread() {
@@ -169,7 +185,11 @@ public record Stall(ProcessState process, Wait waiting, List<QueueEntry> entries
             return "collective " + entry.ordinal() + (entry.root() < 0 ? "" : " with root " + entry.root());
         boolean rank = peerOf(entry).isPresent() || (inJob && entry.peer() == QueueEntry.ANY_SOURCE);
         String peer = rank ? Phrases.peer(entry) : "endpoint " + entry.peerLabel();
-        if (entry.isCollective()) return peer;
+        if (entry.isCollective()) {
+            // A blocking collective is named by its call.
+            boolean isNamed = !waiting.call().isEmpty() && !waiting.call().matches("await.*|test");
+            return isNamed ? peer : peer + " in " + CollectiveCall.of(entry).describe();
+        }
         if (!entry.isTagged()) return peer + " (" + entry.service() + ", " + entry.step() + ")";
         if (entry.isPosted()) return Phrases.tag(entry) + " from " + peer;
         return peer + " to receive " + Phrases.tag(entry)

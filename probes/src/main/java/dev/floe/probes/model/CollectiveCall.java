@@ -17,9 +17,9 @@ public record CollectiveCall(String name, int root) {
                 ChoiceColumn.label(CollectiveTag.kind(message.tag())), CollectiveTag.root(message.tag()));
     }
 
-    /** Whether a message belongs to a group's collective of this number, of which tags hold only the low bits. */
-    public static boolean isNumber(QueueEntry message, long sequence) {
-        return CollectiveTag.sequence(message.tag()) == (sequence & 0xffff);
+    /** The number of the collective that a message belongs to. Tags hold only its low bits, so this is the nearest to a known one. */
+    public static long numberOf(QueueEntry message, long known) {
+        return known + (short) (CollectiveTag.sequence(message.tag()) - known);
     }
 
     /** Ranks that have nothing to write often leave out the offset that the others give, and every MPI allows that. */
