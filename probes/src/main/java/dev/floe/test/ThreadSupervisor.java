@@ -55,7 +55,8 @@ final class ThreadSupervisor {
             interrupted = true;
             failHung("the test was interrupted", Diagnosis.of(read()));
         } finally {
-            if (stop() | interrupted) Thread.currentThread().interrupt();
+            interrupted |= stop();
+            if (interrupted) Thread.currentThread().interrupt();
         }
         if (!failures.isEmpty()) throw firstCause();
     }

@@ -144,7 +144,9 @@ class ThreadedJobTest {
     void anAbortFailsTheTestEvenIfItIsCaught() {
         assertThat(failure(ThreadedJob.of(2), job -> {
                     if (job.rank() == 0) receiveFromNext(job);
-                    else catchThrowableOfType(Error.class, () -> job.abort(3, "no input"));
+                    else
+                        assertThat(catchThrowableOfType(Error.class, () -> job.abort(3, "no input")))
+                                .isNotNull();
                 }))
                 .hasMessage("rank 1 aborted the job with status 3: no input");
     }

@@ -48,6 +48,13 @@ class ExamplesIT {
     }
 
     static List<Path> correct() throws IOException {
+        return sources().stream()
+                .filter(file -> !file.toString().endsWith("Test.java"))
+                .toList();
+    }
+
+    /** With the JUnit tests, which {@code PackagesIT} runs. */
+    static List<Path> sources() throws IOException {
         return programsIn(EXAMPLES);
     }
 

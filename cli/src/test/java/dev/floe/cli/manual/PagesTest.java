@@ -36,7 +36,7 @@ class PagesTest {
     @ParameterizedTest
     @MethodSource(ALL_PAGES)
     void everyJavaBlockIsPartOfAnExampleThatIsRun(Page page) throws IOException {
-        List<String> examples = ExamplesIT.correct().stream().map(Page::textOf).toList();
+        List<String> examples = ExamplesIT.sources().stream().map(Page::textOf).toList();
         assertThat(page.blocksIn("java"))
                 .as("blocks that are in no file of docs/examples")
                 .allMatch(block -> examples.stream().anyMatch(example -> isExcerpt(block, example)));

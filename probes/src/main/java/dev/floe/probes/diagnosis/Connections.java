@@ -32,7 +32,7 @@ final class Connections {
 
     private final List<ProcessState> processes;
     private final Map<Long, List<End>> ends = new HashMap<>();
-    private final Map<ProcessState, List<End>> endsByProcess = new IdentityHashMap<>();
+    private final IdentityHashMap<ProcessState, List<End>> endsByProcess = new IdentityHashMap<>();
 
     Connections(List<ProcessState> processes) {
         this.processes = processes;

@@ -5,7 +5,7 @@ import dev.floe.engine.datatype.Datatype;
 import java.lang.foreign.MemorySegment;
 
 /** Each rank sends the last inner column of its grid into the next rank's first column, with no packing of its own. */
-public class HaloExchange {
+public class GridColumn {
     static final int ROWS = 40_000;
     static final int COLUMNS = 10;
 
