@@ -99,7 +99,7 @@ class HostProgramIT {
         }
 
         private static boolean refusesAnotherThread(Worker worker) {
-            return CompletableFuture.runAsync(worker::progress)
+            return CompletableFuture.runAsync(worker::progress, Thread.ofPlatform()::start)
                     .handle((_, failure) -> failure != null && failure.getCause() instanceof WrongThreadException)
                     .join();
         }

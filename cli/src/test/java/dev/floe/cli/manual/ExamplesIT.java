@@ -49,11 +49,11 @@ class ExamplesIT {
 
     static List<Path> correct() throws IOException {
         return sources().stream()
-                .filter(file -> !file.toString().endsWith("Test.java"))
+                .filter(file -> !file.getFileName().toString().matches(".*Test\\.java|Rpc.*"))
                 .toList();
     }
 
-    /** With the JUnit tests, which {@code PackagesIT} runs. */
+    /** With the JUnit tests, which {@code PackagesIT} runs, and the programs of {@link RpcExampleIT}. */
     static List<Path> sources() throws IOException {
         return programsIn(EXAMPLES);
     }

@@ -190,6 +190,12 @@ public final class OldRequests {
         if (probe.row != 0) OldRequestSchema.CHECKED_AT.set(probe.row, now);
     }
 
+    /** Whether {@link #noteProbe} has listed such a probe, and it still goes on. */
+    public boolean listsProbe(int peer, int context, long tag) {
+        FailingProbe probe = probeFor(peer, context, tag, Clock.coarseMillis());
+        return probe != null && probe.row != 0 && Clock.coarseMillis() - probe.lastAt <= OLD_MILLIS;
+    }
+
     private @Nullable FailingProbe probeFor(int peer, int context, long tag, long now) {
         FailingProbe unused = null;
         for (int i = 0; i < probes.size(); i++) {

@@ -228,11 +228,16 @@ public final class Operations {
         toCallBack.addLast(done);
     }
 
-    void hide(Operation operation) {
+    /** Takes a request off the list that tools see. */
+    public void unlist(Operation operation) {
         if (operation.row != 0 && !keepsRows) {
             rows.remove(operation.row);
             operation.row = 0;
         }
+    }
+
+    void hide(Operation operation) {
+        unlist(operation);
         if (operation.backlogCost != 0)
             Objects.requireNonNull(operation.channel).backlog.remove(operation);
         if (operation.deadline != null) deadlines.remove(operation);

@@ -17,7 +17,7 @@ public final class WorkerLock {
     private final @Nullable ReentrantLock lock;
     private final boolean strict;
     // The thread that used a plain worker last. No fence guards it: a proper hand-over brings its own.
-    private Thread user = Thread.currentThread();
+    private @Nullable Thread user = Thread.currentThread();
     private Supplier<Activity> activity = () -> Activity.IDLE;
     private Runnable beforeExit = () -> {};
     private @Nullable Thread driver;
@@ -45,6 +45,11 @@ public final class WorkerLock {
         activity = source;
     }
 
+    /** For a worker that is opened on behalf of another thread, which then counts as its opener. */
+    public void leaveToNextThread() {
+        user = null;
+    }
+
     /** Refuses a second thread on a plain worker. Whatever starts a request or drives the worker calls it first. */
     @SuppressWarnings("ReferenceEquality")
     public void checkThread() {
@@ -53,7 +58,7 @@ public final class WorkerLock {
 
     private void changeUser() {
         if (closed) return;
-        if (strict) {
+        if (strict && user != null) {
             throw new WrongThreadException("This worker belongs to " + describe(user) + ", which opened it, and "
                     + describe(Thread.currentThread())
                     + " has called it. Make it thread-safe, or open it in the thread that"

@@ -27,6 +27,9 @@ final class Claims {
     // The longest array that every JVM gives.
     private static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 8;
 
+    // Tools see a longer wait by itself, and probes that are further apart do not count as one loop.
+    private static final Duration MAX_POLL = Duration.ofMillis(900);
+
     private final WorkerLock lock;
     private final Operations operations;
     private final Progress progress;
@@ -59,9 +62,12 @@ final class Claims {
         requireMayWait();
         Claim claim = new Claim();
         Operation receive = post(claim, from, members, context, tag);
+        // A server that waits for any client is only idle.
+        boolean isPoll = (from != null || members != null) && timeout.compareTo(MAX_POLL) <= 0;
+        if (isPoll) lock.runLocked(() -> unlistIfRepeated(receive, context, tag));
         // A message that matches just after the time is up wins, since the cancel is then too late.
         boolean found = receive.test(timeout) || !receive.cancel();
-        lock.runLocked(() -> noteProbe(from, context, tag, found));
+        if (isPoll) lock.runLocked(() -> noteProbe(from, context, tag, found));
         if (found) return Optional.of(new Message(claim, receive.await(), members, context));
         receive.abandon();
         if (Thread.currentThread().isInterrupted())
@@ -94,6 +100,11 @@ final class Claims {
     private void noteProbe(@Nullable Channel from, int context, long tag, boolean found) {
         if (!lock.isClosed())
             operations.old.noteProbe(from == null ? Messenger.ANY_SOURCE : from.number(), context, tag, found);
+    }
+
+    // The listed probe stands for it, and a request that is always young would make the rank seem busy.
+    private void unlistIfRepeated(Operation receive, int context, long tag) {
+        if (receive.isPending() && operations.old.listsProbe(receive.peer, context, tag)) operations.unlist(receive);
     }
 
     private Operation post(Claim claim, @Nullable Channel from, @Nullable GroupMembers members, int context, long tag) {

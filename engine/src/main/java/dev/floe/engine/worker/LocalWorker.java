@@ -156,6 +156,7 @@ public final class LocalWorker implements Worker {
                 place.inJob() && !place.isThread(),
                 threadSafe,
                 String.join(",", core.channels.transports().open().keySet()));
+        if (place.isThread()) core.lock.leaveToNextThread();
         history = Faults.addHistory(core::lastOperations);
         Faults.guardThread();
     }
