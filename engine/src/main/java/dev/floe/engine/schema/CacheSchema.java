@@ -16,6 +16,7 @@ public final class CacheSchema {
     public static final NumberColumn MAX_REGIONS = TABLE.number("maxRegions", ENGINE, MONITOR);
     public static final NumberColumn MAX_BYTES = TABLE.number("maxBytes", ENGINE, MONITOR);
     public static final NumberColumn OPEN = TABLE.number("open", ENGINE);
+    public static final NumberColumn PEAK_BYTES = TABLE.number("peakBytes", ENGINE);
 
     private CacheSchema() {}
 }

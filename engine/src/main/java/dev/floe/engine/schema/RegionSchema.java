@@ -13,6 +13,8 @@ public final class RegionSchema {
     public static final NumberColumn LENGTH = TABLE.number("length", ENGINE);
     public static final NumberColumn REFERENCES = TABLE.number("references", ENGINE);
     public static final ChoiceColumn<Region.Access> ACCESS = TABLE.choice("access", Region.Access.class, ENGINE);
+    /** Where the program last registered it. */
+    public static final TextColumn SITE = TABLE.text("site", 192, ENGINE);
 
     private RegionSchema() {}
 }

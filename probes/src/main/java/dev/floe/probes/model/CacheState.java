@@ -3,7 +3,11 @@ package dev.floe.probes.model;
 import dev.floe.engine.schema.CacheSchema;
 import dev.floe.engine.state.RowImage;
 
-/** A registration cache. */
+/**
+ * A registration cache.
+ *
+ * @param peakBytes -1 if its process does not note them
+ */
 public record CacheState(
         String name,
         long hits,
@@ -13,7 +17,8 @@ public record CacheState(
         long regions,
         long bytes,
         long maxRegions,
-        long maxBytes) {
+        long maxBytes,
+        long peakBytes) {
     static CacheState of(RowImage row) {
         return new CacheState(
                 row.text(CacheSchema.NAME),
@@ -24,7 +29,8 @@ public record CacheState(
                 row.number(CacheSchema.REGIONS),
                 row.number(CacheSchema.BYTES),
                 row.number(CacheSchema.MAX_REGIONS),
-                row.number(CacheSchema.MAX_BYTES));
+                row.number(CacheSchema.MAX_BYTES),
+                row.known(CacheSchema.PEAK_BYTES).orElse(-1));
     }
 
     public long lookups() {

@@ -4,7 +4,8 @@ import dev.floe.engine.schema.RegionSchema;
 import dev.floe.engine.state.RowImage;
 
 /** A registered range of memory in a cache. */
-public record RegionState(String cache, String name, long address, long length, long references, String access) {
+public record RegionState(
+        String cache, String name, long address, long length, long references, String access, String site) {
     static RegionState of(RowImage row) {
         return new RegionState(
                 row.text(RegionSchema.CACHE),
@@ -12,6 +13,7 @@ public record RegionState(String cache, String name, long address, long length, 
                 row.number(RegionSchema.ADDRESS),
                 row.number(RegionSchema.LENGTH),
                 row.number(RegionSchema.REFERENCES),
-                String.valueOf(row.values().getOrDefault("access", "")));
+                String.valueOf(row.values().getOrDefault("access", "")),
+                row.text(RegionSchema.SITE));
     }
 }

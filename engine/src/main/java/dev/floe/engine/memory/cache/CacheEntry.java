@@ -101,8 +101,8 @@ public final class CacheEntry<H> implements IntervalTree.Interval {
         return references == 0;
     }
 
-    public synchronized void rename(String name) {
-        if (!removed) RegionRow.rename(row, name);
+    public synchronized void rename(String name, String site) {
+        if (!removed) RegionRow.rename(row, name, site);
     }
 
     /** Ends the entry unless it is in use or has ended, and tells whether it did. */

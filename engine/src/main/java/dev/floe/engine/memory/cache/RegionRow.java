@@ -30,8 +30,9 @@ public final class RegionRow {
         return row;
     }
 
-    static void rename(long row, String name) {
+    static void rename(long row, String name, String site) {
         Table.edit(row);
+        RegionSchema.SITE.set(row, site);
         NAME.set(row, name);
         Table.publish(row);
     }

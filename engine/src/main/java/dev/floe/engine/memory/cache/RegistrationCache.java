@@ -153,6 +153,7 @@ public final class RegistrationCache<H> implements AutoCloseable {
         H handle = registrar.register(start, end - start, access);
         CacheSchema.REGIONS.add(row, 1);
         CacheSchema.BYTES.add(row, end - start);
+        CacheSchema.PEAK_BYTES.set(row, Math.max(CacheSchema.PEAK_BYTES.get(row), CacheSchema.BYTES.get(row)));
         long regionRow = RegionRow.add(name, label, start, end - start, access);
         return new CacheEntry<>(scope, start, end, clock.incrementAndGet(), access, handle, regionRow);
     }

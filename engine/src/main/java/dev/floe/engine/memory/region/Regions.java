@@ -60,7 +60,7 @@ final class Regions {
             if (access == Region.Access.READ_WRITE && segment.isReadOnly()) {
                 throw new RequestException(RequestException.Kind.ACCESS, -1, "the segment is read-only");
             }
-            pin(name, segment, access, resources);
+            pin(name, site, segment, access, resources);
             Region region = add(name, segment, access, site, resources);
             MemoryEvents.deliver();
             return region;
@@ -125,11 +125,11 @@ final class Regions {
         return cache + cache.history();
     }
 
-    private void pin(String name, MemorySegment segment, Region.Access access, CloseStack resources) {
+    private void pin(String name, String site, MemorySegment segment, Region.Access access, CloseStack resources) {
         if (segment.isNative() && segment.byteSize() > 0) {
             CacheEntry<Long> entry = cache.acquire(name, segment, access);
             resources.push(() -> cache.release(entry));
-            entry.rename(name);
+            entry.rename(name, site);
         } else {
             long row = RegionRow.add("", name, 0, segment.byteSize(), access);
             resources.push(() -> RegionRow.free(row));
