@@ -30,9 +30,11 @@ public record Diagnosis(JobState job, Verdict verdict, List<Finding> findings, L
             new CacheRule(),
             new LeakRule(),
             new TcpRule(),
+            new SharedCoreRule(),
             new UnseenRule());
     // The other rules need what only a state file has.
-    private static final List<Rule> UNWATCHED_RULES = List.of(new PhaseRule(), new UnwatchedRule());
+    private static final List<Rule> UNWATCHED_RULES =
+            List.of(new PhaseRule(), new UnwatchedRule(), new SharedCoreRule());
 
     private static final long STILL_MILLIS = 2000;
     private static final int LARGE_JOB = 2048;

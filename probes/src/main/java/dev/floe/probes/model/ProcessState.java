@@ -15,6 +15,7 @@ import dev.floe.engine.schema.PoolSchema;
 import dev.floe.engine.schema.ProcessSchema;
 import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.schema.RegionSchema;
+import dev.floe.engine.schema.ResourceSchema;
 import dev.floe.engine.schema.RouteSchema;
 import dev.floe.engine.schema.StackSchema;
 import dev.floe.engine.schema.TableSchema;
@@ -412,20 +413,18 @@ public final class ProcessState {
         return activity.collectives();
     }
 
-    /** A few words on what the process is doing, or did last: its fault, its stalled wait, or its stage. */
+    /** A few words on what the process is doing, or did last. */
     public String activity() {
-        List<FaultState> faults = faults();
-        if (!faults.isEmpty() && (phase() == Phase.FROZEN || phase() == Phase.DEAD))
-            return faults.getLast().headline();
-        Optional<Wait> call = calls().stream()
-                .min(Comparator.comparing((Wait wait) -> !wait.isBlocked())
-                        .thenComparingLong(wait -> wait.isBlocked() ? 0 : -wait.since()));
-        if (hasClosed() && hasLeaked()) return "closed, with objects not returned";
-        if (call.isEmpty() && isUnwatched()) return "not watched";
-        if (call.isEmpty() || (hasClosed() && isNative())) return stage();
-        if (call.get().isBlocked()) return "in " + call.get().place();
-        return (isPolling(call.get()) ? "polling in " : "outside MPI, after ")
-                + call.get().place();
+        return Doing.of(this).text();
+    }
+
+    public Resources resources() {
+        return Resources.of(reading.image());
+    }
+
+    /** The same process with a row of {@link ResourceSchema}. */
+    public ProcessState withResources(RowImage resources) {
+        return new ProcessState(reading.withTable(ResourceSchema.TABLE, List.of(resources)), activity);
     }
 
     /** Whether a thread that tested its requests in vain is still at it. */

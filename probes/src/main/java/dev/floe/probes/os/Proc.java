@@ -11,11 +11,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 /** Reads {@code /proc} and {@code /sys}. What is absent, gone or another user's reads as empty. */
 public final class Proc {
     private static final int PARENT_FIELD = 1;
+    private static final int USER_TIME_FIELD = 11;
+    private static final int SYSTEM_TIME_FIELD = 12;
 
     private Proc() {}
 
@@ -65,6 +68,16 @@ public final class Proc {
             return Long.parseLong(ProcessIdentity.statusFields(Long.toString(pid))[PARENT_FIELD]);
         } catch (IOException gone) {
             return 0;
+        }
+    }
+
+    /** The processor time of all its threads, in the program and in the kernel. */
+    public static OptionalLong cpuTicks(long pid) {
+        try {
+            String[] fields = ProcessIdentity.statusFields(Long.toString(pid));
+            return OptionalLong.of(Long.parseLong(fields[USER_TIME_FIELD]) + Long.parseLong(fields[SYSTEM_TIME_FIELD]));
+        } catch (IOException gone) {
+            return OptionalLong.empty();
         }
     }
 

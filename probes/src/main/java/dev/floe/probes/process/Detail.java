@@ -10,6 +10,8 @@ import java.util.Set;
 public enum Detail {
     /** All but the variables, the components and the details of paths, which are most of a state file. */
     ACTIVITY,
+    /** The same with the processor time and the memory of every process. */
+    LOAD,
     FULL,
     /** With all the variables of watched processes, which are asked for them. */
     VARIABLES,
@@ -23,6 +25,6 @@ public enum Detail {
             PathDetailSchema.TABLE.name());
 
     boolean includes(String table) {
-        return this != ACTIVITY || !LARGE.contains(table);
+        return (this != ACTIVITY && this != LOAD) || !LARGE.contains(table);
     }
 }

@@ -37,6 +37,7 @@ public final class LocalSource implements StateSource {
     private final @Nullable Path folder;
     private final NativeProcesses unwatched;
     private final CallSites sites = new CallSites();
+    private final ResourceProbe resources = new ResourceProbe();
     // What crashed jobs have left must not be read again for every frame of another job.
     private final Map<Path, String> jobIdsOfDead = new ConcurrentHashMap<>();
 
@@ -66,6 +67,7 @@ public final class LocalSource implements StateSource {
         EndedRanks.addTo(processes);
         processes.addAll(unwatched.find(livingPids(processes)));
         LauncherProbe.addTo(processes);
+        resources.addTo(processes, detail);
         if (detail != Detail.STACKS) {
             Capture capture =
                     new Capture(processes.stream().map(ProcessState::reading).toList(), gaps);

@@ -26,7 +26,7 @@ public final class RemoteSource implements StateSource {
     @Override
     public Capture read(Detail detail, String jobId) {
         return switch (detail) {
-            case ACTIVITY, FULL -> readAll();
+            case ACTIVITY, LOAD, FULL -> readAll();
             case VARIABLES -> readOnce("--serve-variables=" + jobId);
             case STACKS -> readOnce("--serve-stacks=" + jobId);
         };
