@@ -5,7 +5,7 @@ import dev.floe.probes.diagnosis.Verdict;
 import dev.floe.probes.model.MissingRows;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
-import dev.floe.probes.model.Rates;
+import dev.floe.probes.model.Trend;
 import dev.floe.tui.draw.Line;
 import dev.floe.tui.draw.TextStyle;
 import dev.floe.tui.view.Formats;
@@ -14,6 +14,7 @@ import dev.floe.tui.view.Tab;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** What surrounds a view: the header, the tabs, the banners and the keys. */
 final class Chrome {
@@ -22,10 +23,10 @@ final class Chrome {
     private Chrome() {}
 
     /** Gives the lines above a view, with the given modes at the right of the first. */
-    static List<Line> above(Navigation place, String modes, boolean mayAct, int width) {
+    static List<Line> above(Navigation place, String modes, boolean mayAct, int width, Consumer<String> press) {
         List<Line> lines = new ArrayList<>(List.of(header(place, modes, width)));
-        if (place.hasJob() && place.isInteractive()) lines.add(tabs(place.tab(), width));
-        if (place.hasJob()) banner(place, mayAct, width).ifPresent(lines::add);
+        if (place.hasJob() && place.isInteractive()) lines.add(tabs(place.tab(), width, press));
+        if (place.hasJob()) banner(place, mayAct, width, press).ifPresent(lines::add);
         List<String> problems = new ArrayList<>(place.sample().problems());
         if (place.hasJob()) problems.addAll(missingRows(place));
         int shown = place.isInteractive() ? Math.min(MAX_PROBLEMS, problems.size()) : problems.size();
@@ -38,22 +39,33 @@ final class Chrome {
     }
 
     private static Line header(Navigation place, String modes, int width) {
-        Line left = Line.of(" floe top ", TextStyle.BAR_TITLE);
+        Line left = Line.of(" floe top ", TextStyle.BAR_TITLE).onClick(place::leaveJob);
         Line right = Line.of(modes + " ", TextStyle.BAR);
         if (!place.hasJob()) return left.plus("› jobs", TextStyle.BAR).spread(right, width, TextStyle.BAR);
         LatestJob watched = place.watched();
-        Line name = Line.of(watched.job().name(), TextStyle.BAR_TITLE);
+        Line name = Line.of(watched.job().name(), TextStyle.BAR_TITLE).onClick(place::leaveRank);
         left = left.plus("› ", TextStyle.BAR).plus(name.fit(Math.min(name.width(), width / 4)));
         if (place.rank().isPresent())
             left = left.plus(" › ", TextStyle.BAR).plus("rank " + place.rank().getAsInt(), TextStyle.BAR_TITLE);
         left = left.plus("  ", TextStyle.BAR).plus(badge(watched));
-        Rates rates = watched.trend().rates();
-        String figures = "  " + Text.count(watched.job().size(), "rank");
-        if (place.isLive() && !watched.ended() && !watched.job().isUnwatched()) {
-            figures += "  " + Formats.count(rates.messagesSent()) + " msg/s  " + Formats.byteRate(rates.bytesSent());
+        for (String figure : figures(place)) {
+            if (left.width() + 2 + figure.length() + right.width() < width)
+                left = left.plus("  " + figure, TextStyle.BAR);
         }
-        if (left.width() + figures.length() + right.width() < width) left = left.plus(figures, TextStyle.BAR);
         return left.spread(right, width, TextStyle.BAR);
+    }
+
+    private static List<String> figures(Navigation place) {
+        LatestJob watched = place.watched();
+        Trend trend = watched.trend();
+        List<String> figures = new ArrayList<>(List.of(Text.count(watched.job().size(), "rank")));
+        if (!place.isLive() || watched.ended()) return figures;
+        if (trend.latestLoad() >= 0) figures.add("CPU " + Formats.percent(trend.latestLoad()));
+        if (!watched.job().isUnwatched()) {
+            figures.add(Formats.count(trend.rates().messages()) + " msg/s");
+            figures.add(Formats.byteRate(trend.rates().bytes()));
+        }
+        return figures;
     }
 
     private static Line badge(LatestJob watched) {
@@ -69,22 +81,25 @@ final class Chrome {
         return Line.of(" " + verdict.label() + " ", style);
     }
 
-    private static Line tabs(Tab current, int width) {
+    private static Line tabs(Tab current, int width, Consumer<String> press) {
         Line line = Line.EMPTY;
         for (String space : List.of(" ", "")) {
             line = Line.EMPTY;
             for (Tab tab : Tab.values()) {
-                Line label = Line.of(space + tab.key() + space, TextStyle.TITLE).plus(tab.title() + space);
+                Line label = Line.of(space + tab.key() + space, TextStyle.TITLE)
+                        .plus(tab.title() + space)
+                        .onClick(() -> press.accept(tab.key()));
                 line = line.plus(tab == current ? label.styled(TextStyle.SELECTED) : label)
                         .plus(" ");
             }
             if (line.width() <= width) return line;
         }
         return Line.of(" " + current.key() + " " + current.title() + " ", TextStyle.SELECTED)
-                .plus("  Tab shows the next view", TextStyle.DIM);
+                .plus("  Tab shows the next view", TextStyle.DIM)
+                .onClick(() -> press.accept("Tab"));
     }
 
-    private static Optional<Line> banner(Navigation place, boolean mayAct, int width) {
+    private static Optional<Line> banner(Navigation place, boolean mayAct, int width, Consumer<String> press) {
         LatestJob watched = place.watched();
         if (watched.ended()) {
             return Optional.of(strip(
@@ -98,14 +113,20 @@ final class Chrome {
                 .toList();
         if (!frozen.isEmpty()) {
             String who = Text.ranks(frozen.stream().map(ProcessState::rank).toList());
-            String keys = !place.isInteractive() ? "" : mayAct ? " f fault  d debug  r resume " : " f fault ";
-            return Optional.of(
-                    strip("FROZEN " + who + ": " + frozen.getFirst().activity(), keys, TextStyle.ICE, width));
+            List<String> keys = !place.isInteractive()
+                    ? List.of()
+                    : mayAct ? List.of("f fault", "d debug", "r resume") : List.of("f fault");
+            Line right = Line.of(" ").plus(hints(keys, width - 1, press)).styled(TextStyle.ICE);
+            String text = " FROZEN " + who + ": " + frozen.getFirst().activity();
+            return Optional.of(Line.of(text, TextStyle.ICE)
+                    .fit(width - right.width(), TextStyle.ICE)
+                    .plus(right));
         }
         return watched.diagnosis().findings().stream()
                 .filter(finding -> finding.verdict().isProblem() && place.isInteractive())
                 .findFirst()
-                .map(finding -> strip(finding.summary(), " w why ", TextStyle.ALARM, width));
+                .map(finding -> strip(finding.summary(), " w why ", TextStyle.ALARM, width)
+                        .onClick(() -> press.accept("w")));
     }
 
     private static List<String> missingRows(Navigation place) {
@@ -122,12 +143,20 @@ final class Chrome {
         return Line.of(" " + text, style).fit(width - right.length(), style).plus(right, style);
     }
 
-    /** As many of the keys as fit. */
-    static Line hints(List<String> hints, int width) {
+    /** As many of the keys as fit. A click on one presses it. */
+    static Line hints(List<String> hints, int width, Consumer<String> press) {
         Line line = Line.EMPTY;
         for (String hint : hints) {
             int space = hint.indexOf(' ');
-            Line longer = line.plus(hint.substring(0, space), TextStyle.TITLE).plus(hint.substring(space) + "  ");
+            String shown = hint.substring(0, space);
+            String key = switch (shown) {
+                case "Esc" -> "Escape";
+                case "Ctrl-U" -> "Ctrl-u";
+                case "[]" -> "]";
+                default -> shown;
+            };
+            Line label = Line.of(shown, TextStyle.TITLE).plus(hint.substring(space));
+            Line longer = line.plus(label.onClick(() -> press.accept(key))).plus("  ");
             if (longer.width() <= width) line = longer;
         }
         return line;

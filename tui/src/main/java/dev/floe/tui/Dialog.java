@@ -30,19 +30,19 @@ record Dialog(String title, String question, @Nullable String text, Consumer<Str
         return Optional.of(new Dialog(title, question, Keys.type(text, key), answered));
     }
 
-    List<Line> draw(int screenWidth) {
+    List<Line> draw(int screenWidth, Consumer<String> press) {
         int width = Math.min(WIDEST, screenWidth - 2);
         int inner = width - Box.SIDES;
         List<Line> lines = new ArrayList<>(List.of(Line.EMPTY));
         lines.addAll(Line.wrap(question, TextStyle.PLAIN, inner));
         lines.add(Line.EMPTY);
         if (text == null) {
-            lines.add(Chrome.hints(List.of("y yes", "n no"), inner));
+            lines.add(Chrome.hints(List.of("y yes", "n no"), inner, press));
         } else {
             String end = text.substring(Math.max(0, text.length() - inner + 3));
             lines.add(Line.of("› ", TextStyle.TITLE).plus(end, TextStyle.BOLD).plus(" ", TextStyle.SELECTED));
             lines.add(Line.EMPTY);
-            lines.add(Chrome.hints(List.of("Enter go on", "Ctrl-U clear", "Esc cancel"), inner));
+            lines.add(Chrome.hints(List.of("Enter go on", "Ctrl-U clear", "Esc cancel"), inner, press));
         }
         return Box.of(title, lines, width, lines.size() + 2);
     }

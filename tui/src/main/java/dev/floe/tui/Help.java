@@ -13,8 +13,12 @@ final class Help {
             ↑ ↓ j k|move; also PgUp, PgDn, Home and End
             Enter Esc|drill down: jobs › job › rank, or a row in full; go back
             [ ]|narrow every view to the previous or the next rank
+            Mouse|click a view, a key, a heading to sort, or a row to select
+            |a second click opens the row; Shift and drag selects text
             Looking
-            / s S|filter the rows; sort by the next column; reverse
+            /|filter the rows
+            s < > S|sort by the next or the previous column; reverse
+            P M|Ranks: sort by CPU or by memory
             p Space + -|pause; read less often or more often
             w|why: every finding, with its evidence and advice
             f|the fault of a frozen or dead rank, with its source

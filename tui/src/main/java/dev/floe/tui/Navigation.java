@@ -132,15 +132,26 @@ final class Navigation implements Context {
         if (!pages.isEmpty()) {
             pages.removeLast();
         } else if (rank.isPresent()) {
-            rank = OptionalInt.empty();
-            tab = tabBeforeRank;
+            leaveRank();
         } else if (hasJob() && tab != Tab.RANKS) {
             tab = Tab.RANKS;
         } else {
-            open = null;
-            monitor.focus("");
-            monitor.hurry();
+            leaveJob();
         }
+    }
+
+    void leaveRank() {
+        pages.clear();
+        if (rank.isPresent()) tab = tabBeforeRank;
+        rank = OptionalInt.empty();
+    }
+
+    void leaveJob() {
+        leaveRank();
+        tab = Tab.RANKS;
+        open = null;
+        monitor.focus("");
+        monitor.hurry();
     }
 
     /** Narrows the views to the next or the previous rank. */

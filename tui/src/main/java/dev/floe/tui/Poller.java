@@ -165,7 +165,7 @@ final class Poller implements AutoCloseable {
     synchronized void read() {
         try {
             boolean full = wholeWanted.getAndSet(false);
-            Capture capture = source.read(full ? Detail.FULL : Detail.ACTIVITY, focus);
+            Capture capture = source.read(full ? Detail.FULL : Detail.LOAD, focus);
             List<JobState> jobs = capture.jobs().stream()
                     .filter(job -> job.isListed() || job.id().equals(focus))
                     .toList();

@@ -5,6 +5,7 @@ import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.process.LocalSource;
 import dev.floe.tui.draw.Box;
+import dev.floe.tui.draw.Input;
 import dev.floe.tui.draw.Keys;
 import dev.floe.tui.draw.Line;
 import dev.floe.tui.draw.TextStyle;
@@ -22,7 +23,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Turns keys into changes of state, and the state into frames. */
+/** Turns keys and clicks into changes of state, and the state into frames. */
 final class Session {
     private static final int MIN_WIDTH = 30;
     private static final int MIN_HEIGHT = 8;
@@ -35,6 +36,8 @@ final class Session {
     private final Page help = Help.page();
     private boolean paused;
     private boolean typingFilter;
+    private boolean over;
+    private List<Line> shown = List.of();
 
     Session(Poller monitor, Settings settings, Actions actions, boolean interactive) {
         this.monitor = monitor;
@@ -58,7 +61,7 @@ final class Session {
         } else {
             boolean mayAct = !settings.readOnly() && monitor.source() instanceof LocalSource;
             List<Line> footer = place.isInteractive() ? footer(width) : List.of();
-            lines.addAll(Chrome.above(place, modes(), mayAct, width));
+            lines.addAll(Chrome.above(place, modes(), mayAct, width, this::command));
             int room = Math.max(2, height - lines.size() - footer.size());
             lines.addAll(place.view().draw(width, room));
             lines.addAll(footer);
@@ -66,10 +69,11 @@ final class Session {
         List<Line> frame = IntStream.range(0, height)
                 .mapToObj(row -> (row < lines.size() ? lines.get(row) : Line.EMPTY).fit(width))
                 .toList();
-        return actions.dialog()
+        shown = actions.dialog()
                 .filter(_ -> width >= MIN_WIDTH)
-                .map(dialog -> Box.over(frame, dialog.draw(width)))
+                .map(dialog -> Box.over(frame, dialog.draw(width, this::command)))
                 .orElse(frame);
+        return shown;
     }
 
     private String modes() {
@@ -82,8 +86,8 @@ final class Session {
 
     private List<Line> footer(int width) {
         View view = place.view();
-        Line always =
-                Chrome.hints(typingFilter ? List.of("Enter keep", "Esc clear") : List.of("? help", "q quit"), width);
+        Line always = Chrome.hints(
+                typingFilter ? List.of("Enter keep", "Esc clear") : List.of("? help", "q quit"), width, this::command);
         Line left = Line.of(" ");
         if (typingFilter || !view.filter.isEmpty())
             left = left.plus("/" + view.filter, TextStyle.WARNING)
@@ -93,22 +97,48 @@ final class Session {
         if (place.canGoBack() || !view.filter.isEmpty()) hints.add(view.filter.isEmpty() ? "Esc back" : "Esc clear");
         if (place.isLive()) hints.add(paused ? "p go on" : "p pause");
         if (place.hasJob()) hints.addAll(List.of("w why", "Tab next view"));
-        if (!typingFilter) left = left.plus(Chrome.hints(hints, width - left.width() - always.width()));
+        if (!typingFilter) left = left.plus(Chrome.hints(hints, width - left.width() - always.width(), this::command));
         List<Line> lines = new ArrayList<>(actions.message().wrapped(width));
         lines.add(left.spread(always, width, TextStyle.PLAIN));
         return lines;
     }
 
-    /** Takes a key. False means that the user wants to leave. */
-    boolean press(String key) {
-        if (key.equals("Ctrl-c") || key.equals("EOF")) return false;
+    /** Whether the user wants to leave. */
+    boolean isOver() {
+        return over;
+    }
+
+    void press(String key) {
+        // A terminal sends the same for Alt as for an Esc that the next key follows closely.
+        if (key.startsWith("Alt-") && !key.equals("Alt-[")) {
+            press("Escape");
+            press(key.substring("Alt-".length()));
+            return;
+        }
         actions.say("", TextStyle.PLAIN);
         Optional<Dialog> dialog = actions.dialog();
-        if (dialog.isPresent()) actions.answer(dialog.get(), key);
+        if (key.equals("Ctrl-c") || key.equals("EOF")) over = true;
+        else if (dialog.isPresent()) actions.answer(dialog.get(), key);
         else if (typingFilter) typeFilter(key);
-        else if (key.equals("q") || key.equals("F10")) return false;
+        else if (key.equals("q") || key.equals("F10")) over = true;
         else if (!place.view().press(key)) pressAnywhere(key);
-        return true;
+    }
+
+    /** Does what the last frame offers at that place. Elsewhere the wheel scrolls the view. */
+    void point(Input.Mouse mouse) {
+        if (mouse.row() < 0 || mouse.row() >= shown.size()) return;
+        View before = place.view();
+        Optional<Runnable> action = shown.get(mouse.row()).actionAt(mouse.column(), mouse.gesture());
+        if (action.isPresent()) action.get().run();
+        else if (mouse.gesture() != Input.Gesture.CLICK && actions.dialog().isEmpty())
+            before.press(mouse.gesture() == Input.Gesture.WHEEL_UP ? Keys.WHEEL_UP : Keys.WHEEL_DOWN);
+        if (!place.view().equals(before)) typingFilter = false;
+    }
+
+    /** A key that was clicked on, and so is not meant for the filter's text. */
+    private void command(String key) {
+        if (key.length() == 1) typingFilter = false;
+        press(key);
     }
 
     private void typeFilter(String key) {
@@ -121,8 +151,8 @@ final class Session {
     private void pressAnywhere(String key) {
         List<Tab> tabs = List.of(Tab.values());
         switch (key) {
-            case "/" -> typingFilter = true;
-            case "?", "F1" -> {
+            case "/", "F3", "F4" -> typingFilter = true;
+            case "?", "h", "F1" -> {
                 if (place.view().equals(help)) place.back();
                 else place.open(help);
             }
@@ -168,7 +198,7 @@ final class Session {
                         this::showFault);
             case "r" -> act(place.subject(frozen), "No rank is frozen.", actions::resume);
             case "d" -> act(place.subject(frozen).or(() -> place.subject(alive)), "No rank is alive.", actions::debug);
-            case "K" -> act(place.chosen().filter(alive), "Select a living rank first.", actions::kill);
+            case "K", "F9" -> act(place.chosen().filter(alive), "Select a living rank first.", actions::kill);
             default -> {
                 // Not a key of top's.
             }

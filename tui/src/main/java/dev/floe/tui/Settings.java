@@ -22,6 +22,7 @@ public record Settings(
         Tab tab,
         Duration interval,
         boolean readOnly,
+        boolean mouse,
         TerminalAbilities look,
         @Nullable Path prefix,
         Function<ProcessState, String> debugger) {}

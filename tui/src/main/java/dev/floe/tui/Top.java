@@ -4,6 +4,7 @@ import com.googlecode.lanterna.terminal.Terminal;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.process.StateSource;
 import dev.floe.tui.draw.Display;
+import dev.floe.tui.draw.Input;
 import dev.floe.tui.draw.TextStyle;
 import java.io.IOException;
 import java.time.Duration;
@@ -31,7 +32,7 @@ public final class Top {
 
     /** Runs on this process's terminal until the user leaves. */
     public void run() throws IOException, InterruptedException {
-        run(Tty::open);
+        run(() -> Tty.open(settings.mouse()));
     }
 
     public void run(Terminals terminals) throws IOException, InterruptedException {
@@ -61,12 +62,18 @@ public final class Top {
             if (stale)
                 display.show(session.frame(
                         display.size().getColumns(), display.size().getRows()));
-            String key = display.pollKey().orElse("");
-            stale = !key.isEmpty();
-            if (key.isEmpty()) Thread.sleep(KEY_POLL);
-            else if (key.equals("Ctrl-z")) return Optional.of(Tty::suspend);
-            else if (key.equals("Ctrl-l")) display.forget();
-            else if (!session.press(key)) return Optional.empty();
+            Optional<Input> input = display.poll();
+            stale = input.isPresent();
+            switch (input.orElse(null)) {
+                case null -> Thread.sleep(KEY_POLL);
+                case Input.Mouse mouse -> session.point(mouse);
+                case Input.Key(String key) -> {
+                    if (key.equals("Ctrl-z")) return Optional.of(Tty::suspend);
+                    if (key.equals("Ctrl-l")) display.forget();
+                    else session.press(key);
+                }
+            }
+            if (session.isOver()) return Optional.empty();
             Optional<ProcessState> toDebug = actions.takeDebugRequest();
             if (toDebug.isPresent()) {
                 return Optional.of(() -> actions.say(settings.debugger().apply(toDebug.get()), TextStyle.BAD));

@@ -12,6 +12,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -28,7 +29,7 @@ final class Tty extends ANSITerminal {
     private static final int TERMIOS_BYTES = 256;
     private static final CFunction IOCTL = CFunction.libc("ioctl");
     private static final CFunction TCSETATTR = CFunction.libc("tcsetattr");
-    private static final String OWN_SCREEN = "\u001b[0m\u001b[?25h\u001b[?1049l";
+    private static final String OWN_SCREEN = MouseReports.OFF + "\u001b[0m\u001b[?25h\u001b[?1049l";
 
     private final MemorySegment saved;
     private final MemorySegment window = Arena.ofAuto().allocate(ValueLayout.JAVA_SHORT, 4);
@@ -57,9 +58,10 @@ final class Tty extends ANSITerminal {
         super(System.in, new BufferedOutputStream(gate, 1 << 16), StandardCharsets.UTF_8);
         this.gate = gate;
         this.saved = saved;
+        getInputDecoder().addProfile(() -> List.of(new MouseReports()));
     }
 
-    static Tty open() throws IOException {
+    static Tty open(boolean mouse) throws IOException {
         MemorySegment saved = Arena.ofAuto().allocate(TERMIOS_BYTES, 8);
         if (CFunction.libc("tcgetattr").callInt(INPUT, saved.address()) < 0) {
             throw new IOException("the standard input is not a terminal");
@@ -73,6 +75,7 @@ final class Tty extends ANSITerminal {
             raw.set(ValueLayout.JAVA_INT, 0, raw.get(ValueLayout.JAVA_INT, 0) | ICRNL);
             TCSETATTR.callInt(INPUT, TCSANOW, raw.address());
         }
+        if (mouse) tty.putString(MouseReports.ON);
         return tty;
     }
 
@@ -99,6 +102,7 @@ final class Tty extends ANSITerminal {
     @Override
     public void close() throws IOException {
         try {
+            putString(MouseReports.OFF);
             super.close();
             flush();
         } finally {

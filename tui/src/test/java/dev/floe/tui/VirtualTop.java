@@ -1,9 +1,12 @@
 package dev.floe.tui;
 
+import com.googlecode.lanterna.TerminalPosition;
 import com.googlecode.lanterna.TerminalSize;
 import com.googlecode.lanterna.TextCharacter;
 import com.googlecode.lanterna.input.KeyStroke;
 import com.googlecode.lanterna.input.KeyType;
+import com.googlecode.lanterna.input.MouseAction;
+import com.googlecode.lanterna.input.MouseActionType;
 import com.googlecode.lanterna.terminal.virtual.DefaultVirtualTerminal;
 import dev.floe.probes.process.StateSource;
 import dev.floe.testing.Await;
@@ -16,6 +19,7 @@ import java.util.OptionalInt;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -43,6 +47,7 @@ final class VirtualTop implements AutoCloseable {
                 Tab.RANKS,
                 Duration.ofMillis(200),
                 readOnly,
+                true,
                 look,
                 prefix,
                 process -> "the debugger was opened on rank " + process.rank());
@@ -72,6 +77,39 @@ final class VirtualTop implements AutoCloseable {
                             default -> new KeyStroke((char) letter, false, false);
                         }));
         return this;
+    }
+
+    /** Clicks on the first match of a regular expression, once it is shown. */
+    VirtualTop click(String pattern) {
+        TerminalPosition place = find(pattern);
+        return click(place.getColumn(), place.getRow());
+    }
+
+    VirtualTop click(int column, int row) {
+        TerminalPosition place = new TerminalPosition(column, row);
+        return point(new MouseAction(MouseActionType.CLICK_DOWN, 1, place))
+                .point(new MouseAction(MouseActionType.CLICK_RELEASE, 1, place));
+    }
+
+    VirtualTop wheelDown(String pattern) {
+        return point(new MouseAction(MouseActionType.SCROLL_DOWN, 5, find(pattern)));
+    }
+
+    private VirtualTop point(MouseAction action) {
+        keysWaiting.incrementAndGet();
+        terminal.addInput(action);
+        return this;
+    }
+
+    private TerminalPosition find(String pattern) {
+        AtomicInteger start = new AtomicInteger();
+        Await.until(() -> "no " + pattern + " in\n" + text(), () -> {
+            Matcher match = Pattern.compile(pattern).matcher(text());
+            start.set(match.find() ? match.start() : -1);
+            return start.get() >= 0;
+        });
+        int stride = terminal.getTerminalSize().getColumns() + 1;
+        return new TerminalPosition(start.get() % stride, start.get() / stride);
     }
 
     VirtualTop resize(int columns, int rows) {

@@ -67,6 +67,9 @@ public final class TopCommand extends FloeCommand {
     @Option(names = "--no-color", description = "Draw without colour, as NO_COLOR does.")
     boolean noColour;
 
+    @Option(names = "--no-mouse", description = "Leave the mouse to the terminal, for selecting text.")
+    boolean noMouse;
+
     @Option(
             names = "--prefix",
             paramLabel = "DIR",
@@ -92,7 +95,8 @@ public final class TopCommand extends FloeCommand {
     }
 
     private int show(StateSource source, String jobId, OptionalInt rank) throws IOException {
-        Top top = new Top(source, new Settings(jobId, rank, view, interval, readOnly, look(), prefix, this::debug));
+        Top top = new Top(
+                source, new Settings(jobId, rank, view, interval, readOnly, !noMouse, look(), prefix, this::debug));
         boolean fullScreen = Terminal.isInput() && Terminal.canRedraw();
         try {
             if (fullScreen && !once) top.run();

@@ -5,10 +5,12 @@ import dev.floe.engine.state.TableImage;
 import dev.floe.probes.diagnosis.Diagnosis;
 import dev.floe.probes.diagnosis.Stall;
 import dev.floe.probes.model.Capture;
+import dev.floe.probes.model.Holding;
 import dev.floe.probes.model.JobState;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.QueueEntry;
 import dev.floe.probes.model.Reading;
+import dev.floe.probes.model.Trend;
 import dev.floe.recordings.snapshot.Change;
 import dev.floe.recordings.snapshot.SnapshotFile;
 import java.io.IOException;
@@ -79,6 +81,7 @@ final class StalledJob {
             Change.between(
                     job.processes().subList(0, 1), job.processes().reversed().subList(0, 1));
             job.traffic();
+            Trend.of(job).next(job).isService();
             job.processes().forEach(StalledJob::examine);
         }
     }
@@ -90,6 +93,7 @@ final class StalledJob {
         process.components();
         process.memory();
         process.regions();
+        process.pools().forEach(pool -> Holding.of(process, pool));
         process.errorsAndFaults();
         process.queues().forEach(QueueEntry::tagLabel);
     }

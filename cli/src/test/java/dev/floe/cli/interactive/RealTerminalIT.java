@@ -6,6 +6,7 @@ import dev.floe.testing.Needs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -14,7 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Top, the shell and completion as a user meets them. */
 class RealTerminalIT {
     private static final String BASH = "bash --norc";
-    private static final String SCREEN_STATE = "#{alternate_on} #{cursor_flag}";
+    private static final String SCREEN_STATE = "#{alternate_on} #{cursor_flag} #{mouse_any_flag} #{mouse_sgr_flag}";
 
     @TempDir
     static Path folder;
@@ -37,17 +38,41 @@ class RealTerminalIT {
     void topResizesSuspendsAndRestoresTheTerminalWhenItIsTerminated() {
         try (Tmux tmux = new Tmux(folder, BASH)) {
             tmux.send("before=$(stty -g); floe top", "Enter").shows("2 ranks");
-            assertThat(tmux.call("display", "-p", SCREEN_STATE).strip()).isEqualTo("1 0");
+            assertThat(tmux.call("display", "-p", SCREEN_STATE).strip()).isEqualTo("1 0 1 1");
             tmux.call("resize-window", "-x", "60", "-y", "15");
             tmux.shows("\n╰─{58}╯\n").send("C-z").shows("Stopped");
+            assertThat(tmux.call("display", "-p", SCREEN_STATE).strip()).isEqualTo("0 1 0 0");
             tmux.send("fg; [ $before = $(stty -g) ] && echo restored $((1+1))", "Enter")
                     .shows("q quit");
             tmux.send("Down", "Enter").shows("› rank 1");
+            tmux.send("Escape", "3").shows("stencil  (?s).*╭─ Pools");
             long pane = Long.parseLong(tmux.call("display", "-p", "#{pane_pid}").strip());
             ProcessHandle.of(pane).orElseThrow().children().forEach(ProcessHandle::destroy);
             tmux.shows("restored 2");
-            assertThat(tmux.call("display", "-p", SCREEN_STATE).strip()).isEqualTo("0 1");
+            assertThat(tmux.call("display", "-p", SCREEN_STATE).strip()).isEqualTo("0 1 0 0");
         }
+    }
+
+    @Test
+    void topTakesTheMouseAtAnyColumnAndGivesItBack() {
+        try (Tmux tmux = new Tmux(folder, BASH)) {
+            tmux.call("resize-window", "-x", "260", "-y", "30");
+            tmux.send("floe top; echo status $?; floe top --no-mouse", "Enter").shows("2 ranks");
+            click(tmux, "7 Vars").shows(" 1/\\d\\d");
+            tmux.send("\u001b[<65;250;6M".repeat(3) + "\u001b[<64;250;6M").shows(" 7/\\d\\d");
+            click(tmux, "q quit").shows("1 Ranks(?s).*RANK ");
+            assertThat(tmux.call("display", "-p", SCREEN_STATE).strip()).isEqualTo("1 0 0 0");
+            tmux.send("q").shows("status 0\n[^\n]*[$#]\\s*\\z");
+        }
+    }
+
+    /** Sends what xterm sends for a press and a release on a text. */
+    private static Tmux click(Tmux tmux, String text) {
+        List<String> lines = tmux.shows(text).call("capture-pane", "-p").lines().toList();
+        String line =
+                lines.stream().filter(each -> each.contains(text)).findFirst().orElseThrow();
+        String report = "\u001b[<0;" + (line.indexOf(text) + 1) + ";" + (lines.indexOf(line) + 1);
+        return tmux.send(report + "M" + report + "m");
     }
 
     @Test

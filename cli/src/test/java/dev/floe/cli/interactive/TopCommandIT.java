@@ -55,7 +55,7 @@ class TopCommandIT {
                 "--remote-shell=" + shell,
                 "--remote-floe=" + job.floeScript());
         assertThat(frame.out())
-                .containsPattern("2 +\\d+ +up +(running|waiting)")
+                .containsPattern("2 +\\d+ +up +(running|waiting) +\\d+% +[\\d.]+ MiB +(none|\\d)")
                 .contains("host down did not answer");
     }
 
@@ -67,5 +67,12 @@ class TopCommandIT {
                 .isZero();
         assertThat(Cli.call("top", "--once", "--view=queues", file + ":1").out())
                 .containsPattern("1 +unexpected +0 +77");
+    }
+
+    @Test
+    void aSnapshotOfTheFirstReleaseHasNoProcessorTimeMemoryOrBinding() {
+        assertThat(Cli.call("top", "--once", "src/test/resources/formats/1/stall.snapshot")
+                        .out())
+                .containsPattern("0 +\\d+ +waiting +\\? +\\? +\\? .* in ");
     }
 }

@@ -282,7 +282,8 @@ class WatchCommandIT {
                     () -> job.ask("top", "--once").out(),
                     () -> job.ask("top", "--once")
                             .out()
-                            .matches("(?s).*IN MPI.*100%[^\n]*in MPI_Recv.*slow 0%[^\n]*outside MPI.*"));
+                            .matches(
+                                    "(?s).*IN MPI.*100%[^\n]*in MPI_Recv.*slow 0%[^\n]*(outside MPI|sleeping|computing),? after.*"));
         }
     }
 

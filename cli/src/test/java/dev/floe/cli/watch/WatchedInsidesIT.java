@@ -108,7 +108,8 @@ class WatchedInsidesIT {
             assertThat(differences.findValuesAsText("source")).containsExactly("default", "environment");
             // Open MPI 5 keeps this one in a stack frame that has long been reused.
             assertThat(job.ask("set", "pml_ucx_multi_send_nb", "1").status()).isEqualTo(2);
-            assertThat(job.ask("top", "--once", "--view", "pools").out()).contains("ucp_requests", "CHUNKS");
+            assertThat(job.ask("top", "--once", "--view", "pools").out())
+                    .contains("ucp_requests", "CHUNKS", "300 MPI_Irecv at insides.c:");
 
             Child.Result result = finish(job);
             assertThat(result.out()).contains("last 299");

@@ -1,13 +1,8 @@
 package dev.floe.probes.model;
 
-import dev.floe.engine.schema.QueueSchema.Operation;
 import dev.floe.engine.text.Text;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * A pool of UCX that was closed with objects in use, and one call site that had left open what takes such objects.
@@ -20,26 +15,12 @@ public record Leak(String pool, long objects, long open, Site origin) {
         List<Leak> leaks = new ArrayList<>();
         for (PoolState pool : process.pools()) {
             if (pool.leaked() <= 0) continue;
-            Map<Site, Long> sites = holders(process, pool.name())
-                    .collect(Collectors.groupingBy(site -> site, LinkedHashMap::new, Collectors.counting()));
-            sites.forEach((site, open) -> leaks.add(new Leak(pool.name(), pool.leaked(), open, site)));
-            if (sites.isEmpty()) leaks.add(new Leak(pool.name(), pool.leaked(), 0, Site.UNKNOWN));
+            List<Holding> holdings = Holding.keepsArrivals(pool) ? List.of() : Holding.of(process, pool);
+            for (Holding held : holdings)
+                leaks.add(new Leak(pool.name(), pool.leaked(), held.count(), new Site(held.what(), held.site())));
+            if (holdings.isEmpty()) leaks.add(new Leak(pool.name(), pool.leaked(), 0, Site.UNKNOWN));
         }
         return leaks;
-    }
-
-    private static Stream<Site> holders(ProcessState process, String pool) {
-        return switch (pool) {
-            case "ucp_requests" ->
-                process.queues().stream()
-                        .filter(entry -> !entry.isUnexpected() && entry.operation() != Operation.PROBE)
-                        .map(QueueEntry::origin);
-            case "ucp_rkeys" ->
-                process.groups().stream()
-                        .filter(group -> !group.freed() && group.origin().call().startsWith("MPI_Win"))
-                        .map(GroupState::origin);
-            default -> Stream.empty();
-        };
     }
 
     public String describe() {

@@ -1,5 +1,9 @@
 package dev.floe.probes.model;
 
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
 /** Traffic per second. */
 public record Rates(double messagesSent, double bytesSent, double messagesReceived, double bytesReceived) {
     public static final Rates NONE = new Rates(0, 0, 0, 0);
@@ -21,5 +25,20 @@ public record Rates(double messagesSent, double bytesSent, double messagesReceiv
                 bytesSent + other.bytesSent,
                 messagesReceived + other.messagesReceived,
                 bytesReceived + other.bytesReceived);
+    }
+
+    /** The busier direction, since a service may only receive. */
+    public double messages() {
+        return Math.max(messagesSent, messagesReceived);
+    }
+
+    public double bytes() {
+        return Math.max(bytesSent, bytesReceived);
+    }
+
+    static List<Rates> append(List<Rates> history, Rates latest) {
+        List<Rates> longer = new ArrayList<>(history.subList(history.size() < Series.KEPT ? 0 : 1, history.size()));
+        longer.add(latest);
+        return Collections.unmodifiableList(longer);
     }
 }

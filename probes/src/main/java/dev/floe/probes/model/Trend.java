@@ -1,49 +1,71 @@
 package dev.floe.probes.model;
 
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
 
 /**
- * A job with its recent rates, the oldest first. The rates are empty until it has been read twice.
+ * A job with its last {@value Series#KEPT} readings, the oldest first. The rates are empty until it has been read twice.
  *
  * @param earlier the reading before the last
+ * @param load how many CPUs its ranks kept busy
  */
-public record Trend(JobState earlier, JobState job, List<Rates> total, Map<Integer, List<Rates>> byRank) {
-    private static final int KEPT = 256;
+public record Trend(
+        JobState earlier, JobState job, List<Rates> total, Series load, Map<ProcessKey, RankHistory> histories) {
+    /** Two processes may claim one rank, and two hosts may have one pid. */
+    record ProcessKey(int rank, long pid) {
+        static ProcessKey of(ProcessState process) {
+            return new ProcessKey(process.rank(), process.pid());
+        }
+    }
 
     public static Trend of(JobState job) {
-        return new Trend(job, job, List.of(), Map.of());
+        Map<ProcessKey, RankHistory> histories = new HashMap<>();
+        job.processes().forEach(process -> histories.put(ProcessKey.of(process), RankHistory.of(process)));
+        return new Trend(job, job, List.of(), Series.EMPTY, histories);
     }
 
     /** The trend after one more reading. */
     public Trend next(JobState later) {
-        Map<Integer, List<Rates>> histories = new HashMap<>();
+        Map<ProcessKey, RankHistory> longer = new HashMap<>();
         Rates sum = Rates.NONE;
+        double busy = -1;
         for (ProcessState process : later.processes()) {
-            Rates rates = sameIn(job, process)
-                    .map(before -> Rates.of(process.traffic().since(before.traffic()), before, process))
-                    .orElse(Rates.NONE);
-            histories.put(process.rank(), append(history(process.rank()), rates));
-            sum = sum.plus(rates);
+            RankHistory before = histories.get(ProcessKey.of(process));
+            RankHistory history = before == null ? RankHistory.of(process) : before.next(process);
+            longer.put(ProcessKey.of(process), history);
+            sum = sum.plus(history.latestRates());
+            if (history.latestLoad() >= 0) busy = Math.max(0, busy) + history.latestLoad();
         }
-        return new Trend(job, later, append(total, sum), Map.copyOf(histories));
+        return new Trend(job, later, Rates.append(total, sum), load.plus(busy), longer);
     }
 
-    public List<Rates> history(int rank) {
-        return byRank.getOrDefault(rank, List.of());
+    /** Takes a process of the last reading. */
+    public RankHistory history(ProcessState process) {
+        return Objects.requireNonNull(histories.get(ProcessKey.of(process)));
     }
 
     public Rates rates() {
         return total.isEmpty() ? Rates.NONE : total.getLast();
     }
 
-    public Rates rates(int rank) {
-        return history(rank).isEmpty() ? Rates.NONE : history(rank).getLast();
+    /** -1 if it is not known. */
+    public double latestLoad() {
+        return load.length() == 0 ? -1 : load.last();
+    }
+
+    /** Whether its messages go to and come from clients or servers, rather than other ranks. */
+    public boolean isService() {
+        return job.processes().stream()
+                        .anyMatch(process -> !history(process).peers().isEmpty()
+                                || process.workers().stream().anyMatch(WorkerState::isListening)
+                                || process.stage().equals("standalone"))
+                && job.processes().stream()
+                        .allMatch(process -> process.endpointsByRank().values().stream()
+                                .allMatch(endpoint -> endpoint.traffic().messagesSent() == 0));
     }
 
     /** The share of the time since the reading before that a process has spent inside MPI, or else since its start. */
@@ -77,11 +99,5 @@ public record Trend(JobState earlier, JobState job, List<Rates> total, Map<Integ
 
     private static Optional<ProcessState> sameIn(JobState job, ProcessState process) {
         return job.rank(process.rank()).filter(other -> other.pid() == process.pid());
-    }
-
-    private static List<Rates> append(List<Rates> history, Rates latest) {
-        List<Rates> longer = new ArrayList<>(history.subList(history.size() < KEPT ? 0 : 1, history.size()));
-        longer.add(latest);
-        return Collections.unmodifiableList(longer);
     }
 }

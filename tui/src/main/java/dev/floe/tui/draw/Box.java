@@ -42,12 +42,13 @@ public final class Box {
                 .toList();
     }
 
-    /** Lays a box over the middle of a frame. */
+    /** Lays a box over the middle of a frame, and leaves the mouse to it alone. */
     public static List<Line> over(List<Line> frame, List<Line> box) {
         List<Line> covered = new ArrayList<>(frame);
+        covered.replaceAll(Line::inert);
         int top = Math.max(0, (frame.size() - box.size()) / 2);
         for (int row = 0; row < box.size() && top + row < frame.size(); row++) {
-            Line under = frame.get(top + row);
+            Line under = covered.get(top + row);
             Line above = Line.of(" ").plus(box.get(row)).plus(" ");
             int left = (under.width() - above.width()) / 2;
             covered.set(top + row, under.first(left).plus(above).plus(under.after(left + above.width())));

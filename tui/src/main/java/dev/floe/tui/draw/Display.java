@@ -3,7 +3,9 @@ package dev.floe.tui.draw;
 import com.googlecode.lanterna.SGR;
 import com.googlecode.lanterna.TerminalSize;
 import com.googlecode.lanterna.input.KeyStroke;
+import com.googlecode.lanterna.input.MouseAction;
 import com.googlecode.lanterna.terminal.Terminal;
+import dev.floe.tui.draw.Input.Gesture;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,10 +18,13 @@ import java.util.Optional;
  * the spans that changed by itself, because Lanterna's screen, which compares cells, took most of top's time.
  */
 public final class Display implements AutoCloseable {
+    private static final int LEFT_BUTTON = 1;
+
     private final Terminal terminal;
     private final TerminalAbilities look;
     private TerminalSize size;
     private List<Line> shown = List.of();
+    private int pressedRow = -1;
 
     public Display(Terminal terminal, TerminalAbilities look) throws IOException {
         this.terminal = terminal;
@@ -93,15 +98,34 @@ public final class Display implements AutoCloseable {
         terminal.putString(look.spell(text));
     }
 
-    /** The next key, as its character, as {@code Ctrl-c}, or by Lanterna's name such as {@code ArrowUp}. */
-    public Optional<String> pollKey() throws IOException {
-        KeyStroke key = terminal.pollInput();
-        if (key == null) return Optional.empty();
-        return Optional.of(
+    public Optional<Input> poll() throws IOException {
+        for (KeyStroke key = terminal.pollInput(); key != null; key = terminal.pollInput()) {
+            Optional<Input> input = key instanceof MouseAction mouse ? gesture(mouse) : Optional.of(named(key));
+            if (input.isPresent()) return input;
+        }
+        return Optional.empty();
+    }
+
+    private static Input named(KeyStroke key) {
+        return new Input.Key(
                 switch (key.getKeyType()) {
                     case Character -> (key.isCtrlDown() ? "Ctrl-" : key.isAltDown() ? "Alt-" : "") + key.getCharacter();
                     default -> key.getKeyType().name();
                 });
+    }
+
+    // A click counts at its release, or a click on "quit" would leave the release to the shell.
+    private Optional<Input> gesture(MouseAction mouse) {
+        int row = mouse.getPosition().getRow();
+        Gesture gesture = switch (mouse.getActionType()) {
+            case SCROLL_UP -> Gesture.WHEEL_UP;
+            case SCROLL_DOWN -> Gesture.WHEEL_DOWN;
+            case CLICK_RELEASE -> row == pressedRow ? Gesture.CLICK : null;
+            case CLICK_DOWN, DRAG, MOVE -> null;
+        };
+        pressedRow = mouse.isMouseDown() && mouse.getButton() == LEFT_BUTTON ? row : -1;
+        return Optional.ofNullable(gesture)
+                .map(known -> new Input.Mouse(known, mouse.getPosition().getColumn(), row));
     }
 
     @Override

@@ -7,7 +7,7 @@ import java.util.function.DoubleFunction;
 /** Sparklines, charts, gauges and the cells of heat maps. */
 public final class Graphs {
     public static final int HEAT_LEVELS = 5;
-
+    public static final int SCALE_WIDTH = 11;
     private static final String EIGHTHS = " ▁▂▃▄▅▆▇█";
     private static final String SHADES = "·░▒▓█";
     private static final List<TextStyle> HEAT =
@@ -20,18 +20,17 @@ public final class Graphs {
         return row(values, width, 6 / peak(values, width), 0, style);
     }
 
-    /** An area chart of the last values, with its scale at the left. */
+    /** An area chart of the last values, with its scale at the left. The scale reaches at least the given value. */
     public static List<Line> chart(
-            double[] values, DoubleFunction<String> unit, int width, int height, TextStyle style) {
-        int margin = 11;
-        int columns = Math.max(0, width - margin);
-        double peak = peak(values, columns);
+            double[] values, double least, DoubleFunction<String> unit, int width, int height, TextStyle style) {
+        int columns = Math.max(0, width - SCALE_WIDTH);
+        double peak = Math.max(least, peak(values, columns));
         List<Line> lines = new ArrayList<>();
         for (int row = height - 1; row >= 0; row--) {
             boolean labelled = peak > 0 && (row == height - 1 || (height >= 6 && row == height / 2 - 1));
             String label = labelled ? unit.apply(peak * (row + 1) / height) : row == 0 ? "0" : "";
             Line area = row(values, columns, 8 * height / peak, 8 * row, style);
-            lines.add(Line.of(label + " ", TextStyle.DIM).fitRight(margin).plus(area));
+            lines.add(Line.of(label + " ", TextStyle.DIM).fitRight(SCALE_WIDTH).plus(area));
         }
         return lines;
     }

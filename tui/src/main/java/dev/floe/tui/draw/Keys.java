@@ -4,6 +4,12 @@ import java.util.OptionalInt;
 
 /** What keys mean everywhere. */
 public final class Keys {
+    /** The wheel acts as these keys, and moves by so many rows. */
+    public static final String WHEEL_UP = "WheelUp";
+
+    public static final String WHEEL_DOWN = "WheelDown";
+    private static final int WHEEL_ROWS = 3;
+
     private Keys() {}
 
     /** Where a key moves a position among so many rows, unless it is no such key. The caller keeps it in bounds. */
@@ -11,8 +17,10 @@ public final class Keys {
         return switch (key) {
             case "ArrowUp", "k" -> OptionalInt.of(position - 1);
             case "ArrowDown", "j" -> OptionalInt.of(position + 1);
-            case "PageUp" -> OptionalInt.of(position - page);
-            case "PageDown" -> OptionalInt.of(position + page);
+            case WHEEL_UP -> OptionalInt.of(position - WHEEL_ROWS);
+            case WHEEL_DOWN -> OptionalInt.of(position + WHEEL_ROWS);
+            case "PageUp", "Ctrl-b" -> OptionalInt.of(position - page);
+            case "PageDown", "Ctrl-f" -> OptionalInt.of(position + page);
             case "Home", "g" -> OptionalInt.of(0);
             case "End", "G" -> OptionalInt.of(count - 1);
             default -> OptionalInt.empty();

@@ -2,15 +2,21 @@ package dev.floe.tui.draw;
 
 import com.googlecode.lanterna.TerminalTextUtils;
 import dev.floe.engine.text.Text;
+import dev.floe.tui.draw.Input.Gesture;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /** One line of styled text. Whatever goes in is made printable, so no escape sequence reaches the terminal. */
 public final class Line {
     public static final Line EMPTY = new Line(List.of());
 
     private final List<Span> spans;
+    private final List<Hotspot> hotspots;
+
+    /** Columns that answer to the mouse. They move with their text, so no view needs to know where it is drawn. */
+    private record Hotspot(int from, int to, Gesture gesture, Runnable action) {}
 
     record Span(String text, int width, TextStyle style) {
         Span(String text, TextStyle style) {
@@ -19,7 +25,12 @@ public final class Line {
     }
 
     private Line(List<Span> spans) {
+        this(spans, List.of());
+    }
+
+    private Line(List<Span> spans, List<Hotspot> hotspots) {
         this.spans = spans;
+        this.hotspots = hotspots;
     }
 
     public static Line of(String text) {
@@ -64,7 +75,35 @@ public final class Line {
         List<Span> joined = new ArrayList<>(spans.size() + other.spans.size());
         joined.addAll(spans);
         joined.addAll(other.spans);
-        return new Line(joined);
+        if (other.hotspots.isEmpty()) return new Line(joined, hotspots);
+        List<Hotspot> all = new ArrayList<>(hotspots);
+        int shift = width();
+        for (Hotspot spot : other.hotspots)
+            all.add(new Hotspot(spot.from + shift, spot.to + shift, spot.gesture, spot.action));
+        return new Line(joined, all);
+    }
+
+    /** The same line, which does this for a gesture wherever no part of it does something else. */
+    public Line on(Gesture gesture, Runnable action) {
+        List<Hotspot> all = new ArrayList<>(hotspots);
+        all.add(new Hotspot(0, width(), gesture, action));
+        return new Line(spans, all);
+    }
+
+    public Line onClick(Runnable action) {
+        return on(Gesture.CLICK, action);
+    }
+
+    public Optional<Runnable> actionAt(int column, Gesture gesture) {
+        return hotspots.stream()
+                .filter(spot -> spot.gesture == gesture && spot.from <= column && column < spot.to)
+                .map(Hotspot::action)
+                .findFirst();
+    }
+
+    /** The same line, deaf to the mouse. */
+    Line inert() {
+        return new Line(spans);
     }
 
     public Line plus(String text, TextStyle style) {
@@ -93,7 +132,7 @@ public final class Line {
     }
 
     public Line styled(TextStyle style) {
-        return new Line(List.of(new Span(text(), width(), style)));
+        return new Line(List.of(new Span(text(), width(), style)), hotspots);
     }
 
     /** Pads to the width, or cuts with an ellipsis. */
@@ -128,7 +167,11 @@ public final class Line {
             kept.add(span.width <= room ? span : new Span(prefix(span.text, room), span.style));
             room -= span.width;
         }
-        Line start = new Line(kept);
+        Line start = new Line(
+                kept,
+                hotspots.stream()
+                        .map(spot -> new Hotspot(spot.from, Math.min(spot.to, width), spot.gesture, spot.action))
+                        .toList());
         return start.plus(spaces(width - start.width(), TextStyle.PLAIN));
     }
 

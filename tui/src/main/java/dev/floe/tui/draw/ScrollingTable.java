@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,7 @@ public final class ScrollingTable<T> {
     private static final int WIDEST_GRAPH = 48;
 
     private final Function<T, Object> key;
+    private final Consumer<T> open;
     // Columns only ever widen, or they would jitter with every new figure.
     private final Map<String, Integer> widest = new HashMap<>();
     private List<Column<T>> columns = List.of();
@@ -29,9 +31,16 @@ public final class ScrollingTable<T> {
     private boolean reversed;
     // Until the user has chosen a row, the first one is selected, whichever that is.
     private boolean pinned;
+    private @Nullable Object clickedKey;
 
     public ScrollingTable(Function<T, Object> key) {
+        this(key, _ -> {});
+    }
+
+    /** The second of two clicks on a row opens it. */
+    public ScrollingTable(Function<T, Object> key, Consumer<T> open) {
         this.key = key;
+        this.open = open;
     }
 
     /** Takes new rows. The filter also searches the columns that the screen is too narrow for. */
@@ -73,19 +82,45 @@ public final class ScrollingTable<T> {
 
     public boolean press(String pressed) {
         OptionalInt moved = Keys.move(pressed, selected, page, rows.size());
+        clickedKey = null;
         if (moved.isPresent()) {
+            if (pressed.equals(Keys.WHEEL_UP) || pressed.equals(Keys.WHEEL_DOWN)) top += moved.getAsInt() - selected;
             select(moved.getAsInt());
-        } else if (pressed.equals("s")) {
-            int next = columns.stream().map(Column::heading).toList().indexOf(sortedBy) + 1;
-            sortedBy = next < columns.size() ? columns.get(next).heading() : "";
-            reversed = false;
-        } else if (pressed.equals("S")) {
-            reversed = !reversed;
-        } else {
-            return false;
+            pinned = !pressed.equals("Home") && !pressed.equals("g");
+            return true;
         }
-        pinned = !pressed.equals("Home") && !pressed.equals("g");
+        switch (pressed) {
+            case "s", ">", "F6" -> sortByNeighbour(1);
+            case "<" -> sortByNeighbour(-1);
+            case "S" -> reversed = !reversed;
+            default -> {
+                return false;
+            }
+        }
         return true;
+    }
+
+    /** Between the last column and the first comes the rows' own order. */
+    private void sortByNeighbour(int step) {
+        int index = columns.stream().map(Column::heading).toList().indexOf(sortedBy);
+        int next = Math.floorMod((index < 0 ? columns.size() : index) + step, columns.size() + 1);
+        sortedBy = next < columns.size() ? columns.get(next).heading() : "";
+        reversed = false;
+    }
+
+    /** Sorts by a column, or reverses if it does already, and shows the first rows. */
+    public void sortBy(String heading) {
+        reversed = heading.equals(sortedBy) && !reversed;
+        sortedBy = heading;
+        press("Home");
+    }
+
+    private void click(int index, T row) {
+        boolean again = key.apply(row).equals(clickedKey);
+        select(index);
+        pinned = true;
+        clickedKey = again ? null : selectedKey;
+        if (again) open.accept(row);
     }
 
     private void select(int index) {
@@ -93,8 +128,8 @@ public final class ScrollingTable<T> {
         if (!rows.isEmpty()) selectedKey = key.apply(rows.get(selected));
     }
 
-    /** The headings and the rows around the selection. */
-    public List<Line> draw(int width, int height, boolean marksSelection) {
+    /** The headings and the rows around the selection. Only a table that is chosen from marks it, and takes clicks. */
+    public List<Line> draw(int width, int height, boolean isChosenFrom) {
         page = Math.max(1, height - 1);
         top = Math.clamp(Math.clamp(top, selected - page + 1, selected), 0, Math.max(0, rows.size() - page));
         List<T> visible = rows.subList(top, Math.min(rows.size(), top + page));
@@ -102,27 +137,32 @@ public final class ScrollingTable<T> {
                 columns.stream().mapToInt(column -> wanted(column, visible)).sum();
         int gap = width >= 100 || natural + 2 * (columns.size() - 1) <= width ? 2 : 1;
         int[] widths = widths(visible, width - gap * (columns.size() - 1));
-        List<Line> lines = new ArrayList<>(List.of(join(widths, gap, i -> heading(columns.get(i)))));
+        List<Line> lines = new ArrayList<>(List.of(join(widths, gap, i -> {
+            Line heading = aligned(heading(columns.get(i)), i, widths[i]);
+            return isChosenFrom ? heading.onClick(() -> sortBy(columns.get(i).heading())) : heading;
+        })));
         for (T row : visible) {
-            Line line = join(widths, gap, i -> columns.get(i).cell().apply(row, widths[i]));
-            boolean marked = marksSelection && top + lines.size() - 1 == selected;
-            lines.add(marked ? line.fit(width).styled(TextStyle.SELECTED) : line);
+            int index = top + lines.size() - 1;
+            Line line = join(widths, gap, i -> aligned(columns.get(i).cell().apply(row, widths[i]), i, widths[i]));
+            if (isChosenFrom) line = line.fit(width).onClick(() -> click(index, row));
+            lines.add(isChosenFrom && index == selected ? line.styled(TextStyle.SELECTED) : line);
         }
         return lines;
     }
 
     private Line heading(Column<T> column) {
         if (!column.heading().equals(sortedBy)) return Line.of(column.heading(), TextStyle.BOLD);
-        return Line.of(column.heading() + (reversed ? "▲" : "▼"), TextStyle.TITLE);
+        return Line.of(column.heading() + (reversed == column.descending() ? "▲" : "▼"), TextStyle.TITLE);
     }
 
-    private Line join(int[] widths, int gap, IntFunction<Line> cells) {
+    private Line aligned(Line cell, int column, int width) {
+        return columns.get(column).kind() == Column.Kind.NUMBER ? cell.fitRight(width) : cell.fit(width);
+    }
+
+    private static Line join(int[] widths, int gap, IntFunction<Line> cells) {
         Line line = Line.EMPTY;
-        for (int i = 0; i < widths.length; i++) {
-            Line cell = cells.apply(i);
-            line = line.plus(Line.spaces(i == 0 ? 0 : gap, TextStyle.PLAIN))
-                    .plus(columns.get(i).kind() == Column.Kind.NUMBER ? cell.fitRight(widths[i]) : cell.fit(widths[i]));
-        }
+        for (int i = 0; i < widths.length; i++)
+            line = line.plus(Line.spaces(i == 0 ? 0 : gap, TextStyle.PLAIN)).plus(cells.apply(i));
         return line;
     }
 
@@ -134,7 +174,7 @@ public final class ScrollingTable<T> {
         int last = widths.length - 1;
         // A last column of text is a description. It gets a share at first, and then whatever is left.
         boolean described = columns.get(last).kind() == Column.Kind.TEXT;
-        if (described) widths[last] = Math.min(widths[last], room / 4);
+        if (described) widths[last] = Math.min(widths[last], room / 3);
         int spare = room - Arrays.stream(widths).sum();
         for (int i = 0; i < widths.length && spare > 0; i++) {
             if (columns.get(i).kind() != Column.Kind.GRAPH) continue;

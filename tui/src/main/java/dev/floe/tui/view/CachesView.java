@@ -1,22 +1,27 @@
 package dev.floe.tui.view;
 
 import dev.floe.engine.text.Text;
+import dev.floe.probes.model.CacheHistory;
 import dev.floe.probes.model.CacheState;
-import dev.floe.probes.model.ProcessState;
+import dev.floe.probes.model.Holding;
 import dev.floe.probes.model.RegionState;
+import dev.floe.probes.model.Series;
 import dev.floe.tui.draw.Column;
 import dev.floe.tui.draw.Graphs;
 import dev.floe.tui.draw.Line;
 import dev.floe.tui.draw.TextStyle;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.DoubleFunction;
+import java.util.function.ToDoubleFunction;
 
-/** The registration caches, with a map of the selected one's regions. */
-final class CachesView extends RankRowsView<CacheState> {
+/** The registration caches, with the selected one's past, its holders and a map of its regions. */
+final class CachesView extends RankRowsView<CacheHistory> {
     private static final int MAP_LINES = 3;
+    private static final int MAX_REGIONS = 1000;
 
     CachesView(Context context) {
-        super(context, ProcessState::caches, CacheState::name);
+        super(context, process -> context.history(process).caches(), CacheHistory::key);
     }
 
     @Override
@@ -24,31 +29,51 @@ final class CachesView extends RankRowsView<CacheState> {
         return "Registration caches";
     }
 
-    @Override
-    List<Column<RankRow<CacheState>>> columns() {
-        return List.of(
-                RankRow.rankColumn(),
-                Column.text("CACHE", row -> row.item().name()),
-                Column.graph("HIT RATE", row -> row.item().hitRate(), (row, width) -> hitRate(row.item(), width)),
-                Column.number("HITS", row -> row.item().hits(), Formats::count),
-                Column.number("MISSES", row -> row.item().misses(), Formats::count),
-                Column.number("EVICTED", row -> row.item().evictions(), Formats::count, TextStyle.WARNING),
-                Column.<RankRow<CacheState>>number(
-                                "INVALIDATED", row -> row.item().invalidations(), Formats::count)
-                        .from(100),
-                Column.number("REGIONS", row -> row.item().regions(), Formats::exact),
-                Column.number("SIZE", row -> row.item().bytes(), Formats::bytes));
+    private static CacheState cache(RankRow<CacheHistory> row) {
+        return row.item().cache();
     }
 
-    private static Line hitRate(CacheState cache, int width) {
-        String percent = cache.lookups() == 0 ? "-" : (int) (100 * cache.hitRate()) + "%";
-        return Line.of(percent + " ")
-                .fitRight(5)
-                .plus(Graphs.gauge(
-                        cache.hitRate(),
-                        0,
-                        Math.max(0, width - 5),
-                        cache.hitRate() < 0.5 ? TextStyle.WARNING : TextStyle.GOOD));
+    @Override
+    List<Column<RankRow<CacheHistory>>> columns() {
+        List<Column<RankRow<CacheHistory>>> columns = new ArrayList<>();
+        columns.add(RankRow.rankColumn());
+        columns.add(Column.text("CACHE", row -> cache(row).name()));
+        columns.add(Column.figure("HIT RATE", row -> cache(row).hitRate(), row -> hitRate(cache(row))));
+        columns.add(figure("REGIONS", CacheState::regions, Formats::exact).from(100));
+        columns.add(figure("SIZE", CacheState::bytes, Formats::bytes));
+        columns.add(Column.number("PEAK", row -> row.item().peakBytes(), Formats::bytes));
+        columns.add(figure("LIMIT", CacheState::maxBytes, Formats::bytes));
+        if (context.isLive()) {
+            columns.add(Column.figure(
+                    "GROWTH",
+                    row -> row.item().growth().perSecond(),
+                    row -> Formats.growth(row.item().growth(), Formats::bytes)));
+        }
+        if (context.drawsHistory()) {
+            columns.add(Column.graph(
+                    "HISTORY",
+                    row -> cache(row).bytes(),
+                    (row, width) -> Graphs.sparkline(row.item().bytes().values(), width, TextStyle.GOOD)));
+        }
+        int wide = context.drawsHistory() ? 140 : 100;
+        columns.add(figure("HITS", CacheState::hits, Formats::count).from(120));
+        columns.add(figure("MISSES", CacheState::misses, Formats::count).from(120));
+        columns.add(Column.<RankRow<CacheHistory>>number(
+                        "EVICTED", row -> cache(row).evictions(), Formats::count, TextStyle.WARNING)
+                .from(100));
+        columns.add(
+                figure("INVALIDATED", CacheState::invalidations, Formats::count).from(wide));
+        return columns;
+    }
+
+    private static Column<RankRow<CacheHistory>> figure(
+            String heading, ToDoubleFunction<CacheState> value, DoubleFunction<String> unit) {
+        return Column.number(heading, row -> value.applyAsDouble(cache(row)), unit);
+    }
+
+    private static Line hitRate(CacheState cache) {
+        if (cache.lookups() == 0) return Line.of("-", TextStyle.DIM);
+        return Line.of(Formats.percent(cache.hitRate()), cache.hitRate() < 0.5 ? TextStyle.WARNING : TextStyle.GOOD);
     }
 
     @Override
@@ -57,26 +82,72 @@ final class CachesView extends RankRowsView<CacheState> {
     }
 
     @Override
-    String name(RankRow<CacheState> row) {
-        return "Regions in " + row.item().name() + " of rank " + row.rank();
+    String name(RankRow<CacheHistory> row) {
+        return "Cache " + cache(row).name() + " of rank " + row.rank();
     }
 
     @Override
-    List<Line> detail(RankRow<CacheState> row, int width) {
-        CacheState cache = row.item();
+    List<Chart> charts(RankRow<CacheHistory> row) {
+        Series times = context.history(row.process()).times();
+        return List.of(
+                Chart.of("Size", row.item().bytes(), times, Formats::bytes, TextStyle.GOOD),
+                Chart.of("Misses", row.item().misses(), times, Formats::rate, TextStyle.WARNING),
+                Chart.of("Hits", row.item().hits(), times, Formats::rate, TextStyle.ACCENT));
+    }
+
+    @Override
+    List<Line> detail(RankRow<CacheHistory> row, int width) {
+        CacheState cache = cache(row);
+        List<Line> lines = Formats.fact(
+                "holds",
+                Formats.bytes((double) cache.bytes()) + " in " + Text.count(cache.regions(), "region")
+                        + (cache.peakBytes() < 0 ? "; the most that top has seen is " : "; its peak is ")
+                        + Formats.bytes((double) row.item().peakBytes()),
+                width);
+        lines.addAll(Formats.fact("limit", limit(cache), width));
+        lines.addAll(Formats.fact(
+                "growth",
+                Formats.growth(row.item().growth(), Formats::bytes, row.item().millisToLimit()),
+                width));
+        lines.addAll(Formats.fact(
+                "lookups",
+                cache.hits() + " hit, " + cache.misses() + " missed; " + Text.count(cache.evictions(), "region")
+                        + " evicted, " + cache.invalidations() + " invalidated",
+                width));
+        List<Holding> holdings = Holding.of(row.process(), cache);
+        if (cache.regions() == 0) {
+            lines.addAll(Formats.fact("held by", "nobody now", width));
+        } else if (!row.process().isNative()) {
+            lines.addAll(Holdings.table("HELD BY", holdings, width));
+            lines.addAll(regions(row, width));
+        } else if (holdings.isEmpty()) {
+            lines.addAll(Formats.fact("held by", "UCX does not say, and no large transfer is pending", width));
+        } else {
+            lines.addAll(Holdings.table("PENDING TRANSFERS THAT MAY USE IT", holdings, width));
+        }
+        return lines;
+    }
+
+    private static String limit(CacheState cache) {
+        List<String> limits = new ArrayList<>();
+        if (cache.maxBytes() < Long.MAX_VALUE) limits.add(Formats.bytes((double) cache.maxBytes()));
+        if (cache.maxRegions() < Integer.MAX_VALUE) limits.add(Text.count(cache.maxRegions(), "region"));
+        return limits.isEmpty() ? "none" : String.join(" or ", limits);
+    }
+
+    private static List<Line> regions(RankRow<CacheHistory> row, int width) {
         List<RegionState> regions = row.process().regions().stream()
-                .filter(region -> region.cache().equals(cache.name()))
+                .filter(region -> region.cache().equals(cache(row).name()))
                 .toList();
-        String filled = cache.regions() + " of " + Formats.exact((double) cache.maxRegions()) + " regions, "
-                + Text.bytes(cache.bytes()) + " of " + Formats.bytes((double) cache.maxBytes());
-        // The monitor counts regions, but does not list them.
-        if (row.process().isNative()) return Formats.fact("holds", filled, width);
-        List<Line> lines = map(regions, width);
-        lines.add(Line.of("█", TextStyle.GOOD)
+        List<Line> lines = new ArrayList<>();
+        lines.add(Line.EMPTY);
+        lines.add(Line.of("REGIONS BY ADDRESS  ", TextStyle.BOLD)
+                .plus("█", TextStyle.GOOD)
                 .plus(" in use  ", TextStyle.DIM)
                 .plus("▒", TextStyle.ACCENT)
-                .plus(" idle  · gap   " + filled, TextStyle.DIM));
-        for (RegionState region : regions) {
+                .plus(" idle  · gap", TextStyle.DIM));
+        lines.addAll(map(regions, width));
+        for (RegionState region : regions.subList(0, Math.min(MAX_REGIONS, regions.size()))) {
             lines.add(Line.of("0x" + Long.toHexString(region.address()), style(region))
                     .plus(Line.of(Text.bytes(region.length())).fitRight(10))
                     .plus(
@@ -84,6 +155,8 @@ final class CachesView extends RankRowsView<CacheState> {
                             TextStyle.DIM)
                     .plus(region.name()));
         }
+        if (regions.size() > MAX_REGIONS)
+            lines.add(Line.of("and " + (regions.size() - MAX_REGIONS) + " more", TextStyle.DIM));
         return lines;
     }
 

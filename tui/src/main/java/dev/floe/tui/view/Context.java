@@ -5,6 +5,7 @@ import dev.floe.probes.library.Library;
 import dev.floe.probes.library.Parameter;
 import dev.floe.probes.model.JobState;
 import dev.floe.probes.model.ProcessState;
+import dev.floe.probes.model.RankHistory;
 import dev.floe.probes.model.VariableState;
 import dev.floe.recordings.capture.LiveEvents;
 import java.util.List;
@@ -63,5 +64,15 @@ public interface Context {
         return rank().isEmpty()
                 ? job.processes()
                 : job.rank(rank().getAsInt()).stream().toList();
+    }
+
+    /** Takes one of the open job's processes. */
+    default RankHistory history(ProcessState process) {
+        return watched().trend().history(process);
+    }
+
+    /** Whether there is a past to draw. */
+    default boolean drawsHistory() {
+        return isLive() && isInteractive();
     }
 }

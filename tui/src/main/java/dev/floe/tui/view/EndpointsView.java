@@ -5,6 +5,7 @@ import dev.floe.probes.model.Explanation;
 import dev.floe.probes.model.LibraryState;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.RouteState;
+import dev.floe.probes.model.Traffic;
 import dev.floe.tui.draw.Column;
 import dev.floe.tui.draw.Line;
 import dev.floe.tui.draw.ScrollingTable;
@@ -24,6 +25,8 @@ final class EndpointsView extends RankRowsView<EndpointState> {
 
     @Override
     List<Column<RankRow<EndpointState>>> columns() {
+        boolean hasAddresses = context.processes().stream()
+                .anyMatch(process -> !context.history(process).peers().isEmpty());
         return List.of(
                 RankRow.rankColumn(),
                 Column.id("PEER", row -> row.item().peer(), "-"),
@@ -36,20 +39,15 @@ final class EndpointsView extends RankRowsView<EndpointState> {
                 Column.<RankRow<EndpointState>>number(
                                 "LINK FULL", row -> row.item().linkFull(), Formats::count)
                         .from(100),
-                Column.line("STATE", row -> state(row.item())));
+                Column.line("STATE", row -> Formats.state(row.item())),
+                Column.<RankRow<EndpointState>>text("ADDRESS", row -> Formats.address(row.item()))
+                        .from(hasAddresses ? 120 : Integer.MAX_VALUE));
     }
 
     /** A quick reading of a watched rank does not say which peer takes which path. */
     private String transport(RankRow<EndpointState> row) {
         if (!row.process().isNative()) return row.item().transport();
         return context.whole(row.process()).transportTo(row.item().peer());
-    }
-
-    private static Line state(EndpointState endpoint) {
-        TextStyle style = endpoint.state().equals("open")
-                ? TextStyle.GOOD
-                : endpoint.state().equals("failed") ? TextStyle.BAD : TextStyle.DIM;
-        return Line.of(endpoint.state(), style);
     }
 
     @Override
@@ -71,14 +69,19 @@ final class EndpointsView extends RankRowsView<EndpointState> {
             List<Line> lines = Formats.fact(
                     "layer", row.process().libraries().map(LibraryState::layer).orElse(""), width);
             lines.addAll(Formats.fact("transport", transport(row), width));
+            Traffic traffic = endpoint.traffic();
+            lines.addAll(Formats.fact("sent", Formats.traffic(traffic.messagesSent(), traffic.bytesSent()), width));
+            lines.addAll(Formats.fact(
+                    "received", Formats.traffic(traffic.messagesReceived(), traffic.bytesReceived()), width));
             String explain = "floe explain " + row.process().job() + ":" + row.rank() + " --peer " + endpoint.peer();
-            lines.addAll(Formats.fact("protocols", explain, width));
+            lines.addAll(Formats.fact("protocols", "see '" + explain + "'", width));
             return lines;
         }
         ScrollingTable<RouteState> routes = new ScrollingTable<>(route -> route);
         routes.update(routeColumns(), endpoint.routes(), "", width);
         List<Line> lines = Formats.fact(endpoint.state(), endpoint.cause(), width);
-        lines.addAll(routes.draw(width, routes.size() + 1, false));
+        if (routes.size() > 0) lines.addAll(routes.draw(width, routes.size() + 1, false));
+        else lines.add(Line.of("It has carried no message yet.", TextStyle.DIM));
         Explanation explanation = Explanation.of(context.whole(row.process()), endpoint);
         explanation.singleCopies().ifPresent(text -> lines.addAll(Line.wrap(text, TextStyle.DIM, width)));
         lines.add(Line.EMPTY);

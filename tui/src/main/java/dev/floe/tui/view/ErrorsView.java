@@ -54,7 +54,7 @@ final class ErrorsView extends RankRowsView<ErrorState> {
     @Override
     List<Line> detail(RankRow<ErrorState> row, int width) {
         ErrorState error = row.item();
-        if (error.isFault()) return Findings.report(error.report(), width);
+        if (error.isFault()) return Findings.report(error.report().isBlank() ? error.message() : error.report(), width);
         List<Line> lines = Line.wrap(error.message(), TextStyle.BOLD, width);
         String first = Formats.millis((double) row.process().age(error.firstAt()));
         lines.addAll(Formats.fact("seen", Text.count(error.count(), "time") + ", first " + first + " ago", width));

@@ -65,7 +65,10 @@ final class EventsView extends ListView<LiveEvents.Line> {
 
     @Override
     List<Line> detail(LiveEvents.Line event, int width) {
-        return Line.wrap(event.details().replace("  ", "\n"), TextStyle.PLAIN, width);
+        List<Line> lines = Formats.fact(
+                "took", event.nanos() == 0 ? "no time: it marks a moment" : Text.duration(event.nanos()), width);
+        lines.addAll(Line.wrap(event.details().replace("  ", "\n"), TextStyle.PLAIN, width));
+        return lines;
     }
 
     @Override

@@ -37,6 +37,11 @@ public final class Findings {
                 .limit(MAX_STALLS)
                 .forEach(stall -> lines.addAll(
                         bullet("● ", TextStyle.WARNING, Line.wrap(stall.describe(), TextStyle.PLAIN, width - 2))));
+        if (lines.isEmpty() && diagnosis.isBlind())
+            return Line.wrap(
+                    "It runs without 'floe watch', so its calls are not seen. Stacks shows where it is.",
+                    TextStyle.DIM,
+                    width);
         if (lines.isEmpty())
             lines.add(Line.of("● ", TextStyle.GOOD).plus("No rank is stuck, and no rule has found anything."));
         return lines;

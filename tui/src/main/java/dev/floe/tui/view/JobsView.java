@@ -25,13 +25,14 @@ public final class JobsView extends ListView<LatestJob> {
                 Column.<LatestJob>text("ID", row -> row.job().id()).from(120),
                 Column.number("RANKS", row -> row.job().size(), Formats::exact),
                 Column.line("VERDICT", row -> Findings.verdict(row.diagnosis())),
-                Column.number("MSG/S", row -> row.trend().rates().messagesSent(), Formats::count),
-                Column.number("SENT", row -> row.trend().rates().bytesSent(), Formats::byteRate),
+                Column.number("MSG/S", row -> row.trend().rates().messages(), Formats::count),
+                Column.number("DATA", row -> row.trend().rates().bytes(), Formats::byteRate),
+                Column.number("CPU", row -> row.trend().latestLoad(), load -> load < 0 ? "-" : Formats.percent(load)),
                 Column.graph(
                         "HISTORY",
-                        row -> row.trend().rates().messagesSent(),
+                        row -> row.trend().rates().messages(),
                         (row, width) -> Graphs.sparkline(
-                                Formats.series(row.trend().total(), Rates::messagesSent), width, TextStyle.ACCENT)),
+                                Formats.series(row.trend().total(), Rates::messages), width, TextStyle.ACCENT)),
                 Column.text("PROGRAM", row -> row.job().processes().getFirst().program()));
     }
 

@@ -4,10 +4,14 @@ import dev.floe.tui.draw.Box;
 import dev.floe.tui.draw.Column;
 import dev.floe.tui.draw.Line;
 import dev.floe.tui.draw.ScrollingTable;
+import dev.floe.tui.draw.ScrollingText;
 import dev.floe.tui.draw.TextStyle;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A table, with the selected row in full below it. Enter gives that row the whole screen. */
 abstract class ListView<T> extends View {
@@ -17,11 +21,13 @@ abstract class ListView<T> extends View {
     final ScrollingTable<T> grid;
     private final Function<T, Object> key;
     private int mostRows = 1;
+    private ScrollingText detailText = new ScrollingText();
+    private @Nullable Object detailKey;
 
     ListView(Context context, Function<T, Object> key) {
         this.context = context;
         this.key = key;
-        grid = new ScrollingTable<>(key);
+        grid = new ScrollingTable<>(key, this::drill);
     }
 
     abstract String title();
@@ -37,6 +43,10 @@ abstract class ListView<T> extends View {
 
     abstract List<Line> detail(T row, int width);
 
+    List<Chart> charts(T row) {
+        return List.of();
+    }
+
     /** The lines that the table would like, which only ever grow so that the panes keep still. */
     final int update(int width) {
         grid.update(columns(), rows(), filter, width);
@@ -45,26 +55,33 @@ abstract class ListView<T> extends View {
     }
 
     final List<Line> table(int width, int height) {
+        return table(width, height, context.isInteractive());
+    }
+
+    final List<Line> table(int width, int height, boolean isChosenFrom) {
         List<Line> content = grid.size() > 0
-                ? grid.draw(width - Box.SIDES, height - 2, context.isInteractive())
-                : Line.wrap(
-                        filter.isEmpty() ? nothing() : "Nothing matches '" + filter + "'.",
-                        TextStyle.DIM,
-                        width - Box.SIDES);
-        return Box.of(title(), context.isInteractive() ? grid.position() : "", content, width, height);
+                ? grid.draw(width - Box.SIDES, height - 2, isChosenFrom)
+                : Line.wrap(filter.isEmpty() ? nothing() : nothingMatches(), TextStyle.DIM, width - Box.SIDES);
+        return Box.of(title(), isChosenFrom ? grid.position() : "", content, width, height);
     }
 
     @Override
     public List<Line> draw(int width, int height) {
         int wanted = update(width);
         if (grid.size() == 0 || height < 14 || !context.isInteractive()) return table(width, height);
-        int tableHeight = Math.min(wanted, height - Math.max(8, height / 3));
         T row = grid.selection().orElseThrow();
-        List<Line> detail = detail(row, width - Box.SIDES);
-        int room = height - tableHeight;
-        List<Line> lines = new ArrayList<>(table(width, tableHeight));
-        lines.addAll(Box.of(name(row), detail.size() > room - 2 ? "Enter shows more" : "", detail, width, room));
+        List<Chart> charts = context.drawsHistory() ? charts(row) : List.of();
+        int below = charts.isEmpty() ? Math.max(8, height / 3) : height * 11 / 20;
+        List<Line> lines = new ArrayList<>(table(width, Math.min(wanted, height - below)));
+        lines.addAll(Chart.above(charts, width, height - lines.size()));
+        lines.addAll(detailPane(row, width, height - lines.size()));
         return lines;
+    }
+
+    final List<Line> detailPane(T row, int width, int height) {
+        if (!key.apply(row).equals(detailKey)) detailText = new ScrollingText();
+        detailKey = key.apply(row);
+        return detailText.draw(name(row), detail(row, width - Box.SIDES), width, height);
     }
 
     @Override
@@ -76,13 +93,18 @@ abstract class ListView<T> extends View {
 
     void drill(T row) {
         Object wanted = key.apply(row);
+        Supplier<Optional<T>> current = () -> rows().stream()
+                .filter(candidate -> key.apply(candidate).equals(wanted))
+                .findFirst();
         context.open(new Page(
                 name(row),
-                width -> rows().stream()
-                        .filter(candidate -> key.apply(candidate).equals(wanted))
-                        .findFirst()
-                        .map(current -> detail(current, width))
-                        .orElse(List.of(Line.of("It is gone.", TextStyle.DIM)))));
+                width -> current.get()
+                        .map(now -> detail(now, width))
+                        .orElse(List.of(Line.of("It is gone.", TextStyle.DIM))),
+                () -> current.get()
+                        .filter(_ -> context.drawsHistory())
+                        .map(this::charts)
+                        .orElse(List.of())));
     }
 
     @Override

@@ -1,43 +1,45 @@
 package dev.floe.tui.view;
 
 import dev.floe.tui.draw.Box;
-import dev.floe.tui.draw.Keys;
 import dev.floe.tui.draw.Line;
+import dev.floe.tui.draw.ScrollingText;
+import dev.floe.tui.draw.TextStyle;
 import java.util.List;
-import java.util.OptionalInt;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 
-/** Scrolling text, which is written anew for every frame. */
+/** Scrolling text, which is written anew for every frame, with any charts above it. */
 public class Page extends View {
     private final String title;
     private final IntFunction<List<Line>> content;
-    private int top;
-    private int page = 1;
-    private int count;
+    private final Supplier<List<Chart>> charts;
+    private final ScrollingText text = new ScrollingText();
 
     /** The content is given the width that it may use. */
     public Page(String title, IntFunction<List<Line>> content) {
+        this(title, content, List::of);
+    }
+
+    Page(String title, IntFunction<List<Line>> content, Supplier<List<Chart>> charts) {
         this.title = title;
         this.content = content;
+        this.charts = charts;
     }
 
     @Override
     public List<Line> draw(int width, int height) {
-        List<Line> lines = content.apply(width - Box.SIDES).stream()
+        List<Line> shown = content.apply(width - Box.SIDES).stream()
                 .filter(line -> filter.isEmpty() || line.holds(filter))
                 .toList();
-        count = lines.size();
-        page = Math.max(1, height - 2);
-        top = Math.clamp(top, 0, Math.max(0, count - page));
-        String note = count > page ? (top + 1) + "-" + (top + page) + "/" + count : "";
-        return Box.of(title, note, lines.subList(top, count), width, height);
+        if (shown.isEmpty() && !filter.isEmpty()) shown = List.of(Line.of(nothingMatches(), TextStyle.DIM));
+        List<Line> lines = Chart.above(charts.get(), width, height);
+        lines.addAll(text.draw(title, shown, width, height - lines.size()));
+        return lines;
     }
 
     @Override
     public boolean press(String key) {
-        OptionalInt moved = Keys.move(key, top, page, count);
-        top = moved.orElse(top);
-        return moved.isPresent();
+        return text.press(key);
     }
 
     @Override

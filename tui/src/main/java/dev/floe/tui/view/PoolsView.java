@@ -1,20 +1,26 @@
 package dev.floe.tui.view;
 
 import dev.floe.engine.text.Text;
-import dev.floe.probes.model.Leak;
+import dev.floe.probes.model.Holding;
+import dev.floe.probes.model.PoolHistory;
 import dev.floe.probes.model.PoolState;
-import dev.floe.probes.model.ProcessState;
+import dev.floe.probes.model.Series;
 import dev.floe.tui.draw.Column;
 import dev.floe.tui.draw.Graphs;
 import dev.floe.tui.draw.Line;
 import dev.floe.tui.draw.TextStyle;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.function.DoubleFunction;
+import java.util.function.ToDoubleFunction;
 
-/** The memory pools. */
-final class PoolsView extends RankRowsView<PoolState> {
+/** The memory pools, with the selected one's past and its holders. */
+final class PoolsView extends RankRowsView<PoolHistory> {
+    private static final int GAUGE_WIDTH = 16;
+
     PoolsView(Context context) {
-        super(context, ProcessState::pools, pool -> List.of(pool.name(), pool.owner(), pool.elementBytes()));
+        super(context, process -> context.history(process).pools(), PoolHistory::key);
     }
 
     @Override
@@ -22,27 +28,70 @@ final class PoolsView extends RankRowsView<PoolState> {
         return "Pools";
     }
 
+    // Most pools are hardly used. Ordered by their peaks, the others come first and seldom change places.
     @Override
-    List<Column<RankRow<PoolState>>> columns() {
-        return List.of(
-                RankRow.rankColumn(),
-                Column.text("POOL", row -> row.item().name()),
-                Column.text("OWNER", row -> row.item().owner()),
-                Column.graph("USE", row -> row.item().share(), (row, width) -> gauge(row.item(), width)),
-                Column.number("IN USE", row -> row.item().inUse(), Formats::exact),
-                Column.number("PEAK", row -> row.item().peak(), Formats::exact),
-                Column.number("CAPACITY", row -> row.item().capacity(), Formats::exact),
-                Column.<RankRow<PoolState>>number("LIMIT", row -> row.item().limit(), Formats::exact)
-                        .from(100),
-                Column.<RankRow<PoolState>>number("ELEMENT", row -> row.item().elementBytes(), Formats::bytes)
-                        .from(120),
-                isNative()
-                        ? Column.number("CHUNKS", row -> row.item().chunks(), Formats::exact)
-                        : Column.number("REFUSED", row -> row.item().exhausted(), Formats::count, TextStyle.BAD));
+    List<RankRow<PoolHistory>> rows() {
+        return super.rows().stream()
+                .sorted(Comparator.comparingLong(row -> -pool(row).peak()))
+                .toList();
     }
 
-    private static Line gauge(PoolState pool, int width) {
-        return Graphs.gauge(pool.share(), pool.peakShare(), width, pool.isAtLimit() ? TextStyle.BAD : TextStyle.GOOD);
+    private static PoolState pool(RankRow<PoolHistory> row) {
+        return row.item().pool();
+    }
+
+    @Override
+    List<Column<RankRow<PoolHistory>>> columns() {
+        boolean severalWorkers = context.processes().stream()
+                .anyMatch(process -> process.workers().size() > 1);
+        List<Column<RankRow<PoolHistory>>> columns = new ArrayList<>();
+        columns.add(RankRow.rankColumn());
+        columns.add(Column.line("POOL", row -> Line.of(pool(row).name(), style(row))));
+        columns.add(Column.<RankRow<PoolHistory>>text("OWNER", row -> pool(row).owner())
+                .from(severalWorkers ? 0 : 150));
+        columns.add(figure("IN USE", PoolState::inUse, Formats::exact));
+        columns.add(figure("PEAK", PoolState::peak, Formats::exact));
+        columns.add(figure("CAPACITY", PoolState::capacity, Formats::exact).from(severalWorkers ? 100 : 0));
+        columns.add(figure("LIMIT", PoolState::limit, Formats::exact));
+        if (context.isLive()) {
+            columns.add(Column.figure(
+                    "GROWTH",
+                    row -> row.item().growth().perSecond(),
+                    row -> Formats.growth(row.item().growth(), Formats::count)));
+        }
+        if (context.drawsHistory()) {
+            columns.add(Column.graph(
+                    "HISTORY",
+                    row -> pool(row).share(),
+                    (row, width) -> Graphs.sparkline(row.item().inUse().values(), width, TextStyle.GOOD)));
+        }
+        columns.add(figure("MEMORY", PoolsView::bytes, Formats::bytes).from(context.drawsHistory() ? 140 : 100));
+        columns.add((isNative()
+                        ? figure("CHUNKS", PoolState::chunks, Formats::exact)
+                        : Column.<RankRow<PoolHistory>>number(
+                                "REFUSED", row -> pool(row).exhausted(), Formats::count, TextStyle.BAD))
+                .from(100));
+        columns.add(Column.<RankRow<PoolHistory>>line("HELD BY", row -> Holdings.first(holdings(row)))
+                .from(120));
+        return columns;
+    }
+
+    private static Column<RankRow<PoolHistory>> figure(
+            String heading, ToDoubleFunction<PoolState> value, DoubleFunction<String> unit) {
+        return Column.number(heading, row -> value.applyAsDouble(pool(row)), unit);
+    }
+
+    private static TextStyle style(RankRow<PoolHistory> row) {
+        if (pool(row).isAtLimit() || pool(row).leaked() > 0) return TextStyle.BAD;
+        return pool(row).peak() == 0 ? TextStyle.DIM : TextStyle.PLAIN;
+    }
+
+    private static double bytes(PoolState pool) {
+        return pool.capacity() < 0 ? -1 : (double) pool.capacity() * pool.elementBytes();
+    }
+
+    private static List<Holding> holdings(RankRow<PoolHistory> row) {
+        return Holding.of(row.process(), pool(row));
     }
 
     @Override
@@ -51,31 +100,82 @@ final class PoolsView extends RankRowsView<PoolState> {
     }
 
     @Override
-    String name(RankRow<PoolState> row) {
-        return "Pool " + row.item().name() + " of rank " + row.rank();
+    String name(RankRow<PoolHistory> row) {
+        String owner = pool(row).owner();
+        return "Pool " + pool(row).name() + " of rank " + row.rank() + (owner.isEmpty() ? "" : ", " + owner);
     }
 
     @Override
-    List<Line> detail(RankRow<PoolState> row, int width) {
-        PoolState pool = row.item();
-        List<Line> lines = new ArrayList<>(List.of(gauge(pool, width)));
-        if (pool.inUse() < 0) return Formats.fact("in use", whyNoneOfUcx().orElse("not counted"), width);
-        for (Leak leak : Leak.allOf(row.process())) {
-            if (pool.leaked() > 0 && leak.pool().equals(pool.name()))
-                lines.addAll(Formats.fact("leak", leak.describe(), width));
+    List<Chart> charts(RankRow<PoolHistory> row) {
+        Series times = context.history(row.process()).times();
+        return List.of(
+                Chart.of("In use", row.item().inUse(), times, Formats::count, TextStyle.GOOD),
+                Chart.of("Capacity", row.item().capacity(), times, Formats::count, TextStyle.ACCENT));
+    }
+
+    @Override
+    List<Line> detail(RankRow<PoolHistory> row, int width) {
+        PoolState pool = pool(row);
+        if (pool.inUse() < 0) {
+            String why =
+                    whyNoneOfUcx().orElse("Not counted: it has not been read yet, or has over a million elements.");
+            return Formats.fact("in use", why, width);
         }
+        List<Line> lines = new ArrayList<>();
+        lines.add(Formats.fact(
+                "in use",
+                Graphs.gauge(
+                                pool.share(),
+                                pool.peakShare(),
+                                GAUGE_WIDTH,
+                                pool.isAtLimit() ? TextStyle.BAD : TextStyle.GOOD)
+                        .plus(" " + pool.inUse() + " of " + pool.capacity() + ", and " + pool.peak()
+                                + " at the peak")));
+        if (pool.leaked() > 0)
+            lines.addAll(
+                    Formats.fact("leak", Text.count(pool.leaked(), "object") + " not returned at its close", width));
+        lines.addAll(Formats.fact("limit", limit(pool), width));
         lines.addAll(Formats.fact(
-                "in use", pool.inUse() + " of " + pool.capacity() + ", and " + pool.peak() + " at the peak", width));
-        lines.addAll(Formats.fact(
-                "elements",
-                Text.bytes(pool.elementBytes()) + " each, in " + Text.count(pool.chunks(), "chunk"),
+                "growth",
+                Formats.growth(row.item().growth(), Formats::exact, row.item().millisToLimit()),
                 width));
-        lines.addAll(Formats.fact(
-                "limit",
-                Formats.exact((double) pool.limit()) + (pool.isAtLimit() ? ", which it has reached" : ""),
-                width));
-        if (pool.exhausted() >= 0) lines.addAll(Formats.fact("refused", Text.count(pool.exhausted(), "time"), width));
-        lines.addAll(Formats.fact("owner", pool.owner(), width));
+        lines.addAll(Formats.fact("memory", memory(row.item()), width));
+        lines.addAll(holders(row, width));
+        return lines;
+    }
+
+    private static String limit(PoolState pool) {
+        if (pool.limit() >= Integer.MAX_VALUE) return "none";
+        return Text.count(pool.limit(), "element")
+                + (pool.isAtLimit() ? ", which it has reached" : "")
+                + (pool.exhausted() > 0 ? "; it has refused " + Text.count(pool.exhausted(), "request") : "");
+    }
+
+    private static String memory(PoolHistory history) {
+        PoolState pool = history.pool();
+        double before = history.capacity().first();
+        return Formats.bytes(bytes(pool)) + " in " + Text.count(pool.chunks(), "chunk") + ", "
+                + Text.bytes(pool.elementBytes()) + " an element"
+                + (before >= 0 && before < (double) pool.capacity()
+                        ? "; grown from " + Formats.bytes(before * (double) pool.elementBytes())
+                        : "");
+    }
+
+    private static List<Line> holders(RankRow<PoolHistory> row, int width) {
+        PoolState pool = pool(row);
+        if (pool.inUse() == 0) return Formats.fact("held by", pool.peak() == 0 ? "nobody so far" : "nobody now", width);
+        List<Holding> holdings = holdings(row);
+        Holding.Evidence evidence = Holding.evidenceFor(row.process(), pool);
+        List<Line> lines = new ArrayList<>(
+                Holdings.table(evidence == Holding.Evidence.LISTED ? "HELD BY" : "LIKELY HELD BY", holdings, width));
+        long rest = pool.inUse() - holdings.stream().mapToLong(Holding::count).sum();
+        if (rest <= 0) return lines;
+        String who = row.process().isNative()
+                ? "UCX or the MPI library itself, as far as is known"
+                : evidence == Holding.Evidence.LISTED
+                        ? "messages that the state file does not list"
+                        : "code that the pool does not record";
+        lines.addAll(Formats.fact(holdings.isEmpty() ? "held by" : rest + " more", who, width));
         return lines;
     }
 }

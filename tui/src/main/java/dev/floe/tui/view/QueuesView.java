@@ -36,7 +36,11 @@ final class QueuesView extends RankRowsView<QueueEntry> {
                 Column.number("AGE", QueuesView::age, Formats::millis),
                 Column.text(
                         "AWAITED AT",
-                        row -> row.process().waitFor(row.item()).map(Wait::site).orElse("")));
+                        row -> row.process()
+                                .waitFor(row.item())
+                                .map(Wait::site)
+                                .map(Formats::withShortSites)
+                                .orElse("")));
     }
 
     private static long age(RankRow<QueueEntry> row) {

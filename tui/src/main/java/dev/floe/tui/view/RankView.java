@@ -3,12 +3,19 @@ package dev.floe.tui.view;
 import dev.floe.engine.text.Text;
 import dev.floe.probes.diagnosis.Stall;
 import dev.floe.probes.model.CounterState;
+import dev.floe.probes.model.Doing;
 import dev.floe.probes.model.GroupState;
 import dev.floe.probes.model.MemoryUse;
+import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
+import dev.floe.probes.model.RankHistory;
+import dev.floe.probes.model.Resources;
 import dev.floe.probes.model.Traffic;
 import dev.floe.tui.draw.Line;
 import dev.floe.tui.draw.TextStyle;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,26 +24,27 @@ import java.util.stream.Collectors;
 
 /** One rank at a glance. */
 final class RankView extends Page {
-    private final Context context;
+    private static final DateTimeFormatter CLOCK =
+            DateTimeFormatter.ofPattern("HH:mm:ss").withZone(ZoneId.systemDefault());
 
     RankView(Context context) {
         super(
                 "Rank " + context.rank().orElseThrow(),
                 width -> context.processes().isEmpty()
                         ? List.of(Line.of("It has ended, and left no state file.", TextStyle.DIM))
-                        : everything(context.processes().getFirst(), width));
-        this.context = context;
+                        : everything(context.history(context.processes().getFirst()), width),
+                () -> charts(context));
     }
 
-    @Override
-    public List<Line> draw(int width, int height) {
-        List<Line> lines = new ArrayList<>();
-        if (height >= 16 && context.isLive() && context.isInteractive()) {
-            lines.addAll(Throughput.draw(
-                    context.watched().trend().history(context.rank().orElseThrow()), width, height * 3 / 10));
-        }
-        lines.addAll(super.draw(width, height - lines.size()));
-        return lines;
+    private static List<Chart> charts(Context context) {
+        if (!context.drawsHistory() || context.processes().isEmpty()) return List.of();
+        RankHistory history = context.history(context.processes().getFirst());
+        Chart load = Chart.load(history.load(), history.times());
+        Chart memory = Chart.of("Resident", history.resident(), history.times(), Formats::bytes, TextStyle.FROZEN);
+        if (history.process().isUnwatched()) return List.of(load, memory);
+        List<Chart> traffic = Chart.traffic(
+                history.rates(), history.times(), context.watched().trend().isService());
+        return List.of(load, traffic.getFirst(), memory, traffic.getLast());
     }
 
     @Override
@@ -44,29 +52,32 @@ final class RankView extends Page {
         return List.of("[] other ranks", "↑↓ scroll", "d debug");
     }
 
-    static List<Line> summary(ProcessState process, int width) {
-        List<Line> lines = new ArrayList<>();
+    static List<Line> summary(RankHistory history, int width) {
+        ProcessState process = history.process();
+        List<Line> lines = Formats.fact("doing", doing(history), width);
+        List<Stall> stalls = Stall.allOf(process);
+        if (stalls.size() == 1 && history.doing().kind() == Doing.Kind.WAITING)
+            lines.addAll(Formats.fact("waits for", stalls.getFirst().awaited(), width));
+        else stalls.forEach(stall -> lines.addAll(Formats.fact("waits", stall.describe(), width)));
         String where = ", pid " + process.pid() + " on " + process.host();
         lines.add(Formats.fact(
                 "state",
                 Formats.phase(process)
-                        .plus(where + ", started " + Formats.millis((double) process.age(process.startedAt()))
-                                + " ago")));
-        lines.addAll(Formats.fact("program", process.program(), width));
-        if (process.isNative()) {
-            lines.addAll(Formats.fact("library", process.library(), width));
-            lines.addAll(Formats.fact("doing", process.activity(), width));
-        }
+                        .plus(where + ", started " + Formats.age((double) process.age(process.startedAt())) + " ago")));
         process.faults().forEach(fault -> lines.addAll(Formats.fact("fault", fault.headline(), width)));
-        Stall.allOf(process).forEach(stall -> lines.addAll(Formats.fact("waits", stall.describe(), width)));
+        lines.addAll(resources(history, width));
+        lines.addAll(Formats.fact("program", process.program(), width));
+        lines.addAll(Formats.fact("library", process.library(), width));
+        if (process.isUnwatched()) return lines;
         Traffic traffic = process.traffic();
-        lines.addAll(Formats.fact(
-                "sent", Text.count(traffic.messagesSent(), "message") + ", " + Text.bytes(traffic.bytesSent()), width));
-        lines.addAll(Formats.fact(
-                "received",
-                Text.count(traffic.messagesReceived(), "message") + ", " + Text.bytes(traffic.bytesReceived()),
-                width));
+        lines.addAll(Formats.fact("sent", Formats.traffic(traffic.messagesSent(), traffic.bytesSent()), width));
+        lines.addAll(
+                Formats.fact("received", Formats.traffic(traffic.messagesReceived(), traffic.bytesReceived()), width));
         lines.addAll(Formats.fact("peers", peers(process), width));
+        long open = history.peers().stream()
+                .filter(peer -> peer.endpoint().isOpen())
+                .count();
+        if (open > 0) lines.addAll(Formats.fact("connections", open + " open", width));
         for (GroupState group : process.groups()) {
             if (group.sequence() == 0 || group.freed() || group.collective().isEmpty()) continue;
             String call = (group.active() ? "inside " : "after ") + group.call().describe();
@@ -76,7 +87,7 @@ final class RankView extends Page {
                             + (process.isNative() ? group.describe() : "ranks " + group.members()),
                     width));
         }
-        String label = "memory";
+        String label = "buffers";
         for (MemoryUse use : process.memory()) {
             if (use.peak() == 0) continue;
             lines.add(Formats.fact(
@@ -86,6 +97,32 @@ final class RankView extends Page {
                             .plus("  " + use.name())
                             .plus(", at most " + Text.bytes(use.peak()), TextStyle.DIM)));
             label = "";
+        }
+        return lines;
+    }
+
+    static String doing(RankHistory history) {
+        Doing doing = history.doing();
+        if (doing.millis() < 0) return doing.text();
+        String age = Formats.age((double) doing.millis());
+        if (doing.longer()) return doing.text() + ", for at least " + age;
+        if (doing.millis() < 1000 || history.process().phase() == Phase.DEAD) return doing.text() + ", for " + age;
+        Instant since = Instant.ofEpochMilli(history.process().reading().readAt() - doing.millis());
+        return doing.text() + ", for " + age + " (since " + CLOCK.format(since) + ")";
+    }
+
+    private static List<Line> resources(RankHistory history, int width) {
+        Resources resources = history.process().resources();
+        List<Line> lines = new ArrayList<>();
+        if (resources.cpuMillis() >= 0) {
+            String now = history.latestLoad() < 0 ? "" : Formats.percent(history.latestLoad()) + " now, ";
+            String total = Formats.millis((double) resources.cpuMillis()) + " in all, ";
+            lines.addAll(Formats.fact("CPU", now + total + Text.count(resources.threads(), "thread"), width));
+            lines.addAll(Formats.fact("resident", Formats.bytes((double) resources.residentBytes()), width));
+        }
+        if (!resources.cpus().isEmpty()) {
+            String cpus = (resources.cpus().matches("\\d+") ? "CPU " : "CPUs ") + resources.cpus();
+            lines.addAll(Formats.fact("binding", resources.bound() ? cpus : "none; it may run on " + cpus, width));
         }
         return lines;
     }
@@ -101,10 +138,10 @@ final class RankView extends Page {
                 .collect(Collectors.joining("; "));
     }
 
-    private static List<Line> everything(ProcessState process, int width) {
-        List<Line> lines = summary(process, width);
+    private static List<Line> everything(RankHistory history, int width) {
+        List<Line> lines = summary(history, width);
         String label = "counters";
-        for (CounterState counter : process.counters()) {
+        for (CounterState counter : history.process().counters()) {
             Line value = Line.of(
                     Formats.count((double) counter.value()), counter.value() == 0 ? TextStyle.DIM : TextStyle.PLAIN);
             lines.add(Formats.fact(

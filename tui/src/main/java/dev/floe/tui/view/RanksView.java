@@ -3,9 +3,15 @@ package dev.floe.tui.view;
 import dev.floe.engine.schema.Writer;
 import dev.floe.engine.text.Text;
 import dev.floe.probes.diagnosis.Diagnosis;
+import dev.floe.probes.model.Doing;
+import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
+import dev.floe.probes.model.RankHistory;
 import dev.floe.probes.model.Rates;
+import dev.floe.probes.model.Resources;
+import dev.floe.probes.model.Series;
 import dev.floe.probes.model.Trend;
+import dev.floe.probes.os.CpuList;
 import dev.floe.tui.draw.Box;
 import dev.floe.tui.draw.Column;
 import dev.floe.tui.draw.Graphs;
@@ -16,16 +22,25 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.DoubleFunction;
+import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
 
 /** A job at a glance: its rates, its ranks and its findings. */
 final class RanksView extends ListView<ProcessState> {
     private static final double STRAGGLER_MARGIN = 0.3;
-    private static final int ROOM_FOR_TWO_PANES = 140;
+    private static final int ROOM_FOR_TWO_PANES = 120;
+    private static final int SMALLEST_PANE = 4;
+    private static final int ROOM_FOR_A_RANK = 9;
+
+    private final PeersView peers;
 
     RanksView(Context context) {
-        super(context, ProcessState::pid);
+        super(context, process -> List.of(process.rank(), process.pid()));
+        peers = new PeersView(context);
     }
 
     @Override
@@ -40,23 +55,82 @@ final class RanksView extends ListView<ProcessState> {
         boolean spread =
                 context.processes().stream().anyMatch(row -> row.reading().isRemote());
         columns.add(Column.id("RANK", ProcessState::rank, "-"));
-        columns.add(Column.id("PID", ProcessState::pid, "-").from(spread ? 100 : 0));
-        columns.add(Column.text("HOST", ProcessState::host).from(spread ? 0 : 180));
+        columns.add(Column.id("PID", ProcessState::pid, "-").from(100));
+        columns.add(Column.text("HOST", ProcessState::host).from(spread ? 0 : 200));
         columns.add(Column.line("STATE", Formats::phase));
-        if (context.processes().stream().anyMatch(row -> row.writer() == Writer.MONITOR)) columns.add(timeInMpi());
-        if (!context.watched().job().isUnwatched())
-            columns.addAll(context.isLive() ? rateColumns(context.watched().trend()) : totalColumns());
-        if (!context.watched().job().isUnwatched())
+        columns.add(
+                context.isLive()
+                        ? ofLiving("CPU", row -> context.history(row).latestLoad(), Formats::percent)
+                        : ofLiving(
+                                "CPU TIME",
+                                row -> row.resources().cpuMillis(),
+                                millis -> millis < 0 ? "?" : Formats.age(millis)));
+        columns.add(ofLiving("RES", row -> row.resources().residentBytes(), Formats::bytes));
+        columns.add(binding());
+        boolean watched = context.processes().stream().anyMatch(row -> row.writer() == Writer.MONITOR);
+        if (watched) columns.add(timeInMpi());
+        if (!context.watched().job().isUnwatched()) {
+            for (Column<ProcessState> column : context.isLive() ? rateColumns() : totalColumns())
+                columns.add(
+                        watched
+                                ? column.from(Math.max(column.needs(), Math.clamp(column.needs() + 20L, 100, 200)))
+                                : column);
             columns.add(
                     Column.<ProcessState>number("QUEUED", row -> row.queues().size(), Formats::exact)
-                            .from(100));
-        columns.add(Column.<ProcessState>number(
-                        "ERRORS", row -> row.errorsAndFaults().size(), Formats::exact, TextStyle.BAD)
-                .from(120));
-        columns.add(Column.line(
+                            .from(160));
+        }
+        if (context.processes().stream().anyMatch(row -> !row.errorsAndFaults().isEmpty()))
+            columns.add(Column.<ProcessState>number(
+                            "ERRORS", row -> row.errorsAndFaults().size(), Formats::exact, TextStyle.BAD)
+                    .from(100));
+        columns.add(Column.figure("FOR", row -> doing(row).millis(), row -> {
+            Doing doing = doing(row);
+            return Line.of((doing.longer() ? ">" : "") + Formats.age((double) doing.millis()));
+        }));
+        columns.add(new Column<>(
                 "DOING",
-                row -> Line.of(row.activity(), row.activity().equals(row.stage()) ? TextStyle.DIM : TextStyle.PLAIN)));
+                Column.Kind.TEXT,
+                (row, width) -> Line.of(shortened(doing(row).text(), width)),
+                Comparator.comparing(row -> doing(row).text()),
+                false,
+                0));
         return columns;
+    }
+
+    /** The line says more than the name of a call that is over. */
+    private static String shortened(String doing, int width) {
+        String text = Formats.withShortSites(doing);
+        return width == 0 || text.length() <= width ? text : text.replaceFirst(", after \\S+ at ", " after ");
+    }
+
+    private Doing doing(ProcessState row) {
+        return context.history(row).doing();
+    }
+
+    private static Column<ProcessState> ofLiving(
+            String heading, ToDoubleFunction<ProcessState> value, DoubleFunction<String> unit) {
+        return Column.figure(heading, value, row -> {
+            double figure = value.applyAsDouble(row);
+            return Line.of(
+                    row.phase() == Phase.DEAD ? "-" : unit.apply(figure),
+                    figure <= 0 ? TextStyle.DIM : TextStyle.PLAIN);
+        });
+    }
+
+    private Column<ProcessState> binding() {
+        Set<Integer> sharing = context.watched().diagnosis().findings().stream()
+                .filter(finding -> finding.rule().equals("shared-core"))
+                .flatMap(finding -> finding.ranks().stream())
+                .collect(Collectors.toSet());
+        BiFunction<ProcessState, Integer, Line> cell = (row, _) -> {
+            Resources resources = row.resources();
+            if (resources.bound())
+                return Line.of(resources.cpus(), sharing.contains(row.rank()) ? TextStyle.BAD : TextStyle.PLAIN);
+            return Line.of(row.phase() == Phase.DEAD ? "-" : resources.cpus().isEmpty() ? "?" : "none", TextStyle.DIM);
+        };
+        Comparator<ProcessState> order = Comparator.comparing(ProcessState::host)
+                .thenComparingInt(row -> CpuList.parse(row.resources().cpus()).nextSetBit(0));
+        return new Column<>("BIND", Column.Kind.TEXT, cell, order, false, 0);
     }
 
     /** The others wait in MPI for a straggler, so it is the one that spends far less time there. */
@@ -70,34 +144,36 @@ final class RanksView extends ListView<ProcessState> {
                     ? Line.of("slow " + percent, TextStyle.WARNING)
                     : Line.of(percent);
         };
-        return new Column<>("IN MPI", Column.Kind.NUMBER, cell, Comparator.comparingDouble(share), 0);
+        return new Column<>("IN MPI", Column.Kind.NUMBER, cell, Comparator.comparingDouble(share), false, 0);
     }
 
-    private List<Column<ProcessState>> rateColumns(Trend trend) {
-        ToDoubleFunction<ProcessState> messages = row -> trend.rates(row.rank()).messagesSent();
+    private List<Column<ProcessState>> rateColumns() {
+        ToDoubleFunction<Rates> figure = context.watched().trend().isService() ? Rates::messages : Rates::messagesSent;
+        Function<ProcessState, Rates> rates = row -> context.history(row).latestRates();
+        ToDoubleFunction<ProcessState> messages = row -> figure.applyAsDouble(rates.apply(row));
         return List.of(
                 Column.number("MSG/S", messages, Formats::count),
-                Column.number("SENT", row -> trend.rates(row.rank()).bytesSent(), Formats::byteRate),
-                Column.<ProcessState>number(
-                                "RECEIVED", row -> trend.rates(row.rank()).bytesReceived(), Formats::byteRate)
-                        .from(100),
+                Column.<ProcessState>number("SENT", row -> rates.apply(row).bytesSent(), Formats::byteRate)
+                        .from(110),
+                Column.<ProcessState>number("RECEIVED", row -> rates.apply(row).bytesReceived(), Formats::byteRate)
+                        .from(160),
                 Column.graph(
                                 "HISTORY",
                                 messages,
                                 (row, width) -> Graphs.sparkline(
-                                        Formats.series(trend.history(row.rank()), Rates::messagesSent),
-                                        width,
-                                        TextStyle.ACCENT))
-                        .from(context.isInteractive() ? 0 : Integer.MAX_VALUE),
+                                        Formats.series(context.history(row).rates(), figure), width, TextStyle.ACCENT))
+                        .from(context.isInteractive() ? 130 : Integer.MAX_VALUE),
                 Column.<ProcessState>number("TOTAL SENT", row -> row.traffic().bytesSent(), Formats::bytes)
-                        .from(140));
+                        .from(190));
     }
 
     private static List<Column<ProcessState>> totalColumns() {
         return List.of(
                 Column.number("MESSAGES", row -> row.traffic().messagesSent(), Formats::count),
-                Column.number("SENT", row -> row.traffic().bytesSent(), Formats::bytes),
-                Column.number("RECEIVED", row -> row.traffic().bytesReceived(), Formats::bytes));
+                Column.<ProcessState>number("SENT", row -> row.traffic().bytesSent(), Formats::bytes)
+                        .from(110),
+                Column.<ProcessState>number("RECEIVED", row -> row.traffic().bytesReceived(), Formats::bytes)
+                        .from(140));
     }
 
     @Override
@@ -107,29 +183,69 @@ final class RanksView extends ListView<ProcessState> {
         Diagnosis diagnosis = context.watched().diagnosis();
         int findingsHeight = diagnosis.findings().isEmpty() ? Math.max(3, height / 5) : Math.max(6, height * 2 / 5);
         int tableHeight = Math.min(wanted, height - findingsHeight);
-        int chartHeight = Math.min(height - tableHeight - findingsHeight, Math.max(7, height / 5));
+        int chartHeight = Math.min(height - tableHeight - findingsHeight, Math.max(6, height / 5));
         List<Line> lines = new ArrayList<>();
-        if (chartHeight >= 4 && context.isLive() && context.isInteractive()) {
-            lines.addAll(Throughput.draw(context.watched().trend().total(), width, chartHeight));
-        }
+        if (chartHeight >= 4 && context.drawsHistory()) lines.addAll(Chart.row(jobCharts(), width, chartHeight));
         lines.addAll(table(width, tableHeight));
-        lines.addAll(below(diagnosis, width, height - lines.size()));
+        lines.addAll(below(width, height - lines.size()));
         return lines;
     }
 
-    private List<Line> below(Diagnosis diagnosis, int width, int height) {
-        Optional<ProcessState> shown =
-                grid.selection().filter(_ -> width >= ROOM_FOR_TWO_PANES && context.isInteractive());
-        int left = shown.isEmpty() ? width : width / 2;
+    private List<Chart> jobCharts() {
+        Trend trend = context.watched().trend();
+        Series times = trend.histories().values().stream()
+                .map(RankHistory::times)
+                .max(Comparator.comparingInt(Series::length))
+                .orElse(Series.EMPTY);
+        List<Chart> charts = new ArrayList<>();
+        if (!trend.job().isUnwatched()) charts.addAll(Chart.traffic(trend.total(), times, trend.isService()));
+        charts.add(Chart.load(trend.load(), times));
+        return charts;
+    }
+
+    /** The findings come first. The traffic and the selected rank share what they leave. */
+    private List<Line> below(int width, int height) {
+        Optional<ProcessState> selected = grid.selection().filter(_ -> context.isInteractive());
+        boolean beside = width >= ROOM_FOR_TWO_PANES && selected.isPresent();
+        int left = beside ? width / 2 : width;
+        Diagnosis diagnosis = context.watched().diagnosis();
         List<Line> found = Findings.within(diagnosis, left - Box.SIDES, height - 2);
+        int spare = Math.max(0, height - found.size() - 2);
+        List<Line> rest = new ArrayList<>(traffic(left, spare, beside || selected.isEmpty()));
+        if (!beside && selected.isPresent() && spare - rest.size() >= SMALLEST_PANE)
+            rest.addAll(detailPane(selected.get(), width, spare - rest.size()));
         String note = found.size() > height - 2 || diagnosis.findings().size() > 1 ? "w shows all" : "";
-        int mapHeight = context.isInteractive() ? height - Math.max(4, found.size() + 2) : 0;
-        if (mapHeight < Math.min(context.watched().job().size(), 8) + 5) mapHeight = 0;
-        List<Line> findings = new ArrayList<>(Box.of("Findings", note, found, left, height - mapHeight));
-        if (mapHeight > 0) findings.addAll(new TrafficView(context, false).draw(left, mapHeight));
-        return shown.map(row -> Box.beside(
-                        findings, Box.of(name(row), detail(row, width - left - Box.SIDES), width - left, height)))
-                .orElse(findings);
+        List<Line> lines = new ArrayList<>(Box.of("Findings", note, found, left, height - rest.size()));
+        lines.addAll(rest);
+        return beside ? Box.beside(lines, detailPane(selected.get(), width - left, height)) : lines;
+    }
+
+    /** Takes all of the room if it is alone in it, and otherwise leaves the selected rank some. */
+    private List<Line> traffic(int width, int room, boolean alone) {
+        Trend trend = context.watched().trend();
+        List<Line> pane = List.of();
+        if (trend.isService()) {
+            int wanted = peers.update(width);
+            if (room >= SMALLEST_PANE)
+                pane = peers.table(width, alone || room < wanted + SMALLEST_PANE ? room : wanted, false);
+        } else if (context.isInteractive() && !trend.job().isUnwatched()) {
+            int wanted = Math.min(trend.job().size(), 8) + 5;
+            if (room >= wanted + (alone ? 0 : ROOM_FOR_A_RANK))
+                pane = new HeatMapView(context, false).draw(width, alone ? room : wanted);
+        }
+        return pane;
+    }
+
+    @Override
+    public boolean press(String key) {
+        switch (key) {
+            case "P" -> grid.sortBy(context.isLive() ? "CPU" : "CPU TIME");
+            case "M" -> grid.sortBy("RES");
+            default -> {
+                return super.press(key);
+            }
+        }
+        return true;
     }
 
     @Override
@@ -149,7 +265,7 @@ final class RanksView extends ListView<ProcessState> {
 
     @Override
     List<Line> detail(ProcessState row, int width) {
-        return RankView.summary(row, width);
+        return RankView.summary(context.history(row), width);
     }
 
     @Override

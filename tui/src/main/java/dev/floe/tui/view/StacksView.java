@@ -51,6 +51,8 @@ final class StacksView extends View {
                     .plus(Text.ranks(tree.ranks()), TextStyle.TITLE));
             add(tree, "", lines);
         }
+        if (lines.isEmpty())
+            lines.add(Line.of("No thread is in the program's code. 'a' shows all threads.", TextStyle.DIM));
         return lines;
     }
 

@@ -27,7 +27,7 @@ public enum Tab {
     public View create(Context context) {
         return switch (this) {
             case RANKS -> context.rank().isEmpty() ? new RanksView(context) : new RankView(context);
-            case TRAFFIC -> new TrafficView(context, context.isInteractive());
+            case TRAFFIC -> new TrafficView(context);
             case POOLS -> new PoolsView(context);
             case CACHES -> new CachesView(context);
             case QUEUES -> new QueuesView(context);

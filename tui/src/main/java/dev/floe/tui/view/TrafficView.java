@@ -1,228 +1,57 @@
 package dev.floe.tui.view;
 
-import dev.floe.engine.text.Text;
-import dev.floe.probes.model.EndpointState;
-import dev.floe.probes.model.ProcessState;
-import dev.floe.probes.model.Rates;
-import dev.floe.probes.model.Traffic;
-import dev.floe.probes.model.Trend;
-import dev.floe.tui.draw.Box;
-import dev.floe.tui.draw.Graphs;
 import dev.floe.tui.draw.Line;
-import dev.floe.tui.draw.TextStyle;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalInt;
-import java.util.stream.IntStream;
 
-/** Who sends how much to whom, as a heat map. When the ranks outnumber the lines, a cell holds several. */
+/** The traffic between ranks, or a service's with each of its clients. A job that has both shows either. */
 final class TrafficView extends View {
-    /** Each level of heat holds this many times more than the one below. */
-    private static final double STEP = 4;
-
-    private static final int WIDEST_CELL = 16;
-    private static final int LINES_AROUND_MAP = 6;
-
-    private enum Measure {
-        BYTE_RATE("Bytes per second"),
-        MESSAGE_RATE("Messages per second"),
-        BYTES("Bytes since the start"),
-        MESSAGES("Messages since the start");
-
-        private final String title;
-
-        Measure(String title) {
-            this.title = title;
-        }
-
-        double of(Traffic traffic, Rates rates) {
-            return switch (this) {
-                case BYTE_RATE -> rates.bytesSent();
-                case MESSAGE_RATE -> rates.messagesSent();
-                case BYTES -> (double) traffic.bytesSent();
-                case MESSAGES -> (double) traffic.messagesSent();
-            };
-        }
-
-        String show(double value) {
-            return this == BYTE_RATE || this == BYTES ? Formats.bytes(value) : Formats.count(value);
-        }
-    }
-
-    /** The sums of square groups of {@code span} ranks, by sender and receiver. */
-    private static final class Cells {
-        private final double[][] values;
-        private final double peak;
-
-        Cells(double[][] values) {
-            this.values = values;
-            peak = Arrays.stream(values).flatMapToDouble(Arrays::stream).max().orElse(0);
-        }
-    }
-
     private final Context context;
-    private final boolean hasCursor;
-    private Measure measure;
-    private int sender;
-    private int receiver;
-    private int span = 1;
+    private final View map;
+    private final PeersView peers;
+    private boolean wantsPeers;
 
-    /** Without a cursor it is a pane of another view. */
-    TrafficView(Context context, boolean hasCursor) {
+    TrafficView(Context context) {
         this.context = context;
-        this.hasCursor = hasCursor;
-        measure = context.watched().trend().rates().messagesSent() > 0 ? Measure.BYTE_RATE : Measure.BYTES;
-        sender = context.rank().orElse(0);
-        receiver = (sender + 1) % size();
+        map = new HeatMapView(context, context.isInteractive());
+        peers = new PeersView(context);
     }
 
-    private int size() {
-        return context.watched().job().size();
+    private View shown() {
+        return wantsPeers || context.watched().trend().isService() ? peers : map;
+    }
+
+    private boolean hasBoth() {
+        return !context.watched().trend().isService()
+                && (wantsPeers
+                        || context.processes().stream()
+                                .anyMatch(process ->
+                                        !context.history(process).peers().isEmpty()));
     }
 
     @Override
     public List<Line> draw(int width, int height) {
-        int margin = Integer.toString(size() - 1).length() + 2;
-        int columns = width - Box.SIDES - margin;
-        int rows = Math.max(1, height - LINES_AROUND_MAP + (hasCursor ? 0 : 1));
-        span = Math.ceilDiv(size(), Math.max(1, Math.min(rows, columns / 2)));
-        Cells cells = cells();
-        int count = cells.values.length;
-        int cellWidth = Math.clamp(columns / count, 1, WIDEST_CELL);
-        int cellHeight = context.isInteractive() ? Math.clamp(rows / count, 1, Math.max(1, cellWidth / 3)) : 1;
-        List<Line> lines =
-                new ArrayList<>(List.of(Line.spaces(margin, TextStyle.PLAIN).plus(receivers(count, cellWidth))));
-        for (int row = 0; row < count; row++) {
-            for (int part = 0; part < cellHeight; part++) {
-                boolean middle = part == (cellHeight - 1) / 2;
-                Line line = Line.of(
-                                middle ? row * span + " " : "",
-                                hasCursor && row == sender / span ? TextStyle.TITLE : TextStyle.DIM)
-                        .fitRight(margin);
-                for (int column = 0; column < count; column++)
-                    line = line.plus(cell(cells, row, column, middle, cellWidth));
-                lines.add(line);
-            }
-        }
-        lines.add(Line.EMPTY);
-        lines.add(legend(cells.peak));
-        if (hasCursor) lines.add(selection(cells));
-        return Box.of(measure.title, "rows send, columns receive", lines, width, height);
-    }
-
-    private Cells cells() {
-        Trend trend = context.watched().trend();
-        int count = Math.ceilDiv(size(), span);
-        double[][] values = new double[count][count];
-        for (ProcessState process : trend.job().processes()) {
-            if (process.rank() < 0 || process.rank() >= size()) continue;
-            Map<Integer, Rates> rates = trend.ratesByPeer(process);
-            process.endpointsByRank()
-                    .subMap(0, size())
-                    .forEach((peer, endpoint) -> values[process.rank() / span][peer / span] +=
-                            measure.of(endpoint.traffic(), rates.getOrDefault(peer, Rates.NONE)));
-        }
-        return new Cells(values);
-    }
-
-    private Line receivers(int count, int cellWidth) {
-        int every = Math.ceilDiv(Integer.toString(size() - 1).length() + 1, cellWidth);
-        Line line = Line.EMPTY;
-        for (int column = 0; column < count; column += every) {
-            String label = " ".repeat(Math.max(0, (cellWidth - 2) / 2)) + column * span;
-            line = line.plus(Line.of(label, hasCursor && column == receiver / span ? TextStyle.TITLE : TextStyle.DIM)
-                    .fit(every * cellWidth));
-        }
-        return line;
-    }
-
-    private Line cell(Cells cells, int row, int column, boolean middle, int width) {
-        double value = cells.values[row][column];
-        boolean selected = middle && hasCursor && row == sender / span && column == receiver / span;
-        String figure = value > 0 && middle && width >= 6 ? measure.show(value) : "";
-        if (width < 11) figure = figure.replace(" ", "").replace("iB", "");
-        String label = !selected ? figure : figure.length() + 2 <= width ? "[" + figure + "]" : figure;
-        if (value > 0) {
-            int level = Graphs.HEAT_LEVELS - 1 - (int) (Math.log(cells.peak / value) / Math.log(STEP));
-            return Graphs.heat(Math.max(0, level), label, width > 9 ? width - 1 : width)
-                    .fit(width);
-        }
-        Line empty = selected ? Line.of("[]", TextStyle.TITLE) : Line.of(middle ? "·" : "", TextStyle.BORDER);
-        return Line.spaces((width - 2) / 2, TextStyle.PLAIN).plus(empty).fit(width);
-    }
-
-    private Line legend(double peak) {
-        if (peak == 0) return Line.of(withoutRankTraffic(), TextStyle.DIM);
-        Line line = Line.of("up to ", TextStyle.DIM);
-        for (int level = 0; level < Graphs.HEAT_LEVELS; level++) {
-            double bound = peak / Math.pow(STEP, Graphs.HEAT_LEVELS - 1 - level);
-            line = line.plus(Graphs.heat(level, "", 2)).plus(" " + measure.show(bound) + "  ", TextStyle.DIM);
-        }
-        return line;
-    }
-
-    private String withoutRankTraffic() {
-        List<Traffic> connections = context.watched().job().processes().stream()
-                .flatMap(process -> process.endpoints().stream())
-                .filter(endpoint -> endpoint.connection() != 0)
-                .map(EndpointState::traffic)
-                .toList();
-        if (connections.isEmpty()) return "No rank has sent to a rank. 'm' shows another measure.";
-        Traffic all = connections.stream().reduce(Traffic.NONE, Traffic::plus);
-        return Text.count(connections.size(), "connection") + ": " + Text.count(all.messagesSent(), "message")
-                + " out, " + all.messagesReceived() + " in. Endpoints lists each.";
-    }
-
-    private Line selection(Cells cells) {
-        Line line = Line.of(group(sender) + " → " + group(receiver) + "  ", TextStyle.BOLD)
-                .plus(measure.show(cells.values[sender / span][receiver / span]), TextStyle.ACCENT);
-        EndpointState endpoint = context.watched()
-                .job()
-                .rank(sender)
-                .map(process -> process.endpointsByRank().get(receiver))
-                .orElse(null);
-        if (span > 1 || endpoint == null) return line;
-        Traffic traffic = endpoint.traffic();
-        return line.plus(
-                "  by " + endpoint.transport() + "; in all " + Text.count(traffic.messagesSent(), "message") + ", "
-                        + Text.bytes(traffic.bytesSent()),
-                TextStyle.DIM);
-    }
-
-    private String group(int rank) {
-        int first = rank / span * span;
-        return Text.ranks(
-                IntStream.range(first, Math.min(size(), first + span)).boxed().toList());
+        peers.filter = filter;
+        return shown().draw(width, height);
     }
 
     @Override
     public boolean press(String key) {
-        switch (key) {
-            case "ArrowUp", "k" -> sender = Math.max(0, sender - span);
-            case "ArrowDown", "j" -> sender = Math.min(size() - 1, sender + span);
-            case "ArrowLeft", "h" -> receiver = Math.max(0, receiver - span);
-            case "ArrowRight", "l" -> receiver = Math.min(size() - 1, receiver + span);
-            case "Enter" -> context.openRank(sender, Tab.ENDPOINTS);
-            case "m" -> {
-                List<Measure> all = List.of(Measure.values()).subList(context.isLive() ? 0 : 2, 4);
-                measure = all.get((all.indexOf(measure) + 1) % all.size());
-            }
-            default -> {
-                return false;
-            }
-        }
+        if (!key.equals("c") || !hasBoth()) return shown().press(key);
+        wantsPeers = !wantsPeers;
         return true;
     }
 
     @Override
     public List<String> hints() {
-        return List.of("←↑↓→ move", "m measure", "Enter endpoints");
+        List<String> hints = new ArrayList<>(shown().hints());
+        if (hasBoth()) hints.addFirst(wantsPeers ? "c ranks" : "c connections");
+        return hints;
     }
 
     @Override
     public OptionalInt selectedRank() {
-        return OptionalInt.of(sender);
+        return shown().selectedRank();
     }
 }

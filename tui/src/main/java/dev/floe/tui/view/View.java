@@ -25,4 +25,8 @@ public abstract class View {
 
     /** Called when the user turns to it. */
     public void enter() {}
+
+    final String nothingMatches() {
+        return "Nothing matches '" + filter + "'.";
+    }
 }

@@ -2,6 +2,7 @@ package dev.floe.tui.draw;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
@@ -50,6 +51,18 @@ class DrawTest {
         grid.press("Home");
         grid.update(columns, List.of("new", "x"), "", 80);
         assertThat(grid.selection()).contains("new");
+    }
+
+    @Test
+    void whatTakesClicksMovesWithItsTextAndEndsWhereItIsCut() {
+        List<String> clicked = new ArrayList<>();
+        Line word = Line.of("計算").plus(Line.of("button").onClick(() -> clicked.add("button")));
+        Line line = Line.of("> ").plus(word.fit(7)).plus("rest").onClick(() -> clicked.add("line"));
+
+        for (int column : new int[] {5, 6, 7, 9, 13})
+            line.actionAt(column, Input.Gesture.CLICK).ifPresent(Runnable::run);
+
+        assertThat(clicked).containsExactly("line", "button", "button", "line");
     }
 
     @Test

@@ -1,0 +1,45 @@
+package dev.floe.tui.view;
+
+import dev.floe.probes.model.Holding;
+import dev.floe.probes.model.Site;
+import dev.floe.tui.draw.Column;
+import dev.floe.tui.draw.Line;
+import dev.floe.tui.draw.ScrollingTable;
+import dev.floe.tui.draw.TextStyle;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Writes out who holds a pool or a cache. */
+final class Holdings {
+    private static final int MAX_ROWS = 200;
+
+    private Holdings() {}
+
+    /** The largest of them, for a cell. */
+    static Line first(List<Holding> holdings) {
+        if (holdings.isEmpty()) return Line.EMPTY;
+        Holding first = holdings.getFirst();
+        return Line.of(first.count() + " " + new Site(first.what(), first.site()).describe())
+                .plus(holdings.size() > 1 ? ", and others" : "", TextStyle.DIM);
+    }
+
+    static List<Line> table(String heading, List<Holding> holdings, int width) {
+        if (holdings.isEmpty()) return List.of();
+        List<Column<Holding>> columns = new ArrayList<>();
+        columns.add(Column.number("COUNT", Holding::count, Formats::exact));
+        columns.add(Column.number("SIZE", Holding::bytes, Formats::bytes));
+        if (holdings.stream().anyMatch(holding -> holding.oldestMillis() >= 0))
+            columns.add(Column.number("OLDEST", Holding::oldestMillis, Formats::age));
+        columns.add(Column.line(
+                heading,
+                holding -> Line.of(holding.what())
+                        .plus(holding.site().isEmpty() ? "" : " at ")
+                        .plus(Formats.withShortSites(holding.site()), TextStyle.ACCENT)));
+        ScrollingTable<Holding> table = new ScrollingTable<>(holding -> holding);
+        table.update(columns, holdings, "", width);
+        List<Line> lines = table.draw(width, Math.min(MAX_ROWS, holdings.size()) + 1, false);
+        if (holdings.size() > MAX_ROWS)
+            lines.add(Line.of("and " + (holdings.size() - MAX_ROWS) + " more", TextStyle.DIM));
+        return lines;
+    }
+}

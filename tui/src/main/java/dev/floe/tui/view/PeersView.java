@@ -1,0 +1,185 @@
+package dev.floe.tui.view;
+
+import dev.floe.engine.text.Text;
+import dev.floe.probes.model.EndpointState;
+import dev.floe.probes.model.PeerHistory;
+import dev.floe.probes.model.ProcessState;
+import dev.floe.probes.model.QueueEntry;
+import dev.floe.probes.model.RankHistory;
+import dev.floe.probes.model.Series;
+import dev.floe.probes.model.Traffic;
+import dev.floe.tui.draw.Column;
+import dev.floe.tui.draw.Graphs;
+import dev.floe.tui.draw.Line;
+import dev.floe.tui.draw.TextStyle;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.DoubleFunction;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+
+/** A service's clients, or a client's servers, each with its own rates and the process at its other end. */
+final class PeersView extends ListView<PeersView.Row> {
+    /** @param other present if top sees that process too */
+    record Row(ProcessState process, PeerHistory peer, Optional<RankHistory> other, List<QueueEntry> queued) {
+        EndpointState endpoint() {
+            return peer.endpoint();
+        }
+
+        String otherName() {
+            return other.map(RankHistory::process)
+                    .map(end -> end.job() + (end.size() > 1 ? ":" + end.rank() : "") + " (pid " + end.pid() + ")")
+                    .orElse("");
+        }
+    }
+
+    private record End(long connection, boolean dialled) {}
+
+    PeersView(Context context) {
+        super(context, row -> List.of(row.process.rank(), row.peer.key()));
+    }
+
+    @Override
+    String title() {
+        Set<String> roles = context.processes().stream()
+                .flatMap(process -> context.history(process).peers().stream())
+                .map(peer -> role(peer.endpoint()))
+                .collect(Collectors.toSet());
+        return roles.equals(Set.of("Client")) || roles.equals(Set.of("Server"))
+                ? roles.iterator().next() + "s"
+                : "Connections";
+    }
+
+    private static String role(EndpointState endpoint) {
+        return endpoint.connection() == 0 ? "Peer" : endpoint.dialled() ? "Server" : "Client";
+    }
+
+    @Override
+    List<Row> rows() {
+        Map<End, Optional<RankHistory>> ends = ends();
+        List<Row> rows = new ArrayList<>();
+        for (ProcessState process : context.processes()) {
+            Map<List<Integer>, List<QueueEntry>> queues = process.queues().stream()
+                    .collect(Collectors.groupingBy(entry -> List.of(entry.worker(), entry.peer())));
+            for (PeerHistory peer : context.history(process).peers()) {
+                EndpointState endpoint = peer.endpoint();
+                rows.add(new Row(
+                        process,
+                        peer,
+                        ends.getOrDefault(new End(endpoint.connection(), !endpoint.dialled()), Optional.empty()),
+                        queues.getOrDefault(List.of(endpoint.worker(), endpoint.peer()), List.of())));
+            }
+        }
+        rows.sort(Comparator.comparing(row -> !row.endpoint().isOpen()));
+        return rows;
+    }
+
+    /** Where two connections happen to have one number, neither is named. */
+    private Map<End, Optional<RankHistory>> ends() {
+        Map<End, Optional<RankHistory>> ends = new HashMap<>();
+        for (LatestJob job : context.jobs()) {
+            for (RankHistory history : job.trend().histories().values()) {
+                for (PeerHistory peer : history.peers()) {
+                    End end = new End(
+                            peer.endpoint().connection(), peer.endpoint().dialled());
+                    if (end.connection != 0) ends.merge(end, Optional.of(history), (_, _) -> Optional.empty());
+                }
+            }
+        }
+        return ends;
+    }
+
+    @Override
+    List<Column<Row>> columns() {
+        List<Column<Row>> columns = new ArrayList<>();
+        if (context.watched().job().size() > 1) columns.add(Column.id("RANK", row -> row.process.rank(), "-"));
+        columns.add(Column.id("PEER", row -> row.endpoint().peer(), "-"));
+        columns.add(Column.text("ADDRESS", row -> Formats.address(row.endpoint())));
+        if (context.isLive()) {
+            columns.add(Column.number("IN/S", row -> row.peer.rates().messagesReceived(), Formats::count));
+            columns.add(Column.number("OUT/S", row -> row.peer.rates().messagesSent(), Formats::count));
+        }
+        if (context.drawsHistory()) {
+            columns.add(Column.<Row>graph(
+                            "HISTORY",
+                            row -> row.peer.rates().messagesReceived(),
+                            (row, width) -> Graphs.sparkline(row.peer.received().values(), width, TextStyle.ACCENT))
+                    .from(100));
+        }
+        int totals = context.isLive() ? 120 : 0;
+        columns.add(total("MSG IN", Traffic::messagesReceived, Formats::count).from(totals));
+        columns.add(total("MSG OUT", Traffic::messagesSent, Formats::count).from(totals));
+        columns.add(total("RECEIVED", Traffic::bytesReceived, Formats::bytes).from(140));
+        columns.add(total("SENT", Traffic::bytesSent, Formats::bytes).from(140));
+        columns.add(Column.<Row>number("QUEUED", row -> row.queued.size(), Formats::exact)
+                .from(80));
+        columns.add(Column.line("STATE", row -> Formats.state(row.endpoint())));
+        columns.add(Column.text("PROCESS", Row::otherName));
+        return columns;
+    }
+
+    private static Column<Row> total(String heading, ToDoubleFunction<Traffic> value, DoubleFunction<String> unit) {
+        return Column.number(heading, row -> value.applyAsDouble(row.endpoint().traffic()), unit);
+    }
+
+    @Override
+    String nothing() {
+        Traffic all = context.processes().stream().map(ProcessState::traffic).reduce(Traffic.NONE, Traffic::plus);
+        if (all.equals(Traffic.NONE)) return "No connection has been made yet.";
+        return "No connection is open. Earlier ones carried " + all.messagesReceived() + " messages in and "
+                + all.messagesSent() + " out.";
+    }
+
+    @Override
+    String name(Row row) {
+        return role(row.endpoint()) + " " + row.endpoint().label().replaceFirst("^endpoint ", "");
+    }
+
+    @Override
+    List<Chart> charts(Row row) {
+        Series times = context.history(row.process).times();
+        return List.of(
+                Chart.of("Messages received", row.peer.received(), times, Formats::rate, TextStyle.GOOD),
+                Chart.of("Messages sent", row.peer.sent(), times, Formats::rate, TextStyle.ACCENT));
+    }
+
+    @Override
+    List<Line> detail(Row row, int width) {
+        EndpointState endpoint = row.endpoint();
+        Traffic traffic = endpoint.traffic();
+        List<Line> lines = Formats.fact("process", row.otherName(), width);
+        row.other.ifPresent(other -> lines.addAll(Formats.fact("it is", RankView.doing(other), width)));
+        String transport = endpoint.transport().isEmpty() ? "" : ", by " + endpoint.transport();
+        lines.add(Formats.fact("state", Formats.state(endpoint).plus(transport)));
+        lines.addAll(Formats.fact("cause", endpoint.cause(), width));
+        lines.addAll(
+                Formats.fact("received", Formats.traffic(traffic.messagesReceived(), traffic.bytesReceived()), width));
+        lines.addAll(Formats.fact("sent", Formats.traffic(traffic.messagesSent(), traffic.bytesSent()), width));
+        if (endpoint.heldBack() + endpoint.linkFull() > 0) {
+            String waits = Text.count(endpoint.heldBack(), "send") + " by the peer's budget, " + endpoint.linkFull()
+                    + " by a full link";
+            lines.addAll(Formats.fact("held back", waits, width));
+        }
+        row.queued.stream()
+                .collect(Collectors.groupingBy(QueueEntry::kind, TreeMap::new, Collectors.toList()))
+                .forEach((kind, entries) -> lines.addAll(Formats.fact(
+                        kind,
+                        entries.size() + ", the oldest for "
+                                + Formats.age((double)
+                                        row.process.age(entries.getFirst().since())),
+                        width)));
+        return lines;
+    }
+
+    @Override
+    public OptionalInt selectedRank() {
+        return grid.selection().stream().mapToInt(row -> row.process.rank()).findFirst();
+    }
+}
