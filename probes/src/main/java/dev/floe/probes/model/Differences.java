@@ -32,14 +32,14 @@ public final class Differences {
 
     private Set<String> compare() {
         Set<String> names = new TreeSet<>();
-        Map<String, String> first = new HashMap<>();
+        Map<String, VariableState> first = new HashMap<>();
         Map<String, Integer> holders = new HashMap<>();
         Set<String> recorded = new TreeSet<>();
         for (ProcessState process : job.processes()) {
             for (VariableState variable : variables(process)) {
                 if (variable.source().equals(NativeSettings.LAUNCHER)) continue;
-                String known = first.putIfAbsent(variable.name(), variable.value());
-                if (known != null && !isSame(known, variable.value())) names.add(variable.name());
+                VariableState known = first.putIfAbsent(variable.name(), variable);
+                if (known != null && !isSame(known, variable)) names.add(variable.name());
                 holders.merge(variable.name(), 1, Integer::sum);
                 if (job.isNative() && RECORDED.contains(variable.source())) recorded.add(variable.name());
             }
@@ -52,10 +52,12 @@ public final class Differences {
     }
 
     // UCX keeps a time in cycles, and prints it by the clock rate that each process has measured.
-    private static boolean isSame(String one, String other) {
-        Matcher first = MICROSECONDS.matcher(one);
-        Matcher second = MICROSECONDS.matcher(other);
-        if (!first.matches() || !second.matches()) return one.equals(other);
+    private static boolean isSame(VariableState one, VariableState other) {
+        Matcher first = MICROSECONDS.matcher(one.value());
+        Matcher second = MICROSECONDS.matcher(other.value());
+        if (!first.matches() || !second.matches()) return one.value().equals(other.value());
+        // One default overflows its field, which magnifies any error in that rate.
+        if (one.source().equals(NativeSettings.DEFAULT) && other.source().equals(NativeSettings.DEFAULT)) return true;
         double time = Double.parseDouble(first.group(1));
         return Math.abs(time - Double.parseDouble(second.group(1))) <= time / 1000;
     }
