@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p><b>Strict</b> workers refuse misuse every time, also where it might have worked. One that is not thread-safe may be used
  * only by the thread that opened it. A blocking call in a handler or callback throws {@link IllegalStateException}, even if it
- * would not have to wait. Workers from {@code Floe.newWorker()} are strict; the variable {@code worker_strict} decides.
+ * would not have to wait. Workers from {@code Floe.newWorker()} are strict unless their builder sets the variable
+ * {@code worker_strict} to false. Jobs and other workers are strict only if the process sets it to true.
  */
 public interface Worker extends AutoCloseable {
     /** Whether any thread may use it at any time. */

@@ -9,7 +9,6 @@ import dev.floe.engine.state.ErrorLog;
 import dev.floe.engine.text.Log;
 import dev.floe.engine.text.Text;
 import dev.floe.engine.transport.tcp.TcpVariables;
-import dev.floe.engine.variable.Overrides;
 import dev.floe.engine.variable.Variable;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
@@ -120,12 +119,12 @@ final class OfiLink implements Link, OperationContext.Owner {
      * A provider that cannot reach a peer may say "try again" for ever. Only ticks in which it was tried count, so a
      * worker that computes meanwhile loses no time.
      */
-    void tick(Overrides variables) {
+    void tick() {
         synchronized (fabric) {
             if (refusedSinceTick && inFlight == 0) refusedMillis += Clock.TICK_MILLIS;
             refusedSinceTick = false;
             Variable<Duration> limit = accepted ? TcpVariables.HANDSHAKE_TIMEOUT : OfiVariables.CONNECT_TIMEOUT;
-            if (refusedMillis == 0 || refusedMillis < variables.get(limit).toMillis()) return;
+            if (refusedMillis == 0 || refusedMillis < limit.get().toMillis()) return;
             String problem = "turned every message away for " + Text.duration(refusedMillis * 1_000_000) + " ("
                     + limit.name() + ")";
             refusedMillis = 0;

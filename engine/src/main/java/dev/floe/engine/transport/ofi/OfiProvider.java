@@ -26,10 +26,8 @@ public final class OfiProvider implements TransportProvider {
 
     @Override
     public Transport open(TransportContext context) throws UnavailableException {
-        Overrides variables = Overrides.of(context);
-        Selection selection = variables.get(TransportVariables.SELECTION);
-        boolean asked =
-                selection.isInclude() || !variables.get(OfiVariables.PROVIDER).isBlank();
+        Selection selection = Overrides.of(context).get(TransportVariables.SELECTION);
+        boolean asked = selection.isInclude() || !OfiVariables.PROVIDER.get().isBlank();
         if (!asked && context.isSingleHost()) throw new UnavailableException("not needed on one host" + HOW_TO_ASK);
         if (!asked && !hasDevices("infiniband") && !hasDevices("cxi")) {
             throw new UnavailableException("this host has no RDMA device" + HOW_TO_ASK);

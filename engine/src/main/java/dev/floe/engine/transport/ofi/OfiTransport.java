@@ -15,7 +15,6 @@ import dev.floe.engine.spi.UnavailableException;
 import dev.floe.engine.text.Log;
 import dev.floe.engine.text.Text;
 import dev.floe.engine.transport.tcp.TcpProvider;
-import dev.floe.engine.variable.Overrides;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -30,7 +29,6 @@ import org.jspecify.annotations.Nullable;
  * runs beside each link as its lifeline: the peer's kernel closes it on death, and keeps it up through a pause.
  */
 final class OfiTransport implements Transport, Rdma {
-    private final Overrides variables;
     private final CloseStack whole;
     private final Fabric fabric;
     private final WorkQueue queues;
@@ -52,9 +50,8 @@ final class OfiTransport implements Transport, Rdma {
         this.fabric = fabric;
         this.lifelines = lifelines;
         this.whole = whole;
-        variables = Overrides.of(context);
         ProviderInfo offer = fabric.offer;
-        int messageBytes = (int) Math.min(variables.get(OfiVariables.FRAME_SIZE), offer.maxMessage());
+        int messageBytes = (int) Math.min(OfiVariables.FRAME_SIZE.get(), offer.maxMessage());
         // The endpoint must drop its operations before the cache lets their memory go.
         pins = resources.push(new MemoryRegistrations(fabric));
         resources.push(fabric);
@@ -64,7 +61,7 @@ final class OfiTransport implements Transport, Rdma {
         long cookie = Platform.randomLong();
         arrivals = new ReceiveQueue(context, queues, cookie);
         String dialect = offer.provider() + " with address format " + offer.addressFormat();
-        boolean wanted = OfiVariables.wantsFabricAtomics(variables);
+        boolean wanted = OfiVariables.wantsFabricAtomics();
         missingAtomics = wanted ? AtomicQueue.lack(fabric) : null;
         if (missingAtomics != null) Log.warnOnce("ofi atomics", "atomics are made " + describeAtomics());
         atomics = wanted && missingAtomics == null ? new OfiAtomics(queues, this::linkTo, wake) : null;
@@ -91,8 +88,8 @@ final class OfiTransport implements Transport, Rdma {
     private static Transport openFirstThatWorks(TransportContext context, boolean asked, CloseStack whole)
             throws UnavailableException {
         Library library = Library.load();
-        List<ProviderInfo> offers = whole.push(new ProviderQuery(library, Overrides.of(context)))
-                .suitable(context.isSingleHost(), asked, context.rank());
+        List<ProviderInfo> offers =
+                whole.push(new ProviderQuery(library)).suitable(context.isSingleHost(), asked, context.rank());
         Transport lifelines = whole.push(new TcpProvider().open(context));
         Set<String> failures = new LinkedHashSet<>();
         for (ProviderInfo offer : offers) {
@@ -189,7 +186,7 @@ final class OfiTransport implements Transport, Rdma {
         for (int i = 0; i < links.size(); i++) {
             OfiLink link = links.get(i);
             if (broken != null) link.fail(broken);
-            link.tick(variables);
+            link.tick();
             String failure = link.failure();
             if (failure != null) link.peer.lost("the fabric failed in " + failure);
         }
@@ -202,7 +199,7 @@ final class OfiTransport implements Transport, Rdma {
 
     @Override
     public long threshold() {
-        return fabric.offer.hasRma() ? variables.get(OfiVariables.RMA_THRESHOLD) : Long.MAX_VALUE;
+        return fabric.offer.hasRma() ? OfiVariables.RMA_THRESHOLD.get() : Long.MAX_VALUE;
     }
 
     @Override

@@ -5,7 +5,6 @@ import dev.floe.engine.os.Raw;
 import dev.floe.engine.spi.UnavailableException;
 import dev.floe.engine.text.Text;
 import dev.floe.engine.transport.tcp.Interfaces;
-import dev.floe.engine.variable.Overrides;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.ValueLayout;
@@ -22,15 +21,13 @@ final class ProviderQuery implements AutoCloseable {
             Abi.FI_MR_LOCAL | Abi.FI_MR_VIRT_ADDR | Abi.FI_MR_ALLOCATED | Abi.FI_MR_PROV_KEY | Abi.FI_MR_ENDPOINT;
 
     private final Library library;
-    private final Overrides variables;
     private final List<ProviderInfo> all = new ArrayList<>();
     private final List<Long> answers = new ArrayList<>();
 
-    ProviderQuery(Library library, Overrides variables) throws UnavailableException {
-        this.variables = variables;
+    ProviderQuery(Library library) throws UnavailableException {
         this.library = library;
-        String provider = variables.get(OfiVariables.PROVIDER).strip();
-        if (OfiVariables.wantsFabricAtomics(variables)) ask(provider, Abi.FI_MSG | Abi.FI_RMA | Abi.FI_ATOMIC);
+        String provider = OfiVariables.PROVIDER.get().strip();
+        if (OfiVariables.wantsFabricAtomics()) ask(provider, Abi.FI_MSG | Abi.FI_RMA | Abi.FI_ATOMIC);
         ask(provider, Abi.FI_MSG | Abi.FI_RMA);
         // Even if there are offers with RMA, since they may all be of software.
         ask(provider, Abi.FI_MSG);
@@ -88,9 +85,9 @@ final class ProviderQuery implements AutoCloseable {
 
     /** Gives those that suit the rank, best first and at least one. Software is taken only if ofi was asked for. */
     List<ProviderInfo> suitable(boolean singleHost, boolean asked, int rank) throws UnavailableException {
-        String domain = variables.get(OfiVariables.DOMAIN).strip();
+        String domain = OfiVariables.DOMAIN.get().strip();
         List<String> named = domain.isEmpty() ? List.of() : List.of(domain.split("\\s*,\\s*", -1));
-        String provider = variables.get(OfiVariables.PROVIDER).strip();
+        String provider = OfiVariables.PROVIDER.get().strip();
         if (all.stream().allMatch(offer -> offer.objection(provider) != null)) {
             throw new UnavailableException("libfabric's " + all.getFirst().provider()
                     + " provider is not used, because " + all.getFirst().objection(provider));
