@@ -122,7 +122,7 @@ final class FrameEvidence implements Evidence {
             return new RankFacts(
                     reacts,
                     hasMoved || (reacts && (awaitingFrames.contains(rank) || awaitsAnEnd(view))),
-                    view.isListening() || view.connections().findAny().isPresent(),
+                    view.isListening() || view.connections().anyMatch(EndpointState::isOpen),
                     before.filter(old -> view.framesReceived() > old.framesReceived())
                             .isPresent(),
                     view.queue().stream()

@@ -39,6 +39,18 @@ public final class SteppedCollectives implements AutoCloseable {
         collectives.allreduce(input, result, reduction);
     }
 
+    public Request ibarrier() {
+        return collectives.ibarrier();
+    }
+
+    public Request ibroadcast(int root, MemorySegment data) {
+        return collectives.ibroadcast(root, data);
+    }
+
+    public Request iallreduce(MemorySegment input, MemorySegment result, Reduction reduction) {
+        return collectives.iallreduce(input, result, reduction);
+    }
+
     public void gather(int root, MemorySegment part, MemorySegment all) {
         collectives.gather(root, part, all);
     }
@@ -79,6 +91,11 @@ public final class SteppedCollectives implements AutoCloseable {
         @Override
         public long tryReceive(int peer, long tag, MemorySegment buffer, long offset, long length) {
             return real.tryReceive(peer, tag, buffer, offset, length);
+        }
+
+        @Override
+        public Request startSend(int peer, long tag, MemorySegment data, long offset, long length) {
+            return real.startSend(peer, tag, data, offset, length);
         }
 
         @Override

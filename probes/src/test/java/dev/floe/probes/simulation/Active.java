@@ -17,8 +17,12 @@ final class Active extends Call {
     private boolean handled;
     private boolean fetching;
 
+    /** What its handler starts, or null. */
+    Call reaction;
+
     Active(Node node, int peer, MemorySegment data) {
         super(node, peer);
+        run.node(peer).handleActiveMessages();
         this.data = data;
     }
 
@@ -40,6 +44,7 @@ final class Active extends Call {
         }
         require(message.length() == data.byteSize(), "has the wrong length");
         handled = true;
+        if (reaction != null) run.node(peer).react("a handler", reaction);
         if (message.hasPayload()) requireBytes(message.payload(), data);
         if (run.dice.percent(20)) return;
         MemorySegment buffer = run.blank(data.byteSize());

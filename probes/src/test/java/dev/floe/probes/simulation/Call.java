@@ -17,6 +17,10 @@ abstract class Call {
     final int peer;
     Request request;
     boolean givenUp;
+    /** Whether its rank waits for it at once, as in a blocking call. */
+    boolean blocks;
+    /** Whether it makes its peer's handler, callback or future start a send. */
+    boolean causesReaction;
     /** How it fails once it is given up. */
     Kind ending = Kind.CANCELLED;
 

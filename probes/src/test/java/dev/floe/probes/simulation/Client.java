@@ -27,6 +27,9 @@ import java.util.function.Consumer;
 final class Client {
     private static final int TURNS_TO_CONNECT = 12;
 
+    /** What the server's listener starts when this client calls. */
+    final List<Call> reactions = new ArrayList<>();
+
     private final Simulation run;
     private final Dice dice;
     private final Node server;
@@ -62,7 +65,7 @@ final class Client {
         streamed = data(1 + dice.below(5000));
         mortality = dice.oneOf(0, 0, 20);
         starvation = dice.oneOf(0, 40);
-        turnsBeforeCall = dice.below(10);
+        turnsBeforeCall = dice.below(dice.oneOf(10, 10, 200));
         turnsBeforeService = dice.oneOf(0, 5, 40);
     }
 
@@ -78,6 +81,7 @@ final class Client {
             die();
         } else if (call == null) {
             note();
+            if (turnsBeforeCall == 0 && !reactions.isEmpty()) run.maybeDawdle();
             if (turnsBeforeCall-- == 0)
                 call = new SteppedCall(worker, server.worker, -1L - number, this::decide, this::hasGone);
         } else if (dice.percent(mortality)) {
@@ -96,6 +100,10 @@ final class Client {
         return call != null && turnsSinceAnswer < TURNS_TO_CONNECT;
     }
 
+    boolean needsListener() {
+        return call == null ? !ended : !call.isAnswered();
+    }
+
     boolean isOver() {
         return ended && (atServer == null || (served && receivesDue == 0));
     }
@@ -112,6 +120,7 @@ final class Client {
         note();
         refused = dice.percent(10);
         if (!refused) atServer = caller.accept();
+        reactions.forEach(reaction -> server.react("a listener", reaction));
         server.misbehave();
     }
 

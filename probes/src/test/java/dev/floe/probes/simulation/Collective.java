@@ -15,7 +15,7 @@ import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 
 /** One rank's part in a collective. It runs as a coroutine, and its request is the one that it waits for. */
-final class Collective extends Call {
+class Collective extends Call {
     enum Algorithm {
         BARRIER,
         BROADCAST,
@@ -24,7 +24,14 @@ final class Collective extends Call {
         GATHER,
         SCATTER,
         ALLGATHER,
-        ALL_TO_ALL
+        ALL_TO_ALL,
+        IBARRIER,
+        IBROADCAST,
+        IALLREDUCE;
+
+        boolean blocks() {
+            return compareTo(IBARRIER) < 0;
+        }
     }
 
     /** What the ranks agree on, and how far each has got. A part is one rank's bytes for one other. */
@@ -36,9 +43,9 @@ final class Collective extends Call {
         }
     }
 
-    private static final Reduction SUM = Reduction.sum(ValueLayout.JAVA_LONG);
+    static final Reduction SUM = Reduction.sum(ValueLayout.JAVA_LONG);
 
-    private final Plan plan;
+    final Plan plan;
     private final int rank;
     private Coroutine coroutine;
     private int partner;
@@ -77,6 +84,10 @@ final class Collective extends Call {
         } finally {
             if (!givenUp) node.noteRelease(this, succeeded);
         }
+    }
+
+    final boolean isRequestPending() {
+        return super.isPending();
     }
 
     @Override
@@ -140,11 +151,12 @@ final class Collective extends Call {
                 group.allToAll(partsOf(rank), all);
                 requirePartsFor(rank, all);
             }
+            default -> throw new IllegalStateException(plan.algorithm + " does not block");
         }
         plan.finished.set(rank);
     }
 
-    private MemorySegment partsOf(int from) {
+    MemorySegment partsOf(int from) {
         return BYTES.asSlice(65_537L * from + plan.root, (long) run.size * plan.partBytes);
     }
 
@@ -157,7 +169,7 @@ final class Collective extends Call {
             requireBytes(all.asSlice((long) from * plan.partBytes, plan.partBytes), part(from, to));
     }
 
-    private void requireSums(MemorySegment sums) {
+    void requireSums(MemorySegment sums) {
         List<MemorySegment> inputs =
                 IntStream.range(0, run.size).mapToObj(this::partsOf).toList();
         for (long at = 0; at < sums.byteSize(); at += Long.BYTES) {

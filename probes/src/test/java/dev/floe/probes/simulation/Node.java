@@ -45,6 +45,7 @@ final class Node extends RankGroup {
 
     private final List<Call> started = new ArrayList<>();
     private final List<Call> pending = new ArrayList<>();
+    private final ArrayDeque<Call> laterReactions = new ArrayDeque<>();
     private final SteppedWait stall;
     private final Dice dice;
     private final int impatience;
@@ -52,7 +53,7 @@ final class Node extends RankGroup {
     private SteppedCollectives collectives;
     private boolean inTurn;
     private boolean polling;
-
+    private boolean starting;
     Node(Simulation run, LocalWorker worker, WorkerCore core) {
         super(worker);
         this.run = run;
@@ -64,6 +65,9 @@ final class Node extends RankGroup {
         impatience = dice.oneOf(0, 10, 50);
         fickleness = dice.oneOf(0, 0, 8);
         for (int peer = 0; peer < size(); peer++) activeMessages.add(new ArrayList<>());
+    }
+
+    void handleActiveMessages() {
         worker.onMessage(Active.ID, message -> {
             run.guarded(() -> run.node(message.replyEndpoint().id())
                     .activeMessages
@@ -91,10 +95,25 @@ final class Node extends RankGroup {
             boolean idle = SteppedPoll.run(core) == 0;
             polling = false;
             run.observe(rank());
-            if (awaited != null && awaited.isPending()) stall.note((Operation) awaited.request, idle);
+            if (awaited != null && !isPolling() && awaited.isPending()) stall.note((Operation) awaited.request, idle);
         }
         step();
         inTurn = false;
+    }
+
+    /** Whether its program waits for a callback or a future, by polling if the worker needs that. */
+    boolean isPolling() {
+        return awaited instanceof CalledBack;
+    }
+
+    /** Starts a call from inside a handler, a callback or a listener. */
+    void react(String from, Call call) {
+        if (phase != Phase.RUNNING) return;
+        run.count("sends from " + from + (awaited == null ? "" : " during a wait"));
+        run.note(rank(), -2, pending.size());
+        // A send may poll before it takes its place in the order, and the model cannot see whether it has.
+        if (starting) laterReactions.add(call);
+        else run.guarded(() -> start(call));
     }
 
     private void step() {
@@ -157,15 +176,21 @@ final class Node extends RankGroup {
     }
 
     private void start(Call call) {
+        if (call.causesReaction) run.maybeDawdle();
+        starting = true;
         try {
             call.request = call.start();
         } catch (RequestException e) {
             call.require(call.givenUp && e.kind() == call.ending, "may not throw: " + e.getMessage());
             run.noteEnd(rank(), e.kind());
         }
-        if (call.request == null) return;
-        started.add(call);
-        pending.add(call);
+        starting = false;
+        if (call.request != null) {
+            started.add(call);
+            pending.add(call);
+            if (call.blocks) awaited = call;
+        }
+        if (!laterReactions.isEmpty()) start(laterReactions.remove());
     }
 
     private void changeMind() {
@@ -233,10 +258,8 @@ final class Node extends RankGroup {
         run.observe(rank());
     }
 
-    boolean hasSeenEndOf(int peer) {
-        return Why.rows(EndpointSchema.TABLE, workerId).stream()
-                .anyMatch(row -> row.integer(EndpointSchema.PEER) == peer
-                        && !row.text(EndpointSchema.STATE).equals("open"));
+    boolean hasPendingWildcard() {
+        return pending.stream().anyMatch(call -> call.peer == ANY_SOURCE);
     }
 
     private List<RowImage> modelledRows() {
@@ -262,7 +285,7 @@ final class Node extends RankGroup {
         if (phase != Phase.RUNNING) return;
         checkUnexpected();
         int rows = modelledRows().size() - run.model.unexpectedAt(rank()).size();
-        int requests = pending.size() - (awaited instanceof Collective ? 1 : 0);
+        int requests = (int) pending.stream().filter(call -> !(call instanceof Collective)).count();
         Model.require(rows == requests, "rank " + rank() + " lists " + rows + " requests of " + requests);
     }
 

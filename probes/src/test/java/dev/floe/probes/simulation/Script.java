@@ -15,6 +15,7 @@ final class Script {
     private final int wildcards;
     private final int missingRows;
     private final int tags;
+    private final int reactions;
     private final Map<List<Node>, Streamed> streams = new HashMap<>();
 
     Script(Simulation run) {
@@ -23,11 +24,13 @@ final class Script {
         wildcards = dice.oneOf(0, 10, 60);
         missingRows = dice.oneOf(0, 0, 4);
         tags = dice.oneOf(1, 4, 40);
+        reactions = dice.oneOf(0, 0, 10, 40);
     }
 
     void deal() {
         int tagged = dice.oneOf(30, 70, 100);
         if (dice.percent(20)) dealBurst(run.node(dice.below(run.size)), run.node(dice.below(run.size)));
+        if (reactions > 0 && dice.percent(50)) dealKnot(run.node(0), run.node(1), run.node(run.size - 1));
         int collectives = dice.oneOf(0, 0, 5);
         for (int left = 1 + dice.below(60); left > 0; left--) {
             if (dice.percent(collectives)) dealCollective();
@@ -44,7 +47,10 @@ final class Script {
 
     private void dealCollective() {
         Collective.Plan plan = Collective.Plan.draw(run);
-        for (int rank = 0; rank < run.size; rank++) run.node(rank).script.add(new Collective(run.node(rank), plan));
+        for (int rank = 0; rank < run.size; rank++) {
+            Node node = run.node(rank);
+            node.script.add(plan.algorithm().blocks() ? new Collective(node, plan) : new NonBlockingCollective(node, plan));
+        }
     }
 
     /** More messages than a small budget allows offers for, received in any order. */
@@ -64,11 +70,44 @@ final class Script {
     private void dealMessage(Node from, Node to) {
         long tag = dice.below(tags);
         MemorySegment data = data();
-        add(new Tagged.Send(from, to.rank(), tag, data));
+        Call send = new Tagged.Send(from, to.rank(), tag, data);
+        if (dice.percent(reactions)) dealReaction(send, run.node(dice.below(run.size)));
+        else add(send);
         int source = dice.percent(wildcards) ? Messenger.ANY_SOURCE : from.rank();
         long mask = dice.percent(wildcards) ? dice.oneOf(0, 1, 2) : -1;
         long capacity = Math.max(0, data.byteSize() + dice.oneOf(0, 0, 0, 1, 5000, 5000, 5000, -1));
         add(new Tagged.Receive(to, source, tag, mask, capacity));
+    }
+
+    /** Two ranks wait for each other, until something makes the first one send during its wait. */
+    private void dealKnot(Node first, Node second, Node cause) {
+        dealReaction(new Tagged.Send(first, second.rank(), tags, MemorySegment.NULL), cause);
+        for (List<Node> pair : List.of(List.of(first, second), List.of(second, first))) {
+            Call receive = new Tagged.Receive(pair.getFirst(), pair.getLast().rank(), tags, -1, 0);
+            receive.blocks = true;
+            add(receive);
+        }
+        add(new Tagged.Send(second, first.rank(), tags, MemorySegment.NULL));
+    }
+
+    /** Has a listener, a handler, a callback or a future make a call, when a client or another rank gives it cause. */
+    private void dealReaction(Call call, Node cause) {
+        int rank = call.node.rank();
+        if (rank == 0 && run.hasClients() && dice.percent(70)) {
+            run.anyClient().reactions.add(call);
+        } else if (dice.percent(40)) {
+            Active message = new Active(cause, rank, data());
+            message.reaction = call;
+            message.causesReaction = true;
+            add(message);
+        } else {
+            long tag = dice.below(tags);
+            MemorySegment data = data();
+            add(new CalledBack(call.node, cause.rank(), tag, data.byteSize(), call));
+            Call message = new Tagged.Send(cause, rank, tag, data);
+            message.causesReaction = true;
+            add(message);
+        }
     }
 
     private void dealStream(Node from, Node to) {

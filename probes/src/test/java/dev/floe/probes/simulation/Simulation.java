@@ -22,6 +22,7 @@ import java.util.stream.IntStream;
 final class Simulation {
     private static final int MAX_TURNS = 1_000_000;
     private static final int QUIET_TURNS = 40;
+    private static final int TURNS_TO_DAWDLE = 40;
     // Enough for a lost peer to be given up, and then for a wait to count as stalled.
     private static final int TICKS_TO_SETTLE = 7;
 
@@ -59,6 +60,8 @@ final class Simulation {
     private boolean failures;
     private boolean blocked;
     private boolean starving;
+    private boolean listening;
+    private boolean closesListener;
     private AssertionError swallowed;
 
     /**
@@ -117,10 +120,22 @@ final class Simulation {
             clients.add(new Client(this, number));
             resources.push(clients.getLast()::die);
         }
+        setListening(hasClients());
+        closesListener = dice.percent(50);
         if (hasClients() && dice.percent(50)) shortage = new Shortage(dice.percent(70));
         if (dice.percent(mischief)) node(0).worker.memory().listen(_ -> hearMemoryEvent());
         count(threadSafe ? "thread-safe jobs" : "plain jobs");
         new Script(this).deal();
+    }
+
+    // The clients' calls are handed over with no socket, so only the listener's mark in the state is needed.
+    private void setListening(boolean listens) {
+        if (listens != listening) node(0).core.operations.workerRow.addListeners(listens ? 1 : -1);
+        listening = listens;
+    }
+
+    boolean isListening() {
+        return listening;
     }
 
     private void hearMemoryEvent() {
@@ -142,6 +157,8 @@ final class Simulation {
             long before = events;
             if (turn == failureTurn) fail(dice.below(size), dice.below(size));
             if (dice.percent(ticks)) clock.tick();
+            if (closesListener && node(0).phase == Node.Phase.RUNNING && clients.stream().noneMatch(Client::needsListener))
+                setListening(false);
             if (dice.below(150) == 0) why.ask();
             int actor = dice.below(size + clients.size());
             if (actor >= size) clients.get(actor - size).takeTurn();
@@ -186,6 +203,18 @@ final class Simulation {
         blocked = false;
     }
 
+    /** Now and then, lets the others run into their waits, and asks why just before the caller gives one of them cause to act. */
+    void maybeDawdle() {
+        if (blocked || starving || !dice.percent(50)) return;
+        blocked = true;
+        for (int turn = 0; turn < TURNS_TO_DAWDLE; turn++) {
+            if (turn % 4 == 0) clock.tick();
+            nodes.forEach(Node::takeTurn);
+        }
+        why.ask();
+        blocked = false;
+    }
+
     /** A close empties rings, which must not happen under a frame that is being handled. A server mostly stays. */
     boolean mayLeave(Node node) {
         return !blocked && (node.rank() > 0 || clients.stream().allMatch(Client::isOver) || dice.percent(3));
@@ -201,6 +230,20 @@ final class Simulation {
 
     boolean hasClients() {
         return !clients.isEmpty();
+    }
+
+    Client anyClient() {
+        return dice.oneOf(clients);
+    }
+
+    /** Lets time go by in a job that is at rest. */
+    void idle(int ticks) {
+        long before = events;
+        for (int i = 0; i < ticks; i++) {
+            clock.tick();
+            nodes.forEach(Node::takeTurn);
+        }
+        Model.require(events == before, "the job moves again after it had come to rest");
     }
 
     /** Gives everything its chance to move, and tells whether nothing did. */

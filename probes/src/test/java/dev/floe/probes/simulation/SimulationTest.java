@@ -55,6 +55,10 @@ class SimulationTest {
                         "handlers and callbacks that threw")
                 .containsKeys("frames through rings", "collectives done", "thread-safe jobs", "user code that blocked")
                 .containsKeys("clients served", "clients served after they had gone", "clients that died")
+                .containsKeys("sends from a callback during a wait", "sends from a future during a wait")
+                .containsKeys("sends from a handler during a wait", "sends from a listener during a wait")
+                .containsKeys("non-blocking collectives done", "stuck jobs proved deadlocked")
+                .containsKeys("stuck jobs with a possible or partial deadlock")
                 .containsKeys(
                         "requests failed for descriptors",
                         "requests failed for shared memory",

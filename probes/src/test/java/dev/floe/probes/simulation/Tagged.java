@@ -101,7 +101,7 @@ final class Tagged {
         }
     }
 
-    static final class Receive extends Call {
+    static class Receive extends Call {
         private final long tag;
         private final long mask;
         private final MemorySegment buffer;

@@ -1,5 +1,9 @@
 package dev.floe.probes.simulation;
 
+import dev.floe.engine.api.Messenger;
+import dev.floe.engine.schema.ProcessSchema.Stage;
+import dev.floe.probes.diagnosis.DiagnosisReport;
+import dev.floe.probes.process.WorkersAsRanks;
 import dev.floe.engine.os.Clock;
 import dev.floe.engine.schema.EndpointSchema;
 import dev.floe.engine.schema.GroupSchema;
@@ -31,6 +35,9 @@ import java.util.stream.Stream;
 
 /** Asks the rules of {@code floe why} about the simulated ranks' real rows, and holds them to their word. */
 final class Why {
+    private static final int TICKS_TO_AGE = 60;
+    private static final int TICKS_BETWEEN_READINGS = 4;
+
     private final Simulation run;
     private final Map<Integer, Diagnosis> accused = new HashMap<>();
 
@@ -39,20 +46,15 @@ final class Why {
     }
 
     static List<RowImage> rows(TableSchema table, int worker) {
-        return of(Table.rowsOf(table), table, worker);
-    }
-
-    private static List<RowImage> of(List<RowImage> rows, TableSchema table, int worker) {
-        String column = table == WorkerSchema.TABLE ? "id" : "worker";
-        return rows.stream()
-                .filter(row -> Long.valueOf(worker).equals(row.values().get(column)))
+        return Table.rowsOf(table).stream()
+                .filter(row -> Long.valueOf(worker).equals(row.values().get("worker")))
                 .toList();
     }
 
     /** Asks in the middle of a run. A rank that is called deadlocked must never go on. */
     void ask() {
-        Diagnosis diagnosis = diagnose();
-        for (int rank : deadlocked(diagnosis)) accused.putIfAbsent(rank, diagnosis);
+        Diagnosis diagnosis = Diagnosis.of(read(false));
+        for (int rank : named(diagnosis, "deadlock")) accused.putIfAbsent(rank, diagnosis);
     }
 
     void noteRelease(Call call, boolean succeeded) {
@@ -65,65 +67,82 @@ final class Why {
 
     /** Asks when nothing moves any more, so that every rank that has not ended is stuck. */
     void checkAtRest(Set<Integer> stuck) {
-        Diagnosis diagnosis = diagnose();
-        // Of a job that is all dead, why tells what it last waited for.
-        if (!diagnosis.job().isAlive()) return;
-        // Another thread of a thread-safe rank could always send what is missing.
-        boolean judged = !stuck.isEmpty() && !run.threadSafe;
-        boolean mustKnow = judged && stuck.stream().noneMatch(rank -> mayHearFrom(run.node(rank), diagnosis.job()));
-        if (judged && !mustKnow) run.count("jobs stuck beyond the sight of why");
-        Set<Integer> named = deadlocked(diagnosis);
-        boolean knows = run.hasFailures() ? diagnosis.verdict().isProblem() : named.equals(stuck);
-        if (stuck.containsAll(named) && (knows || !mustKnow)) return;
-        throw new AssertionError("ranks " + stuck + " are stuck, but why says " + diagnosis.verdict() + " of "
-                + deadlocked(diagnosis) + ": "
-                + diagnosis.stalls().stream().map(Stall::describe).toList());
+        if (stuck.isEmpty()) return;
+        Diagnosis diagnosis = Diagnosis.of(read(false));
+        require(stuck.containsAll(named(diagnosis, "deadlock")), stuck, diagnosis);
+        if (!named(diagnosis, "deadlock").equals(stuck)) diagnosis = askAgainLater();
+        Set<Integer> proved = named(diagnosis, "deadlock");
+        Set<Integer> possible = named(diagnosis, "possible-deadlock");
+        require(stuck.containsAll(proved) && stuck.containsAll(possible), stuck, diagnosis);
+        if (proved.equals(stuck)) {
+            run.count("stuck jobs proved deadlocked");
+        } else if (run.hasFailures() && diagnosis.verdict().isProblem()) {
+            run.count("stuck jobs blamed on a failure");
+        } else if (!proved.isEmpty() || !possible.isEmpty()) {
+            require(stuck.stream().map(run::node).anyMatch(this::mayYetAct), stuck, diagnosis);
+            run.count("stuck jobs with a possible or partial deadlock");
+        } else {
+            require(stuck.contains(0) && looksLikeAnIdleServer(run.node(0)), stuck, diagnosis);
+            run.count("stuck jobs that look like an idle server");
+        }
     }
 
-    /** To all appearances, a rank that has left no file is on another host and may still send. So may a client, and what a rank sent before it closed may still come. */
-    private static boolean mayHearFrom(Node waiter, JobState job) {
-        if (waiter.rank() == 0 && waiter.run.hasClients()) return true;
-        // Every rank has a handler, and so hears from all.
-        Stream<Integer> closedSenders = job.processes().stream()
-                .filter(process -> process.hasClosed()
-                        && process.endpoints().stream()
-                                .anyMatch(endpoint -> endpoint.peer() == waiter.rank() && endpoint.framesSent() > 0))
-                .map(ProcessState::rank);
-        return !Stream.concat(job.missingRanks().stream(), closedSenders).allMatch(waiter::hasSeenEndOf);
+    /** What polls counts only after some seconds, and in two readings. */
+    private Diagnosis askAgainLater() {
+        run.idle(TICKS_TO_AGE);
+        JobState earlier = read(true);
+        run.idle(TICKS_BETWEEN_READINGS);
+        return Diagnosis.of(earlier, read(true));
     }
 
-    private static Set<Integer> deadlocked(Diagnosis diagnosis) {
+    /** Whether no reading could prove that a rank stays as it is. */
+    private boolean mayYetAct(Node node) {
+        return run.threadSafe || node.isPolling() || (node.rank() == 0 && run.isListening());
+    }
+
+    /** Tools see no difference between a receive from any rank and one from any peer, which a new client could end. */
+    private boolean looksLikeAnIdleServer(Node server) {
+        return run.isListening()
+                && (server.isPolling() ? server.hasPendingWildcard() : server.awaited.peer == Messenger.ANY_SOURCE);
+    }
+
+    private static void require(boolean holds, Set<Integer> stuck, Diagnosis diagnosis) {
+        if (holds) return;
+        throw new AssertionError("ranks " + stuck + " are stuck, but why says "
+                + String.join("\n", DiagnosisReport.lines(diagnosis, true, (_, text) -> text)));
+    }
+
+    private static Set<Integer> named(Diagnosis diagnosis, String rule) {
         Set<Integer> ranks = new TreeSet<>();
         for (Finding finding : diagnosis.findings()) {
-            if (finding.verdict() == Verdict.DEADLOCK) ranks.addAll(finding.ranks());
+            if (finding.rule().equals(rule)) ranks.addAll(finding.ranks());
         }
         return ranks;
     }
 
-    // All the workers share this process's tables, which are dealt out as if each had a process of its own.
-    private Diagnosis diagnose() {
-        Map<TableSchema, List<RowImage>> shared = new HashMap<>();
-        for (TableSchema table : List.of(
-                WorkerSchema.TABLE,
-                QueueSchema.TABLE,
-                OldRequestSchema.TABLE,
-                WaitSchema.TABLE,
-                EndpointSchema.TABLE,
-                RouteSchema.TABLE,
-                GroupSchema.TABLE)) shared.put(table, Table.rowsOf(table));
-        List<ProcessState> processes = new ArrayList<>();
+    /** In a job that is long at rest, the launcher has seen its ranks end, and every wait has just been checked. */
+    private JobState read(boolean longAtRest) {
+        WorkersAsRanks ranks = new WorkersAsRanks("simulated", run.size);
+        long now = Clock.coarseMillis();
         for (int rank = 0; rank < run.size; rank++) {
             Node node = run.node(rank);
-            // A process that ends well leaves no state file.
-            if (node.phase == Node.Phase.CLOSED && run.closedRanksExit) continue;
-            String stage = node.phase == Node.Phase.CLOSED ? "closed" : "joined";
-            RowImage process = new RowImage(Map.of("rank", rank, "size", run.size, "stage", stage));
-            List<TableImage> tables = new ArrayList<>(List.of(new TableImage("process", List.of(process), 0, 0)));
-            shared.forEach(
-                    (table, rows) -> tables.add(new TableImage(table.name(), of(rows, table, node.workerId), 0, 0)));
+            boolean closed = node.phase == Node.Phase.CLOSED;
             Phase phase = node.phase == Node.Phase.DEAD ? Phase.DEAD : Phase.RUNNING;
-            processes.add(new ProcessState(new Reading(new StateImage(tables), phase, Clock.coarseMillis(), "", "")));
+            // A process that ends well leaves no state file.
+            if (!closed || !run.closedRanksExit) ranks.add(rank, node.workerId, closed ? Stage.CLOSED : Stage.JOINED, phase);
+            else if (longAtRest) ranks.addEnded(rank, now - TICKS_TO_AGE * Clock.TICK_MILLIS);
         }
-        return Diagnosis.of(new JobState("simulated", "simulated", run.size, processes, List.of()));
+        JobState job = ranks.read(() -> now);
+        if (!longAtRest) return job;
+        List<ProcessState> processes = job.processes().stream().map(process -> checkedAt(process, now)).toList();
+        return new JobState(job.name(), job.id(), job.size(), processes, List.of());
+    }
+
+    // The engine takes this one time from the real clock.
+    private static ProcessState checkedAt(ProcessState process, long now) {
+        List<RowImage> waits = process.reading().image().table(WaitSchema.TABLE).rows().stream()
+                .map(wait -> wait.with(WaitSchema.CHECKED_AT, now))
+                .toList();
+        return new ProcessState(process.reading().withTable(WaitSchema.TABLE, waits));
     }
 }
