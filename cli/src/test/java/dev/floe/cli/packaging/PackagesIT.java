@@ -190,27 +190,7 @@ class PackagesIT {
         Path project = folder.resolve("consumer");
         succeed("cp", "-R", ROOT.resolve("cli/src/test/consumer"), project);
 
-        // A repository of its own, fed from the user's, keeps this build of the engine out of the user's.
-        Path repository = folder.resolve("repository");
-        install(repository, "floe", ROOT.resolve("pom.xml"), ".pom");
-        install(repository, "floe-engine", ROOT.resolve("engine/pom.xml"), ".pom");
-        install(repository, "floe-engine", engine, ".jar");
-        String users = Path.of(System.getProperty("floe.repository")).toUri().toString();
-        succeed(
-                "env",
-                "PLUGIN_REPOSITORY=" + users,
-                "JAVA_HOME=" + System.getProperty("java.home"),
-                Needs.program("mvn"),
-                "-B",
-                "-q",
-                "-f",
-                project,
-                "-s",
-                project.resolve("settings.xml"),
-                "-Dmaven.repo.local=" + repository,
-                "-Dfloe.version=" + VERSION,
-                "compiler:compile");
-
+        build(project, "compiler:compile");
         Path plain = folder.resolve("plain");
         succeed(
                 Path.of(Child.JAVA).resolveSibling("javac"),
@@ -227,6 +207,47 @@ class PackagesIT {
         assertShowsUp(floe, Child.JAVA, "--enable-native-access=ALL-UNNAMED", "-cp", path, "example.Waiter");
         assertShowsUp(
                 floe, Child.JAVA, "--enable-native-access=dev.floe.engine", "-p", path, "-m", "example/example.Waiter");
+    }
+
+    @Test
+    void theExamplesBuildAndPassTheirTestsInAProjectOfTheirOwn() throws IOException {
+        Path project = folder.resolve("examples");
+        succeed("cp", "-R", ROOT.resolve("cli/src/test/examples"), project);
+        try (Stream<Path> files = Files.list(ROOT.resolve("docs/examples"))) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                String part = file.toString().endsWith("Test.java") ? "src/test/java" : "src/main/java";
+                Files.copy(file, Files.createDirectories(project.resolve(part)).resolve(file.getFileName()));
+            }
+        }
+        build(project, "compiler:compile", "compiler:testCompile", "surefire:test");
+        assertThat(project.resolve("target/surefire-reports/HeatTest.txt"))
+                .content()
+                .contains("Tests run: 2, Failures: 0, Errors: 0, Skipped: 0");
+    }
+
+    private void build(Path project, String... goals) throws IOException {
+        // A repository of its own, fed from the user's, keeps this build of Floe out of the user's.
+        Path repository = folder.resolve("repository");
+        install(repository, "floe", ROOT.resolve("pom.xml"), ".pom");
+        for (String module : List.of("engine", "probes")) {
+            String artifact = "floe-" + module;
+            install(repository, artifact, ROOT.resolve(module + "/pom.xml"), ".pom");
+            install(repository, artifact, ROOT.resolve(module + "/target/" + artifact + "-" + VERSION + ".jar"), ".jar");
+        }
+        Stream<Object> maven = Stream.of(
+                "env",
+                "PLUGIN_REPOSITORY=" + Path.of(System.getProperty("floe.repository")).toUri(),
+                "JAVA_HOME=" + System.getProperty("java.home"),
+                Needs.program("mvn"),
+                "-B",
+                "-q",
+                "-f",
+                project,
+                "-s",
+                ROOT.resolve("cli/src/test/consumer/settings.xml"),
+                "-Dmaven.repo.local=" + repository,
+                "-Dfloe.version=" + VERSION);
+        succeed(Stream.concat(maven, Stream.of(goals)).toArray());
     }
 
     private static void install(Path repository, String artifact, Path file, String suffix) throws IOException {
