@@ -1,5 +1,6 @@
 package dev.floe.test;
 
+import java.util.regex.Pattern;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.catalog.Catalog;
 import dev.floe.engine.component.CloseStack;
@@ -30,7 +31,7 @@ final class ThreadSupervisor {
     private static final long MILLIS_BETWEEN_READINGS = 200;
     private static final Duration TIME_TO_END = Duration.ofSeconds(5);
     private static final int MAX_STACKS = 8;
-
+    private static final Pattern OWN_FRAMES = Pattern.compile(" < " + Pattern.quote(ThreadSupervisor.class.getName()) + "\\S+");
     private final Duration hangTimeout;
     private final List<ThreadRank> ranks = new ArrayList<>();
     private final List<Thread> threads = new ArrayList<>();
@@ -144,8 +145,9 @@ final class ThreadSupervisor {
     }
 
     private void failHung(String cause, Diagnosis diagnosis) {
-        List<String> report = DiagnosisReport.lines(diagnosis, true, (_, text) -> text);
-        AssertionError failure = new AssertionError(cause + "\n" + String.join("\n", report));
+        String report = String.join("\n", DiagnosisReport.lines(diagnosis, true, (_, text) -> text));
+        AssertionError failure = new AssertionError(cause + "\n" + OWN_FRAMES.matcher(report).replaceAll("")
+                + "\n\nThe ranks' stacks are among the suppressed exceptions.");
         addStacks(failure, "was here");
         failures.add(failure);
     }

@@ -1,5 +1,6 @@
 package dev.floe.test;
 
+import java.util.concurrent.locks.LockSupport;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -63,7 +64,8 @@ class ThreadedJobTest {
         AssertionError failure = failure(ThreadedJob.of(3), ThreadedJobTest::receiveFromNext);
         assertThat(failure.getMessage())
                 .contains("test (3 ranks): deadlock", "in a cycle: 0 -> 1 -> 2 -> 0")
-                .containsPattern("rank 2 waits in receive for tag 7 from rank 0, .* at \\S+receiveFromNext");
+                .containsPattern("rank 2 waits in receive for tag 7 from rank 0, .* at \\S+receiveFromNext")
+                .doesNotContain("ThreadSupervisor");
         assertThat(failure.getSuppressed()).hasSize(3);
     }
 
@@ -109,7 +111,7 @@ class ThreadedJobTest {
         switch (how) {
             case "receive" -> job.receive(peer, 7, word());
             case "probe" -> {
-                while (job.tryProbe(peer, 7).isEmpty()) Thread.onSpinWait();
+                while (job.tryProbe(peer, 7).isEmpty()) LockSupport.parkNanos(1_000_000);
             }
             case "test" -> {
                 Request request = job.ireceive(peer, 7, word());
@@ -159,6 +161,8 @@ class ThreadedJobTest {
             List<Future<AssertionError>> hangs = List.of(
                     tests.submit(() -> failure(pair, job -> waitForEver(job, "test"))),
                     tests.submit(() -> failure(pair.threadSafe(true), job -> waitForEver(job, "any"))),
+                    tests.submit(() -> failure(pair.threadSafe(true), job -> waitForEver(job, "test"))),
+                    tests.submit(() -> failure(pair.threadSafe(true), job -> waitForEver(job, "probe"))),
                     tests.submit(() -> failure(pair.threadSafe(true), job -> waitForEver(job, "receive"))),
                     tests.submit(() -> failure(pair.threadSafe(true), job -> waitForEver(job, "future"))));
             for (int i = 0; i < 5; i++) ThreadedJob.of(2).run(Job::barrier);

@@ -168,6 +168,12 @@ public final class OldRequests {
         OldRequestSchema.HOLDER.set(request.oldRow, holderOf(request));
     }
 
+    /** A thread-safe worker is always driven, so only this shows that its program polls. */
+    static void noteTested(Operation request) {
+        long row = RequestChain.shownFor(request).oldRow;
+        if (row != 0) OldRequestSchema.CHECKED_AT.set(row, Clock.coarseMillis());
+    }
+
     static void markDone(Operation request) {
         refresh(request);
         OldRequestSchema.DONE.set(request.oldRow, 1);

@@ -390,12 +390,13 @@ public final class Operation extends RequestData {
     @Override
     public boolean test(Duration timeout) {
         requireUnended();
-        return pool.driver().await(this, Deadline.after(timeout));
+        return pool.driver().await(this, Deadline.after(timeout)) || isDone();
     }
 
     boolean isDone() {
         lock.enter();
         try {
+            if (lock.isThreadSafe() && isPending()) OldRequests.noteTested(this);
             return !isUnderWay();
         } finally {
             lock.exit();

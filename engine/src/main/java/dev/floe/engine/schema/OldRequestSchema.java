@@ -37,7 +37,7 @@ public final class OldRequestSchema {
     /** 1 once it is done, until the program ends it. */
     public static final NumberColumn DONE = TABLE.number("done", ENGINE);
 
-    /** When a probe last failed. */
+    /** When a probe last failed, or a test on a thread-safe worker; else 0. */
     public static final NumberColumn CHECKED_AT = TABLE.number("checkedAt", ENGINE);
 
     /** Where it was started, if it was among those sampled; else the class of its callback, or empty. */

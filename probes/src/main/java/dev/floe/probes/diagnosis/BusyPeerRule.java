@@ -16,7 +16,7 @@ final class BusyPeerRule implements Rule {
         for (RankView view : graph.ranks()) {
             boolean computing = view.process().phase() == Phase.RUNNING
                     && view.stalls().isEmpty()
-                    && !(graph.isNative() && graph.stuck(Certainty.POSSIBLE).containsKey(view.rank()))
+                    && !graph.stuck(Certainty.POSSIBLE).containsKey(view.rank())
                     && view.process().stage().equals("joined");
             if (!computing || (graph.stallsOn(view.rank()).isEmpty() && !maySend.get(view.rank()))) continue;
             busy.add(view.rank());

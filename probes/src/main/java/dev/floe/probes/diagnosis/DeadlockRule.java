@@ -59,7 +59,7 @@ final class DeadlockRule implements Rule {
             unless = "a rank that polls goes on to something else";
             others = "what it does between its polls";
         } else if (!graph.isNative() && knot.stalls.values().stream().anyMatch(Stall::polled)) {
-            unless = "a rank goes on to send before it waits for its future";
+            unless = "a thread that does not wait for these requests goes on to send";
             others = "whether their threads wait";
         } else if (views.stream().anyMatch(RankView::mayHaveFreeThread)) {
             unless = graph.isNative()

@@ -66,10 +66,10 @@ public record Stall(ProcessState process, Wait waiting, List<QueueEntry> entries
                 .toList();
     }
 
-    /** The requests of a rank that still polls, if the youngest is old. A thread-safe worker is always polled, so there a wait or a future must show that somebody waits. */
+    /** The requests of a rank that still polls, if the youngest is old. A thread-safe worker is always polled, so there a wait, a future or a failing test must show that somebody waits. */
     static List<Stall> pollsOf(ProcessState process, WorkerState worker, List<QueueEntry> queue) {
         if (process.age(worker.drivenAt()) > POLLED_MILLIS / 2) return List.of();
-        if (worker.threadSafe() && process.waits().isEmpty() && !awaitsFutureOfRank(process, worker)) return List.of();
+        if (worker.threadSafe() && process.waits().isEmpty() && !awaitsRank(process, worker)) return List.of();
         List<Stall> polls = new ArrayList<>();
         for (QueueEntry entry : queue) {
             if (entry.isUnexpected()) continue;
@@ -79,9 +79,9 @@ public record Stall(ProcessState process, Wait waiting, List<QueueEntry> entries
         return polls;
     }
 
-    private static boolean awaitsFutureOfRank(ProcessState process, WorkerState worker) {
+    private static boolean awaitsRank(ProcessState process, WorkerState worker) {
         return process.oldRequests().stream()
-                .filter(request -> request.holder() == Holder.FUTURE && !request.done())
+                .filter(request -> (request.holder() == Holder.FUTURE || request.polled()) && !request.done())
                 .map(OldRequest::entry)
                 .anyMatch(entry -> entry.worker() == worker.id() && entry.peer() >= 0 && entry.peer() < process.size());
     }

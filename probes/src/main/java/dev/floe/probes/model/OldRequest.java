@@ -14,18 +14,20 @@ import java.util.stream.Stream;
  * A request of the engine that has lasted. See {@link OldRequestSchema}.
  *
  * @param done whether it has finished, and only waits for the program to end it
+ * @param polled whether the program is known to keep asking for it
  */
-public record OldRequest(QueueEntry entry, Holder holder, boolean done) {
-    /** A probe that has not been made for this long is over. */
-    private static final long PROBE_PAUSE_MILLIS = 1500;
+public record OldRequest(QueueEntry entry, Holder holder, boolean done, boolean polled) {
+    /** Polling that has paused for this long is over. */
+    private static final long POLL_PAUSE_MILLIS = 1500;
 
     static List<OldRequest> allOf(StateImage image, long now) {
         List<OldRequest> requests = new ArrayList<>();
         for (RowImage row : image.table(OldRequestSchema.TABLE).rows()) {
             Holder holder = row.known(OldRequestSchema.HOLDER).orElse(Holder.PROGRAM);
-            if (holder == Holder.PROBE && now - row.number(OldRequestSchema.CHECKED_AT) > PROBE_PAUSE_MILLIS) continue;
+            boolean polled = now - row.number(OldRequestSchema.CHECKED_AT) <= POLL_PAUSE_MILLIS;
+            if (holder == Holder.PROBE && !polled) continue;
             QueueEntry entry = QueueEntry.of(row, image).withOrigin(new Site("", row.text(OldRequestSchema.SITE)));
-            requests.add(new OldRequest(entry, holder, row.number(OldRequestSchema.DONE) != 0));
+            requests.add(new OldRequest(entry, holder, row.number(OldRequestSchema.DONE) != 0, polled));
         }
         return List.copyOf(requests);
     }
