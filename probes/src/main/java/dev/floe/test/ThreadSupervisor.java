@@ -1,6 +1,5 @@
 package dev.floe.test;
 
-import java.util.regex.Pattern;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.catalog.Catalog;
 import dev.floe.engine.component.CloseStack;
@@ -25,13 +24,15 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 
 /** One run of a {@link ThreadedJob}: it starts the ranks, watches them with the rules of {@code floe why}, and ends them. */
 final class ThreadSupervisor {
     private static final long MILLIS_BETWEEN_READINGS = 200;
     private static final Duration TIME_TO_END = Duration.ofSeconds(5);
     private static final int MAX_STACKS = 8;
-    private static final Pattern OWN_FRAMES = Pattern.compile(" < " + Pattern.quote(ThreadSupervisor.class.getName()) + "\\S+");
+    private static final Pattern OWN_FRAMES =
+            Pattern.compile(" < " + Pattern.quote(ThreadSupervisor.class.getName()) + "\\S+");
     private final Duration hangTimeout;
     private final List<ThreadRank> ranks = new ArrayList<>();
     private final List<Thread> threads = new ArrayList<>();
@@ -146,8 +147,9 @@ final class ThreadSupervisor {
 
     private void failHung(String cause, Diagnosis diagnosis) {
         String report = String.join("\n", DiagnosisReport.lines(diagnosis, true, (_, text) -> text));
-        AssertionError failure = new AssertionError(cause + "\n" + OWN_FRAMES.matcher(report).replaceAll("")
-                + "\n\nThe ranks' stacks are among the suppressed exceptions.");
+        AssertionError failure =
+                new AssertionError(cause + "\n" + OWN_FRAMES.matcher(report).replaceAll("")
+                        + "\n\nThe ranks' stacks are among the suppressed exceptions.");
         addStacks(failure, "was here");
         failures.add(failure);
     }

@@ -232,11 +232,16 @@ class PackagesIT {
         for (String module : List.of("engine", "probes")) {
             String artifact = "floe-" + module;
             install(repository, artifact, ROOT.resolve(module + "/pom.xml"), ".pom");
-            install(repository, artifact, ROOT.resolve(module + "/target/" + artifact + "-" + VERSION + ".jar"), ".jar");
+            install(
+                    repository,
+                    artifact,
+                    ROOT.resolve(module + "/target/" + artifact + "-" + VERSION + ".jar"),
+                    ".jar");
         }
         Stream<Object> maven = Stream.of(
                 "env",
-                "PLUGIN_REPOSITORY=" + Path.of(System.getProperty("floe.repository")).toUri(),
+                "PLUGIN_REPOSITORY="
+                        + Path.of(System.getProperty("floe.repository")).toUri(),
                 "JAVA_HOME=" + System.getProperty("java.home"),
                 Needs.program("mvn"),
                 "-B",

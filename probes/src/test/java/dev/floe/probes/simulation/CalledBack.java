@@ -22,7 +22,8 @@ final class CalledBack extends Tagged.Receive {
         Request receive = super.start();
         // A thread of a thread-safe worker that waits for a callback's latch cannot be told from one that computes.
         if (node.worker.isThreadSafe() || run.dice.percent(50)) {
-            var _ = receive.toFuture().whenComplete((found, thrown) -> hear("a future", found, (RequestException) thrown));
+            var _ = receive.toFuture()
+                    .whenComplete((found, thrown) -> hear("a future", found, (RequestException) thrown));
         } else {
             receive.whenDone((found, thrown) -> hear("a callback", found, thrown));
         }

@@ -7,7 +7,6 @@ import dev.floe.engine.collective.SteppedCollectives;
 import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.SteppedPoll;
 import dev.floe.engine.protocol.waiting.SteppedWait;
-import dev.floe.engine.schema.EndpointSchema;
 import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.worker.LocalWorker;
@@ -54,6 +53,7 @@ final class Node extends RankGroup {
     private boolean inTurn;
     private boolean polling;
     private boolean starting;
+
     Node(Simulation run, LocalWorker worker, WorkerCore core) {
         super(worker);
         this.run = run;
@@ -285,7 +285,8 @@ final class Node extends RankGroup {
         if (phase != Phase.RUNNING) return;
         checkUnexpected();
         int rows = modelledRows().size() - run.model.unexpectedAt(rank()).size();
-        int requests = (int) pending.stream().filter(call -> !(call instanceof Collective)).count();
+        int requests = (int)
+                pending.stream().filter(call -> !(call instanceof Collective)).count();
         Model.require(rows == requests, "rank " + rank() + " lists " + rows + " requests of " + requests);
     }
 

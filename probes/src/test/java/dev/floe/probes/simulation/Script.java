@@ -49,7 +49,8 @@ final class Script {
         Collective.Plan plan = Collective.Plan.draw(run);
         for (int rank = 0; rank < run.size; rank++) {
             Node node = run.node(rank);
-            node.script.add(plan.algorithm().blocks() ? new Collective(node, plan) : new NonBlockingCollective(node, plan));
+            node.script.add(
+                    plan.algorithm().blocks() ? new Collective(node, plan) : new NonBlockingCollective(node, plan));
         }
     }
 

@@ -157,8 +157,9 @@ final class Simulation {
             long before = events;
             if (turn == failureTurn) fail(dice.below(size), dice.below(size));
             if (dice.percent(ticks)) clock.tick();
-            if (closesListener && node(0).phase == Node.Phase.RUNNING && clients.stream().noneMatch(Client::needsListener))
-                setListening(false);
+            if (closesListener
+                    && node(0).phase == Node.Phase.RUNNING
+                    && clients.stream().noneMatch(Client::needsListener)) setListening(false);
             if (dice.below(150) == 0) why.ask();
             int actor = dice.below(size + clients.size());
             if (actor >= size) clients.get(actor - size).takeTurn();

@@ -1,37 +1,24 @@
 package dev.floe.probes.simulation;
 
 import dev.floe.engine.api.Messenger;
-import dev.floe.engine.schema.ProcessSchema.Stage;
-import dev.floe.probes.diagnosis.DiagnosisReport;
-import dev.floe.probes.process.WorkersAsRanks;
 import dev.floe.engine.os.Clock;
-import dev.floe.engine.schema.EndpointSchema;
-import dev.floe.engine.schema.GroupSchema;
-import dev.floe.engine.schema.OldRequestSchema;
-import dev.floe.engine.schema.QueueSchema;
-import dev.floe.engine.schema.RouteSchema;
+import dev.floe.engine.schema.ProcessSchema.Stage;
 import dev.floe.engine.schema.TableSchema;
 import dev.floe.engine.schema.WaitSchema;
-import dev.floe.engine.schema.WorkerSchema;
 import dev.floe.engine.state.RowImage;
-import dev.floe.engine.state.StateImage;
 import dev.floe.engine.state.Table;
-import dev.floe.engine.state.TableImage;
 import dev.floe.probes.diagnosis.Diagnosis;
+import dev.floe.probes.diagnosis.DiagnosisReport;
 import dev.floe.probes.diagnosis.Finding;
-import dev.floe.probes.diagnosis.Stall;
-import dev.floe.probes.diagnosis.Verdict;
 import dev.floe.probes.model.JobState;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
-import dev.floe.probes.model.Reading;
-import java.util.ArrayList;
+import dev.floe.probes.process.WorkersAsRanks;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 
 /** Asks the rules of {@code floe why} about the simulated ranks' real rows, and holds them to their word. */
 final class Why {
@@ -129,12 +116,14 @@ final class Why {
             boolean closed = node.phase == Node.Phase.CLOSED;
             Phase phase = node.phase == Node.Phase.DEAD ? Phase.DEAD : Phase.RUNNING;
             // A process that ends well leaves no state file.
-            if (!closed || !run.closedRanksExit) ranks.add(rank, node.workerId, closed ? Stage.CLOSED : Stage.JOINED, phase);
+            if (!closed || !run.closedRanksExit)
+                ranks.add(rank, node.workerId, closed ? Stage.CLOSED : Stage.JOINED, phase);
             else if (longAtRest) ranks.addEnded(rank, now - TICKS_TO_AGE * Clock.TICK_MILLIS);
         }
         JobState job = ranks.read(() -> now);
         if (!longAtRest) return job;
-        List<ProcessState> processes = job.processes().stream().map(process -> checkedAt(process, now)).toList();
+        List<ProcessState> processes =
+                job.processes().stream().map(process -> checkedAt(process, now)).toList();
         return new JobState(job.name(), job.id(), job.size(), processes, List.of());
     }
 
