@@ -89,7 +89,7 @@ final class Sides {
     }
 
     static Side openMpi(String prefix, int ranks, String options, String program) {
-        List<String> command = words("UCX_NET_DEVICES=lo PRTE_MCA_if_include=lo", "env");
+        List<String> command = words("UCX_NET_DEVICES=lo PMIX_MCA_ptl_base_if_include=lo", "env");
         command.addAll(words("--allow-run-as-root --bind-to core -n " + ranks + " " + options, PEERS + "/ompi/bin/mpirun"));
         String[] parts = program.split(" ");
         parts[0] = WORK + "/" + parts[0];

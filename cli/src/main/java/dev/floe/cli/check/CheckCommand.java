@@ -1,5 +1,6 @@
 package dev.floe.cli.check;
 
+import javax.tools.JavaFileObject.Kind;
 import dev.floe.cli.inspect.LocalTargetOptions;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
@@ -32,7 +33,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "check",
         description = {
-            "Find wrong settings of Floe, UCX, Open MPI, MPICH and libfabric.",
+            "Find wrong settings of Floe, UCX, Open MPI, PRRTE, PMIx, MPICH and libfabric.",
             "Checks the environment, the parameter files and each FILE. Exits with 1 when it found an error."
         })
 public final class CheckCommand extends FloeCommand {
@@ -48,7 +49,7 @@ public final class CheckCommand extends FloeCommand {
     @Option(
             names = "--as",
             paramLabel = "KIND",
-            description = "Read each FILE as a script, or as a parameter file of floe, ompi or ucx.")
+            description = "Read each FILE as a script, or as a parameter file of floe, ompi, prrte, pmix, ucx or spark.")
     Inputs.@Nullable Kind kind;
 
     @Option(names = "--strict", description = "Exit with 1 on warnings too.")

@@ -73,6 +73,7 @@ class CheckIT {
                         "7 error invalid-value",
                         "9 error invalid-value",
                         "9 error invalid-value",
+                        "9 warning needs-switch",
                         "10 warning deprecated");
         assertThat(Cli.json(result).get(0).get("suggestion").asText()).isEqualTo("OMPI_MCA_btl");
     }
@@ -142,7 +143,7 @@ class CheckIT {
         List<String> command = new ArrayList<>(List.of(ompi + "/bin/mpirun", "--allow-run-as-root", "-n", "1"));
         command.addAll(Child.java(Main.class, "check", "--json", "--prefix", ompi.toString()));
         Child.Result result = Child.run(
-                Map.of("HOME", folder.toString(), "UCX_ZCOPY_THRESH", "2k", "PRTE_MCA_if_include", "lo"), command);
+                Map.of("HOME", folder.toString(), "UCX_ZCOPY_THRESH", "2k", "PMIX_MCA_ptl_base_if_include", "lo"), command);
 
         assertThat(findings(result)).containsExactly("2 warning shadowed");
         assertThat(result.status()).isZero();

@@ -25,7 +25,7 @@ class ExecIT {
         command.addAll(List.of(options.split(" ")));
         command.addAll(Child.java(Main.class, "exec", "-XX:TieredStopAtLevel=1", "-cp", RunIT.CLASSES));
         command.addAll(List.of(exec));
-        return Child.run(Map.of("PRTE_MCA_if_include", "lo"), command);
+        return Child.run(Map.of("PMIX_MCA_ptl_base_if_include", "lo"), command);
     }
 
     @ParameterizedTest

@@ -32,7 +32,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Crashes small programs under the real tools, and reads what those print. */
 class RealCrashesIT {
     private static final Map<String, String> LOOPBACK =
-            Map.of("UCX_NET_DEVICES", "lo", "PRTE_MCA_if_include", "lo", "FI_TCP_IFACE", "lo");
+            Map.of("UCX_NET_DEVICES", "lo", "PMIX_MCA_ptl_base_if_include", "lo", "FI_TCP_IFACE", "lo");
 
     @TempDir
     static Path folder;

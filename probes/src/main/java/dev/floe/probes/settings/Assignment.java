@@ -26,7 +26,11 @@ record Assignment(
         ONE_COMMAND,
         PROPERTY,
         COMMAND_LINE,
-        OVERRIDE_FILE
+        OVERRIDE_FILE;
+
+        boolean isFile() {
+            return name().endsWith("FILE");
+        }
     }
 
     /** Empty for a variable that none of the products reads. */
@@ -41,15 +45,29 @@ record Assignment(
         return prefix + name;
     }
 
-    Finding error(String kind, String message) {
+    /** The name as the environment would have it. */
+    String environmentName() {
+        return product == Product.MPICH ? MpichRules.usualSpelling(name) : product.mcaPrefix() + name;
+    }
+
+    Assignment withValue(@Nullable String other) {
+        return new Assignment(product, prefix, name, other, layer, place);
+    }
+
+    /** For the message of a finding about another setting. */
+    String cited() {
+        return written() + (value == null ? "" : "=" + value) + " (" + place + ")";
+    }
+
+    Finding error(Check kind, String message) {
         return finding(Finding.Severity.ERROR, kind, message);
     }
 
-    Finding warning(String kind, String message) {
+    Finding warning(Check kind, String message) {
         return finding(Finding.Severity.WARNING, kind, message);
     }
 
-    Finding note(String kind, String message) {
+    Finding note(Check kind, String message) {
         return finding(Finding.Severity.NOTE, kind, message);
     }
 
@@ -59,10 +77,10 @@ record Assignment(
         String message = product.title() + " has no such variable, and ignores it."
                 + suggestion.map(known -> " Did you mean " + known + "?").orElse("");
         return new Finding(
-                Finding.Severity.ERROR, "unknown-name", place, written(), value, message, suggestion.orElse(null));
+                Finding.Severity.ERROR, Check.UNKNOWN_NAME.label(), place, written(), value, message, suggestion.orElse(null));
     }
 
-    private Finding finding(Finding.Severity severity, String kind, String message) {
-        return new Finding(severity, kind, place, written(), value, message, null);
+    Finding finding(Finding.Severity severity, Check kind, String message) {
+        return new Finding(severity, kind.label(), place, written(), value, message, null);
     }
 }

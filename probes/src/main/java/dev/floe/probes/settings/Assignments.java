@@ -1,9 +1,10 @@
 package dev.floe.probes.settings;
-
-import java.util.ArrayList;
-import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Set;
+import java.util.List;
+import java.util.LinkedHashSet;
+import java.util.HashSet;
+import java.util.Collection;
+import java.util.ArrayList;
 
 /** The settings that were read, and which of them apply together. */
 public final class Assignments {
@@ -12,19 +13,26 @@ public final class Assignments {
     /** What applies to every command: the environment and the parameter files. */
     final List<Assignment> ambient = new ArrayList<>();
 
-    /** For each command of a script, what the script adds to that. */
-    final Set<List<Assignment>> commands = new LinkedHashSet<>(List.of(List.of()));
-
     /** What the readers themselves found wrong. */
     final List<Finding> findings = new ArrayList<>();
+
+    /** Variables that a script reads back or never exports, which may be its own in spite of their prefix. */
+    final Set<String> scriptVariables = new HashSet<>();
+
+    private final Set<Launch> launches = new LinkedHashSet<>();
 
     void addAmbient(Assignment assignment) {
         all.add(assignment);
         ambient.add(assignment);
     }
 
-    void addCommand(List<Assignment> inEffect) {
-        all.addAll(inEffect);
-        commands.add(List.copyOf(inEffect));
+    void addLaunch(Launch launch) {
+        all.addAll(launch.settings());
+        launches.add(launch);
+    }
+
+    /** Without a script there is one, which has only the ambient settings. */
+    Collection<Launch> launches() {
+        return launches.isEmpty() ? List.of(Launch.of(List.of())) : launches;
     }
 }

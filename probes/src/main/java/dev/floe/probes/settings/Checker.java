@@ -1,5 +1,11 @@
 package dev.floe.probes.settings;
 
+import dev.floe.probes.library.Parameter;
+import dev.floe.probes.library.LauncherVariables;
+import java.util.Set;
+import dev.floe.probes.library.LibraryReport;
+import java.util.HashSet;
+import java.util.function.Function;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.text.Text;
 import dev.floe.probes.library.Installation;
@@ -34,26 +40,31 @@ public final class Checker {
     }
 
     public List<Finding> check(Assignments gathered) {
+        Installed installed = new Installed(gathered);
+        return check(gathered, installed::rules, installed.problems);
+    }
+
+    /** @param problems why a product's library could not be asked, which is filled in as the rules are made */
+    static List<Finding> check(Assignments gathered, Function<Product, Rules> rules, Map<Product, String> problems) {
         List<Finding> findings = new ArrayList<>(gathered.findings);
         findings.removeIf(finding -> Library.isNoSetting(finding.name()));
-        Map<Product, Rules> rules = new EnumMap<>(Product.class);
         for (Product product : Product.values()) {
-            List<Assignment> own = gathered.all.stream()
-                    .filter(assignment -> assignment.product() == product && !isLeftAlone(assignment))
-                    .toList();
-            if (own.isEmpty()) continue;
-            try {
-                Rules productRules =
-                        product.library().map(library -> rules(library, own)).orElseGet(FloeRules::new);
-                rules.put(product, productRules);
-                own.forEach(assignment -> findings.addAll(productRules.check(assignment)));
-            } catch (FloeException e) {
-                String message =
-                        Text.count(own.size(), "setting") + " not checked, from this one on: " + e.getMessage();
-                findings.add(own.getFirst().note("not-checked", message));
+            List<Assignment> own = settingsOf(product, gathered);
+            for (Assignment assignment : own) {
+                findings.addAll(rules.apply(product).check(assignment));
+                findings.addAll(NamedValues.check(assignment));
+            }
+            if (!own.isEmpty() && problems.containsKey(product)) {
+                String message = Text.count(own.size(), "setting") + " only partly checked, from this one on: "
+                        + problems.get(product);
+                findings.add(own.getFirst().note(Check.NOT_CHECKED, message));
             }
         }
-        findings.addAll(OverriddenSettings.find(gathered, rules));
+        List<InEffect> launches = InEffect.of(gathered, rules);
+        launches.forEach(settings -> findings.addAll(Combinations.check(settings)));
+        findings.addAll(OverriddenSettings.find(launches));
+        dropScriptVariables(findings, gathered);
+        dropSuperseded(findings);
         return findings.stream()
                 .distinct()
                 .sorted(Comparator.comparing(
@@ -62,21 +73,109 @@ public final class Checker {
                 .toList();
     }
 
-    private static boolean isLeftAlone(Assignment assignment) {
-        boolean inherited = assignment.layer() == Assignment.Layer.ENVIRONMENT;
-        return Library.isNoSetting(assignment.written())
-                || (inherited && Library.isSetByLaunchers(assignment.written()));
+    private static List<Assignment> settingsOf(Product product, Assignments gathered) {
+        return gathered.all.stream()
+                .filter(assignment -> assignment.product() == product && !isLeftAlone(assignment))
+                .toList();
     }
 
-    private Rules rules(Library library, List<Assignment> assignments) {
-        Installation installation = find(library).orElseThrow(() -> new FloeException(notFound(library)));
-        LibraryProbe probe = new LibraryProbe(installation, LibraryProbe.TIME_LIMIT);
-        return switch (library) {
-            case UCX -> new UcxRules(installation, probe, assignments);
-            case OMPI -> new OmpiRules(installation, probe.readWith(Map.of(), List.of()));
-            case MPICH -> new MpichRules(installation, probe, assignments);
-            case OFI -> new OfiRules(installation, probe.readWith(Map.of(), List.of()));
-        };
+    /** A name such as {@code UCX_OPTIONS} that a script keeps for itself is no setting, unless it is a misspelt one. */
+    private static void dropScriptVariables(List<Finding> findings, Assignments gathered) {
+        Set<String> own = new HashSet<>();
+        for (Assignment assignment : gathered.all) {
+            if (!gathered.scriptVariables.contains(assignment.written())) continue;
+            KnownNames known = KnownNames.of(assignment.product());
+            if (!known.has(assignment.name())
+                    && known.misspelt(assignment.name(), List.of()).isEmpty()) own.add(assignment.written());
+        }
+        own.retainAll(findings.stream()
+                .filter(finding -> finding.is(Check.UNKNOWN_NAME) || finding.is(Check.ABSENT))
+                .map(Finding::name)
+                .toList());
+        findings.removeIf(finding -> own.contains(finding.name()));
+    }
+
+    /** Drops what a rule across settings has said better. */
+    private static void dropSuperseded(List<Finding> findings) {
+        Set<List<Object>> explained = new HashSet<>();
+        Set<String> repeated = new HashSet<>();
+        for (Finding finding : findings) {
+            if (finding.is(Check.DROPPED) || finding.is(Check.DEPRECATED))
+                explained.add(List.of(finding.place(), finding.name()));
+            if (finding.is(Check.REPEATED_OPTION)) repeated.add(finding.name());
+        }
+        findings.removeIf(finding -> (finding.is(Check.ABSENT) && explained.contains(List.of(finding.place(), finding.name())))
+                || (finding.is(Check.SHADOWED) && repeated.contains(finding.name())));
+    }
+
+    static boolean isLeftAlone(Assignment assignment) {
+        boolean inherited = assignment.layer() == Assignment.Layer.ENVIRONMENT;
+        return Library.isNoSetting(assignment.written()) || (inherited && isSetByLaunchers(assignment.written()));
+    }
+
+    /** A launcher that has dropped a name does not set it, so it is the user's. */
+    static boolean isSetByLaunchers(String environmentName) {
+        return Library.isSetByLaunchers(environmentName) && !DroppedNames.has(environmentName);
+    }
+
+    /** Asks each library when its rules are first needed. */
+    private final class Installed {
+        final Map<Product, String> problems = new EnumMap<>(Product.class);
+
+        private final Map<Product, Rules> made = new EnumMap<>(Product.class);
+        private final Assignments gathered;
+
+        Installed(Assignments gathered) {
+            this.gathered = gathered;
+        }
+
+        Rules rules(Product product) {
+            if (!made.containsKey(product)) {
+                try {
+                    load(product);
+                } catch (FloeException e) {
+                    problems.put(product, String.valueOf(e.getMessage()));
+                }
+            }
+            return made.computeIfAbsent(product, UninstalledRules::new);
+        }
+
+        private void load(Product product) {
+            List<Assignment> own = settingsOf(product, gathered);
+            Library library = product.library().orElse(null);
+            if (own.isEmpty() && !(product.isLaunchers() && isAskedOfLauncher())) return;
+            if (library == null) {
+                made.put(product, new FloeRules());
+                return;
+            }
+            Installation installation = find(library).orElseThrow(() -> new FloeException(notFound(library)));
+            LibraryProbe probe = new LibraryProbe(installation, LibraryProbe.TIME_LIMIT);
+            switch (product) {
+                case UCX -> made.put(product, new UcxRules(installation, probe, own));
+                case MPICH -> made.put(product, new MpichRules(installation, probe, own));
+                case OFI -> made.put(product, new OfiRules(installation, probe.readWith(Map.of(), List.of())));
+                case OMPI ->
+                    made.put(product, new OmpiRules(product, installation, probe.readWith(Map.of(), List.of()), this::rules));
+                default -> {
+                    LauncherVariables launcher = probe.launcherWith(Map.of())
+                            .orElseThrow(() -> new FloeException(
+                                    "There is no PRRTE beside " + installation.file() + ". It comes with Open MPI 5."));
+                    addLauncher(Product.PRRTE, installation, launcher.prrteVersion(), launcher.prrte());
+                    addLauncher(Product.PMIX, installation, launcher.pmixVersion(), launcher.pmix());
+                }
+            }
+        }
+
+        private boolean isAskedOfLauncher() {
+            return settingsOf(Product.OMPI, gathered).stream()
+                    .anyMatch(assignment -> OmpiNames.owner(assignment.name()) != Product.OMPI);
+        }
+
+        private void addLauncher(Product product, Installation installation, String version, List<Parameter> variables) {
+            LibraryReport report =
+                    new LibraryReport(version, List.of(), variables, List.of(), List.of(), List.of(), Map.of(), List.of());
+            made.put(product, new OmpiRules(product, installation, report, this::rules));
+        }
     }
 
     private String notFound(Library library) {

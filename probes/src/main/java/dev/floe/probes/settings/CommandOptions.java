@@ -1,5 +1,10 @@
 package dev.floe.probes.settings;
 
+import java.util.Set;
+import java.util.Map;
+import java.util.HashSet;
+import java.util.HashMap;
+import java.util.stream.Collectors;
 import dev.floe.engine.text.Text;
 import dev.floe.engine.variable.Settings;
 import dev.floe.probes.settings.Assignment.Layer;
@@ -16,57 +21,110 @@ final class CommandOptions {
     private static final Pattern MPI_LAUNCHER = Pattern.compile("(mpirun|mpiexec|orterun|prterun|oshrun)(\\.\\w+)?");
     private static final Pattern FLOE_LAUNCHER = Pattern.compile("floe|\\$\\{?\\w*floe\\w*\\}?");
 
+    private static final Pattern OTHER_LAUNCHER =
+            Pattern.compile("srun|jsrun|aprun|ibrun|lrun|prun|flux|horovodrun|torchrun|mpirun_rsh|\\$\\{?\\w*(run|exec|launch)\\w*\\}?");
+    private static final Pattern UNKNOWN_OPTIONS = Pattern.compile("(?i)\\$.*(opt|flag|arg|mca|param|tun|\\[[@*]).*|\\$\\{?[@*].*");
+    private static final Pattern SPARK_OPTION = Pattern.compile("(?s)(?:--conf=)?(spark\\.[\\w.]+)=(.*)");
+
     // Finds A=1 and B=x,y in "--export=ALL,A=1,B=x,y", and the one setting of a plain word.
     private static final Pattern LISTED =
-            Pattern.compile("(?:^|^--?[\\w-]+=|,)([A-Z]\\w*)=(.*?)(?=,[A-Z]\\w*=|,ALL$|$)");
+            Pattern.compile("(?:^|^--?[\\w-]+=|,)([A-Za-z]\\w*)=(.*?)(?=,[A-Z]\\w*=|,ALL$|$)");
 
     private final String file;
     private final List<Word> words;
     private final List<Assignment> assignments = new ArrayList<>();
-    private final List<Finding> findings = new ArrayList<>();
-    private Product launcher = Product.OMPI;
+    private final Assignments gathered;
+    private final SparkSettings spark;
 
-    CommandOptions(String file, List<Word> words) {
+    /** For each name, which of the launcher's programs it was given for. A colon begins the next. */
+    private final Map<String, Set<Integer>> programs = new HashMap<>();
+
+    private Product launcher = Product.OMPI;
+    private int program;
+    private boolean hasLauncher;
+    private boolean isAfterProgram;
+    private boolean hasUnknownOptions;
+
+    /** Adds its findings, and what it gives to Spark's processes, to {@code gathered}. */
+    CommandOptions(String file, List<Word> words, Assignments gathered) {
         this.file = file;
         this.words = words;
+        this.gathered = gathered;
+        spark = new SparkSettings(gathered);
         for (int i = 0; i < words.size(); ) i += read(i);
+        spark.finish();
     }
 
     List<Assignment> assignments() {
         return assignments;
     }
 
-    List<Finding> findings() {
-        return findings;
+    /** False for a command such as {@code date}, and for a line of an array that holds options. */
+    boolean startsJob() {
+        String first = words.getFirst().text();
+        return hasLauncher || first.startsWith("./") || (!assignments.isEmpty() && !first.startsWith("-"));
+    }
+
+    boolean hasUnknownOptions() {
+        return hasUnknownOptions;
+    }
+
+    /** The settings whose names come again for another of the launcher's programs. */
+    Set<Assignment> forOneProgram() {
+        return assignments.stream()
+                .filter(setting -> programs.getOrDefault(setting.written(), Set.of()).size() > 1)
+                .collect(Collectors.toSet());
     }
 
     /** Gives the number of words that it used. */
     private int read(int index) {
         Word word = words.get(index);
         String text = word.text();
-        String program = Text.fileName(text).toLowerCase(Locale.ROOT);
-        if (text.matches("--?(mca|gmca|omca|gomca)")) return mca(index);
+        if (text.matches("--?g?(o|prte|pmix)?mca")) return mca(index);
+        if (text.matches("-?[\u2010-\u2015\u2212]+-?mca")) {
+            gathered.findings.add(Finding.unreadable(place(word), "This dash is not ASCII's, so it is no option. Type --mca."));
+        }
         if (text.matches("--?g?env")
                 && index + 2 < words.size()
                 && !words.get(index + 1).text().contains("=")) {
             environment(words.get(index + 1).text(), words.get(index + 2).text(), words.get(index + 2));
             return 3;
         }
+        Matcher sparkOption = SPARK_OPTION.matcher(text);
         if (text.startsWith(PROPERTY)) {
             String[] parts = (text.contains("=") ? text : text + "=")
                     .substring(PROPERTY.length())
                     .split("=", 2);
             assignments.add(new Assignment(
                     Product.FLOE, PROPERTY, parts[0], word.known() ? parts[1] : null, Layer.PROPERTY, place(word)));
+        } else if (sparkOption.matches()) {
+            spark.add(sparkOption.group(1), word.known() ? sparkOption.group(2) : null, place(word));
         } else if (text.contains("=")) {
             Matcher listed = LISTED.matcher(text);
             while (listed.find()) environment(listed.group(1), listed.group(2), word);
-        } else if (MPI_LAUNCHER.matcher(program).matches()) {
-            launcher = Product.OMPI;
-        } else if (FLOE_LAUNCHER.matcher(program).matches() && isCommand(index + 1)) {
-            launcher = Product.FLOE;
+        } else {
+            plainWord(index);
         }
         return 1;
+    }
+
+    private void plainWord(int index) {
+        String text = words.get(index).text();
+        String name = Text.fileName(text).toLowerCase(Locale.ROOT);
+        boolean isFloe = FLOE_LAUNCHER.matcher(name).matches() && isCommand(index + 1);
+        if (isFloe || MPI_LAUNCHER.matcher(name).matches() || OTHER_LAUNCHER.matcher(name).matches()) {
+            if (isFloe || MPI_LAUNCHER.matcher(name).matches()) launcher = isFloe ? Product.FLOE : Product.OMPI;
+            hasLauncher = true;
+            isAfterProgram = false;
+            // A launcher in a variable may bring options.
+            hasUnknownOptions |= !words.get(index).known() && name.startsWith("$") && !isFloe;
+        } else if (text.equals(":")) {
+            program++;
+            isAfterProgram = false;
+        } else if (!isAfterProgram) {
+            hasUnknownOptions |= text.matches("--?(tune|am|app)") || (!words.get(index).known() && UNKNOWN_OPTIONS.matcher(text).matches());
+            isAfterProgram = hasLauncher && text.startsWith("./") && !words.get(index - 1).text().startsWith("-");
+        }
     }
 
     private boolean isCommand(int index) {
@@ -80,19 +138,41 @@ final class CommandOptions {
                 || words.get(index + 1).text().contains("=")
                 || words.get(index + 2).text().matches("--\\w.*")) {
             Word option = words.get(index);
-            findings.add(Finding.unreadable(place(option), option.text() + " takes two words: a name and a value."));
+            gathered.findings.add(Finding.unreadable(place(option), option.text() + " takes two words: a name and a value."));
             return 2;
         }
         Word name = words.get(index + 1);
         Word value = words.get(index + 2);
-        assignments.add(new Assignment(
-                launcher, "", name.text(), value.known() ? value.text() : null, Layer.COMMAND_LINE, place(name)));
+        String option = words.get(index).text();
+        Product product = option.contains("prte") ? Product.PRRTE : option.contains("pmix") ? Product.PMIX : launcher;
+        Assignment assignment =
+                new Assignment(product, "", name.text(), value.known() ? value.text() : null, Layer.COMMAND_LINE, place(name));
+        if (isAfterProgram && launcher == Product.OMPI) {
+            gathered.all.add(assignment);
+            gathered.findings.add(assignment.warning(
+                    Check.MISPLACED_OPTION,
+                    "It stands after the program, so mpirun hands it to the program unread. Move it in front."));
+            return 3;
+        }
+        add(assignment);
+        if (name.text().equals("mca_base_env_list")) {
+            for (String item : List.of(value.text().split(";"))) {
+                String[] parts = item.split("=", 2);
+                if (parts.length == 2) environment(parts[0], parts[1], value);
+            }
+        }
         return 3;
     }
 
     private void environment(String name, String value, Word word) {
-        Assignment.ofEnvironment(name, word.known() ? value : null, Layer.ONE_COMMAND, place(word))
-                .ifPresent(assignments::add);
+        String known = word.known() ? value : null;
+        Assignment.ofEnvironment(name, known, Layer.ONE_COMMAND, place(word))
+                .ifPresentOrElse(this::add, () -> WrongPrefix.find(name, known, place(word)).ifPresent(gathered.findings::add));
+    }
+
+    private void add(Assignment assignment) {
+        assignments.add(assignment);
+        programs.computeIfAbsent(assignment.written(), _ -> new HashSet<>()).add(program);
     }
 
     private Place place(Word word) {

@@ -23,6 +23,14 @@ public record Finding(
     }
 
     static Finding unreadable(Place place, String message) {
-        return new Finding(Severity.ERROR, "syntax", place, "", null, message, null);
+        return new Finding(Severity.ERROR, Check.SYNTAX.label(), place, "", null, message, null);
+    }
+
+    Finding asNote(String reason) {
+        return new Finding(Severity.NOTE, kind, place, name, value, message + " " + reason, suggestion);
+    }
+
+    boolean is(Check check) {
+        return kind.equals(check.label());
     }
 }

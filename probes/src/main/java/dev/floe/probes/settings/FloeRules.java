@@ -43,7 +43,7 @@ final class FloeRules implements Rules {
         Registry trial = registry.with(Settings.NONE.withCommandLine(variable.name(), value));
         if (!trial.check().errors().isEmpty()) {
             findings.add(assignment.error(
-                    "invalid-value", "Floe rejects this value. It must be " + variable.allowed() + "."));
+                    Check.INVALID_VALUE, "Floe rejects this value. It must be " + variable.allowed() + "."));
         } else if (trial.get(variable.name()).value() instanceof Selection selection) {
             findings.addAll(checkComponents(assignment, variable.name(), selection));
         }
@@ -60,7 +60,7 @@ final class FloeRules implements Rules {
             String message = "There is no " + framework + " component '" + name
                     + "', unless your program brings it. Floe has " + String.join(", ", known) + "." + suggestion;
             boolean harmless = !selection.isInclude() && suggestion.isEmpty();
-            findings.add(harmless ? assignment.note("absent", message) : assignment.error("invalid-value", message));
+            findings.add(harmless ? assignment.note(Check.ABSENT, message) : assignment.error(Check.INVALID_VALUE, message));
         }
         return findings;
     }

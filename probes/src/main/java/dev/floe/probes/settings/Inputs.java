@@ -26,16 +26,22 @@ import org.jspecify.annotations.Nullable;
 /** Reads the environment, the files that the products read by themselves, and the files that the user named. */
 public final class Inputs {
     private static final int LARGEST_FILE = 4 << 20;
-    private static final Pattern SCRIPT_NAME = Pattern.compile(".*\\.(sh|bash|zsh|csh|sbatch|slurm|pbs|job|tune)");
+    private static final Pattern SCRIPT_NAME = Pattern.compile(".*\\.(sh|bash|zsh|csh|sbatch|slurm|pbs|job)");
     private static final Pattern SCRIPT_LINE = Pattern.compile(
-            "(?m)\\A#!|^\\h*(#SBATCH|#PBS|#BSUB|(export|setenv|module|-x)\\h)|^[^#\\n]*(?<!\\S)(--?mca\\h|(mpirun|mpiexec|srun)\\h+[^=\\s])");
+            "(?m)\\A#!|^\\h*(#SBATCH|#PBS|#BSUB|(export|setenv|module)\\h)|^[^#\\n]*(?<!\\S)(--?mca\\h|(mpirun|mpiexec|srun|spark-submit)\\h+[^=\\s])");
+    private static final Pattern SPARK_LINE = Pattern.compile("(?m)^\\h*spark\\.\\w");
+    private static final Pattern OPTION_LINE = Pattern.compile("\\s*--?(mca|x)\\s.*(?<!\\\\)");
+    private static final Pattern PLAIN_LINE = Pattern.compile("\\s*(#(?!!|SBATCH|PBS|BSUB).*|//.*|[a-z]\\w*\\s*=.*)?");
 
     /** What a named file is. */
     public enum Kind {
         SCRIPT,
         FLOE,
         OMPI,
-        UCX
+        UCX,
+        PRRTE,
+        PMIX,
+        SPARK
     }
 
     private final Map<String, String> environment;
@@ -51,9 +57,10 @@ public final class Inputs {
     }
 
     public void readEnvironment() {
-        new TreeMap<>(environment)
-                .forEach((name, value) -> Assignment.ofEnvironment(name, value, Layer.ENVIRONMENT, Place.ENVIRONMENT)
-                        .ifPresent(gathered::addAmbient));
+        new TreeMap<>(environment).forEach((name, value) -> Assignment.ofEnvironment(name, value, Layer.ENVIRONMENT, Place.ENVIRONMENT)
+                .ifPresentOrElse(
+                        gathered::addAmbient,
+                        () -> WrongPrefix.find(name, value, Place.ENVIRONMENT).ifPresent(gathered.findings::add)));
     }
 
     public void readFloeFiles() {
@@ -85,9 +92,11 @@ public final class Inputs {
                 readIfPresent(folder.resolve("openmpi-mca-params-override.conf"), Product.OMPI, Layer.OVERRIDE_FILE);
             }
         });
-        folder("HOME")
-                .ifPresent(
-                        home -> readIfPresent(home.resolve(".openmpi/mca-params.conf"), Product.OMPI, Layer.USER_FILE));
+        folder("HOME").ifPresent(home -> {
+            readIfPresent(home.resolve(".openmpi/mca-params.conf"), Product.OMPI, Layer.USER_FILE);
+            readIfPresent(home.resolve(".prte/mca-params.conf"), Product.PRRTE, Layer.USER_FILE);
+            readIfPresent(home.resolve(".pmix/mca-params.conf"), Product.PMIX, Layer.USER_FILE);
+        });
     }
 
     public void readUcxFiles(Optional<Installation> installation, Path current) {
@@ -101,18 +110,40 @@ public final class Inputs {
         if (!alreadyRead.add(identity(file))) return;
         String text = text(file);
         Kind kind = given != null ? given : guess(file, text);
-        if (kind == Kind.SCRIPT) {
-            JobScript.read(file.toString(), text, environment.keySet(), gathered);
-        } else {
-            new SettingsFile(file, Product.valueOf(kind.name()), Layer.NAMED_FILE).read(text, gathered);
+        switch (kind) {
+            case SCRIPT -> JobScript.read(file.toString(), text, environment.keySet(), gathered);
+            case SPARK -> SparkSettings.readFile(file, text, gathered);
+            default -> readParameters(file, text, Product.valueOf(kind.name()), Layer.NAMED_FILE);
         }
+    }
+
+    private void readParameters(Path file, String text, Product product, Layer layer) {
+        if (product == Product.UCX && (layer != Layer.NAMED_FILE || !isSavedEnvironment(file, text)))
+            UcxFile.read(file, text, layer, gathered);
+        else new SettingsFile(file, product, layer).read(text, gathered);
+    }
+
+    /** The output of {@code env}, or a file for {@code docker --env-file}, has other variables among UCX's. */
+    private static boolean isSavedEnvironment(Path file, String text) {
+        return !file.toString().endsWith(".conf")
+                && (file.toString().endsWith("env") || text.lines().anyMatch(line -> line.matches("(?!UCX_)\\w+=.*")));
     }
 
     private static Kind guess(Path file, String text) {
         String name = String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT);
-        if (SCRIPT_NAME.matcher(name).matches() || SCRIPT_LINE.matcher(text).find()) return Kind.SCRIPT;
+        String path = identity(file).toString();
+        if (SCRIPT_NAME.matcher(name).matches()) return Kind.SCRIPT;
         if (name.equals("ucx.conf")) return Kind.UCX;
-        if (name.contains("openmpi") || file.toAbsolutePath().endsWith(".openmpi/" + name)) return Kind.OMPI;
+        if (path.matches(".*/(\\.prr?te/|prte-)mca-params\\.conf")) return Kind.PRRTE;
+        if (path.matches(".*/(\\.pmix/|pmix-)mca-params\\.conf")) return Kind.PMIX;
+        if (path.matches(".*/(\\.openmpi/[^/]*|openmpi-mca-params[^/]*|[^/]*\\.tune)")) return Kind.OMPI;
+        List<String> unusual = text.lines().filter(PLAIN_LINE.asMatchPredicate().negate()).toList();
+        if (!unusual.isEmpty() && unusual.stream().allMatch(OPTION_LINE.asMatchPredicate())) return Kind.OMPI;
+        if (SCRIPT_LINE.matcher(text).find()) return Kind.SCRIPT;
+        if (SPARK_LINE.matcher(text).find()) return Kind.SPARK;
+        if (name.contains("openmpi")) return Kind.OMPI;
+        if (name.endsWith(".conf") && text.lines().anyMatch(line -> line.startsWith("UCX_"))
+                && text.lines().noneMatch(line -> line.matches("[a-z]\\w*\\s*=.*"))) return Kind.UCX;
         ParameterFile parsed = ParameterFile.parse(text);
         if (!name.endsWith(".conf")
                 && parsed.mistakes().size() > parsed.entries().size()) return Kind.SCRIPT;
@@ -126,7 +157,7 @@ public final class Inputs {
 
     private void readIfPresent(Path file, Product product, Layer layer) {
         if (Files.isRegularFile(file) && alreadyRead.add(identity(file))) {
-            new SettingsFile(file, product, layer).read(text(file), gathered);
+            readParameters(file, text(file), product, layer);
         }
     }
 

@@ -78,7 +78,8 @@ public final class JobCheck {
     }
 
     private static boolean isSetting(String name) {
-        return Product.reading(name).isPresent() && !Library.isNoSetting(name) && !Library.isSetByLaunchers(name);
+        if (Product.reading(name).isEmpty()) return WrongPrefix.meant(name).isPresent();
+        return !Library.isNoSetting(name) && !Checker.isSetByLaunchers(name);
     }
 
     private static Path folderOf(ProcessState process) {
@@ -112,7 +113,7 @@ public final class JobCheck {
         if (!skipped.isEmpty()) {
             String message = "The ranks have over " + MAX_SETUPS + " different environments. Check these as JOB:RANK.";
             findings.add(
-                    new Finding(Finding.Severity.NOTE, "not-checked", environmentOf(skipped), "", null, message, null));
+                    new Finding(Finding.Severity.NOTE, Check.NOT_CHECKED.label(), environmentOf(skipped), "", null, message, null));
         }
         return findings;
     }
@@ -131,6 +132,7 @@ public final class JobCheck {
             if (loaded.findUnderPrefixes(mpi).isEmpty()) environment.keySet().removeIf(mpi::reads);
         }
         if (loaded.findUnderPrefixes(Library.OMPI).isPresent()) inputs.readOpenMpiFiles(checker.find(Library.OMPI));
+        else environment.keySet().removeIf(Product.PRRTE::reads);
         if (loaded.findUnderPrefixes(Library.UCX).isPresent())
             inputs.readUcxFiles(checker.find(Library.UCX), setup.folder);
         inputs.readEnvironment();
@@ -172,7 +174,7 @@ public final class JobCheck {
                     .map(each -> each.getKey() + " in " + Text.ranks(each.getValue()))
                     .collect(Collectors.joining("; ", "It differs between the ranks: ", "."));
             findings.add(new Finding(
-                    Finding.Severity.WARNING, "differs", environmentOf(ranks()), name, null, message, null));
+                    Finding.Severity.WARNING, Check.DIFFERS.label(), environmentOf(ranks()), name, null, message, null));
         }
         return findings;
     }

@@ -1,5 +1,8 @@
 package dev.floe.probes.settings;
 
+import java.util.Deque;
+import java.util.stream.Collectors;
+import java.util.ArrayDeque;
 import dev.floe.probes.settings.Assignment.Layer;
 import dev.floe.probes.settings.ShellWords.Word;
 import java.util.ArrayList;
@@ -13,12 +16,14 @@ import java.util.regex.Pattern;
 
 /** Follows a job script from top to bottom, and notes which settings each of its commands would see. */
 final class JobScript {
-    private static final Pattern ASSIGNMENT = Pattern.compile("[A-Za-z_]\\w*=.*", Pattern.DOTALL);
+    private static final Pattern ASSIGNMENT = Pattern.compile("[A-Za-z_]\\w*\\+?=.*", Pattern.DOTALL);
     private static final Pattern BATCH_DIRECTIVE = Pattern.compile("(?m)^#(?=(SBATCH|PBS)\\s+(--export|-v\\s))");
-    private static final Set<String> BRANCHES =
-            Set.of("if", "then", "elif", "else", "fi", "while", "until", "do", "done", "{", "}", "!");
+    private static final Pattern DIRECTIVE = Pattern.compile("#(SBATCH|PBS|BSUB)\\s.*");
+    private static final int LONGEST_PREAMBLE = 16_384;
+    private static final Set<String> KEYWORDS = Set.of(
+            "if", "then", "elif", "else", "fi", "endif", "case", ";;", "esac", "while", "until", "do", "done", "{", "}", "!");
     private static final Set<String> BYSTANDERS =
-            Set.of("echo", "printf", "cd", "module", "ml", "mkdir", "ulimit", "grep");
+            Set.of("echo", "printf", "cd", "which", "mkdir", "ulimit", "grep");
 
     private final String file;
     private final Assignments gathered;
@@ -27,12 +32,20 @@ final class JobScript {
     private final Set<Assignment> used = new HashSet<>();
     private final Set<String> exportedNames;
     private final Map<String, Assignment> unexported = new LinkedHashMap<>();
-    private boolean exportsAll;
+    private final Set<Assignment> launched = new HashSet<>();
+    private final Set<Assignment> uncertain = new HashSet<>();
+    private final StringBuilder preamble = new StringBuilder();
 
+    /** For each open {@code if}, {@code case} or function, the variables that its current branch has set. */
+    private final Deque<Set<String>> branches = new ArrayDeque<>();
+
+    private final Map<String, Finding> wrongPrefixes = new LinkedHashMap<>();
+    private boolean exportsAll;
     private JobScript(String file, String text, Set<String> environment, Assignments gathered) {
         this.file = file;
         this.gathered = gathered;
         exportedNames = new HashSet<>(environment);
+        text.lines().filter(DIRECTIVE.asMatchPredicate()).forEach(this::addToPreamble);
         shell = new ShellWords(BATCH_DIRECTIVE.matcher(text).replaceAll(""), this::command);
     }
 
@@ -46,24 +59,40 @@ final class JobScript {
             gathered.findings.add(Finding.unreadable(
                     new Place(file, openQuote), "This quote is never closed, so the rest was not checked."));
         }
-        run(List.of());
+        // What is exported after the last job is for a script that sources this one, or for a command not known as a job.
+        if (!launched.containsAll(exported)) gathered.addLaunch(launch(List.of(), Set.of(), "", !launched.isEmpty()));
+        gathered.scriptVariables.addAll(shell.expandedNames());
+        gathered.scriptVariables.addAll(unexported.keySet());
         for (Assignment assignment : unexported.values()) {
             gathered.all.add(assignment);
+            if (shell.expandedNames().contains(assignment.written())) continue;
             gathered.findings.add(assignment.warning(
-                    "not-exported", "It is never exported, so no program sees it. Put 'export' in front."));
+                    Check.NOT_EXPORTED, "It is never exported, so no program sees it. Put 'export' in front."));
         }
+        wrongPrefixes.keySet().retainAll(exportedNames);
+        wrongPrefixes.keySet().removeAll(shell.expandedNames());
+        gathered.findings.addAll(wrongPrefixes.values());
+    }
+
+    private void addToPreamble(String line) {
+        if (preamble.length() + line.length() < LONGEST_PREAMBLE) preamble.append(line).append('\n');
     }
 
     private void command(List<Word> words) {
         String first = words.getFirst().text();
         List<Word> rest = words.subList(1, words.size());
-        if (BRANCHES.contains(first)) {
-            // What one branch sets does not compete with what another sets.
-            run(List.of());
-            List<Word> inner = rest.stream()
-                    .dropWhile(word -> BRANCHES.contains(word.text()))
-                    .toList();
-            if (!inner.isEmpty()) command(inner);
+        if (KEYWORDS.contains(first)) {
+            List<Word> keywords = words.stream().takeWhile(word -> KEYWORDS.contains(word.text())).toList();
+            keywords.forEach(keyword -> branch(keyword.text()));
+            if (keywords.size() < words.size()) command(words.subList(keywords.size(), words.size()));
+        } else if (first.equals("function")) {
+            if (rest.size() > 1) command(rest.subList(1, rest.size()));
+        } else if (first.equals("module") || first.equals("ml")) {
+            addToPreamble(text(words).strip());
+        } else if (first.matches("ofi_(rxm|rxd|mrail)")) {
+            gathered.findings.add(Finding.unreadable(
+                    new Place(file, words.getFirst().line()),
+                    "The shell ends a command at ';', and runs " + first + " as the next. Put the providers in quotes."));
         } else if (words.stream()
                 .allMatch(word -> ASSIGNMENT.matcher(word.text()).matches())) {
             words.forEach(this::assign);
@@ -76,15 +105,24 @@ final class JobScript {
                     value.known(),
                     rest.getFirst().line()));
         } else if (first.equals("unset") || first.equals("unsetenv")) {
-            run(List.of());
+            used.addAll(exported);
             rest.forEach(name -> unset(name.text()));
         } else if (first.equals("set")) {
             set(rest);
         } else if (!BYSTANDERS.contains(first)) {
-            CommandOptions options = new CommandOptions(file, words);
-            gathered.findings.addAll(options.findings());
-            run(options.assignments());
+            run(words);
         }
+    }
+
+    private void branch(String keyword) {
+        // What one branch sets does not compete with what another sets.
+        used.addAll(exported);
+        if (keyword.matches("if|case|\\{")) branches.push(new HashSet<>());
+        if (branches.isEmpty() || !keyword.matches("elif|else|;;|fi|endif|esac|\\}")) return;
+        Set<String> assigned = branches.pop();
+        assigned.forEach(shell::doubt);
+        exported.stream().filter(set -> assigned.contains(set.written())).forEach(uncertain::add);
+        if (keyword.matches("elif|else|;;")) branches.push(new HashSet<>());
     }
 
     private void unset(String name) {
@@ -108,7 +146,7 @@ final class JobScript {
     }
 
     private void export(Word word) {
-        String name = word.text().split("=", 2)[0];
+        String name = word.text().split("\\+?=", 2)[0];
         if (name.isEmpty()) {
             gathered.findings.add(Finding.unreadable(
                     new Place(file, word.line()), "The shell allows no space around '=' in an export."));
@@ -121,28 +159,56 @@ final class JobScript {
 
     private void assign(Word word) {
         String[] parts = word.text().split("=", 2);
+        String name = parts[0].replace("+", "");
+        Word given = new Word(parts[1], word.known(), word.line());
+        Word value = parts[0].endsWith("+") ? shell.extended(name, given) : given;
         // A setting that is extended, as in A=$A,b, is not lost.
-        if (shell.wasExpanded(parts[0])) run(List.of());
-        shell.define(parts[0], new Word(parts[1], word.known(), word.line()));
-        Optional<Assignment> setting = Assignment.ofEnvironment(
-                parts[0], word.known() ? parts[1] : null, Layer.EXPORT, new Place(file, word.line()));
-        if (setting.isEmpty()) return;
-        if (exportsAll) exportedNames.add(parts[0]);
-        if (exportedNames.contains(parts[0])) replace(setting.get());
-        else unexported.put(parts[0], setting.get());
+        if (shell.wasExpanded(name)) used.addAll(exported);
+        shell.define(name, value);
+        if (!branches.isEmpty()) branches.element().add(name);
+        if (exportsAll) exportedNames.add(name);
+        String text = value.known() ? value.text() : null;
+        Place place = new Place(file, word.line());
+        Assignment setting = Assignment.ofEnvironment(name, text, Layer.EXPORT, place).orElse(null);
+        if (setting == null) WrongPrefix.find(name, text, place).ifPresent(finding -> wrongPrefixes.put(name, finding));
+        else if (exportedNames.contains(name)) replace(setting);
+        else unexported.put(name, setting);
     }
 
     /** An export that no command has seen stays beside its successor, which then shadows it. */
     private void replace(Assignment assignment) {
         exported.removeIf(earlier -> earlier.written().equals(assignment.written()) && used.contains(earlier));
         exported.add(assignment);
+        gathered.all.add(assignment);
     }
 
-    private void run(List<Assignment> own) {
+    private void run(List<Word> words) {
+        CommandOptions options = new CommandOptions(file, words, gathered);
+        List<Assignment> own = options.assignments();
         own.forEach(assignment -> unexported.remove(assignment.written()));
+        gathered.all.addAll(own);
+        used.addAll(exported);
+        if (words.getFirst().text().matches("SBATCH|PBS")) {
+            // The batch system exports these to the whole script.
+            own.forEach(this::replace);
+            used.addAll(own);
+        } else if (options.startsJob()) {
+            launched.addAll(exported);
+            launched.addAll(own);
+            boolean isPartlyKnown = options.hasUnknownOptions() || shell.hasDoubtfulOptions();
+            gathered.addLaunch(launch(own, options.forOneProgram(), text(words), isPartlyKnown));
+        }
+    }
+
+    private Launch launch(List<Assignment> own, Set<Assignment> forOneProgram, String command, boolean isPartlyKnown) {
         List<Assignment> inEffect = new ArrayList<>(exported);
         inEffect.addAll(own);
-        gathered.addCommand(inEffect);
-        used.addAll(exported);
+        Set<Assignment> doubtful = new HashSet<>(forOneProgram);
+        exported.stream().filter(uncertain::contains).forEach(doubtful::add);
+        return new Launch(inEffect, doubtful, new JobShape(preamble.toString(), command), isPartlyKnown);
+    }
+
+    private static String text(List<Word> words) {
+        return words.stream().map(Word::text).collect(Collectors.joining(" ", " ", " "));
     }
 }

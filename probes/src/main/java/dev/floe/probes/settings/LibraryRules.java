@@ -1,5 +1,6 @@
 package dev.floe.probes.settings;
 
+import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.floe.engine.variable.Names;
@@ -19,12 +20,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The steps that checking a setting of any installed library takes: its name, its deprecation, its value. */
 abstract class LibraryRules implements Rules {
+    final Product product;
     final Installation installation;
     final LibraryReport report;
     final Map<String, Parameter> byName = new LinkedHashMap<>();
     private @Nullable String binary;
 
-    LibraryRules(Installation installation, LibraryReport report) {
+    LibraryRules(Product product, Installation installation, LibraryReport report) {
+        this.product = product;
         this.installation = installation;
         this.report = report;
         report.variables().forEach(variable -> byName.put(variable.name(), variable));
@@ -44,13 +47,24 @@ abstract class LibraryRules implements Rules {
             String advice = variable.synonymOf() != null
                     ? "Use " + assignment.prefix() + variable.synonymOf() + "."
                     : variable.help().replaceAll("\\s+", " ");
-            findings.add(assignment.warning("deprecated", ("It is deprecated. " + advice).strip()));
+            // The launcher's manual still gives its old names, and they work without a word.
+            Finding.Severity severity = product.isLaunchers() ? Finding.Severity.NOTE : Finding.Severity.WARNING;
+            findings.add(assignment.finding(severity, Check.DEPRECATED, ("It is deprecated. " + advice).strip()));
         }
         String value = assignment.value();
         if (value != null) findings.addAll(checkValue(assignment, value, variable));
         return findings;
     }
 
+    @Override
+    public final Optional<Parameter> listed(String name) {
+        return Optional.ofNullable(byName.get(listedName(name)));
+    }
+
+    @Override
+    public final Release release() {
+        return new Release(report.version());
+    }
     String listedName(String name) {
         return name;
     }
@@ -62,17 +76,31 @@ abstract class LibraryRules implements Rules {
     }
 
     final String title() {
-        return installation.library().title() + " " + report.version();
+        return product.title() + " " + report.version();
     }
 
-    /** Compares without the prefix that all names share, which would make any two short names look alike. */
-    final Optional<String> nearest(String name, String sharedPrefix) {
-        List<String> stems = byName.keySet().stream()
-                .filter(known -> known.startsWith(sharedPrefix))
-                .map(known -> known.substring(sharedPrefix.length()))
+    /**
+     * Judges a name that this build does not list. It is wrong only if no other build or release has it either.
+     *
+     * @param sharedPrefix what all names begin with, which would make any two short ones look alike
+     * @param isOfAbsentPart whether it begins like the names of a component that this build lacks
+     */
+    final Finding unlisted(Assignment assignment, String name, String sharedPrefix, boolean isOfAbsentPart) {
+        KnownNames known = KnownNames.of(product);
+        Optional<String> meant = known.misspelt(name, byName.keySet());
+        if (meant.isPresent()) return assignment.unknown(meant);
+        if (isOfAbsentPart || known.has(name) || known.hasFamilyOf(name)) return absent(assignment);
+        List<String> stems = Stream.concat(byName.keySet().stream(), known.all().stream())
+                .filter(other -> other.startsWith(sharedPrefix))
+                .map(other -> other.substring(sharedPrefix.length()))
                 .toList();
         String stem = name.startsWith(sharedPrefix) ? name.substring(sharedPrefix.length()) : name;
-        return Names.nearest(stem, stems).map(known -> sharedPrefix + known);
+        return assignment.unknown(Names.nearest(stem, stems).map(other -> sharedPrefix + other));
+    }
+
+    final Finding absent(Assignment assignment) {
+        return assignment.note(
+                Check.ABSENT, title() + " here has no such variable. It belongs to another build or release.");
     }
 
     /** Whether the name is one of the library's own strings, as those are that it reads but does not list. */
@@ -85,45 +113,42 @@ abstract class LibraryRules implements Rules {
         }
     }
 
-    /** A note for a name that begins like those of an optional part, of which this build has no variable at all. */
-    final Optional<Finding> absentPart(Assignment assignment, String prefix, String parts) {
-        String name = listedName(assignment.name());
-        return List.of(parts.split(" ")).stream()
-                .filter(part -> name.startsWith(prefix + part + "_"))
-                .filter(part -> byName.keySet().stream().noneMatch(known -> known.startsWith(prefix + part + "_")))
-                .findFirst()
-                .map(part -> assignment.note(
-                        "absent", title() + " has no " + part + " support here, so this has no effect on this host."));
+    /** Whether the name begins with one of these parts, of which this build has no variable at all. */
+    final boolean isOfAbsentPart(String name, String prefix, Collection<String> parts) {
+        return parts.stream()
+                .map(part -> prefix + part + "_")
+                .anyMatch(start ->
+                        name.startsWith(start) && byName.keySet().stream().noneMatch(known -> known.startsWith(start)));
     }
 
     /** Judges one item of a list of components: fine when installed, a note when only known, else an error. */
     final List<Finding> checkItem(
             Assignment assignment, String noun, String item, Collection<String> here, Collection<String> known) {
         if (here.contains(item)) return List.of();
+        boolean excluded = String.valueOf(assignment.value()).startsWith("^");
         if (known.contains(item)) {
-            boolean excluded = String.valueOf(assignment.value()).startsWith("^");
             String message = "The " + noun + " '" + item + "' is not available to " + title() + " on this host.";
-            return excluded ? List.of() : List.of(assignment.note("absent", message));
+            return excluded ? List.of() : List.of(assignment.note(Check.ABSENT, message));
         }
+        if (item.startsWith("^"))
+            return rejected(assignment, "A ^ may stand only at the start, where it excludes the whole list.");
+        if (!item.equals(item.strip())) return rejected(assignment, "A list has no spaces in it.");
         List<String> all = new ArrayList<>(here);
         all.addAll(known);
-        String choices = here.isEmpty() ? "" : " This host has " + String.join(", ", here) + ".";
+        // Excluding what does not exist does no harm, unless something else was meant.
+        if (excluded && item.matches("\\w+") && all.stream().noneMatch(other -> KnownNames.isNear(item, other)))
+            return List.of();
+        String choices = here.isEmpty() || product.isLaunchers() ? "" : " This host has " + String.join(", ", here) + ".";
         return List.of(assignment.error(
-                "invalid-value", "There is no " + noun + " '" + item + "'." + Names.suggestion(item, all) + choices));
+                Check.INVALID_VALUE, "There is no " + noun + " '" + item + "'." + Names.suggestion(item, all) + choices));
     }
 
     final List<Finding> rejected(Assignment assignment, String expected) {
-        return List.of(assignment.error("invalid-value", title() + " rejects this value. " + expected));
+        return List.of(assignment.error(Check.INVALID_VALUE, title() + " rejects this value. " + expected));
     }
 
     final List<Finding> misread(Assignment assignment, String reading, String advice) {
         return List.of(
-                assignment.error("misread-value", title() + " silently reads this as " + reading + ". " + advice));
-    }
-
-    static List<String> items(String list) {
-        return List.of(list.replaceFirst("^\\^+", "").split(",")).stream()
-                .filter(item -> !item.isEmpty())
-                .toList();
+                assignment.error(Check.MISREAD_VALUE, title() + " silently reads this as " + reading + ". " + advice));
     }
 }

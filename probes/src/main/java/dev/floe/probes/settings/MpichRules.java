@@ -13,14 +13,13 @@ import java.util.Optional;
 /** Checks MPICH's control variables. MPI_T calls booleans and enumerations plain integers, so MPICH tries the values. */
 final class MpichRules extends LibraryRules {
     private static final String PREFIX = "MPIR_CVAR_";
-    private static final String OPTIONAL_PARTS = "CH3 CH4 CH4_UCX CH4_OFI CH4_XPMEM CH4_IPC_GPU NEMESIS GPU HCOLL";
 
     private final LibraryProbe probe;
     private final Map<Map<String, String>, Boolean> accepted = new HashMap<>();
     private final Map<String, String> together = new HashMap<>();
 
     MpichRules(Installation installation, LibraryProbe probe, List<Assignment> assignments) {
-        super(installation, probe.readWith(Map.of(), List.of()));
+        super(Product.MPICH, installation, probe.readWith(Map.of(), List.of()));
         this.probe = probe;
         for (Assignment assignment : assignments) {
             if (assignment.value() != null && byName.containsKey(listedName(assignment.name()))) {
@@ -29,9 +28,13 @@ final class MpichRules extends LibraryRules {
         }
     }
 
+    static String usualSpelling(String name) {
+        return name.replaceFirst("^(MPICH_|MPIR_PARAM_)", PREFIX);
+    }
+
     @Override
     String listedName(String name) {
-        return name.replaceFirst("^(MPICH_|MPIR_PARAM_)", PREFIX);
+        return usualSpelling(name);
     }
 
     @Override
@@ -50,15 +53,13 @@ final class MpichRules extends LibraryRules {
     List<Finding> checkUnlisted(Assignment assignment) {
         String name = assignment.name();
         if (mentions(name)) return List.of();
-        Optional<Finding> absent = absentPart(assignment, PREFIX, OPTIONAL_PARTS);
-        if (absent.isPresent()) return List.of(absent.get());
-        Optional<String> nearest =
-                nearest(listedName(name), PREFIX).map(known -> known.replace(PREFIX, spelling(name)));
+        KnownNames known = KnownNames.of(product);
+        if (known.has(name) || known.has(listedName(name))) return List.of(absent(assignment));
+        Optional<String> meant = known.misspelt(listedName(name), byName.keySet())
+                .map(other -> other.replace(PREFIX, spelling(name)));
+        if (meant.isPresent()) return List.of(assignment.unknown(meant));
         // Vendors' MPIs, such as Cray's, have many MPICH_ variables of their own.
-        if (name.startsWith("MPICH_") && nearest.isEmpty()) {
-            return List.of(assignment.note("absent", title() + " has no such variable; a vendor's MPICH may."));
-        }
-        return List.of(assignment.unknown(nearest));
+        return List.of(unlisted(assignment, name.startsWith("MPICH_") ? name : listedName(name), PREFIX, false));
     }
 
     @Override

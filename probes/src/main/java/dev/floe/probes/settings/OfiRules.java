@@ -1,5 +1,6 @@
 package dev.floe.probes.settings;
 
+import java.util.Optional;
 import dev.floe.probes.library.Installation;
 import dev.floe.probes.library.LibraryReport;
 import dev.floe.probes.library.Parameter;
@@ -10,19 +11,23 @@ import java.util.TreeSet;
 
 /** Checks libfabric's parameters. */
 final class OfiRules extends LibraryRules {
-    private static final String PROVIDERS =
-            "verbs efa cxi psm psm2 psm3 opx gni usnic ucx mlx lnx lpp bgq net shm sm2 tcp udp "
-                    + "sockets ofi_rxm ofi_rxd ofi_mrail rxm rxd";
+    private static final List<String> PROVIDERS = List.of(
+            ("verbs efa efa-direct cxi psm psm2 psm3 opx gni usnic ucx mlx lnx lpp bgq net shm sm2 tcp udp sockets rstream "
+                            + "netdir ofi_rxm ofi_rxd ofi_mrail rxm rxd off_coll ofi_hook_perf ofi_hook_trace ofi_hook_profile "
+                            + "ofi_hook_debug ofi_hook_noop ofi_hook_hmem ofi_hook_dmabuf_peer_mem ofi_hook_monitor")
+                    .split(" "));
 
     OfiRules(Installation installation, LibraryReport report) {
-        super(installation, report);
+        super(Product.OFI, installation, report);
     }
 
     @Override
     List<Finding> checkUnlisted(Assignment assignment) {
         if (mentions(assignment.name())) return List.of();
-        return List.of(absentPart(assignment, "FI_", PROVIDERS.toUpperCase(Locale.ROOT))
-                .orElseGet(() -> assignment.unknown(nearest(assignment.name(), "FI_"))));
+        // The variables of a utility provider have its full name, as in FI_OFI_RXM_.
+        String full = assignment.name().replaceFirst("^FI_", "FI_OFI_");
+        if (KnownNames.of(product).has(full)) return List.of(assignment.unknown(Optional.of(full)));
+        return List.of(unlisted(assignment, assignment.name(), "FI_", false));
     }
 
     @Override
@@ -43,8 +48,10 @@ final class OfiRules extends LibraryRules {
         Set<String> here = new TreeSet<>();
         report.providers()
                 .forEach(provider -> here.addAll(List.of(provider.name().split(";"))));
-        return items(value.toLowerCase(Locale.ROOT).replace(';', ',')).stream()
-                .flatMap(name -> checkItem(assignment, "provider", name, here, List.of(PROVIDERS.split(" "))).stream())
+        return NameList.parse(value.toLowerCase(Locale.ROOT).replace(';', ',')).names().stream()
+                // A provider is listed with its endpoints, and these have none of their own.
+                .filter(name -> !(name.startsWith("ofi_hook") && PROVIDERS.contains(name)))
+                .flatMap(name -> checkItem(assignment, "provider", name, here, PROVIDERS).stream())
                 .toList();
     }
 }

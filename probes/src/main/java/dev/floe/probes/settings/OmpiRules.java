@@ -1,5 +1,8 @@
 package dev.floe.probes.settings;
 
+import java.util.stream.Stream;
+import java.util.regex.Matcher;
+import java.util.function.Function;
 import dev.floe.probes.library.Installation;
 import dev.floe.probes.library.LibraryReport;
 import dev.floe.probes.library.Parameter;
@@ -11,20 +14,28 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Checks Open MPI's MCA variables. Open MPI reports almost nothing itself, so its ways of reading are spelt out here. */
+/** Checks the MCA variables of Open MPI, PRRTE or PMIx. They report almost nothing, so their ways of reading are spelt out here. */
 final class OmpiRules extends LibraryRules {
     private static final Set<String> BOOLEANS =
             Set.of("true", "t", "yes", "y", "enabled", "false", "f", "no", "n", "disabled");
     private static final Pattern QUOTED_OR_COMMENTED = Pattern.compile("[\"'].*|.*\\s#.*");
 
-    OmpiRules(Installation installation, LibraryReport report) {
-        super(installation, report);
+    private static final Pattern FOR_ONE_INTERFACE = Pattern.compile("(btl_tcp_(?:bandwidth|latency))_.+");
+    private static final Pattern MAPPING_MODIFIER = Pattern.compile("(?i)(no)?oversubscribe|nolocal|hwtcpus");
+
+    private final Function<Product, Rules> launcher;
+
+    /** @param launcher gives the rules of PRRTE and PMIx */
+    OmpiRules(Product product, Installation installation, LibraryReport report, Function<Product, Rules> launcher) {
+        super(product, installation, report);
+        this.launcher = launcher;
     }
 
     @Override
     String listedName(String name) {
-        String withoutProject = name.replaceFirst("^(opal|ompi)_", "");
-        return !byName.containsKey(name) && byName.containsKey(withoutProject) ? withoutProject : name;
+        String withoutProject = name.replaceFirst("^(opal|ompi|prte|pmix)_", "");
+        boolean hasOwnProject = OmpiNames.owner(name) == product;
+        return hasOwnProject && !byName.containsKey(name) && byName.containsKey(withoutProject) ? withoutProject : name;
     }
 
     @Override
@@ -36,38 +47,68 @@ final class OmpiRules extends LibraryRules {
     @Override
     List<Finding> checkUnlisted(Assignment assignment) {
         String name = assignment.name();
-        if (OmpiNames.isOfAnotherLayer(name)) {
-            return List.of(assignment.note(
-                    "not-checked",
-                    "It belongs to the launcher or to OpenSHMEM, whose variables the library does not list."));
-        }
-        if (name.matches("btl_(vader|sm)_single_copy_mechanism") && byName.containsKey("smsc")) {
-            return List.of(assignment.warning(
-                    "deprecated", title() + " ignores it. Select with " + assignment.prefix() + "smsc, as in ^cma."));
-        }
+        String value = assignment.value();
+        Matcher perInterface = FOR_ONE_INTERFACE.matcher(name);
+        Parameter general = perInterface.matches() ? byName.get(perInterface.group(1)) : null;
+        if (general != null) return value == null ? List.of() : checkValue(assignment, value, general);
+        Product owner = OmpiNames.owner(name);
+        if (product == Product.OMPI && owner != Product.OMPI) return checkForLauncher(assignment, owner);
+        if (OmpiNames.isFramework(product, name))
+            return value == null ? List.of() : selection(assignment, value, name);
+        KnownNames known = KnownNames.of(product);
+        Optional<Finding> misplaced = known.has(name) ? Optional.empty() : misplaced(assignment);
+        if (misplaced.isPresent()) return List.of(misplaced.get());
         String framework = OmpiNames.framework(name);
-        Optional<String> absent = OmpiNames.components(framework).stream()
-                .filter(component -> name.startsWith(framework + "_" + component + "_")
-                        && !installed(framework).contains(component))
-                .filter(component -> byName.keySet().stream()
-                        .noneMatch(known -> known.startsWith(framework + "_" + component + "_")))
-                .findFirst();
-        if (absent.isPresent() || (name.equals(framework) && OmpiNames.hasFrameworkOf(name))) {
-            String part = framework + absent.map(component -> "/" + component).orElse("");
-            return List.of(assignment.note(
-                    "absent", title() + " has no " + part + " here, so this has no effect on this host."));
+        boolean isElsewhere = name.equals(framework + "_base_verbose") && OmpiNames.isFramework(product, framework)
+                || isOfAbsentPart(name, framework + "_", OmpiNames.components(framework));
+        return List.of(unlisted(assignment, name, "", isElsewhere));
+    }
+
+    /** Open MPI 4 has the launcher's variables itself. Open MPI 5 hands them to PRRTE and PMIx. */
+    private List<Finding> checkForLauncher(Assignment assignment, Product owner) {
+        String name = assignment.name();
+        Rules rules = launcher.apply(owner);
+        String handedOver = name.replaceFirst("^plm_rsh_", "plm_ssh_");
+        if (rules.listed(handedOver).isPresent()) {
+            return rules.check(new Assignment(owner, assignment.prefix(), handedOver, assignment.value(), assignment.layer(), assignment.place()))
+                    .stream()
+                    .map(finding -> assignment.finding(finding.severity(), Check.of(finding), finding.message()))
+                    .toList();
         }
-        return List.of(assignment.unknown(
-                Optional.of("opal_" + name).filter(byName::containsKey).or(() -> nearest(name, ""))));
+        if (OmpiNames.isFramework(product, name))
+            return assignment.value() == null ? List.of() : selection(assignment, assignment.value(), name);
+        if (KnownNames.of(product).has(name) && release().isBefore("5")) return List.of();
+        KnownNames ofLauncher = KnownNames.of(owner);
+        if (ofLauncher.has(name) || KnownNames.of(product).has(name)) return List.of(absent(assignment));
+        Optional<String> meant = ofLauncher.misspelt(name, List.of());
+        // The launcher's components for other batch systems have variables that no list here has.
+        return List.of(meant.isPresent() ? assignment.unknown(meant) : unlisted(assignment, name, "", true));
+    }
+
+    /** A real name with too little or too much in front, or one that is another product's. */
+    private Optional<Finding> misplaced(Assignment assignment) {
+        String name = assignment.name();
+        Optional<String> meant = Stream.of("opal_" + name, "prte_" + name, name.replaceFirst("^\\w+?_MCA_", ""))
+                .filter(byName::containsKey)
+                .findFirst();
+        if (meant.isPresent()) return Optional.of(assignment.unknown(meant));
+        return Stream.of(Product.UCX, Product.OFI, Product.OMPI, Product.PRRTE, Product.PMIX)
+                .filter(other -> other != product && !name.startsWith("mca_"))
+                .filter(other -> KnownNames.of(other).has(name) || OmpiNames.isFramework(other, name))
+                .filter(other -> other.mcaPrefix().isEmpty() || other == OmpiNames.owner(name))
+                .findFirst()
+                .map(other -> assignment.error(
+                        Check.UNKNOWN_NAME,
+                        product.title() + " has no such variable, and ignores it. It is " + other.title() + "'s: set "
+                                + other.mcaPrefix() + name + " in the environment."));
     }
 
     @Override
     List<Finding> checkValue(Assignment assignment, String value, Parameter variable) {
-        boolean fromFile = assignment.layer().name().endsWith("FILE")
-                && assignment.prefix().isEmpty();
+        boolean fromFile = assignment.layer().isFile() && assignment.prefix().isEmpty();
         if (fromFile && QUOTED_OR_COMMENTED.matcher(value).matches() && !value.matches("\\d+[kKmMgG]?\\s+#.*")) {
             return List.of(assignment.error(
-                    "misread-value",
+                    Check.MISREAD_VALUE,
                     "Open MPI keeps quotes and a trailing comment as part of the value. Remove them."));
         }
         // mpirun copies a file's values into the environment, comments included.
@@ -78,6 +119,17 @@ final class OmpiRules extends LibraryRules {
         }
         if (!variable.choices().isEmpty()) return choice(assignment, text, variable);
         if (variable.name().equals(variable.framework())) return selection(assignment, text, variable.framework());
+        if (variable.name().matches("mapby|rmaps_default_mapping_policy")
+                && MAPPING_MODIFIER.matcher(text).matches())
+            return rejected(assignment, "A modifier follows a colon, even with no policy before it: :" + text + ".");
+        if (variable.name().matches("(prte|oob_tcp)_if_include")
+                && text.matches("lo0?|127\\.[\\d./]+")
+                && product == Product.PRRTE
+                && release().isAtLeast("3.0.11")) {
+            return List.of(assignment.warning(
+                    Check.INVALID_VALUE,
+                    title() + " passes over the loopback interface if the host has another, so mpirun finds none and stops."));
+        }
         if (variable.type().equals("double")) {
             return text.matches("[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?")
                     ? List.of()
@@ -106,11 +158,13 @@ final class OmpiRules extends LibraryRules {
         List<Parameter.Choice> choices = variable.choices();
         boolean flags = choices.size() > 2 && choices.stream().allMatch(choice -> Long.bitCount(choice.number()) == 1);
         boolean anyNumber = flags || variable.name().endsWith("verbose");
-        for (String item : flags ? items(text) : List.of(text)) {
+        for (String item : flags ? NameList.parse(text).names() : List.of(text)) {
+            CInteger number = CInteger.parse(item);
+            boolean isNumber = number.isAsMeant() && number.rest().isEmpty();
             boolean listed = choices.stream()
-                    .anyMatch(choice ->
-                            choice.name().equalsIgnoreCase(item) || item.equals(Long.toString(choice.number())));
-            if (listed || (anyNumber && item.matches("-?\\d+|0x\\p{XDigit}+"))) continue;
+                    .anyMatch(choice -> choice.name().equalsIgnoreCase(item)
+                            || (isNumber && number.value().equals(BigInteger.valueOf(choice.number()))));
+            if (listed || (anyNumber && isNumber)) continue;
             // An automatic boolean is listed as auto, true and false, and takes every spelling of a boolean.
             if (BOOLEANS.contains(item)
                     && choices.stream().anyMatch(choice -> choice.name().equals("true"))) continue;
@@ -123,10 +177,9 @@ final class OmpiRules extends LibraryRules {
     }
 
     private List<Finding> selection(Assignment assignment, String text, String framework) {
-        if (items(text).stream().anyMatch(item -> item.contains("^"))) {
-            return rejected(assignment, "A ^ may stand only at the start, where it excludes the whole list.");
-        }
-        return items(text).stream()
+        // Floe knows no components of this framework beyond the installed ones, so another build may have any.
+        if (OmpiNames.components(framework).isEmpty()) return List.of();
+        return NameList.parse(text).names().stream()
                 .flatMap(item -> checkItem(
                         assignment,
                         framework + " component",
@@ -138,6 +191,8 @@ final class OmpiRules extends LibraryRules {
     }
 
     private Set<String> installed(String framework) {
+        // The launcher's registry does not show a component that has no variable.
+        if (product.isLaunchers()) return new TreeSet<>(OmpiNames.components(framework));
         return report.variables().stream()
                 .filter(variable -> variable.framework().equals(framework)
                         && !variable.component().equals("base"))

@@ -1,61 +1,51 @@
 package dev.floe.probes.settings;
-
-import dev.floe.probes.settings.Assignment.Layer;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
-import java.util.List;
+import java.util.Set;
 import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.List;
+import java.util.LinkedHashMap;
+import java.util.HashSet;
+import dev.floe.probes.settings.Assignment.Layer;
 
-/** Finds the settings that lose to another one with a different value. */
+/** Finds the settings that lose to another one with a different value, in every launch. */
 final class OverriddenSettings {
     private OverriddenSettings() {}
 
-    static List<Finding> find(Assignments gathered, Map<Product, Rules> rules) {
+    static List<Finding> find(List<InEffect> launches) {
         Map<Assignment, Finding> losers = new LinkedHashMap<>();
-        for (List<Assignment> command : gathered.commands) {
-            rules.forEach((product, productRules) -> {
-                Map<String, List<Assignment>> byVariable = Stream.concat(gathered.ambient.stream(), command.stream())
-                        .filter(assignment -> assignment.product() == product)
-                        .collect(Collectors.groupingBy(assignment -> productRules.variable(assignment.name())));
-                byVariable.values().forEach(rivals -> compete(rivals, productRules, losers));
-                byVariable.values().forEach(rivals -> narrow(rivals.getLast(), byVariable, productRules, losers));
-            });
+        Set<Assignment> winners = new HashSet<>();
+        for (InEffect settings : launches) {
+            for (List<Assignment> rivals : settings.rivals()) {
+                winners.add(rivals.getLast());
+                compete(rivals, settings.launch.uncertain(), losers);
+            }
         }
+        losers.keySet().removeAll(winners);
+        launches.forEach(settings -> settings.winners().forEach(specific -> narrow(specific, settings, losers)));
         return List.copyOf(losers.values());
     }
 
-    private static void narrow(
-            Assignment specific,
-            Map<String, List<Assignment>> byVariable,
-            Rules rules,
-            Map<Assignment, Finding> losers) {
+    private static void narrow(Assignment specific, InEffect settings, Map<Assignment, Finding> losers) {
         String message = "For one transport it is shadowed by " + specific.written() + " (" + specific.place() + ").";
-        rules.generalNames(specific.name()).stream()
-                .flatMap(name -> byVariable.getOrDefault(name, List.of()).stream())
-                .forEach(general -> losers.putIfAbsent(general, general.note("shadowed", message)));
+        settings.rules(specific.product()).generalNames(specific.name()).stream()
+                .flatMap(name -> settings.get(name).stream())
+                .forEach(general -> losers.putIfAbsent(general, general.note(Check.SHADOWED, message)));
     }
 
-    private static void compete(List<Assignment> rivals, Rules rules, Map<Assignment, Finding> losers) {
-        // The sort is stable, so within one layer the later setting wins.
-        List<Assignment> weakestFirst = new ArrayList<>(rivals);
-        weakestFirst.sort(Comparator.comparingInt((Assignment rival) -> rules.strength(rival.name()))
-                .thenComparing(Assignment::layer));
-        Assignment winner = weakestFirst.removeLast();
+    private static void compete(List<Assignment> rivals, Set<Assignment> uncertain, Map<Assignment, Finding> losers) {
+        Assignment winner = rivals.getLast();
         String value = winner.value();
         // A value that is only known at run time is often built from the one that it replaces.
-        if (value == null) return;
-        String message = "It is shadowed by " + winner.written() + "=" + value + " (" + winner.place() + ").";
-        for (Assignment loser : weakestFirst) {
-            boolean alternatives = loser.layer() == Layer.NAMED_FILE
-                    && winner.layer() == Layer.NAMED_FILE
-                    && !loser.place().source().equals(winner.place().source());
-            if (alternatives || value.equals(loser.value())) continue;
-            boolean meantAsDefault = loser.layer() == Layer.SYSTEM_FILE;
+        if (value == null || uncertain.contains(winner)) return;
+        String message = "It is shadowed by " + winner.cited() + ".";
+        boolean winnerIsScripts = !winner.layer().isFile() && winner.layer() != Layer.ENVIRONMENT;
+        for (Assignment loser : rivals) {
+            if (value.equals(loser.value()) || uncertain.contains(loser)) continue;
+            boolean inherited = loser.layer() == Layer.ENVIRONMENT;
+            if (inherited && loser.written().equals(winner.written())) continue;
+            boolean meantAsDefault = loser.layer() == Layer.SYSTEM_FILE
+                    || (winnerIsScripts && (inherited || loser.layer().isFile()));
             losers.putIfAbsent(
-                    loser, meantAsDefault ? loser.note("shadowed", message) : loser.warning("shadowed", message));
+                    loser, meantAsDefault ? loser.note(Check.SHADOWED, message) : loser.warning(Check.SHADOWED, message));
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.floe.probes.settings;
 
+import dev.floe.probes.library.LauncherVariables;
 import dev.floe.engine.variable.Settings;
 import dev.floe.probes.library.Library;
 import java.util.Optional;
@@ -12,7 +13,9 @@ enum Product {
     UCX(Library.UCX),
     OMPI(Library.OMPI),
     MPICH(Library.MPICH),
-    OFI(Library.OFI);
+    OFI(Library.OFI),
+    PRRTE(Library.OMPI),
+    PMIX(Library.OMPI);
 
     private final @Nullable Library library;
 
@@ -30,8 +33,17 @@ enum Product {
         return Optional.ofNullable(library);
     }
 
+    /** Whether it is a part of Open MPI 5's {@code mpirun}. */
+    boolean isLaunchers() {
+        return this == PRRTE || this == PMIX;
+    }
+
     String title() {
-        return library == null ? "Floe" : library.title();
+        return switch (this) {
+            case PRRTE -> "PRRTE";
+            case PMIX -> "PMIx";
+            default -> library == null ? "Floe" : library.title();
+        };
     }
 
     /** What an environment variable has in front of the name that files and {@code --mca} use. */
@@ -39,11 +51,15 @@ enum Product {
         return switch (this) {
             case FLOE -> Settings.ENVIRONMENT_PREFIX;
             case OMPI -> "OMPI_MCA_";
+            case PRRTE -> LauncherVariables.PRRTE_PREFIX;
+            case PMIX -> LauncherVariables.PMIX_PREFIX;
             case UCX, MPICH, OFI -> "";
         };
     }
 
-    private boolean reads(String environmentName) {
-        return library == null ? environmentName.startsWith(mcaPrefix()) : library.reads(environmentName);
+    boolean reads(String environmentName) {
+        return library != null && mcaPrefix().isEmpty()
+                ? library.reads(environmentName)
+                : environmentName.startsWith(mcaPrefix());
     }
 }

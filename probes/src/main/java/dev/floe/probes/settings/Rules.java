@@ -1,5 +1,7 @@
 package dev.floe.probes.settings;
 
+import dev.floe.probes.library.Parameter;
+import java.util.Optional;
 import java.util.List;
 
 /** What one product makes of settings. */
@@ -19,5 +21,15 @@ interface Rules {
     /** Of two names for one variable, the higher wins wherever each is set. */
     default int strength(String name) {
         return 0;
+    }
+
+    /** The variable as the installed library lists it, with its default. */
+    default Optional<Parameter> listed(String name) {
+        return Optional.empty();
+    }
+
+    /** The installed release, or {@link Release#UNKNOWN}. */
+    default Release release() {
+        return Release.UNKNOWN;
     }
 }

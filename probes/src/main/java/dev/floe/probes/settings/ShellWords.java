@@ -1,5 +1,6 @@
 package dev.floe.probes.settings;
 
+import java.util.Objects;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -29,6 +30,9 @@ final class ShellWords {
     private final StringBuilder word = new StringBuilder();
     private final List<String> hereDocuments = new ArrayList<>();
     private final Set<String> expanded = new HashSet<>();
+    private final Set<String> everExpanded = new HashSet<>();
+    private final Set<String> doubtful = new HashSet<>();
+    private boolean hasDoubtfulOptions;
     private boolean inWord;
     private boolean known = true;
     private int wordLine;
@@ -46,10 +50,34 @@ final class ShellWords {
         return expanded.contains(name);
     }
 
+    /** The variables that the script has used so far. */
+    Set<String> expandedNames() {
+        return everExpanded;
+    }
+
+    /** Whether the current command has options from a variable that a branch may or may not have set. */
+    boolean hasDoubtfulOptions() {
+        return hasDoubtfulOptions;
+    }
+
     void define(String name, Word value) {
         expanded.remove(name);
+        if (hasDoubtfulOptions) doubtful.add(name);
+        else doubtful.remove(name);
         if (value.known()) variables.put(name, value.text());
         else variables.remove(name);
+    }
+
+    /** The value after {@code NAME+=tail}. */
+    Word extended(String name, Word tail) {
+        expanded.add(name);
+        hasDoubtfulOptions |= doubtful.contains(name);
+        String head = variables.get(name);
+        return new Word(Objects.requireNonNullElse(head, "") + tail.text(), head != null && tail.known(), tail.line());
+    }
+
+    void doubt(String name) {
+        doubtful.add(name);
     }
 
     /** Hands over each command in turn, and gives the line of a quote that was never closed, or 0. */
@@ -60,6 +88,7 @@ final class ShellWords {
                 case '\n' -> endLine();
                 case ';', '&', '|', '(', ')' -> {
                     endCommand();
+                    if (script.startsWith(";;", at)) commands.accept(List.of(new Word(";;", true, line)));
                     at++;
                 }
                 case ' ', '\t', '>' -> {
@@ -135,6 +164,7 @@ final class ShellWords {
         at = variable.end();
         String name = variable.group(variable.group(1) != null ? 1 : 2);
         expanded.add(name);
+        everExpanded.add(name);
         String value = variables.getOrDefault(name, variable.group(3));
         // The length bounds a script that doubles a variable again and again.
         if (value == null || value.length() > 16_384) {
@@ -142,6 +172,7 @@ final class ShellWords {
             known = false;
             return;
         }
+        hasDoubtfulOptions |= doubtful.contains(name) && value.contains("mca ");
         boolean splits = !inQuotes && !ASSIGNED.matcher(word).lookingAt();
         for (int i = 0; i < value.length(); i++) {
             char c = value.charAt(i);
@@ -197,5 +228,6 @@ final class ShellWords {
         endWord();
         if (!words.isEmpty()) commands.accept(List.copyOf(words));
         words.clear();
+        hasDoubtfulOptions = false;
     }
 }

@@ -1,5 +1,7 @@
 package dev.floe.probes.settings;
 
+import java.util.Optional;
+import java.util.Collections;
 import dev.floe.probes.library.Installation;
 import dev.floe.probes.library.LibraryProbe;
 import dev.floe.probes.library.LibraryReport;
@@ -13,31 +15,14 @@ import java.util.regex.Pattern;
 
 /** Checks UCX's settings. UCX's own parser tries each value. */
 final class UcxRules extends LibraryRules {
-    private static final String OPTIONAL_PARTS =
-            "IB RC RC_VERBS RC_MLX5 DC DC_MLX5 UD UD_VERBS UD_MLX5 SRD GGA RDMA_CM CUDA "
-                    + "CUDA_COPY CUDA_IPC GDR_COPY ROCM ZE GAUDI KNEM XPMEM CMA UGNI STATS MEMTRACK PROFILE VFS";
-    private static final List<String> TRANSPORTS =
-            List.of(("rc rc_v rc_x rc_verbs rc_mlx5 rc_gda ud ud_v ud_x ud_verbs ud_mlx5 dc dc_x "
-                            + "dc_mlx5 ib srd gga gga_mlx5 cuda cuda_copy cuda_ipc gdr_copy rocm rocm_copy rocm_ipc rocm_gdr ze ze_copy ze_ipc "
-                            + "gaudi ugni ugni_rdma ugni_smsg ugni_udt knem xpmem cma posix sysv mm sm shm tcp self")
-                    .split(" "));
-    private static final Map<String, Pattern> ALIASES = Map.of(
-            "mm", Pattern.compile("posix|sysv|xpmem"),
-            "sm", Pattern.compile("posix|sysv|xpmem|knem|cma"),
-            "shm", Pattern.compile("posix|sysv|xpmem|knem|cma"),
-            "ib", Pattern.compile("(rc|ud|dc)_.*|srd"),
-            "rc_v", Pattern.compile("rc_verbs"),
-            "rc_x", Pattern.compile("rc_mlx5"),
-            "ud_v", Pattern.compile("ud_verbs"),
-            "ud_x", Pattern.compile("ud_mlx5"),
-            "dc_x", Pattern.compile("dc_mlx5"));
+    private static final Pattern RDMA_DEVICE = Pattern.compile("(mlx[45]|hns|irdma|bnxt_re|qedr|hfi1)_?(bond_)?\\d+");
     private static final Pattern NUMERIC_TYPE =
             Pattern.compile("(unsigned |positive )?(integer|long|floating point).*");
     private static final Pattern NUMBER = Pattern.compile("(?i)\\s*([-+]?\\d+|0x\\p{XDigit}+|inf|auto)\\s*");
     private static final Pattern FRACTION = Pattern.compile("(?i)\\s*[-+]?(\\d+\\.?\\d*|\\.\\d+)(e[-+]?\\d+)?\\s*");
 
     UcxRules(Installation installation, LibraryProbe probe, List<Assignment> assignments) {
-        super(installation, probe.readWith(Map.of(), trials(assignments)));
+        super(Product.UCX, installation, probe.readWith(Map.of(), trials(assignments)));
     }
 
     private static List<String> trials(List<Assignment> assignments) {
@@ -60,8 +45,7 @@ final class UcxRules extends LibraryRules {
 
     @Override
     List<Finding> checkUnlisted(Assignment assignment) {
-        return List.of(absentPart(assignment, "UCX_", OPTIONAL_PARTS)
-                .orElseGet(() -> assignment.unknown(nearest(assignment.name(), "UCX_"))));
+        return List.of(unlisted(assignment, assignment.name(), "UCX_", false));
     }
 
     @Override
@@ -90,11 +74,10 @@ final class UcxRules extends LibraryRules {
         Set<String> here = new TreeSet<>();
         report.providers().forEach(transport -> here.add(transport.name()));
         List<Finding> findings = new ArrayList<>();
-        for (String item : items(value)) {
-            String name = item.replaceFirst("^\\\\", "").replaceFirst(":aux$", "");
-            Pattern members = ALIASES.getOrDefault(name, Pattern.compile(Pattern.quote(name) + "_.*"));
-            if (here.stream().noneMatch(members.asMatchPredicate()))
-                findings.addAll(checkItem(assignment, "transport", name, here, TRANSPORTS));
+        for (String item : NameList.parse(value).names()) {
+            String name = UcxTransports.plainName(item);
+            if (!name.equals("all") && Collections.disjoint(UcxTransports.members(name), here))
+                findings.addAll(checkItem(assignment, "transport", name, here, UcxTransports.names()));
         }
         return findings;
     }
@@ -102,7 +85,14 @@ final class UcxRules extends LibraryRules {
     private List<Finding> devices(Assignment assignment, String value) {
         List<String> here =
                 report.providers().stream().map(LibraryReport.Provider::device).toList();
-        return items(value).stream()
+        List<String> named = NameList.parse(value).names();
+        Optional<String> portless = named.stream().filter(RDMA_DEVICE.asMatchPredicate()).findFirst();
+        if (portless.isPresent() && release().isBefore("1.21")) {
+            return List.of(assignment.error(
+                    Check.INVALID_VALUE,
+                    title() + " finds an RDMA device only with its port. Write " + portless.get() + ":1."));
+        }
+        return named.stream()
                 .filter(device -> !device.contains("["))
                 .flatMap(device -> checkItem(assignment, "device", device, here, List.of(device)).stream())
                 .toList();

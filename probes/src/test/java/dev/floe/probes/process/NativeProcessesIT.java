@@ -28,7 +28,7 @@ class NativeProcessesIT {
         command.set(0, prefix.resolve("bin").resolve(command.getFirst()).toString());
         command.addAll(List.of("-n", "2", "sh", "-c", "LD_PRELOAD=\"$0\" sleep 100; true", prefix + "/lib/libmpi.so"));
 
-        try (Child job = Child.start(Map.of("PRTE_MCA_if_include", "lo"), command)) {
+        try (Child job = Child.start(Map.of("PMIX_MCA_ptl_base_if_include", "lo"), command)) {
             Await.until(() -> "no two ranks: " + job.err(), () -> ranksOf(job).size() == 2);
             List<ProcessState> ranks = ranksOf(job);
             assertThat(ranks).extracting(ProcessState::rank).containsExactly(0, 1);

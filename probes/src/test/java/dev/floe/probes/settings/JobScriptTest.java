@@ -137,7 +137,7 @@ class JobScriptTest {
 
     private static List<Integer> shadowedLines(String script) {
         Rules lenient = _ -> List.of();
-        return OverriddenSettings.find(read(script), Map.of(Product.UCX, lenient, Product.OMPI, lenient)).stream()
+        return OverriddenSettings.find(InEffect.of(read(script), _ -> lenient)).stream()
                 .map(finding -> finding.place().line())
                 .toList();
     }

@@ -1,0 +1,65 @@
+package dev.floe.probes.settings;
+import java.io.StringReader;
+import java.util.Properties;
+import java.util.regex.Pattern;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import java.util.regex.Matcher;
+import java.util.Map;
+import java.util.List;
+import java.util.LinkedHashMap;
+import java.io.IOException;
+import dev.floe.probes.settings.Assignment.Layer;
+
+/** The environment that Spark's properties give its executors and its driver. Each is a process of its own. */
+final class SparkSettings {
+    static final Pattern PROPERTY = Pattern.compile(
+            "spark\\.(executorEnv|yarn\\.appMasterEnv|kubernetes\\.driverEnv|mesos\\.driverEnv)\\.(\\w+)");
+
+    private final Map<String, Map<String, Assignment>> byProcess = new LinkedHashMap<>();
+    private final Assignments gathered;
+
+    SparkSettings(Assignments gathered) {
+        this.gathered = gathered;
+    }
+
+    /** Reads a file such as {@code spark-defaults.conf}, which Spark loads as Java properties. */
+    static void readFile(Path file, String text, Assignments gathered) {
+        SparkSettings spark = new SparkSettings(gathered);
+        List<String> lines = text.lines().toList();
+        for (int start = 0, end; start < lines.size(); start = end) {
+            end = start + 1;
+            boolean isComment = lines.get(start).matches("\\s*[#!].*");
+            while (!isComment && end < lines.size() && lines.get(end - 1).endsWith("\\")) end++;
+            Place place = new Place(file.toString(), start + 1);
+            Properties properties = new Properties();
+            try {
+                properties.load(new StringReader(String.join("\n", lines.subList(start, end))));
+            } catch (IOException | IllegalArgumentException e) {
+                gathered.findings.add(Finding.unreadable(place, "Cannot read this line: " + e.getMessage()));
+            }
+            for (String key : properties.stringPropertyNames())
+                spark.add(key, properties.getProperty(key).strip(), place);
+        }
+        spark.finish();
+    }
+
+    /** Takes any property. Of two with one key, Spark keeps the later. */
+    void add(String key, @Nullable String value, Place place) {
+        Matcher property = PROPERTY.matcher(key);
+        if (!property.matches()) return;
+        String variable = property.group(2);
+        Optional<Assignment> setting = Assignment.ofEnvironment(variable, value, Layer.ONE_COMMAND, place);
+        if (setting.isEmpty()) {
+            WrongPrefix.find(variable, value, place).ifPresent(gathered.findings::add);
+            return;
+        }
+        gathered.all.add(setting.get());
+        byProcess.computeIfAbsent(property.group(1), _ -> new LinkedHashMap<>()).put(variable, setting.get());
+    }
+
+    void finish() {
+        byProcess.values().forEach(settings -> gathered.addLaunch(Launch.of(List.copyOf(settings.values()))));
+    }
+}
