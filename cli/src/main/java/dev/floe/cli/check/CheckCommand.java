@@ -49,7 +49,8 @@ public final class CheckCommand extends FloeCommand {
     @Option(
             names = "--as",
             paramLabel = "KIND",
-            description = "Read each FILE as a script, or as a parameter file of floe, ompi, prrte, pmix, ucx or spark.")
+            description =
+                    "Read each FILE as a script, or as a parameter file of floe, ompi, prrte, pmix, ucx or spark.")
     Inputs.@Nullable Kind kind;
 
     @Option(names = "--strict", description = "Exit with 1 on warnings too.")

@@ -1,18 +1,20 @@
 package dev.floe.cli.check;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.stream.Stream;
-import java.nio.file.Path;
-import org.junit.jupiter.params.ParameterizedTest;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.floe.testing.Needs;
-import org.junit.jupiter.params.provider.MethodSource;
-import java.util.List;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.io.IOException;
-import java.nio.file.Files;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.floe.cli.Cli;
 import dev.floe.testing.Child;
+import dev.floe.testing.Needs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each folder of the resources has a script or a parameter file, and model-labelled answers in {@code expect.json}. */
 class SettingsCasesIT {
@@ -27,7 +29,8 @@ class SettingsCasesIT {
     @ParameterizedTest
     @MethodSource("cases")
     void failsForTheRightSettingsAndNoOthers(Path folder) throws IOException {
-        JsonNode expected = new ObjectMapper().readTree(folder.resolve("expect.json").toFile());
+        JsonNode expected =
+                new ObjectMapper().readTree(folder.resolve("expect.json").toFile());
         List<String> words = new ArrayList<>(List.of("check", "--json", "--prefix"));
         words.add(Needs.library(expected.get("library").asText()).toString());
         for (String word : texts(expected.get("args")))
@@ -40,9 +43,12 @@ class SettingsCasesIT {
                 .filter(finding -> finding.get("severity").asText().matches(failing))
                 .toList();
         List<String> names = texts(expected.get("names"));
-        assertThat(result.status()).as(result.out()).isEqualTo(expected.get("faulty").asBoolean() ? 1 : 0);
+        assertThat(result.status())
+                .as(result.out())
+                .isEqualTo(expected.get("faulty").asBoolean() ? 1 : 0);
         assertThat(findings)
-                .allSatisfy(finding -> assertThat(finding.get("name").asText().replace("OMPI_MCA_", "")).isIn(names));
+                .allSatisfy(finding -> assertThat(finding.get("name").asText().replace("OMPI_MCA_", ""))
+                        .isIn(names));
         assertThat(names).allSatisfy(name -> assertThat(findings.toString()).contains(name));
     }
 

@@ -77,7 +77,13 @@ record Assignment(
         String message = product.title() + " has no such variable, and ignores it."
                 + suggestion.map(known -> " Did you mean " + known + "?").orElse("");
         return new Finding(
-                Finding.Severity.ERROR, Check.UNKNOWN_NAME.label(), place, written(), value, message, suggestion.orElse(null));
+                Finding.Severity.ERROR,
+                Check.UNKNOWN_NAME.label(),
+                place,
+                written(),
+                value,
+                message,
+                suggestion.orElse(null));
     }
 
     Finding finding(Finding.Severity severity, Check kind, String message) {

@@ -1,10 +1,11 @@
 package dev.floe.probes.settings;
-import java.util.Set;
-import java.util.List;
-import java.util.LinkedHashSet;
-import java.util.HashSet;
-import java.util.Collection;
+
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 
 /** The settings that were read, and which of them apply together. */
 public final class Assignments {

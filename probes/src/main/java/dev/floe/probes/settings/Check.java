@@ -1,10 +1,14 @@
 package dev.floe.probes.settings;
+
 import java.util.Locale;
 
 /** Every kind of finding. The manual's table of them is generated from this list. */
 enum Check {
-    UNKNOWN_NAME("error", "No build or release that Floe knows has this name, so it is ignored. The nearest name is suggested."),
-    WRONG_PREFIX("error", "A real name has a misspelt or wrongly cased prefix, as in `PMIx_MCA_gds`, so nothing reads it."),
+    UNKNOWN_NAME(
+            "error",
+            "No build or release that Floe knows has this name, so it is ignored. The nearest name is suggested."),
+    WRONG_PREFIX(
+            "error", "A real name has a misspelt or wrongly cased prefix, as in `PMIx_MCA_gds`, so nothing reads it."),
     INVALID_VALUE("error", "The library rejects the value, or has no such component, transport, provider or module."),
     MISREAD_VALUE(
             "error",
@@ -17,7 +21,7 @@ enum Check {
     EXCLUSIVE("error", "Two settings cannot be used together, such as an include list and its exclude list."),
     MISSING_COMPONENT(
             "error",
-            "`btl` leaves out `self` or has nothing else, or `coll` leaves out `basic` or `libnbc`. A warning if the job may not use the BTLs."),
+            "`btl` leaves out `self` or has nothing else, or `coll` leaves out `basic` or `libnbc`. A warning or a note if the job may not use the BTLs."),
     RULED_OUT(
             "error",
             "A component is forced, but another setting keeps it from running. A warning if the job runs without it."),
@@ -38,6 +42,7 @@ enum Check {
             "Another setting wins in every command. A note if the loser is only a default, or loses for one UCX transport."),
     NOT_EXPORTED("warning", "The script assigns the variable, but no program sees it."),
     DIFFERS("warning", "The ranks of a running job have different values."),
+    LOOPBACK_ALLOWED("note", "`btl_tcp_if_exclude` replaces the default list, and no longer has the loopback interface."),
     UNUSED("note", "The setting is for a layer that the job's choice of PML or network module does not use."),
     ABSENT("note", "The name is valid elsewhere, but this host lacks its hardware, component or release."),
     NOT_CHECKED("note", "The library is not installed here, so values were not tried.");

@@ -1,23 +1,23 @@
 package dev.floe.probes.settings;
 
-import dev.floe.probes.library.Parameter;
-import dev.floe.probes.library.LauncherVariables;
-import java.util.Set;
-import dev.floe.probes.library.LibraryReport;
-import java.util.HashSet;
-import java.util.function.Function;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.text.Text;
 import dev.floe.probes.library.Installation;
+import dev.floe.probes.library.LauncherVariables;
 import dev.floe.probes.library.Library;
 import dev.floe.probes.library.LibraryProbe;
+import dev.floe.probes.library.LibraryReport;
+import dev.floe.probes.library.Parameter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Holds each gathered setting against its product. It loads only the libraries that something is set for. */
@@ -104,8 +104,9 @@ public final class Checker {
                 explained.add(List.of(finding.place(), finding.name()));
             if (finding.is(Check.REPEATED_OPTION)) repeated.add(finding.name());
         }
-        findings.removeIf(finding -> (finding.is(Check.ABSENT) && explained.contains(List.of(finding.place(), finding.name())))
-                || (finding.is(Check.SHADOWED) && repeated.contains(finding.name())));
+        findings.removeIf(
+                finding -> (finding.is(Check.ABSENT) && explained.contains(List.of(finding.place(), finding.name())))
+                        || (finding.is(Check.SHADOWED) && repeated.contains(finding.name())));
     }
 
     static boolean isLeftAlone(Assignment assignment) {
@@ -155,7 +156,9 @@ public final class Checker {
                 case MPICH -> made.put(product, new MpichRules(installation, probe, own));
                 case OFI -> made.put(product, new OfiRules(installation, probe.readWith(Map.of(), List.of())));
                 case OMPI ->
-                    made.put(product, new OmpiRules(product, installation, probe.readWith(Map.of(), List.of()), this::rules));
+                    made.put(
+                            product,
+                            new OmpiRules(product, installation, probe.readWith(Map.of(), List.of()), this::rules));
                 default -> {
                     LauncherVariables launcher = probe.launcherWith(Map.of())
                             .orElseThrow(() -> new FloeException(
@@ -171,9 +174,10 @@ public final class Checker {
                     .anyMatch(assignment -> OmpiNames.owner(assignment.name()) != Product.OMPI);
         }
 
-        private void addLauncher(Product product, Installation installation, String version, List<Parameter> variables) {
-            LibraryReport report =
-                    new LibraryReport(version, List.of(), variables, List.of(), List.of(), List.of(), Map.of(), List.of());
+        private void addLauncher(
+                Product product, Installation installation, String version, List<Parameter> variables) {
+            LibraryReport report = new LibraryReport(
+                    version, List.of(), variables, List.of(), List.of(), List.of(), Map.of(), List.of());
             made.put(product, new OmpiRules(product, installation, report, this::rules));
         }
     }

@@ -1,4 +1,5 @@
 package dev.floe.probes.settings;
+
 import java.util.List;
 import java.util.function.Function;
 
@@ -13,6 +14,7 @@ final class Combinations {
             Switches::check,
             ComponentChoices::btlNeedsSelf,
             ComponentChoices::btlNeedsAPath,
+            ComponentChoices::tcpExcludesLoopback,
             ComponentChoices::collNeedsTheBasics,
             ComponentChoices::ucxPmlNeedsItsTransports,
             ComponentChoices::ofiMtlNeedsItsProvider,
@@ -33,7 +35,8 @@ final class Combinations {
         return findings.stream()
                 .map(finding -> finding.severity() == Finding.Severity.NOTE || isBeyondRepair(finding)
                         ? finding
-                        : finding.asNote("The command has further options that Floe cannot see, which may change this."))
+                        : finding.asNote(
+                                "The command has further options that Floe cannot see, which may change this."))
                 .toList();
     }
 

@@ -1,19 +1,19 @@
 package dev.floe.probes.settings;
 
-import java.util.Set;
-import java.util.Map;
-import java.util.HashSet;
-import java.util.HashMap;
-import java.util.stream.Collectors;
 import dev.floe.engine.text.Text;
 import dev.floe.engine.variable.Settings;
 import dev.floe.probes.settings.Assignment.Layer;
 import dev.floe.probes.settings.ShellWords.Word;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** The settings that one command makes for itself, through any launcher's options or {@code NAME=VALUE} words. */
 final class CommandOptions {
@@ -21,9 +21,10 @@ final class CommandOptions {
     private static final Pattern MPI_LAUNCHER = Pattern.compile("(mpirun|mpiexec|orterun|prterun|oshrun)(\\.\\w+)?");
     private static final Pattern FLOE_LAUNCHER = Pattern.compile("floe|\\$\\{?\\w*floe\\w*\\}?");
 
-    private static final Pattern OTHER_LAUNCHER =
-            Pattern.compile("srun|jsrun|aprun|ibrun|lrun|prun|flux|horovodrun|torchrun|mpirun_rsh|\\$\\{?\\w*(run|exec|launch)\\w*\\}?");
-    private static final Pattern UNKNOWN_OPTIONS = Pattern.compile("(?i)\\$.*(opt|flag|arg|mca|param|tun|\\[[@*]).*|\\$\\{?[@*].*");
+    private static final Pattern OTHER_LAUNCHER = Pattern.compile(
+            "srun|jsrun|aprun|ibrun|lrun|prun|flux|horovodrun|torchrun|mpirun_rsh|\\$\\{?\\w*(run|exec|launch)\\w*\\}?");
+    private static final Pattern UNKNOWN_OPTIONS =
+            Pattern.compile("(?i)\\$.*(opt|flag|arg|mca|param|tun|\\[[@*]).*|\\$\\{?[@*].*");
     private static final Pattern SPARK_OPTION = Pattern.compile("(?s)(?:--conf=)?(spark\\.[\\w.]+)=(.*)");
 
     // Finds A=1 and B=x,y in "--export=ALL,A=1,B=x,y", and the one setting of a plain word.
@@ -72,7 +73,8 @@ final class CommandOptions {
     /** The settings whose names come again for another of the launcher's programs. */
     Set<Assignment> forOneProgram() {
         return assignments.stream()
-                .filter(setting -> programs.getOrDefault(setting.written(), Set.of()).size() > 1)
+                .filter(setting ->
+                        programs.getOrDefault(setting.written(), Set.of()).size() > 1)
                 .collect(Collectors.toSet());
     }
 
@@ -82,7 +84,8 @@ final class CommandOptions {
         String text = word.text();
         if (text.matches("--?g?(o|prte|pmix)?mca")) return mca(index);
         if (text.matches("-?[\u2010-\u2015\u2212]+-?mca")) {
-            gathered.findings.add(Finding.unreadable(place(word), "This dash is not ASCII's, so it is no option. Type --mca."));
+            gathered.findings.add(
+                    Finding.unreadable(place(word), "This dash is not ASCII's, so it is no option. Type --mca."));
         }
         if (text.matches("--?g?env")
                 && index + 2 < words.size()
@@ -112,7 +115,9 @@ final class CommandOptions {
         String text = words.get(index).text();
         String name = Text.fileName(text).toLowerCase(Locale.ROOT);
         boolean isFloe = FLOE_LAUNCHER.matcher(name).matches() && isCommand(index + 1);
-        if (isFloe || MPI_LAUNCHER.matcher(name).matches() || OTHER_LAUNCHER.matcher(name).matches()) {
+        if (isFloe
+                || MPI_LAUNCHER.matcher(name).matches()
+                || OTHER_LAUNCHER.matcher(name).matches()) {
             if (isFloe || MPI_LAUNCHER.matcher(name).matches()) launcher = isFloe ? Product.FLOE : Product.OMPI;
             hasLauncher = true;
             isAfterProgram = false;
@@ -122,8 +127,12 @@ final class CommandOptions {
             program++;
             isAfterProgram = false;
         } else if (!isAfterProgram) {
-            hasUnknownOptions |= text.matches("--?(tune|am|app)") || (!words.get(index).known() && UNKNOWN_OPTIONS.matcher(text).matches());
-            isAfterProgram = hasLauncher && text.startsWith("./") && !words.get(index - 1).text().startsWith("-");
+            hasUnknownOptions |= text.matches("--?(tune|am|app)")
+                    || (!words.get(index).known()
+                            && UNKNOWN_OPTIONS.matcher(text).matches());
+            isAfterProgram = hasLauncher
+                    && text.startsWith("./")
+                    && !words.get(index - 1).text().startsWith("-");
         }
     }
 
@@ -138,15 +147,16 @@ final class CommandOptions {
                 || words.get(index + 1).text().contains("=")
                 || words.get(index + 2).text().matches("--\\w.*")) {
             Word option = words.get(index);
-            gathered.findings.add(Finding.unreadable(place(option), option.text() + " takes two words: a name and a value."));
+            gathered.findings.add(
+                    Finding.unreadable(place(option), option.text() + " takes two words: a name and a value."));
             return 2;
         }
         Word name = words.get(index + 1);
         Word value = words.get(index + 2);
         String option = words.get(index).text();
         Product product = option.contains("prte") ? Product.PRRTE : option.contains("pmix") ? Product.PMIX : launcher;
-        Assignment assignment =
-                new Assignment(product, "", name.text(), value.known() ? value.text() : null, Layer.COMMAND_LINE, place(name));
+        Assignment assignment = new Assignment(
+                product, "", name.text(), value.known() ? value.text() : null, Layer.COMMAND_LINE, place(name));
         if (isAfterProgram && launcher == Product.OMPI) {
             gathered.all.add(assignment);
             gathered.findings.add(assignment.warning(
@@ -167,7 +177,9 @@ final class CommandOptions {
     private void environment(String name, String value, Word word) {
         String known = word.known() ? value : null;
         Assignment.ofEnvironment(name, known, Layer.ONE_COMMAND, place(word))
-                .ifPresentOrElse(this::add, () -> WrongPrefix.find(name, known, place(word)).ifPresent(gathered.findings::add));
+                .ifPresentOrElse(
+                        this::add,
+                        () -> WrongPrefix.find(name, known, place(word)).ifPresent(gathered.findings::add));
     }
 
     private void add(Assignment assignment) {

@@ -1,11 +1,12 @@
 package dev.floe.probes.settings;
-import java.util.stream.Stream;
-import java.util.Set;
-import java.util.Locale;
-import java.util.List;
-import java.util.ArrayList;
-import dev.floe.probes.settings.Finding.Severity;
+
 import dev.floe.probes.settings.Assignment.Layer;
+import dev.floe.probes.settings.Finding.Severity;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Rules for how Open MPI's choices of components fit each other. */
 final class ComponentChoices {
@@ -22,9 +23,10 @@ final class ComponentChoices {
         if (btl.allows("self") || isMisspelt || !settings.listIs(PML, pml -> pml.allows("ob1"))) return List.of();
         String message = (btl.isExclusion() ? "The ^ excludes the whole list, self included." : "The list lacks self.")
                 + " Without self a rank cannot reach itself, and a job on the ob1 PML stops in MPI_Init.";
-        boolean isCertain = usesOnlyOb1(settings) || (!btl.isExclusion() && !showsSignsOfAnotherPml(settings));
         Assignment list = settings.get(BTL).orElseThrow();
-        return List.of(list.finding(isCertain ? Severity.ERROR : Severity.WARNING, Check.MISSING_COMPONENT, message));
+        if (usesOnlyOb1(settings)) return List.of(list.error(Check.MISSING_COMPONENT, message));
+        if (showsSignsOfAnotherPml(settings)) return List.of(list.note(Check.MISSING_COMPONENT, message));
+        return List.of(list.finding(btl.isExclusion() ? Severity.WARNING : Severity.ERROR, Check.MISSING_COMPONENT, message));
     }
 
     private static boolean usesOnlyOb1(InEffect settings) {
@@ -51,6 +53,18 @@ final class ComponentChoices {
                     .warning(Check.NO_NETWORK, TransportChoices.ONE_HOST_ONLY + " Add tcp or another network."));
         }
         return List.of();
+    }
+
+    static List<Finding> tcpExcludesLoopback(InEffect settings) {
+        if (!settings.listIs(BTL, btl -> btl.allows("tcp")) || !settings.listIs(PML, pml -> pml.allows("ob1"))) return List.of();
+        return settings
+                .get("OMPI_MCA_btl_tcp_if_exclude")
+                .filter(set -> set.value() != null && !set.value().matches("|(.*,)?(lo0?(,.*)?|127\\..*)"))
+                .map(set -> set.note(
+                        Check.LOOPBACK_ALLOWED,
+                        "It replaces the default, which excludes loopback. If ranks on different hosts fail to connect, add lo."))
+                .stream()
+                .toList();
     }
 
     static List<Finding> collNeedsTheBasics(InEffect settings) {
@@ -98,13 +112,14 @@ final class ComponentChoices {
         // Open MPI matches layered names by rules that differ between its releases.
         if (text.isEmpty() || (text + providers.names()).contains(";")) return List.of();
         NameList accepted = NameList.parse((includes ? "" : "^") + text);
-        if (providers.names().stream().anyMatch(name -> accepted.allows(name.toLowerCase(Locale.ROOT)))) return List.of();
+        if (providers.names().stream().anyMatch(name -> accepted.allows(name.toLowerCase(Locale.ROOT))))
+            return List.of();
         return List.of(settings.get("FI_PROVIDER")
                 .orElseThrow()
                 .error(
                         Check.RULED_OUT,
-                        "The job forces the ofi MTL, but mtl_ofi_provider_" + (includes ? "include=" : "exclude=") + text
-                                + " leaves it none of these providers. Name one in mtl_ofi_provider_include."));
+                        "The job forces the ofi MTL, but mtl_ofi_provider_" + (includes ? "include=" : "exclude=")
+                                + text + " leaves it none of these providers. Name one in mtl_ofi_provider_include."));
     }
 
     static List<Finding> mtlNeedsTheCmPml(InEffect settings) {
@@ -148,7 +163,8 @@ final class ComponentChoices {
         if (settings.listIs(PML, pml -> pml.isWithin("ob1", "cm"))) unused(settings, PML, findings, "UCX_TLS");
         String netmod = "MPIR_CVAR_CH4_NETMOD";
         if (settings.listIs(netmod, chosen -> chosen.isWithin("ofi"))) unused(settings, netmod, findings, "UCX_TLS");
-        if (settings.listIs(netmod, chosen -> chosen.isWithin("ucx"))) unused(settings, netmod, findings, "FI_PROVIDER");
+        if (settings.listIs(netmod, chosen -> chosen.isWithin("ucx")))
+            unused(settings, netmod, findings, "FI_PROVIDER");
         return findings;
     }
 

@@ -1,10 +1,11 @@
 package dev.floe.probes.settings;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import java.util.List;
-import java.util.HashMap;
-import java.util.ArrayList;
+
 import dev.floe.probes.settings.Assignment.Layer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Settings that a library refuses to take together. */
 final class Conflicts {

@@ -1,9 +1,10 @@
 package dev.floe.probes.settings;
-import java.util.stream.Stream;
-import java.util.Optional;
-import java.util.List;
-import java.util.ArrayList;
+
 import dev.floe.probes.settings.Assignment.Layer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Variables and components that a release dropped or renamed, with what replaces them. */
 final class DroppedNames {
@@ -44,8 +45,16 @@ final class DroppedNames {
 
     /** The mpirun of Open MPI 5.0.3 takes these from the environment and from files. That of 5.0.8 does not. */
     static final List<Dropped> NOT_PASSED_ON = List.of(
-            minor("OMPI_MCA_plm_(?:rsh|ssh)_(agent|args|no_tree_spawn|num_concurrent)", "5.0.8", "PRTE_MCA_plm_ssh_$1", ""),
-            minor("OMPI_MCA_orte_(tmpdir_base|default_hostfile|keep_fqdn_hostnames|launch_agent)", "5.0.8", "PRTE_MCA_prte_$1", ""),
+            minor(
+                    "OMPI_MCA_plm_(?:rsh|ssh)_(agent|args|no_tree_spawn|num_concurrent)",
+                    "5.0.8",
+                    "PRTE_MCA_plm_ssh_$1",
+                    ""),
+            minor(
+                    "OMPI_MCA_orte_(tmpdir_base|default_hostfile|keep_fqdn_hostnames|launch_agent)",
+                    "5.0.8",
+                    "PRTE_MCA_prte_$1",
+                    ""),
             minor("OMPI_MCA_oob_tcp_(if_include|if_exclude)", "5.0.8", "PRTE_MCA_prte_$1", ""),
             minor("OMPI_MCA_((?:rmaps|hwloc)_default_\\w+_policy)", "5.0.8", "PRTE_MCA_$1", ""));
 
@@ -78,12 +87,21 @@ final class DroppedNames {
                 .anyMatch(row -> environmentName.matches(row.name()));
     }
 
+    static Optional<String> successor(String environmentName) {
+        return Stream.concat(VARIABLES.stream(), NOT_PASSED_ON.stream())
+                .filter(row -> environmentName.matches(row.name()) && !row.successor().isEmpty())
+                .findFirst()
+                .map(row -> environmentName.replaceFirst(row.name(), row.successor()));
+    }
+
     static List<Finding> variables(InEffect settings) {
         List<Finding> findings = new ArrayList<>();
         for (Assignment set : settings.winners().toList()) {
             // Cray's MPI still reads MPICH_OFI_USE_PROVIDER.
             if (set.layer() == Layer.SYSTEM_FILE || set.name().startsWith("MPICH_")) continue;
-            Stream.concat(VARIABLES.stream(), set.layer() == Layer.COMMAND_LINE ? Stream.empty() : NOT_PASSED_ON.stream())
+            Stream.concat(
+                            VARIABLES.stream(),
+                            set.layer() == Layer.COMMAND_LINE ? Stream.empty() : NOT_PASSED_ON.stream())
                     .filter(row -> set.environmentName().matches(row.name()))
                     .forEach(row -> check(settings, set, row).ifPresent(findings::add));
         }
@@ -102,7 +120,8 @@ final class DroppedNames {
                 + String.join(" or ", cures) + ".";
         // Turning off what is off by default loses nothing, and under srun no mpirun would read it in any release.
         boolean isHarmless = String.valueOf(old.value()).matches("0|false|no")
-                || (OmpiNames.owner(old.name()) == Product.PRRTE && settings.launch.shape().hasOption("(\\S*/)?srun "));
+                || (OmpiNames.owner(old.name()) == Product.PRRTE
+                        && settings.launch.shape().hasOption("(\\S*/)?srun "));
         if (isHarmless) return Optional.of(old.note(Check.DEPRECATED, message));
         return Optional.of(row.isVital() ? old.error(Check.DROPPED, message) : old.warning(Check.DEPRECATED, message));
     }
@@ -110,7 +129,8 @@ final class DroppedNames {
     /** A script that serves several releases sets both the old name and the new one. */
     private static boolean isReplaced(InEffect settings, String successor, String option) {
         JobShape shape = settings.launch.shape();
-        if (!option.isEmpty() && shape.hasOption("-?" + option.substring(1) + "|\\S*:(?i)" + option.substring(2))) return true;
+        if (!option.isEmpty() && shape.hasOption("-?" + option.substring(1) + "|\\S*:(?i)" + option.substring(2)))
+            return true;
         if (successor.isEmpty()) return false;
         String variable = successor.split("=", 2)[0];
         return settings.get(variable).isPresent()
@@ -129,7 +149,8 @@ final class DroppedNames {
             Assignment list = settings.get(variable).orElseThrow();
             boolean isRead = OmpiNames.owner(row.framework()) == Product.OMPI || list.layer() == Layer.COMMAND_LINE;
             // Only some PMLs open the frameworks below them.
-            boolean isOpened = !row.framework().equals("mtl") || settings.listIs("OMPI_MCA_pml", pml -> pml.allows("cm"));
+            boolean isOpened =
+                    !row.framework().equals("mtl") || settings.listIs("OMPI_MCA_pml", pml -> pml.allows("cm"));
             if (!isRead || !isOpened) continue;
             findings.add(list.error(
                     Check.DROPPED,

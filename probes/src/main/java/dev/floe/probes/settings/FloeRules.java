@@ -60,7 +60,8 @@ final class FloeRules implements Rules {
             String message = "There is no " + framework + " component '" + name
                     + "', unless your program brings it. Floe has " + String.join(", ", known) + "." + suggestion;
             boolean harmless = !selection.isInclude() && suggestion.isEmpty();
-            findings.add(harmless ? assignment.note(Check.ABSENT, message) : assignment.error(Check.INVALID_VALUE, message));
+            findings.add(
+                    harmless ? assignment.note(Check.ABSENT, message) : assignment.error(Check.INVALID_VALUE, message));
         }
         return findings;
     }

@@ -1,18 +1,19 @@
 package dev.floe.probes.settings;
+
 import dev.floe.probes.library.Parameter;
-import java.util.stream.Stream;
-import java.util.Set;
-import java.util.function.Predicate;
-import java.util.Optional;
-import java.util.Map;
-import java.util.List;
-import java.util.LinkedHashSet;
-import java.util.LinkedHashMap;
-import java.util.function.Function;
-import java.util.Comparator;
-import java.util.Collection;
-import java.util.ArrayList;
 import dev.floe.probes.settings.Assignment.Layer;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** The settings that one launch ends up with, each variable once. Variables are asked for by their environment names. */
 final class InEffect {
@@ -30,7 +31,8 @@ final class InEffect {
                 .sorted(Comparator.comparingInt((Assignment rival) ->
                                 rules.apply(rival.product()).strength(rival.name()))
                         .thenComparing(Assignment::layer))
-                .forEach(assignment -> rivals.computeIfAbsent(key(assignment.product(), assignment.name()), _ -> new ArrayList<>())
+                .forEach(assignment -> rivals.computeIfAbsent(
+                                key(assignment.product(), assignment.name()), _ -> new ArrayList<>())
                         .add(assignment));
     }
 
@@ -101,7 +103,10 @@ final class InEffect {
     }
 
     boolean isOn(String variable) {
-        return get(variable).map(Assignment::value).filter(value -> !isOff(value)).isPresent();
+        return get(variable)
+                .map(Assignment::value)
+                .filter(value -> !isOff(value))
+                .isPresent();
     }
 
     static boolean isOff(String value) {

@@ -57,10 +57,12 @@ public final class Inputs {
     }
 
     public void readEnvironment() {
-        new TreeMap<>(environment).forEach((name, value) -> Assignment.ofEnvironment(name, value, Layer.ENVIRONMENT, Place.ENVIRONMENT)
-                .ifPresentOrElse(
-                        gathered::addAmbient,
-                        () -> WrongPrefix.find(name, value, Place.ENVIRONMENT).ifPresent(gathered.findings::add)));
+        new TreeMap<>(environment)
+                .forEach((name, value) -> Assignment.ofEnvironment(name, value, Layer.ENVIRONMENT, Place.ENVIRONMENT)
+                        .ifPresentOrElse(
+                                gathered::addAmbient,
+                                () -> WrongPrefix.find(name, value, Place.ENVIRONMENT)
+                                        .ifPresent(gathered.findings::add)));
     }
 
     public void readFloeFiles() {
@@ -137,12 +139,14 @@ public final class Inputs {
         if (path.matches(".*/(\\.prr?te/|prte-)mca-params\\.conf")) return Kind.PRRTE;
         if (path.matches(".*/(\\.pmix/|pmix-)mca-params\\.conf")) return Kind.PMIX;
         if (path.matches(".*/(\\.openmpi/[^/]*|openmpi-mca-params[^/]*|[^/]*\\.tune)")) return Kind.OMPI;
-        List<String> unusual = text.lines().filter(PLAIN_LINE.asMatchPredicate().negate()).toList();
+        List<String> unusual =
+                text.lines().filter(PLAIN_LINE.asMatchPredicate().negate()).toList();
         if (!unusual.isEmpty() && unusual.stream().allMatch(OPTION_LINE.asMatchPredicate())) return Kind.OMPI;
         if (SCRIPT_LINE.matcher(text).find()) return Kind.SCRIPT;
         if (SPARK_LINE.matcher(text).find()) return Kind.SPARK;
         if (name.contains("openmpi")) return Kind.OMPI;
-        if (name.endsWith(".conf") && text.lines().anyMatch(line -> line.startsWith("UCX_"))
+        if (name.endsWith(".conf")
+                && text.lines().anyMatch(line -> line.startsWith("UCX_"))
                 && text.lines().noneMatch(line -> line.matches("[a-z]\\w*\\s*=.*"))) return Kind.UCX;
         ParameterFile parsed = ParameterFile.parse(text);
         if (!name.endsWith(".conf")

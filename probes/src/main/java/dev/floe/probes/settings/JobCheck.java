@@ -112,8 +112,8 @@ public final class JobCheck {
         findings.addAll(differences());
         if (!skipped.isEmpty()) {
             String message = "The ranks have over " + MAX_SETUPS + " different environments. Check these as JOB:RANK.";
-            findings.add(
-                    new Finding(Finding.Severity.NOTE, Check.NOT_CHECKED.label(), environmentOf(skipped), "", null, message, null));
+            findings.add(new Finding(
+                    Finding.Severity.NOTE, Check.NOT_CHECKED.label(), environmentOf(skipped), "", null, message, null));
         }
         return findings;
     }
@@ -174,7 +174,13 @@ public final class JobCheck {
                     .map(each -> each.getKey() + " in " + Text.ranks(each.getValue()))
                     .collect(Collectors.joining("; ", "It differs between the ranks: ", "."));
             findings.add(new Finding(
-                    Finding.Severity.WARNING, Check.DIFFERS.label(), environmentOf(ranks()), name, null, message, null));
+                    Finding.Severity.WARNING,
+                    Check.DIFFERS.label(),
+                    environmentOf(ranks()),
+                    name,
+                    null,
+                    message,
+                    null));
         }
         return findings;
     }

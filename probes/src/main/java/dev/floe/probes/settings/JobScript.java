@@ -1,18 +1,17 @@
 package dev.floe.probes.settings;
 
-import java.util.Deque;
-import java.util.stream.Collectors;
-import java.util.ArrayDeque;
 import dev.floe.probes.settings.Assignment.Layer;
 import dev.floe.probes.settings.ShellWords.Word;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Follows a job script from top to bottom, and notes which settings each of its commands would see. */
 final class JobScript {
@@ -21,9 +20,9 @@ final class JobScript {
     private static final Pattern DIRECTIVE = Pattern.compile("#(SBATCH|PBS|BSUB)\\s.*");
     private static final int LONGEST_PREAMBLE = 16_384;
     private static final Set<String> KEYWORDS = Set.of(
-            "if", "then", "elif", "else", "fi", "endif", "case", ";;", "esac", "while", "until", "do", "done", "{", "}", "!");
-    private static final Set<String> BYSTANDERS =
-            Set.of("echo", "printf", "cd", "which", "mkdir", "ulimit", "grep");
+            "if", "then", "elif", "else", "fi", "endif", "case", ";;", "esac", "while", "until", "do", "done", "{", "}",
+            "!");
+    private static final Set<String> BYSTANDERS = Set.of("echo", "printf", "cd", "which", "mkdir", "ulimit", "grep");
 
     private final String file;
     private final Assignments gathered;
@@ -41,6 +40,7 @@ final class JobScript {
 
     private final Map<String, Finding> wrongPrefixes = new LinkedHashMap<>();
     private boolean exportsAll;
+
     private JobScript(String file, String text, Set<String> environment, Assignments gathered) {
         this.file = file;
         this.gathered = gathered;
@@ -59,7 +59,8 @@ final class JobScript {
             gathered.findings.add(Finding.unreadable(
                     new Place(file, openQuote), "This quote is never closed, so the rest was not checked."));
         }
-        // What is exported after the last job is for a script that sources this one, or for a command not known as a job.
+        // What is exported after the last job is for a script that sources this one, or for a command not known as a
+        // job.
         if (!launched.containsAll(exported)) gathered.addLaunch(launch(List.of(), Set.of(), "", !launched.isEmpty()));
         gathered.scriptVariables.addAll(shell.expandedNames());
         gathered.scriptVariables.addAll(unexported.keySet());
@@ -75,14 +76,17 @@ final class JobScript {
     }
 
     private void addToPreamble(String line) {
-        if (preamble.length() + line.length() < LONGEST_PREAMBLE) preamble.append(line).append('\n');
+        if (preamble.length() + line.length() < LONGEST_PREAMBLE)
+            preamble.append(line).append('\n');
     }
 
     private void command(List<Word> words) {
         String first = words.getFirst().text();
         List<Word> rest = words.subList(1, words.size());
         if (KEYWORDS.contains(first)) {
-            List<Word> keywords = words.stream().takeWhile(word -> KEYWORDS.contains(word.text())).toList();
+            List<Word> keywords = words.stream()
+                    .takeWhile(word -> KEYWORDS.contains(word.text()))
+                    .toList();
             keywords.forEach(keyword -> branch(keyword.text()));
             if (keywords.size() < words.size()) command(words.subList(keywords.size(), words.size()));
         } else if (first.equals("function")) {
@@ -92,7 +96,8 @@ final class JobScript {
         } else if (first.matches("ofi_(rxm|rxd|mrail)")) {
             gathered.findings.add(Finding.unreadable(
                     new Place(file, words.getFirst().line()),
-                    "The shell ends a command at ';', and runs " + first + " as the next. Put the providers in quotes."));
+                    "The shell ends a command at ';', and runs " + first
+                            + " as the next. Put the providers in quotes."));
         } else if (words.stream()
                 .allMatch(word -> ASSIGNMENT.matcher(word.text()).matches())) {
             words.forEach(this::assign);
@@ -169,7 +174,8 @@ final class JobScript {
         if (exportsAll) exportedNames.add(name);
         String text = value.known() ? value.text() : null;
         Place place = new Place(file, word.line());
-        Assignment setting = Assignment.ofEnvironment(name, text, Layer.EXPORT, place).orElse(null);
+        Assignment setting =
+                Assignment.ofEnvironment(name, text, Layer.EXPORT, place).orElse(null);
         if (setting == null) WrongPrefix.find(name, text, place).ifPresent(finding -> wrongPrefixes.put(name, finding));
         else if (exportedNames.contains(name)) replace(setting);
         else unexported.put(name, setting);

@@ -1,9 +1,10 @@
 package dev.floe.probes.settings;
-import java.util.Set;
-import java.util.regex.Pattern;
-import java.util.Optional;
-import java.util.regex.Matcher;
+
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * What a script tells of a job besides its settings. Each answer is true only if the script says so.
@@ -21,19 +22,23 @@ record JobShape(String preamble, String command) {
     private static final Pattern ALLOCATES_HOSTS = Pattern.compile("(?m)^#SBATCH.*\\s(-N\\s*|--nodes[\\s=])" + SEVERAL
             + "|^#PBS.*\\b(select|nodes)=" + SEVERAL + "|^#BSUB.*-nnodes\\s+" + SEVERAL);
     private static final Pattern BY_HOST = Pattern.compile(" --?(n?pernode\\b|map-by[ =](node|ppr:\\d+:node))");
-    private static final Pattern GPUS =
-            Pattern.compile("(?m)--gres[\\s=]gpu|--gpus\\S*[\\s=]\\w|\\bngpus=[1-9]|^#BSUB.*\\s-gpu\\s|^#SBATCH.*\\s-G\\s*[1-9]");
+    private static final Pattern GPUS = Pattern.compile(
+            "(?m)--gres[\\s=]gpu|--gpus\\S*[\\s=]\\w|\\bngpus=[1-9]|^#BSUB.*\\s-gpu\\s|^#SBATCH.*\\s-G\\s*[1-9]");
     // The options with which the OSU benchmarks and ucx_perftest put their buffers on a GPU.
-    private static final Pattern GPU_BUFFERS = Pattern.compile(" (-d|-m|--accelerator)[ =](cuda|rocm)\\b|osu_.* (D [DH]|H D)\\b");
+    private static final Pattern GPU_BUFFERS =
+            Pattern.compile(" (-d|-m|--accelerator)[ =](cuda|rocm)\\b|osu_.* (D [DH]|H D)\\b");
     private static final Pattern OPEN_MPI_MODULE = Pattern.compile(
-            "(?im)^(?:module|ml) (?!unload|rm|del).*?open-?mpi(?:[/_-][a-z][\\w.]*)*?[/-]v?([1-9](?:\\.\\d+)+)");
+            "(?im)^(?:module|ml) (?!unload|rm|del).*?open-?mpi(?:[/_-][a-z][a-z0-9.]*){0,4}?[/-]v?([1-9](?:\\.\\d+)+)");
+
+    private static final Pattern BUNDLED_OPEN_MPI = Pattern.compile("(?im)^(module|ml) (?!unload|rm|del).*\\b(hpc-?x|nvhpc|foss|gompi|spectrum)");
 
     boolean hasOption(String pattern) {
         return Pattern.compile(" (" + pattern + ")").matcher(command).find();
     }
 
     boolean hasSeveralRanks() {
-        return spansHosts() || option(RANKS).filter(ranks -> ranks.matches(SEVERAL)).isPresent();
+        return spansHosts()
+                || option(RANKS).filter(ranks -> ranks.matches(SEVERAL)).isPresent();
     }
 
     boolean spansHosts() {
@@ -45,14 +50,20 @@ record JobShape(String preamble, String command) {
             // With slots, or a host named twice, the first host may take all the ranks.
             String first = names.getFirst();
             int slots = first.matches(".*:\\d{1,6}") ? Integer.parseInt(first.replaceFirst(".*:", "")) : 1;
-            boolean overflows = ranks.map(count -> count.matches("\\d{1,6}") && Integer.parseInt(count) > slots).orElse(true);
-            return overflows && !hosts.get().contains("$") && names.size() > 1 && Set.copyOf(names).size() == names.size();
+            boolean overflows = ranks.map(count -> count.matches("\\d{1,6}") && Integer.parseInt(count) > slots)
+                    .orElse(true);
+            return overflows
+                    && !hosts.get().contains("$")
+                    && names.size() > 1
+                    && Set.copyOf(names).size() == names.size();
         }
         boolean isSrun = hasOption("(\\S*/)?srun ");
-        if (isSrun && option(SLURM_NODES).isPresent()) return option(SLURM_NODES).get().matches(SEVERAL);
+        if (isSrun && option(SLURM_NODES).isPresent())
+            return option(SLURM_NODES).get().matches(SEVERAL);
         // Given a number of ranks, mpirun fills one host before it uses the next.
         boolean usesAll = isSrun
-                || (hasOption("(\\S*/)?mpi(run|exec)") && (ranks.isEmpty() || ranks.get().contains("SLURM_NTASKS")))
+                || (hasOption("(\\S*/)?mpi(run|exec)")
+                        && (ranks.isEmpty() || ranks.get().contains("SLURM_NTASKS")))
                 || BY_HOST.matcher(command).find();
         return usesAll && ALLOCATES_HOSTS.matcher(preamble).find();
     }
@@ -71,7 +82,8 @@ record JobShape(String preamble, String command) {
                 .matcher(preamble)
                 .results()
                 .reduce((_, last) -> last)
-                .map(module -> new Release(module.group(1)));
+                .map(module -> new Release(module.group(1)))
+                .or(() -> Optional.of(Release.UNKNOWN).filter(_ -> BUNDLED_OPEN_MPI.matcher(preamble).find()));
     }
 
     private Optional<String> option(Pattern pattern) {

@@ -1,25 +1,26 @@
 package dev.floe.probes.settings;
-import java.io.UncheckedIOException;
-import java.util.stream.Stream;
-import java.nio.charset.StandardCharsets;
-import java.util.Set;
-import java.util.regex.Pattern;
-import dev.floe.probes.library.OwnCatalog;
-import java.util.Optional;
-import java.util.Objects;
-import java.util.Map;
-import java.util.Locale;
-import java.util.List;
-import java.util.LinkedHashSet;
-import java.util.stream.IntStream;
-import java.io.InputStream;
-import java.io.IOException;
-import java.util.HashSet;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Collections;
-import java.util.Collection;
-import java.util.ArrayList;
+
 import dev.floe.engine.variable.Names;
+import dev.floe.probes.library.OwnCatalog;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The variables of a product's other builds and releases, so that a name is not wrong because this host lacks it.

@@ -1,6 +1,7 @@
 package dev.floe.probes.settings;
-import java.util.Set;
+
 import java.util.List;
+import java.util.Set;
 
 /**
  * One command that starts a job, with what the script sets for it.

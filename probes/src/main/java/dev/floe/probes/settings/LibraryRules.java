@@ -1,6 +1,5 @@
 package dev.floe.probes.settings;
 
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.floe.engine.variable.Names;
@@ -16,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The steps that checking a setting of any installed library takes: its name, its deprecation, its value. */
@@ -65,6 +65,7 @@ abstract class LibraryRules implements Rules {
     public final Release release() {
         return new Release(report.version());
     }
+
     String listedName(String name) {
         return name;
     }
@@ -138,9 +139,11 @@ abstract class LibraryRules implements Rules {
         // Excluding what does not exist does no harm, unless something else was meant.
         if (excluded && item.matches("\\w+") && all.stream().noneMatch(other -> KnownNames.isNear(item, other)))
             return List.of();
-        String choices = here.isEmpty() || product.isLaunchers() ? "" : " This host has " + String.join(", ", here) + ".";
+        String choices =
+                here.isEmpty() || product.isLaunchers() ? "" : " This host has " + String.join(", ", here) + ".";
         return List.of(assignment.error(
-                Check.INVALID_VALUE, "There is no " + noun + " '" + item + "'." + Names.suggestion(item, all) + choices));
+                Check.INVALID_VALUE,
+                "There is no " + noun + " '" + item + "'." + Names.suggestion(item, all) + choices));
     }
 
     final List<Finding> rejected(Assignment assignment, String expected) {

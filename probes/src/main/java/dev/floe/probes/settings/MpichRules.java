@@ -55,8 +55,8 @@ final class MpichRules extends LibraryRules {
         if (mentions(name)) return List.of();
         KnownNames known = KnownNames.of(product);
         if (known.has(name) || known.has(listedName(name))) return List.of(absent(assignment));
-        Optional<String> meant = known.misspelt(listedName(name), byName.keySet())
-                .map(other -> other.replace(PREFIX, spelling(name)));
+        Optional<String> meant =
+                known.misspelt(listedName(name), byName.keySet()).map(other -> other.replace(PREFIX, spelling(name)));
         if (meant.isPresent()) return List.of(assignment.unknown(meant));
         // Vendors' MPIs, such as Cray's, have many MPICH_ variables of their own.
         return List.of(unlisted(assignment, name.startsWith("MPICH_") ? name : listedName(name), PREFIX, false));

@@ -1,6 +1,7 @@
 package dev.floe.probes.settings;
-import java.util.stream.Stream;
+
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A list of components, transports or providers: {@code a,b} allows those, and {@code ^a,b} all but those. */
 record NameList(boolean isExclusion, List<String> names) {

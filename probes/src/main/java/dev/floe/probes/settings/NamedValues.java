@@ -1,6 +1,7 @@
 package dev.floe.probes.settings;
-import java.util.List;
+
 import dev.floe.engine.variable.Names;
+import java.util.List;
 
 /** Variables that a library lists as any text, though it knows only a few words. It finds out too late to be asked. */
 final class NamedValues {

@@ -1,11 +1,11 @@
 package dev.floe.probes.settings;
 
-import java.util.Optional;
 import dev.floe.probes.library.Installation;
 import dev.floe.probes.library.LibraryReport;
 import dev.floe.probes.library.Parameter;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -13,7 +13,7 @@ import java.util.TreeSet;
 final class OfiRules extends LibraryRules {
     private static final List<String> PROVIDERS = List.of(
             ("verbs efa efa-direct cxi psm psm2 psm3 opx gni usnic ucx mlx lnx lpp bgq net shm sm2 tcp udp sockets rstream "
-                            + "netdir ofi_rxm ofi_rxd ofi_mrail rxm rxd off_coll ofi_hook_perf ofi_hook_trace ofi_hook_profile "
+                            + "netdir tofu ofi_rxm ofi_rxd ofi_mrail rxm rxd off_coll ofi_hook_perf ofi_hook_trace ofi_hook_profile "
                             + "ofi_hook_debug ofi_hook_noop ofi_hook_hmem ofi_hook_dmabuf_peer_mem ofi_hook_monitor")
                     .split(" "));
 

@@ -1,7 +1,8 @@
 package dev.floe.probes.settings;
-import java.util.Set;
-import java.util.Map;
+
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** The components of other builds and releases of Open MPI and its launcher, which tell an absent one from a misspelt one. */
 final class OmpiNames {

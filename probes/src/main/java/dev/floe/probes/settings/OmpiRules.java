@@ -1,8 +1,6 @@
 package dev.floe.probes.settings;
 
-import java.util.stream.Stream;
-import java.util.regex.Matcher;
-import java.util.function.Function;
+import java.util.function.Predicate;
 import dev.floe.probes.library.Installation;
 import dev.floe.probes.library.LibraryReport;
 import dev.floe.probes.library.Parameter;
@@ -11,8 +9,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Checks the MCA variables of Open MPI, PRRTE or PMIx. They report almost nothing, so their ways of reading are spelt out here. */
 final class OmpiRules extends LibraryRules {
@@ -53,15 +54,29 @@ final class OmpiRules extends LibraryRules {
         if (general != null) return value == null ? List.of() : checkValue(assignment, value, general);
         Product owner = OmpiNames.owner(name);
         if (product == Product.OMPI && owner != Product.OMPI) return checkForLauncher(assignment, owner);
-        if (OmpiNames.isFramework(product, name))
-            return value == null ? List.of() : selection(assignment, value, name);
+        if (OmpiNames.isFramework(product, name)) return value == null ? List.of() : selection(assignment, value, name);
         KnownNames known = KnownNames.of(product);
         Optional<Finding> misplaced = known.has(name) ? Optional.empty() : misplaced(assignment);
         if (misplaced.isPresent()) return List.of(misplaced.get());
-        String framework = OmpiNames.framework(name);
-        boolean isElsewhere = name.equals(framework + "_base_verbose") && OmpiNames.isFramework(product, framework)
-                || isOfAbsentPart(name, framework + "_", OmpiNames.components(framework));
-        return List.of(unlisted(assignment, name, "", isElsewhere));
+        return List.of(unlisted(assignment, name, "", mayBeAnotherBuilds(name)));
+    }
+
+    /** Whether the name is for a component whose variables Floe cannot all know, such as a vendor's. */
+    private boolean mayBeAnotherBuilds(String name) {
+        String[] words = name.split("_", 3);
+        if (words.length < 3 || !OmpiNames.isFramework(product, words[0])) return false;
+        if (words[1].equals("base")) return words[2].equals("verbose");
+        List<String> components = OmpiNames.components(words[0]);
+        // The launcher's components gain variables in nearly every release.
+        if (components.stream().anyMatch(component -> name.startsWith(words[0] + "_" + component + "_")))
+            return product.isLaunchers() || isOfAbsentPart(name, words[0] + "_", components);
+        // A real variable's ending gives away a component that was left out or misspelt. Any may have a priority.
+        Predicate<String> endsReal = ending -> ending.contains("_")
+                && Stream.concat(byName.keySet().stream(), KnownNames.of(product).all().stream())
+                        .anyMatch(real -> real.startsWith(words[0] + "_") && real.endsWith("_" + ending));
+        return !endsReal.test(words[2])
+                && !endsReal.test(words[1] + "_" + words[2])
+                && components.stream().noneMatch(component -> KnownNames.isNear(words[1], component));
     }
 
     /** Open MPI 4 has the launcher's variables itself. Open MPI 5 hands them to PRRTE and PMIx. */
@@ -70,7 +85,14 @@ final class OmpiRules extends LibraryRules {
         Rules rules = launcher.apply(owner);
         String handedOver = name.replaceFirst("^plm_rsh_", "plm_ssh_");
         if (rules.listed(handedOver).isPresent()) {
-            return rules.check(new Assignment(owner, assignment.prefix(), handedOver, assignment.value(), assignment.layer(), assignment.place()))
+            return rules
+                    .check(new Assignment(
+                            owner,
+                            assignment.prefix(),
+                            handedOver,
+                            assignment.value(),
+                            assignment.layer(),
+                            assignment.place()))
                     .stream()
                     .map(finding -> assignment.finding(finding.severity(), Check.of(finding), finding.message()))
                     .toList();
@@ -92,6 +114,11 @@ final class OmpiRules extends LibraryRules {
                 .filter(byName::containsKey)
                 .findFirst();
         if (meant.isPresent()) return Optional.of(assignment.unknown(meant));
+        Optional<String> successor = DroppedNames.successor(Product.OMPI.mcaPrefix() + name);
+        if (product == Product.PRRTE && successor.isPresent()) {
+            return Optional.of(assignment.error(
+                    Check.UNKNOWN_NAME, "This name is Open MPI 4's, and PRRTE ignores it. In its place, set " + successor.get() + "."));
+        }
         return Stream.of(Product.UCX, Product.OFI, Product.OMPI, Product.PRRTE, Product.PMIX)
                 .filter(other -> other != product && !name.startsWith("mca_"))
                 .filter(other -> KnownNames.of(other).has(name) || OmpiNames.isFramework(other, name))
@@ -126,9 +153,11 @@ final class OmpiRules extends LibraryRules {
                 && text.matches("lo0?|127\\.[\\d./]+")
                 && product == Product.PRRTE
                 && release().isAtLeast("3.0.11")) {
-            return List.of(assignment.warning(
-                    Check.INVALID_VALUE,
-                    title() + " passes over the loopback interface if the host has another, so mpirun finds none and stops."));
+            return List.of(
+                    assignment.warning(
+                            Check.INVALID_VALUE,
+                            title()
+                                    + " passes over the loopback interface if the host has another, so mpirun finds none and stops."));
         }
         if (variable.type().equals("double")) {
             return text.matches("[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?")

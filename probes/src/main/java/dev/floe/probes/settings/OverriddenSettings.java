@@ -1,10 +1,11 @@
 package dev.floe.probes.settings;
-import java.util.Set;
-import java.util.Map;
-import java.util.List;
-import java.util.LinkedHashMap;
-import java.util.HashSet;
+
 import dev.floe.probes.settings.Assignment.Layer;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** Finds the settings that lose to another one with a different value, in every launch. */
 final class OverriddenSettings {
@@ -45,7 +46,8 @@ final class OverriddenSettings {
             boolean meantAsDefault = loser.layer() == Layer.SYSTEM_FILE
                     || (winnerIsScripts && (inherited || loser.layer().isFile()));
             losers.putIfAbsent(
-                    loser, meantAsDefault ? loser.note(Check.SHADOWED, message) : loser.warning(Check.SHADOWED, message));
+                    loser,
+                    meantAsDefault ? loser.note(Check.SHADOWED, message) : loser.warning(Check.SHADOWED, message));
         }
     }
 }

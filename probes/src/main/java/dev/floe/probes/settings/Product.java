@@ -1,7 +1,7 @@
 package dev.floe.probes.settings;
 
-import dev.floe.probes.library.LauncherVariables;
 import dev.floe.engine.variable.Settings;
+import dev.floe.probes.library.LauncherVariables;
 import dev.floe.probes.library.Library;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -58,8 +58,7 @@ enum Product {
     }
 
     boolean reads(String environmentName) {
-        return library != null && mcaPrefix().isEmpty()
-                ? library.reads(environmentName)
-                : environmentName.startsWith(mcaPrefix());
+        if (library == null || !mcaPrefix().isEmpty()) return environmentName.startsWith(mcaPrefix());
+        return library.reads(environmentName);
     }
 }

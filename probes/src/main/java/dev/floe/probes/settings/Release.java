@@ -1,6 +1,7 @@
 package dev.floe.probes.settings;
-import java.util.regex.Pattern;
+
 import java.util.Arrays;
+import java.util.regex.Pattern;
 
 /** A library's version, as it prints it. */
 record Release(String text) {

@@ -1,8 +1,8 @@
 package dev.floe.probes.settings;
 
 import dev.floe.probes.library.Parameter;
-import java.util.Optional;
 import java.util.List;
+import java.util.Optional;
 
 /** What one product makes of settings. */
 interface Rules {

@@ -1,18 +1,18 @@
 package dev.floe.probes.settings;
 
-import java.util.regex.Matcher;
 import dev.floe.engine.variable.ParameterFile;
 import dev.floe.probes.settings.Assignment.Layer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A file of {@code name = value} lines, read with the habits of the product that it is for. */
 record SettingsFile(Path file, Product product, Layer layer) {
     private static final Pattern BLOCK_COMMENT = Pattern.compile("(?ms)^\\h*/\\*.*?\\*/");
-    private static final Pattern OPTION =
-            Pattern.compile("\\G\\s*--?(?:mca\\s+([\\w.-]+)\\s+(\"[^\"]*\"|'[^']*'|\\S+)|x\\s+(\\w+)(?:\\s*=\\s*(\\S+))?)");
+    private static final Pattern OPTION = Pattern.compile(
+            "\\G\\s*--?(?:mca\\s+([\\w.-]+)\\s+(\"[^\"]*\"|'[^']*'|\\S+)|x\\s+(\\w+)(?:\\s*=\\s*(\\S+))?)");
 
     void read(String text, Assignments gathered) {
         String visible = product != Product.OMPI
@@ -32,7 +32,8 @@ record SettingsFile(Path file, Product product, Layer layer) {
             parsed.mistakes()
                     .forEach(mistake -> gathered.findings.add(
                             Finding.unreadable(place, "Cannot read this line: " + mistake.reason() + ".")));
-            parsed.entries().forEach(entry -> assignment(entry, line, place, gathered).ifPresent(gathered::addAmbient));
+            parsed.entries()
+                    .forEach(entry -> assignment(entry, line, place, gathered).ifPresent(gathered::addAmbient));
         }
     }
 
@@ -52,7 +53,8 @@ record SettingsFile(Path file, Product product, Layer layer) {
         }
         if (!line.substring(end).matches("\\s*((#|//).*)?")) {
             gathered.findings.add(Finding.unreadable(
-                    place, "Cannot read this line: the only options of a file are --mca name value and -x NAME=VALUE."));
+                    place,
+                    "Cannot read this line: the only options of a file are --mca name value and -x NAME=VALUE."));
         }
     }
 
@@ -61,11 +63,13 @@ record SettingsFile(Path file, Product product, Layer layer) {
         boolean isConfiguration = file.toString().endsWith(".conf");
         if (!isConfiguration && name.matches("[A-Z]\\w*") && !FloeRules.hasFrameworkOf(name)) {
             // A saved environment, or a file for 'docker --env-file'.
-            if (Product.reading(name).isEmpty()) WrongPrefix.find(name, entry.value(), place).ifPresent(gathered.findings::add);
+            if (Product.reading(name).isEmpty())
+                WrongPrefix.find(name, entry.value(), place).ifPresent(gathered.findings::add);
             return Assignment.ofEnvironment(name, entry.value(), layer, place);
         }
         // Floe drops quotes and a trailing comment. Open MPI keeps both.
-        String value = product == Product.OMPI ? line.substring(line.indexOf('=') + 1).strip() : entry.value();
+        String value =
+                product == Product.OMPI ? line.substring(line.indexOf('=') + 1).strip() : entry.value();
         return Optional.of(new Assignment(product, "", name, value, layer, place));
     }
 }

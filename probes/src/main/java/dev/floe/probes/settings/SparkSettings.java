@@ -1,16 +1,17 @@
 package dev.floe.probes.settings;
-import java.io.StringReader;
-import java.util.Properties;
-import java.util.regex.Pattern;
-import java.nio.file.Path;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Matcher;
-import java.util.Map;
-import java.util.List;
-import java.util.LinkedHashMap;
-import java.io.IOException;
+
 import dev.floe.probes.settings.Assignment.Layer;
+import java.io.IOException;
+import java.io.StringReader;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The environment that Spark's properties give its executors and its driver. Each is a process of its own. */
 final class SparkSettings {

@@ -1,8 +1,9 @@
 package dev.floe.probes.settings;
-import java.util.Optional;
-import java.util.Locale;
-import java.util.List;
+
 import dev.floe.probes.settings.Assignment.Layer;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 
 /** Settings that have no effect until another one turns them on. */
 final class Switches {
@@ -52,13 +53,17 @@ final class Switches {
         Optional<Assignment> set = settings.get(row.variable());
         Optional<String> value = settings.value(row.variable());
         // UCX's new protocols are on by default since 1.16, so only an installed UCX can tell.
-        boolean mayBeOn = value.map(row::isOn).orElse(set.isPresent() || row.variable().equals("UCX_PROTO_ENABLE"));
+        boolean mayBeOn =
+                value.map(row::isOn).orElse(set.isPresent() || row.variable().equals("UCX_PROTO_ENABLE"));
         if (mayBeOn) return Optional.empty();
-        String name = dependent.prefix() + row.variable().substring(dependent.product().mcaPrefix().length());
+        String name = dependent.prefix()
+                + row.variable().substring(dependent.product().mcaPrefix().length());
         String message = "It has no effect without " + name + "=" + row.on()
                 + set.map(off -> ", and the job has " + off.cited()).orElse("") + ".";
         // People keep a feature's settings while they turn it off for one run.
-        boolean isToggled = set.isPresent() && row.variable().toLowerCase(Locale.ROOT).endsWith("_enable");
-        return Optional.of(dependent.finding(isToggled ? Finding.Severity.NOTE : Finding.Severity.WARNING, Check.NEEDS_SWITCH, message));
+        boolean isToggled =
+                set.isPresent() && row.variable().toLowerCase(Locale.ROOT).endsWith("_enable");
+        return Optional.of(dependent.finding(
+                isToggled ? Finding.Severity.NOTE : Finding.Severity.WARNING, Check.NEEDS_SWITCH, message));
     }
 }

@@ -1,11 +1,12 @@
 package dev.floe.probes.settings;
-import java.util.stream.Stream;
-import java.util.Set;
-import java.util.Optional;
-import java.util.List;
-import java.util.Collections;
-import dev.floe.probes.settings.Finding.Severity;
+
 import dev.floe.probes.settings.Assignment.Layer;
+import dev.floe.probes.settings.Finding.Severity;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Rules for whether the transports that UCX and libfabric are left with can carry the job. */
 final class TransportChoices {
@@ -45,17 +46,19 @@ final class TransportChoices {
 
     // A system file speaks for Open MPI only, and the job may use UCX through something else.
     private static boolean isSitesDefault(InEffect settings) {
-        return settings.get("OMPI_MCA_pml").filter(set -> set.layer() == Layer.SYSTEM_FILE).isPresent();
+        return settings.get("OMPI_MCA_pml")
+                .filter(set -> set.layer() == Layer.SYSTEM_FILE)
+                .isPresent();
     }
 
     static List<Finding> companions(InEffect settings) {
         Set<String> allowed = carrying(settings).orElse(null);
         if (allowed == null) return List.of();
         Assignment tls = settings.get(TLS).orElseThrow();
-        List<String> named = settings.list(TLS).filter(list -> !list.isExclusion()).map(NameList::names).orElse(List.of())
-                .stream()
-                .map(UcxTransports::plainName)
-                .toList();
+        List<String> named =
+                settings.list(TLS).filter(list -> !list.isExclusion()).map(NameList::names).orElse(List.of()).stream()
+                        .map(UcxTransports::plainName)
+                        .toList();
         boolean reachesOthers = hasNetwork(allowed) || !Collections.disjoint(allowed, UcxTransports.members("mm"));
         if (!reachesOthers && (settings.launch.shape().hasSeveralRanks() || !allowed.contains("self"))) {
             return List.of(tls.finding(
@@ -86,13 +89,15 @@ final class TransportChoices {
         boolean isCuda = asking.filter(set -> set.name().contains("cuda")).isPresent();
         boolean excludes = settings.listIs(TLS, NameList::isExclusion);
         if (allowed.contains("cuda_copy")
-                || (!(isCuda && excludes) && allowed.stream().anyMatch(name -> name.matches("(rocm|ze)_copy|gaudi_gdr"))))
+                || (!(isCuda && excludes)
+                        && allowed.stream().anyMatch(name -> name.matches("(rocm|ze)_copy|gaudi_gdr"))))
             return List.of();
         JobShape shape = settings.launch.shape();
         Assignment tls = settings.get(TLS).orElseThrow();
         String cure = "UCX takes GPU buffers for host memory unless the list allows cuda, rocm or ze.";
         if (asking.isPresent())
-            return List.of(tls.warning(Check.NO_GPU_TRANSPORT, "The job has " + asking.get().cited() + ", but " + cure));
+            return List.of(tls.warning(
+                    Check.NO_GPU_TRANSPORT, "The job has " + asking.get().cited() + ", but " + cure));
         if (shape.passesGpuBuffers())
             return List.of(tls.warning(Check.NO_GPU_TRANSPORT, "The program is told to send GPU buffers, but " + cure));
         if (!shape.asksForGpus()) return List.of();
@@ -111,8 +116,9 @@ final class TransportChoices {
         }
         Assignment devices = settings.get("UCX_NET_DEVICES").orElse(null);
         NameList named = settings.list("UCX_NET_DEVICES").orElse(NameList.ALL);
-        if (devices == null || named.isExclusion() || devices.layer() != tls.layer() && devices.layer() == Layer.ENVIRONMENT)
-            return List.of();
+        if (devices == null
+                || named.isExclusion()
+                || devices.layer() != tls.layer() && devices.layer() == Layer.ENVIRONMENT) return List.of();
         String problem;
         if (!allowed.contains("tcp") && allMatch(named, "(eth|en[opsx]|ib[ps]?|bond|em|hsn)\\d[\\w.]*")) {
             problem = "These are IP interfaces, which only tcp uses, and " + tls.cited()
@@ -131,7 +137,9 @@ final class TransportChoices {
     }
 
     private static boolean hasNetwork(Set<String> allowed) {
-        return allowed.contains("tcp") || allowed.contains("ugni_smsg") || !Collections.disjoint(allowed, UcxTransports.RDMA);
+        return allowed.contains("tcp")
+                || allowed.contains("ugni_smsg")
+                || !Collections.disjoint(allowed, UcxTransports.RDMA);
     }
 
     static List<Finding> providers(InEffect settings) {
@@ -139,9 +147,10 @@ final class TransportChoices {
         NameList list = settings.list("FI_PROVIDER").orElse(NameList.ALL);
         if (provider == null || list.isExclusion()) return List.of();
         if (allMatch(list, "(?i)ofi_(rxm|rxd|mrail|hook_\\w+)")) {
-            return List.of(provider.error(
-                    Check.MISSING_TRANSPORT,
-                    "These providers only work on top of another, and the list allows none. Write 'verbs;ofi_rxm' or tcp, for example."));
+            return List.of(
+                    provider.error(
+                            Check.MISSING_TRANSPORT,
+                            "These providers only work on top of another, and the list allows none. Write 'verbs;ofi_rxm' or tcp, for example."));
         }
         boolean carries = settings.listIs("OMPI_MCA_pml", pml -> pml.isWithin("cm") || pml.equals(NameList.ALL))
                 && !settings.listIs("MPIR_CVAR_CH4_NETMOD", netmod -> netmod.isWithin("ucx"));

@@ -1,10 +1,11 @@
 package dev.floe.probes.settings;
-import java.nio.charset.StandardCharsets;
-import java.util.regex.Pattern;
-import java.nio.file.Path;
-import java.util.regex.Matcher;
-import java.util.List;
+
 import dev.floe.probes.settings.Assignment.Layer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Reads a {@code ucx.conf} as UCX's INI parser does. */
 final class UcxFile {
@@ -25,7 +26,8 @@ final class UcxFile {
     static void read(Path file, String text, Layer layer, Assignments gathered) {
         UcxFile reader = new UcxFile(layer, gathered);
         List<String> lines = text.lines().toList();
-        for (int i = 0; i < lines.size(); i++) reader.line(lines.get(i).stripTrailing(), new Place(file.toString(), i + 1));
+        for (int i = 0; i < lines.size(); i++)
+            reader.line(lines.get(i).stripTrailing(), new Place(file.toString(), i + 1));
     }
 
     private void line(String raw, Place place) {
@@ -40,7 +42,8 @@ final class UcxFile {
         Matcher setting = SETTING.matcher(line.replaceFirst("\\s;.*", ""));
         boolean isSetting = setting.matches() && !line.startsWith("[");
         Assignment assignment = isSetting
-                ? new Assignment(Product.UCX, "", setting.group(1), setting.group(2).strip(), layer, place)
+                ? new Assignment(
+                        Product.UCX, "", setting.group(1), setting.group(2).strip(), layer, place)
                 : new Assignment(Product.UCX, "", previousName, line, layer, place);
         if (!previousName.isEmpty() && !line.equals(raw)) {
             gathered.findings.add(assignment.error(
@@ -51,10 +54,12 @@ final class UcxFile {
             previousName = "";
             forOtherHosts = false;
         } else if (!isSetting || assignment.name().startsWith("export ")) {
-            gathered.findings.add(Finding.unreadable(place, "Cannot read this line: a setting is written as NAME=value."));
+            gathered.findings.add(
+                    Finding.unreadable(place, "Cannot read this line: a setting is written as NAME=value."));
         } else {
             previousName = assignment.name();
-            if (isCut) gathered.findings.add(assignment.error(Check.MISREAD_VALUE, cut + " Set it in the environment."));
+            if (isCut)
+                gathered.findings.add(assignment.error(Check.MISREAD_VALUE, cut + " Set it in the environment."));
             else add(assignment);
         }
     }

@@ -1,14 +1,14 @@
 package dev.floe.probes.settings;
 
-import java.util.Optional;
-import java.util.Collections;
 import dev.floe.probes.library.Installation;
 import dev.floe.probes.library.LibraryProbe;
 import dev.floe.probes.library.LibraryReport;
 import dev.floe.probes.library.Parameter;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -86,7 +86,8 @@ final class UcxRules extends LibraryRules {
         List<String> here =
                 report.providers().stream().map(LibraryReport.Provider::device).toList();
         List<String> named = NameList.parse(value).names();
-        Optional<String> portless = named.stream().filter(RDMA_DEVICE.asMatchPredicate()).findFirst();
+        Optional<String> portless =
+                named.stream().filter(RDMA_DEVICE.asMatchPredicate()).findFirst();
         if (portless.isPresent() && release().isBefore("1.21")) {
             return List.of(assignment.error(
                     Check.INVALID_VALUE,

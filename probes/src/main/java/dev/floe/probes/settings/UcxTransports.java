@@ -1,17 +1,19 @@
 package dev.floe.probes.settings;
-import java.util.TreeSet;
-import java.util.Set;
-import java.util.Optional;
-import java.util.Map;
+
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** UCX's transports, and which of them a value of {@code UCX_TLS} allows. */
 final class UcxTransports {
     static final Set<String> RDMA =
             Set.of("rc_verbs", "rc_mlx5", "rc_gda", "ud_verbs", "ud_mlx5", "dc_mlx5", "gga_mlx5", "srd");
 
-    private static final List<String> OTHERS = words("self tcp posix sysv xpmem knem cma cuda_copy cuda_ipc gdr_copy "
-            + "rocm_copy rocm_ipc rocm_gdr ze_copy ze_ipc ze_gdr gaudi_gdr ugni_rdma ugni_smsg ugni_udt cm rdmacm sockcm");
+    private static final List<String> OTHERS = words(
+            "self tcp posix sysv xpmem knem cma cuda_copy cuda_ipc gdr_copy "
+                    + "rocm_copy rocm_ipc rocm_gdr ze_copy ze_ipc ze_gdr gaudi_gdr ugni_rdma ugni_smsg ugni_udt cm rdmacm sockcm");
 
     private static final Map<String, String> ALIASES = Map.ofEntries(
             Map.entry("mm", "posix sysv xpmem"),

@@ -1,6 +1,7 @@
 package dev.floe.probes.settings;
-import java.util.Optional;
+
 import java.util.List;
+import java.util.Optional;
 
 /** For a library that this host lacks. Only a name that is surely misspelt can be told. */
 record UninstalledRules(Product product) implements Rules {
@@ -10,7 +11,8 @@ record UninstalledRules(Product product) implements Rules {
         String name = assignment.name();
         boolean isKnown = known.has(variable(name))
                 || OmpiNames.isFramework(product, name)
-                || (product == Product.OMPI && KnownNames.of(OmpiNames.owner(name)).has(name));
+                || (product == Product.OMPI
+                        && KnownNames.of(OmpiNames.owner(name)).has(name));
         if (isKnown || known.has(name)) return List.of();
         return known.misspelt(name, List.of())
                 .or(() -> known.misspelt(variable(name), List.of()))

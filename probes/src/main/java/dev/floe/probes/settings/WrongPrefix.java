@@ -1,8 +1,9 @@
 package dev.floe.probes.settings;
+
+import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import java.util.Locale;
-import java.util.List;
 
 /** Finds environment variables that no library reads because of a mistake in their prefix. */
 final class WrongPrefix {
@@ -53,7 +54,8 @@ final class WrongPrefix {
     private static Optional<String> real(Prefix prefix, String rest, boolean saysMca) {
         boolean isMca = !prefix.product().mcaPrefix().isEmpty();
         // Without MCA in it, a name in capitals such as PMIX_GDS or OMPI_IO may be the launcher's or a script's own.
-        String name = !isMca ? prefix.text() + rest.toUpperCase(Locale.ROOT) : saysMca ? rest.toLowerCase(Locale.ROOT) : rest;
+        String name =
+                !isMca ? prefix.text() + rest.toUpperCase(Locale.ROOT) : saysMca ? rest.toLowerCase(Locale.ROOT) : rest;
         KnownNames known = KnownNames.of(prefix.product());
         boolean isReal = known.has(name) || (isMca && OmpiNames.isFramework(prefix.product(), name));
         return isReal ? Optional.of(prefix.product().mcaPrefix() + name) : Optional.empty();

@@ -1,15 +1,17 @@
 package dev.floe.probes.settings;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Test;
-import java.util.stream.Stream;
-import java.util.Set;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Optional;
+
 import dev.floe.probes.library.McaListing;
-import java.util.Map;
-import java.util.List;
-import org.junit.jupiter.params.provider.CsvSource;
 import dev.floe.probes.library.Parameter;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The rules across settings, each on both of its sides. No library is loaded: a test names the release. */
 class CombinationsTest {
@@ -60,6 +62,7 @@ class CombinationsTest {
             warning needs-switch :: export OMPI_MCA_coll_tuned_bcast_algorithm=3|date :: export OMPI_MCA_coll_tuned_bcast_algorithm=3|date|export OMPI_MCA_coll_tuned_use_dynamic_rules=$X
             error dropped :: OMPI_MCA_rmaps_base_oversubscribe=1 mpirun a :: OMPI_MCA_rmaps_base_oversubscribe=1 mpirun --map-by :OVERSUBSCRIBE a
             error dropped :: mpirun --mca btl self,openib a :: module load mpi/openmpi/4.1.6|mpirun --mca btl self,openib a
+            error dropped :: ml openmpi|mpirun --mca osc pt2pt a :: ml hpcx/2.14|mpirun --mca osc pt2pt a
             warning misplaced-option :: mpirun -n 2 ./a --mca pml ob1 :: mpirun -n 2 ./a : --mca pml ob1 ./b
             error wrong-prefix :: export PMIx_MCA_gds=hash :: export PMIX_GDS_MODULE=hash
             error wrong-prefix :: OPAL_MCA_btl=self mpirun a :: MPI_MCA_OPTIONS=1 mpirun a
@@ -81,7 +84,9 @@ class CombinationsTest {
     void everyPairIsExclusive() {
         for (Conflicts.Pair pair : Conflicts.PAIRS) {
             String first = "export " + pair.first() + "=a\n";
-            assertThat(alarms("4.1", first + "export " + pair.second() + "=b")).as(first).containsExactly("error exclusive");
+            assertThat(alarms("4.1", first + "export " + pair.second() + "=b"))
+                    .as(first)
+                    .containsExactly("error exclusive");
             assertThat(alarms("4.1", first)).as(first).isEmpty();
         }
     }
@@ -91,21 +96,33 @@ class CombinationsTest {
         for (Switches.Switch row : Switches.ROWS) {
             String dependent = "export " + realName(row.dependents()) + "=2\n";
             assertThat(alarms("5", dependent)).as(dependent).containsExactly("warning needs-switch");
-            assertThat(alarms("5", dependent + "export " + row.variable() + "=" + row.on())).as(dependent).isEmpty();
+            assertThat(alarms("5", dependent + "export " + row.variable() + "=" + row.on()))
+                    .as(dependent)
+                    .isEmpty();
         }
     }
 
     @Test
     void everyDroppedVariableIsRightBeforeItsReleaseOrBesideItsSuccessor() {
-        Stream.concat(DroppedNames.VARIABLES.stream(), DroppedNames.NOT_PASSED_ON.stream()).forEach(row -> {
-            String name = realName(row.name());
-            String old = "export " + name + "=1\n";
-            String successor = name.replaceFirst(row.name(), row.successor()).split("=", 2)[0];
-            assertThat(alarms(row.since(), old)).as(old).containsExactly(row.isVital() ? "error dropped" : "warning deprecated");
-            assertThat(alarms("1.0", old)).as(old).isEmpty();
-            if (!successor.isEmpty()) assertThat(alarms(row.since(), old + "export " + successor + "=1")).as(old).isEmpty();
-            if (!row.option().isEmpty()) assertThat(alarms(row.since(), old + "mpirun " + row.option())).as(old).isEmpty();
-        });
+        Stream.concat(DroppedNames.VARIABLES.stream(), DroppedNames.NOT_PASSED_ON.stream())
+                .forEach(row -> {
+                    String name = realName(row.name());
+                    String old = "export " + name + "=1\n";
+                    String successor =
+                            name.replaceFirst(row.name(), row.successor()).split("=", 2)[0];
+                    assertThat(alarms(row.since(), old))
+                            .as(old)
+                            .containsExactly(row.isVital() ? "error dropped" : "warning deprecated");
+                    assertThat(alarms("1.0", old)).as(old).isEmpty();
+                    if (!successor.isEmpty())
+                        assertThat(alarms(row.since(), old + "export " + successor + "=1"))
+                                .as(old)
+                                .isEmpty();
+                    if (!row.option().isEmpty())
+                        assertThat(alarms(row.since(), old + "mpirun " + row.option()))
+                                .as(old)
+                                .isEmpty();
+                });
     }
 
     @Test
@@ -114,7 +131,9 @@ class CombinationsTest {
             String option = "mpirun --mca " + row.framework() + " ";
             assertThat(alarms(row.since(), option + row.name())).as(option).contains("error dropped");
             assertThat(alarms("2.1", option + row.name())).as(option).doesNotContain("error dropped");
-            assertThat(alarms(row.since(), option + "^" + row.name())).as(option).isEmpty();
+            assertThat(alarms(row.since(), option + "^" + row.name()))
+                    .as(option)
+                    .isEmpty();
         }
         assertThat(alarms("5.0.0", "mpirun --mca btl self,sm a")).isEmpty();
     }
@@ -132,10 +151,15 @@ class CombinationsTest {
 
     @Test
     void whatIsOnlyLikelyIsANote() {
+        assertThat(findings("5", "mpirun --mca btl_tcp_if_exclude docker0 a")).containsExactly("note loopback-allowed");
+        assertThat(findings("5", "mpirun --mca btl_tcp_if_exclude docker0,lo a")).isEmpty();
+        assertThat(findings("5", "mpirun --mca mtl ofi --mca btl ofi a")).containsExactly("note missing-component");
         assertThat(findings("5", "#SBATCH --gpus-per-node=4\nUCX_TLS=rc srun a"))
                 .containsExactly("note no-gpu-transport");
-        assertThat(findings("5", "mpirun --mca pml ucx --mca btl_tcp_if_include eth0 a")).containsExactly("note unused");
-        assertThat(findings("5", "mpirun --mca pml ob1 --mca btl_tcp_if_include eth0 a")).isEmpty();
+        assertThat(findings("5", "mpirun --mca pml ucx --mca btl_tcp_if_include eth0 a"))
+                .containsExactly("note unused");
+        assertThat(findings("5", "mpirun --mca pml ob1 --mca btl_tcp_if_include eth0 a"))
+                .isEmpty();
     }
 
     @Test
@@ -151,7 +175,9 @@ class CombinationsTest {
         return Stream.of(Product.values())
                 .flatMap(product -> Stream.concat(
                                 KnownNames.of(product).all().stream(),
-                                product == Product.OMPI ? KnownNames.of(Product.PRRTE).all().stream() : Stream.<String>empty())
+                                product == Product.OMPI
+                                        ? KnownNames.of(Product.PRRTE).all().stream()
+                                        : Stream.<String>empty())
                         .map(name -> product.mcaPrefix() + name))
                 .map(MpichRules::usualSpelling)
                 .filter(name -> name.matches(pattern))
@@ -160,7 +186,9 @@ class CombinationsTest {
     }
 
     private static List<String> alarms(String release, String script) {
-        return findings(release, script).stream().filter(finding -> !finding.startsWith("note")).toList();
+        return findings(release, script).stream()
+                .filter(finding -> !finding.startsWith("note"))
+                .toList();
     }
 
     private static List<String> findings(String release, String script) {
@@ -170,7 +198,8 @@ class CombinationsTest {
     }
 
     private static List<String> findings(String release, Assignments gathered) {
-        return Checker.check(gathered, product -> new Listing(new UninstalledRules(product), new Release(release)), Map.of())
+        return Checker.check(
+                        gathered, product -> new Listing(new UninstalledRules(product), new Release(release)), Map.of())
                 .stream()
                 .map(finding -> finding.severity().label() + " " + finding.kind())
                 .toList();
@@ -190,7 +219,8 @@ class CombinationsTest {
         @Override
         public Optional<Parameter> listed(String name) {
             return Optional.ofNullable(DEFAULTS.get(name))
-                    .map(value -> McaListing.parse(List.of("mca:a:b:param:" + name + ":value:" + value)).getFirst());
+                    .map(value -> McaListing.parse(List.of("mca:a:b:param:" + name + ":value:" + value))
+                            .getFirst());
         }
     }
 }
