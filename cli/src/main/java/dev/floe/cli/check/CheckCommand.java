@@ -1,6 +1,5 @@
 package dev.floe.cli.check;
 
-import javax.tools.JavaFileObject.Kind;
 import dev.floe.cli.inspect.LocalTargetOptions;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.floe.cli.Cli;
 import dev.floe.cli.Main;
+import dev.floe.testing.Await;
 import dev.floe.testing.Child;
 import dev.floe.testing.Needs;
 import java.io.IOException;
@@ -126,10 +127,23 @@ class CheckIT {
                 """);
         assertThat(findings(result))
                 .containsExactly(
-                        "1 note absent", "1 note absent", "1 note absent", "2 error unknown-name", "2 error unknown-name", "2 error unknown-name",
-                        "3 error unknown-name", "4 error unknown-name", "4 error unknown-name", "6 note deprecated", "6 error invalid-value");
+                        "1 note absent",
+                        "1 note absent",
+                        "1 note absent",
+                        "2 error unknown-name",
+                        "2 error unknown-name",
+                        "2 error unknown-name",
+                        "3 error unknown-name",
+                        "4 error unknown-name",
+                        "4 error unknown-name",
+                        "6 note deprecated",
+                        "6 error invalid-value");
         assertThat(result.out())
-                .contains("Did you mean OMPI_MCA_btl_openib_allow_ib?", "Did you mean PRTE_MCA_prte_if_include?", "PMIX_MCA_psec", "=:oversubscribe");
+                .contains(
+                        "Did you mean OMPI_MCA_btl_openib_allow_ib?",
+                        "Did you mean PRTE_MCA_prte_if_include?",
+                        "PMIX_MCA_psec",
+                        "=:oversubscribe");
     }
 
     @Test
@@ -173,14 +187,25 @@ class CheckIT {
         String longest = "UCX_GDB_COMMAND=" + " ".repeat(177) + "abcdef";
         Files.writeString(
                 folder.resolve("ucx.conf"),
-                "  UCX_LOG_LEVEL_TRIGGER: error\nUCX_MEMTRACK_DEST=a\n\tUCX_TLS=tcp\n" + longest + "\n" + longest.replace("GDB_COMMAND", "PROFILE_FILE") + "\n");
+                "  UCX_LOG_LEVEL_TRIGGER: error\nUCX_MEMTRACK_DEST=a\n\tUCX_TLS=tcp\n" + longest + "\n"
+                        + longest.replace("GDB_COMMAND", "PROFILE_FILE") + "\n");
         Path ucx = Needs.library("ucx");
-        Child.Result result = Cli.call("check", "--json", "--prefix", ucx.toString(), folder.resolve("ucx.conf").toString());
-        String real = Child.run(Map.of("UCX_CONFIG_DIR", folder.toString()), List.of(ucx + "/bin/ucx_info", "-c")).out();
+        Child.Result result = Cli.call(
+                "check",
+                "--json",
+                "--prefix",
+                ucx.toString(),
+                folder.resolve("ucx.conf").toString());
+        String real = Child.run(Map.of("UCX_CONFIG_DIR", folder.toString()), List.of(ucx + "/bin/ucx_info", "-c"))
+                .out();
 
         assertThat(findings(result)).containsExactly("3 error misread-value", "5 error misread-value");
         assertThat(real)
-                .contains("UCX_LOG_LEVEL_TRIGGER=ERROR\n", "UCX_MEMTRACK_DEST=UCX_TLS=tcp\n", "UCX_GDB_COMMAND=abcdef\n", "UCX_PROFILE_FILE=abcde\n");
+                .contains(
+                        "UCX_LOG_LEVEL_TRIGGER=ERROR\n",
+                        "UCX_MEMTRACK_DEST=UCX_TLS=tcp\n",
+                        "UCX_GDB_COMMAND=abcdef\n",
+                        "UCX_PROFILE_FILE=abcde\n");
     }
 
     @Test
@@ -190,8 +215,17 @@ class CheckIT {
                 "fast.txt", "# Tuned\n-x PATH --mca pml ob1 -x FLOE_MCA_memory_gaurd=canary\n",
                 "job.env", "PATH=/bin\nFloe_MCA_memory_guard=canary\n");
         for (Map.Entry<String, String> file : files.entrySet()) {
-            Child.Result result = Cli.call("check", "--json", Files.writeString(folder.resolve(file.getKey()), file.getValue()).toString());
-            assertThat(findings(result)).filteredOn(finding -> !finding.contains("note")).as(file.getKey()).singleElement().asString().startsWith("2 error");
+            Child.Result result = Cli.call(
+                    "check",
+                    "--json",
+                    Files.writeString(folder.resolve(file.getKey()), file.getValue())
+                            .toString());
+            assertThat(findings(result))
+                    .filteredOn(finding -> !finding.contains("note"))
+                    .as(file.getKey())
+                    .singleElement()
+                    .asString()
+                    .startsWith("2 error");
             assertThat(result.out()).contains("Did you mean FLOE_MCA_memory_guard?");
         }
     }
@@ -200,11 +234,20 @@ class CheckIT {
     void aRunningJobGetsTheRulesAcrossSettings() {
         Path ompi = Needs.library("ompi");
         List<String> command = new ArrayList<>(List.of(ompi + "/bin/mpirun", "--allow-run-as-root", "-n", "1"));
-        command.addAll(List.of("--mca", "coll_tuned_bcast_algorithm", "3", "sh", "-c", "LD_PRELOAD=\"$0\" sleep 100; true", ompi + "/lib/libmpi.so"));
+        command.addAll(List.of(
+                "--mca",
+                "coll_tuned_bcast_algorithm",
+                "3",
+                "sh",
+                "-c",
+                "LD_PRELOAD=\"$0\" sleep 100; true",
+                ompi + "/lib/libmpi.so"));
         Map<String, String> environment = Map.of("OMPI_MCA_rmaps_base_oversubscribe", "1", "PMIx_MCA_gds", "hash");
         try (Child job = Child.start(environment, command)) {
             String pid = Long.toString(job.process().pid());
-            Await.until("the rank has loaded MPI", () -> Cli.call("ps", "--native").out().contains("-" + pid + " "));
+            Await.until(
+                    "the rank has loaded MPI",
+                    () -> Cli.call("ps", "--native").out().contains("-" + pid + " "));
             assertThat(findings(Cli.call("check", "--json", pid)))
                     .filteredOn(finding -> !finding.contains("note"))
                     .containsExactlyInAnyOrder("0 error wrong-prefix", "0 error dropped", "0 warning needs-switch");

@@ -42,7 +42,8 @@ enum Check {
             "Another setting wins in every command. A note if the loser is only a default, or loses for one UCX transport."),
     NOT_EXPORTED("warning", "The script assigns the variable, but no program sees it."),
     DIFFERS("warning", "The ranks of a running job have different values."),
-    LOOPBACK_ALLOWED("note", "`btl_tcp_if_exclude` replaces the default list, and no longer has the loopback interface."),
+    LOOPBACK_ALLOWED(
+            "note", "`btl_tcp_if_exclude` replaces the default list, and no longer has the loopback interface."),
     UNUSED("note", "The setting is for a layer that the job's choice of PML or network module does not use."),
     ABSENT("note", "The name is valid elsewhere, but this host lacks its hardware, component or release."),
     NOT_CHECKED("note", "The library is not installed here, so values were not tried.");

@@ -26,7 +26,8 @@ final class ComponentChoices {
         Assignment list = settings.get(BTL).orElseThrow();
         if (usesOnlyOb1(settings)) return List.of(list.error(Check.MISSING_COMPONENT, message));
         if (showsSignsOfAnotherPml(settings)) return List.of(list.note(Check.MISSING_COMPONENT, message));
-        return List.of(list.finding(btl.isExclusion() ? Severity.WARNING : Severity.ERROR, Check.MISSING_COMPONENT, message));
+        return List.of(
+                list.finding(btl.isExclusion() ? Severity.WARNING : Severity.ERROR, Check.MISSING_COMPONENT, message));
     }
 
     private static boolean usesOnlyOb1(InEffect settings) {
@@ -56,13 +57,15 @@ final class ComponentChoices {
     }
 
     static List<Finding> tcpExcludesLoopback(InEffect settings) {
-        if (!settings.listIs(BTL, btl -> btl.allows("tcp")) || !settings.listIs(PML, pml -> pml.allows("ob1"))) return List.of();
+        if (!settings.listIs(BTL, btl -> btl.allows("tcp")) || !settings.listIs(PML, pml -> pml.allows("ob1")))
+            return List.of();
         return settings
                 .get("OMPI_MCA_btl_tcp_if_exclude")
                 .filter(set -> set.value() != null && !set.value().matches("|(.*,)?(lo0?(,.*)?|127\\..*)"))
-                .map(set -> set.note(
-                        Check.LOOPBACK_ALLOWED,
-                        "It replaces the default, which excludes loopback. If ranks on different hosts fail to connect, add lo."))
+                .map(
+                        set -> set.note(
+                                Check.LOOPBACK_ALLOWED,
+                                "It replaces the default, which excludes loopback. If ranks on different hosts fail to connect, add lo."))
                 .stream()
                 .toList();
     }

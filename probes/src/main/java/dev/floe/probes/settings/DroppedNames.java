@@ -89,7 +89,8 @@ final class DroppedNames {
 
     static Optional<String> successor(String environmentName) {
         return Stream.concat(VARIABLES.stream(), NOT_PASSED_ON.stream())
-                .filter(row -> environmentName.matches(row.name()) && !row.successor().isEmpty())
+                .filter(row ->
+                        environmentName.matches(row.name()) && !row.successor().isEmpty())
                 .findFirst()
                 .map(row -> environmentName.replaceFirst(row.name(), row.successor()));
     }

@@ -30,7 +30,8 @@ record JobShape(String preamble, String command) {
     private static final Pattern OPEN_MPI_MODULE = Pattern.compile(
             "(?im)^(?:module|ml) (?!unload|rm|del).*?open-?mpi(?:[/_-][a-z][a-z0-9.]*){0,4}?[/-]v?([1-9](?:\\.\\d+)+)");
 
-    private static final Pattern BUNDLED_OPEN_MPI = Pattern.compile("(?im)^(module|ml) (?!unload|rm|del).*\\b(hpc-?x|nvhpc|foss|gompi|spectrum)");
+    private static final Pattern BUNDLED_OPEN_MPI =
+            Pattern.compile("(?im)^(module|ml) (?!unload|rm|del).*\\b(hpc-?x|nvhpc|foss|gompi|spectrum)");
 
     boolean hasOption(String pattern) {
         return Pattern.compile(" (" + pattern + ")").matcher(command).find();
@@ -83,7 +84,8 @@ record JobShape(String preamble, String command) {
                 .results()
                 .reduce((_, last) -> last)
                 .map(module -> new Release(module.group(1)))
-                .or(() -> Optional.of(Release.UNKNOWN).filter(_ -> BUNDLED_OPEN_MPI.matcher(preamble).find()));
+                .or(() -> Optional.of(Release.UNKNOWN)
+                        .filter(_ -> BUNDLED_OPEN_MPI.matcher(preamble).find()));
     }
 
     private Optional<String> option(Pattern pattern) {

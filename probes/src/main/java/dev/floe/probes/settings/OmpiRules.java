@@ -1,6 +1,5 @@
 package dev.floe.probes.settings;
 
-import java.util.function.Predicate;
 import dev.floe.probes.library.Installation;
 import dev.floe.probes.library.LibraryReport;
 import dev.floe.probes.library.Parameter;
@@ -10,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -117,7 +117,8 @@ final class OmpiRules extends LibraryRules {
         Optional<String> successor = DroppedNames.successor(Product.OMPI.mcaPrefix() + name);
         if (product == Product.PRRTE && successor.isPresent()) {
             return Optional.of(assignment.error(
-                    Check.UNKNOWN_NAME, "This name is Open MPI 4's, and PRRTE ignores it. In its place, set " + successor.get() + "."));
+                    Check.UNKNOWN_NAME,
+                    "This name is Open MPI 4's, and PRRTE ignores it. In its place, set " + successor.get() + "."));
         }
         return Stream.of(Product.UCX, Product.OFI, Product.OMPI, Product.PRRTE, Product.PMIX)
                 .filter(other -> other != product && !name.startsWith("mca_"))

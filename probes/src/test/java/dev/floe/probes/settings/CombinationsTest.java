@@ -152,7 +152,8 @@ class CombinationsTest {
     @Test
     void whatIsOnlyLikelyIsANote() {
         assertThat(findings("5", "mpirun --mca btl_tcp_if_exclude docker0 a")).containsExactly("note loopback-allowed");
-        assertThat(findings("5", "mpirun --mca btl_tcp_if_exclude docker0,lo a")).isEmpty();
+        assertThat(findings("5", "mpirun --mca btl_tcp_if_exclude docker0,lo a"))
+                .isEmpty();
         assertThat(findings("5", "mpirun --mca mtl ofi --mca btl ofi a")).containsExactly("note missing-component");
         assertThat(findings("5", "#SBATCH --gpus-per-node=4\nUCX_TLS=rc srun a"))
                 .containsExactly("note no-gpu-transport");
