@@ -122,7 +122,7 @@ class CheckIT {
                 export OMPI_MCA_btl_if_include=lo OMPI_MCA_btl_btp_if_include=lo OMPI_MCA_btl_openib_alow_ib=1
                 export PRTE_MCA_if_include=lo
                 export PRTE_MCA_psec=native PRTE_MCA_rmaps_base_oversubscribe=1
-                export OMPI_MCA_OPTIONS="--mca plm_rsh_agent ssh --mca gds hash --mca btl ^nothing"
+                export OMPI_MCA_OPTIONS="--mca plm_rsh_agent ssh --mca gds hash --mca btl ^nothing,ucx"
                 mpirun $OMPI_MCA_OPTIONS --prtemca rmaps_default_mapping_policy oversubscribe ./app
                 """);
         assertThat(findings(result))

@@ -10,9 +10,11 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -137,13 +139,21 @@ abstract class LibraryRules implements Rules {
         List<String> all = new ArrayList<>(here);
         all.addAll(known);
         // Excluding what does not exist does no harm, unless something else was meant.
-        if (excluded && item.matches("\\w+") && all.stream().noneMatch(other -> KnownNames.isNear(item, other)))
+        if (excluded && item.matches("\\w+") && all.stream().noneMatch(other -> isMisspelling(item, other)))
             return List.of();
         String choices =
                 here.isEmpty() || product.isLaunchers() ? "" : " This host has " + String.join(", ", here) + ".";
         return List.of(assignment.error(
                 Check.INVALID_VALUE,
                 "There is no " + noun + " '" + item + "'." + Names.suggestion(item, all) + choices));
+    }
+
+    /** Many real names of three letters are one letter apart, so there only swapped letters count. */
+    private static boolean isMisspelling(String item, String real) {
+        if (item.length() > 3) return KnownNames.isNear(item, real);
+        return Arrays.equals(
+                item.toLowerCase(Locale.ROOT).chars().sorted().toArray(),
+                real.chars().sorted().toArray());
     }
 
     final List<Finding> rejected(Assignment assignment, String expected) {

@@ -18,6 +18,7 @@ import java.util.regex.Pattern;
 final class ShellWords {
     private static final Pattern VARIABLE = Pattern.compile("\\$(?:(\\w+)|\\{(\\w+)(?::?[-=]([^${}\"'`]*))?\\})");
     private static final Pattern HERE_DOCUMENT = Pattern.compile("<<-?[ \\t]*['\"\\\\]?([A-Za-z_][\\w.-]*)['\"]?");
+    private static final Pattern STARTS_JOB = Pattern.compile("\\b(mpirun|mpiexec|srun)\\s+-");
     private static final Pattern ASSIGNED = Pattern.compile("\\w+=");
 
     /** A word without its quotes. An expansion that is not known stays as it was written. */
@@ -33,6 +34,7 @@ final class ShellWords {
     private final Set<String> everExpanded = new HashSet<>();
     private final Set<String> doubtful = new HashSet<>();
     private boolean hasDoubtfulOptions;
+    private boolean isSubstitution;
     private boolean inWord;
     private boolean known = true;
     private int wordLine;
@@ -188,12 +190,27 @@ final class ShellWords {
         int kind = first == '`' ? 0 : at < script.length() ? " ({".indexOf(script.charAt(at)) : -1;
         if (first == '$' && kind < 1) return;
         if (first == '$') append(take());
+        int start = at;
+        int startLine = line;
         for (int depth = 1; depth > 0 && at < script.length(); ) {
             char c = take();
             append(c);
             if (c == "`)}".charAt(kind)) depth--;
             else if (c == "`({".charAt(kind)) depth++;
         }
+        if (kind < 2 && at > start) readJobIn(script.substring(start, at - 1), startLine);
+    }
+
+    /** A script often captures a job's output, as in {@code result=$(mpirun ...)}. */
+    private void readJobIn(String substitution, int firstLine) {
+        if (isSubstitution || !STARTS_JOB.matcher(substitution).find()) return;
+        ShellWords inner = new ShellWords(substitution, commands);
+        inner.isSubstitution = true;
+        inner.line = firstLine;
+        inner.variables.putAll(variables);
+        inner.variables.keySet().removeAll(doubtful);
+        inner.split();
+        everExpanded.addAll(inner.everExpanded);
     }
 
     private int endOfLine() {

@@ -116,9 +116,9 @@ final class TransportChoices {
         }
         Assignment devices = settings.get("UCX_NET_DEVICES").orElse(null);
         NameList named = settings.list("UCX_NET_DEVICES").orElse(NameList.ALL);
-        if (devices == null
-                || named.isExclusion()
-                || devices.layer() != tls.layer() && devices.layer() == Layer.ENVIRONMENT) return List.of();
+        if (devices == null || named.isExclusion()) return List.of();
+        // What this host's environment names need not be what the job's hosts have.
+        if (devices.layer() == Layer.ENVIRONMENT && tls.layer() != Layer.ENVIRONMENT) return List.of();
         String problem;
         if (!allowed.contains("tcp") && allMatch(named, "(eth|en[opsx]|ib[ps]?|bond|em|hsn)\\d[\\w.]*")) {
             problem = "These are IP interfaces, which only tcp uses, and " + tls.cited()

@@ -63,6 +63,7 @@ class CombinationsTest {
             error dropped :: OMPI_MCA_rmaps_base_oversubscribe=1 mpirun a :: OMPI_MCA_rmaps_base_oversubscribe=1 mpirun --map-by :OVERSUBSCRIBE a
             error dropped :: mpirun --mca btl self,openib a :: module load mpi/openmpi/4.1.6|mpirun --mca btl self,openib a
             error dropped :: ml openmpi|mpirun --mca osc pt2pt a :: ml hpcx/2.14|mpirun --mca osc pt2pt a
+            error repeated-option :: t=$(mpirun --mca pml cm --mca pml ucx a) :: t=$(mpirun --mca pml cm a)$(mpirun --mca pml ucx a)
             warning misplaced-option :: mpirun -n 2 ./a --mca pml ob1 :: mpirun -n 2 ./a : --mca pml ob1 ./b
             error wrong-prefix :: export PMIx_MCA_gds=hash :: export PMIX_GDS_MODULE=hash
             error wrong-prefix :: OPAL_MCA_btl=self mpirun a :: MPI_MCA_OPTIONS=1 mpirun a
