@@ -108,7 +108,7 @@ class LiveJobIT {
         assertThat(call("stacks", path("a.snapshot")).out()).contains("Recorded.loop");
         assertThat(call("inspect", path("a.snapshot") + ":1", "queues").out()).contains("unexpected");
         assertThat(call("diff", path("a.snapshot"), path("b.snapshot")).out())
-                .containsPattern("0-1 +variables +protocol_eager_limit +64k +1k")
+                .containsPattern("\\A.*changes\\nprotocol_eager_limit changed from 64k to 1k .*in ranks 0-1\\.\\n")
                 .containsPattern("traffic +tag messagesSent +\\d+ +\\d+ +\\+\\d");
         assertThat(Cli.call("report", path("b.snapshot")).out()).contains("rank 0 waited", "A snapshot has");
         try (InputStream text = new GZIPInputStream(Files.newInputStream(folder.resolve("b.snapshot")))) {

@@ -41,6 +41,7 @@ final class EventTypes {
             MessageEvents.Traffic.class,
             PeriodicEvents.PoolStatistics.class,
             PeriodicEvents.CacheStatistics.class,
+            PeriodicEvents.ConnectionStatistics.class,
             PeriodicEvents.Counter.class);
 
     // With it, tools read the recent events of a running, frozen or killed process straight from JFR's own files.
@@ -57,6 +58,7 @@ final class EventTypes {
         FlightRecorder.addPeriodicEvent(MessageEvents.Traffic.class, EventTypes::sampleTraffic);
         FlightRecorder.addPeriodicEvent(PeriodicEvents.PoolStatistics.class, PeriodicEvents::pools);
         FlightRecorder.addPeriodicEvent(PeriodicEvents.CacheStatistics.class, PeriodicEvents::caches);
+        FlightRecorder.addPeriodicEvent(PeriodicEvents.ConnectionStatistics.class, PeriodicEvents::connections);
         FlightRecorder.addPeriodicEvent(PeriodicEvents.Counter.class, PeriodicEvents::counters);
     }
 
@@ -91,6 +93,7 @@ final class EventTypes {
         sampleTraffic();
         PeriodicEvents.pools();
         PeriodicEvents.caches();
+        PeriodicEvents.connections();
         PeriodicEvents.counters();
     }
 

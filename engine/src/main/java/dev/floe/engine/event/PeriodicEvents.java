@@ -2,6 +2,7 @@ package dev.floe.engine.event;
 
 import dev.floe.engine.schema.CacheSchema;
 import dev.floe.engine.schema.CounterSchema;
+import dev.floe.engine.schema.EndpointSchema;
 import dev.floe.engine.schema.PoolSchema;
 import dev.floe.engine.schema.ProcessSchema;
 import dev.floe.engine.state.RowImage;
@@ -59,6 +60,22 @@ final class PeriodicEvents {
             event.invalidations = row.number(CacheSchema.INVALIDATIONS);
             event.regions = row.number(CacheSchema.REGIONS);
             event.bytes = row.number(CacheSchema.BYTES);
+            event.commit();
+        }
+    }
+
+    static void connections() {
+        for (RowImage row : Table.rowsOf(EndpointSchema.TABLE)) {
+            if (row.number(EndpointSchema.CONNECTION) == 0) continue;
+            ConnectionStatistics event = new ConnectionStatistics();
+            event.worker = row.integer(EndpointSchema.WORKER);
+            event.peer = row.integer(EndpointSchema.PEER);
+            event.connection = row.integer(EndpointSchema.CONNECTION);
+            event.label = row.text(EndpointSchema.LABEL);
+            event.dialled = row.number(EndpointSchema.DIALLED) != 0;
+            event.state = row.text(EndpointSchema.STATE);
+            event.heldBack = row.number(EndpointSchema.HELD_BACK);
+            event.linkFull = row.number(EndpointSchema.LINK_FULL);
             event.commit();
         }
     }
@@ -164,6 +181,45 @@ final class PeriodicEvents {
         @Label("Size")
         @DataAmount
         long bytes;
+    }
+
+    @Name("dev.floe.ConnectionStatistics")
+    @Label("Connection Statistics")
+    @Description("A connection by socket address, such as a service has with each of its clients")
+    @Category({"Floe", "Counters"})
+    @StackTrace(false)
+    @Period("1 s")
+    static final class ConnectionStatistics extends Event {
+        @Label("Worker")
+        int worker;
+
+        @Label("Peer")
+        @Description("The endpoint's number in its worker")
+        int peer;
+
+        @Label("Connection")
+        @Description("A number that both ends of the connection share")
+        int connection;
+
+        @Label("Endpoint")
+        @Description("Its number and the other side's socket address")
+        String label = "";
+
+        @Label("Dialled")
+        @Description("Whether this side made the connection")
+        boolean dialled;
+
+        @Label("State")
+        @Description("open, closed, peer-closed or failed")
+        String state = "";
+
+        @Label("Held Back")
+        @Description("Sends that waited because the peer had too many unexpected messages")
+        long heldBack;
+
+        @Label("Link Full")
+        @Description("Sends that found the link full")
+        long linkFull;
     }
 
     @Name("dev.floe.Counter")

@@ -9,6 +9,7 @@ public final class EventSchema {
     public static final NumberColumn START = TABLE.number("@start", TOOLS);
     public static final NumberColumn END = TABLE.number("@end", TOOLS);
     public static final TextColumn THREAD = TABLE.toolText("@thread");
+    public static final NumberColumn THREAD_ID = TABLE.number("@threadId", TOOLS);
     public static final TextColumn SITE = TABLE.toolText("@site");
 
     private EventSchema() {}

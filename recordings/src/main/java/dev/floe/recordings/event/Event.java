@@ -13,6 +13,14 @@ public interface Event {
 
     String thread();
 
+    /** Tells apart the threads of one name; 0 if it is not known. */
+    long threadId();
+
+    /** Equal for the events of one thread, as far as they tell. */
+    default String threadKey() {
+        return threadId() == 0 ? "named " + thread() : Long.toString(threadId());
+    }
+
     /** The innermost frame outside the engine and the JDK, if a stack was recorded. */
     String site();
 
@@ -49,7 +57,14 @@ public interface Event {
     /** Whether it is only a reading of counters, and tells of nothing that happened. */
     default boolean isPeriodic() {
         return switch (name()) {
-            case "Identity", "Traffic", "PoolStatistics", "CacheStatistics", "Counter", "ActiveRecording" -> true;
+            case "Identity",
+                    "Traffic",
+                    "PoolStatistics",
+                    "CacheStatistics",
+                    "ConnectionStatistics",
+                    "Counter",
+                    "ActiveRecording",
+                    "ActiveSetting" -> true;
             default -> false;
         };
     }

@@ -46,6 +46,12 @@ public record JfrEvent(RecordedEvent event) implements Event {
     }
 
     @Override
+    public long threadId() {
+        RecordedThread thread = event.getThread();
+        return thread == null ? 0 : thread.getId();
+    }
+
+    @Override
     public String site() {
         RecordedStackTrace stack = event.getStackTrace();
         if (stack == null) return "";

@@ -12,7 +12,12 @@ import java.util.TreeMap;
 public record SavedEvent(RowImage row) implements Event {
 
     public static SavedEvent copyOf(Event event) {
-        return of(event.type(), event.start(), event.end(), event.thread(), event.site(), event.fields());
+        return of(event.type(), event.start(), event.end(), event.thread(), event.site(), event.fields())
+                .onThread(event.threadId());
+    }
+
+    public SavedEvent onThread(long id) {
+        return new SavedEvent(row.with(EventSchema.THREAD_ID, id));
     }
 
     public static SavedEvent of(
@@ -56,6 +61,11 @@ public record SavedEvent(RowImage row) implements Event {
     @Override
     public String thread() {
         return row.text(EventSchema.THREAD);
+    }
+
+    @Override
+    public long threadId() {
+        return row.number(EventSchema.THREAD_ID);
     }
 
     @Override

@@ -28,7 +28,7 @@ final class Waits {
     }
 
     void addWait(Event event) {
-        lastEndByThread.merge(event.thread(), event.end(), Math::max);
+        lastEndByThread.merge(event.threadKey(), event.end(), Math::max);
         if (longest.size() == most) {
             dropped++;
             if (event.end() - event.start() <= longest.element().nanos()) return;
@@ -39,7 +39,7 @@ final class Waits {
 
     void addStall(Event event) {
         lastStallByThread.merge(
-                event.thread(), Waiting.unfinished(event), (one, other) -> one.end() > other.end() ? one : other);
+                event.threadKey(), Waiting.unfinished(event), (one, other) -> one.end() > other.end() ? one : other);
     }
 
     /** Called after the last event. */

@@ -10,6 +10,7 @@ import dev.floe.engine.schema.RouteSchema;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.StateImage;
 import dev.floe.engine.state.TableImage;
+import dev.floe.probes.model.EndpointState;
 import dev.floe.probes.model.ProcessState;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -42,6 +43,7 @@ public record Change(
             "caches",
             "memory",
             "traffic",
+            "connections",
             "queues",
             "counters",
             "errors");
@@ -56,7 +58,14 @@ public record Change(
             ProcessState second = now.get(rank);
             if (first != null && second != null) {
                 for (String section : SECTIONS) {
-                    compare(rank, section, values(first, section), values(second, section), changes);
+                    Map<String, Object> one = values(first, section);
+                    Map<String, Object> other = values(second, section);
+                    // A live watched rank lists only the variables that were set, and a snapshot of it lists all.
+                    if (section.equals("variables") && first.listsVariables() != second.listsVariables())
+                        (first.listsVariables() ? one : other)
+                                .keySet()
+                                .retainAll((first.listsVariables() ? other : one).keySet());
+                    compare(rank, section, one, other, changes);
                 }
             } else {
                 changes.add(new Change(
@@ -145,11 +154,22 @@ public record Change(
                         RouteSchema.BYTES_SENT,
                         RouteSchema.MESSAGES_RECEIVED,
                         RouteSchema.BYTES_RECEIVED);
+            case "connections" ->
+                process.endpoints().stream()
+                        .filter(endpoint -> endpoint.connection() != 0)
+                        .forEach(endpoint -> addConnection(endpoint, values));
             case "queues" -> process.queues().forEach(entry -> add(values, entry.kind(), 1));
             case "counters" -> process.counters().forEach(counter -> add(values, counter.name(), counter.value()));
             default -> process.errorsAndFaults().forEach(error -> add(values, error.kind(), error.count()));
         }
         return values;
+    }
+
+    private static void addConnection(EndpointState endpoint, Map<String, Object> values) {
+        values.put(endpoint.label() + " state", endpoint.state());
+        add(values, endpoint.label() + " messagesSent", endpoint.traffic().messagesSent());
+        add(values, endpoint.label() + " messagesReceived", endpoint.traffic().messagesReceived());
+        add(values, endpoint.label() + " heldBack", endpoint.heldBack());
     }
 
     private static void sum(

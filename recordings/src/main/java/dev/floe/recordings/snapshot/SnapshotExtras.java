@@ -31,7 +31,8 @@ public final class SnapshotExtras {
     // The newest chunk may have only just begun.
     private static final int CHUNKS = 2;
     // The state has these in full, or they hold the user's paths.
-    private static final Set<String> LEFT_OUT = Set.of("Identity", "Traffic", "Counter", "ActiveRecording");
+    private static final Set<String> LEFT_OUT =
+            Set.of("Identity", "Traffic", "ConnectionStatistics", "Counter", "ActiveRecording");
 
     private SnapshotExtras() {}
 

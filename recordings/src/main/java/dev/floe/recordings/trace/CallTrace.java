@@ -85,7 +85,8 @@ public final class CallTrace implements CallRecording.Visitor {
     }
 
     private int track(Call call) throws IOException {
-        return writer.track(call.rank(), "thread " + call.thread());
+        String name = "thread " + call.thread();
+        return writer.track(call.rank(), name, name);
     }
 
     private void write(WaitFinder.Judged judged) throws IOException {

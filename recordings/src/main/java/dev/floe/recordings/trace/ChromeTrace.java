@@ -72,15 +72,15 @@ public final class ChromeTrace {
         switch (event.name()) {
             case "Send", "SendSample" -> message(event, true);
             case "Receive", "ReceiveSample" -> message(event, false);
-            case "Wait" -> slice(event, "wait: " + event.text("operation"), event.thread());
-            case "Collective" -> slice(event, event.text("kind") + " " + event.number("sequence"), event.thread());
+            case "Wait" -> slice(event, "wait: " + event.text("operation"), track(event));
+            case "Collective" -> slice(event, event.text("kind") + " " + event.number("sequence"), track(event));
             case "Rendezvous" -> transfer(event);
-            case "GCPhasePause" -> slice(event, "GC pause", PAUSES);
-            case "SafepointBegin" -> slice(event, "reaching a safepoint", PAUSES);
+            case "GCPhasePause" -> slice(event, "GC pause", pauses());
+            case "SafepointBegin" -> slice(event, "reaching a safepoint", pauses());
             case "ExecuteVMOperation" -> {
-                if (event.number("safepoint") != 0) slice(event, "safepoint: " + event.text("operation"), PAUSES);
+                if (event.number("safepoint") != 0) slice(event, "safepoint: " + event.text("operation"), pauses());
             }
-            case "Compilation" -> slice(event, "compile " + event.text("method"), event.thread());
+            case "Compilation" -> slice(event, "compile " + event.text("method"), track(event));
             case "Traffic" ->
                 counter(
                         event,
@@ -92,10 +92,9 @@ public final class ChromeTrace {
                 counter(event, "pool " + event.text("name") + " of " + event.text("owner"), "inUse", "capacity");
             case "CacheStatistics" -> counter(event, "cache " + event.text("name"), "hits", "misses", "bytes");
             case "Counter" -> counter(event, event.text("name"), "value");
-            case "Identity", "ActiveRecording" -> {}
+            case "Identity", "ConnectionStatistics", "ActiveRecording", "ActiveSetting" -> {}
             default -> {
-                writer.event(
-                        "i", event.name(), rank, track(event.thread()), job.time(rank, event.start()), event.fields());
+                writer.event("i", event.name(), rank, track(event), job.time(rank, event.start()), event.fields());
             }
         }
     }
@@ -106,7 +105,7 @@ public final class ChromeTrace {
 
     private void message(Event event, boolean sent) throws IOException {
         FlowKey flow = FlowKey.of(event);
-        int track = track(event.thread());
+        int track = track(event);
         int peer = job.rankOf(rank, flow.peer(), flow.connection());
         long time = sent ? departure(event, flow, peer) : job.time(rank, event.start());
         writer.slice(
@@ -142,17 +141,17 @@ public final class ChromeTrace {
         return Math.clamp(arrival - MARK_NANOS, 0, Math.max(0, job.time(rank, send.start())));
     }
 
-    private void slice(Event event, String name, String thread) throws IOException {
+    private void slice(Event event, String name, int track) throws IOException {
         Map<String, Object> details = event.fields();
         if (!event.site().isEmpty()) details.put("site", event.site());
-        writer.slice(name, rank, track(thread), job.time(rank, event.start()), event.end() - event.start(), details);
+        writer.slice(name, rank, track, job.time(rank, event.start()), event.end() - event.start(), details);
     }
 
     private void transfer(Event event) throws IOException {
         writer.overlapping(
                 "rendezvous from " + event.number("peer"),
                 rank,
-                track(event.thread()),
+                track(event),
                 job.time(rank, event.start()),
                 job.time(rank, event.end()),
                 event.fields());
@@ -161,11 +160,14 @@ public final class ChromeTrace {
     private void counter(Event event, String name, String... fields) throws IOException {
         Map<String, Object> values = new LinkedHashMap<>();
         for (String field : fields) values.put(field, event.number(field));
-        if (values.values().stream().allMatch(value -> value.equals(0L))) return;
-        writer.event("C", name, rank, 0, job.time(rank, event.start()), values);
+        writer.counter(name, rank, job.time(rank, event.start()), values);
     }
 
-    private int track(String thread) throws IOException {
-        return writer.track(rank, thread.isEmpty() ? "process" : thread);
+    private int pauses() throws IOException {
+        return writer.track(rank, PAUSES, PAUSES);
+    }
+
+    private int track(Event event) throws IOException {
+        return writer.track(rank, event.threadKey(), event.thread().isEmpty() ? "process" : event.thread());
     }
 }

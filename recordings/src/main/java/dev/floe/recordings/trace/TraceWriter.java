@@ -7,14 +7,20 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.LongStream;
 
 /** Chrome's trace format. Each rank is a process in it, and times are given in nanoseconds. */
 final class TraceWriter implements Closeable {
-    private record Track(int rank, String name) {}
+    private record Track(int rank, String key) {}
 
     private final JsonGenerator json;
     private final Map<Track, Integer> tracks = new HashMap<>();
+    private final Set<Track> shownCounters = new HashSet<>();
+    private final Map<Track, LongStream.Builder> zeroTimes = new HashMap<>();
     private int lastTrack;
     private long overlapping;
 
@@ -31,13 +37,31 @@ final class TraceWriter implements Closeable {
         event("M", "process_sort_index", rank, 0, 0, Map.of("sort_index", (long) rank));
     }
 
-    // Viewers take a thread's id to be unique across processes.
-    int track(int rank, String thread) throws IOException {
-        Integer known = tracks.get(new Track(rank, thread));
+    /** The track that a key stands for. Viewers take its id to be unique across processes. */
+    int track(int rank, String key, String name) throws IOException {
+        Integer known = tracks.get(new Track(rank, key));
         if (known != null) return known;
-        tracks.put(new Track(rank, thread), ++lastTrack);
-        event("M", "thread_name", rank, lastTrack, 0, Map.of("name", thread));
+        tracks.put(new Track(rank, key), ++lastTrack);
+        event("M", "thread_name", rank, lastTrack, 0, Map.of("name", name));
         return lastTrack;
+    }
+
+    /** Takes samples in any order. A counter appears once it has been other than zero, and then with all its zeros. */
+    void counter(String name, int rank, long time, Map<String, Object> values) throws IOException {
+        Track counter = new Track(rank, name);
+        if (!shownCounters.contains(counter)) {
+            if (values.values().stream().allMatch(value -> value.equals(0L))) {
+                zeroTimes.computeIfAbsent(counter, _ -> LongStream.builder()).add(time);
+                return;
+            }
+            shownCounters.add(counter);
+            Map<String, Object> zeros = new LinkedHashMap<>(values);
+            zeros.replaceAll((_, _) -> 0L);
+            LongStream.Builder earlier = zeroTimes.remove(counter);
+            for (long at : earlier == null ? new long[0] : earlier.build().toArray())
+                event("C", name, rank, 0, at, zeros);
+        }
+        event("C", name, rank, 0, time, values);
     }
 
     /** Track 0 is the process itself. */
@@ -83,7 +107,8 @@ final class TraceWriter implements Closeable {
         // Viewers keep process 0 for the kernel's idle task.
         json.writeNumberField("pid", rank + 1);
         json.writeNumberField("tid", track == 0 ? rank + 1 : track);
-        micros("ts", time);
+        // Perfetto drops what lies before time 0, as a wait may that began before the recording.
+        micros("ts", Math.max(0, time));
     }
 
     private void micros(String field, long nanos) throws IOException {
