@@ -22,65 +22,18 @@ final class Plots {
     static final double TOP = 8;
     static final double BASE = TOP + SMALL_HEIGHT;
     static final double TIMELINE_WIDTH = 940;
-    private static final double LANE = 30;
     static final int MAX_BLOCKS = 64;
     static final int TICKS = 5;
     private static final int LABELLED_CELLS = 12;
 
     private Plots() {}
 
-    static String timeline(Report report) {
-        List<Integer> ranks = Stream.concat(
-                        report.slowest().stream().map(Report.SlowOperation::rank),
-                        report.pauses().stream().map(Report.Pause::rank))
-                .distinct()
-                .sorted()
-                .toList();
-        double bottom = LABELS + LANE * ranks.size();
-        double scale = TIMELINE_WIDTH / (double) Math.max(1, report.nanos());
-        Svg svg = new Svg(TIMELINE_WIDTH + 2 * MARGIN, bottom + LABELS);
-        svg.box("main", MARGIN, 2, 10, 10, 1, "");
-        svg.text("start", MARGIN + 14, 11, "wait");
-        svg.box("pause", 2 * MARGIN, 2, 10, 10, 1, "");
-        svg.text("start", 2 * MARGIN + 14, 11, "GC pause, safepoint or freeze");
-        for (int tick = 0; tick <= TICKS; tick++) {
-            double x = MARGIN + TIMELINE_WIDTH * tick / TICKS;
-            svg.line("axis", x, LABELS, x, bottom);
-            svg.text("middle", x, bottom + 14, Text.duration(report.nanos() * tick / TICKS));
-        }
-        for (int lane = 0; lane < ranks.size(); lane++)
-            svg.text("end", MARGIN - 6, LABELS + LANE * lane + 18, "rank " + ranks.get(lane));
-        for (Report.SlowOperation wait : report.slowest()) {
-            // A wait may have begun before the recording did.
-            long start = Math.max(0, wait.atNanos());
-            svg.box(
-                    "main",
-                    MARGIN + scale * (double) start,
-                    LABELS + LANE * ranks.indexOf(wait.rank()) + 3,
-                    scale * (double) (wait.atNanos() + wait.nanos() - start) - 1,
-                    11,
-                    1,
-                    wait.explanation());
-        }
-        for (Report.Pause pause : report.pauses()) {
-            svg.box(
-                    "pause",
-                    MARGIN + scale * (double) pause.atNanos(),
-                    LABELS + LANE * ranks.indexOf(pause.rank()) + 15,
-                    scale * (double) pause.nanos(),
-                    11,
-                    1,
-                    pause.kind() + ", " + Text.duration(pause.nanos()));
-        }
-        return svg.toString();
-    }
-
     /** What goes from one rank to another: an amount, in some number of messages or in none. */
     record Cell(int from, int to, long amount, long messages) {}
 
-    static String traffic(Report report) {
+    static String traffic(List<Report.Traffic> cells) {
         return matrix(
-                report.traffic().stream()
+                cells.stream()
                         .map(cell -> new Cell(cell.from(), cell.to(), cell.bytes(), cell.messages()))
                         .toList(),
                 " to ",
@@ -181,8 +134,14 @@ final class Plots {
                         MARGIN + SMALL_WIDTH * (double) time.applyAsLong(point) / (double) Math.max(1, nanos),
                         BASE - SMALL_HEIGHT * (double) value.applyAsLong(point) / (double) Math.max(1, most)))
                 .toArray();
+        double[] line = path.apply(solid);
+        svg.line(
+                "area",
+                DoubleStream.concat(DoubleStream.of(line), DoubleStream.of(line[line.length - 2], BASE, line[0], BASE))
+                        .toArray());
         svg.line("dashed", path.apply(dashed));
-        svg.line("solid", path.apply(solid));
+        svg.line("solid", line);
+        svg.text("end", MARGIN - 4, BASE, "0");
         svg.text("start", MARGIN, BASE + 14, "0");
         svg.text("end", MARGIN + SMALL_WIDTH, BASE + 14, Text.duration(nanos));
         return svg.toString();

@@ -1,8 +1,10 @@
 package dev.floe.cli.recording;
 
+import dev.floe.cli.kit.Style;
 import dev.floe.cli.kit.Table;
 import dev.floe.engine.text.Text;
 import dev.floe.recordings.profile.SiteChange;
+import dev.floe.recordings.report.Phrases;
 import dev.floe.recordings.report.Profile;
 import dev.floe.recordings.report.Report;
 import java.io.PrintWriter;
@@ -32,7 +34,7 @@ record ProfileDiff(Run before, Run after, List<SiteChange> sites) {
         void print(String side, PrintWriter out) {
             out.println(Text.printable(side + ": job " + job + ", " + Text.count(size, "rank") + ", "
                     + Text.duration(nanos) + "; a rank spent " + Text.duration(mpiNanos) + " in MPI, "
-                    + Text.duration(waitingNanos) + " of it waiting"));
+                    + Phrases.percent(waitingNanos, mpiNanos) + " of it waiting"));
             notes.forEach(note -> out.println(Text.printable("    " + note)));
         }
     }
@@ -45,6 +47,8 @@ record ProfileDiff(Run before, Run after, List<SiteChange> sites) {
     }
 
     void print(PrintWriter out) {
+        out.println(Style.BOLD.of(Text.printable(answer())));
+        out.println();
         before.print("Before", out);
         after.print("After", out);
         if (sites.isEmpty()) return;
@@ -53,17 +57,45 @@ record ProfileDiff(Run before, Run after, List<SiteChange> sites) {
                 ">CHANGE,CALL,AT,>BEFORE,>AFTER,>WAITING BEFORE,>WAITING AFTER",
                 sites,
                 site -> List.of(
-                        (site.growth() > 0 ? "+" : "") + Text.duration(site.growth()),
+                        signed(site.growth()),
                         site.call(),
                         site.location(),
                         time(site.before(), SiteChange.Mean::nanos),
                         time(site.after(), SiteChange.Mean::nanos),
                         time(site.before(), SiteChange.Mean::waitingNanos),
                         time(site.after(), SiteChange.Mean::waitingNanos)));
-        ReportText.print(table, MAX_ROWS, "--json shows", out);
+        new ReportText(out, MAX_ROWS, "--json").table(table);
+    }
+
+    private String answer() {
+        long growth = after.nanos - before.nanos;
+        String length = growth == 0
+                ? "Both runs took " + Text.duration(after.nanos) + "."
+                : "The second run took " + Text.duration(Math.abs(growth)) + " ("
+                        + Phrases.percent(Math.abs(growth), before.nanos) + (growth > 0 ? ") longer." : ") less.");
+        long outside = growth - (after.mpiNanos - before.mpiNanos);
+        long inside = sites.isEmpty() ? 0 : sites.getFirst().growth();
+        if (inside == 0 && outside == 0) return length;
+        if (Math.abs(outside) > Math.abs(inside))
+            return length + " The largest change for the mean rank is " + signed(outside) + " outside MPI.";
+        SiteChange site = sites.getFirst();
+        long waiting = waitingOf(site.after()) - waitingOf(site.before());
+        return length + " The largest change for the mean rank is " + signed(inside) + " in " + site.call() + " at "
+                + site.location()
+                + (Phrases.share(waiting * Long.signum(inside), Math.abs(inside)) > 0.5
+                        ? ", mostly in waiting for other ranks."
+                        : ".");
+    }
+
+    private static long waitingOf(SiteChange.@Nullable Mean mean) {
+        return mean == null ? 0 : mean.waitingNanos();
+    }
+
+    private static String signed(long nanos) {
+        return (nanos > 0 ? "+" : "") + ReportTables.time(nanos);
     }
 
     private static String time(SiteChange.@Nullable Mean mean, Function<SiteChange.Mean, Long> part) {
-        return mean == null ? "-" : Text.duration(part.apply(mean));
+        return mean == null ? "not called" : ReportTables.time(part.apply(mean));
     }
 }

@@ -9,7 +9,7 @@ import static dev.floe.cli.recording.Plots.TICKS;
 import static dev.floe.cli.recording.Plots.TIMELINE_WIDTH;
 
 import dev.floe.engine.text.Text;
-import dev.floe.recordings.profile.Phrases;
+import dev.floe.recordings.report.Phrases;
 import dev.floe.recordings.report.Profile;
 import dev.floe.recordings.report.Report;
 import java.util.List;
@@ -86,7 +86,7 @@ final class ProfilePlots {
             }
         }
         for (int tick = 0; tick <= TICKS; tick++) {
-            String time = Text.duration(report.nanos() * tick / TICKS);
+            String time = tick == 0 ? "0" : Text.duration(report.nanos() * tick / TICKS);
             svg.text("middle", MARGIN + TIMELINE_WIDTH * tick / TICKS, height * rows + LABELS, time);
         }
         return svg.toString();
@@ -105,8 +105,8 @@ final class ProfilePlots {
         double bar = width > 4 ? width - 1 : width;
         Svg svg = Plots.frame(Text.duration(site.maxNanos()));
         for (Profile.SiteTime time : site.byRank()) {
-            String tip = "rank " + time.rank() + ": " + Text.duration(time.nanos()) + ", of which waiting "
-                    + Text.duration(time.waitingNanos());
+            String tip = "rank " + time.rank() + ": " + Text.duration(time.nanos()) + ", "
+                    + Phrases.percent(time.waitingNanos(), time.nanos()) + " of it waiting";
             double x = MARGIN + width * time.rank();
             double all = SMALL_HEIGHT * Phrases.share(time.nanos(), site.maxNanos());
             double waiting = SMALL_HEIGHT * Phrases.share(time.waitingNanos(), site.maxNanos());

@@ -2,7 +2,7 @@ package dev.floe.cli.recording;
 
 import dev.floe.cli.kit.Table;
 import dev.floe.engine.text.Text;
-import dev.floe.recordings.profile.Phrases;
+import dev.floe.recordings.report.Phrases;
 import dev.floe.recordings.report.Profile;
 import dev.floe.recordings.report.Report;
 import java.util.Comparator;
@@ -17,15 +17,6 @@ final class ProfileTables {
 
     private ProfileTables() {}
 
-    static String summary(Profile profile) {
-        String unknown = Phrases.share(profile.unknownNanos(), profile.nanos()) < 0.001
-                ? ""
-                : " For " + Phrases.percent(profile.unknownNanos(), profile.nanos())
-                        + " it is not known whether they waited.";
-        return "The ranks spent " + Phrases.percent(profile.mpiNanos(), profile.nanos()) + " of their time in MPI, and "
-                + Phrases.percent(profile.waitingNanos(), profile.nanos()) + " waiting for another rank." + unknown;
-    }
-
     static Table sites(Profile profile) {
         return Table.of(
                 "Time in MPI by call site",
@@ -39,9 +30,9 @@ final class ProfileTables {
                         site.calls(),
                         site.bytes() == 0 ? "-" : Text.bytes(site.bytes()),
                         site.ranks(),
-                        Text.duration(site.minNanos()),
-                        Text.duration(site.nanos() / site.ranks()),
-                        Text.duration(site.maxNanos()),
+                        ReportTables.time(site.minNanos()),
+                        ReportTables.time(site.nanos() / site.ranks()),
+                        ReportTables.time(site.maxNanos()),
                         site.maxRank()));
     }
 
@@ -102,10 +93,10 @@ final class ProfileTables {
                         rank.rank(),
                         hosts.getOrDefault(rank.rank(), ""),
                         rank.calls(),
-                        Text.duration(rank.nanos()),
+                        ReportTables.time(rank.nanos()),
                         Phrases.percent(rank.mpiNanos(), rank.nanos()),
                         Phrases.percent(rank.waitingNanos(), rank.nanos()),
-                        Text.duration(rank.causedNanos()),
+                        ReportTables.time(rank.causedNanos()),
                         rank.ending()));
     }
 }

@@ -26,6 +26,8 @@ import picocli.CommandLine.ParameterException;
         description = "Merge the ranks' recordings: where the time went, who waited for whom, traffic and sizes.",
         footer = "%nExits with 1 when some file could not be read, and with 2 when none could.")
 public final class ReportCommand extends FloeCommand {
+    private static final int TEXT_ROWS = 16;
+
     @Mixin
     RecordingOptions recordings = new RecordingOptions();
 
@@ -59,9 +61,10 @@ public final class ReportCommand extends FloeCommand {
             throw new ParameterException(spec.commandLine(), "Name the recordings as well as the page.");
         }
         Optional<CallRecording> calls = recordings.readCalls(output, err());
+        int waits = html ? Reports.MAX_WAITS : top;
         Report report = calls.isPresent()
-                ? RecordingOptions.profile(calls.get(), top, err())
-                : Reports.of(recordings.read(output, err()), top);
+                ? RecordingOptions.profile(calls.get(), waits, err())
+                : Reports.of(recordings.read(output, err()), waits);
         if (output == null) {
             print(report, out());
         } else {
@@ -85,7 +88,7 @@ public final class ReportCommand extends FloeCommand {
 
     private void print(Report report, PrintWriter out) {
         if (json) Json.print(out, report);
-        else if (html) out.print(ReportPage.of(report));
-        else ReportText.print(report, out);
+        else if (html) out.print(ReportPage.of(report, top));
+        else ReportOutline.write(report, top, new ReportText(out, TEXT_ROWS, "--html or --json"));
     }
 }

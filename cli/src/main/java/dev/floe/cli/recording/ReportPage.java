@@ -2,33 +2,62 @@ package dev.floe.cli.recording;
 
 import dev.floe.cli.kit.Table;
 import dev.floe.engine.text.Text;
-import dev.floe.recordings.report.Profile;
 import dev.floe.recordings.report.Report;
+import dev.floe.recordings.report.Summary;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
-import java.util.Comparator;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Base64;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.LongFunction;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** A report as one page. It has no script, and its policy lets it load nothing. */
-final class ReportPage {
-    private static final int MAX_HISTORIES = 24;
+/** A report as one page. Its policy lets it load nothing, and run no script but the timeline's. */
+final class ReportPage implements Layout {
+    private static final int MAX_FIGURES = 24;
     private static final int OPEN_ROWS = 16;
-    private static final int PLOTTED_SITES = 6;
+    private static final int MAX_ROWS = 2000;
+    private static final String SCRIPT = resource("timeline.js");
 
     private final StringBuilder page = new StringBuilder();
 
     private ReportPage() {}
 
-    static String of(Report report) {
-        ReportPage writer = new ReportPage();
-        writer.head(report);
-        writer.body(report);
-        return writer.page.append("</body></html>\n").toString();
+    static String of(Report report, int top) {
+        ReportPage body = new ReportPage();
+        ReportOutline.write(report, top, body);
+        return """
+                <!DOCTYPE html>
+                <html lang="en"><head><meta charset="utf-8">
+                <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-%s'">
+                <meta name="viewport" content="width=device-width, initial-scale=1">
+                <title>Floe report: %s</title>
+                <style>
+                %s</style></head><body>
+                %s</body></html>
+                """.formatted(sha256(SCRIPT), escape(report.job()), resource("report.css"), body.page);
+    }
+
+    private static String resource(String name) {
+        try (InputStream in = Objects.requireNonNull(ReportPage.class.getResourceAsStream(name))) {
+            // A browser hashes the script after it has made all line ends alike.
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8).replace("\r", "");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static String sha256(String text) {
+        try {
+            return Base64.getEncoder()
+                    .encodeToString(MessageDigest.getInstance("SHA-256").digest(text.getBytes(StandardCharsets.UTF_8)));
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     /** Gives ASCII alone, so that the page is right in whatever encoding it is printed. */
@@ -42,156 +71,106 @@ final class ReportPage {
         return safe.toString();
     }
 
-    private void head(Report report) {
+    @Override
+    public void summary(String headline, Summary summary) {
+        element("h1", headline);
+        page.append("<section id=\"summary\">");
+        element("p", summary.overview());
+        items(summary.findings());
+        page.append("</section>\n");
+    }
+
+    @Override
+    public void timeline(Report report) {
+        Timeline timeline = new Timeline(report);
+        if (timeline.isEmpty()) return;
+        heading(
+                "Waits over time",
+                (timeline.caption()
+                                + " To zoom, drag across a range, double-click a wait, or turn the wheel with Ctrl.")
+                        .strip());
         page.append("""
-                <!DOCTYPE html>
-                <html lang="en"><head><meta charset="utf-8">
-                <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-                <meta name="viewport" content="width=device-width, initial-scale=1">
-                """);
-        element("title", "Floe report: " + report.job());
-        try (InputStream style = Objects.requireNonNull(ReportPage.class.getResourceAsStream("report.css"))) {
-            page.append("<style>\n")
-                    .append(new String(style.readAllBytes(), StandardCharsets.UTF_8))
-                    .append("</style></head><body>\n");
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+                <section id="timeline" data-spans="%s">
+                <noscript><aside>The timeline needs JavaScript. The rest of the page does not.</aside></noscript>
+                <nav><button value="+" title="Zoom in (+)">+</button><button value="-" title="Zoom out (-)">&minus;</button>
+                <button value="ArrowLeft" title="Earlier (left arrow)">&larr;</button><button value="ArrowRight" title="Later (right arrow)">&rarr;</button>
+                <button value="0" title="The whole run (0)">All</button><span id="timeline-status"></span><span id="timeline-legend"></span></nav>
+                <div id="timeline-scroller"><div><canvas id="timeline-canvas" tabindex="0" role="img" aria-label="Each rank's waits over time"></canvas></div></div>
+                <p id="timeline-detail">Point at a wait to see its cause.</p>
+                </section>
+                <script>%s</script>
+                """.formatted(timeline.packed(), SCRIPT));
     }
 
-    private void body(Report report) {
-        element("h1", "Floe report");
-        element("p", ReportTables.headline(report));
-        Profile profile = report.profile();
-        if (profile == null) engine(report);
-        else mpi(report, profile);
+    @Override
+    public void notes(List<String> notes) {
+        if (!notes.isEmpty()) element("h2", "Notes");
+        notes.forEach(note -> element("aside", note));
     }
 
-    private void mpi(Report report, Profile profile) {
-        element("p", ProfileTables.summary(profile));
-        if (!profile.findings().isEmpty()) element("h2", "What cost the most time, summed over the ranks");
+    @Override
+    public void list(String title, List<Summary.Finding> items) {
+        if (!items.isEmpty()) element("h2", title);
+        items(items);
+    }
+
+    private void items(List<Summary.Finding> items) {
         page.append("<ol>");
-        for (Profile.Finding finding : profile.findings()) {
+        for (Summary.Finding item : items) {
             page.append("<li>");
-            element("strong", finding.text());
-            finding.details().forEach(detail -> element("div", detail));
+            element("span", item.text());
+            item.details().forEach(detail -> element("div", detail));
             page.append("</li>");
         }
         page.append("</ol>\n");
-        notes(report);
-        folded(ReportTables.errors(report));
-        element("h2", "Each rank's time");
-        page.append(ProfilePlots.ranks(profile));
-        element("h2", "Share of the time in MPI, over the run");
-        page.append(ProfilePlots.activity(report, profile));
-        folded(ProfileTables.sites(profile));
-        profile.sites().stream()
-                .limit(PLOTTED_SITES)
-                .filter(site -> !site.byRank().isEmpty())
-                .forEach(site ->
-                        figure(site.call() + " at " + site.location() + ", by rank", ProfilePlots.site(report, site)));
-        folded(ProfileTables.waits(profile));
-        if (!profile.pairs().isEmpty()) {
-            element("h2", "Waiting: the time that each row's rank waited for each column's");
-            page.append(ProfilePlots.waits(profile));
-        }
-        folded(ReportTables.causes(report));
-        folded(ReportTables.stragglers(report));
-        traffic(report);
-        folded(ProfileTables.sizes(report));
-        for (Report.Protocol way : report.protocols())
-            figure(way.protocol() + ": size", Plots.histogram(way.sizes().buckets(), Text::bytes));
-        folded(ReportTables.slowest(report));
-        folded(ProfileTables.ranks(report, profile, Integer.MAX_VALUE));
     }
 
-    private void notes(Report report) {
-        Stream.concat(report.unreadable().stream(), report.notes().stream()).forEach(note -> element("aside", note));
-    }
-
-    private void traffic(Report report) {
-        if (report.traffic().isEmpty()) return;
-        element("h2", "Traffic: bytes from each row's rank to each column's");
-        page.append(Plots.traffic(report));
-    }
-
-    private void engine(Report report) {
-        notes(report);
-        if (!report.slowest().isEmpty() || !report.pauses().isEmpty()) {
-            element("h2", "Slowest waits and pauses over time");
-            page.append(Plots.timeline(report));
-        }
-        Stream.of(
-                        ReportTables.slowest(report),
-                        ReportTables.causes(report),
-                        ReportTables.stragglers(report),
-                        ReportTables.errors(report))
-                .forEach(this::table);
-        traffic(report);
-        table(ReportTables.sizes(report));
-        for (Report.Protocol way : report.protocols()) histogram(way, "size", way.sizes(), Text::bytes);
-        table(ReportTables.latencies(report));
-        for (Report.Protocol way : report.protocols()) {
-            histogram(way, ReportTables.latencyName(way), way.latencies(), Text::duration);
-            histogram(way, "data transfer", way.transfers(), Text::duration);
-        }
-        histories(report);
-        table(ReportTables.ranks(report));
-    }
-
-    private void histories(Report report) {
-        table(ReportTables.pools(report));
-        report.pools().stream()
-                .sorted(Comparator.comparingLong(Report.Pool::peak).reversed())
-                .limit(MAX_HISTORIES)
-                .forEach(pool -> figure(
-                        "rank " + pool.rank() + ", " + pool.name() + ": in use, and capacity (dashed)",
-                        Plots.history(
-                                report.nanos(),
-                                pool.history(),
-                                Report.PoolPoint::atNanos,
-                                Report.PoolPoint::inUse,
-                                Report.PoolPoint::capacity)));
-        table(ReportTables.caches(report));
-        report.caches().stream()
-                .sorted(Comparator.comparingLong(Report.Cache::misses).reversed())
-                .limit(MAX_HISTORIES)
-                .forEach(cache -> figure(
-                        "rank " + cache.rank() + ", " + cache.name() + ": misses, and hits (dashed)",
-                        Plots.history(
-                                report.nanos(),
-                                cache.history(),
-                                Report.CachePoint::atNanos,
-                                Report.CachePoint::misses,
-                                Report.CachePoint::hits)));
-    }
-
-    private void histogram(Report.Protocol way, String what, Report.Distribution values, LongFunction<String> unit) {
-        if (values.count() > 0)
-            figure(way.service() + " " + way.protocol() + ": " + what, Plots.histogram(values.buckets(), unit));
-    }
-
-    private void figure(String caption, String plot) {
-        page.append("<figure>");
-        element("figcaption", caption);
-        page.append(plot).append("</figure>\n");
-    }
-
-    private void table(Table table) {
+    /** The later rows open on a click. */
+    @Override
+    public void table(Table table, String caption) {
         if (table.isEmpty()) return;
-        element("h2", table.title());
-        rows(table);
-    }
-
-    /** A table whose later rows open on a click. */
-    private void folded(Table table) {
         int count = table.rows().size();
-        table(table.slice(0, OPEN_ROWS));
+        heading(table.title(), caption);
+        rows(table.slice(0, OPEN_ROWS));
         if (count <= OPEN_ROWS) return;
         page.append("<details>");
         element("summary", (count - OPEN_ROWS) + " more");
-        rows(table.slice(OPEN_ROWS, count));
+        rows(table.slice(OPEN_ROWS, MAX_ROWS));
+        if (count > MAX_ROWS) caption("and " + (count - MAX_ROWS) + " more: see --json");
         page.append("</details>\n");
+    }
+
+    @Override
+    public int maxRows() {
+        return MAX_ROWS;
+    }
+
+    @Override
+    public void plot(String title, Supplier<String> plot, Table... instead) {
+        element("h2", title);
+        page.append(plot.get());
+    }
+
+    @Override
+    public void figures(Stream<Figure> figures) {
+        List<Figure> all = figures.toList();
+        for (Figure figure : all.subList(0, Math.min(MAX_FIGURES, all.size()))) {
+            page.append("<figure>");
+            element("figcaption", figure.caption());
+            page.append(figure.plot().get()).append("</figure>\n");
+        }
+        if (all.size() > MAX_FIGURES)
+            caption("These are the first " + MAX_FIGURES + " of " + all.size()
+                    + " charts. --json has the figures of all.");
+    }
+
+    private void heading(String title, String caption) {
+        element("h2", title);
+        if (!caption.isEmpty()) caption(caption);
+    }
+
+    private void caption(String text) {
+        page.append("<p class=\"caption\">" + escape(text) + "</p>\n");
     }
 
     private void rows(Table table) {

@@ -2,79 +2,142 @@ package dev.floe.cli.recording;
 
 import dev.floe.cli.kit.Table;
 import dev.floe.engine.text.Text;
+import dev.floe.recordings.report.Phrases;
 import dev.floe.recordings.report.Report;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.function.LongFunction;
-import java.util.function.ToLongFunction;
+import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The tables of a report, which the text and the page share. */
 final class ReportTables {
-    private ReportTables() {}
+    private static final int WIDEST_MATRIX = 6;
 
-    static String headline(Report report) {
-        return "Job " + report.job() + ": " + Text.count(report.size(), "rank") + ", " + Text.duration(report.nanos())
-                + " from " + report.startTime().replaceFirst("\\.\\d+", "") + ", "
+    private final Report report;
+    private final Map<Integer, String> names;
+    private final boolean isJob;
+
+    ReportTables(Report report) {
+        this.report = report;
+        names = report.ranks().stream().collect(Collectors.toMap(Report.Rank::rank, Report.Rank::name));
+        isJob = report.ranks().stream().allMatch(rank -> rank.name().equals("rank " + rank.rank()));
+    }
+
+    /** False for a service or its clients, which go by their names and pids. */
+    boolean isJob() {
+        return isJob;
+    }
+
+    String nameOf(int rank) {
+        return names.getOrDefault(rank, "rank " + rank);
+    }
+
+    /** A table whose first column says whose each row is. */
+    private <T> Table byRank(
+            String title, String headings, List<T> items, ToIntFunction<T> rank, Function<T, List<Object>> cells) {
+        return Table.of(title, (isJob ? ">RANK," : "PROCESS,") + headings, items, item -> {
+            List<Object> row = new ArrayList<>(cells.apply(item));
+            row.addFirst(isJob ? Integer.toString(rank.applyAsInt(item)) : nameOf(rank.applyAsInt(item)));
+            return row;
+        });
+    }
+
+    /** A total, which may be nothing. */
+    static String time(long nanos) {
+        return nanos == 0 ? "-" : Text.duration(nanos);
+    }
+
+    static String latency(long nanos) {
+        return nanos == 0 ? "at once" : Text.duration(nanos);
+    }
+
+    static String threshold(Report report) {
+        long nanos = report.waitThresholdNanos();
+        if (nanos == 0) return "";
+        return nanos < 0
+                ? "Short waits were not recorded."
+                : "Waits of less than " + Text.duration(nanos) + " were not recorded.";
+    }
+
+    static String circumstances(Report.SlowOperation wait) {
+        return wait.cause() + " " + Phrases.when(wait.atNanos()) + ": " + wait.operation()
+                + (wait.site().isEmpty() ? "" : ", called at " + wait.site());
+    }
+
+    String headline() {
+        String who = isJob
+                ? "Job " + report.job() + ": " + Text.count(report.size(), "rank") + ", "
+                : (names.size() == 1 ? "Process " + report.ranks().getFirst().name() : names.size() + " processes")
+                        + ": ";
+        return who + Text.duration(report.nanos()) + " from "
+                + report.startTime().replaceFirst("\\.\\d+", "") + ", "
                 + Text.count(
                         report.ranks().stream().mapToLong(Report.Rank::events).sum(),
                         report.profile() == null ? "event" : "MPI call");
     }
 
-    static Table slowest(Report report) {
-        return Table.of(
-                "Slowest operations",
-                ">AT,CAUSE,WHAT HAPPENED,OPERATION,CALLED AT",
-                report.slowest(),
-                wait -> List.of(
-                        Text.duration(wait.atNanos()),
-                        wait.cause(),
-                        wait.explanation(),
-                        wait.operation(),
-                        wait.site()));
+    Table connections() {
+        return byRank(
+                "Clients and servers",
+                "ITS,AT,STATE,>RECEIVED,>SENT,>HELD BACK,>WAITED FOR IT",
+                report.connections(),
+                Report.Connection::rank,
+                connection -> List.of(
+                        connection.role() + (connection.peerRank() < 0 ? "" : " " + nameOf(connection.peerRank())),
+                        connection.endpoint(),
+                        connection.state().isEmpty() ? "-" : connection.state(),
+                        amount(connection.messagesReceived(), connection.bytesReceived()),
+                        amount(connection.messagesSent(), connection.bytesSent()),
+                        connection.heldBack(),
+                        time(connection.waitNanos())));
     }
 
-    static Table causes(Report report) {
+    private static String amount(long messages, long bytes) {
+        return messages == 0 ? "-" : messages + ", " + Text.bytes(bytes);
+    }
+
+    Table causes() {
         return Table.of(
-                "Time in recorded waits",
+                "Waits by cause",
                 "CAUSE,>WAITS,>TOTAL",
                 report.causes(),
-                cause -> List.of(cause.cause(), cause.waits(), Text.duration(cause.nanos())));
+                cause -> List.of(cause.cause(), cause.waits(), time(cause.nanos())));
     }
 
-    static Table stragglers(Report report) {
-        return Table.of(
+    Table stragglers() {
+        return byRank(
                 "Stragglers in collectives",
-                ">RANK,>CAME LAST TO,>OTHERS WAITED,WORST",
+                ">CAME LAST TO,>OTHERS WAITED,WORST",
                 report.stragglers(),
+                Report.Straggler::rank,
                 last -> List.of(
-                        last.rank(),
                         Text.count(last.collectives(), "collective"),
-                        Text.duration(last.nanos()),
-                        Text.duration(last.worstNanos()) + " in " + last.worstCollective()));
+                        time(last.nanos()),
+                        time(last.worstNanos()) + " in " + last.worstCollective()));
     }
 
+    /** A matrix for a few ranks, or else the pairs with the most bytes first. */
     static Table traffic(List<Report.Traffic> cells) {
-        return Table.of(
-                "Traffic",
-                ">FROM,>TO,>MESSAGES,>BYTES",
-                cells,
-                cell -> List.of(peer(cell.from()), peer(cell.to()), cell.messages(), Text.bytes(cell.bytes())));
-    }
-
-    /** The ranks that sent or received, and -1 for other peers. */
-    static List<Integer> parties(Report report) {
-        return report.traffic().stream()
+        List<Integer> parties = cells.stream()
                 .flatMap(cell -> Stream.of(cell.from(), cell.to()))
                 .distinct()
                 .sorted()
                 .toList();
-    }
-
-    static Table matrix(Report report) {
-        List<Integer> parties = parties(report);
+        if (parties.size() > WIDEST_MATRIX) {
+            return Table.of(
+                    "Traffic",
+                    ">FROM,>TO,>MESSAGES,>BYTES",
+                    cells.stream()
+                            .sorted(Comparator.comparingLong(Report.Traffic::bytes)
+                                    .reversed())
+                            .toList(),
+                    cell -> List.of(peer(cell.from()), peer(cell.to()), cell.messages(), Text.bytes(cell.bytes())));
+        }
         String headings =
                 ">FROM" + parties.stream().map(to -> ",>TO " + peer(to)).collect(Collectors.joining());
         return Table.of(
@@ -84,9 +147,9 @@ final class ReportTables {
                 from -> Stream.<Object>concat(
                                 Stream.of(peer(from)),
                                 parties.stream()
-                                        .map(to -> report.traffic().stream()
+                                        .map(to -> cells.stream()
                                                 .filter(cell -> from.equals(cell.from()) && to.equals(cell.to()))
-                                                .map(cell -> cell.messages() + ", " + Text.bytes(cell.bytes()))
+                                                .map(cell -> amount(cell.messages(), cell.bytes()))
                                                 .findFirst()
                                                 .orElse("-")))
                         .toList());
@@ -96,101 +159,94 @@ final class ReportTables {
         return rank < 0 ? "other" : Integer.toString(rank);
     }
 
-    static Table sizes(Report report) {
+    Table sizes() {
         return Table.of(
                 "Sizes by protocol",
-                "SERVICE,PROTOCOL,>MESSAGES,>BYTES,>RECORDED,>MIN,>MEDIAN,>P99,>MAX",
+                "SERVICE,PROTOCOL,>MESSAGES,>BYTES,>SAMPLE,>MIN,>MEDIAN,>P99,>MAX",
                 report.protocols(),
                 way -> row(
                         List.of(way.service(), way.protocol(), way.messages(), Text.bytes(way.bytes())),
+                        way,
                         way.sizes(),
                         Text::bytes));
     }
 
-    static Table latencies(Report report) {
+    Table latencies() {
         List<List<Object>> rows = new ArrayList<>();
         for (Report.Protocol way : report.protocols()) {
             if (way.latencies().count() > 0)
-                rows.add(
-                        row(List.of(way.service(), way.protocol(), latencyName(way)), way.latencies(), Text::duration));
+                rows.add(row(
+                        List.of(way.service(), way.protocol(), latencyName(way)),
+                        way,
+                        way.latencies(),
+                        ReportTables::latency));
             if (way.transfers().count() > 0)
-                rows.add(row(List.of(way.service(), way.protocol(), "data transfer"), way.transfers(), Text::duration));
+                rows.add(row(
+                        List.of(way.service(), way.protocol(), "data transfer"),
+                        way,
+                        way.transfers(),
+                        ReportTables::latency));
         }
         return Table.of(
-                "Latencies by protocol", "SERVICE,PROTOCOL,OF,>RECORDED,>MIN,>MEDIAN,>P99,>MAX", rows, row -> row);
+                "Latencies by protocol", "SERVICE,PROTOCOL,OF,>SAMPLE,>MIN,>MEDIAN,>P99,>MAX", rows, row -> row);
     }
 
     static String latencyName(Report.Protocol way) {
         return way.protocol().equals("rendezvous") ? "offer to arrival" : "send to arrival";
     }
 
-    private static List<Object> row(List<Object> first, Report.Distribution values, LongFunction<String> unit) {
+    private static List<Object> row(
+            List<Object> first, Report.Protocol way, Report.Distribution values, LongFunction<String> unit) {
         List<Object> row = new ArrayList<>(first);
-        row.add(values.count());
+        row.add(values.count() >= way.messages() ? "all" : values.count() + " of " + way.messages());
         for (long value : new long[] {values.min(), values.median(), values.p99(), values.max()})
             row.add(values.count() == 0 ? "-" : unit.apply(value));
         return row;
     }
 
-    static Table pools(Report report) {
-        return Table.of(
+    Table pools(List<Report.Pool> pools) {
+        return byRank(
                 "Pools",
-                ">RANK,POOL,>PEAK,>CAPACITY,>EXHAUSTED,IN USE OVER TIME",
-                report.pools(),
+                "POOL,>IN USE AT FIRST,>AT LAST,>PEAK,>CAPACITY,>EXHAUSTED",
+                pools,
+                Report.Pool::rank,
                 pool -> List.of(
-                        pool.rank(),
                         pool.name(),
+                        pool.history().size() > 1 ? pool.history().getFirst().inUse() : "-",
+                        pool.history().getLast().inUse(),
                         pool.peak(),
                         pool.capacity(),
-                        pool.exhausted(),
-                        course(pool.history(), Report.PoolPoint::inUse)));
+                        pool.exhausted()));
     }
 
-    static Table caches(Report report) {
-        return Table.of(
+    Table caches(List<Report.Cache> caches) {
+        return byRank(
                 "Registration caches",
-                ">RANK,CACHE,>HITS,>MISSES,>EVICTIONS,>INVALIDATIONS,MISSES OVER TIME",
-                report.caches(),
-                cache -> List.of(
-                        cache.rank(),
-                        cache.name(),
-                        cache.hits(),
-                        cache.misses(),
-                        cache.evictions(),
-                        cache.invalidations(),
-                        course(cache.history(), Report.CachePoint::misses)));
+                "CACHE,>HITS,>MISSES,>EVICTIONS,>INVALIDATIONS",
+                caches,
+                Report.Cache::rank,
+                cache -> List.of(cache.name(), cache.hits(), cache.misses(), cache.evictions(), cache.invalidations()));
     }
 
-    /** The highest value in each of a few equal parts of a history. */
-    private static <T> String course(List<T> history, ToLongFunction<T> value) {
-        int parts = Math.min(8, history.size());
-        return IntStream.range(0, parts)
-                .mapToObj(part -> history.subList(part * history.size() / parts, (part + 1) * history.size() / parts))
-                .map(points ->
-                        Long.toString(points.stream().mapToLong(value).max().orElse(0)))
-                .collect(Collectors.joining(" "));
-    }
-
-    static Table errors(Report report) {
-        return Table.of(
+    Table errors() {
+        return byRank(
                 "Errors",
-                ">RANK,>AT,>COUNT,KIND,MESSAGE",
+                ">FIRST AT,>COUNT,KIND,MESSAGE",
                 report.errors(),
+                Report.Problem::rank,
                 error -> List.of(
-                        error.rank(), Text.duration(error.atNanos()), error.count(), error.kind(), error.message()));
+                        error.atNanos() <= 0 ? "the start" : Text.duration(error.atNanos()),
+                        error.count(),
+                        error.kind(),
+                        error.message()));
     }
 
-    static Table ranks(Report report) {
-        return Table.of(
-                "Ranks",
-                ">RANK,>PID,HOST,>EVENTS,>GC PAUSES,>PAUSED",
+    Table ranks() {
+        return byRank(
+                isJob ? "Ranks" : "Processes",
+                ">PID,HOST,>EVENTS,>GC PAUSES,>PAUSED",
                 report.ranks(),
-                rank -> List.of(
-                        rank.rank(),
-                        rank.pid(),
-                        rank.host(),
-                        rank.events(),
-                        rank.gcPauses(),
-                        Text.duration(rank.gcNanos())));
+                Report.Rank::rank,
+                rank -> List.of(rank.pid(), rank.host(), rank.events(), rank.gcPauses(), time(rank.gcNanos())));
     }
 }

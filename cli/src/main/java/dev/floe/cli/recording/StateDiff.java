@@ -38,12 +38,7 @@ record StateDiff(JobState before, JobState after, List<Change> changes) {
                         summed(
                                 "Traffic and counters, summed over the ranks in which they changed",
                                 in("traffic", "counters")))
-                .filter(table -> !table.isEmpty())
-                .forEach(table -> {
-                    out.println();
-                    out.println(Style.BOLD.of(table.title()));
-                    table.print(out);
-                });
+                .forEach(new ReportText(out, Integer.MAX_VALUE, "--json")::table);
     }
 
     private String headline() {
@@ -62,7 +57,7 @@ record StateDiff(JobState before, JobState after, List<Change> changes) {
         String origin = after.processes().stream()
                 .filter(process -> process.rank() == change.rank())
                 .flatMap(process -> process.variable(change.name()).stream())
-                .map(variable -> variable.origin().isEmpty() ? "" : " (" + variable.origin() + ")")
+                .map(variable -> variable.origin().isEmpty() ? "" : " (source: " + variable.origin() + ")")
                 .findFirst()
                 .orElse("");
         return change.name() + " changed from " + value(change.before()) + " to " + value(change.after()) + origin

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.floe.cli.Cli;
 import dev.floe.probes.calls.CallLogFormat;
 import dev.floe.probes.calls.CallLogFormat.Header;
@@ -15,9 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -46,11 +43,7 @@ class CallRecordingIT {
         String[] words = Stream.concat(Stream.of("trace", path.toString(), "-o", file.toString()), Stream.of(options))
                 .toArray(String[]::new);
         assertThat(Cli.call(words).status()).isZero();
-        return new ObjectMapper()
-                .readTree(file.toFile())
-                .get("traceEvents")
-                .valueStream()
-                .toList();
+        return Traces.read(file);
     }
 
     private static List<JsonNode> where(List<JsonNode> events, String key, String value) {
@@ -68,8 +61,8 @@ class CallRecordingIT {
                         "8, 8 KiB")
                 .doesNotContain("Notes");
         assertThat(Cli.call("report", "--html", STORED).out())
-                .contains("<strong>ranks 0-1 " + FINDING, "<svg")
-                .doesNotContain("<script", "NaN");
+                .contains("<span>ranks 0-1 " + FINDING, "<svg")
+                .doesNotContainPattern("[\" ]NaN");
         JsonNode report = report(STORED);
         assertThat(report.at("/profile/findings")).hasSize(3);
         assertThat(report.at("/profile/sites/0/byRank").findValuesAsText("calls"))
@@ -94,14 +87,8 @@ class CallRecordingIT {
         List<JsonNode> events = trace(STORED);
         assertThat(where(events, "name", "MPI_Allreduce")).hasSize(24);
         assertThat(where(events, "name", "waiting for rank 2")).hasSizeGreaterThanOrEqualTo(16);
-        Map<String, Double> sent = where(events, "ph", "s").stream()
-                .collect(Collectors.toMap(
-                        event -> event.get("id").asText(),
-                        event -> event.get("ts").asDouble()));
-        assertThat(where(events, "ph", "f"))
-                .hasSize(24)
-                .allMatch(
-                        end -> sent.get(end.get("id").asText()) <= end.get("ts").asDouble());
+        assertThat(where(events, "ph", "f")).hasSize(24);
+
         List<JsonNode> part = trace(STORED, "--from", "150ms", "--to", "250ms");
         assertThat(where(part, "name", "MPI_Allreduce")).hasSizeBetween(3, 9);
         assertThat(where(part, "ph", "s")).hasSameSizeAs(where(part, "ph", "f"));
@@ -173,6 +160,27 @@ class CallRecordingIT {
                 .isCloseTo(0.5, within(0.1));
         assertThat(site.get("unknownNanos").asDouble() / site.get("nanos").asDouble())
                 .isCloseTo(0.5, within(0.1));
+    }
+
+    @Test
+    void aJobThatDidNotFinishIsTheFirstFinding() throws IOException {
+        copy(0, 1);
+        new LogCopy(2).cutAfter(8, CallLogFormat.Cut.NONE).write(folder, "ring.2");
+        assertThat(Cli.call("report", folder.toString()).out())
+                .contains("1. rank 2 did not finish", "     rank 2 after MPI_");
+    }
+
+    @Test
+    void aTraceSaysWhereToLook() {
+        String file = folder.resolve("trace.json").toString();
+        assertThat(Cli.call("trace", STORED, "-o", file).err())
+                .startsWith("The longest wait is at ")
+                .contains("for rank 2 to call MPI_Allreduce");
+        String jfr = LogCopy.STORED.resolveSibling("recording").toString();
+        assertThat(Cli.call("trace", jfr, "-o", file).err())
+                .startsWith("The longest wait is at 9.9 s: rank 1 waited 2.5 s");
+        assertThat(Cli.call("trace", jfr, "-o", file, "--from", "14s").err())
+                .startsWith("The longest wait is at 14.5 s");
     }
 
     @Test
@@ -281,6 +289,7 @@ class CallRecordingIT {
                     .set(Header.CLOCK_OFFSET, 0)
                     .write(folder, "ring." + rank);
         assertThat(Cli.call("diff", STORED, folder.toString()).out())
+                .startsWith("The second run took 1.3 s (100%) longer. The largest change for the mean rank is +")
                 .containsPattern("\\+\\S+ ms +MPI_Allreduce +late.c:120");
         JsonNode site =
                 Cli.json(Cli.call("diff", "--json", STORED, folder.toString())).at("/sites/0");

@@ -2,6 +2,7 @@ package dev.floe.cli.recording;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.floe.cli.Cli;
 import dev.floe.cli.Main;
 import dev.floe.engine.schema.HostSchema;
@@ -116,6 +117,36 @@ class LiveJobIT {
                     .contains("cpuModel", "dev.floe.VariableChange")
                     .doesNotContain(Recorded.PAYLOAD, "a-secret");
         }
+    }
+
+    @Test
+    void eachClientOfAServiceIsShownApart() {
+        try (Child job =
+                Cli.start(Map.of("FLOE_DIR", path("state")), Recorded.command("service", "-n", "1", "--name", "rpc"))) {
+            job.awaitOutput("serving");
+            call("snapshot", "-o", path("a.snapshot"));
+            call("record", "-o", path("taken"), "--duration", "1s");
+            call("snapshot", "-o", path("b.snapshot"));
+        }
+        for (String saved : List.of("taken", "b.snapshot")) {
+            JsonNode report = Cli.json(Cli.call("report", "--json", path(saved)));
+            assertThat(report.get("connections")
+                            .valueStream()
+                            .map(end -> end.get("role").asText() + " "
+                                    + Math.round(end.get("bytesReceived").asDouble()
+                                            / end.get("messagesReceived").asDouble()
+                                            / 8)))
+                    .as(saved)
+                    .containsExactlyInAnyOrder("client 1", "client 2", "server 1", "server 2");
+            assertThat(Cli.call("report", path(saved)).out())
+                    .contains(" from 2 clients")
+                    .containsPattern("client +endpoint 2 at \\S+:\\d+ +open");
+        }
+        assertThat(Cli.call("report", path("taken")).out())
+                .contains("awaiting-client", "of the SAMPLE, and not of all");
+        assertThat(call("diff", path("a.snapshot"), path("b.snapshot")).out())
+                .contains("No variable changed.")
+                .containsPattern("endpoint 2 at \\S+ messagesReceived +\\d+ +\\d+ +\\+\\d");
     }
 
     @Test

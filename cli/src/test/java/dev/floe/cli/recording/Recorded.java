@@ -2,11 +2,18 @@ package dev.floe.cli.recording;
 
 import dev.floe.engine.Floe;
 import dev.floe.engine.Job;
+import dev.floe.engine.api.Endpoint;
+import dev.floe.engine.api.Listener;
+import dev.floe.engine.api.Worker;
 import dev.floe.engine.os.Threads;
 import dev.floe.engine.schema.RouteSchema;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.Table;
+import dev.floe.testing.Await;
 import java.lang.foreign.MemorySegment;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,6 +42,7 @@ final class Recorded {
             switch (arguments[0]) {
                 case "tour" -> tour(job, small);
                 case "loop" -> loop(job, small);
+                case "service" -> service(small);
                 default -> fail(job, small);
             }
         }
@@ -108,6 +116,36 @@ final class Recorded {
         while (true) {
             Thread.sleep(40L * job.rank());
             job.barrier();
+        }
+    }
+
+    /** A server and two clients, whose messages have 8 and 16 bytes. */
+    private static void service(MemorySegment small) throws InterruptedException {
+        byte[] secret = new SecureRandom().generateSeed(32);
+        Worker server = Floe.newWorker().threadSafe(true).open();
+        Listener listener =
+                server.listen(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), secret, caller -> {
+                    Endpoint client = caller.accept();
+                    Thread.ofPlatform().name("handler").daemon().start(() -> {
+                        MemorySegment request = MemorySegment.ofArray(new byte[32]);
+                        while (true)
+                            client.send(
+                                    2,
+                                    request.asSlice(
+                                            0, client.receive(1, request).length()));
+                    });
+                });
+        List<Endpoint> clients = Stream.generate(
+                        () -> Floe.newWorker().open().connect(listener.address(), secret, Await.DEADLINE))
+                .limit(2)
+                .toList();
+        for (int round = 0; ; round++) {
+            for (int i = 0; i < clients.size(); i++) {
+                clients.get(i).send(1, small.asSlice(0, 8L << i));
+                clients.get(i).receive(2, small);
+            }
+            if (round == 0) System.out.println("serving");
+            Thread.sleep(30);
         }
     }
 

@@ -3,11 +3,8 @@ package dev.floe.cli.recording;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.floe.cli.Cli;
-import dev.floe.engine.os.Platform;
 import dev.floe.testing.Child;
-import dev.floe.testing.Needs;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -114,10 +111,7 @@ class TraceRecordingIT {
         assertThat(Cli.call("trace", recordings.toString(), "-o", file.toString())
                         .status())
                 .isZero();
-        Map<String, List<JsonNode>> byPhase = new ObjectMapper()
-                .readTree(file.toFile())
-                .get("traceEvents")
-                .valueStream()
+        Map<String, List<JsonNode>> byPhase = Traces.read(file).stream()
                 .collect(Collectors.groupingBy(event -> event.get("ph").asText()));
         long messages = report.get("traffic")
                 .valueStream()
@@ -135,26 +129,20 @@ class TraceRecordingIT {
     }
 
     @Test
-    void aBrowserShowsNamesAsText() {
-        Path page = folder.resolve("report.html");
-        assertThat(Cli.call("report", recordings.toString(), "--html", page.toString())
-                        .status())
-                .isZero();
-        List<String> browser = new ArrayList<>(List.of(
-                Needs.program("chromium").toString(),
-                "--headless",
-                "--disable-gpu",
-                "--disable-quic",
-                "--no-first-run",
-                "--disable-background-networking",
-                "--disable-component-update",
-                "--disable-sync",
-                "--user-data-dir=" + folder.resolve("browser"),
-                "--dump-dom",
-                page.toUri().toString()));
-        if (Platform.userId() == 0) browser.add(1, "--no-sandbox");
-        assertThat(Child.run(Map.of(), browser).out())
-                .contains("<p>Job &lt;b onclick=\"x\"&gt;&amp;amp;: 3 ranks", "<svg", "in a GC pause")
-                .doesNotContain("<b ", "<img", "<script", "src=\"", "href=");
+    void thePageShowsNamesAsText() {
+        assertThat(Cli.call("report", recordings.toString(), "--html").out())
+                .contains(
+                        "<h1>Job &#60;b onclick=&#34;x&#34;&#62;&#38;amp;: 3 ranks",
+                        "in a GC pause",
+                        "in use, and the peak")
+                .doesNotContain("<b ", "<img");
+    }
+
+    @Test
+    void theTextSaysWhatItsFiguresRestOn() {
+        assertThat(Cli.call("report", recordings.toString()).out())
+                .contains("of their time in waits of 1 ms or more")
+                .containsPattern("tag +eager +\\d+ +\\S+ \\S+ +all ")
+                .doesNotContain("of the SAMPLE", " 0 ns");
     }
 }

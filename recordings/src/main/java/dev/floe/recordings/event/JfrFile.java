@@ -9,8 +9,11 @@ import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
+import java.util.stream.Collectors;
+import jdk.jfr.EventType;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
 
@@ -101,9 +104,18 @@ public record JfrFile(Path file) implements EventSource {
             throws IOException {
         double expected = (double) Files.size(path) / BYTES_PER_EVENT;
         try (RecordingFile recording = new RecordingFile(path)) {
+            Set<Long> waitTypes = recording.readEventTypes().stream()
+                    .filter(type -> type.getName().equals("dev.floe.Wait"))
+                    .map(EventType::getId)
+                    .collect(Collectors.toSet());
             for (long count = 0; recording.hasMoreEvents(); count++) {
                 RecordedEvent event = recording.readEvent();
-                if (Event.isWanted(event.getEventType().getName())) action.accept(new JfrEvent(event));
+                String type = event.getEventType().getName();
+                // Of JFR's hundreds of settings, a reader needs only the threshold of waits.
+                boolean isThreshold = type.equals("jdk.ActiveSetting")
+                        && waitTypes.contains(event.getLong("id"))
+                        && "threshold".equals(event.getString("name"));
+                if (isThreshold || Event.isWanted(type)) action.accept(new JfrEvent(event));
                 if (count % EVENTS_PER_REPORT == 0) progress.accept(Math.min(1, (double) count / expected));
             }
         } catch (FloeException | UncheckedIOException notTheFiles) {

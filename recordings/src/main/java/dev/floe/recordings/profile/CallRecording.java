@@ -11,15 +11,19 @@ import dev.floe.probes.calls.LoggedJob;
 import dev.floe.probes.calls.Operation;
 import dev.floe.probes.calls.RankReader;
 import dev.floe.probes.calls.Replay;
+import dev.floe.recordings.report.Phrases;
+import dev.floe.recordings.report.Summary;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.WeakHashMap;
 import java.util.function.DoubleConsumer;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** The call logs of one MPI job, on one clock. */
@@ -34,6 +38,8 @@ public final class CallRecording {
     private final List<String> otherJobs;
     private final List<String> unreadable;
     private final List<String> endings = new ArrayList<>();
+    /** The ranks whose logs end without {@code MPI_Finalize}, by where they end. */
+    private final Map<String, List<Integer>> places = new TreeMap<>();
 
     /** Is given the calls of all ranks in the order of time. A run of polls comes whole, at its start. */
     public interface Visitor {
@@ -112,12 +118,12 @@ public final class CallRecording {
     public void replay(Visitor visitor, DoubleConsumer progress) {
         Replay.Progress done = replay.run(new Follower(visitor, progress));
         endings.clear();
+        places.clear();
         if (done.hasStopped()) {
             endings.add("More than " + Replay.MAX_PENDING
                     + " operations were waiting for their partners at once, so the later calls were not read.");
             return;
         }
-        Map<String, List<Integer>> places = new TreeMap<>();
         for (RankReader reader : done.ranks()) {
             reader.openCalls().forEach(visitor::unfinished);
             if (reader.finalizeCall() != null || reader.log().cut() != CallLogFormat.Cut.NONE) continue;
@@ -128,19 +134,34 @@ public final class CallRecording {
             places.computeIfAbsent(place, _ -> new ArrayList<>())
                     .add(reader.log().rank());
         }
-        if (!places.isEmpty()) endings.add(describe(places));
+        if (!places.isEmpty()) {
+            endings.add("Some logs end without MPI_Finalize: " + String.join("; ", lastPlaces())
+                    + ". The time after that is not counted.");
+        }
     }
 
     // The rank that failed is usually alone in its place.
-    private static String describe(Map<String, List<Integer>> places) {
+    private List<String> lastPlaces() {
         List<String> parts = places.entrySet().stream()
                 .sorted(Map.Entry.comparingByValue((one, other) -> one.size() - other.size()))
                 .limit(MAX_LISTED)
                 .map(place -> Phrases.ranks(place.getValue()) + " " + place.getKey())
-                .toList();
-        return "Some logs end without MPI_Finalize, as when a job crashes, is killed or still runs: "
-                + String.join("; ", parts) + (places.size() > MAX_LISTED ? "; and others" : "")
-                + ". The time after that is not counted. 'floe why' explains a hang.";
+                .collect(Collectors.toCollection(ArrayList::new));
+        if (places.size() > MAX_LISTED) parts.add("and others");
+        return parts;
+    }
+
+    /** After a replay, where the job was if it did not finish. */
+    Optional<Summary.Finding> unfinished() {
+        if (places.isEmpty()) return Optional.empty();
+        List<String> details = new ArrayList<>(lastPlaces());
+        details.add("'floe why' explains a hang.");
+        String ranks =
+                Phrases.ranks(places.values().stream().flatMap(List::stream).toList());
+        return Optional.of(new Summary.Finding(
+                "unfinished",
+                ranks + " did not finish, as when a job hangs, crashes, is killed or still runs",
+                details));
     }
 
     private final class Follower implements Replay.Listener {

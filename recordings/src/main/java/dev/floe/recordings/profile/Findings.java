@@ -2,12 +2,13 @@ package dev.floe.recordings.profile;
 
 import dev.floe.engine.text.Text;
 import dev.floe.recordings.report.Cause;
+import dev.floe.recordings.report.Phrases;
 import dev.floe.recordings.report.Profile;
+import dev.floe.recordings.report.RankTotals;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -102,8 +103,7 @@ final class Findings {
                 .filter(rank -> Collections.binarySearch(blamed, rank) < 0)
                 .toList();
         long passedOn = waits.late.of(between) - site.origins.of(between);
-        return Text.count(waits.count, "wait") + " of " + Text.duration(waits.waiters.total() / waits.count)
-                + (waits.count > 1 ? " on average" : "")
+        return Phrases.average(waits.count, "wait", waits.waiters.total())
                 + (Phrases.share(waits.waiters.total(), total) < NEARLY_ALL
                         ? ", " + Phrases.percent(waits.waiters.total(), total) + " of that time"
                         : "")
@@ -121,7 +121,7 @@ final class Findings {
                 + (Phrases.share(waiting, times.total()) > NOTABLE ? ", besides waiting" : "");
         List<String> details = new ArrayList<>();
         details.add(Text.count(calls, "call") + " of "
-                + Text.duration(site.sum(cell -> cell.nanos - cell.waitingNanos) / calls)
+                + Text.duration(Math.max(1, site.sum(cell -> cell.nanos - cell.waitingNanos) / calls))
                 + (site.bytes > 0 && site.failedPolls == 0 ? " and " + Text.bytes(site.bytes / calls) : "")
                 + (calls > 1 ? " on average" : "")
                 + (site.failedPolls > 0 ? "; " + site.failedPolls + " were polls that found nothing." : "."));
@@ -152,14 +152,8 @@ final class Findings {
         return Objects.requireNonNull(ranks.get(rank)).nanos();
     }
 
-    /** Gives {@code 41%}, or {@code 20% to 60%} where the ranks differ much. */
     private String shares(RankTotals times, List<Integer> some) {
-        DoubleSummaryStatistics shares = some.stream()
-                .mapToDouble(rank -> Math.min(1, Phrases.share(times.of(rank), run(rank))))
-                .summaryStatistics();
-        return shares.getMax() > 1.5 * shares.getMin() + 0.01
-                ? Phrases.percent(shares.getMin()) + " to " + Phrases.percent(shares.getMax())
-                : Phrases.percent(shares.getAverage());
+        return Phrases.percents(some.stream().mapToDouble(rank -> Phrases.share(times.of(rank), run(rank))));
     }
 
     /** A rank that sleeps between its polls waits, and one that computes does not. The logs cannot tell them apart. */

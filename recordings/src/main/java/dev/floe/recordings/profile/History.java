@@ -1,6 +1,7 @@
 package dev.floe.recordings.profile;
 
 import dev.floe.probes.calls.CallSite;
+import dev.floe.recordings.report.Phrases;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;

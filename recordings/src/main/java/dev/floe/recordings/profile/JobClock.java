@@ -2,6 +2,7 @@ package dev.floe.recordings.profile;
 
 import dev.floe.engine.text.Text;
 import dev.floe.probes.calls.CallLog;
+import dev.floe.recordings.report.Phrases;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -103,7 +104,7 @@ final class JobClock {
                 .filter(tie -> tie.reference() == 0)
                 .max(Comparator.comparingLong(HostClocks.Tie::doubt))
                 .ifPresent(worst -> notes.add("The hosts' clocks were aligned by their messages, to within "
-                        + Text.duration(worst.doubt()) + " at worst (on "
+                        + Text.duration(Math.max(1, worst.doubt())) + " at worst (on "
                         + firsts.get(worst.host()).host()
                         + "). Each wait for a rank on another host is counted short by the doubt."));
         List<Integer> apart = logs.stream()

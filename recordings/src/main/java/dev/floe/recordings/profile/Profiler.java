@@ -7,9 +7,12 @@ import dev.floe.probes.calls.CallLogFormat;
 import dev.floe.probes.calls.CallSite;
 import dev.floe.probes.calls.Collective;
 import dev.floe.probes.calls.Operation;
+import dev.floe.recordings.report.Cause;
 import dev.floe.recordings.report.Histogram;
+import dev.floe.recordings.report.Phrases;
 import dev.floe.recordings.report.Profile;
 import dev.floe.recordings.report.Report;
+import dev.floe.recordings.report.Summary;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -42,6 +45,7 @@ public final class Profiler {
     private final IdentityHashMap<CallSite, SiteTally.Cell> cells = new IdentityHashMap<>();
     private final Map<Sizes, Histogram> sizes = new HashMap<>();
     private final Map<Failure, Report.Problem> errors = new LinkedHashMap<>();
+    private final List<Report.SlowOperation> unfinished = new ArrayList<>();
     private long unsized;
 
     private Profiler(CallRecording recording, int top) {
@@ -79,6 +83,22 @@ public final class Profiler {
         @Override
         public void gathered(Collective collective) {
             finder.gathered(collective);
+        }
+
+        @Override
+        public void unfinished(Call call) {
+            long start = recording.start(call);
+            unfinished.add(new Report.SlowOperation(
+                    call.rank(),
+                    start,
+                    Math.max(0, recording.nanos() - start),
+                    call.site().name(),
+                    -1,
+                    "thread " + call.thread(),
+                    call.site().location(),
+                    Cause.UNFINISHED.label(),
+                    -1,
+                    "rank " + call.rank() + " was inside " + call.site() + " when its log ended"));
         }
     }
 
@@ -181,13 +201,17 @@ public final class Profiler {
         List<String> notes = new ArrayList<>(recording.notes());
         notes.addAll(findings.pollingNotes(costliest));
         addLimits(notes, threaded);
+        Profile profile = profile(costliest, times, findings.of(costliest));
         return new Report(
                 recording.job().name(),
                 recording.job().size(),
                 recording.clock.startedAt().toString(),
                 recording.nanos(),
+                Summary.of(profile, recording.unfinished().stream()),
+                0,
                 ranks.values().stream().map(this::describe).toList(),
                 finder.links.traffic(),
+                List.of(),
                 protocols(),
                 waits.longest(),
                 waits.causes(),
@@ -198,7 +222,7 @@ public final class Profiler {
                 List.copyOf(errors.values()),
                 notes,
                 recording.unreadable(),
-                profile(costliest, times, findings.of(costliest)));
+                profile);
     }
 
     private Profile profile(List<SiteTally> costliest, List<Profile.RankTime> times, List<Profile.Finding> findings) {
@@ -219,7 +243,8 @@ public final class Profiler {
                         .toList(),
                 finder.links.waits(),
                 times,
-                Slices.widthFor(recording.nanos()));
+                Slices.widthFor(recording.nanos()),
+                unfinished);
     }
 
     private static <T> long sum(Collection<T> items, ToLongFunction<T> part) {
@@ -246,6 +271,7 @@ public final class Profiler {
         CallLog log = rank.log;
         return new Report.Rank(
                 log.rank(),
+                "rank " + log.rank(),
                 -1,
                 log.host(),
                 log.file().toString(),

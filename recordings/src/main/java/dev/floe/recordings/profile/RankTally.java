@@ -1,6 +1,7 @@
 package dev.floe.recordings.profile;
 
 import dev.floe.probes.calls.CallLog;
+import dev.floe.recordings.report.Phrases;
 import dev.floe.recordings.report.Profile;
 
 /** One rank's time. It is in MPI while any of its threads is. */

@@ -2,7 +2,9 @@ package dev.floe.recordings.profile;
 
 import dev.floe.probes.calls.CallSite;
 import dev.floe.recordings.report.Cause;
+import dev.floe.recordings.report.Phrases;
 import dev.floe.recordings.report.Profile;
+import dev.floe.recordings.report.RankTotals;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.floe.recordings.profile;
 
+import dev.floe.recordings.report.Phrases;
 import java.util.List;
 import java.util.stream.IntStream;
 

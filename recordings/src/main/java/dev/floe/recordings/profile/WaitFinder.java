@@ -9,6 +9,7 @@ import dev.floe.probes.calls.Operation;
 import dev.floe.recordings.profile.History.Delay;
 import dev.floe.recordings.profile.History.Gap;
 import dev.floe.recordings.report.Cause;
+import dev.floe.recordings.report.Phrases;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

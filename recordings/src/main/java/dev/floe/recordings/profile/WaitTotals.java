@@ -12,7 +12,7 @@ import java.util.PriorityQueue;
 import java.util.TreeMap;
 
 /** The longest waits, the totals of each cause, and the ranks that came last to collectives. */
-final class WaitTotals {
+public final class WaitTotals {
     private static final Comparator<Report.SlowOperation> BY_LENGTH =
             Comparator.comparingLong(Report.SlowOperation::nanos);
 
@@ -32,11 +32,11 @@ final class WaitTotals {
     private final Map<Cause, long[]> countsAndNanos = new EnumMap<>(Cause.class);
     private final Map<Integer, Straggler> stragglers = new TreeMap<>();
 
-    WaitTotals(int top) {
+    public WaitTotals(int top) {
         this.top = top;
     }
 
-    void add(Call call, WaitFinder.Wait wait) {
+    public void add(Call call, WaitFinder.Wait wait) {
         long[] total = countsAndNanos.computeIfAbsent(wait.cause(), _ -> new long[2]);
         total[0]++;
         total[1] += wait.nanos();
@@ -72,7 +72,7 @@ final class WaitTotals {
         late.worst = wait.lateSite().toString();
     }
 
-    List<Report.SlowOperation> longest() {
+    public List<Report.SlowOperation> longest() {
         return longest.stream().sorted(BY_LENGTH.reversed()).toList();
     }
 

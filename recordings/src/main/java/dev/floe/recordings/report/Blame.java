@@ -3,7 +3,6 @@ package dev.floe.recordings.report;
 import dev.floe.engine.text.Text;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
@@ -26,36 +25,47 @@ final class Blame {
         this.job = job;
         this.rank = rank;
         this.wait = wait;
-        peer = job.rankOf(rank, wait.peer(), wait.connection());
+        peer = job.awaited(rank, wait);
         start = job.time(rank, wait.start());
         end = job.time(rank, wait.end());
     }
 
-    static Report.SlowOperation explain(MergedJob job, int rank, Waiting wait) {
+    /** A wait with its cause. {@code whom} is the peer that it was for, in words. */
+    record Explained(Waiting waiting, Cause cause, Report.SlowOperation operation, String whom) {
+        boolean isIdle() {
+            return cause == Cause.AWAITING_CLIENT;
+        }
+    }
+
+    static Explained explain(MergedJob job, int rank, Waiting wait) {
         Blame blame = new Blame(job, rank, wait);
         Verdict verdict = blame.judge();
-        String operation = wait.collective().isEmpty() ? wait.operation() : wait.collective();
-        String explanation = "rank " + rank + " waited " + Text.duration(wait.nanos()) + " for " + blame.peerName()
-                + verdict.words();
-        return new Report.SlowOperation(
+        String whom = blame.peerName();
+        Report.SlowOperation operation = new Report.SlowOperation(
                 rank,
                 blame.start,
                 wait.nanos(),
-                operation,
+                wait.collective().isEmpty() ? wait.operation() : wait.collective(),
                 blame.peer,
                 wait.thread(),
                 wait.site(),
                 verdict.cause().label(),
                 verdict.rank(),
-                explanation);
+                job.nameOf(rank) + " waited " + Text.duration(wait.nanos()) + " for " + whom + verdict.words());
+        return new Explained(wait, verdict.cause(), operation, whom);
     }
 
     private String peerName() {
-        return peer >= 0 ? "rank " + peer : wait.peer() < 0 ? "any source" : "endpoint " + wait.peer();
+        if (peer >= 0) return job.nameOf(peer);
+        // A snapshot also has waits for a whole collective, and for no request at all.
+        if (wait.peer() < 0) return wait.operation().contains("from any") ? "any source" : "others";
+        return job.log(rank).connections.of(wait).map(Connections.End::name).orElse("endpoint " + wait.peer());
     }
 
     private Verdict judge() {
-        if (wait.step().isEmpty())
+        if (job.log(rank).connections.awaitsClient(wait) && !peerFailed())
+            return new Verdict(Cause.AWAITING_CLIENT, -1, " to send");
+        if (wait.isUnfinished())
             return new Verdict(Cause.UNFINISHED, peer, ", and was still waiting when it was last seen");
         if (peerFailed()) return new Verdict(Cause.PEER_FAILED, peer, ", which had failed");
         Pauses.Overlap own = paused(rank);
@@ -72,11 +82,11 @@ final class Blame {
         return new Verdict(
                 verdict.cause(),
                 verdict.rank(),
-                verdict.words() + "; rank " + (ownIsLonger ? rank : peer) + " was " + words(pause));
+                verdict.words() + "; " + job.nameOf(ownIsLonger ? rank : peer) + " was " + words(pause));
     }
 
     private boolean peerFailed() {
-        Long noticed = Objects.requireNonNull(job.ranks().get(rank)).failedPeers.get(wait.peer());
+        Long noticed = job.log(rank).failedPeers.get(wait.peer());
         return noticed != null && noticed >= wait.start() && noticed <= wait.end();
     }
 
@@ -105,7 +115,7 @@ final class Blame {
             int next = awaitedBy(last);
             if (next < 0 || chain.contains(next)) break;
             last = next;
-            words.append(", which was waiting for rank ").append(last);
+            words.append(", which was waiting for ").append(job.nameOf(last));
             Pauses.Overlap pause = paused(last);
             if (isMost(pause.nanos()))
                 return Optional.of(new Verdict(pause.cause(), last, words + ", which was " + words(pause)));
@@ -115,13 +125,15 @@ final class Blame {
 
     private int awaitedBy(int waiter) {
         RankLog log = job.ranks().get(waiter);
-        if (log == null) return -1;
+        // The thread that should have answered need not be the one that waited.
+        if (log == null || log.waits.hasSeveralThreads()) return -1;
         long from = job.ownTime(waiter, start);
         long to = job.ownTime(waiter, end);
         return log.waits
                 .justBefore(to)
                 .filter(other -> isMost(Math.min(to, other.end()) - Math.max(from, other.start())))
-                .mapToInt(other -> job.rankOf(waiter, other.peer(), other.connection()))
+                .filter(other -> !log.connections.awaitsClient(other))
+                .mapToInt(other -> job.awaited(waiter, other))
                 .findFirst()
                 .orElse(-1);
     }

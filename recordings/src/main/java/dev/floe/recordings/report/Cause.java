@@ -10,6 +10,8 @@ public enum Cause {
     LATE_MEMBER,
     /** The peer had started an MPI transfer, and then made no call that would move it. */
     NO_PROGRESS,
+    /** A service waited for what a client would send next, which is usually idle time. */
+    AWAITING_CLIENT,
     BACK_PRESSURE,
     TRANSFER,
     GC_PAUSE,
@@ -17,7 +19,9 @@ public enum Cause {
     FREEZE,
     PEER_FAILED,
     /** The recording ends before the wait does. */
-    UNFINISHED;
+    UNFINISHED,
+    /** The shorter waits of a rank that had more than a report keeps. */
+    UNEXAMINED;
 
     public String label() {
         return ChoiceColumn.label(this);

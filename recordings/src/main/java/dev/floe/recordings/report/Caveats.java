@@ -79,14 +79,14 @@ public final class Caveats {
         }
         List<Integer> sampled = where(log -> !log.messages.hasEveryMessage && !log.messages.sends.isEmpty());
         if (!sampled.isEmpty()) {
-            notes.add("Messages of " + Text.ranks(sampled) + " are sampled: the first " + Events.FIRST_SAMPLES
+            notes.add("Messages of " + job.namesOf(sampled) + " are sampled: the first " + Events.FIRST_SAMPLES
                     + " messages to each peer, then 1 in " + Events.SAMPLE_INTERVAL
                     + ". The trace profile records all.");
         }
         // A link that is still being made counts as full once.
         List<Integer> pressed = where(log -> log.backPressure > log.messages.sends.size());
         if (!pressed.isEmpty())
-            notes.add("Sends of " + Text.ranks(pressed)
+            notes.add("Sends of " + job.namesOf(pressed)
                     + " met back pressure. Its events are throttled, so they are a sample.");
     }
 
@@ -119,8 +119,9 @@ public final class Caveats {
             notes.add(
                     job.clocks
                             .doubt(rank)
-                            .map(doubt -> whose + " was aligned with rank " + reference + "'s: shifted by "
-                                    + Text.duration(-offset) + ", give or take " + Text.duration(doubt) + ".")
+                            .map(doubt -> whose + " was aligned with rank " + reference + "'s: "
+                                    + (offset == 0 ? "not shifted" : "shifted by " + Text.duration(-offset))
+                                    + ", give or take " + Text.duration(Math.max(1, doubt)) + ".")
                             .orElse(
                                     whose
                                             + " cannot be aligned, since no recorded messages went both ways. Causes there are only as right as the hosts' clocks."));

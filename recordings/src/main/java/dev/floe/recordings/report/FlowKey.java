@@ -4,7 +4,7 @@ import dev.floe.recordings.event.Event;
 
 /** One protocol's traffic with one peer, as one of the two processes names it. */
 public record FlowKey(int peer, int connection, String service, String protocol) {
-    // A snapshot's state does not tell which connection is which; the engine's own numbers start here.
+    // A snapshot of format 1 does not tell which connection is which; the engine's own numbers start here.
     private static final int FIRST_SHARED_CONNECTION = 1 << 30;
 
     public static FlowKey of(Event event) {
@@ -14,6 +14,11 @@ public record FlowKey(int peer, int connection, String service, String protocol)
 
     static boolean isShared(int connection) {
         return connection >= FIRST_SHARED_CONNECTION;
+    }
+
+    /** Without the peer's number where that is each end's own, so that one end finds the other among many clients. */
+    FlowKey atBothEnds() {
+        return connection == 0 ? this : new FlowKey(0, connection, service, protocol);
     }
 
     String way() {

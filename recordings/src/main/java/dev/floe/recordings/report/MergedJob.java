@@ -11,11 +11,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.DoubleConsumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The logs of one job's ranks, on one clock. */
@@ -26,6 +28,7 @@ public final class MergedJob {
     private final NavigableMap<Integer, RankLog> ranks = new TreeMap<>();
     private final Map<Integer, Set<Integer>> ranksByConnection = new HashMap<>();
     private long start;
+    private boolean separate;
 
     /** Takes the two ends of one flow. */
     interface FlowAction {
@@ -63,10 +66,11 @@ public final class MergedJob {
                 .distinct()
                 .sorted()
                 .toList();
-        boolean separate =
+        separate =
                 pids.size() > 1 && logs.stream().allMatch(log -> log.identity().number("size") == 1);
         if (separate)
-            notes.add("These processes are not one job. They are numbered as ranks in the order of their pids.");
+            notes.add(
+                    "These processes are not one job. Where a rank is given, they are numbered in the order of their pids.");
         Event newest = Collections.max(
                         logs, Comparator.comparingLong(log -> log.identity().number("startedAt")))
                 .identity();
@@ -81,8 +85,9 @@ public final class MergedJob {
                 notes.add(log.source().name() + " is of an earlier job, and was left out.");
             }
         }
-        ranks.forEach((rank, log) -> log.messages.carried().stream()
-                .map(carried -> carried.flow().connection())
+        ranks.forEach((rank, log) -> log.connections
+                .all()
+                .map(end -> end.connection)
                 .filter(FlowKey::isShared)
                 .forEach(connection -> ranksByConnection
                         .computeIfAbsent(connection, _ -> new TreeSet<>())
@@ -119,24 +124,51 @@ public final class MergedJob {
     private @Nullable MessageTimes arrivals(int from, int to, FlowKey flow) {
         RankLog receiver = ranks.get(to);
         if (receiver == null) return null;
-        if (flow.connection() == 0)
-            return receiver.messages.arrivals.get(new FlowKey(from, 0, flow.service(), flow.protocol()));
-        return receiver.messages.arrivals.entrySet().stream()
-                .filter(entry -> entry.getKey().connection() == flow.connection()
-                        && entry.getKey().way().equals(flow.way()))
-                .map(Map.Entry::getValue)
-                .findFirst()
-                .orElse(null);
+        return receiver.messages.arrivals.get(
+                new FlowKey(from, flow.connection(), flow.service(), flow.protocol()).atBothEnds());
     }
 
     /** The rank that one rank's events call {@code peer}, or -1 if that is no rank. */
     public int rankOf(int rank, int peer, int connection) {
         if (connection < 0) return rank;
+        if (connection == 0 && separate) return peer == 0 ? rank : -1;
         if (connection == 0) return peer < size() ? peer : -1;
         return ranksByConnection.getOrDefault(connection, Set.of()).stream()
                 .filter(other -> other != rank)
                 .findFirst()
                 .orElse(-1);
+    }
+
+    /** The rank that a wait was for, or -1. */
+    int awaited(int rank, Waiting wait) {
+        int connection =
+                log(rank).connections.of(wait).map(end -> end.connection).orElse(wait.connection());
+        return rankOf(rank, wait.peer(), connection);
+    }
+
+    /** False for a service or its clients, whose rank numbers mean nothing to their users. */
+    public boolean isJob() {
+        return !separate
+                && (size() > 1 || ranks.firstEntry().getValue().connections.isEmpty());
+    }
+
+    /** Gives {@code rank 3}, or {@code rpc (pid 4711)}. */
+    public String nameOf(int rank) {
+        RankLog log = ranks.get(rank);
+        return isJob() || log == null
+                ? "rank " + rank
+                : log.identity().text("job") + " (pid " + log.identity().number("pid") + ")";
+    }
+
+    String namesOf(List<Integer> some) {
+        if (isJob()) return Phrases.ranks(some);
+        return some.size() > 2
+                ? some.size() + " processes"
+                : some.stream().map(this::nameOf).collect(Collectors.joining(" and "));
+    }
+
+    RankLog log(int rank) {
+        return Objects.requireNonNull(ranks.get(rank));
     }
 
     /** Turns a rank's own time into nanoseconds since the job's first event. */

@@ -28,7 +28,8 @@ final class Messages {
     private record Route(int worker, FlowKey flow) {}
 
     /** What one flow carried while it was recorded. */
-    record Carried(FlowKey flow, long messagesSent, long bytesSent, long messagesReceived, long bytesReceived) {}
+    record Carried(
+            int worker, FlowKey flow, long messagesSent, long bytesSent, long messagesReceived, long bytesReceived) {}
 
     /** Counters only rise, so the order of their samples does not matter. */
     private static final class Totals {
@@ -43,8 +44,14 @@ final class Messages {
             Arrays.setAll(most, i -> Math.max(most[i], sample.number(FIELDS.get(i))));
         }
 
-        Carried of(FlowKey flow) {
-            return new Carried(flow, most[0] - least[0], most[1] - least[1], most[2] - least[2], most[3] - least[3]);
+        Carried of(Route route) {
+            return new Carried(
+                    route.worker(),
+                    route.flow(),
+                    most[0] - least[0],
+                    most[1] - least[1],
+                    most[2] - least[2],
+                    most[3] - least[3]);
         }
     }
 
@@ -88,7 +95,7 @@ final class Messages {
     private void addTime(Map<FlowKey, MessageTimes> ends, FlowKey flow, Event event) {
         long sequence = event.number("sequence");
         if (!MessageTimes.isKept(sequence, thinning)) return;
-        ends.computeIfAbsent(flow, _ -> new MessageTimes()).add(sequence, event.start());
+        ends.computeIfAbsent(flow.atBothEnds(), _ -> new MessageTimes()).add(sequence, event.start());
         if (++times > mostTimes + Events.FIRST_SAMPLES * (sends.size() + arrivals.size()) && thinning < Integer.SIZE) {
             thinning++;
             times = allTimes().mapToInt(each -> each.thin(thinning)).sum();
@@ -108,7 +115,7 @@ final class Messages {
 
     List<Carried> carried() {
         return totals.entrySet().stream()
-                .map(entry -> entry.getValue().of(entry.getKey().flow()))
+                .map(entry -> entry.getValue().of(entry.getKey()))
                 .toList();
     }
 }

@@ -9,6 +9,7 @@ import java.util.List;
  * @param waitingNanos the part of {@code mpiNanos} before another rank had made its call
  * @param unknownNanos the part of {@code mpiNanos} of which it is not known whether it was that
  * @param findings the three things that cost the most time
+ * @param unfinished the calls in which logs end. Their length is not known, so each is given up to the end of the last log.
  * @param sliceNanos the length of each part of a rank's {@code percentInMpi}
  */
 public record Profile(
@@ -21,7 +22,8 @@ public record Profile(
         List<Lateness> waits,
         List<Pair> pairs,
         List<RankTime> ranks,
-        long sliceNanos) {
+        long sliceNanos,
+        List<Report.SlowOperation> unfinished) {
 
     /**
      * @param kind "waiting" for other ranks, "calls" for the rest of their time, or "unknown"

@@ -10,18 +10,20 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.DoubleConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What one pass over a process's events keeps. Its size is bounded, however many they are. */
 public final class RankLog {
     // Shared out among all the processes.
     private static final int MAX_MESSAGE_TIMES = 4_000_000;
-    private static final int MAX_WAITS = 100_000;
     private static final int MAX_PROBLEMS = 256;
 
     final Messages messages;
     final Waits waits;
     final Pauses pauses = new Pauses();
+    final Connections connections = new Connections();
     final Map<String, Series> pools = new TreeMap<>();
     final Map<String, Series> caches = new TreeMap<>();
     /** Their ranks are not set, and their times are the process's own. */
@@ -35,13 +37,16 @@ public final class RankLog {
     long lostBytes;
     long backPressure;
     long recordingStart;
+    /** The highest, if several recordings ran; -1 if it is not known. */
+    long waitThreshold = -1;
+
     private final EventSource source;
     private @Nullable Event identity;
 
     private RankLog(EventSource source, int processes) {
         this.source = source;
         messages = new Messages(MAX_MESSAGE_TIMES / processes);
-        waits = new Waits(MAX_WAITS / processes + 1);
+        waits = new Waits(Math.max(1, Reports.MAX_WAITS / processes));
     }
 
     static RankLog read(EventSource source, int processes, DoubleConsumer progress) {
@@ -67,7 +72,12 @@ public final class RankLog {
             case "dev.floe.Receive", "dev.floe.ReceiveSample" -> messages.addArrival(event);
             case "dev.floe.RemoteAccess" -> messages.addAccess(event);
             case "dev.floe.Rendezvous" -> messages.addTransfer(event);
-            case "dev.floe.Traffic" -> messages.addTotals(event);
+            case "dev.floe.Traffic" -> {
+                messages.addTotals(event);
+                connections.notice(event);
+            }
+            case "dev.floe.ConnectionStatistics" -> connections.addStatistics(event);
+            case "jdk.ActiveSetting" -> waitThreshold = Math.max(waitThreshold, nanosOf(event.text("value")));
             case "dev.floe.Wait" -> waits.addWait(event);
             case "dev.floe.Stall" -> waits.addStall(event);
             case "dev.floe.BackPressure" -> backPressure++;
@@ -89,6 +99,19 @@ public final class RankLog {
         }
     }
 
+    /** Reads a time as JFR's settings give it, such as {@code 10 ms}; -1 if it is something else. */
+    private static long nanosOf(String setting) {
+        Matcher time = Pattern.compile("(\\d{1,18}) ?(ns|us|ms|s)").matcher(setting.strip());
+        if (!time.matches()) return -1;
+        TimeUnit unit = switch (time.group(2)) {
+            case "ns" -> TimeUnit.NANOSECONDS;
+            case "us" -> TimeUnit.MICROSECONDS;
+            case "ms" -> TimeUnit.MILLISECONDS;
+            default -> TimeUnit.SECONDS;
+        };
+        return unit.toNanos(Long.parseLong(time.group(1)));
+    }
+
     private static void addSample(Map<String, Series> all, Event event) {
         all.computeIfAbsent(event.text("name") + "\n" + event.text("owner"), _ -> new Series(event))
                 .add(event);
@@ -105,6 +128,11 @@ public final class RankLog {
             return new Report.Problem(
                     0, earlier.atNanos(), kind, earlier.peer(), one.count() + other.count(), earlier.message());
         });
+    }
+
+    /** Whether a {@code dev.floe.Stall} is the last that is known of its wait. */
+    public boolean isUnfinished(Event stall) {
+        return waits.endsWith(stall);
     }
 
     public EventSource source() {

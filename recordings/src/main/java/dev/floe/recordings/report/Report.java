@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
  * durations are nanoseconds, and a time counts from {@code startTime}.
  *
  * @param startTime the first event's time, in ISO 8601
+ * @param waitThresholdNanos shorter waits were not recorded; 0 if all were, and -1 if that is not known
+ * @param slowest the longest waits, with those of a service for its clients last
  * @param notes what was sampled, lost, recovered or left out
  * @param unreadable one line for each file that could not be read
  * @param profile only of an MPI job. There a service is point-to-point or collective, and a protocol is a call.
@@ -18,8 +20,11 @@ public record Report(
         int size,
         String startTime,
         long nanos,
+        Summary summary,
+        long waitThresholdNanos,
         List<Rank> ranks,
         List<Traffic> traffic,
+        List<Connection> connections,
         List<Protocol> protocols,
         List<SlowOperation> slowest,
         List<CauseTotal> causes,
@@ -32,9 +37,14 @@ public record Report(
         List<String> unreadable,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Profile profile) {
 
-    /** A rank that was read. {@code clockOffsetNanos} was subtracted from its times. A {@code pid} may be -1. */
+    /**
+     * A rank that was read. {@code clockOffsetNanos} was subtracted from its times. A {@code pid} may be -1.
+     *
+     * @param name {@code rank 3}, or {@code rpc (pid 4711)} for a process that is no rank of a job
+     */
     public record Rank(
             int rank,
+            String name,
             long pid,
             String host,
             String file,
@@ -46,6 +56,27 @@ public record Report(
     /** From the engine's counters. {@code from} or {@code to} is -1 for peers that are no ranks. */
     public record Traffic(int from, int to, long messages, long bytes) {}
 
+    /**
+     * One process's end of a connection by socket address, such as a service has with each client.
+     *
+     * @param endpoint the name that {@code floe inspect} gives it
+     * @param role what the other side is: {@code client} if it made the connection, {@code server}, or {@code peer} if that is not known
+     * @param peerRank the other side, if it is in the report too; else -1
+     * @param heldBack sends that met back pressure since the connection was made
+     */
+    public record Connection(
+            int rank,
+            String endpoint,
+            String role,
+            int peerRank,
+            String state,
+            long messagesSent,
+            long bytesSent,
+            long messagesReceived,
+            long bytesReceived,
+            long heldBack,
+            long waits,
+            long waitNanos) {}
     /**
      * One way of carrying messages.
      *

@@ -1,10 +1,12 @@
 package dev.floe.recordings.report;
 
+import dev.floe.probes.model.Traffic;
 import dev.floe.recordings.event.Event;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
@@ -14,7 +16,10 @@ import java.util.stream.Stream;
 
 /** Makes the {@link Report} of a job. */
 public final class Reports {
-    private static final int MAX_PAUSES = 200;
+    /** How many waits are kept of a job. Each of the ranks of a JFR recording has an equal part. */
+    public static final int MAX_WAITS = 100_000;
+
+    private static final int MIN_PAUSES = 200;
 
     private final MergedJob job;
 
@@ -22,13 +27,26 @@ public final class Reports {
         this.job = job;
     }
 
-    /** Lists the {@code top} slowest operations. */
+    /** Lists the {@code top} longest waits, and at least as many pauses. */
     public static Report of(MergedJob job, int top) {
         Reports maker = new Reports(job);
-        List<Report.SlowOperation> waits = maker.fromEachRank(
+        List<Blame.Explained> waits = maker.fromEachRank(
                         (rank, log) -> log.waits.all().stream().map(wait -> Blame.explain(job, rank, wait)))
-                .sorted(Comparator.comparingLong(Report.SlowOperation::nanos).reversed())
+                .sorted(Comparator.comparing(Blame.Explained::isIdle)
+                        .thenComparingLong(wait -> -wait.waiting().nanos()))
                 .toList();
+        List<Report.Connection> connections = maker.fromEachRank(maker::connections)
+                .sorted(Comparator.comparingLong(
+                        connection -> -connection.messagesSent() - connection.messagesReceived()))
+                .toList();
+        List<Report.Pool> pools = maker.fromEachRank(maker::pools).toList();
+        List<Report.Problem> errors = maker.fromEachRank(maker::errors)
+                .sorted(Comparator.comparingLong(Report.Problem::atNanos))
+                .toList();
+        LongSummaryStatistics thresholds = job.ranks().values().stream()
+                .mapToLong(log -> log.waitThreshold)
+                .summaryStatistics();
+        long threshold = thresholds.getMin() < 0 ? -1 : thresholds.getMax();
         long nanos = maker.fromEachRank((rank, log) -> Stream.of(job.time(rank, log.last)))
                 .max(Long::compare)
                 .orElseThrow();
@@ -37,21 +55,22 @@ public final class Reports {
                 job.size(),
                 job.startedAt().toString(),
                 nanos,
+                new Summarizer(job, waits).of(threshold, connections, pools, errors),
+                threshold,
                 maker.fromEachRank(maker::rank).toList(),
                 maker.traffic(),
+                connections,
                 maker.protocols(),
-                waits.stream().limit(top).toList(),
-                causes(waits),
+                waits.stream().limit(top).map(Blame.Explained::operation).toList(),
+                maker.causes(waits),
                 Stragglers.of(job),
                 maker.fromEachRank(maker::pauses)
                         .sorted(Comparator.comparingLong(Report.Pause::nanos).reversed())
-                        .limit(MAX_PAUSES)
+                        .limit(Math.max(MIN_PAUSES, top))
                         .toList(),
-                maker.fromEachRank(maker::pools).toList(),
+                pools,
                 maker.fromEachRank(maker::caches).toList(),
-                maker.fromEachRank(maker::errors)
-                        .sorted(Comparator.comparingLong(Report.Problem::atNanos))
-                        .toList(),
+                errors,
                 Caveats.of(job),
                 job.unreadable(),
                 null);
@@ -65,6 +84,7 @@ public final class Reports {
         Event identity = log.identity();
         return Stream.of(new Report.Rank(
                 rank,
+                job.nameOf(rank),
                 identity.number("pid"),
                 identity.text("host"),
                 log.source().name(),
@@ -127,16 +147,62 @@ public final class Reports {
         return all.summary();
     }
 
-    private static List<Report.CauseTotal> causes(List<Report.SlowOperation> waits) {
-        return waits.stream()
-                .collect(Collectors.groupingBy(
-                        Report.SlowOperation::cause, Collectors.summarizingLong(Report.SlowOperation::nanos)))
-                .entrySet()
-                .stream()
-                .map(entry -> new Report.CauseTotal(
-                        entry.getKey(),
-                        entry.getValue().getCount(),
-                        entry.getValue().getSum()))
+    private Stream<Report.Connection> connections(int rank, RankLog log) {
+        Map<Connections.End, Traffic> traffic = new HashMap<>();
+        for (Messages.Carried carried : log.messages.carried()) {
+            Traffic part = new Traffic(
+                    carried.messagesSent(), carried.bytesSent(), carried.messagesReceived(), carried.bytesReceived());
+            log.connections
+                    .find(carried.worker(), carried.flow().peer())
+                    .ifPresent(end -> traffic.merge(end, part, Traffic::plus));
+        }
+        Map<Connections.End, LongSummaryStatistics> waits = new HashMap<>();
+        for (Waiting wait : log.waits.all())
+            log.connections
+                    .of(wait)
+                    .ifPresent(end -> waits.computeIfAbsent(end, _ -> new LongSummaryStatistics())
+                            .accept(wait.nanos()));
+        return log.connections
+                .all()
+                // The engine still lists the last connections that ended before the recording.
+                .filter(end -> end.state.equals("open")
+                        || !traffic.getOrDefault(end, Traffic.NONE).equals(Traffic.NONE))
+                .map(end -> {
+                    Traffic all = traffic.getOrDefault(end, Traffic.NONE);
+                    LongSummaryStatistics waited = waits.getOrDefault(end, new LongSummaryStatistics());
+                    return new Report.Connection(
+                            rank,
+                            end.label,
+                            end.role,
+                            job.rankOf(rank, end.peer, end.connection),
+                            end.state,
+                            all.messagesSent(),
+                            all.bytesSent(),
+                            all.messagesReceived(),
+                            all.bytesReceived(),
+                            end.heldBack,
+                            waited.getCount(),
+                            waited.getSum());
+                });
+    }
+
+    private List<Report.CauseTotal> causes(List<Blame.Explained> waits) {
+        Map<String, Report.CauseTotal> totals = new HashMap<>();
+        Stream.concat(
+                        waits.stream()
+                                .map(wait -> new Report.CauseTotal(
+                                        wait.operation().cause(),
+                                        1,
+                                        wait.waiting().nanos())),
+                        fromEachRank((_, log) -> Stream.of(new Report.CauseTotal(
+                                Cause.UNEXAMINED.label(), log.waits.dropped(), log.waits.droppedNanos()))))
+                .filter(part -> part.waits() > 0)
+                .forEach(part -> totals.merge(
+                        part.cause(),
+                        part,
+                        (one, other) -> new Report.CauseTotal(
+                                one.cause(), one.waits() + other.waits(), one.nanos() + other.nanos())));
+        return totals.values().stream()
                 .sorted(Comparator.comparingLong(Report.CauseTotal::nanos).reversed())
                 .toList();
     }

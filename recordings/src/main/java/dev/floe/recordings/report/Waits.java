@@ -22,6 +22,7 @@ final class Waits {
     private final Map<String, Waiting> lastStallByThread = new HashMap<>();
     private final NavigableMap<Long, List<Waiting>> byStart = new TreeMap<>();
     private long dropped;
+    private long droppedNanos;
 
     Waits(int most) {
         this.most = most;
@@ -31,6 +32,8 @@ final class Waits {
         lastEndByThread.merge(event.threadKey(), event.end(), Math::max);
         if (longest.size() == most) {
             dropped++;
+            droppedNanos +=
+                    Math.min(event.end() - event.start(), longest.element().nanos());
             if (event.end() - event.start() <= longest.element().nanos()) return;
             longest.remove();
         }
@@ -44,9 +47,11 @@ final class Waits {
 
     /** Called after the last event. */
     void finish() {
-        lastStallByThread.forEach((thread, stall) -> {
-            if (stall.end() > lastEndByThread.getOrDefault(thread, 0L)) longest.add(stall);
-        });
+        lastStallByThread
+                .entrySet()
+                .removeIf(stall -> stall.getValue().end() <= lastEndByThread.getOrDefault(stall.getKey(), 0L));
+        longest.addAll(lastStallByThread.values());
+        lastStallByThread.keySet().forEach(thread -> lastEndByThread.putIfAbsent(thread, 0L));
         for (Waiting wait : longest)
             byStart.computeIfAbsent(wait.start(), _ -> new ArrayList<>(1)).add(wait);
     }
@@ -58,6 +63,21 @@ final class Waits {
     /** How many shorter ones were forgotten. */
     long dropped() {
         return dropped;
+    }
+
+    long droppedNanos() {
+        return droppedNanos;
+    }
+
+    /** Whether this is the last that is known of a wait. */
+    boolean endsWith(Event stall) {
+        Waiting last = lastStallByThread.get(stall.threadKey());
+        return last != null && last.end() == stall.start();
+    }
+
+    /** Then one thread may have worked while another waited. */
+    boolean hasSeveralThreads() {
+        return lastEndByThread.size() > 1;
     }
 
     /** A few waits that began before a time, the latest first. */

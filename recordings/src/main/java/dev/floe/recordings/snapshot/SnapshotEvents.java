@@ -1,6 +1,7 @@
 package dev.floe.recordings.snapshot;
 
 import dev.floe.engine.schema.CacheSchema;
+import dev.floe.engine.schema.EndpointSchema;
 import dev.floe.engine.schema.ErrorSchema;
 import dev.floe.engine.schema.NumberColumn;
 import dev.floe.engine.schema.PoolSchema;
@@ -16,6 +17,7 @@ import dev.floe.recordings.event.Event;
 import dev.floe.recordings.event.EventSource;
 import dev.floe.recordings.event.SavedEvent;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -42,7 +44,21 @@ public record SnapshotEvents(String name, ProcessState process) implements Event
         SavedEvent.allIn(process).stream()
                 .filter(event -> !IN_STATE.contains(event.name()))
                 .forEach(action);
-        for (RowImage route : image.table(RouteSchema.TABLE).rows()) replayRoute(route, action);
+        Map<List<Long>, Long> connections = new HashMap<>();
+        for (RowImage endpoint : image.table(EndpointSchema.TABLE).rows()) {
+            long worker = endpoint.known(EndpointSchema.WORKER).orElse(-1);
+            long peer = endpoint.number(EndpointSchema.PEER);
+            long connection = endpoint.number(EndpointSchema.CONNECTION);
+            if (connection != 0) connections.put(List.of(worker, peer), connection);
+            RowImage known = endpoint.with(EndpointSchema.CONNECTION, connection(connections, worker, peer));
+            if (known.number(EndpointSchema.CONNECTION) > 0)
+                action.accept(event("ConnectionStatistics", now, known.values()));
+        }
+        for (RowImage route : image.table(RouteSchema.TABLE).rows())
+            replayRoute(
+                    route,
+                    connection(connections, route.known(RouteSchema.WORKER).orElse(-1), route.number(RouteSchema.PEER)),
+                    action);
         for (RowImage pool : image.table(PoolSchema.TABLE).rows())
             action.accept(event("PoolStatistics", now, pool.values()));
         for (RowImage cache : image.table(CacheSchema.TABLE).rows())
@@ -51,12 +67,20 @@ public record SnapshotEvents(String name, ProcessState process) implements Event
             action.accept(event("Failure", error.number(ErrorSchema.FIRST_AT), error.values()));
         for (FaultState fault : process.faults())
             action.accept(event("Fault", fault.at(), Map.of("kind", fault.kind(), "cause", fault.cause())));
-        for (Stall stall : Stall.allOf(process)) action.accept(event(stall));
+        // The state has a row for each waiting thread, and only its name.
+        long thread = 0;
+        for (Stall stall : Stall.allOf(process))
+            action.accept(event(stall, connections).onThread(--thread));
     }
 
-    private void replayRoute(RowImage route, Consumer<Event> action) {
-        boolean ofJob = process.jobWorkerId() == route.known(RouteSchema.WORKER).orElse(-1);
-        long connection = route.number(RouteSchema.PEER) >= process.size() ? UNKNOWN_CONNECTION : ofJob ? 0 : -1;
+    /** As events number it. A snapshot of format 1 does not tell which connection is which. */
+    private long connection(Map<List<Long>, Long> known, long worker, long peer) {
+        return known.getOrDefault(
+                List.of(worker, peer),
+                peer >= process.size() ? UNKNOWN_CONNECTION : worker == process.jobWorkerId() ? 0 : -1);
+    }
+
+    private void replayRoute(RowImage route, long connection, Consumer<Event> action) {
         Map<String, Object> fields = new HashMap<>(route.values());
         fields.put("connection", connection);
         action.accept(event("Traffic", process.reading().readAt(), fields));
@@ -71,12 +95,21 @@ public record SnapshotEvents(String name, ProcessState process) implements Event
         action.accept(event("Traffic", process.startedAt(), fields));
     }
 
-    private static Event event(Stall stall) {
+    private SavedEvent event(Stall stall, Map<List<Long>, Long> connections) {
         Wait wait = stall.waiting();
         QueueEntry entry = stall.entry();
         long peer = entry == null ? -1 : entry.peer();
-        Map<String, Object> fields =
-                Map.of("operation", wait.call(), "peer", peer, "waited", wait.checkedAt() - wait.since());
+        Map<String, Object> fields = Map.of(
+                "operation",
+                wait.call() + (entry == null ? "" : " for " + stall.awaited()),
+                "peer",
+                peer,
+                "connection",
+                peer < 0 ? 0 : connection(connections, wait.worker(), peer),
+                "outbound",
+                entry != null && entry.isSending() ? 1L : 0L,
+                "waited",
+                wait.checkedAt() - wait.since());
         long seen = wait.checkedAt() * NANOS_PER_MILLI;
         return SavedEvent.of("dev.floe.Stall", seen, seen, wait.thread(), wait.site(), fields);
     }

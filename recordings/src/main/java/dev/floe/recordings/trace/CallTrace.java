@@ -8,12 +8,15 @@ import dev.floe.probes.calls.Operation;
 import dev.floe.recordings.profile.CallRecording;
 import dev.floe.recordings.profile.Profiler;
 import dev.floe.recordings.profile.WaitFinder;
+import dev.floe.recordings.profile.WaitTotals;
+import dev.floe.recordings.report.Report;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.DoubleConsumer;
 
 /** Writes the calls of an MPI job as a trace, as they are replayed. */
@@ -23,6 +26,7 @@ public final class CallTrace implements CallRecording.Visitor {
     private final WaitFinder finder;
     private final long from;
     private final long to;
+    private final WaitTotals waits = new WaitTotals(1);
     private long arrows;
 
     private CallTrace(CallRecording recording, TraceWriter writer, long from, long to) {
@@ -39,15 +43,17 @@ public final class CallTrace implements CallRecording.Visitor {
         });
     }
 
-    /** Writes the calls that touch the time from {@code from} to {@code to}. */
-    public static void write(CallRecording recording, long from, long to, OutputStream out, DoubleConsumer progress)
-            throws IOException {
+    /** Writes the calls that touch the time from {@code from} to {@code to}, and gives their longest wait. */
+    public static Optional<Report.SlowOperation> write(
+            CallRecording recording, long from, long to, OutputStream out, DoubleConsumer progress) throws IOException {
         try (TraceWriter writer =
                 new TraceWriter(out, recording.logs().getLast().rank())) {
-            for (CallLog log : recording.logs()) writer.process(log.rank(), "on " + log.host());
+            for (CallLog log : recording.logs())
+                writer.process(log.rank(), "rank " + log.rank() + " (on " + log.host() + ")");
             CallTrace trace = new CallTrace(recording, writer, from, to);
             recording.replay(trace, progress);
             trace.finder.finish();
+            return trace.waits.longest().stream().findFirst();
         }
     }
 
@@ -91,6 +97,7 @@ public final class CallTrace implements CallRecording.Visitor {
 
     private void write(WaitFinder.Judged judged) throws IOException {
         Call call = judged.call();
+        judged.waits().forEach(wait -> waits.add(call, wait));
         int track = track(call);
         Map<String, Object> arguments = arguments(call);
         if (call.failedPolls() > 0) {

@@ -11,6 +11,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import java.util.function.DoubleConsumer;
 
 /** Writes a job's events in Chrome's trace format, as they are read. Each rank is a process in it. */
@@ -52,15 +54,21 @@ public final class ChromeTrace {
 
     private void writeRank(int number, RankLog log, DoubleConsumer progress) throws IOException {
         rank = number;
+        String host = "on " + log.identity().text("host");
         writer.process(
                 rank,
-                "pid " + log.identity().number("pid") + " on " + log.identity().text("host"));
+                job.nameOf(rank)
+                        + (job.isJob() ? " (pid " + log.identity().number("pid") + " " + host + ")" : " " + host));
         log.source()
                 .read(
                         event -> {
                             try {
-                                if (job.time(rank, event.end()) >= from && job.time(rank, event.start()) <= to)
-                                    write(event);
+                                // A stall's event lies at the end of what it tells of.
+                                long start = event.start()
+                                        - (event.name().equals("Stall")
+                                                ? TimeUnit.MILLISECONDS.toNanos(event.number("waited"))
+                                                : 0);
+                                if (job.time(rank, event.end()) >= from && job.time(rank, start) <= to) write(event);
                             } catch (IOException e) {
                                 throw new UncheckedIOException(e);
                             }
@@ -74,6 +82,7 @@ public final class ChromeTrace {
             case "Receive", "ReceiveSample" -> message(event, false);
             case "Wait" -> slice(event, "wait: " + event.text("operation"), track(event));
             case "Collective" -> slice(event, event.text("kind") + " " + event.number("sequence"), track(event));
+            case "Stall" -> stall(event);
             case "Rendezvous" -> transfer(event);
             case "GCPhasePause" -> slice(event, "GC pause", pauses());
             case "SafepointBegin" -> slice(event, "reaching a safepoint", pauses());
@@ -145,6 +154,19 @@ public final class ChromeTrace {
         Map<String, Object> details = event.fields();
         if (!event.site().isEmpty()) details.put("site", event.site());
         writer.slice(name, rank, track, job.time(rank, event.start()), event.end() - event.start(), details);
+    }
+
+    // A wait that ended has an event of its own. This start is only as exact as the coarse clock, so it may not nest.
+    private void stall(Event event) throws IOException {
+        if (!Objects.requireNonNull(job.ranks().get(rank)).isUnfinished(event)) return;
+        long end = job.time(rank, event.start());
+        writer.overlapping(
+                "unfinished wait: " + event.text("operation"),
+                rank,
+                track(event),
+                end - TimeUnit.MILLISECONDS.toNanos(event.number("waited")),
+                end,
+                Map.of("thread", event.thread(), "site", event.site()));
     }
 
     private void transfer(Event event) throws IOException {

@@ -32,8 +32,8 @@ final class TraceWriter implements Closeable {
         json.writeArrayFieldStart("traceEvents");
     }
 
-    void process(int rank, String where) throws IOException {
-        event("M", "process_name", rank, 0, 0, Map.of("name", "rank " + rank + " (" + where + ")"));
+    void process(int rank, String name) throws IOException {
+        event("M", "process_name", rank, 0, 0, Map.of("name", name));
         event("M", "process_sort_index", rank, 0, 0, Map.of("sort_index", (long) rank));
     }
 

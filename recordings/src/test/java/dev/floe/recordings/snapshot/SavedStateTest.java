@@ -31,6 +31,13 @@ class SavedStateTest {
     }
 
     @Test
+    void variablesThatOneSideDoesNotListHaveNotChanged() {
+        List<ProcessState> saved =
+                List.of(new ProcessState(with(BARE, "variables", Map.of("name", "pml", "value", "ob1"))));
+        assertThat(Change.between(saved, List.of(new ProcessState(BARE)))).isEmpty();
+    }
+
+    @Test
     void aWaitIsNotTakenToBeForTheSenderOfAnUnexpectedMessage() {
         Reading waiting = with(BARE, "waits", Map.of("request", 7));
         Reading reading = with(waiting, "queues", Map.of("id", 7, "kind", "unexpected", "peer", 3));

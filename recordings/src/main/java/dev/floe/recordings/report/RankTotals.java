@@ -1,4 +1,4 @@
-package dev.floe.recordings.profile;
+package dev.floe.recordings.report;
 
 import java.util.Comparator;
 import java.util.HashMap;
@@ -6,43 +6,43 @@ import java.util.List;
 import java.util.Map;
 
 /** A sum for each of some ranks. */
-final class RankTotals {
+public final class RankTotals {
     private static final int MINOR = 4;
 
     private final Map<Integer, long[]> sums = new HashMap<>();
     private long total;
 
-    void add(int rank, long value) {
+    public void add(int rank, long value) {
         if (value <= 0) return;
         sums.computeIfAbsent(rank, _ -> new long[1])[0] += value;
         total += value;
     }
 
-    long of(int rank) {
+    public long of(int rank) {
         long[] sum = sums.get(rank);
         return sum == null ? 0 : sum[0];
     }
 
-    long of(List<Integer> ranks) {
+    public long of(List<Integer> ranks) {
         return ranks.stream().mapToLong(this::of).sum();
     }
 
-    long total() {
+    public long total() {
         return total;
     }
 
-    List<Integer> ranks() {
+    public List<Integer> ranks() {
         return sums.keySet().stream().sorted().toList();
     }
 
-    List<Integer> largestFirst() {
+    public List<Integer> largestFirst() {
         return ranks().stream()
                 .sorted(Comparator.<Integer>comparingLong(this::of).reversed())
                 .toList();
     }
 
     /** Leaves out the ranks whose sum is small beside that of the rank at the middle of the total. */
-    List<Integer> main() {
+    public List<Integer> main() {
         long seen = 0;
         for (int rank : largestFirst()) {
             seen += of(rank);
