@@ -20,8 +20,10 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.Set;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
@@ -108,6 +110,34 @@ class SavedFilesTest {
                     }
                 }
             }
+        }
+    }
+
+    @Test
+    void noNumberInASnapshotBreaksItsReportOrItsDiff() {
+        Random random = new Random(1);
+        List<Long> values = List.of(-2L, 0L, 1L, 3L, 1L << 30, Long.MIN_VALUE, Long.MAX_VALUE);
+        List<Reading> readings = SnapshotFile.read(SNAPSHOT).readings();
+        Path file = folder.resolve("damaged.snapshot");
+        for (int round = 0; round < 40; round++) {
+            Reading damaged = readings.getFirst();
+            for (String name : List.of("endpoints", "routes", "waits", "queues", "pools", "events")) {
+                TableSchema table = new TableSchema(name);
+                List<RowImage> rows = new ArrayList<>();
+                for (RowImage row : damaged.image().table(table).rows()) {
+                    List<String> columns = row.values().keySet().stream()
+                            .filter(column -> row.values().get(column) instanceof Number)
+                            .sorted()
+                            .toList();
+                    NumberColumn column = new NumberColumn(columns.get(random.nextInt(columns.size())), 0);
+                    rows.add(random.nextBoolean() ? row : row.with(column, values.get(random.nextInt(values.size()))));
+                }
+                damaged = damaged.withTable(table, rows);
+            }
+            SnapshotFile.write(file, new Capture(List.of(damaged, readings.getLast()), List.of()));
+            for (Child.Result result :
+                    List.of(call("report", round % 2 == 0 ? "--html" : "--top=3", file), call("diff", SNAPSHOT, file)))
+                assertThat(result.err()).as("round %d", round).isEmpty();
         }
     }
 
