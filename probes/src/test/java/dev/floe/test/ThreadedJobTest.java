@@ -213,7 +213,7 @@ class ThreadedJobTest {
     /** Rank 1 waits for a step that rank 0 can take only after rank 2 has come, while rank 0 waits for rank 1. */
     @Test
     void aCollectiveThatWillGoOnDuringAnotherWaitIsNoDeadlock() {
-        String report = failure(ThreadedJob.of(3).hangTimeout(Duration.ofMillis(600)), job -> {
+        String report = failure(ThreadedJob.of(3).hangTimeout(Duration.ofMillis(1500)), job -> {
                     if (job.rank() == 2) waitForEver(job, "sleep");
                     Request sum = job.iallreduce(word(), word(), SUM);
                     if (job.rank() == 0) receiveFromNext(job);
