@@ -108,7 +108,9 @@ class AsyncWhyIT {
         try (Scene server = start("plain-server", 1);
                 Scene _ = start("flooding-client", 1)) {
             server.await("why plain-server", "backlog: rank 0 is 5500 messages behind", "5500 from endpoint 1");
-            server.await("top --once --view=traffic plain-server", "1 connection: 0 messages out, 5500 in");
+            assertThat(server.await("top --once --view=traffic plain-server", "Clients")
+                            .out())
+                    .containsPattern("1 +127.0.0.1:\\d+ .* 5.5k +0 +5500 ");
         }
     }
 
