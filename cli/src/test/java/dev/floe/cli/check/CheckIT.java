@@ -120,7 +120,7 @@ class CheckIT {
         Child.Result result = check("ompi", """
                 export OMPI_MCA_coll_vendors_priority=100 OMPI_MCA_mtl_psm2_priority=1 PRTE_MCA_plm_slurm_newer=1
                 export OMPI_MCA_btl_if_include=lo OMPI_MCA_btl_btp_if_include=lo OMPI_MCA_btl_openib_alow_ib=1
-                export PRTE_MCA_if_include=lo
+                export PRTE_MCA_if_include=lo PRTE_MCA_rmaps_default_maping_policy=node
                 export PRTE_MCA_psec=native PRTE_MCA_rmaps_base_oversubscribe=1
                 export OMPI_MCA_OPTIONS="--mca plm_rsh_agent ssh --mca gds hash --mca btl ^nothing,ucx"
                 mpirun $OMPI_MCA_OPTIONS --prtemca rmaps_default_mapping_policy oversubscribe ./app
@@ -134,14 +134,15 @@ class CheckIT {
                         "2 error unknown-name",
                         "2 error unknown-name",
                         "3 error unknown-name",
+                        "3 error unknown-name",
                         "4 error unknown-name",
                         "4 error unknown-name",
-                        "6 note deprecated",
                         "6 error invalid-value");
         assertThat(result.out())
                 .contains(
                         "Did you mean OMPI_MCA_btl_openib_allow_ib?",
                         "Did you mean PRTE_MCA_prte_if_include?",
+                        "Did you mean PRTE_MCA_rmaps_default_mapping_policy?",
                         "PMIX_MCA_psec",
                         "=:oversubscribe");
     }
@@ -187,8 +188,8 @@ class CheckIT {
         String longest = "UCX_GDB_COMMAND=" + " ".repeat(177) + "abcdef";
         Files.writeString(
                 folder.resolve("ucx.conf"),
-                "  UCX_LOG_LEVEL_TRIGGER: error\nUCX_MEMTRACK_DEST=a\n\tUCX_TLS=tcp\n" + longest + "\n"
-                        + longest.replace("GDB_COMMAND", "PROFILE_FILE") + "\n");
+                "  UCX_LOG_LEVEL_TRIGGER: error\nUCX_ERROR_MAIL_TO='a'\nUCX_MEMTRACK_DEST=a\n\tUCX_TLS=tcp\n" + longest
+                        + "\n" + longest.replace("GDB_COMMAND", "PROFILE_FILE") + "\n");
         Path ucx = Needs.library("ucx");
         Child.Result result = Cli.call(
                 "check",
@@ -199,10 +200,12 @@ class CheckIT {
         String real = Child.run(Map.of("UCX_CONFIG_DIR", folder.toString()), List.of(ucx + "/bin/ucx_info", "-c"))
                 .out();
 
-        assertThat(findings(result)).containsExactly("3 error misread-value", "5 error misread-value");
+        assertThat(findings(result))
+                .containsExactly("2 error misread-value", "4 error misread-value", "6 error misread-value");
         assertThat(real)
                 .contains(
                         "UCX_LOG_LEVEL_TRIGGER=ERROR\n",
+                        "UCX_ERROR_MAIL_TO='a'\n",
                         "UCX_MEMTRACK_DEST=UCX_TLS=tcp\n",
                         "UCX_GDB_COMMAND=abcdef\n",
                         "UCX_PROFILE_FILE=abcde\n");

@@ -12,7 +12,7 @@ enum Check {
     INVALID_VALUE("error", "The library rejects the value, or has no such component, transport, provider or module."),
     MISREAD_VALUE(
             "error",
-            "The library silently reads something else: `1.5k`, `010`, quotes in Open MPI's files, or an indented or over-long line in `ucx.conf`."),
+            "The library silently reads something else: `1.5k`, `010`, quotes in Open MPI's or UCX's files, or an indented or over-long line in `ucx.conf`."),
     SYNTAX("error", "A line or an option cannot be read."),
     REPEATED_OPTION(
             "error",

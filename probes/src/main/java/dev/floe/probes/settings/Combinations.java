@@ -35,8 +35,7 @@ final class Combinations {
         return findings.stream()
                 .map(finding -> finding.severity() == Finding.Severity.NOTE || isBeyondRepair(finding)
                         ? finding
-                        : finding.asNote(
-                                "The command has further options that Floe cannot see, which may change this."))
+                        : finding.asNote("Floe cannot tell all that this command will do, so this may not matter."))
                 .toList();
     }
 

@@ -25,6 +25,9 @@ final class CommandOptions {
             "srun|jsrun|aprun|ibrun|lrun|prun|flux|horovodrun|torchrun|mpirun_rsh|\\$\\{?\\w*(run|exec|launch)\\w*\\}?");
     private static final Pattern UNKNOWN_OPTIONS =
             Pattern.compile("(?i)\\$.*(opt|flag|arg|mca|param|tun|\\[[@*]).*|\\$\\{?[@*].*");
+    private static final Pattern CHORE =
+            Pattern.compile("^ (command|type|test|\\[+|ls|ldd) | (--version|--help|hostname|mkdir|cp|rm|nvidia-smi) "
+                    + "|floe (?!run|exec|watch|perf)");
     private static final Pattern SPARK_OPTION = Pattern.compile("(?s)(?:--conf=)?(spark\\.[\\w.]+)=(.*)");
 
     // Finds A=1 and B=x,y in "--export=ALL,A=1,B=x,y", and the one setting of a plain word.
@@ -63,7 +66,18 @@ final class CommandOptions {
     /** False for a command such as {@code date}, and for a line of an array that holds options. */
     boolean startsJob() {
         String first = words.getFirst().text();
+        if (assignments.isEmpty() && isChore()) return false;
         return hasLauncher || first.startsWith("./") || (!assignments.isEmpty() && !first.startsWith("-"));
+    }
+
+    /** A command that names a launcher, but runs no MPI program. */
+    private boolean isChore() {
+        return CHORE.matcher(words.stream().map(Word::text).collect(Collectors.joining(" ", " ", " ")))
+                .find();
+    }
+
+    boolean hasLauncher() {
+        return hasLauncher;
     }
 
     boolean hasUnknownOptions() {

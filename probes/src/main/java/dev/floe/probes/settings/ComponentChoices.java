@@ -37,7 +37,8 @@ final class ComponentChoices {
     private static boolean showsSignsOfAnotherPml(InEffect settings) {
         return settings.listIs(PML, pml -> pml.asksFor("ucx") || pml.asksFor("cm"))
                 || settings.listIs(MTL, mtl -> !mtl.isExclusion())
-                || settings.launch.settings().stream().anyMatch(set -> set.product() == Product.UCX);
+                || settings.launch.settings().stream()
+                        .anyMatch(set -> set.name().matches("UCX_(TLS|NET_DEVICES)"));
     }
 
     static List<Finding> btlNeedsAPath(InEffect settings) {

@@ -4,6 +4,7 @@ import dev.floe.probes.settings.Assignment.Layer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Variables and components that a release dropped or renamed, with what replaces them. */
@@ -17,7 +18,15 @@ final class DroppedNames {
      * @param option the option of {@code mpirun} that does the same, or empty
      * @param isVital whether a job that relies on it fails, or is placed differently
      */
-    record Dropped(String name, String since, String successor, String option, boolean isVital) {}
+    record Dropped(Pattern name, String since, String successor, String option, boolean isVital) {
+        boolean matches(String environmentName) {
+            return name.matcher(environmentName).matches();
+        }
+
+        String successorOf(String environmentName) {
+            return name.matcher(environmentName).replaceFirst(successor);
+        }
+    }
 
     /** @param until the release that has it again, or empty */
     record Component(String framework, String name, String since, String until, String advice) {}
@@ -56,7 +65,11 @@ final class DroppedNames {
                     "PRTE_MCA_prte_$1",
                     ""),
             minor("OMPI_MCA_oob_tcp_(if_include|if_exclude)", "5.0.8", "PRTE_MCA_prte_$1", ""),
-            minor("OMPI_MCA_((?:rmaps|hwloc)_default_\\w+_policy)", "5.0.8", "PRTE_MCA_$1", ""));
+            minor(
+                    "OMPI_MCA_(rmaps_default_(?:mapping|ranking)_policy|hwloc_default_binding_policy)",
+                    "5.0.8",
+                    "PRTE_MCA_$1",
+                    ""));
 
     static final List<Component> COMPONENTS = List.of(
             new Component("btl", "sm", "3", "5", "Its name there is vader."),
@@ -75,24 +88,22 @@ final class DroppedNames {
     private DroppedNames() {}
 
     private static Dropped vital(String name, String successor, String option) {
-        return new Dropped("OMPI_MCA_" + name, "5", successor, option, true);
+        return new Dropped(Pattern.compile("OMPI_MCA_" + name), "5", successor, option, true);
     }
 
     private static Dropped minor(String name, String since, String successor, String option) {
-        return new Dropped(name, since, successor, option, false);
+        return new Dropped(Pattern.compile(name), since, successor, option, false);
     }
 
     static boolean has(String environmentName) {
-        return Stream.concat(VARIABLES.stream(), NOT_PASSED_ON.stream())
-                .anyMatch(row -> environmentName.matches(row.name()));
+        return Stream.concat(VARIABLES.stream(), NOT_PASSED_ON.stream()).anyMatch(row -> row.matches(environmentName));
     }
 
     static Optional<String> successor(String environmentName) {
         return Stream.concat(VARIABLES.stream(), NOT_PASSED_ON.stream())
-                .filter(row ->
-                        environmentName.matches(row.name()) && !row.successor().isEmpty())
+                .filter(row -> row.matches(environmentName) && !row.successor().isEmpty())
                 .findFirst()
-                .map(row -> environmentName.replaceFirst(row.name(), row.successor()));
+                .map(row -> row.successorOf(environmentName));
     }
 
     static List<Finding> variables(InEffect settings) {
@@ -103,7 +114,7 @@ final class DroppedNames {
             Stream.concat(
                             VARIABLES.stream(),
                             set.layer() == Layer.COMMAND_LINE ? Stream.empty() : NOT_PASSED_ON.stream())
-                    .filter(row -> set.environmentName().matches(row.name()))
+                    .filter(row -> row.matches(set.environmentName()))
                     .forEach(row -> check(settings, set, row).ifPresent(findings::add));
         }
         return findings;
@@ -112,7 +123,7 @@ final class DroppedNames {
     private static Optional<Finding> check(InEffect settings, Assignment old, Dropped row) {
         Release release = settings.release(old.product());
         if (!release.isAtLeast(row.since())) return Optional.empty();
-        String successor = old.environmentName().replaceFirst(row.name(), row.successor());
+        String successor = row.successorOf(old.environmentName());
         if (isReplaced(settings, successor, row.option())) return Optional.empty();
         List<String> cures = new ArrayList<>();
         if (!successor.isEmpty()) cures.add("set " + successor);

@@ -39,6 +39,8 @@ final class JobScript {
     private final Deque<Set<String>> branches = new ArrayDeque<>();
 
     private final Map<String, Finding> wrongPrefixes = new LinkedHashMap<>();
+    private final List<Launch> plainPrograms = new ArrayList<>();
+    private boolean hasLauncher;
     private boolean exportsAll;
 
     private JobScript(String file, String text, Set<String> environment, Assignments gathered) {
@@ -59,6 +61,8 @@ final class JobScript {
             gathered.findings.add(Finding.unreadable(
                     new Place(file, openQuote), "This quote is never closed, so the rest was not checked."));
         }
+        // Beside a launcher's job, a program that runs alone most likely prepares its input and uses no MPI.
+        plainPrograms.forEach(launch -> gathered.addLaunch(hasLauncher ? launch.asPartlyKnown() : launch));
         // What is exported after the last job is for a script that sources this one, or for a command not known as a
         // job.
         if (!launched.containsAll(exported)) gathered.addLaunch(launch(List.of(), Set.of(), "", !launched.isEmpty()));
@@ -202,7 +206,10 @@ final class JobScript {
             launched.addAll(exported);
             launched.addAll(own);
             boolean isPartlyKnown = options.hasUnknownOptions() || shell.hasDoubtfulOptions();
-            gathered.addLaunch(launch(own, options.forOneProgram(), text(words), isPartlyKnown));
+            Launch launch = launch(own, options.forOneProgram(), text(words), isPartlyKnown);
+            hasLauncher |= options.hasLauncher();
+            if (options.hasLauncher() || !own.isEmpty()) gathered.addLaunch(launch);
+            else plainPrograms.add(launch);
         }
     }
 

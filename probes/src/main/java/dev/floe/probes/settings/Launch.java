@@ -13,4 +13,8 @@ record Launch(List<Assignment> settings, Set<Assignment> uncertain, JobShape sha
     static Launch of(List<Assignment> settings) {
         return new Launch(List.copyOf(settings), Set.of(), JobShape.UNKNOWN, false);
     }
+
+    Launch asPartlyKnown() {
+        return new Launch(settings, uncertain, shape, true);
+    }
 }

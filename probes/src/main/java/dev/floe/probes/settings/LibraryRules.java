@@ -45,13 +45,12 @@ abstract class LibraryRules implements Rules {
         Parameter variable = byName.get(listedName(assignment.name()));
         if (variable == null) return checkUnlisted(assignment);
         List<Finding> findings = new ArrayList<>();
-        if (variable.deprecated()) {
+        // Open MPI's manual still gives the launcher's old names, and they work without a word.
+        if (variable.deprecated() && !product.isLaunchers()) {
             String advice = variable.synonymOf() != null
                     ? "Use " + assignment.prefix() + variable.synonymOf() + "."
                     : variable.help().replaceAll("\\s+", " ");
-            // The launcher's manual still gives its old names, and they work without a word.
-            Finding.Severity severity = product.isLaunchers() ? Finding.Severity.NOTE : Finding.Severity.WARNING;
-            findings.add(assignment.finding(severity, Check.DEPRECATED, ("It is deprecated. " + advice).strip()));
+            findings.add(assignment.warning(Check.DEPRECATED, ("It is deprecated. " + advice).strip()));
         }
         String value = assignment.value();
         if (value != null) findings.addAll(checkValue(assignment, value, variable));

@@ -115,7 +115,9 @@ final class OmpiRules extends LibraryRules {
                 .findFirst();
         if (meant.isPresent()) return Optional.of(assignment.unknown(meant));
         Optional<String> successor = DroppedNames.successor(Product.OMPI.mcaPrefix() + name);
-        if (product == Product.PRRTE && successor.isPresent()) {
+        if (product == Product.PRRTE
+                && successor.isPresent()
+                && KnownNames.of(Product.OMPI).has(name)) {
             return Optional.of(assignment.error(
                     Check.UNKNOWN_NAME,
                     "This name is Open MPI 4's, and PRRTE ignores it. In its place, set " + successor.get() + "."));
@@ -190,7 +192,8 @@ final class OmpiRules extends LibraryRules {
         boolean anyNumber = flags || variable.name().endsWith("verbose");
         for (String item : flags ? NameList.parse(text).names() : List.of(text)) {
             CInteger number = CInteger.parse(item);
-            boolean isNumber = number.isAsMeant() && number.rest().isEmpty();
+            boolean isNumber =
+                    item.isEmpty() || (number.isAsMeant() && number.rest().isEmpty());
             boolean listed = choices.stream()
                     .anyMatch(choice -> choice.name().equalsIgnoreCase(item)
                             || (isNumber && number.value().equals(BigInteger.valueOf(choice.number()))));

@@ -4,6 +4,7 @@ import dev.floe.probes.settings.Assignment.Layer;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** Settings that have no effect until another one turns them on. */
 final class Switches {
@@ -11,9 +12,13 @@ final class Switches {
      * @param dependents a pattern of environment names
      * @param on a value that turns the switch on. Any other true value does too, unless {@code isExact}.
      */
-    record Switch(String dependents, String variable, String on, boolean isExact) {
+    record Switch(Pattern dependents, String variable, String on, boolean isExact) {
         Switch(String dependents, String variable, String on) {
             this(dependents, variable, on, false);
+        }
+
+        Switch(String dependents, String variable, String on, boolean isExact) {
+            this(Pattern.compile(dependents), variable, on, isExact);
         }
 
         boolean isOn(String value) {
@@ -44,7 +49,8 @@ final class Switches {
         return settings.winners()
                 .filter(set -> set.value() != null && !InEffect.isOff(set.value()) && set.layer() != Layer.SYSTEM_FILE)
                 .flatMap(set -> ROWS.stream()
-                        .filter(row -> set.environmentName().matches(row.dependents()))
+                        .filter(row ->
+                                row.dependents().matcher(set.environmentName()).matches())
                         .flatMap(row -> check(settings, set, row).stream()))
                 .toList();
     }

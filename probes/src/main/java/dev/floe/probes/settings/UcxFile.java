@@ -58,9 +58,14 @@ final class UcxFile {
                     Finding.unreadable(place, "Cannot read this line: a setting is written as NAME=value."));
         } else {
             previousName = assignment.name();
-            if (isCut)
+            if (isCut) {
                 gathered.findings.add(assignment.error(Check.MISREAD_VALUE, cut + " Set it in the environment."));
-            else add(assignment);
+            } else if (String.valueOf(assignment.value()).matches("\".*\"|'.*'")) {
+                gathered.findings.add(
+                        assignment.error(Check.MISREAD_VALUE, "UCX keeps quotes as part of the value. Remove them."));
+            } else {
+                add(assignment);
+            }
         }
     }
 

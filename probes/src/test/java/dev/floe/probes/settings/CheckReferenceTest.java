@@ -32,7 +32,7 @@ class CheckReferenceTest {
                 "Settings that need a switch",
                 "Setting|Has no effect without",
                 Switches.ROWS,
-                row -> List.of(code(row.dependents()), code(row.variable() + "=" + row.on())));
+                row -> List.of(code(row.dependents().pattern()), code(row.variable() + "=" + row.on())));
         table(
                 "UCX transports that need another",
                 "Transport|Needs one of|Purpose",
@@ -43,7 +43,7 @@ class CheckReferenceTest {
                 "Variable|Ignored since|Severity|Successor|Option of mpirun",
                 DroppedNames.VARIABLES,
                 row -> List.of(
-                        code(row.name()),
+                        code(row.name().pattern()),
                         row.since(),
                         row.isVital() ? "error" : "warning",
                         code(row.successor()),
@@ -52,7 +52,7 @@ class CheckReferenceTest {
                 "Variables that mpirun 5 takes only from its command line",
                 "Variable|Seen ignored in|Successor",
                 DroppedNames.NOT_PASSED_ON,
-                row -> List.of(code(row.name()), row.since(), code(row.successor())));
+                row -> List.of(code(row.name().pattern()), row.since(), code(row.successor())));
         table(
                 "Dropped components of Open MPI",
                 "Component|Gone in|Back in|Advice",

@@ -64,6 +64,7 @@ class CombinationsTest {
             error dropped :: mpirun --mca btl self,openib a :: module load mpi/openmpi/4.1.6|mpirun --mca btl self,openib a
             error dropped :: ml openmpi|mpirun --mca osc pt2pt a :: ml hpcx/2.14|mpirun --mca osc pt2pt a
             error repeated-option :: t=$(mpirun --mca pml cm --mca pml ucx a) :: t=$(mpirun --mca pml cm a)$(mpirun --mca pml ucx a)
+            warning needs-switch :: export OMPI_MCA_coll_tuned_bcast_algorithm=3|./a :: export OMPI_MCA_coll_tuned_bcast_algorithm=3|floe check "$0"|mpirun --version|srun hostname|./prepare|mpirun --mca coll_tuned_use_dynamic_rules 1 a
             warning misplaced-option :: mpirun -n 2 ./a --mca pml ob1 :: mpirun -n 2 ./a : --mca pml ob1 ./b
             error wrong-prefix :: export PMIx_MCA_gds=hash :: export PMIX_GDS_MODULE=hash
             error wrong-prefix :: OPAL_MCA_btl=self mpirun a :: MPI_MCA_OPTIONS=1 mpirun a
@@ -95,7 +96,7 @@ class CombinationsTest {
     @Test
     void everySwitchIsNeeded() {
         for (Switches.Switch row : Switches.ROWS) {
-            String dependent = "export " + realName(row.dependents()) + "=2\n";
+            String dependent = "export " + realName(row.dependents().pattern()) + "=2\n";
             assertThat(alarms("5", dependent)).as(dependent).containsExactly("warning needs-switch");
             assertThat(alarms("5", dependent + "export " + row.variable() + "=" + row.on()))
                     .as(dependent)
@@ -107,10 +108,9 @@ class CombinationsTest {
     void everyDroppedVariableIsRightBeforeItsReleaseOrBesideItsSuccessor() {
         Stream.concat(DroppedNames.VARIABLES.stream(), DroppedNames.NOT_PASSED_ON.stream())
                 .forEach(row -> {
-                    String name = realName(row.name());
+                    String name = realName(row.name().pattern());
                     String old = "export " + name + "=1\n";
-                    String successor =
-                            name.replaceFirst(row.name(), row.successor()).split("=", 2)[0];
+                    String successor = row.successorOf(name).split("=", 2)[0];
                     assertThat(alarms(row.since(), old))
                             .as(old)
                             .containsExactly(row.isVital() ? "error dropped" : "warning deprecated");
