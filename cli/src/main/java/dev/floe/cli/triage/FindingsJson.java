@@ -2,6 +2,8 @@ package dev.floe.cli.triage;
 
 import dev.floe.probes.crash.Findings;
 import dev.floe.probes.crash.Hint;
+import dev.floe.probes.crash.cause.Outcome;
+import dev.floe.probes.crash.cause.Quote;
 import dev.floe.probes.crash.format.Crash;
 import dev.floe.probes.crash.stack.FoldedFrames;
 import dev.floe.probes.crash.stack.Frame;
@@ -14,7 +16,28 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The shape of {@code floe triage --json}. */
-public record FindingsJson(List<Report> reports, List<Group> groups, long omitted) {
+public record FindingsJson(
+        @Nullable String cause,
+        boolean likely,
+        String summary,
+        List<Quote> evidence,
+        @Nullable Integer rank,
+        @Nullable String host,
+        @Nullable String advice,
+        List<Quote> consequences,
+        List<Outcome.Harmless> harmless,
+        List<Waiting> waiting,
+        List<Report> reports,
+        List<Group> groups,
+        long omitted) {
+    public record Waiting(
+            @Nullable Integer rank,
+            @Nullable Integer pid,
+            @Nullable String call,
+            String caller,
+            String log,
+            long line) {}
+
     public record Report(
             String format,
             @Nullable String signal,
@@ -55,7 +78,26 @@ public record FindingsJson(List<Report> reports, List<Group> groups, long omitte
             group.reports().forEach(report -> groupOf.put(report, groups.size()));
             groups.add(group(group));
         }
+        Outcome outcome = findings.outcome();
         return new FindingsJson(
+                outcome.failed() ? outcome.cause().key() : null,
+                outcome.likely(),
+                outcome.summary(),
+                outcome.evidence(),
+                outcome.place().rank(),
+                outcome.place().host(),
+                outcome.failed() ? outcome.advice() : null,
+                outcome.consequences(),
+                outcome.harmless(),
+                outcome.waiting().stream()
+                        .map(waiter -> new Waiting(
+                                waiter.rank(),
+                                waiter.pid(),
+                                waiter.isInCall() ? waiter.call() : null,
+                                waiter.caller(),
+                                waiter.log(),
+                                waiter.line()))
+                        .toList(),
                 findings.reports().stream()
                         .map(report -> report(report, groupOf.get(report)))
                         .toList(),

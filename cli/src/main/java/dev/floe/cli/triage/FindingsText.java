@@ -6,6 +6,8 @@ import dev.floe.probes.crash.Findings;
 import dev.floe.probes.crash.Findings.Group;
 import dev.floe.probes.crash.Findings.Report;
 import dev.floe.probes.crash.Hint;
+import dev.floe.probes.crash.cause.Cause;
+import dev.floe.probes.crash.cause.Outcome;
 import dev.floe.probes.crash.format.Crash;
 import dev.floe.probes.crash.stack.FoldedFrames;
 import dev.floe.probes.crash.stack.Frame;
@@ -20,7 +22,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Prints findings for people: one paragraph for each distinct stack. */
+/** Prints findings for people: the cause, and then one paragraph for each distinct stack. */
 final class FindingsText {
     private static final int SHOWN_FRAMES = 16;
     private static final int SHOWN_VALUES = 4;
@@ -34,8 +36,24 @@ final class FindingsText {
     }
 
     void print(Findings findings) {
-        if (findings.reports().isEmpty()) {
-            out.println("no crash found");
+        Outcome outcome = findings.outcome();
+        if (!outcome.failed() && outcome.harmless().isEmpty()) {
+            out.println("no crash found, and no other sign of a failure");
+            return;
+        }
+        new OutcomeText(out, true).print(outcome);
+        // A launcher's bare notice adds nothing to the cause.
+        if (!full
+                && findings.reports().stream()
+                        .allMatch(report -> report.crash().stack() == null && !leavesCore(report.crash()))) return;
+        if (findings.reports().isEmpty()) return;
+        out.println();
+        if (!full
+                && (outcome.cause().isExternal()
+                        || outcome.cause() == Cause.OUT_OF_MEMORY
+                        || outcome.cause() == Cause.KILLED)) {
+            out.println(processes(findings.reports().size() + findings.omitted())
+                    + " reported an error as the job ended; --full shows the stacks.");
             return;
         }
         out.println(processes(findings.reports().size() + findings.omitted()) + " crashed, with "
@@ -85,6 +103,8 @@ final class FindingsText {
                                 ? null
                                 : crash.pid() + (crash.host() == null ? "" : " on " + crash.host()))));
         field("logs", logs(reports));
+        if (stack.isEmpty() && leavesCore(reports.getFirst().crash()))
+            field("stack", "none in the log; for one, run again under floe watch, or with ulimit -c unlimited");
         printStack(group.stack(), first.orElse(null));
         for (Hint hint : hints(reports)) {
             field("hint", hint.advice());
@@ -101,10 +121,6 @@ final class FindingsText {
     }
 
     private void printStack(List<FoldedFrames> runs, @Nullable Frame first) {
-        if (runs.isEmpty())
-            field(
-                    "stack",
-                    "none in the log; for one, run again with UCX_HANDLE_ERRORS=bt, or with ulimit -c unlimited");
         int shown = full ? runs.size() : Math.min(runs.size(), SHOWN_FRAMES);
         String name = "stack";
         for (FoldedFrames run : runs.subList(0, shown)) {
@@ -137,7 +153,15 @@ final class FindingsText {
         return List.copyOf(byRule.values());
     }
 
+    private static boolean leavesCore(Crash crash) {
+        return crash.signal() != null && crash.signal().matches("SIG(?:SEGV|BUS|ILL|FPE|ABRT|TRAP|SYS)");
+    }
+
     private void field(String name, String value) {
+        field(out, name, value);
+    }
+
+    static void field(PrintWriter out, String name, String value) {
         if (!value.isEmpty())
             out.println("  " + Style.DIM.of(String.format("%-8s", name)) + " " + Text.printable(value));
     }
@@ -154,7 +178,7 @@ final class FindingsText {
         return String.join(", ", values.subList(0, Math.min(SHOWN_VALUES, values.size()))) + more;
     }
 
-    private static String processes(long count) {
+    static String processes(long count) {
         return count + (count == 1 ? " process" : " processes");
     }
 }

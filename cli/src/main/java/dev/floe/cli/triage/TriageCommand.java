@@ -6,6 +6,7 @@ import dev.floe.engine.api.FloeException;
 import dev.floe.engine.text.Text;
 import dev.floe.probes.crash.Binaries;
 import dev.floe.probes.crash.Findings;
+import dev.floe.probes.crash.JobOutput;
 import dev.floe.probes.crash.Triage;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,14 +22,15 @@ import picocli.CommandLine.Parameters;
 /** {@code floe triage}. */
 @Command(
         name = "triage",
-        description = "Read crash logs, and say what crashed, where, in how many ranks, and what to try.",
-        footer = "%nExits with 1 when it found a crash, and with 2 when it could not read an input.")
+        description = "Read the output of a failed job, and say why it failed, where, and what to do.",
+        footer = "%nExits with 1 when the job failed, and with 2 when it could not read an input.")
 public final class TriageCommand extends FloeCommand {
     private static final Path STANDARD_INPUT = Path.of("-");
 
     @Parameters(
             paramLabel = "FILE",
-            description = "A log, plain or gzipped, or a core dump. With none, or -, reads standard input.")
+            description =
+                    "A log, plain or gzipped, a core dump, or a folder of a job's output. With none, or -, reads standard input.")
     List<Path> files = new ArrayList<>();
 
     @Option(names = "--exe", paramLabel = "FILE", description = "The program that crashed, if it has moved.")
@@ -48,14 +50,29 @@ public final class TriageCommand extends FloeCommand {
     @Option(names = "--no-resolve", description = "Do not look offsets up in binaries.")
     boolean noResolve;
 
-    @Option(names = "--full", description = "Show every frame of long stacks.")
+    @Option(names = "--full", description = "Show every report, and every frame of long stacks.")
     boolean full;
 
     @Option(names = "--json", description = "Print JSON.")
     boolean json;
 
+    /** The id that a {@code floe watch} gave its jobs. The monitor passes it when a launcher fails. */
+    @Option(names = "--watched", hidden = true)
+    @Nullable
+    String watched;
+
+    @Option(names = "--since", hidden = true)
+    long since;
+
+    @Option(names = "--status", hidden = true)
+    int status;
+
     @Override
     public Integer call() throws IOException {
+        if (watched != null) {
+            Epilogue.ofWatchedJob(System.in, watched, since, status, out());
+            return PROBLEM_FOUND;
+        }
         if (exe != null && !Files.isRegularFile(exe)) throw new FloeException("--exe " + exe + ": no such file");
         if (sysroot != null) requireFolder("--sysroot", sysroot);
         folders.forEach(folder -> requireFolder("--lib-dir", folder));
@@ -66,11 +83,11 @@ public final class TriageCommand extends FloeCommand {
             allRead &= read(triage, file);
         Findings findings = triage.findings(!noResolve);
         findings.notes().forEach(this::complain);
-        if (!allRead && findings.reports().isEmpty()) return BAD_INPUT;
+        if (!allRead && !findings.outcome().failed()) return BAD_INPUT;
         if (json) Json.print(out(), FindingsJson.of(findings));
         else new FindingsText(out(), full).print(findings);
         if (!allRead) return BAD_INPUT;
-        return findings.reports().isEmpty() ? FINE : PROBLEM_FOUND;
+        return findings.outcome().failed() ? PROBLEM_FOUND : FINE;
     }
 
     /** One bad file does not hide the crashes in the others. */
@@ -78,6 +95,10 @@ public final class TriageCommand extends FloeCommand {
         try {
             if (file.equals(STANDARD_INPUT)) {
                 triage.read("standard input", System.in);
+            } else if (Files.isDirectory(file)) {
+                boolean allRead = true;
+                for (Path log : JobOutput.in(file)) allRead &= read(triage, log);
+                return allRead;
             } else {
                 triage.read(file);
             }

@@ -157,7 +157,8 @@ class ExampleLogsTest {
                 #1  0x0000000000401000 in main () at app.c:3
                 """);
         assertThat(Cli.call("triage", calm.toString()))
-                .isEqualTo(new Child.Result(0, "no crash found" + System.lineSeparator(), ""));
+                .isEqualTo(new Child.Result(
+                        0, "no crash found, and no other sign of a failure" + System.lineSeparator(), ""));
         Child.Result missing = Cli.call(
                 "triage", "missing.log", examples.resolve("gdb-recursion.log").toString());
         assertThat(missing.status()).isEqualTo(2);

@@ -47,6 +47,9 @@ public final class ProcessSchema {
     public static final NumberColumn WORK_MILLIS = TABLE.number("workMillis", MONITOR);
     /** 1 once a message or a collective may have passed without being counted. */
     public static final NumberColumn UNCOUNTED = TABLE.number("uncounted", MONITOR);
+    /** One more than the status that it gave to {@code exit}; 0 if it has not called that. */
+    public static final NumberColumn EXITED = TABLE.number("exited", MONITOR);
+
     /** The step of the Slurm job. */
     public static final TextColumn BATCH_STEP = TABLE.toolText("batchStep");
     /** The launchers above the process, such as {@code hydra_pmi_proxy-12 mpiexec-11}. One rank of a host has it. */

@@ -53,6 +53,7 @@ final class CoreDump {
                 crash.format(),
                 crash.reporters(),
                 crash.line(),
+                crash.heading(),
                 crash.host(),
                 core.pid().stream().boxed().findFirst().orElse(crash.pid()),
                 core.rank().stream().boxed().findFirst().orElse(crash.rank()),

@@ -1,5 +1,6 @@
 package dev.floe.probes.crash;
 
+import dev.floe.probes.crash.cause.Outcome;
 import dev.floe.probes.crash.format.Crash;
 import dev.floe.probes.crash.stack.FoldedFrames;
 import java.util.List;
@@ -12,7 +13,7 @@ import java.util.List;
  * @param omitted how many more processes crashed than could be held in memory
  * @param notes what kept the result from being better
  */
-public record Findings(List<Report> reports, List<Group> groups, long omitted, List<String> notes) {
+public record Findings(Outcome outcome, List<Report> reports, List<Group> groups, long omitted, List<String> notes) {
     public record Report(String file, Crash crash, List<Hint> hints) {}
 
     /** Processes with equal stacks. The stack is the first one's, without its handlers and with recursion folded. */

@@ -3,11 +3,21 @@ package dev.floe.probes.crash;
 import dev.floe.engine.api.FloeException;
 import dev.floe.probes.crash.Findings.Group;
 import dev.floe.probes.crash.Findings.Report;
+import dev.floe.probes.crash.cause.Cause;
+import dev.floe.probes.crash.cause.Judgement;
+import dev.floe.probes.crash.cause.LoggedCrash;
+import dev.floe.probes.crash.cause.Outcome;
+import dev.floe.probes.crash.cause.Sightings;
+import dev.floe.probes.crash.cause.Signatures;
 import dev.floe.probes.crash.format.Crash;
+import dev.floe.probes.crash.format.LiveProcess;
 import dev.floe.probes.crash.format.LogParser;
 import dev.floe.probes.crash.stack.FoldedFrames;
 import dev.floe.probes.crash.stack.Reporter;
 import dev.floe.probes.crash.stack.Stack;
+import dev.floe.probes.crash.text.Decoding;
+import dev.floe.probes.crash.text.Keywords;
+import dev.floe.probes.crash.text.LogFilter;
 import dev.floe.probes.debug.CoreFile;
 import dev.floe.probes.os.WholeFile;
 import dev.floe.probes.symbols.Elf;
@@ -26,18 +36,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Collects the crashes of any number of logs and core dumps, and groups them. */
+/** Reads a job's logs and core dumps, names the cause of its failure, and groups its crashes. */
 public final class Triage {
     private static final int MAX_REPORTS = 20_000;
     private static final int MAX_FRAMES = 400_000;
+
+    private static final List<String> REPORT_CUES = LogParser.cues();
+    private static final Keywords CUES = new Keywords(
+            Stream.concat(REPORT_CUES.stream(), Signatures.keywords().stream()).toList());
 
     private record Found(String file, Crash crash) {}
 
     private final Binaries binaries;
     private final List<Found> found = new ArrayList<>();
     private final Set<String> notes = new LinkedHashSet<>();
+    private final Sightings sightings = new Sightings();
+    private final List<LiveProcess> waiters = new ArrayList<>();
     private long frames;
     private long omitted;
 
@@ -47,7 +65,6 @@ public final class Triage {
 
     /** Reads a log or a core dump, and throws {@link FloeException} if it cannot. */
     public void read(Path file) {
-        if (Files.isDirectory(file)) throw new FloeException(file + " is a folder; name the logs in it");
         try {
             if (Elf.of(file) == Elf.CORE) {
                 read(new CoreFile(file));
@@ -67,18 +84,37 @@ public final class Triage {
                 .filter(line -> line.matches(".*(may not match|is newer than|truncated|past end of file).*"))
                 .forEach(line -> notes.add(core.path() + ": gdb says: " + line));
         List<Crash> crashes = new ArrayList<>();
-        LogParser.parse(
-                new ByteArrayInputStream(String.join("\n", log).getBytes(StandardCharsets.UTF_8)), crashes::add);
+        parse(
+                new ByteArrayInputStream(String.join("\n", log).getBytes(StandardCharsets.UTF_8)),
+                core.path().toString(),
+                crashes::add);
         for (Crash crash : crashes) add(core.path().toString(), CoreDump.complete(crash, core));
     }
 
     public void read(String name, InputStream log) {
         try {
-            LogParser.parse(log, crash -> add(name, crash));
+            parse(log, name, crash -> add(name, crash));
         } catch (EOFException e) {
             throw new FloeException("cannot read all of " + name + ": the gzip data ends early", e);
         } catch (IOException e) {
             throw new FloeException("cannot read " + name + ": " + e.getMessage(), e);
+        }
+    }
+
+    /** What came before an error in reading still counts. */
+    private void parse(InputStream log, String name, Consumer<Crash> crashes) throws IOException {
+        LogParser parser = new LogParser(crashes);
+        sightings.begin(name);
+        try {
+            new LogFilter(CUES, REPORT_CUES.size(), excerpt -> {
+                        parser.scan(excerpt);
+                        sightings.scan(excerpt);
+                    })
+                    .read(Decoding.open(log));
+        } finally {
+            parser.finish().stream()
+                    .limit(MAX_REPORTS - waiters.size())
+                    .forEach(waiter -> waiters.add(waiter.in(name)));
         }
     }
 
@@ -138,7 +174,18 @@ public final class Triage {
         List<Group> largestFirst = groups.values().stream()
                 .sorted(Comparator.comparingInt(group -> -group.reports().size()))
                 .toList();
-        return new Findings(reports, largestFirst, omitted, List.copyOf(notes));
+        List<LoggedCrash> crashes = reports.stream()
+                .map(report -> new LoggedCrash(
+                        report.file(),
+                        report.crash(),
+                        report.hints().stream().map(Hint::rule).collect(Collectors.toSet())))
+                .toList();
+        Outcome outcome = new Judgement(sightings, crashes, waiters).outcome();
+        if (outcome.cause() != Cause.KILLED
+                && outcome.cause() != Cause.TERMINATED
+                && outcome.cause() != Cause.OUT_OF_MEMORY)
+            reports.removeIf(report -> report.crash().wasCleanedUp());
+        return new Findings(outcome, reports, largestFirst, omitted, List.copyOf(notes));
     }
 
     private static List<String> identity(Stack stack) {

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param format who reported it first
  * @param reporters everyone who reported it
  * @param line where the first report begins
+ * @param heading that line
  * @param address the data address that faulted
  * @param freedBy where a memory checker saw that address freed
  */
@@ -19,6 +20,7 @@ public record Crash(
         Reporter format,
         Set<Reporter> reporters,
         long line,
+        String heading,
         @Nullable String host,
         @Nullable Integer pid,
         @Nullable Integer rank,
@@ -28,6 +30,12 @@ public record Crash(
         @Nullable Stack stack,
         @Nullable Stack freedBy) {
     public Crash with(@Nullable Stack newStack, @Nullable Stack newFreedBy) {
-        return new Crash(format, reporters, line, host, pid, rank, signal, address, messages, newStack, newFreedBy);
+        return new Crash(
+                format, reporters, line, heading, host, pid, rank, signal, address, messages, newStack, newFreedBy);
+    }
+
+    /** Whether all that is known is a signal with which launchers end the other ranks. */
+    public boolean wasCleanedUp() {
+        return stack == null && ("SIGKILL".equals(signal) || "SIGTERM".equals(signal));
     }
 }

@@ -22,6 +22,8 @@ final class Duplicates {
     private final PartialCrashes partials;
     private final List<PartialCrash> kept = new ArrayList<>();
 
+    private final Set<PartialCrash> answered = new HashSet<>();
+
     private Duplicates(PartialCrashes partials) {
         this.partials = partials;
     }
@@ -31,7 +33,10 @@ final class Duplicates {
         forgetSharedLabels(partials.all());
         for (PartialCrash partial : partials.all()) {
             boolean tooLittle = partial.kind == PartialCrash.Kind.BARE_STACK
-                    && partial.stack().map(stack -> stack.frames().size() < 2).orElse(true);
+                    && partial.stack()
+                            .map(stack -> stack.frames().size() < 2
+                                    || (partial.format == Reporter.GDB && LiveStacks.waitsInCall(stack.frames())))
+                            .orElse(true);
             boolean joined = partial.kind == PartialCrash.Kind.NOTICE
                     ? duplicates.joinNotice(partial)
                     : tooLittle || duplicates.joinReport(partial);
@@ -64,6 +69,11 @@ final class Duplicates {
                 ? isNear(partial, notice) && (partial.kind != PartialCrash.Kind.NOTICE)
                 : explains(partial, notice));
         if (causes.size() == 1 && !fallout) causes.getFirst().absorb(notice);
+        // Each task that srun lists is a process, so one report answers for only one of them.
+        if (notice.format == Reporter.SHELL && notice.rank >= 0 && !fallout)
+            return causes.size() == 1
+                    || causes.stream().anyMatch(cause -> cause.rank == notice.rank)
+                    || causes.stream().anyMatch(answered::add);
         if (!causes.isEmpty()) return true;
         if (!fallout)
             kept.removeIf(partial -> partial.kind == PartialCrash.Kind.NOTICE
@@ -82,7 +92,8 @@ final class Duplicates {
                 || partial.reporters.contains(Reporter.HS_ERR)
                 || partial.format == Reporter.ASAN;
         boolean aborted = endsInAbort && "SIGABRT".equals(notice.signal);
-        boolean otherProcess = (partial.pid > 0 && notice.pid > 0) || partial.format == Reporter.GDB;
+        boolean neighbour = notice.namesBystander && partial.host != null && partial.host.equals(notice.host);
+        boolean otherProcess = (partial.pid > 0 && notice.pid > 0 && !neighbour) || partial.format == Reporter.GDB;
         return (aborted || Objects.equals(partial.signal, notice.signal))
                 && !otherProcess
                 && ranksAgree(partial, notice);
@@ -109,8 +120,13 @@ final class Duplicates {
                 || !ranksAgree(partial, report)
                 || (partial.pid > 0 && report.pid > 0)) return false;
         if (partial.kind == PartialCrash.Kind.LAST_WORDS && partial.stack().isEmpty())
-            return "SIGABRT".equals(report.signal) && report.line - partial.line < 200;
+            return aborts(report) && report.line - partial.line < 200;
         if (!Collections.disjoint(partial.reporters, report.reporters)) return false;
+        // The C library prints the whole memory map before a debugger gets its turn.
+        if (partial.reporters.contains(Reporter.GLIBC)
+                && !partial.messages.isEmpty()
+                && report.format == Reporter.GDB
+                && aborts(report)) return true;
         if (report.thread > 0 && (report.thread == partial.pid || report.thread == partial.thread)) return true;
         Stack later = report.stack().orElse(null);
         if (later == null) return false;
@@ -122,6 +138,14 @@ final class Duplicates {
         return signalsAgree
                 && (sharesAddress(first, later)
                         || (first.firstNamed().isPresent() && name(first).equals(name(later))));
+    }
+
+    private static boolean aborts(PartialCrash report) {
+        if (report.signal != null) return report.signal.equals("SIGABRT");
+        return report.kind == PartialCrash.Kind.BARE_STACK
+                && report.stack().stream()
+                        .flatMap(stack -> stack.frames().stream())
+                        .anyMatch(frame -> frame.name().matches("_*(?:GI_+)?abort"));
     }
 
     private static String name(Stack stack) {

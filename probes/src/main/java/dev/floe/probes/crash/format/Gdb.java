@@ -40,7 +40,10 @@ final class Gdb implements LogFormat {
     private final PartialCrashes partials;
     private final Map<Integer, Session> byLabel = new HashMap<>();
 
-    Gdb(PartialCrashes partials) {
+    private final LiveStacks live;
+
+    Gdb(PartialCrashes partials, LiveStacks live) {
+        this.live = live;
         this.partials = partials;
     }
 
@@ -106,6 +109,7 @@ final class Gdb implements LogFormat {
         Session session = session(hit);
         if (session.trace != null && hit.line() - session.trace.lastLine > 200) session = restart(hit);
         session.threadAnnounced = true;
+        live.announceThread(hit);
         session.thread = RuleMatch.decimal(hit.group(1));
         session.lwp = RuleMatch.decimal(hit.group(2));
     }
@@ -136,7 +140,7 @@ final class Gdb implements LogFormat {
         // "up" and "frame" repeat what "bt" has shown.
         if (frame.number() < trace.nextNumber()) return;
         trace.add(frame, hit);
-        int score = score(session, trace, frame);
+        int score = score(session, trace, frame, live.isAttached(hit));
         if (score > session.bestScore || (score > 0 && score == session.bestScore && extendsBest(session, trace)))
             keep(session, trace, score, hit);
     }
@@ -150,7 +154,7 @@ final class Gdb implements LogFormat {
     }
 
     /** How strongly a stack, as read up to this frame, looks like the one that crashed. */
-    private static int score(Session session, Trace trace, Frame frame) {
+    private static int score(Session session, Trace trace, Frame frame, boolean attached) {
         if (HandlerFrames.reports(frame) && !frame.name().startsWith("ucs_debug_stop")) {
             // UCX stops the other threads with a signal too.
             boolean bystander =
@@ -160,7 +164,7 @@ final class Gdb implements LogFormat {
         if (session.stoppedByUser) return 0;
         if (session.signalled)
             return session.thread == Frame.UNKNOWN || session.thread == session.signalledThread ? 3 : 1;
-        return WAITING.matcher(trace.frames.getFirst().name()).matches() ? 0 : 2;
+        return attached || WAITING.matcher(trace.frames.getFirst().name()).matches() ? 0 : 2;
     }
 
     private static boolean extendsBest(Session session, Trace trace) {

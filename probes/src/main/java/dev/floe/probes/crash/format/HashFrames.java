@@ -11,8 +11,10 @@ final class HashFrames implements LogFormat {
 
     private final Gdb gdb;
     private final OpenTraces announced;
+    private final LiveStacks live;
 
-    HashFrames(Gdb gdb, OpenTraces announced) {
+    HashFrames(Gdb gdb, OpenTraces announced, LiveStacks live) {
+        this.live = live;
         this.gdb = gdb;
         this.announced = announced;
     }
@@ -30,12 +32,14 @@ final class HashFrames implements LogFormat {
     private void add(HashFrame read, RuleMatch hit) {
         Frame frame = read.frame();
         if (read.hasArguments()) {
+            live.add(frame, hit);
             gdb.add(frame, hit);
             return;
         }
         Optional<Trace> trace = announced
                 .expecting(frame, hit)
                 .or(() -> announced.continuing(frame, hit).filter(begun -> hit.line() - begun.lastLine < MAX_GAP));
+        if (trace.filter(Trace::isWanted).isEmpty()) live.add(frame, hit);
         if (trace.isPresent()) trace.get().add(frame, hit);
         else if (gdb.expects(frame, hit)) gdb.add(frame, hit);
         else announced.open(Trace.ignored(Reporter.ASAN, hit)).add(frame, hit);

@@ -1,11 +1,7 @@
 package dev.floe.probes.crash.format;
 
-import dev.floe.probes.crash.text.Decoding;
 import dev.floe.probes.crash.text.Excerpt;
 import dev.floe.probes.crash.text.Keywords;
-import dev.floe.probes.crash.text.LogFilter;
-import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -17,46 +13,50 @@ public final class LogParser {
     // Reports are joined within batches, which bounds the memory that a log of nothing but crashes takes.
     private static final int BATCH_REPORTS = 20_000;
     private static final int BATCH_MATCHES = 400_000;
-    private static final Keywords CUES = new Keywords(logFormats(new PartialCrashes()).stream()
-            .flatMap(logFormat -> logFormat.cues().stream())
-            .toList());
-    private static final Keywords KEYWORDS = new Keywords(rules(new PartialCrashes()).stream()
+    private static final Keywords KEYWORDS = new Keywords(rules(new PartialCrashes(), new LiveStacks()).stream()
             .flatMap(rule -> rule.keywords().stream())
             .toList());
 
     private final Consumer<Crash> crashes;
     private final List<Rule> ruleByKeyword = new ArrayList<>();
     private PartialCrashes partials = new PartialCrashes();
+    private final LiveStacks live = new LiveStacks();
     private int matches;
 
-    private LogParser(Consumer<Crash> crashes) {
+    /** @param crashes gets each crashed process, in the order of the log */
+    public LogParser(Consumer<Crash> crashes) {
         this.crashes = crashes;
         beginBatch();
     }
 
-    /** Passes on each crashed process, in the order of the log; even those before an error in reading. */
-    public static void parse(InputStream log, Consumer<Crash> crashes) throws IOException {
-        LogParser parser = new LogParser(crashes);
-        try {
-            new LogFilter(CUES, parser::scan).read(Decoding.open(log));
-        } finally {
-            parser.endBatch();
-        }
+    /** The keywords near which a report may stand. */
+    public static List<String> cues() {
+        return logFormats(new PartialCrashes(), new LiveStacks()).stream()
+                .flatMap(logFormat -> logFormat.cues().stream())
+                .toList();
     }
 
-    private static List<LogFormat> logFormats(PartialCrashes partials) {
+    /** Passes on the last crashes, and gives the processes that the log shows alive and waiting. */
+    public List<LiveProcess> finish() {
+        endBatch();
+        return live.waiters();
+    }
+
+    private static List<LogFormat> logFormats(PartialCrashes partials, LiveStacks live) {
         OpenTraces announced = new OpenTraces();
         Ucx ucx = new Ucx(partials);
         OpenMpi openMpi = new OpenMpi(partials);
         Glibc glibc = new Glibc(partials);
-        Gdb gdb = new Gdb(partials);
+        Gdb gdb = new Gdb(partials, live);
         return List.of(
                 new SymbolLines(openMpi, ucx, glibc),
                 ucx,
                 openMpi,
                 glibc,
                 gdb,
-                new HashFrames(gdb, announced),
+                live,
+                new HashFrames(gdb, announced, live),
+                new IntelFortran(partials),
                 new Sanitizer(partials, announced),
                 new Gfortran(partials, announced),
                 new Mpich(partials, glibc),
@@ -66,8 +66,8 @@ public final class LogParser {
                 new Launchers(partials));
     }
 
-    private static List<Rule> rules(PartialCrashes partials) {
-        return logFormats(partials).stream()
+    private static List<Rule> rules(PartialCrashes partials, LiveStacks live) {
+        return logFormats(partials, live).stream()
                 .flatMap(logFormat -> logFormat.rules().stream())
                 .toList();
     }
@@ -76,14 +76,14 @@ public final class LogParser {
         partials = new PartialCrashes();
         matches = 0;
         ruleByKeyword.clear();
-        for (Rule rule : rules(partials)) rule.keywords().forEach(_ -> ruleByKeyword.add(rule));
+        for (Rule rule : rules(partials, live)) rule.keywords().forEach(_ -> ruleByKeyword.add(rule));
     }
 
     private void endBatch() {
         Duplicates.join(partials).forEach(partial -> crashes.accept(partial.finish()));
     }
 
-    private void scan(Excerpt excerpt) {
+    public void scan(Excerpt excerpt) {
         String text = excerpt.text();
         int state = Keywords.START;
         int position = 0;

@@ -7,19 +7,27 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /** MPICH's failed assertions and error stacks. */
 final class Mpich implements LogFormat {
     private static final Pattern ABORT = Rule.loose("on node (\\d{1,9}+) (?:\\([^)]*+\\))?: \\z");
+    private static final Pattern CRAY =
+            Rule.loose("(?:\\[([\\w.-]++)] - )?Abort\\(-?\\d++\\) \\(rank (\\d{1,9}+) in comm 0\\): \\z");
+    private static final Pattern REPEAT =
+            Rule.loose("(?:(?:\\[cli_(\\d{1,9}+)]: )?aborting job:|PMI_Abort\\(-?\\d++,) \\z");
     private static final Pattern CALL = Pattern.compile("(?<!\\w)([A-Za-z_]\\w*+)\\((\\d{0,6})\\z");
     private static final int MAX_GAP = 60;
+    private static final int MAX_UNREPEATED = 256;
 
     private record ErrorStack(PartialCrash partial, Trace trace, String heading) {}
 
     private final PartialCrashes partials;
     private final Glibc glibc;
     private final Deque<PartialCrash> notYetAborted = new ArrayDeque<>();
+    private final Deque<ErrorStack> notYetRepeated = new ArrayDeque<>();
     private final Map<Integer, ErrorStack> byLabel = new HashMap<>();
 
     Mpich(PartialCrashes partials, Glibc glibc) {
@@ -58,13 +66,40 @@ final class Mpich implements LogFormat {
     }
 
     private void heading(String message, RuleMatch hit) {
-        PartialCrash partial = partials.begin(Reporter.MPICH, hit);
-        hit.before(ABORT).ifPresent(abort -> partial.rank = RuleMatch.decimal(abort.group(1)));
         String heading = message.replaceFirst(",? ?error stack:.*", "");
+        Optional<MatchResult> repeat = hit.before(REPEAT);
+        int client = repeat.map(found -> RuleMatch.decimal(found.group(1))).orElse(Frame.UNKNOWN);
+        if (repeat.isPresent() && skipRepeat(heading, client, hit)) return;
+        PartialCrash partial = partials.begin(Reporter.MPICH, hit);
+        if (client >= 0) partial.rank = client;
+        hit.before(ABORT).ifPresent(abort -> partial.rank = RuleMatch.decimal(abort.group(1)));
+        hit.before(CRAY).ifPresent(abort -> {
+            partial.host = abort.group(1);
+            partial.rank = RuleMatch.decimal(abort.group(2));
+        });
         partial.say(heading);
         ErrorStack stack = new ErrorStack(partial, partial.trace(Reporter.MPICH, hit), heading);
+        if (repeat.isEmpty()) notYetRepeated.add(stack);
+        if (notYetRepeated.size() > MAX_UNREPEATED) notYetRepeated.removeFirst();
         byLabel.put(hit.rank() < 0 ? partial.rank : hit.rank(), stack);
         byLabel.put(Frame.UNKNOWN, stack);
+    }
+
+    /** The process manager prints a rank's error once more as it aborts the job. */
+    private boolean skipRepeat(String heading, int client, RuleMatch hit) {
+        for (ErrorStack first : notYetRepeated) {
+            int rank = client < 0 ? hit.rank() : client;
+            if (!first.heading().equals(heading)
+                    || (rank >= 0 && first.partial().rank >= 0 && rank != first.partial().rank)) continue;
+            notYetRepeated.remove(first);
+            if (client >= 0) first.partial().rank = client;
+            ErrorStack unused =
+                    new ErrorStack(new PartialCrash(Reporter.MPICH, hit), new Trace(Reporter.MPICH, hit), heading);
+            byLabel.put(hit.rank(), unused);
+            byLabel.put(Frame.UNKNOWN, unused);
+            return true;
+        }
+        return false;
     }
 
     /** Language bindings print an error stack without MPICH's own heading. */

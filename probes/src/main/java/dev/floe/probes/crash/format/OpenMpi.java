@@ -49,6 +49,10 @@ final class OpenMpi implements LogFormat {
                         hit -> sender(hit).ifPresent(partial -> partial.complete = true)),
                 Rule.at("* An error occurred in", "\\* (An error occurred in MPI\\w++)", this::error),
                 Rule.at(
+                        "* reported by process",
+                        "\\* reported by process \\[\\d++,(\\d{1,9}+)]",
+                        hit -> sender(hit).ifPresent(partial -> partial.rank = RuleMatch.decimal(hit.group(1)))),
+                Rule.at(
                         "* MPI_ERR_",
                         "\\* (?=MPI_ERR_)",
                         hit -> sender(hit).ifPresent(partial -> partial.say(hit.lineFrom(hit.end())))));
@@ -81,6 +85,8 @@ final class OpenMpi implements LogFormat {
         int pid = RuleMatch.decimal(tag.group(2));
         Optional<PartialCrash> known = partials.find(tag.group(1), pid);
         if (known.isPresent()) return known.get();
+        // Open MPI 5 gives every process the pid 0 in these lines.
+        if (pid == 0 && latest != null && latest.pid == 0) return latest;
         // The heading's own tag may have been clipped off.
         PartialCrash partial =
                 latest != null && latest.pid == Frame.UNKNOWN ? latest : partials.begin(Reporter.OMPI, hit);

@@ -28,6 +28,7 @@ final class PartialCrash {
 
     Reporter format;
     long line;
+    final String heading;
     Kind kind = Kind.REPORT;
     final Set<Reporter> reporters;
     final List<String> messages = new ArrayList<>(1);
@@ -51,11 +52,15 @@ final class PartialCrash {
     /** The report has ended, so the same pid crashing again is another run. */
     boolean complete;
 
+    /** The pid is that of a rank which the launcher killed, while the signal is another's. */
+    boolean namesBystander;
+
     private @Nullable Stack best;
 
     PartialCrash(Reporter format, RuleMatch hit) {
         this.format = format;
         line = hit.line();
+        heading = hit.wholeLine();
         rank = hit.rank();
         reporters = EnumSet.of(format);
     }
@@ -121,8 +126,9 @@ final class PartialCrash {
                 format,
                 Set.copyOf(reporters),
                 line,
+                heading,
                 host,
-                pid > 0 ? pid : null,
+                pid > 0 && !namesBystander ? pid : null,
                 rank >= 0 ? rank : null,
                 signal,
                 dataFault ? address : null,

@@ -105,4 +105,11 @@ final class RuleMatch {
     int limit() {
         return Math.min(text().length(), end + LOOK_AHEAD);
     }
+
+    /** The line on which the match begins, or as much of it as lies near. */
+    String wholeLine() {
+        int from = start();
+        while (from > 0 && start() - from < LOOK_BACK && text().charAt(from - 1) != '\n') from--;
+        return tidy(lineFrom(from));
+    }
 }

@@ -3,7 +3,7 @@ package dev.floe.probes.crash.format;
 import java.util.List;
 
 /** Names signals by their number, since their descriptions may be translated. */
-final class Signals {
+public final class Signals {
     private static final List<String> LINUX = List.of(
             ("HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM STKFLT CHLD CONT STOP TSTP TTIN TTOU"
                             + " URG XCPU XFSZ VTALRM PROF WINCH IO PWR SYS")
@@ -26,7 +26,15 @@ final class Signals {
             case "Bus" -> "SIGBUS";
             case "Ill" -> "SIGILL";
             case "Flo" -> "SIGFPE";
+            case "Kil" -> "SIGKILL";
+            case "Ter" -> "SIGTERM";
             default -> "SIGABRT";
         };
+    }
+
+    /** Takes a number, a name or a shell's description. */
+    public static String of(String signal) {
+        if (signal.matches("\\d+")) return signal.length() > 2 ? "SIG" + signal : name(Integer.parseInt(signal), "");
+        return signal.startsWith("SIG") ? signal : described(signal);
     }
 }

@@ -41,6 +41,10 @@ final class Trace {
         frames.add(frame.numbered(number));
     }
 
+    boolean isWanted() {
+        return wanted;
+    }
+
     int nextNumber() {
         return nextNumber;
     }

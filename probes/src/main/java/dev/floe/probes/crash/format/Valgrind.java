@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Valgrind's invalid accesses and fatal signals. Leaks and uninitialised values are not crashes. */
+/** Valgrind's invalid accesses, uninitialised values and fatal signals. Leaks are not read. */
 final class Valgrind implements LogFormat {
     private static final Pattern SENDER = Rule.loose("[=-]{2}(?:[\\d:.]+\\s)?(\\d{1,9}+)[=-]{2} \\z");
     private static final Pattern CALL = Rule.loose(
@@ -25,6 +25,7 @@ final class Valgrind implements LogFormat {
         Trace trace;
 
         boolean describing;
+        boolean onlyUninitialised;
 
         Client(PartialCrash partial) {
             this.partial = partial;
@@ -49,6 +50,7 @@ final class Valgrind implements LogFormat {
                 "Jump to the invalid",
                 "Process terminating with",
                 "Valgrind received",
+                "ninitialised",
                 "= by 0x",
                 "= at 0x");
     }
@@ -64,7 +66,12 @@ final class Valgrind implements LogFormat {
                                 "Mismatched free",
                                 "Jump to the invalid"),
                         "Invalid (?:read|write) of size \\d++|(?:Invalid|Mismatched) free\\(\\)(?= /)|Jump to the invalid address",
-                        this::error),
+                        hit -> error(hit, false)),
+                Rule.at(
+                        List.of("Conditional jump", "Use of uninit", "Syscall param", "Uninitialised byte"),
+                        "Conditional jump or move depends on uninitialised value\\(s\\)|Use of uninitialised value of size \\d++"
+                                + "|Syscall param \\S++ (?:points to|contains) uninitialised byte\\(s\\)|Uninitialised byte\\(s\\) found",
+                        hit -> error(hit, true)),
                 Rule.at(
                         List.of("Process terminating", "VALGRIND INTERNAL ERROR"),
                         "(?:Process terminating with default action of|(VALGRIND INTERNAL ERROR): Valgrind received a) signal \\d++ \\((SIG\\w++)\\)",
@@ -111,9 +118,15 @@ final class Valgrind implements LogFormat {
         return process;
     }
 
-    /** A process's first error stands for all, since later ones tend to follow from it. */
-    private void error(RuleMatch hit) {
+    /** A process's first error stands for all, since later ones tend to follow from it. An invalid access says more than an uninitialised value. */
+    private void error(RuleMatch hit, boolean uninitialised) {
         Client process = process(hit);
+        if (process.onlyUninitialised && !uninitialised) {
+            process.partial.traces.removeIf(trace -> trace.format == Reporter.VALGRIND);
+            process.partial.messages.clear();
+            process.partial.address = null;
+        }
+        if (!process.partial.hasTrace(Reporter.VALGRIND)) process.onlyUninitialised = uninitialised;
         process.describing = !process.partial.hasTrace(Reporter.VALGRIND);
         process.trace = process.describing ? process.partial.trace(Reporter.VALGRIND, hit) : null;
         if (process.describing) process.partial.say(RuleMatch.tidy(hit.group(0)));

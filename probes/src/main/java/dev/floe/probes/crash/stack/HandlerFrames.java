@@ -36,6 +36,10 @@ public final class HandlerFrames {
             "v?(?:f|s|sn|as)?printf|f(?:close|flush|write|read|puts|gets)|puts|getenv|bcopy|bzero|qsort|dl(?:open|close|sym)|syscall",
             "exit|_start|start|start_thread|thread_start|_*clone3?|\\(below main\\)|pthread_\\w+|pause|u?sleep|nanosleep|waitpid|wait4|kill|system",
             "operator (?:new|delete)(?:\\[])?"));
+    private static final Pattern RUNTIME_MODULE =
+            Pattern.compile("lib(?:stdc\\+\\+|c\\+\\+(?:abi)?|gfortran|ifcore\\w*)[.-].*|~.*");
+    private static final Pattern RUNTIME_FUNCTION = Pattern.compile(
+            "(?:std|__gnu_cxx|__cxxabiv1)::.*|_ZN?K?S[tsa].*|__cxa_.*|_Unwind_.*|(?:java\\.lang\\.invoke|jdk\\.internal\\.(?:foreign|reflect))\\..*");
     private static final int MAX_HANDLER_DEPTH = 64;
 
     private HandlerFrames() {}
@@ -46,6 +50,13 @@ public final class HandlerFrames {
 
     static boolean isTrampoline(Frame frame) {
         return TRAMPOLINE.matcher(frame.name()).matches();
+    }
+
+    /** Whether it belongs to a language's own library, which fails only at what its caller gave it. */
+    public static boolean isRuntime(Frame frame) {
+        return isLibc(frame)
+                || RUNTIME_MODULE.matcher(frame.library()).matches()
+                || RUNTIME_FUNCTION.matcher(frame.name()).matches();
     }
 
     public static boolean isLibc(Frame frame) {

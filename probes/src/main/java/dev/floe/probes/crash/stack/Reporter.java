@@ -13,6 +13,7 @@ public enum Reporter {
     MPICH,
     HYDRA,
     GFORTRAN,
+    IFORT,
     HS_ERR,
     FLOE,
     SHELL;

@@ -7,7 +7,7 @@ import java.util.Optional;
  * A stack, innermost call first.
  *
  * @param handlers how many frames at the top only report the crash
- * @param origin the place of the first frame below those and the C library
+ * @param origin the place of the first frame below those and the languages' libraries
  */
 public record Stack(Reporter format, List<Frame> frames, int handlers, int origin) {
     public static Stack of(Reporter format, List<Frame> frames) {
@@ -28,7 +28,7 @@ public record Stack(Reporter format, List<Frame> frames, int handlers, int origi
 
     private static Stack below(int handlers, Reporter format, List<Frame> frames) {
         int origin = handlers;
-        while (origin < frames.size() && HandlerFrames.isLibc(frames.get(origin))) origin++;
+        while (origin < frames.size() && HandlerFrames.isRuntime(frames.get(origin))) origin++;
         return new Stack(format, List.copyOf(frames), handlers, origin);
     }
 
@@ -37,25 +37,25 @@ public record Stack(Reporter format, List<Frame> frames, int handlers, int origi
         return handlers == frames.size() ? frames : frames.subList(handlers, frames.size());
     }
 
-    /** The frames that tell this crash from another. Those of the C library vary from host to host. */
+    /** The frames that tell this crash from another. Those of the languages' libraries vary from host to host. */
     public List<Frame> distinctive() {
         if (origin == frames.size()) return belowHandlers();
         return frames.stream()
                 .skip(origin)
-                .filter(frame -> !HandlerFrames.isLibc(frame))
+                .filter(frame -> !HandlerFrames.isRuntime(frame))
                 .toList();
     }
 
-    /** The first frame below the handlers and the C library, named or not. */
+    /** The first frame below the handlers and the languages' libraries, named or not. */
     public Optional<Frame> first() {
         return origin < frames.size() ? Optional.of(frames.get(origin)) : Optional.empty();
     }
 
-    /** The first named function below the handlers and the C library. */
+    /** The first named function below the handlers and the languages' libraries. */
     public Optional<Frame> firstNamed() {
         return frames.stream()
                 .skip(origin)
-                .filter(frame -> frame.function() != null && !HandlerFrames.isLibc(frame))
+                .filter(frame -> frame.function() != null && !HandlerFrames.isRuntime(frame))
                 .findFirst();
     }
 }

@@ -12,6 +12,7 @@ public final class Excerpt {
     private final int[] starts;
     private final int[] ranks;
     private final long[] numbers;
+    private int firstMarkedError = -1;
 
     private Excerpt(List<Line> lines, Prefixes prefixes) {
         starts = new int[lines.size()];
@@ -25,6 +26,8 @@ public final class Excerpt {
             ranks[i] = prefix.rank();
             numbers[i] = lines.get(i).number();
             String own = line.substring(prefix.length()).strip();
+            if (firstMarkedError < 0 && !own.isEmpty() && line.lastIndexOf("[ERROR]", prefix.length() - 1) >= 0)
+                firstMarkedError = starts[i];
             if (!own.isEmpty()) joined.append(own).append('\n');
         }
         text = joined.toString();
@@ -56,6 +59,11 @@ public final class Excerpt {
     /** The rank that a launcher put in front of the line at this position, or {@link #NO_RANK}. */
     public int rankAt(int position) {
         return ranks[lineAt(position)];
+    }
+
+    /** Where the first line begins whose prefix was a logger's {@code [ERROR]}, or -1. */
+    public int firstMarkedError() {
+        return firstMarkedError;
     }
 
     public long lineNumberAt(int position) {

@@ -66,6 +66,10 @@ public final class Keywords {
         }
     }
 
+    public int size() {
+        return words.size();
+    }
+
     public int step(int state, char c) {
         return c < ALPHABET ? next[state * ALPHABET + c] : state;
     }

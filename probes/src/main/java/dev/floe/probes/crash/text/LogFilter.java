@@ -8,15 +8,19 @@ import java.util.Deque;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Streams a log, and passes on only the lines near a cue. The rest costs one table look-up per character. */
+/** Streams a log, and passes on only the lines near a cue, and the last ones. The rest costs one table look-up per character. */
 public final class LogFilter {
     private static final int MAX_LINE_LENGTH = 1 << 14;
     private static final int LINES_BEFORE = 32;
     private static final int LINES_AFTER = 64;
     private static final int EXCERPT_CHARS = 1 << 20;
     private static final int MAX_CUED_PIECES = 16;
+    private static final int FIRST_RATION = 200;
+    private static final int LINES_FOR_ANOTHER = 20_000;
 
     private final Keywords cues;
+    private final int rationedFrom;
+    private final int[] heeded;
     private final Consumer<Excerpt> excerpts;
     private final Deque<Line> before = new ArrayDeque<>();
     private final List<Line> kept = new ArrayList<>();
@@ -26,7 +30,13 @@ public final class LogFilter {
     private int state = Keywords.START;
     private long number = 1;
 
-    public LogFilter(Keywords cues, Consumer<Excerpt> excerpts) {
+    /**
+     * @param rationedFrom the number of the first cue that is heeded only so often: a warning may be on every line, and
+     *     says nothing new after the first
+     */
+    public LogFilter(Keywords cues, int rationedFrom, Consumer<Excerpt> excerpts) {
+        this.rationedFrom = rationedFrom;
+        heeded = new int[cues.size()];
         this.cues = cues;
         this.excerpts = excerpts;
     }
@@ -43,6 +53,7 @@ public final class LogFilter {
             }
         } finally {
             accept(buffer, 0, held, false);
+            while (!before.isEmpty()) keep(before.removeFirst());
             flush();
         }
     }
@@ -97,11 +108,21 @@ public final class LogFilter {
                 while (i < to - 1 && !Character.isLetter(buffer[i])) i++;
             } else {
                 current = cues.step(current, buffer[i]);
-                found |= cues.accepts(current);
+                if (cues.accepts(current)) found |= heeds(current);
             }
         }
         state = cues.accepts(current) ? Keywords.START : current;
         return found;
+    }
+
+    private boolean heeds(int accepting) {
+        boolean any = false;
+        for (int cue : cues.endingIn(accepting)) {
+            if (cue >= rationedFrom && heeded[cue] >= FIRST_RATION + number / LINES_FOR_ANOTHER) continue;
+            heeded[cue]++;
+            any = true;
+        }
+        return any;
     }
 
     private void keep(Line line) {

@@ -16,9 +16,10 @@ final class Prefixes {
     private static final Pattern NUMBER = Pattern.compile("[ \\t]*+(\\d{1,12}+)(?:[:|.)](?!\\d{2}:)|(?=\\s|$))");
     private static final Pattern LABEL = Pattern.compile("[ \\t]*+(?:"
             + "\\[[\\w@.-]{1,80}+,(\\d{1,9}+)](?:\\[[^\\]]{1,80}+])?<std\\w++>:"
-            + "|\\[(?:[Rr]ank ?|default)?(\\d{1,9}+)](?::|(?=\\s|$))"
+            + "|\\[(?:[Rr]ank ?|default)?(\\d{1,9}+)](?:(?:<std\\w++>)?:|(?=\\s|$))"
             + "|(?:[A-Za-z][\\w.-]{0,80}+ )?(\\d{1,7}+):(?=\\s|$))");
-    private static final Pattern OWN_TAG = Pattern.compile(":\\d++ *+[:\\]]|==|[(/]\\S*\\.so|\\(\\)");
+    private static final Pattern OWN_TAG =
+            Pattern.compile(":\\d++ *+[:\\]]|==|[(/]\\S*\\.so|\\(\\)|(?i:error|srun|warn)");
     private static final int SHAPE_CHARS = 64;
     private static final int MAX_PARTS = 16;
 

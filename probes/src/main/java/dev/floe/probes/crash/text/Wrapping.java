@@ -1,15 +1,15 @@
 package dev.floe.probes.crash.text;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Rejoins lines that a terminal broke at a fixed column, often inside a word. Breaks between words need no repair. */
 final class Wrapping {
     private static final Set<Integer> USUAL_WIDTHS = Set.of(72, 76, 78, 79, 80, 100, 120, 132);
+    private static final Pattern VARYING = Pattern.compile("[\\p{XDigit}\\W]++");
+    private static final int TERMINAL = 80;
     private static final int NARROWEST = 40;
     private static final int MAX_JOINED_LENGTH = 1 << 21;
     private static final Pattern FRESH_START =
@@ -26,7 +26,7 @@ final class Wrapping {
             StringBuilder text = new StringBuilder(first.text());
             while (i + 1 < lines.size() && text.length() < MAX_JOINED_LENGTH) {
                 Line line = lines.get(i);
-                if (!line.cut() && line.text().length() != width) break;
+                if (!line.cut() && (line.text().length() != width || isRuler(line.text()))) break;
                 String next = lines.get(i + 1).text();
                 int from = line.cut() ? 0 : continuation(first.text(), next, prefixes);
                 if (from < 0) break;
@@ -56,15 +56,37 @@ final class Wrapping {
 
     /** The column at which lines were broken, or -1. Prose around the log may be longer, so it does not count. */
     private static int width(List<Line> lines) {
-        Map<Integer, Integer> counts = new HashMap<>();
+        int widest = lines.stream()
+                .filter(line -> !isRuler(line.text()))
+                .mapToInt(line -> line.text().length())
+                .max()
+                .orElse(0);
+        if (widest == TERMINAL) return TERMINAL;
         int longest = 0;
         for (Line line : lines) {
             String text = line.text();
-            counts.merge(text.length(), 1, Integer::sum);
-            if (text.length() > longest && !isProse(text)) longest = text.length();
+            if (text.length() > longest && !isProse(text) && !isRuler(text)) longest = text.length();
         }
-        boolean repeated = counts.getOrDefault(longest, 0) > 1;
-        return longest >= NARROWEST && (repeated || USUAL_WIDTHS.contains(longest)) ? longest : -1;
+        // Ranks that say the same, and the steps of a progress bar, make lines of one length too.
+        int length = longest;
+        boolean repeated = lines.stream()
+                        .filter(line -> line.text().length() == length)
+                        .map(line -> VARYING.matcher(line.text()).replaceAll(""))
+                        .limit(64)
+                        .distinct()
+                        .count()
+                > 1;
+        // One line of a usual width is most often chance, and only a frame is lost if it is not.
+        boolean holdsAddresses = lines.stream()
+                .anyMatch(line -> line.text().length() == length && line.text().contains("0x"));
+        return longest >= NARROWEST
+                        && (repeated || longest == TERMINAL || (USUAL_WIDTHS.contains(longest) && holdsAddresses))
+                ? longest
+                : -1;
+    }
+
+    private static boolean isRuler(String text) {
+        return text.chars().allMatch(c -> c == '=' || c == '-' || c == '*');
     }
 
     private static boolean isProse(String text) {

@@ -1,0 +1,33 @@
+package dev.floe.probes.crash.cause;
+
+import java.util.List;
+
+/**
+ * A known message in a log.
+ *
+ * @param detail what the summary adds to the cause's meaning, or an empty text
+ * @param lines the message
+ * @param leadIn what the program said just before it, where that helps
+ */
+record Sighting(
+        Cause cause,
+        Weight weight,
+        boolean likely,
+        String detail,
+        String advice,
+        Place place,
+        List<Quote> lines,
+        List<Quote> leadIn) {
+    String log() {
+        return lines.getFirst().log();
+    }
+
+    long line() {
+        return lines.getFirst().line();
+    }
+
+    /** Whether it begins within so many lines from the other's beginning. */
+    boolean isWithin(int count, Sighting other) {
+        return log().equals(other.log()) && line() >= other.line() && line() - other.line() <= count;
+    }
+}
