@@ -1,6 +1,7 @@
 // The monitor is compiled as one file, so that the short functions of a call are inlined.
 #include "caches.c"
 #include "control.c"
+#include "epilogue.c"
 #include "faults.c"
 #include "identity.c"
 #include "library.c"

@@ -36,6 +36,7 @@ public final class JobPlan {
     boolean keepsGoing;
     boolean labelsOutput;
     boolean readsInput;
+    boolean diagnosesFailure;
 
     public JobPlan(Program program, int ranks) {
         if (ranks < 1 || ranks > MAX_RANKS) {
@@ -126,5 +127,11 @@ public final class JobPlan {
     Path stateFolder() {
         String chosen = environment.get("FLOE_DIR");
         return chosen == null ? FloeDirectory.path() : Path.of(chosen);
+    }
+
+    /** Ends a failed job with the diagnosis that {@code floe triage} would give. */
+    public JobPlan diagnoseFailure() {
+        diagnosesFailure = true;
+        return this;
     }
 }

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 
 /** The launcher's own messages. They queue, so that a reader who has stopped reading cannot keep a job from ending. */
 final class Notices implements AutoCloseable {
@@ -28,6 +29,15 @@ final class Notices implements AutoCloseable {
     /** Holds later messages back until a rank's last words are out. */
     void waitFor(Runnable lastWords) {
         queue.execute(lastWords);
+    }
+
+    /** Writes a report when its turn has come, and so after the ranks' last words. */
+    void report(Consumer<PrintWriter> writing) {
+        queue.execute(() -> {
+            StringWriter text = new StringWriter();
+            writing.accept(new PrintWriter(text));
+            if (!text.getBuffer().isEmpty()) sink.show(text.toString());
+        });
     }
 
     /** For reports that other commands print. What was written is shown when the writer is closed. */

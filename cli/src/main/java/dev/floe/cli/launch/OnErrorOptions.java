@@ -71,6 +71,10 @@ final class OnErrorOptions {
         if (!variables.containsKey(FAULTS)) variables.putAll(variables(Registry.global()));
     }
 
+    static boolean reportsFaults(Map<String, String> variables) {
+        return variables.containsKey(REPORTER);
+    }
+
     private static Map<String, String> variables(Registry registry) {
         Resolved setting = registry.get(FaultVariables.ACTION.name());
         for (String error : registry.check().errors()) {

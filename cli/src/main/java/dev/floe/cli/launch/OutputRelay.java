@@ -16,13 +16,16 @@ final class OutputRelay implements Runnable {
     private final Process process;
     private final InputStream from;
     private final OutputSink to;
+    private final boolean keepsTail;
     private final Thread thread;
     private byte[] held = new byte[8192];
+    final OutputTail tail = new OutputTail();
     private int length;
     private long heldSince;
     private volatile boolean reading;
 
-    OutputRelay(int rank, Process process, InputStream from, OutputSink to) {
+    OutputRelay(int rank, Process process, InputStream from, OutputSink to, boolean keepsTail) {
+        this.keepsTail = keepsTail;
         this.rank = rank;
         this.process = process;
         this.from = from;
@@ -68,7 +71,9 @@ final class OutputRelay implements Runnable {
 
     private void pass(int count) {
         if (count == 0) return;
-        to.write(rank, Arrays.copyOf(held, count));
+        byte[] bytes = Arrays.copyOf(held, count);
+        if (keepsTail) tail.add(bytes);
+        to.write(rank, bytes);
         length -= count;
         System.arraycopy(held, count, held, 0, length);
     }

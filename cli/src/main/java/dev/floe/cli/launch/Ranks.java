@@ -43,8 +43,8 @@ final class Ranks implements AutoCloseable {
             ProcessBuilder builder = builder(plan, rank, command);
             Process process = cores == null ? builder.start() : cores.startBound(rank, builder);
             processes.add(process);
-            relays.add(new OutputRelay(rank, process, process.getInputStream(), out));
-            relays.add(new OutputRelay(rank, process, process.getErrorStream(), err));
+            relays.add(new OutputRelay(rank, process, process.getInputStream(), out, false));
+            relays.add(new OutputRelay(rank, process, process.getErrorStream(), err, true));
             int number = rank;
             Thread.ofPlatform().daemon().name("floe-rank-" + rank).start(() -> awaitEnd(number, process, listener));
         }
@@ -80,6 +80,11 @@ final class Ranks implements AutoCloseable {
     /** Waits for the last output of a rank that has ended. */
     void drain(int rank) {
         for (OutputRelay relay : relays.subList(2 * rank, 2 * rank + 2)) relay.drain();
+    }
+
+    /** The end of a rank's standard error. */
+    byte[] lastErrors(int rank) {
+        return relays.get(2 * rank + 1).tail.bytes();
     }
 
     String jobId() {

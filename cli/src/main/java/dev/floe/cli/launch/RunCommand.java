@@ -70,7 +70,8 @@ public final class RunCommand extends FloeCommand {
                 .labelOutput(label)
                 .keepGoing(keepGoing)
                 .grace(grace)
-                .readInput(true);
+                .readInput(true)
+                .diagnoseFailure();
         if (hangTimeout != null) plan.hangTimeout(hangTimeout);
         if (options.printFlags) {
             out().println(Shell.join(new RankCommand(plan).jvmOptions()));

@@ -2,6 +2,7 @@ package dev.floe.cli.launch;
 
 import dev.floe.cli.inspect.HangWatch;
 import dev.floe.cli.kit.FloeCommand;
+import dev.floe.cli.triage.Epilogue;
 import dev.floe.engine.text.Text;
 import dev.floe.probes.debug.FrozenRanks;
 import java.io.IOException;
@@ -48,6 +49,7 @@ final class Supervisor {
     private long stageSince;
     private int ended;
     private int status;
+    private Failures.@Nullable Failure firstFailure;
 
     Supervisor(JobPlan plan, Ranks ranks, Notices notices) {
         this.plan = plan;
@@ -86,7 +88,22 @@ final class Supervisor {
             else if (!ranks.living().isEmpty()) escalate();
             if (stage == Stage.GRACE && (failures.firstIsCertain() || hasWaited(plan.grace))) reportFailures();
         }
+        if (firstFailure != null && plan.diagnosesFailure) diagnose(firstFailure);
         return status;
+    }
+
+    private String headline(Failures.Failure first) {
+        return "job " + plan.name + " failed: " + first.describe();
+    }
+
+    private void diagnose(Failures.Failure first) {
+        notices.report(out -> {
+            try {
+                Epilogue.ofRun(ranks.lastErrors(first.ending().rank()), headline(first), out);
+            } catch (IOException e) {
+                out.println("floe: the failure cannot be diagnosed: " + Text.printable(String.valueOf(e.getMessage())));
+            }
+        });
     }
 
     private void onEnd(ExitStatus ending) throws IOException {
@@ -103,7 +120,8 @@ final class Supervisor {
             Failures.Failure first = failures.first();
             status = first.ending().status();
             reported.add(first);
-            notices.say("job " + plan.name + " failed: " + first.describe());
+            firstFailure = first;
+            notices.say(headline(first));
         }
         if (!plan.keepsGoing) return;
         for (Failures.Failure failure : failures.all()) {

@@ -6,6 +6,7 @@ import dev.floe.engine.os.Errno;
 import dev.floe.engine.os.Platform;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.state.StaleFiles;
+import dev.floe.engine.text.Shell;
 import dev.floe.engine.text.Text;
 import dev.floe.probes.monitor.JobCommand;
 import dev.floe.probes.monitor.MonitorBuild;
@@ -17,6 +18,7 @@ import java.io.PrintWriter;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -97,13 +99,26 @@ public final class WatchLaunch {
             OnErrorOptions.addDefaults(variables);
             if (name != null) variables.put("FLOE_WATCH_NAME", name);
             if (plain.environment().containsKey("FLOE_DIR")) variables.put("FLOE_DIR", stateFolder.toString());
-            return Optional.of(Preload.addTo(plain, preloadable(library, stateFolder), family, variables));
+            NativeCommand watched = Preload.addTo(plain, preloadable(library, stateFolder), family, variables);
+            // Only the launcher needs it, so it is not among the variables that go to other hosts.
+            if (OnErrorOptions.reportsFaults(variables))
+                watched.environment().put("FLOE_WATCH_EPILOGUE", NativeCommand.raw(epilogue()));
+            return Optional.of(watched);
         } catch (FloeException | IOException e) {
             String cause = String.valueOf(e.getMessage()).replaceFirst("\\.$", "");
             err.println("floe watch: " + Text.printable(cause) + ". The job runs unwatched.");
             err.flush();
             return Optional.empty();
         }
+    }
+
+    /** What a launcher that fails runs last, with its output on standard input, the time of its start in $0 and its status in $1. */
+    private String epilogue() {
+        List<String> triage = new ArrayList<>(RankCommand.tools());
+        triage.add(1, "-XX:TieredStopAtLevel=1");
+        triage.addAll(List.of("triage", "--watched", id));
+        return "unset LD_PRELOAD JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS; exec " + Shell.join(triage)
+                + " --since $0 --status $1 >&2";
     }
 
     static boolean isOneOfSeveralRanks() {

@@ -114,6 +114,11 @@ class RunIT {
         Child.Result result = Cli.call(run("-n 2 --name trial --grace " + grace, part));
         assertThat(result.err()).containsPattern("floe: job trial failed: rank 1 \\(pid \\d+\\) " + why);
         assertThat(result.status()).isEqualTo(status);
+        if (part.equals("throw"))
+            assertThat(result.err())
+                    .containsPattern(
+                            "(?s)floe: The program stopped at an error of its own: [^\n]*the real cause.*first +rank 1 .*next ");
+        if (part.equals("leave")) assertThat(result.err()).contains("floe: A rank exited without finalizing.");
     }
 
     @Test

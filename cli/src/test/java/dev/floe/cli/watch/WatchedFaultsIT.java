@@ -294,8 +294,10 @@ class WatchedFaultsIT {
         assertThat(crash.err())
                 .contains(" in MPI_Unpack\n", "Source of unpack (" + line("unpacks"), "--on-error freeze' adds");
         assertThat(crash.status()).isEqualTo(139);
-        assertThat(run("", launch(mpi, "none", "abort")).err()).doesNotContain("floe:");
-        assertThat(run("--on-error none", launch(mpi, "none", "store")).err()).doesNotContain("floe:");
+        assertThat(run("", launch(mpi, "none", "abort")).err())
+                .doesNotContain("floe: fault")
+                .contains("floe watch: The program chose to abort the job", "it called MPI_Abort at " + line("aborts"));
+        assertThat(run("--on-error none", launch(mpi, "none", "store")).err()).doesNotContain("floe:", "floe watch:");
     }
 
     @Test

@@ -84,7 +84,7 @@ class MonitorSourceIT {
         // The monitor also stands in for functions of the libraries below an MPI.
         exported.removeAll(symbols(Needs.library(library).resolve("lib/libucp.so")));
         exported.removeIf(name -> name.matches("(uc[st]|fi|mca_base)_\\w+"));
-        assertThat(exported).containsExactlyInAnyOrder("pthread_create", "__asan_default_options");
+        assertThat(exported).containsExactlyInAnyOrder("pthread_create", "write", "__asan_default_options");
         assertThat(Child.run(Map.of(), List.of("ldd", monitor.toString())).out())
                 .doesNotContain("mpi.", "libgcc");
     }
