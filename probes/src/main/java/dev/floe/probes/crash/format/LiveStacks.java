@@ -24,7 +24,7 @@ final class LiveStacks implements LogFormat {
     private static final Pattern WAITING = Pattern.compile(
             "(?i).*(?:poll|wait|sleep|yield|futex|select|pause|lock|progress|spin|cq_read|clock_gettime|gettimeofday|barrier|fence).*|_*(?:GI_+)?(?:libc_)?(?:read|recv)");
 
-    private static final class Process {
+    private static final class Draft {
         int rank;
         int pid = Frame.UNKNOWN;
         boolean attached;
@@ -38,8 +38,8 @@ final class LiveStacks implements LogFormat {
         boolean waits;
     }
 
-    private final List<Process> processes = new ArrayList<>();
-    private final Map<Integer, Process> byLabel = new HashMap<>();
+    private final List<Draft> processes = new ArrayList<>();
+    private final Map<Integer, Draft> byLabel = new HashMap<>();
 
     /** Whether a stack that has no signal shows a wait inside MPI, rather than a crash whose heading is lost. */
     static boolean waitsInCall(List<Frame> frames) {
@@ -96,15 +96,15 @@ final class LiveStacks implements LogFormat {
     }
 
     private void attach(RuleMatch hit, int rank, int pid) {
-        Process process = byLabel.get(hit.rank());
+        Draft process = byLabel.get(hit.rank());
         if (process == null || process.pid != pid) process = begin(hit);
         process.rank = rank;
         process.pid = pid;
         process.attached = true;
     }
 
-    private Process begin(RuleMatch hit) {
-        Process process = new Process();
+    private Draft begin(RuleMatch hit) {
+        Draft process = new Draft();
         process.rank = hit.rank();
         if (processes.size() < MAX_PROCESSES) processes.add(process);
         byLabel.put(hit.rank(), process);
@@ -112,18 +112,18 @@ final class LiveStacks implements LogFormat {
     }
 
     boolean isAttached(RuleMatch hit) {
-        Process process = byLabel.get(hit.rank());
+        Draft process = byLabel.get(hit.rank());
         return process != null && process.attached;
     }
 
     /** The next stack is another thread's, and not another process's. */
     void announceThread(RuleMatch hit) {
-        Process process = byLabel.get(hit.rank());
+        Draft process = byLabel.get(hit.rank());
         if (process != null) process.threadAnnounced = true;
     }
 
     void add(Frame frame, RuleMatch hit) {
-        Process process = byLabel.get(hit.rank());
+        Draft process = byLabel.get(hit.rank());
         if (process == null) process = begin(hit);
         if (frame.number() == 0) {
             // Only one thread of a process has main on its stack.
@@ -140,7 +140,7 @@ final class LiveStacks implements LogFormat {
     }
 
     /** The outermost call names the wait. A thread in a named call says more than the library's own threads. */
-    private static void note(Process process, Frame frame, RuleMatch hit) {
+    private static void note(Draft process, Frame frame, RuleMatch hit) {
         LiveProcess best = process.best;
         List<Frame> frames = process.frames;
         String known = best == null ? "" : best.call();
@@ -161,14 +161,14 @@ final class LiveStacks implements LogFormat {
         }
     }
 
-    private static void waitIn(String call, Process process, RuleMatch hit) {
+    private static void waitIn(String call, Draft process, RuleMatch hit) {
         process.waits = waitsInCall(process.frames)
                 || (process.attached && process.frames.stream().noneMatch(HandlerFrames::reports));
         process.best = describe(process, call, hit);
         process.bestIsOfThisThread = true;
     }
 
-    private static LiveProcess describe(Process process, String call, RuleMatch hit) {
+    private static LiveProcess describe(Draft process, String call, RuleMatch hit) {
         return new LiveProcess(
                 "",
                 hit.line(),
