@@ -36,7 +36,7 @@ static COLD bool enter_nested(struct thread *thread, word caller) {
 
 static void begin(struct call *call, int id, word caller, word frame) {
     call->own = NULL;
-    call->held = call->unsettled = call->put_off = 0;
+    call->held = call->unsettled = 0;
     call->waits = call->polls = false;
     lock(call->locked);
     call->site = site_of(call->locked, id, caller, frame);

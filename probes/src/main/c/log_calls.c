@@ -129,19 +129,33 @@ static void keep_handles(struct logged_thread *own, const struct invocation *cal
     }
 }
 
-// Reading the clock would double the cost of a poll, so only some are timed.
-static bool joins_run(struct logged_thread *own, const struct sites_row *site) {
+static struct poll_run *run_at(struct logged_thread *own, const struct sites_row *site) {
     for (struct poll_run *run = own->runs; run < own->runs + own->run_count; run++) {
-        if (run->site != site) continue;
-        int64_t count = run->record[POLLS_COUNT];
-        int64_t tick = LOAD(monitor.now);
-        bool timed = count < ALWAYS_TIMED_POLLS || count % POLLS_PER_TIMING == 0 || tick != run->tick;
-        own->started_at = timed ? log_nanos() : 0;
-        own->joins = run;
-        run->tick = tick;
-        return true;
+        if (run->site == site) return run;
     }
-    return false;
+    return NULL;
+}
+
+// Reading the clock would double the cost of a poll, so only some are timed.
+static bool is_timing_due(const struct poll_run *run) {
+    uint64_t count = (uint64_t)run->record[POLLS_COUNT];
+    return count < ALWAYS_TIMED_POLLS || count % POLLS_PER_TIMING == 0 || LOAD(monitor.now) != run->tick;
+}
+
+int64_t *untimed_polls(const struct sites_row *site) {
+    static int64_t unlogged;
+    if (RARELY(!is_logging())) return &unlogged;
+    struct poll_run *run = run_at(&logged_threads[0], site);
+    return run && !is_timing_due(run) ? &run->record[POLLS_COUNT] : NULL;
+}
+
+static bool joins_run(struct logged_thread *own, const struct sites_row *site) {
+    struct poll_run *run = run_at(own, site);
+    if (!run) return false;
+    own->started_at = is_timing_due(run) ? log_nanos() : 0;
+    own->joins = run;
+    run->tick = LOAD(monitor.now);
+    return true;
 }
 
 void log_call_start(const struct invocation *call) {

@@ -31,6 +31,7 @@
 #include "messages.c"
 #include "mpi_variables.c"
 #include "observers.c"
+#include "polls.c"
 #include "python.c"
 #include "requests.c"
 #include "waits.c"

@@ -184,8 +184,6 @@ struct thread {
     // The requests of the current wait or test, in the order of its array; and their statuses.
     struct request **held;
     MPI_Status *statuses;
-    // The handles of a test whose recording is put off.
-    MPI_Request tested[MAX_PUT_OFF];
     // What it has probed for in vain since it began to poll.
     struct request *probes[MAX_PROBES];
     int probe_count;
@@ -207,8 +205,6 @@ struct call {
     enum depth outer;
     // How many requests it was given, and how many of them it has yet to put back.
     int held, unsettled;
-    // How many handles the thread has put aside instead.
-    int put_off;
     bool locked, waits, polls;
 };
 
@@ -366,4 +362,18 @@ void probed(struct call *call, struct request *probe, bool found, word status);
 void put_back(struct request *const *held, int count, bool failed);
 void forget_probes(struct thread *thread);
 
+// ---- polls.c: tests that are made before they are recorded
+
+struct test {
+    struct sites_row *site;
+    // Where the log counts the polls of that site, if there is a log.
+    int64_t *logged_polls;
+    MPI_Request *places;
+    MPI_Request handles[MAX_PUT_OFF];
+    int count, result;
+};
+
+bool put_off(struct test *test, int id, word caller, word frame, int count, word places);
+bool count_in_vain(struct test *test, word done);
+int swap_handles(struct test *test);
 #endif

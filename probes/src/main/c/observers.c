@@ -17,3 +17,6 @@ APART void observe_end(struct invocation call, int result) {
     if (logs_calls) log_call_end(&call, result);
     if (notes_calls) note_call_end(&call, result);
 }
+
+// A fault's report needs the call that is under way.
+int64_t *unobserved_polls(const struct sites_row *site) { return notes_calls ? NULL : untimed_polls(site); }

@@ -16,7 +16,8 @@ struct invocation {
 // Where several threads are inside MPI, both run under the monitor's lock.
 void observe_start(struct invocation call);
 void observe_end(struct invocation call, int result);
-
+// Gives the count to which the first thread's next poll may be added unseen if it fails, or nothing.
+int64_t *unobserved_polls(const struct sites_row *site);
 // Each start runs after the real MPI_Init, and gives whether its part wants to see the calls.
 bool start_faults(void);
 void note_call_start(const struct invocation *call);
@@ -25,5 +26,5 @@ void note_call_end(const struct invocation *call, int result);
 bool start_log(void);
 void log_call_start(const struct invocation *call);
 void log_call_end(const struct invocation *call, int result);
-
+int64_t *untimed_polls(const struct sites_row *site);
 #endif

@@ -3,8 +3,6 @@
 
 #include "monitor.h"
 
-enum { YOUNG_POLL_MILLIS = 100 };
-
 void block_on(struct call *call, struct request *request) {
     call->own = request;
     start_request(call, request);
@@ -20,8 +18,7 @@ void unblock(struct call *call, word status) {
 word status_for(word status, MPI_Status *spare) { return status == (word)MPI_STATUS_IGNORE ? (word)spare : status; }
 
 word statuses_for(struct call *call, word statuses) {
-    return statuses == (word)MPI_STATUSES_IGNORE && (call->held || call->put_off > 0) ? (word)call->thread->statuses
-                                                                                      : statuses;
+    return statuses == (word)MPI_STATUSES_IGNORE && call->held ? (word)call->thread->statuses : statuses;
 }
 
 static COLD bool make_room(struct thread *thread, int count) {
@@ -34,7 +31,7 @@ static COLD bool make_room(struct thread *thread, int count) {
     return thread->room > 0;
 }
 
-static void hold(struct call *call, int mode, int count, word places) {
+void wait_for(struct call *call, int mode, int count, word places) {
     struct thread *thread = call->thread;
     // A test of requests that are all done neither starts a poll nor ends one.
     call->polls = mode == WAITS_MODE_POLLING;
@@ -52,20 +49,6 @@ static void hold(struct call *call, int mode, int count, word places) {
     }
 }
 
-// Programs test between all their steps. While a poll is too young for any tool to heed, only a test that has completed
-// something is recorded, afterwards. With other threads inside MPI, the handles might by then stand for other requests.
-void wait_for(struct call *call, int mode, int count, word places) {
-    struct thread *thread = call->thread;
-    if (mode == WAITS_MODE_POLLING && thread->polling && !call->locked && places && count <= MAX_PUT_OFF &&
-        count <= thread->room && LOAD(monitor.now) - thread->row->since < YOUNG_POLL_MILLIS) {
-        for (int i = 0; i < count; i++) thread->tested[i] = ((const MPI_Request *)places)[i];
-        call->put_off = count;
-        call->polls = true;
-    } else {
-        hold(call, mode, count, places);
-    }
-}
-
 static void settle_one(struct call *call, struct request *request, const MPI_Status *status) {
     if (RARELY(!request)) return;
     // MPICH 4 leaves the status of MPI_Isendrecv unset.
@@ -78,11 +61,6 @@ static void settle_one(struct call *call, struct request *request, const MPI_Sta
 // Completes the requests that the indices name, or without them all. The statuses are in that order.
 void settle(struct call *call, int done, word indices, word statuses) {
     if (done <= 0) return;
-    if (call->put_off > 0) {
-        if (call->put_off == 1 && HANDLE_AT(MPI_Request, call->thread->tested) == mpi.no_request) return;
-        hold(call, WAITS_MODE_POLLING, call->put_off, (word)call->thread->tested);
-        if (call->waits) publish(call->thread->row);
-    }
     struct request **held = call->thread->held;
     const MPI_Status *status = (const MPI_Status *)statuses;
     if (!indices) {

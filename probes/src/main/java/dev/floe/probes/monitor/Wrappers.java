@@ -47,6 +47,22 @@ final class Wrappers {
 
             """;
 
+    private static final String TESTING = """
+            static APART __attribute__((flatten)) int record_any_$NAME($PARAMETERS, word caller, word frame, struct test *test) {
+                if (test) swap_handles(test);
+            $BODY}
+            __attribute__((flatten)) int record_$NAME($PARAMETERS) {
+                struct test test[1];
+                if (!put_off(test, CALL_$NAME, CALLER, FRAME, $REQUESTS)) return record_any_$NAME($ARGUMENTS, CALLER, FRAME, NULL);
+                if ($STATUS == (word)$IGNORED) $STATUS = (word)threads[0].statuses;
+                test->result = (($NAME_type *)mpi.real[CALL_$NAME])($ARGUMENTS);
+                if (count_in_vain(test, $DONE)) return MPI_SUCCESS;
+                // With a copy, the usual test keeps its fields in registers.
+                struct test late = test[0];
+                return record_any_$NAME($ARGUMENTS, CALLER, FRAME, &late);
+            }
+            """;
+
     private static final String USUAL = """
                 if (!is_usual_call()) return record_any_$NAME($ARGUMENTS, CALLER, FRAME);
                 STORE(threads[0].depth, IN_MPI);
@@ -73,7 +89,7 @@ final class Wrappers {
 
     private static final String RECORDED = """
                 struct call call[1];
-                if (!enter(call, CALL_$NAME, $DEPTH, $CALLER)) return (($NAME_type *)real_function(CALL_$NAME))($ARGUMENTS);
+                if (!enter(call, CALL_$NAME, $DEPTH, $CALLER)) return $MADE(($NAME_type *)real_function(CALL_$NAME))($ARGUMENTS);
                 if (RARELY(monitor.observed)) observe_start($INVOCATION);
             $STEPS    if (RARELY(monitor.observed)) observe_end($INVOCATION, result);
                 return leave(call, result);
@@ -82,7 +98,7 @@ final class Wrappers {
     private static final String STEPS = """
                 $BEFORE;
                 before_library(call);
-                int result = (($NAME_type *)mpi.real[CALL_$NAME])($ARGUMENTS);
+                int result = $MADE(($NAME_type *)mpi.real[CALL_$NAME])($ARGUMENTS);
                 after_library(call);
                 if (!RARELY(result != MPI_SUCCESS)) {
                     $AFTER;
@@ -132,6 +148,14 @@ final class Wrappers {
         return calls.stream().map(text).collect(Collectors.joining(",\n    "));
     }
 
+    private static String testing(WrappedCall call) {
+        boolean hasOneStatus = call.parameters().contains("status");
+        return TESTING.replace("$REQUESTS", call.parameters().contains("count") ? "(int)count, requests" : "1, request")
+                .replace("$STATUS", hasOneStatus ? "status" : "statuses")
+                .replace("$IGNORED", hasOneStatus ? "MPI_STATUS_IGNORE" : "MPI_STATUSES_IGNORE")
+                .replace("$DONE", call.parameters().contains("done") ? "done" : "flag");
+    }
+
     private static String define(WrappedCall call) {
         List<String> before = new ArrayList<>();
         List<String> after = new ArrayList<>();
@@ -159,11 +183,13 @@ final class Wrappers {
         };
         // Error handlers and signal handlers call it, and their calls are not recorded.
         String first = call.name().equals("Abort") ? "    note_abort(comm, code);\n" : "";
-        return (FRAME + (call.hot() ? HOT : PLAIN))
+        boolean tests = call.hot() && call.kind().equals("testing");
+        return (FRAME + (tests ? testing(call) : call.hot() ? HOT : PLAIN))
                 .replace("$BODY", first + (call.kind().equals("init") ? INIT : RECORDED))
                 .replace("$USUAL", call.kind().equals("starting") ? USUAL_START : USUAL)
                 .replace("$CODE", call.code())
                 .replace("$STEPS", STEPS)
+                .replace("$MADE", tests ? "test ? swap_handles(test) : " : "")
                 .replace("$CALLER", call.hot() ? "caller, frame" : "CALLER, FRAME")
                 .replace(
                         "$INVOCATION",
