@@ -1,6 +1,7 @@
 package dev.floe.cli.watch;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.contentOf;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.floe.cli.Cli;
@@ -150,25 +151,31 @@ class WatchedFaultsIT {
         Map<String, String> reported =
                 Map.of("store", "stores", "truncation", "truncates", "abort", "aborts", "handled", "stores");
         reported.forEach((name, mark) -> {
-            List<String> command = launch(mpi, "none", name);
-            Child.Result watched = run("--on-error backtrace", command);
-            assertThat(watched.err()).containsOnlyOnce(END).contains("(" + line(mark) + "):");
-            try (Watched plain = Watched.plain(folder, Map.of(), command)) {
+            Path watchedErrors = folder.resolve(name + ".watched");
+            Path plainErrors = folder.resolve(name + ".plain");
+            Child.Result watched = run("--on-error backtrace", withErrorsIn(watchedErrors, mpi, name));
+            assertThat(watchedErrors).content().containsOnlyOnce(END).contains("(" + line(mark) + "):");
+            try (Watched plain = Watched.plain(folder, Map.of(), withErrorsIn(plainErrors, mpi, name))) {
                 Child.Result expected = plain.child.finish();
                 // Hydra combines the statuses of all ranks, with those that it has killed itself.
                 if (mpi.isOpenMpi() || name.equals("abort"))
                     assertThat(watched.status()).as(watched.err()).isEqualTo(expected.status());
                 assertThat(watched.status()).isNotZero();
-                assertThat(lastWords(watched)).as(watched.err()).containsAll(lastWords(expected));
+                assertThat(lastWords(watchedErrors)).containsAll(lastWords(plainErrors));
             }
         });
     }
 
+    /** Hydra may end a job before it has passed on what the ranks wrote last, so they write to a file. */
+    private static List<String> withErrorsIn(Path file, Mpi mpi, String name) {
+        return mpi.launch(2, "sh", "-c", "exec \"$@\" 2>>\"$0\"", file.toString(), mpi.compile(SOURCE), "none", name);
+    }
+
     /** What the library and the program's handler say. Open MPI's help texts are left out, since it often drops them. */
-    private static List<String> lastWords(Child.Result result) {
+    private static List<String> lastWords(Path errors) {
         return Pattern.compile(
                         "Signal code: .*|Failing at address: .*|Caught signal .*|Fatal error in .*|application called .*|own handler")
-                .matcher(result.err())
+                .matcher(contentOf(errors.toFile()))
                 .results()
                 .map(MatchResult::group)
                 .toList();
