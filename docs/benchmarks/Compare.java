@@ -15,6 +15,8 @@ public class Compare {
 
     record Row(String name, double floe, double peer, double ratio, double lowest, double highest) {}
 
+    static final String OB1 = "--mca pml ob1 --mca btl sm,self";
+    static final String THROUGH_UCX = "--mca pml ucx --mca pml_ucx_tls any --mca pml_ucx_devices any";
     static final Map<String, Group> GROUPS = new LinkedHashMap<>();
 
     static void group(String name, Sides.Side floe, Sides.Side... peers) {
@@ -41,25 +43,38 @@ public class Compare {
         group(name, Sides.floe(arguments + " " + further), Sides.floe(arguments));
     }
 
+    /** Against the faster of Open MPI's two ways. Each case is "shape bytes steps", as in Ordinary.java. */
+    static void ordinary(String name, int ranks, String... cases) {
+        String all = " " + String.join(" ", cases);
+        group(name, Sides.floeProgram(ranks, "Ordinary.java" + all),
+                Sides.openMpi("", ranks, OB1, "ordinary" + all), Sides.openMpi("", ranks, THROUGH_UCX, "ordinary" + all));
+    }
+
     static void declareGroups() {
+        ordinary("exchange", 2, "exchange 64 0", "exchange 4096 0", "exchange 65536 0", "exchange 1048576 0");
+        ordinary("stream", 2, "stream 65536 0", "stream 1048576 0");
+        ordinary("short-small", 2, "exchange 64 400000");
+        ordinary("short-large", 2, "exchange 1048576 1500");
+        ordinary("crowded", 4, "exchange 64 0", "allreduce 8 0");
+        group("calls-shm", Sides.floeCalls("shm"), Sides.netty());
+        group("calls-tcp", Sides.floeCalls("tcp"), Sides.netty());
         shm("latency", "-t tag_lat", "tag_lat 8 300000 1");
         shm("rate", "-t tag_bw", "tag_bw 8 3000000 32");
         shm("bandwidth", "-t tag_bw -s 64k,1m", "tag_bw 65536 15000 32", "tag_bw 1048576 1000 32");
-        shm("arrays", "-t tag_bw -s 64k,1m --heap", "tag_bw 65536 15000 32", "tag_bw 1048576 1000 32");
+        shm("blocking", "-t tag_bw -s 1m -O 1", "tag_bw 1048576 1000 1");
         shm("remote", "-t put_lat,fadd", "ucp_put_lat 8 300000 1", "ucp_fadd 8 3000000 1");
         group("aeron", Sides.floe("-t am_bw"), Sides.java17("ucp_am_bw ", "AeronRate"));
         group("jucx", Sides.floe("-t tag_lat"), Sides.java17("tag_lat ", "JucxLatency"));
         tcp("tcp", "-t tag_lat,tag_bw", "tag_lat 8 10000 1", "tag_bw 8 20000 32");
         tcp("tcp-bandwidth", "-t tag_bw -s 1m", "tag_bw 1048576 400 32");
         group("pack", Sides.floeProgram(1, "Pack.java"), Sides.openMpi("", 1, "--mca pml ob1", "pack"));
-        group("allreduce", Sides.floeProgram(2, "Allreduce.java"), Sides.openMpi("", 2, "--mca pml ob1 --mca btl sm,self", "allreduce"));
+        group("allreduce", Sides.floeProgram(2, "Allreduce.java"), Sides.openMpi("", 2, OB1, "allreduce"));
         shm("small-sizes", "-t tag_bw -s 64,512,4k", "tag_bw 64 1000000 32", "tag_bw 512 400000 32", "tag_bw 4096 100000 32");
         shm("middle-sizes", "-t tag_bw -s 32k,256k", "tag_bw 32768 20000 32", "tag_bw 262144 3000 32");
         shm("large-sizes", "-t tag_bw -s 8m,64m -O 4", "tag_bw 8388608 60 4", "tag_bw 67108864 12 4");
-        String throughUcx = "--mca pml ucx --mca pml_ucx_tls any --mca pml_ucx_devices any";
         group("cold", Sides.floe("-t tag_bw -s 4k,1m --cold"),
-                Sides.openMpi("tag_bw ", 2, throughUcx, "cold 4096 1048576"),
-                Sides.openMpi("tag_bw ", 2, throughUcx + " -x UCX_TLS=posix,self", "cold 4096 1048576"));
+                Sides.openMpi("tag_bw ", 2, THROUGH_UCX, "cold 4096 1048576"),
+                Sides.openMpi("tag_bw ", 2, THROUGH_UCX + " -x UCX_TLS=posix,self", "cold 4096 1048576"));
         cost("depth", "-t tag_posted,tag_unexpected", "--depth 100000");
         cost("canary", "-t tag_bw", "--mca memory_guard canary");
         String recording = "--mca record_directory " + Path.of(System.getProperty("java.io.tmpdir"), "floe-benchmark");

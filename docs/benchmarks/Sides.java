@@ -88,9 +88,23 @@ final class Sides {
         return lines("", words("run --bind core -n " + ranks + " " + program, System.getenv("FLOE")));
     }
 
+    /** As Netty's, its threads may use either core. */
+    static Side floeCalls(String transport) {
+        String run = " run -n 2 --mca transport self," + transport + " FloeCalls.java";
+        return lines("", words("-c 0,1 " + System.getenv("FLOE") + run, "taskset"));
+    }
+
+    static Side netty() {
+        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        String options = " --sun-misc-unsafe-memory-access=allow -cp " + WORK + "/* NettyCalls.java";
+        return lines("", words("-c 0,1 " + java + options, "taskset"));
+    }
+
     static Side openMpi(String prefix, int ranks, String options, String program) {
+        // Told that they share cores, its ranks yield while they wait.
+        String placing = ranks > 2 ? "--map-by core:oversubscribe --bind-to core:overload-allowed --mca mpi_yield_when_idle 1" : "--bind-to core";
         List<String> command = words("UCX_NET_DEVICES=lo PMIX_MCA_ptl_base_if_include=lo", "env");
-        command.addAll(words("--allow-run-as-root --bind-to core -n " + ranks + " " + options, PEERS + "/ompi/bin/mpirun"));
+        command.addAll(words("--allow-run-as-root " + placing + " -n " + ranks + " " + options, PEERS + "/ompi/bin/mpirun"));
         String[] parts = program.split(" ");
         parts[0] = WORK + "/" + parts[0];
         command.addAll(List.of(parts));
