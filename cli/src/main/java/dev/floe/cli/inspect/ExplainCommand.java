@@ -6,6 +6,7 @@ import dev.floe.cli.kit.SizeOption;
 import dev.floe.cli.kit.Style;
 import dev.floe.cli.kit.Table;
 import dev.floe.engine.api.FloeException;
+import dev.floe.engine.ring.RingLayout;
 import dev.floe.engine.text.Text;
 import dev.floe.probes.model.EndpointState;
 import dev.floe.probes.model.Explanation;
@@ -189,7 +190,17 @@ public final class ExplainCommand extends FloeCommand {
         return explanation
                 .routeFor(size)
                 .map(route -> "A message of " + Text.bytes(size) + " goes by the " + route.protocol() + " protocol ("
-                        + route.sizes() + ").")
+                        + route.sizes() + ")." + exception(explanation, route, size))
                 .orElse("The protocol for " + Text.bytes(size) + " is chosen with the first tagged message.");
+    }
+
+    private static String exception(Explanation explanation, RouteState route, long size) {
+        boolean sharesMemory = explanation
+                .endpoint()
+                .filter(known -> known.transport().equals("shm"))
+                .isPresent();
+        return sharesMemory && route.protocol().equals("eager") && size > RingLayout.MAX_FAST_BYTES
+                ? " From memory that allocate gave, it goes by rendezvous instead, with a single copy."
+                : "";
     }
 }

@@ -13,8 +13,8 @@ public final class ProtocolVariables {
             .synonym("protocol_rendezvous_threshold")
             .perWorker()
             .help(
-                    "The largest message that is sent at once, as far as the transport's frames allow (16 KiB on shm). A larger one waits"
-                            + " for its receive, and is never buffered.")
+                    "The largest message that is sent at once, as far as the transport's frames allow. A larger one waits"
+                            + " for its receive, and is never buffered. On shm, so does one of over 16 KiB from memory that allocate gave, which is then copied only once.")
             .declare();
 
     public static final Variable<Long> UNEXPECTED_BUDGET = Variable.size("protocol_tag_unexpected_budget", "16m")

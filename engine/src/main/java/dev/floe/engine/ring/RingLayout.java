@@ -29,8 +29,9 @@ public record RingLayout(int slots, int dataBytes) {
     public static final int MIN_DATA_BYTES = 16 << 10;
     public static final int MAX_DATA_BYTES = 64 << 20;
 
-    // Above this, a rendezvous that copies once beats a frame that is copied in and out.
-    public static final int MAX_EAGER_BYTES = 16 << 10;
+    /** A longer message leaves the fast paths, since its memory may allow a single copy. */
+    public static final int MAX_FAST_BYTES = 16 << 10;
+
     static final int SLOTS_RELEASED = 0;
     static final int DATA_RELEASED = 8;
     static final int WRITER_WAITS = 16;
@@ -60,7 +61,7 @@ public record RingLayout(int slots, int dataBytes) {
 
     /** Small enough that several frames are in flight, so that writer and reader copy at the same time. */
     public int maxPayload() {
-        return Math.min(dataBytes / 8, Link.PAYLOAD_LIMIT);
+        return Math.min(dataBytes / 4, Link.PAYLOAD_LIMIT);
     }
 
     /** The limits, as a device's attributes. */
@@ -68,7 +69,7 @@ public record RingLayout(int slots, int dataBytes) {
         Map<String, String> attributes = new LinkedHashMap<>();
         attributes.put("ring per peer", Text.bytes(totalBytes()) + ", " + slots + " slots");
         attributes.put("max inline frame", Text.bytes(INLINE_BYTES));
-        attributes.put("max eager frame", Text.bytes(Math.min(maxPayload(), MAX_EAGER_BYTES)));
+        attributes.put("max eager frame", Text.bytes(maxPayload()));
         attributes.put("max bulk frame", Text.bytes(maxPayload()));
         return attributes;
     }

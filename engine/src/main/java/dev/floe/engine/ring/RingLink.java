@@ -50,11 +50,6 @@ public final class RingLink implements Link {
 
     @Override
     public int maxPayload() {
-        return Math.min(maxPayload, RingLayout.MAX_EAGER_BYTES);
-    }
-
-    @Override
-    public int maxBulkPayload() {
         return maxPayload;
     }
 
@@ -67,12 +62,13 @@ public final class RingLink implements Link {
     }
 
     /**
-     * Sends one frame, or gives false if there is no room or it is longer than {@link #maxPayload}. Unlike {@link #send}
+     * Sends one frame, or gives false if there is no room or it is too long for a fast path. Unlike {@link #send}
      * it asks for no wake-up then.
      */
     public boolean write(int header, long word, MemorySegment payload, long offset, long length) {
         if (length <= RingLayout.SLOT_INLINE_BYTES) return writeShort(header, word, payload, offset, length);
-        return length <= maxPayload() && writeLonger(header, word, payload, offset, (int) length);
+        return length <= Math.min(maxPayload, RingLayout.MAX_FAST_BYTES)
+                && writeLonger(header, word, payload, offset, (int) length);
     }
 
     private boolean writeShort(int header, long word, MemorySegment payload, long offset, long length) {

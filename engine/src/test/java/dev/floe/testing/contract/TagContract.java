@@ -49,7 +49,7 @@ public final class TagContract {
                 RingLayout.INLINE_BYTES,
                 RingLayout.SLOT_INLINE_BYTES,
                 Long.highestOneBit(ShmVariables.RING_SIZE.get()) / 8,
-                RingLayout.MAX_EAGER_BYTES,
+                RingLayout.MAX_FAST_BYTES,
                 OfiVariables.FRAME_SIZE.get(),
                 ProtocolVariables.EAGER_LIMIT.get(),
                 Link.PAYLOAD_LIMIT,

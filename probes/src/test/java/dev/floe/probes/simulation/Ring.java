@@ -32,7 +32,7 @@ final class Ring {
 
     Ring(Simulation run, Wire wire) {
         this.run = run;
-        int dataBytes = 8 * Math.min(Integer.highestOneBit(run.frameBytes), 16_384);
+        int dataBytes = 4 * Integer.highestOneBit(run.frameBytes);
         RingLayout layout = new RingLayout(run.dice.oneOf(16, 32, 256), dataBytes);
         MemorySegment memory = run.slab.take(layout.totalBytes(), 4096);
         readersLine = memory.asSlice(0, READERS_LINE_BYTES);

@@ -34,7 +34,7 @@ public final class MessageReceiver implements ActiveMessage {
     private final WorkerLock lock;
     private final Operations operations;
     private final WorkerRow workerRow;
-    private final Rendezvous rendezvous;
+    final Rendezvous rendezvous;
     private final Function<Channel, Endpoint> endpoints;
     private final MessageCopy headerCopy = new MessageCopy(MAX_HEADER);
     private final MessageCopy payloadCopy = new MessageCopy(Link.PAYLOAD_LIMIT);

@@ -13,6 +13,7 @@ import dev.floe.engine.protocol.Operations;
 import dev.floe.engine.protocol.PerPeer;
 import dev.floe.engine.protocol.Progress;
 import dev.floe.engine.protocol.SizeRoutes;
+import dev.floe.engine.protocol.rendezvous.Rendezvous;
 import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.schema.Service;
 import dev.floe.engine.spi.Link;
@@ -40,12 +41,14 @@ public final class MessageSender implements FrameSender {
 
     private final Operations operations;
     private final Progress progress;
+    private final Rendezvous rendezvous;
     private final PerPeer<SizeRoutes> routes;
 
     public MessageSender(Operations operations, Progress progress, MessageReceiver receiver) {
         this.operations = operations;
         this.progress = progress;
         routes = receiver.routes;
+        rendezvous = receiver.rendezvous;
     }
 
     public MessageFastPath fastPath(Channel to) {
@@ -57,14 +60,14 @@ public final class MessageSender implements FrameSender {
         progress.pollIfDue();
         int headerLength = (int) header.byteSize();
         long length = payload.byteSize();
-        if (isEager(to, headerLength, length) && to.outbox.isClear()) {
+        if (isEager(to, headerLength, payload, length) && to.outbox.isClear()) {
             MemorySegment frame = payload;
             if (headerLength > 0) {
                 frame = to.frameRoom();
                 Raw.copy(header, 0, frame, 0, headerLength);
                 Raw.copy(payload, 0, frame, headerLength, length);
             }
-            boolean more = !blocking && progress.mayBatch();
+            boolean more = progress.mayBatch(blocking);
             Link.Outcome outcome = to.emit(
                     Frames.header(Frames.MESSAGE_EAGER, id), headerLength, frame, 0, headerLength + (int) length, more);
             if (outcome != Link.Outcome.FULL) {
@@ -83,8 +86,8 @@ public final class MessageSender implements FrameSender {
         return submit(begin(to, id, header).buffer(payload), to);
     }
 
-    private static boolean isEager(Channel to, int headerLength, long length) {
-        return length <= to.eagerLimit() && headerLength + length <= to.maxPayload();
+    private boolean isEager(Channel to, int headerLength, MemorySegment payload, long length) {
+        return rendezvous.isEager(to, payload, 0, length) && headerLength + length <= to.maxPayload();
     }
 
     private static void check(int id, MemorySegment header) {
@@ -117,7 +120,7 @@ public final class MessageSender implements FrameSender {
     public Next push(Operation send, Channel to) {
         Header header = Header.of(send);
         int headerLength = header.length;
-        boolean eager = isEager(to, headerLength, send.length);
+        boolean eager = isEager(to, headerLength, send.segment, send.length);
         if (eager && !send.isReadable(send.length)) return Next.ROOM;
         int headerAt = eager ? 0 : Long.BYTES;
         MemorySegment frame = to.frameRoom();

@@ -35,6 +35,12 @@ public final class Rendezvous {
         singleCopy = way;
     }
 
+    /** Whether these bytes are better sent at once than offered. */
+    public boolean isEager(Channel to, MemorySegment data, long offset, long length) {
+        if (length > to.eagerLimit()) return false;
+        return length <= SingleCopy.MIN_BYTES || singleCopy == null || singleCopy.place(to, data, offset, length) < 0;
+    }
+
     /** Asks for an offered message of {@code length} bytes, which the request's buffer must hold. */
     public void accept(Operation receive, Channel from, long senderId, long length) {
         if (length == 0) {

@@ -35,7 +35,7 @@ import java.lang.foreign.ValueLayout;
  */
 public final class SingleCopy {
     // Below this the two further frames cost more than the second copy.
-    private static final long MIN_BYTES = 16 << 10;
+    static final long MIN_BYTES = 16 << 10;
     // A longer message is copied in pieces, a few in each poll, so that other traffic goes on meanwhile.
     private static final long MAX_BYTES_AT_ONCE = 4 << 20;
     private static final long PIECE_BYTES = 512 << 10;
@@ -73,16 +73,19 @@ public final class SingleCopy {
 
     /** Takes over a send that has been accepted, if its buffer and its peer allow it. */
     boolean start(Operation send, Channel to, long receiverId) {
-        if (send.length < MIN_BYTES
-                || send.payload != null
-                || !to.has(Link.Capability.SHARED_MEMORY)
-                || peers.of(to).refusedByPeer) return false;
-        long fileOffset = memory.fileOffsetOf(send.segment, send.offset, send.length);
+        if (send.length < MIN_BYTES || send.payload != null) return false;
+        long fileOffset = place(to, send.segment, send.offset, send.length);
         if (fileOffset < 0) return false;
         send.remoteId = receiverId;
         send.heapOffset = fileOffset;
         to.outbox.submit(send, pull);
         return true;
+    }
+
+    /** Where the peer would find these bytes in the shared heap, or -1 if it cannot map them. */
+    long place(Channel to, MemorySegment data, long offset, long length) {
+        if (!to.has(Link.Capability.SHARED_MEMORY) || peers.of(to).refusedByPeer) return -1;
+        return memory.fileOffsetOf(data, offset, length);
     }
 
     private boolean onPull(Channel from, int header, long receiverId, MemorySegment data, long offset, int length) {

@@ -32,4 +32,9 @@ enum SourceFilter {
     static boolean listensTo(Operation receive, Channel sender) {
         return receive.channel == null ? of(null, receive.members).admits(sender) : sender.equals(receive.channel);
     }
+
+    /** Whether a receive or a probe wants such a message. */
+    static boolean matches(Operation receive, Channel sender, int context, long tag) {
+        return receive.context == context && ((receive.tag ^ tag) & receive.mask) == 0 && listensTo(receive, sender);
+    }
 }

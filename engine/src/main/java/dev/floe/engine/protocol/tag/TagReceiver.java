@@ -31,7 +31,7 @@ public final class TagReceiver {
 
     final PerPeer<TagPeer> peers;
     private final Operations operations;
-    private final Rendezvous rendezvous;
+    final Rendezvous rendezvous;
     private final PostedReceives posted = new PostedReceives();
     private final OperationList probes = new OperationList();
     private final UnexpectedMessages unexpected;
@@ -83,6 +83,12 @@ public final class TagReceiver {
     /** Whether an earlier receive would get such a message. */
     boolean isPostedFor(Channel peer, int context, long tag) {
         return !posted.isEmpty() && posted.find(context, peer, tag) != null;
+    }
+
+    /** Whether this receive is posted, and would get the peer's next message with its tag. */
+    @SuppressWarnings("ReferenceEquality")
+    boolean isNextFor(Channel peer, Operation receive) {
+        return posted.find(receive.context, peer, receive.tag) == receive;
     }
 
     /** Starts a receive that {@link #begin} made and that has been given its buffer. */
@@ -252,8 +258,7 @@ public final class TagReceiver {
         knownEmpty = false;
         for (Operation probe = probes.first(), next; probe != null; probe = next) {
             next = probe.next;
-            boolean wanted = probe.context == message.context && ((probe.tag ^ message.tag) & probe.mask) == 0;
-            if (wanted && SourceFilter.listensTo(probe, message.sender())) {
+            if (SourceFilter.matches(probe, message.sender(), message.context, message.tag)) {
                 probes.remove(probe);
                 answer(probe, message);
             }

@@ -10,6 +10,7 @@ import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.Operations;
 import dev.floe.engine.protocol.PerPeer;
 import dev.floe.engine.protocol.Progress;
+import dev.floe.engine.protocol.rendezvous.Rendezvous;
 import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.schema.Service;
 import dev.floe.engine.spi.Link;
@@ -21,12 +22,14 @@ public final class TagSender implements FrameSender {
 
     private final Operations operations;
     private final Progress progress;
+    private final Rendezvous rendezvous;
     private final PerPeer<TagPeer> peers;
 
     public TagSender(Operations operations, Progress progress, Channels channels, TagReceiver receiver) {
         this.operations = operations;
         this.progress = progress;
         peers = receiver.peers;
+        rendezvous = receiver.rendezvous;
         channels.handle(Frames.TAG_CREDIT, (from, _, bytes, data, offset, length) -> {
             TagPeer peer = peers.of(from);
             peer.addCredit(bytes, Frames.length(data, offset, length, 0));
@@ -40,8 +43,8 @@ public final class TagSender implements FrameSender {
             Channel to, int context, long tag, MemorySegment data, long offset, long length, boolean blocking) {
         progress.pollIfDue();
         TagPeer peer = peers.of(to);
-        if (length <= to.eagerLimit() && peer.maySendAtOnce(length) && to.outbox.isClear()) {
-            boolean more = !blocking && progress.mayBatch();
+        if (rendezvous.isEager(to, data, offset, length) && peer.maySendAtOnce(length) && to.outbox.isClear()) {
+            boolean more = progress.mayBatch(blocking);
             Link.Outcome outcome =
                     to.emit(Frames.header(Frames.TAG_EAGER, context), tag, data, offset, (int) length, more);
             if (outcome != Link.Outcome.FULL) {
@@ -113,7 +116,7 @@ public final class TagSender implements FrameSender {
     }
 
     private Next emit(Operation send, Channel to, TagPeer peer) {
-        boolean small = send.length <= to.eagerLimit() && !send.synchronous;
+        boolean small = !send.synchronous && rendezvous.isEager(to, send.segment, send.offset, send.length);
         if (small && peer.hasCredit(send.length)) {
             int header = Frames.header(Frames.TAG_EAGER, send.context);
             if (!to.emitNext(header, send.tag, send, (int) send.length)) return Next.ROOM;

@@ -10,7 +10,7 @@ public final class ShmVariables {
             .level(4)
             .perWorker()
             .help(
-                    "The data area of the ring to each peer, rounded down to a power of two. A frame takes at most an eighth"
+                    "The data area of the ring to each peer, rounded down to a power of two. A frame takes at most a quarter"
                             + " of it. A ring is made when a peer is first used.")
             .declare();
 
