@@ -17,7 +17,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +47,12 @@ public final class Operation extends RequestData {
     public interface Part {
         /** Drops what the pool must not keep alive. */
         default void clear() {}
+    }
+
+    /** A way to finish a request without a poll. */
+    public interface FastPath {
+        /** Completes the request if that can be done within a microsecond. */
+        void tryFinish(Operation request);
     }
 
     private final Operations pool;
@@ -106,6 +111,8 @@ public final class Operation extends RequestData {
     /** Whether a receive from any source was found with no rank left to send, and will fail at the next look. */
     public boolean orphaned;
 
+    public @Nullable FastPath fastPath;
+
     // ---- Rendezvous
     /** The id of the peer's request. */
     public long remoteId;
@@ -129,6 +136,7 @@ public final class Operation extends RequestData {
     Callback callback;
 
     public @Nullable Thread waiter;
+    private boolean hasWoken;
 
     @Nullable
     RequestGuard guarded;
@@ -178,6 +186,9 @@ public final class Operation extends RequestData {
         payload = null;
         if (remoteAccess != null) remoteAccess.clear();
         members = null;
+        fastPath = null;
+        if (hasWoken) pool.woken--;
+        hasWoken = false;
         sender = null;
         failureKind = null;
         callback = null;
@@ -247,9 +258,15 @@ public final class Operation extends RequestData {
         }
         state = State.DONE;
         if (callback != null) pool.callBackLater(this);
-        if (waiter != null) LockSupport.unpark(waiter);
+        if (waiter != null) wake(waiter);
         if (failureKind != null) noteFailure(failureKind);
         else if (guarded != null) violation = guarded.check(this);
+    }
+
+    private void wake(Thread parked) {
+        hasWoken = true;
+        pool.woken++;
+        lock.wake(parked);
     }
 
     private void noteFailure(RequestException.Kind kind) {
@@ -357,7 +374,8 @@ public final class Operation extends RequestData {
     private void awaitSuccess() {
         if (state != State.DONE || lock.isThreadSafe()) {
             requireUnended();
-            pool.driver().await(this, Deadline.NEVER);
+            if (fastPath != null) fastPath.tryFinish(this);
+            if (state != State.DONE || lock.isThreadSafe()) pool.driver().await(this, Deadline.NEVER);
         }
         if (failureKind != null || violation != null || callback != null) throw endFailed();
     }

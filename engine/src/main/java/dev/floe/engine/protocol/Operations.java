@@ -49,6 +49,9 @@ public final class Operations {
     private final GuardMode guard = GuardMode.mode();
     private volatile Consumer<? super Throwable> errorHandler = _ -> {};
     private @Nullable Driver driver;
+    /** The requests that have woken their threads, and that those have yet to end. */
+    int woken;
+
     private int generation;
     private int firstVacant;
     private int longestSlots;

@@ -34,6 +34,7 @@ public final class Progress {
     private boolean polling;
     private boolean waiting;
     private boolean armed;
+    private boolean cpuShared;
 
     public Progress(WorkerLock lock, Operations operations, Poller poller) {
         this.lock = lock;
@@ -78,11 +79,24 @@ public final class Progress {
     }
 
     /**
-     * Whether a non-blocking send may wait in the link for others to join it. The first few after a poll may not, so
-     * that a send which is followed by computing leaves at once.
+     * Whether a send may wait in the link for others to join it. On a thread-safe worker it may while other threads are
+     * about to go on. Elsewhere the first few after a poll may not, so that a send which is followed by computing leaves
+     * at once.
      */
-    public boolean mayBatch() {
-        return ++sendsSincePoll > 4 && !lock.isThreadSafe();
+    public boolean mayBatch(boolean blocking) {
+        // A handler that runs now may be waiting for the sender, and an interrupted sender could not wait at all.
+        if (lock.isThreadSafe())
+            return operations.woken > 0 && !polling && !Thread.currentThread().isInterrupted();
+        return !blocking && ++sendsSincePoll > 4;
+    }
+
+    /** Whether another thread wants this one's CPU, so that nothing should spin for a frame. */
+    public boolean isCpuShared() {
+        return cpuShared;
+    }
+
+    public void setCpuShared(boolean shared) {
+        cpuShared = shared;
     }
 
     /** Whether the chores are done, so that a call may finish without a poll. */
@@ -154,6 +168,8 @@ public final class Progress {
             boolean tick = !isCurrent();
             if (tick) beforeTick();
             int work = hasPosted ? runPosted() : 0;
+            // A handler may need a lock whose holder waits for a send that was batched.
+            if (hasScheduled && lock.isThreadSafe()) work += pushOutboxes();
             for (Transport transport : transports) work += transport.progress();
             if (hasScheduled) work += pushOutboxes();
             if (tick) afterTick();

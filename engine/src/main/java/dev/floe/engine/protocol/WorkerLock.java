@@ -3,6 +3,9 @@ package dev.floe.engine.protocol;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.memory.hook.EventDeferringLock;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +18,8 @@ public final class WorkerLock {
     private static final Thread STRANGER = new Thread("floe-confinement-check");
 
     private final @Nullable ReentrantLock lock;
+    // Only the thread that polls touches it.
+    private final List<Thread> toWake = new ArrayList<>();
     private final boolean strict;
     // The thread that used a plain worker last. No fence guards it: a proper hand-over brings its own.
     private @Nullable Thread user = Thread.currentThread();
@@ -106,6 +111,19 @@ public final class WorkerLock {
         if (lock != null) lock.lock();
         else if (strict) checkThread();
     }
+
+    /** Unparks a waiting thread. The polling thread does so once it has let go, since the other needs the lock at once. */
+    void wake(Thread waiter) {
+        if (Thread.currentThread().equals(driver)) toWake.add(waiter);
+        else LockSupport.unpark(waiter);
+    }
+
+    private void wakeWaiters() {
+        if (!Thread.currentThread().equals(driver)) return;
+        for (int i = 0; i < toWake.size(); i++) LockSupport.unpark(toWake.get(i));
+        toWake.clear();
+    }
+
     /** Enters to start a request. */
     public void enterOpen() {
         if (lock != null) lock.lock();
@@ -119,13 +137,15 @@ public final class WorkerLock {
     public void exit() {
         if (lock != null) {
             beforeExit.run();
-            lock.unlock();
+            exitQuietly();
         }
     }
 
     /** Exits without waking the thread that polls. */
     public void exitQuietly() {
-        if (lock != null) lock.unlock();
+        if (lock == null) return;
+        lock.unlock();
+        wakeWaiters();
     }
 
     /**
@@ -136,6 +156,7 @@ public final class WorkerLock {
         if (lock == null) return 0;
         int holds = lock.getHoldCount();
         for (int i = 0; i < holds; i++) lock.unlock();
+        wakeWaiters();
         return holds;
     }
 

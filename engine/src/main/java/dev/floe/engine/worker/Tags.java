@@ -100,7 +100,10 @@ final class Tags {
     private Request takeOrPost(TagFastPath fastPath, @Nullable GroupMembers members, long tag, MemorySegment buffer) {
         long length = fastPath.take(tag, buffer, 0, buffer.byteSize(), false);
         if (length >= 0) return fastPath.received(tag, length);
-        return receive(fastPath.channel, members, fastPath.context, tag, maskFor(tag), buffer, 0, buffer.byteSize());
+        Operation receive =
+                receive(fastPath.channel, members, fastPath.context, tag, maskFor(tag), buffer, 0, buffer.byteSize());
+        if (tag != Messenger.ANY_TAG && !lock.isThreadSafe()) receive.fastPath = fastPath;
+        return receive;
     }
 
     private Request send(

@@ -16,6 +16,8 @@ final class PostedReceives implements OperationQueue {
     private static final int MAX_IDLE_PATTERNS = 8;
 
     private Pattern[] patterns = {};
+    // A receive that waits alone needs no table. It joins one when a second is posted.
+    private @Nullable Operation sole;
     private long posted;
     private int size;
 
@@ -36,7 +38,16 @@ final class PostedReceives implements OperationQueue {
     void add(Operation receive) {
         receive.postOrder = posted++;
         receive.queue = this;
-        size++;
+        if (size++ == 0) {
+            sole = receive;
+            return;
+        }
+        if (sole != null) index(sole);
+        sole = null;
+        index(receive);
+    }
+
+    private void index(Operation receive) {
         SourceFilter sources = SourceFilter.of(receive.channel, receive.members);
         Pattern table = tableFor(sources, receive.mask);
         if (receive.matchEntry == null) receive.matchEntry = new MatchTable.Entry<>(receive, table);
@@ -60,6 +71,7 @@ final class PostedReceives implements OperationQueue {
 
     @Nullable
     Operation find(int context, Channel from, long tag) {
+        if (sole != null) return SourceFilter.matches(sole, from, context, tag) ? sole : null;
         Operation earliest = null;
         for (Pattern pattern : patterns) {
             if (pattern.isEmpty() || !pattern.sources.admits(from)) continue;
@@ -78,7 +90,8 @@ final class PostedReceives implements OperationQueue {
 
     @Override
     public void remove(Operation receive) {
-        if (receive.matchEntry != null) receive.matchEntry.leaveAll();
+        if (sole != null) sole = null;
+        else if (receive.matchEntry != null) receive.matchEntry.leaveAll();
         receive.queue = null;
         if (--size == 0 && patterns.length > MAX_IDLE_PATTERNS) patterns = new Pattern[0];
     }

@@ -7,6 +7,7 @@ import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.CompletedRequest;
 import dev.floe.engine.protocol.EagerLimit;
 import dev.floe.engine.protocol.Frames;
+import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.Operations;
 import dev.floe.engine.protocol.Progress;
 import dev.floe.engine.protocol.RecentOperations;
@@ -16,6 +17,7 @@ import dev.floe.engine.ring.RingLink;
 import dev.floe.engine.ring.RingReader;
 import dev.floe.engine.schema.Service;
 import java.lang.foreign.MemorySegment;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * poll and no lookup. It keeps every counter that the general path keeps, and declines whatever is not plain, which
  * includes everything on a thread-safe worker; so it needs no lock.
  */
-public final class TagFastPath {
+public final class TagFastPath implements Operation.FastPath {
     public final Channel channel;
     public final int context;
     /** What a status calls the peer. */
@@ -90,7 +92,7 @@ public final class TagFastPath {
             isNext = !receiver.isPostedFor(channel, context, tag);
         }
         if (!isNext && !catchUp(ring, tag)) return -1;
-        int length = ring.take(header, tag, buffer, offset, capacity, wait);
+        int length = ring.take(header, tag, buffer, offset, capacity, wait && !progress.isCpuShared());
         if (length >= 0) countReceived(tag, length);
         return length;
     }
@@ -105,6 +107,26 @@ public final class TagFastPath {
         if (!ring.takeTiny(header, tag, buffer, length)) return null;
         countReceived(tag, length);
         return like;
+    }
+
+    /** For a posted receive into a segment: takes its message if that is the next frame in the ring. */
+    @Override
+    public void tryFinish(Operation receive) {
+        RingReader ring = channel.ringIn();
+        if (ring == null || !progress.mayBypass() || !receiver.isNextFor(channel, receive)) return;
+        int length;
+        try {
+            length = ring.take(
+                    header, receive.tag, receive.segment, receive.offset, receive.length, !progress.isCpuShared());
+        } catch (RuntimeException | InternalError _) {
+            // The frame is still there, and the general path reports what is wrong with the buffer.
+            return;
+        }
+        if (length < 0) return;
+        Objects.requireNonNull(receive.queue).remove(receive);
+        receive.position = length;
+        receive.complete();
+        countFrame(receive.tag, length);
     }
 
     // Its frame was counted when it came. No posted receive can want it, or it would not have been stored.
@@ -123,8 +145,12 @@ public final class TagFastPath {
     }
 
     private void countReceived(long tag, long length) {
-        channel.countTaken();
         history.add(receiveKind, tag, length);
+        countFrame(tag, length);
+    }
+
+    private void countFrame(long tag, long length) {
+        channel.countTaken();
         route.countReceived(tag, length);
         peer.noteMatched(length);
     }

@@ -1,6 +1,7 @@
 package dev.floe.engine.protocol.waiting;
 
 import dev.floe.engine.os.Clock;
+import dev.floe.engine.os.ContextSwitches;
 import dev.floe.engine.os.Poller;
 import dev.floe.engine.protocol.Progress;
 import dev.floe.engine.protocol.ProtocolVariables;
@@ -10,9 +11,10 @@ import dev.floe.engine.state.Counter;
 /** What a thread does between polls that find nothing: it spins, then yields, then sleeps. */
 final class Backoff {
     private static final int SPINS_PER_CLOCK_READ = 32;
-    // A yield that takes this long let another thread run, so spinning would only keep the peer off the CPU.
+    // A yield that takes this long may have let another thread run, and spinning would only keep that one off the CPU.
+    private static final long SUSPECT_YIELD_NANOS = 1000;
     private static final long SHARED_CPU_NANOS = 10_000;
-    private static final int YIELDS_TO_TRUST_CPU = 4;
+    private static final int YIELDS_TO_TRUST_CPU = 8;
     // Senders do not fence before they look for sleepers, so a wake-up can be missed just as the sleep begins.
     private static final int FIRST_SLEEP_MILLIS = 1;
     private static final int MAX_SLEEP_MILLIS = (int) Clock.TICK_MILLIS;
@@ -22,6 +24,8 @@ final class Backoff {
     private final Poller poller;
     private final Counter sleeps = Counter.named("worker_sleeps", "Times that a wait went to sleep.");
     private final Counter sleepNanos = Counter.named("worker_sleep_nanos", "Nanoseconds that waits have slept.");
+    private final ContextSwitches switches = new ContextSwitches();
+
     private int rounds;
     private long idleSince;
     private int distrust;
@@ -66,11 +70,18 @@ final class Backoff {
                         - progress.variables().get(ProtocolVariables.SPIN_TIME).toNanos()
                 < progress.variables().get(ProtocolVariables.YIELD_TIME).toNanos()) {
             Thread.yield();
-            boolean shared = System.nanoTime() - now > SHARED_CPU_NANOS;
-            distrust = shared ? YIELDS_TO_TRUST_CPU : Math.max(0, distrust - 1);
+            distrust = wasShared(System.nanoTime() - now) ? YIELDS_TO_TRUST_CPU : Math.max(0, distrust - 1);
+            progress.setCpuShared(distrust > 0);
         } else {
             sleep(Math.clamp(Math.ceilDiv(maxNanos, 1_000_000), 0, slept ? MAX_SLEEP_MILLIS : FIRST_SLEEP_MILLIS));
         }
+    }
+
+    // A peer that only answers and yields back is as quick as a slow system call, so the kernel must tell the two
+    // apart.
+    private boolean wasShared(long yieldNanos) {
+        if (yieldNanos > SHARED_CPU_NANOS) return true;
+        return distrust <= 1 && yieldNanos > SUSPECT_YIELD_NANOS && switches.sinceLastLook() > 0;
     }
 
     private void sleep(int millis) {

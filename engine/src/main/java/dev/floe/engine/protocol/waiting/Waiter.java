@@ -27,6 +27,7 @@ public final class Waiter implements Operations.Driver {
     private final WildcardReceives wildcards;
     private final Backoff backoff;
     private final StallDetector stall;
+    private final WaitAlarm alarm;
     private @Nullable WaitTimer timer;
 
     public Waiter(WorkerLock lock, Progress progress, WildcardReceives wildcards, Poller poller) {
@@ -35,6 +36,7 @@ public final class Waiter implements Operations.Driver {
         this.wildcards = wildcards;
         backoff = new Backoff(lock, progress, poller);
         stall = new StallDetector(lock, wildcards);
+        alarm = new WaitAlarm(lock, PARK_MILLIS * 1_000_000L);
     }
 
     @Override
@@ -125,11 +127,13 @@ public final class Waiter implements Operations.Driver {
         WaitTimer ownTimer = null;
         StallDetector own = null;
         boolean interrupted = false;
+        boolean alarmed = false;
         try {
             while (true) {
                 lock.enter();
                 try {
                     request.waiter = null;
+                    if (alarmed) alarm.remove(Thread.currentThread());
                     if (!request.isUnderWay()) return true;
                     requireOutsideHandler(request, deadline);
                     if (deadline.hasPassed() || isInterrupted(request, deadline)) {
@@ -139,11 +143,16 @@ public final class Waiter implements Operations.Driver {
                     }
                     request.waiter = Thread.currentThread();
                     if (Events.on) ownTimer = timing(ownTimer, request);
+                    alarmed = own == null
+                            && deadline.isEndless()
+                            && Thread.currentThread().isVirtual();
+                    if (alarmed) alarm.add(Thread.currentThread());
                 } finally {
                     lock.exit();
                 }
                 long start = Clock.elapsedMillis();
-                LockSupport.parkNanos(request, Math.min(deadline.remainingNanos(), PARK_MILLIS * 1_000_000L));
+                if (alarmed) LockSupport.park(request);
+                else LockSupport.parkNanos(request, Math.min(deadline.remainingNanos(), PARK_MILLIS * 1_000_000L));
                 if (own == null && Clock.elapsedMillis() != start) own = new StallDetector(lock, wildcards);
                 if (own != null) own.note(request, deadline, true);
             }
