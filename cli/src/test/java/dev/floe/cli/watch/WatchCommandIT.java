@@ -91,7 +91,8 @@ class WatchCommandIT {
 
     private void assertRunsUnwatched(Child.Result result, String... cause) {
         assertThat(result.status()).as(result.err()).isEqualTo(5);
-        assertThat(result.err().lines().filter(line -> line.startsWith("floe")))
+        // The job's own exit status may bring a diagnosis too.
+        assertThat(result.err().lines().filter(line -> line.startsWith("floe") && !line.contains("The job failed")))
                 .singleElement()
                 .asString()
                 .contains(cause)
