@@ -1,6 +1,7 @@
 package dev.floe.cli.launch;
 
 import dev.floe.engine.api.FloeException;
+import dev.floe.engine.schema.ChoiceColumn;
 import dev.floe.engine.schema.FaultSchema;
 import dev.floe.probes.model.ErrorState;
 import dev.floe.probes.model.ProcessState;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the rank that failed first, which need not be the first to end: an exception closes the job on its way out,
@@ -36,6 +38,7 @@ final class Failures {
     private final String jobId;
     private final Set<Integer> ended = new HashSet<>();
     private final Map<Integer, Failure> failed = new LinkedHashMap<>();
+    private @Nullable Failure abort;
 
     Failures(Path stateFolder, String jobId) {
         this.stateFolder = stateFolder;
@@ -52,8 +55,13 @@ final class Failures {
                         ending,
                         state.map(Failures::cause).orElse(""),
                         state.map(Failures::blamed).orElse(NOBODY)));
+        if (abort == null && state.filter(Failures::hasAborted).isPresent()) abort = failed.get(ending.rank());
     }
 
+    /** The first rank that has ended in {@code Job.abort}. */
+    Optional<Failure> abort() {
+        return Optional.ofNullable(abort);
+    }
     /** In the order of their ends. */
     List<Failure> all() {
         return List.copyOf(failed.values());
@@ -99,5 +107,10 @@ final class Failures {
                 .map(ErrorState::peer)
                 .findFirst()
                 .orElse(NOBODY);
+    }
+
+    private static boolean hasAborted(ProcessState state) {
+        return state.faults().stream()
+                .anyMatch(fault -> fault.kind().equals(ChoiceColumn.label(FaultSchema.Kind.ABORT)));
     }
 }

@@ -154,6 +154,13 @@ final class Supervisor {
     }
 
     private void escalate() {
+        if (stage == Stage.GRACE && failures.abort().isPresent()) {
+            Failures.Failure abort = failures.abort().get();
+            reportFailures();
+            if (reported.add(abort)) notices.say(abort.describe());
+            notices.say("ending " + living());
+            askToEnd(Signal.TERM, status);
+        }
         if (!hasWaited(plan.grace)) return;
         if (stage == Stage.GRACE && !plan.keepsGoing) {
             reportFailures();

@@ -72,9 +72,10 @@ class RunIT {
         }
     }
 
-    @Test
-    void anAbortEndsTheJobWithItsStatusAndMessage() {
-        try (Child job = start("-n 2 --grace 100ms", "abort")) {
+    @ParameterizedTest
+    @CsvSource({"--grace 10min", "--keep-going"})
+    void anAbortEndsTheJobAtOnceWithItsStatusAndMessage(String option) {
+        try (Child job = start("-n 2 " + option, "abort")) {
             Child.Result result = job.finish();
             assertThat(result.err())
                     .containsPattern("failed: rank 1 .*: aborted the job with status 42: the mesh is missing");
