@@ -39,7 +39,8 @@ final class Connections {
     // Each worker numbers its own peers.
     private final Map<Integer, List<End>> byPeer = new TreeMap<>();
     private boolean hasClients;
-
+    private boolean hasServers;
+    private boolean hasOtherRanks = true;
     /** Gives {@code client 10.0.0.7:40112}. */
     static String name(String role, String label) {
         return role.equals("peer") ? label : role + " " + label.replaceFirst(".* at ", "");
@@ -59,6 +60,11 @@ final class Connections {
         end.heldBack = event.number("heldBack");
         if (event.fields().containsKey("dialled")) end.role = event.number("dialled") != 0 ? "server" : "client";
         hasClients |= end.role.equals("client");
+        hasServers |= end.role.equals("server");
+    }
+
+    void setJobSize(int ranks) {
+        hasOtherRanks = ranks > 1;
     }
 
     private End end(Event event) {
@@ -93,7 +99,8 @@ final class Connections {
     /** Whether a thread only waits for what a client may ask next. */
     boolean awaitsClient(Waiting wait) {
         if (wait.outbound() || !(wait.isUnfinished() || wait.step().equals("unmatched"))) return false;
-        if (wait.peer() < 0) return hasClients;
+        // With no other peer, only a first client could end the wait.
+        if (wait.peer() < 0) return hasClients || !(hasServers || hasOtherRanks);
         // A client that came and went between two samples has no known role.
         return hasClients && of(wait).filter(end -> !end.role.equals("server")).isPresent();
     }

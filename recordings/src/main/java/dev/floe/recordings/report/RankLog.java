@@ -56,6 +56,7 @@ public final class RankLog {
             throw new FloeException(source.name()
                     + " holds no events of Floe. Record a process that has joined a job or opened a worker.");
         }
+        log.connections.setJobSize(log.identity.integer("size"));
         log.messages.finish();
         log.waits.finish();
         log.pauses.finish(log.last);
