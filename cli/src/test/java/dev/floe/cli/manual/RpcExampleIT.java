@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.floe.cli.Cli;
 import dev.floe.cli.Main;
+import dev.floe.testing.Await;
 import dev.floe.testing.Child;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,16 +32,16 @@ class RpcExampleIT {
 
     @BeforeAll
     static void compile() throws IOException {
-        Path scenario = classes.resolve("RpcScenario.java");
-        try (InputStream source =
-                Objects.requireNonNull(RpcExampleIT.class.getResourceAsStream("RpcScenario.java.txt"))) {
-            Files.copy(source, scenario);
-        }
         String examples = Page.DOCS.resolve("examples").toString();
-        String[] arguments = {
-            "-proc:none", "-cp", ENGINE, "-sourcepath", examples, "-d", classes.toString(), scenario.toString()
-        };
-        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments))
+        List<String> arguments = new ArrayList<>(
+                List.of("-proc:none", "-cp", ENGINE, "-sourcepath", examples, "-d", classes.toString()));
+        for (String name : List.of("RpcScenario.java", "RpcStuck.java")) {
+            try (InputStream source = Objects.requireNonNull(RpcExampleIT.class.getResourceAsStream(name + ".txt"))) {
+                Files.copy(source, classes.resolve(name));
+            }
+            arguments.add(classes.resolve(name).toString());
+        }
+        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(String[]::new)))
                 .isZero();
     }
 
@@ -79,6 +81,50 @@ class RpcExampleIT {
                         "[1000 bytes]",
                         "7 bytes",
                         "PEER_CLOSED");
+    }
+
+    @Test
+    void whyLeadsFromACallWithoutAReplyToTheServersThreads() {
+        try (Child dropping = stuck("dropping", "drop");
+                Child blocking = stuck("blocking", "block");
+                Child idle = stuck("idle", "none")) {
+            for (Child each : List.of(dropping, blocking, idle)) each.awaitOutput("called");
+            assertThat(awaitWhy("dropping", "unanswered"))
+                    .contains("it has sent 4 messages there, and received 3", "has received all that came")
+                    .doesNotContain("backlog", "RpcServer.serve");
+            assertThat(awaitWhy("blocking", "unanswered"))
+                    .contains("has 6 messages of this client still to receive", "backlog: rank 0 is 6 messages behind")
+                    .containsPattern("\\(pid \\d+\\): thread .* and 3 more are at RpcStuck.lookUp\\(")
+                    .containsPattern("\n  thread .* and 3 more are at RpcStuck.lookUp\\(");
+
+            // Its reader of replies has waited for long already, but only the call's age counts.
+            assertThat(floe("why", "idle")).doesNotContain("unanswered", "backlog");
+            long asked = System.nanoTime();
+            idle.type("call\n");
+            assertThat(awaitWhy("idle", "unanswered")).contains("is at RpcStuck.lookUp(");
+            assertThat(Duration.ofNanos(System.nanoTime() - asked)).isGreaterThan(Duration.ofSeconds(4));
+        }
+    }
+
+    private Child stuck(String name, String how) {
+        return Child.start(
+                environment(),
+                Child.java(Main.class, "run", "--name", name, "-cp", classes.toString(), "RpcStuck", how));
+    }
+
+    private String awaitWhy(String job, String finding) {
+        Await.until(finding + " in " + job, () -> floe("why", job).contains(finding));
+        return floe("why", job);
+    }
+
+    @Test
+    void aServerThatNoClientHasCalledIsOnlyIdleInItsReport(@TempDir Path recording) {
+        String[] run = {"run", "--record", recording.toString(), "-cp", classes.toString(), "RpcStuck", "alone"};
+        assertThat(Child.run(environment(), Child.java(Main.class, run)).status())
+                .isZero();
+        assertThat(Cli.call("report", recording.toString()).out())
+                .contains("awaiting-client")
+                .doesNotContain("late-sender", "sent late");
     }
 
     @Test

@@ -50,6 +50,12 @@ public final class EndpointSchema {
     /** 1 if this side made the connection, and so is likely the client. */
     public static final NumberColumn DIALLED = TABLE.number("dialled", ENGINE);
 
+    /** About when this side last sent a frame over a connection that it has made; else 0. */
+    public static final NumberColumn SENT_AT = TABLE.number("sentAt", ENGINE);
+
+    /** What {@link #FRAMES_SENT} was then. While the two differ, a frame has been sent just now. */
+    public static final NumberColumn FRAMES_SENT_THEN = TABLE.number("framesSentThen", ENGINE);
+
     /** The transport that the peer has chosen, where this side has chosen none yet. */
     public static final TextColumn INBOUND_TRANSPORT = TABLE.toolText("inboundTransport");
 

@@ -1,6 +1,7 @@
 package dev.floe.probes.debug;
 
 import dev.floe.engine.protocol.Progress;
+import dev.floe.engine.text.StackFrames;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -31,6 +32,13 @@ public record ThreadStack(String name, List<String> frames) {
         return frames.subList(0, poll).stream()
                 .filter(frame -> !StackTree.isLibrarys(frame))
                 .toList();
+    }
+
+    /** The program's own frames, innermost first. Empty if the thread is in a call of the engine. */
+    public List<String> framesAtWork() {
+        boolean inEngine = frames.stream().takeWhile(StackTree::isLibrarys).anyMatch(StackFrames::isEngines);
+        if (inEngine || (!frames.isEmpty() && frames.getFirst().startsWith("("))) return List.of();
+        return frames.stream().filter(frame -> !StackTree.isLibrarys(frame)).toList();
     }
 
     static String format(List<ThreadStack> threads) {

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -16,6 +17,7 @@ import java.util.stream.Stream;
 final class BacklogRule implements Rule {
     private static final int MANY_MESSAGES = 1000;
     private static final long BEHIND_MILLIS = 1000;
+    private static final long NEGLECTED_MILLIS = 2000;
     private static final int MANY_REQUESTS = 100;
     private static final long LEAKED_MILLIS = 5000;
 
@@ -30,26 +32,43 @@ final class BacklogRule implements Rule {
         for (RankView view : graph.ranks()) {
             ProcessState process = view.process();
             if (process.isNative() || process.phase() != Phase.RUNNING || process.hasClosed()) continue;
-            unreceived(view).ifPresent(findings::add);
+            unreceived(view, graph.connections()).ifPresent(findings::add);
             unsent(process).ifPresent(findings::add);
             leaked(process).ifPresent(findings::add);
         }
         return findings;
     }
 
-    private static Optional<Finding> unreceived(RankView view) {
+    /** The unreceived messages of clients, if the oldest has waited long. Their budget may keep them few. */
+    static List<QueueEntry> neglectedCalls(ProcessState process) {
+        if (process.isNative()) return List.of();
+        Set<List<Integer>> clients = process.endpoints().stream()
+                .filter(endpoint -> endpoint.connection() != 0 && !endpoint.dialled())
+                .map(endpoint -> List.of(endpoint.worker(), endpoint.peer()))
+                .collect(Collectors.toSet());
+        if (clients.isEmpty()) return List.of();
+        List<QueueEntry> calls = process.queues().stream()
+                .filter(entry -> entry.isUnexpected() && clients.contains(List.of(entry.worker(), entry.peer())))
+                .toList();
+        return calls.isEmpty() || process.age(calls.getFirst().since()) < NEGLECTED_MILLIS ? List.of() : calls;
+    }
+
+    private static Optional<Finding> unreceived(RankView view, Connections connections) {
         ProcessState process = view.process();
         List<QueueEntry> messages =
                 process.queues().stream().filter(QueueEntry::isUnexpected).toList();
         if (messages.size() < MANY_MESSAGES || process.age(messages.getFirst().since()) < BEHIND_MILLIS)
-            return Optional.empty();
+            messages = neglectedCalls(process);
+        if (messages.isEmpty()) return Optional.empty();
+        List<String> evidence = new ArrayList<>(byPeer(process, messages, "from"));
+        evidence.addAll(connections.placesAtWork(process));
         return Optional.of(new Finding(
                 "backlog",
                 Verdict.WAITING,
                 List.of(view.rank()),
                 "rank " + view.rank() + " is " + (view.hasFullQueues() ? "at least " : "")
                         + Text.count(messages.size(), "message") + " behind",
-                byPeer(process, messages, "from"),
+                evidence,
                 "Receive faster or with the tags that arrive, or let the senders wait for an answer now and then."));
     }
 

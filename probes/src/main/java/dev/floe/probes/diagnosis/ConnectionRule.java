@@ -57,7 +57,7 @@ final class ConnectionRule implements Rule {
             if (old.isEmpty()) return Stream.empty();
             return cycle(connections, end)
                     .or(() -> stuckPeer(connections, end, old))
-                    .or(() -> unanswered(connections, end, replies(end, old, awaited)))
+                    .or(() -> unanswered(connections, end, replies(connections, end, old, awaited)))
                     .stream();
         });
     }
@@ -130,12 +130,26 @@ final class ConnectionRule implements Rule {
                 BlockedWorkerRule.ADVICE));
     }
 
-    /** The old receives that look like a client's wait for a reply. */
-    private static List<QueueEntry> replies(End end, List<QueueEntry> old, Set<QueueEntry> awaited) {
+    /** Whether a client may be given {@code unanswered}, which then needs the server's stacks. */
+    static boolean mayLackReply(End end) {
         Traffic traffic = end.endpoint().traffic();
-        if (!end.endpoint().dialled() || traffic.messagesSent() <= traffic.messagesReceived()) return List.of();
+        return end.endpoint().dialled()
+                && traffic.messagesSent() > traffic.messagesReceived()
+                && end.process().queues().stream()
+                        .anyMatch(entry -> entry.isPosted()
+                                && entry.worker() == end.worker().id()
+                                && entry.peer() == end.endpoint().peer()
+                                && end.process().age(entry.since()) >= UNANSWERED_MILLIS);
+    }
+
+    /** The old receives that look like a client's wait for a reply. */
+    private static List<QueueEntry> replies(
+            Connections connections, End end, List<QueueEntry> old, Set<QueueEntry> awaited) {
+        if (!mayLackReply(end)) return List.of();
+        Traffic traffic = end.endpoint().traffic();
         List<QueueEntry> receives = old.stream()
-                .filter(entry -> entry.isPosted() && entry.isTagged() && !entry.acceptsAnyTag())
+                .filter(entry -> entry.isPosted() && entry.isTagged())
+                .filter(entry -> !entry.acceptsAnyTag() || readerLacksReply(connections, end))
                 .filter(entry -> end.process().age(entry.since()) >= UNANSWERED_MILLIS)
                 .toList();
         List<QueueEntry> waitedFor = receives.stream().filter(awaited::contains).toList();
@@ -155,6 +169,23 @@ final class ConnectionRule implements Rule {
                 .reversed();
     }
 
+    /**
+     * A reader of any tag also waits while its client is idle, so the last question must be old too. Messages that need no
+     * reply look the same, unless the server has answered about half of them, or has not even received them.
+     */
+    private static boolean readerLacksReply(Connections connections, End end) {
+        EndpointState server = end.endpoint();
+        if (server.sentAt() == 0 || end.process().age(server.sentAt()) < UNANSWERED_MILLIS) return false;
+        long answered = server.traffic().messagesReceived();
+        long open = questions(server) - answered;
+        return open > 0
+                && (open <= answered + 1
+                        || connections
+                                .otherEnd(end)
+                                .filter(other -> unread(other) > 0)
+                                .isPresent());
+    }
+
     /** A client that sends tagged messages asks with those, and any other with active messages. */
     private static long questions(EndpointState server) {
         long tagged = server.routes().stream()
@@ -170,7 +201,13 @@ final class ConnectionRule implements Rule {
         List<String> evidence = new ArrayList<>(describe(end, receives));
         evidence.add("it has sent " + Text.count(traffic.messagesSent(), "message") + " there, and received "
                 + traffic.messagesReceived());
-        connections.otherEnd(end).map(ConnectionRule::doing).ifPresent(evidence::add);
+        connections.otherEnd(end).ifPresent(server -> {
+            evidence.add(doing(server));
+            connections.placesAtWork(server.process()).forEach(line -> evidence.add(server.name() + ": " + line));
+        });
+        QueueEntry oldest = receives.getFirst();
+        long since =
+                oldest.acceptsAnyTag() ? Math.max(oldest.since(), end.endpoint().sentAt()) : oldest.since();
         return Optional.of(
                 new Finding(
                         "unanswered",
@@ -178,8 +215,7 @@ final class ConnectionRule implements Rule {
                         List.of(end.process().rank()),
                         "rank " + end.process().rank() + " likely waits for a reply from "
                                 + end.endpoint().label() + " that has not come in "
-                                + Text.millis(
-                                        end.process().age(receives.getFirst().since())),
+                                + Text.millis(end.process().age(since)),
                         evidence,
                         "Nothing is wrong if it expects no reply. Otherwise see whether the server answers on every path, and with this tag. 'floe inspect errors' there lists what its handlers threw."));
     }
@@ -190,13 +226,18 @@ final class ConnectionRule implements Rule {
         if (BlockedWorkerRule.hasStoodFor(server.process(), server.worker(), STUCK_MILLIS))
             return server.name() + " has not driven its worker for "
                     + Text.millis(server.process().age(server.worker().drivenAt()));
-        long unread = server.process().queues().stream()
+        long unread = unread(server);
+        if (unread == 0) return server.name() + " drives its worker, and has received all that came from this client";
+        return server.name() + " drives its worker, and has " + Text.count(unread, "message")
+                + " of this client still to receive";
+    }
+
+    private static long unread(End server) {
+        return server.process().queues().stream()
                 .filter(entry -> entry.isUnexpected()
                         && entry.worker() == server.worker().id()
                         && entry.peer() == server.endpoint().peer())
                 .count();
-        return server.name() + " drives its worker, and has " + Text.count(unread, "message")
-                + " of this client still to receive";
     }
 
     private static List<String> describe(End end, List<QueueEntry> old) {

@@ -9,8 +9,10 @@ import dev.floe.probes.model.WorkerState;
 import dev.floe.probes.process.Detail;
 import dev.floe.probes.process.Target;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,6 +20,9 @@ import java.util.stream.Stream;
 
 /** The other ends of a job's connections by socket address, which may lie in any job that its source shows. */
 final class Connections {
+    private static final int MAX_PLACES = 4;
+    private static final int MAX_FRAMES = 4;
+
     /** One end of a connection, with all the stalled waits of its process. */
     record End(ProcessState process, WorkerState worker, EndpointState endpoint, List<Stall> stalls) {
         /** Gives {@code rpc (pid 12)}. */
@@ -43,7 +48,7 @@ final class Connections {
         }
     }
 
-    /** Reads the target's neighbours if it has connections, and the stacks of those whose handlers block. */
+    /** Reads the target's neighbours if it has connections, and the stacks of those that may hold a client up. */
     static Connections around(Target target) {
         List<ProcessState> own = target.job().processes();
         Connections local = new Connections(own);
@@ -51,25 +56,35 @@ final class Connections {
                 ? local
                 : new Connections(processesOf(target.source().read(Detail.ACTIVITY, "")));
         if (!target.isLive()) return found;
-        Stream<ProcessState> others = own.stream()
-                .flatMap(process -> local.endsIn(process).stream())
-                .flatMap(end -> found.otherEnd(end).stream())
-                .map(End::process);
-        List<String> blocked = Stream.concat(own.stream(), others)
-                .filter(process ->
-                        process.workers().stream().anyMatch(worker -> BlockedWorkerRule.isBlocked(process, worker)))
+        List<String> suspects = own.stream()
+                .flatMap(found::suspectsAround)
                 .map(ProcessState::jobId)
                 .distinct()
                 .toList();
-        if (blocked.isEmpty()) return found;
+        if (suspects.isEmpty()) return found;
         List<ProcessState> all = new ArrayList<>(found.processes);
-        for (String job : blocked) {
+        for (String job : suspects) {
             all.removeIf(process -> process.jobId().equals(job));
             processesOf(target.source().read(Detail.STACKS, job)).stream()
                     .filter(process -> process.jobId().equals(job))
                     .forEach(all::add);
         }
         return new Connections(all);
+    }
+
+    private Stream<ProcessState> suspectsAround(ProcessState process) {
+        Stream<ProcessState> peers = endsIn(process).stream()
+                .flatMap(end -> otherEnd(end)
+                        .map(End::process)
+                        .filter(peer -> hasBlockedWorker(peer) || ConnectionRule.mayLackReply(end))
+                        .stream());
+        boolean isSuspect = hasBlockedWorker(process)
+                || !BacklogRule.neglectedCalls(process).isEmpty();
+        return isSuspect ? Stream.concat(Stream.of(process), peers) : peers;
+    }
+
+    private static boolean hasBlockedWorker(ProcessState process) {
+        return process.workers().stream().anyMatch(worker -> BlockedWorkerRule.isBlocked(process, worker));
     }
 
     private static List<ProcessState> processesOf(Capture capture) {
@@ -111,6 +126,26 @@ final class Connections {
         return processes.stream()
                 .filter(process -> process.identity().equals(wanted.identity()) && process.hasStacks())
                 .flatMap(process -> Stacks.stored(process).threads().stream())
+                .toList();
+    }
+
+    /** Where a process's threads are in its own code, if its stacks were read. The most crowded places come first. */
+    List<String> placesAtWork(ProcessState process) {
+        Map<List<String>, List<String>> threadsByPlace = new LinkedHashMap<>();
+        for (ThreadStack thread : threadsOf(process)) {
+            List<String> place =
+                    thread.framesAtWork().stream().limit(MAX_FRAMES).toList();
+            if (!place.isEmpty())
+                threadsByPlace.computeIfAbsent(place, _ -> new ArrayList<>()).add(thread.name());
+        }
+        return threadsByPlace.entrySet().stream()
+                .sorted(Comparator.comparingInt(place -> -place.getValue().size()))
+                .limit(MAX_PLACES)
+                .map(place -> "thread \"" + place.getValue().getFirst() + "\""
+                        + (place.getValue().size() == 1
+                                ? " is"
+                                : " and " + (place.getValue().size() - 1) + " more are")
+                        + " at " + String.join(" < ", place.getKey()))
                 .toList();
     }
 }

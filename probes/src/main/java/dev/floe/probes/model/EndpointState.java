@@ -20,6 +20,7 @@ import java.util.Map;
  * @param linkFull how many sends have found the link full
  * @param singleCopiesSent how many of its rendezvous the peer copied straight from the send buffer
  * @param connection the same number at both ends of a connection by socket address; else 0
+ * @param sentAt about when this side last sent a frame, if it has made the connection; else 0, as also just after a send
  */
 public record EndpointState(
         int worker,
@@ -37,6 +38,7 @@ public record EndpointState(
         long singleCopiesReceived,
         long connection,
         boolean dialled,
+        long sentAt,
         List<Rejection> rejected,
         List<RouteState> routes) {
     /** A transport that lost, and why. */
@@ -84,6 +86,9 @@ public record EndpointState(
                 row.number(EndpointSchema.SINGLE_COPIES_RECEIVED),
                 row.number(EndpointSchema.CONNECTION),
                 row.number(EndpointSchema.DIALLED) != 0,
+                row.number(EndpointSchema.FRAMES_SENT_THEN) == row.number(EndpointSchema.FRAMES_SENT)
+                        ? row.number(EndpointSchema.SENT_AT)
+                        : 0,
                 List.copyOf(rejected),
                 routes.stream().map(route -> RouteState.of(route, transport)).toList());
     }
