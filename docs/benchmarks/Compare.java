@@ -1,5 +1,6 @@
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,7 +12,8 @@ import java.util.Map;
  * peer's, as the median of the pairs; where a peer has several settings or programs, each pair uses the fastest.
  */
 public class Compare {
-    record Group(Sides.Side floe, List<Sides.Side> peers) {}
+    /** @param rounds how many times as many pairs it gets, since they are quick */
+    record Group(Sides.Side floe, List<Sides.Side> peers, int rounds) {}
 
     record Row(String name, double floe, double peer, double ratio, double lowest, double highest) {}
 
@@ -20,7 +22,7 @@ public class Compare {
     static final Map<String, Group> GROUPS = new LinkedHashMap<>();
 
     static void group(String name, Sides.Side floe, Sides.Side... peers) {
-        GROUPS.put(name, new Group(floe, List.of(peers)));
+        GROUPS.put(name, new Group(floe, List.of(peers), 1));
     }
 
     static void shm(String name, String arguments, String... cases) {
@@ -35,7 +37,7 @@ public class Compare {
     static void againstUcx(String name, String arguments, List<String> settings, String... cases) {
         List<Sides.Side> peers = new ArrayList<>();
         for (String each : settings) peers.addAll(List.of(Sides.ucx(each, cases), Sides.ucp(each, cases)));
-        GROUPS.put(name, new Group(Sides.floe(arguments), peers));
+        GROUPS.put(name, new Group(Sides.floe(arguments), peers, 1));
     }
 
     /** Compares Floe with itself, without the further arguments. */
@@ -44,18 +46,22 @@ public class Compare {
     }
 
     /** Against the faster of Open MPI's two ways. Each case is "shape bytes steps", as in Ordinary.java. */
-    static void ordinary(String name, int ranks, String... cases) {
-        String all = " " + String.join(" ", cases);
-        group(name, Sides.floeProgram(ranks, "Ordinary.java" + all),
-                Sides.openMpi("", ranks, OB1, "ordinary" + all), Sides.openMpi("", ranks, THROUGH_UCX, "ordinary" + all));
+    static void ordinary(String name, int ranks, int warmSeconds, String... cases) {
+        Duration warmUp = Duration.ofSeconds(warmSeconds);
+        List<Sides.Side> peers = new ArrayList<>();
+        for (String way : List.of(OB1, THROUGH_UCX)) {
+            peers.add(new OrdinarySide(Sides.mpirun(ranks, way, "ordinary"), ranks, warmUp.dividedBy(10), cases));
+        }
+        Sides.Side floe = new OrdinarySide(Sides.floeRun(ranks, "Ordinary.java"), ranks, warmUp, cases);
+        GROUPS.put(name, new Group(floe, peers, warmSeconds > 0 ? 7 : 1));
     }
 
     static void declareGroups() {
-        ordinary("exchange", 2, "exchange 64 0", "exchange 4096 0", "exchange 65536 0", "exchange 1048576 0");
-        ordinary("stream", 2, "stream 65536 0", "stream 1048576 0");
-        ordinary("short-small", 2, "exchange 64 400000");
-        ordinary("short-large", 2, "exchange 1048576 1500");
-        ordinary("crowded", 4, "exchange 64 0", "allreduce 8 0");
+        ordinary("exchange", 2, 6, "exchange 64 20000", "exchange 4096 5000", "exchange 65536 500", "exchange 1048576 50");
+        ordinary("stream", 2, 4, "stream 65536 2000", "stream 1048576 100");
+        ordinary("short-small", 2, 0, "exchange 64 400000");
+        ordinary("short-large", 2, 0, "exchange 1048576 1500");
+        ordinary("crowded", 4, 12, "exchange 64 3000", "allreduce 8 2000");
         group("calls-shm", Sides.floeCalls("shm"), Sides.netty());
         group("calls-tcp", Sides.floeCalls("tcp"), Sides.netty());
         shm("latency", "-t tag_lat", "tag_lat 8 300000 1");
@@ -96,11 +102,11 @@ public class Compare {
             System.err.println("The groups are: " + String.join(" ", GROUPS.keySet()));
             System.exit(2);
         }
-        System.out.println("| Group | Case | Floe, ns | Peer, ns | Time ratio | Range | Floe's p99, p99.9, heap bytes |");
+        System.out.println("| Group | Case | Floe, ns | Peer, ns | Time ratio | Middle half | Floe's p99, p99.9, heap bytes |");
         System.out.println("|---|---|--:|--:|--:|---|---|");
         List<Row> sweep = new ArrayList<>();
         for (String name : wanted.isEmpty() ? GROUPS.keySet() : wanted) {
-            List<Row> rows = measure(name, GROUPS.get(name), pairs);
+            List<Row> rows = measure(name, GROUPS.get(name), pairs * GROUPS.get(name).rounds);
             if (name.equals("rate") || name.equals("bandwidth") || name.endsWith("-sizes")) sweep.addAll(rows);
         }
         if (sweep.size() > 1) Files.writeString(Path.of(Sides.WORK, "sizes.svg"), Plot.of(sweep));
@@ -115,13 +121,15 @@ public class Compare {
             for (Sides.Side peer : group.peers) peer.run().forEach((name, nanos) -> fastest.merge(name, nanos, Math::min));
             theirs.add(fastest);
         }
+        group.floe.close();
+        for (Sides.Side peer : group.peers) peer.close();
         List<Row> rows = new ArrayList<>();
         for (String name : theirs.getFirst().keySet()) {
             if (name.matches(".* (p99.*|heap)")) continue;
             List<Double> ratios = new ArrayList<>();
             for (int pair = 0; pair < pairs; pair++) ratios.add(ours.get(pair).get(name) / theirs.get(pair).get(name));
             ratios.sort(null);
-            Row row = new Row(name, median(ours, name), median(theirs, name), ratios.get(pairs / 2), ratios.getFirst(), ratios.getLast());
+            Row row = new Row(name, median(ours, name), median(theirs, name), ratios.get(pairs / 2), ratios.get(pairs / 4), ratios.get(pairs - 1 - pairs / 4));
             String tail = !ours.getFirst().containsKey(name + " p99") ? "" : String.format(
                     Locale.ROOT, "%.0f, %.0f, %.2f", median(ours, name + " p99"), median(ours, name + " p99.9"), median(ours, name + " heap"));
             System.out.printf(Locale.ROOT, "| %s | %s | %.0f | %.0f | %.2f | %.2f to %.2f | %s |%n",

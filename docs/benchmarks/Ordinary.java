@@ -4,18 +4,20 @@ import dev.floe.engine.Floe;
 import dev.floe.engine.Job;
 import dev.floe.engine.api.Reduction;
 import dev.floe.engine.api.Request;
+import java.io.BufferedReader;
+import java.io.IOException;
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 
 /**
  * A program as people write it, and the twin of ordinary.c: it has plain arrays, writes a word of each cache line before a
- * send, and reads one after a receive. Each case is "SHAPE BYTES STEPS". With 0 steps it is timed after two seconds of the same
- * work, and otherwise from its first step. Prints: shape, bytes, nanoseconds of a step.
+ * send, and reads one after a receive. Each rank reads lines of "SHAPE BYTES STEPS" from the file named by the argument and
+ * its rank. For each, rank 0 prints the nanoseconds of a step.
  */
 public class Ordinary {
-    static final int SAMPLES = 9;
-    static final double SAMPLE_NANOS = 2e7;
-    static final double WARM_NANOS = 2e9;
     static final Reduction SUM = Reduction.sum(JAVA_LONG);
 
     final Job job;
@@ -35,31 +37,21 @@ public class Ordinary {
         received = MemorySegment.ofArray(in);
     }
 
-    public static void main(String[] arguments) {
-        try (Job job = Floe.join()) {
-            for (int i = 0; i < arguments.length; i += 3) {
-                Ordinary program = new Ordinary(job, arguments[i], Integer.parseInt(arguments[i + 1]));
-                int steps = Integer.parseInt(arguments[i + 2]);
-                double nanos = steps > 0 ? program.time(steps) / steps : program.timeWarm();
-                if (job.rank() == 0) System.out.printf("%s %s %.1f%n", arguments[i], arguments[i + 1], nanos);
+    public static void main(String[] arguments) throws IOException {
+        Map<String, Ordinary> programs = new HashMap<>();
+        try (Job job = Floe.join();
+                BufferedReader orders = Files.newBufferedReader(Path.of(arguments[0] + job.rank()))) {
+            for (String order; (order = orders.readLine()) != null; ) {
+                String[] words = order.split(" ");
+                Ordinary program = programs.computeIfAbsent(words[0] + words[1], _ -> new Ordinary(job, words[0], Integer.parseInt(words[1])));
+                int steps = Integer.parseInt(words[2]);
+                double nanos = program.time(steps);
+                if (job.rank() == 0) System.out.println(nanos / steps);
             }
         }
     }
 
-    double timeWarm() {
-        int steps = 1;
-        for (double spent = 0; spent < WARM_NANOS; ) {
-            double nanos = time(steps);
-            spent += nanos;
-            if (nanos < SAMPLE_NANOS) steps *= 2;
-        }
-        double[] samples = new double[SAMPLES];
-        for (int i = 0; i < SAMPLES; i++) samples[i] = time(steps) / steps;
-        Arrays.sort(samples);
-        return samples[SAMPLES / 2];
-    }
-
-    /** Every rank gets the mean of their times, so that all go on alike. */
+    /** Gives the mean of the ranks' times. */
     double time(int steps) {
         job.barrier();
         long start = System.nanoTime();

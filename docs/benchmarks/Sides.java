@@ -15,6 +15,8 @@ final class Sides {
 
     interface Side {
         Map<String, Double> run() throws Exception;
+
+        default void close() throws InterruptedException {}
     }
 
     /** Latency tests give their median, and the others their whole time over their count. Cases are "test bytes". */
@@ -85,7 +87,11 @@ final class Sides {
     }
 
     static Side floeProgram(int ranks, String program) {
-        return lines("", words("run --bind core -n " + ranks + " " + program, System.getenv("FLOE")));
+        return lines("", floeRun(ranks, program));
+    }
+
+    static List<String> floeRun(int ranks, String program) {
+        return words("run --bind core -n " + ranks + " " + program, System.getenv("FLOE"));
     }
 
     /** As Netty's, its threads may use either core. */
@@ -101,6 +107,10 @@ final class Sides {
     }
 
     static Side openMpi(String prefix, int ranks, String options, String program) {
+        return lines(prefix, mpirun(ranks, options, program));
+    }
+
+    static List<String> mpirun(int ranks, String options, String program) {
         // Told that they share cores, its ranks yield while they wait.
         String placing = ranks > 2 ? "--map-by core:oversubscribe --bind-to core:overload-allowed --mca mpi_yield_when_idle 1" : "--bind-to core";
         List<String> command = words("UCX_NET_DEVICES=lo PMIX_MCA_ptl_base_if_include=lo", "env");
@@ -108,7 +118,7 @@ final class Sides {
         String[] parts = program.split(" ");
         parts[0] = WORK + "/" + parts[0];
         command.addAll(List.of(parts));
-        return lines(prefix, command);
+        return command;
     }
 
     static Side java17(String prefix, String mainClass) {

@@ -1,11 +1,10 @@
-/* The twin of Ordinary.java, with the same cases and output. It needs less time to get warm. */
+/* The twin of Ordinary.java, with the same input and output. */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { SAMPLES = 9 };
-static const double SAMPLE_NANOS = 2e7, WARM_NANOS = 1e8;
+enum { MAX_BYTES = 1 << 20 };
 
 static long *out, *in, step;
 static int rank, size, words;
@@ -54,37 +53,20 @@ static double time_steps(void (*shape)(void), int steps) {
     return total / size;
 }
 
-static int ascending(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-static double time_warm(void (*shape)(void)) {
-    int steps = 1;
-    for (double spent = 0; spent < WARM_NANOS;) {
-        double nanos = time_steps(shape, steps);
-        spent += nanos;
-        if (nanos < SAMPLE_NANOS) steps *= 2;
-    }
-    double samples[SAMPLES];
-    for (int i = 0; i < SAMPLES; i++) samples[i] = time_steps(shape, steps) / steps;
-    qsort(samples, SAMPLES, sizeof *samples, ascending);
-    return samples[SAMPLES / 2];
-}
-
 int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
-    for (int i = 1; i + 2 < argc; i += 3) {
-        void (*shape)(void) = !strcmp(argv[i], "exchange") ? exchange : !strcmp(argv[i], "stream") ? stream : allreduce;
-        int steps = atoi(argv[i + 2]);
-        words = atoi(argv[i + 1]) / 8;
-        out = calloc(words, 8);
-        in = calloc(words, 8);
-        double nanos = steps > 0 ? time_steps(shape, steps) / steps : time_warm(shape);
-        if (rank == 0) printf("%s %s %.1f\n", argv[i], argv[i + 1], nanos);
-        free(out);
-        free(in);
+    out = calloc(MAX_BYTES, 1);
+    in = calloc(MAX_BYTES, 1);
+    char path[4096], name[16];
+    snprintf(path, sizeof path, "%s%d", argv[argc - 1], rank);
+    FILE *orders = fopen(path, "r");
+    for (int bytes, steps; fscanf(orders, "%15s %d %d", name, &bytes, &steps) == 3 && bytes <= MAX_BYTES;) {
+        words = bytes / 8;
+        double nanos = time_steps(!strcmp(name, "exchange") ? exchange : !strcmp(name, "stream") ? stream : allreduce, steps);
+        if (rank == 0) printf("%.1f\n", nanos / steps);
+        fflush(stdout);
     }
     return MPI_Finalize();
 }
