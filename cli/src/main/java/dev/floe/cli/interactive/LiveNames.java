@@ -109,11 +109,13 @@ final class LiveNames {
 
     /** The variables of the library with this id, or Floe's own. */
     List<Parameter> catalog(String id, String prefix) {
+        Path place = prefix.isEmpty() ? null : Path.of(prefix);
         for (Library library : Library.values()) {
-            if (!library.id().equalsIgnoreCase(id)) continue;
-            return libraries.computeIfAbsent(
-                    id + prefix, _ -> LibraryProbe.variables(library, prefix.isEmpty() ? null : Path.of(prefix)));
+            if (library.id().equalsIgnoreCase(id))
+                return libraries.computeIfAbsent(id + prefix, _ -> LibraryProbe.variables(library, place));
         }
+        // PRRTE's and PMIx's are not offered.
+        if (!id.isEmpty()) return List.of();
         return OwnCatalog.variables();
     }
 

@@ -32,8 +32,7 @@ import picocli.CommandLine.Parameters;
             "floe watch [OPTION...] COMMAND [ARG...]",
             "       floe watch [OPTION...] --print-env [COMMAND...]"
         },
-        footer =
-                "%nFor example: floe watch mpirun -n 4 ./app%nExits as the command does, or with 1 when it has hung or --strict finds an error.",
+        footer = "%nExits as the command does, or with 1 when it has hung or --strict finds an error.",
         sortOptions = false,
         preprocessor = WatchCommand.OptionsEndAtCommand.class)
 public final class WatchCommand extends FloeCommand {

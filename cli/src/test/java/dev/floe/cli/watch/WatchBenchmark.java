@@ -24,11 +24,6 @@ import java.util.stream.Stream;
  */
 public final class WatchBenchmark {
     private static final int PAIRS = Integer.getInteger("pairs", 11);
-    /** For {@code floe watch}, with commas between the words. */
-    private static final List<String> OPTIONS = Stream.ofNullable(System.getProperty("options"))
-            .flatMap(words -> Stream.of(words.split(",")))
-            .toList();
-
     private final String floe;
     private final Path folder;
 
@@ -55,24 +50,29 @@ public final class WatchBenchmark {
                         .forEach(mpi -> compare(
                                 "64 B exchange on " + mpi + ", ns",
                                 exchange(mpi, 500_000),
-                                command -> printed(command, 0)));
+                                command -> printed(command, 0),
+                                ""));
             case "start" ->
                 Stream.of(Mpi.OPEN_MPI_5, Mpi.MPICH_5)
-                        .forEach(mpi -> compare("start and end on " + mpi + ", ms", exchange(mpi, 1), this::millis));
+                        .forEach(
+                                mpi -> compare("start and end on " + mpi + ", ms", exchange(mpi, 1), this::millis, ""));
             case "hpcc" -> {
                 Files.writeString(
-                        folder.resolve("hpccinf.txt"), HpccInput.forTwoRanks(Integer.getInteger("order", 3000)));
+                        folder.resolve("hpccinf.txt"), HpccInput.forTwoRanks(Integer.getInteger("order", 4000)));
                 compare(
                         "hpcc, ms",
                         onCores(Mpi.OPEN_MPI_4, Needs.program("hpcc").toString()),
-                        this::millis);
+                        this::millis,
+                        "",
+                        "--record " + folder.resolve("logs"),
+                        "--strict");
             }
             case "memory" -> {
                 for (int count : List.of(10_000, 10_000_000)) {
                     List<String> plain = exchange(Mpi.OPEN_MPI_5, count);
                     System.out.printf(
                             "peak KiB after %d exchanges: plain %.0f, watched %.0f%n",
-                            count, printed(plain, 1), printed(watched(plain), 1));
+                            count, printed(plain, 1), printed(watched("", plain), 1));
                 }
             }
             case "why" -> why();
@@ -89,22 +89,27 @@ public final class WatchBenchmark {
                 .toList();
     }
 
-    private List<String> watched(List<String> command) {
-        return Stream.of(List.of(floe, "watch"), OPTIONS, command)
+    private List<String> watched(String options, List<String> command) {
+        return Stream.of(List.of(floe), List.of(("watch " + options).split(" ")), command)
                 .flatMap(List::stream)
                 .toList();
     }
 
-    private void compare(String what, List<String> command, ToDoubleFunction<List<String>> figure) {
-        run(watched(List.of(command.getFirst(), "-n", "1", "true")));
-        run(watched(command));
-        double[] plain = new double[PAIRS];
-        double[] watched = new double[PAIRS];
-        for (int pair = 0; pair < PAIRS; pair++) {
-            if (pair % 2 == 0) plain[pair] = figure.applyAsDouble(command);
-            watched[pair] = figure.applyAsDouble(watched(command));
-            if (pair % 2 == 1) plain[pair] = figure.applyAsDouble(command);
+    /** Each round has a plain run and a watched one for each set of options, and begins with another of them. */
+    private void compare(String what, List<String> command, ToDoubleFunction<List<String>> figure, String... options) {
+        run(watched("", List.of(command.getFirst(), "-n", "1", "true")));
+        int plain = options.length;
+        double[][] figures = new double[options.length + 1][PAIRS];
+        for (int round = 0; round < PAIRS; round++) {
+            for (int turn = 0; turn < figures.length; turn++) {
+                int way = (round + turn) % figures.length;
+                figures[way][round] = figure.applyAsDouble(way == plain ? command : watched(options[way], command));
+            }
         }
+        for (int way = 0; way < options.length; way++) print(what + " " + options[way], figures[plain], figures[way]);
+    }
+
+    private static void print(String what, double[] plain, double[] watched) {
         double[] ratios = IntStream.range(0, PAIRS)
                 .mapToDouble(pair -> watched[pair] / plain[pair])
                 .sorted()

@@ -6,7 +6,7 @@ import java.util.Objects;
 
 /**
  * What waits to go to one peer. Short control frames go first, then requests in the order given, and last the data of
- * rendezvous and of long puts and gets, so that a small message never waits behind a huge one.
+ * rendezvous and of long puts and gets, so that a small message waits only for the frames that the link already holds.
  */
 public final class Outbox {
     /** Each answers a request that the peer still has pending. One that goes further counts as failed. */
