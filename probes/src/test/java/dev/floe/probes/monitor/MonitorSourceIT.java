@@ -62,14 +62,21 @@ class MonitorSourceIT {
     void theLinterFindsNothing(String library) throws IOException {
         MonitorBuild build = buildFor(library, List.of());
         build.writeSource(folder);
-        List<String> command = new ArrayList<>(
-                List.of(Needs.program("clang-tidy").toString(), "--quiet", "--config-file=../.clang-tidy"));
-        sources().stream()
+        String linter = Needs.program("clang-tidy").toString();
+        // One run for all files would come near a child's deadline on a slow machine.
+        sources().parallelStream()
                 .filter(name -> name.endsWith(".c") && !name.equals(MonitorSource.MAIN))
-                .forEach(part -> command.add(folder.resolve(part).toString()));
-        command.add("--");
-        Stream.of(MonitorBuild.LANGUAGE, WARNINGS, build.includeFlags()).forEach(command::addAll);
-        succeed(command);
+                .forEach(part -> {
+                    List<String> command = new ArrayList<>(List.of(
+                            linter,
+                            "--quiet",
+                            "--config-file=../.clang-tidy",
+                            folder.resolve(part).toString(),
+                            "--"));
+                    Stream.of(MonitorBuild.LANGUAGE, WARNINGS, build.includeFlags())
+                            .forEach(command::addAll);
+                    succeed(command);
+                });
     }
 
     // A program may take a name that the monitor exports for proof that its MPI has that function.
