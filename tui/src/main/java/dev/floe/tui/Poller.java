@@ -135,14 +135,11 @@ final class Poller implements AutoCloseable {
                 .collect(Collectors.toMap(Poller::key, process -> process, (_, later) -> later));
     }
 
-    List<RankStacks> stacks(String jobId, List<ProcessState> processes) {
+    /** No reading is taken meanwhile, since it would find the ranks stopped by top's own debugger. */
+    synchronized List<RankStacks> stacks(String jobId, List<ProcessState> processes) {
         if (source instanceof LocalSource) return Stacks.collect(processes);
         Set<Integer> ranks = processes.stream().map(ProcessState::rank).collect(Collectors.toSet());
-        Capture capture;
-        synchronized (this) {
-            capture = source.read(Detail.STACKS, jobId);
-        }
-        return capture.jobs().stream()
+        return source.read(Detail.STACKS, jobId).jobs().stream()
                 .filter(job -> job.id().equals(jobId))
                 .flatMap(job -> job.processes().stream())
                 .filter(process -> ranks.contains(process.rank()))

@@ -1,5 +1,7 @@
 package dev.floe.cli.watch;
 
+import java.util.stream.Collectors;
+import dev.floe.cli.interactive.Tmux;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.floe.cli.Cli;
@@ -285,6 +287,27 @@ class WatchCommandIT {
                             .out()
                             .matches(
                                     "(?s).*IN MPI.*100%[^\n]*in MPI_Recv.*slow 0%[^\n]*(outside MPI|sleeping|computing),? after.*"));
+        }
+    }
+
+    @Test
+    void topShowsACollectiveAndDoesNotReportTheStopsOfItsOwnDebugger() {
+        Needs.program("gdb");
+        try (Watched job = Watched.start(folder, hangs(Mpi.OPEN_MPI_4, 2, "other_collective"))) {
+            job.awaitWhy("deadlock");
+            String state = Mpi.environment(folder).get("FLOE_DIR");
+            String top = Child.java(Main.class, "top", "-d", "100ms", "--state-dir", state).stream()
+                    .map(word -> "'" + word + "'")
+                    .collect(Collectors.joining(" "));
+            try (Tmux tmux = new Tmux(folder, top)) {
+                tmux.shows("deadlock").send("5").shows("collective +MPI_Barrier");
+                tmux.send("6").shows("Collectives are not counted").send("9");
+                Await.until("top shows the stacks", () -> {
+                    String screen = tmux.call("capture-pane", "-p");
+                    assertThat(screen).doesNotContain("stopped");
+                    return screen.contains("thread main");
+                });
+            }
         }
     }
 

@@ -52,6 +52,8 @@ final class EndpointsView extends RankRowsView<EndpointState> {
 
     @Override
     String nothing() {
+        if (context.processes().stream().anyMatch(ProcessState::isNative))
+            return "No point-to-point message has been seen. Collectives are not counted here.";
         return "There is no endpoint yet. A connection is made on first use.";
     }
 

@@ -43,7 +43,7 @@ public final class JobsView extends ListView<LatestJob> {
 
     @Override
     String nothing() {
-        return "No Floe job is running. Start one with 'floe run', or try 'floe demo'.";
+        return "No Floe job is running. Use 'floe watch' or 'floe run', or try 'floe demo'.";
     }
 
     @Override

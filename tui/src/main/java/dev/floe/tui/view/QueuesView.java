@@ -68,12 +68,11 @@ final class QueuesView extends RankRowsView<QueueEntry> {
     @Override
     List<Line> detail(RankRow<QueueEntry> row, int width) {
         QueueEntry entry = row.item();
+        String size = entry.bytes() < 0 ? "of unknown size" : Text.bytes(entry.bytes());
         String peer = (entry.isSending() ? " to " : " from ") + entry.peerLabel();
-        List<Line> lines = Formats.fact(
-                "message",
-                (entry.bytes() < 0 ? "of unknown size" : Text.bytes(entry.bytes())) + peer + ", tag "
-                        + entry.tagLabel(),
-                width);
+        List<Line> lines = entry.isWholeCollective()
+                ? Formats.fact("collective", entry.tagLabel() + ", " + size, width)
+                : Formats.fact("message", size + peer + ", tag " + entry.tagLabel(), width);
         lines.addAll(Formats.fact("step", entry.step() + ", queued for " + Formats.millis((double) age(row)), width));
         row.process().waitFor(row.item()).ifPresent(wait -> {
             lines.addAll(Formats.fact("awaited by", "thread " + wait.thread() + ", in " + wait.call(), width));
