@@ -54,6 +54,8 @@ public record StackTree(
         List<String> kept = inwards.stream()
                 // The monitor starts the program's threads, in order to count them.
                 .dropWhile(frame -> NativeFrame.isStartUp(frame) || frame.contains("[libfloe-monitor"))
+                // A Java thread begins in the JDK, and often in an executor.
+                .dropWhile(StackFrames::isJdks)
                 .toList();
         return kept.isEmpty() ? inwards : kept;
     }

@@ -28,6 +28,15 @@ class StackTreeTest {
     }
 
     @Test
+    void theJdksFramesThatStartAThreadAppearOnlyOnRequest() {
+        String pool = "java.util.concurrent.ThreadPoolExecutor.runWorker(ThreadPoolExecutor.java:1090)";
+        List<RankStacks> ranks = List.of(rank(0, "", STEP, pool, "java.lang.Thread.run(Thread.java:1474)"));
+
+        assertThat(StackTree.merge(ranks, false).getFirst().frames()).containsExactly(STEP);
+        assertThat(StackTree.merge(ranks, true).getFirst().frames()).hasSize(3);
+    }
+
+    @Test
     void nativeRanksMergeAtTheirMpiCall() {
         List<RankStacks> ranks = List.of(
                 rank(0, "", "sched_yield", "opal_progress", "PMPI_Barrier", "main (app.c:7)"),
