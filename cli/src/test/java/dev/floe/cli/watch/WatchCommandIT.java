@@ -1,11 +1,10 @@
 package dev.floe.cli.watch;
 
-import java.util.stream.Collectors;
-import dev.floe.cli.interactive.Tmux;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.floe.cli.Cli;
 import dev.floe.cli.Main;
+import dev.floe.cli.interactive.Tmux;
 import dev.floe.engine.text.Shell;
 import dev.floe.testing.Await;
 import dev.floe.testing.Child;
@@ -19,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
