@@ -166,7 +166,7 @@ public enum Cause {
             case ABORTED -> this != CANNOT_EXECUTE && this != INIT_FAILED && !isEnding();
             case NO_TRANSPORT, NETWORK_ERROR ->
                 this == LOCKED_MEMORY_LIMIT || this == SHARED_MEMORY_FULL || this == OUT_OF_MEMORY;
-            case DAEMON_LAUNCH_FAILED -> this == VERSION_MISMATCH;
+            case DAEMON_LAUNCH_FAILED, LAUNCHER_MISMATCH -> this == VERSION_MISMATCH;
             case BAD_MEMORY_ACCESS -> this == SHARED_MEMORY_FULL || this == GPU_BUFFER || this == VERSION_MISMATCH;
             case OUT_OF_MEMORY -> this == SHARED_MEMORY_FULL || this == LOCKED_MEMORY_LIMIT;
             case KILLED -> this == OUT_OF_MEMORY || this == HANG;
