@@ -199,8 +199,8 @@ class MpiJobIT {
             // Both hosts are this one.
             script(
                     "ssh",
-                    "echo \"$1\" >>" + folder.resolve("logins") + "; shift 2; exec "
-                            + Shell.join(Child.java(Main.class)) + " \"$@\"");
+                    "while [ \"${1#-o}\" != \"$1\" ]; do shift; done; echo \"$1\" >>" + folder.resolve("logins")
+                            + "; shift 2; exec " + Shell.join(Child.java(Main.class)) + " \"$@\"");
 
             JsonNode ranks = Cli.json(withStandIns("ps", "--json", pid(srun)));
             assertThat(ranks.findValuesAsText("job")).containsExactly("mpiexec-" + pid(job), "mpiexec-" + pid(job));
