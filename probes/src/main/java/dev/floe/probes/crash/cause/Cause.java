@@ -109,7 +109,7 @@ public enum Cause {
             "Correct the code or the input at the place that the error names."),
     BAD_MEMORY_ACCESS(
             "a process used memory that it must not",
-            "Look at the first frame of your own code. Build with -g, and run under 'floe watch' for the line, or with AddressSanitizer for the first bad access."),
+            "Look at the first frame of your own code. If it has no line, build with -g and run under 'floe watch'. AddressSanitizer finds the first bad access."),
     UNINITIALISED_VALUE(
             "a value was used before it was set",
             "Run valgrind with --track-origins=yes to see where it came from. Reports from inside the MPI alone are often padding, which its suppression file hides."),

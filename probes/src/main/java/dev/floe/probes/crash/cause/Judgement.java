@@ -50,6 +50,7 @@ public final class Judgement {
         if (general.cause() == better.cause() || !general.log().equals(better.log())) return false;
         boolean sameLines = better.line() >= general.line()
                 && better.line() <= general.lines().getLast().line();
+        if (better.weight() == Weight.HIDES) return covers(better, general);
         if (general.weight() == Weight.FINISHED) return better.line() == general.line();
         if (general.weight() == Weight.COMPLAINS)
             return (covers(better, general) && better.weight() != Weight.FINISHED)

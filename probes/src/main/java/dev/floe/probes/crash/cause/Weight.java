@@ -24,6 +24,8 @@ enum Weight {
     COMPLAINS,
     /** A message that never ends a job. */
     NOISE,
+    /** A message whose words are no evidence about the job, such as one about Floe's own trouble. */
+    HIDES,
     /** A sign that the run came to its end. */
     FINISHED;
 
