@@ -14,6 +14,7 @@ import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.Operations;
 import dev.floe.engine.protocol.PerPeer;
 import dev.floe.engine.protocol.ProtocolViolation;
+import dev.floe.engine.ring.RingLayout;
 import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.spi.Link;
 import dev.floe.engine.state.Counter;
@@ -34,8 +35,8 @@ import java.lang.foreign.ValueLayout;
  * </pre>
  */
 public final class SingleCopy {
-    // Below this the two further frames cost more than the second copy.
-    static final long MIN_BYTES = 16 << 10;
+    // Below this the two further frames cost more than the second copy, which is why the fast paths reach as far.
+    static final long MIN_BYTES = RingLayout.MAX_FAST_BYTES;
     // A longer message is copied in pieces, a few in each poll, so that other traffic goes on meanwhile.
     private static final long MAX_BYTES_AT_ONCE = 4 << 20;
     private static final long PIECE_BYTES = 512 << 10;
