@@ -13,11 +13,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A process that a test started. Closing it ends the process and its descendants. */
 public final class Child implements AutoCloseable {
     public static final String JAVA =
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
+    private static final int SHOWN_CHARACTERS = 4000;
 
     private final Process process;
     private final ByteArrayOutputStream out = new ByteArrayOutputStream();
@@ -90,10 +94,10 @@ public final class Child implements AutoCloseable {
 
     /** Waits until either output stream holds the text. */
     public void awaitOutput(String text) {
-        Await.until(() -> "no '" + text + "' in:\n" + out() + err(), () -> {
+        Await.until(() -> "no '" + text + "' in:\n" + lastOutput(), () -> {
             boolean ended = readers.stream().noneMatch(Thread::isAlive);
             boolean found = out().contains(text) || err().contains(text);
-            if (ended && !found) fail("ended without '" + text + "':\n" + out() + err());
+            if (ended && !found) fail("ended without '" + text + "':\n" + lastOutput());
             return found;
         });
     }
@@ -109,7 +113,7 @@ public final class Child implements AutoCloseable {
         try {
             process.getOutputStream().close();
             if (!process.waitFor(Await.DEADLINE.toSeconds(), TimeUnit.SECONDS)) {
-                fail("still running:\n" + out() + err());
+                fail("still running:\n" + lastOutput());
             }
             for (Thread reader : readers) reader.join(Await.DEADLINE);
             return new Result(process.exitValue(), out(), err());
@@ -124,6 +128,13 @@ public final class Child implements AutoCloseable {
         process.destroyForcibly();
         descendants.forEach(ProcessHandle::destroyForcibly);
         process.onExit().join();
+    }
+
+    // All of a long output would push the name of the failed test out of the build's last lines.
+    private String lastOutput() {
+        return Stream.of(out(), err())
+                .map(text -> text.substring(Math.max(0, text.length() - SHOWN_CHARACTERS)))
+                .collect(Collectors.joining());
     }
 
     private static Thread copy(InputStream from, OutputStream to) {

@@ -18,14 +18,15 @@ static void remove_own_shared_memory(void) {
 
 int main(int argc, char **argv) {
     int rank = 0;
+    // More than the launcher keeps. It comes first, since the launcher of MPICH 5 may overlook the exit of a rank
+    // whose output it is still passing on, and then waits for ever.
+    for (int step = 0; step < 15000; step++) printf("step %d of a run that has much to say about itself\n", step);
+    fflush(stdout);
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Barrier(MPI_COMM_WORLD); // meets
     remove_own_shared_memory();
     if (rank == 1) {
-        // More than the launcher keeps.
-        for (int step = 0; step < 30000; step++) printf("step %d of a run that has much to say about itself\n", step);
-        fflush(stdout);
         if (strcmp(argv[1], "exit") == 0) exit(3);
         if (strcmp(argv[1], "kill") == 0) raise(SIGKILL);
     }
