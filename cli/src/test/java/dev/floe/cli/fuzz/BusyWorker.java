@@ -96,8 +96,8 @@ final class BusyWorker implements AutoCloseable {
     }
 
     /** The count that tools compare with the peer's. */
-    long framesSent() {
-        return core.channels.rank(rank).framesSent();
+    long answersSent() {
+        return core.channels.rank(rank).answersSent();
     }
 
     private void receive(int header, ByteBuffer input) {

@@ -17,9 +17,9 @@ class QueuedAnswerTest {
         try (BusyWorker worker = new BusyWorker()) {
             byte[] offer = frame(Frames.TAG_OFFER, 1, 0, 50, BusyWorker.LENGTH);
             worker.feed(ByteBuffer.wrap(join(call(Call.TOGGLE_ROOM), call(Call.RECEIVE), offer)));
-            assertThat(worker.framesSent()).isEqualTo(1);
+            assertThat(worker.answersSent()).isEqualTo(1);
             worker.feed(ByteBuffer.wrap(call(Call.TOGGLE_ROOM)));
-            assertThat(worker.framesSent()).isEqualTo(1);
+            assertThat(worker.answersSent()).isEqualTo(1);
         }
     }
 }

@@ -5,7 +5,6 @@ import dev.floe.engine.event.Events;
 import dev.floe.engine.event.LifecycleEvents;
 import dev.floe.engine.event.MessageEvents;
 import dev.floe.engine.fault.Injection;
-import dev.floe.engine.os.Clock;
 import dev.floe.engine.ring.RingLink;
 import dev.floe.engine.ring.RingReader;
 import dev.floe.engine.schema.ChoiceColumn;
@@ -15,7 +14,6 @@ import dev.floe.engine.spi.Link;
 import dev.floe.engine.spi.Peer;
 import dev.floe.engine.spi.Rdma;
 import dev.floe.engine.spi.Transport;
-import dev.floe.engine.state.Table;
 import dev.floe.engine.transport.Transports;
 import dev.floe.engine.transport.WorkerAddress;
 import dev.floe.engine.variable.Source;
@@ -360,8 +358,8 @@ public final class Channel implements Peer, RingReader.Taker {
     }
 
     @Override
-    public long framesSent() {
-        return EndpointSchema.FRAMES_SENT.get(row);
+    public long answersSent() {
+        return EndpointSchema.FRAMES_SENT.get(row) - outbox.creditFrames;
     }
 
     @Override
@@ -425,12 +423,7 @@ public final class Channel implements Peer, RingReader.Taker {
             }
         }
         heard = false;
-        if (isDialled() && framesSent() != EndpointSchema.FRAMES_SENT_THEN.get(row)) {
-            Table.edit(row);
-            EndpointSchema.SENT_AT.set(row, Clock.coarseMillis());
-            EndpointSchema.FRAMES_SENT_THEN.set(row, framesSent());
-            Table.publish(row);
-        }
+        if (isDialled()) EndpointRow.noteTimeOfSends(row);
     }
 
     /** Fails every request that needs the peer. The link is closed at the next tick, when no transport is using it. */

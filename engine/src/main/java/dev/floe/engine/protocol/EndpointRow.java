@@ -8,6 +8,7 @@ import static dev.floe.engine.schema.EndpointSchema.STATE;
 import static dev.floe.engine.schema.EndpointSchema.TRANSPORT;
 import static dev.floe.engine.schema.EndpointSchema.WORKER;
 
+import dev.floe.engine.os.Clock;
 import dev.floe.engine.schema.EndpointSchema;
 import dev.floe.engine.schema.EndpointSchema.State;
 import dev.floe.engine.state.Table;
@@ -44,5 +45,15 @@ final class EndpointRow {
 
     static void free(long row) {
         TABLE.free(row);
+    }
+
+    /** Keeps the time at which the count of sent frames was last seen to grow. */
+    static void noteTimeOfSends(long row) {
+        long sent = EndpointSchema.FRAMES_SENT.get(row);
+        if (sent == EndpointSchema.FRAMES_SENT_THEN.get(row)) return;
+        Table.edit(row);
+        EndpointSchema.SENT_AT.set(row, Clock.coarseMillis());
+        EndpointSchema.FRAMES_SENT_THEN.set(row, sent);
+        Table.publish(row);
     }
 }

@@ -8,11 +8,11 @@ import org.jspecify.annotations.Nullable;
 /** The receiving end of a ring. It checks every length, since another process writes them. */
 public final class RingReader {
     private static final int BATCH = 64;
-    // About a microsecond: longer than a round trip between two cores.
-    private static final int TAKE_SPINS = 1000;
+    // A microsecond or two: longer than a round trip between two cores.
+    private static final int TAKE_SPINS = 64;
     private static final int STREAM_SLOTS = 2048;
-    private static final int FAST_SLOTS = 16;
-    private static final long REST_NANOS = 5000;
+    private static final int FAST_SLOTS = 32;
+    private static final long REST_NANOS = 10_000;
 
     /** A peer that can {@link #take} frames from its ring itself. */
     public interface Taker {
@@ -22,8 +22,8 @@ public final class RingReader {
         /** Loses the peer. This reason replaces that of its going, which may have been seen first. */
         void cannotAttach(String reason);
 
-        /** How many frames have gone the other way. */
-        long framesSent();
+        /** How many frames have gone the other way, other than those that a one-way stream causes by itself. */
+        long answersSent();
 
         /** A frame that a thread was waiting for has come, so an answer may follow at once. */
         void expectAnswer();
@@ -51,6 +51,8 @@ public final class RingReader {
     private long sentAtLastLook;
     private long dataAtLastLook;
     private boolean broken;
+    // The frames that the present poll has delivered.
+    private int count;
 
     public RingReader(long address, RingLayout layout, Peer peer, Runnable wakeWriter) {
         this.layout = layout;
@@ -76,7 +78,7 @@ public final class RingReader {
     /** Hands a batch of frames to the peer, and gives how many. */
     public int poll() {
         if (resting && isResting()) return 0;
-        int count = 0;
+        count = 0;
         while (count < BATCH) {
             long slot = Raw.rangedWord(next);
             long commit = Raw.getAcquire(slot);
@@ -139,6 +141,27 @@ public final class RingReader {
         return true;
     }
 
+    /** Whether the frame that is being delivered came right after another, so that more are likely. */
+    public boolean isInBatch() {
+        return count > 0;
+    }
+
+    /**
+     * For a peer that has dealt with a frame of this ring: takes the next too, if it has the same header, word and
+     * length and the batch has room. Gives its payload's address, which is valid like that of the first, or else 0.
+     */
+    public long takeAlike(int header, long word, int length) {
+        long slot = Raw.rangedWord(next);
+        if (count >= BATCH - 1 || length > maxPayload) return 0;
+        long wanted = RingLayout.commitWord(lap, header, length);
+        if (Raw.getAcquire(slot) != wanted || Raw.getLong(slot + RingLayout.SLOT_WORD) != word) return 0;
+        count++;
+        advance(slot, length);
+        if (length <= RingLayout.INLINE_BYTES) return slot + RingLayout.SLOT_PAYLOAD;
+        releaseDataIfDue();
+        return takeData(length);
+    }
+
     private boolean pause() {
         while (isResting()) Thread.onSpinWait();
         return hasFrame();
@@ -151,7 +174,7 @@ public final class RingReader {
      */
     private boolean beginRest() {
         if (runStart < restFrom || taker == null) return false;
-        long sent = taker.framesSent();
+        long sent = taker.answersSent();
         if (sent != sentAtLastLook) {
             sentAtLastLook = sent;
             restFrom = runStart + STREAM_SLOTS;
@@ -181,6 +204,8 @@ public final class RingReader {
                 if (taker != null) taker.expectAnswer();
                 return true;
             }
+            // Without it the processor has many loads in flight when the line changes, and must undo them all.
+            Thread.onSpinWait();
         }
         return false;
     }

@@ -81,7 +81,7 @@ class RingTest extends LonePeer implements RingReader.Taker {
     public void cannotAttach(String reason) {}
 
     @Override
-    public long framesSent() {
+    public long answersSent() {
         return 0;
     }
 

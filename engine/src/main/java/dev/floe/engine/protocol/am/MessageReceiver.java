@@ -12,12 +12,14 @@ import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.Operations;
 import dev.floe.engine.protocol.PerPeer;
 import dev.floe.engine.protocol.ProtocolViolation;
+import dev.floe.engine.protocol.Route;
 import dev.floe.engine.protocol.RunningHandlers;
 import dev.floe.engine.protocol.SizeRoutes;
 import dev.floe.engine.protocol.WorkerErrors;
 import dev.floe.engine.protocol.WorkerLock;
 import dev.floe.engine.protocol.WorkerRow;
 import dev.floe.engine.protocol.rendezvous.Rendezvous;
+import dev.floe.engine.ring.RingReader;
 import dev.floe.engine.schema.Service;
 import dev.floe.engine.schema.WorkerSchema;
 import dev.floe.engine.spi.Link;
@@ -98,7 +100,7 @@ public final class MessageReceiver implements ActiveMessage {
         senderId = 0;
         length = size - word;
         routesOf(peer).eager.countReceived(Frames.number(header), length);
-        dispatch(peer, Frames.number(header), frame, offset, (int) word);
+        dispatch(peer, header, frame, offset, (int) word);
         return true;
     }
 
@@ -108,7 +110,7 @@ public final class MessageReceiver implements ActiveMessage {
             throw new ProtocolViolation("a malformed offer");
         length = word;
         routesOf(peer).rendezvous.countReceived(Frames.number(header), length);
-        dispatch(peer, Frames.number(header), frame, offset + Long.BYTES, size - Long.BYTES);
+        dispatch(peer, header, frame, offset + Long.BYTES, size - Long.BYTES);
         if (!taken) rendezvous.decline(peer, senderId);
         return true;
     }
@@ -124,7 +126,8 @@ public final class MessageReceiver implements ActiveMessage {
     }
 
     @SuppressWarnings({"ReferenceEquality", "MemorySegmentReferenceEquality"})
-    private void dispatch(Channel peer, int handlerId, MemorySegment frame, long offset, int size) {
+    private void dispatch(Channel peer, int header, MemorySegment frame, long offset, int size) {
+        int handlerId = Frames.number(header);
         if (data != frame) data = frame;
         if (id != handlerId) workerRow.setHandlerId(handlerId);
         id = handlerId;
@@ -146,6 +149,9 @@ public final class MessageReceiver implements ActiveMessage {
         int holds = lock.unlockForUser();
         try {
             handler.handle(this);
+            RingReader ring = peer.ringIn();
+            if (ring != null && ring.isInBatch() && hasPayload() && frame == Raw.ALL)
+                handleAlike(peer, header, handler);
         } catch (Throwable e) {
             operations.reportUserFailure("the handler of active message " + handlerId, peer.number(), e);
         } finally {
@@ -153,6 +159,22 @@ public final class MessageReceiver implements ActiveMessage {
             workerRow.setRunning(WorkerSchema.UserCode.NONE);
             inHandler = false;
             running.leave();
+        }
+    }
+
+    /** The fast path: the messages that follow in the ring and are like the one in hand need none of its preparation. */
+    @SuppressWarnings("ReferenceEquality")
+    private void handleAlike(Channel peer, int header, Handler handler) {
+        Route route = routesOf(peer).eager;
+        for (RingReader ring = peer.ringIn(); ring != null && handlers[id] == handler; ring = peer.ringIn()) {
+            long address = ring.takeAlike(header, headerLength, headerLength + (int) length);
+            if (address == 0) return;
+            // This counts the frame before it, and the channel counts the last.
+            peer.countTaken();
+            route.countReceived(id, length);
+            headerOffset = address;
+            taken = false;
+            handler.handle(this);
         }
     }
 
