@@ -40,6 +40,10 @@ public final class RecentOperations {
         Raw.putLong(entry + BYTES, bytes);
     }
 
+    public boolean isLatestASend() {
+        return (Raw.getLong(Raw.ranged(address) + ((count - 1) & (LENGTH - 1)) * ENTRY_BYTES) & 1) != 0;
+    }
+
     /** Oldest first. Another thread may call it, and may then see the newest entry half written. */
     public List<String> lines(int worker, IntFunction<String> labelOfPeer) {
         List<String> lines = new ArrayList<>();

@@ -93,13 +93,17 @@ final class Tags {
 
     Request ireceive(TagFastPath fastPath, @Nullable GroupMembers members, long tag, MemorySegment buffer) {
         lock.checkThread();
+        if (fastPath.expectsSend()) return post(fastPath, members, tag, buffer);
         CompletedRequest received = fastPath.takeTiny(tag, buffer);
         return received != null ? received : takeOrPost(fastPath, members, tag, buffer);
     }
 
     private Request takeOrPost(TagFastPath fastPath, @Nullable GroupMembers members, long tag, MemorySegment buffer) {
         long length = fastPath.take(tag, buffer, 0, buffer.byteSize(), false);
-        if (length >= 0) return fastPath.received(tag, length);
+        return length >= 0 ? fastPath.received(tag, length) : post(fastPath, members, tag, buffer);
+    }
+
+    private Request post(TagFastPath fastPath, @Nullable GroupMembers members, long tag, MemorySegment buffer) {
         Operation receive =
                 receive(fastPath.channel, members, fastPath.context, tag, maskFor(tag), buffer, 0, buffer.byteSize());
         if (tag != Messenger.ANY_TAG && !lock.isThreadSafe()) receive.fastPath = fastPath;

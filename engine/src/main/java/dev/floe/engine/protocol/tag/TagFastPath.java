@@ -43,6 +43,7 @@ public final class TagFastPath implements Operation.FastPath {
     private final Operations operations;
     private final StatusCache statuses;
     private @Nullable CompletedRequest last;
+    private boolean sendFollowed;
 
     public TagFastPath(
             Operations operations, Progress progress, TagReceiver receiver, Channel channel, int context, int source) {
@@ -109,10 +110,21 @@ public final class TagFastPath implements Operation.FastPath {
         return like;
     }
 
+    /**
+     * Whether a non-blocking receive should be posted without a look at the ring, because a send came between the last
+     * one and its wait. A look waits for a cache line of the peer's, and would hold that send back.
+     */
+    public boolean expectsSend() {
+        if (!sendFollowed) return false;
+        sendFollowed = false;
+        return true;
+    }
+
     /** For a posted receive into a segment: takes its message if that is the next frame in the ring. */
     @Override
     public void tryFinish(Operation receive) {
         RingReader ring = channel.ringIn();
+        sendFollowed = history.isLatestASend();
         if (ring == null || !progress.mayBypass() || !receiver.isNextFor(channel, receive)) return;
         int length;
         try {
