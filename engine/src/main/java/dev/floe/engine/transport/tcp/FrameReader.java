@@ -94,6 +94,8 @@ final class FrameReader {
             return true;
         }
         start += length;
+        // The writer pads with empty bulk frames.
+        if (length == 0 && (Raw.getInt(head) & Link.BULK) != 0) return true;
         return peer.receive(Raw.getInt(head), Raw.getLong(head + 8), Raw.ALL, head + HEAD_BYTES, length);
     }
 

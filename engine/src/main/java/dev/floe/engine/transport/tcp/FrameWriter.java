@@ -67,15 +67,19 @@ final class FrameWriter implements Link {
         if (socket < 0) return Outcome.FULL;
         boolean direct = length >= DIRECT_BYTES && data.isNative();
         if ((blocked || direct || HEAD_BYTES + length > capacity - end) && !flush()) return Outcome.FULL;
-        reserve(HEAD_BYTES + length, direct);
+        reserve((direct ? 2 : 1) * HEAD_BYTES + length, direct);
+        if (direct) return sendDirectly(header, word, data, offset, length);
         long head = buffer + end;
-        Raw.putInt(head, header);
-        Raw.putInt(head + 4, length);
-        Raw.putLong(head + 8, word);
-        if (direct) return sendDirectly(data, offset, length);
+        putHead(head, header, word, length);
         Raw.copy(data, offset, Raw.ALL, head + HEAD_BYTES, length);
         end += HEAD_BYTES + length;
         return more || !flush() ? Outcome.HELD : Outcome.SENT;
+    }
+
+    private static void putHead(long at, int header, long word, int length) {
+        Raw.putInt(at, header);
+        Raw.putInt(at + 4, length);
+        Raw.putLong(at + 8, word);
     }
 
     // Growing comes before the write, since a frame that is half sent cannot be refused. Pages that no short write
@@ -91,14 +95,19 @@ final class FrameWriter implements Link {
         capacity = size;
     }
 
-    private Outcome sendDirectly(MemorySegment data, long offset, int length) {
-        int written =
-                check(Sockets.send(socket, buffer - WORK_BYTES, buffer, HEAD_BYTES, data, offset, shorten(length)));
+    private Outcome sendDirectly(int header, long word, MemorySegment data, long offset, int length) {
+        // An empty frame pads a bulk frame's head. With 16 bytes, the kernel would copy from the start of one page to
+        // just
+        // past the start of another, which AMD's Zen 3 does slowly.
+        int heads = (header & BULK) != 0 ? 2 * HEAD_BYTES : HEAD_BYTES;
+        putHead(buffer, header, word, 0);
+        putHead(buffer + heads - HEAD_BYTES, header, word, length);
+        int written = check(Sockets.send(socket, buffer - WORK_BYTES, buffer, heads, data, offset, shorten(length)));
         if (written == 0) return Outcome.FULL;
-        if (written == HEAD_BYTES + length) return Outcome.SENT;
-        int taken = Math.max(0, written - HEAD_BYTES);
+        if (written == heads + length) return Outcome.SENT;
+        int taken = Math.max(0, written - heads);
         try {
-            MemorySegment.copy(data, offset + taken, Raw.ALL, buffer + HEAD_BYTES + taken, length - taken);
+            MemorySegment.copy(data, offset + taken, Raw.ALL, buffer + heads + taken, length - taken);
         } catch (IllegalStateException closedMeanwhile) {
             // The frame cannot be finished, and nothing may follow half a frame.
             TcpOptions.reset(socket);
@@ -106,7 +115,7 @@ final class FrameWriter implements Link {
             throw closedMeanwhile;
         }
         start = written;
-        end = HEAD_BYTES + length;
+        end = heads + length;
         blocked = true;
         return Outcome.HELD;
     }

@@ -25,6 +25,7 @@ import java.util.Map;
 public final class TcpTransport implements Transport {
     // A system call in every poll would slow the other transports, so an unused one is looked at less often.
     private static final int POLLS_PER_QUIET_LOOK = 128;
+    private static final int POLLS_PER_BUSY_LOOK = 8;
     private static final int TICKS_PER_HOST_CHECK = 10;
 
     private final TransportContext context;
@@ -100,14 +101,14 @@ public final class TcpTransport implements Transport {
         int work = manager.hasArrivals() ? adoptArrivals() : 0;
         if (connections.isEmpty()) return work;
         if (ready.isEmpty() && quietTicks > 1 && ++polls % POLLS_PER_QUIET_LOOK != 0) return work;
-        // Even one socket is better asked through the poller: each read holds the lock that an arriving packet needs.
-        if (ready.isEmpty() || ++polls % 8 == 0) context.pollDescriptors();
+        if (ready.isEmpty() || ++polls % POLLS_PER_BUSY_LOOK == 0) context.pollDescriptors();
         for (int i = ready.size() - 1; i >= 0; i--) {
             Connection connection = ready.get(i);
             if (connection.reader.poll()) {
                 quietTicks = 0;
                 work++;
-            } else {
+            } else if (connections.size() > 1 || quietTicks > 1) {
+                // An only connection stays while it is in use, since asking the poller first takes a second call.
                 connection.listed = false;
                 ready.remove(i);
             }
