@@ -170,7 +170,7 @@ public final class Progress {
             int work = hasPosted ? runPosted() : 0;
             // A handler may need a lock whose holder waits for a send that was batched.
             if (hasScheduled && lock.isThreadSafe()) work += pushOutboxes();
-            for (Transport transport : transports) work += transport.progress();
+            work += pollTransports();
             if (hasScheduled) work += pushOutboxes();
             if (tick) afterTick();
             if (operations.hasCallbacks()) work += operations.runCallbacks();
@@ -180,6 +180,16 @@ public final class Progress {
             polling = false;
             if (!hasScheduled) bypassesLeft = BYPASSES_PER_POLL;
         }
+    }
+
+    // The usual three get a call site each, so that none of the calls needs a look-up.
+    private int pollTransports() {
+        Transport[] all = transports;
+        int work = all.length > 0 ? all[0].progress() : 0;
+        if (all.length > 1) work += all[1].progress();
+        if (all.length > 2) work += all[2].progress();
+        for (int i = 3; i < all.length; i++) work += all[i].progress();
+        return work;
     }
 
     private int pushOutboxes() {

@@ -55,7 +55,7 @@ final class Backoff {
         if (rounds <= SPINS_PER_CLOCK_READ) idleSince = now;
         else rounds = SPINS_PER_CLOCK_READ;
         long limit = progress.variables().get(ProtocolVariables.SPIN_TIME).toNanos();
-        if (limit == Long.MAX_VALUE) distrust = 0;
+        if (limit == Long.MAX_VALUE) setDistrust(0);
         spinning = distrust == 0 && now - idleSince < limit;
         return false;
     }
@@ -70,11 +70,15 @@ final class Backoff {
                         - progress.variables().get(ProtocolVariables.SPIN_TIME).toNanos()
                 < progress.variables().get(ProtocolVariables.YIELD_TIME).toNanos()) {
             Thread.yield();
-            distrust = wasShared(System.nanoTime() - now) ? YIELDS_TO_TRUST_CPU : Math.max(0, distrust - 1);
-            progress.setCpuShared(distrust > 0);
+            setDistrust(wasShared(System.nanoTime() - now) ? YIELDS_TO_TRUST_CPU : Math.max(0, distrust - 1));
         } else {
             sleep(Math.clamp(Math.ceilDiv(maxNanos, 1_000_000), 0, slept ? MAX_SLEEP_MILLIS : FIRST_SLEEP_MILLIS));
         }
+    }
+
+    private void setDistrust(int yields) {
+        distrust = yields;
+        progress.setCpuShared(yields > 0);
     }
 
     // A peer that only answers and yields back is as quick as a slow system call, so the kernel must tell the two
