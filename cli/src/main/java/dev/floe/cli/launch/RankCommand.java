@@ -4,7 +4,6 @@ import dev.floe.engine.catalog.Catalog;
 import dev.floe.engine.component.Framework;
 import dev.floe.engine.fault.Action;
 import dev.floe.engine.fault.FaultVariables;
-import dev.floe.engine.protocol.StatusCache;
 import dev.floe.engine.spi.TransportProvider;
 import dev.floe.engine.state.ProcessRow;
 import dev.floe.engine.variable.Registry;
@@ -80,7 +79,7 @@ final class RankCommand {
         if (!plan.name.isEmpty()) options.add("-D" + ProcessRow.NAME_PROPERTY + "=" + plan.name);
         plan.settings.forEach((name, value) -> options.add("-D" + Settings.COMMAND_LINE_PREFIX + name + "=" + value));
         options.addAll(LaunchFlags.always(tools()));
-        options.addAll(StatusCache.JVM_FLAGS);
+        options.addAll(JitFlags.ALL);
         options.addAll(agents());
         options.addAll(plan.program.jvmOptions());
         options.addAll(plan.jvmOptions);

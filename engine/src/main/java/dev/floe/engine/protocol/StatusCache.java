@@ -2,7 +2,6 @@ package dev.floe.engine.protocol;
 
 import dev.floe.engine.api.Status;
 import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,12 +10,6 @@ import org.jspecify.annotations.Nullable;
  * removes the allocation unless the program stores the status.
  */
 public final class StatusCache {
-    /** They keep the public methods small, whatever order the JIT compiles in. */
-    public static final List<String> JVM_FLAGS = List.of(
-            "-XX:CompileCommand=quiet",
-            "-XX:CompileCommand=dontinline,dev.floe.engine.protocol.Operation::awaitFound",
-            "-XX:CompileCommand=dontinline,dev.floe.engine.worker.Tags::receiveFound");
-
     private static final int BITS = 10;
 
     private final CompletedRequest[] kept = new CompletedRequest[1 << BITS];
