@@ -84,7 +84,6 @@ public class Compare {
         cost("depth", "-t tag_posted,tag_unexpected", "--depth 100000");
         cost("canary", "-t tag_bw", "--mca memory_guard canary");
         String recording = "--mca record_directory " + Path.of(System.getProperty("java.io.tmpdir"), "floe-benchmark");
-        cost("jfr-default", "-t tag_lat,tag_bw", recording);
         cost("jfr-trace", "-t tag_bw", recording + " --mca record_profile trace");
         cost("mixed", "-t tag_lat,tag_bw", "--mixed");
         cost("idle-peers", "-t tag_lat", "--ranks 64 -J-Xmx64m");
