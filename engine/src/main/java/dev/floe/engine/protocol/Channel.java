@@ -394,8 +394,9 @@ public final class Channel implements Peer, RingReader.Taker {
 
     @Override
     public int receiveFrom(int header, long word, Source source, int length) {
-        heard = true;
-        return header == Frames.DATA ? channels.dataReader.read(this, word, source, length) : -1;
+        int count = header == Frames.DATA ? channels.dataReader.read(this, word, source, length) : -1;
+        heard |= count > 0;
+        return count;
     }
 
     @Override
