@@ -126,7 +126,7 @@ public final class Outbox {
         control[controlEnd++] = word;
         control[controlEnd++] = first;
         control[controlEnd++] = second;
-        if (header == Frames.TAG_CREDIT) creditFrames++;
+        if (header == Frames.TAG_CREDIT || header == Frames.STREAM_CREDIT) creditFrames++;
         // It has no row in the queues, so only its count tells `floe why` that it is on its way.
         channel.countWritten();
         // At once, since the call that caused it may be the last for a long time.

@@ -22,7 +22,7 @@ public final class RingReader {
         /** Loses the peer. This reason replaces that of its going, which may have been seen first. */
         void cannotAttach(String reason);
 
-        /** How many frames have gone the other way, other than those that a one-way stream causes by itself. */
+        /** How many frames have gone the other way, other than those that only return credit. */
         long answersSent();
 
         /** A frame that a thread was waiting for has come, so an answer may follow at once. */

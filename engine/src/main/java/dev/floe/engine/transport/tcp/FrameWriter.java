@@ -96,9 +96,8 @@ final class FrameWriter implements Link {
     }
 
     private Outcome sendDirectly(int header, long word, MemorySegment data, long offset, int length) {
-        // An empty frame pads a bulk frame's head. With 16 bytes, the kernel would copy from the start of one page to
-        // just
-        // past the start of another, which AMD's Zen 3 does slowly.
+        // An empty frame pads a bulk frame's head. With 16 bytes, the kernel would copy from the start of one page
+        // to just past the start of another, which AMD's Zen 3 does slowly.
         int heads = (header & BULK) != 0 ? 2 * HEAD_BYTES : HEAD_BYTES;
         putHead(buffer, header, word, 0);
         putHead(buffer + heads - HEAD_BYTES, header, word, length);

@@ -1,6 +1,7 @@
 package dev.floe.engine.transport.tcp;
 
 import dev.floe.engine.api.FloeException;
+import dev.floe.engine.fault.Injection;
 import dev.floe.engine.os.Libc;
 import dev.floe.engine.os.OsException;
 import dev.floe.engine.os.Platform;
@@ -107,13 +108,18 @@ public final class TcpTransport implements Transport {
             if (connection.reader.poll()) {
                 quietTicks = 0;
                 work++;
-            } else if (connections.size() > 1 || quietTicks > 1) {
-                // An only connection stays while it is in use, since asking the poller first takes a second call.
+            } else if (!readsDirectly()) {
                 connection.listed = false;
                 ready.remove(i);
             }
         }
         return work;
+    }
+
+    // An only connection is read while it is in use, since asking the poller first takes a second call. Those empty
+    // reads would use up the faults that are to be injected.
+    private boolean readsDirectly() {
+        return connections.size() == 1 && quietTicks <= 1 && !Injection.ENABLED;
     }
 
     private void list(Connection connection) {
