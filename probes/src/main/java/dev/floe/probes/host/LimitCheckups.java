@@ -31,6 +31,7 @@ final class LimitCheckups {
                     CFunction.libc("mlock").callInt(address, LOCK_BYTES), "cannot lock " + Text.bytes(LOCK_BYTES));
             CFunction.libc("munlock").callInt(address, LOCK_BYTES);
             stated = "locked " + Text.bytes(LOCK_BYTES) + "; " + stated;
+            if (limit < LOCK_BYTES) stated += ", which a privileged process may exceed";
             if (limit == Long.MAX_VALUE || Host.rdmaDevices().isEmpty()) return Checkup.ok("locked memory", stated);
         } catch (OsException e) {
             stated = e.getMessage() + "; " + stated;
