@@ -21,8 +21,14 @@ int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(WORLD, &rank);
     CASE("aborts") {
+        // A rank that is killed within MPI_Init leaves no log, and then the wildcard's message is not certain.
+        MPI_Barrier(WORLD);
         if (rank) MPI_Send(ints, 5, MPI_INT, 0, 1, WORLD); // truncation aborts
         else MPI_Recv(ints, 4, MPI_INT, MPI_ANY_SOURCE, MPI_ANY_TAG, WORLD, NONE); // truncation aborts
+#ifdef OPEN_MPI
+        // Open MPI 5's launcher sometimes hangs when it ends a job that has a rank in MPI_Finalize.
+        pause();
+#endif
     }
     CASE("crashes") {
         if (rank) MPI_Allreduce(NULL, ints, 4, MPI_INT, MPI_SUM, WORLD); // invalid-argument crashes
