@@ -191,10 +191,11 @@ class WatchCommandIT {
     @CsvSource({"OPEN_MPI_5, wrong_tag, deadlock, near-miss", "MPICH_5, polls, waiting, possible-deadlock"})
     void aHangTimeoutDiagnosesSavesAndEndsTheJob(Mpi mpi, String way, String verdict, String finding)
             throws IOException {
-        Child.Result result = run(Map.of(), join(List.of("--hang-timeout", "1s"), hangs(mpi, 2, way)));
+        // The limit also holds for MPI_Init, which may take over a second on a busy machine.
+        Child.Result result = run(Map.of(), join(List.of("--hang-timeout", "3s"), hangs(mpi, 2, way)));
         assertThat(result.status()).isEqualTo(1);
         assertThat(result.err())
-                .contains("the job has hung for 1 s", "hangs (2 ranks): " + verdict, finding, "hangs.c:");
+                .contains("the job has hung for 3 s", "hangs (2 ranks): " + verdict, finding, "hangs.c:");
         Matcher saved = Pattern.compile("saved (\\S+),").matcher(result.err());
         assertThat(saved.find()).isTrue();
         assertThat(Cli.call("why", folder.resolve(saved.group(1)).toString()).out())

@@ -245,8 +245,9 @@ class WatchedFaultsIT {
     @ParameterizedTest
     @EnumSource(names = {"OPEN_MPI_5", "MPICH_4"})
     void ranksThatFailAlikeShareAReportAndTheFreezeEndsByItself(Mpi mpi) {
+        // The freeze outlasts the limit on hangs, which in turn must outlast a slow MPI_Init.
         Child.Result result = run(
-                "--on-error freeze --freeze-timeout 2s --hang-timeout 1s",
+                "--on-error freeze --freeze-timeout 5s --hang-timeout 3s",
                 launch(mpi, "store", "store", "store", "store"));
         assertThat(result.err())
                 .containsOnlyOnce(END)

@@ -108,7 +108,8 @@ class WatchedHostsIT {
     @ParameterizedTest
     @EnumSource
     void ranksOnAnotherHostAreWatchedDiagnosedAndEnded(Mpi mpi) throws IOException {
-        try (Watched job = start(mpi, List.of("--hang-timeout", "1s"), mpi.compile("hangs.c"), "wrong_tag")) {
+        // The limit also holds for MPI_Init, which may take over a second on a busy machine.
+        try (Watched job = start(mpi, List.of("--hang-timeout", "3s"), mpi.compile("hangs.c"), "wrong_tag")) {
             Child.Result result = job.child.finish();
             assertThat(result.err())
                     .contains(
