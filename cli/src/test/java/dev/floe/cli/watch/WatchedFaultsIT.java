@@ -153,9 +153,9 @@ class WatchedFaultsIT {
         reported.forEach((name, mark) -> {
             Path watchedErrors = folder.resolve(name + ".watched");
             Path plainErrors = folder.resolve(name + ".plain");
-            Child.Result watched = run("--on-error backtrace", withErrorsIn(watchedErrors, mpi, name));
+            Child.Result watched = run("--on-error backtrace", withErrorsIn(watchedErrors, mpi, "none", name));
             assertThat(watchedErrors).content().containsOnlyOnce(END).contains("(" + line(mark) + "):");
-            try (Watched plain = Watched.plain(folder, Map.of(), withErrorsIn(plainErrors, mpi, name))) {
+            try (Watched plain = Watched.plain(folder, Map.of(), withErrorsIn(plainErrors, mpi, "none", name))) {
                 Child.Result expected = plain.child.finish();
                 // Hydra combines the statuses of all ranks, with those that it has killed itself.
                 if (mpi.isOpenMpi() || name.equals("abort"))
@@ -167,8 +167,10 @@ class WatchedFaultsIT {
     }
 
     /** Hydra may end a job before it has passed on what the ranks wrote last, so they write to a file. */
-    private static List<String> withErrorsIn(Path file, Mpi mpi, String name) {
-        return mpi.launch(2, "sh", "-c", "exec \"$@\" 2>>\"$0\"", file.toString(), mpi.compile(SOURCE), "none", name);
+    private static List<String> withErrorsIn(Path file, Mpi mpi, String... cases) {
+        return join(
+                mpi.launch(cases.length, "sh", "-c", "exec \"$@\" 2>>\"$0\"", file.toString(), mpi.compile(SOURCE)),
+                List.of(cases));
     }
 
     /** What the library and the program's handler say. Open MPI's help texts are left out, since it often drops them. */
@@ -217,6 +219,9 @@ class WatchedFaultsIT {
             assertFault(faults.get(1), line("makes_bad_type"), "a fatal error in MPI");
             assertFault(faults.get(2), line("locks_99"), "a fatal error in MPI_Win_lock", "rank=99");
             assertFault(faults.get(3), line("asserts"), "Cause: SIGABRT\n");
+            // A rank that fails late is reported apart, and the launcher may not have passed that on yet.
+            job.child.awaitOutput(" failed: ");
+            Await.until(job.child::err, () -> job.child.err().split(END, -1).length >= 4);
             assertThat(job.child.err().split(END, -1))
                     .as("three reports, and a line for the fourth")
                     .hasSize(4);
@@ -245,14 +250,16 @@ class WatchedFaultsIT {
     @ParameterizedTest
     @EnumSource(names = {"OPEN_MPI_5", "MPICH_4"})
     void ranksThatFailAlikeShareAReportAndTheFreezeEndsByItself(Mpi mpi) {
+        Path errors = folder.resolve("errors");
         // The freeze outlasts the limit on hangs, which in turn must outlast a slow MPI_Init.
         Child.Result result = run(
                 "--on-error freeze --freeze-timeout 5s --hang-timeout 3s",
-                launch(mpi, "store", "store", "store", "store"));
-        assertThat(result.err())
+                withErrorsIn(errors, mpi, "store", "store", "store", "store"));
+        assertThat(errors)
+                .content()
                 .containsOnlyOnce(END)
-                .contains("failed in the same way", "has reached its time limit")
-                .doesNotContain("has hung");
+                .contains("failed in the same way", "has reached its time limit");
+        assertThat(result.err()).doesNotContain("has hung");
         assertThat(result.status()).isNotZero();
     }
 
