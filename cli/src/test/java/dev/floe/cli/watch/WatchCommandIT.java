@@ -1,5 +1,6 @@
 package dev.floe.cli.watch;
 
+import java.util.function.Supplier;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.floe.cli.Cli;
@@ -200,13 +201,11 @@ class WatchCommandIT {
         assertThat(saved.find()).isTrue();
         assertThat(Cli.call("why", folder.resolve(saved.group(1)).toString()).out())
                 .contains("): " + verdict, finding, "hangs.c:");
-        assertThat(Cli.json(Cli.call(
-                                "ps",
-                                "--json",
-                                "--state-dir",
-                                folder.resolve("state").toString()))
-                        .findValuesAsText("phase"))
-                .containsExactly("dead", "dead");
+        // Where the launcher hangs, the ranks are killed last of all, and each needs the CPU in order to die.
+        String state = folder.resolve("state").toString();
+        Supplier<List<String>> phases =
+                () -> Cli.json(Cli.call("ps", "--json", "--state-dir", state)).findValuesAsText("phase");
+        Await.until(() -> "the ranks are " + phases.get(), () -> phases.get().equals(List.of("dead", "dead")));
     }
 
     @ParameterizedTest
@@ -270,6 +269,8 @@ class WatchCommandIT {
             long receiver = job.json("ps", "solver:1").get(0).get("pid").asLong();
             Child.signal(receiver, "STOP");
             job.awaitWhy("peer-stopped", receive);
+            // The launcher is killed first. Without it, rank 0 could finish MPI_Finalize and remove its state file.
+            Child.signal(job.json("ps", "solver:0").get(0).get("pid").asLong(), "STOP");
             job.child.close();
             job.awaitWhy("peer-dead", "ranks 0-1 are dead", "when the job ended: rank 1 waits in vain", receive);
             assertThat(job.ask("diff", snapshot.toString(), "solver").out()).contains("running", "dead");
