@@ -109,6 +109,7 @@ class MpiJobIT {
     @Test
     void aRankOutsideMpiIsNeitherADeadlockNorAFreeze() throws IOException {
         try (Child job = start("mpich", 2, "slow_mpi", Map.of())) {
+            onceItHolds("rank 1 is outside MPI at slow_mpi.c:5", 1, "why", pid(job));
             assertThat(onceItHolds("rank 0 is in MPI_Barrier", 1, "why", pid(job)))
                     .contains(": waiting", "rank 1 is outside MPI at slow_mpi.c:5", "the others likely wait")
                     .doesNotContain("possible-deadlock");
@@ -158,6 +159,7 @@ class MpiJobIT {
     @Test
     void worksWithTheCommandsOfGdb82AndNeverSucceedsInSilence() throws IOException {
         try (Child job = start("ompi", 2, "stuck_mpi", Map.of())) {
+            onceItHolds("MPI_Recv", 1, "stacks", pid(job));
             script("gdb", """
                     for word; do
                         shift
