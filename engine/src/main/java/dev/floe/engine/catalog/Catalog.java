@@ -11,12 +11,12 @@ import dev.floe.engine.protocol.ProtocolVariables;
 import dev.floe.engine.spi.TransportProvider;
 import dev.floe.engine.state.StateVariables;
 import dev.floe.engine.transport.TransportVariables;
-import dev.floe.engine.transport.ofi.OfiProvider;
+import dev.floe.engine.transport.ofi.OfiTransport;
 import dev.floe.engine.transport.ofi.OfiVariables;
-import dev.floe.engine.transport.self.SelfProvider;
-import dev.floe.engine.transport.shm.ShmProvider;
+import dev.floe.engine.transport.self.SelfTransport;
+import dev.floe.engine.transport.shm.ShmTransport;
 import dev.floe.engine.transport.shm.ShmVariables;
-import dev.floe.engine.transport.tcp.TcpProvider;
+import dev.floe.engine.transport.tcp.TcpTransport;
 import dev.floe.engine.transport.tcp.TcpVariables;
 import dev.floe.engine.variable.Overrides;
 import dev.floe.engine.worker.LocalWorker;
@@ -54,7 +54,7 @@ public final class Catalog {
     }
 
     public static List<TransportProvider> transports() {
-        return List.of(new SelfProvider(), new ShmProvider(), new OfiProvider(), new TcpProvider());
+        return List.of(SelfTransport.PROVIDER, ShmTransport.PROVIDER, OfiTransport.PROVIDER, TcpTransport.PROVIDER);
     }
 
     /** Opens a worker without a job, and without the process's fault handler and control socket. */

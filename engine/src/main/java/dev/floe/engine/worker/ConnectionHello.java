@@ -3,7 +3,6 @@ package dev.floe.engine.worker;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.transport.WorkerAddress;
 import dev.floe.engine.transport.tcp.ConnectionManager;
-import dev.floe.engine.transport.tcp.TcpProvider;
 import dev.floe.engine.transport.tcp.TcpTransport;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
@@ -44,8 +43,8 @@ final class ConnectionHello {
     /** Gives the channel its peer's address, and gives who will take the socket, if TCP is open on both sides. */
     static @Nullable ConnectionManager bind(WorkerCore core, Channel channel, WorkerAddress peer) {
         ConnectionManager manager = null;
-        if (core.channels.transports().open().get(TcpProvider.NAME) instanceof TcpTransport tcp
-                && peer.transports().containsKey(TcpProvider.NAME)) {
+        if (core.channels.transports().open().get(TcpTransport.PROVIDER.name()) instanceof TcpTransport tcp
+                && peer.transports().containsKey(TcpTransport.PROVIDER.name())) {
             manager = tcp.manager();
             manager.expect(channel.id());
         }

@@ -7,7 +7,7 @@ import dev.floe.engine.api.Request;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.api.Status;
 import dev.floe.engine.protocol.Operation;
-import dev.floe.engine.transport.shm.ShmProvider;
+import dev.floe.engine.transport.shm.ShmTransport;
 import dev.floe.engine.worker.LocalWorker;
 import dev.floe.engine.worker.SteppedCall;
 import dev.floe.testing.Await;
@@ -59,7 +59,7 @@ final class Client {
         this.number = number;
         dice = run.dice;
         server = run.node(0);
-        worker = new LocalWorker(LocalWorker.Place.ALONE, false, List.of(new ShmProvider()));
+        worker = new LocalWorker(LocalWorker.Place.ALONE, false, List.of(ShmTransport.PROVIDER));
         worker.start(new byte[][] {worker.address()});
         for (int left = dice.below(12); left > 0; left--) messages.add(data(dice.oneOf(0, 8, 8, 200, 2049, 20_000)));
         streamed = data(1 + dice.below(5000));

@@ -6,7 +6,7 @@ import dev.floe.engine.component.CloseStack;
 import dev.floe.engine.os.ManualClock;
 import dev.floe.engine.spi.Link;
 import dev.floe.engine.spi.TransportProvider;
-import dev.floe.engine.transport.shm.ShmProvider;
+import dev.floe.engine.transport.shm.ShmTransport;
 import dev.floe.engine.variable.Registry;
 import dev.floe.engine.worker.LocalWorker;
 import java.lang.foreign.MemorySegment;
@@ -109,7 +109,7 @@ final class Simulation {
         for (int rank = 0; rank < size; rank++) {
             Port port = new Port(this, rank);
             List<TransportProvider> transports =
-                    rank == 0 && clientCount > 0 ? List.of(port, new ShmProvider()) : List.of(port);
+                    rank == 0 && clientCount > 0 ? List.of(port, ShmTransport.PROVIDER) : List.of(port);
             LocalWorker worker = new LocalWorker(new LocalWorker.Place(true, rank, size, true), threadSafe, transports);
             nodes.add(new Node(this, worker, port.core()));
             resources.push(nodes.getLast()::dispose);

@@ -5,6 +5,7 @@ import dev.floe.engine.os.Libc;
 import dev.floe.engine.os.Raw;
 import dev.floe.engine.spi.UnavailableException;
 import dev.floe.engine.text.Text;
+import java.io.File;
 import java.lang.foreign.Arena;
 import java.lang.foreign.SymbolLookup;
 
@@ -35,7 +36,7 @@ final class Library {
         // PSM takes the JVM's signals as it loads. The providers' own cache patches libc, and Floe has a cache already.
         Libc.setenv("IPATH_NO_BACKTRACE", "1", false);
         // cxi needs that cache for the memory that it registers by itself.
-        if (!OfiProvider.hasDevices("cxi")) Libc.setenv("FI_MR_CACHE_MONITOR", "disabled", false);
+        if (!hasDevices("cxi")) Libc.setenv("FI_MR_CACHE_MONITOR", "disabled", false);
         String name = OfiVariables.LIBRARY.get();
         try {
             return new Library(name, SymbolLookup.libraryLookup(name, Arena.global()));
@@ -45,6 +46,11 @@ final class Library {
                             + OfiVariables.LIBRARY.name(),
                     e);
         }
+    }
+
+    static boolean hasDevices(String kind) {
+        String[] devices = new File("/sys/class", kind).list();
+        return devices != null && devices.length > 0;
     }
 
     private static CFunction find(String library, SymbolLookup symbols, String name) throws UnavailableException {

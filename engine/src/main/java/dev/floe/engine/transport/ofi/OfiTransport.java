@@ -14,7 +14,11 @@ import dev.floe.engine.spi.TransportContext;
 import dev.floe.engine.spi.UnavailableException;
 import dev.floe.engine.text.Log;
 import dev.floe.engine.text.Text;
-import dev.floe.engine.transport.tcp.TcpProvider;
+import dev.floe.engine.transport.BuiltInProvider;
+import dev.floe.engine.transport.TransportVariables;
+import dev.floe.engine.transport.tcp.TcpTransport;
+import dev.floe.engine.variable.Overrides;
+import dev.floe.engine.variable.Selection;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -28,7 +32,11 @@ import org.jspecify.annotations.Nullable;
  * Frames as reliable datagrams of libfabric. Such an endpoint tells nothing of a peer's end, so an idle TCP connection
  * runs beside each link as its lifeline: the peer's kernel closes it on death, and keeps it up through a pause.
  */
-final class OfiTransport implements Transport, Rdma {
+public final class OfiTransport implements Transport, Rdma {
+    public static final BuiltInProvider PROVIDER = new BuiltInProvider("ofi", 50, OfiTransport::open);
+
+    private static final String HOW_TO_ASK = "; name it in transport, or set transport_ofi_provider";
+
     private final CloseStack whole;
     private final Fabric fabric;
     private final WorkQueue queues;
@@ -74,7 +82,15 @@ final class OfiTransport implements Transport, Rdma {
         standby = resources.push(new BackgroundProgress(this::standIn));
     }
 
-    static Transport open(TransportContext context, boolean asked) throws UnavailableException {
+    /** Loading libfabric is slow, so it happens only on request or where it may pay. */
+    private static Transport open(TransportContext context) throws UnavailableException {
+        Selection selection = Overrides.of(context).get(TransportVariables.SELECTION);
+        boolean asked = selection.isInclude() || !OfiVariables.PROVIDER.get().isBlank();
+        if (!asked && context.isSingleHost()) throw new UnavailableException("not needed on one host" + HOW_TO_ASK);
+        if (!asked && !Library.hasDevices("infiniband") && !Library.hasDevices("cxi")) {
+            throw new UnavailableException("this host has no RDMA device" + HOW_TO_ASK);
+        }
+
         CloseStack whole = new CloseStack();
         try (SignalGuard _ = new SignalGuard()) {
             return openFirstThatWorks(context, asked, whole);
@@ -90,7 +106,7 @@ final class OfiTransport implements Transport, Rdma {
         Library library = Library.load();
         List<ProviderInfo> offers =
                 whole.push(new ProviderQuery(library)).suitable(context.isSingleHost(), asked, context.rank());
-        Transport lifelines = whole.push(new TcpProvider().open(context));
+        Transport lifelines = whole.push(TcpTransport.PROVIDER.open(context));
         Set<String> failures = new LinkedHashSet<>();
         for (ProviderInfo offer : offers) {
             CloseStack resources = whole.push(new CloseStack());

@@ -11,18 +11,21 @@ import dev.floe.engine.spi.Peer;
 import dev.floe.engine.spi.Transport;
 import dev.floe.engine.spi.TransportContext;
 import dev.floe.engine.spi.UnavailableException;
+import dev.floe.engine.transport.BuiltInProvider;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A ring in private memory. Frames wait in it for the next poll, so that a send never calls into the receive path. */
-final class SelfTransport implements Transport {
+public final class SelfTransport implements Transport {
+    public static final BuiltInProvider PROVIDER = new BuiltInProvider("self", 100, SelfTransport::new);
+
     private static final RingLayout LAYOUT = RingLayout.of(256 << 10);
 
     private final TransportContext context;
     private @Nullable NativeMemory memory;
     private @Nullable RingReader reader;
 
-    SelfTransport(TransportContext context) {
+    private SelfTransport(TransportContext context) {
         this.context = context;
     }
 

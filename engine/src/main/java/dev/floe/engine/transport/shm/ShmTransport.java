@@ -20,6 +20,7 @@ import dev.floe.engine.spi.UnavailableException;
 import dev.floe.engine.state.ErrorLog;
 import dev.floe.engine.text.Log;
 import dev.floe.engine.text.Text;
+import dev.floe.engine.transport.BuiltInProvider;
 import dev.floe.engine.variable.Overrides;
 import dev.floe.engine.variable.Settings;
 import java.lang.foreign.Arena;
@@ -40,7 +41,9 @@ import org.jspecify.annotations.Nullable;
  * A ring for each direction between two workers. The sender makes it as a file with no name and passes its descriptor
  * through the receiver's socket, so it can write at once, and nothing outlives the two processes.
  */
-final class ShmTransport implements Transport {
+public final class ShmTransport implements Transport {
+    public static final BuiltInProvider PROVIDER = new BuiltInProvider("shm", 80, ShmTransport::new);
+
     private static final int TOKEN_BYTES = 16;
     // The receiver's cookie, the sender's id and the size of the ring's data area.
     private static final int HELLO_BYTES = TOKEN_BYTES + 2 * Long.BYTES;
@@ -60,7 +63,7 @@ final class ShmTransport implements Transport {
 
     private record Outgoing(RingEnd end, RingLink link) {}
 
-    ShmTransport(TransportContext context) throws OsException {
+    private ShmTransport(TransportContext context) throws OsException {
         this.context = context;
         Overrides variables = Overrides.of(context);
         directory = Settings.path(ShmVariables.DIRECTORY.name(), variables.get(ShmVariables.DIRECTORY));

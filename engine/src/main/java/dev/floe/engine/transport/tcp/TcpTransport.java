@@ -12,6 +12,7 @@ import dev.floe.engine.spi.Transport;
 import dev.floe.engine.spi.TransportContext;
 import dev.floe.engine.spi.UnavailableException;
 import dev.floe.engine.text.Text;
+import dev.floe.engine.transport.BuiltInProvider;
 import dev.floe.engine.variable.Overrides;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -24,6 +25,8 @@ import java.util.Map;
 
 /** One connection to each peer, made on first use. */
 public final class TcpTransport implements Transport {
+    public static final BuiltInProvider PROVIDER = new BuiltInProvider("tcp", 20, TcpTransport::new);
+
     // A system call in every poll would slow the other transports, so an unused one is looked at less often.
     private static final int POLLS_PER_QUIET_LOOK = 128;
     private static final int POLLS_PER_BUSY_LOOK = 8;
@@ -43,7 +46,7 @@ public final class TcpTransport implements Transport {
     private int polls;
     private int ticks;
 
-    TcpTransport(TransportContext context) throws IOException {
+    private TcpTransport(TransportContext context) throws IOException {
         this.context = context;
         frameSize = Overrides.of(context).get(TcpVariables.FRAME_SIZE).intValue();
         manager = new ConnectionManager(context::wake);

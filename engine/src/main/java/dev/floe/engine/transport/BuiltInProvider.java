@@ -1,4 +1,4 @@
-package dev.floe.engine.transport.tcp;
+package dev.floe.engine.transport;
 
 import dev.floe.engine.spi.Transport;
 import dev.floe.engine.spi.TransportContext;
@@ -6,24 +6,16 @@ import dev.floe.engine.spi.TransportProvider;
 import dev.floe.engine.spi.UnavailableException;
 import java.io.IOException;
 
-/** The {@code tcp} component. */
-public final class TcpProvider implements TransportProvider {
-    public static final String NAME = "tcp";
-
-    @Override
-    public String name() {
-        return NAME;
-    }
-
-    @Override
-    public int priority() {
-        return 20;
+/** The provider of a transport that comes with Floe. If the system refuses it something, it is unavailable. */
+public record BuiltInProvider(String name, int priority, Opener opener) implements TransportProvider {
+    public interface Opener {
+        Transport open(TransportContext context) throws IOException, UnavailableException;
     }
 
     @Override
     public Transport open(TransportContext context) throws UnavailableException {
         try {
-            return new TcpTransport(context);
+            return opener.open(context);
         } catch (IOException e) {
             throw new UnavailableException(String.valueOf(e.getMessage()));
         }
