@@ -42,7 +42,6 @@ public final class OfiTransport implements Transport, Rdma {
     private final WorkQueue queues;
     private final ReceiveQueue arrivals;
     private final MemoryRegistrations pins;
-    private final WakeTimer alarm;
     private final BackgroundProgress standby;
     private final Runnable wake;
     private final @Nullable String missingAtomics;
@@ -64,7 +63,6 @@ public final class OfiTransport implements Transport, Rdma {
         pins = resources.push(new MemoryRegistrations(fabric));
         resources.push(fabric);
         wake = context::wake;
-        alarm = resources.push(new WakeTimer(wake));
         queues = new WorkQueue(fabric, messageBytes);
         long cookie = Platform.randomLong();
         arrivals = new ReceiveQueue(context, queues, cookie);
@@ -79,7 +77,7 @@ public final class OfiTransport implements Transport, Rdma {
             context.watch(descriptor, false, () -> {});
             resources.push(() -> context.unwatch(descriptor));
         }
-        standby = resources.push(new BackgroundProgress(this::standIn));
+        standby = resources.push(new BackgroundProgress(this::standIn, wake));
     }
 
     /** Loading libfabric is slow, so it happens only on request or where it may pay. */
@@ -190,7 +188,7 @@ public final class OfiTransport implements Transport, Rdma {
             for (int i = 0; i < transfers.size(); i++)
                 canWake &= !transfers.get(i).isDue();
         }
-        if (idle && !canWake) alarm.set();
+        if (idle && !canWake) standby.wakeSoon();
         return idle;
     }
 
