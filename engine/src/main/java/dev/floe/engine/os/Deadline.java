@@ -2,10 +2,13 @@ package dev.floe.engine.os;
 
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 
 /** A moment on the monotonic clock after which a wait gives up. */
 public record Deadline(long startNanos, long lengthNanos) {
     public static final Deadline NEVER = new Deadline(0, Long.MAX_VALUE);
+    private static final long POLL_NANOS = 20_000;
 
     public static Deadline after(Duration timeout) {
         return new Deadline(System.nanoTime(), Math.max(0, TimeUnit.NANOSECONDS.convert(timeout)));
@@ -26,5 +29,14 @@ public record Deadline(long startNanos, long lengthNanos) {
 
     public boolean hasPassed() {
         return remainingNanos() <= 0;
+    }
+
+    /** Asks again after short pauses, for what nobody can signal. It asks at least once, and tells the last answer. */
+    public boolean poll(BooleanSupplier condition) {
+        while (!condition.getAsBoolean()) {
+            if (hasPassed()) return false;
+            LockSupport.parkNanos(POLL_NANOS);
+        }
+        return true;
     }
 }

@@ -4,7 +4,6 @@ import dev.floe.engine.os.Deadline;
 import dev.floe.engine.os.Raw;
 import java.lang.invoke.VarHandle;
 import java.time.Duration;
-import java.util.concurrent.locks.LockSupport;
 
 /**
  * One cache line of shared memory that stands for a region, so that a peer can check a direct access without the
@@ -23,7 +22,6 @@ public final class RegionRefcount {
     private static final int LENGTH = 24;
     private static final int WRITABLE = 32;
     private static final Duration PATIENCE = Duration.ofSeconds(2);
-    private static final long PAUSE_NANOS = 20_000;
 
     private RegionRefcount() {}
 
@@ -61,11 +59,6 @@ public final class RegionRefcount {
     static boolean shut(long gate) {
         Raw.getAndSet(gate + TOKEN, 0);
         VarHandle.fullFence();
-        Deadline deadline = Deadline.after(PATIENCE);
-        while (Raw.getAcquire(gate) != 0) {
-            if (deadline.hasPassed()) return false;
-            LockSupport.parkNanos(PAUSE_NANOS);
-        }
-        return true;
+        return Deadline.after(PATIENCE).poll(() -> Raw.getAcquire(gate) == 0);
     }
 }

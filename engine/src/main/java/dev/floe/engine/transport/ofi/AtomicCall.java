@@ -1,6 +1,5 @@
 package dev.floe.engine.transport.ofi;
 
-import dev.floe.engine.api.RequestException;
 import dev.floe.engine.os.Raw;
 import dev.floe.engine.spi.Rdma;
 import dev.floe.engine.spi.RdmaAtomics;
@@ -51,13 +50,8 @@ final class AtomicCall implements OperationContext.Owner {
     }
 
     private void post(long destination) {
-        OperationContext ticket;
-        try {
-            ticket = queue.queues.take(this);
-        } catch (RequestException noMoreBuffers) {
-            // Those that are in flight come back.
-            return;
-        }
+        OperationContext ticket = queue.queues.tryTake(this);
+        if (ticket == null) return;
         write(ticket.buffer + AtomicQueue.OPERAND, operand);
         write(ticket.buffer + AtomicQueue.EXPECTED, expected);
         int status = queue.post(this, ticket, destination);

@@ -75,8 +75,11 @@ final class AtomicClient implements RdmaAtomics.Client {
         // An owner who has closed the link may live on, and its revocation waits for whoever is inside the gate.
         if (leaveBy == null && link != null && link.failure() != null) leaveBy = Deadline.after(TIME_TO_LEAVE);
         failed |= leaveBy != null && leaveBy.hasPassed();
-        boolean moved = true;
-        while (moved && !failed && !isIdle()) moved = takeStep();
+        while (!failed && !isIdle()) {
+            Step next = nextStep();
+            if (next == step) break;
+            step = next;
+        }
         if (failed) {
             batch.addAll(waiting);
             waiting.clear();
@@ -85,27 +88,19 @@ final class AtomicClient implements RdmaAtomics.Client {
         return !isIdle();
     }
 
-    private boolean takeStep() {
-        if (step == Step.OUTSIDE && leaveBy != null) {
-            failed = true;
-            return false;
-        }
-        boolean ready = switch (step) {
-            case OUTSIDE -> true;
-            case ENTERING, LEAVING -> succeeded(gate);
-            case INSIDE -> batchSucceeded();
-        };
-        if (!ready) return false;
-        step = switch (step) {
+    /** Gives the present step while its operations are under way. */
+    private Step nextStep() {
+        return switch (step) {
             case OUTSIDE -> enter();
-            case ENTERING -> admit();
-            case INSIDE -> leave(Rdma.Ending.COMPLETE);
-            case LEAVING -> finishBatch(gate.ending);
+            case ENTERING -> succeeded(gate) ? admit() : step;
+            case INSIDE -> batchSucceeded() ? leave(Rdma.Ending.COMPLETE) : step;
+            case LEAVING -> succeeded(gate) ? finishBatch(gate.ending) : step;
         };
-        return true;
     }
 
     private Step enter() {
+        failed = leaveBy != null;
+        if (failed) return Step.OUTSIDE;
         gate.prepareAddToRefcount(lease, 1);
         return Step.ENTERING;
     }

@@ -8,25 +8,14 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 
-/** What a peer needs in order to send to a worker through the fabric, and to watch that it lives. */
-final class OfiAddress {
+/**
+ * What a peer needs in order to send to a worker through the fabric, and to watch that it lives.
+ *
+ * @param dialect the provider and the format of its addresses, which both sides must share
+ */
+@SuppressWarnings("ArrayRecordComponent") // Addresses are never compared.
+record OfiAddress(String dialect, long cookie, int messageBytes, byte[] name, byte[] lifeline) {
     static final int MIN_MESSAGE_BYTES = 1024 + MessageHeader.BYTES;
-
-    /** The provider and the format of its addresses, which both sides must share. */
-    final String dialect;
-
-    final long cookie;
-    final int messageBytes;
-    final byte[] name;
-    final byte[] lifeline;
-
-    OfiAddress(String dialect, long cookie, int messageBytes, byte[] name, byte[] lifeline) {
-        this.dialect = dialect;
-        this.cookie = cookie;
-        this.messageBytes = messageBytes;
-        this.name = name;
-        this.lifeline = lifeline;
-    }
 
     byte[] encode() {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();

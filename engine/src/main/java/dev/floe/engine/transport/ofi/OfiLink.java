@@ -1,6 +1,5 @@
 package dev.floe.engine.transport.ofi;
 
-import dev.floe.engine.api.RequestException;
 import dev.floe.engine.os.Clock;
 import dev.floe.engine.os.Raw;
 import dev.floe.engine.spi.Link;
@@ -45,8 +44,8 @@ final class OfiLink implements Link, OperationContext.Owner {
         this.peer = peer;
         this.destination = destination;
         fabric = queues.fabric;
-        cookie = address.cookie;
-        maxPayload = Math.min(queues.bufferBytes, address.messageBytes) - MessageHeader.BYTES;
+        cookie = address.cookie();
+        maxPayload = Math.min(queues.bufferBytes, address.messageBytes()) - MessageHeader.BYTES;
     }
 
     @Override
@@ -85,16 +84,14 @@ final class OfiLink implements Link, OperationContext.Owner {
     private @Nullable OperationContext take(long sender) {
         if (inFlight == MAX_IN_FLIGHT) queues.reap();
         if (inFlight == MAX_IN_FLIGHT || failure != null) return null;
-        try {
-            OperationContext ticket = queues.take(this);
-            Raw.putLong(ticket.buffer + MessageHeader.COOKIE, cookie);
-            Raw.putLong(ticket.buffer + MessageHeader.SENDER, sender);
-            return ticket;
-        } catch (RequestException noMoreBuffers) {
-            // Those that are in flight come back.
+        OperationContext ticket = queues.tryTake(this);
+        if (ticket == null) {
             refused = true;
             return null;
         }
+        Raw.putLong(ticket.buffer + MessageHeader.COOKIE, cookie);
+        Raw.putLong(ticket.buffer + MessageHeader.SENDER, sender);
+        return ticket;
     }
 
     private boolean post(OperationContext ticket, int bytes, long flags) {

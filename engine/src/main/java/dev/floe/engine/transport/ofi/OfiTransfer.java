@@ -1,17 +1,14 @@
 package dev.floe.engine.transport.ofi;
 
-import dev.floe.engine.api.RequestException;
 import dev.floe.engine.os.Deadline;
 import dev.floe.engine.spi.Rdma;
 import dev.floe.engine.state.Counter;
 import java.time.Duration;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** A run of RMA reads or writes. One piece is in flight at a time, so a revocation has little to wait for. */
 final class OfiTransfer implements Rdma.Transfer, OperationContext.Owner {
     private static final long MAX_PIECE_BYTES = 4 << 20;
-    private static final long PAUSE_NANOS = 20_000;
 
     private final Counter moved = Counter.named("ofi_rma_bytes", "Bytes that libfabric's RMA moved for this process.");
     private final WorkQueue queues;
@@ -64,13 +61,8 @@ final class OfiTransfer implements Rdma.Transfer, OperationContext.Owner {
     }
 
     private void post(long length) {
-        OperationContext ticket;
-        try {
-            ticket = queues.take(this);
-        } catch (RequestException noMoreBuffers) {
-            // Those that are in flight come back.
-            return;
-        }
+        OperationContext ticket = queues.tryTake(this);
+        if (ticket == null) return;
         queues.aim(
                 local.segment().address() + position, length, local.descriptor(), remoteAddress + position, remoteKey);
         int status = queues.move(ticket, link.destination, inward);
@@ -95,15 +87,12 @@ final class OfiTransfer implements Rdma.Transfer, OperationContext.Owner {
 
     @Override
     public boolean stop(Duration timeout) {
-        Deadline deadline = Deadline.after(timeout);
-        while (true) {
+        return Deadline.after(timeout).poll(() -> {
             synchronized (queues.fabric) {
                 stopped = true;
-                if (inFlight == 0 || queues.fabric.isClosed()) return true;
-                queues.reap();
+                if (inFlight > 0 && !queues.fabric.isClosed()) queues.reap();
+                return inFlight == 0 || queues.fabric.isClosed();
             }
-            if (deadline.hasPassed()) return false;
-            LockSupport.parkNanos(PAUSE_NANOS);
-        }
+        });
     }
 }

@@ -127,12 +127,12 @@ public final class OfiTransport implements Transport, Rdma {
     public Link connect(Peer peer, byte[] encoded) throws UnavailableException {
         if (peer.id() < 0) throw new UnavailableException("it serves only the ranks of a job");
         OfiAddress remote = OfiAddress.decode(encoded);
-        if (!remote.dialect.equals(address.dialect)) {
+        if (!remote.dialect().equals(address.dialect())) {
             throw new UnavailableException(
-                    "the peer uses " + Text.printable(remote.dialect) + ", and this side " + address.dialect);
+                    "the peer uses " + Text.printable(remote.dialect()) + ", and this side " + address.dialect());
         }
-        long destination = fabric.insert(remote.name);
-        Link lifeline = peer.isSelf() ? null : lifelines.connect(peer, remote.lifeline);
+        long destination = fabric.insert(remote.name());
+        Link lifeline = peer.isSelf() ? null : lifelines.connect(peer, remote.lifeline());
         OfiLink link = new OfiLink(queues, peer, destination, remote, lifeline);
         links.add(link);
         return link;

@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Asks libfabric what it can do here, and picks from the answer. */
 final class ProviderQuery implements AutoCloseable {
@@ -33,10 +34,7 @@ final class ProviderQuery implements AutoCloseable {
         ask(provider, Abi.FI_MSG);
         if (all.isEmpty()) {
             if (!provider.isEmpty()) ask("", Abi.FI_MSG);
-            String others = all.isEmpty()
-                    ? ""
-                    : "; it has "
-                            + list(all.stream().map(ProviderInfo::provider).toList());
+            String others = all.isEmpty() ? "" : "; it has " + list(all.stream().map(ProviderInfo::provider));
             close();
             throw new UnavailableException(library + " has no provider"
                     + (provider.isEmpty() ? "" : " '" + Text.printable(provider) + "'")
@@ -93,25 +91,22 @@ final class ProviderQuery implements AutoCloseable {
                     + " provider is not used, because " + all.getFirst().objection(provider));
         }
         List<String> interfaces = singleHost ? List.of("lo") : interfaces();
-        List<ProviderInfo> suitable = new ArrayList<>();
-        for (ProviderInfo offer : all) {
-            boolean suits;
-            if (offer.objection(provider) != null) suits = false;
-            else if (offer.isOverSockets())
-                suits = asked && (interfaces.contains(offer.domain()) || (!singleHost && !domain.isEmpty()));
-            else suits = true;
-            if (suits && (named.isEmpty() || named.contains(offer.domain()))) suitable.add(offer);
-        }
-        suitable.sort(
-                Comparator.comparingInt(offer -> offer.isOverSockets() ? interfaces.indexOf(offer.domain()) : -1));
+        Predicate<ProviderInfo> socketsSuit =
+                offer -> asked && (interfaces.contains(offer.domain()) || (!singleHost && !domain.isEmpty()));
+        List<ProviderInfo> suitable = all.stream()
+                .filter(offer -> offer.objection(provider) == null)
+                .filter(offer -> !offer.isOverSockets() || socketsSuit.test(offer))
+                .filter(offer -> named.isEmpty() || named.contains(offer.domain()))
+                .sorted(Comparator.comparingInt(
+                        offer -> offer.isOverSockets() ? interfaces.indexOf(offer.domain()) : -1))
+                .toList();
         if (!suitable.isEmpty()) return inTurn(suitable, named, rank);
         String wanted = !domain.isEmpty()
                 ? "nothing for this job with " + OfiVariables.DOMAIN.name() + "=" + Text.printable(domain)
-                : asked ? "nothing on " + list(interfaces) : "no hardware provider";
+                : asked ? "nothing on " + String.join(", ", interfaces) : "no hardware provider";
         throw new UnavailableException(library + " has " + wanted + "; it has "
                 + list(all.stream()
-                        .map(offer -> offer.provider() + " on " + offer.domain() + (offer.isDown() ? " (down)" : ""))
-                        .toList()));
+                        .map(offer -> offer.provider() + " on " + offer.domain() + (offer.isDown() ? " (down)" : ""))));
     }
 
     /** Deals the ranks the named cards, or else those on the first one's network. The others stay in reserve. */
@@ -138,8 +133,8 @@ final class ProviderQuery implements AutoCloseable {
         }
     }
 
-    private static String list(List<String> names) {
-        return names.stream().distinct().collect(Collectors.joining(", "));
+    private static String list(Stream<String> names) {
+        return names.distinct().collect(Collectors.joining(", "));
     }
 
     @Override

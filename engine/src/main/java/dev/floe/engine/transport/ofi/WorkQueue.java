@@ -1,5 +1,6 @@
 package dev.floe.engine.transport.ofi;
 
+import dev.floe.engine.api.RequestException;
 import dev.floe.engine.os.Errno;
 import dev.floe.engine.os.Platform;
 import dev.floe.engine.os.Raw;
@@ -66,6 +67,16 @@ final class WorkQueue {
         OperationContext ticket = free.pop();
         ticket.owner = owner;
         return ticket;
+    }
+
+    /** Gives null if no more can be made. The caller tries again later, since those that are in flight come back. */
+    @Nullable
+    OperationContext tryTake(OperationContext.Owner owner) {
+        try {
+            return take(owner);
+        } catch (RequestException noMoreBuffers) {
+            return null;
+        }
     }
 
     void giveBack(OperationContext ticket) {
