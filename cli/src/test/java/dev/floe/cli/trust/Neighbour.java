@@ -8,7 +8,6 @@ import dev.floe.engine.os.Sockets;
 import dev.floe.engine.os.UnixSockets;
 import dev.floe.engine.ring.RingLayout;
 import java.io.IOException;
-import java.lang.foreign.Arena;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,10 +30,9 @@ public final class Neighbour {
     private static boolean offerRing(byte[] address) throws IOException {
         RingLayout layout = RingLayout.of(0);
         int socket = Sockets.open(Sockets.AF_UNIX);
-        try (Arena arena = Arena.ofConfined();
-                SharedFile ring = SharedFile.unnamed(Path.of("/dev/shm"), layout.totalBytes())) {
+        try (SharedFile ring = SharedFile.unnamed(Path.of("/dev/shm"), layout.totalBytes())) {
             String name = "floe-" + HexFormat.of().formatHex(address, 0, 16);
-            if (Sockets.connect(socket, UnixSockets.address(name, arena)) != 0) throw new IOException("no such rank");
+            if (Sockets.connect(socket, UnixSockets.address(name)) != 0) throw new IOException("no such rank");
             byte[] hello = ByteBuffer.allocate(32)
                     .put(address, 16, 16)
                     .putLong(0)

@@ -17,7 +17,6 @@ public final class InetSockets {
     private static final int AF_INET6 = 10;
     private static final int IPV4_BYTES = 16;
     private static final int IPV6_BYTES = 28;
-    private static final int SO_REUSEADDR = 2;
     private static final ValueLayout.OfShort PORT = ValueLayout.JAVA_SHORT.withOrder(ByteOrder.BIG_ENDIAN);
 
     private InetSockets() {}
@@ -26,22 +25,10 @@ public final class InetSockets {
         return Sockets.open(address.getAddress() instanceof Inet6Address ? AF_INET6 : AF_INET);
     }
 
-    public static int listen(InetSocketAddress address) throws OsException {
-        int socket = open(address);
-        try (Arena arena = Arena.ofConfined()) {
-            Sockets.setOption(socket, Sockets.SOL_SOCKET, SO_REUSEADDR, 1);
-            Sockets.listen(socket, encode(address, arena));
-            return socket;
-        } catch (OsException e) {
-            Libc.close(socket);
-            throw e;
-        }
-    }
-
-    public static MemorySegment encode(InetSocketAddress address, Arena arena) {
+    public static MemorySegment encode(InetSocketAddress address) {
         byte[] host = address.getAddress().getAddress();
         boolean six = host.length > 4;
-        MemorySegment encoded = arena.allocate(six ? IPV6_BYTES : IPV4_BYTES, 4);
+        MemorySegment encoded = Arena.ofAuto().allocate(six ? IPV6_BYTES : IPV4_BYTES, 4);
         encoded.set(ValueLayout.JAVA_SHORT, 0, (short) (six ? AF_INET6 : AF_INET));
         encoded.set(PORT, 2, (short) address.getPort());
         encoded.asSlice(six ? 8 : 4).copyFrom(MemorySegment.ofArray(host));

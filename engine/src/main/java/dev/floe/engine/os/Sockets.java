@@ -31,6 +31,7 @@ public final class Sockets {
     private static final CFunction POLL = CFunction.libc("poll");
     private static final int FLAGS = Libc.O_CLOEXEC | Libc.O_NONBLOCK;
     private static final int SOCK_STREAM = 1;
+    private static final int SO_REUSEADDR = 2;
     private static final int BACKLOG = 65_535;
 
     private Sockets() {}
@@ -39,9 +40,18 @@ public final class Sockets {
         return (int) OsException.check(SOCKET.callInt(family, SOCK_STREAM | FLAGS, 0), "socket");
     }
 
-    public static void listen(int socket, MemorySegment address) throws OsException {
-        OsException.check(BIND.callInt(address, socket, address.address(), address.byteSize(), 0, 0, 0), "bind");
-        OsException.check(LISTEN.callInt(socket, BACKLOG), "listen");
+    /** Opens a socket of the address's family that listens there. */
+    public static int listen(MemorySegment address) throws OsException {
+        int socket = open(address.get(ValueLayout.JAVA_SHORT, 0));
+        try {
+            setOption(socket, SOL_SOCKET, SO_REUSEADDR, 1);
+            OsException.check(BIND.callInt(address, socket, address.address(), address.byteSize(), 0, 0, 0), "bind");
+            OsException.check(LISTEN.callInt(socket, BACKLOG), "listen");
+            return socket;
+        } catch (OsException e) {
+            Libc.close(socket);
+            throw e;
+        }
     }
 
     /** Gives the new socket, or minus {@code errno}. */

@@ -7,10 +7,7 @@ public final class Threads {
     private Threads() {}
 
     public static Thread startDaemon(String name, Runnable body) {
-        Thread thread = new Thread(body, name);
-        thread.setDaemon(true);
-        thread.start();
-        return thread;
+        return Thread.ofPlatform().name(name).daemon().start(body);
     }
 
     /** Pauses a thread that never ends. It drops an interrupt, which would otherwise cut every later pause short. */

@@ -25,8 +25,8 @@ public final class UnixSockets {
 
     private UnixSockets() {}
 
-    public static MemorySegment address(String name, Arena arena) {
-        MemorySegment address = arena.allocate(3L + name.length(), 2);
+    public static MemorySegment address(String name) {
+        MemorySegment address = Arena.ofAuto().allocate(3L + name.length(), 2);
         address.set(ValueLayout.JAVA_SHORT, 0, (short) Sockets.AF_UNIX);
         address.asSlice(3).copyFrom(MemorySegment.ofArray(name.getBytes(StandardCharsets.US_ASCII)));
         return address;

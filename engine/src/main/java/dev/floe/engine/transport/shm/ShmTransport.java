@@ -23,7 +23,6 @@ import dev.floe.engine.text.Text;
 import dev.floe.engine.transport.BuiltInProvider;
 import dev.floe.engine.variable.Overrides;
 import dev.floe.engine.variable.Settings;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -68,19 +67,13 @@ public final class ShmTransport implements Transport {
         Overrides variables = Overrides.of(context);
         directory = Settings.path(ShmVariables.DIRECTORY.name(), variables.get(ShmVariables.DIRECTORY));
         layout = RingLayout.of(variables.get(ShmVariables.RING_SIZE));
-        listener = Sockets.open(Sockets.AF_UNIX);
-        try (Arena arena = Arena.ofConfined()) {
-            Sockets.listen(listener, socketAddress(address, arena));
-        } catch (OsException e) {
-            Libc.close(listener);
-            throw e;
-        }
+        listener = Sockets.listen(socketAddress(address));
         context.watch(listener, false, this::acceptAll);
         spare.acquire();
     }
 
-    private static MemorySegment socketAddress(byte[] address, Arena arena) {
-        return UnixSockets.address("floe-" + HexFormat.of().formatHex(address, 0, TOKEN_BYTES), arena);
+    private static MemorySegment socketAddress(byte[] address) {
+        return UnixSockets.address("floe-" + HexFormat.of().formatHex(address, 0, TOKEN_BYTES));
     }
 
     @Override
@@ -92,9 +85,9 @@ public final class ShmTransport implements Transport {
     public Link connect(Peer peer, byte[] remote) throws UnavailableException {
         if (remote.length != address.length) throw new UnavailableException("the peer's address is damaged");
         int socket = -1;
-        try (Arena arena = Arena.ofConfined()) {
+        try {
             socket = Sockets.open(Sockets.AF_UNIX);
-            int result = Sockets.connect(socket, socketAddress(remote, arena));
+            int result = Sockets.connect(socket, socketAddress(remote));
             if (result == -Errno.ECONNREFUSED) {
                 throw new UnavailableException("the peer is on another host or in another container, or has ended");
             }

@@ -51,7 +51,7 @@ public final class Acceptor implements AutoCloseable {
 
     /** Adds an address, before {@link #start}, and gives it with its port. */
     public InetSocketAddress listen(InetSocketAddress address) throws IOException {
-        int listener = InetSockets.listen(address);
+        int listener = Sockets.listen(InetSockets.encode(address));
         listeners.add(listener);
         poller.watch(listener, false, () -> accept(listener));
         return InetSockets.localAddress(listener);

@@ -76,7 +76,7 @@ public final class ConnectionManager implements AutoCloseable {
                 ByteBuffer.allocate(2 * Long.BYTES).putLong(self).putLong(peer).array();
         Deadline patience = Deadline.after(TcpVariables.HANDSHAKE_TIMEOUT.get());
         Map<InetSocketAddress, String> attempts = new LinkedHashMap<>();
-        List<InetSocketAddress> hopeful = address.sockets;
+        List<InetSocketAddress> hopeful = address.sockets();
         int stretch = 1;
         do {
             List<InetSocketAddress> tried = hopeful;
@@ -84,7 +84,7 @@ public final class ConnectionManager implements AutoCloseable {
             for (InetSocketAddress socket : tried) {
                 if (!isDialling(peer)) return;
                 try {
-                    if (call(peer, socket, address.key, question, stretch, patience)) return;
+                    if (call(peer, socket, address.key(), question, stretch, patience)) return;
                     attempts.put(socket, InetSockets.text(socket) + ": it is dialling this side");
                     hopeful = List.of(socket);
                     awaitCall(peer, stretch);
@@ -119,7 +119,7 @@ public final class ConnectionManager implements AutoCloseable {
 
     // An address that this host has too, such as docker0's, leads here, and so not to a peer that is elsewhere.
     private static boolean mayLeadTo(TcpAddress peer, InetSocketAddress socket) {
-        return !isHere(socket) || peer.sockets.stream().allMatch(ConnectionManager::isHere);
+        return !isHere(socket) || peer.sockets().stream().allMatch(ConnectionManager::isHere);
     }
 
     private static boolean isHere(InetSocketAddress socket) {

@@ -158,8 +158,8 @@ public final class Handshake {
     }
 
     private void connect(InetSocketAddress address, Deadline deadline) throws Failure {
-        try (Arena arena = Arena.ofConfined()) {
-            int errno = -Sockets.connect(socket, InetSockets.encode(address, arena));
+        try {
+            int errno = -Sockets.connect(socket, InetSockets.encode(address));
             if (errno == Errno.EINPROGRESS || errno == Errno.EINTR) {
                 errno = await(Sockets.WRITABLE, deadline)
                         ? Sockets.option(socket, Sockets.SOL_SOCKET, SO_ERROR, Integer.BYTES)

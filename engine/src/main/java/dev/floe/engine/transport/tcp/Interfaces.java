@@ -3,6 +3,7 @@ package dev.floe.engine.transport.tcp;
 import dev.floe.engine.api.ConfigurationException;
 import dev.floe.engine.text.Text;
 import java.io.IOException;
+import java.math.BigInteger;
 import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
@@ -24,14 +25,12 @@ public final class Interfaces {
 
     /** The names of the interfaces that a job on several hosts may use, best first. */
     public static List<String> selectedNames() throws IOException {
-        return select(TcpVariables.INTERFACES.get()).stream()
-                .map(Entry::name)
-                .distinct()
-                .toList();
+        return select().stream().map(Entry::name).distinct().toList();
     }
 
     /** The allowed addresses, in the order in which peers should try them. */
-    static List<Entry> select(String setting) throws IOException {
+    static List<Entry> select() throws IOException {
+        String setting = TcpVariables.INTERFACES.get();
         boolean exclude = setting.strip().startsWith("^");
         List<Predicate<Entry>> rules = new ArrayList<>();
         for (String word : setting.strip().substring(exclude ? 1 : 0).split(",")) {
@@ -106,10 +105,7 @@ public final class Interfaces {
     }
 
     private static boolean sharePrefix(byte[] one, byte[] other, int bits) {
-        if (one.length != other.length) return false;
-        for (int bit = 0; bit < bits; bit++) {
-            if (((one[bit / 8] ^ other[bit / 8]) & (0x80 >> (bit % 8))) != 0) return false;
-        }
-        return true;
+        BigInteger difference = new BigInteger(1, one).xor(new BigInteger(1, other));
+        return one.length == other.length && difference.bitLength() <= one.length * 8 - bits;
     }
 }

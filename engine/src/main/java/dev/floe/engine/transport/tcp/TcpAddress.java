@@ -11,19 +11,10 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Where a worker listens, the key that a peer must know, and how often it sends keepalives. */
-final class TcpAddress {
+@SuppressWarnings("ArrayRecordComponent") // Addresses are never compared.
+record TcpAddress(byte[] key, int keepaliveSeconds, List<InetSocketAddress> sockets) {
     static final int KEY_BYTES = 32;
     static final int MAX_SOCKETS = 32;
-
-    final byte[] key;
-    final int keepaliveSeconds;
-    final List<InetSocketAddress> sockets;
-
-    TcpAddress(byte[] key, int keepaliveSeconds, List<InetSocketAddress> sockets) {
-        this.key = key;
-        this.keepaliveSeconds = keepaliveSeconds;
-        this.sockets = sockets;
-    }
 
     byte[] encode() {
         ByteBuffer out = ByteBuffer.allocate(KEY_BYTES + 1 + sockets.size() * 19)

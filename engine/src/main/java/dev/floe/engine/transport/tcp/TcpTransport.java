@@ -13,6 +13,7 @@ import dev.floe.engine.spi.TransportContext;
 import dev.floe.engine.spi.UnavailableException;
 import dev.floe.engine.text.Text;
 import dev.floe.engine.transport.BuiltInProvider;
+import dev.floe.engine.transport.tcp.ConnectionManager.Arrival;
 import dev.floe.engine.variable.Overrides;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -22,6 +23,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** One connection to each peer, made on first use. */
 public final class TcpTransport implements Transport {
@@ -61,13 +63,12 @@ public final class TcpTransport implements Transport {
     }
 
     private void listen() throws IOException {
-        String setting = TcpVariables.INTERFACES.get();
         if (context.isSingleHost()) {
             sockets.add(acceptor.listen(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0)));
             return;
         }
         IOException failure = null;
-        for (Interfaces.Entry entry : Interfaces.select(setting)) {
+        for (Interfaces.Entry entry : Interfaces.select()) {
             try {
                 if (sockets.size() < TcpAddress.MAX_SOCKETS)
                     sockets.add(acceptor.listen(new InetSocketAddress(entry.address(), 0)));
@@ -91,7 +92,7 @@ public final class TcpTransport implements Transport {
     @Override
     public Link connect(Peer peer, byte[] address) throws UnavailableException {
         TcpAddress remote = TcpAddress.decode(address);
-        keepaliveSeconds.put(peer.id(), remote.keepaliveSeconds);
+        keepaliveSeconds.put(peer.id(), remote.keepaliveSeconds());
         manager.dial(peer.id(), peer.localId(), remote);
         return writerTo(peer);
     }
@@ -132,9 +133,7 @@ public final class TcpTransport implements Transport {
 
     private int adoptArrivals() {
         int count = 0;
-        for (ConnectionManager.Arrival arrival = manager.nextArrival();
-                arrival != null;
-                arrival = manager.nextArrival()) {
+        for (Arrival arrival = manager.nextArrival(); arrival != null; arrival = manager.nextArrival()) {
             Peer peer = context.peer(arrival.peer());
             if (peer == null) {
                 if (arrival.socket() >= 0) Libc.close(arrival.socket());
@@ -148,7 +147,7 @@ public final class TcpTransport implements Transport {
         return count;
     }
 
-    private void adopt(Peer peer, ConnectionManager.Arrival arrival) {
+    private void adopt(Peer peer, Arrival arrival) {
         try {
             FrameWriter writer = arrival.inputOnly() ? null : writerTo(peer);
             Connection connection = new Connection(context, peer, arrival.socket(), writer, this::list);
@@ -194,7 +193,7 @@ public final class TcpTransport implements Transport {
     public List<Device> devices() {
         try {
             Map<String, List<Interfaces.Entry>> byName = new LinkedHashMap<>();
-            for (Interfaces.Entry entry : Interfaces.select(TcpVariables.INTERFACES.get()))
+            for (Interfaces.Entry entry : Interfaces.select())
                 byName.computeIfAbsent(entry.name(), _ -> new ArrayList<>()).add(entry);
             return byName.values().stream().map(this::device).toList();
         } catch (IOException e) {
@@ -204,14 +203,10 @@ public final class TcpTransport implements Transport {
 
     private Device device(List<Interfaces.Entry> entries) {
         Interfaces.Entry first = entries.getFirst();
+        String addresses =
+                entries.stream().map(entry -> entry.address().getHostAddress()).collect(Collectors.joining(", "));
         Map<String, String> attributes = new LinkedHashMap<>();
-        attributes.put(
-                "addresses",
-                String.join(
-                        ", ",
-                        entries.stream()
-                                .map(entry -> entry.address().getHostAddress())
-                                .toList()));
+        attributes.put("addresses", addresses);
         attributes.put("mtu", Integer.toString(first.mtu()));
         attributes.put("max eager frame", Text.bytes(Link.PAYLOAD_LIMIT));
         attributes.put("max bulk frame", Text.bytes(frameSize));
