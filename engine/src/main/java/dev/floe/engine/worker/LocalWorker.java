@@ -25,7 +25,6 @@ import dev.floe.engine.protocol.WorkerRow;
 import dev.floe.engine.protocol.am.MessageReceiver;
 import dev.floe.engine.protocol.am.MessageSender;
 import dev.floe.engine.protocol.rendezvous.Rendezvous;
-import dev.floe.engine.protocol.rendezvous.SingleCopy;
 import dev.floe.engine.protocol.rma.RemoteMemory;
 import dev.floe.engine.protocol.stream.PeerStream;
 import dev.floe.engine.protocol.tag.TagReceiver;
@@ -127,9 +126,10 @@ public final class LocalWorker implements Worker {
             Operations operations = core.operations;
             Progress progress = core.progress;
             Channels channels = core.channels;
-            Rendezvous rendezvous = new Rendezvous(operations, channels);
+            Rendezvous rendezvous;
             try {
                 memory = resources.push(new WorkerMemory(core.id));
+                rendezvous = new Rendezvous(operations, channels, memory);
                 TagReceiver receiver = new TagReceiver(operations, channels, rendezvous, jobSize);
                 tags = new Tags(
                         lock, operations, progress, new TagSender(operations, progress, channels, receiver), receiver);
@@ -144,7 +144,6 @@ public final class LocalWorker implements Worker {
             messageSender = new MessageSender(operations, progress, messages);
             streams = PeerStream.install(operations, progress, channels);
             remoteMemory = new RemoteMemory(lock, operations, progress, channels, rendezvous, memory);
-            rendezvous.prefer(new SingleCopy(operations, channels, rendezvous, memory));
             drain = new Flusher(lock, operations, progress, core.waiter);
             core.openTransports(transports);
             address = core.channels.transports().address(tags.receiver.budget).encode();

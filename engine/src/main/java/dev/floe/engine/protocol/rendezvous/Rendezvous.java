@@ -3,6 +3,7 @@ package dev.floe.engine.protocol.rendezvous;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.event.Events;
 import dev.floe.engine.event.RendezvousEvent;
+import dev.floe.engine.memory.region.WorkerMemory;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Channels;
 import dev.floe.engine.protocol.FrameSender;
@@ -15,30 +16,25 @@ import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.schema.Service;
 import dev.floe.engine.spi.Peer;
 import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
 
 /** Moves the data of a message that has been offered and matched, straight from one user's buffer to the other's. */
 public final class Rendezvous {
     private final Operations operations;
-    private @Nullable SingleCopy singleCopy;
+    private final SingleCopy singleCopy;
 
-    public Rendezvous(Operations operations, Channels channels) {
+    public Rendezvous(Operations operations, Channels channels, WorkerMemory memory) {
         this.operations = operations;
+        singleCopy = new SingleCopy(operations, channels, this, memory);
         channels.readDataWith(this::readDirectly);
         channels.handle(Frames.ACCEPT, this::onAccept);
         channels.handle(Frames.DATA, this::onData);
         channels.handle(Frames.ABORT, this::onAbort);
     }
 
-    /** Tries this first for the data of every accepted offer. */
-    public void prefer(SingleCopy way) {
-        singleCopy = way;
-    }
-
     /** Whether these bytes are better sent at once than offered. */
     public boolean isEager(Channel to, MemorySegment data, long offset, long length) {
         if (length > to.eagerLimit()) return false;
-        return length <= SingleCopy.MIN_BYTES || singleCopy == null || singleCopy.place(to, data, offset, length) < 0;
+        return length <= SingleCopy.MIN_BYTES || singleCopy.place(to, data, offset, length) < 0;
     }
 
     /** Asks for an offered message of {@code length} bytes, which the request's buffer must hold. */
@@ -89,7 +85,7 @@ public final class Rendezvous {
                 && (send.service == Service.TAG || send.service == Service.ACTIVE_MESSAGE);
         if (!offered || (wanted != 0 && wanted != send.length)) throw new ProtocolViolation("an answer to no offer");
         if (wanted == 0) send.complete();
-        else if (singleCopy == null || !singleCopy.start(send, from, receiverId)) sendData(send, from, receiverId);
+        else if (!singleCopy.start(send, from, receiverId)) sendData(send, from, receiverId);
         return true;
     }
 

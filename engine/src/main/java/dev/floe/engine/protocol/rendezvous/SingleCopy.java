@@ -34,7 +34,7 @@ import java.lang.foreign.ValueLayout;
  * CONFIRM    the sender vouches for the copy
  * </pre>
  */
-public final class SingleCopy {
+final class SingleCopy {
     // Below this the two further frames cost more than the second copy, which is why the fast paths reach as far.
     static final long MIN_BYTES = RingLayout.MAX_FAST_BYTES;
     // A longer message is copied in pieces, a few in each poll, so that other traffic goes on meanwhile.
@@ -58,7 +58,7 @@ public final class SingleCopy {
         long inode;
     }
 
-    public SingleCopy(Operations operations, Channels channels, Rendezvous rendezvous, WorkerMemory memory) {
+    SingleCopy(Operations operations, Channels channels, Rendezvous rendezvous, WorkerMemory memory) {
         this.operations = operations;
         this.rendezvous = rendezvous;
         this.memory = memory;
@@ -193,12 +193,12 @@ public final class SingleCopy {
                 send.position = send.length;
                 return Next.FLUSH;
             }
-            HeapLocation site = memory.site();
+            Heap heap = memory.heap();
             MemorySegment frame = to.frameRoom();
             frame.setAtIndex(ValueLayout.JAVA_LONG, 0, send.id());
             frame.setAtIndex(ValueLayout.JAVA_LONG, 1, send.heapOffset);
-            frame.setAtIndex(ValueLayout.JAVA_LONG, 2, site.descriptor());
-            frame.setAtIndex(ValueLayout.JAVA_LONG, 3, site.inode());
+            frame.setAtIndex(ValueLayout.JAVA_LONG, 2, heap.descriptor());
+            frame.setAtIndex(ValueLayout.JAVA_LONG, 3, heap.inode());
             if (to.emit(Frames.PULL, send.remoteId, frame, 0, 4 * Long.BYTES, true) == Link.Outcome.FULL)
                 return Next.ROOM;
             send.show(QueueSchema.Kind.SENDING, QueueSchema.Step.TRANSFERRING);

@@ -6,7 +6,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 
-/** The processor's atomic operations, by the codes that frames carry. */
+/** The processor's atomic operations, by the codes that frames carry. Both public enums list them in that order. */
 final class Atomics {
     private static final int ADD = 0;
     private static final int AND = 1;
@@ -15,30 +15,18 @@ final class Atomics {
     private static final int SWAP = 4;
     static final int COMPARE_AND_SWAP = 5;
 
+    private static final RdmaAtomics.Kind[] KINDS = RdmaAtomics.Kind.values();
     private static final VarHandle LONG = ValueLayout.JAVA_LONG.varHandle();
     private static final VarHandle INT = ValueLayout.JAVA_INT.varHandle();
 
     private Atomics() {}
 
     static int code(RemoteRegion.Atomic operation) {
-        return switch (operation) {
-            case ADD -> ADD;
-            case AND -> AND;
-            case OR -> OR;
-            case XOR -> XOR;
-            case SWAP -> SWAP;
-        };
+        return operation.ordinal();
     }
 
     static RdmaAtomics.Kind kind(int code) {
-        return switch (code) {
-            case ADD -> RdmaAtomics.Kind.ADD;
-            case AND -> RdmaAtomics.Kind.AND;
-            case OR -> RdmaAtomics.Kind.OR;
-            case XOR -> RdmaAtomics.Kind.XOR;
-            case SWAP -> RdmaAtomics.Kind.SWAP;
-            default -> RdmaAtomics.Kind.COMPARE_AND_SWAP;
-        };
+        return KINDS[code];
     }
 
     /** Gives the old value. The size is 4 or 8. */

@@ -2,7 +2,6 @@ package dev.floe.engine.protocol.rma;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.floe.engine.api.RequestException;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Channels;
 import dev.floe.engine.protocol.FrameSender;
@@ -96,9 +95,7 @@ final class FrameInitiator implements FrameSender {
             throw new ProtocolViolation("an answer to no remote access");
         }
         if (verdict != AccessStatus.ALLOWED) {
-            request.fail(
-                    RequestException.Kind.ACCESS,
-                    region.describe(RemoteAccess.of(request).offset, request.length, verdict.reason));
+            region.fail(request, verdict);
         } else if (request.service != Service.ATOMIC || deliver(request, from, value)) {
             request.complete();
         }

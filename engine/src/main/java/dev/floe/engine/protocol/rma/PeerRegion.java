@@ -48,23 +48,14 @@ final class PeerRegion implements RemoteRegion {
     private @Nullable LeasedAtomics leased;
     private boolean closed;
 
-    PeerRegion(
-            WorkerLock lock,
-            Operations operations,
-            Progress progress,
-            FrameInitiator initiator,
-            RdmaInitiator byRdma,
-            Channel channel,
-            RmaPeer peer,
-            RegionKey key,
-            @Nullable PeerMapping mapping) {
-        this.lock = lock;
-        this.operations = operations;
-        this.progress = progress;
-        this.initiator = initiator;
-        this.byRdma = byRdma;
+    PeerRegion(RemoteMemory service, Channel channel, RegionKey key, @Nullable PeerMapping mapping) {
+        lock = service.lock;
+        operations = service.operations;
+        progress = service.progress;
+        initiator = service.initiator;
+        byRdma = service.byRdma;
+        peer = service.peers.of(channel);
         this.channel = channel;
-        this.peer = peer;
         this.key = key;
         this.mapping = mapping;
         atomicMapping = key.isWritable() && peer.hasFabricAtomics() ? null : mapping;
@@ -201,8 +192,15 @@ final class PeerRegion implements RemoteRegion {
             leased = new LeasedAtomics(operations, initiator, channel, fabric, lease);
     }
 
-    String describe(long offset, long length, String reason) {
-        return "access error in " + this + ", " + length + " bytes at offset " + offset + ": " + reason;
+    /** Fails a request that the owner has refused. */
+    void fail(Operation request, AccessStatus verdict) {
+        fail(request, RemoteAccess.of(request).offset, request.length, verdict.reason);
+    }
+
+    private void fail(Operation request, long offset, long length, String reason) {
+        request.fail(
+                RequestException.Kind.ACCESS,
+                "access error in " + this + ", " + length + " bytes at offset " + offset + ": " + reason);
     }
 
     private Request transfer(Service service, long offset, MemorySegment local, boolean blocking) {
@@ -314,7 +312,7 @@ final class PeerRegion implements RemoteRegion {
     private Request refuse(Service service, long offset, long length, String reason) {
         Operation request = operations.begin(service, channel);
         request.outbound = true;
-        request.fail(RequestException.Kind.ACCESS, describe(offset, length, reason));
+        fail(request, offset, length, reason);
         return request;
     }
 

@@ -83,9 +83,7 @@ final class RdmaInitiator implements FrameSender {
         PeerRegion region = request == null ? null : RemoteAccess.of(request).region;
         if (request == null || region == null) return true;
         if (verdict != AccessStatus.ALLOWED) {
-            request.fail(
-                    RequestException.Kind.ACCESS,
-                    region.describe(RemoteAccess.of(request).offset, request.length, verdict.reason));
+            region.fail(request, verdict);
         } else if (!request.segment.scope().isAlive()) {
             request.fail(RequestException.Kind.BUFFER, "its buffer was freed before the request was done");
         } else if (moved) {

@@ -22,12 +22,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A worker's remote memory service: it serves the worker's regions, and opens those of its peers. */
 public final class RemoteMemory {
-    private final WorkerLock lock;
-    private final Operations operations;
-    private final Progress progress;
-    private final PerPeer<RmaPeer> peers;
-    private final FrameInitiator initiator;
-    private final RdmaInitiator byRdma;
+    final WorkerLock lock;
+    final Operations operations;
+    final Progress progress;
+    final PerPeer<RmaPeer> peers;
+    final FrameInitiator initiator;
+    final RdmaInitiator byRdma;
 
     public RemoteMemory(
             WorkerLock lock,
@@ -58,8 +58,7 @@ public final class RemoteMemory {
                 throw new RequestException(
                         end, channel.number(), "cannot reach region '" + key.name() + "': " + channel.endReason());
             }
-            return new PeerRegion(
-                    lock, operations, progress, initiator, byRdma, channel, peers.of(channel), key, map(channel, key));
+            return new PeerRegion(this, channel, key, map(channel, key));
         } finally {
             lock.exit();
         }
