@@ -18,6 +18,7 @@ import dev.floe.engine.os.CallSite;
 import dev.floe.engine.os.OsException;
 import dev.floe.engine.os.Platform;
 import dev.floe.engine.os.ProcessIdentity;
+import dev.floe.engine.spi.Rdma;
 import dev.floe.engine.text.Log;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
@@ -44,7 +45,7 @@ final class Regions {
     // A peer with an old key still counts itself in and out, so a gate's memory never serves as anything else.
     private final Deque<Extent> freeGates = new ArrayDeque<>();
     private volatile @Nullable Registration[] slots = new Registration[16];
-    private final Set<BufferReference> loans = ConcurrentHashMap.newKeySet();
+    private final Set<PinnedBuffer> loans = ConcurrentHashMap.newKeySet();
     private boolean closed;
 
     Regions(int worker, Buffers buffers) {
@@ -83,9 +84,9 @@ final class Regions {
     }
 
     @Nullable
-    BufferReference lend(MemorySegment segment, @Nullable Registration region) {
+    PinnedBuffer lend(Rdma rdma, MemorySegment segment, Region.Access access, @Nullable Registration region) {
         AllocatedBuffer buffer = bufferAround(segment);
-        return buffer == null ? null : new BufferReference(loans, buffer, region);
+        return buffer == null ? null : new PinnedBuffer(loans, buffer, region, () -> rdma.pin(segment, access));
     }
 
     private @Nullable AllocatedBuffer bufferAround(MemorySegment segment) {
@@ -94,8 +95,8 @@ final class Regions {
         return start >= buffer.start() && start + segment.byteSize() <= buffer.start() + buffer.bytes() ? buffer : null;
     }
 
-    void recall(Predicate<BufferReference> which) {
-        for (BufferReference loan : loans) {
+    void recall(Predicate<PinnedBuffer> which) {
+        for (PinnedBuffer loan : loans) {
             if (which.test(loan)) loan.recall();
         }
     }

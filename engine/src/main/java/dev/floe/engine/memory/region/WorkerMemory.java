@@ -3,6 +3,7 @@ package dev.floe.engine.memory.region;
 import dev.floe.engine.api.Memory;
 import dev.floe.engine.api.MemoryEvent;
 import dev.floe.engine.api.Region;
+import dev.floe.engine.api.RequestException;
 import dev.floe.engine.component.CloseStack;
 import dev.floe.engine.memory.SegmentLifetimes;
 import dev.floe.engine.memory.buffer.Buffers;
@@ -11,6 +12,8 @@ import dev.floe.engine.memory.guard.GuardMode;
 import dev.floe.engine.memory.guard.LeakReport;
 import dev.floe.engine.memory.hook.MemoryEvents;
 import dev.floe.engine.os.CallSite;
+import dev.floe.engine.spi.Rdma;
+import dev.floe.engine.text.Log;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import java.util.Set;
@@ -111,9 +114,25 @@ public final class WorkerMemory implements Memory, AutoCloseable {
         return leaks;
     }
 
-    /** Lends a part of an allocated buffer to the network, for a region if it lies in one. Other memory gives null. */
-    public @Nullable BufferReference lend(MemorySegment segment, @Nullable Registration region) {
-        return regions().lend(segment, region);
+    /**
+     * Lends a part of an allocated buffer to the network, for a region if it lies in one. Other memory gives null.
+     *
+     * @throws RequestException if the network refuses it
+     */
+    public @Nullable PinnedBuffer pin(
+            Rdma rdma, MemorySegment segment, Region.Access access, @Nullable Registration region) {
+        return regions().lend(rdma, segment, access, region);
+    }
+
+    /** As {@link #pin}, for bytes that frames can carry too: a refusal gives a warning and null. */
+    public @Nullable PinnedBuffer tryPin(
+            Rdma rdma, MemorySegment segment, Region.Access access, @Nullable Registration region) {
+        try {
+            return pin(rdma, segment, access, region);
+        } catch (RequestException e) {
+            Log.warnOnce("rma", "memory cannot be registered with the network, so frames carry it: " + e.getMessage());
+            return null;
+        }
     }
 
     /** Revokes every region, checks and ends every buffer, and then reports leaks. A second call does nothing. */

@@ -2,7 +2,7 @@ package dev.floe.engine.protocol.rma;
 
 import dev.floe.engine.api.Region;
 import dev.floe.engine.api.RequestException;
-import dev.floe.engine.memory.region.BufferReference;
+import dev.floe.engine.memory.region.PinnedBuffer;
 import dev.floe.engine.memory.region.Registration;
 import dev.floe.engine.memory.region.WorkerMemory;
 import dev.floe.engine.protocol.Channel;
@@ -72,10 +72,9 @@ final class AtomicRelay {
     private @Nullable Exposed expose(Rdma rdma, Registration region) {
         Exposed known = exposed.get(region);
         if (known != null) return known;
-        BufferReference loan = memory.lend(region.segment(), region);
-        if (loan == null) return null;
+        PinnedBuffer pinned = memory.pin(rdma, region.segment(), Region.Access.READ_WRITE, region);
+        if (pinned == null) return null;
         RdmaAtomics fabric = Objects.requireNonNull(rdma.atomics());
-        PinnedBuffer pinned = PinnedBuffer.pin(loan, rdma, region.segment(), Region.Access.READ_WRITE);
         RdmaAtomics.Exposure exposure;
         try {
             exposure = fabric.expose(pinned.pin());
@@ -85,7 +84,7 @@ final class AtomicRelay {
         }
         Exposed fresh = new Exposed(pinned, exposure, fabric.loopback(exposure.lease()));
         exposed.put(region, fresh);
-        loan.onRecall(timeout -> revoke(region, fresh, timeout));
+        pinned.onRecall(timeout -> revoke(region, fresh, timeout));
         return fresh;
     }
 

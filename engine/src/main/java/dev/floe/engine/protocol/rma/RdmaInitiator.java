@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.floe.engine.api.Region;
 import dev.floe.engine.api.RequestException;
+import dev.floe.engine.memory.region.PinnedBuffer;
 import dev.floe.engine.memory.region.WorkerMemory;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Channels;
@@ -45,7 +46,7 @@ final class RdmaInitiator implements FrameSender {
     /** Takes a request that is prepared as for {@link FrameInitiator}, unless its buffer cannot be pinned. */
     boolean start(Operation request, Channel to, Rdma rdma) {
         Region.Access access = request.service == Service.PUT ? Region.Access.READ_ONLY : Region.Access.READ_WRITE;
-        PinnedBuffer pinned = to.open() ? PinnedBuffer.of(memory, rdma, request.segment, access, null) : null;
+        PinnedBuffer pinned = to.open() ? memory.tryPin(rdma, request.segment, access, null) : null;
         if (pinned == null) return false;
         peers.of(to).pinned.put(request.id(), pinned);
         to.outbox.submit(request, this);

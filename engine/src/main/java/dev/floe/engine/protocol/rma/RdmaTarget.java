@@ -1,6 +1,7 @@
 package dev.floe.engine.protocol.rma;
 
 import dev.floe.engine.api.Region;
+import dev.floe.engine.memory.region.PinnedBuffer;
 import dev.floe.engine.memory.region.Registration;
 import dev.floe.engine.memory.region.WorkerMemory;
 import dev.floe.engine.protocol.Channel;
@@ -42,12 +43,11 @@ final class RdmaTarget {
             if (verdict != AccessStatus.ALLOWED || rdma == null || !rdma.reaches(from) || count == 0)
                 return answer(from, request, verdict, false);
             Region.Access access = put ? Region.Access.READ_WRITE : Region.Access.READ_ONLY;
-            PinnedBuffer pinned =
-                    PinnedBuffer.of(memory, rdma, region.segment().asSlice(offset, count), access, region);
+            PinnedBuffer pinned = memory.tryPin(rdma, region.segment().asSlice(offset, count), access, region);
             if (pinned == null) return answer(from, request, verdict, false);
             Rdma.Transfer transfer =
                     rdma.move(from, put, pinned.pin(), address, key, new Access(from, request, region, pinned));
-            pinned.loan().onRecall(transfer::stop);
+            pinned.onRecall(transfer::stop);
         }
         peers.of(from).rmaRoute(put ? Service.PUT : Service.GET, rdma).countReceived(count);
         return true;

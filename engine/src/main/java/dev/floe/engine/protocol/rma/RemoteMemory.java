@@ -5,6 +5,7 @@ import dev.floe.engine.api.RequestException;
 import dev.floe.engine.fault.Injection;
 import dev.floe.engine.memory.MemoryVariables;
 import dev.floe.engine.memory.region.PeerMapping;
+import dev.floe.engine.memory.region.PinnedBuffer;
 import dev.floe.engine.memory.region.RegionKey;
 import dev.floe.engine.memory.region.WorkerMemory;
 import dev.floe.engine.protocol.Channel;
@@ -84,10 +85,7 @@ public final class RemoteMemory {
         if (peer == null) return;
         for (PeerRegion window : List.copyOf(peer.mapped)) window.unmap();
         peer.putRegion = null;
-        for (PinnedBuffer pinned : peer.pinned.values()) {
-            pinned.loan().forfeit();
-            pinned.close();
-        }
+        for (PinnedBuffer pinned : peer.pinned.values()) pinned.forfeit();
         peer.pinned.clear();
     }
 }

@@ -1,6 +1,7 @@
 package dev.floe.engine.protocol.rma;
 
 import dev.floe.engine.memory.MemoryVariables;
+import dev.floe.engine.memory.region.PinnedBuffer;
 import dev.floe.engine.memory.region.Registration;
 import dev.floe.engine.protocol.Channel;
 import dev.floe.engine.protocol.Route;

@@ -1,29 +1,45 @@
 package dev.floe.engine.memory.region;
 
+import dev.floe.engine.api.RequestException;
 import dev.floe.engine.memory.buffer.AllocatedBuffer;
+import dev.floe.engine.spi.Rdma;
 import dev.floe.engine.text.Log;
 import java.time.Duration;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An allocated buffer that a network card is working on. Freeing it, or closing the region, first asks for it back;
- * memory that does not come back in time is never used again.
+ * A part of an allocated buffer that is lent to a network card, and registered with it. Freeing the buffer, or closing
+ * the region, first asks for it back; memory that does not come back in time is never used again.
  */
-public final class BufferReference implements AutoCloseable {
+public final class PinnedBuffer {
     private static final Duration PATIENCE = Duration.ofSeconds(2);
 
     final AllocatedBuffer buffer;
     final @Nullable Registration region;
-    private final Set<BufferReference> open;
+    private final Set<PinnedBuffer> open;
+    private final Rdma.Pin pin;
     private volatile Predicate<Duration> takeBack = _ -> false;
 
-    BufferReference(Set<BufferReference> open, AllocatedBuffer buffer, @Nullable Registration region) {
+    PinnedBuffer(
+            Set<PinnedBuffer> open, AllocatedBuffer buffer, @Nullable Registration region, Supplier<Rdma.Pin> pinning) {
         this.open = open;
         this.buffer = buffer;
         this.region = region;
+        // It is listed first, so that a free which comes during the pinning finds it.
         open.add(this);
+        try {
+            pin = pinning.get();
+        } catch (RequestException e) {
+            open.remove(this);
+            throw e;
+        }
+    }
+
+    public Rdma.Pin pin() {
+        return pin;
     }
 
     /** Sets how any thread gets the memory back within a time. Until then it cannot. */
@@ -33,19 +49,20 @@ public final class BufferReference implements AutoCloseable {
 
     void recall() {
         if (takeBack.test(PATIENCE)) return;
-        forfeit();
+        buffer.taint();
+        open.remove(this);
         Log.warn("the network is in the middle of an access to " + buffer + ", which it may still finish."
                 + " That memory will not be used again.");
     }
 
-    /** Ends a loan of which nobody will say that the network has finished. */
+    /** Closes it although nobody will say that the network has finished. */
     public void forfeit() {
         buffer.taint();
         close();
     }
 
-    @Override
     public void close() {
+        pin.release().run();
         open.remove(this);
     }
 }
