@@ -26,12 +26,7 @@ public final class MemoryAccount {
     }
 
     public static synchronized MemoryAccount named(String name) {
-        MemoryAccount account = BY_NAME.get(name);
-        if (account == null) {
-            account = new MemoryAccount(name);
-            BY_NAME.put(name, account);
-        }
-        return account;
+        return BY_NAME.computeIfAbsent(name, MemoryAccount::new);
     }
 
     /** Counts one more block of this size. */

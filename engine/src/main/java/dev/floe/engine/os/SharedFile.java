@@ -1,6 +1,8 @@
 package dev.floe.engine.os;
 
 import dev.floe.engine.text.Text;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** A file that processes map. Its pages are reserved before use, so a full file system is an error, not a SIGBUS. */
@@ -50,6 +52,11 @@ public final class SharedFile implements AutoCloseable {
 
     public long size() throws OsException {
         return OsException.check(SEEK.callLong(descriptor, 0, SEEK_END), "measure a shared file");
+    }
+
+    /** Names the file for a peer, in whose namespace this process's pid may mean another one. */
+    public long inode() throws IOException {
+        return (Long) Files.getAttribute(Path.of("/proc/self/fd/" + descriptor), "unix:ino");
     }
 
     /** Sets the length without reserving anything. */

@@ -25,6 +25,7 @@ import java.util.NavigableMap;
 import java.util.Queue;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A worker's allocated buffers and adopted blocks. No user's code and no fault handler runs under its lock. */
@@ -55,7 +56,7 @@ public final class Buffers {
         if (bytes < 0) throw new IllegalArgumentException("cannot allocate " + bytes + " bytes");
         if (bytes > LARGEST) throw NativeMemory.exhausted("a buffer", bytes, "no machine has that much memory");
         NativeMemory.injectFailure("a buffer", bytes);
-        if (guard != null) raise(checkBeforeAllocation(guard));
+        inspect(BufferGuard::beforeAllocation);
         Buffer buffer = place(bytes, trace());
         MemoryEvents.announce(MemoryEvent.Kind.ALLOCATE, buffer.account(), buffer.start(), bytes);
         return buffer.segment();
@@ -95,7 +96,7 @@ public final class Buffers {
     }
 
     public void check() {
-        if (guard != null) raise(inspect(guard, false));
+        inspect(BufferGuard::check);
     }
 
     /** Ends every buffer, whatever its release function or the guard throws. */
@@ -103,9 +104,7 @@ public final class Buffers {
         try (CloseStack steps = new CloseStack()) {
             steps.push(MemoryEvents::deliver);
             steps.push(this::closeHeap);
-            steps.push(() -> {
-                if (guard != null) raise(inspect(guard, true));
-            });
+            steps.push(() -> inspect(BufferGuard::drain));
             for (Buffer buffer : stop()) {
                 if (GuardVariables.LEAKS_BUFFERS.get())
                     leaks.add(leak(buffer), buffer.made().site());
@@ -221,13 +220,13 @@ public final class Buffers {
                 : AllocationTrace.UNKNOWN;
     }
 
-    private synchronized String checkBeforeAllocation(BufferGuard watching) {
-        return closed ? "" : watching.beforeAllocation();
-    }
-
-    private synchronized String inspect(BufferGuard watching, boolean drain) {
-        if (heap.isClosed()) return "";
-        return drain ? watching.drain() : watching.check();
+    private void inspect(Function<BufferGuard, String> look) {
+        if (guard == null) return;
+        String damage;
+        synchronized (this) {
+            damage = heap.isClosed() ? "" : look.apply(guard);
+        }
+        raise(damage);
     }
 
     private synchronized List<Buffer> stop() {

@@ -5,16 +5,14 @@ import dev.floe.engine.memory.MemoryAccount;
 import dev.floe.engine.memory.hook.MemoryEvents;
 import dev.floe.engine.os.OsException;
 import dev.floe.engine.os.Raw;
+import dev.floe.engine.os.SharedFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,11 +29,10 @@ public final class Heap implements AutoCloseable {
 
     private final HeapFile file = new HeapFile();
     private final MemoryAccount spare = MemoryAccount.named(SPARE);
-    private final Set<Extent> mappings = new HashSet<>();
     private final Map<Long, Deque<Extent>> freeBySize = new HashMap<>();
     // The mappings in the order of their addresses, for senders to search without a lock.
     private volatile Extent[] sorted = {};
-    private @Nullable HeapLocation site;
+    private long inode = -1;
     private @Nullable Extent slab;
     private long slabUsed;
     private boolean closed;
@@ -62,10 +59,10 @@ public final class Heap implements AutoCloseable {
         return low;
     }
 
-    public synchronized HeapLocation site() {
+    public synchronized long inode() {
         try {
-            if (site == null) site = new HeapLocation(descriptor(), HeapLocation.inodeOf(descriptor()));
-            return site;
+            if (inode == -1) inode = SharedFile.adopt(descriptor()).inode();
+            return inode;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -92,7 +89,6 @@ public final class Heap implements AutoCloseable {
     /** Gives whole pages that no other extent shares. */
     public synchronized Extent map(long bytes, boolean fenced) throws OsException {
         Extent extent = file.map(bytes, fenced);
-        mappings.add(extent);
         Extent[] grown = Arrays.copyOf(sorted, sorted.length + 1);
         int at = indexAbove(sorted, extent.address());
         System.arraycopy(grown, at, grown, at + 1, grown.length - at - 1);
@@ -104,11 +100,9 @@ public final class Heap implements AutoCloseable {
     }
 
     synchronized void give(Extent extent) {
-        if (mappings.remove(extent)) {
-            int at = indexAbove(sorted, extent.address()) - 1;
-            Extent[] shrunk = Arrays.copyOf(sorted, sorted.length - 1);
-            System.arraycopy(sorted, at + 1, shrunk, at, shrunk.length - at);
-            sorted = shrunk;
+        int at = indexAbove(sorted, extent.address()) - 1;
+        if (at >= 0 && sorted[at].equals(extent)) {
+            unlist(at);
             file.unmap(extent);
             spare.remove(extent.bytes());
             MemoryEvents.post(MemoryEvent.Kind.UNMAP, SPARE, extent.address(), extent.bytes());
@@ -119,7 +113,14 @@ public final class Heap implements AutoCloseable {
 
     /** Keeps the mapping around an extent for good, because a native call still uses it. */
     synchronized void abandon(Extent extent) {
-        mappings.removeIf(mapping -> mapping.address() <= extent.address() && extent.address() < mapping.end());
+        int at = indexAbove(sorted, extent.address()) - 1;
+        if (at >= 0 && extent.address() < sorted[at].end()) unlist(at);
+    }
+
+    private void unlist(int at) {
+        Extent[] shrunk = Arrays.copyOf(sorted, sorted.length - 1);
+        System.arraycopy(sorted, at + 1, shrunk, at, shrunk.length - at);
+        sorted = shrunk;
     }
 
     synchronized boolean isClosed() {
@@ -129,7 +130,7 @@ public final class Heap implements AutoCloseable {
     @Override
     public synchronized void close() {
         closed = true;
-        for (Extent mapping : List.copyOf(mappings)) give(mapping);
+        for (Extent mapping : sorted) give(mapping);
         file.close();
     }
 }

@@ -4,15 +4,17 @@ import dev.floe.engine.memory.MemoryAccount;
 import dev.floe.engine.os.Raw;
 import dev.floe.engine.os.SharedFile;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Windows onto the file that holds a peer's buffers, through which a large message is copied just once. */
 public final class PeerHeap implements AutoCloseable {
     private static final long WINDOW_BYTES = 256L << 20;
+    private static final int MAX_WINDOWS = 4;
     private static final MemoryAccount WINDOWS = MemoryAccount.named("peers' buffers (address space)");
 
-    private final @Nullable Extent[] windows = new Extent[4];
-    private int oldest;
+    // Oldest first.
+    private final List<Extent> windows = new ArrayList<>(MAX_WINDOWS);
 
     /**
      * The address at which a range of the file can be read until the next call.
@@ -20,39 +22,34 @@ public final class PeerHeap implements AutoCloseable {
      * @throws IOException if the system denies it, or the range is not there
      */
     public long map(long pid, int descriptor, long inode, long offset, long length) throws IOException {
-        for (Extent window : windows) {
-            if (window != null
-                    && offset >= window.fileOffset()
-                    && length <= window.fileOffset() + window.bytes() - offset) {
+        for (int i = 0; i < windows.size(); i++) {
+            Extent window = windows.get(i);
+            if (offset >= window.fileOffset() && length <= window.fileOffset() + window.bytes() - offset) {
                 return window.address() + offset - window.fileOffset();
             }
         }
         try (SharedFile file = HeapFile.openOf(pid, descriptor)) {
-            if (file == null || HeapLocation.inodeOf(file.descriptor()) != inode)
-                throw new IOException("its process is not visible from here");
+            if (file == null || file.inode() != inode) throw new IOException("its process is not visible from here");
             long size = file.size();
             if (offset < 0 || length > size - offset) throw new IOException("the range lies outside its buffers");
             long start = offset & -WINDOW_BYTES;
             long bytes = Math.min(size, Raw.alignUp(offset + length, WINDOW_BYTES)) - start;
             long address = file.map(start, bytes, false);
-            drop(oldest);
-            windows[oldest] = new Extent(address, bytes, start, 0);
-            oldest = (oldest + 1) % windows.length;
+            if (windows.size() == MAX_WINDOWS) dropOldest();
+            windows.add(new Extent(address, bytes, start, 0));
             WINDOWS.add(bytes);
             return address + offset - start;
         }
     }
 
-    private void drop(int index) {
-        Extent window = windows[index];
-        if (window == null) return;
-        windows[index] = null;
+    private void dropOldest() {
+        Extent window = windows.removeFirst();
         SharedFile.unmap(window.address(), window.bytes());
         WINDOWS.remove(window.bytes());
     }
 
     @Override
     public void close() {
-        for (int i = 0; i < windows.length; i++) drop(i);
+        while (!windows.isEmpty()) dropOldest();
     }
 }

@@ -123,7 +123,8 @@ public final class RegistrationCache<H> implements AutoCloseable {
         requireOpen();
         CacheEntry<H> raced = find(segment, access);
         if (raced != null) return raced;
-        missed(segment.byteSize());
+        CacheSchema.MISSES.add(row, 1);
+        if (Events.on) BufferEvents.cacheMiss(name, segment.byteSize());
         boolean cacheable = SegmentLifetimes.endIsVisible(segment);
         long start = segment.address();
         long end = start + segment.byteSize();
@@ -168,7 +169,9 @@ public final class RegistrationCache<H> implements AutoCloseable {
     }
 
     private void evict(CacheEntry<H> entry) {
-        if (removeIfIdle(entry)) evicted(entry.end() - entry.start());
+        if (!removeIfIdle(entry)) return;
+        CacheSchema.EVICTIONS.add(row, 1);
+        if (Events.on) BufferEvents.cacheEviction(name, entry.end() - entry.start());
     }
 
     // Entries in use may exceed the limits. None is idle then, so that case costs no walk.
@@ -199,7 +202,10 @@ public final class RegistrationCache<H> implements AutoCloseable {
     }
 
     private void invalidate(CacheEntry<H> entry) {
-        if (entry.isReusable()) invalidated(entry.end() - entry.start());
+        if (entry.isReusable()) {
+            CacheSchema.INVALIDATIONS.add(row, 1);
+            if (Events.on) BufferEvents.cacheInvalidation(name, entry.end() - entry.start());
+        }
         withdraw(entry);
     }
 
@@ -224,21 +230,6 @@ public final class RegistrationCache<H> implements AutoCloseable {
 
     private List<CacheEntry<H>> all() {
         return entries.overlapping(Long.MIN_VALUE, Long.MAX_VALUE);
-    }
-
-    private void missed(long bytes) {
-        CacheSchema.MISSES.add(row, 1);
-        if (Events.on) BufferEvents.cacheMiss(name, bytes);
-    }
-
-    private void evicted(long bytes) {
-        CacheSchema.EVICTIONS.add(row, 1);
-        if (Events.on) BufferEvents.cacheEviction(name, bytes);
-    }
-
-    private void invalidated(long bytes) {
-        CacheSchema.INVALIDATIONS.add(row, 1);
-        if (Events.on) BufferEvents.cacheInvalidation(name, bytes);
     }
 
     private void requireOpen() {

@@ -6,6 +6,7 @@ import dev.floe.engine.text.Text;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.zip.CRC32;
 
 /**
@@ -48,9 +49,7 @@ public record RegionKey(
         StandardCharsets.UTF_8.newEncoder().encode(CharBuffer.wrap(name), bytes, true);
         int size = bytes.position() + Integer.BYTES;
         bytes.limit(size).put(2, (byte) size).putInt(checksum(bytes, size));
-        byte[] packed = new byte[size];
-        bytes.get(0, packed);
-        return packed;
+        return Arrays.copyOf(bytes.array(), size);
     }
 
     /** Reads a key. Bytes after it are ignored, so it may be taken from a receive buffer as it is. */

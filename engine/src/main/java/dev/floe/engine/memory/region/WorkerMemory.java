@@ -7,7 +7,7 @@ import dev.floe.engine.api.RequestException;
 import dev.floe.engine.component.CloseStack;
 import dev.floe.engine.memory.SegmentLifetimes;
 import dev.floe.engine.memory.buffer.Buffers;
-import dev.floe.engine.memory.buffer.HeapLocation;
+import dev.floe.engine.memory.buffer.Heap;
 import dev.floe.engine.memory.guard.GuardMode;
 import dev.floe.engine.memory.guard.LeakReport;
 import dev.floe.engine.memory.hook.MemoryEvents;
@@ -93,14 +93,14 @@ public final class WorkerMemory implements Memory, AutoCloseable {
         buffers().check();
     }
 
-    /** Where a peer finds these bytes in the file at {@link #site()}, or -1 if they are not in an allocated buffer. */
+    /** Where a peer finds these bytes in the file of {@link #heap()}, or -1 if they are not in an allocated buffer. */
     public long fileOffsetOf(MemorySegment segment, long offset, long length) {
         Buffers all = buffers;
         return all == null || !segment.isNative() ? -1 : all.heap().fileOffsetOf(segment.address() + offset, length);
     }
 
-    public HeapLocation site() {
-        return buffers().heap().site();
+    public Heap heap() {
+        return buffers().heap();
     }
 
     /** The region that a peer's token stands for, found without a lock. */

@@ -1,7 +1,7 @@
 package dev.floe.engine.protocol.rendezvous;
 
 import dev.floe.engine.fault.Injection;
-import dev.floe.engine.memory.buffer.HeapLocation;
+import dev.floe.engine.memory.buffer.Heap;
 import dev.floe.engine.memory.buffer.PeerHeap;
 import dev.floe.engine.memory.region.PeerMapping;
 import dev.floe.engine.memory.region.WorkerMemory;
