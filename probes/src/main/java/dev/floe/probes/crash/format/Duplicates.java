@@ -1,5 +1,6 @@
 package dev.floe.probes.crash.format;
 
+import dev.floe.probes.crash.format.PartialCrash.Kind;
 import dev.floe.probes.crash.stack.Frame;
 import dev.floe.probes.crash.stack.Reporter;
 import dev.floe.probes.crash.stack.Stack;
@@ -32,12 +33,12 @@ final class Duplicates {
         Duplicates duplicates = new Duplicates(partials);
         forgetSharedLabels(partials.all());
         for (PartialCrash partial : partials.all()) {
-            boolean tooLittle = partial.kind == PartialCrash.Kind.BARE_STACK
+            boolean tooLittle = partial.kind == Kind.BARE_STACK
                     && partial.stack()
                             .map(stack -> stack.frames().size() < 2
                                     || (partial.format == Reporter.GDB && LiveStacks.waitsInCall(stack.frames())))
                             .orElse(true);
-            boolean joined = partial.kind == PartialCrash.Kind.NOTICE
+            boolean joined = partial.kind == Kind.NOTICE
                     ? duplicates.joinNotice(partial)
                     : tooLittle || duplicates.joinReport(partial);
             if (!joined) duplicates.kept.add(partial);
@@ -49,12 +50,12 @@ final class Duplicates {
     private static void forgetSharedLabels(List<PartialCrash> all) {
         Map<Integer, Set<Integer>> pids = new HashMap<>();
         for (PartialCrash partial : all) {
-            if (partial.rank >= 0 && partial.pid > 0 && partial.kind != PartialCrash.Kind.NOTICE)
+            if (partial.rank >= 0 && partial.pid > 0 && partial.kind != Kind.NOTICE)
                 pids.computeIfAbsent(partial.rank, _ -> new HashSet<>()).add(partial.pid);
         }
         if (pids.size() != 1 || pids.values().iterator().next().size() < 2) return;
         all.stream()
-                .filter(partial -> partial.kind != PartialCrash.Kind.NOTICE && pids.containsKey(partial.rank))
+                .filter(partial -> partial.kind != Kind.NOTICE && pids.containsKey(partial.rank))
                 .forEach(partial -> partial.rank = -1);
     }
 
@@ -65,9 +66,8 @@ final class Duplicates {
             return true;
         }
         boolean fallout = notice.signal == null || CLEAN_UP_SIGNALS.contains(notice.signal);
-        List<PartialCrash> causes = earlier(partial -> fallout
-                ? isNear(partial, notice) && (partial.kind != PartialCrash.Kind.NOTICE)
-                : explains(partial, notice));
+        List<PartialCrash> causes = earlier(partial ->
+                fallout ? isNear(partial, notice) && (partial.kind != Kind.NOTICE) : explains(partial, notice));
         if (causes.size() == 1 && !fallout) causes.getFirst().absorb(notice);
         // Each task that srun lists is a process, so one report answers for only one of them.
         if (notice.format == Reporter.SHELL && notice.rank >= 0 && !fallout)
@@ -76,9 +76,8 @@ final class Duplicates {
                     || causes.stream().anyMatch(answered::add);
         if (!causes.isEmpty()) return true;
         if (!fallout)
-            kept.removeIf(partial -> partial.kind == PartialCrash.Kind.NOTICE
-                    && partial.signal != null
-                    && CLEAN_UP_SIGNALS.contains(partial.signal));
+            kept.removeIf(partial ->
+                    partial.kind == Kind.NOTICE && partial.signal != null && CLEAN_UP_SIGNALS.contains(partial.signal));
         return false;
     }
 
@@ -96,16 +95,16 @@ final class Duplicates {
         boolean otherProcess = (partial.pid > 0 && notice.pid > 0 && !neighbour) || partial.format == Reporter.GDB;
         return (aborted || Objects.equals(partial.signal, notice.signal))
                 && !otherProcess
-                && ranksAgree(partial, notice);
+                && PartialCrash.ranksAgree(partial.rank, notice.rank);
     }
 
     private boolean joinReport(PartialCrash report) {
         Optional<PartialCrash> same =
                 earlier(partial -> isSameProcess(partial, report)).stream().findFirst();
         same.ifPresent(partial -> {
-            if (partial.kind == PartialCrash.Kind.LAST_WORDS && partial.stack().isEmpty()) {
+            if (partial.kind == Kind.LAST_WORDS && partial.stack().isEmpty()) {
                 partial.format = report.format;
-                partial.kind = PartialCrash.Kind.REPORT;
+                partial.kind = Kind.REPORT;
             }
             partial.absorb(report);
         });
@@ -116,10 +115,10 @@ final class Duplicates {
     }
 
     private static boolean isSameProcess(PartialCrash partial, PartialCrash report) {
-        if (partial.kind == PartialCrash.Kind.NOTICE
-                || !ranksAgree(partial, report)
+        if (partial.kind == Kind.NOTICE
+                || !PartialCrash.ranksAgree(partial.rank, report.rank)
                 || (partial.pid > 0 && report.pid > 0)) return false;
-        if (partial.kind == PartialCrash.Kind.LAST_WORDS && partial.stack().isEmpty())
+        if (partial.kind == Kind.LAST_WORDS && partial.stack().isEmpty())
             return aborts(report) && report.line - partial.line < 200;
         if (!Collections.disjoint(partial.reporters, report.reporters)) return false;
         // The C library prints the whole memory map before a debugger gets its turn.
@@ -142,7 +141,7 @@ final class Duplicates {
 
     private static boolean aborts(PartialCrash report) {
         if (report.signal != null) return report.signal.equals("SIGABRT");
-        return report.kind == PartialCrash.Kind.BARE_STACK
+        return report.kind == Kind.BARE_STACK
                 && report.stack().stream()
                         .flatMap(stack -> stack.frames().stream())
                         .anyMatch(frame -> frame.name().matches("_*(?:GI_+)?abort"));
@@ -156,10 +155,6 @@ final class Duplicates {
     private static boolean sharesAddress(Stack first, Stack later) {
         long pc = first.first().map(Frame::pc).orElse(0L);
         return pc > 0 && later.frames().stream().anyMatch(frame -> Math.abs(frame.pc() - pc) <= 1);
-    }
-
-    private static boolean ranksAgree(PartialCrash one, PartialCrash other) {
-        return one.rank < 0 || other.rank < 0 || one.rank == other.rank;
     }
 
     private List<PartialCrash> earlier(Predicate<PartialCrash> wanted) {

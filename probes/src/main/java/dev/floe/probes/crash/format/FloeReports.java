@@ -9,43 +9,34 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /** Floe's own fault reports: the native stack if there is one, and then the Java stack. */
-final class FloeReports implements LogFormat {
-    private static final Pattern SIGNAL = Rule.loose("(SIG[A-Z]++)(?: \\(\\w++\\))?(?: at address (0x\\h{1,16}+))?");
-    private static final Pattern FRAME = Rule.loose(" at\\s++(?:"
+final class FloeReports extends LogFormat {
+    private static final Pattern SIGNAL = loose("(SIG[A-Z]++)(?: \\(\\w++\\))?(?: at address (0x\\h{1,16}+))?");
+    private static final Pattern FRAME = loose(" at\\s++(?:"
             + "(?:[\\w.@-]*+/{1,2}+(?!0x))?([\\w$.<>/]++)\\((?:([\\w$.-]++):(\\d{1,9}+)|[\\w\\s.]*+)\\)(?! \\[| \\()"
             + "|([^\\n]{1,1000}?)(?: \\(([^\\s():]++):(\\d{1,9}+)\\))? \\[([^\\s\\]]+?)\\+0x(\\h{1,16}+)]"
             + "|[^\\n]++)");
     private static final Pattern REPEAT =
-            Rule.loose(" \\.\\.\\. (?:the (\\d{1,2}+)? frames? above occurs? (\\d{1,9}+) times|[^\\n]*+)");
+            loose(" \\.\\.\\. (?:the (\\d{1,2}+)? frames? above occurs? (\\d{1,9}+) times|[^\\n]*+)");
 
     private final PartialCrashes partials;
     private final Map<Integer, PartialCrash> reading = new HashMap<>();
 
     FloeReports(PartialCrashes partials) {
         this.partials = partials;
-    }
-
-    @Override
-    public List<String> cues() {
-        return List.of("floe: fault in", "Native stack:", "floe: end of fault");
-    }
-
-    @Override
-    public List<Rule> rules() {
-        return List.of(
-                Rule.at(
-                        "floe: fault in",
-                        "floe: fault in (?:rank (\\d{1,9}+))?[^(]{0,300}+\\(pid (\\d{1,9}+) on ([^\\s,]++)",
-                        this::heading),
-                Rule.at("Cause:", "Cause: ", this::cause),
-                Rule.at("Native stack:", "Native stack:", this::frames),
-                Rule.at("Stack:", "Stack:", this::frames),
-                Rule.at("floe: end of fault", "floe: end of fault", hit -> reading.remove(hit.rank())));
+        cue("floe: fault in", "Native stack:", "floe: end of fault");
+        rule(
+                "floe: fault in",
+                "floe: fault in (?:rank (\\d{1,9}+))?[^(]{0,300}+\\(pid (\\d{1,9}+) on ([^\\s,]++)",
+                this::heading);
+        rule("Cause:", "Cause: ", this::cause);
+        rule("Native stack:", "Native stack:", this::frames);
+        rule("Stack:", "Stack:", this::frames);
+        rule("floe: end of fault", "floe: end of fault", hit -> reading.remove(hit.rank()));
     }
 
     private void heading(RuleMatch hit) {
-        PartialCrash partial = partials.join(Reporter.FLOE, hit, hit.group(3), RuleMatch.decimal(hit.group(2)));
-        if (hit.optional(1) != null) partial.rank = RuleMatch.decimal(hit.group(1));
+        PartialCrash partial = partials.join(Reporter.FLOE, hit, hit.group(3), hit.decimal(2));
+        if (hit.optional(1) != null) partial.rank = hit.decimal(1);
         partial.complete = true;
         reading.put(hit.rank(), partial);
     }
@@ -57,7 +48,7 @@ final class FloeReports implements LogFormat {
                 .ifPresentOrElse(
                         signal -> {
                             partial.signal(signal.group(1));
-                            if (signal.group(2) != null) partial.address(RuleMatch.hex(signal.group(2)));
+                            if (signal.optional(2) != null) partial.address(signal.hex(2));
                         },
                         () -> partial.say(hit.lineFrom(hit.end())));
     }
@@ -69,21 +60,17 @@ final class FloeReports implements LogFormat {
         for (int before = -1; before != hit.end(); ) {
             before = hit.end();
             hit.take(REPEAT)
-                    .filter(repeat -> repeat.group(2) != null)
-                    .ifPresent(repeat -> unfold(
-                            trace,
-                            Math.max(1, RuleMatch.decimal(repeat.group(1))),
-                            RuleMatch.decimal(repeat.group(2)),
-                            hit));
+                    .filter(repeat -> repeat.optional(2) != null)
+                    .ifPresent(repeat -> unfold(trace, Math.max(1, repeat.decimal(1)), repeat.decimal(2), hit));
             hit.take(FRAME).ifPresent(found -> {
                 Frame frame = Frame.at(Frame.UNKNOWN);
-                if (found.group(1) != null) {
-                    trace.add(frame.named(found.group(1)).from(found.group(2), RuleMatch.decimal(found.group(3))), hit);
-                } else if (found.group(4) != null) {
+                if (found.optional(1) != null) {
+                    trace.add(frame.named(found.group(1)).from(found.group(2), found.decimal(3)), hit);
+                } else if (found.optional(4) != null) {
                     trace.add(
                             frame.named(Names.plain(found.group(4)))
-                                    .from(found.group(5), RuleMatch.decimal(found.group(6)))
-                                    .in(found.group(7), RuleMatch.hex(found.group(8))),
+                                    .from(found.group(5), found.decimal(6))
+                                    .in(found.group(7), found.hex(8)),
                             hit);
                 }
             });

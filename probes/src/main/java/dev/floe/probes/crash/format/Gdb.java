@@ -1,19 +1,18 @@
 package dev.floe.probes.crash.format;
 
+import dev.floe.probes.crash.format.PartialCrash.Kind;
 import dev.floe.probes.crash.stack.Frame;
 import dev.floe.probes.crash.stack.HandlerFrames;
 import dev.floe.probes.crash.stack.Reporter;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** gdb sessions. Of all the stacks that one prints for a process, it keeps the one that crashed. */
-final class Gdb implements LogFormat {
+final class Gdb extends LogFormat {
     private static final Pattern FATAL = Pattern.compile("SIG(?:SEGV|BUS|ILL|FPE|ABRT|SYS|TRAP|XCPU|XFSZ)");
-    private static final Pattern SIGNALLED =
-            Rule.loose("(?:Program|Thread (\\d{1,9}+)(?:\\.\\d++)? (?:\"[^\"]*+\")?) \\z");
+    private static final Pattern SIGNALLED = loose("(?:Program|Thread (\\d{1,9}+)(?:\\.\\d++)? (?:\"[^\"]*+\")?) \\z");
     private static final Pattern WAITING = Pattern.compile(
             "(?i).*(?:poll|wait|sleep|yield|futex|select|pause|lock|progress|accept|syscall).*|_*(?:GI_+)?(?:libc_)?(?:read|recv\\w*)");
 
@@ -45,34 +44,21 @@ final class Gdb implements LogFormat {
     Gdb(PartialCrashes partials, LiveStacks live) {
         this.live = live;
         this.partials = partials;
-    }
-
-    @Override
-    public List<String> cues() {
-        return List.of("received signal SIG", "terminated with signal", "_sigfault");
-    }
-
-    @Override
-    public List<Rule> rules() {
-        return List.of(
-                Rule.at(
-                        "received signal SIG",
-                        "received signal (SIG\\w++),",
-                        hit -> hit.before(SIGNALLED)
-                                .ifPresent(who -> signal(hit.group(1), RuleMatch.decimal(who.group(1)), hit))),
-                Rule.at(
-                        "Program terminated with signal",
-                        "Program terminated with signal (?:(SIG\\w++)|(\\d{1,2}+)),",
-                        this::terminated),
-                Rule.at("Breakpoint 0", "Breakpoint [\\d.]++,", hit -> restart(hit).stoppedByUser = true),
-                Rule.at(
-                        "hread 0",
-                        "hread (\\d{1,9}+) \\((?:Thread 0x\\h++ \\()?(?:LWP|process) (\\d{1,9}+)\\)",
-                        this::thread),
-                Rule.at(
-                        "si_code =",
-                        "si_code = (-?\\d{1,9}+),(?s:.){0,1500}?_sigfault = \\{ si_addr = (0x\\h{1,16}+)",
-                        this::address));
+        cue("received signal SIG", "terminated with signal", "_sigfault");
+        rule(
+                "received signal SIG",
+                "received signal (SIG\\w++),",
+                hit -> hit.before(SIGNALLED).ifPresent(who -> signal(hit.group(1), who.decimal(1), hit)));
+        rule(
+                "Program terminated with signal",
+                "Program terminated with signal (?:(SIG\\w++)|(\\d{1,2}+)),",
+                this::terminated);
+        rule("Breakpoint 0", "Breakpoint [\\d.]++,", hit -> restart(hit).stoppedByUser = true);
+        rule("hread 0", "hread (\\d{1,9}+) \\((?:Thread 0x\\h++ \\()?(?:LWP|process) (\\d{1,9}+)\\)", this::thread);
+        rule(
+                "si_code =",
+                "si_code = (-?\\d{1,9}+),(?s:.){0,1500}?_sigfault = \\{ si_addr = (0x\\h{1,16}+)",
+                this::address);
     }
 
     private Session session(RuleMatch hit) {
@@ -86,7 +72,7 @@ final class Gdb implements LogFormat {
     }
 
     private void terminated(RuleMatch hit) {
-        String name = hit.optional(1) != null ? hit.group(1) : Signals.name(RuleMatch.decimal(hit.group(2)), "");
+        String name = hit.optional(1) != null ? hit.group(1) : Signals.name(hit.decimal(2), "");
         // After "continue", gdb says this of the signal that it has already reported.
         boolean known = session(hit).signalled
                 && hit.text()
@@ -110,16 +96,16 @@ final class Gdb implements LogFormat {
         if (session.trace != null && hit.line() - session.trace.lastLine > 200) session = restart(hit);
         session.threadAnnounced = true;
         live.announceThread(hit);
-        session.thread = RuleMatch.decimal(hit.group(1));
-        session.lwp = RuleMatch.decimal(hit.group(2));
+        session.thread = hit.decimal(1);
+        session.lwp = hit.decimal(2);
     }
 
     private void address(RuleMatch hit) {
         PartialCrash partial = session(hit).partial;
-        int code = RuleMatch.decimal(hit.group(1));
+        int code = hit.decimal(1);
         if (partial == null || code <= 0) return;
         if (code == 128) partial.say("Sent by the kernel");
-        partial.address(RuleMatch.hex(hit.group(2)));
+        partial.address(hit.hex(2));
     }
 
     /** Whether a frame that has lost its arguments still fits the stack being read. */
@@ -176,8 +162,7 @@ final class Gdb implements LogFormat {
 
     private void keep(Session session, Trace trace, int score, RuleMatch hit) {
         if (session.partial == null) {
-            session.partial = partials.begin(Reporter.GDB, hit);
-            session.partial.kind = PartialCrash.Kind.BARE_STACK;
+            session.partial = partials.begin(Reporter.GDB, Kind.BARE_STACK, hit);
         }
         session.best = trace;
         session.bestScore = score;

@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** The signal handler and the run-time errors of gfortran's library. */
-final class Gfortran implements LogFormat {
-    private static final Pattern SITE = Rule.loose("At line (\\d++) of file (\\S++)[^\\n]*+ \\z");
+final class Gfortran extends LogFormat {
+    private static final Pattern SITE = loose("At line (\\d++) of file (\\S++)[^\\n]*+ \\z");
 
     private final PartialCrashes partials;
     private final OpenTraces announced;
@@ -17,25 +17,16 @@ final class Gfortran implements LogFormat {
     Gfortran(PartialCrashes partials, OpenTraces announced) {
         this.partials = partials;
         this.announced = announced;
-    }
-
-    @Override
-    public List<String> cues() {
-        return List.of("received signal SIG", "Backtrace for this error", "Fortran runtime error", "Error termination");
-    }
-
-    @Override
-    public List<Rule> rules() {
-        return List.of(
-                Rule.at(
-                        "Program received signal SIG",
-                        "Program received signal (SIG\\w++):",
-                        hit -> begin(hit).signal(hit.group(1))),
-                Rule.at("Fortran runtime error:", "Fortran runtime error:", this::error),
-                Rule.at(
-                        List.of("Backtrace for this error", "Error termination"),
-                        "Backtrace for this error|Error termination\\. Backtrace",
-                        this::backtrace));
+        cue("received signal SIG", "Backtrace for this error", "Fortran runtime error", "Error termination");
+        rule(
+                "Program received signal SIG",
+                "Program received signal (SIG\\w++):",
+                hit -> begin(hit).signal(hit.group(1)));
+        rule("Fortran runtime error:", "Fortran runtime error:", this::error);
+        rule(
+                List.of("Backtrace for this error", "Error termination"),
+                "Backtrace for this error|Error termination\\. Backtrace",
+                this::backtrace);
     }
 
     private PartialCrash begin(RuleMatch hit) {

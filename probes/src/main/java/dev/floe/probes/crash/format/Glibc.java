@@ -1,14 +1,14 @@
 package dev.floe.probes.crash.format;
 
+import dev.floe.probes.crash.format.PartialCrash.Kind;
 import dev.floe.probes.crash.stack.Frame;
 import dev.floe.probes.crash.stack.Reporter;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** The C and C++ libraries' last words, and stacks of unnumbered frames under any heading or none. */
-final class Glibc implements LogFormat {
+final class Glibc extends LogFormat {
     private static final List<String> LAST_WORDS = List.of(
             "free(): ",
             "malloc(): ",
@@ -21,7 +21,7 @@ final class Glibc implements LogFormat {
             "* stack smashing detected",
             "* buffer overflow detected",
             "terminate called ");
-    private static final Pattern PROCESS = Rule.loose("(?:([\\w.-]+)\\.|:)(\\d{1,9}+)(?:[A-Za-z][\\w.-]*+)? \\z");
+    private static final Pattern PROCESS = loose("(?:([\\w.-]+)\\.|:)(\\d{1,9}+)(?:[A-Za-z][\\w.-]*+)? \\z");
     private static final Pattern ASSERTION_SITE = Pattern.compile("[^\\s:]++:\\d++: [^\\n]++\\z");
     private static final int MAX_GAP = 24;
 
@@ -30,38 +30,26 @@ final class Glibc implements LogFormat {
 
     Glibc(PartialCrashes partials) {
         this.partials = partials;
-    }
-
-    @Override
-    public List<String> cues() {
-        return Stream.concat(
-                        LAST_WORDS.stream(), Stream.of("glibc detected", "* Error in `", ": Assertion `", "at PC="))
-                .toList();
-    }
-
-    @Override
-    public List<Rule> rules() {
-        return List.of(
-                Rule.at(
-                        List.of("glibc detected", "Error in `"),
-                        "(?:glibc detected \\*++ [^\\s:]++|Error in `[^']{1,300}+'): ([^*]{1,120}+)\\*",
-                        hit -> expect(lastWords(RuleMatch.tidy(hit.group(1)), hit), hit)),
-                Rule.at(
-                        LAST_WORDS,
-                        "\\w++\\(\\): (?:invalid|double|corrupt|memory|un[as]|mismatch|too many|smallbin|largebin)|double free or corruption \\("
-                                + "|corrupted (?:size vs\\.|double-linked)|\\* \\w++ \\w++ detected \\*|terminate called (?:after|without)",
-                        hit -> expect(lastWords(hit.message().replace("*", "").strip(), hit), hit)),
-                Rule.at(
-                        ": Assertion `",
-                        ": Assertion `[^\\n]{1,300}?' failed\\.",
-                        hit -> hit.before(ASSERTION_SITE)
-                                .ifPresent(site -> lastWords(site.group() + hit.group(0), hit))),
-                Rule.at("terminated with signal", "terminated with signal (\\d{1,2}+) at PC=", this::signal));
+        LAST_WORDS.forEach(this::cue);
+        cue("glibc detected", "* Error in `", ": Assertion `", "at PC=");
+        rule(
+                List.of("glibc detected", "Error in `"),
+                "(?:glibc detected \\*++ [^\\s:]++|Error in `[^']{1,300}+'): ([^*]{1,120}+)\\*",
+                hit -> expect(lastWords(RuleMatch.tidy(hit.group(1)), hit), hit));
+        rule(
+                LAST_WORDS,
+                "\\w++\\(\\): (?:invalid|double|corrupt|memory|un[as]|mismatch|too many|smallbin|largebin)|double free or corruption \\("
+                        + "|corrupted (?:size vs\\.|double-linked)|\\* \\w++ \\w++ detected \\*|terminate called (?:after|without)",
+                hit -> expect(lastWords(hit.message().replace("*", "").strip(), hit), hit));
+        rule(
+                ": Assertion `",
+                ": Assertion `[^\\n]{1,300}?' failed\\.",
+                hit -> hit.before(ASSERTION_SITE).ifPresent(site -> lastWords(site.group(0) + hit.group(0), hit)));
+        rule("terminated with signal", "terminated with signal (\\d{1,2}+) at PC=", this::signal);
     }
 
     private PartialCrash lastWords(String message, RuleMatch hit) {
-        PartialCrash partial = partials.begin(Reporter.GLIBC, hit);
-        partial.kind = PartialCrash.Kind.LAST_WORDS;
+        PartialCrash partial = partials.begin(Reporter.GLIBC, Kind.LAST_WORDS, hit);
         partial.say(message);
         return partial;
     }
@@ -69,10 +57,9 @@ final class Glibc implements LogFormat {
     /** The heading of the PSM libraries' handler. */
     private void signal(RuleMatch hit) {
         PartialCrash partial = hit.before(PROCESS)
-                .map(process ->
-                        partials.begin(Reporter.GLIBC, hit, process.group(1), RuleMatch.decimal(process.group(2))))
+                .map(process -> partials.begin(Reporter.GLIBC, hit, process.group(1), process.decimal(2)))
                 .orElseGet(() -> partials.begin(Reporter.GLIBC, hit));
-        partial.signal(Signals.name(RuleMatch.decimal(hit.group(1)), ""));
+        partial.signal(Signals.name(hit.decimal(1), ""));
         expect(partial, hit);
     }
 
@@ -116,8 +103,6 @@ final class Glibc implements LogFormat {
     }
 
     private Trace beginWithoutHeading(RuleMatch hit) {
-        PartialCrash partial = partials.begin(Reporter.GLIBC, hit);
-        partial.kind = PartialCrash.Kind.BARE_STACK;
-        return open.open(partial.trace(Reporter.GLIBC, hit));
+        return open.open(partials.begin(Reporter.GLIBC, Kind.BARE_STACK, hit).trace(Reporter.GLIBC, hit));
     }
 }

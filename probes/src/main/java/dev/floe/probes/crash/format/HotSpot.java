@@ -3,33 +3,27 @@ package dev.floe.probes.crash.format;
 import dev.floe.probes.crash.stack.Frame;
 import dev.floe.probes.crash.stack.Names;
 import dev.floe.probes.crash.stack.Reporter;
-import java.util.List;
-import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** HotSpot's {@code hs_err} file, and the header of it that goes to the console. */
-final class HotSpot implements LogFormat {
-    private static final Pattern CAUSE = Rule.loose(
+final class HotSpot extends LogFormat {
+    private static final Pattern CAUSE = loose(
             "(?:\\b(SIG[A-Z]++|EXCEPTION_\\w++) \\(0x\\h++\\) at pc=\\w++|((?:Internal|Out of Memory) Error \\([^)]++\\))), \\z");
-    private static final Pattern DETAIL = Rule.loose(" # ((?:fatal error|guarantee|assert|Error:)[^\\n]{0,300}+)");
+    private static final Pattern DETAIL = loose(" # ((?:fatal error|guarantee|assert|Error:)[^\\n]{0,300}+)");
     // Between two frames lie the rest of the first, perhaps wrapped, and perhaps a prefix that was not recognised.
-    private static final Pattern FRAME = Rule.loose("(?s:(?!Java frames|siginfo|Core dump).){0,500}?(?<![\\w/$])(?:"
+    private static final Pattern FRAME = loose("(?s:(?!Java frames|siginfo|Core dump).){0,500}?(?<![\\w/$])(?:"
             + "[CV]\\s++(?:\\[([^\\s\\]]+?)\\+0x(\\h{1,16}+)](?:[\\t\\x20]*+(?![CVJjv]\\s)([\\w:~(][^\\n]{0,1000}?)\\+0x\\h++|\\n([\\w:~]{2}[^\\n]{0,1000}?)\\+0x\\h++)?|0x(\\h{1,16}+))"
             + "|[JjA]\\s++(?:\\d++%? (?:[cC][12]|jvmci)? )?([\\w$.<>/+]+\\.[\\w$<>]++) \\("
             + "|v\\s++(~[\\w:]++))");
-    private static final Pattern SOURCE = Rule.loose(" \\(([\\w.]++):(\\d{1,9}+)\\)");
+    private static final Pattern SOURCE = loose(" \\(([\\w.]++):(\\d{1,9}+)\\)");
 
     private final PartialCrashes partials;
     private @Nullable PartialCrash latest;
 
     HotSpot(PartialCrashes partials) {
         this.partials = partials;
-    }
-
-    @Override
-    public List<String> cues() {
-        return List.of(
+        cue(
                 "at pc=0x",
                 "Internal Error (",
                 "Out of Memory Error (",
@@ -39,29 +33,21 @@ final class HotSpot implements LogFormat {
                 "V [libjvm",
                 "C [lib",
                 "j java.");
-    }
-
-    @Override
-    public List<Rule> rules() {
-        return List.of(
-                Rule.at("pid=0", "pid=(\\d{1,9}+)(?:, tid=\\w++)?", this::heading),
-                Rule.at("Problematic frame:", "Problematic frame:", hit -> frames(1, hit)),
-                Rule.at(
-                        "Native frames:",
-                        "Native frames: \\(J=[^)]{0,200}+\\)?",
-                        hit -> frames(Integer.MAX_VALUE, hit)),
-                Rule.at(
-                        "siginfo:",
-                        "siginfo: (?:si_signo[:=] (?:\\d++ \\()?(SIG\\w++))?[^#]{0,160}?(?:si_addr[:=]|ing address) (0x\\h{1,16}+)",
-                        this::address));
+        rule("pid=0", "pid=(\\d{1,9}+)(?:, tid=\\w++)?", this::heading);
+        rule("Problematic frame:", "Problematic frame:", hit -> frames(1, hit));
+        rule("Native frames:", "Native frames: \\(J=[^)]{0,200}+\\)?", hit -> frames(Integer.MAX_VALUE, hit));
+        rule(
+                "siginfo:",
+                "siginfo: (?:si_signo[:=] (?:\\d++ \\()?(SIG\\w++))?[^#]{0,160}?(?:si_addr[:=]|ing address) (0x\\h{1,16}+)",
+                this::address);
     }
 
     /** The console's header and the file name the same pid, and so make one report. */
     private void heading(RuleMatch hit) {
         hit.before(CAUSE).ifPresent(cause -> {
-            PartialCrash partial = partials.join(Reporter.HS_ERR, hit, null, RuleMatch.decimal(hit.group(1)));
+            PartialCrash partial = partials.join(Reporter.HS_ERR, hit, null, hit.decimal(1));
             partial.signal(cause.group(1));
-            if (cause.group(2) != null) partial.say(RuleMatch.tidy(cause.group(2)));
+            if (cause.optional(2) != null) partial.say(RuleMatch.tidy(cause.group(2)));
             hit.take(DETAIL).ifPresent(detail -> partial.say(detail.group(1)));
             latest = partial;
         });
@@ -70,12 +56,12 @@ final class HotSpot implements LogFormat {
     private void frames(int most, RuleMatch hit) {
         Trace trace = new Trace(Reporter.HS_ERR, hit);
         for (int count = 0; count < most; count++) {
-            MatchResult found = hit.take(FRAME).orElse(null);
+            Groups found = hit.take(FRAME).orElse(null);
             if (found == null) break;
             Frame frame = frame(found);
             trace.add(
                     hit.take(SOURCE)
-                            .map(source -> frame.from(source.group(1), RuleMatch.decimal(source.group(2))))
+                            .map(source -> frame.from(source.group(1), source.decimal(2)))
                             .orElse(frame),
                     hit);
         }
@@ -85,18 +71,18 @@ final class HotSpot implements LogFormat {
         if (!latest.hasTrace(Reporter.HS_ERR)) latest.traces.add(trace);
     }
 
-    private static Frame frame(MatchResult found) {
-        Frame frame = Frame.at(RuleMatch.hex(found.group(5))).in(found.group(1), RuleMatch.hex(found.group(2)));
+    private static Frame frame(Groups found) {
+        Frame frame = Frame.at(found.hex(5)).in(found.group(1), found.hex(2));
         for (int group : new int[] {3, 4, 6}) {
-            if (found.group(group) != null) return frame.named(Names.plain(found.group(group)));
+            if (found.optional(group) != null) return frame.named(Names.plain(found.group(group)));
         }
-        return found.group(7) == null ? frame : frame.in(found.group(7), Frame.UNKNOWN);
+        return found.optional(7) == null ? frame : frame.in(found.group(7), Frame.UNKNOWN);
     }
 
     private void address(RuleMatch hit) {
         if (latest == null || hit.group(0).contains("SI_TKILL") || hit.group(0).contains("SI_USER")) return;
         if (hit.group(0).contains("SI_KERNEL")) latest.say("Sent by the kernel");
         latest.signal(hit.optional(1));
-        latest.address(RuleMatch.hex(hit.group(2)));
+        latest.address(hit.hex(2));
     }
 }

@@ -5,14 +5,12 @@ import dev.floe.probes.crash.stack.Reporter;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The run-time errors of Intel's Fortran, and the table of frames below them. */
-final class IntelFortran implements LogFormat {
-    private static final Pattern ROW = Rule.loose("(\\S++) (\\h{16}) (\\S++) (\\w++) (\\S++)");
+final class IntelFortran extends LogFormat {
+    private static final Pattern ROW = loose("(\\S++) (\\h{16}) (\\S++) (\\w++) (\\S++)");
     private static final int MAX_GAP = 60;
     private static final Map<Integer, String> SIGNALS = Map.of(
             174, "SIGSEGV", 168, "SIGILL", 76, "SIGABRT", 65, "SIGFPE", 72, "SIGFPE", 73, "SIGFPE", 75, "SIGFPE");
@@ -24,26 +22,17 @@ final class IntelFortran implements LogFormat {
 
     IntelFortran(PartialCrashes partials) {
         this.partials = partials;
-    }
-
-    @Override
-    public List<String> cues() {
-        return List.of("forrtl:");
-    }
-
-    @Override
-    public List<Rule> rules() {
-        return List.of(
-                Rule.at("forrtl:", "forrtl: (?:severe|error) \\((\\d{1,4}+)\\):", this::error),
-                Rule.at(
-                        "Image PC Routine",
-                        "Image PC Routine Line Source((?:\\s++\\S++\\s++\\h{16}\\s++\\S++\\s++\\w++\\s++\\S++){0,40}+)",
-                        this::table));
+        cue("forrtl:");
+        rule("forrtl:", "forrtl: (?:severe|error) \\((\\d{1,4}+)\\):", this::error);
+        rule(
+                "Image PC Routine",
+                "Image PC Routine Line Source((?:\\s++\\S++\\s++\\h{16}\\s++\\S++\\s++\\w++\\s++\\S++){0,40}+)",
+                this::table);
     }
 
     /** A rank that the launcher has ended prints a stack too, and has not crashed. */
     private void error(RuleMatch hit) {
-        int number = RuleMatch.decimal(hit.group(1));
+        int number = hit.decimal(1);
         Trace trace = Trace.ignored(Reporter.IFORT, hit);
         if (number != TERMINATED && number != INTERRUPTED) {
             PartialCrash partial = partials.begin(Reporter.IFORT, hit);
@@ -59,16 +48,16 @@ final class IntelFortran implements LogFormat {
     private void table(RuleMatch hit) {
         Trace trace = announced.getOrDefault(hit.rank(), new ArrayDeque<>()).poll();
         if (trace == null) return;
-        for (Matcher row = ROW.matcher(hit.group(1)); row.find(); ) {
+        for (Groups row : hit.allIn(1, ROW)) {
             // The run-time library's own frames have no lines, and are linked into the program.
             boolean hasLine = row.group(4).matches("\\d{1,9}");
             if (trace.frames.isEmpty()
                     && !hasLine
                     && row.group(3).matches("Unknown|for_.*")
                     && hit.group(1).matches("(?s).*\\s\\d{1,9}\\s.*")) continue;
-            Frame frame = Frame.at(RuleMatch.hex(row.group(2))).in(row.group(1), Frame.UNKNOWN);
+            Frame frame = Frame.at(row.hex(2)).in(row.group(1), Frame.UNKNOWN);
             if (!row.group(3).equals("Unknown")) frame = frame.named(row.group(3));
-            trace.add(hasLine ? frame.from(row.group(5), RuleMatch.decimal(row.group(4))) : frame, hit);
+            trace.add(hasLine ? frame.from(row.group(5), row.decimal(4)) : frame, hit);
         }
     }
 }

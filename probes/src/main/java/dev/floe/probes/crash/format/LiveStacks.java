@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The stacks of processes that still run, from gdb, gstack, eu-stack or lldb. Each process gives one {@link LiveProcess}. */
-final class LiveStacks implements LogFormat {
+final class LiveStacks extends LogFormat {
     private static final int MAX_PROCESSES = 20_000;
     private static final int MAX_FRAMES = 128;
     private static final Pattern MPI_CALL = Pattern.compile("P?MPI_[A-Z][a-z]\\w*|p?mpi_[a-z]\\w*_|ompi_\\w+_f");
@@ -41,6 +41,28 @@ final class LiveStacks implements LogFormat {
     private final List<Draft> processes = new ArrayList<>();
     private final Map<Integer, Draft> byLabel = new HashMap<>();
 
+    LiveStacks() {
+        cue("Attaching to process", "STACK TRACE FOR", "frame #0", "gdb -p", "stack 0", "stack -p");
+        rule(
+                List.of("Attaching to", "gdb -", "gdb attach", "process attach", "pstack", "gstack", "eu-stack"),
+                "(?:Attaching to (?:program: \\S+ )?process|gdb [^\\n]{0,80}?(?:-p|-pid=?|attach)|process attach (?:--pid|-p)|[pg]stack|eu-stack -p) (\\d{1,9}+)",
+                hit -> attach(hit, hit.rank(), hit.decimal(1)));
+        rule(
+                "STACK TRACE FOR PROC",
+                "STACK TRACE FOR PROC \\S*,(\\d{1,9}+)] \\([^,]*+, PID (\\d{1,9}+)",
+                hit -> attach(hit, hit.decimal(1), hit.decimal(2)));
+        rule(
+                "frame #0",
+                "frame #(\\d{1,9}+): 0x\\h++ ([^\\s`]++)`([^\\s(]++)(?:[^\\n]*? at ([^\\s:]++):(\\d{1,9}+))?",
+                hit -> add(
+                        Frame.at(Frame.UNKNOWN)
+                                .numbered(hit.decimal(1))
+                                .in(hit.group(2), Frame.UNKNOWN)
+                                .named(hit.group(3))
+                                .from(hit.optional(4), hit.decimal(5)),
+                        hit));
+    }
+
     /** Whether a stack that has no signal shows a wait inside MPI, rather than a crash whose heading is lost. */
     static boolean waitsInCall(List<Frame> frames) {
         return frames.stream().noneMatch(HandlerFrames::reports)
@@ -58,41 +80,6 @@ final class LiveStacks implements LogFormat {
     private static boolean isCall(Frame frame) {
         return MPI_CALL.matcher(frame.name()).matches()
                 || OTHER_CALL.matcher(frame.name()).matches();
-    }
-
-    @Override
-    public List<String> cues() {
-        return List.of("Attaching to process", "STACK TRACE FOR", "frame #0", "gdb -p", "stack 0", "stack -p");
-    }
-
-    @Override
-    public List<Rule> rules() {
-        return List.of(
-                Rule.at(
-                        List.of(
-                                "Attaching to",
-                                "gdb -",
-                                "gdb attach",
-                                "process attach",
-                                "pstack",
-                                "gstack",
-                                "eu-stack"),
-                        "(?:Attaching to (?:program: \\S+ )?process|gdb [^\\n]{0,80}?(?:-p|-pid=?|attach)|process attach (?:--pid|-p)|[pg]stack|eu-stack -p) (\\d{1,9}+)",
-                        hit -> attach(hit, hit.rank(), RuleMatch.decimal(hit.group(1)))),
-                Rule.at(
-                        "STACK TRACE FOR PROC",
-                        "STACK TRACE FOR PROC \\S*,(\\d{1,9}+)] \\([^,]*+, PID (\\d{1,9}+)",
-                        hit -> attach(hit, RuleMatch.decimal(hit.group(1)), RuleMatch.decimal(hit.group(2)))),
-                Rule.at(
-                        "frame #0",
-                        "frame #(\\d{1,9}+): 0x\\h++ ([^\\s`]++)`([^\\s(]++)(?:[^\\n]*? at ([^\\s:]++):(\\d{1,9}+))?",
-                        hit -> add(
-                                Frame.at(Frame.UNKNOWN)
-                                        .numbered(RuleMatch.decimal(hit.group(1)))
-                                        .in(hit.group(2), Frame.UNKNOWN)
-                                        .named(hit.group(3))
-                                        .from(hit.optional(4), RuleMatch.decimal(hit.optional(5))),
-                                hit)));
     }
 
     private void attach(RuleMatch hit, int rank, int pid) {

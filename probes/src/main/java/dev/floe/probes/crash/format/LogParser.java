@@ -1,8 +1,8 @@
 package dev.floe.probes.crash.format;
 
+import dev.floe.probes.crash.format.LogFormat.Rule;
 import dev.floe.probes.crash.text.Excerpt;
 import dev.floe.probes.crash.text.Keywords;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
@@ -14,25 +14,25 @@ public final class LogParser {
     private static final int BATCH_REPORTS = 20_000;
     private static final int BATCH_MATCHES = 400_000;
     private static final Keywords KEYWORDS = new Keywords(rules(new PartialCrashes(), new LiveStacks()).stream()
-            .flatMap(rule -> rule.keywords().stream())
+            .map(Rule::keyword)
             .toList());
 
     private final Consumer<Crash> crashes;
-    private final List<Rule> ruleByKeyword = new ArrayList<>();
+
     private PartialCrashes partials = new PartialCrashes();
     private final LiveStacks live = new LiveStacks();
+    private List<Rule> rules = rules(partials, live);
     private int matches;
 
     /** @param crashes gets each crashed process, in the order of the log */
     public LogParser(Consumer<Crash> crashes) {
         this.crashes = crashes;
-        beginBatch();
     }
 
     /** The keywords near which a report may stand. */
     public static List<String> cues() {
         return logFormats(new PartialCrashes(), new LiveStacks()).stream()
-                .flatMap(logFormat -> logFormat.cues().stream())
+                .flatMap(logFormat -> logFormat.cues.stream())
                 .toList();
     }
 
@@ -68,15 +68,14 @@ public final class LogParser {
 
     private static List<Rule> rules(PartialCrashes partials, LiveStacks live) {
         return logFormats(partials, live).stream()
-                .flatMap(logFormat -> logFormat.rules().stream())
+                .flatMap(logFormat -> logFormat.rules.stream())
                 .toList();
     }
 
     private void beginBatch() {
         partials = new PartialCrashes();
         matches = 0;
-        ruleByKeyword.clear();
-        for (Rule rule : rules(partials, live)) rule.keywords().forEach(_ -> ruleByKeyword.add(rule));
+        rules = rules(partials, live);
     }
 
     private void endBatch() {
@@ -108,7 +107,7 @@ public final class LogParser {
     private int apply(Excerpt excerpt, int state, int last) {
         String text = excerpt.text();
         for (int keyword : KEYWORDS.endingIn(state)) {
-            Rule rule = ruleByKeyword.get(keyword);
+            Rule rule = rules.get(keyword);
             int start = KEYWORDS.startOf(keyword, text, last);
             Matcher matcher =
                     rule.pattern().matcher(text).region(start, Math.min(text.length(), start + MAX_MATCH_LENGTH));

@@ -8,16 +8,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /** MPICH's failed assertions and error stacks. */
-final class Mpich implements LogFormat {
-    private static final Pattern ABORT = Rule.loose("on node (\\d{1,9}+) (?:\\([^)]*+\\))?: \\z");
+final class Mpich extends LogFormat {
+    private static final Pattern ABORT = loose("on node (\\d{1,9}+) (?:\\([^)]*+\\))?: \\z");
     private static final Pattern CRAY =
-            Rule.loose("(?:\\[([\\w.-]++)] - )?Abort\\(-?\\d++\\) \\(rank (\\d{1,9}+) in comm 0\\): \\z");
-    private static final Pattern REPEAT =
-            Rule.loose("(?:(?:\\[cli_(\\d{1,9}+)]: )?aborting job:|PMI_Abort\\(-?\\d++,) \\z");
+            loose("(?:\\[([\\w.-]++)] - )?Abort\\(-?\\d++\\) \\(rank (\\d{1,9}+) in comm 0\\): \\z");
+    private static final Pattern REPEAT = loose("(?:(?:\\[cli_(\\d{1,9}+)]: )?aborting job:|PMI_Abort\\(-?\\d++,) \\z");
     private static final Pattern CALL = Pattern.compile("(?<!\\w)([A-Za-z_]\\w*+)\\((\\d{0,6})\\z");
     private static final int MAX_GAP = 60;
     private static final int MAX_UNREPEATED = 256;
@@ -33,24 +31,12 @@ final class Mpich implements LogFormat {
     Mpich(PartialCrashes partials, Glibc glibc) {
         this.partials = partials;
         this.glibc = glibc;
-    }
-
-    @Override
-    public List<String> cues() {
-        return List.of("Assertion failed in file", "Fatal error in", "error stack:", "0)....", ": Internal error");
-    }
-
-    @Override
-    public List<Rule> rules() {
-        return List.of(
-                Rule.at("Assertion failed in file", "Assertion failed in file \\S+? at line \\d++:", this::assertion),
-                Rule.at("Abort(", "Abort\\(-?\\d++\\) on node (\\d{1,9}+): Internal error", this::abort),
-                Rule.at(
-                        "Fatal error in",
-                        "Fatal error in (?:P?MPI|internal)\\w++:",
-                        hit -> heading(hit.message(), hit)),
-                Rule.at("error stack:", "error stack:", this::stackHeading),
-                Rule.at(List.of("0).", "0):"), "(\\d)\\)(\\.*+):", this::call));
+        cue("Assertion failed in file", "Fatal error in", "error stack:", "0)....", ": Internal error");
+        rule("Assertion failed in file", "Assertion failed in file \\S+? at line \\d++:", this::assertion);
+        rule("Abort(", "Abort\\(-?\\d++\\) on node (\\d{1,9}+): Internal error", this::abort);
+        rule("Fatal error in", "Fatal error in (?:P?MPI|internal)\\w++:", hit -> heading(hit.message(), hit));
+        rule("error stack:", "error stack:", this::stackHeading);
+        rule(List.of("0).", "0):"), "(\\d)\\)(\\.*+):", this::call);
     }
 
     private void assertion(RuleMatch hit) {
@@ -62,20 +48,20 @@ final class Mpich implements LogFormat {
 
     private void abort(RuleMatch hit) {
         PartialCrash partial = notYetAborted.poll();
-        if (partial != null) partial.rank = RuleMatch.decimal(hit.group(1));
+        if (partial != null) partial.rank = hit.decimal(1);
     }
 
     private void heading(String message, RuleMatch hit) {
         String heading = message.replaceFirst(",? ?error stack:.*", "");
-        Optional<MatchResult> repeat = hit.before(REPEAT);
-        int client = repeat.map(found -> RuleMatch.decimal(found.group(1))).orElse(Frame.UNKNOWN);
+        Optional<Groups> repeat = hit.before(REPEAT);
+        int client = repeat.map(found -> found.decimal(1)).orElse(Frame.UNKNOWN);
         if (repeat.isPresent() && skipRepeat(heading, client, hit)) return;
         PartialCrash partial = partials.begin(Reporter.MPICH, hit);
         if (client >= 0) partial.rank = client;
-        hit.before(ABORT).ifPresent(abort -> partial.rank = RuleMatch.decimal(abort.group(1)));
+        hit.before(ABORT).ifPresent(abort -> partial.rank = abort.decimal(1));
         hit.before(CRAY).ifPresent(abort -> {
             partial.host = abort.group(1);
-            partial.rank = RuleMatch.decimal(abort.group(2));
+            partial.rank = abort.decimal(2);
         });
         partial.say(heading);
         ErrorStack stack = new ErrorStack(partial, partial.trace(Reporter.MPICH, hit), heading);
@@ -89,8 +75,7 @@ final class Mpich implements LogFormat {
     private boolean skipRepeat(String heading, int client, RuleMatch hit) {
         for (ErrorStack first : notYetRepeated) {
             int rank = client < 0 ? hit.rank() : client;
-            if (!first.heading().equals(heading)
-                    || (rank >= 0 && first.partial().rank >= 0 && rank != first.partial().rank)) continue;
+            if (!first.heading().equals(heading) || !PartialCrash.ranksAgree(rank, first.partial().rank)) continue;
             notYetRepeated.remove(first);
             if (client >= 0) first.partial().rank = client;
             ErrorStack unused =
@@ -121,7 +106,7 @@ final class Mpich implements LogFormat {
             if (frames.size() < 256)
                 frames.addFirst(Frame.at(Frame.UNKNOWN)
                         .named(call.group(1))
-                        .from(null, RuleMatch.decimal(call.group(2) + hit.group(1))));
+                        .from(null, Integer.parseInt(call.group(2) + hit.group(1))));
             stack.trace().lastLine = hit.line();
             String cause = hit.lineFrom(hit.end());
             if (!cause.isEmpty()) {

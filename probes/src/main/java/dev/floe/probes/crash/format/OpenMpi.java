@@ -8,16 +8,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Open MPI's signal handler. It writes a frame's prefix and the frame apart, so ranks mix within a line. */
-final class OpenMpi implements LogFormat {
+final class OpenMpi extends LogFormat {
     private static final String TAG = "\\[([\\w.-]++):(\\d{1,9}+)";
-    private static final Pattern SENDER = Rule.loose(TAG + "] \\** \\z");
-    private static final Pattern SENDER_OF_FRAME = Rule.loose(TAG + "\\z");
-    private static final Pattern STARS = Rule.loose("\\* \\z");
+    private static final Pattern SENDER = loose(TAG + "] \\** \\z");
+    private static final Pattern SENDER_OF_FRAME = loose(TAG + "\\z");
+    private static final Pattern STARS = loose("\\* \\z");
 
     private final PartialCrashes partials;
     private final OpenTraces waiting = new OpenTraces();
@@ -28,44 +27,30 @@ final class OpenMpi implements LogFormat {
 
     OpenMpi(PartialCrashes partials) {
         this.partials = partials;
-    }
-
-    @Override
-    public List<String> cues() {
-        return List.of("Process received signal", "] Signal:", "Failing at address", "* An error occurred in");
-    }
-
-    @Override
-    public List<Rule> rules() {
-        return List.of(
-                Rule.at("Process received signal", "Process received signal", this::heading),
-                Rule.at("Signal:", "Signal: ([^()\\[]{0,60}+)\\((\\d{1,2}+)\\)", this::signal),
-                Rule.at("Signal code:", "Signal code: ([^\\[]{0,80}?)\\((-?\\d{1,6}+)\\)", this::code),
-                Rule.at("Failing at address", "Failing at address: (0x\\h{1,16}+|\\(nil\\))", this::address),
-                Rule.at(List.of("] [0]", "] [00]"), "] \\[ (\\d++)]", this::framePrefix),
-                Rule.at(
-                        "End of error message",
-                        "End of error message",
-                        hit -> sender(hit).ifPresent(partial -> partial.complete = true)),
-                Rule.at("* An error occurred in", "\\* (An error occurred in MPI\\w++)", this::error),
-                Rule.at(
-                        "* reported by process",
-                        "\\* reported by process \\[\\d++,(\\d{1,9}+)]",
-                        hit -> sender(hit).ifPresent(partial -> partial.rank = RuleMatch.decimal(hit.group(1)))),
-                Rule.at(
-                        "* MPI_ERR_",
-                        "\\* (?=MPI_ERR_)",
-                        hit -> sender(hit).ifPresent(partial -> partial.say(hit.lineFrom(hit.end())))));
+        cue("Process received signal", "] Signal:", "Failing at address", "* An error occurred in");
+        rule("Process received signal", "Process received signal", this::heading);
+        rule("Signal:", "Signal: ([^()\\[]{0,60}+)\\((\\d{1,2}+)\\)", this::signal);
+        rule("Signal code:", "Signal code: ([^\\[]{0,80}?)\\((-?\\d{1,6}+)\\)", this::code);
+        rule("Failing at address", "Failing at address: (0x\\h{1,16}+|\\(nil\\))", this::address);
+        rule(List.of("] [0]", "] [00]"), "] \\[ (\\d++)]", this::framePrefix);
+        rule(
+                "End of error message",
+                "End of error message",
+                hit -> sender(hit).ifPresent(partial -> partial.complete = true));
+        rule("* An error occurred in", "\\* (An error occurred in MPI\\w++)", this::error);
+        rule(
+                "* reported by process",
+                "\\* reported by process \\[\\d++,(\\d{1,9}+)]",
+                hit -> sender(hit).ifPresent(partial -> partial.rank = hit.decimal(1)));
+        rule(
+                "* MPI_ERR_",
+                "\\* (?=MPI_ERR_)",
+                hit -> sender(hit).ifPresent(partial -> partial.say(hit.lineFrom(hit.end()))));
     }
 
     private void heading(RuleMatch hit) {
-        Optional<MatchResult> tag = hit.before(SENDER);
-        if (tag.isPresent())
-            latest = partials.join(
-                    Reporter.OMPI,
-                    hit,
-                    tag.get().group(1),
-                    RuleMatch.decimal(tag.get().group(2)));
+        Groups tag = hit.before(SENDER).orElse(null);
+        if (tag != null) latest = partials.join(Reporter.OMPI, hit, tag.group(1), tag.decimal(2));
         else if (hit.before(STARS).isPresent()) latest = partials.begin(Reporter.OMPI, hit);
     }
 
@@ -81,8 +66,8 @@ final class OpenMpi implements LogFormat {
                         .filter(partial -> !partial.complete && hit.line() - partial.line < 12));
     }
 
-    private PartialCrash process(MatchResult tag, RuleMatch hit) {
-        int pid = RuleMatch.decimal(tag.group(2));
+    private PartialCrash process(Groups tag, RuleMatch hit) {
+        int pid = tag.decimal(2);
         Optional<PartialCrash> known = partials.find(tag.group(1), pid);
         if (known.isPresent()) return known.get();
         // Open MPI 5 gives every process the pid 0 in these lines.
@@ -95,12 +80,12 @@ final class OpenMpi implements LogFormat {
     }
 
     private void signal(RuleMatch hit) {
-        sender(hit).ifPresent(partial -> partial.signal(Signals.name(RuleMatch.decimal(hit.group(2)), hit.group(1))));
+        sender(hit).ifPresent(partial -> partial.signal(Signals.name(hit.decimal(2), hit.group(1))));
     }
 
     private void code(RuleMatch hit) {
         sender(hit).ifPresent(partial -> {
-            int code = RuleMatch.decimal(hit.group(2));
+            int code = hit.decimal(2);
             if (code <= 0) sentByProcess.add(partial);
             else if (partial.format == Reporter.OMPI)
                 partial.say(code == 128 ? "Sent by the kernel" : RuleMatch.tidy(hit.group(1)));
@@ -111,17 +96,16 @@ final class OpenMpi implements LogFormat {
     private void address(RuleMatch hit) {
         sender(hit)
                 .filter(partial -> !sentByProcess.contains(partial))
-                .ifPresent(partial -> partial.address(RuleMatch.hex(hit.group(1))));
+                .ifPresent(partial -> partial.address(hit.hex(1)));
     }
 
     private void framePrefix(RuleMatch hit) {
-        MatchResult tag = hit.before(SENDER_OF_FRAME).orElse(null);
+        Groups tag = hit.before(SENDER_OF_FRAME).orElse(null);
         if (tag == null
-                || !(partials.find(tag.group(1), RuleMatch.decimal(tag.group(2)))
-                                .isPresent()
+                || !(partials.find(tag.group(1), tag.decimal(2)).isPresent()
                         || hit.lineFrom(hit.end()).contains("0x"))) return;
         PartialCrash partial = process(tag, hit);
-        int number = RuleMatch.decimal(hit.group(1));
+        int number = hit.decimal(1);
         Trace trace = traces.computeIfAbsent(partial, _ -> partial.trace(Reporter.OMPI, hit));
         if (number < trace.nextNumber()) {
             trace = Trace.ignored(Reporter.OMPI, hit);

@@ -33,7 +33,7 @@ final class OpenTraces {
         List<Trace> found = new ArrayList<>();
         for (int i = traces.size() - 1; i >= 0; i--) {
             Trace trace = traces.get(i);
-            if (wanted.test(trace) && trace.accepts(hit)) found.add(trace);
+            if (wanted.test(trace) && PartialCrash.ranksAgree(trace.rank, hit.rank())) found.add(trace);
         }
         return found;
     }

@@ -136,4 +136,9 @@ final class PartialCrash {
                 stack().orElse(null),
                 freed);
     }
+
+    /** Whether two reports may be one rank's. A negative rank is not known. */
+    static boolean ranksAgree(int one, int other) {
+        return one < 0 || other < 0 || one == other;
+    }
 }

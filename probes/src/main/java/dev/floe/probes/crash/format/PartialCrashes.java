@@ -1,5 +1,6 @@
 package dev.floe.probes.crash.format;
 
+import dev.floe.probes.crash.format.PartialCrash.Kind;
 import dev.floe.probes.crash.stack.Reporter;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,6 +24,12 @@ final class PartialCrashes {
         return partial;
     }
 
+    PartialCrash begin(Reporter format, Kind kind, RuleMatch hit) {
+        PartialCrash partial = begin(format, hit);
+        partial.kind = kind;
+        return partial;
+    }
+
     PartialCrash begin(Reporter format, RuleMatch hit, @Nullable String host, int pid) {
         PartialCrash partial = begin(format, hit);
         identify(partial, host, pid);
@@ -38,13 +45,10 @@ final class PartialCrashes {
 
     /** The latest report on a process. */
     Optional<PartialCrash> find(@Nullable String host, int pid) {
-        List<PartialCrash> namesakes = byPid.getOrDefault(pid, List.of());
-        for (int i = namesakes.size() - 1; i >= 0; i--) {
-            PartialCrash partial = namesakes.get(i);
-            if (host == null || partial.host == null || shortName(host).equals(shortName(partial.host)))
-                return Optional.of(partial);
-        }
-        return Optional.empty();
+        return byPid.getOrDefault(pid, List.of()).reversed().stream()
+                .filter(partial ->
+                        host == null || partial.host == null || shortName(host).equals(shortName(partial.host)))
+                .findFirst();
     }
 
     /**
@@ -59,8 +63,8 @@ final class PartialCrashes {
         boolean onOneHost =
                 namesakes.stream().map(partial -> partial.host).distinct().count() == 1;
         PartialCrash latest = namesakes.getLast();
-        boolean ranksAgree = latest.rank < 0 || notice.rank < 0 || latest.rank == notice.rank;
-        return onOneHost && ranksAgree ? Optional.of(latest) : Optional.empty();
+
+        return onOneHost && PartialCrash.ranksAgree(latest.rank, notice.rank) ? Optional.of(latest) : Optional.empty();
     }
 
     /** The report that a tool's heading belongs to: another tool's on the same process, or else a new one. */

@@ -1,37 +1,27 @@
 package dev.floe.probes.crash.format;
 
-import dev.floe.probes.crash.stack.Frame;
 import dev.floe.probes.crash.text.Excerpt;
 import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** A rule's match, with a view of the text around it. */
-final class RuleMatch {
+final class RuleMatch extends Groups {
     private static final int LOOK_BACK = 160;
     private static final int MAX_MESSAGE_LENGTH = 300;
     private static final int LOOK_AHEAD = 4096;
     private static final Pattern BLANKS = Pattern.compile("\\s++");
 
     private final Excerpt excerpt;
-    private final MatchResult match;
+    private final int start;
     private int end;
 
     RuleMatch(Excerpt excerpt, MatchResult match) {
+        super(match);
         this.excerpt = excerpt;
-        this.match = match;
+        start = match.start();
         end = match.end();
-    }
-
-    static long hex(@Nullable String digits) {
-        if (digits == null) return Frame.UNKNOWN;
-        return digits.contains("nil") ? 0 : Long.parseUnsignedLong(digits.replace("0x", ""), 16);
-    }
-
-    static int decimal(@Nullable String digits) {
-        return digits == null ? Frame.UNKNOWN : Integer.parseInt(digits);
     }
 
     /** The text on one line, with single spaces. */
@@ -44,7 +34,7 @@ final class RuleMatch {
     }
 
     int start() {
-        return match.start();
+        return start;
     }
 
     /** Where scanning goes on. */
@@ -54,15 +44,6 @@ final class RuleMatch {
 
     void skipTo(int position) {
         end = position;
-    }
-
-    String group(int group) {
-        return match.group(group);
-    }
-
-    @Nullable
-    String optional(int group) {
-        return match.group(group);
     }
 
     int rank() {
@@ -88,17 +69,17 @@ final class RuleMatch {
     }
 
     /** Searches just before the match, with a pattern that ends in {@code \z}. */
-    Optional<MatchResult> before(Pattern pattern) {
+    Optional<Groups> before(Pattern pattern) {
         Matcher matcher = pattern.matcher(text()).region(Math.max(0, start() - LOOK_BACK), start());
-        return matcher.find() ? Optional.of(matcher) : Optional.empty();
+        return matcher.find() ? Optional.of(new Groups(matcher)) : Optional.empty();
     }
 
     /** Takes more text if the pattern matches next. */
-    Optional<MatchResult> take(Pattern pattern) {
+    Optional<Groups> take(Pattern pattern) {
         Matcher matcher = pattern.matcher(text()).region(end, limit());
         if (!matcher.lookingAt()) return Optional.empty();
         end = matcher.end();
-        return Optional.of(matcher);
+        return Optional.of(new Groups(matcher));
     }
 
     /** How far a rule may read on. */

@@ -7,10 +7,10 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** AddressSanitizer's errors. Leak reports are not crashes. */
-final class Sanitizer implements LogFormat {
-    private static final Pattern SENDER = Rule.loose("==(\\d{1,9}+)== \\z");
+final class Sanitizer extends LogFormat {
+    private static final Pattern SENDER = loose("==(\\d{1,9}+)== \\z");
     private static final Pattern ADDRESS =
-            Rule.loose(" on (?:unknown )?(?:address )?(?:which was not malloc\\(\\)-ed: )?(0x\\h{1,16}+)");
+            loose(" on (?:unknown )?(?:address )?(?:which was not malloc\\(\\)-ed: )?(0x\\h{1,16}+)");
 
     private final PartialCrashes partials;
     private final OpenTraces announced;
@@ -19,34 +19,23 @@ final class Sanitizer implements LogFormat {
     Sanitizer(PartialCrashes partials, OpenTraces announced) {
         this.partials = partials;
         this.announced = announced;
-    }
-
-    @Override
-    public List<String> cues() {
-        return List.of("AddressSanitizer");
-    }
-
-    @Override
-    public List<Rule> rules() {
-        return List.of(
-                Rule.at("ERROR: AddressSanitizer", "ERROR: AddressSanitizer:? ((?:attempting )?[\\w-]++)", this::error),
-                Rule.at(List.of("READ of size", "WRITE of size"), "\\w++ of size \\d++", this::detail),
-                Rule.at("is located", "is located \\d++ bytes [a-z\\s]{1,20}+(?:\\d++-byte region)?", this::detail),
-                Rule.at("freed by thread", "freed by thread", this::freed),
-                Rule.at(
-                        "SUMMARY: AddressSanitizer",
-                        "SUMMARY: AddressSanitizer: ([A-Za-z][\\w-]++)(?:[^\\n]{0,300}? in\\s++([\\w:~]++))?",
-                        this::summary));
+        cue("AddressSanitizer");
+        rule("ERROR: AddressSanitizer", "ERROR: AddressSanitizer:? ((?:attempting )?[\\w-]++)", this::error);
+        rule(List.of("READ of size", "WRITE of size"), "\\w++ of size \\d++", this::detail);
+        rule("is located", "is located \\d++ bytes [a-z\\s]{1,20}+(?:\\d++-byte region)?", this::detail);
+        rule("freed by thread", "freed by thread", this::freed);
+        rule(
+                "SUMMARY: AddressSanitizer",
+                "SUMMARY: AddressSanitizer: ([A-Za-z][\\w-]++)(?:[^\\n]{0,300}? in\\s++([\\w:~]++))?",
+                this::summary);
     }
 
     private void error(RuleMatch hit) {
-        int pid = hit.before(SENDER)
-                .map(sender -> RuleMatch.decimal(sender.group(1)))
-                .orElse(Frame.UNKNOWN);
+        int pid = hit.before(SENDER).map(sender -> sender.decimal(1)).orElse(Frame.UNKNOWN);
         PartialCrash partial = partials.join(Reporter.ASAN, hit, null, pid);
         partial.complete = true;
         describe(partial, RuleMatch.tidy(hit.group(1)));
-        hit.take(ADDRESS).ifPresent(address -> partial.address(RuleMatch.hex(address.group(1))));
+        hit.take(ADDRESS).ifPresent(address -> partial.address(address.hex(1)));
         announced.open(partial.trace(Reporter.ASAN, hit));
         latest = partial;
     }

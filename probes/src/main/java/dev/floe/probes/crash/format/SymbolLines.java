@@ -2,13 +2,12 @@ package dev.floe.probes.crash.format;
 
 import dev.floe.probes.crash.stack.Frame;
 import dev.floe.probes.crash.stack.Names;
-import java.util.List;
 import java.util.regex.Pattern;
 
 /** Frames as {@code backtrace_symbols} prints them on Linux and macOS. UCX, Open MPI and MPICH all use it. */
-final class SymbolLines implements LogFormat {
+final class SymbolLines extends LogFormat {
     private static final int MAX_WORD_LENGTH = 1024;
-    private static final Pattern MACOS_MODULE = Rule.loose("(?<!\\S)\\d++\\s++(\\S++) \\z");
+    private static final Pattern MACOS_MODULE = loose("(?<!\\S)\\d++\\s++(\\S++) \\z");
 
     private final OpenMpi openMpi;
     private final Ucx ucx;
@@ -18,19 +17,10 @@ final class SymbolLines implements LogFormat {
         this.openMpi = openMpi;
         this.ucx = ucx;
         this.glibc = glibc;
-    }
-
-    @Override
-    public List<String> cues() {
-        return List.of(") [0x", "(+0x", ".so.0 [0x", ".dylib 0x");
-    }
-
-    @Override
-    public List<Rule> rules() {
-        return List.of(
-                Rule.at("+0x", "\\+ 0x(\\h{1,16}+) \\)(?: \\[0x(\\h{1,16}+)])?", this::withOffset),
-                Rule.at("[0x", "\\[0x(\\h{1,16}+)]", this::addressOnly),
-                Rule.at("0x0000", "0x(\\h{8,16}+)\\s++([^\\s+]++)\\s++\\+\\s++\\d++", this::macos));
+        cue(") [0x", "(+0x", ".so.0 [0x", ".dylib 0x");
+        rule("+0x", "\\+ 0x(\\h{1,16}+) \\)(?: \\[0x(\\h{1,16}+)])?", this::withOffset);
+        rule("[0x", "\\[0x(\\h{1,16}+)]", this::addressOnly);
+        rule("0x0000", "0x(\\h{8,16}+)\\s++([^\\s+]++)\\s++\\+\\s++\\d++", this::macos);
     }
 
     /** {@code libucs.so(ucs_handle_error+0x31d) [0x7f2d792e274d]}, or the same without the function. */
@@ -41,9 +31,8 @@ final class SymbolLines implements LogFormat {
         int start = wordStart(text, open);
         if (start == open) return;
         String symbol = text.substring(open + 1, hit.start()).strip();
-        long offset = RuleMatch.hex(hit.group(1));
-        Frame frame = Frame.at(RuleMatch.hex(hit.optional(2)))
-                .in(text.substring(start, open), symbol.isEmpty() ? offset : Frame.UNKNOWN);
+        long offset = hit.hex(1);
+        Frame frame = Frame.at(hit.hex(2)).in(text.substring(start, open), symbol.isEmpty() ? offset : Frame.UNKNOWN);
         deliver(symbol.isEmpty() ? frame : frame.named(Names.plain(symbol), offset), start, hit);
     }
 
@@ -71,14 +60,14 @@ final class SymbolLines implements LogFormat {
             end = gap;
         }
         int start = wordStart(text, end);
-        deliver(Frame.at(RuleMatch.hex(hit.group(1))).in(text.substring(start, end), Frame.UNKNOWN), start, hit);
+        deliver(Frame.at(hit.hex(1)).in(text.substring(start, end), Frame.UNKNOWN), start, hit);
     }
 
     private void macos(RuleMatch hit) {
         hit.before(MACOS_MODULE).ifPresent(module -> {
             String symbol = hit.group(2);
             boolean nameless = symbol.startsWith("0x") || symbol.equals(module.group(1));
-            Frame frame = Frame.at(RuleMatch.hex(hit.group(1)))
+            Frame frame = Frame.at(hit.hex(1))
                     .in(module.group(1), Frame.UNKNOWN)
                     .named(nameless ? null : Names.plain(symbol));
             if (!openMpi.claim(frame, hit)) glibc.add(frame, hit);

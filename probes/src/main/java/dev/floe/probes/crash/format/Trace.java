@@ -49,11 +49,6 @@ final class Trace {
         return nextNumber;
     }
 
-    boolean accepts(RuleMatch hit) {
-        int other = hit.rank();
-        return rank < 0 || other < 0 || rank == other;
-    }
-
     /** How close the frame lies to this process's other frames. An equal address says nothing: ranks may share it. */
     long distanceTo(Frame frame) {
         long nearest = Long.MAX_VALUE;

@@ -1,5 +1,6 @@
 package dev.floe.probes.crash.format;
 
+import dev.floe.probes.crash.format.PartialCrash.Kind;
 import dev.floe.probes.crash.stack.Frame;
 import dev.floe.probes.crash.stack.Names;
 import dev.floe.probes.crash.stack.Reporter;
@@ -7,18 +8,17 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.SequencedSet;
-import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** UCX's fatal messages and backtraces. A backtrace names its thread at most, and may come long after its message. */
-final class Ucx implements LogFormat {
+final class Ucx extends LogFormat {
     private static final String TAG = "\\[([\\w.-]++):(\\d{1,9}+) : \\w++ (?:: (\\d{1,9}+))?]";
-    private static final Pattern SENDER = Rule.loose(TAG + " \\z");
-    private static final Pattern SENDER_AND_FILE = Rule.loose(TAG + " ([\\w.-]++)\\z");
+    private static final Pattern SENDER = loose(TAG + " \\z");
+    private static final Pattern SENDER_AND_FILE = loose(TAG + " ([\\w.-]++)\\z");
     private static final Pattern CAUSE =
-            Rule.loose(":? ([^()]{0,80}?(?:\\(2\\)[^()]{0,20}?){0,2})(?: at address (0x\\h{1,16}+|\\(nil\\)))? \\)");
-    private static final Pattern SOURCE = Rule.loose("\\( \\)(?: ([^\\s:\\[]*+):(\\d{1,7}+))?");
+            loose(":? ([^()]{0,80}?(?:\\(2\\)[^()]{0,20}?){0,2})(?: at address (0x\\h{1,16}+|\\(nil\\)))? \\)");
+    private static final Pattern SOURCE = loose("\\( \\)(?: ([^\\s:\\[]*+):(\\d{1,7}+))?");
     private static final Pattern PARAMETERS = Pattern.compile("\\([^\\n]{1,1000}?\\)(?: const)?(?=\\(\\))");
 
     private final PartialCrashes partials;
@@ -27,68 +27,50 @@ final class Ucx implements LogFormat {
     private final SequencedSet<Integer> otherThreads = new LinkedHashSet<>();
     private @Nullable Message lastMessage;
 
-    private record Message(MatchResult sender, String text, long line) {}
+    private record Message(Groups sender, String text, long line) {}
 
     Ucx(PartialCrashes partials) {
         this.partials = partials;
-    }
-
-    @Override
-    public List<String> cues() {
-        return List.of(
-                "Caught signal 0",
-                "= backtrace",
-                ":0:00",
-                ":a:00",
-                "0 Assertion",
-                "0 Fatal:",
-                "() ???:",
-                "() /",
-                "() :0");
-    }
-
-    @Override
-    public List<Rule> rules() {
-        return List.of(
-                Rule.at("Caught signal", "Caught signal (\\d{1,2}+) \\(([^:()]{1,60}+)", this::signal),
-                Rule.at(
-                        List.of(".c:0", ".h:0", ".inl:0", ".cc:0"),
-                        "\\.\\w++:\\d++ (?!UCX|MXM|UCC|TL_)(Assertion|Fatal)?",
-                        this::fatal),
-                Rule.at("Process frozen", "Process frozen", this::frozen),
-                Rule.at("= backtrace", "= backtrace (?:\\(tid: (\\d{1,9}+)\\) )?=*+", this::backtrace),
-                Rule.at("0x0000", "0x\\h{16} (?=[A-Za-z_(])", this::namedFrame));
+        cue("Caught signal 0", "= backtrace", ":0:00", ":a:00", "0 Assertion", "0 Fatal:", "() ???:", "() /", "() :0");
+        rule("Caught signal", "Caught signal (\\d{1,2}+) \\(([^:()]{1,60}+)", this::signal);
+        rule(
+                List.of(".c:0", ".h:0", ".inl:0", ".cc:0"),
+                "\\.\\w++:\\d++ (?!UCX|MXM|UCC|TL_)(Assertion|Fatal)?",
+                this::fatal);
+        rule("Process frozen", "Process frozen", this::frozen);
+        rule("= backtrace", "= backtrace (?:\\(tid: (\\d{1,9}+)\\) )?=*+", this::backtrace);
+        rule("0x0000", "0x\\h{16} (?=[A-Za-z_(])", this::namedFrame);
     }
 
     private void signal(RuleMatch hit) {
-        Optional<MatchResult> sender = hit.before(SENDER);
-        Optional<MatchResult> cause = hit.take(CAUSE);
-        if (sender.isEmpty() && cause.map(found -> found.group(2)).isEmpty()) return;
+        Optional<Groups> sender = hit.before(SENDER);
+        Optional<Groups> cause = hit.take(CAUSE);
+        if (sender.isEmpty() && cause.map(found -> found.optional(2)).isEmpty()) return;
         PartialCrash partial =
                 sender.map(found -> process(found, hit)).orElseGet(() -> partials.begin(Reporter.UCX, hit));
         if (!partial.hasTrace(Reporter.UCX)) withoutStack.add(partial);
-        partial.signal(Signals.name(RuleMatch.decimal(hit.group(1)), ""));
+        partial.signal(Signals.name(hit.decimal(1), ""));
         cause.ifPresent(found -> {
             partial.say(RuleMatch.tidy(found.group(1)));
             boolean sentByProcess =
                     found.group(1).contains("kill") || found.group(1).contains("sigqueue");
-            if (found.group(2) != null && !sentByProcess) partial.address(RuleMatch.hex(found.group(2)));
+            if (found.optional(2) != null && !sentByProcess) partial.address(found.hex(2));
         });
     }
 
     /** A process freezes after its backtrace, so no later one is its own. */
     private void frozen(RuleMatch hit) {
         hit.before(SENDER)
-                .flatMap(sender -> partials.find(sender.group(1), RuleMatch.decimal(sender.group(2))))
+                .flatMap(sender -> partials.find(sender.group(1), sender.decimal(2)))
                 .ifPresent(withoutStack::remove);
     }
 
     private void fatal(RuleMatch hit) {
-        MatchResult sender = hit.before(SENDER_AND_FILE).orElse(null);
+        Groups sender = hit.before(SENDER_AND_FILE).orElse(null);
         if (sender == null) return;
         lastMessage = new Message(sender, sender.group(4) + hit.message(), hit.line());
         // Only fatal messages name the thread. In old releases none does, and a backtrace must confirm them.
-        if (sender.group(3) != null || hit.optional(1) != null) confirm(lastMessage, hit);
+        if (sender.optional(3) != null || hit.optional(1) != null) confirm(lastMessage, hit);
     }
 
     private void confirm(Message message, RuleMatch hit) {
@@ -98,10 +80,10 @@ final class Ucx implements LogFormat {
         lastMessage = null;
     }
 
-    private PartialCrash process(MatchResult sender, RuleMatch hit) {
+    private PartialCrash process(Groups sender, RuleMatch hit) {
         String host = sender.group(1);
-        int pid = RuleMatch.decimal(sender.group(2));
-        int thread = RuleMatch.decimal(sender.group(3));
+        int pid = sender.decimal(2);
+        int thread = sender.decimal(3);
         PartialCrash known = partials.find(host, pid).orElse(null);
         boolean anotherRun = known != null && known.hasTrace(Reporter.UCX) && known.thread == thread;
         PartialCrash partial =
@@ -112,7 +94,7 @@ final class Ucx implements LogFormat {
     }
 
     private void backtrace(RuleMatch hit) {
-        int thread = RuleMatch.decimal(hit.optional(1));
+        int thread = hit.decimal(1);
         if (otherThreads.remove(thread)) {
             open.open(Trace.ignored(Reporter.UCX, hit));
             return;
@@ -135,7 +117,7 @@ final class Ucx implements LogFormat {
 
     private static boolean owns(PartialCrash partial, int thread, RuleMatch hit) {
         if (thread != Frame.UNKNOWN && partial.thread != Frame.UNKNOWN) return partial.thread == thread;
-        return partial.rank < 0 || hit.rank() < 0 || partial.rank == hit.rank();
+        return PartialCrash.ranksAgree(partial.rank, hit.rank());
     }
 
     /** A frame of a UCX that was built with libbfd: {@code 3 0x000000000005519d ucp_worker_progress()  ???:0}. */
@@ -145,12 +127,12 @@ final class Ucx implements LogFormat {
         int end = Names.end(hit.text(), start, Math.min(hit.limit(), start + 1000));
         hit.skipTo(end);
         hit.take(PARAMETERS);
-        Optional<MatchResult> source = hit.take(SOURCE);
+        Optional<Groups> source = hit.take(SOURCE);
         Frame frame = Frame.at(Frame.UNKNOWN)
                 .numbered(number)
                 .named(Names.plain(RuleMatch.tidy(hit.text().substring(start, end))));
         if (source.isPresent()) {
-            add(frame.from(source.get().group(1), RuleMatch.decimal(source.get().group(2))), hit);
+            add(frame.from(source.get().group(1), source.get().decimal(2)), hit);
         } else {
             open.expecting(frame, hit).ifPresent(trace -> trace.add(frame, hit));
             hit.skipTo(start);
@@ -166,8 +148,6 @@ final class Ucx implements LogFormat {
 
     private Trace beginWithoutHeading(RuleMatch hit) {
         if (!withoutStack.isEmpty()) return begin(Frame.UNKNOWN, hit);
-        PartialCrash partial = partials.begin(Reporter.UCX, hit);
-        partial.kind = PartialCrash.Kind.BARE_STACK;
-        return open.open(partial.trace(Reporter.UCX, hit));
+        return open.open(partials.begin(Reporter.UCX, Kind.BARE_STACK, hit).trace(Reporter.UCX, hit));
     }
 }

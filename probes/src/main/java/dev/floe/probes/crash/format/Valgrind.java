@@ -11,9 +11,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Valgrind's invalid accesses, uninitialised values and fatal signals. Leaks are not read. */
-final class Valgrind implements LogFormat {
-    private static final Pattern SENDER = Rule.loose("[=-]{2}(?:[\\d:.]+\\s)?(\\d{1,9}+)[=-]{2} \\z");
-    private static final Pattern CALL = Rule.loose(
+final class Valgrind extends LogFormat {
+    private static final Pattern SENDER = loose("[=-]{2}(?:[\\d:.]+\\s)?(\\d{1,9}+)[=-]{2} \\z");
+    private static final Pattern CALL = loose(
             "((?:(?!(?:at|by) 0x)[^\\n]){1,2000}?) \\((?:(?:with)?in\\s++([^\\s()]++)|([^\\s():]++):(\\d{1,9}+))\\)");
     private static final Pattern CLIPPED_CALL = Pattern.compile("[^\\s(]++");
 
@@ -38,11 +38,7 @@ final class Valgrind implements LogFormat {
 
     Valgrind(PartialCrashes partials) {
         this.partials = partials;
-    }
-
-    @Override
-    public List<String> cues() {
-        return List.of(
+        cue(
                 "Invalid read of",
                 "Invalid write of",
                 "Invalid free()",
@@ -53,42 +49,28 @@ final class Valgrind implements LogFormat {
                 "ninitialised",
                 "= by 0x",
                 "= at 0x");
-    }
-
-    @Override
-    public List<Rule> rules() {
-        return List.of(
-                Rule.at(
-                        List.of(
-                                "Invalid read",
-                                "Invalid write",
-                                "Invalid free",
-                                "Mismatched free",
-                                "Jump to the invalid"),
-                        "Invalid (?:read|write) of size \\d++|(?:Invalid|Mismatched) free\\(\\)(?= /)|Jump to the invalid address",
-                        hit -> error(hit, false)),
-                Rule.at(
-                        List.of("Conditional jump", "Use of uninit", "Syscall param", "Uninitialised byte"),
-                        "Conditional jump or move depends on uninitialised value\\(s\\)|Use of uninitialised value of size \\d++"
-                                + "|Syscall param \\S++ (?:points to|contains) uninitialised byte\\(s\\)|Uninitialised byte\\(s\\) found",
-                        hit -> error(hit, true)),
-                Rule.at(
-                        List.of("Process terminating", "VALGRIND INTERNAL ERROR"),
-                        "(?:Process terminating with default action of|(VALGRIND INTERNAL ERROR): Valgrind received a) signal \\d++ \\((SIG\\w++)\\)",
-                        this::fatal),
-                Rule.at(
-                        List.of(
-                                "Access not within",
-                                "Bad permissions for",
-                                "Non-existent physical",
-                                "Faulting address:"),
-                        "(?:[A-Z][a-z\\s-]{10,50}?at address|Faulting address:) (0x\\h{1,16}+)",
-                        hit -> sender(hit).ifPresent(process -> process.partial.address(RuleMatch.hex(hit.group(1))))),
-                Rule.at(
-                        "Address 0x",
-                        "Address (0x\\h{1,16}+) is (?:[\\d,]++ bytes \\w++ a block of size [\\d,]++ (free'd)?)?",
-                        this::address),
-                Rule.at(List.of("at 0x", "by 0x"), "(at|by) 0x(\\h{1,16}+): ", this::frame));
+        rule(
+                List.of("Invalid read", "Invalid write", "Invalid free", "Mismatched free", "Jump to the invalid"),
+                "Invalid (?:read|write) of size \\d++|(?:Invalid|Mismatched) free\\(\\)(?= /)|Jump to the invalid address",
+                hit -> error(hit, false));
+        rule(
+                List.of("Conditional jump", "Use of uninit", "Syscall param", "Uninitialised byte"),
+                "Conditional jump or move depends on uninitialised value\\(s\\)|Use of uninitialised value of size \\d++"
+                        + "|Syscall param \\S++ (?:points to|contains) uninitialised byte\\(s\\)|Uninitialised byte\\(s\\) found",
+                hit -> error(hit, true));
+        rule(
+                List.of("Process terminating", "VALGRIND INTERNAL ERROR"),
+                "(?:Process terminating with default action of|(VALGRIND INTERNAL ERROR): Valgrind received a) signal \\d++ \\((SIG\\w++)\\)",
+                this::fatal);
+        rule(
+                List.of("Access not within", "Bad permissions for", "Non-existent physical", "Faulting address:"),
+                "(?:[A-Z][a-z\\s-]{10,50}?at address|Faulting address:) (0x\\h{1,16}+)",
+                hit -> sender(hit).ifPresent(process -> process.partial.address(hit.hex(1))));
+        rule(
+                "Address 0x",
+                "Address (0x\\h{1,16}+) is (?:[\\d,]++ bytes \\w++ a block of size [\\d,]++ (free'd)?)?",
+                this::address);
+        rule(List.of("at 0x", "by 0x"), "(at|by) 0x(\\h{1,16}+): ", this::frame);
     }
 
     private Optional<Client> sender(RuleMatch hit) {
@@ -102,9 +84,7 @@ final class Valgrind implements LogFormat {
     }
 
     private static int pid(RuleMatch hit) {
-        return hit.before(SENDER)
-                .map(sender -> RuleMatch.decimal(sender.group(1)))
-                .orElse(Frame.UNKNOWN);
+        return hit.before(SENDER).map(sender -> sender.decimal(1)).orElse(Frame.UNKNOWN);
     }
 
     private Client process(RuleMatch hit) {
@@ -148,7 +128,7 @@ final class Valgrind implements LogFormat {
     private void address(RuleMatch hit) {
         sender(hit).filter(process -> process.describing).ifPresent(process -> {
             process.describing = false;
-            process.partial.address(RuleMatch.hex(hit.group(1)));
+            process.partial.address(hit.hex(1));
             process.partial.say(hit.message());
             process.trace = hit.optional(2) == null ? null : new Trace(Reporter.VALGRIND, hit);
             process.partial.freedBy = process.trace;
@@ -164,13 +144,13 @@ final class Valgrind implements LogFormat {
             process.describing = false;
             return;
         }
-        Frame frame = Frame.at(RuleMatch.hex(hit.group(2)));
+        Frame frame = Frame.at(hit.hex(2));
         trace.add(
                 hit.take(CALL)
                         .map(call -> frame.named(name(call.group(1)))
                                 .in(call.group(2), Frame.UNKNOWN)
-                                .from(call.group(3), RuleMatch.decimal(call.group(4))))
-                        .or(() -> hit.take(CLIPPED_CALL).map(call -> frame.named(call.group())))
+                                .from(call.group(3), call.decimal(4)))
+                        .or(() -> hit.take(CLIPPED_CALL).map(call -> frame.named(call.group(0))))
                         .orElse(frame),
                 hit);
     }
