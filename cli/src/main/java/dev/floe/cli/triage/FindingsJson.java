@@ -1,13 +1,14 @@
 package dev.floe.cli.triage;
 
 import dev.floe.probes.crash.Findings;
-import dev.floe.probes.crash.Hint;
+import dev.floe.probes.crash.cause.Hint;
+import dev.floe.probes.crash.cause.Hints;
 import dev.floe.probes.crash.cause.Outcome;
-import dev.floe.probes.crash.cause.Quote;
 import dev.floe.probes.crash.format.Crash;
 import dev.floe.probes.crash.stack.FoldedFrames;
 import dev.floe.probes.crash.stack.Frame;
 import dev.floe.probes.crash.stack.Stack;
+import dev.floe.probes.crash.text.Quote;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -72,11 +73,11 @@ public record FindingsJson(
             @Nullable Integer recursionDepth) {}
 
     static FindingsJson of(Findings findings) {
-        IdentityHashMap<Findings.Report, Integer> groupOf = new IdentityHashMap<>();
+        IdentityHashMap<Crash, Report> reports = new IdentityHashMap<>();
         List<Group> groups = new ArrayList<>();
         for (Findings.Group group : findings.groups()) {
-            group.reports().forEach(report -> groupOf.put(report, groups.size()));
-            groups.add(group(group));
+            group.crashes().forEach(crash -> reports.put(crash, report(crash, groups.size())));
+            groups.add(group(group.crashes().stream().map(reports::get).toList(), group.stack()));
         }
         Outcome outcome = findings.outcome();
         return new FindingsJson(
@@ -95,24 +96,23 @@ public record FindingsJson(
                                 waiter.pid(),
                                 waiter.isInCall() ? waiter.call() : null,
                                 waiter.caller(),
-                                waiter.log(),
-                                waiter.line()))
+                                waiter.quote().log(),
+                                waiter.quote().line()))
                         .toList(),
-                findings.reports().stream()
-                        .map(report -> report(report, groupOf.get(report)))
+                findings.crashes().stream()
+                        .map(crash -> reports.computeIfAbsent(crash, _ -> report(crash, null)))
                         .toList(),
                 groups,
                 findings.omitted());
     }
 
-    private static Report report(Findings.Report report, @Nullable Integer group) {
-        Crash crash = report.crash();
+    private static Report report(Crash crash, @Nullable Integer group) {
         Optional<Stack> stack = Optional.ofNullable(crash.stack());
         Optional<Frame> named = stack.flatMap(Stack::firstNamed);
         return new Report(
                 crash.format().key(),
                 crash.signal(),
-                crash.address() == null ? null : hex(crash.address()),
+                crash.hexAddress(),
                 named.map(Frame::name).orElse(null),
                 stack.flatMap(Stack::first).map(Frame::label).orElse(null),
                 named.filter(frame -> frame.file() != null && frame.line() > 0)
@@ -122,42 +122,37 @@ public record FindingsJson(
                 crash.host(),
                 crash.pid(),
                 crash.rank(),
-                report.file(),
-                crash.line(),
+                crash.heading().log(),
+                crash.heading().line(),
                 group,
-                report.hints());
+                Hints.of(crash));
     }
 
-    private static Group group(Findings.Group group) {
-        List<Findings.Report> reports = group.reports();
+    private static Group group(List<Report> reports, List<FoldedFrames> stack) {
         return new Group(
                 reports.size(),
-                report(reports.getFirst(), null).frame(),
+                reports.getFirst().frame(),
                 reports.stream()
-                        .map(report -> report.crash().rank())
+                        .map(Report::rank)
                         .filter(Objects::nonNull)
                         .distinct()
                         .sorted()
                         .toList(),
-                reports.stream().map(Findings.Report::file).distinct().toList(),
-                group.stack().stream()
+                reports.stream().map(Report::log).distinct().toList(),
+                stack.stream()
                         .flatMap(run -> run.cycle().stream().map(frame -> call(frame, run)))
                         .toList(),
-                FindingsText.hints(reports));
+                Hints.oncePerRule(reports.stream().flatMap(report -> report.hints().stream())));
     }
 
     private static Call call(Frame frame, FoldedFrames run) {
         return new Call(
                 frame.function(),
                 frame.module(),
-                frame.offset() == Frame.UNKNOWN ? null : hex(frame.offset()),
+                frame.offset() == Frame.UNKNOWN ? null : "0x" + Long.toHexString(frame.offset()),
                 frame.file(),
                 frame.line() > 0 ? frame.line() : null,
                 frame.inlined(),
                 run.isRecursion() ? run.depth() : null);
-    }
-
-    private static String hex(long value) {
-        return "0x" + Long.toHexString(value);
     }
 }

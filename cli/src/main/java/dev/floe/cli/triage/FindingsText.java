@@ -4,9 +4,9 @@ import dev.floe.cli.kit.Style;
 import dev.floe.engine.text.Text;
 import dev.floe.probes.crash.Findings;
 import dev.floe.probes.crash.Findings.Group;
-import dev.floe.probes.crash.Findings.Report;
-import dev.floe.probes.crash.Hint;
 import dev.floe.probes.crash.cause.Cause;
+import dev.floe.probes.crash.cause.Hint;
+import dev.floe.probes.crash.cause.Hints;
 import dev.floe.probes.crash.cause.Outcome;
 import dev.floe.probes.crash.format.Crash;
 import dev.floe.probes.crash.stack.FoldedFrames;
@@ -42,82 +42,70 @@ final class FindingsText {
             return;
         }
         new OutcomeText(out, true).print(outcome);
+        List<Crash> crashes = findings.crashes();
         // A launcher's bare notice adds nothing to the cause.
-        if (!full
-                && findings.reports().stream()
-                        .allMatch(report -> report.crash().stack() == null && !leavesCore(report.crash()))) return;
-        if (findings.reports().isEmpty()) return;
+        if (crashes.stream().noneMatch(crash -> full || crash.stack() != null || leavesCore(crash))) return;
         out.println();
-        if (!full
-                && (outcome.cause().isExternal()
-                        || outcome.cause() == Cause.OUT_OF_MEMORY
-                        || outcome.cause() == Cause.KILLED)) {
-            out.println(processes(findings.reports().size() + findings.omitted())
-                    + " reported an error as the job ended; --full shows the stacks.");
+        String processes = processes(crashes.size() + findings.omitted());
+        if (!full && (outcome.cause().isExternal() || outcome.cause().isOneOf(Cause.OUT_OF_MEMORY, Cause.KILLED))) {
+            out.println(processes + " reported an error as the job ended; --full shows the stacks.");
             return;
         }
-        out.println(processes(findings.reports().size() + findings.omitted()) + " crashed, with "
-                + Text.count(findings.groups().size(), "distinct stack") + ".");
-        if (findings.omitted() > 0)
-            out.println("Only the first " + findings.reports().size() + " are grouped and shown.");
+        out.println(processes + " crashed, with " + Text.count(findings.groups().size(), "distinct stack") + ".");
+        if (findings.omitted() > 0) out.println("Only the first " + crashes.size() + " are grouped and shown.");
         findings.groups().forEach(this::print);
-        Map<String, List<Report>> withoutStack = new LinkedHashMap<>();
-        for (Report report : findings.reports()) {
-            Crash crash = report.crash();
+        Map<String, List<Crash>> withoutStack = new LinkedHashMap<>();
+        for (Crash crash : crashes) {
             if (crash.stack() == null)
                 withoutStack
                         .computeIfAbsent(crash.format() + crash.signal(), _ -> new ArrayList<>())
-                        .add(report);
+                        .add(crash);
         }
-        withoutStack.values().forEach(reports -> print(new Group(reports, List.of())));
+        withoutStack.values().forEach(alike -> print(new Group(alike, List.of())));
     }
 
     private void print(Group group) {
-        List<Report> reports = group.reports();
-        Optional<Stack> stack = Optional.ofNullable(reports.getFirst().crash().stack());
+        List<Crash> crashes = group.crashes();
+        Optional<Stack> stack = Optional.ofNullable(crashes.getFirst().stack());
         Optional<Frame> first = stack.flatMap(Stack::first);
         Optional<Frame> named = stack.flatMap(Stack::firstNamed);
-        List<String> signals = values(reports, Crash::signal);
+        List<String> signals = values(crashes, Crash::signal);
         String place = first.map(frame -> " in " + frame.label()).orElse("")
                 + named.filter(frame -> !first.equals(Optional.of(frame)))
                         .map(frame -> ", under " + frame.label())
                         .orElse("");
         out.println();
         out.println(Style.BAD.of(Text.printable((signals.isEmpty() ? "Crash" : String.join(" or ", signals)) + place))
-                + ": " + processes(reports.size()));
-        reports.stream()
-                .flatMap(report -> report.crash().messages().stream())
+                + ": " + processes(crashes.size()));
+        crashes.stream()
+                .flatMap(crash -> crash.messages().stream())
                 .distinct()
                 .limit(SHOWN_VALUES)
                 .forEach(message -> field("message", message));
-        field(
-                "address",
-                some(values(
-                        reports, crash -> crash.address() == null ? null : "0x" + Long.toHexString(crash.address()))));
-        field("ranks", Text.ranges(values(reports, Crash::rank)));
-        field(
-                "pids",
-                some(values(
-                        reports,
-                        crash -> crash.pid() == null
-                                ? null
-                                : crash.pid() + (crash.host() == null ? "" : " on " + crash.host()))));
-        field("logs", logs(reports));
-        if (stack.isEmpty() && leavesCore(reports.getFirst().crash()))
+        field("address", some(values(crashes, Crash::hexAddress)));
+        field("ranks", Text.ranges(values(crashes, Crash::rank)));
+        field("pids", some(values(crashes, FindingsText::process)));
+        field("logs", logs(crashes));
+        if (stack.isEmpty() && leavesCore(crashes.getFirst()))
             field("stack", "none in the log; for one, run again under floe watch, or with ulimit -c unlimited");
         printStack(group.stack(), first.orElse(null));
-        for (Hint hint : hints(reports)) {
+        for (Hint hint : Hints.oncePerRule(crashes.stream().flatMap(crash -> Hints.of(crash).stream()))) {
             field("hint", hint.advice());
             field("", "Evidence: " + hint.evidence());
         }
     }
 
-    private static String logs(List<Report> reports) {
+    private static @Nullable String process(Crash crash) {
+        return crash.pid() == null ? null : crash.pid() + (crash.host() == null ? "" : " on " + crash.host());
+    }
+
+    private static String logs(List<Crash> crashes) {
         Map<String, String> firstInEach = new LinkedHashMap<>();
-        reports.forEach(report -> firstInEach.putIfAbsent(
-                report.file(), report.file() + ":" + report.crash().line()));
+        crashes.stream()
+                .map(Crash::heading)
+                .forEach(heading -> firstInEach.putIfAbsent(heading.log(), heading.location()));
         return some(List.copyOf(firstInEach.values())) + " ("
-                + some(values(reports, crash -> crash.format().key())) + ")";
+                + some(values(crashes, crash -> crash.format().key())) + ")";
     }
 
     private void printStack(List<FoldedFrames> runs, @Nullable Frame first) {
@@ -146,13 +134,6 @@ final class FindingsText {
         return frame.label() + (where.isEmpty() ? "" : "  " + where) + (frame.inlined() ? " (inlined)" : "");
     }
 
-    /** Each rule's hint once, with the evidence of the first process that it fits. */
-    static List<Hint> hints(List<Report> reports) {
-        Map<String, Hint> byRule = new LinkedHashMap<>();
-        reports.forEach(report -> report.hints().forEach(hint -> byRule.putIfAbsent(hint.rule(), hint)));
-        return List.copyOf(byRule.values());
-    }
-
     private static boolean leavesCore(Crash crash) {
         return crash.signal() != null && crash.signal().matches("SIG(?:SEGV|BUS|ILL|FPE|ABRT|TRAP|SYS)");
     }
@@ -166,9 +147,9 @@ final class FindingsText {
             out.println("  " + Style.DIM.of(String.format("%-8s", name)) + " " + Text.printable(value));
     }
 
-    private static <T> List<T> values(List<Report> reports, Function<Crash, @Nullable T> fact) {
-        return reports.stream()
-                .flatMap(report -> Optional.ofNullable(fact.apply(report.crash())).stream())
+    private static <T> List<T> values(List<Crash> crashes, Function<Crash, @Nullable T> fact) {
+        return crashes.stream()
+                .flatMap(crash -> Optional.ofNullable(fact.apply(crash)).stream())
                 .distinct()
                 .toList();
     }

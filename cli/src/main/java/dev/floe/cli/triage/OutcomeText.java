@@ -4,8 +4,8 @@ import dev.floe.cli.kit.Style;
 import dev.floe.engine.text.Text;
 import dev.floe.probes.crash.cause.Outcome;
 import dev.floe.probes.crash.cause.Place;
-import dev.floe.probes.crash.cause.Quote;
 import dev.floe.probes.crash.format.LiveProcess;
+import dev.floe.probes.crash.text.Quote;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -42,7 +42,7 @@ final class OutcomeText {
     }
 
     private String quote(Quote quote) {
-        return (locates ? quote.log() + ":" + quote.line() + ": " : "") + quote.text();
+        return (locates ? quote.location() + ": " : "") + quote.text();
     }
 
     private static List<String> place(Place place) {
@@ -73,8 +73,7 @@ final class OutcomeText {
         return FindingsText.processes(waiters.size())
                 + waiters.stream()
                         .limit(SHOWN_PIDS)
-                        .map(waiter ->
-                                waiter.pid() == null ? waiter.log() + ":" + waiter.line() : "pid " + waiter.pid())
+                        .map(waiter -> waiter.pid() == null ? waiter.quote().location() : "pid " + waiter.pid())
                         .collect(Collectors.joining(", ", " (", waiters.size() > SHOWN_PIDS ? ", ...)" : ")"));
     }
 

@@ -52,7 +52,6 @@ final class CoreDump {
         return new Crash(
                 crash.format(),
                 crash.reporters(),
-                crash.line(),
                 crash.heading(),
                 crash.host(),
                 core.pid().stream().boxed().findFirst().orElse(crash.pid()),

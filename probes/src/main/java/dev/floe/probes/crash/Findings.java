@@ -8,14 +8,13 @@ import java.util.List;
 /**
  * The result of a triage.
  *
- * @param reports in the order of the logs
+ * @param crashes in the order of the logs
  * @param groups the largest first
  * @param omitted how many more processes crashed than could be held in memory
  * @param notes what kept the result from being better
  */
-public record Findings(Outcome outcome, List<Report> reports, List<Group> groups, long omitted, List<String> notes) {
-    public record Report(String file, Crash crash, List<Hint> hints) {}
+public record Findings(Outcome outcome, List<Crash> crashes, List<Group> groups, long omitted, List<String> notes) {
 
     /** Processes with equal stacks. The stack is the first one's, without its handlers and with recursion folded. */
-    public record Group(List<Report> reports, List<FoldedFrames> stack) {}
+    public record Group(List<Crash> crashes, List<FoldedFrames> stack) {}
 }

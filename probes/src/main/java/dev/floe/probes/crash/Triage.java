@@ -2,10 +2,8 @@ package dev.floe.probes.crash;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.probes.crash.Findings.Group;
-import dev.floe.probes.crash.Findings.Report;
 import dev.floe.probes.crash.cause.Cause;
 import dev.floe.probes.crash.cause.Judgement;
-import dev.floe.probes.crash.cause.LoggedCrash;
 import dev.floe.probes.crash.cause.Outcome;
 import dev.floe.probes.crash.cause.Sightings;
 import dev.floe.probes.crash.cause.Signatures;
@@ -37,7 +35,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reads a job's logs and core dumps, names the cause of its failure, and groups its crashes. */
@@ -49,10 +46,8 @@ public final class Triage {
     private static final Keywords CUES = new Keywords(
             Stream.concat(REPORT_CUES.stream(), Signatures.keywords().stream()).toList());
 
-    private record Found(String file, Crash crash) {}
-
     private final Binaries binaries;
-    private final List<Found> found = new ArrayList<>();
+    private final List<Crash> found = new ArrayList<>();
     private final Set<String> notes = new LinkedHashSet<>();
     private final Sightings sightings = new Sightings();
     private final List<LiveProcess> waiters = new ArrayList<>();
@@ -88,12 +83,12 @@ public final class Triage {
                 new ByteArrayInputStream(String.join("\n", log).getBytes(StandardCharsets.UTF_8)),
                 core.path().toString(),
                 crashes::add);
-        for (Crash crash : crashes) add(core.path().toString(), CoreDump.complete(crash, core));
+        for (Crash crash : crashes) add(CoreDump.complete(crash, core));
     }
 
     public void read(String name, InputStream log) {
         try {
-            parse(log, name, crash -> add(name, crash));
+            parse(log, name, this::add);
         } catch (EOFException e) {
             throw new FloeException("cannot read all of " + name + ": the gzip data ends early", e);
         } catch (IOException e) {
@@ -106,38 +101,36 @@ public final class Triage {
         LogParser parser = new LogParser(crashes);
         sightings.begin(name);
         try {
-            new LogFilter(CUES, REPORT_CUES.size(), excerpt -> {
+            new LogFilter(name, CUES, REPORT_CUES.size(), excerpt -> {
                         parser.scan(excerpt);
                         sightings.scan(excerpt);
                     })
                     .read(Decoding.open(log));
         } finally {
-            parser.finish().stream()
-                    .limit(MAX_REPORTS - waiters.size())
-                    .forEach(waiter -> waiters.add(waiter.in(name)));
+            parser.finish().stream().limit(MAX_REPORTS - waiters.size()).forEach(waiters::add);
         }
     }
 
-    private void add(String file, Crash crash) {
-        if (crash.format() == Reporter.HS_ERR && joinsHeader(new Found(file, crash))) return;
+    private void add(Crash crash) {
+        if (crash.format() == Reporter.HS_ERR && joinsHeader(crash)) return;
         if (found.size() >= MAX_REPORTS || frames >= MAX_FRAMES) {
             omitted++;
             return;
         }
         frames += stacks(crash).mapToInt(stack -> stack.frames().size()).sum();
-        found.add(new Found(file, crash));
+        found.add(crash);
     }
 
     /** A JVM prints the header of its {@code hs_err} file to the console too, and people hand in both. */
-    private boolean joinsHeader(Found later) {
-        Stack stack = later.crash().stack();
-        if (stack == null || later.crash().pid() == null) return false;
+    private boolean joinsHeader(Crash later) {
+        Stack stack = later.stack();
+        if (stack == null || later.pid() == null) return false;
         for (int i = Math.max(0, found.size() - 1000); i < found.size(); i++) {
-            Crash earlier = found.get(i).crash();
+            Crash earlier = found.get(i);
             Stack other = earlier.stack();
             if (other == null
                     || earlier.format() != Reporter.HS_ERR
-                    || !later.crash().pid().equals(earlier.pid())) continue;
+                    || !later.pid().equals(earlier.pid())) continue;
             boolean oneIsHeader =
                     (stack.frames().size() == 1) != (other.frames().size() == 1);
             if (oneIsHeader && stack.frames().getFirst().equals(other.frames().getFirst())) {
@@ -154,38 +147,28 @@ public final class Triage {
 
     /** With {@code resolve}, offsets are looked up in the binaries first. */
     public Findings findings(boolean resolve) throws IOException {
-        Resolver resolver = new Resolver(
-                found.stream().flatMap(each -> stacks(each.crash())).toList(), resolve ? binaries : null, notes::add);
-        List<Report> reports = new ArrayList<>();
+        Resolver resolver =
+                new Resolver(found.stream().flatMap(Triage::stacks).toList(), resolve ? binaries : null, notes::add);
+        List<Crash> crashes = new ArrayList<>();
         Map<List<String>, Group> groups = new LinkedHashMap<>();
-        for (Found each : found) {
-            Crash printed = each.crash();
+        for (Crash printed : found) {
             Stack stack = printed.stack() == null ? null : resolver.improve(printed.stack());
             Crash crash = printed.with(stack, printed.freedBy() == null ? null : resolver.improve(printed.freedBy()));
-            Report report = new Report(each.file(), crash, Hints.of(crash));
-            reports.add(report);
+            crashes.add(crash);
             if (stack != null)
                 groups.computeIfAbsent(
                                 identity(stack),
                                 _ -> new Group(new ArrayList<>(), FoldedFrames.fold(stack.belowHandlers())))
-                        .reports()
-                        .add(report);
+                        .crashes()
+                        .add(crash);
         }
         List<Group> largestFirst = groups.values().stream()
-                .sorted(Comparator.comparingInt(group -> -group.reports().size()))
-                .toList();
-        List<LoggedCrash> crashes = reports.stream()
-                .map(report -> new LoggedCrash(
-                        report.file(),
-                        report.crash(),
-                        report.hints().stream().map(Hint::rule).collect(Collectors.toSet())))
+                .sorted(Comparator.comparingInt(group -> -group.crashes().size()))
                 .toList();
         Outcome outcome = new Judgement(sightings, crashes, waiters).outcome();
-        if (outcome.cause() != Cause.KILLED
-                && outcome.cause() != Cause.TERMINATED
-                && outcome.cause() != Cause.OUT_OF_MEMORY)
-            reports.removeIf(report -> report.crash().wasCleanedUp());
-        return new Findings(outcome, reports, largestFirst, omitted, List.copyOf(notes));
+        if (!outcome.cause().isOneOf(Cause.KILLED, Cause.TERMINATED, Cause.OUT_OF_MEMORY))
+            crashes.removeIf(Crash::wasCleanedUp);
+        return new Findings(outcome, crashes, largestFirst, omitted, List.copyOf(notes));
     }
 
     private static List<String> identity(Stack stack) {

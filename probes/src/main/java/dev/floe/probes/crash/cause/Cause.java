@@ -1,5 +1,6 @@
 package dev.floe.probes.crash.cause;
 
+import java.util.List;
 import java.util.Locale;
 
 /** Why a job failed, in the order of a job's life. */
@@ -152,6 +153,10 @@ public enum Cause {
         return advice;
     }
 
+    public boolean isOneOf(Cause... causes) {
+        return List.of(causes).contains(this);
+    }
+
     /** Whether it comes from outside the job, so that what the ranks report is only its consequence. */
     public boolean isExternal() {
         return this == TIME_LIMIT || this == CANCELLED || this == NODE_FAILURE;
@@ -164,8 +169,7 @@ public enum Cause {
             case UNKNOWN -> true;
             case INIT_FAILED, MPI_ERROR -> this != CANNOT_EXECUTE && !isEnding();
             case ABORTED -> this != CANNOT_EXECUTE && this != INIT_FAILED && !isEnding();
-            case NO_TRANSPORT, NETWORK_ERROR ->
-                this == LOCKED_MEMORY_LIMIT || this == SHARED_MEMORY_FULL || this == OUT_OF_MEMORY;
+            case NO_TRANSPORT, NETWORK_ERROR -> isOneOf(LOCKED_MEMORY_LIMIT, SHARED_MEMORY_FULL, OUT_OF_MEMORY);
             case DAEMON_LAUNCH_FAILED, LAUNCHER_MISMATCH -> this == VERSION_MISMATCH;
             case BAD_MEMORY_ACCESS -> this == SHARED_MEMORY_FULL || this == GPU_BUFFER || this == VERSION_MISMATCH;
             case OUT_OF_MEMORY -> this == SHARED_MEMORY_FULL || this == LOCKED_MEMORY_LIMIT;

@@ -1,6 +1,8 @@
 package dev.floe.probes.crash.cause;
 
+import dev.floe.probes.crash.format.Crash;
 import dev.floe.probes.crash.format.LiveProcess;
+import dev.floe.probes.crash.text.Quote;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -26,15 +28,19 @@ public final class Judgement {
     private static final int MAX_HARMLESS = 8;
 
     private static final Pattern AT_SHUTDOWN = Pattern.compile("UCX .*(?:flush|disconnect|close|reset by)");
+    private static final Set<Cause> NAME_THE_FAILED_RANK =
+            Set.of(Cause.ABORTED, Cause.USER_ABORT, Cause.EXIT_WITHOUT_FINALIZE, Cause.MPI_ERROR);
+    private static final Set<Cause> FALLOUT =
+            Set.of(Cause.PEER_UNREACHABLE, Cause.KILLED, Cause.TERMINATED, Cause.USER_ABORT);
 
     private final Sightings sightings;
     private final List<Sighting> all;
     private final List<LiveProcess> waiters;
 
-    public Judgement(Sightings sightings, List<LoggedCrash> crashes, List<LiveProcess> waiters) {
+    public Judgement(Sightings sightings, List<Crash> crashes, List<LiveProcess> waiters) {
         this.sightings = sightings;
         // The other threads and ranks of a job that has crashed wait too.
-        this.waiters = crashes.stream().allMatch(crash -> crash.crash().stack() == null)
+        this.waiters = crashes.stream().allMatch(crash -> crash.stack() == null)
                         && waiters.stream().anyMatch(LiveProcess::isInCall)
                 ? waiters
                 : List.of();
@@ -48,8 +54,7 @@ public final class Judgement {
     /** Whether a more telling signature has matched the same message, such as an exception that names a lost peer. */
     private static boolean rewords(Sighting better, Sighting general) {
         if (general.cause() == better.cause() || !general.log().equals(better.log())) return false;
-        boolean sameLines = better.line() >= general.line()
-                && better.line() <= general.lines().getLast().line();
+
         if (better.weight() == Weight.HIDES) return covers(better, general);
         if (general.weight() == Weight.FINISHED) return better.line() == general.line();
         if (general.weight() == Weight.COMPLAINS)
@@ -60,18 +65,15 @@ public final class Judgement {
         if (better.weight() == Weight.NOISE)
             return general.weight() == Weight.WARNS && covers(better, general) && general.cause() != Cause.GPU_BUFFER;
         return general.cause() == Cause.PROGRAM_ERROR
-                && sameLines
+                && covers(general, better)
                 && (better.weight().isAtLeast(Weight.FOLLOWS)
                         || better.weight() == Weight.ECHOES
-                        || better.cause() == Cause.NETWORK_ERROR
-                        || better.cause() == Cause.GPU_ERROR
-                        || better.cause() == Cause.MPI_ERROR)
+                        || better.cause().isOneOf(Cause.NETWORK_ERROR, Cause.GPU_ERROR, Cause.MPI_ERROR))
                 && !better.cause().isEnding();
     }
 
     private static boolean covers(Sighting one, Sighting other) {
-        return other.line() >= one.line()
-                && other.line() <= one.lines().getLast().line();
+        return other.line() >= one.line() && other.line() <= one.lastLine();
     }
 
     public Outcome outcome() {
@@ -164,7 +166,7 @@ public final class Judgement {
 
     /** A SIGKILL that came before the launcher began to end the job. */
     private Optional<Sighting> firstKilled(Sighting failure) {
-        boolean lost = all.stream().anyMatch(other -> other.weight() == Weight.ECHOES);
+        boolean lost = having(Weight.ECHOES).findAny().isPresent();
         return all.stream()
                 .filter(other -> other.cause() == Cause.KILLED)
                 .filter(killed -> lost || failure.isWithin(Integer.MAX_VALUE, killed))
@@ -236,11 +238,7 @@ public final class Judgement {
                 : all.stream()
                         .filter(other -> other.log().equals(chosen.log()))
                         .filter(other -> chosen.cause() == Cause.KILLED ? covers(other, chosen) : !namesVictim(other))
-                        .filter(other -> other.weight() == Weight.ENDS
-                                || other.cause() == Cause.ABORTED
-                                || other.cause() == Cause.USER_ABORT
-                                || other.cause() == Cause.EXIT_WITHOUT_FINALIZE
-                                || other.cause() == Cause.MPI_ERROR)
+                        .filter(other -> other.weight() == Weight.ENDS || NAME_THE_FAILED_RANK.contains(other.cause()))
                         .sorted(Comparator.comparingLong(other -> Math.abs(other.line() - chosen.line())));
         return Stream.concat(agreeing.stream().filter(other -> other.log().equals(chosen.log())), notices)
                 .map(Sighting::place)
@@ -249,22 +247,17 @@ public final class Judgement {
 
     private boolean namesVictim(Sighting notice) {
         return all.stream()
-                .anyMatch(other -> (other.cause() == Cause.KILLED || other.cause() == Cause.TERMINATED)
+                .anyMatch(other -> other.cause().isOneOf(Cause.KILLED, Cause.TERMINATED)
                         && other.log().equals(notice.log())
                         && other.line() >= notice.line()
-                        && other.line()
-                                <= notice.lines().getLast().line()
-                                        + (notice.lines().size() > 1 ? 1 : 0));
+                        && other.line() <= notice.lastLine() + (notice.lines().size() > 1 ? 1 : 0));
     }
 
     private List<Quote> consequences(Sighting chosen) {
         Set<Cause> seen = EnumSet.of(chosen.cause());
         return all.stream()
                 .filter(other -> other.weight().isAtLeast(Weight.ECHOES) && !covers(chosen, other))
-                .filter(other -> other.cause() == Cause.PEER_UNREACHABLE
-                        || other.cause() == Cause.KILLED
-                        || other.cause() == Cause.TERMINATED
-                        || other.cause() == Cause.USER_ABORT)
+                .filter(other -> FALLOUT.contains(other.cause()))
                 .filter(other -> seen.add(other.cause()))
                 .limit(MAX_CONSEQUENCES)
                 .map(other -> other.lines().getFirst())

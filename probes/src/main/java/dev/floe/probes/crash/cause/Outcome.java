@@ -1,6 +1,7 @@
 package dev.floe.probes.crash.cause;
 
 import dev.floe.probes.crash.format.LiveProcess;
+import dev.floe.probes.crash.text.Quote;
 import java.util.List;
 
 /**

@@ -1,12 +1,13 @@
 package dev.floe.probes.crash.cause;
 
 import dev.floe.probes.crash.text.Excerpt;
+import dev.floe.probes.crash.text.Quote;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** An excerpt of a named log, from which lines are quoted. */
-record Passage(String log, Excerpt excerpt) {
+/** An excerpt of a log, from which lines are quoted. */
+record Passage(Excerpt excerpt) {
     private static final int MAX_QUOTE_LENGTH = 300;
     private static final int MAX_LOOK_BACK = 30;
     private static final Pattern BLANKS = Pattern.compile("\\s++");
@@ -45,10 +46,7 @@ record Passage(String log, Excerpt excerpt) {
 
     /** The source line of an exception, or the program's last words before it gave up. */
     List<Quote> leadIn(Cause cause, int start) {
-        boolean gaveUp = cause == Cause.USER_ABORT
-                || cause == Cause.EXIT_WITHOUT_FINALIZE
-                || cause == Cause.ABORTED
-                || cause == Cause.UNKNOWN;
+        boolean gaveUp = cause.isOneOf(Cause.USER_ABORT, Cause.EXIT_WITHOUT_FINALIZE, Cause.ABORTED, Cause.UNKNOWN);
         List<Quote> before = new ArrayList<>();
         for (int end = lineStart(start);
                 end > 0 && before.size() < (gaveUp ? MAX_LOOK_BACK : 4);
@@ -83,11 +81,10 @@ record Passage(String log, Excerpt excerpt) {
         return true;
     }
 
-    private Quote lineAt(int position) {
+    Quote lineAt(int position) {
         int start = Math.max(lineStart(position), position - MAX_QUOTE_LENGTH * 2 / 3);
         int end = Math.min(lineEnd(position), start + 2 * MAX_QUOTE_LENGTH);
-        return new Quote(
-                log, excerpt.lineNumberAt(position), clip(excerpt.text().substring(start, end), MAX_QUOTE_LENGTH));
+        return excerpt.quote(position, clip(excerpt.text().substring(start, end), MAX_QUOTE_LENGTH));
     }
 
     private int lineStart(int position) {

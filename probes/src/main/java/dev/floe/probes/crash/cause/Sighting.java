@@ -1,5 +1,6 @@
 package dev.floe.probes.crash.cause;
 
+import dev.floe.probes.crash.text.Quote;
 import java.util.List;
 
 /**
@@ -18,12 +19,20 @@ record Sighting(
         Place place,
         List<Quote> lines,
         List<Quote> leadIn) {
+    Sighting(Cause cause, Weight weight, boolean likely, String detail, Place place, Quote line) {
+        this(cause, weight, likely, detail, cause.advice(), place, List.of(line), List.of());
+    }
+
     String log() {
         return lines.getFirst().log();
     }
 
     long line() {
         return lines.getFirst().line();
+    }
+
+    long lastLine() {
+        return lines.getLast().line();
     }
 
     /** Whether it begins within so many lines from the other's beginning. */

@@ -3,6 +3,7 @@ package dev.floe.probes.crash.cause;
 import dev.floe.probes.crash.format.Signals;
 import dev.floe.probes.crash.text.Excerpt;
 import dev.floe.probes.crash.text.Keywords;
+import dev.floe.probes.crash.text.Quote;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -43,7 +44,7 @@ public final class Sightings {
 
     public void scan(Excerpt excerpt) {
         String text = excerpt.text();
-        Passage passage = new Passage(log, excerpt);
+        Passage passage = new Passage(excerpt);
         int state = Keywords.START;
         for (int position = 0; position < text.length(); position++) {
             if (position == excerpt.firstMarkedError()) addMarkedError(passage, position);
@@ -94,9 +95,8 @@ public final class Sightings {
     /** No signature can see a logger's level, which is removed with the line's other prefixes. */
     private void addMarkedError(Passage passage, int start) {
         if (!admits(MARKED_ERROR)) return;
-        List<Quote> line = passage.quote(start, start + 1);
-        all.add(new Sighting(
-                Cause.UNKNOWN, Weight.COMPLAINS, false, "", Cause.UNKNOWN.advice(), Place.NOWHERE, line, List.of()));
+        Quote line = passage.lineAt(start);
+        all.add(new Sighting(Cause.UNKNOWN, Weight.COMPLAINS, false, "", Place.NOWHERE, line));
     }
 
     private boolean admits(Kind kind) {

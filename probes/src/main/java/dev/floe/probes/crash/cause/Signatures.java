@@ -28,16 +28,6 @@ public final class Signatures {
         return ALL.stream().map(Signature::keyword).toList();
     }
 
-    /** The tools in whose words a cause is known, apart from their reports of signals. */
-    public static List<String> toolsOf(Cause cause) {
-        return ALL.stream()
-                .filter(signature -> signature.cause() == cause)
-                .map(Signature::tool)
-                .distinct()
-                .sorted(String.CASE_INSENSITIVE_ORDER)
-                .toList();
-    }
-
     private static List<Signature> load() {
         Deque<String> lines = new ArrayDeque<>();
         try (InputStream in = Objects.requireNonNull(Signatures.class.getResourceAsStream("signatures.txt"))) {

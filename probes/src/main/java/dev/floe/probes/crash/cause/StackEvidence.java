@@ -7,10 +7,9 @@ import dev.floe.probes.crash.stack.HandlerFrames;
 import dev.floe.probes.crash.stack.Reporter;
 import dev.floe.probes.crash.stack.Stack;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
+import java.util.stream.Collectors;
 
 /** What stacks say about the cause, beyond the words around them. */
 final class StackEvidence {
@@ -27,40 +26,37 @@ final class StackEvidence {
 
     private StackEvidence() {}
 
-    static List<Sighting> of(List<LoggedCrash> crashes, List<LiveProcess> waiters, List<Sighting> messages) {
+    static List<Sighting> of(List<Crash> crashes, List<LiveProcess> waiters, List<Sighting> messages) {
         List<Sighting> found = new ArrayList<>();
-        crashes.stream().limit(MAX_CRASHES).forEach(logged -> add(logged, messages, found));
-        waiters.stream().filter(LiveProcess::isInCall).findFirst().ifPresent(first -> {
-            Set<String> calls = new LinkedHashSet<>();
-            waiters.stream().filter(LiveProcess::isInCall).forEach(waiter -> calls.add(waiter.call()));
+        crashes.stream().limit(MAX_CRASHES).forEach(crash -> add(crash, messages, found));
+        List<LiveProcess> inCalls =
+                waiters.stream().filter(LiveProcess::isInCall).toList();
+        if (!inCalls.isEmpty()) {
+            String detail = inCalls.stream()
+                    .map(LiveProcess::call)
+                    .distinct()
+                    .limit(3)
+                    .collect(Collectors.joining(" and ", "its stacks wait in ", ""));
+            LiveProcess first = inCalls.getFirst();
             found.add(new Sighting(
-                    Cause.HANG,
-                    Weight.FOLLOWS,
-                    true,
-                    "its stacks wait in "
-                            + String.join(" and ", calls.stream().limit(3).toList()),
-                    Cause.HANG.advice(),
-                    new Place(first.rank(), null),
-                    List.of(new Quote(first.log(), first.line(), first.text())),
-                    List.of()));
-        });
+                    Cause.HANG, Weight.FOLLOWS, true, detail, new Place(first.rank(), null), first.quote()));
+        }
         return found;
     }
 
-    private static void add(LoggedCrash logged, List<Sighting> messages, List<Sighting> found) {
-        Crash crash = logged.crash();
-        if (logged.hints().contains("shared-memory"))
-            found.add(sighting(Cause.SHARED_MEMORY_FULL, Weight.WARNS, logged));
-        if (copiesDeviceMemory(logged)) found.add(sighting(Cause.GPU_BUFFER, Weight.WARNS, logged));
+    private static void add(Crash crash, List<Sighting> messages, List<Sighting> found) {
+
+        if (hasHint(crash, "shared-memory")) found.add(sighting(Cause.SHARED_MEMORY_FULL, Weight.WARNS, crash));
+        if (copiesDeviceMemory(crash)) found.add(sighting(Cause.GPU_BUFFER, Weight.WARNS, crash));
         Cause cause = crash.signal() == null ? Cause.UNKNOWN : Cause.ofSignal(crash.signal());
         if (cause == Cause.UNKNOWN || cause == Cause.ABORTED)
-            causeInFrames(crash).ifPresent(shown -> found.add(sighting(shown, Weight.WARNS, logged)));
+            causeInFrames(crash).ifPresent(shown -> found.add(sighting(shown, Weight.WARNS, crash)));
         if (cause == Cause.UNKNOWN) {
-            found.add(sighting(cause, Weight.ENDS, logged));
+            found.add(sighting(cause, Weight.ENDS, crash));
         } else if (crash.stack() != null
                 || crash.format() == Reporter.FLOE
                 || messages.stream().noneMatch(message -> message.cause() == cause)) {
-            found.add(sighting(cause, cause.isEnding() ? Weight.TRAILS : Weight.FAILS, logged));
+            found.add(sighting(cause, cause.isEnding() ? Weight.TRAILS : Weight.FAILS, crash));
         }
     }
 
@@ -97,8 +93,8 @@ final class StackEvidence {
      * A copy inside the MPI faulted on memory that is mapped but closed to the CPU. A copy that overruns a buffer does
      * so too, but only at the very start of a guard page, which is seldom aligned as a GPU's allocations are.
      */
-    private static boolean copiesDeviceMemory(LoggedCrash logged) {
-        Crash crash = logged.crash();
+    private static boolean copiesDeviceMemory(Crash crash) {
+
         Stack stack = crash.stack();
         if (stack == null || crash.messages().stream().noneMatch(message -> message.matches(RESERVED))) return false;
         List<Frame> frames = stack.belowHandlers();
@@ -109,21 +105,18 @@ final class StackEvidence {
                 .isPresent();
         Long address = crash.address();
         boolean unlikeOverrun = address != null && (address % PAGE >= WIDEST_COPY || address % GPU_ALIGNMENT == 0);
-        return (copies || logged.hints().contains("copy-in-pack"))
+        return (copies || hasHint(crash, "copy-in-pack"))
                 && byMpi
                 && (unlikeOverrun || frames.stream().anyMatch(frame -> (frame.module() + frame.name()).matches(GPU)));
     }
 
-    private static Sighting sighting(Cause cause, Weight weight, LoggedCrash logged) {
-        Crash crash = logged.crash();
-        return new Sighting(
-                cause,
-                weight,
-                weight == Weight.WARNS,
-                weight == Weight.FAILS ? String.valueOf(crash.signal()) : "",
-                cause.advice(),
-                new Place(crash.rank(), crash.host()),
-                List.of(new Quote(logged.log(), crash.line(), crash.heading())),
-                List.of());
+    private static boolean hasHint(Crash crash, String rule) {
+        return Hints.of(crash).stream().anyMatch(hint -> hint.rule().equals(rule));
+    }
+
+    private static Sighting sighting(Cause cause, Weight weight, Crash crash) {
+        String detail = weight == Weight.FAILS ? String.valueOf(crash.signal()) : "";
+        Place place = new Place(crash.rank(), crash.host());
+        return new Sighting(cause, weight, weight == Weight.WARNS, detail, place, crash.heading());
     }
 }

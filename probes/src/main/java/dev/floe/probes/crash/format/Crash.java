@@ -2,6 +2,7 @@ package dev.floe.probes.crash.format;
 
 import dev.floe.probes.crash.stack.Reporter;
 import dev.floe.probes.crash.stack.Stack;
+import dev.floe.probes.crash.text.Quote;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -11,16 +12,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param format who reported it first
  * @param reporters everyone who reported it
- * @param line where the first report begins
- * @param heading that line
+ * @param heading the line where the first report begins
  * @param address the data address that faulted
  * @param freedBy where a memory checker saw that address freed
  */
 public record Crash(
         Reporter format,
         Set<Reporter> reporters,
-        long line,
-        String heading,
+        Quote heading,
         @Nullable String host,
         @Nullable Integer pid,
         @Nullable Integer rank,
@@ -30,8 +29,11 @@ public record Crash(
         @Nullable Stack stack,
         @Nullable Stack freedBy) {
     public Crash with(@Nullable Stack newStack, @Nullable Stack newFreedBy) {
-        return new Crash(
-                format, reporters, line, heading, host, pid, rank, signal, address, messages, newStack, newFreedBy);
+        return new Crash(format, reporters, heading, host, pid, rank, signal, address, messages, newStack, newFreedBy);
+    }
+
+    public @Nullable String hexAddress() {
+        return address == null ? null : "0x" + Long.toHexString(address);
     }
 
     /** Whether all that is known is a signal with which launchers end the other ranks. */

@@ -82,7 +82,7 @@ final class Duplicates {
     }
 
     private static boolean isNear(PartialCrash partial, PartialCrash later) {
-        return later.line - partial.line < 5000;
+        return later.line() - partial.line() < 5000;
     }
 
     private static boolean explains(PartialCrash partial, PartialCrash notice) {
@@ -119,7 +119,7 @@ final class Duplicates {
                 || !PartialCrash.ranksAgree(partial.rank, report.rank)
                 || (partial.pid > 0 && report.pid > 0)) return false;
         if (partial.kind == Kind.LAST_WORDS && partial.stack().isEmpty())
-            return aborts(report) && report.line - partial.line < 200;
+            return aborts(report) && report.line() - partial.line() < 200;
         if (!Collections.disjoint(partial.reporters, report.reporters)) return false;
         // The C library prints the whole memory map before a debugger gets its turn.
         if (partial.reporters.contains(Reporter.GLIBC)

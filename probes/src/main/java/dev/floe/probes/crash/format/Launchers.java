@@ -56,7 +56,7 @@ final class Launchers extends LogFormat {
     }
 
     private Optional<PartialCrash> banner(RuleMatch hit) {
-        return Optional.ofNullable(banner).filter(partial -> hit.line() - partial.line < BANNER_LINES);
+        return Optional.ofNullable(banner).filter(partial -> hit.line() - partial.line() < BANNER_LINES);
     }
 
     /** The match's first three groups are the rank, the pid and the host. */

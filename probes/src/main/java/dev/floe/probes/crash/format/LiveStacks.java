@@ -157,8 +157,6 @@ final class LiveStacks extends LogFormat {
 
     private static LiveProcess describe(Draft process, String call, RuleMatch hit) {
         return new LiveProcess(
-                "",
-                hit.line(),
                 hit.wholeLine(),
                 process.rank < 0 ? null : process.rank,
                 process.pid < 0 ? null : process.pid,

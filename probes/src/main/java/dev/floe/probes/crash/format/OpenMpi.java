@@ -56,14 +56,14 @@ final class OpenMpi extends LogFormat {
 
     private void error(RuleMatch hit) {
         heading(hit);
-        if (latest != null && (latest.line == hit.line() || latest.pid > 0)) latest.say(RuleMatch.tidy(hit.group(1)));
+        if (latest != null && (latest.line() == hit.line() || latest.pid > 0)) latest.say(RuleMatch.tidy(hit.group(1)));
     }
 
     private Optional<PartialCrash> sender(RuleMatch hit) {
         return hit.before(SENDER)
                 .map(tag -> process(tag, hit))
                 .or(() -> Optional.ofNullable(latest)
-                        .filter(partial -> !partial.complete && hit.line() - partial.line < 12));
+                        .filter(partial -> !partial.complete && hit.line() - partial.line() < 12));
     }
 
     private PartialCrash process(Groups tag, RuleMatch hit) {

@@ -3,6 +3,7 @@ package dev.floe.probes.crash.format;
 import dev.floe.probes.crash.stack.Frame;
 import dev.floe.probes.crash.stack.Reporter;
 import dev.floe.probes.crash.stack.Stack;
+import dev.floe.probes.crash.text.Quote;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -27,8 +28,7 @@ final class PartialCrash {
     private static final int MAX_MESSAGES = 4;
 
     Reporter format;
-    long line;
-    final String heading;
+    final Quote heading;
     Kind kind = Kind.REPORT;
     final Set<Reporter> reporters;
     final List<String> messages = new ArrayList<>(1);
@@ -59,10 +59,14 @@ final class PartialCrash {
 
     PartialCrash(Reporter format, RuleMatch hit) {
         this.format = format;
-        line = hit.line();
+
         heading = hit.wholeLine();
         rank = hit.rank();
         reporters = EnumSet.of(format);
+    }
+
+    long line() {
+        return heading.line();
     }
 
     void signal(@Nullable String name) {
@@ -125,7 +129,6 @@ final class PartialCrash {
         return new Crash(
                 format,
                 Set.copyOf(reporters),
-                line,
                 heading,
                 host,
                 pid > 0 && !namesBystander ? pid : null,

@@ -1,6 +1,7 @@
 package dev.floe.probes.crash.format;
 
 import dev.floe.probes.crash.text.Excerpt;
+import dev.floe.probes.crash.text.Quote;
 import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
@@ -88,9 +89,9 @@ final class RuleMatch extends Groups {
     }
 
     /** The line on which the match begins, or as much of it as lies near. */
-    String wholeLine() {
+    Quote wholeLine() {
         int from = start();
         while (from > 0 && start() - from < LOOK_BACK && text().charAt(from - 1) != '\n') from--;
-        return tidy(lineFrom(from));
+        return excerpt.quote(start, tidy(lineFrom(from)));
     }
 }

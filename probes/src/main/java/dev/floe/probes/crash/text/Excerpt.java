@@ -8,13 +8,15 @@ import java.util.List;
 public final class Excerpt {
     public static final int NO_RANK = -1;
 
+    private final String log;
     private final String text;
     private final int[] starts;
     private final int[] ranks;
     private final long[] numbers;
     private int firstMarkedError = -1;
 
-    private Excerpt(List<Line> lines, Prefixes prefixes) {
+    private Excerpt(String log, List<Line> lines, Prefixes prefixes) {
+        this.log = log;
         starts = new int[lines.size()];
         ranks = new int[lines.size()];
         numbers = new long[lines.size()];
@@ -33,7 +35,7 @@ public final class Excerpt {
         text = joined.toString();
     }
 
-    static Excerpt of(List<Line> raw) {
+    static Excerpt of(String log, List<Line> raw) {
         List<Line> lines = new ArrayList<>();
         for (Line line : raw) {
             List<String> parts = Markup.split(Markup.remove(line.text()));
@@ -43,7 +45,7 @@ public final class Excerpt {
             }
         }
         Prefixes prefixes = new Prefixes(lines);
-        return new Excerpt(Wrapping.undo(lines, prefixes), prefixes);
+        return new Excerpt(log, Wrapping.undo(lines, prefixes), prefixes);
     }
 
     private static boolean isBlank(String line) {
@@ -64,6 +66,11 @@ public final class Excerpt {
     /** Where the first line begins whose prefix was a logger's {@code [ERROR]}, or -1. */
     public int firstMarkedError() {
         return firstMarkedError;
+    }
+
+    /** Gives the words the name of the log, and the number of the line at this position. */
+    public Quote quote(int position, String words) {
+        return new Quote(log, lineNumberAt(position), words);
     }
 
     public long lineNumberAt(int position) {

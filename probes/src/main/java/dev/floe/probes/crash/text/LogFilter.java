@@ -18,6 +18,7 @@ public final class LogFilter {
     private static final int FIRST_RATION = 200;
     private static final int LINES_FOR_ANOTHER = 20_000;
 
+    private final String name;
     private final Keywords cues;
     private final int rationedFrom;
     private final int[] heeded;
@@ -34,7 +35,8 @@ public final class LogFilter {
      * @param rationedFrom the number of the first cue that is heeded only so often: a warning may be on every line, and
      *     says nothing new after the first
      */
-    public LogFilter(Keywords cues, int rationedFrom, Consumer<Excerpt> excerpts) {
+    public LogFilter(String name, Keywords cues, int rationedFrom, Consumer<Excerpt> excerpts) {
+        this.name = name;
         this.rationedFrom = rationedFrom;
         heeded = new int[cues.size()];
         this.cues = cues;
@@ -133,7 +135,7 @@ public final class LogFilter {
     }
 
     private void flush() {
-        if (!kept.isEmpty()) excerpts.accept(Excerpt.of(kept));
+        if (!kept.isEmpty()) excerpts.accept(Excerpt.of(name, kept));
         kept.clear();
         keptChars = 0;
     }

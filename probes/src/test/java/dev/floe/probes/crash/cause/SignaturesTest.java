@@ -47,7 +47,12 @@ class SignaturesTest {
                 """);
         for (Cause cause : Cause.values()) {
             if (cause == Cause.NONE) continue;
-            List<String> tools = Signatures.toolsOf(cause);
+            List<String> tools = Signatures.ALL.stream()
+                    .filter(signature -> signature.cause() == cause)
+                    .map(Signature::tool)
+                    .distinct()
+                    .sorted(String.CASE_INSENSITIVE_ORDER)
+                    .toList();
             page.append("| `%s` | %s | %s | %s |\n"
                     .formatted(
                             cause.key(),

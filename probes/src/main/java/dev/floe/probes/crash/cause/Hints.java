@@ -1,4 +1,4 @@
-package dev.floe.probes.crash;
+package dev.floe.probes.crash.cause;
 
 import dev.floe.probes.crash.format.Crash;
 import dev.floe.probes.crash.stack.FoldedFrames;
@@ -6,14 +6,16 @@ import dev.floe.probes.crash.stack.Frame;
 import dev.floe.probes.crash.stack.HandlerFrames;
 import dev.floe.probes.crash.stack.Reporter;
 import dev.floe.probes.crash.stack.Stack;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The rules that suggest what to try. Each speaks only when its evidence is in the report. */
-final class Hints {
+public final class Hints {
     private static final long NEAR_NULL = 4096;
     private static final int DEEP = 8;
     private static final Pattern ALLOCATION = Pattern.compile(
@@ -37,7 +39,7 @@ final class Hints {
         frames = crash.stack() == null ? List.of() : crash.stack().belowHandlers();
     }
 
-    static List<Hint> of(Crash crash) {
+    public static List<Hint> of(Crash crash) {
         Hints hints = new Hints(crash);
         // The JVM faults on purpose, so then neither the address nor the stack points to a bug.
         Optional<Hint> stolen = hints.stolenSignal();
@@ -54,6 +56,12 @@ final class Hints {
                 .toList();
     }
 
+    /** Of several processes' hints, each rule's once, with the evidence of the first process that it fits. */
+    public static List<Hint> oncePerRule(Stream<Hint> hints) {
+        Set<String> seen = new HashSet<>();
+        return hints.filter(hint -> seen.add(hint.rule())).toList();
+    }
+
     private Optional<Hint> nullPointer() {
         Long address = crash.address();
         // For a general protection fault the kernel reports address 0, whatever the pointer was.
@@ -67,14 +75,12 @@ final class Hints {
                         + " bytes from null, as a field or element of a null pointer would be.";
         return Optional.of(new Hint(
                 "null-pointer",
-                "fault address 0x" + Long.toHexString(address),
+                "fault address " + crash.hexAddress(),
                 what + " Check the pointers that the first frame uses, and the calls that should have set them."));
     }
 
     private Optional<Hint> overflow() {
-        if (crash.signal() != null
-                && !crash.signal().equals("SIGSEGV")
-                && !crash.signal().equals("SIGBUS")) return Optional.empty();
+        if (crash.signal() != null && !crash.signal().matches("SIGSEGV|SIGBUS")) return Optional.empty();
         for (FoldedFrames run : FoldedFrames.fold(frames).stream().limit(DEEP).toList()) {
             if (run.depth() < DEEP) continue;
             String evidence = run.cycle().stream().map(Frame::label).collect(Collectors.joining(", "))
@@ -153,8 +159,7 @@ final class Hints {
     }
 
     private Optional<Hint> stolenSignal() {
-        boolean jvmUsesSignal = crash.signal() != null
-                && List.of("SIGSEGV", "SIGBUS", "SIGFPE", "SIGILL").contains(crash.signal());
+        boolean jvmUsesSignal = crash.signal() != null && crash.signal().matches("SIGSEGV|SIGBUS|SIGFPE|SIGILL");
         if (crash.format() != Reporter.UCX
                 || crash.reporters().contains(Reporter.HS_ERR)
                 || !jvmUsesSignal
