@@ -93,8 +93,8 @@ final class EngineSections {
                                 one.state().label(),
                                 one.reason()))
                         .toList(),
-                new Table("FRAMEWORK", "COMPONENT", ">PRIORITY", "STATE", "REASON"),
-                (table, row) -> table.row(row.framework(), row.name(), row.priority(), row.state(), row.reason()));
+                "FRAMEWORK,COMPONENT,>PRIORITY,STATE,REASON",
+                row -> List.of(row.framework(), row.name(), row.priority(), row.state(), row.reason()));
     }
 
     Section context(Set<Feature> features) {

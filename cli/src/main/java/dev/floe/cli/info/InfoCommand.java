@@ -5,7 +5,6 @@ import dev.floe.cli.kit.Json;
 import dev.floe.cli.kit.TimeOption;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.text.Text;
-import dev.floe.engine.variable.Names;
 import dev.floe.probes.library.Installation;
 import dev.floe.probes.library.LauncherVariables;
 import dev.floe.probes.library.Library;
@@ -14,7 +13,6 @@ import dev.floe.probes.library.LibraryReport;
 import dev.floe.probes.library.OwnCatalog;
 import dev.floe.probes.library.Parameter;
 import dev.floe.probes.library.UcpTrial;
-import dev.floe.probes.library.UcxDevices;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -131,6 +129,8 @@ public final class InfoCommand extends FloeCommand {
     @Option(names = "--json", description = "Print JSON.")
     boolean json;
 
+    private final List<Section> sections = new ArrayList<>();
+
     /** What {@code --of} takes. PRRTE and PMIx are found through the Open MPI that they came with. */
     enum Subject {
         UCX(Library.UCX),
@@ -157,12 +157,12 @@ public final class InfoCommand extends FloeCommand {
             throw new FloeException("-p, -w and -e describe the workers of Floe, or with --of ucx those of UCX");
         if (timeout.toSeconds() < 1) throw new FloeException("--timeout takes at least 1s");
 
-        print(
-                switch (subject) {
-                    case null -> ownSections();
-                    case PRRTE, PMIX -> launcherSections(subject == Subject.PRRTE);
-                    default -> librarySections(subject.library);
-                });
+        switch (subject) {
+            case null -> addOwnSections();
+            case PRRTE, PMIX -> addLauncherSections(subject == Subject.PRRTE);
+            default -> addLibrarySections(subject.library);
+        }
+        print();
         return FINE;
     }
 
@@ -188,24 +188,21 @@ public final class InfoCommand extends FloeCommand {
         return devices || transport != null;
     }
 
-    private List<Section> ownSections() {
+    private void addOwnSections() {
         if (prefix != null || performanceVariables || categories) {
             throw new FloeException(
                     "--prefix, --pvars and --categories are about a library: add --of ucx, ompi, mpich or ofi");
         }
         OwnCatalog.registry().validate().forEach(warning -> err().println("floe info: " + warning));
-        List<Section> sections = new ArrayList<>();
         if (all || version || asksForNothing()) sections.add(HostSections.version());
         if (all || build) sections.add(HostSections.build());
         if (all || system) sections.add(HostSections.system());
-        if (all || asksForNothing() || asksForDevices() || asksForWorker()) sections.addAll(engineSections());
+        if (all || asksForNothing() || asksForDevices() || asksForWorker()) addEngineSections();
         if (all || variables.asksForAny()) sections.add(listing(OwnCatalog.variables()));
-        return sections;
     }
 
-    private List<Section> engineSections() {
+    private void addEngineSections() {
         Set<Feature> wanted = Feature.parse(features);
-        List<Section> sections = new ArrayList<>();
         try (TrialWorker trial = new TrialWorker(endpoint ? placement : TrialWorker.Placement.SELF)) {
             EngineSections answers = new EngineSections(trial);
             if (all || asksForNothing()) sections.add(answers.components());
@@ -214,31 +211,28 @@ public final class InfoCommand extends FloeCommand {
             if (worker) sections.add(answers.worker());
             if (endpoint) sections.add(answers.endpoint(wanted, placement.name().toLowerCase(Locale.ROOT)));
         }
-        return sections;
     }
 
-    private List<Section> librarySections(Library asked) {
+    private void addLibrarySections(Library asked) {
         Installation installation = Installation.require(asked, prefix);
-        LibraryProbe probe = new LibraryProbe(installation, timeout);
-        LibraryReport report = probe.read();
+
         Set<String> said = new HashSet<>();
         Consumer<String> messages = message -> {
             if (said.add(message)) err().println(asked.title() + ": " + Text.printable(message));
         };
-        report.messages().forEach(messages);
-        LibrarySections answers = new LibrarySections(installation, report);
+        LibraryProbe probe = new LibraryProbe(installation, timeout, messages, null);
+        LibraryReport report = probe.read();
+        LibrarySections answers = new LibrarySections(probe, report);
         boolean overview = all || (asksForNothing() && !json);
         boolean isMpi = asked == Library.OMPI || asked == Library.MPICH;
-        List<Section> sections = new ArrayList<>();
         if (overview || version) sections.add(answers.version());
-        if (all || build) sections.add(answers.build(messages));
+        if (all || build) sections.add(answers.build());
         if (path != null) sections.add(answers.paths(path));
         if (system) sections.add(HostSections.system());
-        if (asked == Library.UCX && (all || asksForDevices())) sections.add(ucxTransports(probe, report, messages));
+        if (asked == Library.UCX && (all || asksForDevices())) sections.add(answers.ucxTransports(transport));
         else if ((overview && asked != Library.MPICH) || asksForDevices()) sections.add(answers.providers(transport));
-        if (topology)
-            sections.add(UcxSections.topology(probe.ucxDevices(null, messages).distances()));
-        if (asksForWorker()) sections.addAll(ucxWorker(probe, messages));
+        if (topology) sections.add(UcxSections.topology(probe.ucxDevices(null).distances()));
+        if (asksForWorker()) addUcxWorker(probe);
         boolean onlyNarrows =
                 (performanceVariables || categories) && !variables.asksForConfiguration() && variables.param.isEmpty();
         if (all || asksForNothing() || (variables.asksForAny() && !onlyNarrows)) {
@@ -248,33 +242,18 @@ public final class InfoCommand extends FloeCommand {
         }
         if ((overview && isMpi) || performanceVariables) sections.add(answers.performanceVariables(variables));
         if ((overview && isMpi) || categories) sections.add(answers.categories(variables));
-        return sections;
     }
 
-    private Section ucxTransports(LibraryProbe probe, LibraryReport report, Consumer<String> messages) {
-        List<UcxDevices.Transport> found = probe.ucxDevices(transport, messages).transports();
-        if (transport != null && found.isEmpty()) {
-            List<String> names = report.providers().stream()
-                    .map(LibraryReport.Provider::name)
-                    .toList();
-            throw new FloeException("UCX has no '" + transport + "' on this host; -d lists what it has."
-                    + Names.suggestion(transport, names));
-        }
-        return UcxSections.transports(found, report.providers());
-    }
-
-    private List<Section> ucxWorker(LibraryProbe probe, Consumer<String> messages) {
+    private void addUcxWorker(LibraryProbe probe) {
         Feature.parse(features);
-        UcpTrial trial = probe.ucpTrial(
-                features, endpoint ? UcpTrial.Peer.valueOf(placement.name()) : UcpTrial.Peer.NONE, messages);
-        List<Section> sections = new ArrayList<>();
+        UcpTrial trial =
+                probe.ucpTrial(features, endpoint ? UcpTrial.Peer.valueOf(placement.name()) : UcpTrial.Peer.NONE);
         if (context) sections.add(UcxSections.printed("context", trial.context()));
         if (worker) sections.add(UcxSections.printed("worker", trial.worker()));
         if (endpoint) sections.add(UcxSections.printed("endpoint", trial.endpoint()));
-        return sections;
     }
 
-    private List<Section> launcherSections(boolean ofPrrte) {
+    private void addLauncherSections(boolean ofPrrte) {
         if (build || system || asksForDevices() || performanceVariables || categories)
             throw new FloeException("of PRRTE and PMIx there are only the version and the variables; try --of ompi");
         Installation openMpi = Installation.require(Library.OMPI, prefix);
@@ -283,17 +262,15 @@ public final class InfoCommand extends FloeCommand {
                 .orElseThrow(() -> new FloeException("there is no libprrte beside " + openMpi.file()
                         + ". PRRTE comes with Open MPI 5; for an older one, use --of ompi."));
 
-        List<Section> sections = new ArrayList<>();
+        LibraryReport report = ofPrrte ? found.prrte() : found.pmix();
         if (all || version || (asksForNothing() && !json)) {
             Map<String, String> facts = new LinkedHashMap<>();
             facts.put("library", ofPrrte ? "PRRTE" : "PMIx");
-            facts.put("version", ofPrrte ? found.prrteVersion() : found.pmixVersion());
+            facts.put("version", report.version());
             facts.put("environmentPrefix", ofPrrte ? LauncherVariables.PRRTE_PREFIX : LauncherVariables.PMIX_PREFIX);
             sections.add(Section.facts("version", facts));
         }
-        if (all || asksForNothing() || variables.asksForAny())
-            sections.add(listing(ofPrrte ? found.prrte() : found.pmix()));
-        return sections;
+        if (all || asksForNothing() || variables.asksForAny()) sections.add(listing(report.variables()));
     }
 
     private Section listing(List<Parameter> known) {
@@ -309,7 +286,7 @@ public final class InfoCommand extends FloeCommand {
         return new VariableListing(shown, variables, subject == null).section(described);
     }
 
-    private void print(List<Section> sections) {
+    private void print() {
         if (json) {
             Map<String, Object> byKey = new LinkedHashMap<>();
             sections.forEach(section -> byKey.put(section.key(), section.json().get()));

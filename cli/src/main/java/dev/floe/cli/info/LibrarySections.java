@@ -1,46 +1,44 @@
 package dev.floe.cli.info;
 
-import dev.floe.cli.kit.Table;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.text.Text;
 import dev.floe.engine.variable.Names;
 import dev.floe.probes.library.BuildFacts;
-import dev.floe.probes.library.Installation;
-import dev.floe.probes.library.Library;
+import dev.floe.probes.library.LibraryProbe;
 import dev.floe.probes.library.LibraryReport;
+import dev.floe.probes.library.UcxDevices;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The answers about an installed library, besides its variables. */
-record LibrarySections(Installation installation, LibraryReport report) {
+record LibrarySections(LibraryProbe probe, LibraryReport report) {
     Section version() {
         Map<String, Object> facts = new LinkedHashMap<>();
-        facts.put("library", installation.library().title());
+        facts.put("library", probe.installation().library().title());
         facts.put("version", report.version());
-        facts.put("path", installation.file().toString());
+        facts.put("path", probe.installation().file().toString());
         return Section.facts("version", facts);
     }
 
-    Section build(Consumer<String> complaints) {
+    Section build() {
         Map<String, Object> facts = new LinkedHashMap<>();
-        facts.put("prefix", installation.prefix().toString());
+        facts.put("prefix", probe.installation().prefix().toString());
         for (String line : report.build()) {
             String[] parts = line.split(": ", 2);
             if (parts.length == 2) facts.put(parts[0], parts[1]);
         }
         try {
-            facts.putAll(BuildFacts.configuration(installation));
+            facts.putAll(BuildFacts.configuration(probe.installation()));
         } catch (FloeException e) {
-            complaints.accept(String.valueOf(e.getMessage()));
+            probe.messages().accept(String.valueOf(e.getMessage()));
         }
         return Section.facts("build", facts);
     }
 
     Section paths(String name) {
-        Map<String, String> paths = BuildFacts.paths(installation);
+        Map<String, String> paths = BuildFacts.paths(probe.installation());
         if (name.equals("all")) return Section.facts("path", paths);
         if (!paths.containsKey(name)) {
             throw new FloeException("--path takes all, or one of " + String.join(", ", paths.keySet()) + "."
@@ -55,30 +53,32 @@ record LibrarySections(Installation installation, LibraryReport report) {
                         || List.of(provider.name().split("[;/]")).contains(only)
                         || provider.name().equals(only))
                 .toList();
-        if (only != null && providers.isEmpty()) {
-            List<String> names = report.providers().stream()
-                    .map(LibraryReport.Provider::name)
-                    .toList();
-            throw new FloeException(installation.library().title() + " has no '" + only
-                    + "' on this host; -d lists what it has." + Names.suggestion(only, names));
-        }
-        Library library = installation.library();
-        return switch (library) {
+        if (only != null && providers.isEmpty()) throw missing(only);
+        return switch (probe.installation().library()) {
             case UCX ->
-                Section.table(
-                        "transports",
-                        providers,
-                        new Table("TRANSPORT", "DEVICE"),
-                        (table, one) -> table.row(one.name(), one.device()));
+                Section.table("transports", providers, "TRANSPORT,DEVICE", one -> List.of(one.name(), one.device()));
             case OFI ->
                 Section.table(
                         "providers",
                         providers,
-                        new Table("PROVIDER", "DOMAIN", "ENDPOINT"),
-                        (table, one) -> table.row(one.name(), one.device(), one.detail()));
-            case OMPI, MPICH ->
-                Section.table("components", providers, new Table("COMPONENT"), (table, one) -> table.row(one.name()));
+                        "PROVIDER,DOMAIN,ENDPOINT",
+                        one -> List.of(one.name(), one.device(), one.detail()));
+            case OMPI, MPICH -> Section.table("components", providers, "COMPONENT", one -> List.of(one.name()));
         };
+    }
+
+    /** In full, which takes opening each of them. */
+    Section ucxTransports(@Nullable String only) {
+        List<UcxDevices.Transport> found = probe.ucxDevices(only).transports();
+        if (only != null && found.isEmpty()) throw missing(only);
+        return UcxSections.transports(found, report.providers());
+    }
+
+    private FloeException missing(String provider) {
+        List<String> names =
+                report.providers().stream().map(LibraryReport.Provider::name).toList();
+        return new FloeException(probe.installation().library().title() + " has no '" + provider
+                + "' on this host; -d lists what it has." + Names.suggestion(provider, names));
     }
 
     Section performanceVariables(VariableOptions options) {
@@ -88,8 +88,8 @@ record LibrarySections(Installation installation, LibraryReport report) {
         return Section.table(
                 "performanceVariables",
                 variables,
-                new Table("NAME", "CLASS", "TYPE", ">LEVEL", "HELP"),
-                (table, one) -> table.row(one.name(), one.kind(), one.type(), one.level(), Text.firstLine(one.help())));
+                "NAME,CLASS,TYPE,>LEVEL,HELP",
+                one -> List.of(one.name(), one.kind(), one.type(), one.level(), Text.firstLine(one.help())));
     }
 
     Section categories(VariableOptions options) {
@@ -98,8 +98,8 @@ record LibrarySections(Installation installation, LibraryReport report) {
                 report.categories().stream()
                         .filter(category -> options.matches(category.name()))
                         .toList(),
-                new Table("NAME", ">CVARS", ">PVARS", ">CATEGORIES", "HELP"),
-                (table, one) -> table.row(
+                "NAME,>CVARS,>PVARS,>CATEGORIES,HELP",
+                one -> List.of(
                         one.name(),
                         one.variables(),
                         one.performanceVariables(),

@@ -9,8 +9,8 @@ import java.io.PrintWriter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -32,11 +32,11 @@ record Section(String key, Supplier<Object> json, Consumer<PrintWriter> text, Co
         });
     }
 
-    static <T> Section table(String key, List<T> rows, Table table, BiConsumer<Table, T> addRow) {
+    /** Commas part the headings. */
+    static <T> Section table(String key, List<T> rows, String headings, Function<T, List<Object>> cells) {
         return of(key, rows, out -> {
             out.println(Style.BOLD.of(title(key) + ": " + rows.size()));
-            rows.forEach(row -> addRow.accept(table, row));
-            if (!table.isEmpty()) table.print(out);
+            if (!rows.isEmpty()) Table.of("", headings, rows, cells).print(out);
         });
     }
 

@@ -5,7 +5,6 @@ import static dev.floe.probes.library.UcxDevices.UNLIMITED;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.floe.cli.kit.Style;
-import dev.floe.cli.kit.Table;
 import dev.floe.engine.text.Text;
 import dev.floe.probes.library.LibraryReport;
 import dev.floe.probes.library.UcxDevices;
@@ -100,8 +99,8 @@ final class UcxSections {
         return Section.table(
                 "topology",
                 distances,
-                new Table("FROM", "TO", ">LATENCY", ">BANDWIDTH"),
-                (table, one) -> table.row(one.from(), one.to(), nanos(one.latencyNanos()), rate(one.bandwidth())));
+                "FROM,TO,>LATENCY,>BANDWIDTH",
+                one -> List.of(one.from(), one.to(), nanos(one.latencyNanos()), rate(one.bandwidth())));
     }
 
     /** UCX's own words, since their form changes with each version. */

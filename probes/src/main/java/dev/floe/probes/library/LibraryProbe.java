@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -30,24 +29,23 @@ import org.jspecify.annotations.Nullable;
 /**
  * Asks an installed library about itself. The library is loaded in a child JVM with a time limit, because it may take
  * over signals, crash or hang. A call takes up to about a second, so keep it off a thread that draws.
+ *
+ * @param messages gets what the library prints meanwhile, such as complaints about the user's settings
+ * @param settings environment variables to use in place of the user's settings, or null for the user's
  */
-public final class LibraryProbe {
+public record LibraryProbe(
+        Installation installation,
+        Duration timeLimit,
+        Consumer<String> messages,
+        @Nullable Map<String, String> settings) {
     public static final Duration TIME_LIMIT = Duration.ofSeconds(60);
 
     private static final String ONLY_REPORTS = "dev.floe.probes.library.*;java.util.*;java.lang.*;!*";
     private static final Pattern JVM_CRASH =
             Pattern.compile("(?s)#\\s+(SIG\\w+) .*?Problematic frame:\\n# \\w\\s+([^\\n]*)");
 
-    private final Installation installation;
-    private final Duration timeLimit;
-
-    private record Question(Topic topic, Path file, List<String> arguments) {}
-
-    private record Answer(Object value, List<String> printed) {}
-
     public LibraryProbe(Installation installation, Duration timeLimit) {
-        this.installation = installation;
-        this.timeLimit = timeLimit;
+        this(installation, timeLimit, _ -> {}, null);
     }
 
     /** The variables of a library with the user's settings applied. Throws {@link FloeException} with the reason. */
@@ -57,69 +55,34 @@ public final class LibraryProbe {
                 .variables();
     }
 
-    /** Reads the library with the user's settings applied. */
-    public LibraryReport read() {
-        return report(List.of(), (_, _) -> {});
+    /** A probe that has only these settings, and none of the user's, which may be what breaks the library. */
+    public LibraryProbe with(Map<String, String> only) {
+        return new LibraryProbe(installation, timeLimit, messages, only);
     }
 
-    /**
-     * Reads the library without the user's settings, which may be what breaks it.
-     *
-     * @param settings environment variables to use in their place
-     * @param trials {@code NAME=VALUE} pairs that UCX's own parser should try, one at a time
-     */
-    public LibraryReport readWith(Map<String, String> settings, List<String> trials) {
-        return report(trials, only(settings));
-    }
-
-    /** PRRTE's and PMIx's variables with the user's settings applied. Empty unless PRRTE is beside this Open MPI. */
-    public Optional<LauncherVariables> launcher() {
-        return launcher((_, _) -> {});
-    }
-
-    /** Like {@link #launcher()}, with these environment variables in place of the user's settings. */
-    public Optional<LauncherVariables> launcherWith(Map<String, String> settings) {
-        return launcher(only(settings));
-    }
-
-    /** UCX's transports and system devices. With a name, only that transport is opened. */
-    public UcxDevices ucxDevices(@Nullable String only, Consumer<String> messages) {
-        return (UcxDevices) ask(Topic.UCT, messages, only == null ? "" : only);
-    }
-
-    /** Has UCX make a worker with the features that {@code ucx_info -u} would take, and an endpoint to the peer. */
-    public UcpTrial ucpTrial(String features, UcpTrial.Peer peer, Consumer<String> messages) {
-        return (UcpTrial) ask(Topic.UCP, messages, features, peer.name());
-    }
-
-    private Object ask(Topic topic, Consumer<String> messages, String... arguments) {
-        Answer answer = run(new Question(topic, installation.file(), List.of(arguments)), (_, _) -> {});
-        answer.printed().forEach(messages);
-        return answer.value();
-    }
-
-    private Optional<LauncherVariables> launcher(BiConsumer<ProcessBuilder, Path> prepare) {
-        return installation.prrte().map(file -> (LauncherVariables)
-                run(new Question(Topic.PRRTE, file, List.of()), prepare).value());
-    }
-
-    private LibraryReport report(List<String> trials, BiConsumer<ProcessBuilder, Path> prepare) {
+    /** @param trials {@code NAME=VALUE} pairs that UCX's own parser should try, one at a time */
+    public LibraryReport read(String... trials) {
         Topic topic = switch (installation.library()) {
             case UCX -> Topic.UCX;
             case OMPI, MPICH -> Topic.MPI;
             case OFI -> Topic.OFI;
         };
-        Answer answer = run(new Question(topic, installation.file(), trials), prepare);
-        return ((LibraryReport) answer.value()).withMessages(answer.printed());
+        return (LibraryReport) ask(topic, installation.file(), trials);
     }
 
-    private static BiConsumer<ProcessBuilder, Path> only(Map<String, String> settings) {
-        return (child, scratch) -> {
-            Map<String, String> environment = child.directory(scratch.toFile()).environment();
-            environment.keySet().removeIf(name -> isSetting(name) && !locatesPlugins(name));
-            environment.put("HOME", scratch.toString());
-            environment.putAll(settings);
-        };
+    /** PRRTE's and PMIx's variables. Empty unless PRRTE is beside this Open MPI. */
+    public Optional<LauncherVariables> launcher() {
+        return installation.prrte().map(file -> (LauncherVariables) ask(Topic.PRRTE, file));
+    }
+
+    /** UCX's transports and system devices. With a name, only that transport is opened. */
+    public UcxDevices ucxDevices(@Nullable String only) {
+        return (UcxDevices) ask(Topic.UCT, installation.file(), only == null ? "" : only);
+    }
+
+    /** Has UCX make a worker with the features that {@code ucx_info -u} would take, and an endpoint to the peer. */
+    public UcpTrial ucpTrial(String features, UcpTrial.Peer peer) {
+        return (UcpTrial) ask(Topic.UCP, installation.file(), features, peer.name());
     }
 
     private static boolean isSetting(String name) {
@@ -130,38 +93,42 @@ public final class LibraryProbe {
         return name.equals("FI_PROVIDER_PATH") || name.equals("UCX_MODULE_DIR") || name.endsWith("component_path");
     }
 
-    private Answer run(Question question, BiConsumer<ProcessBuilder, Path> prepare) {
+    private Object ask(Topic topic, Path file, String... arguments) {
         try {
             Path scratch = Files.createTempDirectory("floe-probe");
             try {
-                ProcessBuilder child = child(scratch, question);
-                prepare.accept(child, scratch);
-                return await(child.start(), scratch, question);
+                return await(start(scratch, topic, file, arguments), scratch, file);
             } finally {
                 delete(scratch);
             }
         } catch (IOException | ClassNotFoundException e) {
-            throw new FloeException("cannot ask " + question.file() + ": " + e, e);
+            throw new FloeException("cannot ask " + file + ": " + e, e);
         }
     }
 
-    private ProcessBuilder child(Path scratch, Question question) {
+    private Process start(Path scratch, Topic topic, Path file, String... arguments) throws IOException {
         List<String> command = new ArrayList<>(ChildJvm.command(ProbeMain.class, scratch.resolve("crash")));
-        command.addAll(List.of(question.topic().name(), question.file().toString()));
+        command.addAll(List.of(topic.name(), file.toString()));
         command.addAll(List.of(scratch.resolve("report").toString(), Long.toString(timeLimit.toSeconds() + 5)));
-        command.addAll(question.arguments());
+        command.addAll(List.of(arguments));
         ProcessBuilder child = Program.builder(command)
                 .redirectInput(new File("/dev/null"))
                 .redirectErrorStream(true)
                 .redirectOutput(scratch.resolve("output").toFile());
+        Map<String, String> environment = child.environment();
         // Its own dependencies and plug-ins must come from the same installation.
-        child.environment()
-                .merge("LD_LIBRARY_PATH", installation.folder().toString(), (users, own) -> own + ":" + users);
-        return child;
+        environment.merge("LD_LIBRARY_PATH", installation.folder().toString(), (users, own) -> own + ":" + users);
+        if (settings != null) {
+            child.directory(scratch.toFile());
+            environment.keySet().removeIf(name -> isSetting(name) && !locatesPlugins(name));
+            environment.put("HOME", scratch.toString());
+            environment.putAll(settings);
+        }
+        return child.start();
     }
 
-    private Answer await(Process child, Path scratch, Question question) throws IOException, ClassNotFoundException {
-        String subject = installation.library().title() + " (" + question.file() + ")";
+    private Object await(Process child, Path scratch, Path file) throws IOException, ClassNotFoundException {
+        String subject = installation.library().title() + " (" + file + ")";
         try {
             if (!child.waitFor(timeLimit.toMillis(), TimeUnit.MILLISECONDS)) {
                 throw new FloeException(subject + " gave no answer within " + Text.duration(timeLimit.toNanos()));
@@ -182,9 +149,10 @@ public final class LibraryProbe {
         if (child.exitValue() != 0 || !Files.exists(scratch.resolve("report"))) {
             throw new FloeException(subject + " " + failure(child.exitValue(), printed));
         }
+        printed.forEach(messages);
         try (ObjectInputStream in = new ObjectInputStream(Files.newInputStream(scratch.resolve("report")))) {
             in.setObjectInputFilter(ObjectInputFilter.Config.createFilter(ONLY_REPORTS));
-            return new Answer(in.readObject(), printed);
+            return in.readObject();
         }
     }
 

@@ -9,7 +9,6 @@ import java.util.Map;
  *
  * @param build further lines about its version and configuration
  * @param readings for UCX, how it read each {@code NAME=VALUE} that it was asked to try; a rejected one is missing
- * @param messages what the library printed meanwhile, such as complaints about the user's settings
  */
 public record LibraryReport(
         String version,
@@ -18,8 +17,7 @@ public record LibraryReport(
         List<PerformanceVariable> performanceVariables,
         List<Category> categories,
         List<Provider> providers,
-        Map<String, String> readings,
-        List<String> messages)
+        Map<String, String> readings)
         implements Serializable {
 
     /** An MPI_T performance variable. Its {@code kind} is its class, such as {@code counter}. */
@@ -34,8 +32,9 @@ public record LibraryReport(
     /** A libfabric provider, a UCX transport or an Open MPI component, on one device if it has any. */
     public record Provider(String name, String device, String detail) implements Serializable {}
 
-    LibraryReport withMessages(List<String> printed) {
-        return new LibraryReport(
-                version, build, variables, performanceVariables, categories, providers, readings, printed);
+    /** The report of a library that has no MPI_T. */
+    static LibraryReport of(
+            String version, List<Parameter> variables, List<Provider> providers, Map<String, String> readings) {
+        return new LibraryReport(version, List.of(), variables, List.of(), List.of(), providers, readings);
     }
 }

@@ -15,6 +15,8 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class Loaded {
     static final Loaded LIBC = new Loaded(Linker.nativeLinker().defaultLookup());
 
+    private static final Pattern VERSION = Pattern.compile("\\d+\\.\\d+[\\w.]*");
     private static final int SLOTS = 13;
     private static final int RTLD_LAZY_GLOBAL = 0x101;
     private static final MethodHandle CALL = Linker.nativeLinker()
@@ -84,6 +87,21 @@ final class Loaded {
 
     int callInt(String function, Object... arguments) {
         return (int) call(function, arguments);
+    }
+
+    /** Calls a function of start-up, which returns 0 unless a setting is bad. */
+    void require(String function, Object... arguments) {
+        int status = callInt(function, arguments);
+        if (status != 0)
+            throw new FloeException(function + " returned " + status + "; 'floe check' finds a bad setting");
+    }
+
+    static String versionIn(String text) {
+        return VERSION.matcher(text)
+                .results()
+                .map(MatchResult::group)
+                .findFirst()
+                .orElse("unknown");
     }
 
     static void setEnvironment(String name, @Nullable String value) {

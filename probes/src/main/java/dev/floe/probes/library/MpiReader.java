@@ -17,14 +17,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Reads any MPI through MPI_T, without MPI_Init. An index that the library calls invalid is skipped. */
 final class MpiReader {
     // Open MPI copies a string value without regard to the count that it announced.
     private static final int TEXT_BYTES = 256 * 1024;
-    private static final Pattern VERSION = Pattern.compile("\\d+\\.\\d+[\\w.]*");
 
     private final Loaded mpi;
     private final MemorySegment name = Arena.global().allocate(TEXT_BYTES, 8);
@@ -42,10 +39,8 @@ final class MpiReader {
                 .lines()
                 .map(line -> line.replaceAll("\\s+", " ").strip())
                 .toList());
-        Matcher version = VERSION.matcher(String.join(" ", build));
-        int status = mpi.callInt("MPI_T_init_thread", 0, Loaded.cell());
-        if (status != 0)
-            throw new FloeException("MPI_T_init_thread returned " + status + "; 'floe check' finds a bad setting");
+        String version = Loaded.versionIn(String.join(" ", build));
+        mpi.require("MPI_T_init_thread", 0, Loaded.cell());
         MpiAbi abi = abi();
         build.add("ABI: " + abi.name());
         List<Category> categories = categories();
@@ -55,9 +50,9 @@ final class MpiReader {
                 .map(variable -> new LibraryReport.Provider(variable.framework() + "/" + variable.component(), "", ""))
                 .distinct()
                 .toList();
-        String number = version.find() ? version.group() : "unknown";
+
         return new LibraryReport(
-                number, build, variables, performanceVariables(abi), categories, components, Map.of(), List.of());
+                version, build, variables, performanceVariables(abi), categories, components, Map.of());
     }
 
     private MpiAbi abi() {

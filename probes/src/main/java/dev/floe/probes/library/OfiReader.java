@@ -35,9 +35,8 @@ final class OfiReader {
     LibraryReport read() {
         int version = fabric.callInt("fi_version");
         String shown = (version >>> 16) + "." + (version & 0xffff);
-        List<Parameter> parameters = parameters();
-        return new LibraryReport(
-                shown, List.of(), parameters, List.of(), List.of(), providers(version), Map.of(), List.of());
+
+        return LibraryReport.of(shown, parameters(), providers(version), Map.of());
     }
 
     private List<Parameter> parameters() {

@@ -2,21 +2,18 @@ package dev.floe.probes.library;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.floe.engine.api.FloeException;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Has PRRTE and PMIx register their variables, which they keep in one registry. No server is started. */
 final class PrrteReader {
     private static final int PROCESS_IS_MASTER = 4;
     private static final int REGISTER_ALL = 1;
-    private static final Pattern VERSION = Pattern.compile("\\d+\\.\\d+[\\w.]*");
 
     private final Loaded prrte;
 
@@ -27,8 +24,8 @@ final class PrrteReader {
     LauncherVariables read() {
         Loaded.at(prrte.address("prte_tool_basename"))
                 .set(JAVA_LONG, 0, Arena.global().allocateFrom("prte_info").address());
-        require("prte_init_util", PROCESS_IS_MASTER);
-        require("prte_register_params");
+        prrte.require("prte_init_util", PROCESS_IS_MASTER);
+        prrte.require("prte_register_params");
         // Despite its name, this is PRRTE's.
         prrte.call("pmix_server_register_params");
         registerFrameworks("prte_frameworks");
@@ -43,16 +40,8 @@ final class PrrteReader {
         List<Parameter> pmix = new ArrayList<>(early.subList(0, startOfPrrte));
         pmix.addAll(variables(endOfPrrte, prrte.callInt("pmix_mca_base_var_get_count")));
         return new LauncherVariables(
-                version(prrte.address("prte_version_string")),
-                withTrueSources(early.subList(startOfPrrte, early.size())),
-                version(prrte.call("PMIx_Get_version")),
-                withTrueSources(pmix));
-    }
-
-    private void require(String function, Object... arguments) {
-        int status = prrte.callInt(function, arguments);
-        if (status != 0)
-            throw new FloeException(function + " returned " + status + "; 'floe check' finds a bad setting");
+                report(prrte.address("prte_version_string"), early.subList(startOfPrrte, early.size())),
+                report(prrte.call("PMIx_Get_version"), pmix));
     }
 
     private void registerFrameworks(String list) {
@@ -84,8 +73,8 @@ final class PrrteReader {
                         || System.getenv(LauncherVariables.PMIX_PREFIX + other.name()) != null);
     }
 
-    private static String version(long text) {
-        Matcher number = VERSION.matcher(Loaded.string(text));
-        return number.find() ? number.group() : "unknown";
+    private static LibraryReport report(long versionText, List<Parameter> variables) {
+        String version = Loaded.versionIn(Loaded.string(versionText));
+        return LibraryReport.of(version, withTrueSources(variables), List.of(), Map.of());
     }
 }

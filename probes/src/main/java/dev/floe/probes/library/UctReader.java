@@ -1,5 +1,7 @@
 package dev.floe.probes.library;
 
+import static dev.floe.probes.library.UcxReader.check;
+import static dev.floe.probes.library.UcxReader.made;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
@@ -55,15 +57,15 @@ final class UctReader {
 
     UctReader(Loaded ucx) {
         this.ucx = ucx;
-        long async = made("ucs_async_context_create", 2); // UCS_ASYNC_MODE_THREAD_MUTEX
-        worker = made("uct_worker_create", async, 0);
+        long async = made(ucx, "ucs_async_context_create", 2); // UCS_ASYNC_MODE_THREAD_MUTEX
+        worker = made(ucx, "uct_worker_create", async, 0);
     }
 
     /** Opens only the transport of this name, unless the name is empty. */
     UcxDevices read(String only) {
         MemorySegment components = Loaded.cell();
         MemorySegment count = Loaded.cell();
-        check("uct_query_components", components, count);
+        check(ucx, "uct_query_components", components, count);
         List<Transport> transports = new ArrayList<>();
         for (long i = 0; i < count.get(JAVA_INT, 0); i++) {
             long component = Loaded.pointer(components.get(JAVA_LONG, 0), i * Long.BYTES);
@@ -87,16 +89,16 @@ final class UctReader {
         MemorySegment names = Arena.global().allocate((count + 1L) * DOMAIN_NAME_BYTES);
         attributes.set(JAVA_LONG, 0, COMPONENT_DOMAINS);
         attributes.set(JAVA_LONG, 32, names.address());
-        check("uct_component_query", component, attributes);
+        check(ucx, "uct_component_query", component, attributes);
         return LongStream.range(0, count)
                 .mapToObj(i -> names.getString(i * DOMAIN_NAME_BYTES))
                 .toList();
     }
 
     private List<Transport> transports(long component, String domainName, String only) {
-        long domain = made("uct_md_open", component, domainName, made("uct_md_config_read", component, 0, 0));
+        long domain = made(ucx, "uct_md_open", component, domainName, made(ucx, "uct_md_config_read", component, 0, 0));
         MemorySegment attributes = room();
-        check("uct_md_query", domain, attributes);
+        check(ucx, "uct_md_query", domain, attributes);
         long flags = attributes.get(JAVA_LONG, 16);
         MemoryDomain memory = new MemoryDomain(
                 domainName,
@@ -106,7 +108,7 @@ final class UctReader {
 
         MemorySegment resources = Loaded.cell();
         MemorySegment count = Loaded.cell();
-        check("uct_md_query_tl_resources", domain, resources, count);
+        check(ucx, "uct_md_query_tl_resources", domain, resources, count);
         List<Transport> transports = new ArrayList<>();
         for (long i = 0; i < count.get(JAVA_INT, 0); i++) {
             MemorySegment resource = Loaded.at(resources.get(JAVA_LONG, 0) + i * RESOURCE_BYTES);
@@ -130,10 +132,10 @@ final class UctReader {
         parameters.set(JAVA_LONG, 144, resource.address());
         parameters.set(JAVA_LONG, 152, resource.address() + 10);
         try {
-            long settings = made("uct_md_iface_config_read", domain, name, 0, 0);
-            long opened = made("uct_iface_open", domain, worker, parameters, settings);
+            long settings = made(ucx, "uct_md_iface_config_read", domain, name, 0, 0);
+            long opened = made(ucx, "uct_iface_open", domain, worker, parameters, settings);
             MemorySegment attributes = room();
-            check("uct_iface_query", opened, attributes);
+            check(ucx, "uct_iface_query", opened, attributes);
             // An open interface may own a segment of shared memory, which would outlive this process.
             ucx.call("uct_iface_close", opened);
             return new Transport(name, device, "", type, systemDevice, memory, capabilities(attributes));
@@ -242,13 +244,5 @@ final class UctReader {
 
     private static MemorySegment room() {
         return Arena.global().allocate(ROOM, Long.BYTES);
-    }
-
-    private long made(String function, Object... arguments) {
-        return UcxReader.made(ucx, function, arguments);
-    }
-
-    private void check(String function, Object... arguments) {
-        UcxReader.check(ucx, function, arguments);
     }
 }

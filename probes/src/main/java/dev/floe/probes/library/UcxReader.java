@@ -44,7 +44,7 @@ final class UcxReader {
         List<LibraryReport.Provider> transports = transports();
         Map<String, String> readings = new HashMap<>();
         for (String trial : trials) attempt(trial, variables).ifPresent(reading -> readings.put(trial, reading));
-        return new LibraryReport(version, List.of(), variables, List.of(), List.of(), transports, readings, List.of());
+        return LibraryReport.of(version, variables, transports, readings);
     }
 
     /** UCX leaves a whole table out of the listing when one of its values does not parse. */

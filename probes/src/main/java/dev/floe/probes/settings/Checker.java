@@ -6,8 +6,6 @@ import dev.floe.probes.library.Installation;
 import dev.floe.probes.library.LauncherVariables;
 import dev.floe.probes.library.Library;
 import dev.floe.probes.library.LibraryProbe;
-import dev.floe.probes.library.LibraryReport;
-import dev.floe.probes.library.Parameter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -19,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Holds each gathered setting against its product. It loads only the libraries that something is set for. */
 public final class Checker {
@@ -40,12 +39,10 @@ public final class Checker {
     }
 
     public List<Finding> check(Assignments gathered) {
-        Installed installed = new Installed(gathered);
-        return check(gathered, installed::rules, installed.problems);
+        return check(gathered, new Installed(gathered)::rules);
     }
 
-    /** @param problems why a product's library could not be asked, which is filled in as the rules are made */
-    static List<Finding> check(Assignments gathered, Function<Product, Rules> rules, Map<Product, String> problems) {
+    static List<Finding> check(Assignments gathered, Function<Product, Rules> rules) {
         List<Finding> findings = new ArrayList<>(gathered.findings);
         findings.removeIf(finding -> Library.isNoSetting(finding.name()));
         for (Product product : Product.values()) {
@@ -54,9 +51,9 @@ public final class Checker {
                 findings.addAll(rules.apply(product).check(assignment));
                 findings.addAll(NamedValues.check(assignment));
             }
-            if (!own.isEmpty() && problems.containsKey(product)) {
+            if (!own.isEmpty() && rules.apply(product) instanceof UninstalledRules uninstalled) {
                 String message = Text.count(own.size(), "setting") + " only partly checked, from this one on: "
-                        + problems.get(product);
+                        + uninstalled.reason();
                 findings.add(own.getFirst().note(Check.NOT_CHECKED, message));
             }
         }
@@ -121,64 +118,57 @@ public final class Checker {
 
     /** Asks each library when its rules are first needed. */
     private final class Installed {
-        final Map<Product, String> problems = new EnumMap<>(Product.class);
-
         private final Map<Product, Rules> made = new EnumMap<>(Product.class);
         private final Assignments gathered;
+        private @Nullable LauncherVariables launcher;
 
         Installed(Assignments gathered) {
             this.gathered = gathered;
         }
 
         Rules rules(Product product) {
-            if (!made.containsKey(product)) {
-                try {
-                    load(product);
-                } catch (FloeException e) {
-                    problems.put(product, String.valueOf(e.getMessage()));
-                }
-            }
-            return made.computeIfAbsent(product, UninstalledRules::new);
+            return made.computeIfAbsent(product, this::load);
         }
 
-        private void load(Product product) {
+        private Rules load(Product product) {
             List<Assignment> own = settingsOf(product, gathered);
-            Library library = product.library().orElse(null);
-            if (own.isEmpty() && !(product.isLaunchers() && isAskedOfLauncher())) return;
-            if (library == null) {
-                made.put(product, new FloeRules());
-                return;
+            if (own.isEmpty() && !(product.isLaunchers() && isAskedOfLauncher()))
+                return new UninstalledRules(product, "Nothing is set for it.");
+            try {
+                return product.library()
+                        .map(library -> ask(product, library, own))
+                        .orElseGet(FloeRules::new);
+            } catch (FloeException e) {
+                return new UninstalledRules(product, String.valueOf(e.getMessage()));
             }
+        }
+
+        private Rules ask(Product product, Library library, List<Assignment> own) {
             Installation installation = find(library).orElseThrow(() -> new FloeException(notFound(library)));
-            LibraryProbe probe = new LibraryProbe(installation, LibraryProbe.TIME_LIMIT);
-            switch (product) {
-                case UCX -> made.put(product, new UcxRules(installation, probe, own));
-                case MPICH -> made.put(product, new MpichRules(installation, probe, own));
-                case OFI -> made.put(product, new OfiRules(installation, probe.readWith(Map.of(), List.of())));
-                case OMPI ->
-                    made.put(
-                            product,
-                            new OmpiRules(product, installation, probe.readWith(Map.of(), List.of()), this::rules));
-                default -> {
-                    LauncherVariables launcher = probe.launcherWith(Map.of())
-                            .orElseThrow(() -> new FloeException(
-                                    "There is no PRRTE beside " + installation.file() + ". It comes with Open MPI 5."));
-                    addLauncher(Product.PRRTE, installation, launcher.prrteVersion(), launcher.prrte());
-                    addLauncher(Product.PMIX, installation, launcher.pmixVersion(), launcher.pmix());
-                }
-            }
+            LibraryProbe probe = new LibraryProbe(installation, LibraryProbe.TIME_LIMIT).with(Map.of());
+            return switch (product) {
+                case UCX -> new UcxRules(probe, own);
+                case MPICH -> new MpichRules(probe, own);
+                case OFI -> new OfiRules(installation, probe.read());
+                case PRRTE ->
+                    new OmpiRules(product, installation, launcher(probe).prrte(), this::rules);
+                case PMIX ->
+                    new OmpiRules(product, installation, launcher(probe).pmix(), this::rules);
+                default -> new OmpiRules(product, installation, probe.read(), this::rules);
+            };
+        }
+
+        private LauncherVariables launcher(LibraryProbe probe) {
+            if (launcher == null)
+                launcher = probe.launcher()
+                        .orElseThrow(() -> new FloeException("There is no PRRTE beside "
+                                + probe.installation().file() + ". It comes with Open MPI 5."));
+            return launcher;
         }
 
         private boolean isAskedOfLauncher() {
             return settingsOf(Product.OMPI, gathered).stream()
                     .anyMatch(assignment -> OmpiNames.owner(assignment.name()) != Product.OMPI);
-        }
-
-        private void addLauncher(
-                Product product, Installation installation, String version, List<Parameter> variables) {
-            LibraryReport report = new LibraryReport(
-                    version, List.of(), variables, List.of(), List.of(), List.of(), Map.of(), List.of());
-            made.put(product, new OmpiRules(product, installation, report, this::rules));
         }
     }
 

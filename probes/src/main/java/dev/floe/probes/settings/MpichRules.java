@@ -1,7 +1,6 @@
 package dev.floe.probes.settings;
 
 import dev.floe.engine.api.FloeException;
-import dev.floe.probes.library.Installation;
 import dev.floe.probes.library.Library;
 import dev.floe.probes.library.LibraryProbe;
 import dev.floe.probes.library.Parameter;
@@ -18,8 +17,8 @@ final class MpichRules extends LibraryRules {
     private final Map<Map<String, String>, Boolean> accepted = new HashMap<>();
     private final Map<String, String> together = new HashMap<>();
 
-    MpichRules(Installation installation, LibraryProbe probe, List<Assignment> assignments) {
-        super(Product.MPICH, installation, probe.readWith(Map.of(), List.of()));
+    MpichRules(LibraryProbe probe, List<Assignment> assignments) {
+        super(Product.MPICH, probe.installation(), probe.read());
         this.probe = probe;
         for (Assignment assignment : assignments) {
             if (assignment.value() != null && byName.containsKey(listedName(assignment.name()))) {
@@ -73,7 +72,7 @@ final class MpichRules extends LibraryRules {
     private boolean accepts(Map<String, String> settings) {
         return accepted.computeIfAbsent(settings, _ -> {
             try {
-                probe.readWith(settings, List.of());
+                probe.with(settings).read();
                 return true;
             } catch (FloeException failedToStart) {
                 return false;

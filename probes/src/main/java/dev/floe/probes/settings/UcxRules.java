@@ -1,13 +1,11 @@
 package dev.floe.probes.settings;
 
-import dev.floe.probes.library.Installation;
 import dev.floe.probes.library.LibraryProbe;
 import dev.floe.probes.library.LibraryReport;
 import dev.floe.probes.library.Parameter;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -21,16 +19,16 @@ final class UcxRules extends LibraryRules {
     private static final Pattern NUMBER = Pattern.compile("(?i)\\s*([-+]?\\d+|0x\\p{XDigit}+|inf|auto)\\s*");
     private static final Pattern FRACTION = Pattern.compile("(?i)\\s*[-+]?(\\d+\\.?\\d*|\\.\\d+)(e[-+]?\\d+)?\\s*");
 
-    UcxRules(Installation installation, LibraryProbe probe, List<Assignment> assignments) {
-        super(Product.UCX, installation, probe.readWith(Map.of(), trials(assignments)));
+    UcxRules(LibraryProbe probe, List<Assignment> assignments) {
+        super(Product.UCX, probe.installation(), probe.read(trials(assignments)));
     }
 
-    private static List<String> trials(List<Assignment> assignments) {
+    private static String[] trials(List<Assignment> assignments) {
         return assignments.stream()
                 .filter(assignment -> assignment.value() != null)
                 .map(assignment -> assignment.name() + "=" + assignment.value())
                 .distinct()
-                .toList();
+                .toArray(String[]::new);
     }
 
     @Override

@@ -3,8 +3,8 @@ package dev.floe.probes.settings;
 import java.util.List;
 import java.util.Optional;
 
-/** For a library that this host lacks. Only a name that is surely misspelt can be told. */
-record UninstalledRules(Product product) implements Rules {
+/** For a library that was not asked, for the given reason. Only a name that is surely misspelt can be told. */
+record UninstalledRules(Product product, String reason) implements Rules {
     @Override
     public List<Finding> check(Assignment assignment) {
         KnownNames known = KnownNames.of(product);

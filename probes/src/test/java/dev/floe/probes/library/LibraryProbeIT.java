@@ -42,8 +42,9 @@ class LibraryProbeIT {
     @Test
     void ucxSettingsThatWouldKillTheJvmAreShownAsTheUserSetThem() {
         Map<String, String> settings = Map.of("UCX_HANDLE_ERRORS", "bt,freeze", "UCX_MM_FIFO_SIZE", "64");
-        List<String> trials = List.of("UCX_ZCOPY_THRESH=2048", "UCX_ZCOPY_THRESH=1.5k");
-        LibraryReport report = probe(Library.UCX, Needs.library("ucx")).readWith(settings, trials);
+        String[] trials = {"UCX_ZCOPY_THRESH=2048", "UCX_ZCOPY_THRESH=1.5k"};
+        LibraryReport report =
+                probe(Library.UCX, Needs.library("ucx")).with(settings).read(trials);
 
         assertThat(named(report, "UCX_HANDLE_ERRORS").value()).isEqualTo("bt,freeze");
         assertThat(named(report, "UCX_POSIX_FIFO_SIZE"))
@@ -55,8 +56,9 @@ class LibraryProbeIT {
     @Test
     void openMpiCoversOmpiInfo() {
         Path prefix = Needs.library("ompi");
-        LibraryReport report =
-                probe(Library.OMPI, prefix).readWith(Map.of("OMPI_MCA_btl_tcp_eager_limit", "2k"), List.of());
+        LibraryReport report = probe(Library.OMPI, prefix)
+                .with(Map.of("OMPI_MCA_btl_tcp_eager_limit", "2k"))
+                .read();
 
         List<String> levels = tool(prefix, "ompi_info", "--all", "--parsable").stream()
                 .map(line -> line.split(":"))
@@ -87,27 +89,31 @@ class LibraryProbeIT {
         Files.createDirectory(folder.resolve(".prte"));
         Files.writeString(folder.resolve(".prte/mca-params.conf"), "plm_ssh_args = -x\n");
         LauncherVariables found = probe(Library.OMPI, Needs.library("ompi"))
-                .launcherWith(Map.of(
+                .with(Map.of(
                         "HOME", folder.toString(),
                         "PRTE_MCA_prte_ssh_agent", "rsh",
                         "PRTE_MCA_pmix_server_verbose", "0",
                         "PMIX_MCA_ptl_base_max_retries", "7",
                         "PRTE_MCA_pmix_max_events", "9"))
+                .launcher()
                 .orElseThrow();
 
-        assertThat(List.of(found.prrteVersion(), found.pmixVersion())).allMatch(text -> text.matches("\\d+\\.\\d+.*"));
-        assertThat(found.prrte())
+        assertThat(List.of(found.prrte().version(), found.pmix().version()))
+                .allMatch(text -> text.matches("\\d+\\.\\d+.*"));
+        assertThat(found.prrte().variables())
                 .extracting(Parameter::name, Parameter::value, Parameter::source)
                 .contains(
                         tuple("plm_ssh_agent", "rsh", "environment"),
                         tuple("pmix_server_verbose", "0", "environment"),
                         tuple("plm_ssh_args", "-x", "file"),
                         tuple("rmaps_default_mapping_policy", "", "default"));
-        assertThat(found.pmix())
+        assertThat(found.pmix().variables())
                 .extracting(Parameter::name, Parameter::value)
                 .contains(tuple("ptl_base_max_retries", "7"), tuple("pmix_max_events", "512"));
-        assertThat(found.prrte()).extracting(Parameter::name).doesNotContain("gds", "pif", "pmix_max_events");
-        assertThat(found.pmix())
+        assertThat(found.prrte().variables())
+                .extracting(Parameter::name)
+                .doesNotContain("gds", "pif", "pmix_max_events");
+        assertThat(found.pmix().variables())
                 .extracting(Parameter::name)
                 .contains("gds", "pif")
                 .doesNotContain("plm");
@@ -117,9 +123,10 @@ class LibraryProbeIT {
     void bothAbisOfMpichGiveTheSameVariables() {
         Path prefix = Needs.library("mpich");
         Map<String, String> settings = Map.of("MPICH_BARRIER_DISSEM_KVAL", "5");
-        LibraryReport own = probe(Library.MPICH, prefix).readWith(settings, List.of());
-        LibraryReport standard =
-                probe(Library.MPICH, prefix.resolve("lib/libmpi_abi.so")).readWith(settings, List.of());
+        LibraryReport own = probe(Library.MPICH, prefix).with(settings).read();
+        LibraryReport standard = probe(Library.MPICH, prefix.resolve("lib/libmpi_abi.so"))
+                .with(settings)
+                .read();
 
         assertThat(own.build()).contains("ABI: MPICH");
         assertThat(standard.build()).contains("ABI: standard");
@@ -136,7 +143,8 @@ class LibraryProbeIT {
     @Test
     void libfabricListsProvidersAndParameters() {
         Map<String, String> settings = Map.of("FI_PROVIDER", "tcp", "FI_TCP_IFACE", "lo");
-        LibraryReport report = probe(Library.OFI, Needs.library("ofi")).readWith(settings, List.of());
+        LibraryReport report =
+                probe(Library.OFI, Needs.library("ofi")).with(settings).read();
 
         assertThat(report.providers())
                 .anyMatch(provider ->

@@ -200,8 +200,7 @@ class CombinationsTest {
     }
 
     private static List<String> findings(String release, Assignments gathered) {
-        return Checker.check(
-                        gathered, product -> new Listing(new UninstalledRules(product), new Release(release)), Map.of())
+        return Checker.check(gathered, product -> new Listing(new UninstalledRules(product, ""), new Release(release)))
                 .stream()
                 .map(finding -> finding.severity().label() + " " + finding.kind())
                 .toList();
