@@ -14,9 +14,8 @@ import dev.floe.probes.settings.Finding.Severity;
 import dev.floe.probes.settings.Inputs;
 import dev.floe.probes.settings.JobCheck;
 import dev.floe.probes.settings.Place;
+import dev.floe.probes.symbols.Elf;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -74,7 +73,7 @@ public final class CheckCommand extends FloeCommand {
             Place place = finding.place();
             return new Row(
                     finding.severity().label(),
-                    finding.kind(),
+                    finding.kind().label(),
                     place.source(),
                     place.line(),
                     finding.name(),
@@ -125,8 +124,8 @@ public final class CheckCommand extends FloeCommand {
     }
 
     private static boolean isProgram(Path file) {
-        try (InputStream in = Files.newInputStream(file)) {
-            return new String(in.readNBytes(4), StandardCharsets.ISO_8859_1).equals("\177ELF");
+        try {
+            return Elf.of(file) != Elf.NONE;
         } catch (IOException _) {
             return false;
         }

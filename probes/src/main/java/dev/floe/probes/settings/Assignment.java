@@ -1,5 +1,6 @@
 package dev.floe.probes.settings;
 
+import dev.floe.probes.settings.Finding.Severity;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +51,11 @@ record Assignment(
         return product == Product.MPICH ? MpichRules.usualSpelling(name) : product.mcaPrefix() + name;
     }
 
+    /** The same setting, as another product is handed it. */
+    Assignment handedTo(Product owner, String itsName) {
+        return new Assignment(owner, prefix, itsName, value, layer, place);
+    }
+
     Assignment withValue(@Nullable String other) {
         return new Assignment(product, prefix, name, other, layer, place);
     }
@@ -60,15 +66,15 @@ record Assignment(
     }
 
     Finding error(Check kind, String message) {
-        return finding(Finding.Severity.ERROR, kind, message);
+        return finding(Severity.ERROR, kind, message);
     }
 
     Finding warning(Check kind, String message) {
-        return finding(Finding.Severity.WARNING, kind, message);
+        return finding(Severity.WARNING, kind, message);
     }
 
     Finding note(Check kind, String message) {
-        return finding(Finding.Severity.NOTE, kind, message);
+        return finding(Severity.NOTE, kind, message);
     }
 
     /** Reports the name as unknown, with the nearest one spelt as it would be written in the same place. */
@@ -77,16 +83,10 @@ record Assignment(
         String message = product.title() + " has no such variable, and ignores it."
                 + suggestion.map(known -> " Did you mean " + known + "?").orElse("");
         return new Finding(
-                Finding.Severity.ERROR,
-                Check.UNKNOWN_NAME.label(),
-                place,
-                written(),
-                value,
-                message,
-                suggestion.orElse(null));
+                Severity.ERROR, Check.UNKNOWN_NAME, place, written(), value, message, suggestion.orElse(null));
     }
 
-    Finding finding(Finding.Severity severity, Check kind, String message) {
-        return new Finding(severity, kind.label(), place, written(), value, message, null);
+    Finding finding(Severity severity, Check kind, String message) {
+        return new Finding(severity, kind, place, written(), value, message, null);
     }
 }

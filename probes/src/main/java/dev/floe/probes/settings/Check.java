@@ -3,7 +3,7 @@ package dev.floe.probes.settings;
 import java.util.Locale;
 
 /** Every kind of finding. The manual's table of them is generated from this list. */
-enum Check {
+public enum Check {
     UNKNOWN_NAME(
             "error",
             "No build or release that Floe knows has this name, so it is ignored. The nearest name is suggested."),
@@ -56,11 +56,7 @@ enum Check {
         this.meaning = meaning;
     }
 
-    static Check of(Finding finding) {
-        return valueOf(finding.kind().toUpperCase(Locale.ROOT).replace('-', '_'));
-    }
-
-    String label() {
+    public String label() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 }

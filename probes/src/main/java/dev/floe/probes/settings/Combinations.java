@@ -21,9 +21,7 @@ final class Combinations {
             ComponentChoices::mtlNeedsTheCmPml,
             ComponentChoices::tunedOrEnabledButLeftOut,
             ComponentChoices::unusedLayer,
-            TransportChoices::companions,
-            TransportChoices::gpuMemory,
-            TransportChoices::network,
+            TransportChoices::ucx,
             TransportChoices::providers);
 
     private Combinations() {}

@@ -98,8 +98,7 @@ final class CommandOptions {
         String text = word.text();
         if (text.matches("--?g?(o|prte|pmix)?mca")) return mca(index);
         if (text.matches("-?[\u2010-\u2015\u2212]+-?mca")) {
-            gathered.findings.add(
-                    Finding.unreadable(place(word), "This dash is not ASCII's, so it is no option. Type --mca."));
+            gathered.addUnreadable(place(word), "This dash is not ASCII's, so it is no option. Type --mca.");
         }
         if (text.matches("--?g?env")
                 && index + 2 < words.size()
@@ -161,8 +160,7 @@ final class CommandOptions {
                 || words.get(index + 1).text().contains("=")
                 || words.get(index + 2).text().matches("--\\w.*")) {
             Word option = words.get(index);
-            gathered.findings.add(
-                    Finding.unreadable(place(option), option.text() + " takes two words: a name and a value."));
+            gathered.addUnreadable(place(option), option.text() + " takes two words: a name and a value.");
             return 2;
         }
         Word name = words.get(index + 1);
@@ -189,11 +187,8 @@ final class CommandOptions {
     }
 
     private void environment(String name, String value, Word word) {
-        String known = word.known() ? value : null;
-        Assignment.ofEnvironment(name, known, Layer.ONE_COMMAND, place(word))
-                .ifPresentOrElse(
-                        this::add,
-                        () -> WrongPrefix.find(name, known, place(word)).ifPresent(gathered.findings::add));
+        gathered.readVariable(name, word.known() ? value : null, Layer.ONE_COMMAND, place(word))
+                .ifPresent(this::add);
     }
 
     private void add(Assignment assignment) {

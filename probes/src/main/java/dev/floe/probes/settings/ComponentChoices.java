@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Rules for how Open MPI's choices of components fit each other. */
@@ -20,10 +21,10 @@ final class ComponentChoices {
     static List<Finding> btlNeedsSelf(InEffect settings) {
         NameList btl = settings.list(BTL).orElse(NameList.ALL);
         boolean isMisspelt = !btl.isExclusion() && !OmpiNames.components("btl").containsAll(btl.names());
-        if (btl.allows("self") || isMisspelt || !settings.listIs(PML, pml -> pml.allows("ob1"))) return List.of();
+        if (btl.allows("self") || isMisspelt || !settings.allows(PML, "ob1")) return List.of();
         String message = (btl.isExclusion() ? "The ^ excludes the whole list, self included." : "The list lacks self.")
                 + " Without self a rank cannot reach itself, and a job on the ob1 PML stops in MPI_Init.";
-        Assignment list = settings.get(BTL).orElseThrow();
+        Assignment list = settings.require(BTL);
         if (usesOnlyOb1(settings)) return List.of(list.error(Check.MISSING_COMPONENT, message));
         if (showsSignsOfAnotherPml(settings)) return List.of(list.note(Check.MISSING_COMPONENT, message));
         return List.of(
@@ -44,48 +45,39 @@ final class ComponentChoices {
     static List<Finding> btlNeedsAPath(InEffect settings) {
         if (!usesOnlyOb1(settings)) return List.of();
         JobShape shape = settings.launch.shape();
-        if (shape.hasSeveralRanks() && settings.listIs(BTL, btl -> btl.isWithin("self"))) {
-            return List.of(settings.get(BTL)
-                    .orElseThrow()
+        if (shape.hasSeveralRanks() && settings.isWithin(BTL, "self")) {
+            return List.of(settings.require(BTL)
                     .error(Check.MISSING_COMPONENT, "With only self, no rank can reach another. Add vader or tcp."));
         }
-        if (shape.spansHosts() && settings.listIs(BTL, btl -> btl.isWithin("self", "sm", "vader", "smcuda"))) {
-            return List.of(settings.get(BTL)
-                    .orElseThrow()
+        if (shape.spansHosts() && settings.isWithin(BTL, "self", "sm", "vader", "smcuda")) {
+            return List.of(settings.require(BTL)
                     .warning(Check.NO_NETWORK, TransportChoices.ONE_HOST_ONLY + " Add tcp or another network."));
         }
         return List.of();
     }
 
     static List<Finding> tcpExcludesLoopback(InEffect settings) {
-        if (!settings.listIs(BTL, btl -> btl.allows("tcp")) || !settings.listIs(PML, pml -> pml.allows("ob1")))
+        if (!settings.allows(BTL, "tcp") || !settings.allows(PML, "ob1")) return List.of();
+        Assignment excluded = settings.get("OMPI_MCA_btl_tcp_if_exclude").orElse(null);
+        if (excluded == null || excluded.value() == null || excluded.value().matches("|(.*,)?(lo0?(,.*)?|127\\..*)"))
             return List.of();
-        return settings
-                .get("OMPI_MCA_btl_tcp_if_exclude")
-                .filter(set -> set.value() != null && !set.value().matches("|(.*,)?(lo0?(,.*)?|127\\..*)"))
-                .map(
-                        set -> set.note(
-                                Check.LOOPBACK_ALLOWED,
-                                "It replaces the default, which excludes loopback. If ranks on different hosts fail to connect, add lo."))
-                .stream()
-                .toList();
+        String message =
+                "It replaces the default, which excludes loopback. If ranks on different hosts fail to connect, add lo.";
+        return List.of(excluded.note(Check.LOOPBACK_ALLOWED, message));
     }
 
     static List<Finding> collNeedsTheBasics(InEffect settings) {
-        NameList coll = settings.list(COLL).orElse(NameList.ALL);
-        List<String> missing =
-                Stream.of("basic", "libnbc").filter(name -> !coll.allows(name)).toList();
+        String missing = Stream.of("basic", "libnbc")
+                .filter(name -> settings.leavesOut(COLL, name))
+                .collect(Collectors.joining(" and "));
         if (missing.isEmpty()) return List.of();
-        return List.of(settings.get(COLL)
-                .orElseThrow()
-                .error(
-                        Check.MISSING_COMPONENT,
-                        "It leaves out " + String.join(" and ", missing)
-                                + ". Only basic and libnbc together have every collective, so MPI_Init fails."));
+        String message = "It leaves out " + missing
+                + ". Only basic and libnbc together have every collective, so MPI_Init fails.";
+        return List.of(settings.require(COLL).error(Check.MISSING_COMPONENT, message));
     }
 
     static List<Finding> ucxPmlNeedsItsTransports(InEffect settings) {
-        if (!settings.listIs(PML, pml -> pml.isWithin("ucx"))) return List.of();
+        if (!settings.isWithin(PML, "ucx")) return List.of();
         Set<String> allowed = TransportChoices.allowedInUcx(settings).orElse(null);
         String[] names = {"OMPI_MCA_pml_ucx_tls", "OMPI_MCA_opal_common_ucx_tls"};
         String wanted = settings.value(names).orElse("any");
@@ -93,22 +85,21 @@ final class ComponentChoices {
                 || wanted.equals("any")
                 || settings.release(Product.OMPI).isBefore("4.1.1")
                 || allowed.stream().anyMatch(NameList.parse(wanted)::allows)) return List.of();
-        Assignment pml = settings.get(PML).orElseThrow();
+        Assignment pml = settings.require(PML);
         Assignment subject = settings.get(names)
                 .orElse(new Assignment(Product.OMPI, pml.prefix(), "pml_ucx_tls", wanted, pml.layer(), pml.place()));
         return List.of(subject.error(
                 Check.RULED_OUT,
                 "The job forces the ucx PML, which runs only if UCX has a transport that this "
                         + (settings.get(names).isPresent() ? "list" : "default") + " allows. "
-                        + settings.get("UCX_TLS").orElseThrow().cited() + " leaves it none. Set " + subject.written()
+                        + settings.require("UCX_TLS").cited() + " leaves it none. Set " + subject.written()
                         + "=any."));
     }
 
     static List<Finding> ofiMtlNeedsItsProvider(InEffect settings) {
         NameList providers = settings.list("FI_PROVIDER").orElse(NameList.ALL);
-        if (providers.isExclusion()
-                || !settings.listIs(PML, pml -> pml.isWithin("cm"))
-                || !settings.listIs(MTL, mtl -> mtl.isWithin("ofi"))) return List.of();
+        if (providers.isExclusion() || !settings.isWithin(PML, "cm") || !settings.isWithin(MTL, "ofi"))
+            return List.of();
         String[] include = {"OMPI_MCA_mtl_ofi_provider_include", "OMPI_MCA_opal_common_ofi_provider_include"};
         String[] exclude = {"OMPI_MCA_mtl_ofi_provider_exclude", "OMPI_MCA_opal_common_ofi_provider_exclude"};
         boolean includes = settings.get(include).isPresent();
@@ -118,8 +109,7 @@ final class ComponentChoices {
         NameList accepted = NameList.parse((includes ? "" : "^") + text);
         if (providers.names().stream().anyMatch(name -> accepted.allows(name.toLowerCase(Locale.ROOT))))
             return List.of();
-        return List.of(settings.get("FI_PROVIDER")
-                .orElseThrow()
+        return List.of(settings.require("FI_PROVIDER")
                 .error(
                         Check.RULED_OUT,
                         "The job forces the ofi MTL, but mtl_ofi_provider_" + (includes ? "include=" : "exclude=")
@@ -127,10 +117,9 @@ final class ComponentChoices {
     }
 
     static List<Finding> mtlNeedsTheCmPml(InEffect settings) {
-        if (!settings.listIs(MTL, mtl -> !mtl.isExclusion()) || !settings.listIs(PML, pml -> !pml.allows("cm")))
-            return List.of();
-        Assignment mtl = settings.get(MTL).orElseThrow();
-        Assignment pml = settings.get(PML).orElseThrow();
+        if (!settings.listIs(MTL, mtl -> !mtl.isExclusion()) || !settings.leavesOut(PML, "cm")) return List.of();
+        Assignment mtl = settings.require(MTL);
+        Assignment pml = settings.require(PML);
         return List.of(mtl.finding(
                 severityAgainst(mtl, pml),
                 Check.RULED_OUT,
@@ -138,13 +127,13 @@ final class ComponentChoices {
     }
 
     static List<Finding> tunedOrEnabledButLeftOut(InEffect settings) {
-        NameList coll = settings.list(COLL).orElse(NameList.ALL);
+
         List<Finding> findings = new ArrayList<>();
         for (String name : List.of("hcoll_enable", "ucc_enable", "tuned_use_dynamic_rules")) {
             String component = OmpiNames.framework(name);
-            if (coll.allows(component) || !settings.isOn(COLL + "_" + name)) continue;
-            Assignment on = settings.get(COLL + "_" + name).orElseThrow();
-            Assignment list = settings.get(COLL).orElseThrow();
+            if (!settings.leavesOut(COLL, component) || !settings.isOn(COLL + "_" + name)) continue;
+            Assignment on = settings.require(COLL + "_" + name);
+            Assignment list = settings.require(COLL);
             findings.add(on.finding(
                     severityAgainst(on, list),
                     Check.RULED_OUT,
@@ -162,19 +151,18 @@ final class ComponentChoices {
 
     static List<Finding> unusedLayer(InEffect settings) {
         List<Finding> findings = new ArrayList<>();
-        if (settings.listIs(PML, pml -> !pml.allows("ob1")))
+        if (settings.leavesOut(PML, "ob1"))
             unused(settings, PML, findings, "OMPI_MCA_btl_tcp_if_include", "OMPI_MCA_btl_tcp_if_exclude");
-        if (settings.listIs(PML, pml -> pml.isWithin("ob1", "cm"))) unused(settings, PML, findings, "UCX_TLS");
+        if (settings.isWithin(PML, "ob1", "cm")) unused(settings, PML, findings, "UCX_TLS");
         String netmod = "MPIR_CVAR_CH4_NETMOD";
-        if (settings.listIs(netmod, chosen -> chosen.isWithin("ofi"))) unused(settings, netmod, findings, "UCX_TLS");
-        if (settings.listIs(netmod, chosen -> chosen.isWithin("ucx")))
-            unused(settings, netmod, findings, "FI_PROVIDER");
+        if (settings.isWithin(netmod, "ofi")) unused(settings, netmod, findings, "UCX_TLS");
+        if (settings.isWithin(netmod, "ucx")) unused(settings, netmod, findings, "FI_PROVIDER");
         return findings;
     }
 
     private static void unused(InEffect settings, String choice, List<Finding> findings, String... variables) {
-        String message = "With " + settings.get(choice).orElseThrow().cited()
-                + ", MPI's sends and receives do not use this setting.";
+        String message =
+                "With " + settings.require(choice).cited() + ", MPI's sends and receives do not use this setting.";
         settings.get(variables)
                 .filter(set -> set.layer() != Layer.SYSTEM_FILE)
                 .ifPresent(set -> findings.add(set.note(Check.UNUSED, message)));

@@ -158,11 +158,10 @@ final class DroppedNames {
             if (!settings.listIs(variable, list -> list.asksFor(row.name()))) continue;
             Release release = settings.release(Product.OMPI);
             if (!release.isAtLeast(row.since()) || (!row.until().isEmpty() && release.isAtLeast(row.until()))) continue;
-            Assignment list = settings.get(variable).orElseThrow();
+            Assignment list = settings.require(variable);
             boolean isRead = OmpiNames.owner(row.framework()) == Product.OMPI || list.layer() == Layer.COMMAND_LINE;
             // Only some PMLs open the frameworks below them.
-            boolean isOpened =
-                    !row.framework().equals("mtl") || settings.listIs("OMPI_MCA_pml", pml -> pml.allows("cm"));
+            boolean isOpened = !row.framework().equals("mtl") || settings.allows("OMPI_MCA_pml", "cm");
             if (!isRead || !isOpened) continue;
             findings.add(list.error(
                     Check.DROPPED,

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /** Something wrong with, or worth knowing about, one setting or line. */
 public record Finding(
         Severity severity,
-        String kind,
+        Check kind,
         Place place,
         String name,
         @Nullable String value,
@@ -22,15 +22,15 @@ public record Finding(
         }
     }
 
-    static Finding unreadable(Place place, String message) {
-        return new Finding(Severity.ERROR, Check.SYNTAX.label(), place, "", null, message, null);
-    }
-
     Finding asNote(String reason) {
         return new Finding(Severity.NOTE, kind, place, name, value, message + " " + reason, suggestion);
     }
 
+    Finding at(Place other) {
+        return new Finding(severity, kind, other, name, value, message, suggestion);
+    }
+
     boolean is(Check check) {
-        return kind.equals(check.label());
+        return kind == check;
     }
 }

@@ -76,6 +76,11 @@ final class InEffect {
         return Optional.empty();
     }
 
+    /** The setting of a variable that a rule has already found to be set. */
+    Assignment require(String variable) {
+        return get(variable).orElseThrow();
+    }
+
     private Assignment winner(List<Assignment> set) {
         Assignment winner = set.getLast();
         return launch.uncertain().contains(winner) ? winner.withValue(null) : winner;
@@ -96,6 +101,21 @@ final class InEffect {
                 // A list that is malformed has a finding of its own.
                 .filter(text -> text.matches("\\^*[\\w,;:.\\\\-]*"))
                 .map(text -> text.equals("all") ? NameList.ALL : NameList.parse(text));
+    }
+
+    /** Whether a list is known to allow the name. */
+    boolean allows(String variable, String name) {
+        return listIs(variable, list -> list.allows(name));
+    }
+
+    /** Whether a list is known to leave the name out. */
+    boolean leavesOut(String variable, String name) {
+        return listIs(variable, list -> !list.allows(name));
+    }
+
+    /** Whether a list is known to allow nothing but some of these. */
+    boolean isWithin(String variable, String... names) {
+        return listIs(variable, list -> list.isWithin(names));
     }
 
     boolean listIs(String variable, Predicate<NameList> condition) {

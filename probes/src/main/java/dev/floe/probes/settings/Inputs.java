@@ -58,18 +58,13 @@ public final class Inputs {
 
     public void readEnvironment() {
         new TreeMap<>(environment)
-                .forEach((name, value) -> Assignment.ofEnvironment(name, value, Layer.ENVIRONMENT, Place.ENVIRONMENT)
-                        .ifPresentOrElse(
-                                gathered::addAmbient,
-                                () -> WrongPrefix.find(name, value, Place.ENVIRONMENT)
-                                        .ifPresent(gathered.findings::add)));
+                .forEach((name, value) -> gathered.readVariable(name, value, Layer.ENVIRONMENT, Place.ENVIRONMENT)
+                        .ifPresent(gathered::addAmbient));
     }
 
     public void readFloeFiles() {
         Settings settings = Settings.of(environment, new Properties());
-        settings.problems()
-                .forEach(
-                        problem -> gathered.findings.add(Finding.unreadable(new Place("parameter files", 0), problem)));
+        settings.problems().forEach(problem -> gathered.addUnreadable(new Place("parameter files", 0), problem));
         for (Setting setting : settings.settings()) {
             Layer layer = switch (setting.source()) {
                 case SYSTEM_FILE -> Layer.SYSTEM_FILE;

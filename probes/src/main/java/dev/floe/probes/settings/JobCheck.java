@@ -9,6 +9,7 @@ import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.os.Proc;
 import dev.floe.probes.process.Target;
+import dev.floe.probes.settings.Finding.Severity;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -108,12 +109,13 @@ public final class JobCheck {
                 ranksByFinding.computeIfAbsent(finding, _ -> new ArrayList<>()).addAll(each.getValue());
         }
         List<Finding> findings = new ArrayList<>();
-        ranksByFinding.forEach((finding, ranks) -> findings.add(placed(finding, ranks)));
+        ranksByFinding.forEach((finding, ranks) ->
+                findings.add(finding.place().equals(Place.ENVIRONMENT) ? finding.at(environmentOf(ranks)) : finding));
         findings.addAll(differences());
         if (!skipped.isEmpty()) {
             String message = "The ranks have over " + MAX_SETUPS + " different environments. Check these as JOB:RANK.";
-            findings.add(new Finding(
-                    Finding.Severity.NOTE, Check.NOT_CHECKED.label(), environmentOf(skipped), "", null, message, null));
+            findings.add(
+                    new Finding(Severity.NOTE, Check.NOT_CHECKED, environmentOf(skipped), "", null, message, null));
         }
         return findings;
     }
@@ -144,18 +146,6 @@ public final class JobCheck {
         return new Place("environment of " + Text.ranks(ranks), 0);
     }
 
-    private static Finding placed(Finding finding, List<Integer> ranks) {
-        if (!finding.place().equals(Place.ENVIRONMENT)) return finding;
-        return new Finding(
-                finding.severity(),
-                finding.kind(),
-                environmentOf(ranks),
-                finding.name(),
-                finding.value(),
-                finding.message(),
-                finding.suggestion());
-    }
-
     private List<Finding> differences() {
         Set<String> names = new TreeSet<>();
         ranksBySetup.keySet().forEach(setup -> names.addAll(setup.environment.keySet()));
@@ -173,14 +163,8 @@ public final class JobCheck {
             String message = ranksByValue.entrySet().stream()
                     .map(each -> each.getKey() + " in " + Text.ranks(each.getValue()))
                     .collect(Collectors.joining("; ", "It differs between the ranks: ", "."));
-            findings.add(new Finding(
-                    Finding.Severity.WARNING,
-                    Check.DIFFERS.label(),
-                    environmentOf(ranks()),
-                    name,
-                    null,
-                    message,
-                    null));
+            findings.add(
+                    new Finding(Severity.WARNING, Check.DIFFERS, environmentOf(ranks()), name, null, message, null));
         }
         return findings;
     }

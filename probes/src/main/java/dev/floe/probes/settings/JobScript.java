@@ -58,8 +58,8 @@ final class JobScript {
     private void read() {
         int openQuote = shell.split();
         if (openQuote > 0) {
-            gathered.findings.add(Finding.unreadable(
-                    new Place(file, openQuote), "This quote is never closed, so the rest was not checked."));
+            gathered.addUnreadable(
+                    new Place(file, openQuote), "This quote is never closed, so the rest was not checked.");
         }
         // Beside a launcher's job, a program that runs alone most likely prepares its input and uses no MPI.
         plainPrograms.forEach(launch -> gathered.addLaunch(hasLauncher ? launch.asPartlyKnown() : launch));
@@ -98,10 +98,10 @@ final class JobScript {
         } else if (first.equals("module") || first.equals("ml")) {
             addToPreamble(text(words).strip());
         } else if (first.matches("ofi_(rxm|rxd|mrail)")) {
-            gathered.findings.add(Finding.unreadable(
+            gathered.addUnreadable(
                     new Place(file, words.getFirst().line()),
                     "The shell ends a command at ';', and runs " + first
-                            + " as the next. Put the providers in quotes."));
+                            + " as the next. Put the providers in quotes.");
         } else if (words.stream()
                 .allMatch(word -> ASSIGNMENT.matcher(word.text()).matches())) {
             words.forEach(this::assign);
@@ -157,8 +157,7 @@ final class JobScript {
     private void export(Word word) {
         String name = word.text().split("\\+?=", 2)[0];
         if (name.isEmpty()) {
-            gathered.findings.add(Finding.unreadable(
-                    new Place(file, word.line()), "The shell allows no space around '=' in an export."));
+            gathered.addUnreadable(new Place(file, word.line()), "The shell allows no space around '=' in an export.");
         }
         exportedNames.add(name);
         Assignment earlier = unexported.remove(name);

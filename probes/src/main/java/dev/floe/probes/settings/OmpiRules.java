@@ -85,16 +85,8 @@ final class OmpiRules extends LibraryRules {
         Rules rules = launcher.apply(owner);
         String handedOver = name.replaceFirst("^plm_rsh_", "plm_ssh_");
         if (rules.listed(handedOver).isPresent()) {
-            return rules
-                    .check(new Assignment(
-                            owner,
-                            assignment.prefix(),
-                            handedOver,
-                            assignment.value(),
-                            assignment.layer(),
-                            assignment.place()))
-                    .stream()
-                    .map(finding -> assignment.finding(finding.severity(), Check.of(finding), finding.message()))
+            return rules.check(assignment.handedTo(owner, handedOver)).stream()
+                    .map(finding -> assignment.finding(finding.severity(), finding.kind(), finding.message()))
                     .toList();
         }
         if (OmpiNames.isFramework(product, name))

@@ -9,18 +9,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Whom a setting is meant for. */
 enum Product {
-    FLOE(null),
-    UCX(Library.UCX),
-    OMPI(Library.OMPI),
-    MPICH(Library.MPICH),
-    OFI(Library.OFI),
-    PRRTE(Library.OMPI),
-    PMIX(Library.OMPI);
+    FLOE(null, Settings.ENVIRONMENT_PREFIX),
+    UCX(Library.UCX, ""),
+    OMPI(Library.OMPI, "OMPI_MCA_"),
+    MPICH(Library.MPICH, ""),
+    OFI(Library.OFI, ""),
+    PRRTE(Library.OMPI, LauncherVariables.PRRTE_PREFIX),
+    PMIX(Library.OMPI, LauncherVariables.PMIX_PREFIX);
 
     private final @Nullable Library library;
+    private final String mcaPrefix;
 
-    Product(@Nullable Library library) {
+    Product(@Nullable Library library, String mcaPrefix) {
         this.library = library;
+        this.mcaPrefix = mcaPrefix;
     }
 
     static Optional<Product> reading(String environmentName) {
@@ -48,13 +50,7 @@ enum Product {
 
     /** What an environment variable has in front of the name that files and {@code --mca} use. */
     String mcaPrefix() {
-        return switch (this) {
-            case FLOE -> Settings.ENVIRONMENT_PREFIX;
-            case OMPI -> "OMPI_MCA_";
-            case PRRTE -> LauncherVariables.PRRTE_PREFIX;
-            case PMIX -> LauncherVariables.PMIX_PREFIX;
-            case UCX, MPICH, OFI -> "";
-        };
+        return mcaPrefix;
     }
 
     boolean reads(String environmentName) {

@@ -30,8 +30,8 @@ record SettingsFile(Path file, Product product, Layer layer) {
             }
             ParameterFile parsed = ParameterFile.parse(line);
             parsed.mistakes()
-                    .forEach(mistake -> gathered.findings.add(
-                            Finding.unreadable(place, "Cannot read this line: " + mistake.reason() + ".")));
+                    .forEach(mistake ->
+                            gathered.addUnreadable(place, "Cannot read this line: " + mistake.reason() + "."));
             parsed.entries()
                     .forEach(entry -> assignment(entry, line, place, gathered).ifPresent(gathered::addAmbient));
         }
@@ -52,9 +52,8 @@ record SettingsFile(Path file, Product product, Layer layer) {
             }
         }
         if (!line.substring(end).matches("\\s*((#|//).*)?")) {
-            gathered.findings.add(Finding.unreadable(
-                    place,
-                    "Cannot read this line: the only options of a file are --mca name value and -x NAME=VALUE."));
+            gathered.addUnreadable(
+                    place, "Cannot read this line: the only options of a file are --mca name value and -x NAME=VALUE.");
         }
     }
 
@@ -63,9 +62,7 @@ record SettingsFile(Path file, Product product, Layer layer) {
         boolean isConfiguration = file.toString().endsWith(".conf");
         if (!isConfiguration && name.matches("[A-Z]\\w*") && !FloeRules.hasFrameworkOf(name)) {
             // A saved environment, or a file for 'docker --env-file'.
-            if (Product.reading(name).isEmpty())
-                WrongPrefix.find(name, entry.value(), place).ifPresent(gathered.findings::add);
-            return Assignment.ofEnvironment(name, entry.value(), layer, place);
+            return gathered.readVariable(name, entry.value(), layer, place);
         }
         // Floe drops quotes and a trailing comment. Open MPI keeps both.
         String value =

@@ -7,7 +7,6 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -38,7 +37,7 @@ final class SparkSettings {
             try {
                 properties.load(new StringReader(String.join("\n", lines.subList(start, end))));
             } catch (IOException | IllegalArgumentException e) {
-                gathered.findings.add(Finding.unreadable(place, "Cannot read this line: " + e.getMessage()));
+                gathered.addUnreadable(place, "Cannot read this line: " + e.getMessage());
             }
             for (String key : properties.stringPropertyNames())
                 spark.add(key, properties.getProperty(key).strip(), place);
@@ -51,13 +50,12 @@ final class SparkSettings {
         Matcher property = PROPERTY.matcher(key);
         if (!property.matches()) return;
         String variable = property.group(2);
-        Optional<Assignment> setting = Assignment.ofEnvironment(variable, value, Layer.ONE_COMMAND, place);
-        if (setting.isEmpty()) {
-            WrongPrefix.find(variable, value, place).ifPresent(gathered.findings::add);
-            return;
-        }
-        gathered.all.add(setting.get());
-        byProcess.computeIfAbsent(property.group(1), _ -> new LinkedHashMap<>()).put(variable, setting.get());
+        gathered.readVariable(variable, value, Layer.ONE_COMMAND, place).ifPresent(setting -> {
+            gathered.all.add(setting);
+            byProcess
+                    .computeIfAbsent(property.group(1), _ -> new LinkedHashMap<>())
+                    .put(variable, setting);
+        });
     }
 
     void finish() {

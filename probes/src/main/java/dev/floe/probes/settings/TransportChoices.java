@@ -40,7 +40,7 @@ final class TransportChoices {
     /** As {@link #allowedInUcx}, but also empty if the MPI is told to send its messages some other way. */
     private static Optional<Set<String>> carrying(InEffect settings) {
         boolean bypassed = !settings.listIs("OMPI_MCA_pml", pml -> pml.allows("ucx") || isSitesDefault(settings))
-                || settings.listIs("MPIR_CVAR_CH4_NETMOD", netmod -> netmod.isWithin("ofi"));
+                || settings.isWithin("MPIR_CVAR_CH4_NETMOD", "ofi");
         return bypassed ? Optional.empty() : allowedInUcx(settings);
     }
 
@@ -51,10 +51,18 @@ final class TransportChoices {
                 .isPresent();
     }
 
-    static List<Finding> companions(InEffect settings) {
+    static List<Finding> ucx(InEffect settings) {
         Set<String> allowed = carrying(settings).orElse(null);
         if (allowed == null) return List.of();
-        Assignment tls = settings.get(TLS).orElseThrow();
+        Assignment tls = settings.require(TLS);
+        // What else a list lacks may follow from a missing companion, such as half of what a GPU needs.
+        List<Finding> missing = companions(settings, tls, allowed);
+        if (!missing.isEmpty()) return missing;
+        return Stream.concat(gpuMemory(settings, tls, allowed).stream(), network(settings, tls, allowed).stream())
+                .toList();
+    }
+
+    private static List<Finding> companions(InEffect settings, Assignment tls, Set<String> allowed) {
         List<String> named =
                 settings.list(TLS).filter(list -> !list.isExclusion()).map(NameList::names).orElse(List.of()).stream()
                         .map(UcxTransports::plainName)
@@ -78,10 +86,7 @@ final class TransportChoices {
                 .toList();
     }
 
-    static List<Finding> gpuMemory(InEffect settings) {
-        Set<String> allowed = carrying(settings).orElse(null);
-        // A list with half of what a GPU needs has a finding of its own.
-        if (allowed == null || !companions(settings).isEmpty()) return List.of();
+    private static List<Finding> gpuMemory(InEffect settings, Assignment tls, Set<String> allowed) {
         Optional<Assignment> asking = ASK_FOR_GPU_BUFFERS.stream()
                 .filter(settings::isOn)
                 .flatMap(variable -> settings.get(variable).stream())
@@ -93,7 +98,6 @@ final class TransportChoices {
                         && allowed.stream().anyMatch(name -> name.matches("(rocm|ze)_copy|gaudi_gdr"))))
             return List.of();
         JobShape shape = settings.launch.shape();
-        Assignment tls = settings.get(TLS).orElseThrow();
         String cure = "UCX takes GPU buffers for host memory unless the list allows cuda, rocm or ze.";
         if (asking.isPresent())
             return List.of(tls.warning(
@@ -105,10 +109,7 @@ final class TransportChoices {
                 Check.NO_GPU_TRANSPORT, "The job asks for GPUs. If it passes their buffers to MPI, mind that " + cure));
     }
 
-    static List<Finding> network(InEffect settings) {
-        Set<String> allowed = carrying(settings).orElse(null);
-        if (allowed == null || !companions(settings).isEmpty()) return List.of();
-        Assignment tls = settings.get(TLS).orElseThrow();
+    private static List<Finding> network(InEffect settings, Assignment tls, Set<String> allowed) {
         if (!hasNetwork(allowed)) {
             return settings.launch.shape().spansHosts()
                     ? List.of(tls.warning(Check.NO_NETWORK, ONE_HOST_ONLY + " Add rc, dc or tcp."))
@@ -153,7 +154,7 @@ final class TransportChoices {
                             "These providers only work on top of another, and the list allows none. Write 'verbs;ofi_rxm' or tcp, for example."));
         }
         boolean carries = settings.listIs("OMPI_MCA_pml", pml -> pml.isWithin("cm") || pml.equals(NameList.ALL))
-                && !settings.listIs("MPIR_CVAR_CH4_NETMOD", netmod -> netmod.isWithin("ucx"));
+                && !settings.isWithin("MPIR_CVAR_CH4_NETMOD", "ucx");
         return carries && list.isWithin("shm", "sm2") && settings.launch.shape().spansHosts()
                 ? List.of(provider.warning(Check.NO_NETWORK, ONE_HOST_ONLY + " Choose a network's provider."))
                 : List.of();

@@ -36,7 +36,7 @@ final class UcxFile {
         String cut = "UCX cuts a line after " + LONGEST_LINE_BYTES + " bytes, and reads the rest as a line of its own.";
         if (line.isEmpty()) return;
         if (line.startsWith("#") || line.startsWith(";")) {
-            if (isCut) gathered.findings.add(Finding.unreadable(place, cut + " Break this comment in two."));
+            if (isCut) gathered.addUnreadable(place, cut + " Break this comment in two.");
             return;
         }
         Matcher setting = SETTING.matcher(line.replaceFirst("\\s;.*", ""));
@@ -54,8 +54,7 @@ final class UcxFile {
             previousName = "";
             forOtherHosts = false;
         } else if (!isSetting || assignment.name().startsWith("export ")) {
-            gathered.findings.add(
-                    Finding.unreadable(place, "Cannot read this line: a setting is written as NAME=value."));
+            gathered.addUnreadable(place, "Cannot read this line: a setting is written as NAME=value.");
         } else {
             previousName = assignment.name();
             if (isCut) {

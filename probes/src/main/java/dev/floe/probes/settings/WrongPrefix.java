@@ -1,5 +1,6 @@
 package dev.floe.probes.settings;
 
+import dev.floe.probes.settings.Finding.Severity;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -24,15 +25,10 @@ final class WrongPrefix {
     private WrongPrefix() {}
 
     static Optional<Finding> find(String variable, @Nullable String value, Place place) {
-        return meant(variable)
-                .map(meant -> new Finding(
-                        Finding.Severity.ERROR,
-                        Check.WRONG_PREFIX.label(),
-                        place,
-                        variable,
-                        value,
-                        "Nothing reads a variable with this prefix. Did you mean " + meant + "?",
-                        meant));
+        return meant(variable).map(meant -> {
+            String message = "Nothing reads a variable with this prefix. Did you mean " + meant + "?";
+            return new Finding(Severity.ERROR, Check.WRONG_PREFIX, place, variable, value, message, meant);
+        });
     }
 
     /** Empty unless the rest is a real name, since people name their own variables after the libraries too. */

@@ -202,7 +202,8 @@ class CombinationsTest {
     private static List<String> findings(String release, Assignments gathered) {
         return Checker.check(gathered, product -> new Listing(new UninstalledRules(product, ""), new Release(release)))
                 .stream()
-                .map(finding -> finding.severity().label() + " " + finding.kind())
+                .map(finding ->
+                        finding.severity().label() + " " + finding.kind().label())
                 .toList();
     }
 

@@ -76,7 +76,8 @@ class JobScriptTest {
     @Test
     void reportsWhatTheShellWouldNotDoAsMeant() {
         assertThat(read("UCX_TLS=tcp\nmpirun --mca btl=self app\nexport UCX_A = 1\necho 'open").findings)
-                .extracting(finding -> finding.place().line() + " " + finding.kind())
+                .extracting(
+                        finding -> finding.place().line() + " " + finding.kind().label())
                 .containsExactlyInAnyOrder("1 not-exported", "2 syntax", "3 syntax", "4 syntax");
         assertThat(read("set -a\nUCX_TLS=tcp\n./app").findings).isEmpty();
     }
@@ -96,7 +97,8 @@ class JobScriptTest {
                 UCX_D=2
                 ./app
                 """).findings)
-                .extracting(finding -> finding.place().line() + " " + finding.kind())
+                .extracting(
+                        finding -> finding.place().line() + " " + finding.kind().label())
                 .containsExactly("5 not-exported", "7 not-exported", "10 not-exported");
     }
 
