@@ -48,15 +48,13 @@ record JobShape(String preamble, String command) {
         Optional<String> hosts = option(HOSTS);
         if (hosts.isPresent()) {
             List<String> names = List.of(hosts.get().split(","));
+            if (names.size() < 2) return false;
             // With slots, or a host named twice, the first host may take all the ranks.
             String first = names.getFirst();
             int slots = first.matches(".*:\\d{1,6}") ? Integer.parseInt(first.replaceFirst(".*:", "")) : 1;
             boolean overflows = ranks.map(count -> count.matches("\\d{1,6}") && Integer.parseInt(count) > slots)
                     .orElse(true);
-            return overflows
-                    && !hosts.get().contains("$")
-                    && names.size() > 1
-                    && Set.copyOf(names).size() == names.size();
+            return overflows && !hosts.get().contains("$") && Set.copyOf(names).size() == names.size();
         }
         boolean isSrun = hasOption("(\\S*/)?srun ");
         if (isSrun && option(SLURM_NODES).isPresent())

@@ -165,6 +165,12 @@ class CombinationsTest {
     }
 
     @Test
+    void aListOfHostsMayBeEmpty() {
+        assertThat(alarms("5", "A=\nB=\nmpirun -H $A,$B --mca pml ob1 --mca btl self,sm a"))
+                .isEmpty();
+    }
+
+    @Test
     void anExportReplacesTheEnvironmentsValue() {
         Inputs inputs = new Inputs(Map.of("UCX_TLS", "sm", "OMPI_MCA_btl_tcp_if_include", "lo"));
         inputs.readEnvironment();
