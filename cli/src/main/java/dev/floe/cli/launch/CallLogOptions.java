@@ -42,7 +42,8 @@ final class CallLogOptions {
             description = "The size at which a rank's log ends. By default, 1GiB.")
     long limit = 1L << 30;
 
-    Optional<WatchFeature> supervision(String id, boolean onlyPrints, PrintWriter err) {
+    /** Makes the folder for the logs, if an option asks for them. */
+    Optional<LoggedCalls> open(String id, boolean onlyPrints, PrintWriter err) {
         if (limit < MIN_LIMIT || limit > MAX_LIMIT)
             throw new FloeException("--log-limit is out of range. Give a size from 64KiB to 64GiB");
         boolean checks = strict || findings != null;

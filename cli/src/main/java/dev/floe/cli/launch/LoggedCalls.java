@@ -2,7 +2,6 @@ package dev.floe.cli.launch;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.state.FloeDirectory;
-import dev.floe.engine.text.Text;
 import dev.floe.probes.calls.CallLog;
 import dev.floe.probes.calls.LoggedJob;
 import dev.floe.probes.strict.StrictCheck;
@@ -22,7 +21,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a watched job a folder for its logs, and reads them when it has ended, or stands still under {@code --strict}. */
-final class LoggedCalls implements WatchFeature {
+final class LoggedCalls {
     private static final Duration FIRST_PAUSE = Duration.ofSeconds(2);
     /** Looking at a job that only computes takes at most this fraction of the time. */
     private static final int PAUSE_PER_LOOK = 50;
@@ -73,8 +72,8 @@ final class LoggedCalls implements WatchFeature {
         }
     }
 
-    @Override
-    public Map<String, String> variables() {
+    /** What the monitor is to find in its environment. */
+    Map<String, String> variables() {
         return Map.of(
                 "FLOE_WATCH_LOG",
                 folder.toString(),
@@ -84,14 +83,8 @@ final class LoggedCalls implements WatchFeature {
                 report == null ? "0" : "1");
     }
 
-    @Override
-    public boolean staysBesideJob() {
-        return !WatchLaunch.isOneOfSeveralRanks();
-    }
-
     /** A job that hangs may never end, so one whose logs stand still is checked as far as it has come. */
-    @Override
-    public void poll(WatchedRanks ranks) {
+    void poll() {
         long start = System.nanoTime();
         if (report == null || start - nextLook < 0) return;
         if (!isKept) folder.toFile().setLastModified(System.currentTimeMillis());
@@ -122,8 +115,8 @@ final class LoggedCalls implements WatchFeature {
         return logs;
     }
 
-    @Override
-    public int finish(WatchedRanks ranks, int status) {
+    /** Reads the logs of a job that has ended, and gives the status to exit with. */
+    int finish(int status) {
         List<LoggedJob> jobs = LoggedJob.of(open(this::say));
         try {
             if (report != null)
@@ -149,7 +142,6 @@ final class LoggedCalls implements WatchFeature {
     }
 
     private void say(String text) {
-        err.println("floe watch: " + Text.printable(text));
-        err.flush();
+        WatchLaunch.say(err, text);
     }
 }

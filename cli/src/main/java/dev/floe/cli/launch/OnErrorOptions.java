@@ -3,19 +3,15 @@ package dev.floe.cli.launch;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.fault.Action;
 import dev.floe.engine.fault.FaultVariables;
-import dev.floe.engine.text.Shell;
 import dev.floe.engine.variable.Registry;
 import dev.floe.engine.variable.Resolved;
 import dev.floe.engine.variable.Settings;
 import dev.floe.engine.variable.Source;
 import dev.floe.engine.variable.Variable;
-import java.io.PrintWriter;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -42,15 +38,9 @@ final class OnErrorOptions {
     @Nullable
     String freezeTimeout;
 
-    private record InRanks(Map<String, String> variables) implements WatchFeature {
-        @Override
-        public boolean staysBesideJob() {
-            return false;
-        }
-    }
-
-    Optional<WatchFeature> supervision(String id, boolean onlyPrints, PrintWriter err) {
-        if (actions == null && freezeTimeout == null) return Optional.empty();
+    /** What the monitor is to find in its environment, if an option was given. */
+    Map<String, String> variables() {
+        if (actions == null && freezeTimeout == null) return Map.of();
         Settings settings = Settings.ofThisProcess();
         if (actions != null) settings = settings.withCommandLine(FaultVariables.ACTION.name(), actions);
         if (freezeTimeout != null)
@@ -63,7 +53,7 @@ final class OnErrorOptions {
                     "'debug' needs the terminal, which the launcher reads. Use '--on-error freeze', and 'floe attach' in another terminal");
         if (freezeTimeout != null && !chosen.contains(Action.FREEZE))
             throw new FloeException("--freeze-timeout limits a freeze. Add '--on-error freeze'");
-        return Optional.of(new InRanks(variables));
+        return variables;
     }
 
     /** Adds what a job gets whose options say nothing about faults. */
@@ -89,14 +79,10 @@ final class OnErrorOptions {
                     registry.get(FaultVariables.FREEZE_TIMEOUT.name()).value();
             faults = "freeze=" + (limit.equals(Variable.FOREVER) ? -1 : Math.max(1, limit.toMillis()));
         }
-        List<String> reporter = new ArrayList<>(RankCommand.tools());
-        // It runs once, beside ranks that spin.
-        reporter.add(1, "-XX:TieredStopAtLevel=1");
-        reporter.addAll(List.of("attach", "--announce"));
-        if (chosen.contains(Action.SNAPSHOT)) reporter.add("--snapshot");
+        String reporter = RankCommand.briefTool("attach", "--announce");
         Map<String, String> variables = new LinkedHashMap<>();
         variables.put(FAULTS, faults);
-        variables.put(REPORTER, Shell.join(reporter));
+        variables.put(REPORTER, chosen.contains(Action.SNAPSHOT) ? reporter + " --snapshot" : reporter);
         return variables;
     }
 }

@@ -6,6 +6,7 @@ import dev.floe.engine.fault.Action;
 import dev.floe.engine.fault.FaultVariables;
 import dev.floe.engine.spi.TransportProvider;
 import dev.floe.engine.state.ProcessRow;
+import dev.floe.engine.text.Shell;
 import dev.floe.engine.variable.Registry;
 import dev.floe.engine.variable.Resolved;
 import dev.floe.engine.variable.Settings;
@@ -98,12 +99,20 @@ final class RankCommand {
     }
 
     /** How a failed rank starts these very tools. The script would not do, since it may decide to build first. */
-    static List<String> tools() {
+    private static List<String> tools() {
         String lib = System.getProperty("floe.lib");
         String classPath =
                 lib != null ? lib + "/*" : ClassPath.join(ClassPath.parse(System.getProperty("java.class.path")));
         return List.of(
                 JAVA, "--enable-native-access=ALL-UNNAMED", "-XX:+UseSerialGC", "-cp", classPath, "dev.floe.cli.Main");
+    }
+
+    /** The shell's line for a command of these tools that runs once, beside ranks that spin. */
+    static String briefTool(String... arguments) {
+        List<String> words = new ArrayList<>(tools());
+        words.add(1, "-XX:TieredStopAtLevel=1");
+        words.addAll(List.of(arguments));
+        return Shell.join(words);
     }
 
     /** The script's archive of the engine's classes, unless an option would make the JVM refuse it. */

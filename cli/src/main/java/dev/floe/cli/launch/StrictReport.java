@@ -102,8 +102,7 @@ final class StrictReport {
     }
 
     private void say(String text) {
-        err.println("floe watch: " + Text.printable(text));
-        err.flush();
+        WatchLaunch.say(err, text);
     }
 
     private static String severity(Mistake mistake) {

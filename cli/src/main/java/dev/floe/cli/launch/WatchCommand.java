@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Stack;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IParameterPreprocessor;
@@ -110,14 +109,12 @@ public final class WatchCommand extends FloeCommand {
                     "--hang-timeout must see the whole job. Put 'floe watch' before the launcher, not after it");
 
         WatchLaunch launch = new WatchLaunch(command, name, mpicc, err());
-        List<WatchFeature> supervisions = Stream.of(
-                        onError.supervision(launch.id, printEnvironment, err()),
-                        callLog.supervision(launch.id, printEnvironment, err()))
-                .flatMap(Optional::stream)
-                .toList();
-        supervisions.forEach(supervision -> launch.variables.putAll(supervision.variables()));
-        if (hangTimeout == null && supervisions.stream().noneMatch(WatchFeature::staysBesideJob) && !printEnvironment)
-            return launch.become();
+        launch.variables.putAll(onError.variables());
+        Optional<LoggedCalls> calls = callLog.open(launch.id, printEnvironment, err());
+        calls.map(LoggedCalls::variables).ifPresent(launch.variables::putAll);
+        boolean staysBesideJob = hangTimeout != null || (calls.isPresent() && !WatchLaunch.isOneOfSeveralRanks());
+        if (!staysBesideJob && !printEnvironment) return launch.become();
+
         NativeCommand plain = NativeCommand.fromOwnArguments(command.size());
         Optional<NativeCommand> watched = launch.withMonitor(plain, !printEnvironment);
         if (printEnvironment) return print(plain, watched.orElse(plain));
@@ -128,7 +125,7 @@ public final class WatchCommand extends FloeCommand {
                 hosts == null ? List.of() : Hosts.parse(hosts),
                 RemoteShell.words(remoteShell),
                 err());
-        int status = new WatchedJob(ranks, hangTimeout, supervisions, err()).run(watched.get());
+        int status = new WatchedJob(ranks, hangTimeout, calls, err()).run(watched.get());
         return status < 0 ? launch.cannotStart(-status) : status;
     }
 

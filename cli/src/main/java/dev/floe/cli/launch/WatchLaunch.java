@@ -6,7 +6,6 @@ import dev.floe.engine.os.Errno;
 import dev.floe.engine.os.Platform;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.state.StaleFiles;
-import dev.floe.engine.text.Shell;
 import dev.floe.engine.text.Text;
 import dev.floe.probes.monitor.JobCommand;
 import dev.floe.probes.monitor.MonitorBuild;
@@ -18,7 +17,6 @@ import java.io.PrintWriter;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -87,9 +85,7 @@ public final class WatchLaunch {
                     .toList();
             MonitorBuild build = headers != null ? new MonitorBuild(headers, flags) : UcpMonitor.build(cache(), flags);
             Path library = build.libraryIn(cache(), () -> {
-                if (Terminal.isError())
-                    err.println("floe watch: building the monitor for this MPI, which happens once");
-                err.flush();
+                if (Terminal.isError()) say(err, "building the monitor for this MPI, which happens once");
             });
 
             Path stateFolder = FloeDirectory.prepare();
@@ -106,19 +102,15 @@ public final class WatchLaunch {
             return Optional.of(watched);
         } catch (FloeException | IOException e) {
             String cause = String.valueOf(e.getMessage()).replaceFirst("\\.$", "");
-            err.println("floe watch: " + Text.printable(cause) + ". The job runs unwatched.");
-            err.flush();
+            say(err, cause + ". The job runs unwatched.");
             return Optional.empty();
         }
     }
 
     /** What a launcher that fails runs last, with its output on standard input, the time of its start in $0 and its status in $1. */
     private String epilogue() {
-        List<String> triage = new ArrayList<>(RankCommand.tools());
-        triage.add(1, "-XX:TieredStopAtLevel=1");
-        triage.addAll(List.of("triage", "--watched", id));
-        return "unset LD_PRELOAD JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS; exec " + Shell.join(triage)
-                + " --since $0 --status $1 >&2";
+        return "unset LD_PRELOAD JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS; exec "
+                + RankCommand.briefTool("triage", "--watched", id) + " --since $0 --status $1 >&2";
     }
 
     static boolean isOneOfSeveralRanks() {
@@ -151,8 +143,13 @@ public final class WatchLaunch {
     }
 
     int cannotStart(int errno) {
-        err.println("floe watch: cannot start " + Text.printable(command.getFirst()) + ": " + Errno.describe(errno));
-        err.flush();
+        say(err, "cannot start " + command.getFirst() + ": " + Errno.describe(errno));
         return errno == ENOENT ? NOT_FOUND : NOT_EXECUTABLE;
+    }
+
+    /** Prints a line of {@code floe watch}'s own among the job's output. */
+    static void say(PrintWriter err, String text) {
+        err.println("floe watch: " + Text.printable(text));
+        err.flush();
     }
 }

@@ -5,7 +5,6 @@ import dev.floe.cli.kit.FloeCommand;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.CFunction;
 import dev.floe.engine.os.Errno;
-import dev.floe.engine.text.Text;
 import dev.floe.probes.debug.WatchedFaults;
 import dev.floe.probes.model.JobState;
 import dev.floe.probes.model.ProcessState;
@@ -37,13 +36,13 @@ final class WatchedJob {
 
     private final CompletableFuture<ProcessHandle> started = new CompletableFuture<>();
     private final WatchedRanks ranks;
-    private final List<WatchFeature> supervisions;
+    private final Optional<LoggedCalls> calls;
     private Optional<HangWatch> hangWatch;
     private final PrintWriter err;
     private final CompletableFuture<Integer> status = new CompletableFuture<>();
 
-    WatchedJob(WatchedRanks ranks, @Nullable Duration hangTimeout, List<WatchFeature> supervisions, PrintWriter err) {
-        this.supervisions = supervisions;
+    WatchedJob(WatchedRanks ranks, @Nullable Duration hangTimeout, Optional<LoggedCalls> calls, PrintWriter err) {
+        this.calls = calls;
         this.ranks = ranks;
         hangWatch = Optional.ofNullable(hangTimeout).map(limit -> new HangWatch(this::unattendedJobs, limit));
         this.err = err;
@@ -61,7 +60,7 @@ final class WatchedJob {
             started.complete(launcher);
             Thread.ofPlatform().daemon().start(() -> status.complete(reap(pid)));
             while (!status.isDone()) {
-                supervisions.forEach(supervision -> supervision.poll(ranks));
+                calls.ifPresent(LoggedCalls::poll);
                 Optional<JobState> hung = check();
                 if (hung.isPresent()) {
                     save(hung.get());
@@ -82,9 +81,7 @@ final class WatchedJob {
     }
 
     private int finish(int jobStatus) {
-        int result = jobStatus;
-        for (WatchFeature supervision : supervisions) result = supervision.finish(ranks, result);
-        return result;
+        return calls.map(logged -> logged.finish(jobStatus)).orElse(jobStatus);
     }
 
     private static int reap(int pid) {
@@ -113,9 +110,7 @@ final class WatchedJob {
         try {
             return hangWatch.flatMap(watch -> watch.check(err));
         } catch (FloeException e) {
-            err.println("floe watch: " + Text.printable(String.valueOf(e.getMessage()))
-                    + " --hang-timeout is off from now on.");
-            err.flush();
+            WatchLaunch.say(err, e.getMessage() + " --hang-timeout is off from now on.");
             hangWatch = Optional.empty();
             return Optional.empty();
         }
@@ -123,14 +118,13 @@ final class WatchedJob {
 
     private void save(JobState job) {
         Path file = Path.of(job.name().replaceAll("\\W+", "_") + "-" + job.id() + ".snapshot");
+        err.println();
         try {
             SnapshotFile.write(file, ranks.capture(job));
-            err.println(
-                    "\nfloe watch: saved " + file + ", which 'floe why', 'inspect' and 'stacks' open. Ending the job.");
+            WatchLaunch.say(err, "saved " + file + ", which 'floe why', 'inspect' and 'stacks' open. Ending the job.");
         } catch (FloeException e) {
-            err.println("\nfloe watch: " + Text.printable(String.valueOf(e.getMessage())) + " Ending the job.");
+            WatchLaunch.say(err, e.getMessage() + " Ending the job.");
         }
-        err.flush();
     }
 
     // A launcher ends its own ranks, but a script does not end its launcher.

@@ -3,7 +3,6 @@ package dev.floe.cli.launch;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Platform;
 import dev.floe.engine.state.FloeDirectory;
-import dev.floe.engine.text.Text;
 import dev.floe.probes.model.Capture;
 import dev.floe.probes.model.Gap;
 import dev.floe.probes.model.JobState;
@@ -102,9 +101,9 @@ final class WatchedRanks {
                 .anyMatch(environment -> !environment.isEmpty()
                         && !environment.getOrDefault("LD_PRELOAD", "").contains(MonitorBuild.FILE_NAME));
         if (!hasMissedRanks) return;
-        err.println(
-                "floe watch: the ranks run unwatched, so --hang-timeout cannot end them. Where the job sets LD_PRELOAD, add to its value instead of replacing it.");
-        err.flush();
+        WatchLaunch.say(
+                err,
+                "the ranks run unwatched, so --hang-timeout cannot end them. Where the job sets LD_PRELOAD, add to its value instead of replacing it.");
     }
 
     private List<JobState> own(Capture capture) {
@@ -158,9 +157,9 @@ final class WatchedRanks {
     private void warnOnce(String problem) {
         if (hasWarned) return;
         hasWarned = true;
-        err.println(
-                "floe watch: " + Text.printable(problem)
-                        + "\nfloe watch: while ranks are out of sight, --hang-timeout ends only a proved deadlock. See --hosts and --remote-shell.");
-        err.flush();
+        WatchLaunch.say(err, problem);
+        WatchLaunch.say(
+                err,
+                "while ranks are out of sight, --hang-timeout ends only a proved deadlock. See --hosts and --remote-shell.");
     }
 }
