@@ -2,7 +2,6 @@ package dev.floe.cli.launch;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.event.EventVariables;
-import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.text.Text;
 import dev.floe.engine.variable.Quantities;
 import java.nio.file.Files;
@@ -23,10 +22,11 @@ public final class JobPlan {
     final Program program;
     final int ranks;
     final Map<String, String> settings = new LinkedHashMap<>();
-    final Map<String, String> environment = new LinkedHashMap<>();
     final List<String> jvmOptions = new ArrayList<>();
     final List<String> freezeOn = new ArrayList<>();
     String name;
+
+    /** How long the other ranks get to end by themselves after a failure or a signal. */
     Duration grace = Quantities.time(DEFAULT_GRACE).orElseThrow();
 
     @Nullable
@@ -35,7 +35,11 @@ public final class JobPlan {
     boolean bindsToCores;
     boolean keepsGoing;
     boolean labelsOutput;
+
+    /** Whether rank 0 gets this process's standard input. */
     boolean readsInput;
+
+    /** Whether a failed job ends with the diagnosis that {@code floe triage} would give. */
     boolean diagnosesFailure;
 
     public JobPlan(Program program, int ranks) {
@@ -66,11 +70,6 @@ public final class JobPlan {
         return this;
     }
 
-    public JobPlan environment(String variable, String value) {
-        environment.put(variable, value);
-        return this;
-    }
-
     public JobPlan jvmOptions(List<String> options) {
         jvmOptions.addAll(options);
         return this;
@@ -84,54 +83,8 @@ public final class JobPlan {
         return set(EventVariables.DIRECTORY.name(), folder.toAbsolutePath().toString());
     }
 
-    /** As {@code --freeze-on CLASS}. */
-    public JobPlan freezeOn(List<String> exceptionClasses) {
-        freezeOn.addAll(exceptionClasses);
-        return this;
-    }
-
-    /** How long the other ranks get to end by themselves after a failure or a signal. */
-    public JobPlan grace(Duration time) {
-        grace = time;
-        return this;
-    }
-
-    /** Diagnoses and fails the job when it has hung for so long. */
-    public JobPlan hangTimeout(Duration time) {
-        if (!time.isPositive()) throw new FloeException("--hang-timeout must be more than 0");
-        hangTimeout = time;
-        return this;
-    }
-
     public JobPlan bindToCores(boolean wanted) {
         bindsToCores = wanted;
-        return this;
-    }
-
-    public JobPlan keepGoing(boolean wanted) {
-        keepsGoing = wanted;
-        return this;
-    }
-
-    public JobPlan labelOutput(boolean wanted) {
-        labelsOutput = wanted;
-        return this;
-    }
-
-    /** Gives this process's standard input to rank 0. */
-    public JobPlan readInput(boolean wanted) {
-        readsInput = wanted;
-        return this;
-    }
-
-    Path stateFolder() {
-        String chosen = environment.get("FLOE_DIR");
-        return chosen == null ? FloeDirectory.path() : Path.of(chosen);
-    }
-
-    /** Ends a failed job with the diagnosis that {@code floe triage} would give. */
-    public JobPlan diagnoseFailure() {
-        diagnosesFailure = true;
         return this;
     }
 }

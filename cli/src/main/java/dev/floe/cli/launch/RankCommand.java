@@ -16,7 +16,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -53,8 +52,6 @@ final class RankCommand {
     }
 
     private static Registry registryOf(JobPlan plan) {
-        Map<String, String> environment = new HashMap<>(System.getenv());
-        environment.putAll(plan.environment);
         Properties properties = new Properties();
         properties.setProperty("user.home", System.getProperty("user.home"));
         for (String option : plan.jvmOptions) {
@@ -62,7 +59,7 @@ final class RankCommand {
             String[] parts = option.substring(2).split("=", 2);
             properties.setProperty(parts[0], parts.length > 1 ? parts[1] : "");
         }
-        Settings settings = Settings.of(environment, properties);
+        Settings settings = Settings.of(System.getenv(), properties);
         for (Map.Entry<String, String> setting : plan.settings.entrySet()) {
             settings = settings.withCommandLine(setting.getKey(), setting.getValue());
         }

@@ -54,7 +54,6 @@ final class Ranks implements AutoCloseable {
         ProcessBuilder builder = new ProcessBuilder(watchdog.watched(rank, command));
         builder.redirectInput(rank == 0 && plan.readsInput ? Redirect.INHERIT : Redirect.from(new File("/dev/null")));
         Map<String, String> environment = builder.environment();
-        environment.putAll(plan.environment);
         environment.put(JobFolder.FOLDER_VARIABLE, folder.path().toString());
         environment.put(JobFolder.ID_VARIABLE, jobId);
         environment.put(JobFolder.RANK_VARIABLE, Integer.toString(rank));

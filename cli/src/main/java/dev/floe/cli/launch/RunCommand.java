@@ -2,6 +2,7 @@ package dev.floe.cli.launch;
 
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.TimeOption;
+import dev.floe.engine.api.FloeException;
 import dev.floe.engine.text.Shell;
 import java.io.IOException;
 import java.time.Duration;
@@ -65,14 +66,15 @@ public final class RunCommand extends FloeCommand {
 
     @Override
     public Integer call() throws IOException {
-        JobPlan plan = options.plan(ranks)
-                .bindToCores(binding == Binding.CORE)
-                .labelOutput(label)
-                .keepGoing(keepGoing)
-                .grace(grace)
-                .readInput(true)
-                .diagnoseFailure();
-        if (hangTimeout != null) plan.hangTimeout(hangTimeout);
+        JobPlan plan = options.plan(ranks).bindToCores(binding == Binding.CORE);
+        if (hangTimeout != null && !hangTimeout.isPositive())
+            throw new FloeException("--hang-timeout must be more than 0");
+        plan.hangTimeout = hangTimeout;
+        plan.grace = grace;
+        plan.labelsOutput = label;
+        plan.keepsGoing = keepGoing;
+        plan.readsInput = true;
+        plan.diagnosesFailure = true;
         if (options.printFlags) {
             out().println(Shell.join(new RankCommand(plan).jvmOptions()));
             return FINE;

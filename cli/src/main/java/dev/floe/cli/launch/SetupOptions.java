@@ -51,7 +51,7 @@ public final class SetupOptions {
     /** What the user chose replaces what the plan had. */
     public JobPlan applyTo(JobPlan plan) {
         settings().forEach(plan::set);
-        plan.freezeOn(freezeOn);
+        plan.freezeOn.addAll(freezeOn);
         return record == null ? plan : plan.record(record);
     }
 }

@@ -3,10 +3,12 @@ package dev.floe.cli.launch;
 import dev.floe.cli.inspect.HangWatch;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.triage.Epilogue;
+import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.text.Text;
 import dev.floe.probes.debug.FrozenRanks;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
@@ -55,10 +57,10 @@ final class Supervisor {
         this.plan = plan;
         this.ranks = ranks;
         this.notices = notices;
-        failures = new Failures(plan.stateFolder(), ranks.jobId());
-        frozen = new FrozenRanks(plan.stateFolder());
-        hangWatch =
-                plan.hangTimeout == null ? null : new HangWatch(plan.stateFolder(), ranks.jobId(), plan.hangTimeout);
+        Path stateFolder = FloeDirectory.path();
+        failures = new Failures(stateFolder, ranks.jobId());
+        frozen = new FrozenRanks(stateFolder);
+        hangWatch = plan.hangTimeout == null ? null : new HangWatch(stateFolder, ranks.jobId(), plan.hangTimeout);
     }
 
     void ended(ExitStatus ending) {
