@@ -12,7 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.StringJoiner;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Class paths, as the {@code java} command reads them. */
@@ -42,9 +42,7 @@ final class ClassPath {
     }
 
     static String join(List<Path> entries) {
-        StringJoiner joined = new StringJoiner(File.pathSeparator);
-        for (Path entry : entries) joined.add(entry.toString());
-        return joined.toString();
+        return entries.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator));
     }
 
     /** Puts the engine first, so that the ranks and the tools that read them are of one release. */

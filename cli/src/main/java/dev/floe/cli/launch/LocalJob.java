@@ -17,6 +17,8 @@ import java.util.concurrent.TimeUnit;
  * caller is free to look at the ranks meanwhile. Closing kills whatever still runs.
  */
 public final class LocalJob implements AutoCloseable {
+    private static final List<Signal> FORWARDED = List.of(Signal.INT, Signal.TERM, Signal.HUP, Signal.USR1);
+
     private final Ranks ranks;
     private final Supervisor supervisor;
     private final CompletableFuture<Integer> status = new CompletableFuture<>();
@@ -54,7 +56,7 @@ public final class LocalJob implements AutoCloseable {
         try {
             int result;
             try (notices;
-                    var _ = new SignalForwarding(supervisor::received);
+                    var _ = new SignalForwarding(FORWARDED, supervisor::received);
                     ranks) {
                 result = supervisor.supervise();
                 String recordings = plan.settings.get(EventVariables.DIRECTORY.name());

@@ -7,7 +7,6 @@ import dev.floe.probes.calls.LoggedJob;
 import dev.floe.probes.strict.StrictCheck;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -17,7 +16,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a watched job a folder for its logs, and reads them when it has ended, or stands still under {@code --strict}. */
@@ -59,17 +57,7 @@ final class LoggedCalls {
                             + "). Give --record a folder that you can write",
                     e);
         }
-        if (kept == null) prune(scratch);
-    }
-
-    private static void prune(Path scratch) {
-        long oldest = System.currentTimeMillis() - KEPT.toMillis();
-        try (Stream<Path> folders = Files.list(scratch)) {
-            for (Path old :
-                    folders.filter(one -> one.toFile().lastModified() < oldest).toList()) FloeDirectory.removeTree(old);
-        } catch (IOException | UncheckedIOException _) {
-            // Another job prunes too, or the next one will.
-        }
+        if (kept == null) FloeDirectory.removeOlderThan(scratch, KEPT);
     }
 
     /** What the monitor is to find in its environment. */

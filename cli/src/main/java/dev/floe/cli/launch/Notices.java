@@ -40,17 +40,6 @@ final class Notices implements AutoCloseable {
         });
     }
 
-    /** For reports that other commands print. What was written is shown when the writer is closed. */
-    PrintWriter writer() {
-        StringWriter text = new StringWriter();
-        return new PrintWriter(text) {
-            @Override
-            public void close() {
-                if (!text.getBuffer().isEmpty()) queue.execute(() -> sink.show(text.toString()));
-            }
-        };
-    }
-
     /** After a signal, the last output is not worth waiting for ever. */
     void hurry() {
         patience = PATIENCE_AFTER_SIGNAL;

@@ -20,7 +20,6 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * Compiled programs, found by content. The main file and the settings name a <em>recipe</em>: the source root, the
@@ -71,7 +70,7 @@ final class ProgramCache {
         Path recipe = folder.resolve(recipeKey(source, classPath, options) + ".recipe");
         Optional<CompiledSource> known = lookUp(recipe, source);
         if (known.isPresent()) return known.get();
-        removeUnused();
+        FloeDirectory.removeOlderThan(folder, KEEP_UNUSED);
         Path draft = Files.createDirectory(folder.resolve(JobIdentity.newId() + ".draft"));
         try {
             return store(recipe, source, new SourceCompiler(given, classPath, options).compileTo(draft));
@@ -146,17 +145,6 @@ final class ProgramCache {
             return HexFormat.of().formatHex(digest.digest(), 0, 16);
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException("every JVM has SHA-256", e);
-        }
-    }
-
-    private void removeUnused() {
-        Instant limit = Instant.now().minus(KEEP_UNUSED);
-        try (Stream<Path> entries = Files.list(folder)) {
-            for (Path entry : entries.toList()) {
-                if (Files.getLastModifiedTime(entry).toInstant().isBefore(limit)) FloeDirectory.removeTree(entry);
-            }
-        } catch (IOException _) {
-            // Another launcher is at work in the cache, and the next compilation will try again.
         }
     }
 }

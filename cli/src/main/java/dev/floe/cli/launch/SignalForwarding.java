@@ -10,10 +10,6 @@ import org.jline.utils.Signals;
 final class SignalForwarding implements AutoCloseable {
     private final Map<Signal, Object> formerHandlers = new EnumMap<>(Signal.class);
 
-    SignalForwarding(Consumer<Signal> receiver) {
-        this(List.of(Signal.INT, Signal.TERM, Signal.HUP, Signal.USR1), receiver);
-    }
-
     SignalForwarding(List<Signal> signals, Consumer<Signal> receiver) {
         for (Signal signal : signals) {
             formerHandlers.put(signal, Signals.register(signal.name(), () -> receiver.accept(signal)));

@@ -8,6 +8,7 @@ import dev.floe.engine.text.Text;
 import dev.floe.probes.debug.FrozenRanks;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
@@ -31,13 +32,9 @@ final class Supervisor {
         KILLED
     }
 
-    private sealed interface Event {}
-
-    private record Ended(ExitStatus ending) implements Event {}
-
-    private record Received(Signal signal) implements Event {}
-
-    private record Cancelled() implements Event {}
+    private interface Event {
+        void handle() throws IOException;
+    }
 
     private final JobPlan plan;
     private final Ranks ranks;
@@ -64,27 +61,24 @@ final class Supervisor {
     }
 
     void ended(ExitStatus ending) {
-        events.add(new Ended(ending));
+        events.add(() -> onEnd(ending));
     }
 
     void received(Signal signal) {
-        events.add(new Received(signal));
+        events.add(() -> onSignal(signal));
     }
 
     /** Kills the ranks without a word. */
     void cancel() {
-        events.add(new Cancelled());
+        events.add(this::kill);
     }
 
     /** Returns the job's status once every rank has ended. */
     int supervise() throws IOException, InterruptedException {
         while (ended < plan.ranks) {
-            switch (events.poll(TICK.toNanos(), TimeUnit.NANOSECONDS)) {
-                case Ended event -> onEnd(event.ending());
-                case Received event -> onSignal(event.signal());
-                case Cancelled _ -> kill();
-                case null -> patrol();
-            }
+            Event event = events.poll(TICK.toNanos(), TimeUnit.NANOSECONDS);
+            if (event != null) event.handle();
+            else patrol();
             // The grace time begins anew when the last frozen rank goes on.
             if (!isEnding() && frozen.holdJob(ranks.living(), notices::say)) enter(stage);
             else if (!ranks.living().isEmpty()) escalate();
@@ -147,12 +141,11 @@ final class Supervisor {
 
     private void patrol() {
         ranks.noteOffspringIfDue();
-        if (isEnding()) return;
-        boolean hung;
-        try (PrintWriter report = notices.writer()) {
-            hung = hangWatch != null && hangWatch.check(report).isPresent();
-        }
-        if (hung) askToEnd(Signal.TERM, FloeCommand.PROBLEM_FOUND);
+        if (hangWatch == null || isEnding()) return;
+        StringWriter report = new StringWriter();
+        if (hangWatch.check(new PrintWriter(report)).isEmpty()) return;
+        notices.report(out -> out.print(report));
+        askToEnd(Signal.TERM, FloeCommand.PROBLEM_FOUND);
     }
 
     private void escalate() {
@@ -204,6 +197,6 @@ final class Supervisor {
 
     private String living() {
         Set<Integer> living = ranks.living().keySet();
-        return living.isEmpty() ? "the job" : (living.size() == 1 ? "rank " : "ranks ") + Text.ranges(living);
+        return living.isEmpty() ? "the job" : Text.ranks(living);
     }
 }

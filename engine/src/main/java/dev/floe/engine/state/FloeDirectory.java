@@ -5,12 +5,14 @@ import dev.floe.engine.os.Platform;
 import dev.floe.engine.variable.Settings;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HexFormat;
@@ -106,6 +108,18 @@ public final class FloeDirectory {
             }
         }
         Files.deleteIfExists(path);
+    }
+
+    /** Removes what has not been changed for so long from a folder. */
+    public static void removeOlderThan(Path folder, Duration age) {
+        long oldest = System.currentTimeMillis() - age.toMillis();
+        try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
+            for (Path entry : entries) {
+                if (Files.getLastModifiedTime(entry).toMillis() < oldest) removeTree(entry);
+            }
+        } catch (IOException | DirectoryIteratorException _) {
+            // Another process is at work in the folder, and the next call will try again.
+        }
     }
 
     private static String stem(Path stateFile) {
