@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** The processes of a local job. Closing leaves none of them, and none that they were seen to start. */
 final class Ranks implements AutoCloseable {
@@ -134,10 +135,9 @@ final class Ranks implements AutoCloseable {
     @Override
     public void close() throws IOException {
         watchdog.close();
-        for (ProcessHandle process : offspring) {
-            process.descendants().forEach(ProcessHandle::destroyForcibly);
-            process.destroyForcibly();
-        }
+        Descendants.kill(offspring.stream()
+                .flatMap(process -> Stream.concat(process.descendants(), Stream.of(process)))
+                .toList());
         for (Process process : processes) process.onExit().join();
     }
 }

@@ -128,16 +128,14 @@ final class WatchedJob {
     }
 
     // A launcher ends its own ranks, but a script does not end its launcher.
-    private void end(ProcessHandle launcher, JobState job) throws InterruptedException {
+    private void end(ProcessHandle launcher, JobState job) {
         List<ProcessHandle> family =
                 Stream.concat(Stream.of(launcher), launcher.descendants()).toList();
         Set<Long> rankPids = job.processes().stream().map(ProcessState::pid).collect(Collectors.toSet());
         family.stream()
                 .filter(process -> process.equals(launcher) || !rankPids.contains(process.pid()))
                 .forEach(Signal.TERM::sendTo);
-        long deadline = System.nanoTime() + GRACE.toNanos();
-        while (family.stream().anyMatch(ProcessHandle::isAlive) && System.nanoTime() - deadline < 0)
-            Thread.sleep(PAUSE_MILLIS);
-        family.forEach(Signal.KILL::sendTo);
+        Descendants.awaitEnd(family, GRACE);
+        Descendants.kill(family);
     }
 }

@@ -16,7 +16,6 @@ import java.nio.file.StandardCopyOption;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -201,11 +200,9 @@ class WatchCommandIT {
         assertThat(saved.find()).isTrue();
         assertThat(Cli.call("why", folder.resolve(saved.group(1)).toString()).out())
                 .contains("): " + verdict, finding, "hangs.c:");
-        // Where the launcher hangs, the ranks are killed last of all, and each needs the CPU in order to die.
         String state = folder.resolve("state").toString();
-        Supplier<List<String>> phases =
-                () -> Cli.json(Cli.call("ps", "--json", "--state-dir", state)).findValuesAsText("phase");
-        Await.until(() -> "the ranks are " + phases.get(), () -> phases.get().equals(List.of("dead", "dead")));
+        assertThat(Cli.json(Cli.call("ps", "--json", "--state-dir", state)).findValuesAsText("phase"))
+                .containsExactly("dead", "dead");
     }
 
     @ParameterizedTest
