@@ -3,6 +3,7 @@ package dev.floe.engine.variable;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +15,8 @@ abstract class Quantity<T> extends ValueType<T> {
     private long min;
     private long max = Long.MAX_VALUE;
 
-    Quantity(long min) {
+    Quantity(String name, String syntax, long min) {
+        super(name, syntax, List.of());
         this.min = min;
     }
 
@@ -24,9 +26,6 @@ abstract class Quantity<T> extends ValueType<T> {
     abstract T box(long amount);
 
     abstract String format(long amount);
-
-    /** Describes the syntax without the range. */
-    abstract String syntax();
 
     /** Tells whether a fraction of the smallest unit may be dropped, as in 0.1k. */
     boolean rounds(long unit) {
@@ -53,7 +52,7 @@ abstract class Quantity<T> extends ValueType<T> {
         } else if (min != Long.MIN_VALUE) {
             range = min == 0 ? ", not negative" : " of at least " + format(min);
         }
-        return syntax() + range + (max == Long.MAX_VALUE ? ", or inf" : "");
+        return super.allowed() + range + (max == Long.MAX_VALUE ? ", or inf" : "");
     }
 
     @Nullable
@@ -96,12 +95,7 @@ abstract class Quantity<T> extends ValueType<T> {
 
     static final class Size extends Quantity<Long> {
         Size() {
-            super(0);
-        }
-
-        @Override
-        String name() {
-            return "size";
+            super("size", "a size (such as 4096, 64k, 2MB or 1.5MiB)", 0);
         }
 
         @Override
@@ -119,21 +113,11 @@ abstract class Quantity<T> extends ValueType<T> {
             int power = amount == 0 ? 0 : Math.min(Long.numberOfTrailingZeros(amount) / 10, 4);
             return (amount >> (10 * power)) + (power == 0 ? "" : "kmgt".substring(power - 1, power));
         }
-
-        @Override
-        String syntax() {
-            return "a size (such as 4096, 64k, 2MB or 1.5MiB)";
-        }
     }
 
     static final class Count extends Quantity<Long> {
         Count() {
-            super(Long.MIN_VALUE);
-        }
-
-        @Override
-        String name() {
-            return "integer";
+            super("integer", "a whole number", Long.MIN_VALUE);
         }
 
         @Override
@@ -155,23 +139,13 @@ abstract class Quantity<T> extends ValueType<T> {
         String format(long amount) {
             return Long.toString(amount);
         }
-
-        @Override
-        String syntax() {
-            return "a whole number";
-        }
     }
 
     static final class Time extends Quantity<Duration> {
         private static final String[] SUFFIXES = {"h", "min", "s", "ms", "us"};
 
         Time() {
-            super(0);
-        }
-
-        @Override
-        String name() {
-            return "time";
+            super("time", "a time (such as 50us, 200ms, 1.5s or 10min)", 0);
         }
 
         @Override
@@ -200,11 +174,6 @@ abstract class Quantity<T> extends ValueType<T> {
                 if (amount % unit(suffix) == 0) return amount / unit(suffix) + suffix;
             }
             return amount + "ns";
-        }
-
-        @Override
-        String syntax() {
-            return "a time (such as 50us, 200ms, 1.5s or 10min)";
         }
     }
 }

@@ -7,23 +7,31 @@ import org.jspecify.annotations.Nullable;
 
 /** How the text of a variable becomes its value. */
 abstract class ValueType<T> {
-    /** Gives the type's name in listings. */
-    abstract String name();
+    /** The type's name in listings. */
+    final String name;
+
+    /** The words that the type takes, when they can be listed. */
+    final List<String> words;
+
+    private final String syntax;
+
+    ValueType(String name, String syntax, List<String> words) {
+        this.name = name;
+        this.syntax = syntax;
+        this.words = words;
+    }
 
     /** Gives the value of stripped text, or null when the text is not allowed. */
     abstract @Nullable T parse(String text);
 
     /** Completes the sentence "It must be ...". */
-    abstract String allowed();
+    String allowed() {
+        return syntax;
+    }
 
     /** Gives the text by which listings show a value. */
     String show(String text, T value) {
         return text;
-    }
-
-    /** Gives the words that the type takes, when they can be listed. */
-    List<String> choices() {
-        return List.of();
     }
 
     private static List<String> items(String text) {
@@ -35,9 +43,8 @@ abstract class ValueType<T> {
     }
 
     static final class Flag extends ValueType<Boolean> {
-        @Override
-        String name() {
-            return "flag";
+        Flag() {
+            super("flag", "true or false (also yes/no, on/off, 1/0)", List.of("false", "true"));
         }
 
         @Override
@@ -51,48 +58,28 @@ abstract class ValueType<T> {
         }
 
         @Override
-        String allowed() {
-            return "true or false (also yes/no, on/off, 1/0)";
-        }
-
-        @Override
         String show(String text, Boolean value) {
             return value.toString();
-        }
-
-        @Override
-        List<String> choices() {
-            return List.of("false", "true");
         }
     }
 
     static final class AnyText extends ValueType<String> {
-        @Override
-        String name() {
-            return "text";
+        AnyText() {
+            super("text", "any text", List.of());
         }
 
         @Override
         String parse(String text) {
             return text;
         }
-
-        @Override
-        String allowed() {
-            return "any text";
-        }
     }
 
     static final class Choice<E extends Enum<E>> extends ValueType<E> {
         private final List<E> constants;
 
-        Choice(Class<E> type) {
-            constants = List.of(type.getEnumConstants());
-        }
-
-        @Override
-        String name() {
-            return "choice";
+        Choice(List<E> constants) {
+            super("choice", "one of " + String.join(", ", words(constants)), words(constants));
+            this.constants = constants;
         }
 
         @Override
@@ -105,24 +92,14 @@ abstract class ValueType<T> {
         }
 
         @Override
-        String allowed() {
-            return "one of " + String.join(", ", choices());
-        }
-
-        @Override
         String show(String text, E value) {
             return word(value);
-        }
-
-        @Override
-        List<String> choices() {
-            return words(constants);
         }
 
         static List<String> words(List<? extends Enum<?>> constants) {
             List<String> words = new ArrayList<>();
             for (Enum<?> constant : constants) words.add(word(constant));
-            return words;
+            return List.copyOf(words);
         }
 
         private static String word(Enum<?> constant) {
@@ -133,13 +110,9 @@ abstract class ValueType<T> {
     static final class Choices<E extends Enum<E>> extends ValueType<List<E>> {
         private final Choice<E> choice;
 
-        Choices(Class<E> type) {
-            choice = new Choice<>(type);
-        }
-
-        @Override
-        String name() {
-            return "list";
+        Choices(Choice<E> choice) {
+            super("list", "none, or a comma-separated list of " + String.join(", ", choice.words), choice.words);
+            this.choice = choice;
         }
 
         @Override
@@ -155,25 +128,14 @@ abstract class ValueType<T> {
         }
 
         @Override
-        String allowed() {
-            return "none, or a comma-separated list of " + String.join(", ", choices());
-        }
-
-        @Override
         String show(String text, List<E> value) {
             return value.isEmpty() ? "none" : String.join(",", Choice.words(value));
-        }
-
-        @Override
-        List<String> choices() {
-            return choice.choices();
         }
     }
 
     static final class Selected extends ValueType<Selection> {
-        @Override
-        String name() {
-            return "selection";
+        Selected() {
+            super("selection", "all, a list of names to use (a,b), or a list to leave out (^a,b)", List.of());
         }
 
         @Override
@@ -190,11 +152,6 @@ abstract class ValueType<T> {
                 if (!names.contains(name)) names.add(name);
             }
             return names.isEmpty() ? null : new Selection(!exclude, names);
-        }
-
-        @Override
-        String allowed() {
-            return "all, a list of names to use (a,b), or a list to leave out (^a,b)";
         }
 
         @Override

@@ -57,11 +57,12 @@ public final class Variable<T> {
     }
 
     public static <E extends Enum<E>> Builder<E> choice(String name, String defaultText, Class<E> type) {
-        return new Builder<>(name, defaultText, new ValueType.Choice<>(type));
+        return new Builder<>(name, defaultText, new ValueType.Choice<>(List.of(type.getEnumConstants())));
     }
 
     public static <E extends Enum<E>> Builder<List<E>> choices(String name, String defaultText, Class<E> type) {
-        return new Builder<>(name, defaultText, new ValueType.Choices<>(type));
+        return new Builder<>(
+                name, defaultText, new ValueType.Choices<>(new ValueType.Choice<>(List.of(type.getEnumConstants()))));
     }
 
     public static Builder<Selection> selection(String name, String defaultText) {
@@ -95,7 +96,7 @@ public final class Variable<T> {
 
     /** Gives size, integer, time, flag, text, choice, list or selection. */
     public String typeName() {
-        return type.name();
+        return type.name;
     }
 
     /** Completes the sentence "It must be ...". */
@@ -105,7 +106,7 @@ public final class Variable<T> {
 
     /** Gives the words that a flag, a choice or a list takes; nothing for other types. */
     public List<String> allowedWords() {
-        return type.choices();
+        return type.words;
     }
 
     public String defaultText() {

@@ -49,7 +49,7 @@ final class ControlItem extends Item implements ControlVariable {
 
     @Override
     public List<String> allowedWords() {
-        return List.copyOf(variable.allowedWords());
+        return variable.allowedWords();
     }
 
     @Override
