@@ -4,7 +4,6 @@ import dev.floe.engine.api.FloeException;
 import dev.floe.engine.fault.Action;
 import dev.floe.engine.fault.FaultVariables;
 import dev.floe.engine.variable.Registry;
-import dev.floe.engine.variable.Resolved;
 import dev.floe.engine.variable.Settings;
 import dev.floe.engine.variable.Source;
 import dev.floe.engine.variable.Variable;
@@ -47,7 +46,7 @@ final class OnErrorOptions {
             settings = settings.withCommandLine(FaultVariables.FREEZE_TIMEOUT.name(), freezeTimeout);
         Registry registry = Registry.global().with(settings);
         Map<String, String> variables = variables(registry);
-        List<?> chosen = (List<?>) registry.get(FaultVariables.ACTION.name()).value();
+        List<Action> chosen = registry.valueOf(FaultVariables.ACTION);
         if (chosen.contains(Action.DEBUG))
             throw new FloeException(
                     "'debug' needs the terminal, which the launcher reads. Use '--on-error freeze', and 'floe attach' in another terminal");
@@ -66,17 +65,15 @@ final class OnErrorOptions {
     }
 
     private static Map<String, String> variables(Registry registry) {
-        Resolved setting = registry.get(FaultVariables.ACTION.name());
         for (String error : registry.check().errors()) {
             if (error.contains(FaultVariables.ACTION.name()) || error.contains(FaultVariables.FREEZE_TIMEOUT.name()))
                 throw new FloeException(error);
         }
-        List<?> chosen = (List<?>) setting.value();
+        List<Action> chosen = registry.valueOf(FaultVariables.ACTION);
         if (chosen.isEmpty()) return Map.of(FAULTS, "none");
-        String faults = setting.source() == Source.DEFAULT ? "signals" : "all";
+        String faults = registry.get(FaultVariables.ACTION.name()).source() == Source.DEFAULT ? "signals" : "all";
         if (chosen.contains(Action.FREEZE) || chosen.contains(Action.DEBUG)) {
-            Duration limit = (Duration)
-                    registry.get(FaultVariables.FREEZE_TIMEOUT.name()).value();
+            Duration limit = registry.valueOf(FaultVariables.FREEZE_TIMEOUT);
             faults = "freeze=" + (limit.equals(Variable.FOREVER) ? -1 : Math.max(1, limit.toMillis()));
         }
         String reporter = RankCommand.briefTool("attach", "--announce");

@@ -85,9 +85,7 @@ final class RankCommand {
     }
 
     private List<String> agents() throws IOException {
-        List<Action> actions = ((List<?>)
-                        registry.get(FaultVariables.ACTION.name()).value())
-                .stream().map(Action.class::cast).toList();
+        List<Action> actions = registry.valueOf(FaultVariables.ACTION);
         List<String> agents = new ArrayList<>(LaunchFlags.forDebugger(actions, plan.freezeOn, plan.jvmOptions));
         if (!plan.freezeOn.isEmpty())
             agents.addAll(

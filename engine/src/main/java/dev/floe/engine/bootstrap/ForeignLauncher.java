@@ -3,11 +3,11 @@ package dev.floe.engine.bootstrap;
 import dev.floe.engine.api.ConfigurationException;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.fault.Fault;
+import dev.floe.engine.fault.FaultVariables;
 import dev.floe.engine.fault.Faults;
 import dev.floe.engine.schema.FaultSchema;
 import dev.floe.engine.text.Log;
 import dev.floe.engine.text.Text;
-import dev.floe.engine.variable.Registry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -102,7 +102,7 @@ final class ForeignLauncher implements Launcher {
 
     private void note(Fault fault) {
         boolean fatal = fault.kind() == FaultSchema.Kind.UNCAUGHT || fault.kind() == FaultSchema.Kind.VIOLATION;
-        if (fatal && Registry.global().get("fault_exit").value().equals(true)) crashed = true;
+        if (fatal && FaultVariables.EXIT.get()) crashed = true;
     }
 
     /** Left to themselves, mpiexec and srun call a job a success when a rank walks out of it with status 0. */

@@ -35,7 +35,7 @@ public final class FaultVariables {
             .help("A wait that lasts longer than this counts as a fault. The wait goes on afterwards.")
             .declare();
 
-    static final Variable<Boolean> EXIT = Variable.flag("fault_exit", "true")
+    public static final Variable<Boolean> EXIT = Variable.flag("fault_exit", "true")
             .level(3)
             .scope(Scope.LOCAL)
             .help("Whether an uncaught exception in any thread ends a rank, so that its peers do not wait for ever.")

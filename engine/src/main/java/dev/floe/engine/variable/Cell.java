@@ -2,23 +2,22 @@ package dev.floe.engine.variable;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
 /** One variable's value in one registry, with the valid settings that compete for it. */
 final class Cell<T> {
-    private record Candidate<T>(Setting setting, T value) {}
-
-    private final ValueType<T> type;
-    private final List<Candidate<T>> highestFirst = new ArrayList<>();
-    private final Listeners<Runnable> actions = new Listeners<>();
+    final Variable<T> variable;
+    private final List<Setting> highestFirst = new ArrayList<>();
     private volatile T value;
     private volatile boolean setAtRunTime;
 
-    Cell(String name, ValueType<T> type, String defaultText) {
-        T parsed = type.parse(defaultText);
-        if (parsed == null) throw new IllegalArgumentException("The default of " + name + " must be " + type.allowed());
-        this.type = type;
+    Cell(Variable<T> variable) {
+        T parsed = variable.parse(variable.defaultText());
+        if (parsed == null)
+            throw new IllegalArgumentException("The default of " + variable + " must be " + variable.allowed());
+        this.variable = variable;
         value = parsed;
-        highestFirst.add(new Candidate<>(new Setting(name, defaultText, Source.DEFAULT, ""), parsed));
+        highestFirst.add(new Setting(variable.name(), variable.defaultText(), Source.DEFAULT, ""));
     }
 
     T value() {
@@ -30,32 +29,28 @@ final class Cell<T> {
     }
 
     private void takeHighest() {
-        value = highestFirst.getFirst().value();
-        setAtRunTime = highestFirst.getFirst().setting().source() == Source.RUNTIME;
+        Setting highest = highestFirst.getFirst();
+        value = Objects.requireNonNull(variable.parse(highest.text()));
+        setAtRunTime = highest.source() == Source.RUNTIME;
     }
 
-    Listeners<Runnable> actions() {
-        return actions;
-    }
-
-    boolean accepts(String text) {
-        return type.parse(text.strip()) != null;
+    boolean accepts(Setting setting) {
+        return variable.parse(setting.text()) != null;
     }
 
     /** Puts a setting above the others of its source. A bad one is left out: the registry reports it. */
     synchronized void add(Setting setting) {
-        T parsed = type.parse(setting.text().strip());
-        if (parsed == null) return;
+        if (!accepts(setting)) return;
         int place = 0;
-        while (highestFirst.get(place).setting().source().compareTo(setting.source()) > 0) place++;
-        highestFirst.add(place, new Candidate<>(setting, parsed));
+        while (highestFirst.get(place).source().compareTo(setting.source()) > 0) place++;
+        highestFirst.add(place, setting);
         takeHighest();
     }
 
     /** Adds a setting in place of the last from its source, so that repeated writes take no more room. */
     synchronized void replace(Setting setting) {
         for (int i = 0; i < highestFirst.size(); i++) {
-            if (highestFirst.get(i).setting().source() == setting.source()) {
+            if (highestFirst.get(i).source() == setting.source()) {
                 highestFirst.remove(i);
                 break;
             }
@@ -64,25 +59,20 @@ final class Cell<T> {
     }
 
     synchronized List<Setting> settings() {
-        List<Setting> settings = new ArrayList<>();
-        for (Candidate<T> candidate : highestFirst) settings.add(candidate.setting());
-        return List.copyOf(settings);
+        return List.copyOf(highestFirst);
     }
 
     /** Goes back to what {@link #settings} gave earlier. */
     synchronized void restore(List<Setting> settings) {
         highestFirst.clear();
-        for (Setting setting : settings) {
-            T parsed = type.parse(setting.text().strip());
-            if (parsed != null) highestFirst.add(new Candidate<>(setting, parsed));
-        }
+        highestFirst.addAll(settings);
         takeHighest();
     }
 
-    synchronized Resolved resolve(Variable<?> variable) {
+    synchronized Resolved resolve() {
         List<Setting> settings = settings();
         Setting winner = settings.getFirst();
-        String text = type.show(winner.text().strip(), value);
+        String text = variable.type.show(winner.text().strip(), value);
         return new Resolved(variable, value, text, winner, settings.subList(1, settings.size()));
     }
 }

@@ -25,15 +25,9 @@ public final class Registry {
     /** What is wrong with the settings: errors stop a job, warnings do so only in strict mode. */
     public record Findings(List<String> errors, List<String> warnings) {}
 
-    private record Entry(Variable<?> variable, Cell<?> cell) {
-        Resolved resolve() {
-            return cell.resolve(variable);
-        }
-    }
-
     private final Settings settings;
-    private final List<Entry> entries = new ArrayList<>();
-    private final Map<String, Entry> byName = new HashMap<>();
+    private final List<Cell<?>> cells = new ArrayList<>();
+    private final Map<String, Cell<?>> byName = new HashMap<>();
     private final Listeners<Listener> listeners = new Listeners<>();
     private final Listeners<Object> holds = new Listeners<>();
     private final Variable<Boolean> strict;
@@ -56,21 +50,21 @@ public final class Registry {
     public Registry with(Settings other) {
         Registry copy = new Registry(other);
         for (Variable<?> variable : variables()) {
-            if (!variable.equals(strict)) copy.add(variable, variable.newCell());
+            if (!variable.equals(strict)) copy.add(new Cell<>(variable));
         }
         return copy;
     }
 
-    void add(Variable<?> variable, Cell<?> cell) {
+    void add(Cell<?> cell) {
+        Variable<?> variable = cell.variable;
         List<String> names = new ArrayList<>(variable.synonyms());
         names.add(variable.name());
         synchronized (this) {
             for (String name : names) {
                 if (byName.containsKey(key(name))) throw new IllegalArgumentException(name + " is declared twice");
             }
-            Entry entry = new Entry(variable, cell);
-            entries.add(entry);
-            for (String name : names) byName.put(key(name), entry);
+            cells.add(cell);
+            for (String name : names) byName.put(key(name), cell);
             for (Setting setting : settings.settings()) {
                 if (names.contains(key(setting.name()))) cell.add(setting);
             }
@@ -81,26 +75,32 @@ public final class Registry {
     /** Gives the variables in the order of their declaration, which only ever grows at its end. */
     public synchronized List<Variable<?>> variables() {
         List<Variable<?>> variables = new ArrayList<>();
-        for (Entry entry : entries) variables.add(entry.variable());
+        for (Cell<?> cell : cells) variables.add(cell.variable);
         return variables;
     }
 
     /** Gives every variable's value, origin and shadowed values, in the order of declaration. */
     public synchronized List<Resolved> list() {
         List<Resolved> all = new ArrayList<>();
-        for (Entry entry : entries) all.add(entry.resolve());
+        for (Cell<?> cell : cells) all.add(cell.resolve());
         return all;
     }
 
     /** Finds a variable by any of its names, in any case. */
     public synchronized Optional<Resolved> find(String name) {
-        Entry entry = byName.get(key(name));
-        return entry == null ? Optional.empty() : Optional.of(entry.resolve());
+        Cell<?> cell = byName.get(key(name));
+        return cell == null ? Optional.empty() : Optional.of(cell.resolve());
     }
 
     /** Like {@link #find}, but an unknown name is a {@link ConfigurationException} that suggests the nearest. */
     public Resolved get(String name) {
-        return entry(name).resolve();
+        return cell(name).resolve();
+    }
+
+    /** A variable's value in this registry, which need not be the one that it was declared in. */
+    @SuppressWarnings("unchecked") // The variable itself has parsed the value.
+    public <T> T valueOf(Variable<T> variable) {
+        return (T) cell(variable.name()).value();
     }
 
     /** Checks every setting, shadowed ones too: they would bite as soon as the setting above them is gone. */
@@ -109,14 +109,13 @@ public final class Registry {
         List<String> warnings = new ArrayList<>();
         for (String problem : settings.problems()) errors.add(Text.printable(problem));
         for (Setting setting : settings.settings()) {
-            Entry entry = byName.get(key(setting.name()));
-            if (entry == null) {
+            Cell<?> cell = byName.get(key(setting.name()));
+            if (cell == null) {
                 warnings.add("Unknown variable " + quoted(setting.name()) + from(setting) + "."
                         + suggestion(setting.name()));
-                continue;
+            } else if (!cell.accepts(setting)) {
+                errors.add(badValue(cell.variable, setting));
             }
-            Variable<?> variable = entry.variable();
-            if (!entry.cell().accepts(setting.text())) errors.add(badValue(variable, setting));
         }
         return new Findings(List.copyOf(errors), List.copyOf(warnings));
     }
@@ -143,10 +142,6 @@ public final class Registry {
         return holds.add(new Object());
     }
 
-    public boolean isWritable(Variable<?> variable) {
-        return variable.scope() == Scope.LOCAL || !holds.iterator().hasNext();
-    }
-
     /**
      * Sets a value from {@link Source#API} or {@link Source#RUNTIME}, and gives the value now in force.
      *
@@ -161,43 +156,46 @@ public final class Registry {
         if (setting.source().compareTo(Source.API) < 0) {
             throw new IllegalArgumentException("A running program cannot set a value from " + setting.origin());
         }
-        Entry entry = entry(setting.name());
+        Cell<?> cell = cell(setting.name());
         Resolved before;
         Resolved after;
         synchronized (this) {
-            if (!isWritable(entry.variable())) throw new ConfigurationException(fixed(entry.variable()));
-            requireValid(entry, setting);
-            before = entry.resolve();
-            entry.cell().replace(setting);
-            after = entry.resolve();
+            boolean isHeld = holds.iterator().hasNext();
+            if (isHeld && cell.variable.scope() != Scope.LOCAL) throw new ConfigurationException(fixed(cell.variable));
+            requireValid(cell, setting);
+            before = cell.resolve();
+            cell.replace(setting);
+            after = cell.resolve();
         }
-        announce(entry, before, after);
+        announce(before, after);
         return after;
     }
 
     /** Checks a setting for one worker, and gives what it comes to. The registry stays as it is. */
     Resolved resolveForWorker(String name, String text) {
-        Entry entry = entry(name);
-        Variable<?> variable = entry.variable();
+        Cell<?> cell = cell(name);
+        Variable<?> variable = cell.variable;
         if (!variable.isPerWorker()) {
             throw new ConfigurationException(variable.name() + " cannot be set for one worker, because it governs the"
                     + " whole process or its job. Set it for the process, with -Dfloe.mca." + variable.name()
                     + "=VALUE.");
         }
         Setting setting = new Setting(name, text, Source.API, "one worker");
-        requireValid(entry, setting);
-        return variable.resolve(setting);
+        requireValid(cell, setting);
+        Cell<?> alone = new Cell<>(variable);
+        alone.add(setting);
+        return alone.resolve();
     }
 
     /** Forces a value, whatever the scope, until the handle is closed; that also undoes any set made meanwhile. */
     public Handle override(String name, String text) {
-        Entry entry = entry(name);
+        Cell<?> cell = cell(name);
         Setting setting = new Setting(name, text, Source.RUNTIME, "override");
-        requireValid(entry, setting);
-        Resolved before = entry.resolve();
-        List<Setting> earlier = entry.cell().settings();
-        entry.cell().add(setting);
-        announce(entry, before, entry.resolve());
+        requireValid(cell, setting);
+        Resolved before = cell.resolve();
+        List<Setting> earlier = cell.settings();
+        cell.add(setting);
+        announce(before, cell.resolve());
         return new Handle() {
             private boolean closed;
 
@@ -205,9 +203,9 @@ public final class Registry {
             public void close() {
                 if (closed) return;
                 closed = true;
-                Resolved overridden = entry.resolve();
-                entry.cell().restore(earlier);
-                announce(entry, overridden, entry.resolve());
+                Resolved overridden = cell.resolve();
+                cell.restore(earlier);
+                announce(overridden, cell.resolve());
             }
         };
     }
@@ -216,29 +214,25 @@ public final class Registry {
         return listeners.add(listener);
     }
 
-    private void announce(Entry entry, Resolved before, Resolved after) {
+    private void announce(Resolved before, Resolved after) {
         for (Listener listener : listeners) listener.changed(before, after);
-        if (before.value().equals(after.value())) return;
-        for (Runnable action : entry.cell().actions()) action.run();
     }
 
-    private synchronized Entry entry(String name) {
-        Entry entry = byName.get(key(name));
-        if (entry == null)
-            throw new ConfigurationException("Unknown variable " + quoted(name) + "." + suggestion(name));
-        return entry;
+    private synchronized Cell<?> cell(String name) {
+        Cell<?> cell = byName.get(key(name));
+        if (cell == null) throw new ConfigurationException("Unknown variable " + quoted(name) + "." + suggestion(name));
+        return cell;
     }
 
     private String suggestion(String name) {
         List<String> names = new ArrayList<>();
-        for (Entry entry : entries) names.add(entry.variable().name());
+        for (Cell<?> cell : cells) names.add(cell.variable.name());
         String suggestion = Names.suggestion(name, names);
         return suggestion.isEmpty() ? " `floe info -c` lists the variables." : suggestion;
     }
 
-    private static void requireValid(Entry entry, Setting setting) {
-        if (!entry.cell().accepts(setting.text()))
-            throw new ConfigurationException(badValue(entry.variable(), setting));
+    private static void requireValid(Cell<?> cell, Setting setting) {
+        if (!cell.accepts(setting)) throw new ConfigurationException(badValue(cell.variable, setting));
     }
 
     private static String badValue(Variable<?> variable, Setting setting) {

@@ -3,6 +3,7 @@ package dev.floe.engine.variable;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The declaration of a setting. Its value belongs to a {@link Registry}, so it outlives the component that declared it.
@@ -14,13 +15,14 @@ public final class Variable<T> {
     public static final Duration FOREVER = Duration.ofNanos(Long.MAX_VALUE);
 
     private final String name;
-    private final ValueType<T> type;
+    final ValueType<T> type;
     private final String defaultText;
     private final String help;
     private final int level;
     private final Scope scope;
     private final boolean perWorker;
     private final List<String> synonyms;
+    private final Registry registry;
     private final Cell<T> cell;
 
     private Variable(Builder<T> builder, Registry registry) {
@@ -32,8 +34,9 @@ public final class Variable<T> {
         scope = builder.scope;
         perWorker = builder.perWorker;
         synonyms = List.copyOf(builder.synonyms);
-        cell = new Cell<>(name, type, defaultText);
-        registry.add(this, cell);
+        this.registry = registry;
+        cell = new Cell<>(this);
+        registry.add(cell);
     }
 
     public static Builder<Long> size(String name, String defaultText) {
@@ -76,12 +79,14 @@ public final class Variable<T> {
 
     /** Runs an action after each change of the value, on the thread that made it: often the control socket's. */
     public Handle onChange(Runnable action) {
-        return cell.actions().add(action);
+        return registry.listen((before, after) -> {
+            if (equals(after.variable()) && !before.value().equals(after.value())) action.run();
+        });
     }
 
     /** Gives the value's text, its origin and what it shadows. */
     public Resolved resolved() {
-        return cell.resolve(this);
+        return cell.resolve();
     }
 
     public String name() {
@@ -135,19 +140,14 @@ public final class Variable<T> {
         return cell.isSetAtRunTime();
     }
 
-    /** What a valid setting of one worker comes to. */
-    Resolved resolve(Setting own) {
-        Cell<T> alone = newCell();
-        alone.add(own);
-        return alone.resolve(this);
+    /** Gives null for text that is not allowed. */
+    @Nullable
+    T parse(String text) {
+        return type.parse(text.strip());
     }
 
     public List<String> synonyms() {
         return synonyms;
-    }
-
-    Cell<T> newCell() {
-        return new Cell<>(name, type, defaultText);
     }
 
     @Override
