@@ -2,6 +2,8 @@ package dev.floe.engine;
 
 import dev.floe.engine.api.Worker;
 import dev.floe.engine.bootstrap.Bootstrap;
+import dev.floe.engine.bootstrap.JobIdentity;
+import dev.floe.engine.bootstrap.Placement;
 import dev.floe.engine.catalog.Catalog;
 import dev.floe.engine.component.CloseStack;
 import dev.floe.engine.event.Events;
@@ -46,16 +48,18 @@ final class JoinedJob extends RankGroup implements Job {
         });
         try {
             Bootstrap bootstrap = resources.push(Bootstrap.detect());
-            if (bootstrap.size() > 1) Log.setRank(bootstrap.rank());
+            Placement placement = bootstrap.placement();
+            String name = JobIdentity.name();
+            if (placement.size() > 1) Log.setRank(placement.rank());
             if (bootstrap.warnsForJob()) Startup.warn(warnings);
-            ProcessRow.join(bootstrap.jobName(), bootstrap.jobId(), bootstrap.rank(), bootstrap.size());
+            ProcessRow.join(name, placement.jobId(), placement.rank(), placement.size());
             Events.identify();
             Recorder.startIfAsked();
             LocalWorker.Place place =
-                    new LocalWorker.Place(true, bootstrap.rank(), bootstrap.size(), bootstrap.singleHost());
+                    new LocalWorker.Place(true, placement.rank(), placement.size(), placement.singleHost());
             LocalWorker worker = resources.push(new LocalWorker(place, threadSafe, Catalog.transports()));
             worker.start(bootstrap.exchange(worker.address()));
-            JoinedJob job = new JoinedJob(worker, bootstrap.jobName(), bootstrap, resources);
+            JoinedJob job = new JoinedJob(worker, name, bootstrap, resources);
             resources.push(job::release);
             job.open();
             ProcessRow.setStage(ProcessSchema.Stage.JOINED);

@@ -4,10 +4,13 @@ import dev.floe.engine.api.ConfigurationException;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.component.ComponentStatus;
 import dev.floe.engine.component.Framework;
+import dev.floe.engine.spi.Component;
 import dev.floe.engine.spi.UnavailableException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 
 /**
@@ -27,6 +30,16 @@ public final class Bootstrap implements AutoCloseable {
     private static int stays;
     private static int rounds;
 
+    // Each link is made once, since PMI and PMIx cannot be started again after they end.
+    private static final Map<String, Launcher> LINKS = new HashMap<>();
+
+    /** Reaches a launcher, or says why there is none of this kind. */
+    private interface Connector {
+        Launcher connect(Environment environment) throws UnavailableException;
+    }
+
+    private record LauncherComponent(String name, int priority, Connector connector) implements Component {}
+
     private final Framework<LauncherComponent> framework;
     private final Launcher launcher;
     private boolean closed;
@@ -42,7 +55,7 @@ public final class Bootstrap implements AutoCloseable {
         List<Launcher> found = new ArrayList<>();
         framework.<AutoCloseable>open(component -> {
             if (!found.isEmpty()) throw new UnavailableException("a component of higher priority is in use");
-            found.add(component.connect());
+            found.add(connect(component));
             return () -> {};
         });
         if (found.isEmpty()) throw noneWorks(framework);
@@ -51,6 +64,13 @@ public final class Bootstrap implements AutoCloseable {
             stays++;
         }
         return new Bootstrap(framework, found.getFirst());
+    }
+
+    private static synchronized Launcher connect(LauncherComponent component) throws UnavailableException {
+        Launcher launcher = LINKS.get(component.name());
+        if (launcher == null) launcher = component.connector().connect(new Environment(System.getenv()));
+        LINKS.put(component.name(), launcher);
+        return launcher;
     }
 
     /** Lists the components without reaching for a launcher. */
@@ -72,30 +92,13 @@ public final class Bootstrap implements AutoCloseable {
         return new ConfigurationException(reasons.toString());
     }
 
-    public int rank() {
-        return launcher.placement().rank();
-    }
-
-    public int size() {
-        return launcher.placement().size();
-    }
-
-    public String jobName() {
-        return JobIdentity.name();
-    }
-
-    /** Sixteen hex digits, the same on all ranks and in every stay. It is no secret. */
-    public String jobId() {
-        return launcher.placement().jobId();
-    }
-
-    public boolean singleHost() {
-        return launcher.placement().singleHost();
+    public Placement placement() {
+        return launcher.placement();
     }
 
     /** Whether it falls to this process to print warnings about settings, so that a job prints them once. */
     public boolean warnsForJob() {
-        return rank() == 0 && !(launcher instanceof LocalLauncher);
+        return placement().rank() == 0 && !(launcher instanceof LocalLauncher);
     }
 
     /** Gives every rank's value, by rank. All ranks must call it equally often. Other users cannot read the values. */

@@ -24,7 +24,7 @@ public final class JobIdentity {
         return HexFormat.of().toHexDigits(digest.getMostSignificantBits());
     }
 
-    static String name() {
+    public static String name() {
         String given = System.getProperty(ProcessRow.NAME_PROPERTY, "");
         if (!given.isBlank()) return given;
         return nameOfCommand(System.getProperty("sun.java.command", ""), System.getProperty("java.class.path", ""));

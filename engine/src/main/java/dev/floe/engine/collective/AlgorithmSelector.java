@@ -5,6 +5,7 @@ import dev.floe.engine.api.Reduction;
 import dev.floe.engine.component.Framework;
 import dev.floe.engine.schema.CollectiveKind;
 import dev.floe.engine.spi.Component;
+import dev.floe.engine.variable.Selection;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 
@@ -17,6 +18,10 @@ import java.lang.foreign.ValueLayout;
  */
 public final class AlgorithmSelector {
     private static final MemorySegment NOTHING = MemorySegment.NULL;
+    private static final Component LOGARITHMIC = new Family("logarithmic", 50);
+    private static final Component BANDWIDTH = new Family("bandwidth", 40);
+
+    private record Family(String name, int priority) implements Component {}
 
     private final Algorithms logarithmic = new LatencyAlgorithms();
     private final Algorithms bandwidth;
@@ -34,20 +39,18 @@ public final class AlgorithmSelector {
     /** A new framework with the components registered. */
     public static Framework<Component> framework() {
         Framework<Component> framework = new Framework<>("collective", CollectiveVariables.SELECTION);
-        framework.register(new LatencyAlgorithms());
-        framework.register(new BandwidthAlgorithms(1));
+        framework.register(LOGARITHMIC);
+        framework.register(BANDWIDTH);
         return framework;
     }
 
     /** The size for each rank from which the bandwidth algorithms serve, given the components that are selected. */
     static long selectThreshold() {
-        boolean small = false;
-        boolean large = false;
-        for (Component component : framework().select()) {
-            small |= component instanceof LatencyAlgorithms;
-            large |= component instanceof BandwidthAlgorithms;
-        }
-        if (small) return large ? CollectiveVariables.THRESHOLD.get() : Long.MAX_VALUE;
+        // This refuses unknown names, and notes the choice in the state file.
+        framework().select();
+        Selection selection = CollectiveVariables.SELECTION.get();
+        boolean large = selection.allows(BANDWIDTH.name());
+        if (selection.allows(LOGARITHMIC.name())) return large ? CollectiveVariables.THRESHOLD.get() : Long.MAX_VALUE;
         if (large) return 0;
         throw new ConfigurationException("The variable collective leaves no algorithm [from "
                 + CollectiveVariables.SELECTION.resolved().origin() + "]. Allow logarithmic, bandwidth or both.");

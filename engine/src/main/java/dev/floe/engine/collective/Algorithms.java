@@ -1,14 +1,13 @@
 package dev.floe.engine.collective;
 
 import dev.floe.engine.api.Reduction;
-import dev.floe.engine.spi.Component;
 import java.lang.foreign.MemorySegment;
 
 /**
- * A component of the collective framework: one algorithm for each operation. Arguments have been checked. A rank's own
+ * One algorithm for each operation. Arguments have been checked. A rank's own
  * part is the caller's business: it is already in its place in {@code all}, or will be copied from there.
  */
-interface Algorithms extends Component {
+interface Algorithms {
     void broadcast(CollectiveCall call, int root, MemorySegment data);
 
     /** The input and the result are one segment or do not overlap. There are at least two ranks. */

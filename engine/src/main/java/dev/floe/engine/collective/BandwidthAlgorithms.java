@@ -14,16 +14,6 @@ final class BandwidthAlgorithms implements Algorithms {
         pieces = new RankBlocks(ranks);
     }
 
-    @Override
-    public String name() {
-        return "bandwidth";
-    }
-
-    @Override
-    public int priority() {
-        return 40;
-    }
-
     /** A scatter, and then a ring in which the root, which has everything, receives nothing. */
     @Override
     public void broadcast(CollectiveCall call, int root, MemorySegment data) {

@@ -11,16 +11,6 @@ import java.lang.foreign.MemorySegment;
  * places as the value of its lowest set bit, and its children lie at each smaller power of two from it.
  */
 final class LatencyAlgorithms implements Algorithms {
-    @Override
-    public String name() {
-        return "logarithmic";
-    }
-
-    @Override
-    public int priority() {
-        return 50;
-    }
-
     /** Dissemination: after each step a rank has heard, directly or not, from twice as many. */
     static void barrier(CollectiveCall call) {
         MemorySegment none = MemorySegment.NULL;

@@ -90,7 +90,7 @@ public final class Framework<C extends Component> implements AutoCloseable {
         for (Member member : selectMembers()) {
             try {
                 T instance = opener.open(member.component);
-                opened.push(new Opened(member, instance));
+                opened.push(() -> member.close(instance));
                 instances.add(instance);
                 member.become(State.OPEN, "");
             } catch (UnavailableException e) {
@@ -178,26 +178,15 @@ public final class Framework<C extends Component> implements AutoCloseable {
             ComponentRows.record(from, status);
             for (Listener listener : LISTENERS) listener.changed(status);
         }
-    }
 
-    private final class Opened implements AutoCloseable {
-        private final Member member;
-        private final AutoCloseable instance;
-
-        Opened(Member member, AutoCloseable instance) {
-            this.member = member;
-            this.instance = instance;
-        }
-
-        @Override
-        public void close() throws Exception {
+        void close(AutoCloseable instance) throws Exception {
             try {
                 instance.close();
             } catch (Exception | Error e) {
-                member.become(State.FAILED, "while closing: " + describe(e));
+                become(State.FAILED, "while closing: " + describe(e));
                 throw e;
             }
-            member.become(State.CLOSED, "");
+            become(State.CLOSED, "");
         }
     }
 }

@@ -17,8 +17,8 @@ class BootstrapTest {
     void aloneItIsRankZeroOfOneEachTime() {
         for (byte round = 0; round < 2; round++) {
             Bootstrap bootstrap = Bootstrap.detect();
-            assertThat(bootstrap.size()).isOne();
-            assertThat(bootstrap.jobId()).matches("[0-9a-f]{16}");
+            assertThat(bootstrap.placement().size()).isOne();
+            assertThat(bootstrap.placement().jobId()).matches("[0-9a-f]{16}");
             assertThat(bootstrap.exchange(new byte[] {round})[0]).containsExactly(round);
             bootstrap.close();
             bootstrap.close();
