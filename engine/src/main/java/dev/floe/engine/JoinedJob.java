@@ -2,7 +2,6 @@ package dev.floe.engine;
 
 import dev.floe.engine.api.Worker;
 import dev.floe.engine.bootstrap.Bootstrap;
-import dev.floe.engine.bootstrap.JobIdentity;
 import dev.floe.engine.bootstrap.Placement;
 import dev.floe.engine.catalog.Catalog;
 import dev.floe.engine.component.CloseStack;
@@ -11,6 +10,7 @@ import dev.floe.engine.event.Recorder;
 import dev.floe.engine.fault.Abort;
 import dev.floe.engine.fault.Faults;
 import dev.floe.engine.schema.ProcessSchema;
+import dev.floe.engine.state.JobIdentity;
 import dev.floe.engine.state.ProcessRow;
 import dev.floe.engine.text.Log;
 import dev.floe.engine.worker.LocalWorker;

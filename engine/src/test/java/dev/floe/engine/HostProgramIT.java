@@ -113,6 +113,21 @@ class HostProgramIT {
     }
 
     @Test
+    void aSourceProgramWithoutAJobIsNamedAfterItsFile() throws IOException {
+        Path source = Files.writeString(folder.resolve("Server.java"), """
+                void main() {
+                    try (var worker = dev.floe.engine.Floe.openWorker()) {
+                        IO.println(dev.floe.engine.state.ProcessRow.read().values().get("job"));
+                    }
+                }
+                """);
+        List<String> command = new ArrayList<>(Child.java(Guest.class));
+        command.set(command.indexOf(Guest.class.getName()), source.toString());
+        assertThat(Child.run(Map.of("FLOE_DIR", folder.toString()), command).out())
+                .isEqualTo("Server\n");
+    }
+
+    @Test
     void threadsShareAThreadSafeJob() {
         assertThat(run(SharesJob.class)).isEqualTo(new Child.Result(0, "42 in SharesJob\n", ""));
     }

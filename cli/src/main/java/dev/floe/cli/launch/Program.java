@@ -1,7 +1,7 @@
 package dev.floe.cli.launch;
 
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.bootstrap.JobIdentity;
+import dev.floe.engine.state.JobIdentity;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,8 +1,8 @@
 package dev.floe.cli.launch;
 
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.bootstrap.JobIdentity;
 import dev.floe.engine.state.FloeDirectory;
+import dev.floe.engine.state.JobIdentity;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystemException;

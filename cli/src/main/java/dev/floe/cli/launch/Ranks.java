@@ -1,7 +1,7 @@
 package dev.floe.cli.launch;
 
 import dev.floe.engine.bootstrap.JobFolder;
-import dev.floe.engine.bootstrap.JobIdentity;
+import dev.floe.engine.state.JobIdentity;
 import dev.floe.probes.os.Proc;
 import java.io.File;
 import java.io.IOException;

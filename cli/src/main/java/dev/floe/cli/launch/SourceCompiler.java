@@ -7,7 +7,7 @@ import com.sun.source.util.JavacTask;
 import com.sun.source.util.TreePath;
 import com.sun.source.util.Trees;
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.bootstrap.JobIdentity;
+import dev.floe.engine.state.JobIdentity;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;

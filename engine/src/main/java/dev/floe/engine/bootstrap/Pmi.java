@@ -1,6 +1,7 @@
 package dev.floe.engine.bootstrap;
 
 import dev.floe.engine.spi.UnavailableException;
+import dev.floe.engine.state.JobIdentity;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

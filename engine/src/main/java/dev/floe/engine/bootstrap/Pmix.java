@@ -8,6 +8,7 @@ import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
 import dev.floe.engine.os.CFunction;
 import dev.floe.engine.spi.UnavailableException;
+import dev.floe.engine.state.JobIdentity;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;

@@ -1,6 +1,7 @@
 package dev.floe.engine.bootstrap;
 
 import dev.floe.engine.spi.UnavailableException;
+import dev.floe.engine.state.JobIdentity;
 import dev.floe.engine.text.Log;
 import java.util.List;
 import java.util.Map;

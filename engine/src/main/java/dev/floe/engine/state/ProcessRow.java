@@ -47,17 +47,10 @@ public final class ProcessRow {
         JAVA_HOME.set(row, System.getProperty("java.home"));
         JAVA_VERSION.set(row, System.getProperty("java.version"));
         STARTED_AT.set(row, System.currentTimeMillis());
-        String given = System.getProperty(NAME_PROPERTY, "");
-        JOB.set(row, given.isEmpty() ? shortName(program) : given);
+        JOB.set(row, JobIdentity.name());
         JOB_ID.set(row, file.path().getFileName().toString().replace(FloeDirectory.STATE_SUFFIX, ""));
         SIZE.set(row, 1);
         Table.publish(row);
-    }
-
-    private static String shortName(String program) {
-        String name = program.endsWith(".jar") ? program.substring(0, program.length() - 4) : program;
-        int start = name.length() < program.length() ? name.lastIndexOf('/') : name.lastIndexOf('.');
-        return name.substring(start + 1);
     }
 
     /** Makes this process a rank of a job. */

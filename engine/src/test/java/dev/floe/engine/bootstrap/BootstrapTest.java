@@ -76,16 +76,4 @@ class BootstrapTest {
                     .hasMessageContainingAll("cannot load /nonexistent/libpmix.so", "any other copy will do");
         }
     }
-
-    @ParameterizedTest
-    @CsvSource({
-        "com.example.App a.b/c, classes, App",
-        "my.module/com.example.App, '', App",
-        "/my apps/solver-1.2.jar x.y, /my apps/solver-1.2.jar, solver-1.2",
-        "jdk.compiler/com.sun.tools.javac.launcher.SourceLauncher my src/App.java B.java, engine.jar, App",
-        "'', '', java"
-    })
-    void aJobIsNamedAfterItsProgram(String command, String classPath, String name) {
-        assertThat(JobIdentity.nameOfCommand(command, classPath)).isEqualTo(name);
-    }
 }

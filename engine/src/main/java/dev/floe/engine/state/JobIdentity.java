@@ -1,6 +1,5 @@
-package dev.floe.engine.bootstrap;
+package dev.floe.engine.state;
 
-import dev.floe.engine.state.ProcessRow;
 import dev.floe.engine.text.Text;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
@@ -19,11 +18,12 @@ public final class JobIdentity {
     }
 
     /** The id of a job that another launcher knows by a key of its own. */
-    static String idOf(String key) {
+    public static String idOf(String key) {
         UUID digest = UUID.nameUUIDFromBytes(key.getBytes(StandardCharsets.UTF_8));
         return HexFormat.of().toHexDigits(digest.getMostSignificantBits());
     }
 
+    /** What the launcher calls this process's job, or else the name of its program. */
     public static String name() {
         String given = System.getProperty(ProcessRow.NAME_PROPERTY, "");
         if (!given.isBlank()) return given;
