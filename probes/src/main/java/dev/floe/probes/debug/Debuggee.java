@@ -3,61 +3,41 @@ package dev.floe.probes.debug;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** What gdb is opened on: a process, or a core dump with its program. */
-sealed interface Debuggee {
-    /** What names it on gdb's command line. */
-    List<String> arguments();
-
-    MemoryMap map();
-
-    ProcessMemory memory() throws IOException;
-
-    /** Gives {@code process 123}, or the dump's path. */
-    String name();
-
-    record Live(long pid) implements Debuggee {
-        @Override
-        public List<String> arguments() {
-            return List.of("-p", Long.toString(pid));
-        }
-
-        @Override
-        public MemoryMap map() {
-            return MemoryMap.of(pid);
-        }
-
-        @Override
-        public ProcessMemory memory() throws IOException {
-            return new ProcessMemory(pid);
-        }
-
-        @Override
-        public String name() {
-            return "process " + pid;
-        }
+/**
+ * What gdb is opened on: a process, or a core dump with its program.
+ *
+ * @param pid 0 for a core dump
+ * @param core null for a process
+ * @param arguments what names it on gdb's command line
+ */
+record Debuggee(long pid, @Nullable CoreFile core, List<String> arguments) {
+    static Debuggee live(long pid) {
+        return new Debuggee(pid, null, List.of("-p", Long.toString(pid)));
     }
 
-    record Dumped(CoreFile core, Path program) implements Debuggee {
-        @Override
-        public List<String> arguments() {
-            return List.of(
-                    "--se=" + program.toAbsolutePath(), "--core=" + core.path().toAbsolutePath());
-        }
+    static Debuggee dumped(CoreFile core, Path program) {
+        Path file = core.path().toAbsolutePath();
+        return new Debuggee(0, core, List.of("--se=" + program.toAbsolutePath(), "--core=" + file));
+    }
 
-        @Override
-        public MemoryMap map() {
-            return core.map();
-        }
+    boolean isLive() {
+        return core == null;
+    }
 
-        @Override
-        public ProcessMemory memory() throws IOException {
-            return new ProcessMemory(core.path().toString(), core::offsetOf);
-        }
+    MemoryMap map() {
+        return core == null ? MemoryMap.of(pid) : core.map();
+    }
 
-        @Override
-        public String name() {
-            return core.path().toString();
-        }
+    ProcessMemory memory() throws IOException {
+        return core == null
+                ? new ProcessMemory(pid)
+                : new ProcessMemory(core.path().toString(), core::offsetOf);
+    }
+
+    /** Gives {@code process 123}, or the dump's path. */
+    String name() {
+        return core == null ? "process " + pid : core.path().toString();
     }
 }

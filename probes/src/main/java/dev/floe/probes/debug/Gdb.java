@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Asks gdb for a process's native stacks, and makes the command that opens it. */
-final class Gdb {
+record Gdb(Debuggee process) {
     private static final int MAX_FRAMES = 20_000;
     private static final int MAX_QUOTED_LINES = 12;
     private static final Duration PATIENCE = Duration.ofMinutes(2);
@@ -27,20 +27,12 @@ final class Gdb {
     private static final Pattern FRAME = Pattern.compile(
             "#\\d+ +(?:0x(\\p{XDigit}{1,16}) in )?(.+?)(?: \\([^()]*\\))?(?: at (.+):(\\d{1,9})| from .+)?");
 
-    private final Program program;
-
-    Gdb() {
-        program = Program.find("gdb")
-                .orElseThrow(() -> new FloeException("native stacks need gdb, which is not on the PATH. Install it, as"
-                        + " with 'apt install gdb' or 'dnf install gdb'."));
-    }
-
     /** Stops the process for as long as it takes to read every thread. */
-    List<NativeThread> threads(Debuggee process) throws IOException {
+    List<NativeThread> threads() throws IOException {
         // Without -c, one bad stack ends the listing. Before 8.3 gdb lacks it, and lists no frame.
         List<String> answer = List.of();
         for (String flags : List.of("-c ", "")) {
-            ProcessBuilder command = Program.builder(listing(process, flags));
+            ProcessBuilder command = Program.builder(listing(flags));
             command.environment().put("LC_ALL", "C");
             // A listing must be plain text, whatever the terminal.
             command.environment().put("TERM", "dumb");
@@ -49,30 +41,31 @@ final class Gdb {
                 if (!gdb.await(ANSWERED, PATIENCE) && !gdb.hasEnded())
                     throw new FloeException("gdb did not read " + process.name() + " within two minutes.");
                 answer = gdb.answer().lines().toList();
-                List<NativeThread> threads = parse(process, answer);
+                List<NativeThread> threads = parse(answer);
                 if (threads.stream().anyMatch(thread -> !thread.frames().isEmpty())) return threads;
             }
         }
-        throw new FloeException(refusal(process, answer));
+        throw new FloeException(refusal(answer));
     }
 
-    private List<String> listing(Debuggee process, String flags) {
-        List<String> command = command(
-                process,
-                List.of(
-                        "set width 0",
-                        "set print frame-arguments none",
-                        "set print frame-info location-and-address",
-                        "set filename-display absolute",
-                        "thread apply all " + flags + "backtrace " + MAX_FRAMES,
-                        "info address _PyRuntime",
-                        "echo \\n" + DONE + "\\n"));
+    private List<String> listing(String flags) {
+        List<String> command = command(List.of(
+                "set width 0",
+                "set print frame-arguments none",
+                "set print frame-info location-and-address",
+                "set filename-display absolute",
+                "thread apply all " + flags + "backtrace " + MAX_FRAMES,
+                "info address _PyRuntime",
+                "echo \\n" + DONE + "\\n"));
         command.add(1, "-nx");
         return command;
     }
 
     /** The command that opens gdb on a process, and runs some commands first. */
-    List<String> command(Debuggee process, List<String> first) {
+    List<String> command(List<String> first) {
+        Program program = Program.find("gdb")
+                .orElseThrow(() -> new FloeException("native stacks need gdb, which is not on the PATH. Install it, as"
+                        + " with 'apt install gdb' or 'dnf install gdb'."));
         List<String> command = new ArrayList<>(List.of(program.path().toString(), "-q"));
         for (String setting : List.of("print thread-events", "print symbol-loading", "pagination", "confirm"))
             command.addAll(List.of("-iex", "set " + setting + " off"));
@@ -81,7 +74,7 @@ final class Gdb {
         return command;
     }
 
-    private static List<NativeThread> parse(Debuggee process, List<String> answer) {
+    private List<NativeThread> parse(List<String> answer) {
         MemoryMap map = process.map();
         Map<Long, List<NativeFrame>> python = answer.stream()
                 .map(PYTHON::matcher)
@@ -95,7 +88,7 @@ final class Gdb {
             Matcher thread = THREAD.matcher(line);
             Matcher frame = FRAME.matcher(line);
             if (thread.matches()) {
-                threads.add(thread(process, thread, python));
+                threads.add(thread(thread, python));
                 address = 0;
             } else if (frame.matches() && !threads.isEmpty()) {
                 // An old gdb gives the address only with the innermost of inlined frames.
@@ -114,15 +107,15 @@ final class Gdb {
         return threads;
     }
 
-    private static NativeThread thread(Debuggee process, Matcher heading, Map<Long, List<NativeFrame>> python) {
+    private NativeThread thread(Matcher heading, Map<Long, List<NativeFrame>> python) {
         long id = Long.parseLong(heading.group(3));
         long pthread = heading.group(2) == null ? 0 : Long.parseUnsignedLong(heading.group(2), 16);
+        String name = heading.group(4);
         // An old gdb does not print the name.
-        String name = heading.group(4) != null
-                ? heading.group(4)
-                : process instanceof Debuggee.Live(long pid)
-                        ? Proc.text(Proc.of(pid, "task/" + id + "/comm")).orElse("")
-                        : "";
+        if (name == null)
+            name = process.isLive()
+                    ? Proc.text(Proc.of(process.pid(), "task/" + id + "/comm")).orElse("")
+                    : "";
         return new NativeThread(
                 Integer.parseInt(heading.group(1)),
                 id,
@@ -131,21 +124,21 @@ final class Gdb {
                 python.getOrDefault(id, python.getOrDefault(pthread, List.of())));
     }
 
-    private static String refusal(Debuggee process, List<String> answer) {
+    private String refusal(List<String> answer) {
         String unread = "gdb read no stack of " + process.name() + ". It said: "
                 + answer.stream()
                         .filter(line -> !line.isBlank() && !line.equals(DONE))
                         .limit(MAX_QUOTED_LINES)
                         .collect(Collectors.joining(" "));
-        if (!(process instanceof Debuggee.Live(long pid))) return unread;
-        Optional<String> tracer = Proc.field(Proc.of(pid, "status"), "TracerPid");
-        if (tracer.isEmpty()) return "process " + pid + " has ended.";
+        if (!process.isLive()) return unread;
+        Optional<String> tracer = Proc.field(Proc.of(process.pid(), "status"), "TracerPid");
+        if (tracer.isEmpty()) return process.name() + " has ended.";
         if (answer.stream().noneMatch(line -> line.contains("ptrace"))) return unread;
-        return "gdb may not attach to process " + pid + ": "
+        return "gdb may not attach to " + process.name() + ": "
                 + whyRefused(tracer.get(), Proc.ptraceScope().orElse("0"));
     }
 
-    static String whyRefused(String tracer, String ptraceScope) {
+    private static String whyRefused(String tracer, String ptraceScope) {
         if (!tracer.equals("0")) return "process " + tracer + " traces it already. Leave that debugger first.";
         if (ptraceScope.equals("3")) return "kernel.yama.ptrace_scope is 3, which forbids ptrace until the next boot.";
         if (!ptraceScope.equals("0")) {

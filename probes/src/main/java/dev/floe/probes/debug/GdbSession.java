@@ -24,33 +24,27 @@ public final class GdbSession {
 
     /** Returns when the user leaves gdb or the commands run out. A frozen rank stays frozen. */
     public static void run(ProcessState process, Console console) throws IOException {
-        Gdb gdb = new Gdb();
-        Debuggee live = new Debuggee.Live(process.pid());
-        List<NativeThread> threads = gdb.threads(live);
-        open(
-                gdb,
-                live,
-                process.isNative()
-                        ? inUsersFrame(threads, WatchedFaults.failingThread(process), console)
-                        : inFaultingFrame(process, threads),
-                console);
+        Gdb gdb = new Gdb(Debuggee.live(process.pid()));
+        List<String> first = process.isNative()
+                ? inUsersFrame(gdb.threads(), WatchedFaults.failingThread(process), console)
+                : inFaultingFrame(process, gdb.threads());
+        open(gdb, first, console);
     }
 
     /** Opens a core dump. Its first thread is the one that failed. */
     public static void run(CoreFile core, Path program, Console console) throws IOException {
-        Gdb gdb = new Gdb();
-        Debuggee dumped = new Debuggee.Dumped(core, program);
-        List<NativeThread> threads = gdb.threads(dumped);
-        open(gdb, dumped, inUsersFrame(threads, threads.getFirst().id(), console), console);
+        Gdb gdb = new Gdb(Debuggee.dumped(core, program));
+        List<NativeThread> threads = gdb.threads();
+        open(gdb, inUsersFrame(threads, threads.getFirst().id(), console), console);
     }
 
-    private static void open(Gdb gdb, Debuggee process, List<String> first, Console console) throws IOException {
+    private static void open(Gdb gdb, List<String> first, Console console) throws IOException {
         console.out().flush();
         if (console.interactive()) {
-            onTerminal(new ProcessBuilder(gdb.command(process, first)));
+            onTerminal(new ProcessBuilder(gdb.command(first)));
         } else {
             first.addFirst("set prompt (gdb) ");
-            throughPipes(Program.builder(gdb.command(process, first)), console);
+            throughPipes(Program.builder(gdb.command(first)), console);
         }
     }
 

@@ -50,7 +50,7 @@ public final class NativeReport {
 
     private static List<NativeFrame> throughGdb(long pid, long threadId) throws IOException {
         try {
-            for (NativeThread thread : new Gdb().threads(new Debuggee.Live(pid))) {
+            for (NativeThread thread : new Gdb(Debuggee.live(pid)).threads()) {
                 if (thread.id() == threadId) return thread.framesFrom(thread.faultingFrame());
             }
         } catch (FloeException _) {

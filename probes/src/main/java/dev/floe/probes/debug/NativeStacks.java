@@ -29,7 +29,7 @@ final class NativeStacks {
         List<RowImage> calls = new ArrayList<>();
         String faulting = "";
         String location = "";
-        for (NativeThread thread : new Gdb().threads(new Debuggee.Live(process.pid()))) {
+        for (NativeThread thread : new Gdb(Debuggee.live(process.pid())).threads()) {
             if (thread.isMonitors() || (!atFault.isEmpty() && thread.id() == WatchedFaults.failingThread(process)))
                 continue;
             // Threads often share the program's name.

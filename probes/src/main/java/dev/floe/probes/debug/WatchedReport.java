@@ -158,7 +158,7 @@ final class WatchedReport {
     private List<NativeFrame> python() {
         long runtime = fault.number(FaultSchema.PYTHON);
         if (runtime == 0 || !RankControl.isAlive(process)) return List.of();
-        Map<Long, List<NativeFrame>> threads = PythonStacks.read(new Debuggee.Live(process.pid()), map, runtime);
+        Map<Long, List<NativeFrame>> threads = PythonStacks.read(Debuggee.live(process.pid()), map, runtime);
         return threads.getOrDefault(
                 fault.number(FaultSchema.THREAD_ID),
                 threads.getOrDefault(fault.number(FaultSchema.PTHREAD), List.of()));
