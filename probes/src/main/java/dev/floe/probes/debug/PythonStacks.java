@@ -45,9 +45,8 @@ final class PythonStacks {
                 .findFirst();
         if (interpreter.isEmpty()) return Map.of();
         try (ProcessMemory memory = process.memory()) {
-            Optional<PythonLayout> layout =
-                    PythonLayout.of(Integer.parseInt(interpreter.get().group(1)), memory, runtime);
-            return layout.isEmpty() ? Map.of() : new PythonStacks(memory, layout.get()).threads(runtime);
+            int minor = Integer.parseInt(interpreter.get().group(1));
+            return new PythonStacks(memory, PythonLayout.of(minor, memory, runtime)).threads(runtime);
         } catch (IOException unexpectedLayout) {
             return Map.of();
         }
