@@ -191,10 +191,9 @@ public final class CoreFile {
 
     /** The data address that faulted. */
     public OptionalLong address() throws IOException {
-        Optional<SignalCause> signal = signal();
-        return signal.filter(SignalCause::hasDataAddress).isPresent()
-                ? OptionalLong.of(signal.get().address())
-                : OptionalLong.empty();
+        return signal().filter(SignalCause::hasDataAddress).stream()
+                .mapToLong(SignalCause::address)
+                .findFirst();
     }
 
     /** Gives {@code rank 1 (pid 123): SIGSEGV at address 0x5}. */

@@ -18,10 +18,9 @@ import java.util.stream.Collectors;
 
 /** Turns the addresses of a stack into frames. It remembers its answers, since the ranks of a job fail alike. */
 final class FrameNames {
-    private record Place(String library, long offset) {}
-
     private final Optional<Symbolizer> symbolizer = Symbolizer.find();
-    private final Map<Place, List<SourceFrame>> known = new HashMap<>();
+    /** By the frame that has only a library and an offset, which are the same in every rank. */
+    private final Map<NativeFrame, List<SourceFrame>> known = new HashMap<>();
 
     /**
      * Gives the frames at each address, the innermost inlined one first.
@@ -43,15 +42,14 @@ final class FrameNames {
     }
 
     private static List<NativeFrame> framesAt(long address, List<SourceFrame> calls, MemoryMap map) {
-        if (calls.isEmpty()) return List.of(map.frameAt(address, NativeFrame.UNKNOWN, "", 0));
+        if (calls.isEmpty()) return List.of(place(address, map));
         return calls.stream()
                 .map(call -> map.frameAt(address, call.function(), Objects.toString(call.file(), ""), call.line()))
                 .toList();
     }
 
-    private static Place place(long address, MemoryMap map) {
-        NativeFrame frame = map.frameAt(address, NativeFrame.UNKNOWN, "", 0);
-        return new Place(frame.library(), frame.offset());
+    private static NativeFrame place(long address, MemoryMap map) {
+        return map.frameAt(address, NativeFrame.UNKNOWN, "", 0);
     }
 
     private void learn(String library, List<Long> addresses, MemoryMap map) {
@@ -63,9 +61,9 @@ final class FrameNames {
         try {
             Elf kind = Elf.of(Path.of(library));
             if (kind == Elf.NONE) return;
-            Map<Long, Place> questions = new HashMap<>();
+            Map<Long, NativeFrame> questions = new HashMap<>();
             for (long address : unknown) {
-                Place place = place(address, map);
+                NativeFrame place = place(address, map);
                 questions.put(kind == Elf.FIXED ? address : place.offset(), place);
             }
             Map<Long, List<SourceFrame>> answers = symbolizer.get().resolve(Path.of(library), questions.keySet());

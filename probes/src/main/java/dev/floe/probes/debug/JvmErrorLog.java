@@ -102,7 +102,7 @@ record JvmErrorLog(List<String> lines) {
                         frame.group(3) == null ? NativeFrame.UNKNOWN : frame.group(3),
                         "",
                         0,
-                        map.pathOf(frame.group(1)).isEmpty() ? frame.group(1) : map.pathOf(frame.group(1)),
+                        map.pathOf(frame.group(1)).orElse(frame.group(1)),
                         Long.parseLong(frame.group(2), 16)))
                 .toList();
         // A return address may already belong to the next line.

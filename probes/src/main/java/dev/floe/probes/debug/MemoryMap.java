@@ -44,12 +44,9 @@ final class MemoryMap {
         return new MemoryMap(Proc.lines(Proc.of(pid, "maps")));
     }
 
-    /** The path of the file with this name; empty when there is none. */
-    String pathOf(String name) {
-        return bases.keySet().stream()
-                .filter(path -> path.endsWith("/" + name))
-                .findFirst()
-                .orElse("");
+    /** The path of the file with this name. */
+    Optional<String> pathOf(String name) {
+        return bases.keySet().stream().filter(path -> path.endsWith("/" + name)).findFirst();
     }
 
     Set<String> files() {

@@ -1,7 +1,5 @@
 package dev.floe.probes.debug;
 
-import java.util.Map;
-
 /**
  * A fatal signal, with Linux's numbers.
  *
@@ -20,24 +18,20 @@ record SignalCause(int signal, int code, long address) {
     /** A function touches this much below its stack pointer, at most, before it moves it. */
     private static final long STACK_PROBE_BYTES = 1 << 16;
 
-    /** Each signal's name, and then those of its codes from 1 on. */
-    private static final Map<Integer, String> NAMES = Map.of(
-            3,
-            "SIGQUIT",
-            4,
-            "SIGILL ILL_ILLOPC ILL_ILLOPN ILL_ILLADR ILL_ILLTRP ILL_PRVOPC",
-            5,
-            "SIGTRAP TRAP_BRKPT",
-            6,
-            "SIGABRT",
-            SIGBUS,
-            "SIGBUS BUS_ADRALN BUS_ADRERR BUS_OBJERR BUS_MCEERR_AR BUS_MCEERR_AO",
-            8,
-            "SIGFPE FPE_INTDIV FPE_INTOVF FPE_FLTDIV FPE_FLTOVF FPE_FLTUND FPE_FLTRES FPE_FLTINV",
-            SIGSEGV,
-            "SIGSEGV SEGV_MAPERR SEGV_ACCERR SEGV_BNDERR SEGV_PKUERR",
-            31,
-            "SIGSYS SYS_SECCOMP");
+    /** The signal's name, and then those of its codes from 1 on. */
+    private String names() {
+        return switch (signal) {
+            case 3 -> "SIGQUIT";
+            case 4 -> "SIGILL ILL_ILLOPC ILL_ILLOPN ILL_ILLADR ILL_ILLTRP ILL_PRVOPC";
+            case 5 -> "SIGTRAP TRAP_BRKPT";
+            case 6 -> "SIGABRT";
+            case SIGBUS -> "SIGBUS BUS_ADRALN BUS_ADRERR BUS_OBJERR BUS_MCEERR_AR BUS_MCEERR_AO";
+            case 8 -> "SIGFPE FPE_INTDIV FPE_INTOVF FPE_FLTDIV FPE_FLTOVF FPE_FLTUND FPE_FLTRES FPE_FLTINV";
+            case SIGSEGV -> "SIGSEGV SEGV_MAPERR SEGV_ACCERR SEGV_BNDERR SEGV_PKUERR";
+            case 31 -> "SIGSYS SYS_SECCOMP";
+            default -> "SIGNAL_" + signal;
+        };
+    }
 
     static boolean isAboutMemory(int signal) {
         return signal == SIGSEGV || signal == SIGBUS;
@@ -62,7 +56,7 @@ record SignalCause(int signal, int code, long address) {
 
     /** Gives {@code SIGSEGV (SEGV_MAPERR) at address 0x5}. */
     String describe(long ownPid) {
-        String[] names = NAMES.getOrDefault(signal, "SIGNAL_" + signal).split(" ", -1);
+        String[] names = names().split(" ", -1);
         if (code <= 0) return names[0] + (address == ownPid ? "" : ", sent by process " + address);
         // The processor names no address that it cannot even translate.
         if (code == SI_KERNEL)

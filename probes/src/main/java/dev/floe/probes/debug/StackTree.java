@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The stacks of the threads of one name, merged from the outermost frame inwards.
@@ -63,24 +64,20 @@ public record StackTree(
     /** Ranks that wait in the same call are caught at different points of its polling, which would part them. */
     private static List<String> upToLibraryCall(List<String> inwards) {
         Optional<MpiCall> call = MpiCall.in(inwards.reversed());
-        if (call.isPresent()) {
-            List<String> kept = new ArrayList<>(
-                    inwards.subList(0, inwards.size() - call.get().caller()));
-            kept.add(call.get().name());
-            return kept;
-        }
+        if (call.isPresent())
+            return endingAt(
+                    inwards, inwards.size() - call.get().caller(), call.get().name());
         int usersInnermost = -1;
         for (int i = 0; i < inwards.size(); i++) {
             if (!isLibrarys(inwards.get(i))) usersInnermost = i;
         }
-        boolean callsLibrary = usersInnermost >= 0 && usersInnermost + 1 < inwards.size();
-        return callsLibrary ? endingAt(inwards, usersInnermost + 1) : inwards;
+        int called = usersInnermost + 1;
+        if (usersInnermost < 0 || called == inwards.size()) return inwards;
+        return endingAt(inwards, called, inwards.get(called).replaceFirst(" ?\\(.*", ""));
     }
 
-    private static List<String> endingAt(List<String> inwards, int call) {
-        List<String> kept = new ArrayList<>(inwards.subList(0, call));
-        kept.add(inwards.get(call).replaceFirst(" ?\\(.*", ""));
-        return kept;
+    private static List<String> endingAt(List<String> inwards, int callers, String call) {
+        return Stream.concat(inwards.stream().limit(callers), Stream.of(call)).toList();
     }
 
     private static boolean isJava(String frame) {

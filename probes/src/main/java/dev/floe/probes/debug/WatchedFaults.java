@@ -62,8 +62,7 @@ public final class WatchedFaults {
 
     /** The monitor that a failed rank had loaded. */
     public static Optional<Path> monitorOf(ProcessState process) {
-        String path = memoryMap(process).pathOf(MonitorBuild.FILE_NAME);
-        return path.isEmpty() ? Optional.empty() : Optional.of(Path.of(path));
+        return memoryMap(process).pathOf(MonitorBuild.FILE_NAME).map(Path::of);
     }
 
     static MemoryMap memoryMap(ProcessState process) {
