@@ -29,7 +29,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Speaks for the watched ranks of this host that have failed, and then lets them go on. One of them runs it. */
-final class FaultAnnouncer {
+record FaultAnnouncer(StateSource source, String jobId, PrintWriter out) {
     private static final int MAX_FULL_REPORTS = 3;
     private static final int MAX_RANKS_WITH_STACKS = 64;
 
@@ -38,16 +38,6 @@ final class FaultAnnouncer {
 
     /** A launcher drops the output that it has not passed on when a rank dies. */
     private static final long RELAY_MILLIS = 200;
-
-    private final StateSource source;
-    private final String jobId;
-    private final PrintWriter out;
-
-    FaultAnnouncer(StateSource source, String jobId, PrintWriter out) {
-        this.source = source;
-        this.jobId = jobId;
-        this.out = out;
-    }
 
     void announce(boolean savesSnapshot) throws IOException {
         List<ProcessState> failed = gather();

@@ -25,7 +25,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Builds a C program with the machine's MPI, runs it under {@code floe watch}, and asks why it hangs. */
-final class MpiHang {
+record MpiHang(CommandSet commands, Demo demo, PrintWriter out, PrintWriter err) {
     private static final String SOURCE = "halo.c";
     private static final Duration POLL = Duration.ofMillis(100);
     private static final Duration TIME_TO_END = Duration.ofSeconds(3);
@@ -36,18 +36,6 @@ final class MpiHang {
             "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1",
             "OMPI_MCA_rmaps_base_oversubscribe", "1",
             "PRTE_MCA_rmaps_default_mapping_policy", ":oversubscribe");
-
-    private final CommandSet commands;
-    private final Demo demo;
-    private final PrintWriter out;
-    private final PrintWriter err;
-
-    MpiHang(CommandSet commands, Demo demo, PrintWriter out, PrintWriter err) {
-        this.commands = commands;
-        this.demo = demo;
-        this.out = out;
-        this.err = err;
-    }
 
     int run() throws IOException, InterruptedException {
         Path compiler = Program.find("mpicc")

@@ -14,22 +14,10 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** Plain {@code floe demo}: a correct job, and a look inside it while it runs. */
-final class Tour {
+record Tour(CommandSet commands, SetupOptions options, PrintWriter out, PrintWriter err) {
     private static final String JOB = "demo";
     private static final int RANKS = 4;
     private static final int LIVE_RANKS = 6;
-
-    private final CommandSet commands;
-    private final SetupOptions options;
-    private final PrintWriter out;
-    private final PrintWriter err;
-
-    Tour(CommandSet commands, SetupOptions options, PrintWriter out, PrintWriter err) {
-        this.commands = commands;
-        this.options = options;
-        this.out = out;
-        this.err = err;
-    }
 
     /** Holds the job halfway, and prints what the commands see in it. */
     int inText() throws IOException {

@@ -18,22 +18,18 @@ public final class MemberMain {
     private static final int SO_ACCEPTCONN = 30;
     private static final int SHUT_RDWR = 2;
 
-    private final Traffic traffic;
-
-    private MemberMain(Traffic traffic) {
-        this.traffic = traffic;
-    }
+    private MemberMain() {}
 
     /** Takes the number of other members and a seed.  */
     public static void main(String[] arguments) throws IOException, InterruptedException {
         MemberInput orders = new MemberInput();
         try (Traffic traffic =
                 new Traffic(Integer.parseInt(arguments[0]), Long.parseLong(arguments[1]), orders.secret)) {
-            orders.serve(traffic.port(), new MemberMain(traffic)::obey);
+            orders.serve(traffic.port(), words -> obey(traffic, words));
         }
     }
 
-    private List<Long> obey(String[] words) throws IOException, InterruptedException {
+    private static List<Long> obey(Traffic traffic, String[] words) throws IOException, InterruptedException {
         return switch (MemberCommand.valueOf(words[0])) {
             case CALL -> {
                 for (int i = 1; i < words.length; i++) traffic.direct(i - 1, Integer.parseInt(words[i]));

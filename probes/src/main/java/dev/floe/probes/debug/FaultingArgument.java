@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Says which argument of an MPI call a faulting address belongs to. */
-final class FaultingArgument {
+record FaultingArgument(CallHistory history, MemoryMap map, SignalCause signal) {
     /** How far past a pointer an address is still taken for its, where the length is not known. */
     private static final long NEAR_BYTES = 4096;
 
@@ -32,22 +32,10 @@ final class FaultingArgument {
         }
     }
 
-    private final CallHistory history;
-    private final MemoryMap map;
-    private final SignalCause signal;
-    private final long address;
-
-    FaultingArgument(CallHistory history, MemoryMap map, SignalCause signal) {
-        this.history = history;
-        this.map = map;
-        this.signal = signal;
-        address = signal.address();
-    }
-
     /** Gives sentences about the call in which the address faulted. */
     List<String> explain(PastCall call) {
         List<Span> own = spans(call).toList();
-        List<Span> holding = nearestFirst(own.stream().filter(span -> span.holds(address)));
+        List<Span> holding = nearestFirst(own.stream().filter(span -> span.holds(signal.address())));
         if (!holding.isEmpty())
             return sentences(
                     holding.size() == 1 && !mayBeIgnored(holding.getFirst()) ? "is in " : "is probably in ",
@@ -59,7 +47,7 @@ final class FaultingArgument {
                         && earlier.arguments().stream()
                                 .anyMatch(argument -> argument.type().equals("MPI_Request*")))
                 .flatMap(this::spans)
-                .filter(span -> span.holds(address)));
+                .filter(span -> span.holds(signal.address())));
         if (!started.isEmpty())
             return sentences(
                     "is probably in ",
@@ -78,10 +66,10 @@ final class FaultingArgument {
     }
 
     private boolean mayHold(Span span) {
-        if (span.bytes() >= 0 || address < span.start()) return false;
+        if (span.bytes() >= 0 || signal.address() < span.start()) return false;
         // A call runs off the end of a buffer, but hardly from a status on the stack to the end of the stack.
         long reach = span.pointer().isBuffer() ? map.readableBytes(span.start()) : 0;
-        return address - span.start() < reach + NEAR_BYTES;
+        return signal.address() - span.start() < reach + NEAR_BYTES;
     }
 
     private static List<Span> nearestFirst(Stream<Span> spans) {
@@ -89,6 +77,7 @@ final class FaultingArgument {
     }
 
     private List<String> sentences(String verb, Span span, String owner) {
+        long address = signal.address();
         String name = span.pointer().name();
         String length = span.bytes() < 0 ? "" : " of " + span.bytes() + " (" + span.source() + ")";
         String where = "The address " + verb + name + owner + ", at byte " + (address - span.start()) + length + ".";

@@ -13,7 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads CPython's frames from the memory of a stopped process. It needs no debug information, and runs no code there. */
-final class PythonStacks {
+record PythonStacks(ProcessMemory memory, PythonLayout layout) {
     /** The file that holds the interpreter, with its minor version. */
     static final Pattern INTERPRETER = Pattern.compile(".*/(?:lib)?python3\\.(\\d{1,2})[a-z]*(?:\\.so[.\\d]*)?");
 
@@ -23,14 +23,6 @@ final class PythonStacks {
     private static final int LENGTH = 16;
     private static final int CONTENT = 32;
     private static final int STRING_STATE = 32;
-
-    private final ProcessMemory memory;
-    private final PythonLayout layout;
-
-    private PythonStacks(ProcessMemory memory, PythonLayout layout) {
-        this.memory = memory;
-        this.layout = layout;
-    }
 
     /**
      * Gives each thread's frames, innermost first, by its {@code pthread_t} or by the kernel's id. It is empty for a

@@ -8,8 +8,12 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
-/** Finds in a core dump of x86-64 the registers that the kernel saved when a page fault first went to a handler. */
-final class SignalFrames {
+/**
+ * Finds in a core dump of x86-64 the registers that the kernel saved when a page fault first went to a handler.
+ *
+ * @param status the note of the thread that failed
+ */
+record SignalFrames(CoreFile core, ByteBuffer status) {
     // Offsets in a thread's note.
     private static final int STATUS_PC = 240;
     private static final int STATUS_STACK_POINTER = 264;
@@ -26,15 +30,6 @@ final class SignalFrames {
     private static final int HANDLER_STACK_BYTES = 1 << 16;
     private static final int STEP_BYTES = 1 << 20;
     private static final long MAX_SEARCHED_BYTES = 2L << 30;
-
-    private final CoreFile core;
-    private final ByteBuffer status;
-
-    /** @param status the note of the thread that failed */
-    SignalFrames(CoreFile core, ByteBuffer status) {
-        this.core = core;
-        this.status = status;
-    }
 
     /** Takes the signal that the process has sent itself. */
     Optional<SignalCause> find(int signal) throws IOException {

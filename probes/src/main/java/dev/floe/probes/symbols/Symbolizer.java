@@ -13,18 +13,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Resolves addresses in a binary to function, file and line, through llvm-symbolizer or addr2line. */
-public final class Symbolizer {
+public record Symbolizer(Program program) {
     private static final Pattern ADDRESS = Pattern.compile("0x(\\p{XDigit}{1,16})");
     private static final Pattern POSITION = Pattern.compile("(.*?):(\\d{1,9}|\\?)(?: \\(discriminator \\d+\\))?");
-
-    private final Program program;
-    private final boolean llvm;
-
-    /** Uses the given program, which is an llvm-symbolizer or an addr2line. */
-    public Symbolizer(Program program) {
-        this.program = program;
-        llvm = program.path().getFileName().toString().startsWith("llvm-symbolizer");
-    }
 
     /** Empty where the host has neither program. */
     public static Optional<Symbolizer> find() {
@@ -37,6 +28,7 @@ public final class Symbolizer {
      * subtract one from a return address first.
      */
     public Map<Long, List<SourceFrame>> resolve(Path binary, Collection<Long> addresses) throws IOException {
+        boolean llvm = program.path().getFileName().toString().startsWith("llvm-symbolizer");
         String file = binary.toAbsolutePath().toString();
         List<String> arguments = llvm
                 ? List.of("--output-style=GNU", "--print-address", "--inlines", "--obj=" + file)
