@@ -1,9 +1,5 @@
 package dev.floe.cli.control;
 
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.mapping;
-import static java.util.stream.Collectors.toList;
-
 import dev.floe.cli.inspect.LocalTargetOptions;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
@@ -14,13 +10,13 @@ import dev.floe.engine.text.Text;
 import dev.floe.probes.control.RemoteVariables;
 import dev.floe.probes.control.VariableChange;
 import dev.floe.probes.control.VariableChange.Outcome;
+import dev.floe.probes.os.Grouping;
 import dev.floe.probes.process.Target;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -68,11 +64,8 @@ public final class SetCommand extends FloeCommand {
             List<VariableChange> changes =
                     RemoteVariables.set(target.processes(), words.get(words.size() - 2), words.getLast(), timeout);
             if (json) Json.print(out(), changes);
-            else print(out(), "", changes.stream().filter(SetCommand::isSet).toList());
-            print(
-                    err(),
-                    "floe set: ",
-                    changes.stream().filter(change -> !isSet(change)).toList());
+            else print(out(), "", changes.stream().filter(SetCommand::isSet));
+            print(err(), "floe set: ", changes.stream().filter(change -> !isSet(change)));
             if (changes.stream().allMatch(SetCommand::isSet)) return FINE;
             return changes.stream().anyMatch(change -> change.outcome() == Outcome.REFUSED) ? BAD_INPUT : PROBLEM_FOUND;
         }
@@ -83,10 +76,9 @@ public final class SetCommand extends FloeCommand {
     }
 
     /** Prints one line for all the ranks that said the same. */
-    private static void print(PrintWriter writer, String prefix, List<VariableChange> changes) {
-        Map<String, List<Integer>> ranksByLine = changes.stream()
-                .collect(groupingBy(SetCommand::describe, LinkedHashMap::new, mapping(VariableChange::rank, toList())));
-        ranksByLine.forEach((line, ranks) -> writer.println(prefix + who(ranks) + Text.printable(line)));
+    private static void print(PrintWriter writer, String prefix, Stream<VariableChange> changes) {
+        Grouping.by(changes, SetCommand::describe, VariableChange::rank)
+                .forEach((line, ranks) -> writer.println(prefix + who(ranks) + Text.printable(line)));
         writer.flush();
     }
 

@@ -12,6 +12,7 @@ import dev.floe.probes.debug.WatchedFaults;
 import dev.floe.probes.model.FaultState;
 import dev.floe.probes.model.JobState;
 import dev.floe.probes.model.ProcessState;
+import dev.floe.probes.os.Grouping;
 import dev.floe.probes.process.Detail;
 import dev.floe.probes.process.StateSource;
 import dev.floe.recordings.snapshot.SnapshotExtras;
@@ -22,11 +23,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /** Speaks for the watched ranks of this host that have failed, and then lets them go on. One of them runs it. */
 record FaultAnnouncer(StateSource source, String jobId, PrintWriter out) {
@@ -44,10 +42,9 @@ record FaultAnnouncer(StateSource source, String jobId, PrintWriter out) {
         if (failed.isEmpty()) return;
         ProcessState first = failed.getFirst();
         ReportedFaults reported = new ReportedFaults(first);
-        Map<String, List<ProcessState>> alike = failed.stream()
-                .collect(Collectors.groupingBy(WatchedFaults::signature, LinkedHashMap::new, Collectors.toList()));
-        alike.forEach(
-                (signature, ranks) -> print(ranks, reported.count() < MAX_FULL_REPORTS && reported.add(signature)));
+        Grouping.by(failed.stream(), WatchedFaults::signature)
+                .forEach((signature, ranks) ->
+                        print(ranks, reported.count() < MAX_FULL_REPORTS && reported.add(signature)));
         if (savesSnapshot && reported.addSnapshot()) saveSnapshot(first);
         printFreeze(failed.stream()
                 .filter(rank -> FaultReader.isFrozen(rank.path()))

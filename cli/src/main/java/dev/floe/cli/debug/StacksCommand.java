@@ -9,9 +9,8 @@ import dev.floe.probes.debug.RankStacks;
 import dev.floe.probes.debug.StackTree;
 import dev.floe.probes.debug.Stacks;
 import dev.floe.probes.model.Phase;
+import dev.floe.probes.os.Grouping;
 import dev.floe.probes.process.Target;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -93,12 +92,11 @@ public final class StacksCommand extends FloeCommand {
     }
 
     private void printNotes(List<RankStacks> ranks) {
-        Map<String, List<Integer>> byNote = new LinkedHashMap<>();
-        for (RankStacks rank : ranks) {
-            if (rank.phase().equals(Phase.RUNNING.label()) && rank.note().isEmpty()) continue;
-            String note = rank.phase() + (rank.note().isEmpty() ? "" : "; " + rank.note());
-            byNote.computeIfAbsent(note, _ -> new ArrayList<>()).add(rank.rank());
-        }
+        Map<String, List<Integer>> byNote = Grouping.by(
+                ranks.stream(),
+                rank -> rank.phase() + (rank.note().isEmpty() ? "" : "; " + rank.note()),
+                RankStacks::rank);
+        byNote.remove(Phase.RUNNING.label());
         byNote.forEach((note, those) -> out().println(Text.ranks(those) + ": " + Style.WARNING.of(note)));
     }
 }

@@ -14,6 +14,7 @@ import dev.floe.probes.model.JobState;
 import dev.floe.probes.model.MissingRows;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
+import dev.floe.probes.os.Grouping;
 import dev.floe.probes.process.Detail;
 import dev.floe.probes.process.StateSource;
 import dev.floe.probes.process.Target;
@@ -27,7 +28,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -172,11 +172,8 @@ public final class InspectCommand extends FloeCommand {
     }
 
     private static String title(Target target) {
-        Map<Phase, List<Integer>> ranks = target.processes().stream()
-                .collect(Collectors.groupingBy(
-                        ProcessState::phase,
-                        TreeMap::new,
-                        Collectors.mapping(ProcessState::rank, Collectors.toList())));
+        Map<Phase, List<Integer>> ranks =
+                new TreeMap<>(Grouping.by(target.processes().stream(), ProcessState::phase, ProcessState::rank));
         StringJoiner title = new StringJoiner(", ", Text.printable(target.name()) + ": ", "");
         ranks.forEach((phase, those) -> title.add(Text.ranks(those) + " " + phase.label()));
         return title.toString();

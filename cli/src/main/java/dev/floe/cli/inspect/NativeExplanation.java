@@ -14,6 +14,7 @@ import dev.floe.probes.model.PeerPaths;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.RouteState;
 import dev.floe.probes.model.VariableState;
+import dev.floe.probes.os.Grouping;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -107,11 +108,7 @@ final class NativeExplanation {
     }
 
     private List<Reach> reaches() {
-        Map<String, List<Integer>> byTransport = new LinkedHashMap<>();
-        for (int each : peers())
-            byTransport
-                    .computeIfAbsent(paths.transport(each), _ -> new ArrayList<>())
-                    .add(each);
+        Map<String, List<Integer>> byTransport = Grouping.by(peers().stream(), paths::transport);
         byTransport.remove("");
         List<Reach> reaches = new ArrayList<>();
         byTransport.forEach((transport, those) -> reaches.add(new Reach(Text.ranges(those), transport)));
@@ -193,9 +190,8 @@ final class NativeExplanation {
     }
 
     private List<String> sizeAnswer(long bytes) {
-        Map<String, List<String>> services = new LinkedHashMap<>();
-        for (RouteState route : routesFor(bytes))
-            services.computeIfAbsent(route.protocol(), _ -> new ArrayList<>()).add(route.service());
+        Map<String, List<String>> services =
+                Grouping.by(routesFor(bytes).stream(), RouteState::protocol, RouteState::service);
         if (services.isEmpty())
             return List.of("The protocol for " + Text.bytes(bytes)
                     + " is not known: Floe sees only those that UCX has chosen.");

@@ -6,13 +6,13 @@ import dev.floe.probes.model.Capture;
 import dev.floe.probes.model.EndpointState;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.WorkerState;
+import dev.floe.probes.os.Grouping;
 import dev.floe.probes.process.Detail;
 import dev.floe.probes.process.Target;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -131,13 +131,11 @@ final class Connections {
 
     /** Where a process's threads are in its own code, if its stacks were read. The most crowded places come first. */
     List<String> placesAtWork(ProcessState process) {
-        Map<List<String>, List<String>> threadsByPlace = new LinkedHashMap<>();
-        for (ThreadStack thread : threadsOf(process)) {
-            List<String> place =
-                    thread.framesAtWork().stream().limit(MAX_FRAMES).toList();
-            if (!place.isEmpty())
-                threadsByPlace.computeIfAbsent(place, _ -> new ArrayList<>()).add(thread.name());
-        }
+        Map<List<String>, List<String>> threadsByPlace = Grouping.by(
+                threadsOf(process).stream(),
+                thread -> thread.framesAtWork().stream().limit(MAX_FRAMES).toList(),
+                ThreadStack::name);
+        threadsByPlace.remove(List.<String>of());
         return threadsByPlace.entrySet().stream()
                 .sorted(Comparator.comparingInt(place -> -place.getValue().size()))
                 .limit(MAX_PLACES)

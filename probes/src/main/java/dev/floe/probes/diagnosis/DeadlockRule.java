@@ -3,10 +3,10 @@ package dev.floe.probes.diagnosis;
 import dev.floe.engine.text.Text;
 import dev.floe.probes.model.CollectiveCall;
 import dev.floe.probes.model.QueueEntry;
+import dev.floe.probes.os.Grouping;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +18,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Ranks that wait for each other, so that none of them can go on. */
 final class DeadlockRule implements Rule {
@@ -124,18 +125,12 @@ final class DeadlockRule implements Rule {
 
     /** Sends to or from a stuck rank that have returned, although no receive has matched them. */
     private static List<String> neverReceived(RankView receiver, Set<Integer> stuck) {
-        Map<List<Long>, List<QueueEntry>> alike = new LinkedHashMap<>();
-        for (QueueEntry message : receiver.queue()) {
-            if (message.isUnexpected()
-                    && message.step().equals(QueueEntry.UNMATCHED)
-                    && (stuck.contains(receiver.rank()) || stuck.contains(message.peer()))) {
-                alike.computeIfAbsent(
-                                List.of((long) message.peer(), message.context(), message.tag()),
-                                _ -> new ArrayList<>())
-                        .add(message);
-            }
-        }
-        return alike.values().stream()
+        Stream<QueueEntry> unmatched = receiver.queue().stream()
+                .filter(message -> message.isUnexpected() && message.step().equals(QueueEntry.UNMATCHED))
+                .filter(message -> stuck.contains(receiver.rank()) || stuck.contains(message.peer()));
+        return Grouping.by(unmatched, message -> List.of(message.peer(), message.context(), message.tag()))
+                .values()
+                .stream()
                 .map(messages -> {
                     QueueEntry last = messages.getFirst();
                     return "rank " + receiver.rank() + " has not received "

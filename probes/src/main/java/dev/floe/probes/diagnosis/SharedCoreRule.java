@@ -5,6 +5,7 @@ import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.Resources;
 import dev.floe.probes.os.CpuList;
+import dev.floe.probes.os.Grouping;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -13,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Ranks of one host that are bound to fewer cores than they number. Ranks that are not bound are never counted: the
@@ -24,13 +26,11 @@ final class SharedCoreRule implements Rule {
 
     @Override
     public List<Finding> apply(WaitGraph graph) {
-        Map<List<String>, List<ProcessState>> byHost = new LinkedHashMap<>();
-        for (ProcessState process : graph.job().processes()) {
-            if (process.phase() == Phase.RUNNING && process.resources().bound() && !process.hasClosed())
-                byHost.computeIfAbsent(
-                                List.of(process.host(), process.identity().bootId()), _ -> new ArrayList<>())
-                        .add(process);
-        }
+        Stream<ProcessState> bound = graph.job().processes().stream()
+                .filter(process ->
+                        process.phase() == Phase.RUNNING && process.resources().bound() && !process.hasClosed());
+        Map<List<String>, List<ProcessState>> byHost = Grouping.by(
+                bound, process -> List.of(process.host(), process.identity().bootId()));
         List<Integer> ranks = new ArrayList<>();
         List<String> evidence = new ArrayList<>();
         int cores = 0;

@@ -7,15 +7,13 @@ import dev.floe.probes.model.JobState;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.Wait;
+import dev.floe.probes.os.Grouping;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -62,7 +60,7 @@ final class UnwatchedRule implements Rule {
     private static Finding calls(WaitGraph graph, List<ProcessState> seen) {
         JobState job = graph.job();
         List<String> evidence = new ArrayList<>();
-        byText(seen, UnwatchedRule::place)
+        Grouping.by(seen.stream(), UnwatchedRule::place, ProcessState::rank)
                 .forEach((place, ranks) -> evidence.add(Phrases.ranks(ranks, "is", "are") + " " + place));
         List<Integer> moved =
                 ranks(seen.stream().filter(rank -> hasMoved(graph, rank)).toList());
@@ -166,7 +164,7 @@ final class UnwatchedRule implements Rule {
                             + "' reads its stacks with gdb. 'floe watch mpirun ...' shows everything."));
         }
         List<String> evidence = new ArrayList<>();
-        byText(unread, rank -> Stacks.stored(rank).note())
+        Grouping.by(unread.stream(), rank -> Stacks.stored(rank).note(), ProcessState::rank)
                 .forEach((note, ranks) -> evidence.add(Text.ranks(ranks) + ": " + note));
         return Optional.of(new Finding(
                 "unread-ranks",
@@ -225,12 +223,6 @@ final class UnwatchedRule implements Rule {
         boolean mainIsFree =
                 process.calls().stream().noneMatch(call -> call.thread().equals("main"));
         return mainIsFree ? calls + ", with the main thread outside MPI" + location : calls;
-    }
-
-    private static Map<String, List<Integer>> byText(List<ProcessState> ranks, Function<ProcessState, String> text) {
-        return ranks.stream()
-                .collect(Collectors.groupingBy(
-                        text, LinkedHashMap::new, Collectors.mapping(ProcessState::rank, Collectors.toList())));
     }
 
     private static List<Integer> ranks(Collection<ProcessState> processes) {
