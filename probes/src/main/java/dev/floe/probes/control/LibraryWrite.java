@@ -1,8 +1,8 @@
 package dev.floe.probes.control;
 
+import dev.floe.engine.api.FloeException;
 import dev.floe.engine.variable.Names;
 import dev.floe.engine.variable.Quantities;
-import dev.floe.probes.control.VariableChange.Outcome;
 import dev.floe.probes.library.Library;
 import dev.floe.probes.library.McaListing;
 import dev.floe.probes.library.Parameter;
@@ -24,34 +24,33 @@ final class LibraryWrite {
 
     private LibraryWrite() {}
 
-    static VariableChange set(ProcessState process, String name, String value, Duration timeout) {
-        List<Parameter> variables = LibraryVariables.ask(process, timeout);
-        Optional<Parameter> found = find(variables, name);
-        if (found.isEmpty()) {
-            List<String> names = variables.stream().map(Parameter::name).toList();
-            String hint = Names.nearest(name, names)
-                    .map(near -> " Did you mean " + near + "?")
-                    .orElse("");
-            return refused(process, name, value, "Its libraries have no variable '" + name + "'." + hint);
+    /** The name or the value will not do. */
+    static final class Refusal extends FloeException {
+        Refusal(String reason) {
+            super(reason);
         }
-        Parameter variable = found.get();
+    }
+
+    /** Gives what the engine answers too: the variable's name, its value before, and its value now. */
+    static List<String> set(ProcessState process, String name, String value, Duration timeout) {
+        List<Parameter> variables = LibraryVariables.ask(process, timeout);
+        List<String> names = variables.stream().map(Parameter::name).toList();
+        Parameter variable = find(variables, name)
+                .orElseThrow(() ->
+                        new Refusal("Its libraries have no variable '" + name + "'." + Names.suggestion(name, names)));
         if (!variable.scope().equals(McaListing.WRITABLE)) {
             boolean isOpenMpis = !Library.UCX.reads(variable.name())
                     && !Library.OFI.reads(variable.name())
                     && !Library.MPICH.reads(variable.name());
             String how = isOpenMpis ? "with --mca " + variable.name() + " VALUE" : "in the environment";
-            return refused(process, name, value, variable.name() + " is read-only. Set it at start-up, " + how + ".");
+            throw new Refusal(variable.name() + " is read-only. Set it at start-up, " + how + ".");
         }
         Optional<String> encoded = encode(variable, value);
         if (encoded.isEmpty()) {
             String takes = variable.type().equals("string")
                     ? "at most " + MAX_TEXT_LENGTH + " characters"
                     : LibraryVariables.allowed(variable);
-            return refused(
-                    process,
-                    name,
-                    value,
-                    "Bad value '" + value + "' for " + variable.name() + ". It takes " + takes + ".");
+            throw new Refusal("Bad value '" + value + "' for " + variable.name() + ". It takes " + takes + ".");
         }
         List<String> reply =
                 Control.callMonitor(process, timeout, "write", variable.name(), variable.type(), encoded.get());
@@ -59,12 +58,7 @@ final class LibraryWrite {
                 .map(Parameter::value)
                 .findFirst()
                 .orElse(value);
-        return new VariableChange(
-                process.rank(), process.pid(), Outcome.SET, variable.name(), variable.value(), now, "");
-    }
-
-    private static VariableChange refused(ProcessState process, String name, String value, String reason) {
-        return new VariableChange(process.rank(), process.pid(), Outcome.REFUSED, name, "", value, reason);
+        return List.of(variable.name(), variable.value(), now);
     }
 
     private static Optional<Parameter> find(List<Parameter> variables, String name) {

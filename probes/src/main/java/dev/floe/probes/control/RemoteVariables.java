@@ -21,13 +21,15 @@ public final class RemoteVariables {
 
     private static VariableChange set(ProcessState process, String name, String value, Duration timeout) {
         try {
-            if (process.isNative()) return LibraryWrite.set(process, name, value, timeout);
-            List<String> reply = Control.call(process, timeout, Verbs.SET, name, value);
+            List<String> reply = process.isNative()
+                    ? LibraryWrite.set(process, name, value, timeout)
+                    : Control.call(process, timeout, Verbs.SET, name, value);
             if (reply.size() < 3) throw new FloeException("Process " + process.pid() + " gave an incomplete reply.");
             return new VariableChange(
                     process.rank(), process.pid(), Outcome.SET, reply.get(0), reply.get(1), reply.get(2), "");
         } catch (FloeException e) {
-            Outcome outcome = e instanceof ControlClient.RefusedException ? Outcome.REFUSED : Outcome.UNREACHABLE;
+            boolean refused = e instanceof ControlClient.RefusedException || e instanceof LibraryWrite.Refusal;
+            Outcome outcome = refused ? Outcome.REFUSED : Outcome.UNREACHABLE;
             return new VariableChange(
                     process.rank(), process.pid(), outcome, name, "", value, String.valueOf(e.getMessage()));
         }
