@@ -14,11 +14,16 @@ public final class Doctor {
     public static List<Checkup> examine(List<Path> prefixes) {
         Platform.require();
         var libraries = CompletableFuture.supplyAsync(() -> LibraryCheckups.all(prefixes), Thread::startVirtualThread);
-        List<Checkup> checkups = new ArrayList<>();
-        checkups.add(DebuggingCheckups.jdk());
-        checkups.addAll(StorageCheckups.all());
-        checkups.addAll(LimitCheckups.all());
-        checkups.addAll(NetworkCheckups.all());
+        List<Checkup> checkups = new ArrayList<>(List.of(
+                DebuggingCheckups.jdk(),
+                StorageCheckups.sharedMemory(),
+                StorageCheckups.stateFolder(),
+                StorageCheckups.leftovers(),
+                LimitCheckups.lockedMemory(),
+                LimitCheckups.descriptors(),
+                LimitCheckups.cpus(Host.onlineCpus(), Host.allowedCpus(), Host.cpuQuota()),
+                NetworkCheckups.loopback(),
+                NetworkCheckups.interfaces()));
         checkups.addAll(DebuggingCheckups.all());
         checkups.addAll(libraries.join());
         return checkups;

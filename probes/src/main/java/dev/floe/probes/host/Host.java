@@ -5,7 +5,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalDouble;
-import java.util.stream.Stream;
 
 /** What the kernel says about this host and this process. A fact that it does not give is empty. */
 public final class Host {
@@ -31,15 +30,6 @@ public final class Host {
     /** The CPUs that affinity and the cpuset leave to this process. */
     public static String allowedCpus() {
         return Proc.field("/proc/self/status", "Cpus_allowed_list").orElse("unknown");
-    }
-
-    /** How many CPUs a list such as {@code 0-3,8} names. */
-    public static int count(String cpus) {
-        return Stream.of(cpus.split(","))
-                .filter(range -> range.matches("\\d+(-\\d+)?"))
-                .map(range -> range.split("-"))
-                .mapToInt(ends -> Integer.parseInt(ends[ends.length - 1]) - Integer.parseInt(ends[0]) + 1)
-                .sum();
     }
 
     /** How many CPUs' worth of time the cgroup grants. */

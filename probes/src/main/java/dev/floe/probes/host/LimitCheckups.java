@@ -4,9 +4,9 @@ import dev.floe.engine.os.CFunction;
 import dev.floe.engine.os.Libc;
 import dev.floe.engine.os.OsException;
 import dev.floe.engine.text.Text;
+import dev.floe.probes.os.CpuList;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Locale;
 import java.util.OptionalDouble;
 
@@ -18,11 +18,7 @@ final class LimitCheckups {
 
     private LimitCheckups() {}
 
-    static List<Checkup> all() {
-        return List.of(lockedMemory(), descriptors(), cpus(Host.onlineCpus(), Host.allowedCpus(), Host.cpuQuota()));
-    }
-
-    private static Checkup lockedMemory() {
+    static Checkup lockedMemory() {
         long limit = Host.limit(ProcessHandle.current().pid(), "Max locked memory");
         String stated = "the limit is " + (limit == Long.MAX_VALUE ? "unlimited" : Text.bytes(limit));
         try (Arena arena = Arena.ofConfined()) {
@@ -43,7 +39,7 @@ final class LimitCheckups {
                 : Checkup.warning("locked memory", stated + ". RDMA fails to register large buffers", cure);
     }
 
-    private static Checkup descriptors() {
+    static Checkup descriptors() {
         ProcessHandle self = ProcessHandle.current();
         long limit = Host.limit(self.pid(), "Max open files");
         if (!canHave(WANTED_DESCRIPTORS)) {
@@ -75,8 +71,8 @@ final class LimitCheckups {
     }
 
     static Checkup cpus(String online, String allowed, OptionalDouble quota) {
-        int count = Host.count(allowed);
-        String usable = count + " of " + Host.count(online) + " may be used (" + allowed + ")";
+        int count = CpuList.parse(allowed).cardinality();
+        String usable = count + " of " + CpuList.parse(online).cardinality() + " may be used (" + allowed + ")";
         if (quota.isPresent() && quota.getAsDouble() < count) {
             return Checkup.warning(
                     "CPUs",

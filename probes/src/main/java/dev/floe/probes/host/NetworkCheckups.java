@@ -18,11 +18,7 @@ final class NetworkCheckups {
 
     private NetworkCheckups() {}
 
-    static List<Checkup> all() {
-        return List.of(loopback(), interfaces());
-    }
-
-    private static Checkup loopback() {
+    static Checkup loopback() {
         try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
                 Socket client = new Socket()) {
             client.connect(server.getLocalSocketAddress(), TIME_LIMIT_MILLIS);
@@ -37,7 +33,7 @@ final class NetworkCheckups {
         }
     }
 
-    private static Checkup interfaces() {
+    static Checkup interfaces() {
         List<String> names = new ArrayList<>();
         try {
             for (NetworkInterface candidate : Collections.list(NetworkInterface.getNetworkInterfaces())) {

@@ -21,11 +21,7 @@ final class StorageCheckups {
 
     private StorageCheckups() {}
 
-    static List<Checkup> all() {
-        return List.of(sharedMemory(), stateFolder(), leftovers());
-    }
-
-    private static Checkup sharedMemory() {
+    static Checkup sharedMemory() {
         String cure = "Free some of it, or enlarge it: mount -o remount,size=2G /dev/shm, or docker run --shm-size=2g.";
         try {
             reserveAndMap(SHARED);
@@ -41,7 +37,7 @@ final class StorageCheckups {
                         "shared memory", room + ". When it fills, Floe falls back to TCP and MPI dies of SIGBUS", cure);
     }
 
-    private static Checkup stateFolder() {
+    static Checkup stateFolder() {
         try {
             Path folder = FloeDirectory.prepare();
             reserveAndMap(folder);
@@ -60,7 +56,7 @@ final class StorageCheckups {
         }
     }
 
-    private static Checkup leftovers() {
+    static Checkup leftovers() {
         List<String> findings = new ArrayList<>();
         List<String> cures = new ArrayList<>();
         long dead = stateFiles().stream().filter(StaleFiles::isProvablyDead).count();
