@@ -15,8 +15,6 @@ import dev.floe.probes.model.MissingRows;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.os.Grouping;
-import dev.floe.probes.process.Detail;
-import dev.floe.probes.process.StateSource;
 import dev.floe.probes.process.Target;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -52,7 +50,7 @@ public final class InspectCommand extends FloeCommand {
             arity = "0..1",
             paramLabel = "SECTION",
             completionCandidates = SectionNames.class,
-            description = "One of " + Sections.NAMES + ". By default, an overview of them.")
+            description = "One of ${COMPLETION-CANDIDATES}. By default, an overview of them.")
     @Nullable
     String second;
 
@@ -108,16 +106,14 @@ public final class InspectCommand extends FloeCommand {
     // A job may be called "memory". With no other job, the word means the section all the same.
     private boolean isJob(String name) {
         if (targets.namesHosts() || TargetOptions.CURRENT.isBound()) return false;
-        try (StateSource source = targets.source()) {
-            List<JobState> jobs = source.read(Detail.ACTIVITY, "").jobs();
-            return jobs.size() > 1 && jobs.stream().anyMatch(job -> job.name().equals(name));
-        }
+        List<JobState> jobs = targets.jobs();
+        return jobs.size() > 1 && jobs.stream().anyMatch(job -> job.name().equals(name));
     }
 
     private static Section<?> section(String name) {
         return Sections.named(name)
-                .orElseThrow(() -> new FloeException(
-                        "there is no section '" + name + "'. The sections are " + Sections.NAMES + "."));
+                .orElseThrow(() -> new FloeException("there is no section '" + name + "'. The sections are "
+                        + String.join(", ", Sections.NAMES) + "."));
     }
 
     private void watch(Target target, Optional<String> section) {
@@ -217,7 +213,7 @@ public final class InspectCommand extends FloeCommand {
     static final class SectionNames implements Iterable<String> {
         @Override
         public Iterator<String> iterator() {
-            return Sections.ALL.stream().map(Section::name).iterator();
+            return Sections.NAMES.iterator();
         }
     }
 }

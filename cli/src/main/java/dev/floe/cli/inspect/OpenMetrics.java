@@ -40,24 +40,21 @@ final class OpenMetrics {
         gauge(
                 "running",
                 "1 if the process runs; 0 if it is stopped, frozen or dead.",
-                process.phase() == Phase.RUNNING ? 1 : 0,
-                "");
+                process.phase() == Phase.RUNNING ? 1 : 0);
         if (process.phase() == Phase.DEAD) return;
         Traffic traffic = process.traffic();
-        counter("sent_messages", "Messages sent.", traffic.messagesSent(), "");
-        counter("sent_bytes", "Bytes sent.", traffic.bytesSent(), "");
-        counter("received_messages", "Messages received.", traffic.messagesReceived(), "");
-        counter("received_bytes", "Bytes received.", traffic.bytesReceived(), "");
+        counter("sent_messages", "Messages sent.", traffic.messagesSent());
+        counter("sent_bytes", "Bytes sent.", traffic.bytesSent());
+        counter("received_messages", "Messages received.", traffic.messagesReceived());
+        counter("received_bytes", "Bytes received.", traffic.bytesReceived());
         gauge(
                 "endpoints",
                 "Endpoints that are open.",
-                process.endpoints().stream().filter(EndpointState::isOpen).count(),
-                "");
+                process.endpoints().stream().filter(EndpointState::isOpen).count());
         gauge(
                 "stalled_waits",
                 "Calls that have waited for longer than the stall time.",
-                process.waits().size(),
-                "");
+                process.waits().size());
         addQueues(process);
         for (PoolState pool : process.pools()) {
             gauge("pool_in_use", "Elements of a pool that are given out.", pool.inUse(), label("pool", pool.name()));
@@ -97,23 +94,22 @@ final class OpenMetrics {
         gauge(
                 "queue_left_out",
                 "Further entries of the queues, for which the state file had no room.",
-                process.reading().image().table(QueueSchema.TABLE).leftOut(),
-                "");
+                process.reading().image().table(QueueSchema.TABLE).leftOut());
     }
 
-    private void gauge(String name, String help, long value, String label) {
-        add(new Family("floe_" + name, "gauge", help), value, label);
+    private void gauge(String name, String help, long value, String... labels) {
+        add(new Family("floe_" + name, "gauge", help), value, labels);
     }
 
-    private void counter(String name, String help, long value, String label) {
-        add(new Family("floe_" + name, "counter", help), value, label);
+    private void counter(String name, String help, long value, String... labels) {
+        add(new Family("floe_" + name, "counter", help), value, labels);
     }
 
     /** A negative value is one that is not known. */
-    private void add(Family family, long value, String label) {
+    private void add(Family family, long value, String... labels) {
         if (value < 0) return;
-        families.computeIfAbsent(family, _ -> new LinkedHashMap<>())
-                .merge(label.isEmpty() ? processLabels : processLabels + "," + label, value, Long::sum);
+        String all = labels.length == 0 ? processLabels : processLabels + "," + String.join(",", labels);
+        families.computeIfAbsent(family, _ -> new LinkedHashMap<>()).merge(all, value, Long::sum);
     }
 
     private static String label(String name, String value) {

@@ -26,11 +26,10 @@ import java.util.Set;
 
 /** The sections of {@code floe inspect}. Their JSON keys are promised for good. */
 final class Sections {
-    static final String NAMES =
-            "waits, queues, endpoints, traffic, groups, pools, leaks, caches, regions, memory, counters, components, vars, differences, errors";
-
     /** The sections of no job in particular. */
-    static final List<Section<?>> ALL = of(new JobState("", "", 0, List.of(), List.of()));
+    private static final List<Section<?>> ALL = of(new JobState("", "", 0, List.of(), List.of()));
+
+    static final List<String> NAMES = ALL.stream().map(Section::name).toList();
 
     private Sections() {}
 

@@ -86,7 +86,7 @@ public final class TargetOptions {
     /** Whether a target that is left out can only mean a UCX or MPI job that uses another state folder. */
     public boolean meansUnlistedJob(@Nullable String given) {
         if (!isLeftOut(given) || namesHosts()) return false;
-        List<JobState> jobs = folder.source().read(Detail.ACTIVITY, "").jobs();
+        List<JobState> jobs = jobs();
         return !jobs.isEmpty() && jobs.stream().noneMatch(JobState::isListed);
     }
 
@@ -106,10 +106,14 @@ public final class TargetOptions {
         } catch (InvalidPathException _) {
             return false;
         }
-        if (name.contains("/") || name.contains(".")) return true;
+        return name.contains("/")
+                || name.contains(".")
+                || jobs().stream().noneMatch(job -> job.name().equals(name));
+    }
+
+    List<JobState> jobs() {
         try (StateSource source = source()) {
-            return source.read(Detail.ACTIVITY, "").jobs().stream()
-                    .noneMatch(job -> job.name().equals(name));
+            return source.read(Detail.ACTIVITY, "").jobs();
         }
     }
 

@@ -4,8 +4,12 @@ import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
 import dev.floe.engine.api.FloeException;
 import dev.floe.probes.diagnosis.Diagnosis;
+import dev.floe.probes.diagnosis.Finding;
+import dev.floe.probes.diagnosis.Stall;
+import dev.floe.probes.diagnosis.Verdict;
 import dev.floe.probes.process.Target;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -19,6 +23,20 @@ import picocli.CommandLine.Parameters;
         sortOptions = false,
         footer = "%nAn MPI job that is not watched is read with gdb, which stops each rank for a moment.")
 public final class WhyCommand extends FloeCommand {
+    private static final Columns<Stall> WAITS = new Columns<Stall>()
+            .json("rank", Stall::rank)
+            .json("peer", stall -> stall.peer().orElse(-1))
+            .json("call", stall -> stall.waiting().call())
+            .json("awaits", Stall::awaited)
+            .json("site", stall -> stall.waiting().site())
+            .json("ageMillis", Stall::millis);
+
+    private record Result(String job, Verdict verdict, List<Finding> findings, List<Map<String, Object>> waits) {
+        Result(Diagnosis diagnosis) {
+            this(diagnosis.job().name(), diagnosis.verdict(), diagnosis.findings(), WAITS.json(diagnosis.stalls()));
+        }
+    }
+
     @Parameters(arity = "0..1", paramLabel = "TARGET", description = TargetOptions.HELP)
     @Nullable
     String name;
@@ -38,7 +56,7 @@ public final class WhyCommand extends FloeCommand {
     public Integer call() {
         try (Target target = targets.openActivity(name)) {
             Diagnosis diagnosis = Diagnosis.observe(target);
-            if (json) Json.print(out(), WhyReport.json(diagnosis));
+            if (json) Json.print(out(), new Result(diagnosis));
             else WhyReport.print(toPrint(diagnosis), all, out());
             if (diagnosis.isBlind()) return BAD_INPUT;
             return diagnosis.verdict().isProblem() ? PROBLEM_FOUND : FINE;

@@ -72,7 +72,7 @@ class InspectIT {
         assertThat(rows(scene.json("inspect", ":2", "vars", "--name", "EAGER_LIM"), "name"))
                 .containsExactly("protocol_eager_limit");
         assertThat(scene.floe("inspect").out()).contains("mismatch: ranks 0-2 running", "\nqueues\n", "\nendpoints\n");
-        for (String section : Sections.NAMES.split(", ", -1))
+        for (String section : Sections.NAMES)
             assertThat(scene.json("inspect").get(section).isArray()).isTrue();
         assertThat(scene.floe("inspect", "waits", "--watch", "--interval", "10ms", "--count", "3")
                         .out()

@@ -4,7 +4,8 @@ import java.util.List;
 import java.util.TreeSet;
 
 /**
- * What one rule found. Its texts come from the target, so make them printable before showing them.
+ * What one rule found. Its texts come from the target, so make them printable before showing them. The names
+ * are keys of {@code floe why --json}.
  *
  * @param verdict what this finding alone makes of the job
  * @param ranks the ranks that it is about

@@ -1,5 +1,6 @@
 package dev.floe.probes.diagnosis;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
 
 /** What is the matter with a job. A later one outranks an earlier one, since it is the likelier first cause. */
@@ -11,6 +12,7 @@ public enum Verdict {
     PEER_FROZEN,
     PEER_DEAD;
 
+    @JsonValue
     public String label() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
