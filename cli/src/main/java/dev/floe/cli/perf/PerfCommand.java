@@ -34,9 +34,8 @@ public final class PerfCommand extends FloeCommand {
             names = {"-t", "--test"},
             split = ",",
             paramLabel = "TEST",
-            defaultValue = "tag_lat",
             description = "The tests to run. By default, tag_lat.")
-    List<String> tests;
+    List<String> tests = List.of("tag_lat");
 
     @Option(names = "--list", description = "List the tests.")
     boolean list;
@@ -50,9 +49,8 @@ public final class PerfCommand extends FloeCommand {
             names = {"-s", "--size"},
             split = ",",
             paramLabel = "SIZE",
-            defaultValue = "8",
             description = "Message sizes, such as 8,64k, or a sweep in powers of two, such as 8..1m. By default, 8.")
-    List<String> sizes;
+    List<String> sizes = List.of("8");
 
     @Option(
             names = {"-n", "--iterations"},
@@ -64,10 +62,9 @@ public final class PerfCommand extends FloeCommand {
     @Option(
             names = "--duration",
             paramLabel = "TIME",
-            defaultValue = "1s",
             converter = TimeOption.class,
             description = "Without -n, measure for about this long. By default, 1s.")
-    Duration duration;
+    Duration duration = Duration.ofSeconds(1);
 
     @Option(
             names = {"-w", "--warm-up"},
@@ -79,16 +76,14 @@ public final class PerfCommand extends FloeCommand {
     @Option(
             names = {"-O", "--window"},
             paramLabel = "N",
-            defaultValue = "32",
             description = "Requests in flight in a bandwidth test. By default, 32.")
-    int window;
+    int window = 32;
 
     @Option(
             names = {"-R", "--percentile"},
             paramLabel = "RANK",
-            defaultValue = "50",
             description = "The percentile of the first time column. By default, 50.")
-    double percentile;
+    double percentile = 50;
 
     @Option(
             names = {"--check", "--verify"},
@@ -109,16 +104,14 @@ public final class PerfCommand extends FloeCommand {
     @Option(
             names = "--depth",
             paramLabel = "N",
-            defaultValue = "100",
             description = "The queue's length in tag_posted and tag_unexpected. By default, 100.")
-    int depth;
+    int depth = 100;
 
     @Option(
             names = "--ranks",
             paramLabel = "N",
-            defaultValue = "2",
             description = "The job's size. Outside collectives, further ranks connect to the pair and idle.")
-    int ranks;
+    int ranks = 2;
 
     @Option(
             names = {"-x", "--transport"},
@@ -138,9 +131,8 @@ public final class PerfCommand extends FloeCommand {
     @Option(
             names = "--bind",
             paramLabel = "core|none",
-            defaultValue = "core",
             description = "Whether each rank gets a core of its own. By default, core.")
-    Binding binding;
+    Binding binding = Binding.CORE;
 
     @Option(
             names = {"-J", "--jvm-option"},

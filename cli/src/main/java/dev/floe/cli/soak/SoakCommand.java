@@ -34,32 +34,28 @@ public final class SoakCommand extends FloeCommand {
     @Option(
             names = "--profile",
             paramLabel = "job|service",
-            defaultValue = "job",
             description =
                     "job, the default, puts ranks through mishaps. service sends short-lived clients to one server.")
-    Profile profile;
+    Profile profile = Profile.JOB;
 
     @Option(
             names = "--clients",
             paramLabel = "N",
-            defaultValue = "100000",
             description = "How many clients the service gets. By default, 100000.")
-    long clients;
+    long clients = 100_000;
 
     @Option(
             names = "--duration",
             paramLabel = "TIME",
-            defaultValue = "1m",
             converter = TimeOption.class,
             description = "Run for at least this long, and until every mishap has happened. By default, 1m.")
-    Duration duration;
+    Duration duration = Duration.ofMinutes(1);
 
     @Option(
             names = {"-n", "--ranks"},
             paramLabel = "N",
-            defaultValue = "3",
             description = "How many processes. By default, 3.")
-    int ranks;
+    int ranks = 3;
 
     @Option(
             names = "--seed",
