@@ -22,6 +22,7 @@ final class Member implements AutoCloseable {
     static final long SHARED_MEMORY_BYTES = 128 << 20;
     static final Duration PATIENCE = Duration.ofSeconds(90);
 
+    private static final Duration SETTLING_TIME = Duration.ofMillis(500);
     private static final String END = "end";
     private static final int SIGCONT = 18;
     private static final int SIGSTOP = 19;
@@ -101,6 +102,17 @@ final class Member implements AutoCloseable {
         if (line == null) throw new Finding(name + " does not answer");
         if (line.equals(END)) throw new Finding(name + " ended with status " + process.waitFor() + "; see " + log);
         return Stream.of(line.split(" ")).map(Long::valueOf).toList();
+    }
+
+    /** Measures until its descriptors stand still, since a link is released some ticks after its end. */
+    Usage usageAtRest() throws Finding, InterruptedException {
+        Usage usage = Usage.of(ask(MemberCommand.MEASURE));
+        while (true) {
+            Thread.sleep(SETTLING_TIME);
+            Usage earlier = usage;
+            usage = Usage.of(ask(MemberCommand.MEASURE));
+            if (usage.descriptors() == earlier.descriptors()) return usage;
+        }
     }
 
     void stopFor(Duration time) throws InterruptedException {

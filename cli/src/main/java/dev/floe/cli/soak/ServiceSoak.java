@@ -76,7 +76,7 @@ final class ServiceSoak {
         Soak.await(
                 "the server has lost a message, or got a wrong one",
                 () -> server.ask(MemberCommand.TOTALS).equals(List.of(visits, 0L)));
-        return new Stage(visits, Soak.usageAtRest(List.of(server)).getFirst(), tcp, shm);
+        return new Stage(visits, server.usageAtRest(), tcp, shm);
     }
 
     private Latency measure(Member callers, int sample) throws Finding, InterruptedException {

@@ -23,7 +23,6 @@ final class Soak {
     static final int SURVIVORS = 2;
 
     private static final Duration POLL_TIME = Duration.ofMillis(50);
-    private static final Duration SETTLING_TIME = Duration.ofMillis(500);
     private static final int MAX_STOP_MILLIS = 1000;
 
     enum Mishap {
@@ -161,25 +160,8 @@ final class Soak {
                     "a conversation of " + member + " never ends",
                     () -> member.ask(MemberCommand.TOTALS).getLast() == 0);
         }
-        return usageAtRest(members.subList(0, SURVIVORS));
-    }
-
-    static List<Usage> usageAtRest(List<Member> idle) throws Finding, InterruptedException {
-        List<Usage> usage = usage(idle);
-        // A link is released some ticks after its end.
-        while (true) {
-            Thread.sleep(SETTLING_TIME);
-            List<Usage> earlier = usage;
-            List<Usage> later = usage(idle);
-            if (IntStream.range(0, idle.size())
-                    .allMatch(i -> later.get(i).descriptors() == earlier.get(i).descriptors())) return later;
-            usage = later;
-        }
-    }
-
-    private static List<Usage> usage(List<Member> measured) throws Finding, InterruptedException {
         List<Usage> usage = new ArrayList<>();
-        for (Member member : measured) usage.add(Usage.of(member.ask(MemberCommand.MEASURE)));
+        for (Member survivor : members.subList(0, SURVIVORS)) usage.add(survivor.usageAtRest());
         return usage;
     }
 
