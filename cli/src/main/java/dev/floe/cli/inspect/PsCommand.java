@@ -153,7 +153,7 @@ public final class PsCommand extends FloeCommand {
         try (StateSource source = targets.source()) {
             do {
                 out().println(CaptureLine.encode(served(source)));
-            } while (!out().checkError() && awaitLine());
+            } while (!out().checkError() && IO.readln() != null);
         }
         return FINE;
     }
@@ -161,11 +161,5 @@ public final class PsCommand extends FloeCommand {
     private Capture served(StateSource source) {
         if (stacksOfJob != null) return SnapshotExtras.addTo(source.read(Detail.STACKS, stacksOfJob));
         return variablesOfJob == null ? source.read() : source.read(Detail.VARIABLES, variablesOfJob);
-    }
-
-    private static boolean awaitLine() throws IOException {
-        int next = System.in.read();
-        while (next >= 0 && next != '\n') next = System.in.read();
-        return next >= 0;
     }
 }

@@ -4,7 +4,6 @@ import dev.floe.engine.os.Deadline;
 import dev.floe.engine.os.Threads;
 import dev.floe.engine.text.Text;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.io.InterruptedIOException;
 import java.io.PrintWriter;
 import java.io.Reader;
@@ -19,12 +18,16 @@ final class DebuggerPipe implements AutoCloseable {
     private static final int TIME_TO_LEAVE_SECONDS = 10;
 
     private final Process process;
+    /** It drops what a debugger that has ended cannot take, which the next wait finds. */
+    private final PrintWriter commands;
+
     private final StringBuilder answer = new StringBuilder();
     private @Nullable PrintWriter audience;
     private boolean ended;
 
     DebuggerPipe(ProcessBuilder command) throws IOException {
         process = command.redirectErrorStream(true).start();
+        commands = new PrintWriter(process.outputWriter(StandardCharsets.UTF_8), true);
         Threads.startDaemon("floe-debugger", this::listen);
     }
 
@@ -37,12 +40,7 @@ final class DebuggerPipe implements AutoCloseable {
         synchronized (this) {
             answer.setLength(0);
         }
-        try {
-            process.getOutputStream().write((command + "\n").getBytes(StandardCharsets.UTF_8));
-            process.getOutputStream().flush();
-        } catch (IOException _) {
-            // The debugger has ended, which the next wait finds.
-        }
+        commands.println(command);
     }
 
     /** Waits until the answer to the last command holds a pattern. False when the time or the debugger ends first. */
@@ -69,7 +67,7 @@ final class DebuggerPipe implements AutoCloseable {
     }
 
     private void listen() {
-        try (Reader output = new InputStreamReader(process.getInputStream(), StandardCharsets.UTF_8)) {
+        try (Reader output = process.inputReader(StandardCharsets.UTF_8)) {
             char[] chunk = new char[8192];
             for (int count = output.read(chunk); count >= 0; count = output.read(chunk)) {
                 heard(new String(chunk, 0, count));
@@ -96,11 +94,9 @@ final class DebuggerPipe implements AutoCloseable {
     @Override
     public void close() {
         relayTo(null);
+        commands.close();
         try {
-            process.getOutputStream().close();
             process.waitFor(TIME_TO_LEAVE_SECONDS, TimeUnit.SECONDS);
-        } catch (IOException _) {
-            // It has left already.
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
         }
