@@ -62,12 +62,10 @@ final class BacklogRule implements Rule {
         if (messages.isEmpty()) return Optional.empty();
         List<String> evidence = new ArrayList<>(byPeer(process, messages, "from"));
         evidence.addAll(connections.placesAtWork(process));
-        return Optional.of(new Finding(
+        return Optional.of(Finding.waiting(
                 "backlog",
-                Verdict.WAITING,
-                List.of(view.rank()),
-                "rank " + view.rank() + " is " + (view.hasFullQueues() ? "at least " : "")
-                        + Text.count(messages.size(), "message") + " behind",
+                view.rank(),
+                "is " + (view.hasFullQueues() ? "at least " : "") + Text.count(messages.size(), "message") + " behind",
                 evidence,
                 "Receive faster or with the tags that arrive, or let the senders wait for an answer now and then."));
     }
@@ -79,11 +77,10 @@ final class BacklogRule implements Rule {
                         && (entry.worker() != process.jobWorkerId() || entry.peer() >= process.size()))
                 .toList();
         if (held.isEmpty() || process.age(held.getFirst().since()) < BEHIND_MILLIS) return Optional.empty();
-        return Optional.of(new Finding(
+        return Optional.of(Finding.waiting(
                 "backlog",
-                Verdict.WAITING,
-                List.of(process.rank()),
-                "rank " + process.rank() + " has " + Text.count(held.size(), "send") + " that its peers have not taken",
+                process.rank(),
+                "has " + Text.count(held.size(), "send") + " that its peers have not taken",
                 byPeer(process, held, "to"),
                 "'floe why' on the peer shows what it does instead."));
     }

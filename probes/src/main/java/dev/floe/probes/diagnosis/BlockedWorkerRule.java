@@ -23,22 +23,19 @@ final class BlockedWorkerRule implements Rule {
         for (RankView view : graph.ranks()) {
             ProcessState process = view.process();
             for (WorkerState worker : process.workers()) {
-                String name = "rank " + view.rank();
                 if (isBlocked(process, worker)) {
-                    findings.add(new Finding(
+                    findings.add(Finding.waiting(
                             "blocked-handler",
-                            Verdict.WAITING,
-                            List.of(view.rank()),
-                            name + " " + describe(process, worker),
+                            view.rank(),
+                            describe(process, worker),
                             stacks(graph.connections(), process),
                             ADVICE));
                 } else if (isUndriven(process, worker)) {
                     findings.add(
-                            new Finding(
+                            Finding.waiting(
                                     "undriven-worker",
-                                    Verdict.WAITING,
-                                    List.of(view.rank()),
-                                    name + " has not driven its worker for "
+                                    view.rank(),
+                                    "has not driven its worker for "
                                             + Text.millis(process.age(worker.drivenAt()))
                                             + ", so its callbacks, futures and non-blocking collectives stand still",
                                     oldestPending(process, worker),

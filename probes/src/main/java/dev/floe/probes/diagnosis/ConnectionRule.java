@@ -120,12 +120,10 @@ final class ConnectionRule implements Rule {
         List<String> evidence = new ArrayList<>(describe(end, old));
         BlockedWorkerRule.stacks(connections, other.process())
                 .forEach(line -> evidence.add(other.name() + ": " + line));
-        return Optional.of(new Finding(
+        return Optional.of(Finding.waiting(
                 "blocked-handler",
-                Verdict.WAITING,
-                List.of(end.process().rank()),
-                "rank " + end.process().rank() + " waits for " + other.name() + ", which "
-                        + BlockedWorkerRule.describe(other.process(), other.worker()),
+                end.process().rank(),
+                "waits for " + other.name() + ", which " + BlockedWorkerRule.describe(other.process(), other.worker()),
                 evidence,
                 BlockedWorkerRule.ADVICE));
     }
@@ -135,11 +133,8 @@ final class ConnectionRule implements Rule {
         Traffic traffic = end.endpoint().traffic();
         return end.endpoint().dialled()
                 && traffic.messagesSent() > traffic.messagesReceived()
-                && end.process().queues().stream()
-                        .anyMatch(entry -> entry.isPosted()
-                                && entry.worker() == end.worker().id()
-                                && entry.peer() == end.endpoint().peer()
-                                && end.process().age(entry.since()) >= UNANSWERED_MILLIS);
+                && end.queue()
+                        .anyMatch(entry -> entry.isPosted() && end.process().age(entry.since()) >= UNANSWERED_MILLIS);
     }
 
     /** The old receives that look like a client's wait for a reply. */
@@ -156,11 +151,7 @@ final class ConnectionRule implements Rule {
         if (!waitedFor.isEmpty()) return waitedFor;
         // A callback's receive may stand for good, as for notices, while the client sends messages that need no reply.
         // So there must be a receive for each question that is open.
-        long pending = end.process().queues().stream()
-                .filter(entry -> entry.isPosted()
-                        && entry.worker() == end.worker().id()
-                        && entry.peer() == end.endpoint().peer())
-                .count();
+        long pending = end.queue().filter(QueueEntry::isPosted).count();
         long open = questions(end.endpoint()) - traffic.messagesReceived();
         if (open <= 0 || open > pending) return List.of();
         return receives.stream().filter(entry -> entry.mask() == -1).toList().reversed().stream()
@@ -209,11 +200,10 @@ final class ConnectionRule implements Rule {
         long since =
                 oldest.acceptsAnyTag() ? Math.max(oldest.since(), end.endpoint().sentAt()) : oldest.since();
         return Optional.of(
-                new Finding(
+                Finding.waiting(
                         "unanswered",
-                        Verdict.WAITING,
-                        List.of(end.process().rank()),
-                        "rank " + end.process().rank() + " likely waits for a reply from "
+                        end.process().rank(),
+                        "likely waits for a reply from "
                                 + end.endpoint().label() + " that has not come in "
                                 + Text.millis(end.process().age(since)),
                         evidence,
@@ -233,11 +223,7 @@ final class ConnectionRule implements Rule {
     }
 
     private static long unread(End server) {
-        return server.process().queues().stream()
-                .filter(entry -> entry.isUnexpected()
-                        && entry.worker() == server.worker().id()
-                        && entry.peer() == server.endpoint().peer())
-                .count();
+        return server.queue().filter(QueueEntry::isUnexpected).count();
     }
 
     private static List<String> describe(End end, List<QueueEntry> old) {

@@ -5,6 +5,7 @@ import dev.floe.probes.debug.ThreadStack;
 import dev.floe.probes.model.Capture;
 import dev.floe.probes.model.EndpointState;
 import dev.floe.probes.model.ProcessState;
+import dev.floe.probes.model.QueueEntry;
 import dev.floe.probes.model.WorkerState;
 import dev.floe.probes.os.Grouping;
 import dev.floe.probes.process.Detail;
@@ -28,6 +29,12 @@ final class Connections {
         /** Gives {@code rpc (pid 12)}. */
         String name() {
             return process.job() + (process.size() > 1 ? ":" + process.rank() : "") + " (pid " + process.pid() + ")";
+        }
+
+        /** The requests and messages that its process has queued for this connection. */
+        Stream<QueueEntry> queue() {
+            return process.queues().stream()
+                    .filter(entry -> entry.worker() == worker.id() && entry.peer() == endpoint.peer());
         }
 
         boolean isOfSameWorkerAs(End other) {

@@ -17,4 +17,9 @@ public record Finding(
         ranks = List.copyOf(new TreeSet<>(ranks));
         evidence = List.copyOf(evidence);
     }
+
+    /** That one rank holds others up, or is held up. The summary is "rank N" and what follows. */
+    static Finding waiting(String rule, int rank, String predicate, List<String> evidence, String advice) {
+        return new Finding(rule, Verdict.WAITING, List.of(rank), "rank " + rank + " " + predicate, evidence, advice);
+    }
 }

@@ -80,11 +80,10 @@ final class SlowReceiverRule implements Rule {
                     + Text.millis(receiver.process().age(unexpected.getFirst().since())) + " ago");
         }
         evidence.addAll(senders.values());
-        return new Finding(
+        return Finding.waiting(
                 "slow-receiver",
-                Verdict.WAITING,
-                List.of(receiver.rank()),
-                "rank " + receiver.rank() + " receives too slowly, and holds back " + Text.ranks(senders.keySet()),
+                receiver.rank(),
+                "receives too slowly, and holds back " + Text.ranks(senders.keySet()),
                 evidence,
                 "Let it post its receives earlier or call into Floe more often; protocol_tag_unexpected_budget sets how far ahead a sender may get. 'floe stacks' shows what it does instead.");
     }
