@@ -20,6 +20,7 @@ import dev.floe.cli.interactive.ShellCommand;
 import dev.floe.cli.interactive.TopCommand;
 import dev.floe.cli.kit.CommandSet;
 import dev.floe.cli.kit.FloeCommand;
+import dev.floe.cli.kit.TimeOption;
 import dev.floe.cli.launch.ExecCommand;
 import dev.floe.cli.launch.RunCommand;
 import dev.floe.cli.launch.WatchCommand;
@@ -36,6 +37,7 @@ import dev.floe.engine.text.Text;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import picocli.CommandLine;
@@ -97,7 +99,8 @@ public final class Commands {
     private static CommandLine build(Map<String, Class<? extends FloeCommand>> commands) {
         CommandLine line = new CommandLine(new Root());
         commands.forEach(line::addSubcommand);
-        return line.setExpandAtFiles(false)
+        return line.registerConverter(Duration.class, new TimeOption())
+                .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setUsageHelpWidth(100)
                 .setHelpFactory(new GroupedHelp.Factory())

@@ -3,7 +3,6 @@ package dev.floe.cli.control;
 import dev.floe.cli.inspect.LocalTargetOptions;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
-import dev.floe.cli.kit.TimeOption;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.control.ControlClient;
 import dev.floe.engine.text.Text;
@@ -43,7 +42,6 @@ public final class SetCommand extends FloeCommand {
     @Option(
             names = "--timeout",
             paramLabel = "TIME",
-            converter = TimeOption.class,
             description = "How long to wait for a rank's answer. By default, 10s.")
     Duration timeout = ControlClient.DEFAULT_TIMEOUT;
 

@@ -2,7 +2,6 @@ package dev.floe.cli.info;
 
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
-import dev.floe.cli.kit.TimeOption;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.text.Text;
 import dev.floe.probes.library.Installation;
@@ -96,11 +95,7 @@ public final class InfoCommand extends FloeCommand {
     @Nullable
     Path prefix;
 
-    @Option(
-            names = "--timeout",
-            paramLabel = "TIME",
-            converter = TimeOption.class,
-            description = "How long the library may take. By default, 60s.")
+    @Option(names = "--timeout", paramLabel = "TIME", description = "How long the library may take. By default, 60s.")
     Duration timeout = LibraryProbe.TIME_LIMIT;
 
     @Option(names = "-T", description = "Show the distances between the devices that UCX finds.")

@@ -1,6 +1,5 @@
 package dev.floe.cli.inspect;
 
-import dev.floe.cli.kit.TimeOption;
 import dev.floe.probes.process.Hosts;
 import dev.floe.probes.process.RemoteShell;
 import dev.floe.probes.process.RemoteSource;
@@ -41,7 +40,6 @@ final class HostOptions {
     @Option(
             names = "--host-timeout",
             paramLabel = "TIME",
-            converter = TimeOption.class,
             description = "How long a host may take to answer. By default, 10s.")
     Duration timeout = Duration.ofSeconds(10);
 

@@ -5,7 +5,6 @@ import dev.floe.cli.kit.Json;
 import dev.floe.cli.kit.Style;
 import dev.floe.cli.kit.Table;
 import dev.floe.cli.kit.Terminal;
-import dev.floe.cli.kit.TimeOption;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.text.Shell;
 import dev.floe.engine.text.Text;
@@ -72,7 +71,6 @@ public final class InspectCommand extends FloeCommand {
     @Option(
             names = "--interval",
             paramLabel = "TIME",
-            converter = TimeOption.class,
             description = "The time between the frames of --watch. By default, 1s.")
     Duration interval = Duration.ofSeconds(1);
 

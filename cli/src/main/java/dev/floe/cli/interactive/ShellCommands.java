@@ -27,6 +27,7 @@ final class ShellCommands {
                 .addSubcommand(new CommandLine(new Watch(shell)).setStopAtPositional(true))
                 .addSubcommand(new Help(shell))
                 .addSubcommand(new Exit(shell))
+                .registerConverter(Duration.class, new TimeOption())
                 .setExpandAtFiles(false)
                 .setParameterExceptionHandler(line.getParameterExceptionHandler())
                 .setExecutionExceptionHandler(line.getExecutionExceptionHandler());
@@ -69,7 +70,6 @@ final class ShellCommands {
         @Option(
                 names = {"-n", "--interval"},
                 paramLabel = "TIME",
-                converter = TimeOption.class,
                 description = "The time between runs. By default, 1s.")
         Duration interval = Duration.ofSeconds(1);
 

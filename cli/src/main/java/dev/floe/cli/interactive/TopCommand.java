@@ -3,7 +3,6 @@ package dev.floe.cli.interactive;
 import dev.floe.cli.inspect.TargetOptions;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Terminal;
-import dev.floe.cli.kit.TimeOption;
 import dev.floe.engine.api.FloeException;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.process.StateSource;
@@ -51,7 +50,6 @@ public final class TopCommand extends FloeCommand {
     @Option(
             names = {"-d", "--interval"},
             paramLabel = "TIME",
-            converter = TimeOption.class,
             description = "The time between readings. By default, 1s.")
     Duration interval = Duration.ofSeconds(1);
 

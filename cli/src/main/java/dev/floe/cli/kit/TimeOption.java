@@ -5,7 +5,7 @@ import java.time.Duration;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
-/** An option's length of time. */
+/** An option's length of time. The command line uses it for every {@link Duration}. */
 public final class TimeOption implements ITypeConverter<Duration> {
     @Override
     public Duration convert(String text) {

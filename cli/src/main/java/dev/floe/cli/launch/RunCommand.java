@@ -1,7 +1,6 @@
 package dev.floe.cli.launch;
 
 import dev.floe.cli.kit.FloeCommand;
-import dev.floe.cli.kit.TimeOption;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.text.Shell;
 import java.io.IOException;
@@ -52,14 +51,12 @@ public final class RunCommand extends FloeCommand {
             names = "--grace",
             paramLabel = "TIME",
             defaultValue = JobPlan.DEFAULT_GRACE,
-            converter = TimeOption.class,
             description = "How long ranks get to end after a failure or a signal. By default, ${DEFAULT-VALUE}.")
     Duration grace;
 
     @Option(
             names = "--hang-timeout",
             paramLabel = "TIME",
-            converter = TimeOption.class,
             description = "When the job has hung for so long, print what 'floe why' would and fail.")
     @Nullable
     Duration hangTimeout;

@@ -1,7 +1,6 @@
 package dev.floe.cli.launch;
 
 import dev.floe.cli.kit.FloeCommand;
-import dev.floe.cli.kit.TimeOption;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.text.Shell;
 import dev.floe.probes.process.Hosts;
@@ -43,7 +42,6 @@ public final class WatchCommand extends FloeCommand {
     @Option(
             names = "--hang-timeout",
             paramLabel = "TIME",
-            converter = TimeOption.class,
             description = "When the job has hung for so long, print what 'floe why' would, save a snapshot and end it.")
     @Nullable
     Duration hangTimeout;

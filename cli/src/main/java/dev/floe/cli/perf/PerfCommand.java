@@ -4,7 +4,6 @@ import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
 import dev.floe.cli.kit.Style;
 import dev.floe.cli.kit.Table;
-import dev.floe.cli.kit.TimeOption;
 import dev.floe.cli.launch.JobPlan;
 import dev.floe.cli.launch.LocalJob;
 import dev.floe.cli.launch.Program;
@@ -62,7 +61,6 @@ public final class PerfCommand extends FloeCommand {
     @Option(
             names = "--duration",
             paramLabel = "TIME",
-            converter = TimeOption.class,
             description = "Without -n, measure for about this long. By default, 1s.")
     Duration duration = Duration.ofSeconds(1);
 

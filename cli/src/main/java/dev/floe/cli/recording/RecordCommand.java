@@ -3,7 +3,6 @@ package dev.floe.cli.recording;
 import dev.floe.cli.inspect.LocalTargetOptions;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.SizeOption;
-import dev.floe.cli.kit.TimeOption;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.event.Profile;
 import dev.floe.engine.text.Text;
@@ -47,7 +46,6 @@ public final class RecordCommand extends FloeCommand {
     @Option(
             names = {"-d", "--duration"},
             paramLabel = "TIME",
-            converter = TimeOption.class,
             description = "How long to record. By default, 10s.")
     Duration duration = Duration.ofSeconds(10);
 

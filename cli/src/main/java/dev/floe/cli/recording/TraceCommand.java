@@ -1,7 +1,6 @@
 package dev.floe.cli.recording;
 
 import dev.floe.cli.kit.FloeCommand;
-import dev.floe.cli.kit.TimeOption;
 import dev.floe.engine.text.Text;
 import dev.floe.probes.os.WholeFile;
 import dev.floe.recordings.profile.CallRecording;
@@ -42,11 +41,10 @@ public final class TraceCommand extends FloeCommand {
     @Option(
             names = "--from",
             paramLabel = "TIME",
-            converter = TimeOption.class,
             description = "Begin at this time since the first event, as 'floe report' gives it.")
     Duration from = Duration.ZERO;
 
-    @Option(names = "--to", paramLabel = "TIME", converter = TimeOption.class, description = "End at this time.")
+    @Option(names = "--to", paramLabel = "TIME", description = "End at this time.")
     Duration to = Duration.ofNanos(Long.MAX_VALUE);
 
     private Report.@Nullable SlowOperation longest;

@@ -2,7 +2,6 @@ package dev.floe.cli.soak;
 
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
-import dev.floe.cli.kit.TimeOption;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Platform;
 import dev.floe.engine.state.FloeDirectory;
@@ -47,7 +46,6 @@ public final class SoakCommand extends FloeCommand {
     @Option(
             names = "--duration",
             paramLabel = "TIME",
-            converter = TimeOption.class,
             description = "Run for at least this long, and until every mishap has happened. By default, 1m.")
     Duration duration = Duration.ofMinutes(1);
 
