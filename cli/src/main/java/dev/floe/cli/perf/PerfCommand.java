@@ -201,6 +201,8 @@ public final class PerfCommand extends FloeCommand {
     }
 
     private Workload workload() {
+        require(!tests.isEmpty(), "-t needs at least one test");
+        require(!sizes.isEmpty(), "-s needs at least one size");
         require(iterations == null || iterations > 0, "-n must be at least 1");
         require(warmUp == null || warmUp >= 0, "-w cannot be negative");
         require(window > 0 && window <= 1 << 16, "-O must be 1 to 65536");

@@ -66,6 +66,8 @@ class PerfCommandIT {
         "-t tag_lt,tag_lat",
         "-s banana,no message size",
         "-s 1m..8,runs backwards",
+        "'-s ,',at least one size",
+        "'-t ,',at least one test",
         "-n 0,at least 1",
         "-t fadd -s 16,4 or 8"
     })
