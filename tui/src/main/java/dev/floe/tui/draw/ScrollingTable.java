@@ -1,5 +1,7 @@
 package dev.floe.tui.draw;
 
+import dev.floe.tui.draw.Columns.Column;
+import dev.floe.tui.draw.Columns.Kind;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -44,14 +46,14 @@ public final class ScrollingTable<T> {
     }
 
     /** Takes new rows. The filter also searches the columns that the screen is too narrow for. */
-    public void update(List<Column<T>> allColumns, List<T> allRows, String filter, int screenWidth) {
-        columns = allColumns.stream()
+    public void update(Columns<T> allColumns, List<T> allRows, String filter, int screenWidth) {
+        columns = allColumns.all.stream()
                 .filter(column -> column.needs() <= screenWidth)
                 .toList();
 
         List<T> kept = new ArrayList<>(allRows);
-        if (!filter.isEmpty()) kept.removeIf(row -> !holds(allColumns, row, filter));
-        for (Column<T> column : allColumns) {
+        if (!filter.isEmpty()) kept.removeIf(row -> !holds(allColumns.all, row, filter));
+        for (Column<T> column : allColumns.all) {
             if (column.heading().equals(sortedBy)) kept.sort(column.order());
         }
         rows = reversed ? kept.reversed() : kept;
@@ -63,7 +65,7 @@ public final class ScrollingTable<T> {
 
     private boolean holds(List<Column<T>> searched, T row, String wanted) {
         return searched.stream()
-                .filter(column -> column.kind() != Column.Kind.GRAPH)
+                .filter(column -> column.kind() != Kind.GRAPH)
                 .anyMatch(column -> column.cell().apply(row, 0).holds(wanted));
     }
 
@@ -156,7 +158,7 @@ public final class ScrollingTable<T> {
     }
 
     private Line aligned(Line cell, int column, int width) {
-        return columns.get(column).kind() == Column.Kind.NUMBER ? cell.fitRight(width) : cell.fit(width);
+        return columns.get(column).kind() == Kind.NUMBER ? cell.fitRight(width) : cell.fit(width);
     }
 
     private static Line join(int[] widths, int gap, IntFunction<Line> cells) {
@@ -168,16 +170,15 @@ public final class ScrollingTable<T> {
 
     private int[] widths(List<T> visible, int room) {
         int[] widths = columns.stream()
-                .mapToInt(
-                        column -> Math.max(wanted(column, visible), column.kind() == Column.Kind.GRAPH ? room / 8 : 0))
+                .mapToInt(column -> Math.max(wanted(column, visible), column.kind() == Kind.GRAPH ? room / 8 : 0))
                 .toArray();
         int last = widths.length - 1;
         // A last column of text is a description. It gets a share at first, and then whatever is left.
-        boolean described = columns.get(last).kind() == Column.Kind.TEXT;
+        boolean described = columns.get(last).kind() == Kind.TEXT;
         if (described) widths[last] = Math.min(widths[last], room / 3);
         int spare = room - Arrays.stream(widths).sum();
         for (int i = 0; i < widths.length && spare > 0; i++) {
-            if (columns.get(i).kind() != Column.Kind.GRAPH) continue;
+            if (columns.get(i).kind() != Kind.GRAPH) continue;
             int extra = Math.clamp(Math.min(WIDEST_GRAPH, room / (described ? 5 : 3)) - widths[i], 0, spare);
             widths[i] += extra;
             spare -= extra;
@@ -186,7 +187,7 @@ public final class ScrollingTable<T> {
         for (; spare < 0; spare++) {
             int victim = last;
             for (int i = 0; i < last; i++) {
-                if (columns.get(i).kind() == Column.Kind.TEXT && widths[i] > widths[victim]) victim = i;
+                if (columns.get(i).kind() == Kind.TEXT && widths[i] > widths[victim]) victim = i;
             }
             widths[victim] = Math.max(1, widths[victim] - 1);
         }
@@ -195,7 +196,7 @@ public final class ScrollingTable<T> {
 
     private int wanted(Column<T> column, List<T> visible) {
         int width = heading(column).width();
-        if (column.kind() == Column.Kind.GRAPH) return Math.max(width, NARROWEST_GRAPH);
+        if (column.kind() == Kind.GRAPH) return Math.max(width, NARROWEST_GRAPH);
         for (T row : visible)
             width = Math.max(width, column.cell().apply(row, 0).width());
         return widest.merge(column.heading(), width, Math::max);

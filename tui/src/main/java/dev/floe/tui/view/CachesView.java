@@ -6,14 +6,11 @@ import dev.floe.probes.model.CacheState;
 import dev.floe.probes.model.Holding;
 import dev.floe.probes.model.RegionState;
 import dev.floe.probes.model.Series;
-import dev.floe.tui.draw.Column;
-import dev.floe.tui.draw.Graphs;
+import dev.floe.tui.draw.Columns;
 import dev.floe.tui.draw.Line;
 import dev.floe.tui.draw.TextStyle;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.DoubleFunction;
-import java.util.function.ToDoubleFunction;
 
 /** The registration caches, with the selected one's past, its holders and a map of its regions. */
 final class CachesView extends RankRowsView<CacheHistory> {
@@ -34,41 +31,23 @@ final class CachesView extends RankRowsView<CacheHistory> {
     }
 
     @Override
-    List<Column<RankRow<CacheHistory>>> columns() {
-        List<Column<RankRow<CacheHistory>>> columns = new ArrayList<>();
-        columns.add(RankRow.rankColumn());
-        columns.add(Column.text("CACHE", row -> cache(row).name()));
-        columns.add(Column.figure("HIT RATE", row -> cache(row).hitRate(), row -> hitRate(cache(row))));
-        columns.add(figure("REGIONS", CacheState::regions, Formats::exact).from(100));
-        columns.add(figure("SIZE", CacheState::bytes, Formats::bytes));
-        columns.add(Column.number("PEAK", row -> row.item().peakBytes(), Formats::bytes));
-        columns.add(figure("LIMIT", CacheState::maxBytes, Formats::bytes));
-        if (context.isLive()) {
-            columns.add(Column.figure(
-                    "GROWTH",
-                    row -> row.item().growth().perSecond(),
-                    row -> Formats.growth(row.item().growth(), Formats::bytes)));
-        }
-        if (context.drawsHistory()) {
-            columns.add(Column.graph(
-                    "HISTORY",
-                    row -> cache(row).bytes(),
-                    (row, width) -> Graphs.sparkline(row.item().bytes().values(), width, TextStyle.GOOD)));
-        }
-        int wide = context.drawsHistory() ? 140 : 100;
-        columns.add(figure("HITS", CacheState::hits, Formats::count).from(120));
-        columns.add(figure("MISSES", CacheState::misses, Formats::count).from(120));
-        columns.add(Column.<RankRow<CacheHistory>>number(
-                        "EVICTED", row -> cache(row).evictions(), Formats::count, TextStyle.WARNING)
-                .from(100));
-        columns.add(
-                figure("INVALIDATED", CacheState::invalidations, Formats::count).from(wide));
-        return columns;
-    }
-
-    private static Column<RankRow<CacheHistory>> figure(
-            String heading, ToDoubleFunction<CacheState> value, DoubleFunction<String> unit) {
-        return Column.number(heading, row -> value.applyAsDouble(cache(row)), unit);
+    void addColumns(Columns<RankRow<CacheHistory>> columns) {
+        columns.id("RANK", RankRow::rank, "-");
+        columns.text("CACHE", row -> cache(row).name());
+        columns.figure("HIT RATE", row -> cache(row).hitRate(), row -> hitRate(cache(row)));
+        columns.number("REGIONS", row -> cache(row).regions(), Formats::exact).from(100);
+        columns.number("SIZE", row -> cache(row).bytes(), Formats::bytes);
+        columns.number("PEAK", row -> row.item().peakBytes(), Formats::bytes);
+        columns.number("LIMIT", row -> cache(row).maxBytes(), Formats::bytes);
+        if (context.isLive()) Formats.addGrowth(columns, row -> row.item().growth(), Formats::bytes);
+        if (context.drawsHistory())
+            columns.history(row -> cache(row).bytes(), row -> row.item().bytes().values(), TextStyle.GOOD);
+        columns.number("HITS", row -> cache(row).hits(), Formats::count).from(120);
+        columns.number("MISSES", row -> cache(row).misses(), Formats::count).from(120);
+        columns.number("EVICTED", row -> cache(row).evictions(), Formats::count, TextStyle.WARNING)
+                .from(100);
+        columns.number("INVALIDATED", row -> cache(row).invalidations(), Formats::count)
+                .from(context.drawsHistory() ? 140 : 100);
     }
 
     private static Line hitRate(CacheState cache) {

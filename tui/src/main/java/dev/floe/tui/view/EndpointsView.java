@@ -6,7 +6,7 @@ import dev.floe.probes.model.LibraryState;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.RouteState;
 import dev.floe.probes.model.Traffic;
-import dev.floe.tui.draw.Column;
+import dev.floe.tui.draw.Columns;
 import dev.floe.tui.draw.Line;
 import dev.floe.tui.draw.ScrollingTable;
 import dev.floe.tui.draw.TextStyle;
@@ -24,24 +24,21 @@ final class EndpointsView extends RankRowsView<EndpointState> {
     }
 
     @Override
-    List<Column<RankRow<EndpointState>>> columns() {
+    void addColumns(Columns<RankRow<EndpointState>> columns) {
         boolean hasAddresses = context.processes().stream()
                 .anyMatch(process -> !context.history(process).peers().isEmpty());
-        return List.of(
-                RankRow.rankColumn(),
-                Column.id("PEER", row -> row.item().peer(), "-"),
-                Column.line("TRANSPORT", row -> Line.of(transport(row), TextStyle.ACCENT)),
-                Column.number("MSG OUT", row -> row.item().traffic().messagesSent(), Formats::count),
-                Column.number("SENT", row -> row.item().traffic().bytesSent(), Formats::bytes),
-                Column.number("MSG IN", row -> row.item().traffic().messagesReceived(), Formats::count),
-                Column.number("RECEIVED", row -> row.item().traffic().bytesReceived(), Formats::bytes),
-                Column.number("HELD BACK", row -> row.item().heldBack(), Formats::count, TextStyle.WARNING),
-                Column.<RankRow<EndpointState>>number(
-                                "LINK FULL", row -> row.item().linkFull(), Formats::count)
-                        .from(100),
-                Column.line("STATE", row -> Formats.state(row.item())),
-                Column.<RankRow<EndpointState>>text("ADDRESS", row -> Formats.address(row.item()))
-                        .from(hasAddresses ? 120 : Integer.MAX_VALUE));
+        columns.id("RANK", RankRow::rank, "-");
+        columns.id("PEER", row -> row.item().peer(), "-");
+        columns.text("TRANSPORT", this::transport, TextStyle.ACCENT);
+        columns.number("MSG OUT", row -> row.item().traffic().messagesSent(), Formats::count);
+        columns.number("SENT", row -> row.item().traffic().bytesSent(), Formats::bytes);
+        columns.number("MSG IN", row -> row.item().traffic().messagesReceived(), Formats::count);
+        columns.number("RECEIVED", row -> row.item().traffic().bytesReceived(), Formats::bytes);
+        columns.number("HELD BACK", row -> row.item().heldBack(), Formats::count, TextStyle.WARNING);
+        columns.number("LINK FULL", row -> row.item().linkFull(), Formats::count)
+                .from(100);
+        columns.line("STATE", row -> Formats.state(row.item()));
+        columns.text("ADDRESS", row -> Formats.address(row.item())).from(hasAddresses ? 120 : Integer.MAX_VALUE);
     }
 
     /** A quick reading of a watched rank does not say which peer takes which path. */
@@ -94,15 +91,15 @@ final class EndpointsView extends RankRowsView<EndpointState> {
         return lines;
     }
 
-    private static List<Column<RouteState>> routeColumns() {
-        return List.of(
-                Column.text("SERVICE", RouteState::service),
-                Column.text("SIZES", RouteState::sizes),
-                Column.line("PROTOCOL", route -> Line.of(route.protocol(), TextStyle.ACCENT)),
-                Column.number("MSG OUT", route -> route.traffic().messagesSent(), Formats::count),
-                Column.number("SENT", route -> route.traffic().bytesSent(), Formats::bytes),
-                Column.<RouteState>number("RECEIVED", route -> route.traffic().bytesReceived(), Formats::bytes)
-                        .from(96),
-                Column.line("SET BY", route -> Line.of(route.variable(), TextStyle.DIM)));
+    private static Columns<RouteState> routeColumns() {
+        Columns<RouteState> columns = new Columns<>();
+        columns.text("SERVICE", RouteState::service);
+        columns.text("SIZES", RouteState::sizes);
+        columns.text("PROTOCOL", RouteState::protocol, TextStyle.ACCENT);
+        columns.number("MSG OUT", route -> route.traffic().messagesSent(), Formats::count);
+        columns.number("SENT", route -> route.traffic().bytesSent(), Formats::bytes);
+        columns.number("RECEIVED", route -> route.traffic().bytesReceived(), Formats::bytes)
+                .from(96);
+        return columns.text("SET BY", RouteState::variable, TextStyle.DIM);
     }
 }

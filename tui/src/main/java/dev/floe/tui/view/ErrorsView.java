@@ -3,7 +3,7 @@ package dev.floe.tui.view;
 import dev.floe.engine.text.Text;
 import dev.floe.probes.model.ErrorState;
 import dev.floe.probes.model.ProcessState;
-import dev.floe.tui.draw.Column;
+import dev.floe.tui.draw.Columns;
 import dev.floe.tui.draw.Line;
 import dev.floe.tui.draw.TextStyle;
 import java.util.Comparator;
@@ -21,16 +21,14 @@ final class ErrorsView extends RankRowsView<ErrorState> {
     }
 
     @Override
-    List<Column<RankRow<ErrorState>>> columns() {
-        return List.of(
-                RankRow.rankColumn(),
-                Column.line(
-                        "KIND",
-                        row -> Line.of(row.item().kind(), row.item().isFault() ? TextStyle.BAD : TextStyle.WARNING)),
-                Column.id("PEER", row -> row.item().peer(), "-"),
-                Column.number("COUNT", row -> row.item().count(), Formats::count),
-                Column.number("AGO", row -> row.process().age(row.item().lastAt()), Formats::millis),
-                Column.text("MESSAGE", row -> Text.firstLine(row.item().message())));
+    void addColumns(Columns<RankRow<ErrorState>> columns) {
+        columns.id("RANK", RankRow::rank, "-");
+        columns.line(
+                "KIND", row -> Line.of(row.item().kind(), row.item().isFault() ? TextStyle.BAD : TextStyle.WARNING));
+        columns.id("PEER", row -> row.item().peer(), "-");
+        columns.number("COUNT", row -> row.item().count(), Formats::count);
+        columns.number("AGO", row -> row.process().age(row.item().lastAt()), Formats::millis);
+        columns.text("MESSAGE", row -> Text.firstLine(row.item().message()));
     }
 
     // The errors of the other ranks mostly follow from a fault, and would bury it.

@@ -2,7 +2,7 @@ package dev.floe.tui.view;
 
 import dev.floe.engine.text.Text;
 import dev.floe.recordings.capture.LiveEvents;
-import dev.floe.tui.draw.Column;
+import dev.floe.tui.draw.Columns;
 import dev.floe.tui.draw.Line;
 import dev.floe.tui.draw.TextStyle;
 import java.time.Instant;
@@ -26,13 +26,12 @@ final class EventsView extends ListView<LiveEvents.Line> {
     }
 
     @Override
-    List<Column<LiveEvents.Line>> columns() {
-        return List.of(
-                Column.line("TIME", event -> Line.of(time(event), TextStyle.DIM)),
-                Column.id("RANK", LiveEvents.Line::rank, "-"),
-                Column.line("EVENT", event -> Line.of(event.name(), TextStyle.ACCENT)),
-                Column.number("TOOK", LiveEvents.Line::nanos, nanos -> nanos == 0 ? "" : Text.duration((long) nanos)),
-                Column.text("DETAILS", LiveEvents.Line::details));
+    void addColumns(Columns<LiveEvents.Line> columns) {
+        columns.text("TIME", EventsView::time, TextStyle.DIM);
+        columns.id("RANK", LiveEvents.Line::rank, "-");
+        columns.text("EVENT", LiveEvents.Line::name, TextStyle.ACCENT);
+        columns.number("TOOK", LiveEvents.Line::nanos, nanos -> nanos == 0 ? "" : Text.duration((long) nanos));
+        columns.text("DETAILS", LiveEvents.Line::details);
     }
 
     private static String time(LiveEvents.Line event) {

@@ -7,6 +7,7 @@ import dev.floe.probes.model.Growth;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.Rates;
+import dev.floe.tui.draw.Columns;
 import dev.floe.tui.draw.Line;
 import dev.floe.tui.draw.TextStyle;
 import java.util.ArrayList;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import java.util.function.DoubleFunction;
+import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.regex.Pattern;
 
@@ -68,8 +70,12 @@ public final class Formats {
         return millis((double) ((long) millis / unit * unit));
     }
 
+    static <T> void addGrowth(Columns<T> columns, Function<T, Growth> growth, DoubleFunction<String> unit) {
+        columns.figure("GROWTH", row -> growth.apply(row).perSecond(), row -> growth(growth.apply(row), unit));
+    }
+
     /** Gives {@code +12/s} or {@code -3 KiB/s}. */
-    static Line growth(Growth growth, DoubleFunction<String> unit) {
+    private static Line growth(Growth growth, DoubleFunction<String> unit) {
         if (!growth.isKnown() || growth.change() == 0) return Line.of(growth.isKnown() ? "0" : "?", TextStyle.DIM);
         return Line.of(
                 (growth.change() > 0 ? "+" : "-") + unit.apply(Math.abs(growth.perSecond())) + "/s",

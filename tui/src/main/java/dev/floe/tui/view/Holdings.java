@@ -2,11 +2,10 @@ package dev.floe.tui.view;
 
 import dev.floe.probes.model.Holding;
 import dev.floe.probes.model.Site;
-import dev.floe.tui.draw.Column;
+import dev.floe.tui.draw.Columns;
 import dev.floe.tui.draw.Line;
 import dev.floe.tui.draw.ScrollingTable;
 import dev.floe.tui.draw.TextStyle;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Writes out who holds a pool or a cache. */
@@ -25,16 +24,16 @@ final class Holdings {
 
     static List<Line> table(String heading, List<Holding> holdings, int width) {
         if (holdings.isEmpty()) return List.of();
-        List<Column<Holding>> columns = new ArrayList<>();
-        columns.add(Column.number("COUNT", Holding::count, Formats::exact));
-        columns.add(Column.number("SIZE", Holding::bytes, Formats::bytes));
+        Columns<Holding> columns = new Columns<>();
+        columns.number("COUNT", Holding::count, Formats::exact);
+        columns.number("SIZE", Holding::bytes, Formats::bytes);
         if (holdings.stream().anyMatch(holding -> holding.oldestMillis() >= 0))
-            columns.add(Column.number("OLDEST", Holding::oldestMillis, Formats::age));
-        columns.add(Column.line(
+            columns.number("OLDEST", Holding::oldestMillis, Formats::age);
+        columns.line(
                 heading,
                 holding -> Line.of(holding.what())
                         .plus(holding.site().isEmpty() ? "" : " at ")
-                        .plus(Formats.withShortSites(holding.site()), TextStyle.ACCENT)));
+                        .plus(Formats.withShortSites(holding.site()), TextStyle.ACCENT));
         ScrollingTable<Holding> table = new ScrollingTable<>(holding -> holding);
         table.update(columns, holdings, "", width);
         List<Line> lines = table.draw(width, Math.min(MAX_ROWS, holdings.size()) + 1, false);

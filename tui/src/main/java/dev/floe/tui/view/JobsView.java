@@ -1,8 +1,7 @@
 package dev.floe.tui.view;
 
 import dev.floe.probes.model.Rates;
-import dev.floe.tui.draw.Column;
-import dev.floe.tui.draw.Graphs;
+import dev.floe.tui.draw.Columns;
 import dev.floe.tui.draw.Line;
 import dev.floe.tui.draw.TextStyle;
 import java.util.List;
@@ -19,21 +18,19 @@ public final class JobsView extends ListView<LatestJob> {
     }
 
     @Override
-    List<Column<LatestJob>> columns() {
-        return List.of(
-                Column.text("JOB", row -> row.job().name()),
-                Column.<LatestJob>text("ID", row -> row.job().id()).from(120),
-                Column.number("RANKS", row -> row.job().size(), Formats::exact),
-                Column.line("VERDICT", row -> Findings.verdict(row.diagnosis())),
-                Column.number("MSG/S", row -> row.trend().rates().messages(), Formats::count),
-                Column.number("DATA", row -> row.trend().rates().bytes(), Formats::byteRate),
-                Column.number("CPU", row -> row.trend().latestLoad(), load -> load < 0 ? "-" : Formats.percent(load)),
-                Column.graph(
-                        "HISTORY",
-                        row -> row.trend().rates().messages(),
-                        (row, width) -> Graphs.sparkline(
-                                Formats.series(row.trend().total(), Rates::messages), width, TextStyle.ACCENT)),
-                Column.text("PROGRAM", row -> row.job().processes().getFirst().program()));
+    void addColumns(Columns<LatestJob> columns) {
+        columns.text("JOB", row -> row.job().name());
+        columns.text("ID", row -> row.job().id()).from(120);
+        columns.number("RANKS", row -> row.job().size(), Formats::exact);
+        columns.line("VERDICT", row -> Findings.verdict(row.diagnosis()));
+        columns.number("MSG/S", row -> row.trend().rates().messages(), Formats::count);
+        columns.number("DATA", row -> row.trend().rates().bytes(), Formats::byteRate);
+        columns.number("CPU", row -> row.trend().latestLoad(), load -> load < 0 ? "-" : Formats.percent(load));
+        columns.history(
+                row -> row.trend().rates().messages(),
+                row -> Formats.series(row.trend().total(), Rates::messages),
+                TextStyle.ACCENT);
+        columns.text("PROGRAM", row -> row.job().processes().getFirst().program());
     }
 
     @Override

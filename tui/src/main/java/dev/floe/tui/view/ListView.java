@@ -1,7 +1,7 @@
 package dev.floe.tui.view;
 
 import dev.floe.tui.draw.Box;
-import dev.floe.tui.draw.Column;
+import dev.floe.tui.draw.Columns;
 import dev.floe.tui.draw.Line;
 import dev.floe.tui.draw.ScrollingTable;
 import dev.floe.tui.draw.ScrollingText;
@@ -32,7 +32,7 @@ abstract class ListView<T> extends View {
 
     abstract String title();
 
-    abstract List<Column<T>> columns();
+    abstract void addColumns(Columns<T> columns);
 
     abstract List<T> rows();
 
@@ -49,7 +49,9 @@ abstract class ListView<T> extends View {
 
     /** The lines that the table would like, which only ever grow so that the panes keep still. */
     final int update(int width) {
-        grid.update(columns(), rows(), filter, width);
+        Columns<T> columns = new Columns<>();
+        addColumns(columns);
+        grid.update(columns, rows(), filter, width);
         mostRows = Math.max(mostRows, grid.size());
         return mostRows + FRAME_AND_HEADING;
     }

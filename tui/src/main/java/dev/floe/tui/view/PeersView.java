@@ -8,8 +8,7 @@ import dev.floe.probes.model.QueueEntry;
 import dev.floe.probes.model.RankHistory;
 import dev.floe.probes.model.Series;
 import dev.floe.probes.model.Traffic;
-import dev.floe.tui.draw.Column;
-import dev.floe.tui.draw.Graphs;
+import dev.floe.tui.draw.Columns;
 import dev.floe.tui.draw.Line;
 import dev.floe.tui.draw.TextStyle;
 import java.util.ArrayList;
@@ -21,8 +20,6 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.DoubleFunction;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 
 /** A service's clients, or a client's servers, each with its own rates and the process at its other end. */
@@ -31,6 +28,10 @@ final class PeersView extends ListView<PeersView.Row> {
     record Row(ProcessState process, PeerHistory peer, Optional<RankHistory> other, List<QueueEntry> queued) {
         EndpointState endpoint() {
             return peer.endpoint();
+        }
+
+        Traffic traffic() {
+            return endpoint().traffic();
         }
 
         String otherName() {
@@ -97,36 +98,31 @@ final class PeersView extends ListView<PeersView.Row> {
     }
 
     @Override
-    List<Column<Row>> columns() {
-        List<Column<Row>> columns = new ArrayList<>();
-        if (context.watched().job().size() > 1) columns.add(Column.id("RANK", row -> row.process.rank(), "-"));
-        columns.add(Column.id("PEER", row -> row.endpoint().peer(), "-"));
-        columns.add(Column.text("ADDRESS", row -> Formats.address(row.endpoint())));
+    void addColumns(Columns<Row> columns) {
+        if (context.watched().job().size() > 1) columns.id("RANK", row -> row.process.rank(), "-");
+        columns.id("PEER", row -> row.endpoint().peer(), "-");
+        columns.text("ADDRESS", row -> Formats.address(row.endpoint()));
         if (context.isLive()) {
-            columns.add(Column.number("IN/S", row -> row.peer.rates().messagesReceived(), Formats::count));
-            columns.add(Column.number("OUT/S", row -> row.peer.rates().messagesSent(), Formats::count));
+            columns.number("IN/S", row -> row.peer.rates().messagesReceived(), Formats::count);
+            columns.number("OUT/S", row -> row.peer.rates().messagesSent(), Formats::count);
         }
-        if (context.drawsHistory()) {
-            columns.add(Column.<Row>graph(
-                            "HISTORY",
+        if (context.drawsHistory())
+            columns.history(
                             row -> row.peer.rates().messagesReceived(),
-                            (row, width) -> Graphs.sparkline(row.peer.received().values(), width, TextStyle.ACCENT))
-                    .from(100));
-        }
+                            row -> row.peer.received().values(),
+                            TextStyle.ACCENT)
+                    .from(100);
         int totals = context.isLive() ? 120 : 0;
-        columns.add(total("MSG IN", Traffic::messagesReceived, Formats::count).from(totals));
-        columns.add(total("MSG OUT", Traffic::messagesSent, Formats::count).from(totals));
-        columns.add(total("RECEIVED", Traffic::bytesReceived, Formats::bytes).from(140));
-        columns.add(total("SENT", Traffic::bytesSent, Formats::bytes).from(140));
-        columns.add(Column.<Row>number("QUEUED", row -> row.queued.size(), Formats::exact)
-                .from(80));
-        columns.add(Column.line("STATE", row -> Formats.state(row.endpoint())));
-        columns.add(Column.text("PROCESS", Row::otherName));
-        return columns;
-    }
-
-    private static Column<Row> total(String heading, ToDoubleFunction<Traffic> value, DoubleFunction<String> unit) {
-        return Column.number(heading, row -> value.applyAsDouble(row.endpoint().traffic()), unit);
+        columns.number("MSG IN", row -> row.traffic().messagesReceived(), Formats::count)
+                .from(totals);
+        columns.number("MSG OUT", row -> row.traffic().messagesSent(), Formats::count)
+                .from(totals);
+        columns.number("RECEIVED", row -> row.traffic().bytesReceived(), Formats::bytes)
+                .from(140);
+        columns.number("SENT", row -> row.traffic().bytesSent(), Formats::bytes).from(140);
+        columns.number("QUEUED", row -> row.queued.size(), Formats::exact).from(80);
+        columns.line("STATE", row -> Formats.state(row.endpoint()));
+        columns.text("PROCESS", Row::otherName);
     }
 
     @Override

@@ -5,15 +5,13 @@ import dev.floe.probes.model.Holding;
 import dev.floe.probes.model.PoolHistory;
 import dev.floe.probes.model.PoolState;
 import dev.floe.probes.model.Series;
-import dev.floe.tui.draw.Column;
+import dev.floe.tui.draw.Columns;
 import dev.floe.tui.draw.Graphs;
 import dev.floe.tui.draw.Line;
 import dev.floe.tui.draw.TextStyle;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.DoubleFunction;
-import java.util.function.ToDoubleFunction;
 
 /** The memory pools, with the selected one's past and its holders. */
 final class PoolsView extends RankRowsView<PoolHistory> {
@@ -41,44 +39,24 @@ final class PoolsView extends RankRowsView<PoolHistory> {
     }
 
     @Override
-    List<Column<RankRow<PoolHistory>>> columns() {
+    void addColumns(Columns<RankRow<PoolHistory>> columns) {
         boolean severalWorkers = context.processes().stream()
                 .anyMatch(process -> process.workers().size() > 1);
-        List<Column<RankRow<PoolHistory>>> columns = new ArrayList<>();
-        columns.add(RankRow.rankColumn());
-        columns.add(Column.line("POOL", row -> Line.of(pool(row).name(), style(row))));
-        columns.add(Column.<RankRow<PoolHistory>>text("OWNER", row -> pool(row).owner())
-                .from(severalWorkers ? 0 : 150));
-        columns.add(figure("IN USE", PoolState::inUse, Formats::exact));
-        columns.add(figure("PEAK", PoolState::peak, Formats::exact));
-        columns.add(figure("CAPACITY", PoolState::capacity, Formats::exact).from(severalWorkers ? 100 : 0));
-        columns.add(figure("LIMIT", PoolState::limit, Formats::exact));
-        if (context.isLive()) {
-            columns.add(Column.figure(
-                    "GROWTH",
-                    row -> row.item().growth().perSecond(),
-                    row -> Formats.growth(row.item().growth(), Formats::count)));
-        }
-        if (context.drawsHistory()) {
-            columns.add(Column.graph(
-                    "HISTORY",
-                    row -> pool(row).share(),
-                    (row, width) -> Graphs.sparkline(row.item().inUse().values(), width, TextStyle.GOOD)));
-        }
-        columns.add(figure("MEMORY", PoolsView::bytes, Formats::bytes).from(context.drawsHistory() ? 140 : 100));
-        columns.add((isNative()
-                        ? figure("CHUNKS", PoolState::chunks, Formats::exact)
-                        : Column.<RankRow<PoolHistory>>number(
-                                "REFUSED", row -> pool(row).exhausted(), Formats::count, TextStyle.BAD))
-                .from(100));
-        columns.add(Column.<RankRow<PoolHistory>>line("HELD BY", row -> Holdings.first(holdings(row)))
-                .from(120));
-        return columns;
-    }
-
-    private static Column<RankRow<PoolHistory>> figure(
-            String heading, ToDoubleFunction<PoolState> value, DoubleFunction<String> unit) {
-        return Column.number(heading, row -> value.applyAsDouble(pool(row)), unit);
+        columns.id("RANK", RankRow::rank, "-");
+        columns.line("POOL", row -> Line.of(pool(row).name(), style(row)));
+        columns.text("OWNER", row -> pool(row).owner()).from(severalWorkers ? 0 : 150);
+        columns.number("IN USE", row -> pool(row).inUse(), Formats::exact);
+        columns.number("PEAK", row -> pool(row).peak(), Formats::exact);
+        columns.number("CAPACITY", row -> pool(row).capacity(), Formats::exact).from(severalWorkers ? 100 : 0);
+        columns.number("LIMIT", row -> pool(row).limit(), Formats::exact);
+        if (context.isLive()) Formats.addGrowth(columns, row -> row.item().growth(), Formats::count);
+        if (context.drawsHistory())
+            columns.history(row -> pool(row).share(), row -> row.item().inUse().values(), TextStyle.GOOD);
+        columns.number("MEMORY", row -> bytes(pool(row)), Formats::bytes).from(context.drawsHistory() ? 140 : 100);
+        if (isNative()) columns.number("CHUNKS", row -> pool(row).chunks(), Formats::exact);
+        else columns.number("REFUSED", row -> pool(row).exhausted(), Formats::count, TextStyle.BAD);
+        columns.from(100);
+        columns.line("HELD BY", row -> Holdings.first(holdings(row))).from(120);
     }
 
     private static TextStyle style(RankRow<PoolHistory> row) {

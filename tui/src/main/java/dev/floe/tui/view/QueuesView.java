@@ -5,7 +5,7 @@ import dev.floe.probes.diagnosis.Finding;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.QueueEntry;
 import dev.floe.probes.model.Wait;
-import dev.floe.tui.draw.Column;
+import dev.floe.tui.draw.Columns;
 import dev.floe.tui.draw.Line;
 import dev.floe.tui.draw.TextStyle;
 import java.util.List;
@@ -24,23 +24,18 @@ final class QueuesView extends RankRowsView<QueueEntry> {
     }
 
     @Override
-    List<Column<RankRow<QueueEntry>>> columns() {
-        return List.of(
-                RankRow.rankColumn(),
-                Column.line("KIND", row -> Line.of(row.item().kind(), style(row))),
-                Column.id("PEER", row -> row.item().peer(), "any"),
-                Column.text("TAG", row -> row.item().tagLabel()),
-                Column.number("SIZE", row -> row.item().bytes(), bytes -> bytes < 0 ? "?" : Formats.bytes(bytes)),
-                Column.<RankRow<QueueEntry>>text("STEP", row -> row.item().step())
-                        .from(100),
-                Column.number("AGE", QueuesView::age, Formats::millis),
-                Column.text(
-                        "AWAITED AT",
-                        row -> row.process()
-                                .waitFor(row.item())
-                                .map(Wait::site)
-                                .map(Formats::withShortSites)
-                                .orElse("")));
+    void addColumns(Columns<RankRow<QueueEntry>> columns) {
+        columns.id("RANK", RankRow::rank, "-");
+        columns.line("KIND", row -> Line.of(row.item().kind(), style(row)));
+        columns.id("PEER", row -> row.item().peer(), "any");
+        columns.text("TAG", row -> row.item().tagLabel());
+        columns.number("SIZE", row -> row.item().bytes(), Formats::bytes);
+        columns.text("STEP", row -> row.item().step()).from(100);
+        columns.number("AGE", QueuesView::age, Formats::millis);
+        columns.text(
+                "AWAITED AT",
+                row -> Formats.withShortSites(
+                        row.process().waitFor(row.item()).map(Wait::site).orElse("")));
     }
 
     private static long age(RankRow<QueueEntry> row) {

@@ -1,7 +1,6 @@
 package dev.floe.tui.view;
 
 import dev.floe.probes.model.ProcessState;
-import dev.floe.tui.draw.Column;
 import java.util.List;
 import java.util.function.Function;
 
@@ -11,10 +10,6 @@ record RankRow<T>(ProcessState process, T item) {
         return context.processes().stream()
                 .flatMap(process -> table.apply(process).stream().map(item -> new RankRow<>(process, item)))
                 .toList();
-    }
-
-    static <T> Column<RankRow<T>> rankColumn() {
-        return Column.id("RANK", RankRow::rank, "-");
     }
 
     int rank() {

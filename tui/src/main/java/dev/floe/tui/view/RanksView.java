@@ -13,8 +13,7 @@ import dev.floe.probes.model.Series;
 import dev.floe.probes.model.Trend;
 import dev.floe.probes.os.CpuList;
 import dev.floe.tui.draw.Box;
-import dev.floe.tui.draw.Column;
-import dev.floe.tui.draw.Graphs;
+import dev.floe.tui.draw.Columns;
 import dev.floe.tui.draw.Line;
 import dev.floe.tui.draw.TextStyle;
 import java.util.ArrayList;
@@ -23,7 +22,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.function.DoubleFunction;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
@@ -50,51 +48,35 @@ final class RanksView extends ListView<ProcessState> {
     }
 
     @Override
-    List<Column<ProcessState>> columns() {
-        List<Column<ProcessState>> columns = new ArrayList<>();
+    void addColumns(Columns<ProcessState> columns) {
         boolean spread =
                 context.processes().stream().anyMatch(row -> row.reading().isRemote());
-        columns.add(Column.id("RANK", ProcessState::rank, "-"));
-        columns.add(Column.id("PID", ProcessState::pid, "-").from(100));
-        columns.add(Column.text("HOST", ProcessState::host).from(spread ? 0 : 200));
-        columns.add(Column.line("STATE", Formats::phase));
-        columns.add(
-                context.isLive()
-                        ? ofLiving("CPU", row -> context.history(row).latestLoad(), Formats::percent)
-                        : ofLiving(
-                                "CPU TIME",
-                                row -> row.resources().cpuMillis(),
-                                millis -> millis < 0 ? "?" : Formats.age(millis)));
-        columns.add(ofLiving("RES", row -> row.resources().residentBytes(), Formats::bytes));
-        columns.add(binding());
+        columns.id("RANK", ProcessState::rank, "-");
+        columns.id("PID", ProcessState::pid, "-").from(100);
+        columns.text("HOST", ProcessState::host).from(spread ? 0 : 200);
+        columns.line("STATE", Formats::phase);
+        if (context.isLive())
+            addOfLiving(columns, "CPU", row -> context.history(row).latestLoad(), Formats::percent);
+        else
+            addOfLiving(
+                    columns,
+                    "CPU TIME",
+                    row -> row.resources().cpuMillis(),
+                    millis -> millis < 0 ? "?" : Formats.age(millis));
+        addOfLiving(columns, "RES", row -> row.resources().residentBytes(), Formats::bytes);
+        addBinding(columns);
         boolean watched = context.processes().stream().anyMatch(row -> row.writer() == Writer.MONITOR);
-        if (watched) columns.add(timeInMpi());
-        if (!context.watched().job().isUnwatched()) {
-            for (Column<ProcessState> column : context.isLive() ? rateColumns() : totalColumns())
-                columns.add(
-                        watched
-                                ? column.from(Math.max(column.needs(), Math.clamp(column.needs() + 20L, 100, 200)))
-                                : column);
-            columns.add(
-                    Column.<ProcessState>number("QUEUED", row -> row.queues().size(), Formats::exact)
-                            .from(160));
-        }
+        if (watched) addTimeInMpi(columns);
+        if (!context.watched().job().isUnwatched()) addTraffic(columns, watched);
         if (context.processes().stream().anyMatch(row -> !row.errorsAndFaults().isEmpty()))
-            columns.add(Column.<ProcessState>number(
-                            "ERRORS", row -> row.errorsAndFaults().size(), Formats::exact, TextStyle.BAD)
-                    .from(100));
-        columns.add(Column.figure("FOR", row -> doing(row).millis(), row -> {
+            columns.number("ERRORS", row -> row.errorsAndFaults().size(), Formats::exact, TextStyle.BAD)
+                    .from(100);
+        columns.figure("FOR", row -> doing(row).millis(), row -> {
             Doing doing = doing(row);
             return Line.of((doing.longer() ? ">" : "") + Formats.age((double) doing.millis()));
-        }));
-        columns.add(new Column<>(
-                "DOING",
-                Column.Kind.TEXT,
-                (row, width) -> Line.of(shortened(doing(row).text(), width)),
-                Comparator.comparing(row -> doing(row).text()),
-                false,
-                0));
-        return columns;
+        });
+        columns.fitted("DOING", (row, width) -> Line.of(shortened(doing(row).text(), width)))
+                .ascending(Comparator.comparing(row -> doing(row).text()));
     }
 
     /** The line says more than the name of a call that is over. */
@@ -107,9 +89,12 @@ final class RanksView extends ListView<ProcessState> {
         return context.history(row).doing();
     }
 
-    private static Column<ProcessState> ofLiving(
-            String heading, ToDoubleFunction<ProcessState> value, DoubleFunction<String> unit) {
-        return Column.figure(heading, value, row -> {
+    private static void addOfLiving(
+            Columns<ProcessState> columns,
+            String heading,
+            ToDoubleFunction<ProcessState> value,
+            DoubleFunction<String> unit) {
+        columns.figure(heading, value, row -> {
             double figure = value.applyAsDouble(row);
             return Line.of(
                     row.phase() == Phase.DEAD ? "-" : unit.apply(figure),
@@ -117,63 +102,66 @@ final class RanksView extends ListView<ProcessState> {
         });
     }
 
-    private Column<ProcessState> binding() {
+    private void addBinding(Columns<ProcessState> columns) {
         Set<Integer> sharing = context.watched().diagnosis().findings().stream()
                 .filter(finding -> finding.rule().equals("shared-core"))
                 .flatMap(finding -> finding.ranks().stream())
                 .collect(Collectors.toSet());
-        BiFunction<ProcessState, Integer, Line> cell = (row, _) -> {
+        columns.line("BIND", row -> {
             Resources resources = row.resources();
             if (resources.bound())
                 return Line.of(resources.cpus(), sharing.contains(row.rank()) ? TextStyle.BAD : TextStyle.PLAIN);
             return Line.of(row.phase() == Phase.DEAD ? "-" : resources.cpus().isEmpty() ? "?" : "none", TextStyle.DIM);
-        };
-        Comparator<ProcessState> order = Comparator.comparing(ProcessState::host)
-                .thenComparingInt(row -> CpuList.parse(row.resources().cpus()).nextSetBit(0));
-        return new Column<>("BIND", Column.Kind.TEXT, cell, order, false, 0);
+        });
+        columns.ascending(Comparator.comparing(ProcessState::host)
+                .thenComparingInt(row -> CpuList.parse(row.resources().cpus()).nextSetBit(0)));
     }
 
     /** The others wait in MPI for a straggler, so it is the one that spends far less time there. */
-    private Column<ProcessState> timeInMpi() {
+    private void addTimeInMpi(Columns<ProcessState> columns) {
         Trend trend = context.watched().trend();
         double median = trend.medianShareInMpi();
         ToDoubleFunction<ProcessState> share = row -> trend.shareInMpi(row).orElse(median);
-        BiFunction<ProcessState, Integer, Line> cell = (row, _) -> {
+        columns.figure("IN MPI", share, row -> {
             String percent = trend.shareInMpi(row).isEmpty() ? "" : Math.round(100 * share.applyAsDouble(row)) + "%";
             return share.applyAsDouble(row) < median - STRAGGLER_MARGIN
                     ? Line.of("slow " + percent, TextStyle.WARNING)
                     : Line.of(percent);
-        };
-        return new Column<>("IN MPI", Column.Kind.NUMBER, cell, Comparator.comparingDouble(share), false, 0);
+        });
+        columns.ascending(Comparator.comparingDouble(share));
     }
 
-    private List<Column<ProcessState>> rateColumns() {
-        ToDoubleFunction<Rates> figure = context.watched().trend().isService() ? Rates::messages : Rates::messagesSent;
-        Function<ProcessState, Rates> rates = row -> context.history(row).latestRates();
-        ToDoubleFunction<ProcessState> messages = row -> figure.applyAsDouble(rates.apply(row));
-        return List.of(
-                Column.number("MSG/S", messages, Formats::count),
-                Column.<ProcessState>number("SENT", row -> rates.apply(row).bytesSent(), Formats::byteRate)
-                        .from(110),
-                Column.<ProcessState>number("RECEIVED", row -> rates.apply(row).bytesReceived(), Formats::byteRate)
-                        .from(160),
-                Column.graph(
-                                "HISTORY",
+    /** A watched job's time in MPI takes some of the room of these. */
+    private void addTraffic(Columns<ProcessState> columns, boolean watched) {
+        int first = watched ? 100 : 0;
+        int taken = watched ? 20 : 0;
+        if (context.isLive()) {
+            ToDoubleFunction<Rates> figure =
+                    context.watched().trend().isService() ? Rates::messages : Rates::messagesSent;
+            Function<ProcessState, Rates> rates = row -> context.history(row).latestRates();
+            ToDoubleFunction<ProcessState> messages = row -> figure.applyAsDouble(rates.apply(row));
+            columns.number("MSG/S", messages, Formats::count).from(first);
+            columns.number("SENT", row -> rates.apply(row).bytesSent(), Formats::byteRate)
+                    .from(110 + taken);
+            columns.number("RECEIVED", row -> rates.apply(row).bytesReceived(), Formats::byteRate)
+                    .from(160 + taken);
+            if (context.isInteractive())
+                columns.history(
                                 messages,
-                                (row, width) -> Graphs.sparkline(
-                                        Formats.series(context.history(row).rates(), figure), width, TextStyle.ACCENT))
-                        .from(context.isInteractive() ? 130 : Integer.MAX_VALUE),
-                Column.<ProcessState>number("TOTAL SENT", row -> row.traffic().bytesSent(), Formats::bytes)
-                        .from(190));
-    }
-
-    private static List<Column<ProcessState>> totalColumns() {
-        return List.of(
-                Column.number("MESSAGES", row -> row.traffic().messagesSent(), Formats::count),
-                Column.<ProcessState>number("SENT", row -> row.traffic().bytesSent(), Formats::bytes)
-                        .from(110),
-                Column.<ProcessState>number("RECEIVED", row -> row.traffic().bytesReceived(), Formats::bytes)
-                        .from(140));
+                                row -> Formats.series(context.history(row).rates(), figure),
+                                TextStyle.ACCENT)
+                        .from(130 + taken);
+            columns.number("TOTAL SENT", row -> row.traffic().bytesSent(), Formats::bytes)
+                    .from(watched ? 200 : 190);
+        } else {
+            columns.number("MESSAGES", row -> row.traffic().messagesSent(), Formats::count)
+                    .from(first);
+            columns.number("SENT", row -> row.traffic().bytesSent(), Formats::bytes)
+                    .from(110 + taken);
+            columns.number("RECEIVED", row -> row.traffic().bytesReceived(), Formats::bytes)
+                    .from(140 + taken);
+        }
+        columns.number("QUEUED", row -> row.queues().size(), Formats::exact).from(160);
     }
 
     @Override

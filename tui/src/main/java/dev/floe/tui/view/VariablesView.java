@@ -6,7 +6,7 @@ import dev.floe.probes.library.Parameter;
 import dev.floe.probes.model.NativeSettings;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.VariableState;
-import dev.floe.tui.draw.Column;
+import dev.floe.tui.draw.Columns;
 import dev.floe.tui.draw.Line;
 import dev.floe.tui.draw.TextStyle;
 import java.util.ArrayList;
@@ -100,19 +100,17 @@ final class VariablesView extends ListView<VariablesView.Row> {
     }
 
     @Override
-    List<Column<Row>> columns() {
-        return List.of(
-                Column.line("VARIABLE", row -> Line.of(row.name(), row.isChanged() ? TextStyle.BOLD : TextStyle.PLAIN)),
-                Column.line(
-                        "VALUE",
-                        row -> Line.of(row.value(), row.isChanged() ? TextStyle.WARNING : TextStyle.ACCENT)
-                                .fit(Math.min(32, row.value().length()))),
-                Column.id("LEVEL", Row::level, "-"),
-                Column.<Row>line("EDIT", row -> Line.of(row.isWritable() ? "yes" : "", TextStyle.GOOD))
-                        .from(library == null ? 0 : Integer.MAX_VALUE),
-                Column.line("ORIGIN", row -> Line.of(row.origin(), row.isChanged() ? TextStyle.PLAIN : TextStyle.DIM)),
-                Column.<Row>line("MEANING", row -> Line.of(Text.firstLine(row.help()), TextStyle.DIM))
-                        .from(hasLongNames() ? 180 : 120));
+    void addColumns(Columns<Row> columns) {
+        columns.line("VARIABLE", row -> Line.of(row.name(), row.isChanged() ? TextStyle.BOLD : TextStyle.PLAIN));
+        columns.line(
+                "VALUE",
+                row -> Line.of(row.value(), row.isChanged() ? TextStyle.WARNING : TextStyle.ACCENT)
+                        .fit(Math.min(32, row.value().length())));
+        columns.id("LEVEL", Row::level, "-");
+        if (library == null) columns.text("EDIT", row -> row.isWritable() ? "yes" : "", TextStyle.GOOD);
+        columns.line("ORIGIN", row -> Line.of(row.origin(), row.isChanged() ? TextStyle.PLAIN : TextStyle.DIM));
+        columns.text("MEANING", row -> Text.firstLine(row.help()), TextStyle.DIM)
+                .from(hasLongNames() ? 180 : 120);
     }
 
     private boolean hasLongNames() {

@@ -40,7 +40,7 @@ class DrawTest {
 
     @Test
     void theSelectionFollowsItsRowAndStaysNearbyWhenTheRowGoes() {
-        List<Column<String>> columns = List.of(Column.text("NAME", name -> name));
+        Columns<String> columns = new Columns<String>().text("NAME", name -> name);
         ScrollingTable<String> grid = new ScrollingTable<>(name -> name);
         grid.update(columns, List.of("a", "b", "c"), "", 80);
         grid.press("ArrowDown");
