@@ -36,7 +36,7 @@ final class Help {
     private Help() {}
 
     static Page page() {
-        return new Page("Keys", _ -> TEXT.lines().map(Help::line).toList());
+        return new Page("Keys", pane -> TEXT.lines().map(Help::line).forEach(pane::add));
     }
 
     private static Line line(String text) {

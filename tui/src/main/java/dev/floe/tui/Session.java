@@ -190,7 +190,7 @@ final class Session {
             case "]" -> place.stepRank(1);
             case "w" ->
                 place.open(
-                        new Page("Why", width -> Findings.inFull(place.watched().diagnosis(), width)));
+                        new Page("Why", pane -> Findings.inFull(place.watched().diagnosis(), pane)));
             case "f" ->
                 act(
                         place.subject(frozen.and(faulted)).or(() -> place.subject(faulted)),
@@ -213,6 +213,6 @@ final class Session {
         String report = process.faults().reversed().stream()
                 .map(fault -> fault.report().isBlank() ? fault.headline() : fault.report())
                 .collect(Collectors.joining("\n"));
-        place.open(new Page("Fault of rank " + process.rank(), width -> Findings.report(report, width)));
+        place.open(new Page("Fault of rank " + process.rank(), pane -> Findings.report(report, pane)));
     }
 }

@@ -8,6 +8,7 @@ import dev.floe.probes.model.RegionState;
 import dev.floe.probes.model.Series;
 import dev.floe.tui.draw.Columns;
 import dev.floe.tui.draw.Line;
+import dev.floe.tui.draw.TextPane;
 import dev.floe.tui.draw.TextStyle;
 import java.util.ArrayList;
 import java.util.List;
@@ -75,36 +76,32 @@ final class CachesView extends RankRowsView<CacheHistory> {
     }
 
     @Override
-    List<Line> detail(RankRow<CacheHistory> row, int width) {
+    void detail(RankRow<CacheHistory> row, TextPane pane) {
         CacheState cache = cache(row);
-        List<Line> lines = Formats.fact(
+        pane.fact(
                 "holds",
                 Formats.bytes((double) cache.bytes()) + " in " + Text.count(cache.regions(), "region")
                         + (cache.peakBytes() < 0 ? "; the most that top has seen is " : "; its peak is ")
-                        + Formats.bytes((double) row.item().peakBytes()),
-                width);
-        lines.addAll(Formats.fact("limit", limit(cache), width));
-        lines.addAll(Formats.fact(
+                        + Formats.bytes((double) row.item().peakBytes()));
+        pane.fact("limit", limit(cache));
+        pane.fact(
                 "growth",
-                Formats.growth(row.item().growth(), Formats::bytes, row.item().millisToLimit()),
-                width));
-        lines.addAll(Formats.fact(
+                Formats.growth(row.item().growth(), Formats::bytes, row.item().millisToLimit()));
+        pane.fact(
                 "lookups",
                 cache.hits() + " hit, " + cache.misses() + " missed; " + Text.count(cache.evictions(), "region")
-                        + " evicted, " + cache.invalidations() + " invalidated",
-                width));
+                        + " evicted, " + cache.invalidations() + " invalidated");
         List<Holding> holdings = Holding.of(row.process(), cache);
         if (cache.regions() == 0) {
-            lines.addAll(Formats.fact("held by", "nobody now", width));
+            pane.fact("held by", "nobody now");
         } else if (!row.process().isNative()) {
-            lines.addAll(Holdings.table("HELD BY", holdings, width));
-            lines.addAll(regions(row, width));
+            Holdings.table("HELD BY", holdings, pane);
+            regions(row, pane);
         } else if (holdings.isEmpty()) {
-            lines.addAll(Formats.fact("held by", "UCX does not say, and no large transfer is pending", width));
+            pane.fact("held by", "UCX does not say, and no large transfer is pending");
         } else {
-            lines.addAll(Holdings.table("PENDING TRANSFERS THAT MAY USE IT", holdings, width));
+            Holdings.table("PENDING TRANSFERS THAT MAY USE IT", holdings, pane);
         }
-        return lines;
     }
 
     private static String limit(CacheState cache) {
@@ -114,44 +111,41 @@ final class CachesView extends RankRowsView<CacheHistory> {
         return limits.isEmpty() ? "none" : String.join(" or ", limits);
     }
 
-    private static List<Line> regions(RankRow<CacheHistory> row, int width) {
+    private static void regions(RankRow<CacheHistory> row, TextPane pane) {
         List<RegionState> regions = row.process().regions().stream()
                 .filter(region -> region.cache().equals(cache(row).name()))
                 .toList();
-        List<Line> lines = new ArrayList<>();
-        lines.add(Line.EMPTY);
-        lines.add(Line.of("REGIONS BY ADDRESS  ", TextStyle.BOLD)
+        pane.add(Line.EMPTY);
+        pane.add(Line.of("REGIONS BY ADDRESS  ", TextStyle.BOLD)
                 .plus("█", TextStyle.GOOD)
                 .plus(" in use  ", TextStyle.DIM)
                 .plus("▒", TextStyle.ACCENT)
                 .plus(" idle  · gap", TextStyle.DIM));
-        lines.addAll(map(regions, width));
+        map(regions, pane);
         for (RegionState region : regions.subList(0, Math.min(MAX_REGIONS, regions.size()))) {
-            lines.add(Line.of("0x" + Long.toHexString(region.address()), style(region))
+            pane.add(Line.of("0x" + Long.toHexString(region.address()), style(region))
                     .plus(Line.of(Text.bytes(region.length())).fitRight(10))
                     .plus(
                             "  " + Text.count(region.references(), "reference") + "  " + region.access() + "  ",
                             TextStyle.DIM)
                     .plus(region.name()));
         }
-        if (regions.size() > MAX_REGIONS)
-            lines.add(Line.of("and " + (regions.size() - MAX_REGIONS) + " more", TextStyle.DIM));
-        return lines;
+        pane.leftOut(regions.size() - MAX_REGIONS);
     }
 
     /** The regions in the order of their addresses and to scale. A gap takes one cell, since most are vast. */
-    private static List<Line> map(List<RegionState> regions, int width) {
+    private static void map(List<RegionState> regions, TextPane pane) {
+        int width = pane.width();
         double total =
                 Math.max(1, regions.stream().mapToDouble(RegionState::length).sum());
         int cells = Math.max(0, Math.min(MAP_LINES, 1 + regions.size() * 4 / width) * width - 2 * regions.size());
-        List<Line> lines = new ArrayList<>();
         Line line = Line.EMPTY;
         long end = regions.isEmpty() ? 0 : regions.getFirst().address();
         for (RegionState region : regions) {
             int length = 1 + Math.clamp((long) (cells * (region.length() / total)), 0, cells);
             for (int cell = region.address() > end ? -1 : 0; cell < length; cell++) {
                 if (line.width() == width) {
-                    lines.add(line);
+                    pane.add(line);
                     line = Line.EMPTY;
                 }
                 line = cell < 0
@@ -160,8 +154,7 @@ final class CachesView extends RankRowsView<CacheHistory> {
             }
             end = region.address() + region.length();
         }
-        if (line.width() > 0) lines.add(line);
-        return lines;
+        if (line.width() > 0) pane.add(line);
     }
 
     private static TextStyle style(RegionState region) {

@@ -8,7 +8,7 @@ import dev.floe.probes.model.RouteState;
 import dev.floe.probes.model.Traffic;
 import dev.floe.tui.draw.Columns;
 import dev.floe.tui.draw.Line;
-import dev.floe.tui.draw.ScrollingTable;
+import dev.floe.tui.draw.TextPane;
 import dev.floe.tui.draw.TextStyle;
 import java.util.List;
 
@@ -62,33 +62,28 @@ final class EndpointsView extends RankRowsView<EndpointState> {
     }
 
     @Override
-    List<Line> detail(RankRow<EndpointState> row, int width) {
+    void detail(RankRow<EndpointState> row, TextPane pane) {
         EndpointState endpoint = row.item();
         if (row.process().isNative()) {
-            List<Line> lines = Formats.fact(
-                    "layer", row.process().libraries().map(LibraryState::layer).orElse(""), width);
-            lines.addAll(Formats.fact("transport", transport(row), width));
+            pane.fact(
+                    "layer", row.process().libraries().map(LibraryState::layer).orElse(""));
+            pane.fact("transport", transport(row));
             Traffic traffic = endpoint.traffic();
-            lines.addAll(Formats.fact("sent", Formats.traffic(traffic.messagesSent(), traffic.bytesSent()), width));
-            lines.addAll(Formats.fact(
-                    "received", Formats.traffic(traffic.messagesReceived(), traffic.bytesReceived()), width));
+            pane.fact("sent", Formats.traffic(traffic.messagesSent(), traffic.bytesSent()));
+            pane.fact("received", Formats.traffic(traffic.messagesReceived(), traffic.bytesReceived()));
             String explain = "floe explain " + row.process().job() + ":" + row.rank() + " --peer " + endpoint.peer();
-            lines.addAll(Formats.fact("protocols", "see '" + explain + "'", width));
-            return lines;
+            pane.fact("protocols", "see '" + explain + "'");
+            return;
         }
-        ScrollingTable<RouteState> routes = new ScrollingTable<>(route -> route);
-        routes.update(routeColumns(), endpoint.routes(), "", width);
-        List<Line> lines = Formats.fact(endpoint.state(), endpoint.cause(), width);
-        if (routes.size() > 0) lines.addAll(routes.draw(width, routes.size() + 1, false));
-        else lines.add(Line.of("It has carried no message yet.", TextStyle.DIM));
+        pane.fact(endpoint.state(), endpoint.cause());
+        if (endpoint.routes().isEmpty()) pane.add(Line.of("It has carried no message yet.", TextStyle.DIM));
+        else pane.table(routeColumns(), endpoint.routes(), Integer.MAX_VALUE);
         Explanation explanation = Explanation.of(context.whole(row.process()), endpoint);
-        explanation.singleCopies().ifPresent(text -> lines.addAll(Line.wrap(text, TextStyle.DIM, width)));
-        lines.add(Line.EMPTY);
+        explanation.singleCopies().ifPresent(text -> pane.text(text, TextStyle.DIM));
+        pane.add(Line.EMPTY);
         for (Explanation.Candidate candidate : explanation.candidates()) {
-            lines.addAll(Formats.fact(
-                    candidate.transport(), (candidate.chosen() ? "chosen: " : "lost: ") + candidate.reason(), width));
+            pane.fact(candidate.transport(), (candidate.chosen() ? "chosen: " : "lost: ") + candidate.reason());
         }
-        return lines;
     }
 
     private static Columns<RouteState> routeColumns() {

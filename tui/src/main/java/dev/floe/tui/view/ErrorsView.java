@@ -5,6 +5,7 @@ import dev.floe.probes.model.ErrorState;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.tui.draw.Columns;
 import dev.floe.tui.draw.Line;
+import dev.floe.tui.draw.TextPane;
 import dev.floe.tui.draw.TextStyle;
 import java.util.Comparator;
 import java.util.List;
@@ -50,12 +51,14 @@ final class ErrorsView extends RankRowsView<ErrorState> {
     }
 
     @Override
-    List<Line> detail(RankRow<ErrorState> row, int width) {
+    void detail(RankRow<ErrorState> row, TextPane pane) {
         ErrorState error = row.item();
-        if (error.isFault()) return Findings.report(error.report().isBlank() ? error.message() : error.report(), width);
-        List<Line> lines = Line.wrap(error.message(), TextStyle.BOLD, width);
+        if (error.isFault()) {
+            Findings.report(error.report().isBlank() ? error.message() : error.report(), pane);
+            return;
+        }
+        pane.text(error.message(), TextStyle.BOLD);
         String first = Formats.millis((double) row.process().age(error.firstAt()));
-        lines.addAll(Formats.fact("seen", Text.count(error.count(), "time") + ", first " + first + " ago", width));
-        return lines;
+        pane.fact("seen", Text.count(error.count(), "time") + ", first " + first + " ago");
     }
 }

@@ -3,7 +3,7 @@ package dev.floe.tui.view;
 import dev.floe.engine.text.Text;
 import dev.floe.recordings.capture.LiveEvents;
 import dev.floe.tui.draw.Columns;
-import dev.floe.tui.draw.Line;
+import dev.floe.tui.draw.TextPane;
 import dev.floe.tui.draw.TextStyle;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -63,11 +63,9 @@ final class EventsView extends ListView<LiveEvents.Line> {
     }
 
     @Override
-    List<Line> detail(LiveEvents.Line event, int width) {
-        List<Line> lines = Formats.fact(
-                "took", event.nanos() == 0 ? "no time: it marks a moment" : Text.duration(event.nanos()), width);
-        lines.addAll(Line.wrap(event.details().replace("  ", "\n"), TextStyle.PLAIN, width));
-        return lines;
+    void detail(LiveEvents.Line event, TextPane pane) {
+        pane.fact("took", event.nanos() == 0 ? "no time: it marks a moment" : Text.duration(event.nanos()));
+        pane.text(event.details().replace("  ", "\n"), TextStyle.PLAIN);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.floe.tui.view;
 import dev.floe.probes.diagnosis.Diagnosis;
 import dev.floe.probes.diagnosis.Finding;
 import dev.floe.tui.draw.Line;
+import dev.floe.tui.draw.TextPane;
 import dev.floe.tui.draw.TextStyle;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,77 +21,63 @@ public final class Findings {
     }
 
     /** Each finding with its evidence and advice. */
-    public static List<Line> inFull(Diagnosis diagnosis, int width) {
-        List<Line> lines = new ArrayList<>();
+    public static void inFull(Diagnosis diagnosis, TextPane pane) {
         for (Finding finding : diagnosis.findings()) {
-            if (!lines.isEmpty()) lines.add(Line.EMPTY);
-            lines.addAll(summary(finding, width));
-            int afterSummary = lines.size();
-            lines.addAll(evidence(finding, width));
+            if (!pane.lines().isEmpty()) pane.add(Line.EMPTY);
+            summary(finding, pane);
             // A line for each rank of a large job would push the advice out of sight.
-            lines.addAll(
-                    finding.evidence().size() > SHORT_EVIDENCE ? afterSummary : lines.size(),
-                    bullet("  → ", TextStyle.ACCENT, Line.wrap(finding.advice(), TextStyle.ACCENT, width - 4)));
+            boolean isLong = finding.evidence().size() > SHORT_EVIDENCE;
+            if (!isLong) evidence(finding, pane);
+            pane.beside(Line.of("  → ", TextStyle.ACCENT), finding.advice(), TextStyle.ACCENT);
+            if (isLong) evidence(finding, pane);
         }
-        if (!lines.isEmpty()) return lines;
-        diagnosis.stalls().stream()
-                .limit(MAX_STALLS)
-                .forEach(stall -> lines.addAll(
-                        bullet("● ", TextStyle.WARNING, Line.wrap(stall.describe(), TextStyle.PLAIN, width - 2))));
-        if (lines.isEmpty() && diagnosis.isBlind())
-            return Line.wrap(
+        if (!diagnosis.findings().isEmpty()) return;
+        if (!diagnosis.stalls().isEmpty()) {
+            diagnosis.stalls().stream()
+                    .limit(MAX_STALLS)
+                    .forEach(stall -> pane.beside(Line.of("● ", TextStyle.WARNING), stall.describe(), TextStyle.PLAIN));
+        } else if (diagnosis.isBlind()) {
+            pane.text(
                     "It runs without 'floe watch', so its calls are not seen. Stacks shows where it is.",
-                    TextStyle.DIM,
-                    width);
-        if (lines.isEmpty())
-            lines.add(Line.of("● ", TextStyle.GOOD).plus("No rank is stuck, and no rule has found anything."));
-        return lines;
+                    TextStyle.DIM);
+        } else {
+            pane.add(Line.of("● ", TextStyle.GOOD).plus("No rank is stuck, and no rule has found anything."));
+        }
     }
 
     /** The findings in full if they fit so many lines, or else the start of each. */
     static List<Line> within(Diagnosis diagnosis, int width, int height) {
-        List<Line> full = inFull(diagnosis, width);
-        if (full.size() <= height || diagnosis.findings().size() < 2) return full;
-        int share = height / diagnosis.findings().size();
+        TextPane full = new TextPane(width);
+        inFull(diagnosis, full);
+        if (full.lines().size() <= height || diagnosis.findings().size() < 2) return full.lines();
         List<Line> lines = new ArrayList<>();
         for (Finding finding : diagnosis.findings()) {
-            List<Line> summary = summary(finding, width);
-            lines.addAll(summary);
-            evidence(finding, width).stream()
-                    .limit(Math.max(0, share - summary.size()))
-                    .forEach(lines::add);
+            TextPane one = new TextPane(width);
+            summary(finding, one);
+            int share =
+                    Math.max(one.lines().size(), height / diagnosis.findings().size());
+            evidence(finding, one);
+            one.lines().stream().limit(share).forEach(lines::add);
         }
         return lines;
     }
 
-    private static List<Line> evidence(Finding finding, int width) {
-        return finding.evidence().stream()
-                .flatMap(fact -> bullet("  · ", TextStyle.DIM, Line.wrap(fact, TextStyle.PLAIN, width - 4)).stream())
-                .toList();
+    private static void evidence(Finding finding, TextPane pane) {
+        for (String fact : finding.evidence()) pane.beside(Line.of("  · ", TextStyle.DIM), fact, TextStyle.PLAIN);
     }
 
-    private static List<Line> summary(Finding finding, int width) {
+    private static void summary(Finding finding, TextPane pane) {
         TextStyle style = finding.verdict().isProblem() ? Formats.style(finding.verdict()) : TextStyle.WARNING;
-        return bullet("● ", style, Line.wrap(finding.summary(), TextStyle.BOLD, width - 2));
-    }
-
-    private static List<Line> bullet(String mark, TextStyle style, List<Line> text) {
-        List<Line> lines = new ArrayList<>();
-        for (Line line : text)
-            lines.add(Line.of(lines.isEmpty() ? mark : " ".repeat(mark.length()), style)
-                    .plus(line));
-        return lines;
+        pane.beside(Line.of("● ", style), finding.summary(), TextStyle.BOLD);
     }
 
     /** A fault handler's report, with the failing source line marked. */
-    public static List<Line> report(String report, int width) {
-        List<Line> lines = new ArrayList<>();
+    public static void report(String report, TextPane pane) {
         for (String line : report.strip().lines().toList()) {
-            TextStyle style = lines.isEmpty() ? TextStyle.BOLD : TextStyle.PLAIN;
+            TextStyle style = pane.lines().isEmpty() ? TextStyle.BOLD : TextStyle.PLAIN;
             if (line.matches("\\s*(=+|-+)?>\\s*\\d+.*")) style = TextStyle.BAD;
             else if (line.matches("\\s*\\d+\\s*[|:]?(\\s.*)?")) style = TextStyle.ACCENT;
-            lines.addAll(Line.wrap(line.isEmpty() ? " " : line, style, width));
+            pane.text(line.isEmpty() ? " " : line, style);
         }
-        return lines;
     }
 }

@@ -10,7 +10,6 @@ import dev.floe.probes.model.Rates;
 import dev.floe.tui.draw.Columns;
 import dev.floe.tui.draw.Line;
 import dev.floe.tui.draw.TextStyle;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
@@ -19,9 +18,8 @@ import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.regex.Pattern;
 
-/** How the views write figures, phases and facts. */
+/** How the views write figures and phases. */
 public final class Formats {
-    private static final int LABEL = 12;
     private static final Pattern JAVA_FRAME = Pattern.compile("[\\w.$<>]+\\(([^():]+:\\d+)\\)");
 
     private Formats() {}
@@ -141,17 +139,5 @@ public final class Formats {
             case PEER_FROZEN -> TextStyle.FROZEN;
             case DEADLOCK, PEER_STOPPED, PEER_DEAD -> TextStyle.BAD;
         };
-    }
-
-    /** A label and its value, wrapped beside it. An empty value gives nothing. */
-    static List<Line> fact(String label, String value, int width) {
-        List<Line> lines = new ArrayList<>();
-        for (Line part : Line.wrap(value, TextStyle.PLAIN, width - LABEL))
-            lines.add(fact(lines.isEmpty() ? label : "", part));
-        return lines;
-    }
-
-    static Line fact(String label, Line value) {
-        return Line.of(label, TextStyle.DIM).fit(LABEL).plus(value);
     }
 }

@@ -4,7 +4,7 @@ import dev.floe.probes.model.Holding;
 import dev.floe.probes.model.Site;
 import dev.floe.tui.draw.Columns;
 import dev.floe.tui.draw.Line;
-import dev.floe.tui.draw.ScrollingTable;
+import dev.floe.tui.draw.TextPane;
 import dev.floe.tui.draw.TextStyle;
 import java.util.List;
 
@@ -22,8 +22,8 @@ final class Holdings {
                 .plus(holdings.size() > 1 ? ", and others" : "", TextStyle.DIM);
     }
 
-    static List<Line> table(String heading, List<Holding> holdings, int width) {
-        if (holdings.isEmpty()) return List.of();
+    static void table(String heading, List<Holding> holdings, TextPane pane) {
+        if (holdings.isEmpty()) return;
         Columns<Holding> columns = new Columns<>();
         columns.number("COUNT", Holding::count, Formats::exact);
         columns.number("SIZE", Holding::bytes, Formats::bytes);
@@ -34,11 +34,6 @@ final class Holdings {
                 holding -> Line.of(holding.what())
                         .plus(holding.site().isEmpty() ? "" : " at ")
                         .plus(Formats.withShortSites(holding.site()), TextStyle.ACCENT));
-        ScrollingTable<Holding> table = new ScrollingTable<>(holding -> holding);
-        table.update(columns, holdings, "", width);
-        List<Line> lines = table.draw(width, Math.min(MAX_ROWS, holdings.size()) + 1, false);
-        if (holdings.size() > MAX_ROWS)
-            lines.add(Line.of("and " + (holdings.size() - MAX_ROWS) + " more", TextStyle.DIM));
-        return lines;
+        pane.table(columns, holdings, MAX_ROWS);
     }
 }

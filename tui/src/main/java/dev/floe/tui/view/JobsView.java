@@ -2,7 +2,7 @@ package dev.floe.tui.view;
 
 import dev.floe.probes.model.Rates;
 import dev.floe.tui.draw.Columns;
-import dev.floe.tui.draw.Line;
+import dev.floe.tui.draw.TextPane;
 import dev.floe.tui.draw.TextStyle;
 import java.util.List;
 
@@ -49,8 +49,8 @@ public final class JobsView extends ListView<LatestJob> {
     }
 
     @Override
-    List<Line> detail(LatestJob row, int width) {
-        return Findings.inFull(row.diagnosis(), width);
+    void detail(LatestJob row, TextPane pane) {
+        Findings.inFull(row.diagnosis(), pane);
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.floe.tui.draw.Columns;
 import dev.floe.tui.draw.Line;
 import dev.floe.tui.draw.ScrollingTable;
 import dev.floe.tui.draw.ScrollingText;
+import dev.floe.tui.draw.TextPane;
 import dev.floe.tui.draw.TextStyle;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,7 +42,7 @@ abstract class ListView<T> extends View {
 
     abstract String name(T row);
 
-    abstract List<Line> detail(T row, int width);
+    abstract void detail(T row, TextPane pane);
 
     List<Chart> charts(T row) {
         return List.of();
@@ -83,7 +84,9 @@ abstract class ListView<T> extends View {
     final List<Line> detailPane(T row, int width, int height) {
         if (!key.apply(row).equals(detailKey)) detailText = new ScrollingText();
         detailKey = key.apply(row);
-        return detailText.draw(name(row), detail(row, width - Box.SIDES), width, height);
+        TextPane pane = new TextPane(width - Box.SIDES);
+        detail(row, pane);
+        return detailText.draw(name(row), pane.lines(), width, height);
     }
 
     @Override
@@ -100,9 +103,8 @@ abstract class ListView<T> extends View {
                 .findFirst();
         context.open(new Page(
                 name(row),
-                width -> current.get()
-                        .map(now -> detail(now, width))
-                        .orElse(List.of(Line.of("It is gone.", TextStyle.DIM))),
+                pane -> current.get()
+                        .ifPresentOrElse(now -> detail(now, pane), () -> pane.text("It is gone.", TextStyle.DIM)),
                 () -> current.get()
                         .filter(_ -> context.drawsHistory())
                         .map(this::charts)

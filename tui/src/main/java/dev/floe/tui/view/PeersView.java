@@ -9,7 +9,7 @@ import dev.floe.probes.model.RankHistory;
 import dev.floe.probes.model.Series;
 import dev.floe.probes.model.Traffic;
 import dev.floe.tui.draw.Columns;
-import dev.floe.tui.draw.Line;
+import dev.floe.tui.draw.TextPane;
 import dev.floe.tui.draw.TextStyle;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -147,31 +147,28 @@ final class PeersView extends ListView<PeersView.Row> {
     }
 
     @Override
-    List<Line> detail(Row row, int width) {
+    void detail(Row row, TextPane pane) {
         EndpointState endpoint = row.endpoint();
         Traffic traffic = endpoint.traffic();
-        List<Line> lines = Formats.fact("process", row.otherName(), width);
-        row.other.ifPresent(other -> lines.addAll(Formats.fact("it is", RankView.doing(other), width)));
+        pane.fact("process", row.otherName());
+        row.other.ifPresent(other -> pane.fact("it is", RankView.doing(other)));
         String transport = endpoint.transport().isEmpty() ? "" : ", by " + endpoint.transport();
-        lines.add(Formats.fact("state", Formats.state(endpoint).plus(transport)));
-        lines.addAll(Formats.fact("cause", endpoint.cause(), width));
-        lines.addAll(
-                Formats.fact("received", Formats.traffic(traffic.messagesReceived(), traffic.bytesReceived()), width));
-        lines.addAll(Formats.fact("sent", Formats.traffic(traffic.messagesSent(), traffic.bytesSent()), width));
+        pane.fact("state", Formats.state(endpoint).plus(transport));
+        pane.fact("cause", endpoint.cause());
+        pane.fact("received", Formats.traffic(traffic.messagesReceived(), traffic.bytesReceived()));
+        pane.fact("sent", Formats.traffic(traffic.messagesSent(), traffic.bytesSent()));
         if (endpoint.heldBack() + endpoint.linkFull() > 0) {
             String waits = Text.count(endpoint.heldBack(), "send") + " by the peer's budget, " + endpoint.linkFull()
                     + " by a full link";
-            lines.addAll(Formats.fact("held back", waits, width));
+            pane.fact("held back", waits);
         }
         row.queued.stream()
                 .collect(Collectors.groupingBy(QueueEntry::kind, TreeMap::new, Collectors.toList()))
-                .forEach((kind, entries) -> lines.addAll(Formats.fact(
+                .forEach((kind, entries) -> pane.fact(
                         kind,
                         entries.size() + ", the oldest for "
                                 + Formats.age((double)
-                                        row.process.age(entries.getFirst().since())),
-                        width)));
-        return lines;
+                                        row.process.age(entries.getFirst().since()))));
     }
 
     @Override

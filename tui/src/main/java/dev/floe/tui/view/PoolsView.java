@@ -8,8 +8,8 @@ import dev.floe.probes.model.Series;
 import dev.floe.tui.draw.Columns;
 import dev.floe.tui.draw.Graphs;
 import dev.floe.tui.draw.Line;
+import dev.floe.tui.draw.TextPane;
 import dev.floe.tui.draw.TextStyle;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
@@ -92,34 +92,27 @@ final class PoolsView extends RankRowsView<PoolHistory> {
     }
 
     @Override
-    List<Line> detail(RankRow<PoolHistory> row, int width) {
+    void detail(RankRow<PoolHistory> row, TextPane pane) {
         PoolState pool = pool(row);
         if (pool.inUse() < 0) {
             String why =
                     whyNoneOfUcx().orElse("Not counted: it has not been read yet, or has over a million elements.");
-            return Formats.fact("in use", why, width);
+            pane.fact("in use", why);
+            return;
         }
-        List<Line> lines = new ArrayList<>();
-        lines.add(Formats.fact(
+        Line gauge = Graphs.gauge(
+                pool.share(), pool.peakShare(), GAUGE_WIDTH, pool.isAtLimit() ? TextStyle.BAD : TextStyle.GOOD);
+        pane.fact(
                 "in use",
-                Graphs.gauge(
-                                pool.share(),
-                                pool.peakShare(),
-                                GAUGE_WIDTH,
-                                pool.isAtLimit() ? TextStyle.BAD : TextStyle.GOOD)
-                        .plus(" " + pool.inUse() + " of " + pool.capacity() + ", and " + pool.peak()
-                                + " at the peak")));
-        if (pool.leaked() > 0)
-            lines.addAll(
-                    Formats.fact("leak", Text.count(pool.leaked(), "object") + " not returned at its close", width));
-        lines.addAll(Formats.fact("limit", limit(pool), width));
-        lines.addAll(Formats.fact(
+                gauge.plus(" " + pool.inUse() + " of " + pool.capacity() + ", and " + pool.peak() + " at the peak"));
+        if (pool.leaked() > 0) pane.fact("leak", Text.count(pool.leaked(), "object") + " not returned at its close");
+        pane.fact("limit", limit(pool));
+        pane.fact(
                 "growth",
-                Formats.growth(row.item().growth(), Formats::exact, row.item().millisToLimit()),
-                width));
-        lines.addAll(Formats.fact("memory", memory(row.item()), width));
-        lines.addAll(holders(row, width));
-        return lines;
+                Formats.growth(row.item().growth(), Formats::exact, row.item().millisToLimit()));
+        pane.fact("memory", memory(row.item()));
+        if (pool.inUse() == 0) pane.fact("held by", pool.peak() == 0 ? "nobody so far" : "nobody now");
+        else holders(row, pane);
     }
 
     private static String limit(PoolState pool) {
@@ -139,21 +132,18 @@ final class PoolsView extends RankRowsView<PoolHistory> {
                         : "");
     }
 
-    private static List<Line> holders(RankRow<PoolHistory> row, int width) {
+    private static void holders(RankRow<PoolHistory> row, TextPane pane) {
         PoolState pool = pool(row);
-        if (pool.inUse() == 0) return Formats.fact("held by", pool.peak() == 0 ? "nobody so far" : "nobody now", width);
         List<Holding> holdings = holdings(row);
         Holding.Evidence evidence = Holding.evidenceFor(row.process(), pool);
-        List<Line> lines = new ArrayList<>(
-                Holdings.table(evidence == Holding.Evidence.LISTED ? "HELD BY" : "LIKELY HELD BY", holdings, width));
+        Holdings.table(evidence == Holding.Evidence.LISTED ? "HELD BY" : "LIKELY HELD BY", holdings, pane);
         long rest = pool.inUse() - holdings.stream().mapToLong(Holding::count).sum();
-        if (rest <= 0) return lines;
+        if (rest <= 0) return;
         String who = row.process().isNative()
                 ? "UCX or the MPI library itself, as far as is known"
                 : evidence == Holding.Evidence.LISTED
                         ? "messages that the state file does not list"
                         : "code that the pool does not record";
-        lines.addAll(Formats.fact(holdings.isEmpty() ? "held by" : rest + " more", who, width));
-        return lines;
+        pane.fact(holdings.isEmpty() ? "held by" : rest + " more", who);
     }
 }

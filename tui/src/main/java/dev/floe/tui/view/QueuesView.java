@@ -7,6 +7,7 @@ import dev.floe.probes.model.QueueEntry;
 import dev.floe.probes.model.Wait;
 import dev.floe.tui.draw.Columns;
 import dev.floe.tui.draw.Line;
+import dev.floe.tui.draw.TextPane;
 import dev.floe.tui.draw.TextStyle;
 import java.util.List;
 
@@ -61,28 +62,24 @@ final class QueuesView extends RankRowsView<QueueEntry> {
     }
 
     @Override
-    List<Line> detail(RankRow<QueueEntry> row, int width) {
+    void detail(RankRow<QueueEntry> row, TextPane pane) {
         QueueEntry entry = row.item();
         String size = entry.bytes() < 0 ? "of unknown size" : Text.bytes(entry.bytes());
         String peer = (entry.isSending() ? " to " : " from ") + entry.peerLabel();
-        List<Line> lines = entry.isWholeCollective()
-                ? Formats.fact("collective", entry.tagLabel() + ", " + size, width)
-                : Formats.fact("message", size + peer + ", tag " + entry.tagLabel(), width);
-        lines.addAll(Formats.fact("step", entry.step() + ", queued for " + Formats.millis((double) age(row)), width));
+        if (entry.isWholeCollective()) pane.fact("collective", entry.tagLabel() + ", " + size);
+        else pane.fact("message", size + peer + ", tag " + entry.tagLabel());
+        pane.fact("step", entry.step() + ", queued for " + Formats.millis((double) age(row)));
         row.process().waitFor(row.item()).ifPresent(wait -> {
-            lines.addAll(Formats.fact("awaited by", "thread " + wait.thread() + ", in " + wait.call(), width));
-            lines.addAll(Formats.fact("at", wait.site(), width));
+            pane.fact("awaited by", "thread " + wait.thread() + ", in " + wait.call());
+            pane.fact("at", wait.site());
         });
         if (!entry.origin().call().isEmpty())
-            lines.addAll(Formats.fact("started by", entry.origin().describe(), width));
+            pane.fact("started by", entry.origin().describe());
         if (row.process().isNative())
-            row.process().groupOf(entry).ifPresent(group -> lines.addAll(Formats.fact("on", group.describe(), width)));
-        else
-            lines.addAll(Formats.fact(
-                    "service", entry.service() + ", context " + entry.context() + ", worker " + entry.worker(), width));
+            row.process().groupOf(entry).ifPresent(group -> pane.fact("on", group.describe()));
+        else pane.fact("service", entry.service() + ", context " + entry.context() + ", worker " + entry.worker());
         for (Finding finding : context.watched().diagnosis().findings()) {
-            if (finding.ranks().contains(row.rank())) lines.addAll(Formats.fact("finding", finding.summary(), width));
+            if (finding.ranks().contains(row.rank())) pane.fact("finding", finding.summary());
         }
-        return lines;
     }
 }

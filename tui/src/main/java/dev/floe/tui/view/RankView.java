@@ -12,6 +12,7 @@ import dev.floe.probes.model.RankHistory;
 import dev.floe.probes.model.Resources;
 import dev.floe.probes.model.Traffic;
 import dev.floe.tui.draw.Line;
+import dev.floe.tui.draw.TextPane;
 import dev.floe.tui.draw.TextStyle;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -28,12 +29,7 @@ final class RankView extends Page {
             DateTimeFormatter.ofPattern("HH:mm:ss").withZone(ZoneId.systemDefault());
 
     RankView(Context context) {
-        super(
-                "Rank " + context.rank().orElseThrow(),
-                width -> context.processes().isEmpty()
-                        ? List.of(Line.of("It has ended, and left no state file.", TextStyle.DIM))
-                        : everything(context.history(context.processes().getFirst()), width),
-                () -> charts(context));
+        super("Rank " + context.rank().orElseThrow(), pane -> everything(context, pane), () -> charts(context));
     }
 
     private static List<Chart> charts(Context context) {
@@ -52,53 +48,50 @@ final class RankView extends Page {
         return List.of("[] other ranks", "↑↓ scroll", "d debug");
     }
 
-    static List<Line> summary(RankHistory history, int width) {
+    static void summary(RankHistory history, TextPane pane) {
         ProcessState process = history.process();
-        List<Line> lines = Formats.fact("doing", doing(history), width);
+        pane.fact("doing", doing(history));
         List<Stall> stalls = Stall.allOf(process);
         if (stalls.size() == 1 && history.doing().kind() == Doing.Kind.WAITING)
-            lines.addAll(Formats.fact("waits for", stalls.getFirst().awaited(), width));
-        else stalls.forEach(stall -> lines.addAll(Formats.fact("waits", stall.describe(), width)));
+            pane.fact("waits for", stalls.getFirst().awaited());
+        else stalls.forEach(stall -> pane.fact("waits", stall.describe()));
         String where = ", pid " + process.pid() + " on " + process.host();
-        lines.add(Formats.fact(
+        pane.fact(
                 "state",
                 Formats.phase(process)
-                        .plus(where + ", started " + Formats.age((double) process.age(process.startedAt())) + " ago")));
-        process.faults().forEach(fault -> lines.addAll(Formats.fact("fault", fault.headline(), width)));
-        lines.addAll(resources(history, width));
-        lines.addAll(Formats.fact("program", process.program(), width));
-        lines.addAll(Formats.fact("library", process.library(), width));
-        if (process.isUnwatched()) return lines;
+                        .plus(where + ", started " + Formats.age((double) process.age(process.startedAt())) + " ago"));
+        process.faults().forEach(fault -> pane.fact("fault", fault.headline()));
+        resources(history, pane);
+        pane.fact("program", process.program());
+        pane.fact("library", process.library());
+        if (process.isUnwatched()) return;
         Traffic traffic = process.traffic();
-        lines.addAll(Formats.fact("sent", Formats.traffic(traffic.messagesSent(), traffic.bytesSent()), width));
-        lines.addAll(
-                Formats.fact("received", Formats.traffic(traffic.messagesReceived(), traffic.bytesReceived()), width));
-        lines.addAll(Formats.fact("peers", peers(process), width));
+        pane.fact("sent", Formats.traffic(traffic.messagesSent(), traffic.bytesSent()));
+        pane.fact("received", Formats.traffic(traffic.messagesReceived(), traffic.bytesReceived()));
+        pane.fact("peers", peers(process));
         long open = history.peers().stream()
                 .filter(peer -> peer.endpoint().isOpen())
                 .count();
-        if (open > 0) lines.addAll(Formats.fact("connections", open + " open", width));
+        if (open > 0) pane.fact("connections", open + " open");
         for (GroupState group : process.groups()) {
             if (group.sequence() == 0 || group.freed() || group.collective().isEmpty()) continue;
             String call = (group.active() ? "inside " : "after ") + group.call().describe();
-            lines.addAll(Formats.fact(
+            pane.fact(
                     "collective",
                     call + ", number " + group.sequence() + " of "
-                            + (process.isNative() ? group.describe() : "ranks " + group.members()),
-                    width));
+                            + (process.isNative() ? group.describe() : "ranks " + group.members()));
         }
         String label = "buffers";
         for (MemoryUse use : process.memory()) {
             if (use.peak() == 0) continue;
-            lines.add(Formats.fact(
+            pane.fact(
                     label,
                     Line.of(Text.bytes(use.bytes()))
                             .fitRight(9)
                             .plus("  " + use.name())
-                            .plus(", at most " + Text.bytes(use.peak()), TextStyle.DIM)));
+                            .plus(", at most " + Text.bytes(use.peak()), TextStyle.DIM));
             label = "";
         }
-        return lines;
     }
 
     static String doing(RankHistory history) {
@@ -111,20 +104,18 @@ final class RankView extends Page {
         return doing.text() + ", for " + age + " (since " + CLOCK.format(since) + ")";
     }
 
-    private static List<Line> resources(RankHistory history, int width) {
+    private static void resources(RankHistory history, TextPane pane) {
         Resources resources = history.process().resources();
-        List<Line> lines = new ArrayList<>();
         if (resources.cpuMillis() >= 0) {
             String now = history.latestLoad() < 0 ? "" : Formats.percent(history.latestLoad()) + " now, ";
             String total = Formats.millis((double) resources.cpuMillis()) + " in all, ";
-            lines.addAll(Formats.fact("CPU", now + total + Text.count(resources.threads(), "thread"), width));
-            lines.addAll(Formats.fact("resident", Formats.bytes((double) resources.residentBytes()), width));
+            pane.fact("CPU", now + total + Text.count(resources.threads(), "thread"));
+            pane.fact("resident", Formats.bytes((double) resources.residentBytes()));
         }
         if (!resources.cpus().isEmpty()) {
             String cpus = (resources.cpus().matches("\\d+") ? "CPU " : "CPUs ") + resources.cpus();
-            lines.addAll(Formats.fact("binding", resources.bound() ? cpus : "none; it may run on " + cpus, width));
+            pane.fact("binding", resources.bound() ? cpus : "none; it may run on " + cpus);
         }
-        return lines;
     }
 
     private static String peers(ProcessState process) {
@@ -138,16 +129,19 @@ final class RankView extends Page {
                 .collect(Collectors.joining("; "));
     }
 
-    private static List<Line> everything(RankHistory history, int width) {
-        List<Line> lines = summary(history, width);
+    private static void everything(Context context, TextPane pane) {
+        if (context.processes().isEmpty()) {
+            pane.add(Line.of("It has ended, and left no state file.", TextStyle.DIM));
+            return;
+        }
+        RankHistory history = context.history(context.processes().getFirst());
+        summary(history, pane);
         String label = "counters";
         for (CounterState counter : history.process().counters()) {
             Line value = Line.of(
                     Formats.count((double) counter.value()), counter.value() == 0 ? TextStyle.DIM : TextStyle.PLAIN);
-            lines.add(Formats.fact(
-                    label, value.fitRight(9).plus("  " + counter.name()).plus("  " + counter.help(), TextStyle.DIM)));
+            pane.fact(label, value.fitRight(9).plus("  " + counter.name()).plus("  " + counter.help(), TextStyle.DIM));
             label = "";
         }
-        return lines;
     }
 }

@@ -15,6 +15,7 @@ import dev.floe.probes.os.CpuList;
 import dev.floe.tui.draw.Box;
 import dev.floe.tui.draw.Columns;
 import dev.floe.tui.draw.Line;
+import dev.floe.tui.draw.TextPane;
 import dev.floe.tui.draw.TextStyle;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -252,8 +253,8 @@ final class RanksView extends ListView<ProcessState> {
     }
 
     @Override
-    List<Line> detail(ProcessState row, int width) {
-        return RankView.summary(context.history(row), width);
+    void detail(ProcessState row, TextPane pane) {
+        RankView.summary(context.history(row), pane);
     }
 
     @Override

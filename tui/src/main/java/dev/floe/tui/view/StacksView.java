@@ -4,6 +4,7 @@ import dev.floe.engine.text.Text;
 import dev.floe.probes.debug.RankStacks;
 import dev.floe.probes.debug.StackTree;
 import dev.floe.tui.draw.Line;
+import dev.floe.tui.draw.TextPane;
 import dev.floe.tui.draw.TextStyle;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -14,7 +15,7 @@ import java.util.concurrent.CompletableFuture;
 /** The ranks' stacks, merged. They are taken only on request, because that pauses the ranks' threads. */
 final class StacksView extends View {
     private final Context context;
-    private final Page page = new Page("Stacks, outermost call first", this::lines);
+    private final Page page = new Page("Stacks, outermost call first", this::write);
     private CompletableFuture<List<RankStacks>> stacks = new CompletableFuture<>();
     private boolean everything;
 
@@ -33,46 +34,47 @@ final class StacksView extends View {
         return page.draw(width, height);
     }
 
-    private List<Line> lines(int width) {
-        if (!stacks.isDone()) return List.of(Line.of("Taking the stacks…", TextStyle.DIM));
-        if (stacks.isCompletedExceptionally())
-            return Line.wrap(String.valueOf(stacks.exceptionNow().getMessage()), TextStyle.BAD, width);
-        List<Line> lines = new ArrayList<>();
+    private void write(TextPane pane) {
+        if (!stacks.isDone()) pane.add(Line.of("Taking the stacks…", TextStyle.DIM));
+        else if (stacks.isCompletedExceptionally())
+            pane.text(String.valueOf(stacks.exceptionNow().getMessage()), TextStyle.BAD);
+        else writeTrees(pane);
+    }
+
+    private void writeTrees(TextPane pane) {
         Map<String, List<Integer>> notes = new LinkedHashMap<>();
         for (RankStacks rank : stacks.resultNow()) {
             if (!rank.note().isEmpty())
                 notes.computeIfAbsent(rank.note(), _ -> new ArrayList<>()).add(rank.rank());
         }
-        notes.forEach(
-                (note, ranks) -> lines.addAll(Line.wrap(Text.ranks(ranks) + ": " + note, TextStyle.WARNING, width)));
+        notes.forEach((note, ranks) -> pane.text(Text.ranks(ranks) + ": " + note, TextStyle.WARNING));
         for (StackTree tree : StackTree.merge(stacks.resultNow(), everything)) {
-            if (!lines.isEmpty()) lines.add(Line.EMPTY);
-            lines.add(Line.of("thread " + tree.thread() + "  ", TextStyle.BOLD)
+            if (!pane.lines().isEmpty()) pane.add(Line.EMPTY);
+            pane.add(Line.of("thread " + tree.thread() + "  ", TextStyle.BOLD)
                     .plus(Text.ranks(tree.ranks()), TextStyle.TITLE));
-            add(tree, "", lines);
+            add(tree, "", pane);
         }
-        if (lines.isEmpty())
-            lines.add(Line.of("No thread is in the program's code. 'a' shows all threads.", TextStyle.DIM));
-        return lines;
+        if (pane.lines().isEmpty())
+            pane.add(Line.of("No thread is in the program's code. 'a' shows all threads.", TextStyle.DIM));
     }
 
-    private static void add(StackTree tree, String indent, List<Line> lines) {
+    private static void add(StackTree tree, String indent, TextPane pane) {
         for (String frame : tree.frames()) {
             int place = frame.indexOf('(') < 0 ? frame.length() : frame.indexOf('(');
-            lines.add(Line.of(indent, TextStyle.BORDER)
+            pane.add(Line.of(indent, TextStyle.BORDER)
                     .plus(frame.substring(0, place))
                     .plus(frame.substring(place), TextStyle.DIM));
         }
         if (!tree.faulted().isEmpty()) {
-            lines.add(Line.of(indent, TextStyle.BORDER)
+            pane.add(Line.of(indent, TextStyle.BORDER)
                     .plus("↑ " + Text.ranks(tree.faulted()) + " failed here", TextStyle.BAD));
         }
         for (int i = 0; i < tree.branches().size(); i++) {
             StackTree branch = tree.branches().get(i);
             boolean last = i == tree.branches().size() - 1;
-            lines.add(Line.of(indent + (last ? "└─ " : "├─ "), TextStyle.BORDER)
+            pane.add(Line.of(indent + (last ? "└─ " : "├─ "), TextStyle.BORDER)
                     .plus(Text.ranks(branch.ranks()), TextStyle.TITLE));
-            add(branch, indent + (last ? "   " : "│  "), lines);
+            add(branch, indent + (last ? "   " : "│  "), pane);
         }
     }
 

@@ -8,6 +8,7 @@ import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.VariableState;
 import dev.floe.tui.draw.Columns;
 import dev.floe.tui.draw.Line;
+import dev.floe.tui.draw.TextPane;
 import dev.floe.tui.draw.TextStyle;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -156,16 +157,15 @@ final class VariablesView extends ListView<VariablesView.Row> {
     }
 
     @Override
-    List<Line> detail(Row row, int width) {
-        List<Line> lines = Line.wrap(row.help(), TextStyle.PLAIN, width);
-        lines.addAll(Formats.fact("value", row.value().isEmpty() ? "(empty)" : row.value(), width));
-        lines.addAll(Formats.fact("origin", row.origin(), width));
-        lines.addAll(Formats.fact("takes", row.allowed(), width));
+    void detail(Row row, TextPane pane) {
+        pane.text(row.help(), TextStyle.PLAIN);
+        pane.fact("value", row.value().isEmpty() ? "(empty)" : row.value());
+        pane.fact("origin", row.origin());
+        pane.fact("takes", row.allowed());
         row.own().ifPresent(variable -> {
-            lines.addAll(Formats.fact("default", variable.defaultValue(), width));
-            lines.addAll(Formats.fact("shadows", String.join("\n", variable.shadowed()), width));
+            pane.fact("default", variable.defaultValue());
+            pane.fact("shadows", String.join("\n", variable.shadowed()));
         });
-        return lines;
     }
 
     @Override
