@@ -6,10 +6,12 @@ import dev.floe.probes.model.MissingRows;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.Trend;
+import dev.floe.tui.draw.Keys;
 import dev.floe.tui.draw.Line;
 import dev.floe.tui.draw.TextStyle;
+import dev.floe.tui.job.LatestJob;
 import dev.floe.tui.view.Formats;
-import dev.floe.tui.view.LatestJob;
+import dev.floe.tui.view.Navigation;
 import dev.floe.tui.view.Tab;
 import java.util.ArrayList;
 import java.util.List;
@@ -116,7 +118,7 @@ final class Chrome {
             List<String> keys = !place.isInteractive()
                     ? List.of()
                     : mayAct ? List.of("f fault", "d debug", "r resume") : List.of("f fault");
-            Line right = Line.of(" ").plus(hints(keys, width - 1, press)).styled(TextStyle.ICE);
+            Line right = Line.of(" ").plus(Keys.hints(keys, width - 1, press)).styled(TextStyle.ICE);
             String text = " FROZEN " + who + ": " + frozen.getFirst().activity();
             return Optional.of(Line.of(text, TextStyle.ICE)
                     .fit(width - right.width(), TextStyle.ICE)
@@ -141,24 +143,5 @@ final class Chrome {
 
     private static Line strip(String text, String right, TextStyle style, int width) {
         return Line.of(" " + text, style).fit(width - right.length(), style).plus(right, style);
-    }
-
-    /** As many of the keys as fit. A click on one presses it. */
-    static Line hints(List<String> hints, int width, Consumer<String> press) {
-        Line line = Line.EMPTY;
-        for (String hint : hints) {
-            int space = hint.indexOf(' ');
-            String shown = hint.substring(0, space);
-            String key = switch (shown) {
-                case "Esc" -> "Escape";
-                case "Ctrl-U" -> "Ctrl-u";
-                case "[]" -> "]";
-                default -> shown;
-            };
-            Line label = Line.of(shown, TextStyle.TITLE).plus(hint.substring(space));
-            Line longer = line.plus(label.onClick(() -> press.accept(key))).plus("  ");
-            if (longer.width() <= width) line = longer;
-        }
-        return line;
     }
 }

@@ -5,11 +5,15 @@ import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.process.LocalSource;
 import dev.floe.tui.draw.Box;
+import dev.floe.tui.draw.Dialog;
 import dev.floe.tui.draw.Input;
 import dev.floe.tui.draw.Keys;
 import dev.floe.tui.draw.Line;
 import dev.floe.tui.draw.TextStyle;
+import dev.floe.tui.job.Actions;
+import dev.floe.tui.job.Poller;
 import dev.floe.tui.view.Findings;
+import dev.floe.tui.view.Navigation;
 import dev.floe.tui.view.Page;
 import dev.floe.tui.view.Tab;
 import dev.floe.tui.view.View;
@@ -29,7 +33,7 @@ final class Session {
     private static final int MIN_HEIGHT = 8;
     private static final List<Long> INTERVALS = List.of(100L, 250L, 500L, 1000L, 2000L, 5000L, 10_000L);
 
-    private final Poller monitor;
+    private final Poller poller;
     private final Settings settings;
     private final Actions actions;
     private final Navigation place;
@@ -39,16 +43,17 @@ final class Session {
     private boolean over;
     private List<Line> shown = List.of();
 
-    Session(Poller monitor, Settings settings, Actions actions, boolean interactive) {
-        this.monitor = monitor;
+    Session(Poller poller, Settings settings, Actions actions, boolean interactive) {
+        this.poller = poller;
         this.settings = settings;
         this.actions = actions;
-        place = new Navigation(monitor, settings, actions, interactive);
+        place = new Navigation(poller, actions, settings.prefix(), interactive);
+        place.startAt(settings.jobId(), settings.rank(), settings.tab());
     }
 
     /** Takes new data, and says whether there was any. */
     boolean update() {
-        boolean fresh = !paused && place.sample().number() != monitor.latest().number();
+        boolean fresh = !paused && place.sample().number() != poller.latest().number();
         if (fresh) place.update();
         return actions.takeNews() || fresh;
     }
@@ -59,7 +64,7 @@ final class Session {
         if (width < MIN_WIDTH || height < MIN_HEIGHT) {
             lines.addAll(Line.wrap("The window is too small. q quits.", TextStyle.WARNING, width));
         } else {
-            boolean mayAct = !settings.readOnly() && monitor.source() instanceof LocalSource;
+            boolean mayAct = !settings.readOnly() && poller.source() instanceof LocalSource;
             List<Line> footer = place.isInteractive() ? footer(width) : List.of();
             lines.addAll(Chrome.above(place, modes(), mayAct, width, this::command));
             int room = Math.max(2, height - lines.size() - footer.size());
@@ -80,13 +85,13 @@ final class Session {
         if (!place.isLive()) return "snapshot";
         if (!place.isInteractive()) return "";
         String pace =
-                paused ? "PAUSED" : "every " + Text.duration(monitor.interval().toNanos());
+                paused ? "PAUSED" : "every " + Text.duration(poller.interval().toNanos());
         return settings.readOnly() ? "read-only  " + pace : pace;
     }
 
     private List<Line> footer(int width) {
         View view = place.view();
-        Line always = Chrome.hints(
+        Line always = Keys.hints(
                 typingFilter ? List.of("Enter keep", "Esc clear") : List.of("? help", "q quit"), width, this::command);
         Line left = Line.of(" ");
         if (typingFilter || !view.filter.isEmpty())
@@ -97,7 +102,7 @@ final class Session {
         if (place.canGoBack() || !view.filter.isEmpty()) hints.add(view.filter.isEmpty() ? "Esc back" : "Esc clear");
         if (place.isLive()) hints.add(paused ? "p go on" : "p pause");
         if (place.hasJob()) hints.addAll(List.of("w why", "Tab next view"));
-        if (!typingFilter) left = left.plus(Chrome.hints(hints, width - left.width() - always.width(), this::command));
+        if (!typingFilter) left = left.plus(Keys.hints(hints, width - left.width() - always.width(), this::command));
         List<Line> lines = new ArrayList<>(actions.message().wrapped(width));
         lines.add(left.spread(always, width, TextStyle.PLAIN));
         return lines;
@@ -163,10 +168,10 @@ final class Session {
             case "p", " " -> paused = !paused;
             case "+", "=" ->
                 changeInterval(INTERVALS.stream()
-                        .filter(millis -> millis > monitor.interval().toMillis()));
+                        .filter(millis -> millis > poller.interval().toMillis()));
             case "-" ->
                 changeInterval(INTERVALS.reversed().stream()
-                        .filter(millis -> millis < monitor.interval().toMillis()));
+                        .filter(millis -> millis < poller.interval().toMillis()));
             case "Tab", "ReverseTab" ->
                 place.show(
                         tabs.get(Math.floorMod(tabs.indexOf(place.tab()) + (key.equals("Tab") ? 1 : -1), tabs.size())));
@@ -178,7 +183,7 @@ final class Session {
     }
 
     private void changeInterval(Stream<Long> candidates) {
-        candidates.findFirst().ifPresent(millis -> monitor.interval(Duration.ofMillis(millis)));
+        candidates.findFirst().ifPresent(millis -> poller.interval(Duration.ofMillis(millis)));
     }
 
     private void pressInJob(String key) {

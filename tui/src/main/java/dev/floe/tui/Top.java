@@ -6,6 +6,8 @@ import dev.floe.probes.process.StateSource;
 import dev.floe.tui.draw.Display;
 import dev.floe.tui.draw.Input;
 import dev.floe.tui.draw.TextStyle;
+import dev.floe.tui.job.Actions;
+import dev.floe.tui.job.Poller;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -36,10 +38,10 @@ public final class Top {
     }
 
     public void run(Terminals terminals) throws IOException, InterruptedException {
-        try (Poller monitor = new Poller(source, settings.interval(), settings.jobId())) {
-            Actions actions = new Actions(monitor, settings.readOnly());
-            Session session = new Session(monitor, settings, actions, true);
-            monitor.start();
+        try (Poller poller = new Poller(source, settings.interval(), settings.jobId())) {
+            Actions actions = new Actions(poller, settings.readOnly());
+            Session session = new Session(poller, settings, actions, true);
+            poller.start();
             while (true) {
                 Optional<Runnable> interlude;
                 try (Terminal terminal = terminals.open();
@@ -83,20 +85,20 @@ public final class Top {
 
     /** One frame as plain text, as tall as its content. */
     public List<String> print(int width) throws InterruptedException {
-        try (Poller monitor = new Poller(source, settings.interval(), settings.jobId())) {
-            if (source.isLive() && !monitor.latest().jobs().isEmpty()) {
+        try (Poller poller = new Poller(source, settings.interval(), settings.jobId())) {
+            if (source.isLive() && !poller.latest().jobs().isEmpty()) {
                 Thread.sleep(TIME_FOR_RATES);
-                monitor.read();
+                poller.read();
             }
-            List<String> frame = frame(monitor, width);
-            if (!monitor.owesVariables()) return frame;
-            monitor.read();
-            return frame(monitor, width);
+            List<String> frame = frame(poller, width);
+            if (!poller.owesVariables()) return frame;
+            poller.read();
+            return frame(poller, width);
         }
     }
 
-    private List<String> frame(Poller monitor, int width) {
-        return new Session(monitor, settings, new Actions(monitor, true), false)
+    private List<String> frame(Poller poller, int width) {
+        return new Session(poller, settings, new Actions(poller, true), false)
                 .frame(width, TALLEST_PRINT).stream()
                         .filter(line -> !line.text().matches("│? *│? *"))
                         .map(settings.look()::text)

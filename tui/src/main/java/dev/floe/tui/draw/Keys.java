@@ -1,6 +1,8 @@
 package dev.floe.tui.draw;
 
+import java.util.List;
 import java.util.OptionalInt;
+import java.util.function.Consumer;
 
 /** What keys mean everywhere. */
 public final class Keys {
@@ -32,5 +34,24 @@ public final class Keys {
         if (key.equals("Backspace")) return text.substring(0, Math.max(0, text.length() - 1));
         if (key.equals("Ctrl-u")) return "";
         return key.length() == 1 ? text + key : text;
+    }
+
+    /** As many of the keys as fit. A click on one presses it. */
+    public static Line hints(List<String> hints, int width, Consumer<String> press) {
+        Line line = Line.EMPTY;
+        for (String hint : hints) {
+            int space = hint.indexOf(' ');
+            String shown = hint.substring(0, space);
+            String key = switch (shown) {
+                case "Esc" -> "Escape";
+                case "Ctrl-U" -> "Ctrl-u";
+                case "[]" -> "]";
+                default -> shown;
+            };
+            Line label = Line.of(shown, TextStyle.TITLE).plus(hint.substring(space));
+            Line longer = line.plus(label.onClick(() -> press.accept(key))).plus("  ");
+            if (longer.width() <= width) line = longer;
+        }
+        return line;
     }
 }

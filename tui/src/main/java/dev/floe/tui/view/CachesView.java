@@ -18,8 +18,8 @@ final class CachesView extends RankRowsView<CacheHistory> {
     private static final int MAP_LINES = 3;
     private static final int MAX_REGIONS = 1000;
 
-    CachesView(Context context) {
-        super(context, process -> context.history(process).caches(), CacheHistory::key);
+    CachesView(Navigation place) {
+        super(place, process -> place.history(process).caches(), CacheHistory::key);
     }
 
     @Override
@@ -40,15 +40,15 @@ final class CachesView extends RankRowsView<CacheHistory> {
         columns.number("SIZE", row -> cache(row).bytes(), Formats::bytes);
         columns.number("PEAK", row -> row.item().peakBytes(), Formats::bytes);
         columns.number("LIMIT", row -> cache(row).maxBytes(), Formats::bytes);
-        if (context.isLive()) Formats.addGrowth(columns, row -> row.item().growth(), Formats::bytes);
-        if (context.drawsHistory())
+        if (place.isLive()) Formats.addGrowth(columns, row -> row.item().growth(), Formats::bytes);
+        if (place.drawsHistory())
             columns.history(row -> cache(row).bytes(), row -> row.item().bytes().values(), TextStyle.GOOD);
         columns.number("HITS", row -> cache(row).hits(), Formats::count).from(120);
         columns.number("MISSES", row -> cache(row).misses(), Formats::count).from(120);
         columns.number("EVICTED", row -> cache(row).evictions(), Formats::count, TextStyle.WARNING)
                 .from(100);
         columns.number("INVALIDATED", row -> cache(row).invalidations(), Formats::count)
-                .from(context.drawsHistory() ? 140 : 100);
+                .from(place.drawsHistory() ? 140 : 100);
     }
 
     private static Line hitRate(CacheState cache) {
@@ -68,7 +68,7 @@ final class CachesView extends RankRowsView<CacheHistory> {
 
     @Override
     List<Chart> charts(RankRow<CacheHistory> row) {
-        Series times = context.history(row.process()).times();
+        Series times = place.history(row.process()).times();
         return List.of(
                 Chart.of("Size", row.item().bytes(), times, Formats::bytes, TextStyle.GOOD),
                 Chart.of("Misses", row.item().misses(), times, Formats::rate, TextStyle.WARNING),

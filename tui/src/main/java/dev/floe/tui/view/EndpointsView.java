@@ -14,8 +14,8 @@ import java.util.List;
 
 /** The connections, with the selected one's protocol table and the transports that lost. */
 final class EndpointsView extends RankRowsView<EndpointState> {
-    EndpointsView(Context context) {
-        super(context, ProcessState::endpoints, endpoint -> List.of(endpoint.worker(), endpoint.peer()));
+    EndpointsView(Navigation place) {
+        super(place, ProcessState::endpoints, endpoint -> List.of(endpoint.worker(), endpoint.peer()));
     }
 
     @Override
@@ -25,8 +25,8 @@ final class EndpointsView extends RankRowsView<EndpointState> {
 
     @Override
     void addColumns(Columns<RankRow<EndpointState>> columns) {
-        boolean hasAddresses = context.processes().stream()
-                .anyMatch(process -> !context.history(process).peers().isEmpty());
+        boolean hasAddresses = place.processes().stream()
+                .anyMatch(process -> !place.history(process).peers().isEmpty());
         columns.id("RANK", RankRow::rank, "-");
         columns.id("PEER", row -> row.item().peer(), "-");
         columns.text("TRANSPORT", this::transport, TextStyle.ACCENT);
@@ -44,12 +44,12 @@ final class EndpointsView extends RankRowsView<EndpointState> {
     /** A quick reading of a watched rank does not say which peer takes which path. */
     private String transport(RankRow<EndpointState> row) {
         if (!row.process().isNative()) return row.item().transport();
-        return context.whole(row.process()).transportTo(row.item().peer());
+        return place.poller.whole(row.process()).transportTo(row.item().peer());
     }
 
     @Override
     String nothing() {
-        if (context.processes().stream().anyMatch(ProcessState::isNative))
+        if (place.processes().stream().anyMatch(ProcessState::isNative))
             return "No point-to-point message has been seen. Collectives are not counted here.";
         return "There is no endpoint yet. A connection is made on first use.";
     }
@@ -78,7 +78,7 @@ final class EndpointsView extends RankRowsView<EndpointState> {
         pane.fact(endpoint.state(), endpoint.cause());
         if (endpoint.routes().isEmpty()) pane.add(Line.of("It has carried no message yet.", TextStyle.DIM));
         else pane.table(routeColumns(), endpoint.routes(), Integer.MAX_VALUE);
-        Explanation explanation = Explanation.of(context.whole(row.process()), endpoint);
+        Explanation explanation = Explanation.of(place.poller.whole(row.process()), endpoint);
         explanation.singleCopies().ifPresent(text -> pane.text(text, TextStyle.DIM));
         pane.add(Line.EMPTY);
         for (Explanation.Candidate candidate : explanation.candidates()) {

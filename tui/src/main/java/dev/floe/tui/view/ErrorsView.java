@@ -12,8 +12,8 @@ import java.util.List;
 
 /** The errors that ranks lived through, and their faults. */
 final class ErrorsView extends RankRowsView<ErrorState> {
-    ErrorsView(Context context) {
-        super(context, ProcessState::errorsAndFaults, error -> List.of(error.kind(), error.peer(), error.firstAt()));
+    ErrorsView(Navigation place) {
+        super(place, ProcessState::errorsAndFaults, error -> List.of(error.kind(), error.peer(), error.firstAt()));
     }
 
     @Override

@@ -16,8 +16,8 @@ final class EventsView extends ListView<LiveEvents.Line> {
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("HH:mm:ss.SSS").withZone(ZoneId.systemDefault());
 
-    EventsView(Context context) {
-        super(context, event -> event);
+    EventsView(Navigation place) {
+        super(place, event -> event);
     }
 
     @Override
@@ -40,19 +40,19 @@ final class EventsView extends ListView<LiveEvents.Line> {
 
     @Override
     List<LiveEvents.Line> rows() {
-        int only = context.rank().orElse(-1);
-        return context.events().reversed().stream()
+        int only = place.rank().orElse(-1);
+        return place.events().reversed().stream()
                 .filter(event -> only < 0 || event.rank() == only)
                 .toList();
     }
 
     @Override
     String nothing() {
-        if (!context.isLive()) return "The snapshot holds no events, since no rank was recording.";
-        if (context.processes().stream().anyMatch(process -> process.reading().isRemote())) {
+        if (!place.isLive()) return "The snapshot holds no events, since no rank was recording.";
+        if (place.processes().stream().anyMatch(process -> process.reading().isRemote())) {
             return "Events are shown only on the ranks' own host, without --hosts.";
         }
-        return context.processes().stream().anyMatch(LiveEvents::isRecording)
+        return place.processes().stream().anyMatch(LiveEvents::isRecording)
                 ? "Recording. Events come about a second late, and a job that runs smoothly has few."
                 : "No rank is recording. Press e to record until top ends, or start the job with --record DIR.";
     }
@@ -71,13 +71,13 @@ final class EventsView extends ListView<LiveEvents.Line> {
     @Override
     public boolean press(String key) {
         if (!key.equals("e")) return super.press(key);
-        context.recordEvents();
+        place.actions.recordEvents(place.watched().job().id(), place.processes());
         return true;
     }
 
     @Override
     public List<String> hints() {
-        return context.isLive() ? List.of("e record", "/ filter", "s sort", "Home follow") : super.hints();
+        return place.isLive() ? List.of("e record", "/ filter", "s sort", "Home follow") : super.hints();
     }
 
     @Override

@@ -63,7 +63,7 @@ final class HeatMapView extends View {
         }
     }
 
-    private final Context context;
+    private final Navigation place;
     private final boolean hasCursor;
     private Measure measure;
     private int sender;
@@ -71,11 +71,11 @@ final class HeatMapView extends View {
     private int span = 1;
     private boolean clicked;
     /** Without a cursor it is a pane of another view. */
-    HeatMapView(Context context, boolean hasCursor) {
-        this.context = context;
+    HeatMapView(Navigation place, boolean hasCursor) {
+        this.place = place;
         this.hasCursor = hasCursor;
-        measure = firstMeasure(context.watched().trend());
-        sender = context.rank().orElse(0);
+        measure = firstMeasure(place.watched().trend());
+        sender = place.rank().orElse(0);
         receiver = (sender + 1) % size();
     }
 
@@ -87,7 +87,7 @@ final class HeatMapView extends View {
     }
 
     private int size() {
-        return context.watched().job().size();
+        return place.watched().job().size();
     }
 
     @Override
@@ -99,7 +99,7 @@ final class HeatMapView extends View {
         Cells cells = cells();
         int count = cells.values.length;
         int cellWidth = Math.clamp(columns / count, 1, WIDEST_CELL);
-        int cellHeight = context.isInteractive() ? Math.clamp(rows / count, 1, Math.max(1, cellWidth / 3)) : 1;
+        int cellHeight = place.isInteractive() ? Math.clamp(rows / count, 1, Math.max(1, cellWidth / 3)) : 1;
         List<Line> lines =
                 new ArrayList<>(List.of(Line.spaces(margin, TextStyle.PLAIN).plus(receivers(count, cellWidth))));
         for (int row = 0; row < count; row++) {
@@ -131,7 +131,7 @@ final class HeatMapView extends View {
     }
 
     private Cells cells() {
-        Trend trend = context.watched().trend();
+        Trend trend = place.watched().trend();
         int count = Math.ceilDiv(size(), span);
         double[][] values = new double[count][count];
         for (ProcessState process : trend.job().processes()) {
@@ -182,7 +182,7 @@ final class HeatMapView extends View {
     }
 
     private String withoutRankTraffic() {
-        if (context.watched().job().isUnwatched())
+        if (place.watched().job().isUnwatched())
             return "It runs without 'floe watch', so its messages are not counted.";
         boolean isRate = measure == Measure.BYTE_RATE || measure == Measure.MESSAGE_RATE;
         if (isRate) return "Nothing passed between ranks just now." + (hasCursor ? " 'm' shows the totals." : "");
@@ -192,7 +192,7 @@ final class HeatMapView extends View {
     private Line selection(Cells cells) {
         Line line = Line.of(group(sender) + " → " + group(receiver) + "  ", TextStyle.BOLD)
                 .plus(measure.show(cells.values[sender / span][receiver / span]), TextStyle.ACCENT);
-        EndpointState endpoint = context.watched()
+        EndpointState endpoint = place.watched()
                 .job()
                 .rank(sender)
                 .map(process -> process.endpointsByRank().get(receiver))
@@ -218,9 +218,9 @@ final class HeatMapView extends View {
             case "ArrowDown", "j", Keys.WHEEL_DOWN -> sender = Math.min(size() - 1, sender + span);
             case "ArrowLeft", "h" -> receiver = Math.max(0, receiver - span);
             case "ArrowRight", "l" -> receiver = Math.min(size() - 1, receiver + span);
-            case "Enter" -> context.openRank(sender, Tab.ENDPOINTS);
+            case "Enter" -> place.openRank(sender, Tab.ENDPOINTS);
             case "m" -> {
-                List<Measure> all = List.of(Measure.values()).subList(context.isLive() ? 0 : 2, 4);
+                List<Measure> all = List.of(Measure.values()).subList(place.isLive() ? 0 : 2, 4);
                 measure = all.get((all.indexOf(measure) + 1) % all.size());
             }
             default -> {

@@ -4,17 +4,18 @@ import dev.floe.probes.model.Rates;
 import dev.floe.tui.draw.Columns;
 import dev.floe.tui.draw.TextPane;
 import dev.floe.tui.draw.TextStyle;
+import dev.floe.tui.job.LatestJob;
 import java.util.List;
 
 /** Every job. */
-public final class JobsView extends ListView<LatestJob> {
-    public JobsView(Context context) {
-        super(context, watched -> watched.job().id());
+final class JobsView extends ListView<LatestJob> {
+    JobsView(Navigation place) {
+        super(place, watched -> watched.job().id());
     }
 
     @Override
     String title() {
-        return "Jobs " + context.place();
+        return "Jobs " + place.poller.source().place();
     }
 
     @Override
@@ -35,7 +36,9 @@ public final class JobsView extends ListView<LatestJob> {
 
     @Override
     List<LatestJob> rows() {
-        return context.jobs().stream().filter(watched -> !watched.ended()).toList();
+        return place.sample().jobs().stream()
+                .filter(watched -> !watched.ended())
+                .toList();
     }
 
     @Override
@@ -55,6 +58,6 @@ public final class JobsView extends ListView<LatestJob> {
 
     @Override
     void drill(LatestJob row) {
-        context.openJob(row.job().id());
+        place.openJob(row.job().id());
     }
 }

@@ -18,15 +18,15 @@ import org.jspecify.annotations.Nullable;
 abstract class ListView<T> extends View {
     private static final int FRAME_AND_HEADING = 3;
 
-    final Context context;
+    final Navigation place;
     final ScrollingTable<T> grid;
     private final Function<T, Object> key;
     private int mostRows = 1;
     private ScrollingText detailText = new ScrollingText();
     private @Nullable Object detailKey;
 
-    ListView(Context context, Function<T, Object> key) {
-        this.context = context;
+    ListView(Navigation place, Function<T, Object> key) {
+        this.place = place;
         this.key = key;
         grid = new ScrollingTable<>(key, this::drill);
     }
@@ -58,7 +58,7 @@ abstract class ListView<T> extends View {
     }
 
     final List<Line> table(int width, int height) {
-        return table(width, height, context.isInteractive());
+        return table(width, height, place.isInteractive());
     }
 
     final List<Line> table(int width, int height, boolean isChosenFrom) {
@@ -71,9 +71,9 @@ abstract class ListView<T> extends View {
     @Override
     public List<Line> draw(int width, int height) {
         int wanted = update(width);
-        if (grid.size() == 0 || height < 14 || !context.isInteractive()) return table(width, height);
+        if (grid.size() == 0 || height < 14 || !place.isInteractive()) return table(width, height);
         T row = grid.selection().orElseThrow();
-        List<Chart> charts = context.drawsHistory() ? charts(row) : List.of();
+        List<Chart> charts = place.drawsHistory() ? charts(row) : List.of();
         int below = charts.isEmpty() ? Math.max(8, height / 3) : height * 11 / 20;
         List<Line> lines = new ArrayList<>(table(width, Math.min(wanted, height - below)));
         lines.addAll(Chart.above(charts, width, height - lines.size()));
@@ -101,12 +101,12 @@ abstract class ListView<T> extends View {
         Supplier<Optional<T>> current = () -> rows().stream()
                 .filter(candidate -> key.apply(candidate).equals(wanted))
                 .findFirst();
-        context.open(new Page(
+        place.open(new Page(
                 name(row),
                 pane -> current.get()
                         .ifPresentOrElse(now -> detail(now, pane), () -> pane.text("It is gone.", TextStyle.DIM)),
                 () -> current.get()
-                        .filter(_ -> context.drawsHistory())
+                        .filter(_ -> place.drawsHistory())
                         .map(this::charts)
                         .orElse(List.of())));
     }

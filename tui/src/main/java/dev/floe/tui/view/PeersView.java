@@ -11,6 +11,7 @@ import dev.floe.probes.model.Traffic;
 import dev.floe.tui.draw.Columns;
 import dev.floe.tui.draw.TextPane;
 import dev.floe.tui.draw.TextStyle;
+import dev.floe.tui.job.LatestJob;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -43,14 +44,14 @@ final class PeersView extends ListView<PeersView.Row> {
 
     private record End(long connection, boolean dialled) {}
 
-    PeersView(Context context) {
-        super(context, row -> List.of(row.process.rank(), row.peer.key()));
+    PeersView(Navigation place) {
+        super(place, row -> List.of(row.process.rank(), row.peer.key()));
     }
 
     @Override
     String title() {
-        Set<String> roles = context.processes().stream()
-                .flatMap(process -> context.history(process).peers().stream())
+        Set<String> roles = place.processes().stream()
+                .flatMap(process -> place.history(process).peers().stream())
                 .map(peer -> role(peer.endpoint()))
                 .collect(Collectors.toSet());
         return roles.equals(Set.of("Client")) || roles.equals(Set.of("Server"))
@@ -66,10 +67,10 @@ final class PeersView extends ListView<PeersView.Row> {
     List<Row> rows() {
         Map<End, Optional<RankHistory>> ends = ends();
         List<Row> rows = new ArrayList<>();
-        for (ProcessState process : context.processes()) {
+        for (ProcessState process : place.processes()) {
             Map<List<Integer>, List<QueueEntry>> queues = process.queues().stream()
                     .collect(Collectors.groupingBy(entry -> List.of(entry.worker(), entry.peer())));
-            for (PeerHistory peer : context.history(process).peers()) {
+            for (PeerHistory peer : place.history(process).peers()) {
                 EndpointState endpoint = peer.endpoint();
                 rows.add(new Row(
                         process,
@@ -85,7 +86,7 @@ final class PeersView extends ListView<PeersView.Row> {
     /** Where two connections happen to have one number, neither is named. */
     private Map<End, Optional<RankHistory>> ends() {
         Map<End, Optional<RankHistory>> ends = new HashMap<>();
-        for (LatestJob job : context.jobs()) {
+        for (LatestJob job : place.sample().jobs()) {
             for (RankHistory history : job.trend().histories().values()) {
                 for (PeerHistory peer : history.peers()) {
                     End end = new End(
@@ -99,20 +100,20 @@ final class PeersView extends ListView<PeersView.Row> {
 
     @Override
     void addColumns(Columns<Row> columns) {
-        if (context.watched().job().size() > 1) columns.id("RANK", row -> row.process.rank(), "-");
+        if (place.watched().job().size() > 1) columns.id("RANK", row -> row.process.rank(), "-");
         columns.id("PEER", row -> row.endpoint().peer(), "-");
         columns.text("ADDRESS", row -> Formats.address(row.endpoint()));
-        if (context.isLive()) {
+        if (place.isLive()) {
             columns.number("IN/S", row -> row.peer.rates().messagesReceived(), Formats::count);
             columns.number("OUT/S", row -> row.peer.rates().messagesSent(), Formats::count);
         }
-        if (context.drawsHistory())
+        if (place.drawsHistory())
             columns.history(
                             row -> row.peer.rates().messagesReceived(),
                             row -> row.peer.received().values(),
                             TextStyle.ACCENT)
                     .from(100);
-        int totals = context.isLive() ? 120 : 0;
+        int totals = place.isLive() ? 120 : 0;
         columns.number("MSG IN", row -> row.traffic().messagesReceived(), Formats::count)
                 .from(totals);
         columns.number("MSG OUT", row -> row.traffic().messagesSent(), Formats::count)
@@ -127,7 +128,7 @@ final class PeersView extends ListView<PeersView.Row> {
 
     @Override
     String nothing() {
-        Traffic all = context.processes().stream().map(ProcessState::traffic).reduce(Traffic.NONE, Traffic::plus);
+        Traffic all = place.processes().stream().map(ProcessState::traffic).reduce(Traffic.NONE, Traffic::plus);
         if (all.equals(Traffic.NONE)) return "No connection has been made yet.";
         return "No connection is open. Earlier ones carried " + all.messagesReceived() + " messages in and "
                 + all.messagesSent() + " out.";
@@ -140,7 +141,7 @@ final class PeersView extends ListView<PeersView.Row> {
 
     @Override
     List<Chart> charts(Row row) {
-        Series times = context.history(row.process).times();
+        Series times = place.history(row.process).times();
         return List.of(
                 Chart.of("Messages received", row.peer.received(), times, Formats::rate, TextStyle.GOOD),
                 Chart.of("Messages sent", row.peer.sent(), times, Formats::rate, TextStyle.ACCENT));

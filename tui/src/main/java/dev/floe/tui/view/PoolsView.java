@@ -17,8 +17,8 @@ import java.util.List;
 final class PoolsView extends RankRowsView<PoolHistory> {
     private static final int GAUGE_WIDTH = 16;
 
-    PoolsView(Context context) {
-        super(context, process -> context.history(process).pools(), PoolHistory::key);
+    PoolsView(Navigation place) {
+        super(place, process -> place.history(process).pools(), PoolHistory::key);
     }
 
     @Override
@@ -40,8 +40,8 @@ final class PoolsView extends RankRowsView<PoolHistory> {
 
     @Override
     void addColumns(Columns<RankRow<PoolHistory>> columns) {
-        boolean severalWorkers = context.processes().stream()
-                .anyMatch(process -> process.workers().size() > 1);
+        boolean severalWorkers =
+                place.processes().stream().anyMatch(process -> process.workers().size() > 1);
         columns.id("RANK", RankRow::rank, "-");
         columns.line("POOL", row -> Line.of(pool(row).name(), style(row)));
         columns.text("OWNER", row -> pool(row).owner()).from(severalWorkers ? 0 : 150);
@@ -49,10 +49,10 @@ final class PoolsView extends RankRowsView<PoolHistory> {
         columns.number("PEAK", row -> pool(row).peak(), Formats::exact);
         columns.number("CAPACITY", row -> pool(row).capacity(), Formats::exact).from(severalWorkers ? 100 : 0);
         columns.number("LIMIT", row -> pool(row).limit(), Formats::exact);
-        if (context.isLive()) Formats.addGrowth(columns, row -> row.item().growth(), Formats::count);
-        if (context.drawsHistory())
+        if (place.isLive()) Formats.addGrowth(columns, row -> row.item().growth(), Formats::count);
+        if (place.drawsHistory())
             columns.history(row -> pool(row).share(), row -> row.item().inUse().values(), TextStyle.GOOD);
-        columns.number("MEMORY", row -> bytes(pool(row)), Formats::bytes).from(context.drawsHistory() ? 140 : 100);
+        columns.number("MEMORY", row -> bytes(pool(row)), Formats::bytes).from(place.drawsHistory() ? 140 : 100);
         if (isNative()) columns.number("CHUNKS", row -> pool(row).chunks(), Formats::exact);
         else columns.number("REFUSED", row -> pool(row).exhausted(), Formats::count, TextStyle.BAD);
         columns.from(100);
@@ -85,7 +85,7 @@ final class PoolsView extends RankRowsView<PoolHistory> {
 
     @Override
     List<Chart> charts(RankRow<PoolHistory> row) {
-        Series times = context.history(row.process()).times();
+        Series times = place.history(row.process()).times();
         return List.of(
                 Chart.of("In use", row.item().inUse(), times, Formats::count, TextStyle.GOOD),
                 Chart.of("Capacity", row.item().capacity(), times, Formats::count, TextStyle.ACCENT));

@@ -15,8 +15,8 @@ import java.util.List;
 final class QueuesView extends RankRowsView<QueueEntry> {
     private static final long OLD_MILLIS = 1000;
 
-    QueuesView(Context context) {
-        super(context, ProcessState::queues, entry -> List.of(entry.worker(), entry.kind(), entry.id()));
+    QueuesView(Navigation place) {
+        super(place, ProcessState::queues, entry -> List.of(entry.worker(), entry.kind(), entry.id()));
     }
 
     @Override
@@ -78,7 +78,7 @@ final class QueuesView extends RankRowsView<QueueEntry> {
         if (row.process().isNative())
             row.process().groupOf(entry).ifPresent(group -> pane.fact("on", group.describe()));
         else pane.fact("service", entry.service() + ", context " + entry.context() + ", worker " + entry.worker());
-        for (Finding finding : context.watched().diagnosis().findings()) {
+        for (Finding finding : place.watched().diagnosis().findings()) {
             if (finding.ranks().contains(row.rank())) pane.fact("finding", finding.summary());
         }
     }

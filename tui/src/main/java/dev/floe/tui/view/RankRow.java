@@ -6,8 +6,8 @@ import java.util.function.Function;
 
 /** A row of some rank's table. */
 record RankRow<T>(ProcessState process, T item) {
-    static <T> List<RankRow<T>> allOf(Context context, Function<ProcessState, List<T>> table) {
-        return context.processes().stream()
+    static <T> List<RankRow<T>> allOf(Navigation place, Function<ProcessState, List<T>> table) {
+        return place.processes().stream()
                 .flatMap(process -> table.apply(process).stream().map(item -> new RankRow<>(process, item)))
                 .toList();
     }

@@ -11,23 +11,23 @@ abstract class RankRowsView<T> extends ListView<RankRow<T>> {
     private final Function<ProcessState, List<T>> table;
 
     /** The key tells the rows of one rank apart. */
-    RankRowsView(Context context, Function<ProcessState, List<T>> table, Function<T, Object> key) {
-        super(context, row -> List.of(row.rank(), key.apply(row.item())));
+    RankRowsView(Navigation place, Function<ProcessState, List<T>> table, Function<T, Object> key) {
+        super(place, row -> List.of(row.rank(), key.apply(row.item())));
         this.table = table;
     }
 
     @Override
     List<RankRow<T>> rows() {
-        return RankRow.allOf(context, table);
+        return RankRow.allOf(place, table);
     }
 
     boolean isNative() {
-        return context.processes().stream().anyMatch(ProcessState::isNative);
+        return place.processes().stream().anyMatch(ProcessState::isNative);
     }
 
     /** Why a watched job shows no pool or cache. */
     Optional<String> whyNoneOfUcx() {
-        return context.processes().stream()
+        return place.processes().stream()
                 .flatMap(process -> process.libraries().stream())
                 .findFirst()
                 .flatMap(library -> library.whyPoolsAreUnread().or(library::whyUcxIsAbsent))

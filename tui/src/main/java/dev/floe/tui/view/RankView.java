@@ -28,18 +28,18 @@ final class RankView extends Page {
     private static final DateTimeFormatter CLOCK =
             DateTimeFormatter.ofPattern("HH:mm:ss").withZone(ZoneId.systemDefault());
 
-    RankView(Context context) {
-        super("Rank " + context.rank().orElseThrow(), pane -> everything(context, pane), () -> charts(context));
+    RankView(Navigation place) {
+        super("Rank " + place.rank().orElseThrow(), pane -> everything(place, pane), () -> charts(place));
     }
 
-    private static List<Chart> charts(Context context) {
-        if (!context.drawsHistory() || context.processes().isEmpty()) return List.of();
-        RankHistory history = context.history(context.processes().getFirst());
+    private static List<Chart> charts(Navigation place) {
+        if (!place.drawsHistory() || place.processes().isEmpty()) return List.of();
+        RankHistory history = place.history(place.processes().getFirst());
         Chart load = Chart.load(history.load(), history.times());
         Chart memory = Chart.of("Resident", history.resident(), history.times(), Formats::bytes, TextStyle.FROZEN);
         if (history.process().isUnwatched()) return List.of(load, memory);
         List<Chart> traffic = Chart.traffic(
-                history.rates(), history.times(), context.watched().trend().isService());
+                history.rates(), history.times(), place.watched().trend().isService());
         return List.of(load, traffic.getFirst(), memory, traffic.getLast());
     }
 
@@ -129,12 +129,12 @@ final class RankView extends Page {
                 .collect(Collectors.joining("; "));
     }
 
-    private static void everything(Context context, TextPane pane) {
-        if (context.processes().isEmpty()) {
+    private static void everything(Navigation place, TextPane pane) {
+        if (place.processes().isEmpty()) {
             pane.add(Line.of("It has ended, and left no state file.", TextStyle.DIM));
             return;
         }
-        RankHistory history = context.history(context.processes().getFirst());
+        RankHistory history = place.history(place.processes().getFirst());
         summary(history, pane);
         String label = "counters";
         for (CounterState counter : history.process().counters()) {

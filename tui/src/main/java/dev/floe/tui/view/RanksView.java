@@ -37,27 +37,27 @@ final class RanksView extends ListView<ProcessState> {
 
     private final PeersView peers;
 
-    RanksView(Context context) {
-        super(context, process -> List.of(process.rank(), process.pid()));
-        peers = new PeersView(context);
+    RanksView(Navigation place) {
+        super(place, process -> List.of(process.rank(), process.pid()));
+        peers = new PeersView(place);
     }
 
     @Override
     String title() {
-        List<Integer> missing = context.watched().job().missingRanks();
+        List<Integer> missing = place.watched().job().missingRanks();
         return missing.isEmpty() ? "Ranks" : "Ranks (" + Text.ranges(missing) + " not started, ended or elsewhere)";
     }
 
     @Override
     void addColumns(Columns<ProcessState> columns) {
         boolean spread =
-                context.processes().stream().anyMatch(row -> row.reading().isRemote());
+                place.processes().stream().anyMatch(row -> row.reading().isRemote());
         columns.id("RANK", ProcessState::rank, "-");
         columns.id("PID", ProcessState::pid, "-").from(100);
         columns.text("HOST", ProcessState::host).from(spread ? 0 : 200);
         columns.line("STATE", Formats::phase);
-        if (context.isLive())
-            addOfLiving(columns, "CPU", row -> context.history(row).latestLoad(), Formats::percent);
+        if (place.isLive())
+            addOfLiving(columns, "CPU", row -> place.history(row).latestLoad(), Formats::percent);
         else
             addOfLiving(
                     columns,
@@ -66,10 +66,10 @@ final class RanksView extends ListView<ProcessState> {
                     millis -> millis < 0 ? "?" : Formats.age(millis));
         addOfLiving(columns, "RES", row -> row.resources().residentBytes(), Formats::bytes);
         addBinding(columns);
-        boolean watched = context.processes().stream().anyMatch(row -> row.writer() == Writer.MONITOR);
+        boolean watched = place.processes().stream().anyMatch(row -> row.writer() == Writer.MONITOR);
         if (watched) addTimeInMpi(columns);
-        if (!context.watched().job().isUnwatched()) addTraffic(columns, watched);
-        if (context.processes().stream().anyMatch(row -> !row.errorsAndFaults().isEmpty()))
+        if (!place.watched().job().isUnwatched()) addTraffic(columns, watched);
+        if (place.processes().stream().anyMatch(row -> !row.errorsAndFaults().isEmpty()))
             columns.number("ERRORS", row -> row.errorsAndFaults().size(), Formats::exact, TextStyle.BAD)
                     .from(100);
         columns.figure("FOR", row -> doing(row).millis(), row -> {
@@ -87,7 +87,7 @@ final class RanksView extends ListView<ProcessState> {
     }
 
     private Doing doing(ProcessState row) {
-        return context.history(row).doing();
+        return place.history(row).doing();
     }
 
     private static void addOfLiving(
@@ -104,7 +104,7 @@ final class RanksView extends ListView<ProcessState> {
     }
 
     private void addBinding(Columns<ProcessState> columns) {
-        Set<Integer> sharing = context.watched().diagnosis().findings().stream()
+        Set<Integer> sharing = place.watched().diagnosis().findings().stream()
                 .filter(finding -> finding.rule().equals("shared-core"))
                 .flatMap(finding -> finding.ranks().stream())
                 .collect(Collectors.toSet());
@@ -120,7 +120,7 @@ final class RanksView extends ListView<ProcessState> {
 
     /** The others wait in MPI for a straggler, so it is the one that spends far less time there. */
     private void addTimeInMpi(Columns<ProcessState> columns) {
-        Trend trend = context.watched().trend();
+        Trend trend = place.watched().trend();
         double median = trend.medianShareInMpi();
         ToDoubleFunction<ProcessState> share = row -> trend.shareInMpi(row).orElse(median);
         columns.figure("IN MPI", share, row -> {
@@ -136,20 +136,20 @@ final class RanksView extends ListView<ProcessState> {
     private void addTraffic(Columns<ProcessState> columns, boolean watched) {
         int first = watched ? 100 : 0;
         int taken = watched ? 20 : 0;
-        if (context.isLive()) {
+        if (place.isLive()) {
             ToDoubleFunction<Rates> figure =
-                    context.watched().trend().isService() ? Rates::messages : Rates::messagesSent;
-            Function<ProcessState, Rates> rates = row -> context.history(row).latestRates();
+                    place.watched().trend().isService() ? Rates::messages : Rates::messagesSent;
+            Function<ProcessState, Rates> rates = row -> place.history(row).latestRates();
             ToDoubleFunction<ProcessState> messages = row -> figure.applyAsDouble(rates.apply(row));
             columns.number("MSG/S", messages, Formats::count).from(first);
             columns.number("SENT", row -> rates.apply(row).bytesSent(), Formats::byteRate)
                     .from(110 + taken);
             columns.number("RECEIVED", row -> rates.apply(row).bytesReceived(), Formats::byteRate)
                     .from(160 + taken);
-            if (context.isInteractive())
+            if (place.isInteractive())
                 columns.history(
                                 messages,
-                                row -> Formats.series(context.history(row).rates(), figure),
+                                row -> Formats.series(place.history(row).rates(), figure),
                                 TextStyle.ACCENT)
                         .from(130 + taken);
             columns.number("TOTAL SENT", row -> row.traffic().bytesSent(), Formats::bytes)
@@ -169,19 +169,19 @@ final class RanksView extends ListView<ProcessState> {
     public List<Line> draw(int width, int height) {
         int wanted = update(width);
         if (height < 10) return table(width, height);
-        Diagnosis diagnosis = context.watched().diagnosis();
+        Diagnosis diagnosis = place.watched().diagnosis();
         int findingsHeight = diagnosis.findings().isEmpty() ? Math.max(3, height / 5) : Math.max(6, height * 2 / 5);
         int tableHeight = Math.min(wanted, height - findingsHeight);
         int chartHeight = Math.min(height - tableHeight - findingsHeight, Math.max(6, height / 5));
         List<Line> lines = new ArrayList<>();
-        if (chartHeight >= 4 && context.drawsHistory()) lines.addAll(Chart.row(jobCharts(), width, chartHeight));
+        if (chartHeight >= 4 && place.drawsHistory()) lines.addAll(Chart.row(jobCharts(), width, chartHeight));
         lines.addAll(table(width, tableHeight));
         lines.addAll(below(width, height - lines.size()));
         return lines;
     }
 
     private List<Chart> jobCharts() {
-        Trend trend = context.watched().trend();
+        Trend trend = place.watched().trend();
         Series times = trend.histories().values().stream()
                 .map(RankHistory::times)
                 .max(Comparator.comparingInt(Series::length))
@@ -194,10 +194,10 @@ final class RanksView extends ListView<ProcessState> {
 
     /** The findings come first. The traffic and the selected rank share what they leave. */
     private List<Line> below(int width, int height) {
-        Optional<ProcessState> selected = grid.selection().filter(_ -> context.isInteractive());
+        Optional<ProcessState> selected = grid.selection().filter(_ -> place.isInteractive());
         boolean beside = width >= ROOM_FOR_TWO_PANES && selected.isPresent();
         int left = beside ? width / 2 : width;
-        Diagnosis diagnosis = context.watched().diagnosis();
+        Diagnosis diagnosis = place.watched().diagnosis();
         List<Line> found = Findings.within(diagnosis, left - Box.SIDES, height - 2);
         int spare = Math.max(0, height - found.size() - 2);
         List<Line> rest = new ArrayList<>(traffic(left, spare, beside || selected.isEmpty()));
@@ -211,16 +211,16 @@ final class RanksView extends ListView<ProcessState> {
 
     /** Takes all of the room if it is alone in it, and otherwise leaves the selected rank some. */
     private List<Line> traffic(int width, int room, boolean alone) {
-        Trend trend = context.watched().trend();
+        Trend trend = place.watched().trend();
         List<Line> pane = List.of();
         if (trend.isService()) {
             int wanted = peers.update(width);
             if (room >= SMALLEST_PANE)
                 pane = peers.table(width, alone || room < wanted + SMALLEST_PANE ? room : wanted, false);
-        } else if (context.isInteractive() && !trend.job().isUnwatched()) {
+        } else if (place.isInteractive() && !trend.job().isUnwatched()) {
             int wanted = Math.min(trend.job().size(), 8) + 5;
             if (room >= wanted + (alone ? 0 : ROOM_FOR_A_RANK))
-                pane = new HeatMapView(context, false).draw(width, alone ? room : wanted);
+                pane = new HeatMapView(place, false).draw(width, alone ? room : wanted);
         }
         return pane;
     }
@@ -228,7 +228,7 @@ final class RanksView extends ListView<ProcessState> {
     @Override
     public boolean press(String key) {
         switch (key) {
-            case "P" -> grid.sortBy(context.isLive() ? "CPU" : "CPU TIME");
+            case "P" -> grid.sortBy(place.isLive() ? "CPU" : "CPU TIME");
             case "M" -> grid.sortBy("RES");
             default -> {
                 return super.press(key);
@@ -239,7 +239,7 @@ final class RanksView extends ListView<ProcessState> {
 
     @Override
     List<ProcessState> rows() {
-        return context.processes();
+        return place.processes();
     }
 
     @Override
@@ -254,12 +254,12 @@ final class RanksView extends ListView<ProcessState> {
 
     @Override
     void detail(ProcessState row, TextPane pane) {
-        RankView.summary(context.history(row), pane);
+        RankView.summary(place.history(row), pane);
     }
 
     @Override
     void drill(ProcessState row) {
-        context.openRank(row.rank(), Tab.RANKS);
+        place.openRank(row.rank(), Tab.RANKS);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.floe.tui.view;
 import dev.floe.engine.text.Text;
 import dev.floe.probes.debug.RankStacks;
 import dev.floe.probes.debug.StackTree;
+import dev.floe.probes.model.ProcessState;
 import dev.floe.tui.draw.Line;
 import dev.floe.tui.draw.TextPane;
 import dev.floe.tui.draw.TextStyle;
@@ -14,18 +15,20 @@ import java.util.concurrent.CompletableFuture;
 
 /** The ranks' stacks, merged. They are taken only on request, because that pauses the ranks' threads. */
 final class StacksView extends View {
-    private final Context context;
+    private final Navigation place;
     private final Page page = new Page("Stacks, outermost call first", this::write);
     private CompletableFuture<List<RankStacks>> stacks = new CompletableFuture<>();
     private boolean everything;
 
-    StacksView(Context context) {
-        this.context = context;
+    StacksView(Navigation place) {
+        this.place = place;
     }
 
     @Override
     public void enter() {
-        stacks = context.stacks();
+        String jobId = place.watched().job().id();
+        List<ProcessState> shown = place.processes();
+        stacks = place.load(() -> place.poller.stacks(jobId, shown));
     }
 
     @Override

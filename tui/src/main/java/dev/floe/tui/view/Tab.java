@@ -24,18 +24,18 @@ public enum Tab {
         return Integer.toString((List.of(values()).indexOf(this) + 1) % 10);
     }
 
-    public View create(Context context) {
+    View create(Navigation place) {
         return switch (this) {
-            case RANKS -> context.rank().isEmpty() ? new RanksView(context) : new RankView(context);
-            case TRAFFIC -> new TrafficView(context);
-            case POOLS -> new PoolsView(context);
-            case CACHES -> new CachesView(context);
-            case QUEUES -> new QueuesView(context);
-            case ENDPOINTS -> new EndpointsView(context);
-            case VARS -> new VariablesView(context);
-            case ERRORS -> new ErrorsView(context);
-            case STACKS -> new StacksView(context);
-            case EVENTS -> new EventsView(context);
+            case RANKS -> place.rank().isEmpty() ? new RanksView(place) : new RankView(place);
+            case TRAFFIC -> new TrafficView(place);
+            case POOLS -> new PoolsView(place);
+            case CACHES -> new CachesView(place);
+            case QUEUES -> new QueuesView(place);
+            case ENDPOINTS -> new EndpointsView(place);
+            case VARS -> new VariablesView(place);
+            case ERRORS -> new ErrorsView(place);
+            case STACKS -> new StacksView(place);
+            case EVENTS -> new EventsView(place);
         };
     }
 }

@@ -7,27 +7,27 @@ import java.util.OptionalInt;
 
 /** The traffic between ranks, or a service's with each of its clients. A job that has both shows either. */
 final class TrafficView extends View {
-    private final Context context;
+    private final Navigation place;
     private final View map;
     private final PeersView peers;
     private boolean wantsPeers;
 
-    TrafficView(Context context) {
-        this.context = context;
-        map = new HeatMapView(context, context.isInteractive());
-        peers = new PeersView(context);
+    TrafficView(Navigation place) {
+        this.place = place;
+        map = new HeatMapView(place, place.isInteractive());
+        peers = new PeersView(place);
     }
 
     private View shown() {
-        return wantsPeers || context.watched().trend().isService() ? peers : map;
+        return wantsPeers || place.watched().trend().isService() ? peers : map;
     }
 
     private boolean hasBoth() {
-        return !context.watched().trend().isService()
+        return !place.watched().trend().isService()
                 && (wantsPeers
-                        || context.processes().stream()
+                        || place.processes().stream()
                                 .anyMatch(process ->
-                                        !context.history(process).peers().isEmpty()));
+                                        !place.history(process).peers().isEmpty()));
     }
 
     @Override

@@ -89,8 +89,8 @@ final class VariablesView extends ListView<VariablesView.Row> {
         }
     }
 
-    VariablesView(Context context) {
-        super(context, Row::name);
+    VariablesView(Navigation place) {
+        super(place, Row::name);
     }
 
     @Override
@@ -115,7 +115,7 @@ final class VariablesView extends ListView<VariablesView.Row> {
     }
 
     private boolean hasLongNames() {
-        return library == null && context.processes().stream().anyMatch(ProcessState::isNative);
+        return library == null && place.processes().stream().anyMatch(ProcessState::isNative);
     }
 
     @Override
@@ -130,8 +130,8 @@ final class VariablesView extends ListView<VariablesView.Row> {
 
     private Stream<Row> ownRows() {
         Map<String, List<RankRow<VariableState>>> byName = new TreeMap<>();
-        for (RankRow<VariableState> each :
-                RankRow.allOf(context, process -> context.withVariables(process).variables())) {
+        for (RankRow<VariableState> each : RankRow.allOf(
+                place, process -> place.poller.withVariables(process).variables())) {
             if (each.item().hidden() && each.item().source().equals("default")) continue;
             byName.computeIfAbsent(each.item().name(), _ -> new ArrayList<>()).add(each);
         }
@@ -139,7 +139,7 @@ final class VariablesView extends ListView<VariablesView.Row> {
     }
 
     private CompletableFuture<List<Parameter>> loading(Library wanted) {
-        return libraries.computeIfAbsent(wanted, context::variablesOf);
+        return libraries.computeIfAbsent(wanted, place::variablesOf);
     }
 
     @Override
@@ -171,7 +171,10 @@ final class VariablesView extends ListView<VariablesView.Row> {
     @Override
     public boolean press(String key) {
         switch (key) {
-            case "e" -> grid.selection().flatMap(Row::own).ifPresent(context::edit);
+            case "e" ->
+                grid.selection()
+                        .flatMap(Row::own)
+                        .ifPresent(variable -> place.actions.edit(place.processes(), variable));
             case "l" -> level = level % HIGHEST_LEVEL + 3;
             case "c" -> onlyChanged = !onlyChanged;
             case "o" -> {

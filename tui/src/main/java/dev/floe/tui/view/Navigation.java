@@ -1,17 +1,16 @@
-package dev.floe.tui;
+package dev.floe.tui.view;
 
-import dev.floe.probes.debug.RankStacks;
 import dev.floe.probes.library.Library;
 import dev.floe.probes.library.LibraryProbe;
 import dev.floe.probes.library.Parameter;
+import dev.floe.probes.model.JobState;
 import dev.floe.probes.model.ProcessState;
-import dev.floe.probes.model.VariableState;
+import dev.floe.probes.model.RankHistory;
 import dev.floe.recordings.capture.LiveEvents;
-import dev.floe.tui.view.Context;
-import dev.floe.tui.view.JobsView;
-import dev.floe.tui.view.LatestJob;
-import dev.floe.tui.view.Tab;
-import dev.floe.tui.view.View;
+import dev.floe.tui.job.Actions;
+import dev.floe.tui.job.LatestJob;
+import dev.floe.tui.job.Poller;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.EnumMap;
@@ -26,11 +25,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Where the user is: in which job, rank, tab and page. It is the views' window on the data. */
-final class Navigation implements Context {
-    private final Poller monitor;
-    private final Settings settings;
+public final class Navigation {
+    final Poller poller;
+    final Actions actions;
+    private final @Nullable Path prefix;
     private final boolean interactive;
-    private final Actions actions;
     private final View jobList = new JobsView(this);
     private final Map<Tab, View> jobViews = new EnumMap<>(Tab.class);
     private final Map<Tab, View> rankViews = new EnumMap<>(Tab.class);
@@ -40,26 +39,30 @@ final class Navigation implements Context {
     private @Nullable List<LiveEvents.Line> events;
     private @Nullable LatestJob open;
     private OptionalInt rank = OptionalInt.empty();
-    private Tab tab;
-    private Tab tabBeforeRank;
+    private Tab tab = Tab.RANKS;
+    private Tab tabBeforeRank = tab;
     private boolean opensOnlyJob = true;
 
-    Navigation(Poller monitor, Settings settings, Actions actions, boolean interactive) {
-        this.monitor = monitor;
-        this.settings = settings;
+    /** The prefix is where native libraries are installed, if not in the usual places. */
+    public Navigation(Poller poller, Actions actions, @Nullable Path prefix, boolean interactive) {
+        this.poller = poller;
         this.actions = actions;
+        this.prefix = prefix;
         this.interactive = interactive;
-        sample = monitor.latest();
-        tab = settings.tab();
+        sample = poller.latest();
+    }
+
+    public void startAt(String jobId, OptionalInt firstRank, Tab firstTab) {
+        tab = firstTab;
         tabBeforeRank = tab;
-        openJob(settings.jobId());
-        if (hasJob()) rank = settings.rank();
+        openJob(jobId);
+        if (hasJob()) rank = firstRank;
         update();
     }
 
-    /** Takes the monitor's latest sample. */
-    void update() {
-        sample = monitor.latest();
+    /** Takes the poller's latest sample. */
+    public void update() {
+        sample = poller.latest();
         events = null;
         LatestJob before = open;
         if (before == null) {
@@ -79,7 +82,7 @@ final class Navigation implements Context {
                 .findFirst()
                 .orElse(new LatestJob(before.trend(), before.diagnosis(), true));
         if (!open.job().id().equals(before.job().id())) jobViews.clear();
-        monitor.focus(open.job().id());
+        poller.focus(open.job().id());
     }
 
     private Optional<LatestJob> onlyJob() {
@@ -94,19 +97,19 @@ final class Navigation implements Context {
         return candidates.size() == 1 ? Optional.of(candidates.getFirst()) : Optional.empty();
     }
 
-    Poller.Sample sample() {
+    public Poller.Sample sample() {
         return sample;
     }
 
-    boolean hasJob() {
+    public boolean hasJob() {
         return open != null;
     }
 
-    Tab tab() {
+    public Tab tab() {
         return tab;
     }
 
-    View view() {
+    public View view() {
         if (!pages.isEmpty()) return pages.getLast();
         if (!hasJob()) return jobList;
         return (rank.isEmpty() ? jobViews : rankViews).computeIfAbsent(tab, _ -> {
@@ -116,7 +119,7 @@ final class Navigation implements Context {
         });
     }
 
-    void show(Tab next) {
+    public void show(Tab next) {
         if (!hasJob()) jobList.press("Enter");
         pages.clear();
         tab = next;
@@ -124,11 +127,11 @@ final class Navigation implements Context {
         if (known != null) known.enter();
     }
 
-    boolean canGoBack() {
+    public boolean canGoBack() {
         return hasJob() || !pages.isEmpty();
     }
 
-    void back() {
+    public void back() {
         if (!pages.isEmpty()) {
             pages.removeLast();
         } else if (rank.isPresent()) {
@@ -140,22 +143,22 @@ final class Navigation implements Context {
         }
     }
 
-    void leaveRank() {
+    public void leaveRank() {
         pages.clear();
         if (rank.isPresent()) tab = tabBeforeRank;
         rank = OptionalInt.empty();
     }
 
-    void leaveJob() {
+    public void leaveJob() {
         leaveRank();
         tab = Tab.RANKS;
         open = null;
-        monitor.focus("");
-        monitor.hurry();
+        poller.focus("");
+        poller.hurry();
     }
 
     /** Narrows the views to the next or the previous rank. */
-    void stepRank(int step) {
+    public void stepRank(int step) {
         List<Integer> ranks =
                 watched().job().processes().stream().map(ProcessState::rank).toList();
         int index = rank.isEmpty() ? Math.min(0, step) : ranks.indexOf(rank.getAsInt()) + step;
@@ -163,30 +166,28 @@ final class Navigation implements Context {
     }
 
     /** The rank that an action means: the one that is open or selected, unless only another one fits. */
-    Optional<ProcessState> subject(Predicate<ProcessState> fits) {
+    public Optional<ProcessState> subject(Predicate<ProcessState> fits) {
         return chosen().filter(fits)
                 .or(() -> watched().job().processes().stream().filter(fits).findFirst());
     }
 
     /** The rank that is open or selected. */
-    Optional<ProcessState> chosen() {
+    public Optional<ProcessState> chosen() {
         return watched().job().rank((rank.isPresent() ? rank : view().selectedRank()).orElse(-1));
     }
 
-    @Override
-    public void openJob(String id) {
+    void openJob(String id) {
         for (LatestJob each : sample.jobs()) {
             if (!each.job().id().equals(id)) continue;
             open = each;
             events = null;
             opensOnlyJob = false;
             jobViews.clear();
-            monitor.focus(id);
+            poller.focus(id);
         }
     }
 
-    @Override
-    public void openRank(int next, Tab shown) {
+    void openRank(int next, Tab shown) {
         if (rank.isEmpty()) tabBeforeRank = tab;
         rank = OptionalInt.of(next);
         tab = shown;
@@ -194,80 +195,59 @@ final class Navigation implements Context {
         pages.clear();
     }
 
-    @Override
+    /** Shows a page until Esc. */
     public void open(View page) {
         pages.add(page);
     }
 
-    @Override
-    public List<LatestJob> jobs() {
-        return sample.jobs();
-    }
-
-    @Override
+    /** The job that is open. Only the list of jobs is shown without one. */
     public LatestJob watched() {
         return Objects.requireNonNull(open, "no job is open");
     }
 
-    @Override
+    /** The rank that the views are narrowed to. */
     public OptionalInt rank() {
         return rank;
     }
 
-    @Override
-    public String place() {
-        return monitor.source().place();
-    }
-
-    @Override
+    /** False for a snapshot, which has no rates. */
     public boolean isLive() {
-        return monitor.source().isLive();
+        return poller.source().isLive();
     }
 
-    @Override
+    /** False while a single frame is printed. */
     public boolean isInteractive() {
         return interactive;
     }
 
-    @Override
-    public ProcessState whole(ProcessState process) {
-        return monitor.whole(process);
+    /** Whether there is a past to draw. */
+    boolean drawsHistory() {
+        return isLive() && interactive;
     }
 
-    @Override
-    public ProcessState withVariables(ProcessState process) {
-        return monitor.withVariables(process);
+    /** The ranks that are shown. */
+    public List<ProcessState> processes() {
+        JobState job = watched().job();
+        return rank.isEmpty()
+                ? job.processes()
+                : job.rank(rank.getAsInt()).stream().toList();
     }
 
-    @Override
-    public CompletableFuture<List<RankStacks>> stacks() {
-        String jobId = watched().job().id();
-        List<ProcessState> shown = processes();
-        return load(() -> monitor.stacks(jobId, shown));
+    /** Takes one of the open job's processes. */
+    RankHistory history(ProcessState process) {
+        return watched().trend().history(process);
     }
 
-    @Override
-    public CompletableFuture<List<Parameter>> variablesOf(Library library) {
-        return load(() -> LibraryProbe.variables(library, settings.prefix()));
+    CompletableFuture<List<Parameter>> variablesOf(Library library) {
+        return load(() -> LibraryProbe.variables(library, prefix));
     }
 
-    @Override
-    public List<LiveEvents.Line> events() {
-        if (events == null) events = monitor.events().of(watched().job());
+    List<LiveEvents.Line> events() {
+        if (events == null) events = poller.events(watched().job());
         return events;
     }
 
-    @Override
-    public void recordEvents() {
-        actions.recordEvents(watched().job().id(), processes());
-    }
-
-    private <T> CompletableFuture<T> load(Supplier<T> work) {
+    <T> CompletableFuture<T> load(Supplier<T> work) {
         return interactive ? actions.inBackground(work) : CompletableFuture.completedFuture(work.get());
-    }
-
-    @Override
-    public void edit(VariableState variable) {
-        actions.edit(processes(), variable);
     }
 }

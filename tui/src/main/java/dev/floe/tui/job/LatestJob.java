@@ -1,4 +1,4 @@
-package dev.floe.tui.view;
+package dev.floe.tui.job;
 
 import dev.floe.probes.diagnosis.Diagnosis;
 import dev.floe.probes.model.JobState;

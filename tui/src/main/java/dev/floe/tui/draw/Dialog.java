@@ -1,9 +1,5 @@
-package dev.floe.tui;
+package dev.floe.tui.draw;
 
-import dev.floe.tui.draw.Box;
-import dev.floe.tui.draw.Keys;
-import dev.floe.tui.draw.Line;
-import dev.floe.tui.draw.TextStyle;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -15,34 +11,35 @@ import org.jspecify.annotations.Nullable;
  *
  * @param text what has been typed; null for yes or no
  */
-record Dialog(String title, String question, @Nullable String text, Consumer<String> answered) {
+public record Dialog(
+        String title, String question, @Nullable String text, Consumer<String> answered) {
     private static final int WIDEST = 68;
 
-    static Dialog confirm(String title, String question, Runnable action) {
+    public static Dialog confirm(String title, String question, Runnable action) {
         return new Dialog(title, question, null, _ -> action.run());
     }
 
     /** The dialog after a key, unless that closed it. Only {@code y} says yes, so a stray Enter changes nothing. */
-    Optional<Dialog> press(String key) {
+    public Optional<Dialog> press(String key) {
         boolean accepted = text == null ? key.equalsIgnoreCase("y") : key.equals("Enter");
         if (accepted) answered.accept(text == null ? "" : text);
         if (accepted || text == null || key.equals("Escape")) return Optional.empty();
         return Optional.of(new Dialog(title, question, Keys.type(text, key), answered));
     }
 
-    List<Line> draw(int screenWidth, Consumer<String> press) {
+    public List<Line> draw(int screenWidth, Consumer<String> press) {
         int width = Math.min(WIDEST, screenWidth - 2);
         int inner = width - Box.SIDES;
         List<Line> lines = new ArrayList<>(List.of(Line.EMPTY));
         lines.addAll(Line.wrap(question, TextStyle.PLAIN, inner));
         lines.add(Line.EMPTY);
         if (text == null) {
-            lines.add(Chrome.hints(List.of("y yes", "n no"), inner, press));
+            lines.add(Keys.hints(List.of("y yes", "n no"), inner, press));
         } else {
             String end = text.substring(Math.max(0, text.length() - inner + 3));
             lines.add(Line.of("› ", TextStyle.TITLE).plus(end, TextStyle.BOLD).plus(" ", TextStyle.SELECTED));
             lines.add(Line.EMPTY);
-            lines.add(Chrome.hints(List.of("Enter go on", "Ctrl-U clear", "Esc cancel"), inner, press));
+            lines.add(Keys.hints(List.of("Enter go on", "Ctrl-U clear", "Esc cancel"), inner, press));
         }
         return Box.of(title, lines, width, lines.size() + 2);
     }

@@ -1,4 +1,4 @@
-package dev.floe.tui;
+package dev.floe.tui.job;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Deadline;
@@ -13,20 +13,21 @@ import dev.floe.probes.model.Trend;
 import dev.floe.probes.process.Detail;
 import dev.floe.probes.process.LocalSource;
 import dev.floe.probes.process.StateSource;
-import dev.floe.tui.view.LatestJob;
+import dev.floe.recordings.capture.LiveEvents;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 
 /** Reads a source again and again on a thread of its own, so that a slow host never holds up a key. */
-final class Poller implements AutoCloseable {
+public final class Poller implements AutoCloseable {
     /** Readings that are closer than this give meaningless rates. */
     private static final Duration SHORTEST_GAP = Duration.ofMillis(100);
 
@@ -38,10 +39,10 @@ final class Poller implements AutoCloseable {
      *
      * @param problems what could not be read
      */
-    record Sample(long number, List<LatestJob> jobs, List<String> problems) {}
+    public record Sample(long number, List<LatestJob> jobs, List<String> problems) {}
 
     private final StateSource source;
-    private final EventFeed events;
+    private final Map<String, LiveEvents> eventsByJob = new ConcurrentHashMap<>();
     private final Semaphore wake = new Semaphore(0);
     private final AtomicBoolean wholeWanted = new AtomicBoolean(true);
     private final Thread thread =
@@ -55,57 +56,67 @@ final class Poller implements AutoCloseable {
     private volatile String focus;
     private volatile Duration interval;
 
-    Poller(StateSource source, Duration interval, String focus) {
+    public Poller(StateSource source, Duration interval, String focus) {
         this.source = source;
         this.focus = focus;
-        events = new EventFeed(source);
         this.interval = interval;
         read();
     }
 
-    void start() {
+    public void start() {
         if (!source.isLive()) return;
         hurry();
         thread.start();
     }
 
-    StateSource source() {
+    public StateSource source() {
         return source;
     }
 
-    EventFeed events() {
-        return events;
+    /** The job's JFR events so far, the oldest first. */
+    public List<LiveEvents.Line> events(JobState job) {
+        return source instanceof LocalSource
+                ? liveEvents(job.id()).poll(job.processes())
+                : LiveEvents.saved(job.processes());
     }
 
-    Sample latest() {
+    LiveEvents liveEvents(String jobId) {
+        return eventsByJob.computeIfAbsent(jobId, _ -> new LiveEvents());
+    }
+
+    public Sample latest() {
         return latest;
     }
 
-    Duration interval() {
+    public Duration interval() {
         return interval;
     }
 
-    void interval(Duration next) {
+    public void interval(Duration next) {
         interval = next;
         hurry();
     }
 
     /** Names the job that is open, which is kept after it ends. */
-    void focus(String jobId) {
+    public void focus(String jobId) {
         focus = jobId;
     }
 
-    void hurry() {
+    public void hurry() {
         wake.release();
     }
 
-    /** Variables are most of a state file, so they are read only while some view asks for them. */
-    ProcessState whole(ProcessState process) {
+    /**
+     * The same process with its variables and components, which may be a moment older. They are most of a state file, so
+     * they are read only while some view asks for them.
+     */
+    public ProcessState whole(ProcessState process) {
         wholeWanted.set(true);
         return whole.getOrDefault(key(process), process);
     }
 
-    ProcessState withVariables(ProcessState process) {
+    /** The same with the variables of a watched process, which is asked for them now and then. */
+    public ProcessState withVariables(ProcessState process) {
         ProcessState known = whole(process);
         if (!process.isNative() || !source.isLive()) return known;
         ProcessState answered = asked.get(key(process));
@@ -114,7 +125,7 @@ final class Poller implements AutoCloseable {
     }
 
     /** Whether a view has asked for variables that have yet to be read. */
-    boolean owesVariables() {
+    public boolean owesVariables() {
         return variablesWanted.get();
     }
 
@@ -136,7 +147,7 @@ final class Poller implements AutoCloseable {
     }
 
     /** No reading is taken meanwhile, since it would find the ranks stopped by top's own debugger. */
-    synchronized List<RankStacks> stacks(String jobId, List<ProcessState> processes) {
+    public synchronized List<RankStacks> stacks(String jobId, List<ProcessState> processes) {
         if (source instanceof LocalSource) return Stacks.collect(processes);
         Set<Integer> ranks = processes.stream().map(ProcessState::rank).collect(Collectors.toSet());
         return source.read(Detail.STACKS, jobId).jobs().stream()
@@ -159,7 +170,7 @@ final class Poller implements AutoCloseable {
         }
     }
 
-    synchronized void read() {
+    public synchronized void read() {
         try {
             boolean full = wholeWanted.getAndSet(false);
             Capture capture = source.read(full ? Detail.FULL : Detail.LOAD, focus);
@@ -199,9 +210,10 @@ final class Poller implements AutoCloseable {
         return process.host() + " " + process.pid() + " " + process.reading().path();
     }
 
+    /** Also stops the recordings that top has started. */
     @Override
     public void close() {
         thread.interrupt();
-        events.close();
+        eventsByJob.values().forEach(LiveEvents::close);
     }
 }

@@ -1,4 +1,4 @@
-package dev.floe.tui;
+package dev.floe.tui.job;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.text.Text;
@@ -9,6 +9,7 @@ import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.VariableState;
 import dev.floe.probes.process.LocalSource;
+import dev.floe.tui.draw.Dialog;
 import dev.floe.tui.draw.Line;
 import dev.floe.tui.draw.TextStyle;
 import java.io.IOException;
@@ -21,60 +22,60 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Whatever changes a target. Each asks first, and runs off the drawing thread. */
-final class Actions {
+public final class Actions {
     private static final Duration TIME_TO_ANSWER = Duration.ofSeconds(5);
 
-    private final Poller monitor;
+    private final Poller poller;
     private final boolean readOnly;
     private final AtomicBoolean news = new AtomicBoolean();
     private volatile Line message = Line.EMPTY;
     private @Nullable Dialog dialog;
     private @Nullable ProcessState toDebug;
 
-    Actions(Poller monitor, boolean readOnly) {
-        this.monitor = monitor;
+    public Actions(Poller poller, boolean readOnly) {
+        this.poller = poller;
         this.readOnly = readOnly;
     }
 
-    Optional<Dialog> dialog() {
+    public Optional<Dialog> dialog() {
         return Optional.ofNullable(dialog);
     }
 
-    void answer(Dialog asked, String key) {
+    public void answer(Dialog asked, String key) {
         // The answer may ask the next question.
         dialog = null;
         asked.press(key).ifPresent(stillOpen -> dialog = stillOpen);
     }
 
     /** The outcome of the last action. */
-    Line message() {
+    public Line message() {
         return message;
     }
 
-    void say(String text, TextStyle style) {
+    public void say(String text, TextStyle style) {
         message = Line.of(text, style);
     }
 
     /** Whether work in the background has ended since the last call. */
-    boolean takeNews() {
+    public boolean takeNews() {
         return news.getAndSet(false);
     }
 
     /** The rank that the user wants a debugger for, once. */
-    Optional<ProcessState> takeDebugRequest() {
+    public Optional<ProcessState> takeDebugRequest() {
         Optional<ProcessState> request = Optional.ofNullable(toDebug);
         toDebug = null;
         return request;
     }
 
-    <T> CompletableFuture<T> inBackground(Supplier<T> work) {
+    public <T> CompletableFuture<T> inBackground(Supplier<T> work) {
         CompletableFuture<T> result = CompletableFuture.supplyAsync(
                 work, task -> Thread.ofPlatform().daemon().start(task));
         var _ = result.whenComplete((_, _) -> news.set(true));
         return result;
     }
 
-    void resume(ProcessState process) {
+    public void resume(ProcessState process) {
         if (isForbidden()) return;
         String question = "Resume " + name(process) + "? Its fault then takes its course, which usually ends the rank.";
         ask("Resume", question, () -> {
@@ -88,7 +89,7 @@ final class Actions {
         });
     }
 
-    void kill(ProcessState process) {
+    public void kill(ProcessState process) {
         if (isForbidden()) return;
         ask(
                 "Kill",
@@ -99,7 +100,7 @@ final class Actions {
     }
 
     /** A frozen rank is held already, so only one that runs is asked about. */
-    void debug(ProcessState process) {
+    public void debug(ProcessState process) {
         if (isForbidden()) return;
         if (process.phase() == Phase.FROZEN) toDebug = process;
         else
@@ -109,7 +110,8 @@ final class Actions {
                     () -> toDebug = process);
     }
 
-    void edit(List<ProcessState> processes, VariableState variable) {
+    /** Asks for a new value, and then whether to set it. */
+    public void edit(List<ProcessState> processes, VariableState variable) {
         if (isForbidden() || processes.isEmpty()) return;
         if (!variable.isWritable()) {
             message = failed(variable.name() + " is fixed while the job runs. Give it "
@@ -128,12 +130,12 @@ final class Actions {
                         () -> outcome(RemoteVariables.set(processes, variable.name(), value, TIME_TO_ANSWER), where)));
     }
 
-    void recordEvents(String jobId, List<ProcessState> processes) {
+    public void recordEvents(String jobId, List<ProcessState> processes) {
         if (isForbidden() || processes.isEmpty()) return;
         String where = Text.ranks(processes.stream().map(ProcessState::rank).toList());
         ask("Record", "Start a JFR recording in " + where + "? It stops when top ends.", () -> {
             try {
-                List<String> problems = monitor.events().live(jobId).record(processes);
+                List<String> problems = poller.liveEvents(jobId).record(processes);
                 return problems.isEmpty() ? done("Recording in " + where + ".") : failed(problems.getFirst());
             } catch (IOException e) {
                 return failed("Cannot record: " + e.getMessage());
@@ -161,8 +163,8 @@ final class Actions {
                 } catch (FloeException e) {
                     message = failed(String.valueOf(e.getMessage()));
                 }
-                monitor.renewVariables();
-                monitor.hurry();
+                poller.renewVariables();
+                poller.hurry();
                 return message;
             });
         });
@@ -170,8 +172,8 @@ final class Actions {
 
     private boolean isForbidden() {
         if (readOnly) message = failed("--read-only forbids that.");
-        else if (!monitor.source().isLive()) message = failed("A snapshot cannot be changed.");
-        else if (!(monitor.source() instanceof LocalSource))
+        else if (!poller.source().isLive()) message = failed("A snapshot cannot be changed.");
+        else if (!(poller.source() instanceof LocalSource))
             message = failed("That works only on the rank's own host, without --hosts.");
         else return false;
         return true;
