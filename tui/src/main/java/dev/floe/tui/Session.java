@@ -173,8 +173,7 @@ final class Session {
                 changeInterval(INTERVALS.reversed().stream()
                         .filter(millis -> millis < poller.interval().toMillis()));
             case "Tab", "ReverseTab" ->
-                place.show(
-                        tabs.get(Math.floorMod(tabs.indexOf(place.tab()) + (key.equals("Tab") ? 1 : -1), tabs.size())));
+                place.show(tabs.get(Math.floorMod(place.tab().ordinal() + (key.equals("Tab") ? 1 : -1), tabs.size())));
             default -> {
                 tabs.stream().filter(tab -> tab.key().equals(key)).forEach(place::show);
                 if (place.hasJob()) pressInJob(key);

@@ -19,12 +19,7 @@ final class CachesView extends RankRowsView<CacheHistory> {
     private static final int MAX_REGIONS = 1000;
 
     CachesView(Navigation place) {
-        super(place, process -> place.history(process).caches(), CacheHistory::key);
-    }
-
-    @Override
-    String title() {
-        return "Registration caches";
+        super(place, "Registration caches", process -> place.history(process).caches(), CacheHistory::key);
     }
 
     private static CacheState cache(RankRow<CacheHistory> row) {

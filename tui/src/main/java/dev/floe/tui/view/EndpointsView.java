@@ -15,12 +15,7 @@ import java.util.List;
 /** The connections, with the selected one's protocol table and the transports that lost. */
 final class EndpointsView extends RankRowsView<EndpointState> {
     EndpointsView(Navigation place) {
-        super(place, ProcessState::endpoints, endpoint -> List.of(endpoint.worker(), endpoint.peer()));
-    }
-
-    @Override
-    String title() {
-        return "Endpoints";
+        super(place, "Endpoints", ProcessState::endpoints, endpoint -> List.of(endpoint.worker(), endpoint.peer()));
     }
 
     @Override

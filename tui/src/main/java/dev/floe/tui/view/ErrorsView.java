@@ -13,12 +13,11 @@ import java.util.List;
 /** The errors that ranks lived through, and their faults. */
 final class ErrorsView extends RankRowsView<ErrorState> {
     ErrorsView(Navigation place) {
-        super(place, ProcessState::errorsAndFaults, error -> List.of(error.kind(), error.peer(), error.firstAt()));
-    }
-
-    @Override
-    String title() {
-        return "Errors and faults";
+        super(
+                place,
+                "Errors and faults",
+                ProcessState::errorsAndFaults,
+                error -> List.of(error.kind(), error.peer(), error.firstAt()));
     }
 
     @Override

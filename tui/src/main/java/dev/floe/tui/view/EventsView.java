@@ -9,7 +9,6 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
-import java.util.OptionalInt;
 
 /** The ranks' JFR events, the newest first. */
 final class EventsView extends ListView<LiveEvents.Line> {
@@ -17,7 +16,7 @@ final class EventsView extends ListView<LiveEvents.Line> {
             DateTimeFormatter.ofPattern("HH:mm:ss.SSS").withZone(ZoneId.systemDefault());
 
     EventsView(Navigation place) {
-        super(place, event -> event);
+        super(place, event -> event, LiveEvents.Line::rank);
     }
 
     @Override
@@ -78,10 +77,5 @@ final class EventsView extends ListView<LiveEvents.Line> {
     @Override
     public List<String> hints() {
         return place.isLive() ? List.of("e record", "/ filter", "s sort", "Home follow") : super.hints();
-    }
-
-    @Override
-    public OptionalInt selectedRank() {
-        return grid.selection().stream().mapToInt(LiveEvents.Line::rank).findFirst();
     }
 }

@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
 import java.util.stream.IntStream;
 
 /** Who sends how much to whom, as a heat map. When the ranks outnumber the lines, a cell holds several. */
@@ -52,17 +51,6 @@ final class HeatMapView extends View {
         }
     }
 
-    /** The sums of square groups of {@code span} ranks, by sender and receiver. */
-    private static final class Cells {
-        private final double[][] values;
-        private final double peak;
-
-        Cells(double[][] values) {
-            this.values = values;
-            peak = Arrays.stream(values).flatMapToDouble(Arrays::stream).max().orElse(0);
-        }
-    }
-
     private final Navigation place;
     private final boolean hasCursor;
     private Measure measure;
@@ -70,6 +58,11 @@ final class HeatMapView extends View {
     private int receiver;
     private int span = 1;
     private boolean clicked;
+
+    /** The sums of square groups of {@code span} ranks, by sender and receiver. */
+    private double[][] sums = {};
+
+    private double peak;
     /** Without a cursor it is a pane of another view. */
     HeatMapView(Navigation place, boolean hasCursor) {
         this.place = place;
@@ -96,8 +89,8 @@ final class HeatMapView extends View {
         int columns = width - Box.SIDES - margin;
         int rows = Math.max(1, height - LINES_AROUND_MAP + (hasCursor ? 0 : 1));
         span = Math.ceilDiv(size(), Math.max(1, Math.min(rows, columns / 2)));
-        Cells cells = cells();
-        int count = cells.values.length;
+        int count = Math.ceilDiv(size(), span);
+        sumUp(count);
         int cellWidth = Math.clamp(columns / count, 1, WIDEST_CELL);
         int cellHeight = place.isInteractive() ? Math.clamp(rows / count, 1, Math.max(1, cellWidth / 3)) : 1;
         List<Line> lines =
@@ -110,13 +103,13 @@ final class HeatMapView extends View {
                                 hasCursor && row == sender / span ? TextStyle.TITLE : TextStyle.DIM)
                         .fitRight(margin);
                 for (int column = 0; column < count; column++)
-                    line = line.plus(clickable(cell(cells, row, column, middle, cellWidth), row, column));
+                    line = line.plus(clickable(cell(row, column, middle, cellWidth), row, column));
                 lines.add(line);
             }
         }
         lines.add(Line.EMPTY);
-        lines.add(legend(cells.peak));
-        if (hasCursor) lines.add(selection(cells));
+        lines.add(legend());
+        if (hasCursor) lines.add(selection());
         return Box.of(measure.title, "rows send, columns receive", lines, width, height);
     }
 
@@ -130,19 +123,18 @@ final class HeatMapView extends View {
         });
     }
 
-    private Cells cells() {
+    private void sumUp(int count) {
         Trend trend = place.watched().trend();
-        int count = Math.ceilDiv(size(), span);
-        double[][] values = new double[count][count];
+        sums = new double[count][count];
         for (ProcessState process : trend.job().processes()) {
             if (process.rank() < 0 || process.rank() >= size()) continue;
             Map<Integer, Rates> rates = trend.ratesByPeer(process);
             process.endpointsByRank()
                     .subMap(0, size())
-                    .forEach((peer, endpoint) -> values[process.rank() / span][peer / span] +=
+                    .forEach((peer, endpoint) -> sums[process.rank() / span][peer / span] +=
                             measure.of(endpoint.traffic(), rates.getOrDefault(peer, Rates.NONE)));
         }
-        return new Cells(values);
+        peak = Arrays.stream(sums).flatMapToDouble(Arrays::stream).max().orElse(0);
     }
 
     private Line receivers(int count, int cellWidth) {
@@ -156,14 +148,14 @@ final class HeatMapView extends View {
         return line;
     }
 
-    private Line cell(Cells cells, int row, int column, boolean middle, int width) {
-        double value = cells.values[row][column];
+    private Line cell(int row, int column, boolean middle, int width) {
+        double value = sums[row][column];
         boolean selected = middle && hasCursor && row == sender / span && column == receiver / span;
         String figure = value > 0 && middle && width >= 6 ? measure.show(value) : "";
         if (width < 11) figure = figure.replace(" ", "").replace("iB", "");
         String label = !selected ? figure : figure.length() + 2 <= width ? "[" + figure + "]" : figure;
         if (value > 0) {
-            int level = Graphs.HEAT_LEVELS - 1 - (int) (Math.log(cells.peak / value) / Math.log(STEP));
+            int level = Graphs.HEAT_LEVELS - 1 - (int) (Math.log(peak / value) / Math.log(STEP));
             return Graphs.heat(Math.max(0, level), label, width > 9 ? width - 1 : width)
                     .fit(width);
         }
@@ -171,7 +163,7 @@ final class HeatMapView extends View {
         return Line.spaces((width - 2) / 2, TextStyle.PLAIN).plus(empty).fit(width);
     }
 
-    private Line legend(double peak) {
+    private Line legend() {
         if (peak == 0) return Line.of(withoutRankTraffic(), TextStyle.DIM);
         Line line = Line.of("up to ", TextStyle.DIM);
         for (int level = 0; level < Graphs.HEAT_LEVELS; level++) {
@@ -189,9 +181,9 @@ final class HeatMapView extends View {
         return measure == Measure.BYTES ? "No data has passed between ranks." : "No rank has sent to a rank.";
     }
 
-    private Line selection(Cells cells) {
+    private Line selection() {
         Line line = Line.of(group(sender) + " → " + group(receiver) + "  ", TextStyle.BOLD)
-                .plus(measure.show(cells.values[sender / span][receiver / span]), TextStyle.ACCENT);
+                .plus(measure.show(sums[sender / span][receiver / span]), TextStyle.ACCENT);
         EndpointState endpoint = place.watched()
                 .job()
                 .rank(sender)
@@ -200,8 +192,8 @@ final class HeatMapView extends View {
         if (span > 1 || endpoint == null) return line;
         Traffic traffic = endpoint.traffic();
         return line.plus(
-                "  by " + endpoint.transport() + "; in all " + Text.count(traffic.messagesSent(), "message") + ", "
-                        + Text.bytes(traffic.bytesSent()),
+                "  by " + endpoint.transport() + "; in all "
+                        + Formats.traffic(traffic.messagesSent(), traffic.bytesSent()),
                 TextStyle.DIM);
     }
 
@@ -236,7 +228,7 @@ final class HeatMapView extends View {
     }
 
     @Override
-    public OptionalInt selectedRank() {
-        return OptionalInt.of(sender);
+    int selectedRank() {
+        return sender;
     }
 }

@@ -10,7 +10,7 @@ import java.util.List;
 /** Every job. */
 final class JobsView extends ListView<LatestJob> {
     JobsView(Navigation place) {
-        super(place, watched -> watched.job().id());
+        super(place, watched -> watched.job().id(), _ -> -1);
     }
 
     @Override

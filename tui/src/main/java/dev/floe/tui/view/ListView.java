@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A table, with the selected row in full below it. Enter gives that row the whole screen. */
@@ -21,13 +22,16 @@ abstract class ListView<T> extends View {
     final Navigation place;
     final ScrollingTable<T> grid;
     private final Function<T, Object> key;
+    private final ToIntFunction<T> rank;
     private int mostRows = 1;
     private ScrollingText detailText = new ScrollingText();
     private @Nullable Object detailKey;
 
-    ListView(Navigation place, Function<T, Object> key) {
+    /** The key tells rows apart. A row that belongs to no single rank has the rank -1. */
+    ListView(Navigation place, Function<T, Object> key, ToIntFunction<T> rank) {
         this.place = place;
         this.key = key;
+        this.rank = rank;
         grid = new ScrollingTable<>(key, this::drill);
     }
 
@@ -114,5 +118,10 @@ abstract class ListView<T> extends View {
     @Override
     public List<String> hints() {
         return List.of("Enter open", "/ filter", "s sort");
+    }
+
+    @Override
+    final int selectedRank() {
+        return grid.selection().map(rank::applyAsInt).orElse(-1);
     }
 }

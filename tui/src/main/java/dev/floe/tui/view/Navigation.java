@@ -173,7 +173,7 @@ public final class Navigation {
 
     /** The rank that is open or selected. */
     public Optional<ProcessState> chosen() {
-        return watched().job().rank((rank.isPresent() ? rank : view().selectedRank()).orElse(-1));
+        return watched().job().rank(rank.orElseGet(() -> view().selectedRank()));
     }
 
     void openJob(String id) {

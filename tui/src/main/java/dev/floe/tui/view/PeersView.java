@@ -18,7 +18,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -45,7 +44,7 @@ final class PeersView extends ListView<PeersView.Row> {
     private record End(long connection, boolean dialled) {}
 
     PeersView(Navigation place) {
-        super(place, row -> List.of(row.process.rank(), row.peer.key()));
+        super(place, row -> List.of(row.process.rank(), row.peer.key()), row -> row.process.rank());
     }
 
     @Override
@@ -170,10 +169,5 @@ final class PeersView extends ListView<PeersView.Row> {
                         entries.size() + ", the oldest for "
                                 + Formats.age((double)
                                         row.process.age(entries.getFirst().since()))));
-    }
-
-    @Override
-    public OptionalInt selectedRank() {
-        return grid.selection().stream().mapToInt(row -> row.process.rank()).findFirst();
     }
 }

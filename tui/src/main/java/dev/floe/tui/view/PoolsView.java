@@ -18,12 +18,7 @@ final class PoolsView extends RankRowsView<PoolHistory> {
     private static final int GAUGE_WIDTH = 16;
 
     PoolsView(Navigation place) {
-        super(place, process -> place.history(process).pools(), PoolHistory::key);
-    }
-
-    @Override
-    String title() {
-        return "Pools";
+        super(place, "Pools", process -> place.history(process).pools(), PoolHistory::key);
     }
 
     // Most pools are hardly used. Ordered by their peaks, the others come first and seldom change places.

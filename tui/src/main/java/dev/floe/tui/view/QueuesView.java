@@ -16,12 +16,7 @@ final class QueuesView extends RankRowsView<QueueEntry> {
     private static final long OLD_MILLIS = 1000;
 
     QueuesView(Navigation place) {
-        super(place, ProcessState::queues, entry -> List.of(entry.worker(), entry.kind(), entry.id()));
-    }
-
-    @Override
-    String title() {
-        return "Queues";
+        super(place, "Queues", ProcessState::queues, entry -> List.of(entry.worker(), entry.kind(), entry.id()));
     }
 
     @Override

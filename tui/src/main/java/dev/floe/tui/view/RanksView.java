@@ -21,7 +21,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.DoubleFunction;
 import java.util.function.Function;
@@ -38,7 +37,7 @@ final class RanksView extends ListView<ProcessState> {
     private final PeersView peers;
 
     RanksView(Navigation place) {
-        super(place, process -> List.of(process.rank(), process.pid()));
+        super(place, process -> List.of(process.rank(), process.pid()), ProcessState::rank);
         peers = new PeersView(place);
     }
 
@@ -260,10 +259,5 @@ final class RanksView extends ListView<ProcessState> {
     @Override
     void drill(ProcessState row) {
         place.openRank(row.rank(), Tab.RANKS);
-    }
-
-    @Override
-    public OptionalInt selectedRank() {
-        return grid.selection().stream().mapToInt(ProcessState::rank).findFirst();
     }
 }

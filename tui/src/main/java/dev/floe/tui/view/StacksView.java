@@ -25,7 +25,7 @@ final class StacksView extends View {
     }
 
     @Override
-    public void enter() {
+    void enter() {
         String jobId = place.watched().job().id();
         List<ProcessState> shown = place.processes();
         stacks = place.load(() -> place.poller.stacks(jobId, shown));

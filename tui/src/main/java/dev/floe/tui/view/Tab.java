@@ -1,6 +1,5 @@
 package dev.floe.tui.view;
 
-import java.util.List;
 import java.util.Locale;
 
 /** The views of a job, in the order of their number keys. */
@@ -21,7 +20,7 @@ public enum Tab {
     }
 
     public String key() {
-        return Integer.toString((List.of(values()).indexOf(this) + 1) % 10);
+        return Integer.toString((ordinal() + 1) % 10);
     }
 
     View create(Navigation place) {

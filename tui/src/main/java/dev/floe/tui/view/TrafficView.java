@@ -3,7 +3,6 @@ package dev.floe.tui.view;
 import dev.floe.tui.draw.Line;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalInt;
 
 /** The traffic between ranks, or a service's with each of its clients. A job that has both shows either. */
 final class TrafficView extends View {
@@ -51,7 +50,7 @@ final class TrafficView extends View {
     }
 
     @Override
-    public OptionalInt selectedRank() {
+    int selectedRank() {
         return shown().selectedRank();
     }
 }

@@ -90,7 +90,7 @@ final class VariablesView extends ListView<VariablesView.Row> {
     }
 
     VariablesView(Navigation place) {
-        super(place, Row::name);
+        super(place, Row::name, _ -> -1);
     }
 
     @Override

@@ -2,7 +2,6 @@ package dev.floe.tui.view;
 
 import dev.floe.tui.draw.Line;
 import java.util.List;
-import java.util.OptionalInt;
 
 /** What fills the screen between the tabs and the footer. */
 public abstract class View {
@@ -18,13 +17,13 @@ public abstract class View {
     /** Its own keys for the footer, each as a key and a word, such as {@code s sort}. */
     public abstract List<String> hints();
 
-    /** The rank that an action would apply to. */
-    public OptionalInt selectedRank() {
-        return OptionalInt.empty();
+    /** The rank that an action would apply to, or -1. */
+    int selectedRank() {
+        return -1;
     }
 
     /** Called when the user turns to it. */
-    public void enter() {}
+    void enter() {}
 
     final String nothingMatches() {
         return "Nothing matches '" + filter + "'.";
