@@ -75,7 +75,7 @@ class ReportPageIT {
         }
 
         private static Event event(String type, long from, long to, Map<String, Object> fields) {
-            return SavedEvent.of("dev.floe." + type, (1 + from) * MILLI, (1 + to) * MILLI, MARKUP, MARKUP, fields);
+            return new SavedEvent("dev.floe." + type, (1 + from) * MILLI, (1 + to) * MILLI, MARKUP, 0, MARKUP, fields);
         }
     }
 

@@ -3,90 +3,67 @@ package dev.floe.recordings.event;
 import dev.floe.engine.schema.EventSchema;
 import dev.floe.engine.state.RowImage;
 import dev.floe.probes.model.ProcessState;
-import java.util.LinkedHashMap;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** An event as a row of a snapshot. The columns that all events have begin with {@code @}. */
-public record SavedEvent(RowImage row) implements Event {
+/** An event that is kept in memory, or as a row of a snapshot. There the columns that all events have begin with {@code @}. */
+public record SavedEvent(
+        String type, long start, long end, String thread, long threadId, String site, Map<String, Object> fields)
+        implements Event {
+    public SavedEvent {
+        fields = Collections.unmodifiableMap(new TreeMap<>(fields));
+    }
 
     public static SavedEvent copyOf(Event event) {
-        return of(event.type(), event.start(), event.end(), event.thread(), event.site(), event.fields())
-                .onThread(event.threadId());
-    }
-
-    public SavedEvent onThread(long id) {
-        return new SavedEvent(row.with(EventSchema.THREAD_ID, id));
-    }
-
-    public static SavedEvent of(
-            String type, long start, long end, String thread, String site, Map<String, Object> fields) {
-        Map<String, Object> values = new TreeMap<>(fields);
-        values.putAll(Map.of(
-                EventSchema.TYPE.name(),
-                type,
-                EventSchema.START.name(),
-                start,
-                EventSchema.END.name(),
-                end,
-                EventSchema.THREAD.name(),
-                thread,
-                EventSchema.SITE.name(),
-                site));
-        return new SavedEvent(new RowImage(values));
+        return new SavedEvent(
+                event.type(),
+                event.start(),
+                event.end(),
+                event.thread(),
+                event.threadId(),
+                event.site(),
+                event.fields());
     }
 
     public static List<SavedEvent> allIn(ProcessState process) {
         return process.reading().image().table(EventSchema.TABLE).rows().stream()
-                .map(SavedEvent::new)
+                .map(SavedEvent::of)
                 .toList();
     }
 
-    @Override
-    public String type() {
-        return row.text(EventSchema.TYPE);
+    private static SavedEvent of(RowImage row) {
+        Map<String, Object> fields = new HashMap<>(row.values());
+        fields.keySet().removeIf(column -> column.startsWith("@"));
+        return new SavedEvent(
+                row.text(EventSchema.TYPE),
+                row.number(EventSchema.START),
+                row.number(EventSchema.END),
+                row.text(EventSchema.THREAD),
+                row.number(EventSchema.THREAD_ID),
+                row.text(EventSchema.SITE),
+                fields);
     }
 
-    @Override
-    public long start() {
-        return row.number(EventSchema.START);
-    }
-
-    @Override
-    public long end() {
-        return row.number(EventSchema.END);
-    }
-
-    @Override
-    public String thread() {
-        return row.text(EventSchema.THREAD);
-    }
-
-    @Override
-    public long threadId() {
-        return row.number(EventSchema.THREAD_ID);
-    }
-
-    @Override
-    public String site() {
-        return row.text(EventSchema.SITE);
+    public RowImage row() {
+        return new RowImage(fields)
+                .with(EventSchema.TYPE, type)
+                .with(EventSchema.START, start)
+                .with(EventSchema.END, end)
+                .with(EventSchema.THREAD, thread)
+                .with(EventSchema.THREAD_ID, threadId)
+                .with(EventSchema.SITE, site);
     }
 
     @Override
     public long number(String field) {
-        return row.values().get(field) instanceof Number number ? number.longValue() : 0;
+        return fields.get(field) instanceof Number number ? number.longValue() : 0;
     }
 
     @Override
     public String text(String field) {
-        return row.values().get(field) instanceof String text ? text : "";
-    }
-
-    @Override
-    public Map<String, Object> fields() {
-        Map<String, Object> fields = new LinkedHashMap<>(row.values());
-        fields.keySet().removeIf(column -> column.startsWith("@"));
-        return fields;
+        return fields.get(field) instanceof String text ? text : "";
     }
 }

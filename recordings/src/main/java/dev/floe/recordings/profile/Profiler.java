@@ -127,7 +127,7 @@ public final class Profiler {
             cell.waitingNanos += wait.nanos();
             cell.site.add(call.rank(), wait);
             finder.links.of(wait.lateRank(), call.rank()).waitedNanos += wait.nanos();
-            for (History.Delay delay : wait.origins) rank(delay.rank()).causedNanos += delay.nanos();
+            for (History.Delay delay : wait.origins()) rank(delay.rank()).causedNanos += delay.nanos();
             waits.add(call, wait);
         }
         if (call.outcome() != CallLogFormat.Outcome.SUCCESS) failed(call, judged.from());

@@ -91,7 +91,7 @@ final class SiteTally {
         some.late.add(wait.lateRank(), wait.nanos());
         betweenPolls.add(rank, wait.to() - wait.from() - wait.nanos());
         polledFor.add(wait.lateRank(), wait.to() - wait.from() - wait.nanos());
-        for (History.Delay delay : wait.origins) {
+        for (History.Delay delay : wait.origins()) {
             origins.add(delay.rank(), delay.nanos());
             History.Gap gap = delay.gap();
             if (gap == null) continue;

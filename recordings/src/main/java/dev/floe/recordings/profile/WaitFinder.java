@@ -34,53 +34,16 @@ public final class WaitFinder implements CallRecording.Visitor {
     public record Judged(Call call, long from, long to, long nanos, List<Wait> waits, long unknownNanos) {}
 
     /** A span before {@code lateRank} called {@code lateSite}, of which {@code nanos} were spent in MPI. */
-    public static final class Wait {
-        private final WaitAttribution.Late late;
-        private final long from;
-        private final long to;
-        private final long nanos;
-        final List<Delay> origins;
-
-        private Wait(WaitAttribution.Late late, long from, long to, long nanos, List<Delay> origins) {
-            this.late = late;
-            this.from = from;
-            this.to = to;
-            this.nanos = nanos;
-            this.origins = origins;
-        }
-
-        public Cause cause() {
-            return late.cause();
-        }
-
-        public boolean isLikely() {
-            return late.isLikely();
-        }
-
-        public int lateRank() {
-            return late.rank();
-        }
-
-        public CallSite lateSite() {
-            return late.site();
-        }
-
-        long cameAt() {
-            return late.cameAt();
-        }
-
-        public long from() {
-            return from;
-        }
-
-        public long to() {
-            return to;
-        }
-
-        public long nanos() {
-            return nanos;
-        }
-    }
+    public record Wait(
+            Cause cause,
+            boolean isLikely,
+            int lateRank,
+            CallSite lateSite,
+            long cameAt,
+            long from,
+            long to,
+            long nanos,
+            List<Delay> origins) {}
 
     private static final class RankState {
         final History history = new History();
@@ -212,7 +175,11 @@ public final class WaitFinder implements CallRecording.Visitor {
                 long nanos = within(piece, late.from(), late.to());
                 if (nanos == 0) continue;
                 waits.add(new Wait(
-                        late,
+                        late.cause(),
+                        late.isLikely(),
+                        late.rank(),
+                        late.site(),
+                        late.cameAt(),
                         Math.max(piece.from, late.from()),
                         Math.min(piece.to, late.to()),
                         nanos,

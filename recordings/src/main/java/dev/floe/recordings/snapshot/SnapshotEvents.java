@@ -3,7 +3,6 @@ package dev.floe.recordings.snapshot;
 import dev.floe.engine.schema.CacheSchema;
 import dev.floe.engine.schema.EndpointSchema;
 import dev.floe.engine.schema.ErrorSchema;
-import dev.floe.engine.schema.NumberColumn;
 import dev.floe.engine.schema.PoolSchema;
 import dev.floe.engine.schema.RouteSchema;
 import dev.floe.engine.state.RowImage;
@@ -22,7 +21,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
-import java.util.stream.Stream;
 
 /** A saved process as events: its recent ones, and its state as the events that would have told of it. */
 public record SnapshotEvents(String name, ProcessState process) implements EventSource {
@@ -69,8 +67,7 @@ public record SnapshotEvents(String name, ProcessState process) implements Event
             action.accept(event("Fault", fault.at(), Map.of("kind", fault.kind(), "cause", fault.cause())));
         // The state has a row for each waiting thread, and only its name.
         long thread = 0;
-        for (Stall stall : Stall.allOf(process))
-            action.accept(event(stall, connections).onThread(--thread));
+        for (Stall stall : Stall.allOf(process)) action.accept(event(stall, --thread, connections));
     }
 
     /** As events number it. A snapshot of format 1 does not tell which connection is which. */
@@ -84,18 +81,12 @@ public record SnapshotEvents(String name, ProcessState process) implements Event
         Map<String, Object> fields = new HashMap<>(route.values());
         fields.put("connection", connection);
         action.accept(event("Traffic", process.reading().readAt(), fields));
-        fields.keySet()
-                .removeAll(Stream.of(
-                                RouteSchema.MESSAGES_SENT,
-                                RouteSchema.BYTES_SENT,
-                                RouteSchema.MESSAGES_RECEIVED,
-                                RouteSchema.BYTES_RECEIVED)
-                        .map(NumberColumn::name)
-                        .toList());
+        // A report counts from the first sample, and all counts were 0 at the start.
+        fields.keySet().retainAll(Set.of("worker", "peer", "connection", "service", "protocol"));
         action.accept(event("Traffic", process.startedAt(), fields));
     }
 
-    private SavedEvent event(Stall stall, Map<List<Long>, Long> connections) {
+    private Event event(Stall stall, long thread, Map<List<Long>, Long> connections) {
         Wait wait = stall.waiting();
         QueueEntry entry = stall.entry();
         long peer = entry == null ? -1 : entry.peer();
@@ -111,10 +102,11 @@ public record SnapshotEvents(String name, ProcessState process) implements Event
                 "waited",
                 wait.checkedAt() - wait.since());
         long seen = wait.checkedAt() * NANOS_PER_MILLI;
-        return SavedEvent.of("dev.floe.Stall", seen, seen, wait.thread(), wait.site(), fields);
+        return new SavedEvent("dev.floe.Stall", seen, seen, wait.thread(), thread, wait.site(), fields);
     }
 
     private static Event event(String type, long millis, Map<String, Object> fields) {
-        return SavedEvent.of("dev.floe." + type, millis * NANOS_PER_MILLI, millis * NANOS_PER_MILLI, "", "", fields);
+        long at = millis * NANOS_PER_MILLI;
+        return new SavedEvent("dev.floe." + type, at, at, "", 0, "", fields);
     }
 }

@@ -151,7 +151,7 @@ public final class ChromeTrace {
     }
 
     private void slice(Event event, String name, int track) throws IOException {
-        Map<String, Object> details = event.fields();
+        Map<String, Object> details = new LinkedHashMap<>(event.fields());
         if (!event.site().isEmpty()) details.put("site", event.site());
         writer.slice(name, rank, track, job.time(rank, event.start()), event.end() - event.start(), details);
     }

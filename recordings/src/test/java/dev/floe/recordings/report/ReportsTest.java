@@ -39,13 +39,18 @@ class ReportsTest {
         }
 
         void add(String type, long start, long end, Map<String, Object> fields) {
-            events.add(SavedEvent.of(type, EPOCH + skew + start, EPOCH + skew + end, "main", "", fields));
+            events.add(new SavedEvent(type, EPOCH + skew + start, EPOCH + skew + end, "main", 0, "", fields));
         }
 
         void onThread(long thread, String type, long fromMillis, long toMillis, Map<String, Object> fields) {
-            events.add(SavedEvent.of(
-                            type, EPOCH + fromMillis * MILLI, EPOCH + toMillis * MILLI, "handler", "App.java:9", fields)
-                    .onThread(thread));
+            events.add(new SavedEvent(
+                    type,
+                    EPOCH + fromMillis * MILLI,
+                    EPOCH + toMillis * MILLI,
+                    "handler",
+                    thread,
+                    "App.java:9",
+                    fields));
         }
 
         /** Its end of a connection, over which it has received some messages. */
