@@ -48,9 +48,6 @@ public final class CallRecording {
         void ended(Call call);
 
         default void gathered(Collective collective) {}
-
-        /** At the end, for each call in which a log ends. */
-        default void unfinished(Call call) {}
     }
 
     private CallRecording(List<LoggedJob> jobs, List<String> unreadable) {
@@ -115,17 +112,17 @@ public final class CallRecording {
         return operation.kind() != Operation.Kind.SEND || operation.mode() == Operation.Mode.SYNCHRONOUS;
     }
 
-    public void replay(Visitor visitor, DoubleConsumer progress) {
+    /** Gives the calls in which logs end. */
+    public List<Call> replay(Visitor visitor, DoubleConsumer progress) {
         Replay.Progress done = replay.run(new Follower(visitor, progress));
         endings.clear();
         places.clear();
         if (done.hasStopped()) {
             endings.add("More than " + Replay.MAX_PENDING
                     + " operations were waiting for their partners at once, so the later calls were not read.");
-            return;
+            return List.of();
         }
         for (RankReader reader : done.ranks()) {
-            reader.openCalls().forEach(visitor::unfinished);
             if (reader.finalizeCall() != null || reader.log().cut() != CallLogFormat.Cut.NONE) continue;
             Call last = reader.lastCall();
             String place = !reader.openCalls().isEmpty()
@@ -138,6 +135,9 @@ public final class CallRecording {
             endings.add("Some logs end without MPI_Finalize: " + String.join("; ", lastPlaces())
                     + ". The time after that is not counted.");
         }
+        return done.ranks().stream()
+                .flatMap(reader -> reader.openCalls().stream())
+                .toList();
     }
 
     // The rank that failed is usually alone in its place.

@@ -29,7 +29,7 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 
 /** Makes the {@link Report} of an MPI job. Its memory depends on the ranks and their call sites, and not on the calls. */
-public final class Profiler {
+public final class Profiler implements CallRecording.Visitor {
     private static final int SITES_WITH_RANKS = 50;
     private static final int MAX_ERRORS = 1000;
 
@@ -45,7 +45,6 @@ public final class Profiler {
     private final IdentityHashMap<CallSite, SiteTally.Cell> cells = new IdentityHashMap<>();
     private final Map<Sizes, Histogram> sizes = new HashMap<>();
     private final Map<Failure, Report.Problem> errors = new LinkedHashMap<>();
-    private final List<Report.SlowOperation> unfinished = new ArrayList<>();
     private long unsized;
 
     private Profiler(CallRecording recording, int top) {
@@ -59,47 +58,44 @@ public final class Profiler {
     /** Lists the {@code top} longest waits. */
     public static Report report(CallRecording recording, int top, DoubleConsumer progress) {
         Profiler profiler = new Profiler(recording, top);
-        recording.replay(profiler.new Counter(), progress);
+        List<Call> unfinished = recording.replay(profiler, progress);
         profiler.finder.finish();
-        return profiler.report();
+        return profiler.report(unfinished);
     }
 
-    private final class Counter implements CallRecording.Visitor {
-        @Override
-        public void started(Call call) {
-            SiteTally.Cell cell = cell(call);
-            cell.mostThreads = Math.max(cell.mostThreads, ++cell.threadsInside);
-            rank(call.rank()).enter(recording.start(call));
-            finder.started(call);
-        }
+    @Override
+    public void started(Call call) {
+        SiteTally.Cell cell = cell(call);
+        cell.mostThreads = Math.max(cell.mostThreads, ++cell.threadsInside);
+        rank(call.rank()).enter(recording.start(call));
+        finder.started(call);
+    }
 
-        @Override
-        public void ended(Call call) {
-            cell(call).threadsInside--;
-            rank(call.rank()).leave(call.failedPolls() > 0 ? recording.start(call) : recording.end(call));
-            finder.ended(call);
-        }
+    @Override
+    public void ended(Call call) {
+        cell(call).threadsInside--;
+        rank(call.rank()).leave(call.failedPolls() > 0 ? recording.start(call) : recording.end(call));
+        finder.ended(call);
+    }
 
-        @Override
-        public void gathered(Collective collective) {
-            finder.gathered(collective);
-        }
+    @Override
+    public void gathered(Collective collective) {
+        finder.gathered(collective);
+    }
 
-        @Override
-        public void unfinished(Call call) {
-            long start = recording.start(call);
-            unfinished.add(new Report.SlowOperation(
-                    call.rank(),
-                    start,
-                    Math.max(0, recording.nanos() - start),
-                    call.site().name(),
-                    -1,
-                    "thread " + call.thread(),
-                    call.site().location(),
-                    Cause.UNFINISHED.label(),
-                    -1,
-                    "rank " + call.rank() + " was inside " + call.site() + " when its log ended"));
-        }
+    private Report.SlowOperation unfinished(Call call) {
+        long start = recording.start(call);
+        return new Report.SlowOperation(
+                call.rank(),
+                start,
+                Math.max(0, recording.nanos() - start),
+                call.site().name(),
+                -1,
+                "thread " + call.thread(),
+                call.site().location(),
+                Cause.UNFINISHED.label(),
+                -1,
+                "rank " + call.rank() + " was inside " + call.site() + " when its log ended");
     }
 
     private RankTally rank(int rank) {
@@ -184,7 +180,7 @@ public final class Profiler {
                         first.rank(), first.atNanos(), first.kind(), -1, first.count() + 1, first.message()));
     }
 
-    private Report report() {
+    private Report report(List<Call> unfinished) {
         List<SiteTally> costliest = sites.values().stream()
                 .filter(site -> site.sum(cell -> cell.calls) > 0)
                 .sorted(Comparator.<SiteTally>comparingLong(site -> site.sum(cell -> cell.nanos))
@@ -201,7 +197,7 @@ public final class Profiler {
         List<String> notes = new ArrayList<>(recording.notes());
         notes.addAll(findings.pollingNotes(costliest));
         addLimits(notes, threaded);
-        Profile profile = profile(costliest, times, findings.of(costliest));
+        Profile profile = profile(costliest, times, findings.of(costliest), unfinished);
         return new Report(
                 recording.job().name(),
                 recording.job().size(),
@@ -225,7 +221,11 @@ public final class Profiler {
                 profile);
     }
 
-    private Profile profile(List<SiteTally> costliest, List<Profile.RankTime> times, List<Profile.Finding> findings) {
+    private Profile profile(
+            List<SiteTally> costliest,
+            List<Profile.RankTime> times,
+            List<Profile.Finding> findings,
+            List<Call> unfinished) {
         long nanos = sum(times, Profile.RankTime::nanos);
         List<Profile.CallSite> summaries = new ArrayList<>();
         for (SiteTally site : costliest) summaries.add(site.summary(nanos, summaries.size() < SITES_WITH_RANKS));
@@ -244,7 +244,7 @@ public final class Profiler {
                 finder.links.waits(),
                 times,
                 Slices.widthFor(recording.nanos()),
-                unfinished);
+                unfinished.stream().map(this::unfinished).toList());
     }
 
     private static <T> long sum(Collection<T> items, ToLongFunction<T> part) {

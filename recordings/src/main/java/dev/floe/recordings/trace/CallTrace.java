@@ -3,7 +3,6 @@ package dev.floe.recordings.trace;
 import dev.floe.probes.calls.Call;
 import dev.floe.probes.calls.CallLog;
 import dev.floe.probes.calls.CallLogFormat;
-import dev.floe.probes.calls.Collective;
 import dev.floe.probes.calls.Operation;
 import dev.floe.recordings.profile.CallRecording;
 import dev.floe.recordings.profile.Profiler;
@@ -12,7 +11,6 @@ import dev.floe.recordings.profile.WaitTotals;
 import dev.floe.recordings.report.Report;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,10 +18,9 @@ import java.util.Optional;
 import java.util.function.DoubleConsumer;
 
 /** Writes the calls of an MPI job as a trace, as they are replayed. */
-public final class CallTrace implements CallRecording.Visitor {
+public final class CallTrace {
     private final CallRecording recording;
     private final TraceWriter writer;
-    private final WaitFinder finder;
     private final long from;
     private final long to;
     private final WaitTotals waits = new WaitTotals(1);
@@ -34,13 +31,6 @@ public final class CallTrace implements CallRecording.Visitor {
         this.writer = writer;
         this.from = from;
         this.to = to;
-        finder = new WaitFinder(recording, judged -> {
-            try {
-                if (judged.to() >= from && judged.from() <= to) write(judged);
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        });
     }
 
     /** Writes the calls that touch the time from {@code from} to {@code to}, and gives their longest wait. */
@@ -51,51 +41,33 @@ public final class CallTrace implements CallRecording.Visitor {
             for (CallLog log : recording.logs())
                 writer.process(log.rank(), "rank " + log.rank() + " (on " + log.host() + ")");
             CallTrace trace = new CallTrace(recording, writer, from, to);
-            recording.replay(trace, progress);
-            trace.finder.finish();
+            WaitFinder finder = new WaitFinder(recording, trace::write);
+            recording.replay(finder, progress).forEach(trace::unfinished);
+            finder.finish();
             return trace.waits.longest().stream().findFirst();
         }
     }
 
-    @Override
-    public void started(Call call) {
-        finder.started(call);
-    }
-
-    @Override
-    public void ended(Call call) {
-        finder.ended(call);
-    }
-
-    @Override
-    public void gathered(Collective collective) {
-        finder.gathered(collective);
-    }
-
     // Its end is not known, so it is drawn to the end of the last log.
-    @Override
-    public void unfinished(Call call) {
+    private void unfinished(Call call) {
         long start = recording.start(call);
-        try {
-            if (start > to || from > recording.nanos()) return;
-            writer.slice(
-                    call.site().name() + " (unfinished)",
-                    call.rank(),
-                    track(call),
-                    start,
-                    Math.max(1, recording.nanos() - start),
-                    arguments(call));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        if (start > to || from > recording.nanos()) return;
+        writer.slice(
+                call.site().name() + " (unfinished)",
+                call.rank(),
+                track(call),
+                start,
+                Math.max(1, recording.nanos() - start),
+                arguments(call));
     }
 
-    private int track(Call call) throws IOException {
+    private int track(Call call) {
         String name = "thread " + call.thread();
         return writer.track(call.rank(), name, name);
     }
 
-    private void write(WaitFinder.Judged judged) throws IOException {
+    private void write(WaitFinder.Judged judged) {
+        if (judged.to() < from || judged.from() > to) return;
         Call call = judged.call();
         judged.waits().forEach(wait -> waits.add(call, wait));
         int track = track(call);

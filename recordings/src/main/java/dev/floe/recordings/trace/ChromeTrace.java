@@ -6,7 +6,6 @@ import dev.floe.recordings.report.MergedJob;
 import dev.floe.recordings.report.RankLog;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -52,37 +51,26 @@ public final class ChromeTrace {
         }
     }
 
-    private void writeRank(int number, RankLog log, DoubleConsumer progress) throws IOException {
+    private void writeRank(int number, RankLog log, DoubleConsumer progress) {
         rank = number;
         String host = "on " + log.identity().text("host");
         writer.process(
                 rank,
                 job.nameOf(rank)
                         + (job.isJob() ? " (pid " + log.identity().number("pid") + " " + host + ")" : " " + host));
-        log.source()
-                .read(
-                        event -> {
-                            try {
-                                // A stall's event lies at the end of what it tells of.
-                                long start = event.start()
-                                        - (event.name().equals("Stall")
-                                                ? TimeUnit.MILLISECONDS.toNanos(event.number("waited"))
-                                                : 0);
-                                if (job.time(rank, event.end()) >= from && job.time(rank, start) <= to) write(event);
-                            } catch (IOException e) {
-                                throw new UncheckedIOException(e);
-                            }
-                        },
-                        progress);
+        log.source().read(this::write, progress);
     }
 
-    private void write(Event event) throws IOException {
+    private void write(Event event) {
+        // A stall's event lies at the end of what it tells of.
+        long waited = event.name().equals("Stall") ? TimeUnit.MILLISECONDS.toNanos(event.number("waited")) : 0;
+        if (job.time(rank, event.end()) < from || job.time(rank, event.start() - waited) > to) return;
         switch (event.name()) {
             case "Send", "SendSample" -> message(event, true);
             case "Receive", "ReceiveSample" -> message(event, false);
             case "Wait" -> slice(event, "wait: " + event.text("operation"), track(event));
             case "Collective" -> slice(event, event.text("kind") + " " + event.number("sequence"), track(event));
-            case "Stall" -> stall(event);
+            case "Stall" -> stall(event, waited);
             case "Rendezvous" -> transfer(event);
             case "GCPhasePause" -> slice(event, "GC pause", pauses());
             case "SafepointBegin" -> slice(event, "reaching a safepoint", pauses());
@@ -102,9 +90,8 @@ public final class ChromeTrace {
             case "CacheStatistics" -> counter(event, "cache " + event.text("name"), "hits", "misses", "bytes");
             case "Counter" -> counter(event, event.text("name"), "value");
             case "Identity", "ConnectionStatistics", "ActiveRecording", "ActiveSetting" -> {}
-            default -> {
+            default ->
                 writer.event("i", event.name(), rank, track(event), job.time(rank, event.start()), event.fields());
-            }
         }
     }
 
@@ -112,7 +99,7 @@ public final class ChromeTrace {
         return event.number("worker") == 0 ? "" : " of worker " + event.number("worker");
     }
 
-    private void message(Event event, boolean sent) throws IOException {
+    private void message(Event event, boolean sent) {
         FlowKey flow = FlowKey.of(event);
         int track = track(event);
         int peer = job.rankOf(rank, flow.peer(), flow.connection());
@@ -150,26 +137,26 @@ public final class ChromeTrace {
         return Math.clamp(arrival - MARK_NANOS, 0, Math.max(0, job.time(rank, send.start())));
     }
 
-    private void slice(Event event, String name, int track) throws IOException {
+    private void slice(Event event, String name, int track) {
         Map<String, Object> details = new LinkedHashMap<>(event.fields());
         if (!event.site().isEmpty()) details.put("site", event.site());
         writer.slice(name, rank, track, job.time(rank, event.start()), event.end() - event.start(), details);
     }
 
     // A wait that ended has an event of its own. This start is only as exact as the coarse clock, so it may not nest.
-    private void stall(Event event) throws IOException {
+    private void stall(Event event, long waited) {
         if (!Objects.requireNonNull(job.ranks().get(rank)).isUnfinished(event)) return;
         long end = job.time(rank, event.start());
         writer.overlapping(
                 "unfinished wait: " + event.text("operation"),
                 rank,
                 track(event),
-                end - TimeUnit.MILLISECONDS.toNanos(event.number("waited")),
+                end - waited,
                 end,
                 Map.of("thread", event.thread(), "site", event.site()));
     }
 
-    private void transfer(Event event) throws IOException {
+    private void transfer(Event event) {
         writer.overlapping(
                 "rendezvous from " + event.number("peer"),
                 rank,
@@ -179,17 +166,17 @@ public final class ChromeTrace {
                 event.fields());
     }
 
-    private void counter(Event event, String name, String... fields) throws IOException {
+    private void counter(Event event, String name, String... fields) {
         Map<String, Object> values = new LinkedHashMap<>();
         for (String field : fields) values.put(field, event.number(field));
         writer.counter(name, rank, job.time(rank, event.start()), values);
     }
 
-    private int pauses() throws IOException {
+    private int pauses() {
         return writer.track(rank, PAUSES, PAUSES);
     }
 
-    private int track(Event event) throws IOException {
+    private int track(Event event) {
         return writer.track(rank, event.threadKey(), event.thread().isEmpty() ? "process" : event.thread());
     }
 }
