@@ -210,7 +210,7 @@ public final class Profiler implements CallRecording.Visitor {
                 List.of(),
                 protocols(),
                 waits.longest(),
-                waits.causes(),
+                waits.causes.largestFirst(),
                 waits.stragglers(),
                 List.of(),
                 List.of(),

@@ -3,9 +3,9 @@ package dev.floe.recordings.profile;
 import dev.floe.engine.text.Text;
 import dev.floe.probes.calls.Call;
 import dev.floe.recordings.report.Cause;
+import dev.floe.recordings.report.CauseTotals;
 import dev.floe.recordings.report.Report;
 import java.util.Comparator;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
@@ -29,7 +29,7 @@ public final class WaitTotals {
 
     private final int top;
     private final PriorityQueue<Report.SlowOperation> longest = new PriorityQueue<>(BY_LENGTH);
-    private final Map<Cause, long[]> countsAndNanos = new EnumMap<>(Cause.class);
+    final CauseTotals causes = new CauseTotals();
     private final Map<Integer, Straggler> stragglers = new TreeMap<>();
 
     public WaitTotals(int top) {
@@ -37,9 +37,7 @@ public final class WaitTotals {
     }
 
     public void add(Call call, WaitFinder.Wait wait) {
-        long[] total = countsAndNanos.computeIfAbsent(wait.cause(), _ -> new long[2]);
-        total[0]++;
-        total[1] += wait.nanos();
+        causes.add(wait.cause(), 1, wait.nanos());
         if (wait.cause() == Cause.LATE_MEMBER && !wait.isLikely()) addStraggler(wait);
         if (top == 0 || (longest.size() == top && longest.element().nanos() >= wait.nanos())) return;
         if (longest.size() == top) longest.remove();
@@ -74,13 +72,6 @@ public final class WaitTotals {
 
     public List<Report.SlowOperation> longest() {
         return longest.stream().sorted(BY_LENGTH.reversed()).toList();
-    }
-
-    List<Report.CauseTotal> causes() {
-        return countsAndNanos.entrySet().stream()
-                .map(entry -> new Report.CauseTotal(entry.getKey().label(), entry.getValue()[0], entry.getValue()[1]))
-                .sorted(Comparator.comparingLong(Report.CauseTotal::nanos).reversed())
-                .toList();
     }
 
     List<Report.Straggler> stragglers() {

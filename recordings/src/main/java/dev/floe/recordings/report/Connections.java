@@ -1,8 +1,11 @@
 package dev.floe.recordings.report;
 
+import dev.floe.probes.model.Traffic;
 import dev.floe.recordings.event.Event;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -22,6 +25,8 @@ final class Connections {
         String role = "peer";
         String state = "";
         long heldBack;
+        Traffic traffic = Traffic.NONE;
+        final LongSummaryStatistics waits = new LongSummaryStatistics();
         private long seenAt;
 
         private End(Event event) {
@@ -63,8 +68,13 @@ final class Connections {
         hasServers |= end.role.equals("server");
     }
 
-    void setJobSize(int ranks) {
-        hasOtherRanks = ranks > 1;
+    /** Called after the last event. */
+    void finish(int jobSize, List<Messages.Carried> flows, Collection<Waiting> waits) {
+        hasOtherRanks = jobSize > 1;
+        for (Messages.Carried carried : flows)
+            find(carried.worker(), carried.flow().peer())
+                    .ifPresent(end -> end.traffic = end.traffic.plus(carried.traffic()));
+        for (Waiting wait : waits) of(wait).ifPresent(end -> end.waits.accept(wait.nanos()));
     }
 
     private End end(Event event) {
@@ -75,7 +85,7 @@ final class Connections {
         });
     }
 
-    Optional<End> find(int worker, int peer) {
+    private Optional<End> find(int worker, int peer) {
         return withPeer(peer).filter(end -> end.worker == worker).findFirst();
     }
 

@@ -1,6 +1,7 @@
 package dev.floe.recordings.report;
 
 import dev.floe.engine.event.Events;
+import dev.floe.probes.model.Traffic;
 import dev.floe.recordings.event.Event;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -28,8 +29,7 @@ final class Messages {
     private record Route(int worker, FlowKey flow) {}
 
     /** What one flow carried while it was recorded. */
-    record Carried(
-            int worker, FlowKey flow, long messagesSent, long bytesSent, long messagesReceived, long bytesReceived) {}
+    record Carried(int worker, FlowKey flow, Traffic traffic) {}
 
     /** Counters only rise, so the order of their samples does not matter. */
     private static final class Totals {
@@ -44,14 +44,8 @@ final class Messages {
             Arrays.setAll(most, i -> Math.max(most[i], sample.number(FIELDS.get(i))));
         }
 
-        Carried of(Route route) {
-            return new Carried(
-                    route.worker(),
-                    route.flow(),
-                    most[0] - least[0],
-                    most[1] - least[1],
-                    most[2] - least[2],
-                    most[3] - least[3]);
+        Traffic rise() {
+            return new Traffic(most[0] - least[0], most[1] - least[1], most[2] - least[2], most[3] - least[3]);
         }
     }
 
@@ -115,7 +109,10 @@ final class Messages {
 
     List<Carried> carried() {
         return totals.entrySet().stream()
-                .map(entry -> entry.getValue().of(entry.getKey()))
+                .map(entry -> new Carried(
+                        entry.getKey().worker,
+                        entry.getKey().flow,
+                        entry.getValue().rise()))
                 .toList();
     }
 }

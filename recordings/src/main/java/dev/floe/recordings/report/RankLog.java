@@ -56,9 +56,9 @@ public final class RankLog {
             throw new FloeException(source.name()
                     + " holds no events of Floe. Record a process that has joined a job or opened a worker.");
         }
-        log.connections.setJobSize(log.identity.integer("size"));
         log.messages.finish();
         log.waits.finish();
+        log.connections.finish(log.identity.integer("size"), log.messages.carried(), log.waits.all());
         log.pauses.finish(log.last);
         return log;
     }

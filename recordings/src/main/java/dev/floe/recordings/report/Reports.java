@@ -29,25 +29,28 @@ public final class Reports {
 
     /** Lists the {@code top} longest waits, and at least as many pauses. */
     public static Report of(MergedJob job, int top) {
-        Reports maker = new Reports(job);
-        List<Blame.Explained> waits = maker.fromEachRank(
+        return new Reports(job).report(top);
+    }
+
+    private Report report(int top) {
+        List<Blame.Explained> waits = fromEachRank(
                         (rank, log) -> log.waits.all().stream().map(wait -> Blame.explain(job, rank, wait)))
                 .sorted(Comparator.comparing(Blame.Explained::isIdle)
                         .thenComparingLong(wait -> -wait.waiting().nanos()))
                 .toList();
-        List<Report.Connection> connections = maker.fromEachRank(maker::connections)
+        List<Report.Connection> connections = fromEachRank(this::connections)
                 .sorted(Comparator.comparingLong(
                         connection -> -connection.messagesSent() - connection.messagesReceived()))
                 .toList();
-        List<Report.Pool> pools = maker.fromEachRank(maker::pools).toList();
-        List<Report.Problem> errors = maker.fromEachRank(maker::errors)
+        List<Report.Pool> pools = fromEachRank(this::pools).toList();
+        List<Report.Problem> errors = fromEachRank(this::errors)
                 .sorted(Comparator.comparingLong(Report.Problem::atNanos))
                 .toList();
         LongSummaryStatistics thresholds = job.ranks().values().stream()
                 .mapToLong(log -> log.waitThreshold)
                 .summaryStatistics();
         long threshold = thresholds.getMin() < 0 ? -1 : thresholds.getMax();
-        long nanos = maker.fromEachRank((rank, log) -> Stream.of(job.time(rank, log.last)))
+        long nanos = fromEachRank((rank, log) -> Stream.of(job.time(rank, log.last)))
                 .max(Long::compare)
                 .orElseThrow();
         return new Report(
@@ -57,19 +60,19 @@ public final class Reports {
                 nanos,
                 new Summarizer(job, waits).of(threshold, connections, pools, errors),
                 threshold,
-                maker.fromEachRank(maker::rank).toList(),
-                maker.traffic(),
+                fromEachRank(this::rank).toList(),
+                traffic(),
                 connections,
-                maker.protocols(),
+                protocols(),
                 waits.stream().limit(top).map(Blame.Explained::operation).toList(),
-                maker.causes(waits),
+                causes(waits),
                 Stragglers.of(job),
-                maker.fromEachRank(maker::pauses)
+                fromEachRank(this::pauses)
                         .sorted(Comparator.comparingLong(Report.Pause::nanos).reversed())
                         .limit(Math.max(MIN_PAUSES, top))
                         .toList(),
                 pools,
-                maker.fromEachRank(maker::caches).toList(),
+                fromEachRank(this::caches).toList(),
                 errors,
                 Caveats.of(job),
                 job.unreadable(),
@@ -111,10 +114,10 @@ public final class Reports {
     // A sender's own count stands; its receivers' counts stand in for a sender without a recording.
     private Stream<Report.Traffic> trafficOf(int rank, Messages.Carried carried) {
         int peer = job.rankOf(rank, carried.flow().peer(), carried.flow().connection());
-        Report.Traffic sent = new Report.Traffic(rank, peer, carried.messagesSent(), carried.bytesSent());
-        return job.ranks().containsKey(peer)
-                ? Stream.of(sent)
-                : Stream.of(sent, new Report.Traffic(peer, rank, carried.messagesReceived(), carried.bytesReceived()));
+        Traffic all = carried.traffic();
+        Report.Traffic sent = new Report.Traffic(rank, peer, all.messagesSent(), all.bytesSent());
+        Report.Traffic received = new Report.Traffic(peer, rank, all.messagesReceived(), all.bytesReceived());
+        return job.ranks().containsKey(peer) ? Stream.of(sent) : Stream.of(sent, received);
     }
 
     private List<Report.Protocol> protocols() {
@@ -125,14 +128,18 @@ public final class Reports {
             sends.pairWith(arrivals, difference -> histogram.add(difference - skew));
         });
         Map<String, List<Messages.Carried>> byWay = fromEachRank((_, log) -> log.messages.carried().stream())
-                .filter(carried -> carried.messagesSent() > 0)
+                .filter(carried -> carried.traffic().messagesSent() > 0)
                 .collect(Collectors.groupingBy(carried -> carried.flow().way(), TreeMap::new, Collectors.toList()));
         List<Report.Protocol> protocols = new ArrayList<>();
         byWay.forEach((way, flows) -> protocols.add(new Report.Protocol(
                 flows.getFirst().flow().service(),
                 flows.getFirst().flow().protocol(),
-                flows.stream().mapToLong(Messages.Carried::messagesSent).sum(),
-                flows.stream().mapToLong(Messages.Carried::bytesSent).sum(),
+                flows.stream()
+                        .mapToLong(carried -> carried.traffic().messagesSent())
+                        .sum(),
+                flows.stream()
+                        .mapToLong(carried -> carried.traffic().bytesSent())
+                        .sum(),
                 merged(way, messages -> messages.sizes),
                 latencies.getOrDefault(way, new Histogram()).summary(),
                 merged(way, messages -> messages.transfers))));
@@ -148,63 +155,32 @@ public final class Reports {
     }
 
     private Stream<Report.Connection> connections(int rank, RankLog log) {
-        Map<Connections.End, Traffic> traffic = new HashMap<>();
-        for (Messages.Carried carried : log.messages.carried()) {
-            Traffic part = new Traffic(
-                    carried.messagesSent(), carried.bytesSent(), carried.messagesReceived(), carried.bytesReceived());
-            log.connections
-                    .find(carried.worker(), carried.flow().peer())
-                    .ifPresent(end -> traffic.merge(end, part, Traffic::plus));
-        }
-        Map<Connections.End, LongSummaryStatistics> waits = new HashMap<>();
-        for (Waiting wait : log.waits.all())
-            log.connections
-                    .of(wait)
-                    .ifPresent(end -> waits.computeIfAbsent(end, _ -> new LongSummaryStatistics())
-                            .accept(wait.nanos()));
         return log.connections
                 .all()
                 // The engine still lists the last connections that ended before the recording.
-                .filter(end -> end.state.equals("open")
-                        || !traffic.getOrDefault(end, Traffic.NONE).equals(Traffic.NONE))
-                .map(end -> {
-                    Traffic all = traffic.getOrDefault(end, Traffic.NONE);
-                    LongSummaryStatistics waited = waits.getOrDefault(end, new LongSummaryStatistics());
-                    return new Report.Connection(
-                            rank,
-                            end.label,
-                            end.role,
-                            job.rankOf(rank, end.peer, end.connection),
-                            end.state,
-                            all.messagesSent(),
-                            all.bytesSent(),
-                            all.messagesReceived(),
-                            all.bytesReceived(),
-                            end.heldBack,
-                            waited.getCount(),
-                            waited.getSum());
-                });
+                .filter(end -> end.state.equals("open") || !end.traffic.equals(Traffic.NONE))
+                .map(end -> new Report.Connection(
+                        rank,
+                        end.label,
+                        end.role,
+                        job.rankOf(rank, end.peer, end.connection),
+                        end.state,
+                        end.traffic.messagesSent(),
+                        end.traffic.bytesSent(),
+                        end.traffic.messagesReceived(),
+                        end.traffic.bytesReceived(),
+                        end.heldBack,
+                        end.waits.getCount(),
+                        end.waits.getSum()));
     }
 
     private List<Report.CauseTotal> causes(List<Blame.Explained> waits) {
-        Map<String, Report.CauseTotal> totals = new HashMap<>();
-        Stream.concat(
-                        waits.stream()
-                                .map(wait -> new Report.CauseTotal(
-                                        wait.operation().cause(),
-                                        1,
-                                        wait.waiting().nanos())),
-                        fromEachRank((_, log) -> Stream.of(new Report.CauseTotal(
-                                Cause.UNEXAMINED.label(), log.waits.dropped(), log.waits.droppedNanos()))))
-                .filter(part -> part.waits() > 0)
-                .forEach(part -> totals.merge(
-                        part.cause(),
-                        part,
-                        (one, other) -> new Report.CauseTotal(
-                                one.cause(), one.waits() + other.waits(), one.nanos() + other.nanos())));
-        return totals.values().stream()
-                .sorted(Comparator.comparingLong(Report.CauseTotal::nanos).reversed())
-                .toList();
+        CauseTotals totals = new CauseTotals();
+        for (Blame.Explained wait : waits)
+            totals.add(wait.cause(), 1, wait.waiting().nanos());
+        for (RankLog log : job.ranks().values())
+            totals.add(Cause.UNEXAMINED, log.waits.dropped(), log.waits.droppedNanos());
+        return totals.largestFirst();
     }
 
     private Stream<Report.Pause> pauses(int rank, RankLog log) {
