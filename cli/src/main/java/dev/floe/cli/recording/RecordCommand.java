@@ -10,6 +10,7 @@ import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.process.Target;
 import dev.floe.recordings.capture.Recovery;
 import dev.floe.recordings.capture.RemoteRecording;
+import dev.floe.recordings.event.Repository;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -77,7 +78,7 @@ public final class RecordCommand extends FloeCommand {
             List<String> outcomes = Recovery.recover(recover);
             (outcomes.isEmpty() ? List.of("no killed process has an unfinished recording in " + recover) : outcomes)
                     .forEach(this::say);
-            return Recovery.unfinishedIn(recover).isEmpty() ? FINE : PROBLEM_FOUND;
+            return Repository.unfinishedIn(recover).isEmpty() ? FINE : PROBLEM_FOUND;
         }
         if (folder == null)
             throw new ParameterException(spec.commandLine(), "Name the folder for the recordings with -o DIR.");

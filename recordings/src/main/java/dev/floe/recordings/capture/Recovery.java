@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Saves what JFR had flushed of the recordings of killed processes. */
 public final class Recovery {
@@ -27,7 +26,7 @@ public final class Recovery {
     /** Recovers each unfinished recording in a folder whose process has ended, and says what became of it. */
     public static List<String> recover(Path folder) {
         List<String> outcomes = new ArrayList<>();
-        for (Path link : unfinishedIn(folder)) {
+        for (Path link : Repository.unfinishedIn(folder)) {
             try {
                 Path repository = Files.readSymbolicLink(link);
                 Matcher name = REPOSITORY.matcher(String.valueOf(repository.getFileName()));
@@ -44,16 +43,6 @@ public final class Recovery {
     // A killed process that nobody has reaped yet has no executable.
     private static boolean isAlive(String pid) {
         return Files.exists(Path.of("/proc", pid)) && !Files.notExists(Path.of("/proc", pid, "exe"));
-    }
-
-    public static List<Path> unfinishedIn(Path folder) {
-        try (Stream<Path> files = Files.list(folder)) {
-            return files.filter(file -> file.toString().endsWith(".jfr" + Recorder.UNFINISHED))
-                    .sorted()
-                    .toList();
-        } catch (IOException unreadable) {
-            return List.of();
-        }
     }
 
     private static String recover(Path link, Repository repository) throws IOException {

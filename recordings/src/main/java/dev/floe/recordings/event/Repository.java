@@ -1,6 +1,7 @@
 package dev.floe.recordings.event;
 
 import dev.floe.engine.api.FloeException;
+import dev.floe.engine.event.Recorder;
 import dev.floe.engine.schema.RecorderSchema;
 import dev.floe.probes.model.ProcessState;
 import java.io.EOFException;
@@ -32,8 +33,17 @@ public record Repository(Path folder) implements EventSource {
 
     /** The chunks, oldest first; none if the folder is gone. */
     public List<Path> chunks() {
+        return filesIn(folder, ".jfr");
+    }
+
+    /** The links that a folder of recordings has to the repositories of those that were never written. */
+    public static List<Path> unfinishedIn(Path folder) {
+        return filesIn(folder, ".jfr" + Recorder.UNFINISHED);
+    }
+
+    private static List<Path> filesIn(Path folder, String suffix) {
         try (Stream<Path> files = Files.list(folder)) {
-            return files.filter(file -> file.toString().endsWith(".jfr"))
+            return files.filter(file -> file.toString().endsWith(suffix))
                     .sorted()
                     .toList();
         } catch (IOException gone) {
@@ -41,21 +51,19 @@ public record Repository(Path folder) implements EventSource {
         }
     }
 
-    /** Writes what has been flushed of some chunks as a recording, and tells whether that is anything. */
-    public static boolean copy(List<Path> chunks, OutputStream out) throws IOException {
-        boolean any = false;
+    /** Writes what has been flushed of some chunks as a recording. */
+    public static void copy(List<Path> chunks, OutputStream out) throws IOException {
         for (Path chunk : chunks) {
             try (FileChannel file = FileChannel.open(chunk)) {
-                any |= copyFlushed(file, out);
+                copyFlushed(file, out);
             } catch (NoSuchFileException _) {
                 // The process has just dropped its oldest chunk.
             }
         }
-        return any;
     }
 
     /** Also takes a row of chunks, as in the file that the JVM writes when it crashes. */
-    static boolean copyFlushed(FileChannel file, OutputStream out) throws IOException {
+    static void copyFlushed(FileChannel file, OutputStream out) throws IOException {
         long start = 0;
         for (ChunkHeader header = steadyHeader(file, 0);
                 header.isJfr() && header.hasEvents() && header.size() <= file.size() - start;
@@ -70,7 +78,6 @@ public record Repository(Path folder) implements EventSource {
             start = end;
             if (!header.isFinished()) break;
         }
-        return start > 0;
     }
 
     private static ChunkHeader steadyHeader(FileChannel file, long position) throws IOException {

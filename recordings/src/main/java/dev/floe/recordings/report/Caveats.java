@@ -25,26 +25,21 @@ public final class Caveats {
     private Caveats(MergedJob job) {
         this.job = job;
         notes = new ArrayList<>(job.notes);
+        missingRanks();
+        job.ranks().forEach(this::losses);
+        sampling();
+        clocks();
     }
 
     static List<String> of(MergedJob job) {
-        Caveats caveats = gather(job);
+        Caveats caveats = new Caveats(job);
         caveats.shortcuts();
         return caveats.notes;
     }
 
     /** Only what is true of the events themselves, and so of a timeline too. */
     public static List<String> ofEvents(MergedJob job) {
-        return gather(job).notes;
-    }
-
-    private static Caveats gather(MergedJob job) {
-        Caveats caveats = new Caveats(job);
-        caveats.missingRanks();
-        job.ranks().forEach(caveats::losses);
-        caveats.sampling();
-        caveats.clocks();
-        return caveats;
+        return new Caveats(job).notes;
     }
 
     private void missingRanks() {

@@ -5,7 +5,6 @@ import dev.floe.engine.event.Recorder;
 import dev.floe.probes.calls.CallLogFormat;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.os.WholeFile;
-import dev.floe.recordings.capture.Recovery;
 import dev.floe.recordings.event.EventSource;
 import dev.floe.recordings.event.JfrFile;
 import dev.floe.recordings.event.Repository;
@@ -75,7 +74,7 @@ public final class Inputs {
         if (folder.toString().endsWith(Recorder.UNFINISHED)) return List.of(new Repository(folder));
         List<EventSource> sources = new ArrayList<>();
         files(folder, JFR).forEach(file -> sources.add(new JfrFile(file)));
-        Recovery.unfinishedIn(folder).forEach(link -> sources.add(new Repository(link)));
+        Repository.unfinishedIn(folder).forEach(link -> sources.add(new Repository(link)));
         if (sources.isEmpty()) {
             throw new FloeException(folder + " holds no .jfr file and no " + CallLogFormat.SUFFIX
                     + " file. Take recordings with 'floe run --record', 'floe record' or 'floe watch --record'.");
