@@ -12,13 +12,7 @@ final class Foreground {
     private final AtomicInteger interrupts = new AtomicInteger();
     private final Semaphore over = new Semaphore(0);
 
-    private Foreground() {}
-
-    static void run(Shell shell, String line) {
-        new Foreground().execute(shell, line);
-    }
-
-    private void execute(Shell shell, String line) {
+    void run(Shell shell, String line) {
         PrintWriter out = until(System.out, 2);
         // What an interrupted command complains of is only the interruption.
         PrintWriter err = until(System.err, Words.command(line).equals("record") ? 2 : 1);

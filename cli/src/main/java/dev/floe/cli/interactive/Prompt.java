@@ -37,7 +37,7 @@ final class Prompt {
             reader.printAbove(Style.DIM.of("'help' lists the commands, Tab completes, and Ctrl-D leaves."));
             while (shell.exitStatus().isEmpty()) {
                 try {
-                    Foreground.run(shell, reader.readLine(prompt()));
+                    new Foreground().run(shell, reader.readLine(prompt()));
                 } catch (UserInterruptException _) {
                     // Ctrl-C drops the line.
                 } catch (EndOfFileException _) {

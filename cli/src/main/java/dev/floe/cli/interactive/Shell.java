@@ -97,7 +97,7 @@ final class Shell {
         line.getCommandSpec().removeSubcommand("completion");
         // That one takes the place of its process, and the shell has a watch of its own.
         line.getCommandSpec().removeSubcommand("watch");
-        return ShellCommands.addTo(line, this);
+        return new ShellCommands(this).addTo(line);
     }
 
     int execute(String line, PrintWriter out, PrintWriter err) {

@@ -20,13 +20,17 @@ import picocli.CommandLine.Parameters;
 
 /** The commands that exist only in the shell. */
 final class ShellCommands {
-    private ShellCommands() {}
+    private final Shell shell;
 
-    static CommandLine addTo(CommandLine line, Shell shell) {
-        return line.addSubcommand(new Use(shell))
-                .addSubcommand(new CommandLine(new Watch(shell)).setStopAtPositional(true))
-                .addSubcommand(new Help(shell))
-                .addSubcommand(new Exit(shell))
+    ShellCommands(Shell shell) {
+        this.shell = shell;
+    }
+
+    CommandLine addTo(CommandLine line) {
+        return line.addSubcommand(new Use())
+                .addSubcommand(new CommandLine(new Watch()).setStopAtPositional(true))
+                .addSubcommand(new Help())
+                .addSubcommand(new Exit())
                 .registerConverter(Duration.class, new TimeOption())
                 .setExpandAtFiles(false)
                 .setParameterExceptionHandler(line.getParameterExceptionHandler())
@@ -34,9 +38,7 @@ final class ShellCommands {
     }
 
     @Command(name = "use", description = "Choose the target of the commands that name none.")
-    static final class Use extends FloeCommand {
-        private final Shell shell;
-
+    final class Use extends FloeCommand {
         @Parameters(
                 arity = "0..1",
                 paramLabel = "TARGET",
@@ -48,10 +50,6 @@ final class ShellCommands {
         @Option(names = "--none", description = "Forget the current target.")
         boolean none;
 
-        Use(Shell shell) {
-            this.shell = shell;
-        }
-
         @Override
         public Integer call() {
             if (none) shell.useNothing();
@@ -62,10 +60,9 @@ final class ShellCommands {
     }
 
     @Command(name = "watch", description = "Repeat a command until Ctrl-C.")
-    static final class Watch extends FloeCommand {
+    final class Watch extends FloeCommand {
 
         private static final Set<String> UNREPEATABLE = Set.of("top", "attach", "watch", "exit", "quit");
-        private final Shell shell;
 
         @Option(
                 names = {"-n", "--interval"},
@@ -78,10 +75,6 @@ final class ShellCommands {
 
         @Parameters(arity = "1..*", paramLabel = "COMMAND", description = "The command and its arguments.")
         List<String> command = new ArrayList<>();
-
-        Watch(Shell shell) {
-            this.shell = shell;
-        }
 
         @Override
         public Integer call() {
@@ -117,16 +110,10 @@ final class ShellCommands {
     }
 
     @Command(name = "help", description = "List the commands, or describe one.")
-    static final class Help extends FloeCommand {
-        private final Shell shell;
-
+    final class Help extends FloeCommand {
         @Parameters(arity = "0..1", paramLabel = "COMMAND", description = "The command to describe.")
         @Nullable
         String command;
-
-        Help(Shell shell) {
-            this.shell = shell;
-        }
 
         @Override
         public Integer call() {
@@ -137,15 +124,9 @@ final class ShellCommands {
     }
 
     @Command(name = "exit", aliases = "quit", description = "Leave the shell, as Ctrl-D does.")
-    static final class Exit extends FloeCommand {
-        private final Shell shell;
-
+    final class Exit extends FloeCommand {
         @Parameters(arity = "0..1", paramLabel = "STATUS", description = "The shell's exit status.")
         int status;
-
-        Exit(Shell shell) {
-            this.shell = shell;
-        }
 
         @Override
         public Integer call() {
