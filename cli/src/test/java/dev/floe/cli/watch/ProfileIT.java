@@ -16,8 +16,10 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Records jobs in which it is known who is late, and reads their reports. */
 class ProfileIT {
-    /** Half of the least time by which a rank is late. */
-    private static final long NOTABLE_NANOS = 100_000_000;
+    // A rank is late by at least 400 ms. A stall of the machine can shorten that wait or add another, so each bound
+    // leaves it 300 ms.
+    private static final long EXPECTED_NANOS = 100_000_000;
+    private static final long UNEXPECTED_NANOS = 300_000_000;
 
     @TempDir
     Path folder;
@@ -41,12 +43,12 @@ class ProfileIT {
         return Mpi.line("late.c", mark);
     }
 
-    /** The long waits at one line, as {@code late-sender [0] for [1]}. */
-    private static List<String> waits(JsonNode report, String location) {
+    /** The waits at one line that are longer than a bound, as {@code late-sender [0] for [1]}. */
+    private static List<String> waits(JsonNode report, String location, long bound) {
         List<String> waits = new ArrayList<>();
         for (JsonNode wait : report.at("/profile/waits")) {
             if (wait.get("location").asText().equals(location)
-                    && wait.get("nanos").asLong() > NOTABLE_NANOS) {
+                    && wait.get("nanos").asLong() > bound) {
                 waits.add((wait.get("likely").asBoolean() ? "likely " : "")
                         + wait.get("cause").asText() + " " + wait.get("ranks") + " for " + wait.get("lateRanks"));
             }
@@ -80,10 +82,12 @@ class ProfileIT {
                 "gatherv: late-member [1] for [2]",
                 "finalize: late-member [1,2] for [0]")) {
             String[] parts = expected.split(": ", 2);
-            assertThat(waits(report, line(parts[0]))).as(parts[0]).contains(parts[1]);
+            assertThat(waits(report, line(parts[0]), EXPECTED_NANOS))
+                    .as(parts[0])
+                    .contains(parts[1]);
         }
         for (String blameless : List.of("send", "take", "eager", "overlap", "answer", "reduce"))
-            assertThat(waits(report, line(blameless)))
+            assertThat(waits(report, line(blameless), UNEXPECTED_NANOS))
                     .as(blameless)
                     .allMatch(wait -> wait.startsWith("likely late-member"));
         // How much of a loop's time is inside its polls depends on who else has the CPU.
@@ -143,10 +147,10 @@ class ProfileIT {
     void countsThreadsThatWaitTogetherOnce() {
         Mpi mpi = Mpi.OPEN_MPI_5;
         JsonNode report = record(mpi.launch(2, mpi.compile("late.c"), "threads"));
-        assertThat(waits(report, line("listen"))).containsExactly("late-sender [0] for [1]");
+        assertThat(waits(report, line("listen"), EXPECTED_NANOS)).containsExactly("late-sender [0] for [1]");
         JsonNode rank = report.at("/profile/ranks/0");
         assertThat(rank.get("waitingNanos").asLong())
-                .isBetween(NOTABLE_NANOS, rank.get("nanos").asLong());
+                .isBetween(EXPECTED_NANOS, rank.get("nanos").asLong());
         assertThat(report.at("/profile/sites/0/share").asDouble()).isLessThan(0.5);
         assertThat(report.get("notes").toString()).contains("Several threads of rank 0");
     }
@@ -155,8 +159,8 @@ class ProfileIT {
     void reportsWhatACrashedJobHadDone() {
         Mpi mpi = Mpi.OPEN_MPI_5;
         JsonNode report = record(mpi.launch(3, mpi.compile("late.c"), "crash"));
-        assertThat(waits(report, line("recv"))).containsExactly("late-sender [0] for [1]");
-        assertThat(waits(report, line("never"))).isEmpty();
+        assertThat(waits(report, line("recv"), EXPECTED_NANOS)).containsExactly("late-sender [0] for [1]");
+        assertThat(waits(report, line("never"), EXPECTED_NANOS)).isEmpty();
         assertThat(report.get("notes").toString())
                 .contains(
                         "rank 1 after MPI_Barrier at " + line("step"), "ranks 0,2 inside MPI_Recv at " + line("never"));

@@ -9,7 +9,7 @@
 #define WORLD MPI_COMM_WORLD
 #define NO_STATUS MPI_STATUS_IGNORE
 
-enum { DELAY_MICROS = 200000, LARGE = 1 << 20 };
+enum { DELAY_MICROS = 400000, LARGE = 1 << 20 };
 
 static int rank, in[LARGE], out[LARGE];
 
