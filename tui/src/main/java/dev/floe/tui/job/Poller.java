@@ -206,7 +206,8 @@ public final class Poller implements AutoCloseable {
         return followed;
     }
 
-    private static String key(ProcessState process) {
+    /** Equal in all readings of one process. */
+    public static String key(ProcessState process) {
         return process.host() + " " + process.pid() + " " + process.reading().path();
     }
 

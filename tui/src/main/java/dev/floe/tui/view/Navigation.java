@@ -70,15 +70,10 @@ public final class Navigation {
             return;
         }
         // A process's job id changes when it joins, so the job that has its process now comes first.
-        ProcessState known = before.job().processes().getFirst();
+        String known = Poller.key(before.job().processes().getFirst());
         open = sample.jobs().stream()
                 .filter(each -> each.job().id().equals(before.job().id())
-                        || each.job().processes().stream()
-                                .anyMatch(process -> process.pid() == known.pid()
-                                        && process.reading()
-                                                .path()
-                                                .equals(known.reading().path())
-                                        && process.host().equals(known.host())))
+                        || each.job().processes().stream().map(Poller::key).anyMatch(known::equals))
                 .findFirst()
                 .orElse(new LatestJob(before.trend(), before.diagnosis(), true));
         if (!open.job().id().equals(before.job().id())) jobViews.clear();
