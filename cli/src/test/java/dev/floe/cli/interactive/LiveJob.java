@@ -53,7 +53,12 @@ public record LiveJob(Path folder, Child launcher) implements AutoCloseable {
     }
 
     ProcessState rank(int rank) {
-        return new LocalSource(state()).read().jobs().getFirst().rank(rank).orElseThrow();
+        // A reading also holds the MPI jobs that happen to run on this host.
+        return new LocalSource(state())
+                .read().processes().stream()
+                        .filter(process -> !process.isUnwatched() && process.rank() == rank)
+                        .findFirst()
+                        .orElseThrow();
     }
 
     /** Gives the job the order {@code fail} or {@code end}. */

@@ -43,7 +43,11 @@ class LiveJobIT {
     }
 
     private List<ProcessState> processes() {
-        return new LocalSource(folder.resolve("state")).read().jobs().getFirst().processes();
+        // A reading also holds the MPI jobs that happen to run on this host.
+        return new LocalSource(folder.resolve("state"))
+                .read().processes().stream()
+                        .filter(process -> !process.isUnwatched())
+                        .toList();
     }
 
     @Test
