@@ -188,8 +188,8 @@ class CheckIT {
         String longest = "UCX_GDB_COMMAND=" + " ".repeat(177) + "abcdef";
         Files.writeString(
                 folder.resolve("ucx.conf"),
-                "  UCX_LOG_LEVEL_TRIGGER: error\nUCX_ERROR_MAIL_TO='a'\nUCX_MEMTRACK_DEST=a\n\tUCX_TLS=tcp\n" + longest
-                        + "\n" + longest.replace("GDB_COMMAND", "PROFILE_FILE") + "\n");
+                "  UCX_LOG_LEVEL_TRIGGER: error\nUCX_ERROR_MAIL_TO='a'\nUCX_ERROR_MAIL_FOOTER=a\n\tUCX_TLS=tcp\n"
+                        + longest + "\n" + longest.replace("GDB_COMMAND", "PROFILE_FILE") + "\n");
         Path ucx = Needs.library("ucx");
         Child.Result result = Cli.call(
                 "check",
@@ -206,7 +206,7 @@ class CheckIT {
                 .contains(
                         "UCX_LOG_LEVEL_TRIGGER=ERROR\n",
                         "UCX_ERROR_MAIL_TO='a'\n",
-                        "UCX_MEMTRACK_DEST=UCX_TLS=tcp\n",
+                        "UCX_ERROR_MAIL_FOOTER=UCX_TLS=tcp\n",
                         "UCX_GDB_COMMAND=abcdef\n",
                         "UCX_PROFILE_FILE=abcde\n");
     }
