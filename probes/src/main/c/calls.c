@@ -78,6 +78,13 @@ static COLD void end_poll(struct thread *thread) {
     forget_probes(thread);
 }
 
+// Each thread starts at its own index, so no two ever have the same id.
+static int64_t renew_id(struct waits_row *row) {
+    int64_t id = row->id + MAX_THREADS;
+    STORE(row->id, id);
+    return id;
+}
+
 // Opens the thread's row for a new wait, which before_library shows. Polls in a row make one wait.
 void open_wait(struct call *call, int mode) {
     struct thread *thread = call->thread;
@@ -89,27 +96,28 @@ void open_wait(struct call *call, int mode) {
     edit(row);
     row->site_id = call->site->id;
     if (call->polls) {
-        row->polled_at = now;
+        UPDATE(row->polled_at, now);
+        call->wait_id = row->id;
         if (thread->polling) return;
         thread->polling = true;
     }
-    STORE(row->id, ++monitor.last_id);
+    call->wait_id = renew_id(row);
     STORE(row->mode, mode);
-    row->since = now;
-    STORE(row->tried_millis, 0);
-    STORE(row->threads, !call->locked);
+    UPDATE(row->since, now);
+    // The ticker writes these two as well.
+    if (RARELY(LOAD(row->tried_millis) != 0)) STORE(row->tried_millis, 0);
+    if (RARELY(LOAD(row->threads) != !call->locked)) STORE(row->threads, !call->locked);
     if (RARELY(call->locked)) STORE(thread->in_parallel_region, is_in_parallel_region());
 }
 
 // Adds a request to the wait. One that is not known makes the whole wait unknown.
 void await(struct call *call, struct request *request) {
-    struct waits_row *row = call->thread->row;
     if (RARELY(!request)) {
-        STORE(row->mode, call->polls ? WAITS_MODE_OUTSIDE : WAITS_MODE_UNKNOWN);
+        STORE(call->thread->row->mode, call->polls ? WAITS_MODE_OUTSIDE : WAITS_MODE_UNKNOWN);
         return;
     }
-    request->row->awaited_by = row->id;
-    if (RARELY(!request->generation) && request->partner) request->partner->row->awaited_by = row->id;
+    request->row->awaited_by = call->wait_id;
+    if (RARELY(!request->generation) && request->partner) request->partner->row->awaited_by = call->wait_id;
 }
 
 void before_library(struct call *call) {
@@ -138,11 +146,39 @@ int leave(struct call *call, int result) {
     if (!call->polls) {
         if (RARELY(thread->polling)) end_poll(thread);
         struct waits_row *row = thread->row;
-        STORE(row->id, ++monitor.last_id);
+        int64_t now = LOAD(monitor.now);
+        renew_id(row);
         if (!call->waits) row->site_id = call->site->id;
-        row->since = LOAD(monitor.now);
+        UPDATE(row->since, now);
     }
     unlock(call->locked);
     STORE(thread->depth, call->outer);
     return result;
+}
+
+static APART __attribute__((flatten)) int finish_start(struct request *request, int result, word place, int id,
+                                                       word caller, word frame) {
+    struct call call;
+    enter_usual(&call, id, caller, frame);
+    call.own = request;
+    if (RARELY(result != MPI_SUCCESS)) return leave(&call, result);
+    track(&call, place);
+    if (is_program_site(id, caller)) {
+        request->caller = caller;
+        request->site = call.site;
+    }
+    return leave(&call, result);
+}
+
+// All but a repeat ends in a tail call, so that the wrapper has few registers to save.
+int finish_usual_start(struct request *request, bool sends, int result, word place, int id, word caller, word frame) {
+    if (RARELY(result != MPI_SUCCESS || threads[0].polling || !repeats_last_start(request, sends, caller)))
+        return finish_start(request, result, place, id, caller, frame);
+    struct waits_row *row = threads[0].row;
+    request->site->calls++;
+    row->site_id = request->site->id;
+    track_repeat(request, sends, place);
+    renew_id(row);
+    STORE(threads[0].depth, OUTSIDE_MPI);
+    return MPI_SUCCESS;
 }

@@ -194,22 +194,26 @@ APART void count_collective(struct request *request) {
 static int64_t plus(int64_t sum, uint64_t more) { return (int64_t)((uint64_t)sum + more); }
 
 // These rows change without their stamp. Sums that a reader catches half changed explain no set of messages.
+void describe_last_send(const struct request *request) {
+    const struct queues_row *send = request->row;
+    struct envelopes_row *row = request->tally.bucket;
+    UPDATE(row->last_at, send->since);
+    UPDATE(row->last_site_id, send->site_id);
+    UPDATE(row->last_context, send->context);
+    UPDATE(row->last_tag, send->tag);
+    UPDATE(row->last_bytes, send->bytes);
+}
+
 void count_send(const struct request *request) {
     struct queues_row *send = request->row;
     struct envelopes_row *row = request->tally.bucket;
     struct routes_row *route = request->tally.route;
-    int64_t tag = send->tag;
     int64_t bytes = send->bytes;
-    row->last_at = send->since;
-    row->last_site_id = send->site_id;
-    row->last_context = send->context;
-    row->last_tag = tag;
-    row->last_bytes = bytes;
     send->ordinal = ++row->sent;
-    row->sent_tags = plus(row->sent_tags, (uint64_t)tag);
+    row->sent_tags = plus(row->sent_tags, (uint64_t)send->tag);
     row->sent_hashes = plus(row->sent_hashes, request->tally.hash);
     route->messages_sent++;
-    if (bytes > 0) route->bytes_sent += bytes;
+    if (!RARELY(bytes < 0)) route->bytes_sent += bytes;
 }
 
 static void add_received(struct tally tally, int64_t tag, int64_t bytes) {
@@ -217,7 +221,7 @@ static void add_received(struct tally tally, int64_t tag, int64_t bytes) {
     tally.bucket->received_tags = plus(tally.bucket->received_tags, (uint64_t)tag);
     tally.bucket->received_hashes = plus(tally.bucket->received_hashes, tally.hash);
     tally.route->messages_received++;
-    if (bytes > 0) tally.route->bytes_received += bytes;
+    if (!RARELY(bytes < 0)) tally.route->bytes_received += bytes;
 }
 
 static APART void count_by_status(const struct request *receive, const MPI_Status *status) {
@@ -232,11 +236,20 @@ static APART void count_by_status(const struct request *receive, const MPI_Statu
     }
 }
 
-void count_receive(const struct request *receive, const MPI_Status *status) {
+// For one that has not been cancelled.
+void count_plain_receive(const struct request *receive, const MPI_Status *status) {
     const struct queues_row *posted = receive->row;
-    if (RARELY(!receive->tally.bucket || posted->operation == QUEUES_OPERATION_CANCELLED)) {
+    if (RARELY(!receive->tally.bucket)) {
         count_by_status(receive, status);
     } else {
         add_received(receive->tally, posted->tag, status ? bytes_in(status) : posted->bytes);
+    }
+}
+
+void count_receive(const struct request *receive, const MPI_Status *status) {
+    if (receive->row->operation == QUEUES_OPERATION_CANCELLED) {
+        count_by_status(receive, status);
+    } else {
+        count_plain_receive(receive, status);
     }
 }

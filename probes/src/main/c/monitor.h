@@ -17,6 +17,8 @@
 #define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
 #define LOAD(place) __atomic_load_n(&(place), __ATOMIC_RELAXED)
 #define STORE(place, value) __atomic_store_n(&(place), (value), __ATOMIC_RELAXED)
+// For what seldom changes from one call to the next: a store takes as long as four comparisons.
+#define UPDATE(place, value) (RARELY((place) != (value)) ? STORE(place, value) : (void)0)
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define SET_TEXT(column, text) copy_text((column), sizeof(column), (text))
 
@@ -45,7 +47,7 @@ struct link {
 };
 
 static inline void link_into(struct link **chain, struct link *entry) {
-    entry->next = *chain;
+    UPDATE(entry->next, *chain);
     *chain = entry;
 }
 
@@ -145,7 +147,6 @@ struct monitor {
     };
     // Epoch milliseconds, as the ticker last saw them.
     int64_t now;
-    int64_t last_id;
     int thread_level;
     struct process_row *process;
     pthread_mutex_t lock;
@@ -202,6 +203,7 @@ struct call {
     struct sites_row *site;
     struct request *own;
     struct group *freed;
+    int64_t wait_id;
     enum depth outer;
     // How many requests it was given, and how many of them it has yet to put back.
     int held, unsettled;
@@ -225,6 +227,7 @@ int64_t epoch_millis(void);
 bool enter(struct call *call, int id, enum depth depth, word caller, word frame);
 bool is_usual_call(void);
 void enter_usual(struct call *call, int id, word caller, word frame);
+int finish_usual_start(struct request *request, bool sends, int result, word place, int id, word caller, word frame);
 void before_library(struct call *call);
 void after_library(struct call *call);
 int leave(struct call *call, int result);
@@ -241,6 +244,7 @@ struct python_line {
 };
 
 struct sites_row *site_of(bool locked, int id, word caller, word frame);
+bool is_program_site(int id, word caller);
 const struct modules_row *module_row(int64_t id);
 bool find_python_line(struct python_line *found);
 void keep_python_line(const struct python_line *found, char *text, size_t bytes);
@@ -316,6 +320,9 @@ struct request {
     struct tally tally;
     enum role role;
     bool persistent, active;
+    // Where the program's own code has last started it in a usual call; 0 after any other start.
+    word caller;
+    struct sites_row *site;
 };
 
 struct request *new_request(struct group *group, int operation);
@@ -327,6 +334,8 @@ struct request *paired(struct request *receive, struct request *send);
 void start_request(struct call *call, struct request *request);
 void complete_request(struct request *request, const MPI_Status *status);
 void track(struct call *call, word place);
+bool repeats_last_start(const struct request *request, bool sends, word caller);
+void track_repeat(struct request *request, bool sends, word place);
 void keep_persistent(struct request *request, word place);
 void start_persistent(struct call *call, int count, word places);
 struct request *take_request(word handle);
@@ -346,8 +355,10 @@ struct request *buffered(struct request *send);
 struct request *collective(word comm, word root, int64_t count, word type);
 struct request *gathering(word comm, word root, int64_t count, word type, int64_t root_count, word root_type);
 struct request *closing(struct call *call, word handle);
+void describe_last_send(const struct request *send);
 void count_send(const struct request *send);
 void count_receive(const struct request *receive, const MPI_Status *status);
+void count_plain_receive(const struct request *receive, const MPI_Status *status);
 void count_collective(struct request *request);
 void forget_type_sizes(void);
 

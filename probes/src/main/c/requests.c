@@ -11,7 +11,7 @@ static struct link *spare_requests;
 // Programs make the same calls over and over, so a request that is done stays in its slot as it is.
 static struct request slots[QUEUES_OPERATION_PROBE + 1][SLOTS];
 static uint64_t generation = 1;
-
+static int64_t last_id;
 static struct link **request_chain(word handle) { return &request_chains[spread(handle, REQUEST_BITS)]; }
 
 static bool give_row(struct request *request) {
@@ -23,7 +23,7 @@ static struct request *prepare(struct request *request, struct group *group, int
     group->references++;
     request->group = group;
     request->partner = NULL;
-    request->generation = request->rests_in = 0;
+    request->generation = request->rests_in = request->caller = 0;
     request->role = LISTED;
     request->operation = operation;
     request->persistent = false;
@@ -112,12 +112,16 @@ struct request *paired(struct request *receive, struct request *send) {
     return NULL;
 }
 
-static void mark_start(const struct sites_row *site, const struct request *request) {
+static void mark_start(const struct sites_row *site, struct request *request) {
     struct queues_row *row = request->row;
-    row->id = ++monitor.last_id;
-    row->since = LOAD(monitor.now);
-    row->site_id = site->id;
-    if (request->operation <= QUEUES_OPERATION_SYNCHRONOUS_SEND) count_send(request);
+    int64_t now = LOAD(monitor.now);
+    row->id = ++last_id;
+    UPDATE(row->since, now);
+    UPDATE(row->site_id, site->id);
+    UPDATE(request->caller, 0);
+    if (request->operation > QUEUES_OPERATION_SYNCHRONOUS_SEND) return;
+    describe_last_send(request);
+    count_send(request);
 }
 
 static void start_part(const struct sites_row *site, struct request *request) {
@@ -161,7 +165,7 @@ void complete_request(struct request *request, const MPI_Status *status) {
         complete_parts(request, status);
         return;
     }
-    if (request->operation == QUEUES_OPERATION_RECEIVE) count_receive(request, status);
+    if (request->operation == QUEUES_OPERATION_RECEIVE) count_plain_receive(request, status);
     hide(request->row);
     request->rests_in = valid_in;
 }
@@ -181,12 +185,32 @@ static struct request *request_at(word place) {
     return (struct request *)*link_to(request_chain(handle), handle);
 }
 
+static void put_under(word place, struct request *request) {
+    word handle = HANDLE_AT(MPI_Request, place);
+    UPDATE(request->link.handle, handle);
+    link_into(request_chain(handle), &request->link);
+}
+
 void track(struct call *call, word place) {
-    struct request *request = call->own;
-    if (RARELY(!request)) return;
-    start_request(call, request);
-    request->link.handle = HANDLE_AT(MPI_Request, place);
-    put_request(request);
+    if (RARELY(!call->own)) return;
+    start_request(call, call->own);
+    put_under(place, call->own);
+}
+
+// Whether its rows already tell of such a start: from this place, in this tick, and with no other send in its bucket
+// since.
+bool repeats_last_start(const struct request *request, bool sends, word caller) {
+    const struct queues_row *row = request->row;
+    if (RARELY(request->caller != caller) || RARELY(row->since != LOAD(monitor.now))) return false;
+    return !sends || !RARELY(row->ordinal != request->tally.bucket->sent);
+}
+
+void track_repeat(struct request *request, bool sends, word place) {
+    struct queues_row *row = request->row;
+    if (sends) count_send(request);
+    row->id = ++last_id;
+    publish(row);
+    put_under(place, request);
 }
 
 void keep_persistent(struct request *request, word place) {
@@ -194,8 +218,7 @@ void keep_persistent(struct request *request, word place) {
     request->persistent = true;
     request->active = false;
     request->generation = 0;
-    request->link.handle = HANDLE_AT(MPI_Request, place);
-    put_request(request);
+    put_under(place, request);
 }
 
 void start_persistent(struct call *call, int count, word places) {

@@ -207,6 +207,9 @@ static COLD struct sites_row *other_site(bool locked, int id, word caller, word 
     return look_up_site(locked, id, caller, frame);
 }
 
+// False where a binding makes the call, since the address then stands for many sites.
+bool is_program_site(int id, word caller) { return recent_site(id, caller)->address == caller; }
+
 struct sites_row *site_of(bool locked, int id, word caller, word frame) {
     const struct recent_site *recent = recent_site(id, caller);
     return recent->address == caller ? recent->row : other_site(locked, id, caller, frame);

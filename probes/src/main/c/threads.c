@@ -49,6 +49,7 @@ static struct thread *free_thread(void) {
     struct thread *thread = &threads[thread_count];
     thread->row = add_row(TABLE_WAITS);
     if (!thread->row) return NULL;
+    thread->row->id = thread_count;
     __atomic_store_n(&thread_count, thread_count + 1, __ATOMIC_RELEASE);
     return thread;
 }

@@ -41,7 +41,8 @@ void wait_for(struct call *call, int mode, int count, word places) {
     struct request **held = thread->held;
     for (int i = 0; i < count; i++) {
         word handle = HANDLE_AT(MPI_Request, places + (word)i * sizeof(MPI_Request));
-        struct request *request = held[i] = take_request(handle);
+        struct request *request = take_request(handle);
+        UPDATE(held[i], request);
         if (RARELY(!request || !request->generation) && (request ? !request->active : handle == mpi.no_request))
             continue;
         if (!call->waits) open_wait(call, mode);

@@ -86,6 +86,13 @@ class WatchedHangsIT {
                     "tag 9 from rank 1 on MPI_COMM_WORLD, started by MPI_Irecv at {second_receive}, for",
                     "{waitall}"),
             new Hang(
+                    "repeats",
+                    2,
+                    "deadlock",
+                    "started by MPI_Irecv at {other_place}",
+                    "a message with tag 3 from rank 0 (MPI_Isend at {repeated_send})",
+                    "rank 1 has not received 1 message with tag 3"),
+            new Hang(
                     "persistent",
                     2,
                     "deadlock",

@@ -63,6 +63,19 @@ static void waitall(void) {
     MPI_Waitall(4, requests, MPI_STATUSES_IGNORE); // waitall
 }
 
+// The monitor writes little for a call that repeats, and must notice what differs. Tags 3 and 19 are counted together.
+static void repeats(void) {
+    for (int step = 1; step <= 100; step++) {
+        if (step == 100) MPI_Sendrecv(data, 1, MPI_INT, next, 19, data + 1, 1, MPI_INT, next, 19, WORLD, NO_STATUS);
+        if (step == 100 && rank == 1) MPI_Recv(data, 1, MPI_INT, 0, 4, WORLD, NO_STATUS);
+        MPI_Isend(data, 1, MPI_INT, next, 3, WORLD, &requests[0]); // repeated_send
+        if (step < 100) MPI_Irecv(data + 1, 1, MPI_INT, next, 3, WORLD, &requests[1]);
+        MPI_Waitall(step < 100 ? 2 : 1, requests, MPI_STATUSES_IGNORE);
+    }
+    MPI_Irecv(data + 1, 1, MPI_INT, next, 3, WORLD, requests); // other_place
+    MPI_Wait(requests, NO_STATUS);
+}
+
 static void persistent(void) {
     MPI_Ssend_init(data, 1, MPI_INT, next, 2, WORLD, &requests[0]);
     MPI_Recv_init(data + 1, 1, MPI_INT, next, 2, WORLD, &requests[1]);
@@ -209,6 +222,7 @@ int main(int argc, char **argv) {
                 WAY(other_root),
                 WAY(skipped_collective),
                 WAY(waitall),
+                WAY(repeats),
                 WAY(persistent),
                 WAY(probes),
                 WAY(intercommunicator),

@@ -41,9 +41,7 @@ final class Wrappers {
             $BODY}
 
             __attribute__((flatten)) int record_$NAME($PARAMETERS) {
-                struct call call[1];
-            $USUAL    return leave(call, result);
-            }
+            $USUAL}
 
             """;
 
@@ -65,9 +63,11 @@ final class Wrappers {
 
     private static final String USUAL = """
                 if (!is_usual_call()) return record_any_$NAME($ARGUMENTS, CALLER, FRAME);
+                struct call call[1];
                 STORE(threads[0].depth, IN_MPI);
                 enter_usual(call, CALL_$NAME, CALLER, FRAME);
-            $STEPS""";
+            $STEPS    return leave(call, result);
+            """;
 
     // Nothing is called before the library, so the arguments stay in their registers.
     private static final String USUAL_START = """
@@ -75,9 +75,7 @@ final class Wrappers {
                 if (RARELY(!own)) return record_any_$NAME($ARGUMENTS, CALLER, FRAME);
                 STORE(threads[0].depth, IN_MPI);
                 int result = (($NAME_type *)mpi.real[CALL_$NAME])($ARGUMENTS);
-                enter_usual(call, CALL_$NAME, CALLER, FRAME);
-                call->own = own;
-                if (!RARELY(result != MPI_SUCCESS)) track(call, request);
+                return finish_usual_start(own, $SENDS, result, request, CALL_$NAME, CALLER, FRAME);
             """;
 
     private static final String INIT = """
@@ -188,6 +186,7 @@ final class Wrappers {
                 .replace("$BODY", first + (call.kind().equals("init") ? INIT : RECORDED))
                 .replace("$USUAL", call.kind().equals("starting") ? USUAL_START : USUAL)
                 .replace("$CODE", call.code())
+                .replace("$SENDS", Boolean.toString(call.code().contains("_SEND,")))
                 .replace("$STEPS", STEPS)
                 .replace("$MADE", tests ? "test ? swap_handles(test) : " : "")
                 .replace("$CALLER", call.hot() ? "caller, frame" : "CALLER, FRAME")
