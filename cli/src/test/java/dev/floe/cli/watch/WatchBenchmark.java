@@ -14,7 +14,6 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -45,34 +44,26 @@ public final class WatchBenchmark {
 
     private void measure(String part) throws IOException {
         switch (part) {
-            case "exchange" ->
-                Stream.of(Mpi.values())
-                        .forEach(mpi -> compare(
-                                "64 B exchange on " + mpi + ", ns",
-                                exchange(mpi, 500_000),
-                                command -> printed(command, 0),
-                                ""));
+            case "exchange" -> Stream.of(Mpi.values()).forEach(this::exchange);
             case "start" ->
                 Stream.of(Mpi.OPEN_MPI_5, Mpi.MPICH_5)
-                        .forEach(
-                                mpi -> compare("start and end on " + mpi + ", ms", exchange(mpi, 1), this::millis, ""));
+                        .forEach(mpi -> compare("start and end on " + mpi + ", ms", exchange(mpi, 1, 1), ""));
             case "hpcc" -> {
                 Files.writeString(
                         folder.resolve("hpccinf.txt"), HpccInput.forTwoRanks(Integer.getInteger("order", 4000)));
                 compare(
                         "hpcc, ms",
                         onCores(Mpi.OPEN_MPI_4, Needs.program("hpcc").toString()),
-                        this::millis,
                         "",
                         "--record " + folder.resolve("logs"),
                         "--strict");
             }
             case "memory" -> {
                 for (int count : List.of(10_000, 10_000_000)) {
-                    List<String> plain = exchange(Mpi.OPEN_MPI_5, count);
+                    List<String> plain = exchange(Mpi.OPEN_MPI_5, 1, count);
                     System.out.printf(
                             "peak KiB after %d exchanges: plain %.0f, watched %.0f%n",
-                            count, printed(plain, 1), printed(watched("", plain), 1));
+                            count, printed(plain)[3], printed(watched("", plain))[3]);
                 }
             }
             case "why" -> why();
@@ -80,8 +71,19 @@ public final class WatchBenchmark {
         }
     }
 
-    private static List<String> exchange(Mpi mpi, int count) {
-        return onCores(mpi, mpi.compile("exchange.c", "-O2"), Integer.toString(count));
+    /** Whole jobs differ by more than the monitor costs, so the pairs are turns inside each of several jobs. */
+    private void exchange(Mpi mpi) {
+        List<String> command = watched("", exchange(mpi, 101, 3000));
+        double[][] jobs = Stream.generate(() -> printed(command)).limit(PAIRS).toArray(double[][]::new);
+        print("64 B exchange on " + mpi + ", ns", column(jobs, 0), column(jobs, 1), column(jobs, 2));
+    }
+
+    private static double[] column(double[][] rows, int index) {
+        return Stream.of(rows).mapToDouble(row -> row[index]).toArray();
+    }
+
+    private static List<String> exchange(Mpi mpi, int pairs, int count) {
+        return onCores(mpi, mpi.compile("exchange.c", "-O2", "-ldl"), Integer.toString(pairs), Integer.toString(count));
     }
 
     private static List<String> onCores(Mpi mpi, String... program) {
@@ -96,24 +98,27 @@ public final class WatchBenchmark {
     }
 
     /** Each round has a plain run and a watched one for each set of options, and begins with another of them. */
-    private void compare(String what, List<String> command, ToDoubleFunction<List<String>> figure, String... options) {
+    private void compare(String what, List<String> command, String... options) {
         run(watched("", List.of(command.getFirst(), "-n", "1", "true")));
         int plain = options.length;
         double[][] figures = new double[options.length + 1][PAIRS];
         for (int round = 0; round < PAIRS; round++) {
             for (int turn = 0; turn < figures.length; turn++) {
                 int way = (round + turn) % figures.length;
-                figures[way][round] = figure.applyAsDouble(way == plain ? command : watched(options[way], command));
+                figures[way][round] = millis(way == plain ? command : watched(options[way], command));
             }
         }
-        for (int way = 0; way < options.length; way++) print(what + " " + options[way], figures[plain], figures[way]);
+        for (int way = 0; way < options.length; way++) {
+            double[] watched = figures[way];
+            double[] ratios = IntStream.range(0, PAIRS)
+                    .mapToDouble(pair -> watched[pair] / figures[plain][pair])
+                    .toArray();
+            print(what + " " + options[way], figures[plain], watched, ratios);
+        }
     }
 
-    private static void print(String what, double[] plain, double[] watched) {
-        double[] ratios = IntStream.range(0, PAIRS)
-                .mapToDouble(pair -> watched[pair] / plain[pair])
-                .sorted()
-                .toArray();
+    private static void print(String what, double[] plain, double[] watched, double[] ratios) {
+        Arrays.sort(ratios);
         System.out.printf(
                 "%s: plain %.0f, watched %.0f; ratio %.3f, middle half %.3f to %.3f%n",
                 what, median(plain), median(watched), median(ratios), ratios[PAIRS / 4], ratios[PAIRS - 1 - PAIRS / 4]);
@@ -123,8 +128,10 @@ public final class WatchBenchmark {
         return Arrays.stream(figures).sorted().toArray()[figures.length / 2];
     }
 
-    private double printed(List<String> command, int word) {
-        return Double.parseDouble(run(command).out().strip().split(" ", -1)[word]);
+    private double[] printed(List<String> command) {
+        return Stream.of(run(command).out().strip().split(" ", -1))
+                .mapToDouble(Double::parseDouble)
+                .toArray();
     }
 
     private double millis(List<String> command) {
