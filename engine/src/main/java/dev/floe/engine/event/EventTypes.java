@@ -77,10 +77,10 @@ final class EventTypes {
     }
 
     private static void followSettings() {
-        Events.everyMessage = isEnabled(MessageEvents.Send.class)
+        Events.setEveryMessage(isEnabled(MessageEvents.Send.class)
                 || isEnabled(MessageEvents.Receive.class)
                 || isEnabled(MessageEvents.RemoteAccess.class)
-                || isEnabled(RendezvousEvent.class);
+                || isEnabled(RendezvousEvent.class));
         Events.collectives = isEnabled(CollectiveEvent.class);
     }
 

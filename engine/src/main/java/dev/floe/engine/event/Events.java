@@ -14,7 +14,8 @@ public final class Events {
     /** The first messages of a flow are all sampled, so that even a quiet job's clocks can be aligned. */
     public static final int FIRST_SAMPLES = 16;
 
-    public static final int SAMPLE_INTERVAL = 4096;
+    private static final int SAMPLE_BITS = 12;
+    public static final int SAMPLE_INTERVAL = 1 << SAMPLE_BITS;
 
     /** Whether any recording runs, whoever started it. */
     public static volatile boolean on;
@@ -23,6 +24,8 @@ public final class Events {
 
     public static volatile boolean collectives;
 
+    // One test then serves for both kinds of recording, since with 0 every message passes it.
+    private static volatile long wantedMask = SAMPLE_INTERVAL - 1;
     static final List<Runnable> TRAFFIC_SAMPLERS = new CopyOnWriteArrayList<>();
 
     private Events() {}
@@ -54,13 +57,22 @@ public final class Events {
         TRAFFIC_SAMPLERS.add(sampler);
     }
 
+    static void setEveryMessage(boolean wanted) {
+        everyMessage = wanted;
+        wantedMask = wanted ? 0 : SAMPLE_INTERVAL - 1;
+    }
+
     /** Whether a flow's message with this number, counted from 1, is recorded. */
     public static boolean wants(long sequence) {
-        return on && (everyMessage || isSample(sequence));
+        return on && passes(sequence, wantedMask);
+    }
+
+    static boolean isSample(long sequence) {
+        return passes(sequence, SAMPLE_INTERVAL - 1);
     }
 
     // Both ends choose the same messages. The place within each interval moves, so that no pattern of sizes hides.
-    static boolean isSample(long sequence) {
-        return sequence <= FIRST_SAMPLES || ((sequence ^ sequence / SAMPLE_INTERVAL) & (SAMPLE_INTERVAL - 1)) == 0;
+    private static boolean passes(long sequence, long mask) {
+        return ((sequence ^ sequence >>> SAMPLE_BITS) & mask) == 0 || sequence <= FIRST_SAMPLES;
     }
 }
