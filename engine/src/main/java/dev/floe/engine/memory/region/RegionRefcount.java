@@ -27,15 +27,15 @@ public final class RegionRefcount {
 
     /** Tells whether the region is still there. If it is, it stays until {@link #leave}. */
     public static boolean enter(long gate, long token) {
-        Raw.getAndAdd(gate, 1);
+        Raw.getAndAdd(Raw.rangedWord(gate), 1);
         // Only a volatile load is sure not to pass the count above.
-        if (Raw.getVolatile(gate + TOKEN) == token) return true;
+        if (Raw.getVolatile(Raw.rangedWord(gate) + TOKEN) == token) return true;
         leave(gate);
         return false;
     }
 
     public static void leave(long gate) {
-        Raw.getAndAdd(gate, -1);
+        Raw.getAndAdd(Raw.rangedWord(gate), -1);
     }
 
     static void open(long gate, long token, long fileOffset, long length, boolean writable) {

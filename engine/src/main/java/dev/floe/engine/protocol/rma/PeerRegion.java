@@ -14,6 +14,7 @@ import dev.floe.engine.protocol.CompletedRequest;
 import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.Operations;
 import dev.floe.engine.protocol.Progress;
+import dev.floe.engine.protocol.RecentOperations;
 import dev.floe.engine.protocol.Route;
 import dev.floe.engine.protocol.WorkerLock;
 import dev.floe.engine.schema.Service;
@@ -37,6 +38,10 @@ final class PeerRegion implements RemoteRegion {
     private final Channel channel;
     private final RmaPeer peer;
     private final RegionKey key;
+    private final RecentOperations history;
+    private final long putKind;
+    private final long getKind;
+    private final long atomicKind;
     private final Route puts;
     private final Route gets;
     private final Route atomics;
@@ -61,6 +66,10 @@ final class PeerRegion implements RemoteRegion {
         atomicMapping = key.isWritable() && peer.hasFabricAtomics() ? null : mapping;
         // Only a region in an allocated buffer has a descriptor, and only such memory can be pinned.
         rdma = key.descriptor() < 0 ? null : channel.rdma();
+        history = operations.recent;
+        putKind = RecentOperations.kind(Service.PUT, true, channel.number(), 0);
+        getKind = RecentOperations.kind(Service.GET, true, channel.number(), 0);
+        atomicKind = RecentOperations.kind(Service.ATOMIC, true, channel.number(), 0);
         puts = peer.route(Service.PUT, mapping != null);
         gets = peer.route(Service.GET, mapping != null);
         atomics = peer.route(Service.ATOMIC, atomicMapping != null);
@@ -268,7 +277,7 @@ final class PeerRegion implements RemoteRegion {
     private long apply(PeerMapping direct, int code, long offset, int size, long operand, long expected) {
         try {
             atomics.countSent(size);
-            return Atomics.apply(Raw.ALL, direct.address() + offset, size, code, operand, expected);
+            return Atomics.apply(Raw.ALL, Raw.ranged(direct.address() + offset), size, code, operand, expected);
         } finally {
             RegionRefcount.leave(direct.gate());
         }
@@ -278,7 +287,8 @@ final class PeerRegion implements RemoteRegion {
     private @Nullable Request admit(Service service, long offset, long length, @Nullable MemorySegment local) {
         // A loop of direct accesses must still serve other peers, and notice that this one died.
         progress.pollIfDue();
-        operations.recent.add(service, true, channel.number(), 0, offset, length);
+        history.add(
+                service == Service.ATOMIC ? atomicKind : service == Service.PUT ? putKind : getKind, offset, length);
         String obstacle = remoteObstacle(service, offset, length);
         if (obstacle == null && local != null) obstacle = localObstacle(service, length, local);
         PeerMapping direct = service == Service.ATOMIC ? atomicMapping : mapping;
