@@ -15,6 +15,7 @@ final class JitFlags {
             "dev.floe.engine.protocol.am.MessageReceiver::handleAlike",
             "dev.floe.engine.protocol.am.MessageSender::send",
             "dev.floe.engine.protocol.tag.TagFastPath::take",
+            "dev.floe.engine.protocol.tag.TagFastPath::takeLonger",
             "dev.floe.engine.protocol.tag.TagFastPath::takeTiny",
             "dev.floe.engine.protocol.tag.TagFastPath::write",
             "dev.floe.engine.protocol.tag.TagSender::send",

@@ -17,6 +17,7 @@ public final class RingLink implements Link {
     private final long data;
     private final int dataBytes;
     private final int maxPayload;
+    private final int maxFastPayload;
     private final Runnable wakeReader;
     private boolean full;
     // Whether this run held answers, which are too far apart for a claim to pay.
@@ -39,6 +40,7 @@ public final class RingLink implements Link {
         data = address + layout.dataOffset();
         dataBytes = layout.dataBytes();
         maxPayload = layout.maxPayload();
+        maxFastPayload = Math.min(maxPayload, RingLayout.MAX_FAST_BYTES);
         slotLimit = layout.slots();
         dataLimit = dataBytes;
     }
@@ -56,7 +58,7 @@ public final class RingLink implements Link {
     @Override
     public Outcome send(int header, long word, MemorySegment payload, long offset, int length, boolean more) {
         full = !(length > RingLayout.SLOT_INLINE_BYTES
-                ? writeLonger(header, word, payload, offset, length)
+                ? writeLonger(header, word, payload, offset, Objects.checkIndex(length, maxPayload + 1))
                 : writeShort(header, word, payload, offset, length));
         return full ? Outcome.FULL : Outcome.SENT;
     }
@@ -67,8 +69,13 @@ public final class RingLink implements Link {
      */
     public boolean write(int header, long word, MemorySegment payload, long offset, long length) {
         if (length <= RingLayout.SLOT_INLINE_BYTES) return writeShort(header, word, payload, offset, length);
-        return length <= Math.min(maxPayload, RingLayout.MAX_FAST_BYTES)
-                && writeLonger(header, word, payload, offset, (int) length);
+        return length <= maxFastPayload && writeLonger(header, word, payload, offset, (int) length);
+    }
+
+    private boolean writeLonger(int header, long word, MemorySegment payload, long offset, int length) {
+        return length <= RingLayout.INLINE_BYTES
+                ? writeLine(header, word, payload, offset, length)
+                : writeData(header, word, payload, offset, length);
     }
 
     private boolean writeShort(int header, long word, MemorySegment payload, long offset, long length) {
@@ -79,15 +86,25 @@ public final class RingLink implements Link {
         return true;
     }
 
-    private boolean writeLonger(int header, long word, MemorySegment payload, long offset, int length) {
-        boolean inline = length <= RingLayout.INLINE_BYTES;
-        if (inline && (next & RingLayout.SLOT_BYTES) != 0) commit(openSlot(), 0, 0, RingLayout.FILLER_LENGTH);
+    private boolean writeLine(int header, long word, MemorySegment payload, long offset, int length) {
+        if ((next & RingLayout.SLOT_BYTES) != 0) commit(openSlot(), 0, 0, RingLayout.FILLER_LENGTH);
         if (next == runEnd && !beginRun()) return false;
-        if (!inline && !writeData(payload, offset, length)) return false;
         long slot = openSlot();
-        if (inline) MemorySegment.copy(payload, offset, Raw.ALL, slot + RingLayout.SLOT_PAYLOAD, length);
+        MemorySegment.copy(payload, offset, Raw.ALL, slot + RingLayout.SLOT_PAYLOAD, length);
         commit(slot, header, word, length);
-        if (inline) next += RingLayout.SLOT_BYTES;
+        next += RingLayout.SLOT_BYTES;
+        return true;
+    }
+
+    private boolean writeData(int header, long word, MemorySegment payload, long offset, int length) {
+        if (next == runEnd && !beginRun()) return false;
+        long start = RingLayout.dataStart(nextData, length, dataBytes);
+        long end = Raw.alignUp(start + length, RingLayout.LINE_BYTES);
+        if (end > dataLimit && !(refreshLimits() && end <= dataLimit)) return false;
+        MemorySegment.copy(payload, offset, Raw.ALL, Raw.ranged(data + (start & (dataBytes - 1))), length);
+        nextData = end;
+        commit(openSlot(), header, word, length);
+        if (dataClaimed < end + CLAIM_BYTES && length <= MAX_BYTES_TO_CLAIM_FOR && !answers) claimData();
         return true;
     }
 
@@ -135,17 +152,6 @@ public final class RingLink implements Link {
 
     private void wake() {
         if (Raw.getAndSet(base + RingLayout.READER_SLEEPS, 0) != 0) wakeReader.run();
-    }
-
-    private boolean writeData(MemorySegment payload, long offset, int length) {
-        Objects.checkIndex(length, maxPayload + 1);
-        long start = RingLayout.dataStart(nextData, length, dataBytes);
-        long end = Raw.alignUp(start + length, RingLayout.LINE_BYTES);
-        if (end > dataLimit && !(refreshLimits() && end <= dataLimit)) return false;
-        MemorySegment.copy(payload, offset, Raw.ALL, data + (start & (dataBytes - 1)), length);
-        nextData = end;
-        if (length <= MAX_BYTES_TO_CLAIM_FOR && !answers && dataClaimed < end + CLAIM_BYTES) claimData();
-        return true;
     }
 
     private void claimData() {

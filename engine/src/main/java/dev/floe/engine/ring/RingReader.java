@@ -134,11 +134,23 @@ public final class RingReader {
         long slot = Raw.rangedWord(next);
         long after = slot + RingLayout.SLOT_BYTES;
         if (length > RingLayout.SLOT_INLINE_BYTES || after == runEnd) return false;
-        long wanted = RingLayout.commitWord(lap, header, length);
-        if (Raw.getAcquire(slot) != wanted || Raw.getLong(slot + RingLayout.SLOT_WORD) != word) return false;
+        if (!holds(slot, header, word, length)) return false;
         Raw.copyTo(slot + RingLayout.SLOT_PAYLOAD, target, 0, length);
         next = after;
         return true;
+    }
+
+    /** Like {@link #take} for a frame of just this length, which may be more than fits one slot. */
+    public boolean takeLonger(int header, long word, MemorySegment target, long length) {
+        long slot = Raw.rangedWord(next);
+        return length <= maxPayload
+                && holds(slot, header, word, length)
+                && takeLonger(slot, target, 0, (int) length) >= 0;
+    }
+
+    private boolean holds(long slot, int header, long word, long length) {
+        return Raw.getAcquire(slot) == RingLayout.commitWord(lap, header, length)
+                && Raw.getLong(slot + RingLayout.SLOT_WORD) == word;
     }
 
     /** Whether the frame that is being delivered came right after another, so that more are likely. */
@@ -152,9 +164,7 @@ public final class RingReader {
      */
     public long takeAlike(int header, long word, int length) {
         long slot = Raw.rangedWord(next);
-        if (count >= BATCH - 1 || length > maxPayload) return 0;
-        long wanted = RingLayout.commitWord(lap, header, length);
-        if (Raw.getAcquire(slot) != wanted || Raw.getLong(slot + RingLayout.SLOT_WORD) != word) return 0;
+        if (count >= BATCH - 1 || length > maxPayload || !holds(slot, header, word, length)) return 0;
         count++;
         advance(slot, length);
         if (length <= RingLayout.INLINE_BYTES) return slot + RingLayout.SLOT_PAYLOAD;
@@ -216,8 +226,8 @@ public final class RingReader {
             MemorySegment.copy(Raw.ALL, slot + RingLayout.SLOT_PAYLOAD, target, offset, length);
         } else {
             long start = RingLayout.dataStart(nextData, length, dataBytes);
-            MemorySegment.copy(Raw.ALL, data + (start & (dataBytes - 1)), target, offset, length);
-            takeData(length);
+            MemorySegment.copy(Raw.ALL, Raw.ranged(data + (start & (dataBytes - 1))), target, offset, length);
+            nextData = Raw.alignUp(start + length, RingLayout.LINE_BYTES);
             releaseDataIfDue();
         }
         if (advance(slot, length)) pause();

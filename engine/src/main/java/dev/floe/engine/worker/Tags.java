@@ -94,7 +94,7 @@ final class Tags {
     Request ireceive(TagFastPath fastPath, @Nullable GroupMembers members, long tag, MemorySegment buffer) {
         lock.checkThread();
         if (fastPath.expectsSend()) return post(fastPath, members, tag, buffer);
-        CompletedRequest received = fastPath.takeTiny(tag, buffer);
+        CompletedRequest received = fastPath.takeAlike(tag, buffer);
         return received != null ? received : takeOrPost(fastPath, members, tag, buffer);
     }
 

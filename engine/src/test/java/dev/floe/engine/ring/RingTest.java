@@ -53,12 +53,15 @@ class RingTest extends LonePeer implements RingReader.Taker {
         long length = next.payload.byteSize();
         assertThat(reader.hasFrame()).isTrue();
         assertThat(reader.takeTiny(next.header, ~next.word, target, length)).isFalse();
+        assertThat(reader.takeLonger(next.header, next.word, target, length + 1))
+                .isFalse();
         assertThat(reader.take(~next.header, next.word, target, 0, length, false))
                 .isNegative();
         if (way == 0) {
             reader.poll();
         } else if (way % 2 == 0) {
-            if (reader.takeTiny(next.header, next.word, target, length))
+            if (reader.takeTiny(next.header, next.word, target, length)
+                    || reader.takeLonger(next.header, next.word, target, length))
                 receive(next.header, next.word, target, 0, (int) length);
         } else {
             int taken = reader.take(next.header, next.word, target, 0, length, false);

@@ -13,6 +13,7 @@ import dev.floe.engine.protocol.Progress;
 import dev.floe.engine.protocol.RecentOperations;
 import dev.floe.engine.protocol.Route;
 import dev.floe.engine.protocol.StatusCache;
+import dev.floe.engine.ring.RingLayout;
 import dev.floe.engine.ring.RingLink;
 import dev.floe.engine.ring.RingReader;
 import dev.floe.engine.schema.Service;
@@ -98,16 +99,33 @@ public final class TagFastPath implements Operation.FastPath {
         return length;
     }
 
-    /** The common case of {@link #take}: a tiny message that is here, and is like the one before. Else it gives null. */
-    public @Nullable CompletedRequest takeTiny(long tag, MemorySegment buffer) {
-        RingReader ring = channel.ringIn();
+    /** The common case of {@link #take}: a message that is here, and is like the one before. Else it gives null. */
+    public @Nullable CompletedRequest takeAlike(long tag, MemorySegment buffer) {
         CompletedRequest like = last;
-        if (ring == null || like == null || like.tag() != tag || !receiver.isKnownEmpty()) return null;
-        long length = like.length();
-        if (length > buffer.byteSize() || buffer.isReadOnly() || !progress.mayBypass()) return null;
-        if (!ring.takeTiny(header, tag, buffer, length)) return null;
+        if (like == null || like.tag() != tag) return null;
+        // Apart, so that the code for a tiny one calls nothing.
+        boolean taken = like.length() <= RingLayout.SLOT_INLINE_BYTES
+                ? takeTiny(tag, like.length(), buffer)
+                : takeLonger(tag, like.length(), buffer);
+        return taken ? like : null;
+    }
+
+    private boolean takeTiny(long tag, long length, MemorySegment buffer) {
+        RingReader ring = channel.ringIn();
+        if (ring == null || !mayTake(length, buffer) || !ring.takeTiny(header, tag, buffer, length)) return false;
         countReceived(tag, length);
-        return like;
+        return true;
+    }
+
+    private boolean takeLonger(long tag, long length, MemorySegment buffer) {
+        RingReader ring = channel.ringIn();
+        if (ring == null || !mayTake(length, buffer) || !ring.takeLonger(header, tag, buffer, length)) return false;
+        countReceived(tag, length);
+        return true;
+    }
+
+    private boolean mayTake(long length, MemorySegment buffer) {
+        return receiver.isKnownEmpty() && length <= buffer.byteSize() && !buffer.isReadOnly() && progress.mayBypass();
     }
 
     /**
