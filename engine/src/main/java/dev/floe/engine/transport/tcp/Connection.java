@@ -30,6 +30,7 @@ final class Connection implements Peer.Source {
     private final IdleTimer silence;
     private boolean watchingOutput;
     private boolean ended;
+    private int writesBeforeInput;
 
     Connection(
             TransportContext context, Peer peer, int socket, @Nullable FrameWriter writer, Consumer<Connection> ready) {
@@ -65,6 +66,24 @@ final class Connection implements Peer.Source {
         if (count == 0) end("its TCP connection ended, as when a process is killed or exits without closing");
         else if (!Errno.isRetry(count)) end("its TCP connection failed: " + Errno.describe(-count));
         return 0;
+    }
+
+    /** Delivers what has come, and tells whether there was anything. */
+    boolean poll() {
+        // A handler may write an answer during the delivery.
+        int writes = writes();
+        if (!reader.poll()) return false;
+        writesBeforeInput = writes;
+        return true;
+    }
+
+    /** Whether this side has written since the last input. */
+    boolean mayBeAnswered() {
+        return writes() != writesBeforeInput;
+    }
+
+    private int writes() {
+        return writer == null ? 0 : writer.writes();
     }
 
     void arm() {

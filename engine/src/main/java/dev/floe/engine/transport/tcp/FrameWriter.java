@@ -33,6 +33,7 @@ final class FrameWriter implements Link {
     private int start;
     private int end;
     private boolean blocked;
+    private int writes;
 
     FrameWriter(int bulkPayload, Runnable onTraffic) {
         this.bulkPayload = bulkPayload;
@@ -46,6 +47,11 @@ final class FrameWriter implements Link {
     /** Whether the last write found the socket full. */
     boolean isBlocked() {
         return blocked && socket >= 0;
+    }
+
+    /** A count of its system calls, which may wrap. */
+    int writes() {
+        return writes;
     }
 
     void unblock() {
@@ -141,6 +147,7 @@ final class FrameWriter implements Link {
     // The reading half reports a failure, after it has delivered what the peer sent before.
     private int check(int result) {
         blocked = result < 0;
+        writes++;
         if (result > 0) onTraffic.run();
         else if (!Errno.isRetry(result)) socket = -1;
         return Math.max(0, result);

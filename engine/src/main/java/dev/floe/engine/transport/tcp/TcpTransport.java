@@ -109,10 +109,10 @@ public final class TcpTransport implements Transport {
         if (ready.isEmpty() || ++polls % POLLS_PER_BUSY_LOOK == 0) context.pollDescriptors();
         for (int i = ready.size() - 1; i >= 0; i--) {
             Connection connection = ready.get(i);
-            if (connection.reader.poll()) {
+            if (connection.poll()) {
                 quietTicks = 0;
                 work++;
-            } else if (!readsDirectly()) {
+            } else if (!readsDirectly(connection)) {
                 connection.listed = false;
                 ready.remove(i);
             }
@@ -120,10 +120,10 @@ public final class TcpTransport implements Transport {
         return work;
     }
 
-    // An only connection is read while it is in use, since asking the poller first takes a second call. Those empty
-    // reads would use up the faults that are to be injected.
-    private boolean readsDirectly() {
-        return connections.size() == 1 && quietTicks <= 1 && !Injection.ENABLED;
+    // Asking the poller first takes a second call. But each empty read holds the lock that an arriving packet needs,
+    // which slows a stream; and it would use up the faults that are to be injected.
+    private boolean readsDirectly(Connection connection) {
+        return connections.size() == 1 && connection.mayBeAnswered() && quietTicks <= 1 && !Injection.ENABLED;
     }
 
     private void list(Connection connection) {
