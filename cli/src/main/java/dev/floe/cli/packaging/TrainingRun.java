@@ -11,12 +11,16 @@ import java.nio.file.Path;
  */
 public final class TrainingRun {
     private static final String PROGRAM = """
-            void main() {
+            void main() throws Exception {
                 try (var job = dev.floe.engine.Floe.join()) {
                     var data = job.allocate(8);
                     var received = job.ireceive(1 - job.rank(), 0, job.allocate(8));
                     job.send(1 - job.rank(), 0, data);
                     received.await();
+                    if (job.rank() == 0) {
+                        Files.createFile(Path.of("late"));
+                        while (Files.exists(Path.of("late"))) Thread.sleep(10);
+                    }
                     job.barrier();
                 }
             }
@@ -24,10 +28,17 @@ public final class TrainingRun {
 
     private TrainingRun() {}
 
-    public static void main(String[] arguments) throws IOException {
+    public static void main(String[] arguments) throws IOException, InterruptedException {
         Files.writeString(Path.of("App.java"), PROGRAM);
         perform("watch", "--print-env", "/usr/bin/id");
-        perform("run", "-n", "2", "-XX:DumpLoadedClassList=rank-%p.list", "App.java");
+        Thread job = Thread.ofPlatform()
+                .start(() -> perform("run", "-n", "2", "-XX:DumpLoadedClassList=rank-%p.list", "App.java"));
+        // Rank 0 keeps the other waiting until this file goes.
+        Path late = Path.of("late");
+        while (job.isAlive() && !Files.exists(late)) Thread.sleep(10);
+        if (job.isAlive()) perform("why", "App");
+        Files.deleteIfExists(late);
+        job.join();
         perform("info", "-d");
         perform("ps", "--json");
         perform("ps");
