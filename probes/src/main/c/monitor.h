@@ -147,6 +147,8 @@ struct monitor {
     };
     // Epoch milliseconds, as the ticker last saw them.
     int64_t now;
+    // Of the last request.
+    int64_t last_id;
     int thread_level;
     struct process_row *process;
     pthread_mutex_t lock;

@@ -11,7 +11,6 @@ static struct link *spare_requests;
 // Programs make the same calls over and over, so a request that is done stays in its slot as it is.
 static struct request slots[QUEUES_OPERATION_PROBE + 1][SLOTS];
 static uint64_t generation = 1;
-static int64_t last_id;
 static struct link **request_chain(word handle) { return &request_chains[spread(handle, REQUEST_BITS)]; }
 
 static bool give_row(struct request *request) {
@@ -115,7 +114,7 @@ struct request *paired(struct request *receive, struct request *send) {
 static void mark_start(const struct sites_row *site, struct request *request) {
     struct queues_row *row = request->row;
     int64_t now = LOAD(monitor.now);
-    row->id = ++last_id;
+    row->id = ++monitor.last_id;
     UPDATE(row->since, now);
     UPDATE(row->site_id, site->id);
     UPDATE(request->caller, 0);
@@ -208,7 +207,7 @@ bool repeats_last_start(const struct request *request, bool sends, word caller) 
 void track_repeat(struct request *request, bool sends, word place) {
     struct queues_row *row = request->row;
     if (sends) count_send(request);
-    row->id = ++last_id;
+    row->id = ++monitor.last_id;
     publish(row);
     put_under(place, request);
 }
