@@ -2,7 +2,6 @@ package dev.floe.cli.launch;
 
 import dev.floe.engine.bootstrap.JobFolder;
 import dev.floe.engine.state.JobIdentity;
-import dev.floe.probes.os.Proc;
 import java.io.File;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -28,7 +27,6 @@ final class Ranks implements AutoCloseable {
     private final Set<ProcessHandle> offspring = new HashSet<>();
 
     private long nextLook = System.nanoTime();
-    private String newestPid = "";
 
     Ranks() throws IOException {
         folder = JobFolder.create(jobId);
@@ -112,20 +110,12 @@ final class Ranks implements AutoCloseable {
         for (Process process : processes) signal.sendTo(process.toHandle());
     }
 
-    /** A look reads every process of the host, so it needs a new pid, and looks take at most a hundredth of one core. */
+    /** A look reads every process of the host, so looks are spaced out to take a hundredth of one core. */
     void noteOffspringIfDue() {
         long start = System.nanoTime();
-        if (start - nextLook < 0 || !pidWasGivenOut()) return;
+        if (start - nextLook < 0) return;
         noteOffspring();
         nextLook = start + 100 * (System.nanoTime() - start);
-    }
-
-    /** The last field of the load average is the newest pid. A sandbox that does not know it says 0. */
-    private boolean pidWasGivenOut() {
-        String before = newestPid;
-        String load = Proc.text("/proc/loadavg").orElse("0");
-        newestPid = load.substring(load.lastIndexOf(' ') + 1);
-        return newestPid.equals("0") || !newestPid.equals(before);
     }
 
     /** Remembers the ranks' subprocesses, which can no longer be told from strangers once their parent has died. */
