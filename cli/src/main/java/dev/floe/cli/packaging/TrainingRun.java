@@ -35,9 +35,12 @@ public final class TrainingRun {
                 .start(() -> perform("run", "-n", "2", "-XX:DumpLoadedClassList=rank-%p.list", "App.java"));
         // Rank 0 keeps the other waiting until this file goes.
         Path late = Path.of("late");
-        while (job.isAlive() && !Files.exists(late)) Thread.sleep(10);
-        if (job.isAlive()) perform("why", "App");
-        Files.deleteIfExists(late);
+        try {
+            while (job.isAlive() && !Files.exists(late)) Thread.sleep(10);
+            if (job.isAlive()) perform("why", "App");
+        } finally {
+            Files.deleteIfExists(late);
+        }
         job.join();
         perform("info", "-d");
         perform("ps", "--json");
