@@ -352,7 +352,8 @@ class WatchedInsidesIT {
             awaitExplanation(job, "over self/memory");
             Await.until(
                     "it sends", () -> job.json("ps").get(0).get("messagesSent").asLong() > 100_000);
-            assertThat(named(job.json("inspect", "pools"), "ucp_requests")).hasSize(1);
+            // A pool appears with the next sample.
+            awaitColumn(job, "pools", "ucp_requests", "owner", "worker 1");
         }
     }
 }
