@@ -4,12 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.floe.engine.api.Request;
 import dev.floe.engine.api.Worker;
+import dev.floe.engine.memory.MemoryAccount;
 import dev.floe.engine.os.Clock;
+import dev.floe.engine.schema.MemorySchema;
 import dev.floe.engine.schema.ProcessSchema;
 import dev.floe.engine.state.ProcessRow;
+import dev.floe.engine.state.Table;
 import dev.floe.testing.Await;
 import dev.floe.testing.Child;
 import java.io.IOException;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -60,6 +64,29 @@ class HostProgramIT {
                         "untouched: true",
                         "untouched after it asks: false",
                         "openWorker refuses it: false");
+    }
+
+    @Test
+    void aServiceThatAdoptsUnderEverNewNamesKeepsItsAccountsBounded() {
+        assertThat(run(NamesEachBlock.class).out().lines()).containsExactly("257 accounts", "others: 8", "others: 0");
+    }
+
+    static final class NamesEachBlock {
+        public static void main(String[] arguments) {
+            try (Worker worker = Floe.newWorker().open();
+                    Arena arena = Arena.ofConfined()) {
+                MemorySegment block = arena.allocate(8);
+                for (int request = 0; request < 1000; request++)
+                    worker.memory().free(worker.memory().adopt("request " + request, block, _ -> {}));
+                System.out.println(Table.rowsOf(MemorySchema.TABLE).size() + " accounts");
+                MemorySegment last = worker.memory().adopt("last", block, _ -> {});
+                System.out.println(
+                        "others: " + MemoryAccount.named("other buffers").bytes());
+                worker.memory().free(last);
+                System.out.println(
+                        "others: " + MemoryAccount.named("other buffers").bytes());
+            }
+        }
     }
 
     static final class Guest {

@@ -17,7 +17,7 @@ public interface Memory {
      * Takes over a block of native memory that something else allocated, and gives a view of it that behaves like an
      * allocated buffer. Use only the view from now on. If this method throws, the block stays the caller's.
      *
-     * @param name the account under which the block is counted
+     * @param name the account under which the block is counted. Once a process has 256, new names share one.
      * @param release runs exactly once, with {@code block}, in the thread that frees the view or closes the worker
      */
     MemorySegment adopt(String name, MemorySegment block, Consumer<MemorySegment> release);

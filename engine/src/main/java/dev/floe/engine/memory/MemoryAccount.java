@@ -12,7 +12,9 @@ import java.util.Map;
 
 /** The native memory held under one name, with its peak. It lasts as long as the process, and is thread-safe. */
 public final class MemoryAccount {
-    private static final Table TABLE = new Table(MemorySchema.TABLE, 512);
+    // The table's other rows are for the engine's own names.
+    private static final int MAX_NAMES_OF_BUFFERS = 256;
+    private static final Table TABLE = new Table(MemorySchema.TABLE, 2 * MAX_NAMES_OF_BUFFERS);
     private static final Map<String, MemoryAccount> BY_NAME = new HashMap<>();
 
     private final long row;
@@ -27,6 +29,11 @@ public final class MemoryAccount {
 
     public static synchronized MemoryAccount named(String name) {
         return BY_NAME.computeIfAbsent(name, MemoryAccount::new);
+    }
+
+    /** Programs choose these names, and may never run out of new ones. Those that come too late share an account. */
+    public static synchronized MemoryAccount ofBuffers(String name) {
+        return named(BY_NAME.size() < MAX_NAMES_OF_BUFFERS || BY_NAME.containsKey(name) ? name : "other buffers");
     }
 
     /** Counts one more block of this size. */

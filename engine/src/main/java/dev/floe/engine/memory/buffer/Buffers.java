@@ -148,7 +148,7 @@ public final class Buffers {
 
     private Buffer list(Buffer buffer) {
         byScope.put(buffer.segment().scope(), buffer);
-        MemoryAccount.named(buffer.account()).add(buffer.bytes());
+        MemoryAccount.ofBuffers(buffer.account()).add(buffer.bytes());
         return buffer;
     }
 
@@ -172,7 +172,7 @@ public final class Buffers {
     // Regions die first and listeners hear next, while the address cannot yet mean anything else.
     private void release(Buffer buffer) {
         SegmentLifetimes.end(buffer.start(), buffer.start() + buffer.bytes());
-        MemoryAccount.named(buffer.account()).remove(buffer.bytes());
+        MemoryAccount.ofBuffers(buffer.account()).remove(buffer.bytes());
         try (CloseStack steps = new CloseStack()) {
             steps.push(MemoryEvents::deliver);
             steps.push(() -> raise(recycle(buffer)));
