@@ -15,8 +15,8 @@ import java.util.function.Consumer;
 
 /**
  * What a recording costs two ranks. Whole jobs differ from each other by more than that, so it is measured inside one, in
- * two parts: short turns with the engine's events switched on and off, and the CPU time that other threads take, over what
- * they took before the recording. The argument is a folder for it.
+ * two parts: short turns with the engine's events switched on and off, and the CPU time of all other threads, also
+ * from before the recording. The argument is a folder for it.
  */
 public class RecordingCost {
     static final int PAIRS = 401;
