@@ -5,7 +5,6 @@ import dev.floe.engine.os.ProcessIdentity;
 import dev.floe.probes.os.Proc;
 import java.time.Duration;
 import java.util.Collection;
-import java.util.concurrent.locks.LockSupport;
 
 /** Ends processes that need not be children of this one, so that the kernel does not tell of their end. */
 final class Descendants {
@@ -22,9 +21,7 @@ final class Descendants {
     }
 
     static void awaitEnd(Collection<ProcessHandle> processes, Duration limit) {
-        Deadline deadline = Deadline.after(limit);
-        while (processes.stream().anyMatch(Descendants::runs) && !deadline.hasPassed())
-            LockSupport.parkNanos(POLL.toNanos());
+        Deadline.after(limit).poll(POLL, () -> processes.stream().noneMatch(Descendants::runs));
     }
 
     /** Java counts a zombie as alive, and in a container nobody may ever reap it. */

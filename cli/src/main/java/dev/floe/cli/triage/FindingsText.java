@@ -12,14 +12,15 @@ import dev.floe.probes.crash.format.Crash;
 import dev.floe.probes.crash.stack.FoldedFrames;
 import dev.floe.probes.crash.stack.Frame;
 import dev.floe.probes.crash.stack.Stack;
+import dev.floe.probes.os.Grouping;
 import java.io.PrintWriter;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Prints findings for people: the cause, and then one paragraph for each distinct stack. */
@@ -54,14 +55,10 @@ final class FindingsText {
         out.println(processes + " crashed, with " + Text.count(findings.groups().size(), "distinct stack") + ".");
         if (findings.omitted() > 0) out.println("Only the first " + crashes.size() + " are grouped and shown.");
         findings.groups().forEach(this::print);
-        Map<String, List<Crash>> withoutStack = new LinkedHashMap<>();
-        for (Crash crash : crashes) {
-            if (crash.stack() == null)
-                withoutStack
-                        .computeIfAbsent(crash.format() + crash.signal(), _ -> new ArrayList<>())
-                        .add(crash);
-        }
-        withoutStack.values().forEach(alike -> print(new Group(alike, List.of())));
+        Stream<Crash> withoutStack = crashes.stream().filter(crash -> crash.stack() == null);
+        Grouping.by(withoutStack, crash -> crash.format() + crash.signal())
+                .values()
+                .forEach(alike -> print(new Group(alike, List.of())));
     }
 
     private void print(Group group) {

@@ -8,7 +8,7 @@ import java.util.function.BooleanSupplier;
 /** A moment on the monotonic clock after which a wait gives up. */
 public record Deadline(long startNanos, long lengthNanos) {
     public static final Deadline NEVER = new Deadline(0, Long.MAX_VALUE);
-    private static final long POLL_NANOS = 20_000;
+    private static final Duration SHORT_PAUSE = Duration.ofNanos(20_000);
 
     public static Deadline after(Duration timeout) {
         return new Deadline(System.nanoTime(), Math.max(0, TimeUnit.NANOSECONDS.convert(timeout)));
@@ -33,9 +33,14 @@ public record Deadline(long startNanos, long lengthNanos) {
 
     /** Asks again after short pauses, for what nobody can signal. It asks at least once, and tells the last answer. */
     public boolean poll(BooleanSupplier condition) {
+        return poll(SHORT_PAUSE, condition);
+    }
+
+    /** The same with longer pauses, for a question that costs more. */
+    public boolean poll(Duration pause, BooleanSupplier condition) {
         while (!condition.getAsBoolean()) {
             if (hasPassed()) return false;
-            LockSupport.parkNanos(POLL_NANOS);
+            LockSupport.parkNanos(pause.toNanos());
         }
         return true;
     }

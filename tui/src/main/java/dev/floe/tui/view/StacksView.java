@@ -4,11 +4,10 @@ import dev.floe.engine.text.Text;
 import dev.floe.probes.debug.RankStacks;
 import dev.floe.probes.debug.StackTree;
 import dev.floe.probes.model.ProcessState;
+import dev.floe.probes.os.Grouping;
 import dev.floe.tui.draw.Line;
 import dev.floe.tui.draw.TextPane;
 import dev.floe.tui.draw.TextStyle;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -45,11 +44,8 @@ final class StacksView extends View {
     }
 
     private void writeTrees(TextPane pane) {
-        Map<String, List<Integer>> notes = new LinkedHashMap<>();
-        for (RankStacks rank : stacks.resultNow()) {
-            if (!rank.note().isEmpty())
-                notes.computeIfAbsent(rank.note(), _ -> new ArrayList<>()).add(rank.rank());
-        }
+        Map<String, List<Integer>> notes = Grouping.by(stacks.resultNow().stream(), RankStacks::note, RankStacks::rank);
+        notes.remove("");
         notes.forEach((note, ranks) -> pane.text(Text.ranks(ranks) + ": " + note, TextStyle.WARNING));
         for (StackTree tree : StackTree.merge(stacks.resultNow(), everything)) {
             if (!pane.lines().isEmpty()) pane.add(Line.EMPTY);
