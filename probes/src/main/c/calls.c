@@ -79,7 +79,7 @@ static COLD void end_poll(struct thread *thread) {
 }
 
 // Each thread starts at its own index, so no two ever have the same id.
-static int64_t renew_id(struct waits_row *row) {
+int64_t renew_id(struct waits_row *row) {
     int64_t id = row->id + MAX_THREADS;
     STORE(row->id, id);
     return id;
@@ -154,31 +154,4 @@ int leave(struct call *call, int result) {
     unlock(call->locked);
     STORE(thread->depth, call->outer);
     return result;
-}
-
-static APART __attribute__((flatten)) int finish_start(struct request *request, int result, word place, int id,
-                                                       word caller, word frame) {
-    struct call call;
-    enter_usual(&call, id, caller, frame);
-    call.own = request;
-    if (RARELY(result != MPI_SUCCESS)) return leave(&call, result);
-    track(&call, place);
-    if (is_program_site(id, caller)) {
-        request->caller = caller;
-        request->site = call.site;
-    }
-    return leave(&call, result);
-}
-
-// All but a repeat ends in a tail call, so that the wrapper has few registers to save.
-int finish_usual_start(struct request *request, bool sends, int result, word place, int id, word caller, word frame) {
-    if (RARELY(result != MPI_SUCCESS || threads[0].polling || !repeats_last_start(request, sends, caller)))
-        return finish_start(request, result, place, id, caller, frame);
-    struct waits_row *row = threads[0].row;
-    request->site->calls++;
-    row->site_id = request->site->id;
-    track_repeat(request, sends, place);
-    renew_id(row);
-    STORE(threads[0].depth, OUTSIDE_MPI);
-    return MPI_SUCCESS;
 }

@@ -236,13 +236,19 @@ static APART void count_by_status(const struct request *receive, const MPI_Statu
     }
 }
 
+// For one without wildcards.
+void count_exact_receive(const struct request *receive, const MPI_Status *status) {
+    add_received(receive->tally, receive->row->tag, bytes_in(status));
+}
+
 // For one that has not been cancelled.
 void count_plain_receive(const struct request *receive, const MPI_Status *status) {
-    const struct queues_row *posted = receive->row;
     if (RARELY(!receive->tally.bucket)) {
         count_by_status(receive, status);
+    } else if (status) {
+        count_exact_receive(receive, status);
     } else {
-        add_received(receive->tally, posted->tag, status ? bytes_in(status) : posted->bytes);
+        add_received(receive->tally, receive->row->tag, receive->row->bytes);
     }
 }
 

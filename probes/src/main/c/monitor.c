@@ -33,6 +33,7 @@
 #include "observers.c"
 #include "polls.c"
 #include "python.c"
+#include "repeats.c"
 #include "requests.c"
 #include "waits.c"
 

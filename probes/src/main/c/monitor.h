@@ -229,7 +229,7 @@ int64_t epoch_millis(void);
 bool enter(struct call *call, int id, enum depth depth, word caller, word frame);
 bool is_usual_call(void);
 void enter_usual(struct call *call, int id, word caller, word frame);
-int finish_usual_start(struct request *request, bool sends, int result, word place, int id, word caller, word frame);
+int64_t renew_id(struct waits_row *row);
 void before_library(struct call *call);
 void after_library(struct call *call);
 int leave(struct call *call, int result);
@@ -246,7 +246,7 @@ struct python_line {
 };
 
 struct sites_row *site_of(bool locked, int id, word caller, word frame);
-bool is_program_site(int id, word caller);
+struct sites_row *program_site(int id, word caller);
 const struct modules_row *module_row(int64_t id);
 bool find_python_line(struct python_line *found);
 void keep_python_line(const struct python_line *found, char *text, size_t bytes);
@@ -335,9 +335,8 @@ void release_request(struct request *request);
 struct request *paired(struct request *receive, struct request *send);
 void start_request(struct call *call, struct request *request);
 void complete_request(struct request *request, const MPI_Status *status);
+void rest_request(struct request *request);
 void track(struct call *call, word place);
-bool repeats_last_start(const struct request *request, bool sends, word caller);
-void track_repeat(struct request *request, bool sends, word place);
 void keep_persistent(struct request *request, word place);
 void start_persistent(struct call *call, int count, word places);
 struct request *take_request(word handle);
@@ -360,6 +359,7 @@ struct request *closing(struct call *call, word handle);
 void describe_last_send(const struct request *send);
 void count_send(const struct request *send);
 void count_receive(const struct request *receive, const MPI_Status *status);
+void count_exact_receive(const struct request *receive, const MPI_Status *status);
 void count_plain_receive(const struct request *receive, const MPI_Status *status);
 void count_collective(struct request *request);
 void forget_type_sizes(void);
@@ -374,6 +374,16 @@ void peek_at(struct call *call, word request);
 void probed(struct call *call, struct request *probe, bool found, word status);
 void put_back(struct request *const *held, int count, bool failed);
 void forget_probes(struct thread *thread);
+
+// ---- repeats.c: usual calls that do what they did last time
+
+extern int repeat_count;
+
+void list_repeats(void);
+int finish_usual_start(struct request *request, bool sends, int result, word place, int id, word caller, word frame);
+bool await_repeats(int id, word caller, int count, word places);
+word statuses_for_repeats(word statuses, bool ignored);
+int settle_repeats(int result);
 
 // ---- polls.c: tests that are made before they are recorded
 

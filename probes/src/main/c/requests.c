@@ -11,7 +11,11 @@ static struct link *spare_requests;
 // Programs make the same calls over and over, so a request that is done stays in its slot as it is.
 static struct request slots[QUEUES_OPERATION_PROBE + 1][SLOTS];
 static uint64_t generation = 1;
-static struct link **request_chain(word handle) { return &request_chains[spread(handle, REQUEST_BITS)]; }
+
+static struct link **request_chain(word handle) {
+    if (RARELY(repeat_count)) list_repeats();
+    return &request_chains[spread(handle, REQUEST_BITS)];
+}
 
 static bool give_row(struct request *request) {
     request->row = request->row ? request->row : add_row(TABLE_QUEUES);
@@ -89,8 +93,7 @@ void forget_handles(void) {
 }
 
 static void release_part(struct request *request) {
-    hide(request->row);
-    request->rests_in = request->generation;
+    rest_request(request);
     if (RARELY(!request->generation)) recycle(request);
 }
 
@@ -157,16 +160,19 @@ static APART void complete_parts(struct request *request, const MPI_Status *stat
     }
 }
 
+void rest_request(struct request *request) {
+    hide(request->row);
+    request->rests_in = request->generation;
+}
+
 // The status is the first part's, and may be missing.
 void complete_request(struct request *request, const MPI_Status *status) {
-    uint64_t valid_in = request->generation;
-    if (RARELY(!valid_in)) {
+    if (RARELY(!request->generation)) {
         complete_parts(request, status);
         return;
     }
     if (request->operation == QUEUES_OPERATION_RECEIVE) count_plain_receive(request, status);
-    hide(request->row);
-    request->rests_in = valid_in;
+    rest_request(request);
 }
 
 void put_request(struct request *request) { link_into(request_chain(request->link.handle), &request->link); }
@@ -194,22 +200,6 @@ void track(struct call *call, word place) {
     if (RARELY(!call->own)) return;
     start_request(call, call->own);
     put_under(place, call->own);
-}
-
-// Whether its rows already tell of such a start: from this place, in this tick, and with no other send in its bucket
-// since.
-bool repeats_last_start(const struct request *request, bool sends, word caller) {
-    const struct queues_row *row = request->row;
-    if (RARELY(request->caller != caller) || RARELY(row->since != LOAD(monitor.now))) return false;
-    return !sends || !RARELY(row->ordinal != request->tally.bucket->sent);
-}
-
-void track_repeat(struct request *request, bool sends, word place) {
-    struct queues_row *row = request->row;
-    if (sends) count_send(request);
-    row->id = ++monitor.last_id;
-    publish(row);
-    put_under(place, request);
 }
 
 void keep_persistent(struct request *request, word place) {

@@ -207,8 +207,11 @@ static COLD struct sites_row *other_site(bool locked, int id, word caller, word 
     return look_up_site(locked, id, caller, frame);
 }
 
-// False where a binding makes the call, since the address then stands for many sites.
-bool is_program_site(int id, word caller) { return recent_site(id, caller)->address == caller; }
+// Gives nothing where a binding makes the call, since the address then stands for many sites.
+struct sites_row *program_site(int id, word caller) {
+    const struct recent_site *recent = recent_site(id, caller);
+    return RARELY(recent->address != caller) ? NULL : recent->row;
+}
 
 struct sites_row *site_of(bool locked, int id, word caller, word frame) {
     const struct recent_site *recent = recent_site(id, caller);

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,22 +49,55 @@ class CorrectJobsIT {
         assertSameWatched(mpi.launch(3, mpi.compile("correct.c")), result -> lineWith("sum ", result.out()));
     }
 
-    // One message that was counted on one side only would show as unexpected, or spoil the proof.
-    @ParameterizedTest
-    @EnumSource(names = {"OPEN_MPI_5", "MPICH_4"})
-    void everyMessageIsCountedAndTheSanitizersFindNothing(Mpi mpi) {
+    /** Each rank starts its own monitor, which keeps the sanitizers out of the launcher. */
+    private Watched sanitized(Mpi mpi, int ranks, String source, String... arguments) {
         String sanitizers = "-fsanitize=address,undefined";
         Map<String, String> checked = Map.of(
                 "FLOE_WATCH_CFLAGS",
                 "-O1 -g -fno-sanitize-recover=all " + sanitizers,
                 "ASAN_OPTIONS",
                 "detect_leaks=0");
-        // Each rank starts its own monitor, which keeps the sanitizers out of the launcher.
-        List<String> command = mpi.launch(
-                3,
-                Child.java(Main.class, "watch", mpi.compile("correct.c", sanitizers), "hang")
-                        .toArray(String[]::new));
-        try (Watched job = Watched.plain(folder, checked, command)) {
+        List<String> watch = Child.java(Main.class, "watch", mpi.compile(source, sanitizers));
+        return Watched.plain(
+                folder,
+                checked,
+                mpi.launch(
+                        ranks,
+                        Stream.concat(watch.stream(), Stream.of(arguments)).toArray(String[]::new)));
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"OPEN_MPI_5", "MPICH_4"})
+    void tightLoopsAreCountedInWhateverOrderTheyWait(Mpi mpi) {
+        try (Watched job = sanitized(mpi, 1, "loops.c")) {
+            assertThat(job.awaitWhy(
+                            "deadlock",
+                            "MPI_Waitall for tag 0 from rank 0 on MPI_COMM_WORLD, started by MPI_Irecv at "
+                                    + Mpi.line("loops.c", "receive"),
+                            "at " + Mpi.line("loops.c", "wait")))
+                    .doesNotContain("has not received");
+            assertThat(job.json("inspect", "queues").findValuesAsText("kind")).containsExactly("posted");
+            JsonNode rank = job.json("ps");
+            long messages = 200 * ((1 + 3 + 50) * 5 + 1);
+            assertThat(List.of(sum(rank, "messagesSent"), sum(rank, "messagesReceived")))
+                    .containsOnly(messages);
+            assertThat(sum(job.json("inspect", "endpoints"), "bytesReceived")).isEqualTo(Integer.BYTES * messages);
+        }
+    }
+
+    @Test
+    void anErrorInATightLoopLeavesTheHangUnproved() {
+        try (Watched job = sanitized(Mpi.MPICH_4, 1, "loops.c", "truncate")) {
+            job.awaitWhy("waiting", "uncounted", "at " + Mpi.line("loops.c", "wait"));
+            assertThat(job.json("inspect", "queues").findValuesAsText("kind")).containsExactly("posted");
+        }
+    }
+
+    // One message that was counted on one side only would show as unexpected, or spoil the proof.
+    @ParameterizedTest
+    @EnumSource(names = {"OPEN_MPI_5", "MPICH_4"})
+    void everyMessageIsCountedAndTheSanitizersFindNothing(Mpi mpi) {
+        try (Watched job = sanitized(mpi, 3, "correct.c", "hang")) {
             job.child.awaitOutput("sum ");
             assertThat(job.awaitWhy("deadlock", "0 -> 1 -> 2 -> 0")).doesNotContain("has not received", "mismatch");
             assertThat(job.json("inspect", "queues").findValuesAsText("kind"))

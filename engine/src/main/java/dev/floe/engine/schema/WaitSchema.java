@@ -41,7 +41,7 @@ public final class WaitSchema {
     /** The frames outside the site, a line for each. The site is often only the program's own wrapper. */
     public static final TextColumn CALLERS = TABLE.text("callers", 384, ENGINE);
 
-    /** It grows with every call that is not a fruitless poll. Queue rows name the wait by it. */
+    /** It grows with every wait, and in every tick that has a call other than a fruitless poll. Queue rows name the wait by it. */
     public static final NumberColumn ID = TABLE.number("id", MONITOR);
 
     public static final ChoiceColumn<Mode> MODE = TABLE.choice("mode", Mode.class, MONITOR, TOOLS);

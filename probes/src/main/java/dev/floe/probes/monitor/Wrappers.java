@@ -51,7 +51,7 @@ final class Wrappers {
             $BODY}
             __attribute__((flatten)) int record_$NAME($PARAMETERS) {
                 struct test test[1];
-                if (!put_off(test, CALL_$NAME, CALLER, FRAME, $REQUESTS)) return record_any_$NAME($ARGUMENTS, CALLER, FRAME, NULL);
+                if (!put_off(test, CALL_$NAME, CALLER, FRAME, $COUNT, $PLACES)) return record_any_$NAME($ARGUMENTS, CALLER, FRAME, NULL);
                 if ($STATUS == (word)$IGNORED) $STATUS = (word)threads[0].statuses;
                 test->result = (($NAME_type *)mpi.real[CALL_$NAME])($ARGUMENTS);
                 if (count_in_vain(test, $DONE)) return MPI_SUCCESS;
@@ -78,6 +78,17 @@ final class Wrappers {
                 return finish_usual_start(own, $SENDS, result, request, CALL_$NAME, CALLER, FRAME);
             """;
 
+    private static final String WAITING = """
+            static APART __attribute__((flatten)) int record_any_$NAME($PARAMETERS, word caller, word frame) {
+            $BODY}
+            static APART __attribute__((flatten)) int record_usual_$NAME($PARAMETERS, word caller, word frame) {
+            $USUAL}
+            __attribute__((flatten)) int record_$NAME($PARAMETERS) {
+                if (!await_repeats(CALL_$NAME, CALLER, $COUNT, $PLACES)) return record_usual_$NAME($ARGUMENTS, CALLER, FRAME);
+                $STATUS = statuses_for_repeats($STATUS, $STATUS == (word)$IGNORED);
+                return settle_repeats((($NAME_type *)mpi.real[CALL_$NAME])($ARGUMENTS));
+            }
+            """;
     private static final String INIT = """
                 bool watched = prepare_monitor();
                 int result = (($NAME_type *)real_function(CALL_$NAME))($ARGUMENTS);
@@ -146,9 +157,17 @@ final class Wrappers {
         return calls.stream().map(text).collect(Collectors.joining(",\n    "));
     }
 
-    private static String testing(WrappedCall call) {
+    private static String hot(WrappedCall call) {
         boolean hasOneStatus = call.parameters().contains("status");
-        return TESTING.replace("$REQUESTS", call.parameters().contains("count") ? "(int)count, requests" : "1, request")
+        boolean hasOneRequest = !call.parameters().contains("count");
+        String template = switch (call.kind()) {
+            case "testing" -> TESTING;
+            case "waiting" -> WAITING.replace("$USUAL", USUAL.replace("CALLER, FRAME", "caller, frame"));
+            case "starting" -> HOT.replace("$USUAL", USUAL_START);
+            default -> HOT.replace("$USUAL", USUAL);
+        };
+        return template.replace("$COUNT", hasOneRequest ? "1" : "(int)count")
+                .replace("$PLACES", hasOneRequest ? "request" : "requests")
                 .replace("$STATUS", hasOneStatus ? "status" : "statuses")
                 .replace("$IGNORED", hasOneStatus ? "MPI_STATUS_IGNORE" : "MPI_STATUSES_IGNORE")
                 .replace("$DONE", call.parameters().contains("done") ? "done" : "flag");
@@ -182,9 +201,8 @@ final class Wrappers {
         // Error handlers and signal handlers call it, and their calls are not recorded.
         String first = call.name().equals("Abort") ? "    note_abort(comm, code);\n" : "";
         boolean tests = call.hot() && call.kind().equals("testing");
-        return (FRAME + (tests ? testing(call) : call.hot() ? HOT : PLAIN))
+        return (FRAME + (call.hot() ? hot(call) : PLAIN))
                 .replace("$BODY", first + (call.kind().equals("init") ? INIT : RECORDED))
-                .replace("$USUAL", call.kind().equals("starting") ? USUAL_START : USUAL)
                 .replace("$CODE", call.code())
                 .replace("$SENDS", Boolean.toString(call.code().contains("_SEND,")))
                 .replace("$STEPS", STEPS)
