@@ -2,7 +2,7 @@ package dev.floe.engine.control;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Deadline;
-import dev.floe.engine.os.ProcessIdentity;
+import dev.floe.engine.os.ProcessStatus;
 import dev.floe.engine.text.Text;
 import java.io.IOException;
 import java.net.SocketException;
@@ -116,10 +116,6 @@ public final class ControlClient {
 
     /** Gives the kernel's letter for the process, and X for one that is gone. */
     private char state() {
-        try {
-            return ProcessIdentity.statusFields(Long.toString(pid))[0].charAt(0);
-        } catch (IOException gone) {
-            return 'X';
-        }
+        return ProcessStatus.of(pid).map(ProcessStatus::state).orElse('X');
     }
 }

@@ -4,33 +4,64 @@ import dev.floe.engine.schema.ChoiceColumn;
 import dev.floe.engine.schema.Column;
 import dev.floe.engine.schema.NumberColumn;
 import dev.floe.engine.schema.TextColumn;
+import dev.floe.engine.state.RowLayout.Field;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A copy of one row. Its writer may lack a column. What is only shown can take that as 0 or as empty text, but what
  * serves as evidence must ask whether it is known.
- *
- * @param values a {@code Long} or a {@code String} for each column, by name
  */
-public record RowImage(Map<String, Object> values) {
+public final class RowImage {
     public static final RowImage EMPTY = new RowImage(Map.of());
+
+    // A file's row is decoded only as far as it is looked at. It is zero from its end on.
+    private final RowLayout layout;
+    private final long[] words;
+    private final int start;
+    private final int end;
+    /** What a tool has set, which comes before the file's columns. */
+    private final Map<String, Object> set;
+
+    /** Takes a {@code Long} or a {@code String} for each column, by name. */
+    public RowImage(Map<String, Object> values) {
+        this(RowLayout.NONE, new long[0], 0, 0, values);
+    }
+
+    RowImage(RowLayout layout, long[] words, int start, int end, Map<String, Object> set) {
+        this.layout = layout;
+        this.words = words;
+        this.start = start;
+        this.end = end;
+        this.set = set;
+    }
+
+    /** A {@code Long} or a {@code String} for each column, by name. */
+    public Map<String, Object> values() {
+        if (layout.fields().isEmpty()) return Collections.unmodifiableMap(set);
+        Map<String, Object> values = new LinkedHashMap<>();
+        layout.fields().forEach((name, field) -> values.put(name, field.isNumber() ? number(field) : text(field)));
+        values.putAll(set);
+        return Collections.unmodifiableMap(values);
+    }
 
     /** Whether the writer has all of these columns. */
     public boolean has(Column... columns) {
         for (Column column : columns) {
-            if (!values.containsKey(column.name())) return false;
+            if (!layout.fields().containsKey(column.name()) && !set.containsKey(column.name())) return false;
         }
         return true;
     }
 
     public OptionalLong known(NumberColumn column) {
-        return values.get(column.name()) instanceof Number number
-                ? OptionalLong.of(number.longValue())
-                : OptionalLong.empty();
+        Field field = layout.fields().get(column.name());
+        boolean isKnown = (field != null && field.isNumber()) || set.get(column.name()) instanceof Number;
+        return isKnown ? OptionalLong.of(number(column)) : OptionalLong.empty();
     }
 
     /** Empty too for a choice that a later release has added. */
@@ -39,7 +70,9 @@ public record RowImage(Map<String, Object> values) {
     }
 
     public long number(NumberColumn column) {
-        return values.get(column.name()) instanceof Number number ? number.longValue() : 0;
+        if (set.get(column.name()) instanceof Number number) return number.longValue();
+        Field field = layout.fields().get(column.name());
+        return field != null && field.isNumber() ? number(field) : 0;
     }
 
     public int integer(NumberColumn column) {
@@ -47,37 +80,65 @@ public record RowImage(Map<String, Object> values) {
     }
 
     public String text(TextColumn column) {
-        return textOf(column);
+        return text(column.name());
     }
 
     /** The label of the choice. */
     public String text(ChoiceColumn<?> column) {
-        return textOf(column);
+        return text(column.name());
     }
 
     public RowImage with(NumberColumn column, long value) {
-        return withValue(column, value);
+        return with(column.name(), value);
     }
 
     public RowImage with(TextColumn column, String value) {
-        return withValue(column, value);
+        return with(column.name(), value);
     }
 
     public <E extends Enum<E>> RowImage with(ChoiceColumn<E> column, E value) {
-        return withValue(column, ChoiceColumn.label(value));
+        return with(column.name(), ChoiceColumn.label(value));
     }
 
-    private String textOf(Column column) {
-        return values.get(column.name()) instanceof String text ? text : "";
+    private RowImage with(String name, Object value) {
+        if (set.isEmpty()) return new RowImage(layout, words, start, end, Collections.singletonMap(name, value));
+        Map<String, Object> more = new LinkedHashMap<>(set);
+        more.put(name, value);
+        return new RowImage(layout, words, start, end, more);
     }
 
-    private RowImage withValue(Column column, Object value) {
-        if (values instanceof RowLayout.Packed packed) {
-            Optional<Map<String, Object>> shared = packed.with(column.name(), value);
-            if (shared.isPresent()) return new RowImage(shared.get());
+    private long number(Field field) {
+        return start + field.offset() < end ? words[start + field.offset()] : 0;
+    }
+
+    private String text(String name) {
+        if (set.get(name) instanceof String text) return text;
+        Field field = layout.fields().get(name);
+        return field == null || field.isNumber() ? "" : text(field);
+    }
+
+    private String text(Field field) {
+        List<String> labels = field.labels();
+        if (labels != null) {
+            long choice = number(field);
+            return choice >= 0 && choice < labels.size() ? labels.get((int) choice) : "unknown";
         }
-        Map<String, Object> changed = new LinkedHashMap<>(values);
-        changed.put(column.name(), value);
-        return new RowImage(Collections.unmodifiableMap(changed));
+        int from = start + field.offset();
+        return from >= end ? "" : RowLayout.text(words, from, Math.min(from + field.words(), end));
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof RowImage row && values().equals(row.values());
+    }
+
+    @Override
+    public int hashCode() {
+        return values().hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return values().toString();
     }
 }

@@ -5,23 +5,30 @@ import dev.floe.engine.schema.ProcessSchema;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
 
 /** Reads a state file, whether its process is running, stopped or dead. It trusts nothing in the file. */
 public final class StateReader {
-    private static final VarHandle LONG = ValueLayout.JAVA_LONG.varHandle();
+    private static final int DESCRIPTION_WORDS = Layout.DESCRIPTION_BYTES / Long.BYTES;
     private static final int ATTEMPTS_PER_ROW = 200;
     static final long MAX_ROW_BYTES = 1 << 20;
     private static final long MAX_FILE_BYTES = 1L << 30;
 
-    private StateReader() {}
+    private final Predicate<String> wanted;
+    private long[] copy = new long[2 * DESCRIPTION_WORDS];
+
+    private StateReader(Predicate<String> wanted) {
+        this.wanted = wanted;
+    }
 
     /** Throws a {@link FloeException} for a file that is missing, foreign, damaged, unfinished or too new. */
     public static StateImage read(Path file) {
@@ -50,85 +57,111 @@ public final class StateReader {
     }
 
     /** Reads a state file's bytes, which must be aligned to 8. */
-    public static StateImage read(MemorySegment file, Predicate<String> wanted) {
-        if (file.byteSize() < Layout.HEADER_BYTES || acquire(file, 0) != Layout.MAGIC) {
+    public static StateImage read(MemorySegment bytes, Predicate<String> wanted) {
+        LongBuffer file = wordsOf(bytes);
+        if (bytes.byteSize() < Layout.HEADER_BYTES || acquire(file, 0) != Layout.MAGIC) {
             throw new FloeException("is not a Floe state file, or its process has not finished making it");
         }
-        long version = acquire(file, Layout.VERSION_OFFSET);
+        long version = field(file, Layout.VERSION_OFFSET);
         if (version != Layout.VERSION) {
             throw new FloeException("has format " + version + ", and this Floe reads format " + Layout.VERSION
                     + ". Use the Floe that wrote it, or a later one.");
         }
-        long count = within(acquire(file, Layout.TABLE_COUNT_OFFSET), 1, Layout.MAX_TABLES);
+        long count = within(field(file, Layout.TABLE_COUNT_OFFSET), 1, Layout.MAX_TABLES);
+        StateReader reader = new StateReader(wanted);
         List<TableImage> tables = new ArrayList<>();
-        byte[] description = new byte[Layout.DESCRIPTION_BYTES];
         long end = Layout.HEADER_BYTES;
         for (int i = 0; i < count; i++) {
-            MemorySegment entry = file.asSlice(Layout.entryOffset(i), Layout.ENTRY_BYTES);
-            long offset = aligned(within(acquire(entry, Layout.ENTRY_OFFSET), end, file.byteSize()));
-            long rowBytes = within(acquire(entry, Layout.ENTRY_ROW_BYTES), 64, MAX_ROW_BYTES);
-            long capacity = within(acquire(entry, Layout.ENTRY_CAPACITY), 0, Integer.MAX_VALUE);
-            end = within(offset + Layout.DESCRIPTION_BYTES + rowBytes * capacity, 0, file.byteSize());
-            tables.add(readTable(entry, file.asSlice(offset, end - offset), wanted, description));
+            LongBuffer entry = file.slice((int) Layout.entryOffset(i) / Long.BYTES, Layout.ENTRY_BYTES / Long.BYTES);
+            int start = words(field(entry, Layout.ENTRY_OFFSET), end, bytes.byteSize());
+            long capacity = within(field(entry, Layout.ENTRY_CAPACITY), 0, Integer.MAX_VALUE);
+            end = (start + DESCRIPTION_WORDS + rowWords(entry) * capacity) * Long.BYTES;
+            LongBuffer table = file.slice(start, words(end, 0, bytes.byteSize()) - start);
+            // Only the description has the name, and reading that costs a page fault.
+            if (field(entry, Layout.ENTRY_USED) != 0 || field(entry, Layout.ENTRY_LEFT_OUT) != 0)
+                tables.add(reader.readTable(entry, table));
         }
-        StateImage image = new StateImage(List.copyOf(tables));
+        StateImage image = new StateImage(tables);
         if (image.table(ProcessSchema.TABLE).rows().isEmpty()) throw new FloeException("does not say whose it is");
         return image;
     }
 
-    static TableImage readTable(MemorySegment entry, MemorySegment table, Predicate<String> wanted) {
-        return readTable(entry, table, wanted, new byte[Layout.DESCRIPTION_BYTES]);
+    static TableImage readTable(MemorySegment entry, MemorySegment table) {
+        return new StateReader(_ -> true).readTable(wordsOf(entry), wordsOf(table));
     }
 
-    private static TableImage readTable(
-            MemorySegment entry, MemorySegment table, Predicate<String> wanted, byte[] description) {
-        int rowBytes = (int) aligned(within(acquire(entry, Layout.ENTRY_ROW_BYTES), 64, MAX_ROW_BYTES));
-        long used =
-                within(acquire(entry, Layout.ENTRY_USED), 0, (table.byteSize() - Layout.DESCRIPTION_BYTES) / rowBytes);
-        MemorySegment.copy(table, ValueLayout.JAVA_BYTE, 0, description, 0, description.length);
-        RowLayout layout = RowLayout.of(RowLayout.text(description, 0, description.length));
+    private TableImage readTable(LongBuffer entry, LongBuffer table) {
+        int rowWords = rowWords(entry);
+        int used = (int) within(field(entry, Layout.ENTRY_USED), 0, (table.limit() - DESCRIPTION_WORDS) / rowWords);
+        table.get(0, copy, 0, DESCRIPTION_WORDS);
+        RowLayout layout = RowLayout.of(copy, DESCRIPTION_WORDS);
         String name = layout.table();
         if (!name.equals(ProcessSchema.TABLE.name()) && !wanted.test(name))
             return new TableImage(name, List.of(), 0, 0);
-        byte[] copy = new byte[(int) within(layout.end(), 0, rowBytes)];
-        List<RowImage> rows = new ArrayList<>();
+        int words = (int) within(layout.end(), 0, rowWords);
+        int[] ends = new int[used];
+        int rows = 0;
         int torn = 0;
-        for (long i = 0; i < used; i++) {
-            long state = copyRow(table, Layout.DESCRIPTION_BYTES + i * rowBytes, copy);
-            if (state == Layout.LIVE) rows.add(layout.decode(copy));
+        int end = 0;
+        for (int i = 0; i < used; i++) {
+            long state = copyRow(table, DESCRIPTION_WORDS + i * rowWords, end, words);
             if (state == Layout.CHANGING) torn++;
+            if (state != Layout.LIVE) continue;
+            // A long text ends in zeros, which are not kept. The stamp is never zero.
+            end += words;
+            while (copy[end - 1] == 0) end--;
+            ends[rows++] = end;
         }
-        return new TableImage(name, List.copyOf(rows), Math.max(0, acquire(entry, Layout.ENTRY_LEFT_OUT)), torn);
+        List<RowImage> packed = new PackedRows(layout, Arrays.copyOf(copy, end), Arrays.copyOf(ends, rows));
+        return new TableImage(name, packed, Math.max(0, field(entry, Layout.ENTRY_LEFT_OUT)), torn);
     }
 
     // The attempts are bounded because a writer may never finish the row.
-    private static long copyRow(MemorySegment table, long offset, byte[] copy) {
+    private long copyRow(LongBuffer table, int from, int to, int words) {
         for (int attempt = 0; attempt < ATTEMPTS_PER_ROW; attempt++) {
-            long stamp = acquire(table, offset);
+            long stamp = acquire(table, from);
             long state = stamp & Layout.STATE_BITS;
             if (state == Layout.FREE) return state;
             if (state == Layout.LIVE) {
-                MemorySegment.copy(table, ValueLayout.JAVA_BYTE, offset, copy, 0, copy.length);
+                if (to + words > copy.length) copy = Arrays.copyOf(copy, 2 * (to + words));
+                table.get(from, copy, to, words);
                 // The copy must be complete before the stamp is read again.
                 VarHandle.acquireFence();
-                if (acquire(table, offset) == stamp) return state;
+                copy[to] = stamp;
+                if (acquire(table, from) == stamp) return state;
             }
             Thread.onSpinWait();
         }
         return Layout.CHANGING;
     }
 
-    private static long acquire(MemorySegment segment, long offset) {
-        return (long) LONG.getAcquire(segment, offset);
+    // Tools run without the optimising compiler, and a segment's accessors are then several times slower.
+    private static LongBuffer wordsOf(MemorySegment segment) {
+        return segment.asByteBuffer().order(ByteOrder.LITTLE_ENDIAN).asLongBuffer();
     }
 
-    static long within(long value, long least, long most) {
+    private static int rowWords(LongBuffer entry) {
+        return words(field(entry, Layout.ENTRY_ROW_BYTES), 64, MAX_ROW_BYTES);
+    }
+
+    private static long field(LongBuffer header, int byteOffset) {
+        return acquire(header, byteOffset / Long.BYTES);
+    }
+
+    private static long acquire(LongBuffer words, int index) {
+        long word = words.get(index);
+        VarHandle.acquireFence();
+        return word;
+    }
+
+    /** A number of bytes that must lie within limits and fill whole words. */
+    static int words(long bytes, long least, long most) {
+        if (within(bytes, least, most) % Long.BYTES != 0) throw damaged();
+        return (int) (bytes / Long.BYTES);
+    }
+
+    private static long within(long value, long least, long most) {
         if (value < least || value > most) throw damaged();
-        return value;
-    }
-
-    private static long aligned(long value) {
-        if (value % Long.BYTES != 0) throw damaged();
         return value;
     }
 

@@ -61,8 +61,6 @@ final class TableSpace {
 
     TableImage read() {
         return StateReader.readTable(
-                Raw.ALL.asSlice(entry, Layout.ENTRY_BYTES),
-                Raw.ALL.asSlice(address, bytes(rowBytes, capacity)),
-                _ -> true);
+                Raw.ALL.asSlice(entry, Layout.ENTRY_BYTES), Raw.ALL.asSlice(address, bytes(rowBytes, capacity)));
     }
 }

@@ -1,5 +1,6 @@
 package dev.floe.probes.debug;
 
+import dev.floe.engine.os.ProcessStatus;
 import dev.floe.engine.text.Text;
 import dev.floe.probes.os.Proc;
 import java.io.IOException;
@@ -13,8 +14,10 @@ public final class UcxFreeze {
 
     private UcxFreeze() {}
 
-    public static boolean holds(long pid) {
-        if (!Proc.text(Proc.of(pid, "wchan")).orElse("").contains("pause") || !catchesStopSignal(pid)) return false;
+    public static boolean holds(long pid, ProcessStatus status) {
+        // UCX parks the other threads with this signal.
+        if (status.state() != 'S' || !status.catches(SIGUSR1)) return false;
+        if (!Proc.text(Proc.of(pid, "wchan")).orElse("").contains("pause")) return false;
         // A program may pause of its own accord, so the caller decides. The line ends with the stack pointer and the
         // pc.
         List<String> call =
@@ -31,13 +34,5 @@ public final class UcxFreeze {
         } catch (IOException noPtrace) {
             return Proc.environment(pid).getOrDefault("UCX_HANDLE_ERRORS", "").contains("freeze");
         }
-    }
-
-    // UCX parks the other threads with this signal.
-    private static boolean catchesStopSignal(long pid) {
-        return Proc.field(Proc.of(pid, "status"), "SigCgt")
-                .filter(mask -> mask.matches("\\p{XDigit}{1,16}"))
-                .filter(mask -> (Long.parseUnsignedLong(mask, 16) >> (SIGUSR1 - 1) & 1) != 0)
-                .isPresent();
     }
 }

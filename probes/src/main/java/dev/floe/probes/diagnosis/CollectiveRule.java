@@ -67,6 +67,8 @@ final class CollectiveRule implements Rule {
 
     private static Optional<Finding> latecomers(WaitGraph graph, Group group) {
         Optional<Awaited> first = group.members().stream()
+                .filter(member ->
+                        member.state().active() || !member.view().process().isNative())
                 .flatMap(CollectiveRule::awaited)
                 .min(Comparator.comparingLong(Awaited::number));
         if (first.isEmpty()) return Optional.empty();
@@ -95,8 +97,7 @@ final class CollectiveRule implements Rule {
         Stream<QueueEntry> entries =
                 Stream.concat(view.stalls().stream(), view.polls().stream()).flatMap(stall -> stall.entries().stream());
         if (view.process().isNative()) {
-            return entries.filter(
-                            entry -> state.active() && entry.isWholeCollective() && entry.context() == state.context())
+            return entries.filter(entry -> entry.isWholeCollective() && entry.context() == state.context())
                     .map(entry -> new Awaited(entry.ordinal(), CollectiveCall.of(entry)));
         }
         Stream<Awaited> started = entries.filter(entry -> entry.context() == state.context() + 1)

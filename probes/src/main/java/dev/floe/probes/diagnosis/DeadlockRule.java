@@ -115,7 +115,7 @@ final class DeadlockRule implements Rule {
                 .map(knot.stalls::get)
                 .filter(Objects::nonNull)
                 .collect(Collectors.partitioningBy(stall -> graph.hasLeft(stall.rank())));
-        List<String> evidence = new ArrayList<>(finalizing.getOrDefault(false, List.of()).stream()
+        List<String> evidence = new ArrayList<>(finalizing.getOrDefault(false, List.of()).parallelStream()
                 .map(Stall::describe)
                 .toList());
         if (graph.isNative()) graph.ranks().forEach(view -> evidence.addAll(neverReceived(view, knot.stalls.keySet())));

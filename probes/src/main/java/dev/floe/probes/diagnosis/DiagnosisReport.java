@@ -47,7 +47,7 @@ public final class DiagnosisReport {
             lines.add("  " + style.apply(Emphasis.ADVICE, "Next:") + " " + Text.printable(finding.advice()));
         }
         List<String> others =
-                untold(diagnosis.stalls().stream().map(Stall::describe).toList());
+                untold(diagnosis.stalls().parallelStream().map(Stall::describe).toList());
         if (!others.isEmpty()) {
             lines.add("");
             lines.add(diagnosis.findings().isEmpty() ? "Waits:" : "Other waits:");

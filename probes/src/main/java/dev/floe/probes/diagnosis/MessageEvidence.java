@@ -56,7 +56,7 @@ final class MessageEvidence implements Evidence {
     private final Certainty certainty;
     private final BitSet everyone = new BitSet();
     private final BitSet notFinalizing = new BitSet();
-    private final Map<BitSet, Long> quietMillis = new HashMap<>();
+    private final Map<Need, Long> quietMillis = new HashMap<>();
 
     MessageEvidence(WaitGraph graph, Certainty certainty) {
         this.graph = graph;
@@ -101,8 +101,8 @@ final class MessageEvidence implements Evidence {
         if (certainty == Certainty.PROVED) return false;
         if (certainty == Certainty.EXPECTED || stall.polled()) return true;
         long quiet = quietMillis.computeIfAbsent(
-                demands.helpers,
-                helpers -> helpers.stream()
+                Need.anyOf(demands.helpers),
+                helpers -> helpers.ranks().stream()
                         .boxed()
                         .flatMap(rank -> graph.rank(rank).stream())
                         .flatMap(view ->

@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** A receive that waits beside a message which differs from it in just one thing. */
 final class NearMissRule implements Rule {
@@ -20,10 +19,11 @@ final class NearMissRule implements Rule {
         List<Integer> ranks = new ArrayList<>();
         List<String> misses = new ArrayList<>();
         List<String> sites = new ArrayList<>();
-        Set<Integer> stuck = graph.stuck(Certainty.POSSIBLE).keySet();
         for (RankView view : graph.ranks()) {
+            if (view.queue().stream().noneMatch(QueueEntry::isUnexpected)) continue;
+            boolean stuck = graph.stuck(Certainty.POSSIBLE).containsKey(view.rank());
             Optional<String> miss = receives(view).stream()
-                    .flatMap(receive -> miss(view, receive, stuck.contains(view.rank())).stream())
+                    .flatMap(receive -> miss(view, receive, stuck).stream())
                     .findFirst();
             if (miss.isEmpty()) continue;
             ranks.add(view.rank());

@@ -1,6 +1,7 @@
 package dev.floe.probes.diagnosis;
 
 import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 
 /** Something that must happen before a wait can end: all of some ranks must act, or any one of them. */
 record Need(BitSet ranks, boolean all) {
@@ -16,5 +17,16 @@ record Need(BitSet ranks, boolean all) {
 
     static Need anyOf(BitSet ranks) {
         return new Need(ranks, false);
+    }
+
+    // A set's own hash is the same for many of the single ranks.
+    @Override
+    public int hashCode() {
+        return 31 * ranks.nextSetBit(0) + ranks.length() + ranks.cardinality();
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Need need && all == need.all && ranks.equals(need.ranks);
     }
 }

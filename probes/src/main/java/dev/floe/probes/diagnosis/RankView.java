@@ -13,6 +13,7 @@ import dev.floe.probes.model.WorkerState;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.function.LongPredicate;
 import java.util.stream.Stream;
 
 /**
@@ -34,7 +35,7 @@ record RankView(
         List<StartedCollective> collectives,
         boolean countsFrames,
         boolean countsMessages) {
-    static RankView of(ProcessState process) {
+    static RankView of(ProcessState process, LongPredicate contexts) {
         Optional<WorkerState> worker = process.jobWorker();
         int id = worker.map(WorkerState::id).orElse(-1);
         List<QueueEntry> queue =
@@ -51,7 +52,9 @@ record RankView(
                 queue,
                 stalls,
                 mayPoll ? Stall.pollsOf(process, worker.get(), queue) : Stall.listedPollsOf(process),
-                process.groups().stream().filter(group -> group.worker() == id).toList(),
+                process.groups(contexts).stream()
+                        .filter(group -> group.worker() == id)
+                        .toList(),
                 process.endpointsByRank(),
                 process.calls(),
                 process.collectives(),

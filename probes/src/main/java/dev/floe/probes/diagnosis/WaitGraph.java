@@ -3,6 +3,8 @@ package dev.floe.probes.diagnosis;
 import dev.floe.probes.model.GroupState;
 import dev.floe.probes.model.JobState;
 import dev.floe.probes.model.Phase;
+import dev.floe.probes.model.QueueEntry;
+import dev.floe.probes.model.StartedCollective;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumMap;
@@ -15,6 +17,8 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Who waits for whom in one reading of a job: what every rule is given. */
@@ -35,7 +39,11 @@ final class WaitGraph {
     WaitGraph(JobState job, @Nullable WaitGraph earlier) {
         this.job = job;
         this.earlier = earlier;
-        job.processes().parallelStream().map(RankView::of).toList().forEach(this::add);
+        LongPredicate contexts = job.isNative() ? contextsInUse(job)::contains : _ -> true;
+        job.processes().parallelStream()
+                .map(process -> RankView.of(process, contexts))
+                .toList()
+                .forEach(this::add);
         endedAt = job.endedRanks();
         closed.addAll(endedAt.keySet());
         alive = job.isAlive();
@@ -43,6 +51,16 @@ final class WaitGraph {
                 .mapToLong(stall -> stall.waiting().checkedAt())
                 .min()
                 .orElse(0);
+    }
+
+    // Nothing can be said of the other communicators, and a large job has a hundred thousand rows of them.
+    private static Set<Long> contextsInUse(JobState job) {
+        Set<Long> contexts = ConcurrentHashMap.newKeySet();
+        job.processes().parallelStream().forEach(process -> {
+            for (QueueEntry entry : process.queues()) contexts.add(entry.context());
+            for (StartedCollective started : process.collectives()) contexts.add(started.context());
+        });
+        return contexts;
     }
 
     private void add(RankView view) {
@@ -100,7 +118,7 @@ final class WaitGraph {
     /** The ranks that are deadlocked beyond doubt. */
     NavigableMap<Integer, Stall> deadlocked() {
         NavigableMap<Integer, Stall> both = new TreeMap<>(stuck(Certainty.PROVED));
-        if (isNative()) both.putAll(stuck(Certainty.OBSERVED));
+        if (isNative() && both.size() < ranks.size()) both.putAll(stuck(Certainty.OBSERVED));
         return both;
     }
 

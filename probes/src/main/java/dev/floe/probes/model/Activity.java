@@ -7,7 +7,10 @@ import dev.floe.engine.schema.WaitSchema;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.StateImage;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.LongPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +22,7 @@ final class Activity {
     private @Nullable List<QueueEntry> queues;
     private @Nullable List<Wait> calls;
     private @Nullable List<StartedCollective> collectives;
-    private @Nullable List<GroupState> groups;
+    private @Nullable List<GroupState> groupsOfQueues;
 
     Activity(StateImage image, long readAt) {
         this.readAt = readAt;
@@ -30,7 +33,6 @@ final class Activity {
     Activity withQueues(List<QueueEntry> matched) {
         Activity activity = new Activity(image, readAt);
         activity.queues = oldestFirst(matched.stream());
-        activity.groups = groups;
         return activity;
     }
 
@@ -63,9 +65,17 @@ final class Activity {
         return collectives;
     }
 
-    List<GroupState> groups() {
-        if (groups == null) groups = GroupState.allOf(image, collectives(), queues());
-        return groups;
+    List<GroupState> groups(LongPredicate contexts) {
+        return GroupState.allOf(image, collectives(), queues(), contexts);
+    }
+
+    List<GroupState> groupsOfQueues() {
+        if (groupsOfQueues == null) {
+            Set<Long> contexts = new HashSet<>();
+            for (QueueEntry entry : queues()) contexts.add(entry.context());
+            groupsOfQueues = groups(contexts::contains);
+        }
+        return groupsOfQueues;
     }
 
     private Stream<RowImage> rows(TableSchema table) {

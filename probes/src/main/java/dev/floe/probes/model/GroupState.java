@@ -4,15 +4,17 @@ import dev.floe.engine.schema.GroupSchema;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.StateImage;
 import dev.floe.engine.text.Text;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.LongPredicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,21 +47,21 @@ public record GroupState(
     private static final Pattern RANGE = Pattern.compile("(\\d{1,6})(?:-(\\d{1,6}))?");
 
     /** The monitor lists collectives apart from their groups. */
-    static List<GroupState> allOf(StateImage image, List<StartedCollective> collectives, List<QueueEntry> queues) {
+    static List<GroupState> allOf(
+            StateImage image, List<StartedCollective> collectives, List<QueueEntry> queues, LongPredicate contexts) {
         Map<Long, StartedCollective> last = new HashMap<>();
         for (StartedCollective started : collectives)
             last.merge(started.context(), started, (a, b) -> a.sequence() > b.sequence() ? a : b);
-        Set<Long> active = queues.stream()
-                .filter(QueueEntry::isWholeCollective)
-                .map(QueueEntry::context)
-                .collect(Collectors.toSet());
-        return image.table(GroupSchema.TABLE).rows().stream()
-                .map(row -> of(
-                        row,
-                        image,
-                        last.get(row.number(GroupSchema.CONTEXT)),
-                        active.contains(row.number(GroupSchema.CONTEXT))))
-                .toList();
+        Set<Long> active = new HashSet<>();
+        for (QueueEntry entry : queues) {
+            if (entry.isWholeCollective()) active.add(entry.context());
+        }
+        List<GroupState> groups = new ArrayList<>();
+        for (RowImage row : image.table(GroupSchema.TABLE).rows()) {
+            long context = row.number(GroupSchema.CONTEXT);
+            if (contexts.test(context)) groups.add(of(row, image, last.get(context), active.contains(context)));
+        }
+        return List.copyOf(groups);
     }
 
     private static GroupState of(RowImage row, StateImage image, @Nullable StartedCollective listed, boolean pending) {

@@ -1,6 +1,7 @@
 package dev.floe.probes.model;
 
 import dev.floe.engine.schema.EnvelopeSchema;
+import dev.floe.engine.schema.GroupSchema;
 import dev.floe.engine.state.RowImage;
 import dev.floe.probes.model.Envelopes.Envelope;
 import java.util.ArrayList;
@@ -10,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * MPI does not show which requests have matched, or which messages wait for a receive. This works both out from the
@@ -17,20 +19,29 @@ import java.util.Objects;
  */
 final class MessageMatching {
 
-    private record Bucket(int peer, int index) {}
+    private record Bucket(int peer, int index) {
+        // A record's own methods are slow without the optimising compiler, and every count is looked up.
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Bucket bucket && peer == bucket.peer && index == bucket.index;
+        }
 
+        @Override
+        public int hashCode() {
+            return peer * EnvelopeSchema.BUCKETS + index;
+        }
+    }
     /** One rank's side of the matter. */
     private static final class Rank {
         final ProcessState process;
         final List<QueueEntry> queue;
         final Map<Bucket, RowImage> counts = new HashMap<>();
         final Map<Bucket, List<QueueEntry>> sends = new HashMap<>();
+        final List<Bucket> unsettled = new ArrayList<>();
         final InFlightMessages inbox = new InFlightMessages();
-        final List<Long> contexts;
 
         Rank(ProcessState process) {
             this.process = process;
-            contexts = process.groups().stream().map(GroupState::context).toList();
             queue = process.queues().stream()
                     .sorted(Comparator.comparingLong(QueueEntry::id))
                     .toList();
@@ -64,7 +75,8 @@ final class MessageMatching {
                 .toList()
                 .forEach(rank -> ranks.put(rank.process.rank(), rank));
         for (int rank = 0; rank < job.size(); rank++) uncounted.set(rank, !ranks.containsKey(rank));
-        for (Rank rank : ranks.values()) rank.counts.forEach((bucket, row) -> compare(rank, bucket, row));
+        ranks.values().parallelStream().forEach(this::findUnsettled);
+        for (Rank rank : ranks.values()) rank.unsettled.forEach(bucket -> decode(rank, bucket));
         for (Rank rank : ranks.values()) {
             rank.inbox.match(
                     rank.queue.stream()
@@ -86,17 +98,25 @@ final class MessageMatching {
         return new Bucket(peer, EnvelopeSchema.bucket(context, tag));
     }
 
-    private void compare(Rank own, Bucket bucket, RowImage row) {
-        Rank peer = ranks.get(bucket.peer);
-        if (peer == null) return;
+    private void findUnsettled(Rank own) {
+        own.counts.forEach((bucket, row) -> {
+            Rank peer = ranks.get(bucket.peer);
+            if (peer == null) return;
+            RowImage peers = peer.counts(new Bucket(own.process.rank(), bucket.index));
+            // The peer was read before it sent what this rank has received.
+            if (row.number(EnvelopeSchema.RECEIVED) != 0 && !peers.has(EnvelopeSchema.SENT))
+                own.inbox.addUnread(bucket.peer, bucket.index);
+            if (!Envelopes.allReceived(row, peers)) own.unsettled.add(bucket);
+        });
+    }
+
+    private void decode(Rank own, Bucket bucket) {
+        Rank peer = Objects.requireNonNull(ranks.get(bucket.peer));
         int rank = own.process.rank();
+        RowImage row = own.counts(bucket);
         RowImage peers = peer.counts(new Bucket(rank, bucket.index));
-        // The peer was read before it sent what this rank has received.
-        if (!peers.has(EnvelopeSchema.SENT) && row.number(EnvelopeSchema.RECEIVED) != 0)
-            own.inbox.addUnread(bucket.peer, bucket.index);
-        if (Envelopes.allReceived(row, peers)) return;
-        List<Long> contexts = new ArrayList<>(own.contexts);
-        contexts.addFirst(row.number(EnvelopeSchema.LAST_CONTEXT));
+        List<Long> contexts = new ArrayList<>(List.of(row.number(EnvelopeSchema.LAST_CONTEXT)));
+        for (RowImage group : own.process.rows(GroupSchema.TABLE)) contexts.add(group.number(GroupSchema.CONTEXT));
         Envelopes.decode(rank, row, peers, own.sends(bucket), contexts)
                 .ifPresentOrElse(
                         found -> found.forEach(peer.inbox::add), () -> peer.inbox.addUnread(rank, bucket.index));

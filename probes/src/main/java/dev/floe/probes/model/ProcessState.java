@@ -34,6 +34,7 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.LongPredicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -398,12 +399,15 @@ public final class ProcessState {
     }
 
     public List<GroupState> groups() {
-        return activity.groups();
+        return groups(_ -> true);
     }
 
+    public List<GroupState> groups(LongPredicate contexts) {
+        return activity.groups(contexts);
+    }
     /** The communicator, window or file of a native process's entry. */
     public Optional<GroupState> groupOf(QueueEntry entry) {
-        return groups().stream()
+        return activity.groupsOfQueues().stream()
                 .filter(group -> group.context() == entry.context())
                 .findFirst();
     }

@@ -3,8 +3,6 @@ package dev.floe.probes.model;
 import dev.floe.engine.schema.TableSchema;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.StateImage;
-import dev.floe.engine.state.TableImage;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -21,12 +19,6 @@ public record Reading(StateImage image, Phase phase, long readAt, String path, S
 
     /** The same reading with rows that a tool has made, in place of those that the table had. */
     public Reading withTable(TableSchema schema, List<RowImage> rows) {
-        TableImage old = image.table(schema);
-        TableImage made = new TableImage(schema.name(), rows, old.leftOut(), old.torn());
-
-        List<TableImage> tables = new ArrayList<>(image.tables());
-        tables.removeIf(table -> table.name().equals(made.name()));
-        tables.add(made);
-        return new Reading(new StateImage(tables), phase, readAt, path, via);
+        return new Reading(image.with(schema, rows), phase, readAt, path, via);
     }
 }

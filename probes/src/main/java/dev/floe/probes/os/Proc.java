@@ -2,6 +2,7 @@ package dev.floe.probes.os;
 
 import dev.floe.engine.os.Platform;
 import dev.floe.engine.os.ProcessIdentity;
+import dev.floe.engine.os.ProcessStatus;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -11,15 +12,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 /** Reads {@code /proc} and {@code /sys}. What is absent, gone or another user's reads as empty. */
 public final class Proc {
-    private static final int PARENT_FIELD = 1;
-    private static final int USER_TIME_FIELD = 11;
-    private static final int SYSTEM_TIME_FIELD = 12;
-
     private Proc() {}
 
     /** The path of one of a process's files, such as {@code maps}. */
@@ -64,21 +60,7 @@ public final class Proc {
 
     /** 0 for a process that is gone or has none. */
     public static long parent(long pid) {
-        try {
-            return Long.parseLong(ProcessIdentity.statusFields(Long.toString(pid))[PARENT_FIELD]);
-        } catch (IOException gone) {
-            return 0;
-        }
-    }
-
-    /** The processor time of all its threads, in the program and in the kernel. */
-    public static OptionalLong cpuTicks(long pid) {
-        try {
-            String[] fields = ProcessIdentity.statusFields(Long.toString(pid));
-            return OptionalLong.of(Long.parseLong(fields[USER_TIME_FIELD]) + Long.parseLong(fields[SYSTEM_TIME_FIELD]));
-        } catch (IOException gone) {
-            return OptionalLong.empty();
-        }
+        return ProcessStatus.of(pid).map(ProcessStatus::parent).orElse(0L);
     }
 
     public static Optional<ProcessIdentity> identity(long pid) {

@@ -2,6 +2,7 @@ package dev.floe.probes.process;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.ProcessIdentity;
+import dev.floe.engine.os.ProcessStatus;
 import dev.floe.engine.schema.ProcessSchema;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.state.StateImage;
@@ -119,13 +120,22 @@ public final class LocalSource implements StateSource {
     }
 
     private static Phase phase(Path file, StateImage image) {
-        ProcessIdentity.Liveness liveness = image.identity().liveness();
-        if (liveness == ProcessIdentity.Liveness.DEAD) return Phase.DEAD;
-        if (liveness == ProcessIdentity.Liveness.UNKNOWN) return Phase.UNKNOWN;
-        if (image.process().number(ProcessSchema.FROZEN) != 0 || (!isNative(image) && FaultReader.isFrozen(file)))
-            return Phase.FROZEN;
-        if (liveness == ProcessIdentity.Liveness.STOPPED) return Phase.STOPPED;
-        return isNative(image) && UcxFreeze.holds(image.identity().pid()) ? Phase.FROZEN : Phase.RUNNING;
+        Phase phase = phase(image.identity());
+        if (phase == Phase.DEAD || phase == Phase.UNKNOWN) return phase;
+        boolean isFrozen =
+                image.process().number(ProcessSchema.FROZEN) != 0 || (!isNative(image) && FaultReader.isFrozen(file));
+        return isFrozen ? Phase.FROZEN : phase;
+    }
+
+    /** As far as the kernel tells it. */
+    static Phase phase(ProcessIdentity process) {
+        Optional<ProcessStatus> status = ProcessStatus.of(process.pid());
+        return switch (process.liveness(status)) {
+            case RUNNING -> UcxFreeze.holds(process.pid(), status.orElseThrow()) ? Phase.FROZEN : Phase.RUNNING;
+            case STOPPED -> Phase.STOPPED;
+            case DEAD -> Phase.DEAD;
+            case UNKNOWN -> Phase.UNKNOWN;
+        };
     }
 
     @Override

@@ -7,7 +7,6 @@ import dev.floe.engine.schema.Writer;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.StateImage;
 import dev.floe.engine.text.Text;
-import dev.floe.probes.debug.UcxFreeze;
 import dev.floe.probes.library.LibraryProbe;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
@@ -164,11 +163,7 @@ final class NativeProcesses {
     }
 
     private static Phase phase(RowImage row) {
-        ProcessIdentity identity = identity(row);
-        return switch (identity.liveness()) {
-            case RUNNING -> UcxFreeze.holds(identity.pid()) ? Phase.FROZEN : Phase.RUNNING;
-            case STOPPED -> Phase.STOPPED;
-            case DEAD, UNKNOWN -> Phase.DEAD;
-        };
+        Phase phase = LocalSource.phase(identity(row));
+        return phase == Phase.UNKNOWN ? Phase.DEAD : phase;
     }
 }

@@ -1,5 +1,6 @@
 package dev.floe.probes.process;
 
+import dev.floe.engine.os.ProcessStatus;
 import dev.floe.engine.schema.ResourceSchema;
 import dev.floe.engine.state.RowImage;
 import dev.floe.probes.model.Phase;
@@ -10,7 +11,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
+import java.util.Optional;
 
 /** Learns from {@code /proc} how much processor time and memory each process takes, and where it may run. */
 final class ResourceProbe {
@@ -45,10 +46,10 @@ final class ResourceProbe {
 
     private static RowImage withUse(RowImage row, long pid, String status) {
         String kibibytes = field(status, "VmRSS").replace(" kB", "");
-        OptionalLong ticks = Proc.cpuTicks(pid);
+        Optional<Long> ticks = ProcessStatus.of(pid).map(ProcessStatus::cpuTicks);
         // A process that is ending has no memory left.
         if (kibibytes.isEmpty() || ticks.isEmpty()) return row;
-        return row.with(ResourceSchema.CPU_MILLIS, ticks.getAsLong() * MILLIS_PER_TICK)
+        return row.with(ResourceSchema.CPU_MILLIS, ticks.get() * MILLIS_PER_TICK)
                 .with(ResourceSchema.AT, System.currentTimeMillis())
                 .with(ResourceSchema.RESIDENT_BYTES, Long.parseLong(kibibytes) * 1024)
                 .with(ResourceSchema.THREADS, Long.parseLong(field(status, "Threads")));

@@ -16,7 +16,6 @@ import dev.floe.engine.schema.SiteSchema;
 import dev.floe.engine.schema.TableSchema;
 import dev.floe.engine.schema.WaitSchema;
 import dev.floe.engine.state.RowImage;
-import dev.floe.engine.state.StateImage;
 import dev.floe.engine.text.Text;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.Site;
@@ -24,14 +23,15 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.AbstractList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.RandomAccess;
 import java.util.Set;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the addresses of a native process's call sites into lines, on the host that has its binaries. */
 public final class CallSites {
@@ -51,64 +51,86 @@ public final class CallSites {
             HandleSchema.TABLE, HandleSchema.SITE_ID,
             EnvelopeSchema.TABLE, EnvelopeSchema.LAST_SITE_ID);
 
-    private final Map<Address, String> locations = new HashMap<>();
+    /** One for each address, which all ranks share. Its text is set before anyone reads it. */
+    private static final class Location {
+        String text = "";
+    }
+
+    /** A rank's sites, of which those that are named have a location. */
+    private static final class LocatedSites extends AbstractList<RowImage> implements RandomAccess {
+        private final List<RowImage> sites;
+        private final @Nullable Location[] locations;
+
+        LocatedSites(List<RowImage> sites, @Nullable Location[] locations) {
+            this.sites = sites;
+            this.locations = locations;
+        }
+
+        @Override
+        public RowImage get(int index) {
+            Location location = locations[index];
+            return location == null ? sites.get(index) : sites.get(index).with(SiteSchema.LOCATION, location.text);
+        }
+
+        @Override
+        public int size() {
+            return sites.size();
+        }
+    }
+
+    private final Map<Binary, Map<Long, Location>> locations = new ConcurrentHashMap<>();
 
     /** Gives the processes with the locations in their readings. Each binary is asked once for all of them. */
     public List<ProcessState> locate(List<ProcessState> processes) {
-        if (locations.size() > MAX_REMEMBERED) locations.clear();
-        List<Map<Integer, Address>> wanted = processes.parallelStream()
-                .map(process -> wanted(process.reading().image()))
-                .toList();
-        learn(wanted.stream().flatMap(sites -> sites.values().stream()));
-        return IntStream.range(0, processes.size())
-                .parallel()
-                .mapToObj(i -> withLocations(processes.get(i), wanted.get(i)))
-                .toList();
+        if (locations.values().stream().mapToInt(Map::size).sum() > MAX_REMEMBERED) locations.clear();
+        List<ProcessState> located =
+                processes.parallelStream().map(this::withLocations).toList();
+        locations.forEach((binary, known) -> {
+            Map<Long, Location> fresh = new HashMap<>(known);
+            fresh.values().removeIf(location -> !location.text.isEmpty());
+            if (fresh.isEmpty()) return;
+            Map<Address, String> found = resolve(binary, fresh.keySet());
+            fresh.forEach((offset, location) -> location.text = found.getOrDefault(new Address(binary, offset), ""));
+        });
+        return located;
     }
 
     /** Gives the location of each address, or the address as text with the reason why it has none. */
     public static Map<Address, String> locations(Set<Address> addresses) {
-        CallSites sites = new CallSites();
-        sites.learn(addresses.stream());
-        return sites.locations;
-    }
-
-    private void learn(Stream<Address> addresses) {
-        addresses
-                .filter(address -> !locations.containsKey(address))
+        Map<Address, String> found = new HashMap<>();
+        addresses.stream()
                 .collect(groupingBy(Address::binary, mapping(Address::offset, toSet())))
-                .forEach(this::resolve);
+                .forEach((binary, offsets) -> found.putAll(resolve(binary, offsets)));
+        return found;
     }
 
-    /** The sites that lack a location, by their place in the table. */
-    private static Map<Integer, Address> wanted(StateImage image) {
-        List<RowImage> sites = image.table(SiteSchema.TABLE).rows();
-        if (sites.isEmpty()) return Map.of();
-        Map<Long, Binary> binaries = new HashMap<>();
-        for (RowImage module : image.table(ModuleSchema.TABLE).rows()) {
-            binaries.put(
-                    module.number(ModuleSchema.ID),
-                    new Binary(
-                            module.text(ModuleSchema.PATH),
-                            module.number(ModuleSchema.BYTES),
-                            module.number(ModuleSchema.MODIFIED_AT)));
+    private ProcessState withLocations(ProcessState process) {
+        List<RowImage> sites = process.rows(SiteSchema.TABLE);
+        if (sites.isEmpty()) return process;
+        Map<Long, Map<Long, Location>> byModule = new HashMap<>();
+        for (RowImage module : process.rows(ModuleSchema.TABLE)) {
+            Binary binary = new Binary(
+                    module.text(ModuleSchema.PATH),
+                    module.number(ModuleSchema.BYTES),
+                    module.number(ModuleSchema.MODIFIED_AT));
+            byModule.put(
+                    module.number(ModuleSchema.ID), locations.computeIfAbsent(binary, _ -> new ConcurrentHashMap<>()));
         }
-        Map<Integer, Address> wanted = new HashMap<>();
+        @Nullable Location[] named = new Location[sites.size()];
         REFERENCES.forEach((table, column) -> {
-            for (RowImage row : image.table(table).rows()) {
+            for (RowImage row : process.rows(table)) {
                 int index = Site.indexOf(sites, row.number(column));
-                if (index < 0
-                        || wanted.containsKey(index)
-                        || !sites.get(index).text(SiteSchema.LOCATION).isEmpty()) continue;
-                Binary binary = binaries.get(sites.get(index).number(SiteSchema.MODULE));
-                if (binary != null)
-                    wanted.put(index, new Address(binary, sites.get(index).number(SiteSchema.ADDRESS)));
+                if (index < 0 || named[index] != null) continue;
+                RowImage site = sites.get(index);
+                Map<Long, Location> known = byModule.get(site.number(SiteSchema.MODULE));
+                if (known != null && site.text(SiteSchema.LOCATION).isEmpty())
+                    named[index] = known.computeIfAbsent(site.number(SiteSchema.ADDRESS), _ -> new Location());
             }
         });
-        return wanted;
+        return new ProcessState(process.reading().withTable(SiteSchema.TABLE, new LocatedSites(sites, named)));
     }
 
-    private void resolve(Binary binary, Set<Long> offsets) {
+    private static Map<Address, String> resolve(Binary binary, Set<Long> offsets) {
         String name = Text.fileName(binary.path);
         Map<Long, List<SourceFrame>> frames = Map.of();
         String note = "";
@@ -128,24 +150,18 @@ public final class CallSites {
         } catch (IOException | InvalidPathException _) {
             note = " (the file cannot be read)";
         }
+        Map<Address, String> locations = new HashMap<>();
         for (long offset : offsets) {
             String raw = name + "+0x" + Long.toHexString(offset);
             List<SourceFrame> calls = frames.get(offset - 1);
             locations.put(new Address(binary, offset), calls == null ? raw + note : describe(calls.getFirst(), raw));
         }
+        return locations;
     }
 
     private static String describe(SourceFrame frame, String raw) {
         return frame.file() == null
                 ? frame.function().replaceFirst("(?<=\\w)\\(.*", "") + " (" + raw + "; build with -g for the line)"
                 : Text.fileName(frame.file()) + ":" + frame.line();
-    }
-
-    private ProcessState withLocations(ProcessState process, Map<Integer, Address> wanted) {
-        if (wanted.isEmpty()) return process;
-        List<RowImage> sites = new ArrayList<>(process.rows(SiteSchema.TABLE));
-        wanted.forEach((index, address) ->
-                sites.set(index, sites.get(index).with(SiteSchema.LOCATION, locations.getOrDefault(address, ""))));
-        return new ProcessState(process.reading().withTable(SiteSchema.TABLE, sites));
     }
 }
