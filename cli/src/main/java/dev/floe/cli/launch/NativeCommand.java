@@ -24,7 +24,8 @@ record NativeCommand(List<String> words, Map<String, String> environment) {
     private static final int FD_CLOEXEC = 1;
     private static final int SIG_SETMASK = 2;
     private static final int SIGNAL_SET_BYTES = 128;
-
+    /** Where the start script has put its caller's environment. */
+    private static final int ENVIRONMENT_DESCRIPTOR = Integer.getInteger("floe.environment", -1);
     /** The last arguments of this process, with the environment of its caller. */
     static NativeCommand fromOwnArguments(int count) throws IOException {
         List<String> arguments = split(Files.readAllBytes(Path.of("/proc/self/cmdline")));
@@ -45,11 +46,8 @@ record NativeCommand(List<String> words, Map<String, String> environment) {
     }
 
     private static byte[] callersEnvironment() throws IOException {
-        Integer descriptor = Integer.getInteger("floe.environment");
-        if (descriptor == null) return Files.readAllBytes(Path.of("/proc/self/environ"));
-        byte[] encoded = Files.readAllBytes(Path.of("/proc/self/fd/" + descriptor));
-        CFunction.libc("close").callInt(descriptor);
-        return Base64.getMimeDecoder().decode(encoded);
+        if (ENVIRONMENT_DESCRIPTOR < 0) return Files.readAllBytes(Path.of("/proc/self/environ"));
+        return Base64.getMimeDecoder().decode(Files.readAllBytes(Path.of("/proc/self/fd/" + ENVIRONMENT_DESCRIPTOR)));
     }
 
     private static List<String> split(byte[] zeroEnded) {
@@ -119,7 +117,9 @@ record NativeCommand(List<String> words, Map<String, String> environment) {
             int number = Integer.parseInt(descriptor.getFileName().toString());
             if (number <= 2 || !Files.exists(descriptor)) continue;
             Path file = Files.readSymbolicLink(descriptor);
-            if (file.toString().matches(".*\\.jar|/dev/u?random") || file.startsWith(System.getProperty("java.home"))) {
+            if (number == ENVIRONMENT_DESCRIPTOR
+                    || file.toString().matches(".*\\.jar|/dev/u?random")
+                    || file.startsWith(System.getProperty("java.home"))) {
                 CFunction.libc("fcntl").callInt(number, F_SETFD, FD_CLOEXEC);
             }
         }

@@ -2,6 +2,7 @@ package dev.floe.cli.launch;
 
 import dev.floe.cli.kit.Terminal;
 import dev.floe.engine.api.FloeException;
+import dev.floe.engine.os.CFunction;
 import dev.floe.engine.os.Errno;
 import dev.floe.engine.os.Platform;
 import dev.floe.engine.state.FloeDirectory;
@@ -56,7 +57,8 @@ public final class WatchLaunch {
     public static void warmUp() {
         Thread.ofPlatform().daemon().start(() -> {
             try {
-                Platform.userId();
+                Platform.require();
+                CFunction.libc("getpid").callInt();
             } catch (FloeException _) {
                 // The caller meets the same trouble, and reports it.
             }
