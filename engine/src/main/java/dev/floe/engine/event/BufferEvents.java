@@ -1,12 +1,11 @@
 package dev.floe.engine.event;
 
+import dev.floe.engine.event.SharedFields.FloeEvent;
 import jdk.jfr.Category;
 import jdk.jfr.DataAmount;
 import jdk.jfr.Description;
-import jdk.jfr.Event;
 import jdk.jfr.Label;
 import jdk.jfr.Name;
-import jdk.jfr.StackTrace;
 import jdk.jfr.Throttle;
 
 /** Events of pools and registration caches. Call only while {@link Events#on}. */
@@ -43,8 +42,7 @@ public final class BufferEvents {
     @Label("Pool Growth")
     @Description("A pool took another chunk of memory")
     @Category({"Floe", "Memory"})
-    @StackTrace(false)
-    static final class PoolGrowth extends Event {
+    static final class PoolGrowth extends FloeEvent {
         @Label("Pool")
         String pool = "";
 
@@ -57,9 +55,8 @@ public final class BufferEvents {
     @Label("Pool Exhausted")
     @Description("A pool had no element to give")
     @Category({"Floe", "Memory"})
-    @StackTrace(false)
     @Throttle("20/s")
-    static final class PoolExhausted extends Event {
+    static final class PoolExhausted extends FloeEvent {
         @Label("Pool")
         String pool = "";
 
@@ -68,7 +65,9 @@ public final class BufferEvents {
     }
 
     /** What the events of a cache have in common. */
-    abstract static class CacheEvent extends Event {
+    @Category({"Floe", "Memory"})
+    @Throttle("20/s")
+    abstract static class CacheEvent extends FloeEvent {
         @Label("Cache")
         String cache = "";
 
@@ -86,24 +85,15 @@ public final class BufferEvents {
     @Name("dev.floe.CacheMiss")
     @Label("Cache Miss")
     @Description("Memory had to be registered, because no cached registration covered it")
-    @Category({"Floe", "Memory"})
-    @StackTrace(false)
-    @Throttle("20/s")
     static final class CacheMiss extends CacheEvent {}
 
     @Name("dev.floe.CacheEviction")
     @Label("Cache Eviction")
     @Description("A registration was dropped to keep the cache within its limits")
-    @Category({"Floe", "Memory"})
-    @StackTrace(false)
-    @Throttle("20/s")
     static final class CacheEviction extends CacheEvent {}
 
     @Name("dev.floe.CacheInvalidation")
     @Label("Cache Invalidation")
     @Description("A registration was dropped because its memory was released")
-    @Category({"Floe", "Memory"})
-    @StackTrace(false)
-    @Throttle("20/s")
     static final class CacheInvalidation extends CacheEvent {}
 }

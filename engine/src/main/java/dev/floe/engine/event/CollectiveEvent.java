@@ -1,22 +1,20 @@
 package dev.floe.engine.event;
 
+import dev.floe.engine.event.SharedFields.FloeEvent;
 import jdk.jfr.Category;
 import jdk.jfr.DataAmount;
 import jdk.jfr.Description;
 import jdk.jfr.Enabled;
-import jdk.jfr.Event;
 import jdk.jfr.Label;
 import jdk.jfr.Name;
-import jdk.jfr.StackTrace;
 
 /** One rank's part in a collective. */
 @Name("dev.floe.Collective")
 @Label("Collective")
 @Description("A rank was in a collective operation")
 @Category({"Floe", "Messages"})
-@StackTrace(false)
 @Enabled(false)
-public final class CollectiveEvent extends Event {
+public final class CollectiveEvent extends FloeEvent {
     @Label("Kind")
     String kind = "";
 

@@ -1,9 +1,11 @@
 package dev.floe.engine.event;
 
+import dev.floe.engine.event.SharedFields.EndpointEvent;
+import dev.floe.engine.event.SharedFields.FloeEvent;
+import dev.floe.engine.event.SharedFields.PeerEvent;
 import jdk.jfr.Category;
 import jdk.jfr.DataAmount;
 import jdk.jfr.Description;
-import jdk.jfr.Event;
 import jdk.jfr.Label;
 import jdk.jfr.Name;
 import jdk.jfr.StackTrace;
@@ -33,31 +35,25 @@ public final class LifecycleEvents {
 
     public static void connect(int worker, int peer, String transport, String rejected) {
         Connect event = new Connect();
-        event.worker = worker;
-        event.peer = peer;
         event.transport = transport;
         event.rejected = rejected;
-        event.commit();
+        event.commitFor(worker, peer);
     }
 
     public static void disconnect(int worker, int peer, String kind, String reason) {
         Disconnect event = new Disconnect();
-        event.worker = worker;
-        event.peer = peer;
         event.kind = kind;
         event.reason = reason;
-        event.commit();
+        event.commitFor(worker, peer);
     }
 
     public static void protocol(int worker, int peer, String service, String protocol, long minBytes, long maxBytes) {
         ProtocolChoice event = new ProtocolChoice();
-        event.worker = worker;
-        event.peer = peer;
         event.service = service;
         event.protocol = protocol;
         event.minBytes = minBytes;
         event.maxBytes = maxBytes;
-        event.commit();
+        event.commitFor(worker, peer);
     }
 
     public static void failure(String kind, int peer, String message) {
@@ -84,9 +80,7 @@ public final class LifecycleEvents {
     @Name("dev.floe.Component")
     @Label("Component")
     @Description("A component was registered, selected, rejected, opened or closed")
-    @Category({"Floe", "Lifecycle"})
-    @StackTrace(false)
-    static final class Component extends Event {
+    static final class Component extends FloeEvent {
         @Label("Framework")
         String framework = "";
 
@@ -103,9 +97,7 @@ public final class LifecycleEvents {
     @Name("dev.floe.VariableChange")
     @Label("Variable Change")
     @Description("A variable was set while the process ran")
-    @Category({"Floe", "Lifecycle"})
-    @StackTrace(false)
-    static final class VariableChange extends Event {
+    static final class VariableChange extends FloeEvent {
         @Label("Name")
         String name = "";
 
@@ -122,16 +114,7 @@ public final class LifecycleEvents {
     @Name("dev.floe.Connect")
     @Label("Connect")
     @Description("A transport was chosen for a peer")
-    @Category({"Floe", "Connections"})
-    @StackTrace(false)
-    static final class Connect extends Event {
-        @Label("Worker")
-        int worker;
-
-        @Label("Peer")
-        @Description("The other side's rank, a number past the ranks for an endpoint, or -1")
-        int peer;
-
+    static final class Connect extends EndpointEvent {
         @Label("Transport")
         @Description("Empty if none reaches the peer")
         String transport = "";
@@ -143,16 +126,7 @@ public final class LifecycleEvents {
     @Name("dev.floe.Disconnect")
     @Label("Disconnect")
     @Description("A peer closed or failed, or this side closed")
-    @Category({"Floe", "Connections"})
-    @StackTrace(false)
-    static final class Disconnect extends Event {
-        @Label("Worker")
-        int worker;
-
-        @Label("Peer")
-        @Description("The other side's rank, a number past the ranks for an endpoint, or -1")
-        int peer;
-
+    static final class Disconnect extends EndpointEvent {
         @Label("Kind")
         String kind = "";
 
@@ -163,16 +137,7 @@ public final class LifecycleEvents {
     @Name("dev.floe.ProtocolChoice")
     @Label("Protocol Choice")
     @Description("A protocol was chosen for a range of message sizes to a peer")
-    @Category({"Floe", "Connections"})
-    @StackTrace(false)
-    static final class ProtocolChoice extends Event {
-        @Label("Worker")
-        int worker;
-
-        @Label("Peer")
-        @Description("The other side's rank, a number past the ranks for an endpoint, or -1")
-        int peer;
-
+    static final class ProtocolChoice extends EndpointEvent {
         @Label("Service")
         String service = "";
 
@@ -192,15 +157,10 @@ public final class LifecycleEvents {
     @Label("Failure")
     @Description("An error that the process lived through: a failed request, a lost peer, a handler that threw")
     @Category({"Floe", "Faults"})
-    @StackTrace(false)
     @Throttle("100/s")
-    static final class Failure extends Event {
+    static final class Failure extends PeerEvent {
         @Label("Kind")
         String kind = "";
-
-        @Label("Peer")
-        @Description("The other side's rank, a number past the ranks for an endpoint, or -1")
-        int peer;
 
         @Label("Message")
         String message = "";
@@ -211,7 +171,7 @@ public final class LifecycleEvents {
     @Description("A broken invariant, an uncaught exception, or another cause of a fault report")
     @Category({"Floe", "Faults"})
     @StackTrace(true)
-    static final class Fault extends Event {
+    static final class Fault extends FloeEvent {
         @Label("Kind")
         String kind = "";
 
@@ -223,8 +183,7 @@ public final class LifecycleEvents {
     @Label("Freeze")
     @Description("The process froze at a fault, or went on")
     @Category({"Floe", "Faults"})
-    @StackTrace(false)
-    static final class Freeze extends Event {
+    static final class Freeze extends FloeEvent {
         @Label("Frozen")
         boolean frozen;
     }

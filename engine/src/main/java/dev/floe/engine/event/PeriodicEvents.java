@@ -1,5 +1,7 @@
 package dev.floe.engine.event;
 
+import dev.floe.engine.event.SharedFields.FloeEvent;
+import dev.floe.engine.event.SharedFields.Statistics;
 import dev.floe.engine.schema.CacheSchema;
 import dev.floe.engine.schema.CounterSchema;
 import dev.floe.engine.schema.EndpointSchema;
@@ -7,14 +9,11 @@ import dev.floe.engine.schema.PoolSchema;
 import dev.floe.engine.schema.ProcessSchema;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.Table;
-import jdk.jfr.Category;
 import jdk.jfr.DataAmount;
 import jdk.jfr.Description;
-import jdk.jfr.Event;
 import jdk.jfr.Label;
 import jdk.jfr.Name;
 import jdk.jfr.Period;
-import jdk.jfr.StackTrace;
 import jdk.jfr.Timestamp;
 
 /** Events that copy rows of the state file, on the recorder's thread. */
@@ -92,10 +91,8 @@ final class PeriodicEvents {
     @Name("dev.floe.Identity")
     @Label("Identity")
     @Description("Whose recording this is")
-    @Category({"Floe", "Lifecycle"})
-    @StackTrace(false)
     @Period("everyChunk")
-    static final class Identity extends Event {
+    static final class Identity extends FloeEvent {
         @Label("Job")
         String job = "";
 
@@ -126,10 +123,7 @@ final class PeriodicEvents {
     @Name("dev.floe.PoolStatistics")
     @Label("Pool Statistics")
     @Description("A pool's use")
-    @Category({"Floe", "Counters"})
-    @StackTrace(false)
-    @Period("1 s")
-    static final class PoolStatistics extends Event {
+    static final class PoolStatistics extends Statistics {
         @Label("Pool")
         String name = "";
 
@@ -156,10 +150,7 @@ final class PeriodicEvents {
     @Name("dev.floe.CacheStatistics")
     @Label("Cache Statistics")
     @Description("A registration cache's running totals and contents")
-    @Category({"Floe", "Counters"})
-    @StackTrace(false)
-    @Period("1 s")
-    static final class CacheStatistics extends Event {
+    static final class CacheStatistics extends Statistics {
         @Label("Cache")
         String name = "";
 
@@ -186,10 +177,7 @@ final class PeriodicEvents {
     @Name("dev.floe.ConnectionStatistics")
     @Label("Connection Statistics")
     @Description("A connection by socket address, such as a service has with each of its clients")
-    @Category({"Floe", "Counters"})
-    @StackTrace(false)
-    @Period("1 s")
-    static final class ConnectionStatistics extends Event {
+    static final class ConnectionStatistics extends Statistics {
         @Label("Worker")
         int worker;
 
@@ -225,10 +213,7 @@ final class PeriodicEvents {
     @Name("dev.floe.Counter")
     @Label("Counter")
     @Description("One of the process's named counts")
-    @Category({"Floe", "Counters"})
-    @StackTrace(false)
-    @Period("1 s")
-    static final class Counter extends Event {
+    static final class Counter extends Statistics {
         @Label("Name")
         String name = "";
 

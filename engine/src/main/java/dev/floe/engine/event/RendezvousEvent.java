@@ -1,26 +1,18 @@
 package dev.floe.engine.event;
 
-import jdk.jfr.Category;
+import dev.floe.engine.event.SharedFields.PeerEvent;
 import jdk.jfr.DataAmount;
 import jdk.jfr.Description;
 import jdk.jfr.Enabled;
-import jdk.jfr.Event;
 import jdk.jfr.Label;
 import jdk.jfr.Name;
-import jdk.jfr.StackTrace;
 
 /** The receiver's half of a rendezvous. */
 @Name("dev.floe.Rendezvous")
 @Label("Rendezvous")
 @Description("A matched message's data moved, from the receiver's answer to the last byte")
-@Category({"Floe", "Messages"})
-@StackTrace(false)
 @Enabled(false)
-public final class RendezvousEvent extends Event {
-    @Label("Peer")
-    @Description("The other side's rank, a number past the ranks for an endpoint, or -1")
-    int peer;
-
+public final class RendezvousEvent extends PeerEvent {
     @Label("Service")
     String service = "";
 

@@ -1,8 +1,8 @@
 package dev.floe.engine.event;
 
+import dev.floe.engine.event.SharedFields.PeerEvent;
 import jdk.jfr.Category;
 import jdk.jfr.Description;
-import jdk.jfr.Event;
 import jdk.jfr.Label;
 import jdk.jfr.Name;
 import jdk.jfr.StackTrace;
@@ -14,13 +14,9 @@ import jdk.jfr.Timespan;
 @Description("A wait has lasted for worker_stall_time, and goes on")
 @Category({"Floe", "Waits"})
 @StackTrace(true)
-public final class StallEvent extends Event {
+public final class StallEvent extends PeerEvent {
     @Label("Operation")
     String operation = "";
-
-    @Label("Peer")
-    @Description("The other side's rank, a number past the ranks for an endpoint, or -1")
-    int peer;
 
     @Label("Waited")
     @Timespan(Timespan.MILLISECONDS)

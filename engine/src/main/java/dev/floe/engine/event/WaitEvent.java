@@ -1,9 +1,9 @@
 package dev.floe.engine.event;
 
+import dev.floe.engine.event.SharedFields.ServiceEvent;
 import jdk.jfr.Category;
 import jdk.jfr.DataAmount;
 import jdk.jfr.Description;
-import jdk.jfr.Event;
 import jdk.jfr.Label;
 import jdk.jfr.Name;
 import jdk.jfr.StackTrace;
@@ -16,12 +16,9 @@ import jdk.jfr.Threshold;
 @Category({"Floe", "Waits"})
 @StackTrace(true)
 @Threshold("10 ms")
-public final class WaitEvent extends Event {
+public final class WaitEvent extends ServiceEvent {
     @Label("Operation")
     String operation = "";
-
-    @Label("Service")
-    String service = "";
 
     @Label("Outbound")
     boolean outbound;
@@ -30,14 +27,6 @@ public final class WaitEvent extends Event {
     @Description(
             "Where the request spent most of the wait: unmatched, offered, held-back, link-full, transferring or awaiting-reply")
     String step = "";
-
-    @Label("Peer")
-    @Description("The other side's rank, a number past the ranks for an endpoint, or -1")
-    int peer;
-
-    @Label("Connection")
-    @Description("0 between two ranks; else a number that both ends of the connection share")
-    int connection;
 
     @Label("Context")
     @Description("The group's context; odd within a collective")
