@@ -1,8 +1,8 @@
 package dev.floe.cli.check;
 
 import dev.floe.cli.inspect.LocalTargetOptions;
-import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
+import dev.floe.cli.kit.QueryCommand;
 import dev.floe.cli.kit.Style;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.text.Text;
@@ -34,7 +34,7 @@ import picocli.CommandLine.Parameters;
             "Find wrong settings of Floe, UCX, Open MPI, PRRTE, PMIx, MPICH and libfabric.",
             "Checks the environment, the parameter files and each FILE. Exits with 1 when it found an error."
         })
-public final class CheckCommand extends FloeCommand {
+public final class CheckCommand extends QueryCommand {
     @Parameters(
             paramLabel = "FILE",
             description = "A job script or a parameter file; - is standard input. Nothing in it is run. "
@@ -53,9 +53,6 @@ public final class CheckCommand extends FloeCommand {
 
     @Option(names = "--strict", description = "Exit with 1 on warnings too.")
     boolean strict;
-
-    @Option(names = "--json", description = "Print the findings as JSON.")
-    boolean json;
 
     @Mixin
     LocalTargetOptions targets = new LocalTargetOptions();

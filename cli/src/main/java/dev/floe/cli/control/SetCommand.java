@@ -1,8 +1,8 @@
 package dev.floe.cli.control;
 
 import dev.floe.cli.inspect.LocalTargetOptions;
-import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
+import dev.floe.cli.kit.QueryCommand;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.control.ControlClient;
 import dev.floe.engine.text.Text;
@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
         customSynopsis = "floe set [OPTION...] [TARGET] NAME VALUE",
         description = "Change a writable variable in a running job, or in one rank of it.",
         footer = "%nExits with 1 when a rank could not be reached, and with 2 when the name or the value is refused.")
-public final class SetCommand extends FloeCommand {
+public final class SetCommand extends QueryCommand {
     @Mixin
     LocalTargetOptions targets = new LocalTargetOptions();
 
@@ -44,9 +44,6 @@ public final class SetCommand extends FloeCommand {
             paramLabel = "TIME",
             description = "How long to wait for a rank's answer. By default, 10s.")
     Duration timeout = ControlClient.DEFAULT_TIMEOUT;
-
-    @Option(names = "--json", description = "Print each rank's outcome as JSON.")
-    boolean json;
 
     @Override
     public Integer call() {

@@ -38,7 +38,6 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "attach",
         description = "Print a rank's fault, and open the fitting debugger in the failing frame.",
-        sortOptions = false,
         footer = "%nThe debugger takes its commands from standard input when that is no terminal."
                 + "%nA frozen rank stays frozen when the debugger leaves; 'floe resume' ends that.")
 public final class AttachCommand extends FloeCommand {

@@ -4,7 +4,6 @@ import dev.floe.cli.inspect.LocalTargetOptions;
 import dev.floe.cli.inspect.TargetOptions;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.text.Text;
 import dev.floe.probes.debug.RankControl;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
@@ -46,11 +45,10 @@ public final class KillCommand extends FloeCommand {
                     .forEach(left::add);
             if (!living.isEmpty()) out().println("killed " + RankNames.inJob(living));
             if (left.isEmpty()) {
-                if (living.isEmpty())
-                    err().println("floe kill: " + Text.printable(target.name()) + " has ended already.");
+                if (living.isEmpty()) say(target.name() + " has ended already.");
                 return FINE;
             }
-            err().println("floe kill: could not end " + RankNames.inJob(left)
+            say("could not end " + RankNames.inJob(left)
                     + ": in another container or host, held by a debugger, or stuck in the kernel.");
             return PROBLEM_FOUND;
         }

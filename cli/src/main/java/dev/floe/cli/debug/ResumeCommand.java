@@ -3,7 +3,6 @@ package dev.floe.cli.debug;
 import dev.floe.cli.inspect.LocalTargetOptions;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.text.Text;
 import dev.floe.probes.debug.RankControl;
 import dev.floe.probes.debug.WatchedFaults;
 import dev.floe.probes.model.Phase;
@@ -51,7 +50,7 @@ public final class ResumeCommand extends FloeCommand {
                         "UCX froze " + RankNames.inJob(byUcx) + " and has no way to go on, so end the job"
                                 + " with 'floe kill " + target.job().name() + "'.");
             }
-            err().println("floe resume: nothing is frozen in " + Text.printable(target.name()) + ".");
+            say("nothing is frozen in " + target.name() + ".");
             for (ProcessState process : target.processes()) {
                 if (process.phase() != Phase.STOPPED) continue;
                 err().println("Rank " + process.rank() + " is stopped by a signal or a debugger; 'kill -CONT "

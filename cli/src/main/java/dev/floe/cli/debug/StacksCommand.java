@@ -1,8 +1,8 @@
 package dev.floe.cli.debug;
 
 import dev.floe.cli.inspect.TargetOptions;
-import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
+import dev.floe.cli.kit.QueryCommand;
 import dev.floe.cli.kit.Style;
 import dev.floe.engine.text.Text;
 import dev.floe.probes.debug.RankStacks;
@@ -25,7 +25,7 @@ import picocli.CommandLine.Parameters;
         description = "Show all ranks' stacks as one tree, with identical ones merged.",
         footer =
                 "%nA UCX or MPI job, watched or not, is read with gdb." + "%nExits with 1 when no stack could be read.")
-public final class StacksCommand extends FloeCommand {
+public final class StacksCommand extends QueryCommand {
     @Mixin
     TargetOptions targets = new TargetOptions();
 
@@ -40,9 +40,6 @@ public final class StacksCommand extends FloeCommand {
 
     @Option(names = "--native", description = "Look only among the UCX and MPI processes.")
     boolean onlyNative;
-
-    @Option(names = "--json", description = "Print each rank's whole stacks, and the tree, as JSON.")
-    boolean json;
 
     record Result(List<RankStacks> ranks, List<StackTree> tree) {}
 
@@ -59,8 +56,8 @@ public final class StacksCommand extends FloeCommand {
         boolean noneRead = ranks.stream()
                 .flatMap(rank -> rank.threads().stream())
                 .allMatch(thread -> thread.frames().isEmpty());
-        if (noneRead) err().println("floe stacks: no stack could be read.");
-        else if (trees.isEmpty()) err().println("floe stacks: no thread runs your code; --all shows the others.");
+        if (noneRead) say("no stack could be read.");
+        else if (trees.isEmpty()) say("no thread runs your code; --all shows the others.");
         return noneRead ? PROBLEM_FOUND : FINE;
     }
 

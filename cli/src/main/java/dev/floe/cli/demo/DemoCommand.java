@@ -28,10 +28,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code floe demo}. */
-@Command(
-        name = "demo",
-        sortOptions = false,
-        description = "Run an example job and look inside it, or see Floe diagnose a classic mistake.")
+@Command(name = "demo", description = "Run an example job and look inside it, or see Floe diagnose a classic mistake.")
 public final class DemoCommand extends FloeCommand {
     private static final Set<Integer> ENDED_ON_REQUEST = Set.of(129, 130, 143);
 

@@ -1,7 +1,7 @@
 package dev.floe.cli.doctor;
 
-import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
+import dev.floe.cli.kit.QueryCommand;
 import dev.floe.cli.kit.Style;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.text.Text;
@@ -22,15 +22,12 @@ import picocli.CommandLine.Option;
             "Try what Floe and MPI jobs need on this host.",
             "Exits with 1 when it found a problem that makes jobs fail."
         })
-public final class DoctorCommand extends FloeCommand {
+public final class DoctorCommand extends QueryCommand {
     @Option(
             names = "--prefix",
             paramLabel = "DIR",
             description = "Where UCX, MPI or libfabric is installed. May be repeated.")
     List<Path> prefixes = new ArrayList<>();
-
-    @Option(names = "--json", description = "Print the findings as JSON.")
-    boolean json;
 
     private record Row(String name, String status, String summary, String advice) {}
 

@@ -1,7 +1,7 @@
 package dev.floe.cli.info;
 
-import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
+import dev.floe.cli.kit.QueryCommand;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.text.Text;
 import dev.floe.probes.library.Installation;
@@ -30,13 +30,12 @@ import picocli.CommandLine.Option;
 /** {@code floe info}. */
 @Command(
         name = "info",
-        sortOptions = false,
         abbreviateSynopsis = true,
         description = {
             "Show variables, transports and versions of Floe, or of an installed library.",
             "The options are those of ucx_info and ompi_info, and combine: -cf, -d -t shm, --param transport tcp."
         })
-public final class InfoCommand extends FloeCommand {
+public final class InfoCommand extends QueryCommand {
     @Option(
             names = {"-v", "-V", "--version"},
             description = "Show the version.")
@@ -121,9 +120,6 @@ public final class InfoCommand extends FloeCommand {
             description = "Print colon-separated lines, as ompi_info does.")
     boolean parsable;
 
-    @Option(names = "--json", description = "Print JSON.")
-    boolean json;
-
     private final List<Section> sections = new ArrayList<>();
 
     /** What {@code --of} takes. PRRTE and PMIx are found through the Open MPI that they came with. */
@@ -188,7 +184,7 @@ public final class InfoCommand extends FloeCommand {
             throw new FloeException(
                     "--prefix, --pvars and --categories are about a library: add --of ucx, ompi, mpich or ofi");
         }
-        OwnCatalog.registry().validate().forEach(warning -> err().println("floe info: " + warning));
+        OwnCatalog.registry().validate().forEach(this::say);
         if (all || version || asksForNothing()) sections.add(HostSections.version());
         if (all || build) sections.add(HostSections.build());
         if (all || system) sections.add(HostSections.system());
@@ -232,7 +228,7 @@ public final class InfoCommand extends FloeCommand {
                 (performanceVariables || categories) && !variables.asksForConfiguration() && variables.param.isEmpty();
         if (all || asksForNothing() || (variables.asksForAny() && !onlyNarrows)) {
             if (installation.prrte().isPresent() && !variables.findsAny(report.variables()))
-                err().println("floe info: the variables of mpirun are PRRTE's and PMIx's; try --of prrte or --of pmix");
+                say("the variables of mpirun are PRRTE's and PMIx's; try --of prrte or --of pmix");
             sections.add(listing(report.variables()));
         }
         if ((overview && isMpi) || performanceVariables) sections.add(answers.performanceVariables(variables));
@@ -273,9 +269,9 @@ public final class InfoCommand extends FloeCommand {
         int level = variables.highestLevel(all);
         List<Parameter> shown =
                 selected.stream().filter(variable -> variable.level() <= level).toList();
-        if (selected.isEmpty()) err().println("floe info: no variable matches");
+        if (selected.isEmpty()) say("no variable matches");
         if (shown.size() < selected.size() && variables.level == null) {
-            err().println("floe info: --level 9 shows " + Text.count(selected.size() - shown.size(), "more variable"));
+            say("--level 9 shows " + Text.count(selected.size() - shown.size(), "more variable"));
         }
         boolean described = !variables.asksForConfiguration() && (all || !variables.param.isEmpty());
         return new VariableListing(shown, variables, subject == null).section(described);

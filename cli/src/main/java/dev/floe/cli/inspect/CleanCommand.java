@@ -1,7 +1,7 @@
 package dev.floe.cli.inspect;
 
-import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
+import dev.floe.cli.kit.QueryCommand;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.text.Text;
 import dev.floe.probes.model.Capture;
@@ -21,8 +21,8 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code floe clean}. */
-@Command(name = "clean", description = "Remove the files that provably dead processes left.", sortOptions = false)
-public final class CleanCommand extends FloeCommand {
+@Command(name = "clean", description = "Remove the files that provably dead processes left.")
+public final class CleanCommand extends QueryCommand {
     private record Removal(String job, int rank, long pid, List<String> files) {}
 
     @Parameters(arity = "0..1", paramLabel = "TARGET", description = "Only this job, rank or pid. By default, all.")
@@ -33,9 +33,6 @@ public final class CleanCommand extends FloeCommand {
             names = {"-n", "--dry-run"},
             description = "Only say what would be removed.")
     boolean dryRun;
-
-    @Option(names = "--json", description = "Print JSON.")
-    boolean json;
 
     @Mixin
     LocalTargetOptions targets = new LocalTargetOptions();

@@ -1,7 +1,7 @@
 package dev.floe.cli.inspect;
 
-import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
+import dev.floe.cli.kit.QueryCommand;
 import dev.floe.cli.kit.SizeOption;
 import dev.floe.cli.kit.Style;
 import dev.floe.cli.kit.Table;
@@ -26,11 +26,8 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code floe explain}. */
-@Command(
-        name = "explain",
-        description = "Say which transport and protocol carry a rank's messages to a peer, and why.",
-        sortOptions = false)
-public final class ExplainCommand extends FloeCommand {
+@Command(name = "explain", description = "Say which transport and protocol carry a rank's messages to a peer, and why.")
+public final class ExplainCommand extends QueryCommand {
     private static final Columns<RouteState> ROUTES =
             routes().traffic(RouteState::traffic).json("variable", RouteState::variable);
 
@@ -67,9 +64,6 @@ public final class ExplainCommand extends FloeCommand {
             description = "Say how a message of this size goes, such as 64k.")
     @Nullable
     Long size;
-
-    @Option(names = "--json", description = "Print JSON.")
-    boolean json;
 
     @Mixin
     TargetOptions targets = new TargetOptions();

@@ -1,7 +1,7 @@
 package dev.floe.cli.inspect;
 
-import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
+import dev.floe.cli.kit.QueryCommand;
 import dev.floe.cli.kit.Style;
 import dev.floe.cli.kit.Table;
 import dev.floe.cli.kit.Terminal;
@@ -34,9 +34,8 @@ import picocli.CommandLine.Parameters;
 /** {@code floe inspect}. */
 @Command(
         name = "inspect",
-        description = "Show the queues, pools, caches, variables and more of a running, stopped or dead job.",
-        sortOptions = false)
-public final class InspectCommand extends FloeCommand {
+        description = "Show the queues, pools, caches, variables and more of a running, stopped or dead job.")
+public final class InspectCommand extends QueryCommand {
 
     private static final Duration SHORTEST_INTERVAL = Duration.ofMillis(10);
 
@@ -59,9 +58,6 @@ public final class InspectCommand extends FloeCommand {
             description = "Show only the pools, variables and so on whose name holds this.")
     @Nullable
     String rowName;
-
-    @Option(names = "--json", description = "Print JSON.")
-    boolean json;
 
     @Option(
             names = {"-w", "--watch"},

@@ -65,8 +65,7 @@ public final class MetricsCommand extends FloeCommand {
         server.createContext("/metrics", exchange -> answer(exchange, source));
         server.start();
         try {
-            err().println("floe metrics: serving http://" + InetSockets.text(server.getAddress()) + "/metrics");
-            err().flush();
+            say("serving http://" + InetSockets.text(server.getAddress()) + "/metrics");
             new CountDownLatch(1).await();
         } finally {
             server.stop(0);

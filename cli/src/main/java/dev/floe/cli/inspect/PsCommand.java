@@ -1,7 +1,7 @@
 package dev.floe.cli.inspect;
 
-import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
+import dev.floe.cli.kit.QueryCommand;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.schema.NumberColumn;
 import dev.floe.engine.schema.ProcessSchema;
@@ -30,9 +30,8 @@ import picocli.CommandLine.Parameters;
 /** {@code floe ps}. */
 @Command(
         name = "ps",
-        description = "List the processes of Floe, UCX and MPI jobs: running, stopped, frozen and dead ones.",
-        sortOptions = false)
-public final class PsCommand extends FloeCommand {
+        description = "List the processes of Floe, UCX and MPI jobs: running, stopped, frozen and dead ones.")
+public final class PsCommand extends QueryCommand {
     private static final int MAX_ACTIVITY_LENGTH = 90;
 
     static final Columns<ProcessState> COLUMNS = new Columns<ProcessState>()
@@ -71,9 +70,6 @@ public final class PsCommand extends FloeCommand {
     @Parameters(arity = "0..1", paramLabel = "TARGET", description = "Only this job, rank, pid or snapshot file.")
     @Nullable
     String name;
-
-    @Option(names = "--json", description = "Print JSON.")
-    boolean json;
 
     @Option(names = "--native", description = "List every process that has UCX or MPI loaded, with its libraries.")
     boolean nativeProcesses;

@@ -1,7 +1,7 @@
 package dev.floe.cli.inspect;
 
-import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
+import dev.floe.cli.kit.QueryCommand;
 import dev.floe.engine.api.FloeException;
 import dev.floe.probes.diagnosis.Diagnosis;
 import dev.floe.probes.diagnosis.Finding;
@@ -20,9 +20,8 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "why",
         description = "Say why a job is stuck. The status is 0 if it is healthy or merely waiting, and otherwise 1.",
-        sortOptions = false,
         footer = "%nAn MPI job that is not watched is read with gdb, which stops each rank for a moment.")
-public final class WhyCommand extends FloeCommand {
+public final class WhyCommand extends QueryCommand {
     private static final Columns<Stall> WAITS = new Columns<Stall>()
             .json("rank", Stall::rank)
             .json("peer", stall -> stall.peer().orElse(-1))
@@ -40,9 +39,6 @@ public final class WhyCommand extends FloeCommand {
     @Parameters(arity = "0..1", paramLabel = "TARGET", description = TargetOptions.HELP)
     @Nullable
     String name;
-
-    @Option(names = "--json", description = "Print JSON.")
-    boolean json;
 
     @Option(
             names = {"-a", "--all"},

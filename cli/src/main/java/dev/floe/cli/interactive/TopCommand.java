@@ -27,7 +27,6 @@ import picocli.CommandLine.Parameters;
 /** {@code floe top}. */
 @Command(
         name = "top",
-        sortOptions = false,
         description = "Watch jobs full-screen: rates, traffic, pools, queues, variables, faults and findings.",
         footer = "%nPress ? for the keys. Without a terminal it prints one frame.")
 public final class TopCommand extends FloeCommand {

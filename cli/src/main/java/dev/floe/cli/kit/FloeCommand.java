@@ -1,12 +1,15 @@
 package dev.floe.cli.kit;
 
+import dev.floe.engine.text.Text;
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /** What every command shares. A command throws {@code FloeException} for bad input, which gives status 2. */
+@Command(sortOptions = false)
 public abstract class FloeCommand implements Callable<Integer> {
     public static final int FINE = 0;
     public static final int PROBLEM_FOUND = 1;
@@ -33,5 +36,11 @@ public abstract class FloeCommand implements Callable<Integer> {
     /** Where everything else goes. */
     protected final PrintWriter err() {
         return spec.commandLine().getErr();
+    }
+
+    /** Tells the user something that is no result, under the command's name. */
+    protected final void say(String line) {
+        err().println(spec.qualifiedName() + ": " + Text.printable(line));
+        err().flush();
     }
 }

@@ -18,7 +18,6 @@ import picocli.CommandLine.Mixin;
             "       mpirun -n N floe exec [OPTION...] -jar FILE [ARG...]",
             "       mpirun -n N floe exec [OPTION...] -cp PATH CLASS [ARG...]"
         },
-        sortOptions = false,
         preprocessor = RankOptions.LikeJava.class)
 public final class ExecCommand extends FloeCommand {
     @Mixin

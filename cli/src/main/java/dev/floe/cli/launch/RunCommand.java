@@ -19,7 +19,6 @@ import picocli.CommandLine.Option;
             "       floe run -n N [OPTION...] -jar FILE [ARG...]",
             "       floe run -n N [OPTION...] -cp PATH CLASS [ARG...]"
         },
-        sortOptions = false,
         preprocessor = RankOptions.LikeJava.class)
 public final class RunCommand extends FloeCommand {
     enum Binding {

@@ -31,7 +31,6 @@ import picocli.CommandLine.Parameters;
             "       floe watch [OPTION...] --print-env [COMMAND...]"
         },
         footer = "%nExits as the command does, or with 1 when it has hung or --strict finds an error.",
-        sortOptions = false,
         preprocessor = WatchCommand.OptionsEndAtCommand.class)
 public final class WatchCommand extends FloeCommand {
 

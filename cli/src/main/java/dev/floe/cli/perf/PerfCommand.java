@@ -1,7 +1,7 @@
 package dev.floe.cli.perf;
 
-import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
+import dev.floe.cli.kit.QueryCommand;
 import dev.floe.cli.kit.Style;
 import dev.floe.cli.kit.Table;
 import dev.floe.cli.launch.JobPlan;
@@ -22,11 +22,8 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** {@code floe perf}. */
-@Command(
-        name = "perf",
-        sortOptions = false,
-        description = "Measure latency, bandwidth and message rate, like ucx_perftest.")
-public final class PerfCommand extends FloeCommand {
+@Command(name = "perf", description = "Measure latency, bandwidth and message rate, like ucx_perftest.")
+public final class PerfCommand extends QueryCommand {
     private static final String ROW = "%-14s %-9s %9s %11s %10s %10s %10s %10s %11s %12s %7s";
 
     @Option(
@@ -142,9 +139,6 @@ public final class PerfCommand extends FloeCommand {
             names = {"-v", "--csv"},
             description = "Print CSV.")
     boolean csv;
-
-    @Option(names = "--json", description = "Print JSON.")
-    boolean json;
 
     enum Binding {
         CORE,

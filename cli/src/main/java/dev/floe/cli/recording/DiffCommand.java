@@ -1,10 +1,9 @@
 package dev.floe.cli.recording;
 
 import dev.floe.cli.inspect.TargetOptions;
-import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
+import dev.floe.cli.kit.QueryCommand;
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.text.Text;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.process.Target;
 import dev.floe.recordings.report.Inputs;
@@ -17,7 +16,6 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code floe diff}. */
@@ -25,15 +23,12 @@ import picocli.CommandLine.Parameters;
         name = "diff",
         description = "Show what changed from one snapshot to another: variables, pools, caches, traffic and counters.",
         footer = "%nOf two folders from 'floe watch --record', it compares the time at each call site.")
-public final class DiffCommand extends FloeCommand {
+public final class DiffCommand extends QueryCommand {
     @Parameters(index = "0", paramLabel = "A", description = "A snapshot, FILE:RANK, or an MPI job's recording.")
     String first = "";
 
     @Parameters(index = "1", paramLabel = "B", description = "A later snapshot, a live job, or another recording.")
     String second = "";
-
-    @Option(names = "--json", description = "Print the changes as JSON.")
-    boolean json;
 
     @Mixin
     TargetOptions targets = new TargetOptions();
@@ -64,7 +59,7 @@ public final class DiffCommand extends FloeCommand {
         else diff.print(out());
         List<String> unreadable =
                 reports.stream().flatMap(report -> report.unreadable().stream()).toList();
-        unreadable.forEach(problem -> err().println("floe diff: " + Text.printable(problem)));
+        unreadable.forEach(this::say);
         return unreadable.isEmpty() ? FINE : PROBLEM_FOUND;
     }
 

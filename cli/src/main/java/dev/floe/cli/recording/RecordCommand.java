@@ -26,7 +26,6 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "record",
         description = "Record a running job with JFR, into one file per rank.",
-        sortOptions = false,
         footer = "%nCtrl-C ends the recording early and keeps it. Exits with 1 when some rank has no file.")
 public final class RecordCommand extends FloeCommand {
     private static final long POLL_MILLIS = 50;
@@ -136,10 +135,5 @@ public final class RecordCommand extends FloeCommand {
         } catch (InterruptedException _) {
             // The shell's Ctrl-C.
         }
-    }
-
-    private void say(String line) {
-        err().println("floe record: " + Text.printable(line));
-        err().flush();
     }
 }

@@ -1,9 +1,8 @@
 package dev.floe.cli.recording;
 
 import dev.floe.cli.inspect.TargetOptions;
-import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
-import dev.floe.engine.text.Text;
+import dev.floe.cli.kit.QueryCommand;
 import dev.floe.probes.os.WholeFile;
 import dev.floe.recordings.profile.CallRecording;
 import dev.floe.recordings.report.Report;
@@ -25,7 +24,7 @@ import picocli.CommandLine.ParameterException;
         name = "report",
         description = "Merge the ranks' recordings: where the time went, who waited for whom, traffic and sizes.",
         footer = "%nExits with 1 when some file could not be read, and with 2 when none could.")
-public final class ReportCommand extends FloeCommand {
+public final class ReportCommand extends QueryCommand {
     private static final int TEXT_ROWS = 16;
 
     @Mixin
@@ -36,9 +35,6 @@ public final class ReportCommand extends FloeCommand {
             paramLabel = "N",
             description = "How many of the slowest operations to list. By default, 10.")
     int top = 10;
-
-    @Option(names = "--json", description = "Give the report as JSON.")
-    boolean json;
 
     @Option(names = "--html", description = "Give the report as one page with plots, which needs no other file.")
     boolean html;
@@ -75,7 +71,7 @@ public final class ReportCommand extends FloeCommand {
             WholeFile.write(output, file -> file.write(plain.getBytes(StandardCharsets.UTF_8)));
         }
         out().flush();
-        report.unreadable().forEach(problem -> err().println("floe report: " + Text.printable(problem)));
+        report.unreadable().forEach(this::say);
         return report.unreadable().isEmpty() ? FINE : PROBLEM_FOUND;
     }
 

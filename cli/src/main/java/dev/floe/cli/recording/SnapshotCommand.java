@@ -65,7 +65,7 @@ public final class SnapshotCommand extends FloeCommand {
         JobState job = jobs.getFirst();
         Path file = output != null ? output : defaultFile(job);
         SnapshotFile.write(file, all);
-        all.gaps().forEach(gap -> err().println("floe snapshot: " + Text.printable(gap.describe())));
+        all.gaps().forEach(gap -> say(gap.describe()));
         String missing = job.missingRanks().isEmpty()
                 ? ""
                 : ", without " + Text.ranges(job.missingRanks()) + " (ended well, not started, or on another host)";

@@ -4,14 +4,13 @@ import dev.floe.cli.kit.Style;
 import dev.floe.cli.kit.Table;
 import dev.floe.engine.text.Text;
 import dev.floe.probes.model.JobState;
+import dev.floe.probes.os.Grouping;
 import dev.floe.recordings.snapshot.Change;
 import java.io.PrintWriter;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -76,9 +75,7 @@ record StateDiff(JobState before, JobState after, List<Change> changes) {
     }
 
     private static List<List<Change>> grouped(List<Change> changes, Function<Change, Object> key) {
-        return List.copyOf(changes.stream()
-                .collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()))
-                .values());
+        return List.copyOf(Grouping.by(changes.stream(), key).values());
     }
 
     /** Groups the changes that differ only in their rank. */

@@ -84,8 +84,7 @@ public final class TraceCommand extends FloeCommand {
         if (longest != null)
             err().println(Text.printable("The longest wait is " + Phrases.when(Math.max(0, longest.atNanos())) + ": "
                     + longest.explanation() + "."));
-        Stream.concat(unreadable.stream(), notes.stream())
-                .forEach(note -> err().println("floe trace: " + Text.printable(note)));
+        Stream.concat(unreadable.stream(), notes.stream()).forEach(this::say);
         err().println(Text.printable("wrote " + output + "; open it in Perfetto or at chrome://tracing"));
         return unreadable.isEmpty() ? FINE : PROBLEM_FOUND;
     }

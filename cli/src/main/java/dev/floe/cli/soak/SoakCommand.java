@@ -1,7 +1,7 @@
 package dev.floe.cli.soak;
 
-import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
+import dev.floe.cli.kit.QueryCommand;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.os.Platform;
 import dev.floe.engine.state.FloeDirectory;
@@ -18,11 +18,8 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** {@code floe soak}. */
-@Command(
-        name = "soak",
-        sortOptions = false,
-        description = "Run checked traffic while killing, stopping and cutting off its ranks.")
-public final class SoakCommand extends FloeCommand {
+@Command(name = "soak", description = "Run checked traffic while killing, stopping and cutting off its ranks.")
+public final class SoakCommand extends QueryCommand {
     private static final int MAX_RANKS = 16;
 
     enum Profile {
@@ -61,9 +58,6 @@ public final class SoakCommand extends FloeCommand {
             description = "Decides the traffic and the mishaps, but not their timing.")
     @Nullable
     Long seed;
-
-    @Option(names = "--json", description = "Print JSON.")
-    boolean json;
 
     @Override
     public Integer call() throws IOException, InterruptedException {

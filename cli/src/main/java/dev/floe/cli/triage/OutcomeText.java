@@ -6,12 +6,10 @@ import dev.floe.probes.crash.cause.Outcome;
 import dev.floe.probes.crash.cause.Place;
 import dev.floe.probes.crash.format.LiveProcess;
 import dev.floe.probes.crash.text.Quote;
+import dev.floe.probes.os.Grouping;
 import java.io.PrintWriter;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 
@@ -52,24 +50,22 @@ final class OutcomeText {
 
     /** The rarest call comes first, since that is where to look. */
     private static List<String> waiting(List<LiveProcess> waiters) {
-        Map<String, List<LiveProcess>> byCall = new LinkedHashMap<>();
-        for (LiveProcess waiter : waiters) {
-            String where = waiter.isInCall()
-                    ? "in " + waiter.call() + (waiter.caller().isEmpty() ? "" : ", called by " + waiter.caller())
-                    : "outside MPI, in " + waiter.caller();
-            byCall.computeIfAbsent(where, _ -> new ArrayList<>()).add(waiter);
-        }
-        return byCall.entrySet().stream()
+        return Grouping.by(waiters.stream(), OutcomeText::where).entrySet().stream()
                 .sorted(Comparator.comparingInt(call -> call.getValue().size()))
                 .limit(SHOWN_CALLS)
                 .map(call -> who(call.getValue()) + " " + call.getKey())
                 .toList();
     }
 
+    private static String where(LiveProcess waiter) {
+        if (!waiter.isInCall()) return "outside MPI, in " + waiter.caller();
+        return "in " + waiter.call() + (waiter.caller().isEmpty() ? "" : ", called by " + waiter.caller());
+    }
+
     private static String who(List<LiveProcess> waiters) {
         List<Integer> ranks =
                 waiters.stream().map(LiveProcess::rank).filter(Objects::nonNull).toList();
-        if (ranks.size() == waiters.size()) return (ranks.size() == 1 ? "rank " : "ranks ") + Text.ranges(ranks);
+        if (ranks.size() == waiters.size()) return Text.ranks(ranks);
         return FindingsText.processes(waiters.size())
                 + waiters.stream()
                         .limit(SHOWN_PIDS)

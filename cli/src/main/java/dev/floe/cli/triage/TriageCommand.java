@@ -1,9 +1,8 @@
 package dev.floe.cli.triage;
 
-import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Json;
+import dev.floe.cli.kit.QueryCommand;
 import dev.floe.engine.api.FloeException;
-import dev.floe.engine.text.Text;
 import dev.floe.probes.crash.Binaries;
 import dev.floe.probes.crash.Findings;
 import dev.floe.probes.crash.JobOutput;
@@ -24,7 +23,7 @@ import picocli.CommandLine.Parameters;
         name = "triage",
         description = "Read the output of a failed job, and say why it failed, where, and what to do.",
         footer = "%nExits with 1 when the job failed, and with 2 when it could not read an input.")
-public final class TriageCommand extends FloeCommand {
+public final class TriageCommand extends QueryCommand {
     private static final Path STANDARD_INPUT = Path.of("-");
 
     @Parameters(
@@ -53,9 +52,6 @@ public final class TriageCommand extends FloeCommand {
     @Option(names = "--full", description = "Show every report, and every frame of long stacks.")
     boolean full;
 
-    @Option(names = "--json", description = "Print JSON.")
-    boolean json;
-
     /** The id that a {@code floe watch} gave its jobs. The monitor passes it when a launcher fails. */
     @Option(names = "--watched", hidden = true)
     @Nullable
@@ -82,7 +78,7 @@ public final class TriageCommand extends FloeCommand {
         for (Path file : new LinkedHashSet<>(files.isEmpty() ? List.of(STANDARD_INPUT) : files))
             allRead &= read(triage, file);
         Findings findings = triage.findings(!noResolve);
-        findings.notes().forEach(this::complain);
+        findings.notes().forEach(this::say);
         if (!allRead && !findings.outcome().failed()) return BAD_INPUT;
         if (json) Json.print(out(), FindingsJson.of(findings));
         else new FindingsText(out(), full).print(findings);
@@ -104,13 +100,9 @@ public final class TriageCommand extends FloeCommand {
             }
             return true;
         } catch (FloeException e) {
-            complain(String.valueOf(e.getMessage()));
+            say(String.valueOf(e.getMessage()));
             return false;
         }
-    }
-
-    private void complain(String message) {
-        err().println(spec.qualifiedName() + ": " + Text.printable(message));
     }
 
     private static void requireFolder(String option, Path folder) {
