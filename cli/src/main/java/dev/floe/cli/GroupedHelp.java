@@ -1,14 +1,11 @@
 package dev.floe.cli;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
+import dev.floe.engine.schema.Column;
+import dev.floe.probes.os.OwnFiles;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Help;
 import picocli.CommandLine.IHelpFactory;
@@ -41,20 +38,13 @@ final class GroupedHelp extends Help {
     static List<Entry> entries() {
         List<Entry> entries = new ArrayList<>();
         String heading = "";
-        for (String line : text().lines().toList()) {
+        for (String line :
+                OwnFiles.resource(GroupedHelp.class, "help.txt").lines().toList()) {
             if (line.startsWith("    ")) entries.getLast().examples().add(line.strip());
             else if (line.startsWith("  ")) entries.add(new Entry(heading, line.strip(), new ArrayList<>()));
             else heading = line;
         }
         return entries;
-    }
-
-    private static String text() {
-        try (InputStream in = Objects.requireNonNull(GroupedHelp.class.getResourceAsStream("help.txt"))) {
-            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     @Override

@@ -7,11 +7,11 @@ import dev.floe.engine.api.FloeException;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.probes.diagnosis.Diagnosis;
 import dev.floe.probes.model.JobState;
+import dev.floe.probes.os.OwnFiles;
 import dev.floe.probes.os.Program;
 import dev.floe.probes.process.Detail;
 import dev.floe.probes.process.LocalSource;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -19,7 +19,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -54,9 +53,7 @@ record MpiHang(CommandSet commands, Demo demo, PrintWriter out, PrintWriter err)
     }
 
     private void compile(Path compiler, Path folder) throws IOException, InterruptedException {
-        try (InputStream source = Objects.requireNonNull(MpiHang.class.getResourceAsStream(SOURCE))) {
-            Files.copy(source, folder.resolve(SOURCE));
-        }
+        Files.writeString(folder.resolve(SOURCE), OwnFiles.resource(MpiHang.class, SOURCE));
         out.println("\n" + Style.ACCENT.of("$ mpicc -g " + SOURCE + " -o halo"));
         out.flush();
         ProcessBuilder builder = new ProcessBuilder(
@@ -73,7 +70,7 @@ record MpiHang(CommandSet commands, Demo demo, PrintWriter out, PrintWriter err)
     private int watch(Path launcher, Path folder) throws IOException, InterruptedException {
         Stage.announce(out, new String[] {"watch", "mpiexec", "-n", Integer.toString(demo.ranks), "./halo"});
         ProcessBuilder builder = Program.builder(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                OwnFiles.JAVA,
                 "--enable-native-access=ALL-UNNAMED",
                 "-cp",
                 System.getProperty("java.class.path"),

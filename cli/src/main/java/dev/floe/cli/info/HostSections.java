@@ -5,12 +5,11 @@ import dev.floe.engine.os.Platform;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.probes.host.Host;
 import dev.floe.probes.library.OwnCatalog;
+import dev.floe.probes.os.OwnFiles;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.net.URI;
-import java.net.URL;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Properties;
@@ -20,11 +19,10 @@ final class HostSections {
     private HostSections() {}
 
     static Section version() {
-        URL engine = FloeException.class.getProtectionDomain().getCodeSource().getLocation();
         Map<String, Object> facts = new LinkedHashMap<>();
         facts.put("library", "Floe");
         facts.put("version", built("version"));
-        facts.put("path", URI.create(engine.toString()).getPath());
+        facts.put("path", OwnFiles.codeOf(FloeException.class).toString());
         facts.put("java", System.getProperty("java.vendor") + " " + Runtime.version());
         return Section.facts("version", facts);
     }

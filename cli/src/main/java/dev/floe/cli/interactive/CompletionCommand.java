@@ -2,11 +2,8 @@ package dev.floe.cli.interactive;
 
 import dev.floe.cli.inspect.TargetOptions;
 import dev.floe.cli.kit.FloeCommand;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
+import dev.floe.probes.os.OwnFiles;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -36,14 +33,12 @@ public final class CompletionCommand extends FloeCommand {
     String line;
 
     /** The script for {@code bash} or {@code zsh}. */
-    public static String script(String shell) throws IOException {
-        try (InputStream script = CompletionCommand.class.getResourceAsStream("completion." + shell)) {
-            return new String(Objects.requireNonNull(script, shell).readAllBytes(), StandardCharsets.UTF_8);
-        }
+    public static String script(String shell) {
+        return OwnFiles.resource(CompletionCommand.class, "completion." + shell);
     }
 
     @Override
-    public Integer call() throws IOException {
+    public Integer call() {
         if (line != null) {
             suggest(Words.unfinished(line));
         } else {

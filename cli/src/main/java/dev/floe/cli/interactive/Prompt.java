@@ -3,6 +3,7 @@ package dev.floe.cli.interactive;
 import dev.floe.cli.kit.FloeCommand;
 import dev.floe.cli.kit.Style;
 import dev.floe.cli.kit.Terminal;
+import dev.floe.probes.os.OwnFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -65,7 +66,7 @@ final class Prompt {
     }
 
     private static Optional<Path> historyFile() {
-        Path folder = Path.of(System.getenv().getOrDefault("HOME", System.getProperty("user.home")), ".floe");
+        Path folder = OwnFiles.home().resolve(".floe");
         try {
             Files.createDirectories(folder);
         } catch (IOException readOnlyHome) {

@@ -1,10 +1,10 @@
 package dev.floe.cli.launch;
 
 import dev.floe.engine.api.FloeException;
+import dev.floe.probes.os.OwnFiles;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.URISyntaxException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -47,14 +47,9 @@ final class ClassPath {
 
     /** Puts the engine first, so that the ranks and the tools that read them are of one release. */
     static List<Path> withEngine(List<Path> entries) {
-        URL engine = FloeException.class.getProtectionDomain().getCodeSource().getLocation();
-        try {
-            List<Path> whole = new ArrayList<>(List.of(Path.of(engine.toURI())));
-            whole.addAll(entries);
-            return whole;
-        } catch (URISyntaxException e) {
-            throw new FloeException("cannot tell where the engine is from " + engine, e);
-        }
+        List<Path> whole = new ArrayList<>(entries);
+        whole.addFirst(OwnFiles.codeOf(FloeException.class));
+        return whole;
     }
 
     static boolean holds(List<Path> entries, String resource) {

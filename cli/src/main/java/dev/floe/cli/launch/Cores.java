@@ -2,12 +2,11 @@ package dev.floe.cli.launch;
 
 import dev.floe.engine.os.CFunction;
 import dev.floe.engine.os.OsException;
+import dev.floe.probes.os.CpuList;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,13 +25,11 @@ final class Cores {
             OsException.check(CFunction.libc("sched_getaffinity").callInt(0, MASK_BYTES, mask.address()), "read CPUs");
             allowed = BitSet.valueOf(mask.toArray(ValueLayout.JAVA_BYTE));
         }
-        Map<String, BitSet> bySiblings = new LinkedHashMap<>();
-        for (int cpu : allowed.stream().toArray()) {
-            Path siblings = Path.of("/sys/devices/system/cpu/cpu" + cpu + "/topology/thread_siblings_list");
-            String core = Files.isReadable(siblings) ? Files.readString(siblings) : Integer.toString(cpu);
-            bySiblings.computeIfAbsent(core, _ -> new BitSet()).set(cpu);
-        }
-        cores = List.copyOf(bySiblings.values());
+        Map<Integer, BitSet> byCore = new LinkedHashMap<>();
+        allowed.stream()
+                .forEach(cpu -> byCore.computeIfAbsent(CpuList.coreOf(cpu), _ -> new BitSet())
+                        .set(cpu));
+        cores = List.copyOf(byCore.values());
     }
 
     int count() {

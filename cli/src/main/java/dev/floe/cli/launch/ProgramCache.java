@@ -3,6 +3,7 @@ package dev.floe.cli.launch;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.state.FloeDirectory;
 import dev.floe.engine.state.JobIdentity;
+import dev.floe.probes.os.OwnFiles;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystemException;
@@ -36,9 +37,7 @@ final class ProgramCache {
     }
 
     static ProgramCache ofUser() throws IOException {
-        String home = System.getenv().getOrDefault("HOME", System.getProperty("user.home"));
-        String cache = System.getenv().getOrDefault("XDG_CACHE_HOME", "");
-        Path usual = Path.of(cache.isEmpty() ? home + "/.cache" : cache, "floe", "programs");
+        Path usual = OwnFiles.cache("programs");
         if (usual.isAbsolute() && isOwn(usual)) return new ProgramCache(usual);
         Path spare = Path.of(System.getProperty("java.io.tmpdir"), "floe-programs-" + uid(Path.of("/proc/self/.")));
         if (isOwn(spare)) return new ProgramCache(spare);

@@ -12,6 +12,7 @@ import dev.floe.engine.variable.Resolved;
 import dev.floe.engine.variable.Settings;
 import dev.floe.engine.variable.Variable;
 import dev.floe.probes.debug.LaunchFlags;
+import dev.floe.probes.os.OwnFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,8 +23,6 @@ import java.util.Properties;
 
 /** The {@code java} command of a plan's ranks. Making one checks the settings as those ranks will see them. */
 final class RankCommand {
-    private static final String JAVA =
-            Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
     private static final String AGAINST_ARCHIVES =
             "(-agent|-javaagent|-Xshare|--add-|--patch-|-XX:.?(AOT|.*Archive|UseZGC|UseCompactObjectHeaders)).*";
@@ -99,7 +98,12 @@ final class RankCommand {
         String classPath =
                 lib != null ? lib + "/*" : ClassPath.join(ClassPath.parse(System.getProperty("java.class.path")));
         return List.of(
-                JAVA, "--enable-native-access=ALL-UNNAMED", "-XX:+UseSerialGC", "-cp", classPath, "dev.floe.cli.Main");
+                OwnFiles.JAVA,
+                "--enable-native-access=ALL-UNNAMED",
+                "-XX:+UseSerialGC",
+                "-cp",
+                classPath,
+                "dev.floe.cli.Main");
     }
 
     /** The shell's line for a command of these tools that runs once, beside ranks that spin. */
@@ -121,7 +125,7 @@ final class RankCommand {
     }
 
     List<String> words() throws IOException {
-        List<String> words = new ArrayList<>(List.of(JAVA));
+        List<String> words = new ArrayList<>(List.of(OwnFiles.JAVA));
         List<String> options = jvmOptions();
         words.addAll(classArchive(options));
         words.addAll(options);

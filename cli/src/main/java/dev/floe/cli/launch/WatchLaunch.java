@@ -13,6 +13,7 @@ import dev.floe.probes.monitor.MonitorBuild;
 import dev.floe.probes.monitor.MpiFamily;
 import dev.floe.probes.monitor.MpiHeaders;
 import dev.floe.probes.monitor.UcpMonitor;
+import dev.floe.probes.os.OwnFiles;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.FileAlreadyExistsException;
@@ -121,11 +122,7 @@ public final class WatchLaunch {
     }
 
     static Path cache() {
-        String chosen = System.getenv().getOrDefault("XDG_CACHE_HOME", "");
-        String home = System.getenv().getOrDefault("HOME", System.getProperty("user.home"));
-        return (chosen.isEmpty() ? Path.of(home, ".cache") : Path.of(chosen))
-                .toAbsolutePath()
-                .resolve("floe/monitors");
+        return OwnFiles.cache("monitors").toAbsolutePath();
     }
 
     // LD_PRELOAD and the launchers' lists have no way to quote their separators.

@@ -1,15 +1,13 @@
 package dev.floe.cli.launch;
 
 import dev.floe.engine.bootstrap.JobFolder;
+import dev.floe.probes.os.OwnFiles;
 import java.io.IOException;
-import java.io.InputStream;
 import java.lang.ProcessBuilder.Redirect;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 
 /**
  * A shell that outlives the launcher just long enough to kill the job. It is a process of its own because neither a
@@ -30,17 +28,15 @@ final class Watchdog implements AutoCloseable {
         // In a session of its own it also survives a kill of the whole process group.
         if (Files.isExecutable(SETSID)) command.add(SETSID.toString());
         command.addAll(List.of(
-                "/bin/sh", "-c", script(), "floe-watchdog", folder.path().toString()));
+                "/bin/sh",
+                "-c",
+                OwnFiles.resource(Watchdog.class, "watchdog.sh"),
+                "floe-watchdog",
+                folder.path().toString()));
         process = new ProcessBuilder(command)
                 .redirectOutput(Redirect.DISCARD)
                 .redirectError(Redirect.DISCARD)
                 .start();
-    }
-
-    private static String script() throws IOException {
-        try (InputStream script = Objects.requireNonNull(Watchdog.class.getResourceAsStream("watchdog.sh"))) {
-            return new String(script.readAllBytes(), StandardCharsets.UTF_8);
-        }
     }
 
     /** Wraps a rank's command so that the rank is known to the watchdog before it runs. */

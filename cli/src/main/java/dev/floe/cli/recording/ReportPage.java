@@ -2,17 +2,14 @@ package dev.floe.cli.recording;
 
 import dev.floe.cli.kit.Table;
 import dev.floe.engine.text.Text;
+import dev.floe.probes.os.OwnFiles;
 import dev.floe.recordings.report.Report;
 import dev.floe.recordings.report.Summary;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -21,7 +18,9 @@ final class ReportPage implements Layout {
     private static final int MAX_FIGURES = 24;
     private static final int OPEN_ROWS = 16;
     private static final int MAX_ROWS = 2000;
-    private static final String SCRIPT = resource("timeline.js");
+    // A browser hashes the script after it has made all line ends alike.
+    private static final String SCRIPT =
+            OwnFiles.resource(ReportPage.class, "timeline.js").replace("\r", "");
 
     private final StringBuilder page = new StringBuilder();
 
@@ -39,16 +38,8 @@ final class ReportPage implements Layout {
                 <style>
                 %s</style></head><body>
                 %s</body></html>
-                """.formatted(sha256(SCRIPT), escape(report.job()), resource("report.css"), body.page);
-    }
-
-    private static String resource(String name) {
-        try (InputStream in = Objects.requireNonNull(ReportPage.class.getResourceAsStream(name))) {
-            // A browser hashes the script after it has made all line ends alike.
-            return new String(in.readAllBytes(), StandardCharsets.UTF_8).replace("\r", "");
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+                """.formatted(
+                sha256(SCRIPT), escape(report.job()), OwnFiles.resource(ReportPage.class, "report.css"), body.page);
     }
 
     private static String sha256(String text) {

@@ -3,6 +3,7 @@ package dev.floe.cli.soak;
 import dev.floe.engine.os.CFunction;
 import dev.floe.engine.os.Platform;
 import dev.floe.engine.os.Threads;
+import dev.floe.probes.os.OwnFiles;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -38,7 +39,7 @@ final class Member implements AutoCloseable {
         name = "rank " + number;
         log = group.folder.resolve("rank-" + number + ".log");
         List<String> command = new ArrayList<>(group.isolation);
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.add(OwnFiles.JAVA);
         command.addAll(List.of("--enable-native-access=ALL-UNNAMED", "-XX:+UseSerialGC", "-Xmx256m", Gauges.TRACKING));
         // Without this, a collection leaves some garbage in place, which would count as growth.
         command.add("-XX:MarkSweepDeadRatio=0");

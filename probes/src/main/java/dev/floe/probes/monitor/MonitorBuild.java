@@ -3,9 +3,9 @@ package dev.floe.probes.monitor;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.schema.TableSchema;
 import dev.floe.engine.state.FloeDirectory;
+import dev.floe.probes.os.OwnFiles;
 import dev.floe.probes.os.Program;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
@@ -96,8 +96,11 @@ public final class MonitorBuild {
     // Home folders are shared between machines, whose compilers and C libraries differ.
     private String key() throws IOException {
         StringBuilder inputs = new StringBuilder(System.getProperty("os.arch") + extraFlags + headers.folders());
-        for (Path file :
-                List.of(compiler.path(), headers.file(), codeOf(MonitorBuild.class), codeOf(TableSchema.class))) {
+        for (Path file : List.of(
+                compiler.path(),
+                headers.file(),
+                OwnFiles.codeOf(MonitorBuild.class),
+                OwnFiles.codeOf(TableSchema.class))) {
             BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
             inputs.append(file)
                     .append(attributes.size())
@@ -107,11 +110,6 @@ public final class MonitorBuild {
         checksum.update(inputs.toString().getBytes(StandardCharsets.UTF_8));
         return Long.toHexString(checksum.getValue())
                 + Integer.toHexString(inputs.toString().hashCode());
-    }
-
-    private static Path codeOf(Class<?> type) {
-        return Path.of(URI.create(
-                type.getProtectionDomain().getCodeSource().getLocation().toString()));
     }
 
     private void build(Path library, Path draft, Runnable beforeBuilding) throws IOException {

@@ -1,11 +1,9 @@
 package dev.floe.probes.monitor;
 
+import dev.floe.probes.os.OwnFiles;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -33,9 +31,7 @@ final class MonitorSource {
         for (Matcher included = INCLUDE.matcher(text); included.find(); ) copyWithIncludes(included.group(1), folder);
     }
 
-    private static String shipped(String name) throws IOException {
-        try (InputStream in = Objects.requireNonNull(MonitorSource.class.getResourceAsStream("c/" + name), name)) {
-            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
-        }
+    private static String shipped(String name) {
+        return OwnFiles.resource(MonitorSource.class, "c/" + name);
     }
 }

@@ -2,7 +2,6 @@ package dev.floe.probes.os;
 
 import dev.floe.engine.api.FloeException;
 import java.io.File;
-import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -12,7 +11,7 @@ public final class ChildJvm {
 
     public static List<String> command(Class<?> main, Path crashFile) {
         return List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                OwnFiles.JAVA,
                 "--enable-native-access=ALL-UNNAMED",
                 "-Xmx256m",
                 "-XX:+UseSerialGC",
@@ -21,16 +20,7 @@ public final class ChildJvm {
                 "-XX:-CreateCoredumpOnCrash",
                 "-XX:ErrorFile=" + crashFile,
                 "-cp",
-                location(main) + File.pathSeparator + location(FloeException.class),
+                OwnFiles.codeOf(main) + File.pathSeparator + OwnFiles.codeOf(FloeException.class),
                 main.getName());
-    }
-
-    private static Path location(Class<?> type) {
-        try {
-            return Path.of(
-                    type.getProtectionDomain().getCodeSource().getLocation().toURI());
-        } catch (URISyntaxException e) {
-            throw new FloeException("cannot locate " + type, e);
-        }
     }
 }

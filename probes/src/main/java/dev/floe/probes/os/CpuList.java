@@ -34,4 +34,11 @@ public final class CpuList {
     public static boolean includes(BitSet whole, BitSet part) {
         return part.stream().allMatch(whole::get);
     }
+
+    /** Stands for the core that a CPU is a hardware thread of: its first CPU. */
+    public static int coreOf(int cpu) {
+        BitSet siblings = parse(Proc.text("/sys/devices/system/cpu/cpu" + cpu + "/topology/thread_siblings_list")
+                .orElse(""));
+        return siblings.isEmpty() ? cpu : siblings.nextSetBit(0);
+    }
 }

@@ -74,15 +74,8 @@ final class ResourceProbe {
 
     private BitSet coresOf(BitSet cpus) {
         BitSet cores = new BitSet();
-        cpus.stream().forEach(cpu -> cores.set(coreOfCpu.computeIfAbsent(cpu, ResourceProbe::firstSibling)));
+        cpus.stream().forEach(cpu -> cores.set(coreOfCpu.computeIfAbsent(cpu, CpuList::coreOf)));
         return cores;
-    }
-
-    private static int firstSibling(int cpu) {
-        BitSet siblings =
-                CpuList.parse(Proc.text("/sys/devices/system/cpu/cpu" + cpu + "/topology/thread_siblings_list")
-                        .orElse(""));
-        return siblings.isEmpty() ? cpu : siblings.nextSetBit(0);
     }
 
     private static String field(String status, String label) {

@@ -2,10 +2,7 @@ package dev.floe.probes.settings;
 
 import dev.floe.engine.variable.Names;
 import dev.floe.probes.library.OwnCatalog;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
+import dev.floe.probes.os.OwnFiles;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -14,7 +11,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -40,7 +36,7 @@ final class KnownNames {
         if (product == Product.FLOE) {
             OwnCatalog.registry().variables().forEach(variable -> names.add(variable.name()));
         } else {
-            resource(product.name().toLowerCase(Locale.ROOT) + ".names")
+            OwnFiles.resource(KnownNames.class, product.name().toLowerCase(Locale.ROOT) + ".names")
                     .lines()
                     .filter(line -> !line.startsWith("#"))
                     .forEach(this::readLine);
@@ -50,14 +46,6 @@ final class KnownNames {
 
     static KnownNames of(Product product) {
         return LOADED.computeIfAbsent(product, KnownNames::new);
-    }
-
-    private static String resource(String name) {
-        try (InputStream in = Objects.requireNonNull(KnownNames.class.getResourceAsStream(name), name)) {
-            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     private void readLine(String line) {

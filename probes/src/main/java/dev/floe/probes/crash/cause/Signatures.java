@@ -1,17 +1,14 @@
 package dev.floe.probes.crash.cause;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
+import dev.floe.probes.os.OwnFiles;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The messages that Floe knows. */
@@ -29,15 +26,10 @@ public final class Signatures {
     }
 
     private static List<Signature> load() {
-        Deque<String> lines = new ArrayDeque<>();
-        try (InputStream in = Objects.requireNonNull(Signatures.class.getResourceAsStream("signatures.txt"))) {
-            new String(in.readAllBytes(), StandardCharsets.UTF_8)
-                    .lines()
-                    .filter(line -> !line.isBlank() && !line.startsWith("#"))
-                    .forEach(lines::add);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        Deque<String> lines = OwnFiles.resource(Signatures.class, "signatures.txt")
+                .lines()
+                .filter(line -> !line.isBlank() && !line.startsWith("#"))
+                .collect(Collectors.toCollection(ArrayDeque::new));
         List<Signature> signatures = new ArrayList<>();
         Cause cause = null;
         while (!lines.isEmpty()) {
