@@ -16,7 +16,6 @@ import dev.floe.probes.diagnosis.DiagnosisReport;
 import dev.floe.probes.diagnosis.Verdict;
 import dev.floe.probes.model.JobState;
 import dev.floe.probes.model.Phase;
-import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.process.WorkersAsRanks;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -119,7 +118,7 @@ final class ThreadSupervisor {
             JobState job = read();
             if (earlier != null) {
                 Diagnosis diagnosis = Diagnosis.of(earlier, job);
-                if (diagnosis.verdict() == Verdict.HEALTHY || progress(earlier) != progress(job))
+                if (diagnosis.verdict() == Verdict.HEALTHY || earlier.progress() != job.progress())
                     patience = Deadline.after(hangTimeout);
                 if (diagnosis.hasDeadlock()) failHung("the ranks are deadlocked", diagnosis);
                 else if (patience.hasPassed())
@@ -129,10 +128,6 @@ final class ThreadSupervisor {
             }
             earlier = job;
         }
-    }
-
-    private static long progress(JobState job) {
-        return job.processes().stream().mapToLong(ProcessState::progress).sum();
     }
 
     private JobState read() {

@@ -81,7 +81,7 @@ public record FindingsJson(
         }
         Outcome outcome = findings.outcome();
         return new FindingsJson(
-                outcome.failed() ? outcome.cause().key() : null,
+                outcome.failed() ? outcome.cause().label() : null,
                 outcome.likely(),
                 outcome.summary(),
                 outcome.evidence(),

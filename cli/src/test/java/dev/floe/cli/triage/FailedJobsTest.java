@@ -67,7 +67,7 @@ class FailedJobsTest {
             for (Mess mess : messes) {
                 Triage triage = new Triage(new Binaries(null, null, List.of()));
                 triage.read("job.log", new ByteArrayInputStream(mess.apply(log).getBytes(StandardCharsets.UTF_8)));
-                String cause = triage.findings(false).outcome().cause().key();
+                String cause = triage.findings(false).outcome().cause().label();
                 if (!file.getParent().endsWith(cause)) wrong.add("\n" + mess + " " + file.getFileName() + ": " + cause);
             }
         }

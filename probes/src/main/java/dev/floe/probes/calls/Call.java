@@ -149,6 +149,21 @@ public final class Call {
         return handles.type(word(parameter));
     }
 
+    /** The buffer, count and datatype that it sends, or its only ones. */
+    Buffer.Block data() {
+        return new Buffer.Block(word(Parameter.DATA), count(Parameter.COUNT), type(Parameter.TYPE));
+    }
+
+    /** Those that it receives into, if it has both. */
+    Buffer.Block into() {
+        return new Buffer.Block(word(Parameter.INTO), count(Parameter.ROOM), type(Parameter.INTO_TYPE));
+    }
+
+    /** The handles in its one request, or in its array of them. */
+    public long[] requestHandles() {
+        return values(site.has(Parameter.REQUESTS) ? Parameter.REQUESTS : Parameter.REQUEST);
+    }
+
     /** What an argument points at; empty if that was not logged. */
     public long[] values(Parameter parameter) {
         return site.has(parameter) ? list(site.indexOf(parameter)) : NOTHING;

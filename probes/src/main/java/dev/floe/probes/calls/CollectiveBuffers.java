@@ -79,19 +79,13 @@ final class CollectiveBuffers {
     private Buffer sent(int peers) {
         if (call.site().has(Parameter.COUNTS))
             return listed(Parameter.DATA, Parameter.COUNTS, Parameter.FROM, Parameter.TYPE, Parameter.TYPES);
-        return inRow(
-                new Block(call.word(Parameter.DATA), call.count(Parameter.COUNT), call.type(Parameter.TYPE)),
-                peers,
-                ListName.TARGETS);
+        return inRow(call.data(), peers, ListName.TARGETS);
     }
 
     private Buffer received(int peers) {
         if (call.site().has(Parameter.ROOMS))
             return listed(Parameter.INTO, Parameter.ROOMS, Parameter.PLACES, Parameter.INTO_TYPE, Parameter.INTO_TYPES);
-        return inRow(
-                new Block(call.word(Parameter.INTO), call.count(Parameter.ROOM), call.type(Parameter.INTO_TYPE)),
-                peers,
-                ListName.SOURCES);
+        return inRow(call.into(), peers, ListName.SOURCES);
     }
 
     /** The block of a neighbor that is MPI_PROC_NULL is not touched. A gather sends one block to all. */

@@ -8,7 +8,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.IntConsumer;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
@@ -97,8 +96,7 @@ public final class Matching {
     }
 
     private static boolean mayShareChannel(Operation one, Operation other) {
-        return Objects.requireNonNull(one.group()).context()
-                        == Objects.requireNonNull(other.group()).context()
+        return one.knownGroup().context() == other.knownGroup().context()
                 && mayBeSame(senderOf(one), senderOf(other))
                 && mayBeSame(one.tag, other.tag);
     }
@@ -183,7 +181,7 @@ public final class Matching {
                         .filter(send -> send.partner == null && receive.accepts(send))
                         .toList();
                 if (choices.isEmpty()) continue;
-                Communicator group = Objects.requireNonNull(receive.group());
+                Communicator group = receive.knownGroup();
                 // While a receive is pending, any message that it accepts may be the one.
                 isClear &= !receive.isOvertaken
                         && (!receive.mayBeComplete

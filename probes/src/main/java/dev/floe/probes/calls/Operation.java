@@ -1,5 +1,6 @@
 package dev.floe.probes.calls;
 
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A send, a receive, a probe, or one rank's part in a collective. Ranks are those of {@code MPI_COMM_WORLD}. */
@@ -117,6 +118,11 @@ public final class Operation {
 
     public @Nullable Communicator group() {
         return definition.group();
+    }
+
+    /** For an operation that has reached the matching, which takes none without a group. */
+    public Communicator knownGroup() {
+        return Objects.requireNonNull(group());
     }
 
     /** The destination, the source or the root. For a wildcard it is whose message it will take, or else {@link #ANY}. */

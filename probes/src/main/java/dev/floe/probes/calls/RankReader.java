@@ -1,6 +1,5 @@
 package dev.floe.probes.calls;
 
-import dev.floe.probes.calls.Buffer.Block;
 import dev.floe.probes.calls.CallLogFormat.Outcome;
 import dev.floe.probes.calls.CallLogFormat.Trait;
 import dev.floe.probes.calls.CallSite.Role;
@@ -126,14 +125,14 @@ public final class RankReader {
         handles.start(call);
         switch (site.role()) {
             case START -> startPersistent(call);
-            case COMPLETE -> requests.noteGiven(call, givenHandles(call));
+            case COMPLETE -> requests.noteGiven(call);
             case CANCEL -> {
-                requests.noteGiven(call, givenHandles(call));
+                requests.noteGiven(call);
                 call.given.forEach(requests::cancel);
             }
             case FREE_REQUEST -> {
-                requests.noteGiven(call, givenHandles(call));
-                for (long handle : givenHandles(call)) requests.free(call, handle);
+                requests.noteGiven(call);
+                for (long handle : call.requestHandles()) requests.free(call, handle);
             }
             case FINALIZE -> finalize = call;
             default -> {
@@ -148,10 +147,6 @@ public final class RankReader {
         }
         open.add(call);
         return call;
-    }
-
-    private static long[] givenHandles(Call call) {
-        return call.values(call.site().has(Parameter.REQUESTS) ? Parameter.REQUESTS : Parameter.REQUEST);
     }
 
     /** Calls that two threads are in at once may reach the library in either order. */
@@ -170,7 +165,7 @@ public final class RankReader {
     private void startPersistent(Call call) {
         call.started = new ArrayList<>();
         call.given = new ArrayList<>();
-        for (long handle : givenHandles(call)) {
+        for (long handle : call.requestHandles()) {
             Request request = requests.find(handle);
             if (request == null) continue;
             if (!request.operations.isEmpty() || request.pattern.isEmpty()) {
@@ -197,16 +192,12 @@ public final class RankReader {
         };
     }
 
-    private static Buffer data(Call call) {
-        return Buffer.of(new Block(call.word(Parameter.DATA), call.count(Parameter.COUNT), call.type(Parameter.TYPE)));
-    }
-
     private static Operation send(Call call) {
         Operation send = new Operation(Kind.SEND, call);
         send.tag = send.postedTag = Math.max(0, call.integer(Parameter.TAG));
         if (call.group != null && call.integer(Parameter.TAG) >= 0)
             send.peer = send.postedPeer = call.group.peer(call.integer(Parameter.PEER));
-        send.sent = data(call);
+        send.sent = Buffer.of(call.data());
         send.isInPlace = call.site().role() == Role.EXCHANGE && !call.site().has(Parameter.INTO);
         return send;
     }
@@ -219,16 +210,14 @@ public final class RankReader {
             boolean anySource = call.integer(source) == handles.integer("MPI_ANY_SOURCE");
             receive.peer = receive.postedPeer = anySource ? Operation.ANY : call.group.peer(call.integer(source));
         }
-        if (call.site().has(Parameter.INTO))
-            receive.received = Buffer.of(
-                    new Block(call.word(Parameter.INTO), call.count(Parameter.ROOM), call.type(Parameter.INTO_TYPE)));
-        else if (kind == Kind.RECEIVE) receive.received = data(call);
+        if (call.site().has(Parameter.INTO)) receive.received = Buffer.of(call.into());
+        else if (kind == Kind.RECEIVE) receive.received = Buffer.of(call.data());
         return receive;
     }
 
     private Operation receiveClaimed(Call call) {
         Operation receive = new Operation(Kind.RECEIVE, call);
-        receive.received = data(call);
+        receive.received = Buffer.of(call.data());
         long[] message = call.values(Parameter.FOUND);
         Operation claim = message.length == 0 ? null : claims.remove(message[0]);
         if (claim != null) {

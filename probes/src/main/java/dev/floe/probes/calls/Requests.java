@@ -56,7 +56,8 @@ final class Requests {
         return newest.isDistinct() || (slot.requests.size() == 1 && slot.unconfirmed.isEmpty()) ? newest : null;
     }
 
-    void noteGiven(Call call, long[] given) {
+    void noteGiven(Call call) {
+        long[] given = call.requestHandles();
         call.given = new ArrayList<>(given.length);
         call.knowsAllGiven = given.length > 0;
         for (long handle : given) {

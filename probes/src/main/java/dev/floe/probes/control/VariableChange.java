@@ -1,7 +1,6 @@
 package dev.floe.probes.control;
 
-import com.fasterxml.jackson.annotation.JsonValue;
-import dev.floe.engine.schema.ChoiceColumn;
+import dev.floe.probes.os.Labelled;
 
 /**
  * What one process did when it was asked to set a variable. The names are the keys of {@code floe set --json}.
@@ -13,16 +12,11 @@ import dev.floe.engine.schema.ChoiceColumn;
 public record VariableChange(
         int rank, long pid, Outcome outcome, String name, String previous, String value, String error) {
     /** How the request ended. */
-    public enum Outcome {
+    public enum Outcome implements Labelled {
         SET,
         /** The name is unknown, the value is bad or the variable is read-only. */
         REFUSED,
         /** The process is stopped, dead or silent. */
-        UNREACHABLE;
-
-        @JsonValue
-        String label() {
-            return ChoiceColumn.label(this);
-        }
+        UNREACHABLE
     }
 }

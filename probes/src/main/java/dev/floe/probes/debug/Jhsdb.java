@@ -25,8 +25,7 @@ final class Jhsdb {
         if (!Files.isExecutable(program)) {
             throw new FloeException("it cannot answer, and its Java installation has no jhsdb to read it with");
         }
-        List<String> answer =
-                new Program(program).run(List.of("jstack", "--pid", Long.toString(process.pid())), List.of());
+        List<String> answer = new Program(program).run("jstack", "--pid", Long.toString(process.pid()));
         List<ThreadStack> threads = new ArrayList<>();
         for (String line : answer) {
             Matcher thread = THREAD.matcher(line);

@@ -45,7 +45,7 @@ final class NativeStacks {
             }
         }
         if (process.isUnwatched()) {
-            RowImage row = reading.image().process().with(ProcessSchema.LOCATION, location);
+            RowImage row = process.row().with(ProcessSchema.LOCATION, location);
             reading = reading.withTable(WaitSchema.TABLE, calls).withTable(ProcessSchema.TABLE, List.of(row));
         }
         stacks.addAll(0, atFault);

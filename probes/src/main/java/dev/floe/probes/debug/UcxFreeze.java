@@ -18,8 +18,8 @@ public final class UcxFreeze {
         // UCX parks the other threads with this signal.
         if (status.state() != 'S' || !status.catches(SIGUSR1)) return false;
         if (!Proc.text(Proc.of(pid, "wchan")).orElse("").contains("pause")) return false;
-        // A program may pause of its own accord, so the caller decides. The line ends with the stack pointer and the
-        // pc.
+        // A program may pause of its own accord, so the caller decides.
+        // The line ends with the stack pointer and the pc.
         List<String> call =
                 List.of(Proc.text(Proc.of(pid, "syscall")).orElse("").split(" ", -1));
         try (ProcessMemory memory = new ProcessMemory(pid)) {

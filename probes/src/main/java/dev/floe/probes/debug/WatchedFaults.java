@@ -87,7 +87,6 @@ public final class WatchedFaults {
                         || !Proc.field(Proc.of(process.pid(), "status"), "TracerPid")
                                 .orElse("0")
                                 .equals("0"));
-        return new ProcessState(process.reading()
-                .withTable(FaultSchema.TABLE, List.of(row.with(FaultSchema.ATTENDED, attended ? 1 : 0))));
+        return process.withTable(FaultSchema.TABLE, List.of(row.with(FaultSchema.ATTENDED, attended ? 1 : 0)));
     }
 }

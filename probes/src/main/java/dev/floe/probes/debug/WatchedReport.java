@@ -57,7 +57,7 @@ final class WatchedReport {
         String cause = cause(call.map(name -> " in " + name).orElse(""));
         OptionalInt users = NativeThread.usersFrameAtFault(frames);
 
-        Report report = new Report(process.reading().image().process(), thread, cause);
+        Report report = new Report(process.row(), thread, cause);
         report.section("Call:", active.map(this::explain).orElse(List.of()));
         if (users.isPresent()) NativeReport.addSource(report, List.of(frames.get(users.getAsInt())));
         report.stack("Stack:", frames.stream().map(NativeFrame::describe).toList())

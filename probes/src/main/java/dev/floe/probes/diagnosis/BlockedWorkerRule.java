@@ -1,5 +1,6 @@
 package dev.floe.probes.diagnosis;
 
+import dev.floe.engine.schema.WorkerSchema.UserCode;
 import dev.floe.engine.text.Text;
 import dev.floe.probes.debug.ThreadStack;
 import dev.floe.probes.model.Phase;
@@ -73,13 +74,9 @@ final class BlockedWorkerRule implements Rule {
     /** Gives {@code has stood still for 11 s, and is in the handler of active message 3 from endpoint 1}. */
     static String describe(ProcessState process, WorkerState worker) {
         WorkerState.Hooks hooks = worker.hooks().orElseThrow();
-        String code = switch (hooks.running()) {
-            case HANDLER ->
-                "the handler of active message " + hooks.handlerId() + " from "
-                        + Phrases.endpoint(process, worker.id(), hooks.handlerPeer());
-            case LISTENER -> "a listener's handler";
-            case CALLBACK, NONE -> "a request's callback";
-        };
+        String code = hooks.describeRunning();
+        if (hooks.running() == UserCode.HANDLER)
+            code += " from " + Phrases.endpoint(process, worker.id(), hooks.handlerPeer());
         return "has stood still for " + Text.millis(process.age(worker.drivenAt())) + ", and is in " + code;
     }
 

@@ -14,8 +14,7 @@ final class CacheRule implements Rule {
         List<Integer> ranks = new ArrayList<>();
         List<String> evidence = new ArrayList<>();
         for (RankView view : graph.ranks()) {
-            List<CacheState> before = graph.earlier()
-                    .flatMap(earlier -> earlier.rank(view.rank()))
+            List<CacheState> before = graph.earlier(view.rank())
                     .map(old -> old.process().caches())
                     .orElse(List.of());
             for (CacheState cache : view.process().caches()) {

@@ -81,8 +81,7 @@ final class FrameEvidence implements Evidence {
         if (!possibly) return stalls.size() == 1 && !view.threadSafe() && !mayBeWoken(view) ? stalls : List.of();
         if (view.polls().isEmpty()) return stalls;
         // A rank may keep a receive posted while it works, so only one that has fallen silent counts.
-        boolean silent = graph.earlier()
-                .flatMap(earlier -> earlier.rank(view.rank()))
+        boolean silent = graph.earlier(view.rank())
                 .filter(before -> before.frames() == view.frames())
                 .isPresent();
         return silent ? view.polls() : List.of();
@@ -98,11 +97,10 @@ final class FrameEvidence implements Evidence {
     @Override
     public List<Need> needs(RankView view, Stall stall) {
         if (factsOf(view).mayReactNow) return List.of();
-        boolean unchanged = graph.earlier()
-                .map(earlier -> earlier.rank(view.rank())
+        boolean unchanged = graph.earlier().isEmpty()
+                || graph.earlier(view.rank())
                         .filter(before -> isUnchanged(before, view, stall))
-                        .isPresent())
-                .orElse(true);
+                        .isPresent();
         if (!unchanged || !isAtRest(view, stall)) return List.of();
         BitSet releasers = withoutEnded(releasers(view, stall), stall);
         stall.peer().ifPresent(releasers::set);
@@ -113,7 +111,7 @@ final class FrameEvidence implements Evidence {
 
     private RankFacts factsOf(RankView view) {
         return facts.computeIfAbsent(view.rank(), rank -> {
-            Optional<RankView> before = graph.earlier().flatMap(earlier -> earlier.rank(rank));
+            Optional<RankView> before = graph.earlier(rank);
             boolean reacts = view.reacts();
             boolean hasMoved = reacts
                     && before.filter(old ->
@@ -167,7 +165,7 @@ final class FrameEvidence implements Evidence {
         if (sender.isEmpty() || receiver.isEmpty() || graph.hasClosed(to)) return true;
         // The last messages of a rank that has closed are on their way until the receiver has seen its end.
         EndpointState way = receiver.get().endpoints().get(from);
-        if (graph.hasClosed(from) && way != null && !way.state().equals("open")) return true;
+        if (graph.hasClosed(from) && way != null && !way.isOpen()) return true;
         return sender.get().countsFrames()
                 && receiver.get().countsFrames()
                 && sender.get().framesSentTo(to) == receiver.get().framesReceivedFrom(from);
@@ -214,7 +212,7 @@ final class FrameEvidence implements Evidence {
         Map<Integer, EndpointState> endpoints =
                 graph.rank(stall.rank()).orElseThrow().endpoints();
         endpoints.forEach((peer, endpoint) -> {
-            if (peer >= 0 && graph.rank(peer).isEmpty() && !endpoint.state().equals("open")) releasers.clear(peer);
+            if (peer >= 0 && graph.rank(peer).isEmpty() && !endpoint.isOpen()) releasers.clear(peer);
         });
         // Had it ever connected, a waiter on the same host would have found that by now.
         graph.endedAt().forEach((peer, at) -> {

@@ -33,17 +33,13 @@ public final class HangDetector {
         if (earlier == null) return Optional.empty();
         Diagnosis diagnosis = Diagnosis.of(earlier, job);
         boolean held = job.isNative() ? isNativeJobHeldUp(earlier, diagnosis) : isHeldUp(earlier) && isHeldUp(job);
-        boolean still = held && progress(earlier) == progress(job);
+        boolean still = held && earlier.progress() == job.progress();
         stillMillis = still ? stillMillis + elapsedMillis : 0;
         deadlockedMillis = diagnosis.hasDeadlock() ? deadlockedMillis + elapsedMillis : 0;
         boolean hung = (still || diagnosis.hasDeadlock()) && Math.max(stillMillis, deadlockedMillis) >= limitMillis;
         if (!hung || (stillMillis - limitMillis < MILLIS_TO_CONFIRM && diagnosis.isUnconfirmed()))
             return Optional.empty();
         return Optional.of(diagnosis);
-    }
-
-    private static long progress(JobState job) {
-        return job.processes().stream().mapToLong(ProcessState::progress).sum();
     }
 
     private static boolean isNativeJobHeldUp(JobState earlier, Diagnosis diagnosis) {

@@ -113,11 +113,10 @@ final class MessageEvidence implements Evidence {
     }
 
     private boolean wasThereBefore(RankView view, Wait wait) {
-        return graph.earlier()
-                .map(earlier -> earlier.rank(view.rank()).stream()
-                        .flatMap(before -> before.calls().stream())
-                        .anyMatch(old -> old.id() == wait.id() && old.mode() == wait.mode()))
-                .orElse(true);
+        if (graph.earlier().isEmpty()) return true;
+        return graph.earlier(view.rank()).stream()
+                .flatMap(before -> before.calls().stream())
+                .anyMatch(old -> old.id() == wait.id() && old.mode() == wait.mode());
     }
 
     private void add(RankView view, QueueEntry entry, boolean polled, Demands demands) {

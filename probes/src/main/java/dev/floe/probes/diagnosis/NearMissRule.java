@@ -45,7 +45,7 @@ final class NearMissRule implements Rule {
     private static List<QueueEntry> receives(RankView view) {
         return view.queue().stream()
                 .filter(entry ->
-                        entry.isPosted() && isUsers(entry) && entry.step().equals("unmatched"))
+                        entry.isPosted() && isUsers(entry) && entry.step().equals(QueueEntry.UNMATCHED))
                 .filter(entry -> view.stalls().isEmpty() ? isOld(view, entry) : mayAwait(view, entry))
                 .limit(MAX_POLLED)
                 .toList();

@@ -101,7 +101,7 @@ final class PhaseRule implements Rule {
 
     // UCX has no way to end a freeze of its own.
     private static boolean hasMonitorsFault(ProcessState process) {
-        return process.reading().image().process().number(ProcessSchema.FROZEN) != 0;
+        return process.row().number(ProcessSchema.FROZEN) != 0;
     }
 
     private static String advice(ProcessState first) {

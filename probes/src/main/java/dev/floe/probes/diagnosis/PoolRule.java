@@ -15,10 +15,8 @@ final class PoolRule implements Rule {
         Set<String> names = new TreeSet<>();
         List<String> evidence = new ArrayList<>();
         for (RankView view : graph.ranks()) {
-            List<PoolState> before = graph.earlier()
-                    .flatMap(earlier -> earlier.rank(view.rank()))
-                    .map(old -> old.process().pools())
-                    .orElse(List.of());
+            List<PoolState> before =
+                    graph.earlier(view.rank()).map(old -> old.process().pools()).orElse(List.of());
             for (PoolState pool : view.process().pools()) {
                 boolean stillRefusing =
                         before.stream().anyMatch(old -> isSame(old, pool) && old.exhausted() < pool.exhausted());

@@ -41,8 +41,8 @@ record RankView(
         List<QueueEntry> queue =
                 process.queues().stream().filter(entry -> entry.worker() == id).toList();
         List<Stall> stalls = Stall.allOf(process);
-        // A loop of waits with a time limit is a way to poll. A wait for any of some requests does not say which they
-        // are.
+        // A loop of waits with a time limit is a way to poll.
+        // A wait for any of some requests does not say which they are.
         boolean mayPoll = stalls.stream().allMatch(stall -> stall.waiting().timed() || stall.isForAny())
                 && worker.isPresent()
                 && process.phase() == Phase.RUNNING;

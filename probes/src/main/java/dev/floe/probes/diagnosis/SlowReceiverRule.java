@@ -35,7 +35,7 @@ final class SlowReceiverRule implements Rule {
     // A receiver that is slow but moving leaves no old row, only a count that grows between two readings.
     private static Map<Integer, String> heldSends(WaitGraph graph, RankView sender) {
         Map<Integer, String> held = new HashMap<>();
-        Optional<RankView> before = graph.earlier().flatMap(earlier -> earlier.rank(sender.rank()));
+        Optional<RankView> before = graph.earlier(sender.rank());
         sender.endpoints().forEach((peer, endpoint) -> {
             long earlier = before.map(view -> view.endpoints().get(peer))
                     .map(EndpointState::heldBack)

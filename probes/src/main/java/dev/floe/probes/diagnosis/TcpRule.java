@@ -7,11 +7,11 @@ import dev.floe.probes.model.JobState;
 import dev.floe.probes.model.LibraryState;
 import dev.floe.probes.model.PathState;
 import dev.floe.probes.model.ProcessState;
-import java.util.LinkedHashMap;
+import dev.floe.probes.os.Grouping;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Watched ranks that use TCP where there is something faster. It needs no path's list of peers, which is long. */
 public final class TcpRule implements Rule {
@@ -25,16 +25,13 @@ public final class TcpRule implements Rule {
         ProcessState first = job.processes().getFirst();
         boolean oneHost =
                 job.processes().size() == job.size() && job.processes().stream().allMatch(first::sharesHostWith);
-        Map<String, List<Integer>> ranksByCause = job.processes().parallelStream()
+        Stream<Map.Entry<String, Integer>> causes = job.processes().parallelStream()
                 .flatMap(process -> process
                         .libraries()
                         .flatMap(library -> cause(job, process, library, oneHost))
                         .map(cause -> Map.entry(cause, process.rank()))
-                        .stream())
-                .collect(Collectors.groupingBy(
-                        Map.Entry::getKey,
-                        LinkedHashMap::new,
-                        Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
+                        .stream());
+        Map<String, List<Integer>> ranksByCause = Grouping.by(causes, Map.Entry::getKey, Map.Entry::getValue);
         if (ranksByCause.isEmpty()) return Optional.empty();
         List<Integer> ranks =
                 ranksByCause.values().stream().flatMap(List::stream).toList();

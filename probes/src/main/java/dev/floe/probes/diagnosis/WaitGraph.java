@@ -98,6 +98,11 @@ final class WaitGraph {
         return Optional.ofNullable(earlier);
     }
 
+    /** A rank in that reading. */
+    Optional<RankView> earlier(int rank) {
+        return earlier == null ? Optional.empty() : earlier.rank(rank);
+    }
+
     Collection<RankView> ranks() {
         return ranks.values();
     }

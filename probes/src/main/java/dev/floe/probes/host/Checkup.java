@@ -1,6 +1,6 @@
 package dev.floe.probes.host;
 
-import java.util.Locale;
+import dev.floe.probes.os.Labelled;
 
 /**
  * The outcome of trying one thing.
@@ -9,18 +9,14 @@ import java.util.Locale;
  */
 public record Checkup(String name, Status status, String finding, String cure) {
     /** How much it matters. */
-    public enum Status {
+    public enum Status implements Labelled {
         OK,
         /** Something optional is missing. */
         NOTE,
         /** Jobs run, but slower, or are harder to debug. */
         WARNING,
         /** Jobs will fail. */
-        PROBLEM;
-
-        public String label() {
-            return name().toLowerCase(Locale.ROOT);
-        }
+        PROBLEM
     }
 
     static Checkup ok(String name, String finding) {

@@ -101,10 +101,8 @@ final class DebuggingCheckups {
                     "not on the PATH, so 'floe attach' and 'floe stacks' show no native frames",
                     "Install gdb: apt install gdb, or dnf install gdb.");
         }
-        List<String> lines = gdb.get()
-                .run(
-                        List.of("-nx", "-batch", "-readnever", "-p", Long.toString(sibling), "-ex", "backtrace 1"),
-                        List.of());
+        List<String> lines =
+                gdb.get().run("-nx", "-batch", "-readnever", "-p", Long.toString(sibling), "-ex", "backtrace 1");
         if (lines.stream().anyMatch(line -> line.startsWith("#0"))) {
             return Checkup.ok("gdb", gdb.get().path() + " attached to a process and read its stack");
         }

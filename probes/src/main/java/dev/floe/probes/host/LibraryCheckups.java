@@ -83,7 +83,7 @@ final class LibraryCheckups {
     private Checkup launcher(String name, Program program) {
         String said;
         try {
-            said = String.join("\n", program.run(List.of("--version"), List.of()));
+            said = String.join("\n", program.run("--version"));
         } catch (IOException e) {
             return Checkup.problem(
                     name,

@@ -44,7 +44,7 @@ public final class BuildFacts {
         }
         List<String> lines;
         try {
-            lines = new Program(tool).run(List.of(arguments), List.of());
+            lines = new Program(tool).run(arguments);
         } catch (IOException e) {
             throw new FloeException("cannot run " + tool + ": " + e.getMessage(), e);
         }

@@ -1,9 +1,8 @@
 package dev.floe.probes.library;
 
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import dev.floe.probes.os.Grouping;
 import java.util.List;
-import java.util.Map;
+import java.util.stream.Stream;
 
 /** Parses Open MPI's parsable listing, in which each line is {@code mca:FRAMEWORK:COMPONENT:param:NAME:FIELD:VALUE}. */
 public final class McaListing {
@@ -15,13 +14,12 @@ public final class McaListing {
 
     /** A variable's scope is {@link #WRITABLE} or {@code read-only}, and its source is empty if the lines give none. */
     public static List<Parameter> parse(List<String> lines) {
-        Map<String, List<List<String>>> byName = new LinkedHashMap<>();
-        for (String line : lines) {
-            List<String> parts = List.of(line.split(":", PARTS));
-            if (parts.size() == PARTS && parts.getFirst().equals("mca"))
-                byName.computeIfAbsent(parts.get(4), _ -> new ArrayList<>()).add(parts);
-        }
-        return byName.values().stream().map(McaListing::variable).toList();
+        Stream<List<String>> fields = lines.stream()
+                .map(line -> List.of(line.split(":", PARTS)))
+                .filter(parts -> parts.size() == PARTS && parts.getFirst().equals("mca"));
+        return Grouping.by(fields, parts -> parts.get(4)).values().stream()
+                .map(McaListing::variable)
+                .toList();
     }
 
     private static Parameter variable(List<List<String>> lines) {

@@ -2,6 +2,7 @@ package dev.floe.probes.model;
 
 import dev.floe.engine.schema.ProcessSchema;
 import dev.floe.engine.text.Text;
+import dev.floe.probes.os.Grouping;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -54,11 +55,8 @@ public record Capture(List<Reading> readings, List<Gap> gaps) {
 
     /** The jobs by name, the oldest run of each first. */
     public List<JobState> jobs() {
-        Map<String, List<ProcessState>> byId = new LinkedHashMap<>();
-        for (Reading reading : readings) {
-            ProcessState process = new ProcessState(reading);
-            byId.computeIfAbsent(process.jobId(), _ -> new ArrayList<>()).add(process);
-        }
+        Map<String, List<ProcessState>> byId =
+                Grouping.by(readings.stream().map(ProcessState::new), ProcessState::jobId);
         List<JobState> jobs = new ArrayList<>();
         for (List<ProcessState> processes : byId.values()) {
             ProcessState first = processes.getFirst();

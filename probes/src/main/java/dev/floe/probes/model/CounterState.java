@@ -3,7 +3,6 @@ package dev.floe.probes.model;
 import dev.floe.engine.schema.CounterSchema;
 import dev.floe.engine.schema.SiteSchema;
 import dev.floe.engine.state.RowImage;
-import dev.floe.engine.state.StateImage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,11 +17,10 @@ public record CounterState(String name, long value, String help) {
 
     /** A process's own counters, and for a watched one its calls and its time in MPI. */
     static List<CounterState> allOf(ProcessState process) {
-        StateImage image = process.reading().image();
         List<CounterState> counters = new ArrayList<>();
-        image.table(CounterSchema.TABLE).rows().forEach(row -> counters.add(of(row)));
+        process.rows(CounterSchema.TABLE).forEach(row -> counters.add(of(row)));
         Map<String, Long> calls = new TreeMap<>();
-        for (RowImage site : image.table(SiteSchema.TABLE).rows())
+        for (RowImage site : process.rows(SiteSchema.TABLE))
             calls.merge(site.text(SiteSchema.CALL), site.number(SiteSchema.CALLS), Long::sum);
         calls.forEach((call, count) -> counters.add(new CounterState(call, count, "Calls.")));
         process.timeInMpi()

@@ -83,7 +83,8 @@ public record Doing(Kind kind, String text, long millis, boolean longer) {
         long away = Long.MAX_VALUE;
         for (WorkerState worker : workers) {
             long still = process.age(worker.drivenAt());
-            if (still >= AWAY_MILLIS && worker.runsUserCode()) return new Doing(Kind.AWAY, "in " + code(worker), still);
+            if (still >= AWAY_MILLIS && worker.runsUserCode())
+                return new Doing(Kind.AWAY, "in " + worker.hooks().orElseThrow().describeRunning(), still);
             if (worker.drivenAt() > 0) away = Math.min(away, still);
         }
         if (away == Long.MAX_VALUE) return other("outside Floe");
@@ -96,15 +97,6 @@ public record Doing(Kind kind, String text, long millis, boolean longer) {
         if (moved) return active("exchanging messages");
         if (selfDriven) return active(load >= 0 ? work(load) : "not in a wait");
         return active(elapsedMillis > 0 ? "polling, with no messages" : "communicating");
-    }
-
-    private static String code(WorkerState worker) {
-        WorkerState.Hooks hooks = worker.hooks().orElseThrow();
-        return switch (hooks.running()) {
-            case HANDLER -> "the handler of active message " + hooks.handlerId();
-            case LISTENER -> "a listener's handler";
-            case CALLBACK, NONE -> "a request's callback";
-        };
     }
 
     private static String work(double load) {

@@ -4,6 +4,7 @@ import dev.floe.engine.schema.GroupSchema;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.StateImage;
 import dev.floe.engine.text.Text;
+import dev.floe.probes.os.Ranges;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -13,7 +14,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongPredicate;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +44,7 @@ public record GroupState(
         boolean freed,
         Site origin) {
     private static final int MAX_MEMBERS_LENGTH = 40;
-    private static final Pattern RANGE = Pattern.compile("(\\d{1,6})(?:-(\\d{1,6}))?");
+    private static final Pattern WHOLE_LIST = Pattern.compile(Ranges.ITEM + "(?:," + Ranges.ITEM + ")*+");
 
     /** The monitor lists collectives apart from their groups. */
     static List<GroupState> allOf(
@@ -101,15 +101,8 @@ public record GroupState(
 
     /** The members' job ranks, unless their list was too long for its column. */
     public Optional<BitSet> jobRanks() {
-        BitSet ranks = new BitSet();
-        for (String range : members.split(",", -1)) {
-            Matcher bounds = RANGE.matcher(range);
-            if (!bounds.matches()) return Optional.empty();
-            int first = Integer.parseInt(bounds.group(1));
-            ranks.set(
-                    first, 1 + (bounds.group(2) == null ? first : Math.max(first, Integer.parseInt(bounds.group(2)))));
-        }
-        return Optional.of(ranks);
+        boolean isWhole = WHOLE_LIST.matcher(members).matches();
+        return isWhole ? Optional.of(Ranges.parse(members, ProcessState.MAX_SIZE)) : Optional.empty();
     }
 
     public CollectiveCall call() {

@@ -2,10 +2,7 @@ package dev.floe.probes.model;
 
 import dev.floe.engine.schema.EndpointSchema;
 import dev.floe.engine.state.RowImage;
-import dev.floe.engine.state.TableImage;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 
 /** A rank chooses a transport when it first sends. Until then only its peer's row says how the peer's frames come. */
@@ -17,15 +14,11 @@ final class InboundTransports {
         if (job.processes().stream().noneMatch(InboundTransports::lacksAny)) return job;
         Map<Integer, Map<Integer, EndpointState>> endpoints = new HashMap<>();
         for (ProcessState process : job.processes()) endpoints.put(process.rank(), process.endpointsByRank());
-        List<ProcessState> processes = job.processes().stream()
-                .map(process -> addTo(process, endpoints))
-                .toList();
-        return new JobState(job.name(), job.id(), job.size(), processes, job.gaps());
+        return job.withEachProcess(process -> addTo(process, endpoints));
     }
 
     private static boolean lacksAny(ProcessState process) {
-        return process.reading().image().table(EndpointSchema.TABLE).rows().stream()
-                .anyMatch(InboundTransports::lacks);
+        return process.rows(EndpointSchema.TABLE).stream().anyMatch(InboundTransports::lacks);
     }
 
     private static boolean lacks(RowImage row) {
@@ -33,19 +26,13 @@ final class InboundTransports {
     }
 
     private static ProcessState addTo(ProcessState process, Map<Integer, Map<Integer, EndpointState>> endpoints) {
-        TableImage table = process.reading().image().table(EndpointSchema.TABLE);
         int worker = process.jobWorkerId();
-        List<RowImage> rows = new ArrayList<>();
-        for (RowImage row : table.rows()) {
+        return process.withEachRow(EndpointSchema.TABLE, row -> {
             EndpointState back = endpoints
                     .getOrDefault(row.integer(EndpointSchema.PEER), Map.of())
                     .get(process.rank());
-            if (back == null || !lacks(row) || row.integer(EndpointSchema.WORKER) != worker) {
-                rows.add(row);
-            } else {
-                rows.add(row.with(EndpointSchema.INBOUND_TRANSPORT, back.transport()));
-            }
-        }
-        return new ProcessState(process.reading().withTable(EndpointSchema.TABLE, rows));
+            if (back == null || !lacks(row) || row.integer(EndpointSchema.WORKER) != worker) return row;
+            return row.with(EndpointSchema.INBOUND_TRANSPORT, back.transport());
+        });
     }
 }

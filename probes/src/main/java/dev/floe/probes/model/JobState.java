@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
@@ -49,8 +50,7 @@ public record JobState(String name, String id, int size, List<ProcessState> proc
     public Map<Integer, Long> endedRanks() {
         Map<Integer, Long> endedAt = new HashMap<>();
         for (ProcessState process : processes) {
-            for (RowImage row :
-                    process.reading().image().table(EndedRankSchema.TABLE).rows()) {
+            for (RowImage row : process.rows(EndedRankSchema.TABLE)) {
                 int rank = row.integer(EndedRankSchema.RANK);
                 if (rank >= 0 && rank < size && rank(rank).isEmpty()) endedAt.put(rank, row.number(EndedRankSchema.AT));
             }
@@ -94,6 +94,15 @@ public record JobState(String name, String id, int size, List<ProcessState> proc
     /** What the ranks that were read have sent and received. */
     public Traffic traffic() {
         return processes.stream().map(ProcessState::traffic).reduce(Traffic.NONE, Traffic::plus);
+    }
+
+    /** A count that grows while its ranks communicate. */
+    public long progress() {
+        return processes.stream().mapToLong(ProcessState::progress).sum();
+    }
+
+    JobState withEachProcess(UnaryOperator<ProcessState> change) {
+        return new JobState(name, id, size, processes.stream().map(change).toList(), gaps);
     }
 
     /** The readings from which this job can be built again. */

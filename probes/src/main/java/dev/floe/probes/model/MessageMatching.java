@@ -45,8 +45,7 @@ final class MessageMatching {
             queue = process.queues().stream()
                     .sorted(Comparator.comparingLong(QueueEntry::id))
                     .toList();
-            for (RowImage row :
-                    process.reading().image().table(EnvelopeSchema.TABLE).rows()) {
+            for (RowImage row : process.rows(EnvelopeSchema.TABLE)) {
                 counts.put(new Bucket(row.integer(EnvelopeSchema.PEER), row.integer(EnvelopeSchema.BUCKET)), row);
             }
             for (QueueEntry entry : queue) {

@@ -5,11 +5,11 @@ import dev.floe.engine.schema.PathSchema;
 import dev.floe.engine.schema.PathSchema.Kind;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.state.StateImage;
+import dev.floe.probes.os.Ranges;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -20,7 +20,6 @@ import java.util.stream.Stream;
  * @param details its row of {@link PathDetailSchema}, which a quick reading leaves empty
  */
 public record PathState(Kind kind, List<Lane> lanes, RowImage details) {
-    private static final Pattern RANGE = Pattern.compile("(\\d{1,6})-(\\d{1,6})");
     private static final Pattern TCP = Pattern.compile("(tcp|sockets|net)(;.*)?");
 
     /**
@@ -104,12 +103,7 @@ public record PathState(Kind kind, List<Lane> lanes, RowImage details) {
     }
 
     public BitSet peers() {
-        BitSet peers = new BitSet();
-        for (Matcher range = RANGE.matcher(details.text(PathDetailSchema.PEERS)); range.find(); ) {
-            int first = Integer.parseInt(range.group(1));
-            peers.set(first, 1 + Math.max(first, Integer.parseInt(range.group(2))));
-        }
-        return peers;
+        return Ranges.parse(details.text(PathDetailSchema.PEERS), ProcessState.MAX_SIZE);
     }
 
     /** Whether it has further peers, whose ranks are not known. */

@@ -4,7 +4,6 @@ import dev.floe.engine.schema.LibrarySchema;
 import dev.floe.engine.schema.PathDetailSchema;
 import dev.floe.engine.state.RowImage;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
@@ -18,8 +17,7 @@ final class PeerAddresses {
         if (job.processes().stream().noneMatch(ProcessState::hasPathDetails)) return job;
         Map<String, String> ranks = new HashMap<>();
         for (ProcessState process : job.processes()) {
-            for (RowImage row :
-                    process.reading().image().table(LibrarySchema.TABLE).rows()) {
+            for (RowImage row : process.rows(LibrarySchema.TABLE)) {
                 // Two ranks may have the same hash, which then names neither.
                 ADDRESS.matcher(row.text(LibrarySchema.ADDRESSES))
                         .results()
@@ -27,22 +25,12 @@ final class PeerAddresses {
                                 address.group(), process.rank() + "-" + process.rank(), (_, _) -> address.group()));
             }
         }
-        List<ProcessState> processes =
-                job.processes().stream().map(process -> named(process, ranks)).toList();
-        return new JobState(job.name(), job.id(), job.size(), processes, job.gaps());
+        return job.withEachProcess(process -> process.withEachRow(PathDetailSchema.TABLE, row -> named(row, ranks)));
     }
 
-    private static List<RowImage> details(ProcessState process) {
-        return process.reading().image().table(PathDetailSchema.TABLE).rows();
-    }
-
-    private static ProcessState named(ProcessState process, Map<String, String> ranks) {
-        List<RowImage> rows = details(process).stream()
-                .map(row -> row.with(
-                        PathDetailSchema.PEERS,
-                        ADDRESS.matcher(row.text(PathDetailSchema.PEERS))
-                                .replaceAll(address -> ranks.getOrDefault(address.group(), address.group()))))
-                .toList();
-        return new ProcessState(process.reading().withTable(PathDetailSchema.TABLE, rows));
+    private static RowImage named(RowImage details, Map<String, String> ranks) {
+        String peers = ADDRESS.matcher(details.text(PathDetailSchema.PEERS))
+                .replaceAll(address -> ranks.getOrDefault(address.group(), address.group()));
+        return details.with(PathDetailSchema.PEERS, peers);
     }
 }

@@ -36,7 +36,7 @@ public record PeerHistory(EndpointState endpoint, Rates rates, Series received, 
         int jobWorker = process.jobWorkerId();
         BiPredicate<Integer, Integer> beyond = (worker, peer) -> worker != jobWorker || peer >= process.size();
         // Most processes have none, and decoding the endpoints of a large job takes long.
-        if (process.reading().image().table(EndpointSchema.TABLE).rows().stream()
+        if (process.rows(EndpointSchema.TABLE).stream()
                 .noneMatch(row -> beyond.test(row.integer(EndpointSchema.WORKER), row.integer(EndpointSchema.PEER))))
             return List.of();
         return process.endpoints().stream()

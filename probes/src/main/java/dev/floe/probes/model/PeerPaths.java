@@ -2,7 +2,6 @@ package dev.floe.probes.model;
 
 import dev.floe.engine.schema.EndpointSchema;
 import dev.floe.engine.schema.LibrarySchema.OwnMemory;
-import dev.floe.engine.state.RowImage;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
@@ -28,17 +27,14 @@ public final class PeerPaths {
     /** The job with the transport of each watched endpoint, if its readings say which peers the paths have. */
     static JobState addTo(JobState job) {
         if (job.processes().stream().noneMatch(ProcessState::hasPathDetails)) return job;
-        List<ProcessState> processes = job.processes().stream()
-                .map(process -> process.hasPathDetails() ? new PeerPaths(job, process).withTransports() : process)
-                .toList();
-        return new JobState(job.name(), job.id(), job.size(), processes, job.gaps());
+        return job.withEachProcess(
+                process -> process.hasPathDetails() ? new PeerPaths(job, process).withTransports() : process);
     }
 
     private ProcessState withTransports() {
-        List<RowImage> rows = process.reading().image().table(EndpointSchema.TABLE).rows().stream()
-                .map(row -> row.with(EndpointSchema.TRANSPORT, transport(row.integer(EndpointSchema.PEER))))
-                .toList();
-        return new ProcessState(process.reading().withTable(EndpointSchema.TABLE, rows));
+        return process.withEachRow(
+                EndpointSchema.TABLE,
+                row -> row.with(EndpointSchema.TRANSPORT, transport(row.integer(EndpointSchema.PEER))));
     }
 
     /** Empty for a peer that has none, or is certainly reached without one. */

@@ -1,9 +1,9 @@
 package dev.floe.probes.model;
 
-import java.util.Locale;
+import dev.floe.probes.os.Labelled;
 
 /** Whether a process can act. */
-public enum Phase {
+public enum Phase implements Labelled {
     RUNNING,
     /** Held by a signal or a debugger. */
     STOPPED,
@@ -13,8 +13,9 @@ public enum Phase {
     /** It belongs to another boot, host or pid namespace than its reader. */
     UNKNOWN;
 
-    public String label() {
-        return name().toLowerCase(Locale.ROOT);
+    /** Whether the process is seen to exist, so that its pid is still its own. */
+    public boolean isKnownAlive() {
+        return this != DEAD && this != UNKNOWN;
     }
 
     /** A label from a later release reads as unknown. */

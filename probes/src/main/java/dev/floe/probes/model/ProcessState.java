@@ -74,6 +74,11 @@ public final class ProcessState {
         return reading;
     }
 
+    /** Its row of {@link ProcessSchema}. */
+    public RowImage row() {
+        return row;
+    }
+
     /** Who wrote the state: {@code TOOLS} for a native process that is not watched. */
     public Writer writer() {
         return writer;
@@ -109,6 +114,15 @@ public final class ProcessState {
         return new ProcessState(reading.withTable(ProcessSchema.TABLE, List.of(change.apply(row))), activity);
     }
 
+    /** The same process with rows that a tool has made, in place of those that the table had. */
+    public ProcessState withTable(TableSchema table, List<RowImage> rows) {
+        return new ProcessState(reading.withTable(table, rows));
+    }
+
+    ProcessState withEachRow(TableSchema table, UnaryOperator<RowImage> change) {
+        return withTable(table, rows(table, change));
+    }
+
     /** The native library, or empty. */
     public String library() {
         return row.text(ProcessSchema.LIBRARY);
@@ -140,14 +154,14 @@ public final class ProcessState {
     public long progress() {
         long frames = endpoints().stream().mapToLong(EndpointState::frames).sum();
         return frames
-                + rows(WaitSchema.TABLE, wait -> wait.number(WaitSchema.ID)).stream()
-                        .mapToLong(id -> id)
+                + rows(WaitSchema.TABLE).stream()
+                        .mapToLong(wait -> wait.number(WaitSchema.ID))
                         .sum();
     }
 
     /** How a watched process has spent its time. */
     public TimeInMpi timeInMpi() {
-        return new TimeInMpi(this, row);
+        return new TimeInMpi(this);
     }
 
     public String job() {

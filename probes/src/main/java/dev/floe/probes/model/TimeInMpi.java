@@ -6,12 +6,13 @@ import dev.floe.engine.state.RowImage;
 import java.util.OptionalDouble;
 
 /** What the monitor's samples say of a watched process's time. A share is empty for any other process. */
-public record TimeInMpi(ProcessState process, RowImage row) {
+public record TimeInMpi(ProcessState process) {
     private static final double WORKING_SHARE = 0.05;
     private static final double POLLING_SHARE = 0.3;
 
     /** The share of its time that it has spent inside MPI since its start. */
     public OptionalDouble share() {
+        RowImage row = process.row();
         return share(row.number(ProcessSchema.SAMPLES_INSIDE), row.number(ProcessSchema.SAMPLES));
     }
 
@@ -28,7 +29,7 @@ public record TimeInMpi(ProcessState process, RowImage row) {
     }
 
     private long growth(NumberColumn column, ProcessState earlier) {
-        return row.number(column) - earlier.timeInMpi().row.number(column);
+        return process.row().number(column) - earlier.row().number(column);
     }
 
     private static OptionalDouble share(long part, long whole) {

@@ -11,14 +11,8 @@ import java.util.Optional;
  * @param drivenAt when a thread last polled it, or 0
  * @param hooks empty in a file of a release that did not write them
  */
-public record WorkerState(
-        int id,
-        boolean job,
-        boolean threadSafe,
-        boolean open,
-        long drivenAt,
-        String transports,
-        Optional<Hooks> hooks) {
+public record WorkerState(int id, boolean job, boolean threadSafe, boolean open, long drivenAt, Optional<Hooks> hooks) {
+
     /** The program's code that a poll may call, and which of it runs now. See {@link WorkerSchema}. */
     public record Hooks(
             long handlers,
@@ -38,6 +32,14 @@ public record WorkerState(
                             running,
                             row.integer(WorkerSchema.HANDLER_ID),
                             row.integer(WorkerSchema.HANDLER_PEER)));
+        }
+
+        public String describeRunning() {
+            return switch (running) {
+                case HANDLER -> "the handler of active message " + handlerId;
+                case LISTENER -> "a listener's handler";
+                case CALLBACK, NONE -> "a request's callback";
+            };
         }
     }
 
@@ -61,7 +63,6 @@ public record WorkerState(
                 row.number(WorkerSchema.THREAD_SAFE) != 0,
                 row.number(WorkerSchema.OPEN) != 0,
                 row.number(WorkerSchema.DRIVEN_AT),
-                row.text(WorkerSchema.TRANSPORTS),
                 Hooks.of(row));
     }
 }

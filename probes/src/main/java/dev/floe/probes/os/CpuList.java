@@ -2,29 +2,17 @@ package dev.floe.probes.os;
 
 import dev.floe.engine.text.Text;
 import java.util.BitSet;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Lists of CPUs as Linux writes them, such as {@code 0-3,8}. */
 public final class CpuList {
     /** The most that a kernel can be built for. A damaged snapshot may name more. */
     private static final int MAX_CPUS = 8192;
 
-    private static final Pattern RANGE = Pattern.compile("(\\d{1,4})(?:-(\\d{1,4}))?");
-
     private CpuList() {}
 
     /** Leaves out what is no CPU or range. */
     public static BitSet parse(String list) {
-        BitSet cpus = new BitSet();
-        for (String part : list.split(",")) {
-            Matcher range = RANGE.matcher(part);
-            if (!range.matches()) continue;
-            int first = Integer.parseInt(range.group(1));
-            int last = range.group(2) == null ? first : Integer.parseInt(range.group(2));
-            if (first <= last && last < MAX_CPUS) cpus.set(first, last + 1);
-        }
-        return cpus;
+        return Ranges.parse(list, MAX_CPUS);
     }
 
     public static String format(BitSet cpus) {

@@ -46,6 +46,11 @@ public record Program(Path path) {
         return builder;
     }
 
+    /** Runs it with no input. */
+    public List<String> run(String... arguments) throws IOException {
+        return run(List.of(arguments), List.of());
+    }
+
     /** Gives what the program printed on both of its streams, whatever its exit status. */
     public List<String> run(List<String> arguments, Collection<String> input) throws IOException {
         List<String> command = new ArrayList<>(List.of(path.toString()));

@@ -1,4 +1,4 @@
-/** What the probes ask of the operating system: files of the kernel, other programs, and threads. */
+/** What the probes ask of the operating system: files of the kernel, other programs, and threads. A few helpers that all of them share are here too. */
 @NullMarked
 package dev.floe.probes.os;
 

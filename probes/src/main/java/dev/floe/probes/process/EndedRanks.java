@@ -33,8 +33,7 @@ final class EndedRanks {
                     process.phase() == Phase.RUNNING && !process.isNative() ? seenByJob.remove(process.jobId()) : null;
             if (seen == null || seen.size() >= process.size()) continue;
             List<RowImage> ended = find(process, seen);
-            if (!ended.isEmpty())
-                processes.set(i, new ProcessState(process.reading().withTable(EndedRankSchema.TABLE, ended)));
+            if (!ended.isEmpty()) processes.set(i, process.withTable(EndedRankSchema.TABLE, ended));
         }
     }
 

@@ -4,7 +4,6 @@ import dev.floe.engine.os.ProcessIdentity;
 import dev.floe.engine.schema.NumberColumn;
 import dev.floe.engine.schema.ProcessSchema;
 import dev.floe.engine.state.RowImage;
-import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.os.LauncherVariables;
 import dev.floe.probes.os.Proc;
@@ -51,8 +50,7 @@ final class LauncherProbe {
     static void addTo(List<ProcessState> processes) {
         Set<String> done = new HashSet<>();
         processes.replaceAll(process -> {
-            if (process.phase() == Phase.DEAD || process.phase() == Phase.UNKNOWN || !done.add(process.jobId()))
-                return process;
+            if (!process.phase().isKnownAlive() || !done.add(process.jobId())) return process;
             List<String> launchers = ancestors(process.pid()).stream()
                     .filter(pid -> isLauncher(pid) || isOwnLauncher(pid))
                     .map(LauncherProbe::label)

@@ -99,7 +99,7 @@ public final class LocalSource implements StateSource {
 
     private static Set<Long> livingPids(List<ProcessState> processes) {
         return processes.stream()
-                .filter(process -> process.phase() != Phase.DEAD && process.phase() != Phase.UNKNOWN)
+                .filter(process -> process.phase().isKnownAlive())
                 .map(ProcessState::pid)
                 .collect(Collectors.toSet());
     }
@@ -121,7 +121,7 @@ public final class LocalSource implements StateSource {
 
     private static Phase phase(Path file, StateImage image) {
         Phase phase = phase(image.identity());
-        if (phase == Phase.DEAD || phase == Phase.UNKNOWN) return phase;
+        if (!phase.isKnownAlive()) return phase;
         boolean isFrozen =
                 image.process().number(ProcessSchema.FROZEN) != 0 || (!isNative(image) && FaultReader.isFrozen(file));
         return isFrozen ? Phase.FROZEN : phase;

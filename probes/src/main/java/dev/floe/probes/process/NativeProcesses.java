@@ -32,7 +32,12 @@ final class NativeProcesses {
     private static final String PROBE = LibraryProbe.class.getPackageName() + ".ProbeMain";
 
     /** What is known of a pid. It holds while the process keeps its parent and loads no code. */
-    private record Known(List<String> fingerprint, Optional<RowImage> row) {}
+    private record Known(List<String> fingerprint, Optional<RowImage> row) {
+        boolean holds(List<String> current) {
+            return fingerprint.equals(current)
+                    && row.map(its -> phase(its) != Phase.DEAD).orElse(true);
+        }
+    }
 
     private final @Nullable Path folder;
     // One entry for each living process of the user.
@@ -51,10 +56,7 @@ final class NativeProcesses {
                 continue;
             List<String> fingerprint = fingerprint(pid);
             Known before = known.get(pid);
-            boolean holds = before != null
-                    && before.fingerprint.equals(fingerprint)
-                    && before.row.map(row -> phase(row) != Phase.DEAD).orElse(true);
-            seen.put(pid, before != null && holds ? before : new Known(fingerprint, describe(pid)));
+            seen.put(pid, before != null && before.holds(fingerprint) ? before : new Known(fingerprint, describe(pid)));
         }
         known = seen;
         return withDistinctRanks(seen.values().stream()

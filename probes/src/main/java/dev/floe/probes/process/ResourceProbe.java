@@ -3,7 +3,6 @@ package dev.floe.probes.process;
 import dev.floe.engine.os.ProcessStatus;
 import dev.floe.engine.schema.ResourceSchema;
 import dev.floe.engine.state.RowImage;
-import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.os.CpuList;
 import dev.floe.probes.os.Proc;
@@ -35,7 +34,7 @@ final class ResourceProbe {
         int left = quick ? MAX_QUICK : processes.size();
         for (int i = 0; i < processes.size() && left > 0; i++) {
             ProcessState process = processes.get(i);
-            if (process.phase() == Phase.DEAD || process.phase() == Phase.UNKNOWN) continue;
+            if (!process.phase().isKnownAlive()) continue;
             left--;
             String status = Proc.text(Proc.of(process.pid(), "status")).orElse("");
             RowImage row = binding(field(status, "Cpus_allowed_list"));

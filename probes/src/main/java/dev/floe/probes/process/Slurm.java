@@ -87,7 +87,7 @@ public final class Slurm {
         Optional<Program> program = Program.find(name);
         if (program.isEmpty()) return Stream.empty();
         try {
-            List<String> lines = program.get().run(List.of(arguments), List.of());
+            List<String> lines = program.get().run(arguments);
             List<Matcher> answers = lines.stream()
                     .map(line -> answer.matcher(line.strip()))
                     .filter(Matcher::matches)

@@ -149,7 +149,7 @@ final class TargetFinder {
 
     private static Stream<String> texts(JobState job, TextColumn column) {
         return job.processes().stream()
-                .map(process -> process.reading().image().process().text(column))
+                .map(process -> process.row().text(column))
                 .filter(text -> !text.isEmpty());
     }
 

@@ -1,9 +1,9 @@
 package dev.floe.probes.settings;
 
-import java.util.Locale;
+import dev.floe.probes.os.Labelled;
 
 /** Every kind of finding. The manual's table of them is generated from this list. */
-public enum Check {
+public enum Check implements Labelled {
     UNKNOWN_NAME(
             "error",
             "No build or release that Floe knows has this name, so it is ignored. The nearest name is suggested."),
@@ -54,9 +54,5 @@ public enum Check {
     Check(String usualSeverity, String meaning) {
         this.usualSeverity = usualSeverity;
         this.meaning = meaning;
-    }
-
-    public String label() {
-        return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 }

@@ -1,6 +1,6 @@
 package dev.floe.probes.settings;
 
-import java.util.Locale;
+import dev.floe.probes.os.Labelled;
 import org.jspecify.annotations.Nullable;
 
 /** Something wrong with, or worth knowing about, one setting or line. */
@@ -12,14 +12,10 @@ public record Finding(
         @Nullable String value,
         String message,
         @Nullable String suggestion) {
-    public enum Severity {
+    public enum Severity implements Labelled {
         ERROR,
         WARNING,
-        NOTE;
-
-        public String label() {
-            return name().toLowerCase(Locale.ROOT);
-        }
+        NOTE
     }
 
     Finding asNote(String reason) {

@@ -5,7 +5,6 @@ import dev.floe.engine.schema.SettingSchema;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.text.Text;
 import dev.floe.probes.library.Library;
-import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.os.Proc;
 import dev.floe.probes.process.Target;
@@ -45,7 +44,7 @@ public final class JobCheck {
     public JobCheck(Target target, List<Path> prefixes) {
         this.prefixes = prefixes;
         for (ProcessState process : target.processes()) {
-            if (process.phase() == Phase.DEAD || process.phase() == Phase.UNKNOWN) continue;
+            if (!process.phase().isKnownAlive()) continue;
             Map<String, String> environment = Proc.environment(process.pid());
             if (!environment.isEmpty())
                 ranksBySetup
@@ -61,7 +60,7 @@ public final class JobCheck {
     private static Setup setup(ProcessState process, Map<String, String> atStart) {
         Map<String, String> environment = new TreeMap<>(atStart);
         // A program may set variables before MPI_Init, which only the monitor sees. It cuts long values.
-        for (RowImage row : process.reading().image().table(SettingSchema.TABLE).rows()) {
+        for (RowImage row : process.rows(SettingSchema.TABLE)) {
             String value = row.text(SettingSchema.VALUE);
             if (row.known(SettingSchema.SOURCE).orElse(null) == SettingSchema.Source.ENVIRONMENT
                     && value.length() < SettingSchema.VALUE.bytes() - 1)

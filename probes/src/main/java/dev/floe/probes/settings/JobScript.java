@@ -63,8 +63,8 @@ final class JobScript {
         }
         // Beside a launcher's job, a program that runs alone most likely prepares its input and uses no MPI.
         plainPrograms.forEach(launch -> gathered.addLaunch(hasLauncher ? launch.asPartlyKnown() : launch));
-        // What is exported after the last job is for a script that sources this one, or for a command not known as a
-        // job.
+        // What is exported after the last job is for a script that sources this one,
+        // or for a command not known as a job.
         if (!launched.containsAll(exported)) gathered.addLaunch(launch(List.of(), Set.of(), "", !launched.isEmpty()));
         gathered.scriptVariables.addAll(shell.expandedNames());
         gathered.scriptVariables.addAll(unexported.keySet());

@@ -276,7 +276,7 @@ final class Arguments {
             if (count > 0 && call.word(Parameter.REQUESTS) == 0) fail("the array of requests is a null pointer");
         }
         if (site.role() == Role.COMPLETE) return;
-        for (long handle : call.values(site.has(Parameter.REQUESTS) ? Parameter.REQUESTS : Parameter.REQUEST)) {
+        for (long handle : call.requestHandles()) {
             if (call.handles().isNull(handle, "MPI_REQUEST_NULL")) fail("the request is MPI_REQUEST_NULL");
         }
         for (Request request : call.given()) {

@@ -41,11 +41,7 @@ final class Collectives {
     boolean isOutOfStep(Operation operation) {
         return !outOfStep.isEmpty()
                 && operation.kind() == Kind.COLLECTIVE
-                && outOfStep.contains(groupOf(operation).context());
-    }
-
-    private static Communicator groupOf(Operation operation) {
-        return Objects.requireNonNull(operation.group());
+                && outOfStep.contains(operation.knownGroup().context());
     }
 
     /** Compares the members that have come. */
@@ -151,8 +147,8 @@ final class Collectives {
 
     /** The number by which one member knows another, or -1 if both are on one side of an intercommunicator. */
     private static int peerNumber(Operation member, int index) {
-        int number = index - groupOf(member).firstPeer();
-        return number >= 0 && number < groupOf(member).peerCount() ? number : -1;
+        int number = index - member.knownGroup().firstPeer();
+        return number >= 0 && number < member.knownGroup().peerCount() ? number : -1;
     }
 
     /** The program's own operations have handles that differ from rank to rank, and so count as one. */
@@ -182,7 +178,8 @@ final class Collectives {
         }
         for (Operation member : members) {
             // The two sides of an intercommunicator share out the result each in its own way.
-            Operation fellow = groupOf(member).firstPeer() == groupOf(first).firstPeer() ? first : members.getLast();
+            Operation fellow =
+                    member.knownGroup().firstPeer() == first.knownGroup().firstPeer() ? first : members.getLast();
             if (!Arrays.equals(
                     member.call().values(Parameter.COUNTS), fellow.call().values(Parameter.COUNTS))) {
                 report(
@@ -218,8 +215,8 @@ final class Collectives {
             boolean meetsAll = !isUniform || i == 0 || i == senders.size() - 1 || receivers.size() < 2;
             for (Operation receiver : meetsAll ? receivers : List.of(receivers.getFirst(), receivers.getLast())) {
                 Operation sender = senders.get(i);
-                int target = peerNumber(sender, groupOf(receiver).ownIndex());
-                int source = peerNumber(receiver, groupOf(sender).ownIndex());
+                int target = peerNumber(sender, receiver.knownGroup().ownIndex());
+                int source = peerNumber(receiver, sender.knownGroup().ownIndex());
                 if (target >= 0 && source >= 0 && !agree(sender, target, receiver, source)) return;
             }
         }
@@ -231,7 +228,7 @@ final class Collectives {
         if (from == null || into == null) return true;
         boolean sendsOwnBlock =
                 sender.isInPlace() && sender.call().site().pattern().contains("gather");
-        Block sent = from.blockFor(sendsOwnBlock ? groupOf(sender).ownIndex() : target);
+        Block sent = from.blockFor(sendsOwnBlock ? sender.knownGroup().ownIndex() : target);
         Block room = into.blockFor(source);
         return sent == null || room == null || transfers.check(sender, sent, receiver, room);
     }
@@ -248,7 +245,7 @@ final class Collectives {
                 if (receiver == null) continue;
                 int source = onlyPlace(
                         receiver.call().values(ListName.SOURCES),
-                        groupOf(sender).ownIndex());
+                        sender.knownGroup().ownIndex());
                 if (source >= 0 && !agree(sender, target, receiver, source)) return;
             }
         }

@@ -17,7 +17,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Checks what is left when the logs end. It holds something against a rank only if its log shows that it will not do more. */
 final class FinalizeCheck {
@@ -95,23 +94,17 @@ final class FinalizeCheck {
 
     /** The messages that differ from a receive in just one of source, destination, tag and communicator. */
     private List<Operation> nearMisses(Operation receive) {
-        long context = Objects.requireNonNull(receive.group()).context();
         return unmatchedSends.values().stream()
                 .flatMap(List::stream)
-                .filter(send -> !explained.contains(send)
-                        && Stream.of(
-                                                send.peer() == receive.rank(),
-                                                receive.postedPeer() == Operation.ANY
-                                                        || receive.postedPeer() == send.rank(),
-                                                receive.postedTag() == Operation.ANY
-                                                        || receive.postedTag() == send.tag(),
-                                                Objects.requireNonNull(send.group())
-                                                                .context()
-                                                        == context)
-                                        .filter(agrees -> !agrees)
-                                        .count()
-                                == 1)
+                .filter(send -> !explained.contains(send) && differences(receive, send) == 1)
                 .toList();
+    }
+
+    private static int differences(Operation receive, Operation send) {
+        return (send.peer() == receive.rank() ? 0 : 1)
+                + (receive.postedPeer() == Operation.ANY || receive.postedPeer() == send.rank() ? 0 : 1)
+                + (receive.postedTag() == Operation.ANY || receive.postedTag() == send.tag() ? 0 : 1)
+                + (receive.knownGroup().context() == send.knownGroup().context() ? 0 : 1);
     }
 
     private static String describe(Operation send) {

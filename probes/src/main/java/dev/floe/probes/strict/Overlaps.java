@@ -24,7 +24,7 @@ final class Overlaps {
     private static final int MAX_CACHED = 1024;
     private static final int MAX_CACHED_RANGES = 1 << 22;
 
-    private record Use(long low, long serial, Operation operation, BufferExtent footprint) implements Comparable<Use> {
+    private record Use(long low, long serial, Operation operation, BufferExtent extent) implements Comparable<Use> {
         @Override
         public int compareTo(Use other) {
             return low != other.low ? Long.compare(low, other.low) : Long.compare(serial, other.serial);
@@ -41,16 +41,16 @@ final class Overlaps {
             if (uses.size() >= nextSweep) {
                 uses.removeIf(old -> old.operation.mayBeComplete());
                 longest = 0;
-                for (Use old : uses) longest = Math.max(longest, old.footprint.high - old.low);
+                for (Use old : uses) longest = Math.max(longest, old.extent.high - old.low);
                 nextSweep = 2 * uses.size() + 16;
             }
             uses.add(use);
-            longest = Math.max(longest, use.footprint.high - use.low);
+            longest = Math.max(longest, use.extent.high - use.low);
         }
 
         @Nullable
         Use overlapping(Use use) {
-            Use other = uses.lower(new Use(use.footprint.high, -1, use.operation, use.footprint));
+            Use other = uses.lower(new Use(use.extent.high, -1, use.operation, use.extent));
             for (int compared = 0;
                     other != null && other.low + longest > use.low && compared < MAX_COMPARED;
                     other = uses.lower(other)) {
@@ -58,7 +58,7 @@ final class Overlaps {
                     uses.remove(other);
                     continue;
                 }
-                if (other.footprint.sharedBytes(use.footprint) > 0) return other;
+                if (other.extent.sharedBytes(use.extent) > 0) return other;
                 compared++;
             }
             return null;
@@ -70,7 +70,7 @@ final class Overlaps {
     private final Mistakes mistakes;
     private final Map<Integer, Rank> ranks = new HashMap<>();
     /** Programs use the same buffers over and over. */
-    private final Map<List<Block>, BufferExtent> footprints = new HashMap<>();
+    private final Map<List<Block>, BufferExtent> extents = new HashMap<>();
     /** Sends whose buffer a receive has been reported to overwrite. */
     private final Set<CallSite> overwritten = new HashSet<>();
 
@@ -97,7 +97,7 @@ final class Overlaps {
         }
         Use write = use(operation, operation.received());
         if (write == null) return;
-        if (write.footprint.overlapsItself()) {
+        if (write.extent.overlapsItself()) {
             mistakes.error(
                     Rule.BUFFER_OVERLAP,
                     List.of(operation.definition()),
@@ -129,20 +129,20 @@ final class Overlaps {
     private @Nullable Use use(Operation operation, @Nullable Buffer buffer) {
         if (buffer == null) return null;
         List<Block> blocks = buffer.blocks();
-        BufferExtent footprint = BufferExtent.isDense(blocks) ? new BufferExtent(blocks) : cached(blocks);
-        return footprint.isEmpty() ? null : new Use(footprint.low, serial++, operation, footprint);
+        BufferExtent extent = BufferExtent.isDense(blocks) ? new BufferExtent(blocks) : cached(blocks);
+        return extent.isEmpty() ? null : new Use(extent.low, serial++, operation, extent);
     }
 
     private BufferExtent cached(List<Block> blocks) {
-        BufferExtent known = footprints.get(blocks);
+        BufferExtent known = extents.get(blocks);
         if (known != null) return known;
-        if (footprints.size() % 16 == 0
-                && (footprints.size() == MAX_CACHED
-                        || footprints.values().stream()
+        if (extents.size() % 16 == 0
+                && (extents.size() == MAX_CACHED
+                        || extents.values().stream()
                                         .mapToLong(BufferExtent::weight)
                                         .sum()
-                                > MAX_CACHED_RANGES)) footprints.clear();
-        return footprints.computeIfAbsent(blocks, BufferExtent::new);
+                                > MAX_CACHED_RANGES)) extents.clear();
+        return extents.computeIfAbsent(blocks, BufferExtent::new);
     }
 
     private void report(@Nullable Use earlier, String earlierVerb, Use later, String laterVerb) {
@@ -161,7 +161,7 @@ final class Overlaps {
                             ? "the buffers of a pending send and a pending receive"
                             : "the buffers of two pending receives";
             return List.of(
-                    what + " overlap in " + Text.count(earlier.footprint.sharedBytes(later.footprint), "byte"),
+                    what + " overlap in " + Text.count(earlier.extent.sharedBytes(later.extent), "byte"),
                     describe(earlier, earlierVerb),
                     describe(later, laterVerb));
         });
@@ -169,6 +169,6 @@ final class Overlaps {
 
     private static String describe(Use use, String verb) {
         return "rank " + use.operation.rank() + " " + verb + " between 0x" + Long.toHexString(use.low) + " and 0x"
-                + Long.toHexString(use.footprint.high) + " in " + Phrases.origin(use.operation);
+                + Long.toHexString(use.extent.high) + " in " + Phrases.origin(use.operation);
     }
 }

@@ -6,11 +6,10 @@ import dev.floe.probes.calls.Call;
 import dev.floe.probes.calls.CallSite;
 import dev.floe.probes.calls.Operation;
 import dev.floe.probes.calls.Operation.Kind;
-import java.util.LinkedHashMap;
+import dev.floe.probes.os.Grouping;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Phrases that the checks share. */
@@ -46,9 +45,7 @@ final class Phrases {
 
     /** One line for each thing that is said of some members: {@code ranks 0-2: MPI_Bcast at app.c:9}. */
     static List<String> byRanks(String summary, List<Operation> members, Function<Operation, String> text) {
-        Map<String, List<Integer>> ranks = members.stream()
-                .collect(Collectors.groupingBy(
-                        text, LinkedHashMap::new, Collectors.mapping(Operation::rank, Collectors.toList())));
+        Map<String, List<Integer>> ranks = Grouping.by(members.stream(), text, Operation::rank);
         return Stream.concat(
                         Stream.of(summary),
                         ranks.entrySet().stream().map(said -> Text.ranks(said.getValue()) + ": " + said.getKey()))

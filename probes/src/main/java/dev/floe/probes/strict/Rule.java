@@ -1,9 +1,9 @@
 package dev.floe.probes.strict;
 
-import java.util.Locale;
+import dev.floe.probes.os.Labelled;
 
 /** The kinds of mistake. A rule's name is its constant in lower case, with hyphens. */
-public enum Rule {
+public enum Rule implements Labelled {
     TYPE_MISMATCH("Both sides must name the same basic types in the same order. MPI_BYTE matches only MPI_BYTE."),
     TRUNCATION("Give the receive room for the longest message, or ask for the length with MPI_Probe."),
     COLLECTIVE_MISMATCH("All ranks of a communicator must call the same collectives in the same order."),
@@ -36,10 +36,6 @@ public enum Rule {
 
     Rule(String advice) {
         this.advice = advice;
-    }
-
-    public String label() {
-        return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
     public String advice() {

@@ -46,8 +46,7 @@ final class Transfers {
     boolean check(Operation send, Block sent, Operation receive, Block room) {
         Signature from = sent.type().signature();
         Signature into = room.type().signature();
-        boolean isTyped = from != null && into != null && !from.isPacked() && !into.isPacked();
-        if (from != null && into != null && isTyped) {
+        if (from != null && into != null && !from.isPacked() && !into.isPacked()) {
             long shared = Math.min(
                     Signature.product(sent.count(), from.length()), Signature.product(room.count(), into.length()));
             long place = from.firstDifference(into, shared);

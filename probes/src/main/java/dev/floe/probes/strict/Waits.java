@@ -70,7 +70,7 @@ final class Waits {
                     .orElse(-1);
         if (operation.postedPeer() != Operation.ANY)
             return isStuck(operation.postedPeer()) ? operation.postedPeer() : -1;
-        Communicator group = Objects.requireNonNull(operation.group());
+        Communicator group = operation.knownGroup();
         int chosen = operation.rank();
         for (int i = 0; i < group.peerCount(); i++) {
             int peer = group.peer(i);

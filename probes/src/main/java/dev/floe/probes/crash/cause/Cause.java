@@ -1,10 +1,10 @@
 package dev.floe.probes.crash.cause;
 
+import dev.floe.probes.os.Labelled;
 import java.util.List;
-import java.util.Locale;
 
 /** Why a job failed, in the order of a job's life. */
-public enum Cause {
+public enum Cause implements Labelled {
     NOT_ENOUGH_SLOTS(
             "the job asks for more processes than the launcher has slots for",
             "Start fewer processes, or give the hosts more slots with a host file or --host NAME:N. --oversubscribe lets Open MPI's ranks share cores."),
@@ -138,10 +138,6 @@ public enum Cause {
     Cause(String meaning, String advice) {
         this.meaning = meaning;
         this.advice = advice;
-    }
-
-    public String key() {
-        return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
     /** A clause, with no capital and no full stop. */

@@ -55,7 +55,7 @@ class SignaturesTest {
                     .toList();
             page.append("| `%s` | %s | %s | %s |\n"
                     .formatted(
-                            cause.key(),
+                            cause.label(),
                             cause.meaning(),
                             cause.advice(),
                             tools.isEmpty() ? "signals" : String.join(", ", tools)));
