@@ -3,7 +3,7 @@ package dev.floe.tui;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.googlecode.lanterna.TextColor;
-import dev.floe.probes.control.RemoteVariables;
+import dev.floe.probes.control.VariableSetter;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.os.CpuList;
 import dev.floe.probes.os.Proc;
@@ -219,7 +219,7 @@ class TopIT {
         try (VirtualTop top = top()) {
             top.type("]0").shows("No rank is recording").type("e").shows("Start a JFR recording in rank 0");
             top.type("y").shows("Recording in rank 0");
-            RemoteVariables.set(List.of(job.rank(0)), "fault_inject_delay", "7ms", Await.DEADLINE);
+            VariableSetter.set(List.of(job.rank(0)), "fault_inject_delay", "7ms", Await.DEADLINE);
             top.type("/fault_inject_delay\n").shows("\\d\\d:\\d\\d:\\d\\d.\\d{3} +0 +Variable", "7ms");
         }
     }

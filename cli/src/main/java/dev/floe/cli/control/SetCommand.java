@@ -6,9 +6,9 @@ import dev.floe.cli.kit.QueryCommand;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.control.ControlClient;
 import dev.floe.engine.text.Text;
-import dev.floe.probes.control.RemoteVariables;
 import dev.floe.probes.control.VariableChange;
 import dev.floe.probes.control.VariableChange.Outcome;
+import dev.floe.probes.control.VariableSetter;
 import dev.floe.probes.os.Grouping;
 import dev.floe.probes.process.Target;
 import java.io.PrintWriter;
@@ -57,7 +57,7 @@ public final class SetCommand extends QueryCommand {
                         + " is not watched, so its variables cannot be changed. Start it with 'floe watch'.");
             }
             List<VariableChange> changes =
-                    RemoteVariables.set(target.processes(), words.get(words.size() - 2), words.getLast(), timeout);
+                    VariableSetter.set(target.processes(), words.get(words.size() - 2), words.getLast(), timeout);
             if (json) Json.print(out(), changes);
             else print(out(), "", changes.stream().filter(SetCommand::isSet));
             print(err(), "floe set: ", changes.stream().filter(change -> !isSet(change)));

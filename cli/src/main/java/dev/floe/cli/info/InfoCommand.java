@@ -5,12 +5,12 @@ import dev.floe.cli.kit.QueryCommand;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.text.Text;
 import dev.floe.probes.library.Installation;
-import dev.floe.probes.library.LauncherVariables;
 import dev.floe.probes.library.Library;
 import dev.floe.probes.library.LibraryProbe;
 import dev.floe.probes.library.LibraryReport;
 import dev.floe.probes.library.OwnCatalog;
 import dev.floe.probes.library.Parameter;
+import dev.floe.probes.library.PrrteReport;
 import dev.floe.probes.library.UcpTrial;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -248,7 +248,7 @@ public final class InfoCommand extends QueryCommand {
         if (build || system || asksForDevices() || performanceVariables || categories)
             throw new FloeException("of PRRTE and PMIx there are only the version and the variables; try --of ompi");
         Installation openMpi = Installation.require(Library.OMPI, prefix);
-        LauncherVariables found = new LibraryProbe(openMpi, timeout)
+        PrrteReport found = new LibraryProbe(openMpi, timeout)
                 .launcher()
                 .orElseThrow(() -> new FloeException("there is no libprrte beside " + openMpi.file()
                         + ". PRRTE comes with Open MPI 5; for an older one, use --of ompi."));
@@ -258,7 +258,7 @@ public final class InfoCommand extends QueryCommand {
             Map<String, String> facts = new LinkedHashMap<>();
             facts.put("library", ofPrrte ? "PRRTE" : "PMIx");
             facts.put("version", report.version());
-            facts.put("environmentPrefix", ofPrrte ? LauncherVariables.PRRTE_PREFIX : LauncherVariables.PMIX_PREFIX);
+            facts.put("environmentPrefix", ofPrrte ? PrrteReport.PRRTE_PREFIX : PrrteReport.PMIX_PREFIX);
             sections.add(Section.facts("version", facts));
         }
         if (all || asksForNothing() || variables.asksForAny()) sections.add(listing(report.variables()));

@@ -5,7 +5,6 @@ import dev.floe.probes.diagnosis.Stall;
 import dev.floe.probes.model.CacheState;
 import dev.floe.probes.model.ComponentState;
 import dev.floe.probes.model.CounterState;
-import dev.floe.probes.model.Differences;
 import dev.floe.probes.model.EndpointState;
 import dev.floe.probes.model.ErrorState;
 import dev.floe.probes.model.GroupState;
@@ -17,6 +16,7 @@ import dev.floe.probes.model.PoolState;
 import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.model.QueueEntry;
 import dev.floe.probes.model.RegionState;
+import dev.floe.probes.model.VariableDifferences;
 import dev.floe.probes.model.VariableState;
 import dev.floe.probes.model.Wait;
 import java.util.List;
@@ -34,7 +34,7 @@ final class Sections {
     private Sections() {}
 
     static List<Section<?>> of(JobState job) {
-        Differences differences = new Differences(job);
+        VariableDifferences differences = new VariableDifferences(job);
         return List.of(
                 new Section<>("waits", "waits", Stall::allOf, _ -> waits()),
                 new Section<>("queues", "queues", ProcessState::queues, Sections::queues),
@@ -205,12 +205,12 @@ final class Sections {
                 .json("call", leak -> leak.origin().call());
     }
 
-    private static Columns<Differences.Value> differences() {
-        return new Columns<Differences.Value>()
-                .add("name", "VARIABLE", Differences.Value::name)
-                .add("value", "VALUE", Differences.Value::value)
-                .json("source", Differences.Value::source)
-                .add("origin", "ORIGIN", Differences.Value::origin);
+    private static Columns<VariableDifferences.Value> differences() {
+        return new Columns<VariableDifferences.Value>()
+                .add("name", "VARIABLE", VariableDifferences.Value::name)
+                .add("value", "VALUE", VariableDifferences.Value::value)
+                .json("source", VariableDifferences.Value::source)
+                .add("origin", "ORIGIN", VariableDifferences.Value::origin);
     }
 
     private static Columns<CacheState> caches() {

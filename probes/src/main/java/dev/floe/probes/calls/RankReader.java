@@ -18,7 +18,7 @@ public final class RankReader {
 
     private final CallLog log;
     private final Handles handles;
-    private final Outcomes hindsight;
+    private final OperationOutcomes outcomes;
     private final Requests requests;
     private final List<Call> open = new ArrayList<>();
     private final Map<Long, Operation> claims = new LinkedHashMap<>();
@@ -27,11 +27,11 @@ public final class RankReader {
     private @Nullable Call last;
     private @Nullable Call finalize;
 
-    RankReader(CallLog log, Outcomes hindsight) {
+    RankReader(CallLog log, OperationOutcomes outcomes) {
         this.log = log;
-        this.hindsight = hindsight;
+        this.outcomes = outcomes;
         handles = new Handles(log);
-        requests = new Requests(handles, hindsight);
+        requests = new Requests(handles, outcomes);
         position = log.get(CallLogFormat.Header.FIRST_RECORD);
     }
 
@@ -142,7 +142,7 @@ public final class RankReader {
         }
         for (Operation operation : call.started) {
             operation.ordinal = operationCount++;
-            hindsight.apply(operation);
+            outcomes.apply(operation);
             for (Call other : open) noteRace(operation, other);
         }
         open.add(call);
@@ -156,8 +156,8 @@ public final class RankReader {
                     && rival.group() == operation.group()
                     && Matching.mayBeSame(rival.postedPeer, operation.postedPeer)
                     && Matching.mayBeSame(rival.postedTag, operation.postedTag)) {
-                hindsight.raced(rival);
-                hindsight.raced(operation);
+                outcomes.raced(rival);
+                outcomes.raced(operation);
             }
         }
     }
@@ -245,7 +245,7 @@ public final class RankReader {
         Call call = open.remove(index);
         CallSite site = call.site();
         call.end(record, folded);
-        if (folded || call.outcome() == Outcome.FAILED) call.started.forEach(hindsight::withdrawn);
+        if (folded || call.outcome() == Outcome.FAILED) call.started.forEach(outcomes::withdrawn);
         if (folded) return call;
         handles.end(call);
         if (site.role() == Role.COMPLETE) requests.complete(call);
@@ -255,7 +255,7 @@ public final class RankReader {
         } else if (!call.started.isEmpty() && site.role() != Role.START) {
             call.completed = call.awaited = call.started;
             Operation first = call.started.getFirst();
-            for (long envelope : call.values(CallLogFormat.ListName.ENVELOPE)) hindsight.received(first, envelope);
+            for (long envelope : call.values(CallLogFormat.ListName.ENVELOPE)) outcomes.received(first, envelope);
             if (site.role() == Role.CLAIM && first.peer != Operation.NOBODY) {
                 for (long message : call.values(Parameter.FOUND)) claims.put(message, first);
             }

@@ -54,22 +54,22 @@ public final class Replay {
 
     private final Map<CallLog, Ending> endings = new ConcurrentHashMap<>();
     private final LoggedJob job;
-    private final List<Outcomes> hindsights;
+    private final List<OperationOutcomes> outcomesByLog;
 
     /** Reads each log once. */
     public Replay(LoggedJob job) {
         this.job = job;
-        hindsights = job.logs().parallelStream().map(this::learn).toList();
+        outcomesByLog = job.logs().parallelStream().map(this::learn).toList();
     }
 
-    private Outcomes learn(CallLog log) {
-        Outcomes hindsight = new Outcomes();
-        RankReader reader = new RankReader(log, hindsight);
+    private OperationOutcomes learn(CallLog log) {
+        OperationOutcomes outcomes = new OperationOutcomes();
+        RankReader reader = new RankReader(log, outcomes);
         long end = log.startedAt();
         for (Call call = reader.next(); call != null; call = reader.next()) end = Math.max(end, call.endedAt());
         endings.put(log, new Ending(end, reader.finalizeCall() != null));
-        hindsight.stopLearning();
-        return hindsight;
+        outcomes.stopLearning();
+        return outcomes;
     }
 
     public Ending endingOf(CallLog log) {
@@ -120,8 +120,8 @@ public final class Replay {
         private Progress(Listener listener) {
             this.listener = listener;
             matching = new Matching(listener, this::wake);
-            for (int i = 0; i < hindsights.size(); i++) {
-                Cursor cursor = new Cursor(new RankReader(job.logs().get(i), hindsights.get(i)));
+            for (int i = 0; i < outcomesByLog.size(); i++) {
+                Cursor cursor = new Cursor(new RankReader(job.logs().get(i), outcomesByLog.get(i)));
                 cursors.put(cursor.reader.log().rank(), cursor);
                 if (cursor.advance(listener)) ready.add(cursor);
                 else hasAnyEnded = true;

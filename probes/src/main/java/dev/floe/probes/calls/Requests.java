@@ -28,12 +28,12 @@ final class Requests {
     }
 
     private final Handles handles;
-    private final Outcomes hindsight;
+    private final OperationOutcomes outcomes;
     private final Map<Long, Slot> slots = new HashMap<>();
 
-    Requests(Handles handles, Outcomes hindsight) {
+    Requests(Handles handles, OperationOutcomes outcomes) {
         this.handles = handles;
-        this.hindsight = hindsight;
+        this.outcomes = outcomes;
     }
 
     void add(long handle, Request request) {
@@ -70,7 +70,7 @@ final class Requests {
     /** A request that shares its handle was complete from the start, and cannot be cancelled. */
     void cancel(Request request) {
         request.isCancelled = true;
-        request.operations.forEach(hindsight::cancelling);
+        request.operations.forEach(outcomes::cancelling);
     }
 
     void free(Call call, long handle) {
@@ -116,11 +116,11 @@ final class Requests {
         if (state == Status.UNKNOWN.ordinal() || request.operations.size() != 1) return;
         Operation operation = request.operations.getFirst();
         if (request.isCancelled && state == Status.CANCELLED.ordinal()) {
-            hindsight.withdrawn(operation);
+            outcomes.withdrawn(operation);
             return;
         }
-        if (request.isCancelled) hindsight.notCancelled(operation);
-        if (operation.kind() == Operation.Kind.RECEIVE) hindsight.received(operation, envelope);
+        if (request.isCancelled) outcomes.notCancelled(operation);
+        if (operation.kind() == Operation.Kind.RECEIVE) outcomes.received(operation, envelope);
     }
 
     /** The request that a call most likely means: the newest that was stored in the same variable, or else the oldest. */

@@ -147,8 +147,8 @@ public final class Triage {
 
     /** With {@code resolve}, offsets are looked up in the binaries first. */
     public Findings findings(boolean resolve) throws IOException {
-        Resolver resolver =
-                new Resolver(found.stream().flatMap(Triage::stacks).toList(), resolve ? binaries : null, notes::add);
+        FrameResolver resolver = new FrameResolver(
+                found.stream().flatMap(Triage::stacks).toList(), resolve ? binaries : null, notes::add);
         List<Crash> crashes = new ArrayList<>();
         Map<List<String>, Group> groups = new LinkedHashMap<>();
         for (Crash printed : found) {

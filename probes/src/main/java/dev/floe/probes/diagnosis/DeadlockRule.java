@@ -46,7 +46,7 @@ final class DeadlockRule implements Rule {
                 List.copyOf(knot.stalls.keySet()),
                 summary,
                 evidence(graph, knot),
-                Advice.onDeadlock(graph, knot.stalls.values()));
+                DeadlockAdvice.of(graph, knot.stalls.values()));
     }
 
     private static Finding possible(WaitGraph graph, Knot knot) {

@@ -71,8 +71,8 @@ public record LibraryProbe(
     }
 
     /** PRRTE's and PMIx's variables. Empty unless PRRTE is beside this Open MPI. */
-    public Optional<LauncherVariables> launcher() {
-        return installation.prrte().map(file -> (LauncherVariables) ask(Topic.PRRTE, file));
+    public Optional<PrrteReport> launcher() {
+        return installation.prrte().map(file -> (PrrteReport) ask(Topic.PRRTE, file));
     }
 
     /** UCX's transports and system devices. With a name, only that transport is opened. */
@@ -86,7 +86,7 @@ public record LibraryProbe(
     }
 
     private static boolean isSetting(String name) {
-        return LauncherVariables.reads(name) || Stream.of(Library.values()).anyMatch(any -> any.reads(name));
+        return PrrteReport.reads(name) || Stream.of(Library.values()).anyMatch(any -> any.reads(name));
     }
 
     private static boolean locatesPlugins(String name) {

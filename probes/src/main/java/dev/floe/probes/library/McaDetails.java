@@ -14,16 +14,16 @@ final class McaDetails {
     private McaDetails() {}
 
     /** One variable, as the given function of Open MPI or PMIx describes it. */
-    static Optional<Parameter> dump(Loaded library, String function, int index) {
-        MemorySegment dump = Loaded.cell();
+    static Optional<Parameter> dump(CLibrary library, String function, int index) {
+        MemorySegment dump = CLibrary.cell();
         if (library.callInt(function, index, dump, DUMP_PARSABLE) != 0) return Optional.empty();
         List<String> lines = new ArrayList<>();
-        for (long at = dump.get(JAVA_LONG, 0); Loaded.pointer(at, 0) != 0; at += Long.BYTES)
-            lines.add(Loaded.string(Loaded.pointer(at, 0)));
+        for (long at = dump.get(JAVA_LONG, 0); CLibrary.pointer(at, 0) != 0; at += Long.BYTES)
+            lines.add(CLibrary.string(CLibrary.pointer(at, 0)));
         return McaListing.parse(lines).stream().findFirst();
     }
 
-    static Parameter add(Loaded mpi, int index, Parameter variable) {
+    static Parameter add(CLibrary mpi, int index, Parameter variable) {
         Parameter listed = dump(mpi, "mca_base_var_dump", index).orElse(null);
         if (listed == null) return variable;
         return new Parameter(

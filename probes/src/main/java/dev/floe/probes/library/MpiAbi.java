@@ -39,7 +39,7 @@ record MpiAbi(
             types(0x209, 0x20d, 0x20e, 0x20f, 0x202, 0x243, 0x214, 0x238));
 
     /** The version string is the same for both of MPICH's ABIs, but no two ABIs share a verbosity. */
-    static MpiAbi of(Loaded mpi, int anyVerbosity) {
+    static MpiAbi of(CLibrary mpi, int anyVerbosity) {
         if (MPICH.verbosities.contains(anyVerbosity)) return MPICH;
         if (STANDARD.verbosities.contains(anyVerbosity)) return STANDARD;
         Map<Long, String> types = new HashMap<>();

@@ -23,24 +23,24 @@ final class MpiReader {
     // Open MPI copies a string value without regard to the count that it announced.
     private static final int TEXT_BYTES = 256 * 1024;
 
-    private final Loaded mpi;
+    private final CLibrary mpi;
     private final MemorySegment name = Arena.global().allocate(TEXT_BYTES, 8);
     private final MemorySegment help = Arena.global().allocate(TEXT_BYTES, 8);
     private final MemorySegment value = Arena.global().allocate(TEXT_BYTES, 8);
     private final Map<Integer, String> categoryOfVariable = new HashMap<>();
 
-    MpiReader(Loaded mpi) {
+    MpiReader(CLibrary mpi) {
         this.mpi = mpi;
     }
 
     LibraryReport read() {
-        mpi.call("MPI_Get_library_version", help, Loaded.cell());
+        mpi.call("MPI_Get_library_version", help, CLibrary.cell());
         List<String> build = new ArrayList<>(help.getString(0)
                 .lines()
                 .map(line -> line.replaceAll("\\s+", " ").strip())
                 .toList());
-        String version = Loaded.versionIn(String.join(" ", build));
-        mpi.require("MPI_T_init_thread", 0, Loaded.cell());
+        String version = CLibrary.versionIn(String.join(" ", build));
+        mpi.require("MPI_T_init_thread", 0, CLibrary.cell());
         MpiAbi abi = abi();
         build.add("ABI: " + abi.name());
         List<Category> categories = categories();
@@ -97,8 +97,8 @@ final class MpiReader {
     }
 
     private String value(int index, String type) {
-        MemorySegment handle = Loaded.cell();
-        MemorySegment count = Loaded.cell();
+        MemorySegment handle = CLibrary.cell();
+        MemorySegment count = CLibrary.cell();
         if (mpi.callInt("MPI_T_cvar_handle_alloc", index, 0, handle, count) != 0) return "";
         value.set(JAVA_LONG, 0, 0);
         if (mpi.callInt("MPI_T_cvar_read", handle.get(JAVA_LONG, 0), value) != 0) return "";
@@ -120,12 +120,12 @@ final class MpiReader {
     }
 
     private List<Choice> choices(long enumeration) {
-        MemorySegment count = Loaded.cell();
+        MemorySegment count = CLibrary.cell();
         if (enumeration == 0 || mpi.callInt("MPI_T_enum_get_info", enumeration, count, value, room()) != 0)
             return List.of();
         List<Choice> choices = new ArrayList<>();
         for (int i = 0; i < integer(count); i++) {
-            MemorySegment number = Loaded.cell();
+            MemorySegment number = CLibrary.cell();
             if (mpi.callInt("MPI_T_enum_get_item", enumeration, i, number, value, room()) == 0) {
                 choices.add(new Choice(integer(number), value.getString(0)));
             }
@@ -137,9 +137,9 @@ final class MpiReader {
         List<PerformanceVariable> variables = new ArrayList<>();
         for (int index = 0; index < count("pvar"); index++) {
             Info info = new Info();
-            MemorySegment kind = Loaded.cell();
-            MemorySegment readOnly = Loaded.cell();
-            MemorySegment continuous = Loaded.cell();
+            MemorySegment kind = CLibrary.cell();
+            MemorySegment readOnly = CLibrary.cell();
+            MemorySegment continuous = CLibrary.cell();
             int status = mpi.callInt(
                     "MPI_T_pvar_get_info",
                     index,
@@ -154,7 +154,7 @@ final class MpiReader {
                     info.binding,
                     readOnly,
                     continuous,
-                    Loaded.cell());
+                    CLibrary.cell());
             if (status != 0) continue;
             variables.add(new PerformanceVariable(
                     name.getString(0),
@@ -171,9 +171,9 @@ final class MpiReader {
     private List<Category> categories() {
         List<Category> categories = new ArrayList<>();
         for (int index = 0; index < count("category"); index++) {
-            MemorySegment cvars = Loaded.cell();
-            MemorySegment pvars = Loaded.cell();
-            MemorySegment children = Loaded.cell();
+            MemorySegment cvars = CLibrary.cell();
+            MemorySegment pvars = CLibrary.cell();
+            MemorySegment children = CLibrary.cell();
             help.set(JAVA_BYTE, 0, (byte) 0);
             if (mpi.callInt("MPI_T_category_get_info", index, name, room(), help, room(), cvars, pvars, children) != 0)
                 continue;
@@ -193,7 +193,7 @@ final class MpiReader {
     }
 
     private int count(String kind) {
-        MemorySegment count = Loaded.cell();
+        MemorySegment count = CLibrary.cell();
         mpi.call("MPI_T_" + kind + "_get_num", count);
         return integer(count);
     }
@@ -208,11 +208,11 @@ final class MpiReader {
 
     /** What MPI_T tells about a variable besides its name and help. */
     private final class Info {
-        final MemorySegment verbosity = Loaded.cell();
-        final MemorySegment datatype = Loaded.cell();
-        final MemorySegment enumeration = Loaded.cell();
-        final MemorySegment binding = Loaded.cell();
-        final MemorySegment scope = Loaded.cell();
+        final MemorySegment verbosity = CLibrary.cell();
+        final MemorySegment datatype = CLibrary.cell();
+        final MemorySegment enumeration = CLibrary.cell();
+        final MemorySegment binding = CLibrary.cell();
+        final MemorySegment scope = CLibrary.cell();
 
         Info() {
             // A variable without help leaves the buffer as it was.

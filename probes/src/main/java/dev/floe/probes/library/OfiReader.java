@@ -1,7 +1,7 @@
 package dev.floe.probes.library;
 
-import static dev.floe.probes.library.Loaded.pointer;
-import static dev.floe.probes.library.Loaded.string;
+import static dev.floe.probes.library.CLibrary.pointer;
+import static dev.floe.probes.library.CLibrary.string;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -26,9 +26,9 @@ final class OfiReader {
     private static final int FI_TYPE_CAPS = 2;
     private static final long MAIN_CAPABILITIES = 0x7e;
 
-    private final Loaded fabric;
+    private final CLibrary fabric;
 
-    OfiReader(Loaded fabric) {
+    OfiReader(CLibrary fabric) {
         this.fabric = fabric;
     }
 
@@ -40,15 +40,15 @@ final class OfiReader {
     }
 
     private List<Parameter> parameters() {
-        MemorySegment array = Loaded.cell();
-        MemorySegment count = Loaded.cell();
+        MemorySegment array = CLibrary.cell();
+        MemorySegment count = CLibrary.cell();
         int status = fabric.callInt("fi_getparams", array, count);
         if (status != 0) throw new FloeException("fi_getparams returned " + status);
         List<Parameter> parameters = new ArrayList<>();
         for (long i = 0; i < count.get(JAVA_INT, 0); i++) {
             long entry = array.get(JAVA_LONG, 0) + i * PARAMETER_BYTES;
             String name = string(pointer(entry, 0));
-            int type = Loaded.at(entry).get(JAVA_INT, 8);
+            int type = CLibrary.at(entry).get(JAVA_INT, 8);
             long value = pointer(entry, 24);
             parameters.add(new Parameter(
                     name,
@@ -71,11 +71,11 @@ final class OfiReader {
     }
 
     private List<LibraryReport.Provider> providers(int version) {
-        MemorySegment first = Loaded.cell();
+        MemorySegment first = CLibrary.cell();
         if (fabric.callInt("fi_getinfo", version, 0, 0, 0, 0, first) != 0) return List.of();
         Set<LibraryReport.Provider> providers = new LinkedHashSet<>();
         for (long info = first.get(JAVA_LONG, 0); info != 0; info = pointer(info, 0)) {
-            MemorySegment capabilities = Loaded.cell();
+            MemorySegment capabilities = CLibrary.cell();
             capabilities.set(JAVA_LONG, 0, pointer(info, INFO_CAPABILITIES) & MAIN_CAPABILITIES);
             String type = string(fabric.call("fi_tostr", pointer(info, INFO_ENDPOINT), FI_TYPE_EP_TYPE));
             String offers = string(fabric.call("fi_tostr", capabilities, FI_TYPE_CAPS));

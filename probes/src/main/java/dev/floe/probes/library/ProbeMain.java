@@ -37,7 +37,7 @@ final class ProbeMain {
 
     static void main(String[] arguments) throws IOException {
         // Ends this process even when its parent was killed and can no longer keep the time limit.
-        Loaded.LIBC.call("alarm", Long.parseLong(arguments[3]));
+        CLibrary.LIBC.call("alarm", Long.parseLong(arguments[3]));
         int status = 0;
         try {
             List<String> rest = List.of(arguments).subList(4, arguments.length);
@@ -47,21 +47,21 @@ final class ProbeMain {
             status = 1;
         }
         // The libraries' exit handlers are one more place to crash or hang.
-        Loaded.LIBC.call("fflush", 0);
-        Loaded.LIBC.call("_exit", status);
+        CLibrary.LIBC.call("fflush", 0);
+        CLibrary.LIBC.call("_exit", status);
     }
 
     private static Serializable read(Topic topic, Path file, List<String> rest) {
         // The JDK copies the environment at its first use, which must come before any change.
         Map<String, String> users = System.getenv();
-        HARMLESS_UCX.forEach(Loaded::setEnvironment);
+        HARMLESS_UCX.forEach(CLibrary::setEnvironment);
         // Without memory events UCX has no registration cache, and its costs and thresholds are not a job's.
         if (topic == Topic.UCT || topic == Topic.UCP)
-            Loaded.setEnvironment("UCX_MEM_EVENTS", users.get("UCX_MEM_EVENTS"));
-        Loaded loaded = Loaded.open(file);
+            CLibrary.setEnvironment("UCX_MEM_EVENTS", users.get("UCX_MEM_EVENTS"));
+        CLibrary loaded = CLibrary.open(file);
         // UCX reads the environment anew for a listing, which must show what the user chose.
         if (EnumSet.of(Topic.UCX, Topic.UCT, Topic.UCP).contains(topic))
-            HARMLESS_UCX.keySet().forEach(name -> Loaded.setEnvironment(name, users.get(name)));
+            HARMLESS_UCX.keySet().forEach(name -> CLibrary.setEnvironment(name, users.get(name)));
         return switch (topic) {
             case UCX -> new UcxReader(loaded).read(rest);
             case UCT -> new UctReader(loaded).read(rest.getFirst());

@@ -15,14 +15,14 @@ final class PrrteReader {
     private static final int PROCESS_IS_MASTER = 4;
     private static final int REGISTER_ALL = 1;
 
-    private final Loaded prrte;
+    private final CLibrary prrte;
 
-    PrrteReader(Loaded prrte) {
+    PrrteReader(CLibrary prrte) {
         this.prrte = prrte;
     }
 
-    LauncherVariables read() {
-        Loaded.at(prrte.address("prte_tool_basename"))
+    PrrteReport read() {
+        CLibrary.at(prrte.address("prte_tool_basename"))
                 .set(JAVA_LONG, 0, Arena.global().allocateFrom("prte_info").address());
         prrte.require("prte_init_util", PROCESS_IS_MASTER);
         prrte.require("prte_register_params");
@@ -39,14 +39,14 @@ final class PrrteReader {
                 .count();
         List<Parameter> pmix = new ArrayList<>(early.subList(0, startOfPrrte));
         pmix.addAll(variables(endOfPrrte, prrte.callInt("pmix_mca_base_var_get_count")));
-        return new LauncherVariables(
+        return new PrrteReport(
                 report(prrte.address("prte_version_string"), early.subList(startOfPrrte, early.size())),
                 report(prrte.call("PMIx_Get_version"), pmix));
     }
 
     private void registerFrameworks(String list) {
-        for (long at = prrte.address(list); Loaded.pointer(at, 0) != 0; at += Long.BYTES)
-            prrte.call("pmix_mca_base_framework_register", Loaded.pointer(at, 0), REGISTER_ALL);
+        for (long at = prrte.address(list); CLibrary.pointer(at, 0) != 0; at += Long.BYTES)
+            prrte.call("pmix_mca_base_framework_register", CLibrary.pointer(at, 0), REGISTER_ALL);
     }
 
     private List<Parameter> variables(int from, int to) {
@@ -69,12 +69,12 @@ final class PrrteReader {
         String original = Objects.requireNonNullElse(variable.synonymOf(), variable.name());
         return all.stream()
                 .filter(other -> other.name().equals(original) || original.equals(other.synonymOf()))
-                .anyMatch(other -> System.getenv(LauncherVariables.PRRTE_PREFIX + other.name()) != null
-                        || System.getenv(LauncherVariables.PMIX_PREFIX + other.name()) != null);
+                .anyMatch(other -> System.getenv(PrrteReport.PRRTE_PREFIX + other.name()) != null
+                        || System.getenv(PrrteReport.PMIX_PREFIX + other.name()) != null);
     }
 
     private static LibraryReport report(long versionText, List<Parameter> variables) {
-        String version = Loaded.versionIn(Loaded.string(versionText));
+        String version = CLibrary.versionIn(CLibrary.string(versionText));
         return LibraryReport.of(version, withTrueSources(variables), List.of(), Map.of());
     }
 }

@@ -15,12 +15,12 @@ final class UcpReader {
             Map.of('t', 0x1L, 'r', 0x2L, 'a', 0xcL, 'w', 0x10L, 's', 0x20L, 'm', 0x40L);
     private static final int IN_PROGRESS = 1;
 
-    private final Loaded ucx;
+    private final CLibrary ucx;
     private final String letters;
     private final List<Long> workers = new ArrayList<>();
 
     /** The letters are those of {@code ucx_info -u}. */
-    UcpReader(Loaded ucx, String letters) {
+    UcpReader(CLibrary ucx, String letters) {
         this.ucx = ucx;
         this.letters = letters;
     }

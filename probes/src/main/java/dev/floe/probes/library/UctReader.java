@@ -52,10 +52,10 @@ final class UctReader {
             new Operation("tag_zcopy", 52, 224),
             new Operation("tag_rndv_zcopy", 53, 240));
 
-    private final Loaded ucx;
+    private final CLibrary ucx;
     private final long worker;
 
-    UctReader(Loaded ucx) {
+    UctReader(CLibrary ucx) {
         this.ucx = ucx;
         long async = made(ucx, "ucs_async_context_create", 2); // UCS_ASYNC_MODE_THREAD_MUTEX
         worker = made(ucx, "uct_worker_create", async, 0);
@@ -63,12 +63,12 @@ final class UctReader {
 
     /** Opens only the transport of this name, unless the name is empty. */
     UcxDevices read(String only) {
-        MemorySegment components = Loaded.cell();
-        MemorySegment count = Loaded.cell();
+        MemorySegment components = CLibrary.cell();
+        MemorySegment count = CLibrary.cell();
         check(ucx, "uct_query_components", components, count);
         List<Transport> transports = new ArrayList<>();
         for (long i = 0; i < count.get(JAVA_INT, 0); i++) {
-            long component = Loaded.pointer(components.get(JAVA_LONG, 0), i * Long.BYTES);
+            long component = CLibrary.pointer(components.get(JAVA_LONG, 0), i * Long.BYTES);
             for (String domain : domains(component)) {
                 try {
                     transports.addAll(transports(component, domain, only));
@@ -106,12 +106,12 @@ final class UctReader {
                 has(flags, 1) ? limit(attributes, 8) : 0,
                 has(flags, 1) ? attributes.get(JAVA_DOUBLE, 56) * NANOS : 0);
 
-        MemorySegment resources = Loaded.cell();
-        MemorySegment count = Loaded.cell();
+        MemorySegment resources = CLibrary.cell();
+        MemorySegment count = CLibrary.cell();
         check(ucx, "uct_md_query_tl_resources", domain, resources, count);
         List<Transport> transports = new ArrayList<>();
         for (long i = 0; i < count.get(JAVA_INT, 0); i++) {
-            MemorySegment resource = Loaded.at(resources.get(JAVA_LONG, 0) + i * RESOURCE_BYTES);
+            MemorySegment resource = CLibrary.at(resources.get(JAVA_LONG, 0) + i * RESOURCE_BYTES);
             if (only.isEmpty() || only.equals(resource.getString(0)))
                 transports.add(transport(domain, memory, resource));
         }
@@ -220,7 +220,7 @@ final class UctReader {
 
     private String deviceName(int device) {
         return ucx.has("ucs_topo_sys_device_get_name")
-                ? Loaded.string(ucx.call("ucs_topo_sys_device_get_name", device))
+                ? CLibrary.string(ucx.call("ucs_topo_sys_device_get_name", device))
                 : Integer.toString(device);
     }
 

@@ -1,6 +1,6 @@
 package dev.floe.probes.library;
 
-import static dev.floe.probes.library.Loaded.LIBC;
+import static dev.floe.probes.library.CLibrary.LIBC;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -26,21 +26,21 @@ final class UcxReader {
     private static final long FEATURE_TAG = 1;
     private static final Pattern RESOURCE = Pattern.compile("(?m)resource \\d+ .* (\\S+)/(\\S+)$");
 
-    private final Loaded ucx;
+    private final CLibrary ucx;
 
-    UcxReader(Loaded ucx) {
+    UcxReader(CLibrary ucx) {
         this.ucx = ucx;
     }
 
     LibraryReport read(List<String> trials) {
         // Loads the transport modules, each of which brings its own settings.
-        ucx.call("uct_query_components", Loaded.cell(), Loaded.cell());
+        ucx.call("uct_query_components", CLibrary.cell(), CLibrary.cell());
         Set<String> visible =
                 listing(PRINT_CONFIG).lines().map(line -> line.split("=", 2)[0]).collect(Collectors.toSet());
         String documented = listing(PRINT_CONFIG | PRINT_DOC | PRINT_HIDDEN | COMMENT_DEFAULTS);
         List<Parameter> variables =
                 UcxListing.parse(documented, visible::contains, System.getenv().keySet());
-        String version = Loaded.string(ucx.call("ucp_get_version_string"));
+        String version = CLibrary.string(ucx.call("ucp_get_version_string"));
         List<LibraryReport.Provider> transports = transports();
         Map<String, String> readings = new HashMap<>();
         for (String trial : trials) attempt(trial, variables).ifPresent(reading -> readings.put(trial, reading));
@@ -56,9 +56,9 @@ final class UcxReader {
                 .map(Parameter::name)
                 .collect(Collectors.toSet());
         if (affected.isEmpty()) return Optional.empty();
-        Loaded.setEnvironment(parts[0], parts[1]);
+        CLibrary.setEnvironment(parts[0], parts[1]);
         String listing = listing(PRINT_CONFIG | PRINT_HIDDEN);
-        Loaded.setEnvironment(parts[0], null);
+        CLibrary.setEnvironment(parts[0], null);
         return listing.lines()
                 .map(line -> line.split("=", 2))
                 .filter(line -> line.length == 2 && affected.contains(line[0]))
@@ -84,10 +84,10 @@ final class UcxReader {
                 .toList();
     }
 
-    static long context(Loaded ucx, long features) {
-        MemorySegment major = Loaded.cell();
-        MemorySegment minor = Loaded.cell();
-        ucx.call("ucp_get_version", major, minor, Loaded.cell());
+    static long context(CLibrary ucx, long features) {
+        MemorySegment major = CLibrary.cell();
+        MemorySegment minor = CLibrary.cell();
+        ucx.call("ucp_get_version", major, minor, CLibrary.cell());
         MemorySegment parameters = Arena.global().allocate(512, 8);
         parameters.set(JAVA_LONG, 0, 1); // UCP_PARAM_FIELD_FEATURES
         parameters.set(JAVA_LONG, 8, features);
@@ -95,8 +95,8 @@ final class UcxReader {
     }
 
     /** Calls a function whose last argument, which is left out here, receives what it makes. */
-    static long made(Loaded ucx, String function, Object... arguments) {
-        MemorySegment result = Loaded.cell();
+    static long made(CLibrary ucx, String function, Object... arguments) {
+        MemorySegment result = CLibrary.cell();
         check(
                 ucx,
                 function,
@@ -104,17 +104,17 @@ final class UcxReader {
         return result.get(JAVA_LONG, 0);
     }
 
-    static void check(Loaded ucx, String function, Object... arguments) {
+    static void check(CLibrary ucx, String function, Object... arguments) {
         byte status = (byte) ucx.call(function, arguments);
         if (status != 0)
-            throw new FloeException(function + ": " + Loaded.string(ucx.call("ucs_status_string", status)));
+            throw new FloeException(function + ": " + CLibrary.string(ucx.call("ucs_status_string", status)));
     }
 
     static String printed(LongConsumer printer) {
-        MemorySegment text = Loaded.cell();
-        long stream = LIBC.call("open_memstream", text, Loaded.cell());
+        MemorySegment text = CLibrary.cell();
+        long stream = LIBC.call("open_memstream", text, CLibrary.cell());
         printer.accept(stream);
         LIBC.call("fclose", stream);
-        return Loaded.string(text.get(JAVA_LONG, 0));
+        return CLibrary.string(text.get(JAVA_LONG, 0));
     }
 }

@@ -3,9 +3,9 @@ package dev.floe.probes.settings;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.text.Text;
 import dev.floe.probes.library.Installation;
-import dev.floe.probes.library.LauncherVariables;
 import dev.floe.probes.library.Library;
 import dev.floe.probes.library.LibraryProbe;
+import dev.floe.probes.library.PrrteReport;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -57,7 +57,7 @@ public final class Checker {
                 findings.add(own.getFirst().note(Check.NOT_CHECKED, message));
             }
         }
-        List<InEffect> launches = InEffect.of(gathered, rules);
+        List<EffectiveSettings> launches = EffectiveSettings.of(gathered, rules);
         launches.forEach(settings -> findings.addAll(Combinations.check(settings)));
         findings.addAll(OverriddenSettings.find(launches));
         dropScriptVariables(findings, gathered);
@@ -120,7 +120,7 @@ public final class Checker {
     private final class Installed {
         private final Map<Product, Rules> made = new EnumMap<>(Product.class);
         private final Assignments gathered;
-        private @Nullable LauncherVariables launcher;
+        private @Nullable PrrteReport launcher;
 
         Installed(Assignments gathered) {
             this.gathered = gathered;
@@ -158,7 +158,7 @@ public final class Checker {
             };
         }
 
-        private LauncherVariables launcher(LibraryProbe probe) {
+        private PrrteReport launcher(LibraryProbe probe) {
             if (launcher == null)
                 launcher = probe.launcher()
                         .orElseThrow(() -> new FloeException("There is no PRRTE beside "

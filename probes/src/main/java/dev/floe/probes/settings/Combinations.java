@@ -5,7 +5,7 @@ import java.util.function.Function;
 
 /** The rules across settings. Each speaks only when every value that it needs is known. */
 final class Combinations {
-    private static final List<Function<InEffect, List<Finding>>> RULES = List.of(
+    private static final List<Function<EffectiveSettings, List<Finding>>> RULES = List.of(
             Conflicts::repeatedOption,
             Conflicts::exclusivePairs,
             Conflicts::twoWaysToExport,
@@ -26,7 +26,7 @@ final class Combinations {
 
     private Combinations() {}
 
-    static List<Finding> check(InEffect settings) {
+    static List<Finding> check(EffectiveSettings settings) {
         List<Finding> findings =
                 RULES.stream().flatMap(rule -> rule.apply(settings).stream()).toList();
         if (!settings.launch.isPartlyKnown()) return findings;

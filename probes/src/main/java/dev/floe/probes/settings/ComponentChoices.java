@@ -18,7 +18,7 @@ final class ComponentChoices {
 
     private ComponentChoices() {}
 
-    static List<Finding> btlNeedsSelf(InEffect settings) {
+    static List<Finding> btlNeedsSelf(EffectiveSettings settings) {
         NameList btl = settings.list(BTL).orElse(NameList.ALL);
         boolean isMisspelt = !btl.isExclusion() && !OmpiNames.components("btl").containsAll(btl.names());
         if (btl.allows("self") || isMisspelt || !settings.allows(PML, "ob1")) return List.of();
@@ -31,18 +31,18 @@ final class ComponentChoices {
                 list.finding(btl.isExclusion() ? Severity.WARNING : Severity.ERROR, Check.MISSING_COMPONENT, message));
     }
 
-    private static boolean usesOnlyOb1(InEffect settings) {
+    private static boolean usesOnlyOb1(EffectiveSettings settings) {
         return settings.listIs(PML, pml -> pml.asksFor("ob1") && !pml.allows("ucx") && !pml.allows("cm"));
     }
 
-    private static boolean showsSignsOfAnotherPml(InEffect settings) {
+    private static boolean showsSignsOfAnotherPml(EffectiveSettings settings) {
         return settings.listIs(PML, pml -> pml.asksFor("ucx") || pml.asksFor("cm"))
                 || settings.listIs(MTL, mtl -> !mtl.isExclusion())
                 || settings.launch.settings().stream()
                         .anyMatch(set -> set.name().matches("UCX_(TLS|NET_DEVICES)"));
     }
 
-    static List<Finding> btlNeedsAPath(InEffect settings) {
+    static List<Finding> btlNeedsAPath(EffectiveSettings settings) {
         if (!usesOnlyOb1(settings)) return List.of();
         JobShape shape = settings.launch.shape();
         if (shape.hasSeveralRanks() && settings.isWithin(BTL, "self")) {
@@ -56,7 +56,7 @@ final class ComponentChoices {
         return List.of();
     }
 
-    static List<Finding> tcpExcludesLoopback(InEffect settings) {
+    static List<Finding> tcpExcludesLoopback(EffectiveSettings settings) {
         if (!settings.allows(BTL, "tcp") || !settings.allows(PML, "ob1")) return List.of();
         Assignment excluded = settings.get("OMPI_MCA_btl_tcp_if_exclude").orElse(null);
         if (excluded == null || excluded.value() == null || excluded.value().matches("|(.*,)?(lo0?(,.*)?|127\\..*)"))
@@ -66,7 +66,7 @@ final class ComponentChoices {
         return List.of(excluded.note(Check.LOOPBACK_ALLOWED, message));
     }
 
-    static List<Finding> collNeedsTheBasics(InEffect settings) {
+    static List<Finding> collNeedsTheBasics(EffectiveSettings settings) {
         String missing = Stream.of("basic", "libnbc")
                 .filter(name -> settings.leavesOut(COLL, name))
                 .collect(Collectors.joining(" and "));
@@ -76,7 +76,7 @@ final class ComponentChoices {
         return List.of(settings.require(COLL).error(Check.MISSING_COMPONENT, message));
     }
 
-    static List<Finding> ucxPmlNeedsItsTransports(InEffect settings) {
+    static List<Finding> ucxPmlNeedsItsTransports(EffectiveSettings settings) {
         if (!settings.isWithin(PML, "ucx")) return List.of();
         Set<String> allowed = TransportChoices.allowedInUcx(settings).orElse(null);
         String[] names = {"OMPI_MCA_pml_ucx_tls", "OMPI_MCA_opal_common_ucx_tls"};
@@ -96,7 +96,7 @@ final class ComponentChoices {
                         + "=any."));
     }
 
-    static List<Finding> ofiMtlNeedsItsProvider(InEffect settings) {
+    static List<Finding> ofiMtlNeedsItsProvider(EffectiveSettings settings) {
         NameList providers = settings.list("FI_PROVIDER").orElse(NameList.ALL);
         if (providers.isExclusion() || !settings.isWithin(PML, "cm") || !settings.isWithin(MTL, "ofi"))
             return List.of();
@@ -116,7 +116,7 @@ final class ComponentChoices {
                                 + text + " leaves it none of these providers. Name one in mtl_ofi_provider_include."));
     }
 
-    static List<Finding> mtlNeedsTheCmPml(InEffect settings) {
+    static List<Finding> mtlNeedsTheCmPml(EffectiveSettings settings) {
         if (!settings.listIs(MTL, mtl -> !mtl.isExclusion()) || !settings.leavesOut(PML, "cm")) return List.of();
         Assignment mtl = settings.require(MTL);
         Assignment pml = settings.require(PML);
@@ -126,7 +126,7 @@ final class ComponentChoices {
                 "Only the cm PML uses an MTL, and " + pml.cited() + " leaves cm out, so this has no effect."));
     }
 
-    static List<Finding> tunedOrEnabledButLeftOut(InEffect settings) {
+    static List<Finding> tunedOrEnabledButLeftOut(EffectiveSettings settings) {
 
         List<Finding> findings = new ArrayList<>();
         for (String name : List.of("hcoll_enable", "ucc_enable", "tuned_use_dynamic_rules")) {
@@ -149,7 +149,7 @@ final class ComponentChoices {
         return isDefault || overruled.layer() == Layer.SYSTEM_FILE ? Severity.NOTE : Severity.WARNING;
     }
 
-    static List<Finding> unusedLayer(InEffect settings) {
+    static List<Finding> unusedLayer(EffectiveSettings settings) {
         List<Finding> findings = new ArrayList<>();
         if (settings.leavesOut(PML, "ob1"))
             unused(settings, PML, findings, "OMPI_MCA_btl_tcp_if_include", "OMPI_MCA_btl_tcp_if_exclude");
@@ -160,7 +160,7 @@ final class ComponentChoices {
         return findings;
     }
 
-    private static void unused(InEffect settings, String choice, List<Finding> findings, String... variables) {
+    private static void unused(EffectiveSettings settings, String choice, List<Finding> findings, String... variables) {
         String message =
                 "With " + settings.require(choice).cited() + ", MPI's sends and receives do not use this setting.";
         settings.get(variables)

@@ -27,7 +27,7 @@ final class Conflicts {
         return new Pair(stem + "_include", stem + "_exclude", outcome);
     }
 
-    static List<Finding> exclusivePairs(InEffect settings) {
+    static List<Finding> exclusivePairs(EffectiveSettings settings) {
         List<Finding> findings = new ArrayList<>();
         for (Pair pair : PAIRS) {
             Assignment first = nonEmpty(settings, pair.first());
@@ -44,13 +44,13 @@ final class Conflicts {
         return findings;
     }
 
-    private static @Nullable Assignment nonEmpty(InEffect settings, String variable) {
+    private static @Nullable Assignment nonEmpty(EffectiveSettings settings, String variable) {
         return settings.get(variable)
                 .filter(set -> set.value() != null && !set.value().isEmpty())
                 .orElse(null);
     }
 
-    static List<Finding> repeatedOption(InEffect settings) {
+    static List<Finding> repeatedOption(EffectiveSettings settings) {
         Map<String, Assignment> firsts = new HashMap<>();
         List<Finding> findings = new ArrayList<>();
         for (Assignment option : settings.launch.settings()) {
@@ -77,7 +77,7 @@ final class Conflicts {
                 && !first.name().equals("mca_base_env_list");
     }
 
-    static List<Finding> twoWaysToExport(InEffect settings) {
+    static List<Finding> twoWaysToExport(EffectiveSettings settings) {
         Assignment list = nonEmpty(settings, "OMPI_MCA_mca_base_env_list");
         if (list == null
                 || !settings.launch.shape().hasOption("-x ")

@@ -106,7 +106,7 @@ final class DroppedNames {
                 .map(row -> row.successorOf(environmentName));
     }
 
-    static List<Finding> variables(InEffect settings) {
+    static List<Finding> variables(EffectiveSettings settings) {
         List<Finding> findings = new ArrayList<>();
         for (Assignment set : settings.winners().toList()) {
             // Cray's MPI still reads MPICH_OFI_USE_PROVIDER.
@@ -120,7 +120,7 @@ final class DroppedNames {
         return findings;
     }
 
-    private static Optional<Finding> check(InEffect settings, Assignment old, Dropped row) {
+    private static Optional<Finding> check(EffectiveSettings settings, Assignment old, Dropped row) {
         Release release = settings.release(old.product());
         if (!release.isAtLeast(row.since())) return Optional.empty();
         String successor = row.successorOf(old.environmentName());
@@ -139,7 +139,7 @@ final class DroppedNames {
     }
 
     /** A script that serves several releases sets both the old name and the new one. */
-    private static boolean isReplaced(InEffect settings, String successor, String option) {
+    private static boolean isReplaced(EffectiveSettings settings, String successor, String option) {
         JobShape shape = settings.launch.shape();
         if (!option.isEmpty() && shape.hasOption("-?" + option.substring(1) + "|\\S*:(?i)" + option.substring(2)))
             return true;
@@ -151,7 +151,7 @@ final class DroppedNames {
                         .isPresent();
     }
 
-    static List<Finding> components(InEffect settings) {
+    static List<Finding> components(EffectiveSettings settings) {
         List<Finding> findings = new ArrayList<>();
         for (Component row : COMPONENTS) {
             String variable = "OMPI_MCA_" + row.framework();

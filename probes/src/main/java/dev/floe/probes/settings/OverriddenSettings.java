@@ -11,10 +11,10 @@ import java.util.Set;
 final class OverriddenSettings {
     private OverriddenSettings() {}
 
-    static List<Finding> find(List<InEffect> launches) {
+    static List<Finding> find(List<EffectiveSettings> launches) {
         Map<Assignment, Finding> losers = new LinkedHashMap<>();
         Set<Assignment> winners = new HashSet<>();
-        for (InEffect settings : launches) {
+        for (EffectiveSettings settings : launches) {
             for (List<Assignment> rivals : settings.rivals()) {
                 winners.add(rivals.getLast());
                 compete(rivals, settings.launch.uncertain(), losers);
@@ -25,7 +25,7 @@ final class OverriddenSettings {
         return List.copyOf(losers.values());
     }
 
-    private static void narrow(Assignment specific, InEffect settings, Map<Assignment, Finding> losers) {
+    private static void narrow(Assignment specific, EffectiveSettings settings, Map<Assignment, Finding> losers) {
         String message = "For one transport it is shadowed by " + specific.written() + " (" + specific.place() + ").";
         settings.rules(specific.product()).generalNames(specific.name()).stream()
                 .flatMap(name -> settings.get(name).stream())

@@ -1,8 +1,8 @@
 package dev.floe.probes.settings;
 
 import dev.floe.engine.variable.Settings;
-import dev.floe.probes.library.LauncherVariables;
 import dev.floe.probes.library.Library;
+import dev.floe.probes.library.PrrteReport;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -14,8 +14,8 @@ enum Product {
     OMPI(Library.OMPI, "OMPI_MCA_"),
     MPICH(Library.MPICH, ""),
     OFI(Library.OFI, ""),
-    PRRTE(Library.OMPI, LauncherVariables.PRRTE_PREFIX),
-    PMIX(Library.OMPI, LauncherVariables.PMIX_PREFIX);
+    PRRTE(Library.OMPI, PrrteReport.PRRTE_PREFIX),
+    PMIX(Library.OMPI, PrrteReport.PMIX_PREFIX);
 
     private final @Nullable Library library;
     private final String mcaPrefix;

@@ -22,7 +22,7 @@ final class Switches {
         }
 
         boolean isOn(String value) {
-            return isExact ? value.equalsIgnoreCase(on) : !InEffect.isOff(value);
+            return isExact ? value.equalsIgnoreCase(on) : !EffectiveSettings.isOff(value);
         }
     }
 
@@ -45,9 +45,11 @@ final class Switches {
 
     private Switches() {}
 
-    static List<Finding> check(InEffect settings) {
+    static List<Finding> check(EffectiveSettings settings) {
         return settings.winners()
-                .filter(set -> set.value() != null && !InEffect.isOff(set.value()) && set.layer() != Layer.SYSTEM_FILE)
+                .filter(set -> set.value() != null
+                        && !EffectiveSettings.isOff(set.value())
+                        && set.layer() != Layer.SYSTEM_FILE)
                 .flatMap(set -> ROWS.stream()
                         .filter(row ->
                                 row.dependents().matcher(set.environmentName()).matches())
@@ -55,7 +57,7 @@ final class Switches {
                 .toList();
     }
 
-    private static Optional<Finding> check(InEffect settings, Assignment dependent, Switch row) {
+    private static Optional<Finding> check(EffectiveSettings settings, Assignment dependent, Switch row) {
         Optional<Assignment> set = settings.get(row.variable());
         Optional<String> value = settings.value(row.variable());
         // UCX's new protocols are on by default since 1.16, so only an installed UCX can tell.

@@ -33,25 +33,25 @@ final class TransportChoices {
     private TransportChoices() {}
 
     /** Empty if {@code UCX_TLS} is not set, or not known. */
-    static Optional<Set<String>> allowedInUcx(InEffect settings) {
+    static Optional<Set<String>> allowedInUcx(EffectiveSettings settings) {
         return settings.list(TLS).filter(list -> !list.equals(NameList.ALL)).flatMap(UcxTransports::allowed);
     }
 
     /** As {@link #allowedInUcx}, but also empty if the MPI is told to send its messages some other way. */
-    private static Optional<Set<String>> carrying(InEffect settings) {
+    private static Optional<Set<String>> carrying(EffectiveSettings settings) {
         boolean bypassed = !settings.listIs("OMPI_MCA_pml", pml -> pml.allows("ucx") || isSitesDefault(settings))
                 || settings.isWithin("MPIR_CVAR_CH4_NETMOD", "ofi");
         return bypassed ? Optional.empty() : allowedInUcx(settings);
     }
 
     // A system file speaks for Open MPI only, and the job may use UCX through something else.
-    private static boolean isSitesDefault(InEffect settings) {
+    private static boolean isSitesDefault(EffectiveSettings settings) {
         return settings.get("OMPI_MCA_pml")
                 .filter(set -> set.layer() == Layer.SYSTEM_FILE)
                 .isPresent();
     }
 
-    static List<Finding> ucx(InEffect settings) {
+    static List<Finding> ucx(EffectiveSettings settings) {
         Set<String> allowed = carrying(settings).orElse(null);
         if (allowed == null) return List.of();
         Assignment tls = settings.require(TLS);
@@ -62,7 +62,7 @@ final class TransportChoices {
                 .toList();
     }
 
-    private static List<Finding> companions(InEffect settings, Assignment tls, Set<String> allowed) {
+    private static List<Finding> companions(EffectiveSettings settings, Assignment tls, Set<String> allowed) {
         List<String> named =
                 settings.list(TLS).filter(list -> !list.isExclusion()).map(NameList::names).orElse(List.of()).stream()
                         .map(UcxTransports::plainName)
@@ -86,7 +86,7 @@ final class TransportChoices {
                 .toList();
     }
 
-    private static List<Finding> gpuMemory(InEffect settings, Assignment tls, Set<String> allowed) {
+    private static List<Finding> gpuMemory(EffectiveSettings settings, Assignment tls, Set<String> allowed) {
         Optional<Assignment> asking = ASK_FOR_GPU_BUFFERS.stream()
                 .filter(settings::isOn)
                 .flatMap(variable -> settings.get(variable).stream())
@@ -109,7 +109,7 @@ final class TransportChoices {
                 Check.NO_GPU_TRANSPORT, "The job asks for GPUs. If it passes their buffers to MPI, mind that " + cure));
     }
 
-    private static List<Finding> network(InEffect settings, Assignment tls, Set<String> allowed) {
+    private static List<Finding> network(EffectiveSettings settings, Assignment tls, Set<String> allowed) {
         if (!hasNetwork(allowed)) {
             return settings.launch.shape().spansHosts()
                     ? List.of(tls.warning(Check.NO_NETWORK, ONE_HOST_ONLY + " Add rc, dc or tcp."))
@@ -143,7 +143,7 @@ final class TransportChoices {
                 || !Collections.disjoint(allowed, UcxTransports.RDMA);
     }
 
-    static List<Finding> providers(InEffect settings) {
+    static List<Finding> providers(EffectiveSettings settings) {
         Assignment provider = settings.get("FI_PROVIDER").orElse(null);
         NameList list = settings.list("FI_PROVIDER").orElse(NameList.ALL);
         if (provider == null || list.isExclusion()) return List.of();

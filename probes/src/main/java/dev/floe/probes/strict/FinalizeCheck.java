@@ -23,13 +23,13 @@ final class FinalizeCheck {
     private static final int MAX_NEAR_MISSES = 3;
 
     private final Mistakes mistakes;
-    private final Arguments arguments;
+    private final ArgumentCheck arguments;
     private final Progress progress;
     private final Map<Integer, List<Operation>> unmatchedSends;
     /** What another finding has accounted for. */
     private final Set<Operation> explained = new HashSet<>();
 
-    FinalizeCheck(Mistakes mistakes, Arguments arguments, Progress progress) {
+    FinalizeCheck(Mistakes mistakes, ArgumentCheck arguments, Progress progress) {
         this.mistakes = mistakes;
         this.arguments = arguments;
         this.progress = progress;
@@ -40,7 +40,7 @@ final class FinalizeCheck {
                 .collect(Collectors.groupingBy(Operation::rank, TreeMap::new, Collectors.toList()));
     }
 
-    void check(UnbufferedReplay blocking) {
+    void check(UnbufferedReplay unbuffered) {
         List<RankReader> whole = progress.ranks().stream()
                 .filter(rank -> progress.hasWholeLog(rank.log().rank()))
                 .toList();
@@ -49,7 +49,8 @@ final class FinalizeCheck {
                 .map(rank -> rank.openCalls().getLast())
                 .filter(call -> call.site().role() != Role.FINALIZE)
                 .toList();
-        for (List<Waits.Step> knot : blocking.waits(unfinished, progress).knots()) checkDeadlock(knot);
+        for (List<DeadlockSearch.Step> knot :
+                unbuffered.waits(unfinished, progress).knots()) checkDeadlock(knot);
         unmatchedSends.values().stream().flatMap(List::stream).forEach(this::checkReceived);
         for (RankReader rank : whole) {
             Call finalize = progress.finalizeOf(rank.log().rank());
@@ -62,24 +63,24 @@ final class FinalizeCheck {
         }
     }
 
-    private void checkDeadlock(List<Waits.Step> knot) {
-        Waits.Step first = knot.getFirst();
-        Call finalize = Waits.isCycle(knot) ? null : progress.finalizeOf(first.awaited());
+    private void checkDeadlock(List<DeadlockSearch.Step> knot) {
+        DeadlockSearch.Step first = knot.getFirst();
+        Call finalize = DeadlockSearch.isCycle(knot) ? null : progress.finalizeOf(first.awaited());
         // Those have rules of their own.
         if (finalize != null
                 && (first.operation().kind() == Kind.SEND || first.operation().kind() == Kind.COLLECTIVE)) return;
-        List<Call> calls = new ArrayList<>(Waits.callsOf(knot));
+        List<Call> calls = new ArrayList<>(DeadlockSearch.callsOf(knot));
         List<String> text = new ArrayList<>();
         text.add(
                 finalize == null
-                        ? Waits.whoWaits(knot)
+                        ? DeadlockSearch.whoWaits(knot)
                         : "rank " + first.call().rank() + " waits for a message that is never sent");
-        for (Waits.Step step : knot) {
+        for (DeadlockSearch.Step step : knot) {
             text.add(step.describe());
             explained.add(step.operation());
         }
         if (finalize != null) text.add("rank " + finalize.rank() + " has gone on to " + finalize.site());
-        for (Waits.Step step : knot) {
+        for (DeadlockSearch.Step step : knot) {
             if (step.operation().kind() == Kind.SEND || step.operation().kind() == Kind.COLLECTIVE) continue;
             List<Operation> misses = nearMisses(step.operation());
             for (Operation send : misses.subList(0, Math.min(misses.size(), MAX_NEAR_MISSES))) {

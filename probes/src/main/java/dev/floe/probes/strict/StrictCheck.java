@@ -15,11 +15,11 @@ public final class StrictCheck {
     public record Result(LoggedJob job, long calls, List<Mistake> mistakes, List<String> gaps) {}
 
     private final Mistakes mistakes = new Mistakes();
-    private final Arguments arguments = new Arguments(mistakes);
-    private final Transfers transfers = new Transfers(mistakes);
-    private final Overlaps overlaps = new Overlaps(mistakes);
-    private final Collectives collectives = new Collectives(mistakes, arguments, transfers);
-    private final UnbufferedReplay blocking = new UnbufferedReplay(mistakes, arguments, collectives);
+    private final ArgumentCheck arguments = new ArgumentCheck(mistakes);
+    private final TransferCheck transfers = new TransferCheck(mistakes);
+    private final OverlapCheck overlaps = new OverlapCheck(mistakes);
+    private final CollectiveCheck collectives = new CollectiveCheck(mistakes, arguments, transfers);
+    private final UnbufferedReplay unbuffered = new UnbufferedReplay(mistakes, arguments, collectives);
     private long calls;
 
     private StrictCheck() {}
@@ -40,9 +40,9 @@ public final class StrictCheck {
                 collectives.check(collective);
                 collectives.checkMissing(collective, progress);
             }
-            new FinalizeCheck(mistakes, arguments, progress).check(blocking);
+            new FinalizeCheck(mistakes, arguments, progress).check(unbuffered);
         }
-        blocking.finish();
+        unbuffered.finish();
         if (mistakes.isFull()) gaps.add("There are more mistakes than are listed. Correct these, and run it again.");
         return new Result(job, calls, mistakes.list(), gaps);
     }
@@ -76,12 +76,12 @@ public final class StrictCheck {
 
         @Override
         public boolean holds(Call call, Progress progress) {
-            return blocking.holds(call, progress);
+            return unbuffered.holds(call, progress);
         }
 
         @Override
         public List<Call> release(List<Call> held, Progress progress) {
-            return blocking.release(held, progress);
+            return unbuffered.release(held, progress);
         }
     }
 }

@@ -36,12 +36,12 @@ final class UnbufferedReplay {
     private static final int MAX_HALTS = 100_000;
 
     private final Mistakes mistakes;
-    private final Arguments arguments;
-    private final Collectives collectives;
+    private final ArgumentCheck arguments;
+    private final CollectiveCheck collectives;
     private final Map<Long, Integer> looks = new HashMap<>();
-    private final Map<Set<String>, List<Waits.Step>> cycles = new LinkedHashMap<>();
+    private final Map<Set<String>, List<DeadlockSearch.Step>> cycles = new LinkedHashMap<>();
 
-    UnbufferedReplay(Mistakes mistakes, Arguments arguments, Collectives collectives) {
+    UnbufferedReplay(Mistakes mistakes, ArgumentCheck arguments, CollectiveCheck collectives) {
         this.mistakes = mistakes;
         this.arguments = arguments;
         this.collectives = collectives;
@@ -73,8 +73,8 @@ final class UnbufferedReplay {
         for (Call call : held) places = places * 1_000_003 + call.site().hashCode();
         if (looks.size() == MAX_HALTS) looks.clear();
         if (looks.merge(places, 1, (one, _) -> Math.min(one, MAX_LOOKS) + 1) <= MAX_LOOKS) {
-            for (List<Waits.Step> knot : waits(held, progress).knots()) {
-                if (!Waits.isCycle(knot)) continue;
+            for (List<DeadlockSearch.Step> knot : waits(held, progress).knots()) {
+                if (!DeadlockSearch.isCycle(knot)) continue;
                 // One wait for several requests is one mistake, whichever of them close the cycle.
                 Set<String> waits =
                         knot.stream().map(step -> step.call().site().toString()).collect(Collectors.toSet());
@@ -95,9 +95,9 @@ final class UnbufferedReplay {
     }
 
     /** Who is stuck among ranks that are in these calls. */
-    Waits waits(List<Call> calls, Progress progress) {
+    DeadlockSearch waits(List<Call> calls, Progress progress) {
         Set<Integer> choosers = ranksWithChoice(progress.matching());
-        return new Waits(
+        return new DeadlockSearch(
                 calls.stream()
                         .filter(call -> !choosers.contains(call.rank()))
                         .map(call -> waiter(call, progress.matching()))
@@ -122,7 +122,7 @@ final class UnbufferedReplay {
         return ranks;
     }
 
-    private Waits.@Nullable Waiter waiter(Call call, Matching matching) {
+    private DeadlockSearch.@Nullable Waiter waiter(Call call, Matching matching) {
         CallSite site = call.site();
         if (call.log().hasSeveralThreads() || site.is(Trait.POLLS) || arguments.isInvalid(call)) return null;
         boolean isForAny = site.role() == Role.COMPLETE && !site.waitsForAll();
@@ -133,7 +133,7 @@ final class UnbufferedReplay {
         List<Operation> sure = all.stream()
                 .filter(one -> blocks(one) && isBeyondDoubt(one, matching))
                 .toList();
-        return isForAny && sure.size() < all.size() ? null : new Waits.Waiter(call, sure, isForAny);
+        return isForAny && sure.size() < all.size() ? null : new DeadlockSearch.Waiter(call, sure, isForAny);
     }
 
     private static boolean isBeyondDoubt(Operation operation, Matching matching) {
@@ -143,18 +143,18 @@ final class UnbufferedReplay {
 
     /** A cycle with an operation that is never matched has another cause than buffering. */
     void finish() {
-        for (List<Waits.Step> cycle : cycles.values()) {
+        for (List<DeadlockSearch.Step> cycle : cycles.values()) {
             if (cycle.stream()
-                    .map(Waits.Step::operation)
+                    .map(DeadlockSearch.Step::operation)
                     .anyMatch(one -> one.isUnmatched() || !one.isCertain() || collectives.isOutOfStep(one))) continue;
             boolean hasSend = cycle.stream().anyMatch(step -> step.operation().kind() == Kind.SEND);
             String summary = "this works only because "
                     + (hasSend ? "the library buffers a send" : "a collective ends before all ranks have come")
-                    + "; otherwise it is a deadlock, in which " + Waits.whoWaits(cycle);
+                    + "; otherwise it is a deadlock, in which " + DeadlockSearch.whoWaits(cycle);
             mistakes.error(
                     Rule.NEEDS_BUFFERING,
-                    Waits.callsOf(cycle),
-                    () -> Stream.concat(Stream.of(summary), cycle.stream().map(Waits.Step::describe))
+                    DeadlockSearch.callsOf(cycle),
+                    () -> Stream.concat(Stream.of(summary), cycle.stream().map(DeadlockSearch.Step::describe))
                             .toList());
         }
     }

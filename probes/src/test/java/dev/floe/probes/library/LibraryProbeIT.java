@@ -88,7 +88,7 @@ class LibraryProbeIT {
     void prrteAndPmixEachOwnTheVariablesThatTheirPrefixSets() throws IOException {
         Files.createDirectory(folder.resolve(".prte"));
         Files.writeString(folder.resolve(".prte/mca-params.conf"), "plm_ssh_args = -x\n");
-        LauncherVariables found = probe(Library.OMPI, Needs.library("ompi"))
+        PrrteReport found = probe(Library.OMPI, Needs.library("ompi"))
                 .with(Map.of(
                         "HOME", folder.toString(),
                         "PRTE_MCA_prte_ssh_agent", "rsh",

@@ -138,7 +138,7 @@ class JobScriptTest {
 
     private static List<Integer> shadowedLines(String script) {
         Rules lenient = _ -> List.of();
-        return OverriddenSettings.find(InEffect.of(read(script), _ -> lenient)).stream()
+        return OverriddenSettings.find(EffectiveSettings.of(read(script), _ -> lenient)).stream()
                 .map(finding -> finding.place().line())
                 .toList();
     }

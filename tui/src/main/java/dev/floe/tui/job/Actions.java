@@ -2,8 +2,8 @@ package dev.floe.tui.job;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.text.Text;
-import dev.floe.probes.control.RemoteVariables;
 import dev.floe.probes.control.VariableChange;
+import dev.floe.probes.control.VariableSetter;
 import dev.floe.probes.debug.RankControl;
 import dev.floe.probes.model.Phase;
 import dev.floe.probes.model.ProcessState;
@@ -127,7 +127,7 @@ public final class Actions {
                 value -> ask(
                         "Set",
                         "Set " + variable.name() + " to '" + value + "' in " + where + "?",
-                        () -> outcome(RemoteVariables.set(processes, variable.name(), value, TIME_TO_ANSWER), where)));
+                        () -> outcome(VariableSetter.set(processes, variable.name(), value, TIME_TO_ANSWER), where)));
     }
 
     public void recordEvents(String jobId, List<ProcessState> processes) {

@@ -1,7 +1,7 @@
 package dev.floe.probes.crash.format;
 
+import dev.floe.probes.crash.stack.CppNames;
 import dev.floe.probes.crash.stack.Frame;
-import dev.floe.probes.crash.stack.Names;
 import dev.floe.probes.crash.stack.Reporter;
 import java.util.HashMap;
 import java.util.List;
@@ -68,7 +68,7 @@ final class FloeReports extends LogFormat {
                     trace.add(frame.named(found.group(1)).from(found.group(2), found.decimal(3)), hit);
                 } else if (found.optional(4) != null) {
                     trace.add(
-                            frame.named(Names.plain(found.group(4)))
+                            frame.named(CppNames.plain(found.group(4)))
                                     .from(found.group(5), found.decimal(6))
                                     .in(found.group(7), found.hex(8)),
                             hit);

@@ -1,8 +1,8 @@
 package dev.floe.probes.crash.format;
 
+import dev.floe.probes.crash.stack.CppNames;
 import dev.floe.probes.crash.stack.Frame;
 import dev.floe.probes.crash.stack.HandlerFrames;
-import dev.floe.probes.crash.stack.Names;
 import dev.floe.probes.crash.stack.Reporter;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -63,13 +63,13 @@ final class HashFrames extends LogFormat {
         int start = hit.end();
         hit.take(RETURN_TYPE);
         int limit = nextFrame(hit);
-        int nameEnd = Math.max(hit.end(), Names.end(hit.text(), hit.end(), Math.max(limit, hit.end())));
+        int nameEnd = Math.max(hit.end(), CppNames.end(hit.text(), hit.end(), Math.max(limit, hit.end())));
         if (hit.text().startsWith(" ", nameEnd) && nameEnd + 1 < limit) {
             // A template's return type comes before its name.
-            int secondEnd = Names.end(hit.text(), nameEnd + 1, limit);
+            int secondEnd = CppNames.end(hit.text(), nameEnd + 1, limit);
             if (secondEnd > nameEnd + 1 && hit.text().startsWith("(", secondEnd)) nameEnd = secondEnd;
         }
-        Frame named = frame.named(Names.plain(RuleMatch.tidy(hit.text().substring(hit.end(), nameEnd)) + "()"));
+        Frame named = frame.named(CppNames.plain(RuleMatch.tidy(hit.text().substring(hit.end(), nameEnd)) + "()"));
         hit.skipTo(nameEnd);
         boolean parameters = hit.text().startsWith("(", nameEnd);
         if (parameters) skipParentheses(hit, limit);

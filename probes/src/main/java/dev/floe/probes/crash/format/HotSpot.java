@@ -1,7 +1,7 @@
 package dev.floe.probes.crash.format;
 
+import dev.floe.probes.crash.stack.CppNames;
 import dev.floe.probes.crash.stack.Frame;
-import dev.floe.probes.crash.stack.Names;
 import dev.floe.probes.crash.stack.Reporter;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -74,7 +74,7 @@ final class HotSpot extends LogFormat {
     private static Frame frame(Groups found) {
         Frame frame = Frame.at(found.hex(5)).in(found.group(1), found.hex(2));
         for (int group : new int[] {3, 4, 6}) {
-            if (found.optional(group) != null) return frame.named(Names.plain(found.group(group)));
+            if (found.optional(group) != null) return frame.named(CppNames.plain(found.group(group)));
         }
         return found.optional(7) == null ? frame : frame.in(found.group(7), Frame.UNKNOWN);
     }

@@ -1,7 +1,7 @@
 package dev.floe.probes.crash.format;
 
+import dev.floe.probes.crash.stack.CppNames;
 import dev.floe.probes.crash.stack.Frame;
-import dev.floe.probes.crash.stack.Names;
 import java.util.regex.Pattern;
 
 /** Frames as {@code backtrace_symbols} prints them on Linux and macOS. UCX, Open MPI and MPICH all use it. */
@@ -33,7 +33,7 @@ final class SymbolLines extends LogFormat {
         String symbol = text.substring(open + 1, hit.start()).strip();
         long offset = hit.hex(1);
         Frame frame = Frame.at(hit.hex(2)).in(text.substring(start, open), symbol.isEmpty() ? offset : Frame.UNKNOWN);
-        deliver(symbol.isEmpty() ? frame : frame.named(Names.plain(symbol), offset), start, hit);
+        deliver(symbol.isEmpty() ? frame : frame.named(CppNames.plain(symbol), offset), start, hit);
     }
 
     /** Counts parentheses, because the symbol may have been piped through c++filt. */
@@ -69,7 +69,7 @@ final class SymbolLines extends LogFormat {
             boolean nameless = symbol.startsWith("0x") || symbol.equals(module.group(1));
             Frame frame = Frame.at(hit.hex(1))
                     .in(module.group(1), Frame.UNKNOWN)
-                    .named(nameless ? null : Names.plain(symbol));
+                    .named(nameless ? null : CppNames.plain(symbol));
             if (!openMpi.claim(frame, hit)) glibc.add(frame, hit);
         });
     }

@@ -1,8 +1,8 @@
 package dev.floe.probes.crash.format;
 
 import dev.floe.probes.crash.format.PartialCrash.Kind;
+import dev.floe.probes.crash.stack.CppNames;
 import dev.floe.probes.crash.stack.Frame;
-import dev.floe.probes.crash.stack.Names;
 import dev.floe.probes.crash.stack.Reporter;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -124,13 +124,13 @@ final class Ucx extends LogFormat {
     private void namedFrame(RuleMatch hit) {
         int number = SymbolLines.numberBefore(hit.text(), hit.start());
         int start = hit.end();
-        int end = Names.end(hit.text(), start, Math.min(hit.limit(), start + 1000));
+        int end = CppNames.end(hit.text(), start, Math.min(hit.limit(), start + 1000));
         hit.skipTo(end);
         hit.take(PARAMETERS);
         Optional<Groups> source = hit.take(SOURCE);
         Frame frame = Frame.at(Frame.UNKNOWN)
                 .numbered(number)
-                .named(Names.plain(RuleMatch.tidy(hit.text().substring(start, end))));
+                .named(CppNames.plain(RuleMatch.tidy(hit.text().substring(start, end))));
         if (source.isPresent()) {
             add(frame.from(source.get().group(1), source.get().decimal(2)), hit);
         } else {

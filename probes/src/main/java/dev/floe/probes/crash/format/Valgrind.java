@@ -1,7 +1,7 @@
 package dev.floe.probes.crash.format;
 
+import dev.floe.probes.crash.stack.CppNames;
 import dev.floe.probes.crash.stack.Frame;
-import dev.floe.probes.crash.stack.Names;
 import dev.floe.probes.crash.stack.Reporter;
 import java.util.HashMap;
 import java.util.List;
@@ -156,6 +156,6 @@ final class Valgrind extends LogFormat {
     }
 
     private static String name(String signature) {
-        return signature.startsWith("(below") ? "(below main)" : Names.plain(signature);
+        return signature.startsWith("(below") ? "(below main)" : CppNames.plain(signature);
     }
 }

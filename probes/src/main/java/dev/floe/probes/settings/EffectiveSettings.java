@@ -16,13 +16,13 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The settings that one launch ends up with, each variable once. Variables are asked for by their environment names. */
-final class InEffect {
+final class EffectiveSettings {
     final Launch launch;
 
     private final Function<Product, Rules> rules;
     private final Map<String, List<Assignment>> rivals = new LinkedHashMap<>();
 
-    private InEffect(List<Assignment> ambient, Launch launch, Function<Product, Rules> rules) {
+    private EffectiveSettings(List<Assignment> ambient, Launch launch, Function<Product, Rules> rules) {
         this.launch = launch;
         this.rules = rules;
         // The sort is stable, so within one layer the later setting wins.
@@ -37,7 +37,7 @@ final class InEffect {
     }
 
     /** Parameter files that the user names for one product are alternatives, so each is taken without the others. */
-    static List<InEffect> of(Assignments gathered, Function<Product, Rules> rules) {
+    static List<EffectiveSettings> of(Assignments gathered, Function<Product, Rules> rules) {
         Set<List<Assignment>> alternatives = new LinkedHashSet<>();
         for (Assignment named : gathered.ambient) {
             if (named.layer() != Layer.NAMED_FILE) continue;
@@ -49,7 +49,8 @@ final class InEffect {
         }
         if (alternatives.isEmpty()) alternatives.add(gathered.ambient);
         return alternatives.stream()
-                .flatMap(ambient -> gathered.launches().stream().map(launch -> new InEffect(ambient, launch, rules)))
+                .flatMap(ambient ->
+                        gathered.launches().stream().map(launch -> new EffectiveSettings(ambient, launch, rules)))
                 .toList();
     }
 

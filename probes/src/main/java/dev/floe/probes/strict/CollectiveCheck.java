@@ -25,13 +25,13 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Checks that the members of a collective agree. Only the first difference in each is reported. */
-final class Collectives {
+final class CollectiveCheck {
     private final Mistakes mistakes;
-    private final Arguments arguments;
-    private final Transfers transfers;
+    private final ArgumentCheck arguments;
+    private final TransferCheck transfers;
     private final Set<Long> outOfStep = new HashSet<>();
 
-    Collectives(Mistakes mistakes, Arguments arguments, Transfers transfers) {
+    CollectiveCheck(Mistakes mistakes, ArgumentCheck arguments, TransferCheck transfers) {
         this.mistakes = mistakes;
         this.arguments = arguments;
         this.transfers = transfers;

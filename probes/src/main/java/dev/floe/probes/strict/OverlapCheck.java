@@ -17,7 +17,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Checks that memory which MPI writes is in no other pending transfer, and that a pending send's data stay the same. */
-final class Overlaps {
+final class OverlapCheck {
     /** A new buffer is compared with so many pending ones, the nearest first. */
     private static final int MAX_COMPARED = 128;
 
@@ -76,7 +76,7 @@ final class Overlaps {
 
     private long serial;
 
-    Overlaps(Mistakes mistakes) {
+    OverlapCheck(Mistakes mistakes) {
         this.mistakes = mistakes;
     }
 

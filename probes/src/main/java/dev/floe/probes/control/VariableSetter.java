@@ -10,9 +10,9 @@ import java.time.Duration;
 import java.util.List;
 
 /** Sets a variable in processes of this host. */
-public final class RemoteVariables {
+public final class VariableSetter {
 
-    private RemoteVariables() {}
+    private VariableSetter() {}
 
     /** Asks the processes side by side, so that a silent one does not hold up the others. Keeps their order. */
     public static List<VariableChange> set(List<ProcessState> processes, String name, String value, Duration timeout) {

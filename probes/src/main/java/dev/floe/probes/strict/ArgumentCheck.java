@@ -26,7 +26,7 @@ import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Checks each call's arguments by themselves. */
-final class Arguments {
+final class ArgumentCheck {
     /** No buffer lies in the first page, so an address in there has come from a null pointer. */
     private static final long FIRST_PAGE = 4096;
 
@@ -59,7 +59,7 @@ final class Arguments {
 
     private @Nullable Problem found;
 
-    Arguments(Mistakes mistakes) {
+    ArgumentCheck(Mistakes mistakes) {
         this.mistakes = mistakes;
     }
 

@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
  * that it does not declare. So one method handle calls everything, whatever width an MPI gives its handles and however
  * many arguments a version of UCX added, and start-up pays for linking once.
  */
-final class Loaded {
-    static final Loaded LIBC = new Loaded(Linker.nativeLinker().defaultLookup());
+final class CLibrary {
+    static final CLibrary LIBC = new CLibrary(Linker.nativeLinker().defaultLookup());
 
     private static final Pattern VERSION = Pattern.compile("\\d+\\.\\d+[\\w.]*");
     private static final int SLOTS = 13;
@@ -40,17 +40,17 @@ final class Loaded {
     private final SymbolLookup symbols;
     private final Map<String, Long> addresses = new HashMap<>();
 
-    private Loaded(SymbolLookup symbols) {
+    private CLibrary(SymbolLookup symbols) {
         this.symbols = symbols;
     }
 
     /** Loads globally, since the plug-ins of some Open MPI builds expect to find its symbols that way. */
-    static Loaded open(Path file) {
+    static CLibrary open(Path file) {
         // Looking dlerror up clears the error, so that must be over before there is one.
         LIBC.call("dlerror");
         long handle = LIBC.call("dlopen", file.toString(), RTLD_LAZY_GLOBAL);
         if (handle == 0) throw new FloeException(string(LIBC.call("dlerror")));
-        return new Loaded(name -> Optional.of(LIBC.call("dlsym", handle, name))
+        return new CLibrary(name -> Optional.of(LIBC.call("dlsym", handle, name))
                 .filter(address -> address != 0)
                 .map(MemorySegment::ofAddress));
     }

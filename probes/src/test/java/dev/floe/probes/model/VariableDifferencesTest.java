@@ -10,7 +10,7 @@ import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class DifferencesTest {
+class VariableDifferencesTest {
     @ParameterizedTest
     @CsvSource({
         "1218284.91us, 1225000.00us, default, 0",
@@ -21,7 +21,7 @@ class DifferencesTest {
     void timesDifferOnlyByMoreThanTheClocksDo(String one, String other, String source, int differing) {
         List<ProcessState> ranks = List.of(withVariable(one, "default"), withVariable(other, source));
 
-        assertThat(new Differences(new JobState("app", "1", 2, ranks, List.of())).in(ranks.getFirst()))
+        assertThat(new VariableDifferences(new JobState("app", "1", 2, ranks, List.of())).in(ranks.getFirst()))
                 .hasSize(differing);
     }
 

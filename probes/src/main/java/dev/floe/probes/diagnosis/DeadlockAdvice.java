@@ -6,10 +6,10 @@ import java.util.List;
 import java.util.Objects;
 
 /** What to do about a deadlock, in the words of the library that the job uses. */
-final class Advice {
-    private Advice() {}
+final class DeadlockAdvice {
+    private DeadlockAdvice() {}
 
-    static String onDeadlock(WaitGraph graph, Collection<Stall> stalls) {
+    static String of(WaitGraph graph, Collection<Stall> stalls) {
         boolean mpi = graph.isNative();
         List<QueueEntry> entries =
                 stalls.stream().map(Stall::entry).filter(Objects::nonNull).toList();

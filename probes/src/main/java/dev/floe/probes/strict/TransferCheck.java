@@ -12,10 +12,10 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** Checks that what one rank sends is what the other receives. */
-final class Transfers {
+final class TransferCheck {
     private final Mistakes mistakes;
 
-    Transfers(Mistakes mistakes) {
+    TransferCheck(Mistakes mistakes) {
         this.mistakes = mistakes;
     }
 

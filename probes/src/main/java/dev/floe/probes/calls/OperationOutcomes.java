@@ -6,7 +6,7 @@ import java.util.Arrays;
  * What became of each of a rank's operations. A first reading of the log learns it, so that the replay knows whose
  * message a wildcard will take, and what will be cancelled, as soon as it is posted.
  */
-final class Outcomes {
+final class OperationOutcomes {
     // A word has the tag in its upper half, and below that the source and these bits.
     private static final int RESOLVED = 1;
     private static final int WITHDRAWN = 2;

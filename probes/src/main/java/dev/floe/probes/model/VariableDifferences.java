@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The variables whose values differ between the ranks of a job. */
-public final class Differences {
+public final class VariableDifferences {
     /** The sources that a watched rank's state file has in full, so that a rank without the variable has not set it. */
     private static final Set<String> RECORDED = Set.of(NativeSettings.ENVIRONMENT, "api", "set");
 
@@ -24,7 +24,7 @@ public final class Differences {
     /** A variable in one rank. */
     public record Value(String name, String value, String source, String origin) {}
 
-    public Differences(JobState job) {
+    public VariableDifferences(JobState job) {
         this.job = job;
         // A library spells a value in its own way, so its list cannot be held against another rank's environment.
         onlySettings = job.isNative() && !job.processes().stream().allMatch(ProcessState::listsVariables);

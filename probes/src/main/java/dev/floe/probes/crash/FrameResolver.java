@@ -1,7 +1,7 @@
 package dev.floe.probes.crash;
 
+import dev.floe.probes.crash.stack.CppNames;
 import dev.floe.probes.crash.stack.Frame;
-import dev.floe.probes.crash.stack.Names;
 import dev.floe.probes.crash.stack.Reporter;
 import dev.floe.probes.crash.stack.Stack;
 import dev.floe.probes.symbols.Demangler;
@@ -25,7 +25,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Adds names and source lines to stacks, asking about each binary once. */
-final class Resolver {
+final class FrameResolver {
     private static final int PAGE_MASK = 0xfff;
 
     /** A return address points past its call, perhaps into the next line or function; a faulting address does not. */
@@ -42,7 +42,7 @@ final class Resolver {
     private final Map<String, String> demangled;
 
     /** Without binaries, names are only demangled. */
-    Resolver(Collection<Stack> stacks, @Nullable Binaries binaries, Consumer<String> notes) throws IOException {
+    FrameResolver(Collection<Stack> stacks, @Nullable Binaries binaries, Consumer<String> notes) throws IOException {
         this.notes = notes;
         Map<String, Set<Site>> byModule = new LinkedHashMap<>();
         Set<String> names = new LinkedHashSet<>();
@@ -108,10 +108,10 @@ final class Resolver {
             List<SourceFrame> calls =
                     place < stack.handlers() ? List.of() : resolved.getOrDefault(Site.of(stack, place), List.of());
             String signature = demangled.get(frame.name());
-            if (calls.isEmpty()) frames.add(signature == null ? frame : frame.named(Names.plain(signature)));
+            if (calls.isEmpty()) frames.add(signature == null ? frame : frame.named(CppNames.plain(signature)));
             for (int call = 0; call < calls.size(); call++) {
                 SourceFrame source = calls.get(call);
-                Frame located = frame.named(Names.plain(source.function())).from(source.file(), source.line());
+                Frame located = frame.named(CppNames.plain(source.function())).from(source.file(), source.line());
                 frames.add(call < calls.size() - 1 ? located.asInlined() : located);
             }
         }

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds, among ranks that wait, those that nothing can free. */
-final class Waits {
+final class DeadlockSearch {
     /** A rank's wait for all of some operations, or for any one. None of them is matched. */
     record Waiter(Call call, List<Operation> operations, boolean isForAny) {}
 
@@ -38,7 +38,7 @@ final class Waits {
     private final Progress progress;
 
     /** A rank that is neither among the waiters nor in {@code MPI_Finalize} may do anything. */
-    Waits(List<Waiter> waiters, Progress progress) {
+    DeadlockSearch(List<Waiter> waiters, Progress progress) {
         this.progress = progress;
         for (Waiter waiter : waiters) stuck.put(waiter.call.rank(), waiter);
         boolean freedSome = true;

@@ -1,11 +1,11 @@
 package dev.floe.probes.crash.stack;
 
 /** Cuts C++ signatures down to the function's qualified name. */
-public final class Names {
+public final class CppNames {
     private static final String ANONYMOUS = "(anonymous namespace)";
     private static final String OPERATOR = "operator";
 
-    private Names() {}
+    private CppNames() {}
 
     /** Drops the return type, the parameters, and a compiler's suffix such as {@code .isra.0}. */
     public static String plain(String signature) {
