@@ -1,12 +1,12 @@
 package dev.floe.engine.memory;
 
+import dev.floe.engine.variable.Handle;
+import dev.floe.engine.variable.Listeners;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -15,7 +15,7 @@ import java.util.concurrent.atomic.AtomicLong;
  */
 public final class SegmentLifetimes {
     private static final MemorySegment.Scope GLOBAL = Arena.global().scope();
-    private static final List<Watcher> WATCHERS = new CopyOnWriteArrayList<>();
+    private static final Listeners<Watcher> WATCHERS = new Listeners<>();
     // The start and end of each reported range. They neither overlap nor touch.
     private static final NavigableMap<Long, Long> REPORTED = new TreeMap<>();
 
@@ -43,12 +43,8 @@ public final class SegmentLifetimes {
         return !isForeign(segment) || isReported(segment.address(), segment.address() + segment.byteSize());
     }
 
-    public static void watch(Watcher watcher) {
-        WATCHERS.add(watcher);
-    }
-
-    public static void unwatch(Watcher watcher) {
-        WATCHERS.remove(watcher);
+    public static Handle watch(Watcher watcher) {
+        return WATCHERS.add(watcher);
     }
 
     public static synchronized void reportMap(long start, long end) {

@@ -26,10 +26,6 @@ public final class Clock {
     }
 
     /** Stops the clock at this time until {@link #release}, so that a simulation decides when ticks happen. */
-    static void hold(long at) {
-        hold(at, at);
-    }
-
     static synchronized void hold(long timeOfDay, long elapsedTime) {
         held = true;
         elapsed = elapsedTime;

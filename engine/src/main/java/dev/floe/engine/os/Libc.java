@@ -15,6 +15,8 @@ public final class Libc {
     public static final int O_RDWR = 2;
     public static final int O_NONBLOCK = 0x800;
     public static final int O_CLOEXEC = 0x80000;
+    public static final int PROT_READ_WRITE = 3;
+    public static final int MAP_PRIVATE_ANONYMOUS = 0x22;
 
     private Libc() {}
 

@@ -12,7 +12,6 @@ public final class SharedFile implements AutoCloseable {
     private static final CFunction SEEK = CFunction.libc("lseek");
     private static final int O_CREATE_NEW = 0x40 | 0x80;
     private static final int O_TMPFILE = 0x400000 | (Platform.X86 ? 0x10000 : 0x4000);
-    private static final int READ_WRITE = 3;
     private static final int MAP_SHARED = 1;
     private static final int MAP_POPULATE = 0x8000;
     private static final int SEEK_END = 2;
@@ -82,7 +81,8 @@ public final class SharedFile implements AutoCloseable {
     public long map(long offset, long bytes, boolean populate) throws OsException {
         int flags = MAP_SHARED | (populate ? MAP_POPULATE : 0);
         return OsException.check(
-                Libc.MMAP.callLong(0, bytes, READ_WRITE, flags, descriptor, offset), "map " + Text.bytes(bytes));
+                Libc.MMAP.callLong(0, bytes, Libc.PROT_READ_WRITE, flags, descriptor, offset),
+                "map " + Text.bytes(bytes));
     }
 
     public static void unmap(long address, long bytes) {

@@ -10,8 +10,6 @@ import java.util.Map;
 public final class SignalStacks {
     private static final CFunction SIGALTSTACK = CFunction.libc("sigaltstack");
     private static final long STACK_BYTES = 1 << 20;
-    private static final int READ_WRITE = 3;
-    private static final int PRIVATE_ANONYMOUS = 0x22;
     private static final Map<Thread, Long> STACKS = new HashMap<>();
 
     private SignalStacks() {}
@@ -39,6 +37,6 @@ public final class SignalStacks {
                 return stack;
             }
         }
-        return Libc.MMAP.callLong(0, STACK_BYTES, READ_WRITE, PRIVATE_ANONYMOUS, -1, 0);
+        return Libc.MMAP.callLong(0, STACK_BYTES, Libc.PROT_READ_WRITE, Libc.MAP_PRIVATE_ANONYMOUS, -1, 0);
     }
 }

@@ -69,10 +69,6 @@ public final class QueueRows implements AutoCloseable {
         return row == 0 || rows.isLeftOut(row) ? unknown : SINCE.get(row);
     }
 
-    static int step(long row) {
-        return STEP.ordinal(row);
-    }
-
     static void setStep(long row, Step step) {
         STEP.set(row, step);
     }

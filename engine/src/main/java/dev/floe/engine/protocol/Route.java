@@ -58,10 +58,6 @@ public final class Route {
         if (Events.on) recordTotals();
     }
 
-    public String protocol() {
-        return flow.protocol();
-    }
-
     /** States the sizes for which this route is chosen; until then it stands for all. */
     public void covers(long minBytes, long maxBytes) {
         if (Events.on && (MIN_BYTES.get(row) != minBytes || MAX_BYTES.get(row) != maxBytes)) {

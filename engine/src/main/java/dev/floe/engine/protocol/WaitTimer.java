@@ -22,7 +22,7 @@ public final class WaitTimer {
         timed = request;
         request.timer = this;
         Arrays.fill(nanosByStep, 0);
-        step = request.row == 0 ? QueueSchema.Step.UNMATCHED.ordinal() : QueueRows.step(request.row);
+        step = request.row == 0 ? QueueSchema.Step.UNMATCHED.ordinal() : request.step;
         stepSince = System.nanoTime();
         event.begin();
     }

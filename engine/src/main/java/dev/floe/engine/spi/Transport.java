@@ -31,7 +31,7 @@ public interface Transport extends AutoCloseable {
 
     /**
      * Prepares for the worker's sleep: from now on a new frame, or room on a link that was full, must wake it through
-     * {@link TransportContext}. A transport that does not is still polled, but only ten times a second.
+     * {@link TransportContext}. A transport that does not is still polled, but only about twenty times a second.
      *
      * @return false if there is work already
      */

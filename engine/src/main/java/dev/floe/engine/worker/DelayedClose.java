@@ -3,7 +3,6 @@ package dev.floe.engine.worker;
 import dev.floe.engine.fault.Faults;
 import dev.floe.engine.os.Threads;
 import dev.floe.engine.state.StateFile;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -14,10 +13,10 @@ import org.jspecify.annotations.Nullable;
 final class DelayedClose implements Runnable {
     private static final long GRACE_NANOS = 2_000_000_000;
 
-    private final AtomicReference<@Nullable WorkerCore> core;
+    private @Nullable WorkerCore core;
 
     private DelayedClose(WorkerCore core) {
-        this.core = new AtomicReference<>(core);
+        this.core = core;
     }
 
     static void later(WorkerCore core) {
@@ -32,7 +31,8 @@ final class DelayedClose implements Runnable {
 
     @Override
     public synchronized void run() {
-        WorkerCore closed = core.getAndSet(null);
+        WorkerCore closed = core;
+        core = null;
         if (closed != null) closed.hangUp();
     }
 }

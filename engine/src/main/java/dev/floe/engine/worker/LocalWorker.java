@@ -212,14 +212,12 @@ public final class LocalWorker implements Worker {
 
     @Override
     public Endpoint connect(InetSocketAddress where, byte[] secret, Duration timeout) {
-        return new OutgoingConnection(this, ConnectionHello.requireResolved(where), timeout)
-                .connect(ConnectionHello.requireSecret(secret));
+        return new OutgoingConnection(this, where, secret, timeout).connect();
     }
 
     @Override
     public CompletableFuture<Endpoint> connectAsync(InetSocketAddress where, byte[] secret, Duration timeout) {
-        return new OutgoingConnection(this, ConnectionHello.requireResolved(where), timeout)
-                .start(ConnectionHello.requireSecret(secret));
+        return new OutgoingConnection(this, where, secret, timeout).start();
     }
 
     private void announceEnd(Channel channel) {

@@ -15,7 +15,6 @@ import dev.floe.engine.transport.tcp.ConnectionManager;
 import dev.floe.engine.transport.tcp.Handshake;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Arrays;
@@ -31,24 +30,26 @@ final class OutgoingConnection {
     private final LocalWorker worker;
     private final WorkerCore core;
     private final InetSocketAddress address;
+    private final byte[] secret;
     private final Deadline deadline;
     private final CompletableFuture<byte[]> answer = new CompletableFuture<>();
     private final CompletableFuture<Endpoint> result = new CompletableFuture<>();
-    private final long id = ByteBuffer.wrap(Platform.randomBytes(Long.BYTES)).getLong() | Long.MIN_VALUE;
+    private final long id = Platform.randomLong() | Long.MIN_VALUE;
     private volatile boolean abandoned;
     private int socket = -1;
     private @Nullable Channel channel;
 
-    OutgoingConnection(LocalWorker worker, InetSocketAddress address, Duration timeout) {
+    OutgoingConnection(LocalWorker worker, InetSocketAddress address, byte[] secret, Duration timeout) {
         this.worker = worker;
-        this.address = address;
+        this.address = ConnectionHello.requireResolved(address);
+        this.secret = ConnectionHello.requireSecret(secret);
         core = worker.core;
         deadline = Deadline.after(timeout);
     }
 
-    Endpoint connect(byte[] secret) {
+    Endpoint connect() {
         core.lock.runLocked(core.progress::requireOutsideHandler);
-        var _ = start(secret);
+        var _ = start();
         if (!core.waiter.until(result::isDone, Deadline.NEVER)) {
             RequestException cause = Thread.currentThread().isInterrupted()
                     ? failure(RequestException.Kind.INTERRUPTED, "the thread was interrupted")
@@ -62,7 +63,7 @@ final class OutgoingConnection {
         throw new RequestException(cause.kind(), -1, String.valueOf(cause.getMessage()));
     }
 
-    CompletableFuture<Endpoint> start(byte[] secret) {
+    CompletableFuture<Endpoint> start() {
         core.lock.enterOpen();
         try {
             if (worker.dialling.size() >= MAX_CALLS) {
@@ -77,14 +78,14 @@ final class OutgoingConnection {
             worker.row.addHandlers(1);
             var _ = result.whenComplete((_, _) -> abandoned = true);
             var _ = answer.whenComplete((_, _) -> core.progress.post(this::finish));
-            ask(secret);
+            ask();
             return result;
         } finally {
             core.lock.exit();
         }
     }
 
-    private void ask(byte[] secret) {
+    private void ask() {
         byte[] question = ConnectionHello.question(id, worker.address());
         try {
             Handshake.prepare();

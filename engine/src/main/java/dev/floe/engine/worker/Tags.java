@@ -66,7 +66,7 @@ final class Tags {
         return send(fastPath.channel, fastPath.context, tag, data, offset, length, blocking);
     }
 
-    /** Receives from any source if there is no fast path. Gives what {@link Statuses#find} does. */
+    /** Receives from any source if there is no fast path. Gives what {@link dev.floe.engine.protocol.StatusCache#find} does. */
     @Nullable
     Status receiveFound(
             @Nullable TagFastPath fastPath,

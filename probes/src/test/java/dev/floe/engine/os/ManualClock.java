@@ -5,12 +5,12 @@ public final class ManualClock implements AutoCloseable {
     private long millis = 1_000_000_000_000L;
 
     public ManualClock() {
-        Clock.hold(millis);
+        Clock.hold(millis, millis);
     }
 
     public void tick() {
         millis += Clock.TICK_MILLIS;
-        Clock.hold(millis);
+        Clock.hold(millis, millis);
     }
 
     @Override

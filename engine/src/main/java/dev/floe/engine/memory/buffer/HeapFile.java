@@ -30,8 +30,6 @@ public final class HeapFile implements AutoCloseable {
     private static final CFunction FALLOCATE = CFunction.libc("fallocate");
     private static final int MEMFD_CREATE = Platform.X86 ? 319 : 279;
     private static final int MFD_CLOEXEC = 1;
-    private static final int READ_WRITE = 3;
-    private static final int MAP_PRIVATE_ANONYMOUS = 0x22;
     private static final int MAP_SHARED_FIXED = 0x11;
     private static final int PUNCH_HOLE_KEEP_SIZE = 3;
 
@@ -62,7 +60,9 @@ public final class HeapFile implements AutoCloseable {
         // The kernel refuses an absurd size only for private memory, so that comes first.
         long address = fence
                 + OsException.check(
-                        Libc.MMAP.callLong(0, size + 2 * fence, READ_WRITE, MAP_PRIVATE_ANONYMOUS, -1, 0), "mmap");
+                        Libc.MMAP.callLong(
+                                0, size + 2 * fence, Libc.PROT_READ_WRITE, Libc.MAP_PRIVATE_ANONYMOUS, -1, 0),
+                        "mmap");
         if (fenced) {
             PROTECT.callInt(address - fence, fence, 0);
             PROTECT.callInt(address + size, fence, 0);
@@ -70,8 +70,8 @@ public final class HeapFile implements AutoCloseable {
         if (!extend(size)) return new Extent(address, size, Extent.PRIVATE, fence);
         Extent extent = new Extent(address, size, length, fence);
         length += size;
-        long result =
-                Libc.MMAP.callLong(address, size, READ_WRITE, MAP_SHARED_FIXED, descriptor(), extent.fileOffset());
+        long result = Libc.MMAP.callLong(
+                address, size, Libc.PROT_READ_WRITE, MAP_SHARED_FIXED, descriptor(), extent.fileOffset());
         if (result < 0) unmap(extent);
         OsException.check(result, "mmap");
         return extent;

@@ -37,8 +37,7 @@ public final class RegistrationCache<H> implements AutoCloseable {
     private final IntervalTree<CacheEntry<H>> entries = new IntervalTree<>();
     private final AtomicInteger idle = new AtomicInteger();
     private final AtomicLong clock = new AtomicLong();
-    private final SegmentLifetimes.Watcher watcher = this::invalidate;
-    private final List<Handle> limitWatches;
+    private final List<Handle> watches;
     private final AllocationTrace made = AllocationTrace.capture(GuardMode.mode());
     private volatile @Nullable AllocationTrace closed;
     private volatile boolean overLimit;
@@ -49,10 +48,10 @@ public final class RegistrationCache<H> implements AutoCloseable {
         row = ROWS.begin(name);
         Table.publish(row);
         trim();
-        limitWatches = List.of(
+        watches = List.of(
                 MemoryVariables.CACHE_MAX_REGIONS.onChange(this::trim),
-                MemoryVariables.CACHE_MAX_BYTES.onChange(this::trim));
-        SegmentLifetimes.watch(watcher);
+                MemoryVariables.CACHE_MAX_BYTES.onChange(this::trim),
+                SegmentLifetimes.watch(this::invalidate));
     }
 
     /**
@@ -83,8 +82,7 @@ public final class RegistrationCache<H> implements AutoCloseable {
     /** Deregisters everything, in use or not. A second call does nothing. */
     @Override
     public void close() {
-        limitWatches.forEach(Handle::close);
-        SegmentLifetimes.unwatch(watcher);
+        watches.forEach(Handle::close);
         synchronized (this) {
             if (closed != null) return;
             closed = AllocationTrace.capture(GuardMode.mode());

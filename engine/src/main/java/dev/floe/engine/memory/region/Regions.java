@@ -20,6 +20,7 @@ import dev.floe.engine.os.Platform;
 import dev.floe.engine.os.ProcessIdentity;
 import dev.floe.engine.spi.Rdma;
 import dev.floe.engine.text.Log;
+import dev.floe.engine.variable.Handle;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -39,7 +40,7 @@ final class Regions {
     private final Buffers buffers;
     private final RegistrationCache<Long> cache;
     private final IntervalTree<Registration> byAddress = new IntervalTree<>();
-    private final SegmentLifetimes.Watcher watcher = this::revoke;
+    private final Handle watch;
     private final SplittableRandom random = new SplittableRandom(Platform.randomLong());
     private final BitSet usedSlots = new BitSet();
     // A peer with an old key still counts itself in and out, so a gate's memory never serves as anything else.
@@ -51,7 +52,7 @@ final class Regions {
     Regions(int worker, Buffers buffers) {
         this.buffers = buffers;
         cache = new RegistrationCache<>("worker " + worker, new Pages());
-        SegmentLifetimes.watch(watcher);
+        watch = SegmentLifetimes.watch(this::revoke);
     }
 
     Region register(String name, MemorySegment segment, Region.Access access) {
@@ -117,7 +118,7 @@ final class Regions {
             if (!region.isRevoked()) leaks.add("open " + region, region.site());
             region.close();
         }
-        SegmentLifetimes.unwatch(watcher);
+        watch.close();
         cache.close();
     }
 

@@ -5,8 +5,8 @@ import dev.floe.engine.event.StallEvent;
 import dev.floe.engine.fault.Faults;
 import dev.floe.engine.os.Clock;
 import dev.floe.engine.os.Deadline;
-import dev.floe.engine.protocol.OldRequests;
 import dev.floe.engine.protocol.Operation;
+import dev.floe.engine.protocol.Operations;
 import dev.floe.engine.protocol.ProtocolVariables;
 import dev.floe.engine.protocol.RequestChain;
 import dev.floe.engine.protocol.WorkerLock;
@@ -15,7 +15,7 @@ import dev.floe.engine.protocol.WorkerLock;
 final class StallDetector {
     private final WorkerLock lock;
     private final WildcardReceives wildcards;
-    private final OldRequests old;
+    private final Operations operations;
     private long since;
     private long lastNoted;
     private long row;
@@ -24,7 +24,7 @@ final class StallDetector {
     private boolean busy;
 
     StallDetector(WorkerLock lock, WildcardReceives wildcards) {
-        old = wildcards.operations().old;
+        operations = wildcards.operations();
         this.lock = lock;
         this.wildcards = wildcards;
     }
@@ -41,7 +41,7 @@ final class StallDetector {
         }
         lock.enter();
         try {
-            old.listAwaited(request, Clock.coarseMillis() - waited);
+            operations.old.listAwaited(request, Clock.coarseMillis() - waited);
         } finally {
             lock.exit();
         }
@@ -73,18 +73,10 @@ final class StallDetector {
         busy |= !idle;
         if (now == lastNoted) return false;
         lastNoted = now;
-        if (now - since
-                < wildcards
-                        .operations()
-                        .variables
-                        .get(ProtocolVariables.STALL_TIME)
-                        .toMillis()) return false;
+        if (now - since < operations.variables.get(ProtocolVariables.STALL_TIME).toMillis()) return false;
         if (row == 0)
             row = WaitRow.add(
-                    wildcards.operations().workerId,
-                    requestId,
-                    Clock.coarseMillis() - (now - since),
-                    !deadline.isEndless());
+                    operations.workerId, requestId, Clock.coarseMillis() - (now - since), !deadline.isEndless());
         else if (!busy) WaitRow.check(row);
         busy = false;
         return true;

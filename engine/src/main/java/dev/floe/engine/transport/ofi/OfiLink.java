@@ -122,8 +122,7 @@ final class OfiLink implements Link, OperationContext.Owner {
             refusedSinceTick = false;
             Variable<Duration> limit = accepted ? TcpVariables.HANDSHAKE_TIMEOUT : OfiVariables.CONNECT_TIMEOUT;
             if (refusedMillis == 0 || refusedMillis < limit.get().toMillis()) return;
-            String problem = "turned every message away for " + Text.duration(refusedMillis * 1_000_000) + " ("
-                    + limit.name() + ")";
+            String problem = "turned every message away for " + Text.millis(refusedMillis) + " (" + limit.name() + ")";
             refusedMillis = 0;
             if (accepted || lifeline == null) fail("a send: it " + problem);
             else fallBack(problem);
