@@ -20,8 +20,8 @@ final class ProtocolFrames implements Parser {
     private static final int GET = PUT + 2;
     private static final int ATOMIC = PUT + 3;
     private static final int ANSWER = PUT + 4;
-    private static final int LENT_PUT = PUT + 5;
-    private static final int LENT_GET = PUT + 6;
+    private static final int RDMA_PUT = PUT + 5;
+    private static final int RDMA_GET = PUT + 6;
     private static final int MOVED = PUT + 7;
     private static final int MINE = BusyWorker.LATEST_REQUEST;
     private static final int THEIRS = 50;
@@ -54,7 +54,7 @@ final class ProtocolFrames implements Parser {
                 join(call(Call.PUT), answer, call(Call.GET), half, half, call(Call.ADD), answer)));
         exchanges.add(join(exchanges.toArray(byte[][]::new)));
         exchanges.add(
-                join(frame(LENT_PUT, TOKEN, 0, THEIRS, 0, 8, 1, 1), frame(LENT_GET, TOKEN, 0, THEIRS, 0, 8, 1, 1)));
+                join(frame(RDMA_PUT, TOKEN, 0, THEIRS, 0, 8, 1, 1), frame(RDMA_GET, TOKEN, 0, THEIRS, 0, 8, 1, 1)));
         exchanges.add(
                 join(call(Call.PUT), frame(MOVED, MINE, 0, 0), call(Call.SEND), frame(Frames.PULLED, MINE, 0, 1)));
         exchanges.add(join(call(Call.REVOKE), frame(GET, TOKEN, 0, THEIRS, 0, 8), frame(Frames.CONFIRM, MINE, 0)));

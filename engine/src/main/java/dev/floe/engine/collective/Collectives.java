@@ -11,7 +11,7 @@ import java.util.List;
 /** The collectives of one group: each checks its arguments, places this rank's own part and runs an algorithm. */
 final class Collectives {
     private final CollectiveCall call;
-    private final AlgorithmSelector chooser;
+    private final AlgorithmSelector selector;
     private final int rank;
     private final int size;
     private final RankBlocks outgoing;
@@ -21,7 +21,7 @@ final class Collectives {
         this.rank = rank;
         this.size = size;
         call = new CollectiveCall(wire, rank, size);
-        chooser = new AlgorithmSelector(size, threshold);
+        selector = new AlgorithmSelector(size, threshold);
         outgoing = new RankBlocks(size);
         incoming = new RankBlocks(size);
     }
@@ -41,7 +41,7 @@ final class Collectives {
         long bytes = data.byteSize();
         call.enter(CollectiveKind.BROADCAST, root, bytes, bytes, null);
         try {
-            chooser.choose(call, bytes / size).broadcast(call, root, data);
+            selector.choose(call, bytes / size).broadcast(call, root, data);
         } finally {
             leave();
         }
@@ -55,7 +55,7 @@ final class Collectives {
         call.enter(CollectiveKind.REDUCE, root, bytes, bytes, reduction);
         try {
             if (size == 1) result.copyFrom(input);
-            else chooser.choose(call, bytes / size).reduce(call, root, input, result, reduction);
+            else selector.choose(call, bytes / size).reduce(call, root, input, result, reduction);
         } finally {
             leave();
         }
@@ -68,7 +68,7 @@ final class Collectives {
         call.enter(CollectiveKind.ALLREDUCE, NO_ROOT, bytes, bytes, reduction);
         try {
             if (size == 1) result.copyFrom(input);
-            else chooser.choose(call, bytes / size).allreduce(call, input, result, reduction);
+            else selector.choose(call, bytes / size).allreduce(call, input, result, reduction);
         } finally {
             leave();
         }
@@ -84,7 +84,7 @@ final class Collectives {
         if (rank != root) Arguments.writable(data);
         call.wire.requireShared(data);
         RecordedCall later = call.record(CollectiveKind.BROADCAST, root, data.byteSize(), null);
-        return later.start(() -> chooser.choose(later, data.byteSize() / size).broadcast(later, root, data));
+        return later.start(() -> selector.choose(later, data.byteSize() / size).broadcast(later, root, data));
     }
 
     Request iallreduce(MemorySegment input, MemorySegment result, Reduction reduction) {
@@ -96,7 +96,7 @@ final class Collectives {
         RecordedCall later = call.record(CollectiveKind.ALLREDUCE, NO_ROOT, bytes, reduction);
         return later.start(() -> {
             if (size == 1) later.copy(input, result, bytes);
-            else chooser.choose(later, bytes / size).allreduce(later, input, result, later.deferred(reduction));
+            else selector.choose(later, bytes / size).allreduce(later, input, result, later.deferred(reduction));
         });
     }
 
@@ -137,7 +137,7 @@ final class Collectives {
         call.enter(CollectiveKind.GATHER, root, bytes, bytes, null);
         try {
             if (rank == root) incoming.equal(all, bytes).write(rank, part, 0);
-            chooser.choose(call, bytes).gather(call, root, part, incoming);
+            selector.choose(call, bytes).gather(call, root, part, incoming);
         } finally {
             leave();
         }
@@ -152,7 +152,7 @@ final class Collectives {
         call.enter(CollectiveKind.GATHERV, root, part.byteSize(), 0, null);
         try {
             if (rank == root) incoming.list(all).write(rank, part, 0);
-            chooser.direct().gather(call, root, part, incoming);
+            selector.direct().gather(call, root, part, incoming);
         } finally {
             leave();
         }
@@ -165,7 +165,7 @@ final class Collectives {
         long bytes = part.byteSize();
         call.enter(CollectiveKind.SCATTER, root, bytes, bytes, null);
         try {
-            chooser.choose(call, bytes).scatter(call, root, outgoing.equal(all, bytes), part);
+            selector.choose(call, bytes).scatter(call, root, outgoing.equal(all, bytes), part);
             if (rank == root) outgoing.read(rank, part, 0);
         } finally {
             leave();
@@ -178,7 +178,7 @@ final class Collectives {
         if (rank == root) Arguments.list(all, size, rank, part);
         call.enter(CollectiveKind.SCATTERV, root, part.byteSize(), 0, null);
         try {
-            chooser.direct().scatter(call, root, outgoing.list(all), part);
+            selector.direct().scatter(call, root, outgoing.list(all), part);
             if (rank == root) outgoing.read(rank, part, 0);
         } finally {
             leave();
@@ -192,7 +192,7 @@ final class Collectives {
         call.enter(kind, NO_ROOT, bytes, bytes, null);
         try {
             incoming.equal(all, bytes).write(rank, part, 0);
-            chooser.choose(call, bytes).allgather(call, incoming);
+            selector.choose(call, bytes).allgather(call, incoming);
         } finally {
             leave();
         }
@@ -207,7 +207,7 @@ final class Collectives {
         call.enter(CollectiveKind.ALLGATHERV, NO_ROOT, part.byteSize(), shape, null);
         try {
             incoming.list(all).write(rank, part, 0);
-            chooser.choose(call, incoming.length(0, size) / size).allgather(call, incoming);
+            selector.choose(call, incoming.length(0, size) / size).allgather(call, incoming);
         } finally {
             leave();
         }
@@ -221,7 +221,7 @@ final class Collectives {
         try {
             outgoing.equal(from, bytes / size);
             incoming.equal(into, bytes / size).write(rank, from, outgoing.offset(rank));
-            Algorithms algorithms = chooser.choose(call, bytes / size);
+            Algorithms algorithms = selector.choose(call, bytes / size);
             if (from.equals(into)) algorithms.allToAllInPlace(call, incoming);
             else algorithms.allToAll(call, outgoing, incoming);
         } finally {
@@ -239,7 +239,7 @@ final class Collectives {
         call.enter(CollectiveKind.ALLTOALLV, NO_ROOT, bytes, 0, null);
         try {
             incoming.list(into).write(rank, from.get(rank), 0);
-            chooser.direct().allToAll(call, outgoing.list(from), incoming);
+            selector.direct().allToAll(call, outgoing.list(from), incoming);
         } finally {
             leave();
         }

@@ -103,7 +103,7 @@ public final class ControlSocket implements AutoCloseable {
         try {
             Threads.startDaemon("floe-control-request", () -> {
                 try {
-                    Exchange.serve(client, owner, handler);
+                    ServerConnection.serve(client, owner, handler);
                 } finally {
                     seats.release();
                 }

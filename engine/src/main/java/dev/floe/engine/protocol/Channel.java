@@ -25,13 +25,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that a worker knows of one peer. The link to it is made on first use. */
-public final class Channel implements Peer, RingReader.Taker {
+public final class Channel implements Peer, RingReader.FastPathPeer {
     private static final int QUIET_TICKS_BEFORE_FAILURE = 2;
 
     public final Outbox outbox;
     public final SendBacklog backlog;
     final EagerLimit eagerSetting;
-    final RequestList requests = new RequestList();
+    final PendingRequests requests = new PendingRequests();
     /** Whether nobody wants what the peer has left behind. */
     boolean isGivenUp;
 

@@ -92,7 +92,7 @@ public final class Operation extends RequestData {
     Operation previous;
 
     @Nullable
-    RequestList list;
+    PendingRequests list;
 
     @Nullable
     Operation nextInList;

@@ -42,7 +42,7 @@ public final class Operations {
     // An id holds its object's index here.
     private final ArrayList<@Nullable Operation> slots = new ArrayList<>();
     private final BitSet vacant = new BitSet();
-    private final RequestList anySource = new RequestList();
+    private final PendingRequests anySource = new PendingRequests();
     private final ArrayDeque<Operation> free = new ArrayDeque<>();
     private final ArrayDeque<Operation> toCallBack = new ArrayDeque<>();
     private final ArrayDeque<Runnable> laterCalls = new ArrayDeque<>();
@@ -150,7 +150,7 @@ public final class Operations {
     }
 
     private void drop(Operation operation) {
-        RequestList.remove(operation);
+        PendingRequests.remove(operation);
         slots.set(operation.index, null);
         vacant.set(operation.index);
         firstVacant = Math.min(firstVacant, operation.index);

@@ -15,7 +15,7 @@ public final class RingReader {
     private static final long REST_NANOS = 10_000;
 
     /** A peer that can {@link #take} frames from its ring itself. */
-    public interface Taker {
+    public interface FastPathPeer {
         /** The ring stays mapped until the transport is told to forget the peer, or is closed. */
         void attach(RingReader ring);
 
@@ -35,7 +35,7 @@ public final class RingReader {
     private final int dataBytes;
     private final int maxPayload;
     private final Peer peer;
-    private final @Nullable Taker taker;
+    private final @Nullable FastPathPeer fastPathPeer;
     private final Runnable wakeWriter;
     // The addresses of the next slot and of its run's end, the run's lap, and the number of its first slot.
     private long next;
@@ -61,7 +61,7 @@ public final class RingReader {
         dataBytes = layout.dataBytes();
         maxPayload = layout.maxPayload();
         this.peer = peer;
-        taker = peer instanceof Taker own ? own : null;
+        fastPathPeer = peer instanceof FastPathPeer own ? own : null;
         this.wakeWriter = wakeWriter;
         beginRun(0);
     }
@@ -183,8 +183,8 @@ public final class RingReader {
      * brought little, shows that latency counts instead.
      */
     private boolean beginRest() {
-        if (runStart < restFrom || taker == null) return false;
-        long sent = taker.answersSent();
+        if (runStart < restFrom || fastPathPeer == null) return false;
+        long sent = fastPathPeer.answersSent();
         if (sent != sentAtLastLook) {
             sentAtLastLook = sent;
             restFrom = runStart + STREAM_SLOTS;
@@ -211,7 +211,7 @@ public final class RingReader {
     private boolean awaitFrame(long slot) {
         for (int spins = 0; spins < TAKE_SPINS; spins++) {
             if (isCommitted(Raw.getAcquire(slot))) {
-                if (taker != null) taker.expectAnswer();
+                if (fastPathPeer != null) fastPathPeer.expectAnswer();
                 return true;
             }
             // Without it the processor has many loads in flight when the line changes, and must undo them all.
@@ -310,7 +310,7 @@ public final class RingReader {
 
     /** Offers this ring to its peer. */
     public RingReader announce() {
-        if (taker != null) taker.attach(this);
+        if (fastPathPeer != null) fastPathPeer.attach(this);
         return this;
     }
 }

@@ -73,7 +73,7 @@ public final class LocalWorker implements Worker {
     final PerPeer<PeerStream> streams;
     final PerPeer<PeerEndpoint> endpoints;
     final RemoteMemory remoteMemory;
-    final Flusher drain;
+    final Flusher flusher;
     final Set<SocketListener> listeners = ConcurrentHashMap.newKeySet();
     final AtomicInteger nextContext = new AtomicInteger(2);
 
@@ -144,7 +144,7 @@ public final class LocalWorker implements Worker {
             messageSender = new MessageSender(operations, progress, messages);
             streams = PeerStream.install(operations, progress, channels);
             remoteMemory = new RemoteMemory(lock, operations, progress, channels, rendezvous, memory);
-            drain = new Flusher(lock, operations, progress, core.waiter);
+            flusher = new Flusher(lock, operations, progress, core.waiter);
             core.openTransports(transports);
             address = core.channels.transports().address(tags.receiver.budget).encode();
         } catch (RuntimeException | Error e) {
@@ -318,7 +318,7 @@ public final class LocalWorker implements Worker {
         core.progress.requireMayBlock();
         // Operations on a peer's mapped memory are plain stores, which this orders before whatever follows.
         VarHandle.fullFence();
-        List<String> unfinished = drain.flush(channels, which, deadline);
+        List<String> unfinished = flusher.flush(channels, which, deadline);
         if (!unfinished.isEmpty()) throw CloseReport.timeout("the flush", unfinished);
     }
 
@@ -344,7 +344,7 @@ public final class LocalWorker implements Worker {
         try (resources) {
             for (SocketListener listener : listeners) listener.close();
             core.lock.runLocked(() -> List.copyOf(dialling.values()).forEach(OutgoingConnection::failAsClosed));
-            List<String> undelivered = drain.finish(core.channels.live(), Deadline.after(timeout), !lingers);
+            List<String> undelivered = flusher.finish(core.channels.live(), Deadline.after(timeout), !lingers);
             core.lock.runLocked(() -> {
                 CloseReport.warnOfUnmatched(tags.receiver.unmatched());
                 core.operations.collectLeaks(memory.leaks());

@@ -228,7 +228,7 @@ final class PeerEndpoint implements Endpoint {
         // A handler cannot wait: it gets as far as one attempt does.
         Deadline deadline = Deadline.after(core.lock.locked(core.progress::isPolling) ? Duration.ZERO : timeout);
         if (worker.inJob && channel.isRank()) return flushForJob(deadline);
-        List<String> undelivered = worker.drain.finish(List.of(channel), deadline, true);
+        List<String> undelivered = worker.flusher.finish(List.of(channel), deadline, true);
         core.lock.runLocked(
                 () -> channel.end(RequestException.Kind.CLOSED, channel.label() + " was closed on this side"));
         return undelivered;
@@ -239,7 +239,7 @@ final class PeerEndpoint implements Endpoint {
         core.lock.runLocked(() -> {
             if (stream != null) stream.shutdownOutput();
         });
-        return worker.drain.flush(List.of(channel), _ -> true, deadline);
+        return worker.flusher.flush(List.of(channel), _ -> true, deadline);
     }
 
     @Override

@@ -99,7 +99,7 @@ class ControlSocketTest {
             server.bind(UnixDomainSocketAddress.of(path));
             try (SocketChannel channel = SocketChannel.open(UnixDomainSocketAddress.of(path));
                     Connection connection = new Connection(channel)) {
-                Exchange.serve(server.accept(), owner, new Verbs());
+                ServerConnection.serve(server.accept(), owner, new Verbs());
                 assertThat(connection.receive(1000, Deadline.after(Await.DEADLINE)))
                         .startsWith("error")
                         .anyMatch(word -> word.contains("belongs to nobody"));

@@ -11,7 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Frames of every shape, read in every way, across the ends of lines, runs and laps. */
-class RingTest extends LonePeer implements RingReader.Taker {
+class RingTest extends LonePeer implements RingReader.FastPathPeer {
     private static final int[] LENGTHS = {0, 1, 8, 8, 8, 16, 17, 48, 49, 128};
 
     private final ArrayDeque<Frame> expected = new ArrayDeque<>();

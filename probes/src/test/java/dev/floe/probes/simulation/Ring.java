@@ -59,7 +59,7 @@ final class Ring {
     /** Hands some frames over, and gives how many. */
     int deliver(Supplier<Peer> to) {
         receiver = to;
-        if (to.get() instanceof RingReader.Taker taker) taker.attach(reader);
+        if (to.get() instanceof RingReader.FastPathPeer fastPathPeer) fastPathPeer.attach(reader);
         return reader.poll();
     }
 

@@ -55,7 +55,7 @@ final class BufferGuard {
     }
 
     String release(AllocatedBuffer buffer) {
-        String damage = zonesAreWhole(buffer) ? "" : survey();
+        String damage = zonesAreWhole(buffer) ? "" : describeDamage();
         live.remove(buffer);
         if (buffer.isTainted() || buffer.bytes() > quarantineLimit) {
             recycle(buffer);
@@ -70,7 +70,7 @@ final class BufferGuard {
     String check() {
         boolean whole = live.stream().allMatch(BufferGuard::zonesAreWhole)
                 && poisoned.stream().allMatch(BufferGuard::isUntouched);
-        return whole ? "" : survey();
+        return whole ? "" : describeDamage();
     }
 
     /** Checks and gives back what is still poisoned. */
@@ -80,7 +80,7 @@ final class BufferGuard {
 
     private String shrinkTo(long bytes) {
         while (poisonedBytes > bytes) {
-            if (!isUntouched(poisoned.element())) return survey();
+            if (!isUntouched(poisoned.element())) return describeDamage();
             AllocatedBuffer oldest = poisoned.remove();
             poisonedBytes -= oldest.extent().bytes();
             recycle(oldest);
@@ -93,7 +93,7 @@ final class BufferGuard {
         if (!buffer.isTainted()) heap.give(buffer.extent());
     }
 
-    private String survey() {
+    private String describeDamage() {
         List<CorruptionScan.Piece> pieces = Stream.concat(live.stream(), poisoned.stream())
                 .sorted(Comparator.comparingLong(Buffer::start))
                 .map(buffer -> new CorruptionScan.Piece(

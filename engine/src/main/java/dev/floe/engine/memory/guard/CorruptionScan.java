@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds what wrote outside its memory. One stray write may cross several neighbours, and is usually noticed at a
- * victim. So the survey follows each stretch of damage to its ends, and blames the piece whose edge it starts from.
+ * victim. So the scan follows each stretch of damage to its ends, and blames the piece whose edge it starts from.
  */
 public final class CorruptionScan {
     private static final int MAX_FINDINGS = 4;
@@ -41,13 +41,13 @@ public final class CorruptionScan {
         this.pieces = pieces;
     }
 
-    /** Describes the damage around pieces in the order of their addresses, and repaints so that it is told once. */
+    /** Describes the damage around pieces sorted by address, and restores the canaries so that it is reported once. */
     public static String describe(List<Piece> pieces) {
-        CorruptionScan survey = new CorruptionScan(pieces);
-        survey.followZones();
-        survey.findWritesAfterRelease();
-        for (Piece piece : pieces) repaint(piece);
-        List<String> findings = survey.findings;
+        CorruptionScan scan = new CorruptionScan(pieces);
+        scan.followZones();
+        scan.findWritesAfterRelease();
+        for (Piece piece : pieces) restoreCanaries(piece);
+        List<String> findings = scan.findings;
         if (findings.size() <= MAX_FINDINGS) return String.join("\n", findings);
         return String.join("\n", findings.subList(0, MAX_FINDINGS)) + "\nand "
                 + Text.count(findings.size() - MAX_FINDINGS, "more damaged place");
@@ -146,7 +146,7 @@ public final class CorruptionScan {
         }
     }
 
-    private static void repaint(Piece piece) {
+    private static void restoreCanaries(Piece piece) {
         Canary.RED_ZONE.fill(piece.zoneStart(), piece.start() - piece.zoneStart());
         Canary.RED_ZONE.fill(piece.end(), piece.zoneEnd() - piece.end());
         if (!piece.held()) Canary.POISON.fill(piece.start(), piece.end() - piece.start());

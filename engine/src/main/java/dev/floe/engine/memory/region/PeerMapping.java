@@ -22,7 +22,7 @@ public final class PeerMapping implements AutoCloseable {
     private static final int MAX_MAPPINGS = 2 * 8192;
 
     private final List<Extent> pages = new ArrayList<>(2);
-    private long gate;
+    private long refcount;
     private long address;
 
     private PeerMapping() {}
@@ -39,10 +39,10 @@ public final class PeerMapping implements AutoCloseable {
         PeerMapping mapping = new PeerMapping();
         try (SharedFile file = HeapFile.openOf(key.pid(), key.descriptor())) {
             if (file == null) return null;
-            if (key.gateOffset() % RegionRefcount.BYTES == 0)
-                mapping.gate = mapping.map(file, key.gateOffset(), RegionRefcount.BYTES);
-            if (mapping.gate != 0)
-                mapping.address = mapping.map(file, RegionRefcount.locate(mapping.gate, key), key.length());
+            if (key.refcountOffset() % RegionRefcount.BYTES == 0)
+                mapping.refcount = mapping.map(file, key.refcountOffset(), RegionRefcount.BYTES);
+            if (mapping.refcount != 0)
+                mapping.address = mapping.map(file, RegionRefcount.locate(mapping.refcount, key), key.length());
         } finally {
             if (mapping.address == 0) mapping.close();
         }
@@ -57,8 +57,8 @@ public final class PeerMapping implements AutoCloseable {
                         + " messages. Set memory_share=false to silence this.");
     }
 
-    public long gate() {
-        return gate;
+    public long refcount() {
+        return refcount;
     }
 
     public long address() {

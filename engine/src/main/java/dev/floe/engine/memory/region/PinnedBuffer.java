@@ -11,7 +11,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A part of an allocated buffer that is lent to a network card, and registered with it. Freeing the buffer, or closing
+ * A part of an allocated buffer that is registered with a network card. Freeing the buffer, or closing
  * the region, first asks for it back; memory that does not come back in time is never used again.
  */
 public final class PinnedBuffer {

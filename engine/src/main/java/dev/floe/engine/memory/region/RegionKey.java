@@ -14,7 +14,7 @@ import java.util.zip.CRC32;
  *
  * @param skew the region's address modulo 8, which decides where atomics are aligned
  * @param descriptor the owner's descriptor of the file that holds the region, or -1 if peers cannot map it
- * @param gateOffset where the region's gate is in that file
+ * @param refcountOffset where the region's refcount is in that file
  */
 public record RegionKey(
         String name,
@@ -24,7 +24,7 @@ public record RegionKey(
         int skew,
         long pid,
         int descriptor,
-        long gateOffset) {
+        long refcountOffset) {
     private static final byte MAGIC = 'K';
     private static final byte VERSION = 1;
     private static final int FIXED_BYTES = 41;
@@ -45,7 +45,7 @@ public record RegionKey(
                 .putLong(length)
                 .putInt((int) pid)
                 .putInt(descriptor)
-                .putLong(gateOffset);
+                .putLong(refcountOffset);
         StandardCharsets.UTF_8.newEncoder().encode(CharBuffer.wrap(name), bytes, true);
         int size = bytes.position() + Integer.BYTES;
         bytes.limit(size).put(2, (byte) size).putInt(checksum(bytes, size));

@@ -26,39 +26,39 @@ public final class RegionRefcount {
     private RegionRefcount() {}
 
     /** Tells whether the region is still there. If it is, it stays until {@link #leave}. */
-    public static boolean enter(long gate, long token) {
-        Raw.getAndAdd(Raw.rangedWord(gate), 1);
+    public static boolean enter(long refcount, long token) {
+        Raw.getAndAdd(Raw.rangedWord(refcount), 1);
         // Only a volatile load is sure not to pass the count above.
-        if (Raw.getVolatile(Raw.rangedWord(gate) + TOKEN) == token) return true;
-        leave(gate);
+        if (Raw.getVolatile(Raw.rangedWord(refcount) + TOKEN) == token) return true;
+        leave(refcount);
         return false;
     }
 
-    public static void leave(long gate) {
-        Raw.getAndAdd(Raw.rangedWord(gate), -1);
+    public static void leave(long refcount) {
+        Raw.getAndAdd(Raw.rangedWord(refcount), -1);
     }
 
-    static void open(long gate, long token, long fileOffset, long length, boolean writable) {
-        Raw.putLong(gate + FILE_OFFSET, fileOffset);
-        Raw.putLong(gate + LENGTH, length);
-        Raw.putLong(gate + WRITABLE, writable ? 1 : 0);
-        Raw.putRelease(gate + TOKEN, token);
+    static void open(long refcount, long token, long fileOffset, long length, boolean writable) {
+        Raw.putLong(refcount + FILE_OFFSET, fileOffset);
+        Raw.putLong(refcount + LENGTH, length);
+        Raw.putLong(refcount + WRITABLE, writable ? 1 : 0);
+        Raw.putRelease(refcount + TOKEN, token);
     }
 
-    /** Gives the region's offset in the file, or -1 unless the gate is open and agrees with the key. */
-    static long locate(long gate, RegionKey key) {
-        if (Raw.getAcquire(gate + TOKEN) != key.token()) return -1;
-        long fileOffset = Raw.getLong(gate + FILE_OFFSET);
-        boolean agrees =
-                Raw.getLong(gate + LENGTH) == key.length() && (Raw.getLong(gate + WRITABLE) == 1) == key.isWritable();
+    /** Gives the region's offset in the file, or -1 unless the region is still there and agrees with the key. */
+    static long locate(long refcount, RegionKey key) {
+        if (Raw.getAcquire(refcount + TOKEN) != key.token()) return -1;
+        long fileOffset = Raw.getLong(refcount + FILE_OFFSET);
+        boolean agrees = Raw.getLong(refcount + LENGTH) == key.length()
+                && (Raw.getLong(refcount + WRITABLE) == 1) == key.isWritable();
         VarHandle.loadLoadFence();
-        return agrees && Raw.getAcquire(gate + TOKEN) == key.token() ? fileOffset : -1;
+        return agrees && Raw.getAcquire(refcount + TOKEN) == key.token() ? fileOffset : -1;
     }
 
     /** Revokes, and tells whether every peer has left. One that was stopped or killed inside has not. */
-    static boolean shut(long gate) {
-        Raw.getAndSet(gate + TOKEN, 0);
+    static boolean shut(long refcount) {
+        Raw.getAndSet(refcount + TOKEN, 0);
         VarHandle.fullFence();
-        return Deadline.after(PATIENCE).poll(() -> Raw.getAcquire(gate) == 0);
+        return Deadline.after(PATIENCE).poll(() -> Raw.getAcquire(refcount) == 0);
     }
 }

@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 /** A worker's registered regions. A token holds its region's slot in the low bits, and random ones above. */
 final class Regions {
     private static final int SLOT_MASK = (1 << 22) - 1;
-    private static final int GATE_BLOCK_BYTES = 65_536;
+    private static final int REFCOUNT_BLOCK_BYTES = 65_536;
 
     private final Buffers buffers;
     private final RegistrationCache<Long> cache;
@@ -43,10 +43,10 @@ final class Regions {
     private final Handle watch;
     private final SplittableRandom random = new SplittableRandom(Platform.randomLong());
     private final BitSet usedSlots = new BitSet();
-    // A peer with an old key still counts itself in and out, so a gate's memory never serves as anything else.
-    private final Deque<Extent> freeGates = new ArrayDeque<>();
+    // A peer with an old key still counts itself in and out, so a refcount's memory never serves as anything else.
+    private final Deque<Extent> freeRefcounts = new ArrayDeque<>();
     private volatile @Nullable Registration[] slots = new Registration[16];
-    private final Set<PinnedBuffer> loans = ConcurrentHashMap.newKeySet();
+    private final Set<PinnedBuffer> pinnedBuffers = ConcurrentHashMap.newKeySet();
     private boolean closed;
 
     Regions(int worker, Buffers buffers) {
@@ -62,7 +62,7 @@ final class Regions {
             if (access == Region.Access.READ_WRITE && segment.isReadOnly()) {
                 throw new RequestException(RequestException.Kind.ACCESS, -1, "the segment is read-only");
             }
-            pin(name, site, segment, access, resources);
+            acquire(name, site, segment, access, resources);
             Region region = add(name, segment, access, site, resources);
             MemoryEvents.deliver();
             return region;
@@ -85,9 +85,9 @@ final class Regions {
     }
 
     @Nullable
-    PinnedBuffer lend(Rdma rdma, MemorySegment segment, Region.Access access, @Nullable Registration region) {
+    PinnedBuffer pin(Rdma rdma, MemorySegment segment, Region.Access access, @Nullable Registration region) {
         AllocatedBuffer buffer = bufferAround(segment);
-        return buffer == null ? null : new PinnedBuffer(loans, buffer, region, () -> rdma.pin(segment, access));
+        return buffer == null ? null : new PinnedBuffer(pinnedBuffers, buffer, region, () -> rdma.pin(segment, access));
     }
 
     private @Nullable AllocatedBuffer bufferAround(MemorySegment segment) {
@@ -97,8 +97,8 @@ final class Regions {
     }
 
     void recall(Predicate<PinnedBuffer> which) {
-        for (PinnedBuffer loan : loans) {
-            if (which.test(loan)) loan.recall();
+        for (PinnedBuffer pinned : pinnedBuffers) {
+            if (which.test(pinned)) pinned.recall();
         }
     }
 
@@ -127,7 +127,7 @@ final class Regions {
         return cache + cache.history();
     }
 
-    private void pin(String name, String site, MemorySegment segment, Region.Access access, CloseStack resources) {
+    private void acquire(String name, String site, MemorySegment segment, Region.Access access, CloseStack resources) {
         if (segment.isNative() && segment.byteSize() > 0) {
             CacheEntry<Long> entry = cache.acquire(name, segment, access);
             resources.push(() -> cache.release(entry));
@@ -150,7 +150,7 @@ final class Regions {
             throw new RequestException(RequestException.Kind.NO_MEMORY, -1, slot + " regions are open already");
         }
         long token = (random.nextLong() & ~SLOT_MASK) | Long.MIN_VALUE | slot;
-        long gateOffset = openGate(token, segment, access, resources);
+        long refcountOffset = openRefcount(token, segment, access, resources);
         RegionKey key = new RegionKey(
                 name,
                 token,
@@ -158,8 +158,8 @@ final class Regions {
                 access,
                 (int) (segment.address() % Long.BYTES),
                 ProcessIdentity.self().pid(),
-                gateOffset == Extent.PRIVATE ? -1 : buffers.heap().descriptor(),
-                gateOffset);
+                refcountOffset == Extent.PRIVATE ? -1 : buffers.heap().descriptor(),
+                refcountOffset);
         Registration region = new Registration(this, segment, key, site, resources);
         @Nullable Registration[] all = slot < slots.length ? slots : Arrays.copyOf(slots, 2 * slot);
         all[slot] = region;
@@ -169,35 +169,36 @@ final class Regions {
         return region;
     }
 
-    /** Gives the gate's offset in the heap's file, or {@link Extent#PRIVATE} if peers cannot map the segment. */
-    private long openGate(long token, MemorySegment segment, Region.Access access, CloseStack resources) {
+    /** Gives the refcount's offset in the heap's file, or {@link Extent#PRIVATE} if peers cannot map the segment. */
+    private long openRefcount(long token, MemorySegment segment, Region.Access access, CloseStack resources) {
         AllocatedBuffer buffer = bufferAround(segment);
         if (buffer == null) return Extent.PRIVATE;
         long fileOffset = buffer.extent().fileOffsetOf(segment.address());
-        Extent gate = fileOffset != Extent.PRIVATE ? takeGate() : null;
-        if (gate == null) return Extent.PRIVATE;
-        RegionRefcount.open(gate.address(), token, fileOffset, segment.byteSize(), access == Region.Access.READ_WRITE);
-        resources.push(() -> shut(gate, buffer));
-        return gate.fileOffset();
+        Extent refcount = fileOffset != Extent.PRIVATE ? takeRefcount() : null;
+        if (refcount == null) return Extent.PRIVATE;
+        RegionRefcount.open(
+                refcount.address(), token, fileOffset, segment.byteSize(), access == Region.Access.READ_WRITE);
+        resources.push(() -> shut(refcount, buffer));
+        return refcount.fileOffset();
     }
 
-    private @Nullable Extent takeGate() {
-        if (freeGates.isEmpty()) {
+    private @Nullable Extent takeRefcount() {
+        if (freeRefcounts.isEmpty()) {
             try {
-                Extent block = buffers.heap().map(GATE_BLOCK_BYTES, false);
+                Extent block = buffers.heap().map(REFCOUNT_BLOCK_BYTES, false);
                 for (long at = 0; at < block.bytes(); at += RegionRefcount.BYTES)
-                    freeGates.add(block.slice(at, RegionRefcount.BYTES));
+                    freeRefcounts.add(block.slice(at, RegionRefcount.BYTES));
             } catch (OsException _) {
                 return null;
             }
         }
-        return freeGates.remove();
+        return freeRefcounts.remove();
     }
 
-    private void shut(Extent gate, AllocatedBuffer buffer) {
-        if (RegionRefcount.shut(gate.address())) {
+    private void shut(Extent refcount, AllocatedBuffer buffer) {
+        if (RegionRefcount.shut(refcount.address())) {
             synchronized (this) {
-                freeGates.add(gate);
+                freeRefcounts.add(refcount);
             }
         } else {
             buffer.taint();
@@ -208,7 +209,7 @@ final class Regions {
 
     private void revoke(long start, long end) {
         for (Registration region : overlapping(start, end)) region.close();
-        recall(loan -> loan.buffer.start() < end && start < loan.buffer.start() + loan.buffer.bytes());
+        recall(pinned -> pinned.buffer.start() < end && start < pinned.buffer.start() + pinned.buffer.bytes());
     }
 
     private synchronized Iterable<Registration> overlapping(long start, long end) {

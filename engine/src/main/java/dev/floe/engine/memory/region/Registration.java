@@ -52,7 +52,7 @@ public final class Registration implements Region, IntervalTree.Interval {
     public synchronized void close() {
         if (closed) return;
         closed = true;
-        regions.recall(loan -> equals(loan.region));
+        regions.recall(pinned -> equals(pinned.region));
         resources.close();
         regions.remove(this);
     }

@@ -115,13 +115,13 @@ public final class WorkerMemory implements Memory, AutoCloseable {
     }
 
     /**
-     * Lends a part of an allocated buffer to the network, for a region if it lies in one. Other memory gives null.
+     * Pins a part of an allocated buffer for the network, for a region if it lies in one. Other memory gives null.
      *
      * @throws RequestException if the network refuses it
      */
     public @Nullable PinnedBuffer pin(
             Rdma rdma, MemorySegment segment, Region.Access access, @Nullable Registration region) {
-        return regions().lend(rdma, segment, access, region);
+        return regions().pin(rdma, segment, access, region);
     }
 
     /** As {@link #pin}, for bytes that frames can carry too: a refusal gives a warning and null. */

@@ -48,7 +48,7 @@ final class AtomicRelay {
         Rdma network = channels.transports().withAtomics();
         if (network == null) return false;
         AccessStatus verdict = AccessStatus.ALLOWED;
-        // A revocation waits for this monitor, and then finds the loan.
+        // A revocation waits for this monitor, and then finds the pinned buffer.
         synchronized (region) {
             try {
                 if (region.isRevoked()) verdict = AccessStatus.REVOKED;

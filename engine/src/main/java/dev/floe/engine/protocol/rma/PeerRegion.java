@@ -230,7 +230,7 @@ final class PeerRegion implements RemoteRegion {
                 if (put) Raw.copy(local, 0, Raw.ALL, direct.address() + offset, length);
                 else Raw.copy(Raw.ALL, direct.address() + offset, local, 0, length);
             } finally {
-                RegionRefcount.leave(direct.gate());
+                RegionRefcount.leave(direct.refcount());
             }
             return blocking ? CompletedRequest.REQUEST : operations.guard(CompletedRequest.REQUEST, service);
         } finally {
@@ -279,11 +279,11 @@ final class PeerRegion implements RemoteRegion {
             atomics.countSent(size);
             return Atomics.apply(Raw.ALL, Raw.ranged(direct.address() + offset), size, code, operand, expected);
         } finally {
-            RegionRefcount.leave(direct.gate());
+            RegionRefcount.leave(direct.refcount());
         }
     }
 
-    /** Gives a failed request for an access that cannot work. Else a direct one is inside the gate, and must leave. */
+    /** Gives a failed request for an access that cannot work. Else a direct one has entered the refcount, and must leave. */
     private @Nullable Request admit(Service service, long offset, long length, @Nullable MemorySegment local) {
         // A loop of direct accesses must still serve other peers, and notice that this one died.
         progress.pollIfDue();
@@ -292,7 +292,7 @@ final class PeerRegion implements RemoteRegion {
         String obstacle = remoteObstacle(service, offset, length);
         if (obstacle == null && local != null) obstacle = localObstacle(service, length, local);
         PeerMapping direct = service == Service.ATOMIC ? atomicMapping : mapping;
-        if (obstacle == null && direct != null && !RegionRefcount.enter(direct.gate(), key.token())) {
+        if (obstacle == null && direct != null && !RegionRefcount.enter(direct.refcount(), key.token())) {
             obstacle = AccessStatus.REVOKED.reason;
         }
         return obstacle == null ? null : refuse(service, offset, length, obstacle);

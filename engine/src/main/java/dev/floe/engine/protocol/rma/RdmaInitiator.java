@@ -21,7 +21,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 
 /**
- * Starts puts and gets that the network's own RMA carries. This side lends its buffer, and the region's owner moves the
+ * Starts puts and gets that the network's own RMA carries. This side pins its buffer, and the region's owner moves the
  * bytes. So no key of a region's ever reaches the network, where a stale one would break the whole connection.
  */
 final class RdmaInitiator implements FrameSender {
@@ -61,8 +61,8 @@ final class RdmaInitiator implements FrameSender {
         FrameInitiator.writeHead(request, frame);
         frame.setAtIndex(JAVA_LONG, RmaFrames.ADDRESS_FIELD, pin.address());
         frame.setAtIndex(JAVA_LONG, RmaFrames.KEY_FIELD, pin.key());
-        int header = request.service == Service.PUT ? RmaFrames.LENT_PUT : RmaFrames.LENT_GET;
-        if (!FrameInitiator.emit(request, to, header, frame, RmaFrames.LENT_BYTES)) return Next.ROOM;
+        int header = request.service == Service.PUT ? RmaFrames.RDMA_PUT : RmaFrames.RDMA_GET;
+        if (!FrameInitiator.emit(request, to, header, frame, RmaFrames.RDMA_BYTES)) return Next.ROOM;
         request.show(QueueSchema.Kind.SENDING, QueueSchema.Step.AWAITING_REPLY);
         return Next.REPLY;
     }

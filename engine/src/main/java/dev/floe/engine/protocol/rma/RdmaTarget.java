@@ -23,12 +23,12 @@ final class RdmaTarget {
     }
 
     void serve(Channels channels) {
-        channels.handle(RmaFrames.LENT_PUT, this::onLent);
-        channels.handle(RmaFrames.LENT_GET, this::onLent);
+        channels.handle(RmaFrames.RDMA_PUT, this::onAccess);
+        channels.handle(RmaFrames.RDMA_GET, this::onAccess);
     }
 
-    private boolean onLent(Channel from, int header, long token, MemorySegment data, long at, int length) {
-        boolean put = header == RmaFrames.LENT_PUT;
+    private boolean onAccess(Channel from, int header, long token, MemorySegment data, long at, int length) {
+        boolean put = header == RmaFrames.RDMA_PUT;
         long request = Frames.field(data, at, length, RmaFrames.REQUEST_FIELD);
         long offset = Frames.field(data, at, length, RmaFrames.OFFSET_FIELD);
         long count = Frames.length(data, at, length, RmaFrames.LENGTH_FIELD);
@@ -37,7 +37,7 @@ final class RdmaTarget {
         Rdma rdma = from.open() ? from.rdma() : null;
         Registration region = memory.find(token);
         if (region == null) return answer(from, request, AccessStatus.REVOKED, false);
-        // A revocation waits for this monitor, and then finds the loan.
+        // A revocation waits for this monitor, and then finds the pinned buffer.
         synchronized (region) {
             AccessStatus verdict = FrameTarget.judge(region, offset, count, put);
             if (verdict != AccessStatus.ALLOWED || rdma == null || !rdma.reaches(from) || count == 0)

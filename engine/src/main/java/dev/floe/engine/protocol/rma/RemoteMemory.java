@@ -83,7 +83,7 @@ public final class RemoteMemory {
     private void release(Channel channel) {
         RmaPeer peer = peers.existing(channel);
         if (peer == null) return;
-        for (PeerRegion window : List.copyOf(peer.mapped)) window.unmap();
+        for (PeerRegion region : List.copyOf(peer.mapped)) region.unmap();
         peer.putRegion = null;
         for (PinnedBuffer pinned : peer.pinned.values()) pinned.forfeit();
         peer.pinned.clear();

@@ -24,9 +24,9 @@ final class RmaFrames {
     /** Number: the {@link AccessStatus}. Word: the request. Payload: an atomic's old value. */
     static final int ANSWER = PUT + 4;
     /** Two more words: the address and the key by which the network reads the sender's buffer. */
-    static final int LENT_PUT = PUT + 5;
+    static final int RDMA_PUT = PUT + 5;
     /** Two more words: the address and the key by which the network writes the sender's buffer. */
-    static final int LENT_GET = PUT + 6;
+    static final int RDMA_GET = PUT + 6;
     /** Number: the {@link AccessStatus}. Word: the request. Payload: 0 if an allowed access must come again as frames. */
     static final int MOVED = PUT + 7;
     /**
@@ -44,7 +44,7 @@ final class RmaFrames {
     static final int KEY_FIELD = 4;
     static final int HEAD_BYTES = 3 * Long.BYTES;
     static final int ATOMIC_BYTES = 5 * Long.BYTES;
-    static final int LENT_BYTES = 5 * Long.BYTES;
+    static final int RDMA_BYTES = 5 * Long.BYTES;
     static final int LEASE_PIECES = 3;
 
     private RmaFrames() {}

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * but, unlike a blocked link, lets later messages through: a program that is correct in MPI cannot deadlock on it.
  *
  * <p>Offers take memory too, so they have credit of their own, and without it sends stay with their sender. A receiver
- * that waits for the peer may want one of those, and then {@linkplain #lendOffers lends} more.
+ * that waits for the peer may want one of those, and then {@linkplain #grantOffers grants} more.
  */
 final class TagPeer {
     // What a stored message takes besides its data: its object, its entry in an index and its least pool element.
@@ -141,7 +141,7 @@ final class TagPeer {
 
     /** An offer has been matched or withdrawn. */
     void noteOfferEnded() {
-        if (++offersOwed >= offersPerReturn) lendOffers();
+        if (++offersOwed >= offersPerReturn) grantOffers();
     }
 
     /** Whether the peer has used up its offers, and so may be holding sends back. */
@@ -150,7 +150,7 @@ final class TagPeer {
     }
 
     /** Allows more offers, whether or not as many have ended. */
-    void lendOffers() {
+    void grantOffers() {
         offersOwed -= offersPerReturn;
         offersAllowed += offersPerReturn;
         channel.outbox.control(Frames.TAG_CREDIT, 0, offersPerReturn, 0);

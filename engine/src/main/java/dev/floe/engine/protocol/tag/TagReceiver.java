@@ -124,7 +124,7 @@ public final class TagReceiver {
     /** The message that was not found may be among those that its sender holds back. */
     private void askForHeldSends(@Nullable Channel from, @Nullable GroupMembers members) {
         if (from != null) {
-            if (outOfOffers.remove(from)) lendIfOutOfOffers(from);
+            if (outOfOffers.remove(from)) grantIfOutOfOffers(from);
             return;
         }
         for (Channel each : List.copyOf(outOfOffers)) {
@@ -132,9 +132,9 @@ public final class TagReceiver {
         }
     }
 
-    private void lendIfOutOfOffers(Channel from) {
+    private void grantIfOutOfOffers(Channel from) {
         TagPeer peer = peers.of(from);
-        if (peer.isOutOfOffers()) peer.lendOffers();
+        if (peer.isOutOfOffers()) peer.grantOffers();
     }
 
     private boolean isWaitingFor(Channel peer) {
@@ -230,7 +230,7 @@ public final class TagReceiver {
             peer.noteOfferEnded();
         }
         if (peer.isOutOfOffers()) {
-            if (isWaitingFor(from)) peer.lendOffers();
+            if (isWaitingFor(from)) peer.grantOffers();
             else outOfOffers.add(from);
         }
         return true;

@@ -50,14 +50,14 @@ final class AtomicCall implements OperationContext.Owner {
     }
 
     private void post(long destination) {
-        OperationContext ticket = queue.queues.tryTake(this);
-        if (ticket == null) return;
-        write(ticket.buffer + AtomicQueue.OPERAND, operand);
-        write(ticket.buffer + AtomicQueue.EXPECTED, expected);
-        int status = queue.post(this, ticket, destination);
+        OperationContext operation = queue.queues.tryTake(this);
+        if (operation == null) return;
+        write(operation.buffer + AtomicQueue.OPERAND, operand);
+        write(operation.buffer + AtomicQueue.EXPECTED, expected);
+        int status = queue.post(this, operation, destination);
         posted = status != -Abi.FI_EAGAIN;
-        if (!posted) queue.queues.giveBack(ticket);
-        else if (status != 0) completed(ticket, 0, status);
+        if (!posted) queue.queues.giveBack(operation);
+        else if (status != 0) completed(operation, 0, status);
     }
 
     private void write(long at, long value) {
@@ -66,11 +66,11 @@ final class AtomicCall implements OperationContext.Owner {
     }
 
     @Override
-    public void completed(OperationContext ticket, long length, int code) {
-        long result = ticket.buffer + AtomicQueue.RESULT;
+    public void completed(OperationContext operation, long length, int code) {
+        long result = operation.buffer + AtomicQueue.RESULT;
         old = size == Long.BYTES ? Raw.getLong(result) : Raw.getInt(result);
         error = code;
         done = true;
-        queue.queues.giveBack(ticket);
+        queue.queues.giveBack(operation);
     }
 }

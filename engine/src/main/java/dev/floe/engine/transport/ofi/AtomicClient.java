@@ -10,8 +10,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes the atomics of one lease in batches: it enters the lease's gate (see {@link LeaseRefcounts}), makes those that wait, and
- * leaves. They end only after it has left, so a caller who then stops holds no revocation up. Guarded by the fabric's
+ * Makes the atomics of one lease in batches: it counts itself into the lease's {@linkplain LeaseRefcounts refcount}, makes
+ * those that wait, and leaves. They end only after it has left, so a caller who then stops holds no revocation up. Guarded by the fabric's
  * monitor.
  */
 final class AtomicClient implements RdmaAtomics.Client {
@@ -29,7 +29,7 @@ final class AtomicClient implements RdmaAtomics.Client {
     private final RdmaAtomics.Lease lease;
     private final long destination;
     private final @Nullable OfiLink link;
-    private final AtomicCall gate;
+    private final AtomicCall refcountCall;
     private final ArrayDeque<AtomicCall> waiting = new ArrayDeque<>();
     private final List<AtomicCall> batch = new ArrayList<>();
     private Step step = Step.OUTSIDE;
@@ -42,7 +42,7 @@ final class AtomicClient implements RdmaAtomics.Client {
         this.lease = lease;
         this.destination = destination;
         this.link = link;
-        gate = new AtomicCall(atomics.queue);
+        refcountCall = new AtomicCall(atomics.queue);
     }
 
     @Override
@@ -72,7 +72,7 @@ final class AtomicClient implements RdmaAtomics.Client {
 
     /** Goes as far as the completions allow, and tells whether there is more to do. */
     boolean advance() {
-        // An owner who has closed the link may live on, and its revocation waits for whoever is inside the gate.
+        // An owner who has closed the link may live on, and its revocation waits for whoever the refcount counts.
         if (leaveBy == null && link != null && link.failure() != null) leaveBy = Deadline.after(TIME_TO_LEAVE);
         failed |= leaveBy != null && leaveBy.hasPassed();
         while (!failed && !isIdle()) {
@@ -92,29 +92,31 @@ final class AtomicClient implements RdmaAtomics.Client {
     private Step nextStep() {
         return switch (step) {
             case OUTSIDE -> enter();
-            case ENTERING -> succeeded(gate) ? admit() : step;
+            case ENTERING -> succeeded(refcountCall) ? admit() : step;
             case INSIDE -> batchSucceeded() ? leave(Rdma.Ending.COMPLETE) : step;
-            case LEAVING -> succeeded(gate) ? finishBatch(gate.ending) : step;
+            case LEAVING -> succeeded(refcountCall) ? finishBatch(refcountCall.ending) : step;
         };
     }
 
     private Step enter() {
         failed = leaveBy != null;
         if (failed) return Step.OUTSIDE;
-        gate.prepareAddToRefcount(lease, 1);
+        refcountCall.prepareAddToRefcount(lease, 1);
         return Step.ENTERING;
     }
 
     private Step admit() {
         while (!waiting.isEmpty() && batch.size() < MAX_PER_BATCH) batch.add(waiting.removeFirst());
         if (leaveBy != null) return leave(Rdma.Ending.FAILED);
-        return LeaseRefcounts.generation(gate.old) == lease.generation() ? Step.INSIDE : leave(Rdma.Ending.STOPPED);
+        return LeaseRefcounts.generation(refcountCall.old) == lease.generation()
+                ? Step.INSIDE
+                : leave(Rdma.Ending.STOPPED);
     }
 
     private Step leave(Rdma.Ending ending) {
-        gate.prepareAddToRefcount(lease, -1);
-        gate.fetches = false;
-        gate.ending = ending;
+        refcountCall.prepareAddToRefcount(lease, -1);
+        refcountCall.fetches = false;
+        refcountCall.ending = ending;
         return Step.LEAVING;
     }
 

@@ -4,7 +4,7 @@ import dev.floe.engine.os.Raw;
 import dev.floe.engine.spi.RdmaAtomics;
 import org.jspecify.annotations.Nullable;
 
-/** Posts atomics, as {@link WorkQueue} does messages. Their values lie in a ticket's buffer, which is registered. */
+/** Posts atomics, as {@link WorkQueue} does messages. Their values lie in an operation's buffer, which is registered. */
 final class AtomicQueue {
     static final int OPERAND = 0;
     static final int EXPECTED = 8;
@@ -65,7 +65,7 @@ final class AtomicQueue {
         return null;
     }
 
-    private static int operation(RdmaAtomics.Kind kind) {
+    private static int opcode(RdmaAtomics.Kind kind) {
         return switch (kind) {
             case ADD -> Abi.FI_SUM;
             case AND -> Abi.FI_BAND;
@@ -77,24 +77,24 @@ final class AtomicQueue {
     }
 
     private static boolean isValid(Fabric fabric, int check, int size, RdmaAtomics.Kind kind, long count) {
-        return fabric.ofEndpoint(Abi.FID_EP__ATOMIC, check).call(datatype(size), operation(kind), count, 0, 0) == 0;
+        return fabric.ofEndpoint(Abi.FID_EP__ATOMIC, check).call(datatype(size), opcode(kind), count, 0, 0) == 0;
     }
 
     private static int datatype(int size) {
         return size == Long.BYTES ? Abi.FI_UINT64 : Abi.FI_UINT32;
     }
 
-    int post(AtomicCall call, OperationContext ticket, long destination) {
-        Raw.putLong(operand + Abi.FI_IOC__ADDR, ticket.buffer + OPERAND);
-        Raw.putLong(expected + Abi.FI_IOC__ADDR, ticket.buffer + EXPECTED);
-        Raw.putLong(result + Abi.FI_IOC__ADDR, ticket.buffer + RESULT);
-        Raw.putLong(descriptors, ticket.descriptor);
+    int post(AtomicCall call, OperationContext operation, long destination) {
+        Raw.putLong(operand + Abi.FI_IOC__ADDR, operation.buffer + OPERAND);
+        Raw.putLong(expected + Abi.FI_IOC__ADDR, operation.buffer + EXPECTED);
+        Raw.putLong(result + Abi.FI_IOC__ADDR, operation.buffer + RESULT);
+        Raw.putLong(descriptors, operation.descriptor);
         Raw.putLong(target + Abi.FI_RMA_IOC__ADDR, call.address);
         Raw.putLong(target + Abi.FI_RMA_IOC__KEY, call.key);
         Raw.putLong(message + Abi.FI_MSG_ATOMIC__ADDR, destination);
         Raw.putInt(message + Abi.FI_MSG_ATOMIC__DATATYPE, datatype(call.size));
-        Raw.putInt(message + Abi.FI_MSG_ATOMIC__OP, operation(call.kind));
-        Raw.putLong(message + Abi.FI_MSG_ATOMIC__CONTEXT, ticket.context);
+        Raw.putInt(message + Abi.FI_MSG_ATOMIC__OP, opcode(call.kind));
+        Raw.putLong(message + Abi.FI_MSG_ATOMIC__CONTEXT, operation.context);
         if (call.kind == RdmaAtomics.Kind.COMPARE_AND_SWAP)
             return compare.call(message, expected, descriptors, 1, result, descriptors, 1, FLAGS);
         return call.fetches ? fetch.call(message, result, descriptors, 1, FLAGS) : write.call(message, FLAGS);

@@ -23,7 +23,7 @@ final class Fabric implements AutoCloseable {
     // More than any structure that is passed needs, since later releases add fields at the end.
     private static final int STRUCTURE_BYTES = 256;
 
-    final Library library;
+    final Libfabric library;
     final ProviderInfo offer;
     private final Arena arena = Arena.ofShared();
     private final long result = structure();
@@ -41,7 +41,7 @@ final class Fabric implements AutoCloseable {
     /** A registered range: libfabric's object, and the names by which this side and peers refer to it. */
     record Registration(long object, long descriptor, long key) {}
 
-    Fabric(Library library, ProviderInfo offer) throws UnavailableException {
+    Fabric(Libfabric library, ProviderInfo offer) throws UnavailableException {
         this.library = library;
         this.offer = offer;
         try {

@@ -16,10 +16,10 @@ final class LeaseRefcounts {
     static final long NEXT_GENERATION = 1L << 32;
     private static final int BLOCK_BYTES = 4096;
 
-    private record Gate(long address, long key, long generation) {}
+    private record Refcount(long address, long key, long generation) {}
 
     private final Fabric fabric;
-    private final ArrayDeque<Gate> free = new ArrayDeque<>();
+    private final ArrayDeque<Refcount> free = new ArrayDeque<>();
 
     LeaseRefcounts(Fabric fabric) {
         this.fabric = fabric;
@@ -35,9 +35,14 @@ final class LeaseRefcounts {
 
     RdmaAtomics.Lease open(Rdma.Pin pin) {
         if (free.isEmpty()) grow();
-        Gate gate = free.removeFirst();
+        Refcount refcount = free.removeFirst();
         return new RdmaAtomics.Lease(
-                pin.address(), pin.segment().byteSize(), pin.key(), gate.address, gate.key, gate.generation);
+                pin.address(),
+                pin.segment().byteSize(),
+                pin.key(),
+                refcount.address,
+                refcount.key,
+                refcount.generation);
     }
 
     private void grow() {
@@ -45,11 +50,11 @@ final class LeaseRefcounts {
         long key = fabric.register(block, BLOCK_BYTES, Abi.FI_REMOTE_READ | Abi.FI_REMOTE_WRITE)
                 .key();
         long first = fabric.offer.demands(Abi.FI_MR_VIRT_ADDR) ? block : 0;
-        for (long at = 0; at < BLOCK_BYTES; at += Long.BYTES) free.add(new Gate(first + at, key, 0));
+        for (long at = 0; at < BLOCK_BYTES; at += Long.BYTES) free.add(new Refcount(first + at, key, 0));
     }
 
-    /** Takes back the gate of a lease whose generation has been raised. */
+    /** Takes back the refcount of a lease whose generation has been raised. */
     void giveBack(RdmaAtomics.Lease ended) {
-        free.push(new Gate(ended.refcountAddress(), ended.refcountKey(), ended.generation() + NEXT_GENERATION));
+        free.push(new Refcount(ended.refcountAddress(), ended.refcountKey(), ended.generation() + NEXT_GENERATION));
     }
 }

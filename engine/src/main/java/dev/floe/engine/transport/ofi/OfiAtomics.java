@@ -27,7 +27,7 @@ final class OfiAtomics implements RdmaAtomics {
     private final Function<Peer, OfiLink> links;
     private final Runnable wake;
     private final long self;
-    private final LeaseRefcounts gates;
+    private final LeaseRefcounts refcounts;
     private final List<AtomicClient> active = new ArrayList<>();
     // What a revocation that ran out of time has left undone: its lease must still end.
     private final List<AtomicCall> overdue = new ArrayList<>();
@@ -40,13 +40,13 @@ final class OfiAtomics implements RdmaAtomics {
         fabric = queues.fabric;
         queue = new AtomicQueue(queues);
         self = fabric.insert(fabric.name());
-        gates = new LeaseRefcounts(fabric);
+        refcounts = new LeaseRefcounts(fabric);
     }
 
     @Override
     public Exposure expose(Rdma.Pin pin) {
         synchronized (fabric) {
-            return new OpenGate(gates.open(pin));
+            return new LeasedRange(refcounts.open(pin));
         }
     }
 
@@ -111,12 +111,12 @@ final class OfiAtomics implements RdmaAtomics {
         }
     }
 
-    private final class OpenGate implements Exposure {
+    private final class LeasedRange implements Exposure {
         private final Lease lease;
         private final AtomicCall call = new AtomicCall(queue);
         private boolean vacated;
 
-        OpenGate(Lease lease) {
+        LeasedRange(Lease lease) {
             this.lease = lease;
             call.prepareAddToRefcount(lease, LeaseRefcounts.NEXT_GENERATION);
         }
@@ -149,7 +149,7 @@ final class OfiAtomics implements RdmaAtomics {
         private void look() {
             if (!call.advance(self) || call.error != 0) return;
             vacated = LeaseRefcounts.isEmpty(call.old);
-            if (vacated) gates.giveBack(lease);
+            if (vacated) refcounts.giveBack(lease);
             else call.prepareAddToRefcount(lease, 0);
         }
     }

@@ -62,19 +62,19 @@ final class OfiLink implements Link, OperationContext.Owner {
     public Outcome send(int header, long word, MemorySegment data, long offset, int length, boolean more) {
         if (fallback != null) return fallback.send(header, word, data, offset, length, false);
         synchronized (fabric) {
-            OperationContext ticket = take(peer.localId());
-            if (ticket == null) return Outcome.FULL;
+            OperationContext operation = take(peer.localId());
+            if (operation == null) return Outcome.FULL;
             try {
-                Raw.copy(data, offset, Raw.ALL, ticket.buffer + MessageHeader.BYTES, length);
+                Raw.copy(data, offset, Raw.ALL, operation.buffer + MessageHeader.BYTES, length);
             } catch (RuntimeException e) {
-                queues.giveBack(ticket);
+                queues.giveBack(operation);
                 throw e;
             }
-            Raw.putInt(ticket.buffer + MessageHeader.SEQUENCE, sequence);
-            Raw.putInt(ticket.buffer + MessageHeader.HEADER, header);
-            Raw.putLong(ticket.buffer + MessageHeader.WORD, word);
+            Raw.putInt(operation.buffer + MessageHeader.SEQUENCE, sequence);
+            Raw.putInt(operation.buffer + MessageHeader.HEADER, header);
+            Raw.putLong(operation.buffer + MessageHeader.WORD, word);
             // FI_INJECT would save nothing, since the buffer is kept anyway, and ofi_rxd then loses the context.
-            if (!post(ticket, MessageHeader.BYTES + length, 0)) return Outcome.FULL;
+            if (!post(operation, MessageHeader.BYTES + length, 0)) return Outcome.FULL;
             sequence++;
             needsReceipt = true;
             return Outcome.HELD;
@@ -84,22 +84,22 @@ final class OfiLink implements Link, OperationContext.Owner {
     private @Nullable OperationContext take(long sender) {
         if (inFlight == MAX_IN_FLIGHT) queues.reap();
         if (inFlight == MAX_IN_FLIGHT || failure != null) return null;
-        OperationContext ticket = queues.tryTake(this);
-        if (ticket == null) {
+        OperationContext operation = queues.tryTake(this);
+        if (operation == null) {
             refused = true;
             return null;
         }
-        Raw.putLong(ticket.buffer + MessageHeader.COOKIE, cookie);
-        Raw.putLong(ticket.buffer + MessageHeader.SENDER, sender);
-        return ticket;
+        Raw.putLong(operation.buffer + MessageHeader.COOKIE, cookie);
+        Raw.putLong(operation.buffer + MessageHeader.SENDER, sender);
+        return operation;
     }
 
-    private boolean post(OperationContext ticket, int bytes, long flags) {
-        int status = queues.send(ticket, bytes, destination, flags);
+    private boolean post(OperationContext operation, int bytes, long flags) {
+        int status = queues.send(operation, bytes, destination, flags);
         refused = status == -Abi.FI_EAGAIN;
         noteAnswer(status);
         if (status == 0) inFlight++;
-        else queues.giveBack(ticket);
+        else queues.giveBack(operation);
         if (status != 0 && !refused) fail(fabric.library.describe("fi_sendmsg", status));
         return status == 0;
     }
@@ -143,9 +143,9 @@ final class OfiLink implements Link, OperationContext.Owner {
     }
 
     @Override
-    public void completed(OperationContext ticket, long length, int error) {
+    public void completed(OperationContext operation, long length, int error) {
         inFlight--;
-        queues.giveBack(ticket);
+        queues.giveBack(operation);
         if (error != 0) fail(queues.describe("a send", error));
     }
 
@@ -165,8 +165,9 @@ final class OfiLink implements Link, OperationContext.Owner {
         synchronized (fabric) {
             if (!flush()) return false;
             if (!needsReceipt) return true;
-            OperationContext ticket = take(MessageHeader.NOBODY);
-            if (ticket != null && post(ticket, MessageHeader.BYTES, Abi.FI_TRANSMIT_COMPLETE)) needsReceipt = false;
+            OperationContext operation = take(MessageHeader.NOBODY);
+            if (operation != null && post(operation, MessageHeader.BYTES, Abi.FI_TRANSMIT_COMPLETE))
+                needsReceipt = false;
             return false;
         }
     }

@@ -61,20 +61,20 @@ final class OfiTransfer implements Rdma.Transfer, OperationContext.Owner {
     }
 
     private void post(long length) {
-        OperationContext ticket = queues.tryTake(this);
-        if (ticket == null) return;
+        OperationContext operation = queues.tryTake(this);
+        if (operation == null) return;
         queues.aim(
                 local.segment().address() + position, length, local.descriptor(), remoteAddress + position, remoteKey);
-        int status = queues.move(ticket, link.destination, inward);
+        int status = queues.move(operation, link.destination, inward);
         link.noteAnswer(status);
         if (status == 0) inFlight = length;
-        else if (status == -Abi.FI_EAGAIN) queues.giveBack(ticket);
-        else completed(ticket, 0, status);
+        else if (status == -Abi.FI_EAGAIN) queues.giveBack(operation);
+        else completed(operation, 0, status);
     }
 
     @Override
-    public void completed(OperationContext ticket, long length, int error) {
-        queues.giveBack(ticket);
+    public void completed(OperationContext operation, long length, int error) {
+        queues.giveBack(operation);
         if (error == 0) position += inFlight;
         else link.fail(queues.describe(inward ? "an RMA read" : "an RMA write", error));
         inFlight = 0;

@@ -42,7 +42,7 @@ public final class OfiTransport implements Transport, Rdma {
     private final WorkQueue queues;
     private final ReceiveQueue arrivals;
     private final MemoryRegistrations pins;
-    private final BackgroundProgress standby;
+    private final BackgroundProgress background;
     private final Runnable wake;
     private final @Nullable String missingAtomics;
     private final @Nullable OfiAtomics atomics;
@@ -77,7 +77,7 @@ public final class OfiTransport implements Transport, Rdma {
             context.watch(descriptor, false, () -> {});
             resources.push(() -> context.unwatch(descriptor));
         }
-        standby = resources.push(new BackgroundProgress(this::standIn, wake));
+        background = resources.push(new BackgroundProgress(this::progressInBackground, wake));
     }
 
     /** Loading libfabric is slow, so it happens only on request or where it may pay. */
@@ -85,7 +85,7 @@ public final class OfiTransport implements Transport, Rdma {
         Selection selection = Overrides.of(context).get(TransportVariables.SELECTION);
         boolean asked = selection.isInclude() || !OfiVariables.PROVIDER.get().isBlank();
         if (!asked && context.isSingleHost()) throw new UnavailableException("not needed on one host" + HOW_TO_ASK);
-        if (!asked && !Library.hasDevices("infiniband") && !Library.hasDevices("cxi")) {
+        if (!asked && !Libfabric.hasDevices("infiniband") && !Libfabric.hasDevices("cxi")) {
             throw new UnavailableException("this host has no RDMA device" + HOW_TO_ASK);
         }
 
@@ -101,7 +101,7 @@ public final class OfiTransport implements Transport, Rdma {
     // A card may be down, have no queue left, or refuse to register the first buffers.
     private static Transport openFirstThatWorks(TransportContext context, boolean asked, CloseStack whole)
             throws UnavailableException {
-        Library library = Library.load();
+        Libfabric library = Libfabric.load();
         List<ProviderInfo> offers =
                 whole.push(new ProviderQuery(library)).suitable(context.isSingleHost(), asked, context.rank());
         Transport lifelines = whole.push(TcpTransport.PROVIDER.open(context));
@@ -149,7 +149,7 @@ public final class OfiTransport implements Transport, Rdma {
 
     @Override
     public int progress() {
-        standby.relieve();
+        background.relieve();
         int work = arrivals.poll() + lifelines.progress();
         if (atomics != null) work += atomics.poll();
         for (int i = transfers.size() - 1; i >= 0; i--) {
@@ -161,7 +161,7 @@ public final class OfiTransport implements Transport, Rdma {
         return work;
     }
 
-    private boolean standIn() {
+    private boolean progressInBackground() {
         synchronized (fabric) {
             boolean reaped = queues.reap() > 0;
             arrivals.setAside();
@@ -188,7 +188,7 @@ public final class OfiTransport implements Transport, Rdma {
             for (int i = 0; i < transfers.size(); i++)
                 canWake &= !transfers.get(i).isDue();
         }
-        if (idle && !canWake) standby.wakeSoon();
+        if (idle && !canWake) background.wakeSoon();
         return idle;
     }
 

@@ -5,7 +5,7 @@ final class OperationContext {
     /** Hears of a completion. It only takes note: it may run inside a send, or on another thread than the worker's. */
     interface Owner {
         /** The error is 0 for success. The length is that of a received message. */
-        void completed(OperationContext ticket, long length, int error);
+        void completed(OperationContext operation, long length, int error);
     }
 
     final long context;

@@ -21,11 +21,11 @@ final class ProviderQuery implements AutoCloseable {
     private static final int REGISTRATION_MODES =
             Abi.FI_MR_LOCAL | Abi.FI_MR_VIRT_ADDR | Abi.FI_MR_ALLOCATED | Abi.FI_MR_PROV_KEY | Abi.FI_MR_ENDPOINT;
 
-    private final Library library;
+    private final Libfabric library;
     private final List<ProviderInfo> all = new ArrayList<>();
     private final List<Long> answers = new ArrayList<>();
 
-    ProviderQuery(Library library) throws UnavailableException {
+    ProviderQuery(Libfabric library) throws UnavailableException {
         this.library = library;
         String provider = OfiVariables.PROVIDER.get().strip();
         if (OfiVariables.wantsFabricAtomics()) ask(provider, Abi.FI_MSG | Abi.FI_RMA | Abi.FI_ATOMIC);

@@ -65,9 +65,9 @@ final class ReceiveQueue implements OperationContext.Owner {
 
     /** A failed receive does not tell whose message it was, and may be a stranger's. So it fails nobody at once. */
     @Override
-    public void completed(OperationContext ticket, long length, int error) {
-        ticket.length = length;
-        (error == 0 && length <= queues.bufferBytes ? filled : unposted).add(ticket);
+    public void completed(OperationContext operation, long length, int error) {
+        operation.length = length;
+        (error == 0 && length <= queues.bufferBytes ? filled : unposted).add(operation);
         if (error == 0 || error == Abi.FI_ECANCELED) return;
         String failure = queues.describe("a receive", error);
         receiveFailure = failure;
@@ -84,18 +84,18 @@ final class ReceiveQueue implements OperationContext.Owner {
 
     int poll() {
         int work;
-        OperationContext ticket;
+        OperationContext operation;
         synchronized (queues.fabric) {
             work = isIdle() ? queues.reap() : 0;
             post();
-            ticket = next();
+            operation = next();
         }
-        for (; ticket != null; work++) {
+        for (; operation != null; work++) {
             boolean more = false;
             try {
-                more = open(ticket.buffer, ticket.length) && work < MAX_POSTED;
+                more = open(operation.buffer, operation.length) && work < MAX_POSTED;
             } finally {
-                ticket = exchange(ticket, more);
+                operation = exchange(operation, more);
             }
         }
         return work;
@@ -121,10 +121,10 @@ final class ReceiveQueue implements OperationContext.Owner {
     /** Makes room for more messages while nobody polls. The caller holds the fabric's monitor. */
     void setAside() {
         while (!filled.isEmpty() && bytesAside < MAX_BYTES_ASIDE) {
-            OperationContext ticket = filled.removeFirst();
-            aside.add(copyOf(ticket.buffer, ticket.length));
-            bytesAside += ticket.length;
-            unposted.add(ticket);
+            OperationContext operation = filled.removeFirst();
+            aside.add(copyOf(operation.buffer, operation.length));
+            bytesAside += operation.length;
+            unposted.add(operation);
         }
         post();
     }

@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
  * {@code FI_EAGAIN} if it must be tried again after a reap, or another negative error.
  */
 final class WorkQueue {
-    private static final int TICKETS_PER_BLOCK = 32;
+    private static final int OPERATIONS_PER_BLOCK = 32;
     private static final int COMPLETIONS_PER_READ = 16;
-    // The provider's part of a context, and then the ticket's number.
+    // The provider's part of a context, and then the operation's number.
     private static final int CONTEXT_BYTES = Abi.FI_CONTEXT2__BYTES + Long.BYTES;
     private static final int ERROR_BYTES = 128;
 
@@ -26,7 +26,7 @@ final class WorkQueue {
     private final FunctionEntry receive;
     private final FunctionEntry send;
     private final FunctionEntry read;
-    private final List<OperationContext> tickets = new ArrayList<>();
+    private final List<OperationContext> operations = new ArrayList<>();
     private final ArrayDeque<OperationContext> free = new ArrayDeque<>();
     private final long completions;
     private final long errorEntry;
@@ -61,12 +61,12 @@ final class WorkQueue {
         Raw.putLong(remoteMessage + Abi.FI_MSG_RMA__RMA_IOV_COUNT, 1);
     }
 
-    /** Gives a ticket with a buffer. More are made as needed, so that a paused peer cannot hold them all. */
+    /** Gives an operation context with a buffer. More are made as needed, so that a paused peer cannot hold them all. */
     OperationContext take(OperationContext.Owner owner) {
         if (free.isEmpty()) grow();
-        OperationContext ticket = free.pop();
-        ticket.owner = owner;
-        return ticket;
+        OperationContext operation = free.pop();
+        operation.owner = owner;
+        return operation;
     }
 
     /** Gives null if no more can be made. The caller tries again later, since those that are in flight come back. */
@@ -79,35 +79,36 @@ final class WorkQueue {
         }
     }
 
-    void giveBack(OperationContext ticket) {
-        free.push(ticket);
+    void giveBack(OperationContext operation) {
+        free.push(operation);
     }
 
     private void grow() {
         long stride = Raw.alignUp(bufferBytes, 64);
-        long buffers = fabric.allocate(TICKETS_PER_BLOCK * stride, Platform.PAGE_ALIGNMENT);
+        long buffers = fabric.allocate(OPERATIONS_PER_BLOCK * stride, Platform.PAGE_ALIGNMENT);
         long access = Abi.FI_SEND | Abi.FI_RECV | (fabric.offer.hasAtomics() ? Abi.FI_READ | Abi.FI_WRITE : 0);
         long descriptor = fabric.offer.demands(Abi.FI_MR_LOCAL)
-                ? fabric.register(buffers, TICKETS_PER_BLOCK * stride, access).descriptor()
+                ? fabric.register(buffers, OPERATIONS_PER_BLOCK * stride, access)
+                        .descriptor()
                 : 0;
-        long contexts = fabric.allocate((long) TICKETS_PER_BLOCK * CONTEXT_BYTES, Long.BYTES);
-        for (long i = 0; i < TICKETS_PER_BLOCK; i++) {
-            OperationContext ticket =
+        long contexts = fabric.allocate((long) OPERATIONS_PER_BLOCK * CONTEXT_BYTES, Long.BYTES);
+        for (long i = 0; i < OPERATIONS_PER_BLOCK; i++) {
+            OperationContext operation =
                     new OperationContext(contexts + i * CONTEXT_BYTES, buffers + i * stride, descriptor);
-            Raw.putLong(ticket.context + Abi.FI_CONTEXT2__BYTES, tickets.size());
-            tickets.add(ticket);
-            free.push(ticket);
+            Raw.putLong(operation.context + Abi.FI_CONTEXT2__BYTES, operations.size());
+            operations.add(operation);
+            free.push(operation);
         }
     }
 
-    int receive(OperationContext ticket) {
-        return receive.call(ticket.buffer, bufferBytes, ticket.descriptor, Abi.FI_ADDR_UNSPEC, ticket.context);
+    int receive(OperationContext operation) {
+        return receive.call(operation.buffer, bufferBytes, operation.descriptor, Abi.FI_ADDR_UNSPEC, operation.context);
     }
 
-    int send(OperationContext ticket, int length, long destination, long flags) {
-        describeLocal(ticket.buffer, length, ticket.descriptor);
+    int send(OperationContext operation, int length, long destination, long flags) {
+        describeLocal(operation.buffer, length, operation.descriptor);
         Raw.putLong(message + Abi.FI_MSG__ADDR, destination);
-        Raw.putLong(message + Abi.FI_MSG__CONTEXT, ticket.context);
+        Raw.putLong(message + Abi.FI_MSG__CONTEXT, operation.context);
         return send.call(message, flags | Abi.FI_COMPLETION);
     }
 
@@ -120,9 +121,9 @@ final class WorkQueue {
     }
 
     /** Reads or writes a peer's memory. A write completes only when the peer can see it. */
-    int move(OperationContext ticket, long destination, boolean inward) {
+    int move(OperationContext operation, long destination, boolean inward) {
         Raw.putLong(remoteMessage + Abi.FI_MSG_RMA__ADDR, destination);
-        Raw.putLong(remoteMessage + Abi.FI_MSG_RMA__CONTEXT, ticket.context);
+        Raw.putLong(remoteMessage + Abi.FI_MSG_RMA__CONTEXT, operation.context);
         return fabric.ofEndpoint(Abi.FID_EP__RMA, inward ? Abi.FI_OPS_RMA__READMSG : Abi.FI_OPS_RMA__WRITEMSG)
                 .call(remoteMessage, Abi.FI_COMPLETION | (inward ? 0 : Abi.FI_DELIVERY_COMPLETE));
     }
@@ -145,8 +146,8 @@ final class WorkQueue {
                 fail("a completion: it names no operation");
                 continue;
             }
-            OperationContext ticket = tickets.get((int) Raw.getLong(context + Abi.FI_CONTEXT2__BYTES));
-            ticket.owner.completed(ticket, Raw.getLong(entry + Abi.FI_CQ_MSG_ENTRY__LEN), 0);
+            OperationContext operation = operations.get((int) Raw.getLong(context + Abi.FI_CONTEXT2__BYTES));
+            operation.owner.completed(operation, Raw.getLong(entry + Abi.FI_CQ_MSG_ENTRY__LEN), 0);
         }
         return Math.max(count, 0);
     }
@@ -161,11 +162,11 @@ final class WorkQueue {
         int error = given == 0 ? Abi.FI_EOTHER : given;
         providersError = Raw.getInt(errorEntry + Abi.FI_CQ_ERR_ENTRY__PROV_ERRNO);
         // An error that belongs to no operation has no context, and some providers give one of their own.
-        tickets.stream()
+        operations.stream()
                 .filter(each -> each.context == context)
                 .findFirst()
                 .ifPresentOrElse(
-                        ticket -> ticket.owner.completed(ticket, 0, error),
+                        operation -> operation.owner.completed(operation, 0, error),
                         () -> ErrorLog.record("transport", -1, describe("the fabric reported an error", error)));
         providersError = 0;
         return 1;

@@ -196,8 +196,8 @@ public final class ShmTransport implements Transport {
             if (file.size() != theirs.totalBytes()) return false;
             inbox.add(new RingEnd(context, peer, socket, file, theirs), theirs);
         } catch (OsException e) {
-            if (peer instanceof RingReader.Taker taker)
-                taker.cannotAttach("this process cannot take its ring: " + e.getMessage());
+            if (peer instanceof RingReader.FastPathPeer fastPathPeer)
+                fastPathPeer.cannotAttach("this process cannot take its ring: " + e.getMessage());
             throw e;
         }
         awaitingHello.remove(socket);

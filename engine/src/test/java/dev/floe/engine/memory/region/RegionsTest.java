@@ -30,18 +30,18 @@ class RegionsTest extends MemoryFixture {
         Region region = memory.register("grid", buffer.asSlice(64, 128), READ_WRITE);
         RegionKey key = RegionKey.unpack(region.key(), 1);
         try (PeerMapping mapping = PeerMapping.open(key)) {
-            assertThat(RegionRefcount.enter(mapping.gate(), key.token())).isTrue();
+            assertThat(RegionRefcount.enter(mapping.refcount(), key.token())).isTrue();
             Raw.putLong(mapping.address(), 42);
-            RegionRefcount.leave(mapping.gate());
+            RegionRefcount.leave(mapping.refcount());
             assertThat(buffer.get(JAVA_LONG, 64)).isEqualTo(42);
             memory.free(buffer);
             assertThat(region.isRevoked()).isTrue();
             memory.register("successor", memory.allocate(4096), READ_WRITE).close();
-            assertThat(RegionRefcount.enter(mapping.gate(), key.token())).isFalse();
+            assertThat(RegionRefcount.enter(mapping.refcount(), key.token())).isFalse();
             assertThat(PeerMapping.open(key)).isNull();
             assertThat(memory.find(key.token())).isNull();
             memory.close();
-            assertThat(RegionRefcount.enter(mapping.gate(), key.token())).isFalse();
+            assertThat(RegionRefcount.enter(mapping.refcount(), key.token())).isFalse();
         }
         assertThat(printed()).isEmpty();
     }
@@ -52,7 +52,7 @@ class RegionsTest extends MemoryFixture {
         MemorySegment buffer = memory.allocate(64);
         RegionKey key = RegionKey.unpack(memory.register(buffer).key(), 1);
         try (PeerMapping mapping = PeerMapping.open(key)) {
-            assertThat(RegionRefcount.enter(mapping.gate(), key.token())).isTrue();
+            assertThat(RegionRefcount.enter(mapping.refcount(), key.token())).isTrue();
             memory.free(buffer);
         }
         assertThat(memory.allocate(64).address()).isNotEqualTo(buffer.address());
@@ -114,7 +114,7 @@ class RegionsTest extends MemoryFixture {
             try (Region region = rank.worker().memory().register("small", buffer.asSlice(0, 8), READ_ONLY)) {
                 RegionKey key = RegionKey.unpack(region.key(), 0);
                 RegionKey wrong = new RegionKey(
-                        key.name(), key.token(), 64, READ_WRITE, 0, key.pid(), key.descriptor(), key.gateOffset());
+                        key.name(), key.token(), 64, READ_WRITE, 0, key.pid(), key.descriptor(), key.refcountOffset());
                 RemoteRegion remote = rank.endpoint(0).unpack(wrong.pack());
                 MemorySegment local = MemorySegment.ofArray(new long[] {1});
                 assertThatThrownBy(() -> remote.put(0, local)).hasMessageContaining("it is read-only");

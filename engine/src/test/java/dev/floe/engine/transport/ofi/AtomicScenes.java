@@ -13,6 +13,7 @@ import dev.floe.engine.spi.Rdma;
 import dev.floe.engine.spi.RdmaAtomics;
 import dev.floe.engine.state.Counter;
 import dev.floe.engine.transport.Transports;
+import dev.floe.engine.variable.Source;
 import dev.floe.engine.worker.LocalWorker;
 import dev.floe.testing.Await;
 import dev.floe.testing.Ranks;
@@ -131,7 +132,7 @@ final class AtomicScenes {
         rank.barrier();
         if (rank.rank() == 0)
             assertThat(memory.get(JAVA_LONG, 48)).isEqualTo(atClose).isEqualTo(granted.get());
-        // The next region gets the same gate, and rank 0 still holds a lease of the old one.
+        // The next region gets the same refcount, and rank 0 still holds a lease of the old one.
         RemoteRegion next = share(rank);
         next.atomicLong(ADD, 0, 1);
         next.atomicLong(ADD, 0, 1);

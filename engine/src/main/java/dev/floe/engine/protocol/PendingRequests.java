@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * The pending requests of one peer, or those from any source, linked through the requests. One that is done leaves
  * only when the list is next read or the object serves another peer, so a steady conversation never changes a link.
  */
-final class RequestList {
+final class PendingRequests {
     private @Nullable Operation first;
 
     @SuppressWarnings("ReferenceEquality")
@@ -23,7 +23,7 @@ final class RequestList {
 
     /** Takes a request out of whichever list it is in. */
     static void remove(Operation request) {
-        RequestList list = request.list;
+        PendingRequests list = request.list;
         if (list == null) return;
         Operation before = request.previousInList;
         Operation after = request.nextInList;

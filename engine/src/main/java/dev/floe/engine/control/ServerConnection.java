@@ -12,10 +12,10 @@ import java.util.List;
 import jdk.net.ExtendedSocketOptions;
 
 /** The server's side of one connection. */
-final class Exchange {
+final class ServerConnection {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
-    private Exchange() {}
+    private ServerConnection() {}
 
     static void serve(SocketChannel client, UserPrincipal owner, ControlSocket.Handler handler) {
         try (client;

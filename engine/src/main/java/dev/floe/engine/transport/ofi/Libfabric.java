@@ -10,7 +10,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.SymbolLookup;
 
 /** The few functions that libfabric exports. It is never unloaded, since providers leave threads and exit hooks. */
-final class Library {
+final class Libfabric {
     private static final int OLDEST_VERSION = 1 << 16 | 9;
     // Below 1.18, EFA does not use its cards' RDMA.
     private static final int WRITTEN_FOR_VERSION = 1 << 16 | 18;
@@ -22,7 +22,7 @@ final class Library {
     private final CFunction errorText;
     private final int version;
 
-    private Library(String name, SymbolLookup symbols) throws UnavailableException {
+    private Libfabric(String name, SymbolLookup symbols) throws UnavailableException {
         version = find(name, symbols, "fi_version").callInt();
         getInfo = find(name, symbols, "fi_getinfo");
         copyInfo = find(name, symbols, "fi_dupinfo");
@@ -32,14 +32,14 @@ final class Library {
         if (version < OLDEST_VERSION) throw new UnavailableException(this + " is too old; 1.9 is the oldest that fits");
     }
 
-    static Library load() throws UnavailableException {
+    static Libfabric load() throws UnavailableException {
         // PSM takes the JVM's signals as it loads. The providers' own cache patches libc, and Floe has a cache already.
         Libc.setenv("IPATH_NO_BACKTRACE", "1", false);
         // cxi needs that cache for the memory that it registers by itself.
         if (!hasDevices("cxi")) Libc.setenv("FI_MR_CACHE_MONITOR", "disabled", false);
         String name = OfiVariables.LIBRARY.get();
         try {
-            return new Library(name, SymbolLookup.libraryLookup(name, Arena.global()));
+            return new Libfabric(name, SymbolLookup.libraryLookup(name, Arena.global()));
         } catch (IllegalArgumentException e) {
             throw new UnavailableException(
                     Text.printable(name) + " cannot be loaded; install libfabric, or set "
