@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Makes the atomics of one lease in batches: it counts itself into the lease's {@linkplain LeaseRefcounts refcount}, makes
- * those that wait, and leaves. They end only after it has left, so a caller who then stops holds no revocation up. Guarded by the fabric's
- * monitor.
+ * those that wait, and leaves. They end only after it has left, so a caller who then stops holds no revocation up.
+ * Guarded by the fabric's monitor.
  */
 final class AtomicClient implements RdmaAtomics.Client {
     private static final int MAX_PER_BATCH = 32;
