@@ -42,6 +42,8 @@ class LayersTest {
             "ring",
             "datatype",
             "transport",
+            "protocol.wire",
+            "protocol.rows",
             "protocol",
             "protocol.waiting",
             "protocol.rendezvous",

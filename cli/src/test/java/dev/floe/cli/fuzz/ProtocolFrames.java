@@ -4,7 +4,7 @@ import static dev.floe.cli.fuzz.BusyWorker.LENGTH;
 import static dev.floe.cli.fuzz.BusyWorker.TOKEN;
 
 import dev.floe.cli.fuzz.BusyWorker.Call;
-import dev.floe.engine.protocol.Frames;
+import dev.floe.engine.protocol.wire.Frames;
 import dev.floe.engine.spi.Link;
 import dev.floe.engine.variable.Handle;
 import dev.floe.engine.variable.Registry;

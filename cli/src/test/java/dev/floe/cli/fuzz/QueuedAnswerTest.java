@@ -6,7 +6,7 @@ import static dev.floe.cli.fuzz.ProtocolFrames.join;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.floe.cli.fuzz.BusyWorker.Call;
-import dev.floe.engine.protocol.Frames;
+import dev.floe.engine.protocol.wire.Frames;
 import java.nio.ByteBuffer;
 import org.junit.jupiter.api.Test;
 

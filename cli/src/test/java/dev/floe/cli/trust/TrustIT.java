@@ -8,7 +8,7 @@ import dev.floe.cli.Main;
 import dev.floe.engine.os.Deadline;
 import dev.floe.engine.os.InetSockets;
 import dev.floe.engine.os.Libc;
-import dev.floe.engine.protocol.Frames;
+import dev.floe.engine.protocol.wire.Frames;
 import dev.floe.engine.text.Shell;
 import dev.floe.engine.transport.WorkerAddress;
 import dev.floe.engine.transport.tcp.Handshake;

@@ -3,6 +3,7 @@ package dev.floe.engine.protocol;
 import dev.floe.engine.api.Request;
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.api.Status;
+import dev.floe.engine.protocol.rows.WorkerErrors;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,8 @@
 package dev.floe.engine.protocol;
 
 import dev.floe.engine.api.RequestException;
+import dev.floe.engine.protocol.wire.Frames;
+import dev.floe.engine.protocol.wire.ProtocolViolation;
 import dev.floe.engine.spi.Peer;
 import dev.floe.engine.text.Text;
 import dev.floe.engine.transport.Transports;

@@ -1,6 +1,7 @@
 package dev.floe.engine.protocol;
 
 import dev.floe.engine.api.RequestException;
+import dev.floe.engine.protocol.rows.WorkerRow;
 import dev.floe.engine.text.Text;
 import java.time.Duration;
 import java.util.Comparator;

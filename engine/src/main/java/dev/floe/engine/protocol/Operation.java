@@ -9,6 +9,8 @@ import dev.floe.engine.api.Status;
 import dev.floe.engine.event.RendezvousEvent;
 import dev.floe.engine.fault.Faults;
 import dev.floe.engine.os.Deadline;
+import dev.floe.engine.protocol.rows.RecentOperations;
+import dev.floe.engine.protocol.rows.WorkerErrors;
 import dev.floe.engine.schema.ChoiceColumn;
 import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.schema.Service;

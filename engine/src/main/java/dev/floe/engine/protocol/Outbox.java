@@ -1,5 +1,6 @@
 package dev.floe.engine.protocol;
 
+import dev.floe.engine.protocol.wire.Frames;
 import dev.floe.engine.schema.QueueSchema;
 import dev.floe.engine.schema.Service;
 import java.util.Objects;

@@ -1,5 +1,6 @@
 package dev.floe.engine.protocol;
 
+import dev.floe.engine.protocol.rows.Route;
 import dev.floe.engine.schema.Service;
 
 /** A service's two ways to a peer, divided by message size: eager up to a limit, and rendezvous above it. */

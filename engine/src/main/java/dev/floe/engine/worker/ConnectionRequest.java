@@ -5,7 +5,7 @@ import dev.floe.engine.api.FloeException;
 import dev.floe.engine.api.Listener;
 import dev.floe.engine.os.InetSockets;
 import dev.floe.engine.protocol.Channel;
-import dev.floe.engine.protocol.WorkerErrors;
+import dev.floe.engine.protocol.rows.WorkerErrors;
 import dev.floe.engine.schema.WorkerSchema;
 import dev.floe.engine.transport.WorkerAddress;
 import dev.floe.engine.transport.tcp.ConnectionManager;

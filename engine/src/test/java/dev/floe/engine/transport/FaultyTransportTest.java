@@ -10,7 +10,7 @@ import dev.floe.engine.api.RequestException;
 import dev.floe.engine.api.Status;
 import dev.floe.engine.api.Worker;
 import dev.floe.engine.catalog.Catalog;
-import dev.floe.engine.protocol.Frames;
+import dev.floe.engine.protocol.wire.Frames;
 import dev.floe.engine.spi.Link;
 import dev.floe.engine.spi.Peer;
 import dev.floe.engine.spi.Transport;

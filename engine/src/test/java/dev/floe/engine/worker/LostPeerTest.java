@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.floe.engine.api.RequestException;
 import dev.floe.engine.protocol.Channel;
-import dev.floe.engine.protocol.Frames;
+import dev.floe.engine.protocol.wire.Frames;
 import dev.floe.testing.Await;
 import dev.floe.testing.Ranks;
 import org.junit.jupiter.api.Test;

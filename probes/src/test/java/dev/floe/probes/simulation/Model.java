@@ -1,7 +1,7 @@
 package dev.floe.probes.simulation;
 
 import dev.floe.engine.api.RequestException;
-import dev.floe.engine.protocol.Frames;
+import dev.floe.engine.protocol.wire.Frames;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package dev.floe.engine.protocol.rma;
 
-import dev.floe.engine.protocol.ProtocolViolation;
+import dev.floe.engine.protocol.wire.ProtocolViolation;
 
 /** Whether a region allows an access. The order is part of the wire format. */
 enum AccessStatus {

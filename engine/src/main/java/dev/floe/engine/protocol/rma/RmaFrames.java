@@ -1,8 +1,8 @@
 package dev.floe.engine.protocol.rma;
 
-import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.Outbox;
-import dev.floe.engine.protocol.ProtocolViolation;
+import dev.floe.engine.protocol.wire.Frames;
+import dev.floe.engine.protocol.wire.ProtocolViolation;
 import dev.floe.engine.spi.Link;
 import dev.floe.engine.spi.RdmaAtomics;
 import java.lang.foreign.MemorySegment;

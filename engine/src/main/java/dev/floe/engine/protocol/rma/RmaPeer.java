@@ -4,7 +4,7 @@ import dev.floe.engine.memory.MemoryVariables;
 import dev.floe.engine.memory.region.PinnedBuffer;
 import dev.floe.engine.memory.region.Registration;
 import dev.floe.engine.protocol.Channel;
-import dev.floe.engine.protocol.Route;
+import dev.floe.engine.protocol.rows.Route;
 import dev.floe.engine.schema.Service;
 import dev.floe.engine.spi.Rdma;
 import dev.floe.engine.spi.RdmaAtomics;

@@ -1,11 +1,11 @@
 package dev.floe.engine.protocol.tag;
 
 import dev.floe.engine.protocol.Channel;
-import dev.floe.engine.protocol.Frames;
 import dev.floe.engine.protocol.Operation;
 import dev.floe.engine.protocol.OperationList;
-import dev.floe.engine.protocol.ProtocolViolation;
 import dev.floe.engine.protocol.SizeRoutes;
+import dev.floe.engine.protocol.wire.Frames;
+import dev.floe.engine.protocol.wire.ProtocolViolation;
 import dev.floe.engine.schema.Service;
 import dev.floe.engine.transport.WorkerAddress;
 import org.jspecify.annotations.Nullable;

@@ -1,4 +1,4 @@
-package dev.floe.engine.protocol;
+package dev.floe.engine.protocol.wire;
 
 import dev.floe.engine.spi.Link;
 import java.lang.foreign.MemorySegment;

@@ -1,4 +1,4 @@
-package dev.floe.engine.protocol;
+package dev.floe.engine.protocol.rows;
 
 import dev.floe.engine.api.Messenger;
 import dev.floe.engine.os.Raw;
@@ -66,7 +66,7 @@ public final class RecentOperations {
         return lines;
     }
 
-    static String describe(Service service, boolean outbound, String peer, int context, long tag) {
+    public static String describe(Service service, boolean outbound, String peer, int context, long tag) {
         String direction = (outbound ? "send to " : "receive from ") + peer;
         return switch (service) {
             case TAG ->
@@ -81,7 +81,7 @@ public final class RecentOperations {
         };
     }
 
-    static String describe(Service service, boolean outbound) {
+    public static String describe(Service service, boolean outbound) {
         String name = service.isRemoteMemory() ? "" : outbound ? " send" : " receive";
         return ChoiceColumn.label(service) + name + " request";
     }

@@ -1,10 +1,10 @@
-package dev.floe.engine.protocol;
+package dev.floe.engine.protocol.wire;
 
 import dev.floe.engine.spi.Link;
 import java.lang.foreign.MemorySegment;
 
 /** Stands in before there is a link and after it has gone. */
-enum NoLink implements Link {
+public enum NoLink implements Link {
     LINK;
 
     @Override

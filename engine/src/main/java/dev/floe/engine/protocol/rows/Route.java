@@ -1,4 +1,4 @@
-package dev.floe.engine.protocol;
+package dev.floe.engine.protocol.rows;
 
 import static dev.floe.engine.schema.RouteSchema.BYTES_RECEIVED;
 import static dev.floe.engine.schema.RouteSchema.BYTES_SENT;
@@ -44,7 +44,7 @@ public final class Route {
     private final Flow flow;
     private boolean freed;
 
-    Route(int worker, int peer, int connection, Service service, String protocol, String variable) {
+    public Route(int worker, int peer, int connection, Service service, String protocol, String variable) {
         flow = new Flow(worker, peer, connection, ChoiceColumn.label(service), protocol);
         row = TABLE.begin();
         WORKER.set(row, worker);
@@ -104,7 +104,7 @@ public final class Route {
                 flow, MESSAGES_SENT.get(row), BYTES_SENT.get(row), MESSAGES_RECEIVED.get(row), BYTES_RECEIVED.get(row));
     }
 
-    synchronized void free() {
+    public synchronized void free() {
         if (Events.on) recordTotals();
         freed = true;
         LIVE.remove(this);

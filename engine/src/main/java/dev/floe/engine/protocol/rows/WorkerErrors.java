@@ -1,4 +1,4 @@
-package dev.floe.engine.protocol;
+package dev.floe.engine.protocol.rows;
 
 import dev.floe.engine.event.Events;
 import dev.floe.engine.event.LifecycleEvents;
@@ -16,13 +16,13 @@ public final class WorkerErrors {
     }
 
     /** Notes what a user's handler or callback threw. The worker carries on. */
-    static void reportUserFailure(String where, int peer, Throwable failure) {
+    public static void reportUserFailure(String where, int peer, Throwable failure) {
         String message = where + " threw " + failure + origin(failure);
         note("handler", peer, message);
         Log.warnOnce(where + failure.getClass(), message + ". Repeats are counted in 'floe inspect errors'.", failure);
     }
 
-    static String origin(Throwable failure) {
+    public static String origin(Throwable failure) {
         StackTraceElement[] frames = failure.getStackTrace();
         return frames.length == 0 ? "" : " at " + frames[0];
     }

@@ -1,4 +1,4 @@
-package dev.floe.engine.protocol;
+package dev.floe.engine.protocol.rows;
 
 import dev.floe.engine.os.Clock;
 import dev.floe.engine.schema.WorkerSchema;
@@ -11,7 +11,7 @@ public final class WorkerRow {
     private final long row = TABLE.begin();
     private boolean published;
 
-    WorkerRow(int id) {
+    public WorkerRow(int id) {
         WorkerSchema.ID.set(row, id);
     }
 
@@ -26,7 +26,7 @@ public final class WorkerRow {
         published = true;
     }
 
-    void markDriven() {
+    public void markDriven() {
         WorkerSchema.DRIVEN_AT.set(row, Clock.coarseMillis());
     }
 
@@ -39,11 +39,11 @@ public final class WorkerRow {
         WorkerSchema.LISTENERS.addAtomically(row, change);
     }
 
-    void addCallbacks(int change) {
+    public void addCallbacks(int change) {
         WorkerSchema.CALLBACKS.add(row, change);
     }
 
-    void setDeadlines(int count) {
+    public void setDeadlines(int count) {
         WorkerSchema.DEADLINES.set(row, count);
     }
 
@@ -51,7 +51,7 @@ public final class WorkerRow {
         WorkerSchema.RUNNING.set(row, code);
     }
 
-    boolean isRunningUserCode() {
+    public boolean isRunningUserCode() {
         return WorkerSchema.RUNNING.ordinal(row) != WorkerSchema.UserCode.NONE.ordinal();
     }
 

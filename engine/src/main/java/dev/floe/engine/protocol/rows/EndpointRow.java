@@ -1,4 +1,4 @@
-package dev.floe.engine.protocol;
+package dev.floe.engine.protocol.rows;
 
 import static dev.floe.engine.schema.EndpointSchema.CAUSE;
 import static dev.floe.engine.schema.EndpointSchema.LABEL;
@@ -14,12 +14,12 @@ import dev.floe.engine.schema.EndpointSchema.State;
 import dev.floe.engine.state.Table;
 
 /** A peer's row in the state file. It appears when the first frame goes to or comes from the peer. */
-final class EndpointRow {
+public final class EndpointRow {
     private static final Table TABLE = new Table(EndpointSchema.TABLE, 4096);
 
     private EndpointRow() {}
 
-    static long add(int worker, int peer, String label, int connection) {
+    public static long add(int worker, int peer, String label, int connection) {
         long row = TABLE.begin();
         EndpointSchema.CONNECTION.set(row, connection);
         WORKER.set(row, worker);
@@ -29,26 +29,26 @@ final class EndpointRow {
         return row;
     }
 
-    static void setTransport(long row, String transport, String rejected) {
+    public static void setTransport(long row, String transport, String rejected) {
         Table.edit(row);
         TRANSPORT.set(row, transport);
         REJECTED.set(row, rejected);
         Table.publish(row);
     }
 
-    static void setState(long row, State state, String cause) {
+    public static void setState(long row, State state, String cause) {
         Table.edit(row);
         STATE.set(row, state);
         CAUSE.set(row, cause);
         Table.publish(row);
     }
 
-    static void free(long row) {
+    public static void free(long row) {
         TABLE.free(row);
     }
 
     /** Keeps the time at which the count of sent frames was last seen to grow. */
-    static void noteTimeOfSends(long row) {
+    public static void noteTimeOfSends(long row) {
         long sent = EndpointSchema.FRAMES_SENT.get(row);
         if (sent == EndpointSchema.FRAMES_SENT_THEN.get(row)) return;
         Table.edit(row);

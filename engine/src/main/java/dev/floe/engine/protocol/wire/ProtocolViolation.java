@@ -1,4 +1,4 @@
-package dev.floe.engine.protocol;
+package dev.floe.engine.protocol.wire;
 
 /** A peer sent a frame that no correct engine sends. A frame handler throws it, and the peer counts as failed. */
 public final class ProtocolViolation extends RuntimeException {
