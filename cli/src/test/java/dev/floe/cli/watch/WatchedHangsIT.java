@@ -93,6 +93,12 @@ class WatchedHangsIT {
                     "a message with tag 3 from rank 0 (MPI_Isend at {repeated_send})",
                     "rank 1 has not received 1 message with tag 3"),
             new Hang(
+                    "many_tags",
+                    2,
+                    "deadlock",
+                    "MPI_Waitall for tag 50 from rank 0",
+                    "not received 1 message with tag 1010"),
+            new Hang(
                     "persistent",
                     2,
                     "deadlock",

@@ -76,6 +76,18 @@ static void repeats(void) {
     MPI_Wait(requests, NO_STATUS);
 }
 
+// More tags than the monitor has buckets. One in the middle is sent wrongly.
+static void many_tags(void) {
+    enum { TAGS = 200 };
+    int values[TAGS] = {0};
+    MPI_Request all[TAGS];
+    for (int tag = 0; tag < TAGS; tag++) {
+        if (rank == 0) MPI_Send(values, 1, MPI_INT, 1, tag == 50 ? 1010 : tag, WORLD);
+        if (rank == 1) MPI_Irecv(values + tag, 1, MPI_INT, 0, tag, WORLD, &all[tag]);
+    }
+    if (rank == 1) MPI_Waitall(TAGS, all, MPI_STATUSES_IGNORE);
+}
+
 static void persistent(void) {
     MPI_Ssend_init(data, 1, MPI_INT, next, 2, WORLD, &requests[0]);
     MPI_Recv_init(data + 1, 1, MPI_INT, next, 2, WORLD, &requests[1]);
@@ -223,6 +235,7 @@ int main(int argc, char **argv) {
                 WAY(skipped_collective),
                 WAY(waitall),
                 WAY(repeats),
+                WAY(many_tags),
                 WAY(persistent),
                 WAY(probes),
                 WAY(intercommunicator),

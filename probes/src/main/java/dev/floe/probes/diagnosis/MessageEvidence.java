@@ -48,6 +48,9 @@ final class MessageEvidence implements Evidence {
         /** Some open request may complete without anyone's help, as a buffered send does. */
         boolean unproved;
 
+        /** Of some request it is not known whether it has matched, and it is taken as open. */
+        boolean doubtful;
+
         boolean moving;
         boolean unknown;
     }
@@ -130,7 +133,8 @@ final class MessageEvidence implements Evidence {
         } else if (entry.step().equals(QueueEntry.UNMATCHED)) {
             addOpen(partners(view, entry), entry.operation() != Operation.SEND, demands);
         } else if (certainty == Certainty.POSSIBLE) {
-            demands.patience += MORE_PATIENCE_MILLIS + millisToCarry(entry);
+            demands.patience += (demands.doubtful ? 0 : MORE_PATIENCE_MILLIS) + millisToCarry(entry);
+            demands.doubtful = true;
             addOpen(partners(view, entry), false, demands);
         } else {
             demands.unknown = true;

@@ -52,7 +52,8 @@ public record Stall(ProcessState process, Wait waiting, List<QueueEntry> entries
         Comparator<QueueEntry> likeliestFirst = Comparator.comparing(
                         (QueueEntry entry) -> entry.step().equals(QueueEntry.TRANSFERRING))
                 // A send without a receive may well have been buffered.
-                .thenComparing(entry -> entry.operation() == QueueSchema.Operation.SEND);
+                .thenComparing(entry -> entry.operation() == QueueSchema.Operation.SEND)
+                .thenComparing(entry -> entry.step().equals(QueueEntry.UNKNOWN));
         return waits.stream()
                 .map(wait -> new Stall(
                         process,

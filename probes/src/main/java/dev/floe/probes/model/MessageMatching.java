@@ -37,6 +37,7 @@ final class MessageMatching {
         final List<QueueEntry> queue;
         final Map<Bucket, RowImage> counts = new HashMap<>();
         final Map<Bucket, List<QueueEntry>> sends = new HashMap<>();
+        final Map<Bucket, List<QueueEntry>> receives = new HashMap<>();
         final List<Bucket> unsettled = new ArrayList<>();
         final InFlightMessages inbox = new InFlightMessages();
 
@@ -49,9 +50,10 @@ final class MessageMatching {
                 counts.put(new Bucket(row.integer(EnvelopeSchema.PEER), row.integer(EnvelopeSchema.BUCKET)), row);
             }
             for (QueueEntry entry : queue) {
-                if (entry.isSending())
-                    sends.computeIfAbsent(bucketOf(entry.peer(), entry.context(), entry.tag()), _ -> new ArrayList<>())
-                            .add(entry);
+                if (!entry.isTagged() || entry.peer() < 0 || entry.acceptsAnyTag()) continue;
+                (entry.isSending() ? sends : receives)
+                        .computeIfAbsent(bucketOf(entry.peer(), entry.context(), entry.tag()), _ -> new ArrayList<>())
+                        .add(entry);
             }
         }
 
@@ -113,10 +115,16 @@ final class MessageMatching {
         Rank peer = Objects.requireNonNull(ranks.get(bucket.peer));
         int rank = own.process.rank();
         RowImage row = own.counts(bucket);
-        RowImage peers = peer.counts(new Bucket(rank, bucket.index));
+        Bucket back = new Bucket(rank, bucket.index);
         List<Long> contexts = new ArrayList<>(List.of(row.number(EnvelopeSchema.LAST_CONTEXT)));
         for (RowImage group : own.process.rows(GroupSchema.TABLE)) contexts.add(group.number(GroupSchema.CONTEXT));
-        Envelopes.decode(rank, row, peers, own.sends(bucket), contexts)
+        Envelopes.decode(
+                        rank,
+                        row,
+                        peer.counts(back),
+                        own.sends(bucket),
+                        peer.receives.getOrDefault(back, List.of()),
+                        contexts)
                 .ifPresentOrElse(
                         found -> found.forEach(peer.inbox::add), () -> peer.inbox.addUnread(rank, bucket.index));
     }
