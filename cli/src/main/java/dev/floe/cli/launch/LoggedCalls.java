@@ -2,13 +2,13 @@ package dev.floe.cli.launch;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.state.FloeDirectory;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.calls.CallLog;
 import dev.floe.probes.calls.LoggedJob;
 import dev.floe.probes.strict.StrictCheck;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -49,11 +49,8 @@ final class LoggedCalls {
             Files.createDirectories(folder);
             if (!Files.isWritable(folder)) throw new AccessDeniedException(folder.toString());
         } catch (IOException e) {
-            String cause = e instanceof FileAlreadyExistsException
-                    ? "a file is in the way"
-                    : e instanceof AccessDeniedException ? "no permission" : e.getMessage();
             throw new FloeException(
-                    "calls cannot be logged in " + folder + " (" + cause
+                    "calls cannot be logged in " + folder + " (" + Text.reason(e)
                             + "). Give --record a folder that you can write",
                     e);
         }

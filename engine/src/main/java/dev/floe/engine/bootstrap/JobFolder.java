@@ -1,6 +1,7 @@
 package dev.floe.engine.bootstrap;
 
 import dev.floe.engine.api.FloeException;
+import dev.floe.engine.text.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,7 +27,8 @@ public record JobFolder(Path path) {
                     parent.toAbsolutePath().resolve("floe-job-" + jobId),
                     PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"))));
         } catch (IOException e) {
-            throw new FloeException("cannot make a folder in " + parent + " (" + e + "). Set TMPDIR to another", e);
+            throw new FloeException(
+                    "cannot make a folder in " + parent + " (" + Text.reason(e) + "). Set TMPDIR to another", e);
         }
     }
 

@@ -6,6 +6,7 @@ import dev.floe.engine.schema.ProcessSchema;
 import dev.floe.engine.state.ProcessRow;
 import dev.floe.engine.state.RowImage;
 import dev.floe.engine.text.Log;
+import dev.floe.engine.text.Text;
 import dev.floe.engine.variable.Settings;
 import dev.floe.engine.variable.Variable;
 import java.io.IOException;
@@ -70,7 +71,10 @@ public final class Recorder {
         } catch (IOException | IllegalStateException e) {
             recording.close();
             throw new FloeException(
-                    "cannot record into " + folder + " (" + e + "). Choose a folder that you may write to.", e);
+                    "cannot record into " + folder + " ("
+                            + (e instanceof IOException io ? Text.reason(io) : e.getMessage())
+                            + "). Choose a folder that you may write to.",
+                    e);
         }
         linkToRepository(file);
         // JFR's own duration can end inside start(), whose late notice would then look like that of a written file.
@@ -93,7 +97,7 @@ public final class Recorder {
             Files.createSymbolicLink(
                     beside(file, UNFINISHED), Path.of(EventTypes.repository()).toAbsolutePath());
         } catch (IOException e) {
-            Log.warn("if this process is killed, " + file + " cannot be recovered: " + e);
+            Log.warn("if this process is killed, " + file + " cannot be recovered: " + Text.reason(e));
         }
     }
 
@@ -130,7 +134,7 @@ public final class Recorder {
             }
             Files.deleteIfExists(beside(file, UNFINISHED));
         } catch (IOException e) {
-            Log.warn("the recording " + file + " could not be written: " + e);
+            Log.warn("the recording " + file + " could not be written: " + Text.reason(e));
         }
     }
 
@@ -156,7 +160,7 @@ public final class Recorder {
             Log.warn("the events before the fault are in " + file);
         } catch (IOException e) {
             draft.toFile().delete();
-            Log.warn("the events before the fault could not be saved: " + e);
+            Log.warn("the events before the fault could not be saved: " + Text.reason(e));
         }
     }
 

@@ -1,11 +1,18 @@
 package dev.floe.engine.text;
 
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
 import java.util.Collection;
 import java.util.StringJoiner;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** How sizes, times, ranks and untrusted text are shown to people. */
 public final class Text {
@@ -102,5 +109,18 @@ public final class Text {
                 .setScale(1, RoundingMode.HALF_UP)
                 .stripTrailingZeros()
                 .toPlainString();
+    }
+
+    /** Why a file could not be used, without the name of an exception's class. */
+    public static String reason(@Nullable IOException failure) {
+        return switch (failure) {
+            case null -> "no reason is known";
+            case NoSuchFileException _ -> "there is no such file or folder";
+            case FileAlreadyExistsException _ -> "a file is in the way";
+            case NotDirectoryException _ -> "it is not a folder";
+            case AccessDeniedException _ -> "permission is denied";
+            case FileSystemException other when other.getReason() != null -> other.getReason();
+            default -> String.valueOf(failure.getMessage());
+        };
     }
 }

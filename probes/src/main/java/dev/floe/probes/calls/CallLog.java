@@ -1,6 +1,7 @@
 package dev.floe.probes.calls;
 
 import dev.floe.engine.api.FloeException;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.calls.CallLogFormat.Cut;
 import dev.floe.probes.calls.CallLogFormat.Header;
 import dev.floe.probes.symbols.CallSites;
@@ -79,7 +80,7 @@ public final class CallLog {
         try (FileChannel channel = FileChannel.open(file)) {
             return new CallLog(file, channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), Arena.ofAuto()));
         } catch (IOException e) {
-            throw new FloeException(file + " cannot be read (" + e + "). Check its permissions", e);
+            throw new FloeException(file + " cannot be read (" + Text.reason(e) + "). Check its permissions", e);
         }
     }
 

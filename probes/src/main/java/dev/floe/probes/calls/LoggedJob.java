@@ -35,7 +35,8 @@ public final class LoggedJob {
                     .sorted()
                     .toList();
         } catch (IOException e) {
-            throw new FloeException(folder + " cannot be read (" + e + "). Give the folder of a recording", e);
+            throw new FloeException(
+                    folder + " cannot be read (" + Text.reason(e) + "). Give the folder of a recording", e);
         }
     }
 

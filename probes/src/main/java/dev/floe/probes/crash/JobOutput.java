@@ -1,8 +1,8 @@
 package dev.floe.probes.crash;
 
 import dev.floe.engine.api.FloeException;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.crash.text.Decoding;
-import dev.floe.probes.os.WholeFile;
 import dev.floe.probes.symbols.Elf;
 import java.io.IOException;
 import java.io.InputStream;
@@ -37,7 +37,7 @@ public final class JobOutput {
         try (Stream<Path> listed = Files.list(folder)) {
             entries = listed.sorted().toList();
         } catch (IOException e) {
-            throw new FloeException("cannot read " + folder + ": " + WholeFile.reason(e), e);
+            throw new FloeException("cannot read " + folder + ": " + Text.reason(e), e);
         }
         for (Path entry : entries) {
             String name = entry.getFileName().toString();

@@ -1,6 +1,7 @@
 package dev.floe.probes.crash;
 
 import dev.floe.engine.api.FloeException;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.crash.Findings.Group;
 import dev.floe.probes.crash.cause.Cause;
 import dev.floe.probes.crash.cause.Judgement;
@@ -17,7 +18,6 @@ import dev.floe.probes.crash.text.Decoding;
 import dev.floe.probes.crash.text.Keywords;
 import dev.floe.probes.crash.text.LogFilter;
 import dev.floe.probes.debug.CoreFile;
-import dev.floe.probes.os.WholeFile;
 import dev.floe.probes.symbols.Elf;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
@@ -69,7 +69,7 @@ public final class Triage {
                 read(file.toString(), in);
             }
         } catch (IOException e) {
-            throw new FloeException("cannot read " + file + ": " + WholeFile.reason(e), e);
+            throw new FloeException("cannot read " + file + ": " + Text.reason(e), e);
         }
     }
 

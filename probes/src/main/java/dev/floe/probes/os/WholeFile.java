@@ -2,18 +2,15 @@ package dev.floe.probes.os;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.event.Recorder;
+import dev.floe.engine.text.Text;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Random;
-import org.jspecify.annotations.Nullable;
 
 /** Writes a file so that its name never holds half of it, and puts the failures of files into words. */
 public final class WholeFile {
@@ -31,9 +28,9 @@ public final class WholeFile {
             if (Files.exists(file) && !Files.isRegularFile(file)) fill(file, contents);
             else replace(Files.exists(file) ? file.toRealPath() : file, contents);
         } catch (IOException e) {
-            throw new FloeException("cannot write " + file + ": " + reason(e) + ".", e);
+            throw new FloeException("cannot write " + file + ": " + Text.reason(e) + ".", e);
         } catch (UncheckedIOException e) {
-            throw new FloeException("cannot write " + file + ": " + reason(e.getCause()) + ".", e);
+            throw new FloeException("cannot write " + file + ": " + Text.reason(e.getCause()) + ".", e);
         }
     }
 
@@ -52,15 +49,5 @@ public final class WholeFile {
         try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file), 1 << 16)) {
             contents.writeTo(out);
         }
-    }
-
-    public static String reason(@Nullable IOException failure) {
-        return switch (failure) {
-            case null -> "no reason is known";
-            case NoSuchFileException _ -> "there is no such file or folder";
-            case AccessDeniedException _ -> "permission is denied";
-            case FileSystemException other when other.getReason() != null -> other.getReason();
-            default -> String.valueOf(failure.getMessage());
-        };
     }
 }

@@ -2,6 +2,7 @@ package dev.floe.recordings.capture;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.event.Recorder;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.os.WholeFile;
 import dev.floe.recordings.event.JfrFile;
 import dev.floe.recordings.event.Repository;
@@ -32,7 +33,7 @@ public final class Recovery {
                 Matcher name = REPOSITORY.matcher(String.valueOf(repository.getFileName()));
                 if (name.matches() && !isAlive(name.group(1))) outcomes.add(recover(link, new Repository(repository)));
             } catch (IOException e) {
-                outcomes.add("cannot recover " + link + ": " + WholeFile.reason(e));
+                outcomes.add("cannot recover " + link + ": " + Text.reason(e));
             } catch (FloeException e) {
                 outcomes.add(String.valueOf(e.getMessage()));
             }

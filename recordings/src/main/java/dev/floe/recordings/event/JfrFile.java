@@ -55,7 +55,7 @@ public record JfrFile(Path file) implements EventSource {
             if (checkFinished(channel)) parse(file, name(), action, progress);
             else readCopy(name(), out -> Repository.copyFlushed(channel, out), action, progress);
         } catch (IOException e) {
-            throw new FloeException("cannot read " + file + ": " + WholeFile.reason(e) + ".", e);
+            throw new FloeException("cannot read " + file + ": " + Text.reason(e) + ".", e);
         }
     }
 
@@ -96,7 +96,7 @@ public record JfrFile(Path file) implements EventSource {
                 Files.delete(copy);
             }
         } catch (IOException e) {
-            throw new FloeException("cannot read " + name + ": " + WholeFile.reason(e) + ".", e);
+            throw new FloeException("cannot read " + name + ": " + Text.reason(e) + ".", e);
         }
     }
 

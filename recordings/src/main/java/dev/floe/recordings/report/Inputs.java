@@ -2,9 +2,9 @@ package dev.floe.recordings.report;
 
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.event.Recorder;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.calls.CallLogFormat;
 import dev.floe.probes.model.ProcessState;
-import dev.floe.probes.os.WholeFile;
 import dev.floe.recordings.event.EventSource;
 import dev.floe.recordings.event.JfrFile;
 import dev.floe.recordings.event.Repository;
@@ -55,7 +55,7 @@ public final class Inputs {
                     .sorted()
                     .toList();
         } catch (IOException e) {
-            throw new FloeException("cannot read " + folder + ": " + WholeFile.reason(e) + ".", e);
+            throw new FloeException("cannot read " + folder + ": " + Text.reason(e) + ".", e);
         }
     }
 

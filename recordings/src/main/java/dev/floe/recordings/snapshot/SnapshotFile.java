@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.io.JsonEOFException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.floe.engine.api.FloeException;
 import dev.floe.engine.schema.ProcessSchema;
+import dev.floe.engine.text.Text;
 import dev.floe.probes.model.Capture;
 import dev.floe.probes.model.Reading;
 import dev.floe.probes.os.WholeFile;
@@ -82,7 +83,7 @@ public final class SnapshotFile {
         } catch (ZipException | JsonProcessingException e) {
             throw new FloeException(file + " is damaged, or is not a Floe snapshot.", e);
         } catch (IOException e) {
-            throw new FloeException("cannot read " + file + ": " + WholeFile.reason(e) + ".", e);
+            throw new FloeException("cannot read " + file + ": " + Text.reason(e) + ".", e);
         }
     }
 }
