@@ -70,6 +70,7 @@ final class Envelopes {
                 if (next < 0) break;
                 search.assume(pending.get(next), 1);
             }
+            if (expected.isEmpty()) break;
         }
         return Optional.empty();
     }

@@ -1,13 +1,13 @@
 package dev.floe.probes.monitor;
 
+import dev.floe.probes.os.OwnFiles;
 import java.io.IOException;
-import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 
 /** The monitor for a program that calls UCP itself, whose user may have no MPI and no header of UCX. */
@@ -18,10 +18,7 @@ public final class UcpMonitor {
     private UcpMonitor() {}
 
     public static MonitorBuild build(Path cache, List<String> extraFlags) throws IOException {
-        byte[] text;
-        try (InputStream in = Objects.requireNonNull(UcpMonitor.class.getResourceAsStream("no_mpi.h"))) {
-            text = in.readAllBytes();
-        }
+        byte[] text = OwnFiles.resource(UcpMonitor.class, "no_mpi.h").getBytes(StandardCharsets.UTF_8);
         Path folder = cache.resolve("no-mpi-" + Integer.toHexString(Arrays.hashCode(text)));
         Path header = folder.resolve("mpi.h");
         // A header that was written anew would have the monitor built anew.
