@@ -12,6 +12,7 @@ static void run_handler(int index, word object, word code, word first, word seco
     word outer = thread ? thread->handler_frame : 0;
     if (thread) {
         if (thread->depth != IN_FILE_CALL) lose_count();
+        stop_repeats();
         STORE(thread->row->mode, WAITS_MODE_OUTSIDE);
         if (!outer && thread->depth != OUTSIDE_MPI) thread->handler_frame = (word)__builtin_frame_address(0);
     }

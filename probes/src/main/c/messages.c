@@ -29,12 +29,12 @@ bool prepare_messages(int size) {
 
 #ifdef OPEN_MPI
 static bool may_be_type(word type) { return type != 0; }
-static int64_t bytes_in(const MPI_Status *status) { return (int64_t)status->_ucount; }
+int64_t bytes_in(const MPI_Status *status) { return (int64_t)status->_ucount; }
 bool was_cancelled(const MPI_Status *status) { return status->_cancelled; }
 #else
 // MPICH's ABI fixes the bits of a handle that tell its kind, and the fields of a status.
 static bool may_be_type(word type) { return (type & 0x3c000000) == 0x0c000000; }
-static int64_t bytes_in(const MPI_Status *status) {
+int64_t bytes_in(const MPI_Status *status) {
     return (int64_t)((uint64_t)((uint32_t)status->count_hi_and_cancelled >> 1) << 32 | (uint32_t)status->count_lo);
 }
 bool was_cancelled(const MPI_Status *status) { return status->count_hi_and_cancelled & 1; }
@@ -113,7 +113,7 @@ static struct tally tally_for(int64_t rank, int64_t context, int64_t tag) {
 }
 
 static APART struct request *new_message(int operation, int64_t count, word type, int peer, int tag, word comm) {
-    struct request *request = repeatable_request(operation, (struct arguments){comm, type, count, peer, tag});
+    struct request *request = repeatable_request(operation, arguments_of(count, type, (word)peer, (word)tag, comm));
     if (!request) return NULL;
     struct queues_row *row = request->row;
     bool sends = operation == QUEUES_OPERATION_SEND || operation == QUEUES_OPERATION_SYNCHRONOUS_SEND;
@@ -132,15 +132,9 @@ static APART struct request *new_message(int operation, int64_t count, word type
     return request;
 }
 
-// Gives nothing unless an earlier message had the same arguments.
-struct request *repeated_message(int operation, int64_t count, word type, word peer, word tag, word comm) {
-    return rested_request(operation, (struct arguments){handle_of(comm), handle_of(type), count, (int)peer, (int)tag});
-}
-
 struct request *message(int operation, int64_t count, word type, word peer, word tag, word comm) {
-    struct request *request = repeated_message(operation, count, type, peer, tag, comm);
-    return RARELY(!request) ? new_message(operation, count, handle_of(type), (int)peer, (int)tag, handle_of(comm))
-                            : request;
+    struct request *request = rested_request(operation, arguments_of(count, type, peer, tag, comm));
+    return RARELY(!request) ? new_message(operation, count, type, (int)peer, (int)tag, comm) : request;
 }
 
 struct request *buffered(struct request *send) {
@@ -194,9 +188,7 @@ APART void count_collective(struct request *request) {
 static int64_t plus(int64_t sum, uint64_t more) { return (int64_t)((uint64_t)sum + more); }
 
 // These rows change without their stamp. Sums that a reader catches half changed explain no set of messages.
-void describe_last_send(const struct request *request) {
-    const struct queues_row *send = request->row;
-    struct envelopes_row *row = request->tally.bucket;
+void describe_last_send(const struct queues_row *send, struct envelopes_row *row) {
     UPDATE(row->last_at, send->since);
     UPDATE(row->last_site_id, send->site_id);
     UPDATE(row->last_context, send->context);
@@ -204,24 +196,22 @@ void describe_last_send(const struct request *request) {
     UPDATE(row->last_bytes, send->bytes);
 }
 
-void count_send(const struct request *request) {
-    struct queues_row *send = request->row;
-    struct envelopes_row *row = request->tally.bucket;
-    struct routes_row *route = request->tally.route;
-    int64_t bytes = send->bytes;
+void count_send(struct queues_row *send, const struct tally *tally) {
+    struct envelopes_row *row = tally->bucket;
     send->ordinal = ++row->sent;
     row->sent_tags = plus(row->sent_tags, (uint64_t)send->tag);
-    row->sent_hashes = plus(row->sent_hashes, request->tally.hash);
-    route->messages_sent++;
-    if (!RARELY(bytes < 0)) route->bytes_sent += bytes;
+    row->sent_hashes = plus(row->sent_hashes, tally->hash);
+    tally->route->messages_sent++;
+    if (!RARELY(send->bytes < 0)) tally->route->bytes_sent += send->bytes;
 }
 
-static void add_received(struct tally tally, int64_t tag, int64_t bytes) {
-    tally.bucket->received++;
-    tally.bucket->received_tags = plus(tally.bucket->received_tags, (uint64_t)tag);
-    tally.bucket->received_hashes = plus(tally.bucket->received_hashes, tally.hash);
-    tally.route->messages_received++;
-    if (!RARELY(bytes < 0)) tally.route->bytes_received += bytes;
+void add_received(const struct tally *tally, int64_t tag, int64_t bytes) {
+    struct envelopes_row *row = tally->bucket;
+    row->received++;
+    row->received_tags = plus(row->received_tags, (uint64_t)tag);
+    row->received_hashes = plus(row->received_hashes, tally->hash);
+    tally->route->messages_received++;
+    if (!RARELY(bytes < 0)) tally->route->bytes_received += bytes;
 }
 
 static APART void count_by_status(const struct request *receive, const MPI_Status *status) {
@@ -232,23 +222,17 @@ static APART void count_by_status(const struct request *receive, const MPI_Statu
     if (source < 0 || !status) {
         lose_count();
     } else {
-        add_received(tally_for(source, posted->context, tag), tag, bytes_in(status));
+        struct tally tally = tally_for(source, posted->context, tag);
+        add_received(&tally, tag, bytes_in(status));
     }
-}
-
-// For one without wildcards.
-void count_exact_receive(const struct request *receive, const MPI_Status *status) {
-    add_received(receive->tally, receive->row->tag, bytes_in(status));
 }
 
 // For one that has not been cancelled.
 void count_plain_receive(const struct request *receive, const MPI_Status *status) {
     if (RARELY(!receive->tally.bucket)) {
         count_by_status(receive, status);
-    } else if (status) {
-        count_exact_receive(receive, status);
     } else {
-        add_received(receive->tally, receive->row->tag, receive->row->bytes);
+        add_received(&receive->tally, receive->row->tag, status ? bytes_in(status) : receive->row->bytes);
     }
 }
 

@@ -126,6 +126,8 @@ static inline void edit(void *row) {
 
 static inline void publish(void *row) { set_stamp(row, STAMP_LIVE); }
 
+static inline bool is_live(const void *row) { return (*(const uint64_t *)row & STAMP_STATE_BITS) == STAMP_LIVE; }
+
 static inline void hide(void *row) {
     set_stamp(row, STAMP_FREE);
     __atomic_thread_fence(__ATOMIC_RELEASE);
@@ -147,6 +149,8 @@ struct monitor {
     };
     // Epoch milliseconds, as the ticker last saw them.
     int64_t now;
+    // The tick in which calls may be taken for the steps that repeats.c has learned, or 0.
+    int64_t repeats_in;
     // Of the last request.
     int64_t last_id;
     int thread_level;
@@ -293,10 +297,21 @@ enum role {
 
 // What describes a send or a receive.
 struct arguments {
-    word comm, type;
+    MPI_Comm comm;
+    int peer;
     int64_t count;
-    int peer, tag;
+    MPI_Datatype type;
+    int tag;
 };
+
+static inline struct arguments arguments_of(int64_t count, word type, word peer, word tag, word comm) {
+    return (struct arguments){(MPI_Comm)comm, (int)peer, count, (MPI_Datatype)type, (int)tag};
+}
+
+static inline bool has_arguments(const struct arguments *own, struct arguments wanted) {
+    return !(RARELY(own->peer != wanted.peer) || RARELY(own->type != wanted.type) || RARELY(own->comm != wanted.comm) ||
+             RARELY(own->count != wanted.count) || RARELY(own->tag != wanted.tag));
+}
 
 // Where the messages of one peer, tag and context are counted.
 struct tally {
@@ -322,20 +337,19 @@ struct request {
     struct tally tally;
     enum role role;
     bool persistent, active;
-    // Where the program's own code has last started it in a usual call; 0 after any other start.
-    word caller;
-    struct sites_row *site;
+    // What repeats.c has last learned from it.
+    struct step *step;
 };
 
 struct request *new_request(struct group *group, int operation);
 struct request *rested_request(int operation, struct arguments arguments);
 struct request *repeatable_request(int operation, struct arguments arguments);
+struct request *copy_request(const struct request *original, int64_t since);
 void forget_handles(void);
 void release_request(struct request *request);
 struct request *paired(struct request *receive, struct request *send);
 void start_request(struct call *call, struct request *request);
 void complete_request(struct request *request, const MPI_Status *status);
-void rest_request(struct request *request);
 void track(struct call *call, word place);
 void keep_persistent(struct request *request, word place);
 void start_persistent(struct call *call, int count, word places);
@@ -348,18 +362,18 @@ void free_request(struct call *call, word place);
 enum { ANY_PEER = -1 };
 
 bool prepare_messages(int size);
+int64_t bytes_in(const MPI_Status *status);
 bool was_cancelled(const MPI_Status *status);
 struct request *message(int operation, int64_t count, word type, word peer, word tag, word comm);
-struct request *repeated_message(int operation, int64_t count, word type, word peer, word tag, word comm);
 struct request *buffered(struct request *send);
 
 struct request *collective(word comm, word root, int64_t count, word type);
 struct request *gathering(word comm, word root, int64_t count, word type, int64_t root_count, word root_type);
 struct request *closing(struct call *call, word handle);
-void describe_last_send(const struct request *send);
-void count_send(const struct request *send);
+void describe_last_send(const struct queues_row *send, struct envelopes_row *row);
+void count_send(struct queues_row *send, const struct tally *tally);
+void add_received(const struct tally *tally, int64_t tag, int64_t bytes);
 void count_receive(const struct request *receive, const MPI_Status *status);
-void count_exact_receive(const struct request *receive, const MPI_Status *status);
 void count_plain_receive(const struct request *receive, const MPI_Status *status);
 void count_collective(struct request *request);
 void forget_type_sizes(void);
@@ -375,15 +389,25 @@ void probed(struct call *call, struct request *probe, bool found, word status);
 void put_back(struct request *const *held, int count, bool failed);
 void forget_probes(struct thread *thread);
 
-// ---- repeats.c: usual calls that do what they did last time
+// ---- repeats.c: loops that make the same calls in each turn
 
-extern int repeat_count;
+extern bool ring_is_closed;
 
-void list_repeats(void);
-int finish_usual_start(struct request *request, bool sends, int result, word place, int id, word caller, word frame);
-bool await_repeats(int id, word caller, int count, word places);
-word statuses_for_repeats(word statuses, bool ignored);
-int settle_repeats(int result);
+bool is_learning(void);
+void learn_start(int id, word caller, struct request *original, struct arguments arguments);
+void learn_wait(int id, word caller, int count);
+void open_ring(void);
+void drop_ring(void);
+struct step *repeat_start(int id, word caller, bool sends, struct arguments arguments);
+int finish_start(struct step *step, int result, word place);
+struct step *repeat_wait(int id, word caller, int count, word places);
+word statuses_of(struct step *step, word statuses, bool ignored);
+int finish_wait(const struct step *step, int result);
+
+// Any thread may call it, at any time.
+static inline void stop_repeats(void) {
+    if (RARELY(LOAD(monitor.repeats_in))) STORE(monitor.repeats_in, 0);
+}
 
 // ---- polls.c: tests that are made before they are recorded
 

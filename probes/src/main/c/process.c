@@ -43,6 +43,7 @@ static bool step_aside_for_state(int error) {
 // A child shares the mapping, and must not write to it.
 static void leave_to_parent(void) {
     monitor.active = false;
+    stop_repeats();
     monitor.process = NULL;
 }
 
@@ -124,6 +125,7 @@ void start_monitor(int result) {
 
 void stop_monitor(void) {
     STORE(monitor.active, false);
+    stop_repeats();
     stop_ticker();
     STORE(monitor.process->stage, PROCESS_STAGE_CLOSED);
 }

@@ -1,124 +1,237 @@
-// A program's inner loop starts the same requests from the same places, and then waits for them. Their rows already say
-// most of that, and they need not pass through the table of handles.
+// A program's inner loop starts the same requests from the same places, and waits for them in the same order. Such a
+// loop is learned from usual calls, as a ring of steps. A call that is the ring's next step needs no lookup, and writes
+// only what changes. A ring holds for one tick, so its times are never out of date.
 #include "monitor.h"
 
-enum { MAX_REPEATS = 64 };
+// A program without such a loop is not to pay much for the attempts.
+enum { MAX_STEPS = 128, STEPS_LEARNED_PER_TICK = 4 * MAX_STEPS };
 
-// Pending requests that are not in the table, in the order of their starts.
-static struct request *repeats[MAX_REPEATS];
-int repeat_count;
+struct step {
+    word caller;
+    int call;
+    // A start's place in the array of its wait.
+    unsigned index;
+    // A wait has only a count.
+    struct arguments arguments;
+    struct step *next;
+    struct sites_row *site;
 
-// The current wait. In registers it would have to be saved for each call, while here it seldom changes.
-static struct {
-    struct request **requests;
+    // Of a start.
+    struct queues_row *row;
+    struct tally tally;
+    word handle;
+    struct step *next_awaited;
+
+    // Of a wait. With two lists, no branch depends on the kind of request.
+    struct step *receives, *sends;
     const MPI_Status *statuses;
-    int count;
-} awaited;
 
-// Comes before any use of the table.
-APART void list_repeats(void) {
-    int count = repeat_count;
-    repeat_count = 0;
-    for (int i = 0; i < count; i++) put_request(repeats[i]);
-}
+    // A start has a request of its own, which is not in the table of handles.
+    struct request *request;
+    // The request that a start was learned from, until a wait for that is learned.
+    const struct request *original;
+};
 
-static APART __attribute__((flatten)) int finish_start(struct request *request, int result, word place, int id,
-                                                       word caller, word frame) {
-    struct call call;
-    enter_usual(&call, id, caller, frame);
-    call.own = request;
-    if (RARELY(result != MPI_SUCCESS)) return leave(&call, result);
-    track(&call, place);
-    if (program_site(id, caller) && request->tally.bucket) {
-        request->caller = caller;
-        request->site = call.site;
+static struct {
+    int64_t tick;
+    int steps_learned;
+    int step_count, pending_count;
+    struct step steps[MAX_STEPS];
+} ring;
+
+bool ring_is_closed;
+static MPI_Status spare_statuses[MAX_STEPS];
+static struct step no_step;
+static THREAD_LOCAL struct step *next_step = &no_step;
+
+// ---- Learning
+
+// Its pending requests go to the table of handles.
+void drop_ring(void) {
+    stop_repeats();
+    // In a program that breaks its word about threads, the first one may be in the middle of a step.
+    if (current_thread != threads && LOAD(threads[0].depth) != OUTSIDE_MPI && LOAD(monitor.shared)) return;
+    ring_is_closed = false;
+    for (struct step *step = ring.steps; step < ring.steps + ring.step_count; step++) {
+        step->original = NULL;
+        if (step->request && is_live(step->row)) {
+            step->request->link.handle = step->handle;
+            put_request(step->request);
+        } else {
+            release_request(step->request);
+        }
     }
-    return leave(&call, result);
+    ring.step_count = ring.pending_count = 0;
 }
 
-// Whether its rows already tell of such a start: from this place, in this tick, and with no other send in its bucket
-// since.
-static bool repeats_last_start(const struct request *request, bool sends, word caller) {
-    const struct queues_row *row = request->row;
-    if (RARELY(request->caller != caller) || RARELY(row->since != LOAD(monitor.now))) return false;
-    return !sends || !RARELY(row->ordinal != request->tally.bucket->sent);
-}
-
-// All but a repeat ends in a tail call, so that the wrapper has few registers to save.
-int finish_usual_start(struct request *request, bool sends, int result, word place, int id, word caller, word frame) {
-    int count = repeat_count;
-    if (RARELY(result != MPI_SUCCESS || threads[0].polling || count == MAX_REPEATS ||
-               !repeats_last_start(request, sends, caller))) {
-        return finish_start(request, result, place, id, caller, frame);
+// Comes before any use of the table of handles. Steps that have run to their end may be the start of a longer loop.
+COLD void open_ring(void) {
+    if (next_step == ring.steps && LOAD(monitor.repeats_in)) {
+        stop_repeats();
+        ring_is_closed = false;
+    } else {
+        drop_ring();
     }
-    word handle = HANDLE_AT(MPI_Request, place);
-    request->site->calls++;
-    threads[0].row->site_id = request->site->id;
-    if (sends) count_send(request);
-    request->row->id = ++monitor.last_id;
-    publish(request->row);
-    UPDATE(request->link.handle, handle);
-    UPDATE(repeats[count], request);
-    repeat_count = count + 1;
+}
+
+bool is_learning(void) { return ring.steps_learned < STEPS_LEARNED_PER_TICK || ring.tick != LOAD(monitor.now); }
+
+static struct step *add_step(int id, word caller) {
+    int64_t now = LOAD(monitor.now);
+    if (ring.tick != now || ring.step_count == MAX_STEPS) drop_ring();
+    ring.steps_learned = ring.tick == now ? ring.steps_learned + 1 : 1;
+    ring.tick = now;
+    struct sites_row *site = program_site(id, caller);
+    // A step would leave out another profiling tool, or stand for all the calls that a binding makes.
+    if (LOAD(mpi.entry[id]) != WRAPPERS[id] || !site) return NULL;
+    struct step *step = &ring.steps[ring.step_count++];
+    if (step > ring.steps) step[-1].next = step;
+    *step = (struct step){.caller = caller, .call = id, .site = site};
+    return step;
+}
+
+APART void learn_start(int id, word caller, struct request *original, struct arguments arguments) {
+    bool is_exact = original && original->role == LISTED && original->tally.bucket;
+    struct step *step = is_exact ? add_step(id, caller) : NULL;
+    if (!step) return;
+    step->request = copy_request(original, ring.tick);
+    if (!step->request) {
+        drop_ring();
+        return;
+    }
+    step->arguments = arguments;
+    step->row = step->request->row;
+    step->tally = original->tally;
+    step->original = original;
+    original->step = step;
+    ring.pending_count++;
+}
+
+// A wait that leaves no start pending closes the ring.
+APART void learn_wait(int id, word caller, int count) {
+    struct step *step = count > 0 ? add_step(id, caller) : NULL;
+    if (!step) return;
+    step->arguments.count = count;
+    for (int i = 0; i < count; i++) {
+        const struct request *original = threads[0].held[i];
+        struct step *start = original ? original->step : NULL;
+        if (!start || start->original != original) {
+            drop_ring();
+            return;
+        }
+        start->original = NULL;
+        start->index = (unsigned)i;
+        struct step **list = start->row->kind == QUEUES_KIND_SENDING ? &step->sends : &step->receives;
+        start->next_awaited = *list;
+        *list = start;
+    }
+    ring.pending_count -= count;
+    if (ring.pending_count > 0) return;
+    for (struct step *start = ring.steps; start < step; start++) {
+        if (start->row) start->row->id = ++monitor.last_id;
+    }
+    step->next = next_step = ring.steps;
+    ring_is_closed = true;
+    STORE(monitor.repeats_in, ring.tick);
+}
+
+// ---- Repeating
+
+static bool is_next(const struct step *step, int id, word caller) {
+    return !(RARELY(step->caller != caller) || RARELY(step->call != id) ||
+             RARELY(LOAD(monitor.repeats_in) != LOAD(monitor.now)));
+}
+
+static void enter_step(const struct step *step) {
+    STORE(threads[0].depth, IN_MPI);
+    step->site->calls++;
+    threads[0].row->site_id = step->site->id;
+}
+
+static int leave_step(const struct step *step) {
+    next_step = step->next;
     STORE(threads[0].depth, OUTSIDE_MPI);
     return MPI_SUCCESS;
 }
 
-// Begins a wait for all of the latest repeats. Gives false for any other wait.
-bool await_repeats(int id, word caller, int count, word places) {
-    struct waits_row *row = threads[0].row;
-    struct sites_row *site = program_site(id, caller);
-    if (RARELY(!is_usual_call() || !site || count <= 0 || count > repeat_count || !places || threads[0].polling ||
-               row->since != LOAD(monitor.now) || LOAD(row->tried_millis) || LOAD(row->threads) != 1)) {
-        return false;
-    }
-    UPDATE(awaited.count, count);
-    UPDATE(awaited.requests, repeats + (repeat_count - count));
-    // If a handle differs, no wait ever has this id.
-    int64_t wait_id = renew_id(row);
-    for (int64_t i = count - 1; i >= 0; i--) {
-        struct request *request = awaited.requests[i];
-        if (RARELY(request->link.handle != HANDLE_AT(MPI_Request, (const MPI_Request *)places + i))) return false;
-        request->row->awaited_by = wait_id;
-    }
-    repeat_count -= count;
-    site->calls++;
-    row->site_id = site->id;
-    STORE(threads[0].depth, IN_MPI);
-    __atomic_store_n(&row->mode, WAITS_MODE_ALL, __ATOMIC_RELEASE);
-    publish(row);
-    return true;
+static void hide_all(const struct step *start) {
+    for (; start; start = start->next_awaited) hide(start->row);
 }
 
-word statuses_for_repeats(word statuses, bool ignored) {
-    static MPI_Status spare[MAX_REPEATS];
-    const MPI_Status *used = ignored ? spare : (const MPI_Status *)statuses;
-    UPDATE(awaited.statuses, used);
+static COLD int fail_step(const struct step *step, int result) {
+    if (step->row) hide(step->row);
+    hide_all(step->receives);
+    hide_all(step->sends);
+    drop_ring();
+    struct call call = {.thread = threads, .outer = OUTSIDE_MPI, .waits = true};
+    return leave(&call, result);
+}
+
+// Gives nothing for any call but the next step. All is written before the library is called, since a store that comes
+// after a send waits for the message's cache line.
+struct step *repeat_start(int id, word caller, bool sends, struct arguments arguments) {
+    struct step *step = next_step;
+    if (!is_next(step, id, caller) || !has_arguments(&step->arguments, arguments)) return NULL;
+    enter_step(step);
+    if (sends) {
+        if (RARELY(step->row->ordinal != step->tally.bucket->sent)) describe_last_send(step->row, step->tally.bucket);
+        count_send(step->row, &step->tally);
+    }
+    publish(step->row);
+    return step;
+}
+
+int finish_start(struct step *step, int result, word place) {
+    if (RARELY(result != MPI_SUCCESS)) return fail_step(step, result);
+    word handle = HANDLE_AT(MPI_Request, place);
+    UPDATE(step->handle, handle);
+    return leave_step(step);
+}
+
+// Gives the bits in which the program's handles differ from those of the starts.
+static word await_all(const struct step *start, word places, int64_t wait_id) {
+    word difference = 0;
+    for (; start; start = start->next_awaited) {
+        difference |= start->handle ^ HANDLE_AT(MPI_Request, (const MPI_Request *)places + start->index);
+        start->row->awaited_by = wait_id;
+    }
+    return difference;
+}
+
+// Gives nothing for any call but the next step.
+struct step *repeat_wait(int id, word caller, int count, word places) {
+    struct step *step = next_step;
+    if (!is_next(step, id, caller) || RARELY(step->arguments.count != count) || RARELY(!places)) return NULL;
+    struct waits_row *row = threads[0].row;
+    // The last wait has left a fresh id. If a handle differs, open_wait takes another.
+    int64_t wait_id = row->id;
+    if (RARELY(await_all(step->receives, places, wait_id) | await_all(step->sends, places, wait_id))) return NULL;
+    if (RARELY(LOAD(row->tried_millis))) STORE(row->tried_millis, 0);
+    enter_step(step);
+    __atomic_store_n(&row->mode, WAITS_MODE_ALL, __ATOMIC_RELEASE);
+    publish(row);
+    return step;
+}
+
+word statuses_of(struct step *step, word statuses, bool ignored) {
+    const MPI_Status *used = ignored ? spare_statuses : (const MPI_Status *)statuses;
+    UPDATE(step->statuses, used);
     return (word)used;
 }
 
-static COLD int drop_repeats(int result) {
-    struct call call = {.thread = &threads[0], .outer = OUTSIDE_MPI, .waits = true};
-    put_back(awaited.requests, awaited.count, true);
-    return leave(&call, result);
-}
-
-int settle_repeats(int result) {
-    STORE(threads[0].row->mode, WAITS_MODE_OUTSIDE);
+int finish_wait(const struct step *step, int result) {
+    struct waits_row *row = threads[0].row;
+    STORE(row->mode, WAITS_MODE_OUTSIDE);
     // Readers must not see what the call has changed while the row still shows its wait.
     __atomic_thread_fence(__ATOMIC_RELEASE);
-    if (RARELY(result != MPI_SUCCESS)) return drop_repeats(result);
-    const MPI_Status *status = awaited.statuses;
-    for (struct request **next = awaited.requests, **end = next + awaited.count; next < end; next++, status++) {
-        if ((*next)->operation == QUEUES_OPERATION_RECEIVE) count_exact_receive(*next, status);
-        rest_request(*next);
+    if (RARELY(result != MPI_SUCCESS)) return fail_step(step, result);
+    for (const struct step *start = step->receives; start; start = start->next_awaited) {
+        add_received(&start->tally, start->arguments.tag, bytes_in(step->statuses + start->index));
+        hide(start->row);
     }
-    struct waits_row *row = threads[0].row;
+    hide_all(step->sends);
     int64_t now = LOAD(monitor.now);
-    if (RARELY(row->since != now)) {
-        renew_id(row);
-        STORE(row->since, now);
-    }
-    STORE(threads[0].depth, OUTSIDE_MPI);
-    return MPI_SUCCESS;
+    renew_id(row);
+    UPDATE(row->since, now);
+    return leave_step(step);
 }

@@ -13,7 +13,7 @@ static struct request slots[QUEUES_OPERATION_PROBE + 1][SLOTS];
 static uint64_t generation = 1;
 
 static struct link **request_chain(word handle) {
-    if (RARELY(repeat_count)) list_repeats();
+    if (RARELY(ring_is_closed)) open_ring();
     return &request_chains[spread(handle, REQUEST_BITS)];
 }
 
@@ -26,7 +26,7 @@ static struct request *prepare(struct request *request, struct group *group, int
     group->references++;
     request->group = group;
     request->partner = NULL;
-    request->generation = request->rests_in = request->caller = 0;
+    request->generation = request->rests_in = 0;
     request->role = LISTED;
     request->operation = operation;
     request->persistent = false;
@@ -65,18 +65,14 @@ static struct request *slot_for(int operation, struct arguments arguments) {
 
 struct request *rested_request(int operation, struct arguments wanted) {
     struct request *slot = slot_for(operation, wanted);
-    const struct arguments *own = &slot->arguments;
-    if (RARELY(slot->rests_in != generation || own->peer != wanted.peer || own->comm != wanted.comm ||
-               own->type != wanted.type || own->count != wanted.count || own->tag != wanted.tag)) {
-        return NULL;
-    }
+    if (RARELY(slot->rests_in != generation || !has_arguments(&slot->arguments, wanted))) return NULL;
     slot->rests_in = 0;
     return slot;
 }
 
 // Where the slot is taken by a pending request, this gives one that is used only once.
 struct request *repeatable_request(int operation, struct arguments arguments) {
-    struct group *group = group_of(arguments.comm);
+    struct group *group = group_of(handle_of((word)arguments.comm));
     struct request *slot = slot_for(operation, arguments);
     if (!group || (slot->group && !slot->rests_in) || !give_row(slot)) return new_request(group, operation);
     if (slot->group) recycle(slot);
@@ -86,10 +82,29 @@ struct request *repeatable_request(int operation, struct arguments arguments) {
     return slot;
 }
 
+// Gives one that has yet to be started, for a message like the original's.
+struct request *copy_request(const struct request *original, int64_t since) {
+    struct request *copy = new_request(original->group, original->operation);
+    if (!copy) return NULL;
+    struct queues_row row = *original->row;
+    row.stamp = copy->row->stamp;
+    row.since = since;
+    row.ordinal = -1;
+    *copy->row = row;
+    copy->tally = original->tally;
+    return copy;
+}
+
 // The handle of a group or a type that is freed may come to stand for another.
 void forget_handles(void) {
     generation++;
+    drop_ring();
     forget_type_sizes();
+}
+
+static void rest_request(struct request *request) {
+    hide(request->row);
+    request->rests_in = request->generation;
 }
 
 static void release_part(struct request *request) {
@@ -120,10 +135,9 @@ static void mark_start(const struct sites_row *site, struct request *request) {
     row->id = ++monitor.last_id;
     UPDATE(row->since, now);
     UPDATE(row->site_id, site->id);
-    UPDATE(request->caller, 0);
     if (request->operation > QUEUES_OPERATION_SYNCHRONOUS_SEND) return;
-    describe_last_send(request);
-    count_send(request);
+    describe_last_send(row, request->tally.bucket);
+    count_send(row, &request->tally);
 }
 
 static void start_part(const struct sites_row *site, struct request *request) {
@@ -158,11 +172,6 @@ static APART void complete_parts(struct request *request, const MPI_Status *stat
     } else {
         release_request(request);
     }
-}
-
-void rest_request(struct request *request) {
-    hide(request->row);
-    request->rests_in = request->generation;
 }
 
 // The status is the first part's, and may be missing.

@@ -61,6 +61,7 @@ COLD struct thread *add_thread(void) {
     pthread_mutex_lock(&monitor.lock);
     // Programs that break their word about threads often work all the same.
     if (thread_count > 0 && monitor.thread_level < MPI_THREAD_SERIALIZED) STORE(monitor.shared, true);
+    stop_repeats();
     struct thread *thread = free_thread();
     if (thread) {
         long id = syscall(SYS_gettid);

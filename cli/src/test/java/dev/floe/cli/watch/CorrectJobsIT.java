@@ -3,7 +3,10 @@ package dev.floe.cli.watch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.floe.cli.Cli;
 import dev.floe.cli.Main;
+import dev.floe.engine.schema.EnvelopeSchema;
+import dev.floe.engine.state.RowImage;
 import dev.floe.testing.Child;
 import dev.floe.testing.Needs;
 import java.io.IOException;
@@ -51,16 +54,10 @@ class CorrectJobsIT {
 
     /** Each rank starts its own monitor, which keeps the sanitizers out of the launcher. */
     private Watched sanitized(Mpi mpi, int ranks, String source, String... arguments) {
-        String sanitizers = "-fsanitize=address,undefined";
-        Map<String, String> checked = Map.of(
-                "FLOE_WATCH_CFLAGS",
-                "-O1 -g -fno-sanitize-recover=all " + sanitizers,
-                "ASAN_OPTIONS",
-                "detect_leaks=0");
-        List<String> watch = Child.java(Main.class, "watch", mpi.compile(source, sanitizers));
+        List<String> watch = Child.java(Main.class, "watch", mpi.compile(source, Watched.SANITIZERS));
         return Watched.plain(
                 folder,
-                checked,
+                Watched.SANITIZED,
                 mpi.launch(
                         ranks,
                         Stream.concat(watch.stream(), Stream.of(arguments)).toArray(String[]::new)));
@@ -68,20 +65,38 @@ class CorrectJobsIT {
 
     @ParameterizedTest
     @EnumSource(names = {"OPEN_MPI_5", "MPICH_4"})
-    void tightLoopsAreCountedInWhateverOrderTheyWait(Mpi mpi) {
+    void tightLoopsAreCountedWhereverTheyDepartFromTheirLastTurn(Mpi mpi) {
         try (Watched job = sanitized(mpi, 1, "loops.c")) {
+            job.child.awaitOutput("}");
+            JsonNode done = Cli.json(new Child.Result(0, job.child.out(), ""));
             assertThat(job.awaitWhy(
                             "deadlock",
-                            "MPI_Waitall for tag 0 from rank 0 on MPI_COMM_WORLD, started by MPI_Irecv at "
+                            "MPI_Wait for tag 7 from rank 0 on MPI_COMM_WORLD, started by MPI_Irecv at "
                                     + Mpi.line("loops.c", "receive"),
                             "at " + Mpi.line("loops.c", "wait")))
                     .doesNotContain("has not received");
             assertThat(job.json("inspect", "queues").findValuesAsText("kind")).containsExactly("posted");
+            JsonNode traffic = job.json("inspect", "endpoints");
             JsonNode rank = job.json("ps");
-            long messages = 200 * ((1 + 3 + 50) * 5 + 1);
             assertThat(List.of(sum(rank, "messagesSent"), sum(rank, "messagesReceived")))
-                    .containsOnly(messages);
-            assertThat(sum(job.json("inspect", "endpoints"), "bytesReceived")).isEqualTo(Integer.BYTES * messages);
+                    .containsOnly(sum(done, "messages"));
+            assertThat(List.of(sum(traffic, "bytesSent"), sum(traffic, "bytesReceived")))
+                    .containsOnly(sum(done, "bytes"));
+            assertThat(job.json("inspect", "counters").findParents("name"))
+                    .filteredOn(counter -> done.has(counter.get("name").asText()))
+                    .hasSize(2)
+                    .allSatisfy(counter -> assertThat(counter.get("value"))
+                            .isEqualTo(done.get(counter.get("name").asText())));
+            List<RowImage> buckets = job.processes()
+                    .getFirst()
+                    .reading()
+                    .image()
+                    .table(EnvelopeSchema.TABLE)
+                    .rows();
+            assertThat(buckets.stream()
+                            .mapToLong(row -> row.number(EnvelopeSchema.SENT_TAGS))
+                            .sum())
+                    .isEqualTo(sum(done, "tags"));
         }
     }
 

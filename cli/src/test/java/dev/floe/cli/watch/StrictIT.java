@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -233,16 +234,14 @@ class StrictIT {
     @ParameterizedTest
     @EnumSource(names = {"OPEN_MPI_5", "MPICH_4"})
     void theSanitizersFindNothingInTheLog(Mpi mpi) {
-        String sanitizers = "-fsanitize=address,undefined";
-        Map<String, String> checked = Map.of(
-                "FLOE_WATCH_CFLAGS", "-O1 -g -fno-sanitize-recover=all " + sanitizers,
-                "ASAN_OPTIONS", "detect_leaks=0",
+        Map<String, String> checked = new HashMap<>(Watched.SANITIZED);
+        checked.putAll(Map.of(
                 "FLOE_WATCH_LOG", folder.toString(),
                 "FLOE_WATCH_LOG_LIMIT", "10000000",
-                "FLOE_WATCH_STRICT", "1");
+                "FLOE_WATCH_STRICT", "1"));
         List<String> command = mpi.launch(
                 3,
-                Child.java(Main.class, "watch", mpi.compile("legal.c", sanitizers))
+                Child.java(Main.class, "watch", mpi.compile("legal.c", Watched.SANITIZERS))
                         .toArray(String[]::new));
         try (Watched job = Watched.plain(folder, checked, command)) {
             Child.Result result = job.child.finish();

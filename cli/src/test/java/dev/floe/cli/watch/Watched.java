@@ -11,6 +11,7 @@ import dev.floe.probes.diagnosis.Diagnosis;
 import dev.floe.probes.diagnosis.Finding;
 import dev.floe.probes.diagnosis.Verdict;
 import dev.floe.probes.model.JobState;
+import dev.floe.probes.model.ProcessState;
 import dev.floe.probes.os.Proc;
 import dev.floe.probes.process.Detail;
 import dev.floe.probes.process.LocalSource;
@@ -28,6 +29,15 @@ import java.util.stream.Stream;
 
 /** A job under {@code floe watch}, and the questions that a user asks about it. */
 final class Watched implements AutoCloseable {
+    static final String SANITIZERS = "-fsanitize=address,undefined";
+
+    /** Builds the monitor with them. Without tail calls it would never learn a loop. */
+    static final Map<String, String> SANITIZED = Map.of(
+            "FLOE_WATCH_CFLAGS",
+            "-O1 -foptimize-sibling-calls -g -fno-sanitize-recover=all " + SANITIZERS,
+            "ASAN_OPTIONS",
+            "detect_leaks=0");
+
     final Child child;
     private final Path state;
 
@@ -69,6 +79,14 @@ final class Watched implements AutoCloseable {
         return Cli.json(ask(
                 command,
                 Stream.concat(Stream.of(arguments), Stream.of("--json")).toArray(String[]::new)));
+    }
+
+    List<ProcessState> processes() {
+        return new LocalSource(state)
+                .read(Detail.ACTIVITY, "")
+                .jobs()
+                .getFirst()
+                .processes();
     }
 
     /** Asks why until the answer has this verdict and all of these texts, and gives it. */

@@ -341,24 +341,19 @@ class WatchedFaultsIT {
     @ParameterizedTest
     @EnumSource(names = {"OPEN_MPI_5", "MPICH_4"})
     void theSanitizersFindNothingInTheMonitor(Mpi mpi) {
-        String sanitizers = "-fsanitize=address,undefined";
-        Map<String, String> environment = Map.of(
-                "FLOE_WATCH_CFLAGS",
-                "-O1 -g -fno-sanitize-recover=all " + sanitizers,
-                "ASAN_OPTIONS",
-                "detect_leaks=0");
         // Each rank starts its own monitor, which keeps the sanitizers out of the launcher.
-        List<String> watch = Child.java(Main.class, "watch", "--on-error", "freeze", mpi.compile(SOURCE, sanitizers));
+        List<String> watch =
+                Child.java(Main.class, "watch", "--on-error", "freeze", mpi.compile(SOURCE, Watched.SANITIZERS));
         String[] failing =
                 join(watch, List.of("thread_overflow", "bad_rank", "abort")).toArray(String[]::new);
-        try (Watched job = Watched.plain(folder, environment, mpi.launch(3, failing))) {
+        try (Watched job = Watched.plain(folder, Watched.SANITIZED, mpi.launch(3, failing))) {
             assertThat(awaitFrozen(job, 3))
                     .extracting(FaultState::kind)
                     .containsExactly("native", "mpi-error", "mpi-abort");
             assertNoSanitizerSpoke(job);
         }
         String[] surviving = join(watch, List.of("survive")).toArray(String[]::new);
-        try (Watched job = Watched.plain(folder, environment, mpi.launch(1, surviving))) {
+        try (Watched job = Watched.plain(folder, Watched.SANITIZED, mpi.launch(1, surviving))) {
             job.child.awaitOutput("survived");
             assertNoSanitizerSpoke(job);
         }

@@ -24,10 +24,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The pools, caches, variables and transports of real MPI and UCP programs. */
 class WatchedInsidesIT {
-    private static final String SANITIZERS = "-fsanitize=address,undefined";
-    private static final Map<String, String> CHECKED = Map.of(
-            "FLOE_WATCH_CFLAGS", "-O1 -g -fno-sanitize-recover=all " + SANITIZERS, "ASAN_OPTIONS", "detect_leaks=0");
-
     @TempDir
     Path folder;
 
@@ -250,8 +246,8 @@ class WatchedInsidesIT {
     @EnumSource(names = {"OPEN_MPI_5", "MPICH_4"})
     void lookingHarmsNothingAndTheSanitizersAgree(Mpi mpi) throws IOException {
         Map<String, String> environment = overUcx(mpi);
-        environment.putAll(CHECKED);
-        List<String> rank = Child.java(Main.class, "watch", mpi.compile("insides.c", SANITIZERS), "busy");
+        environment.putAll(Watched.SANITIZED);
+        List<String> rank = Child.java(Main.class, "watch", mpi.compile("insides.c", Watched.SANITIZERS), "busy");
         try (Watched job = Watched.plain(folder, environment, mpi.launch(2, rank.toArray(String[]::new)))) {
             job.child.awaitOutput("ready");
             String writable = mpi.isOpenMpi() ? "btl_base_verbose" : "MPIR_CVAR_GATHERV_INTER_SSEND_MIN_PROCS";
@@ -295,9 +291,9 @@ class WatchedInsidesIT {
 
     @Test
     void aProgramThatCallsUcpItself() throws IOException {
-        Map<String, String> environment = new HashMap<>(CHECKED);
+        Map<String, String> environment = new HashMap<>(Watched.SANITIZED);
         environment.put("UCX_RCACHE_MAX_REGIONS", "2");
-        try (Watched job = Watched.start(folder, environment, List.of(ucpProgram(SANITIZERS)))) {
+        try (Watched job = Watched.start(folder, environment, List.of(ucpProgram(Watched.SANITIZERS)))) {
             job.child.awaitOutput("ready");
             awaitColumn(job, "pools", "ucp_requests", "inUse", "2");
             JsonNode cache = named(job.json("inspect", "caches"), "ucp_rcache").getFirst();

@@ -1,45 +1,158 @@
-// A rank exchanges with itself in tight loops, whose calls the monitor takes for repeats, and waits in every order.
-// In the end it leaves a send out, and hangs. With an argument, one receive is too short before that.
+// A rank exchanges with itself in seeded tight loops, which the monitor learns, and now and then departs from them.
+// It prints what it has done, and hangs in a last loop. With an argument, a receive is too short before that.
 #include <mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
 
-#define WORLD MPI_COMM_WORLD
-enum { STEPS = 200, MOST_PAIRS = 50 };
-enum order { AS_STARTED, SWAPPED, LAST_FIRST, FIRST_FIRST, ANY, CANCELLED, ORDERS };
+enum { LOOPS = 400, TURNS = 24, LAST_TURNS = 2000, MOST_ROUNDS = 3, MOST_PAIRS = 70, MOST_INTS = 9000 };
+enum waiting { ALL, ALL_WITH_STATUSES, HALVES, EACH, ANY, WAYS };
+enum aside { NOTHING, BARRIER, SENDRECV, PROBE, CANCEL, NEW_TYPE, CALLBACK, ASIDES };
 
-static MPI_Request requests[2 * MOST_PAIRS];
-static MPI_Status statuses[2 * MOST_PAIRS];
-static int in[MOST_PAIRS][2], out[3];
+typedef int start_call(void *, int, MPI_Datatype, int, int, MPI_Comm, MPI_Request *);
 
-static void step(int pairs, enum order order, int sent) {
-    int count = 0, index;
-    for (int i = 0; i < pairs; i++) MPI_Irecv(in[i], 2, MPI_INT, 0, i, WORLD, &requests[count++]); // receive
-    for (int i = 0; i < pairs && sent && order != CANCELLED; i++) {
-        MPI_Isend(out, sent, MPI_INT, 0, i, WORLD, &requests[count++]);
-    }
-    if (order == SWAPPED) {
-        MPI_Request first = requests[0];
-        requests[0] = requests[count - 1];
-        requests[count - 1] = first;
-    }
+// Starts and then waits. Start 2i is a receive, and 2i + 1 its send.
+struct round {
+    int pairs, first_tag, tag_step, ints, spare_ints, comm;
+    int order[2 * MOST_PAIRS], places[2 * MOST_PAIRS];
+    enum waiting waiting;
+    enum aside aside;
+    int aside_after;
+};
+
+static MPI_Comm comms[2];
+static MPI_Datatype unit;
+static int unit_ints, callback_key;
+static long messages, bytes, tags, isends, waitalls;
+static int in[MOST_PAIRS][2 * MOST_INTS + 2], out[2 * MOST_INTS];
+
+static int below(int limit) { return rand() % limit; }
+
+static void shuffle(int *values, int count) {
     for (int i = 0; i < count; i++) {
-        if (order == LAST_FIRST) MPI_Wait(&requests[count - 1 - i], MPI_STATUS_IGNORE);
-        if (order == FIRST_FIRST) MPI_Wait(&requests[i], statuses);
-        if (order == ANY) MPI_Waitany(count, requests, &index, MPI_STATUS_IGNORE);
-        if (order == CANCELLED) MPI_Cancel(&requests[i]);
+        int other = below(i + 1);
+        values[i] = values[other];
+        values[other] = i;
     }
-    MPI_Waitall(count, requests, pairs == 1 ? MPI_STATUSES_IGNORE : statuses); // wait
+}
+
+// The new type may get the old one's handle.
+static void replace_unit(void) {
+    if (unit_ints) MPI_Type_free(&unit);
+    unit_ints = 1 + unit_ints % 2;
+    MPI_Type_contiguous(unit_ints, MPI_INT, &unit);
+    MPI_Type_commit(&unit);
+}
+
+static void step_aside(const struct round *round) {
+    int found;
+    MPI_Request request;
+    if (round->aside == BARRIER) MPI_Barrier(comms[0]);
+    if (round->aside == PROBE) MPI_Iprobe(0, 999, comms[0], &found, MPI_STATUS_IGNORE);
+    if (round->aside == NEW_TYPE) replace_unit();
+    if (round->aside == SENDRECV) {
+        // Its tag shares a bucket with the round's first.
+        int tag = round->first_tag + 1600;
+        MPI_Sendrecv(out, 1, MPI_INT, 0, tag, &found, 1, MPI_INT, 0, tag, comms[round->comm], MPI_STATUS_IGNORE);
+        messages++, bytes += sizeof(int), tags += tag;
+    }
+    if (round->aside == CANCEL) {
+        MPI_Irecv(&found, 1, MPI_INT, 0, 998, comms[0], &request);
+        MPI_Cancel(&request);
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
+    }
+}
+
+static void wait_all(int count, MPI_Request *requests, MPI_Status *statuses) {
+    MPI_Waitall(count, requests, statuses);
+    waitalls++;
+}
+
+static void play(const struct round *round) {
+    MPI_Request requests[2 * MOST_PAIRS];
+    MPI_Status statuses[2 * MOST_PAIRS];
+    int count = 2 * round->pairs, index;
+    for (int i = 0; i < count; i++) {
+        int pair = round->order[i] / 2, sends = round->order[i] % 2;
+        int tag = round->first_tag + pair * round->tag_step;
+        // Sends and receives come from one place, often with the same arguments.
+        start_call *start = sends ? (start_call *)MPI_Isend : MPI_Irecv;
+        start(sends ? out : in[pair], round->ints + (sends ? 0 : round->spare_ints), unit, 0, tag,
+              comms[round->comm], &requests[round->places[i]]);
+        if (sends) messages++, isends++, tags += tag, bytes += round->ints * unit_ints * sizeof(int);
+        if (i == round->aside_after && round->aside != NEW_TYPE) step_aside(round);
+    }
+    if (round->waiting == ALL) wait_all(count, requests, MPI_STATUSES_IGNORE);
+    if (round->waiting == ALL_WITH_STATUSES) wait_all(count, requests, statuses);
+    for (int half = 0; round->waiting == HALVES && half < 2; half++) {
+        wait_all(count / 2, requests + half * count / 2, statuses);
+    }
+    for (int i = 0; round->waiting == EACH && i < count; i++) MPI_Wait(&requests[i], MPI_STATUS_IGNORE);
+    for (int i = 0; round->waiting == ANY && i < count; i++) MPI_Waitany(count, requests, &index, MPI_STATUS_IGNORE);
+    if (round->aside == NEW_TYPE) step_aside(round);
+    if (round->aside == CALLBACK) {
+        struct round inner = *round;
+        MPI_Comm copy;
+        inner.aside = NOTHING;
+        MPI_Comm_dup(comms[0], &copy);
+        MPI_Comm_set_attr(copy, callback_key, &inner);
+        for (int i = 0; i < 2; i++) play(&inner);
+        MPI_Comm_free(&copy);
+    }
+}
+
+static int play_in_callback(MPI_Comm comm, int key, void *round, void *extra) {
+    play(round);
+    return MPI_SUCCESS;
+}
+
+enum { CHANGES = 8 };
+
+static void change(struct round *round, int what) {
+    if (what == 0) round->first_tag = below(40), round->tag_step = below(17);
+    if (what == 1) round->ints = below(8) ? below(4) : MOST_INTS;
+    if (what == 2) round->spare_ints = below(2);
+    if (what == 3) round->comm = below(2);
+    if (what == 4) shuffle(round->order, 2 * round->pairs);
+    if (what == 5) shuffle(round->places, 2 * round->pairs);
+    if (what == 6) round->waiting = below(WAYS);
+    if (what == 7) round->aside = below(2) ? NOTHING : below(ASIDES), round->aside_after = below(2 * round->pairs);
+}
+
+static void loop(void) {
+    static struct round rounds[MOST_ROUNDS];
+    int count = 1 + below(MOST_ROUNDS);
+    for (int i = 0; i < count; i++) {
+        rounds[i].pairs = below(20) ? 1 + below(3) : 1 + below(MOST_PAIRS);
+        for (int what = 0; what < CHANGES; what++) change(&rounds[i], what);
+    }
+    for (int turn = 0; turn < TURNS; turn++) {
+        if (below(6) == 0) change(&rounds[below(count)], below(CHANGES));
+        for (int i = 0; i < count; i++) play(&rounds[i]);
+    }
+}
+
+// The blocking send is no step of the loop, so to leave it out is no departure.
+static void last_loop(int too_long) {
+    for (int turn = 0;; turn++) {
+        MPI_Request request;
+        int ints = turn == too_long ? 2 : 1;
+        MPI_Irecv(in[0], 1, MPI_INT, 0, 7, comms[0], &request); // receive
+        if (turn < LAST_TURNS) MPI_Send(out, ints, MPI_INT, 0, 7, comms[0]);
+        MPI_Wait(&request, MPI_STATUS_IGNORE); // wait
+    }
 }
 
 int main(int argc, char **argv) {
-    const int sizes[] = {1, 3, MOST_PAIRS};
     MPI_Init(&argc, &argv);
-    MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_RETURN);
-    for (int size = 0; size < 3; size++) {
-        for (enum order order = 0; order < ORDERS; order++) {
-            for (int i = 0; i < STEPS; i++) step(sizes[size], order, 1);
-        }
-    }
-    for (int i = 0; i < STEPS; i++) step(1, AS_STARTED, argc > 1 && i == STEPS / 2 ? 3 : 1);
-    step(1, AS_STARTED, 0);
-    return 1;
+    comms[0] = MPI_COMM_WORLD;
+    MPI_Comm_set_errhandler(comms[0], MPI_ERRORS_RETURN);
+    MPI_Comm_dup(comms[0], &comms[1]);
+    MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, play_in_callback, &callback_key, NULL);
+    replace_unit();
+    srand(1);
+    for (int i = 0; i < LOOPS; i++) loop();
+    printf("{\"messages\": %ld, \"bytes\": %ld, \"tags\": %ld, \"MPI_Isend\": %ld, \"MPI_Waitall\": %ld}\n",
+           messages + LAST_TURNS, bytes + LAST_TURNS * sizeof(int), tags + LAST_TURNS * 7, isends, waitalls);
+    fflush(stdout);
+    last_loop(argc > 1 ? LAST_TURNS / 2 : -1);
 }

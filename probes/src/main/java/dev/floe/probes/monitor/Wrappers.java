@@ -21,10 +21,9 @@ final class Wrappers {
             EXPORT $NAME_type record_$NAME __asm__("PMPI_$NAME");
             EXPORT $NAME_type pass_$NAME __asm__("MPI_$NAME");
 
-            int pass_$NAME($PARAMETERS) {
-                return (($NAME_type *)__atomic_load_n(&mpi.entry[CALL_$NAME], __ATOMIC_ACQUIRE))($ARGUMENTS);
+            __attribute__((flatten)) int pass_$NAME($PARAMETERS) {
+            $REPEAT    return (($NAME_type *)__atomic_load_n(&mpi.entry[CALL_$NAME], __ATOMIC_ACQUIRE))($ARGUMENTS);
             }
-
             static COLD int first_$NAME($PARAMETERS) { return (($NAME_type *)entry_function(CALL_$NAME))($ARGUMENTS); }
 
             """;
@@ -41,7 +40,12 @@ final class Wrappers {
             $BODY}
 
             __attribute__((flatten)) int record_$NAME($PARAMETERS) {
-            $USUAL}
+                if (!is_usual_call()) return record_any_$NAME($ARGUMENTS, CALLER, FRAME);
+                struct call call[1];
+                STORE(threads[0].depth, IN_MPI);
+                enter_usual(call, CALL_$NAME, CALLER, FRAME);
+            $STEPS$LEARN    return leave(call, result);
+            }
 
             """;
 
@@ -61,34 +65,28 @@ final class Wrappers {
             }
             """;
 
-    private static final String USUAL = """
-                if (!is_usual_call()) return record_any_$NAME($ARGUMENTS, CALLER, FRAME);
-                struct call call[1];
-                STORE(threads[0].depth, IN_MPI);
-                enter_usual(call, CALL_$NAME, CALLER, FRAME);
-            $STEPS    return leave(call, result);
+    // A step of a learned loop goes from MPI_X straight to the library, with its arguments still in their registers.
+    private static final String REPEAT_START = """
+                struct step *step = repeat_start(CALL_$NAME, CALLER, $SENDS, $MESSAGE);
+                if (!RARELY(!step)) return finish_start(step, (($NAME_type *)mpi.real[CALL_$NAME])($ARGUMENTS), request);
             """;
 
-    // Nothing is called before the library, so the arguments stay in their registers.
-    private static final String USUAL_START = """
-                struct request *own = is_usual_call() ? repeated_$CODE : NULL;
-                if (RARELY(!own)) return record_any_$NAME($ARGUMENTS, CALLER, FRAME);
-                STORE(threads[0].depth, IN_MPI);
-                int result = (($NAME_type *)mpi.real[CALL_$NAME])($ARGUMENTS);
-                return finish_usual_start(own, $SENDS, result, request, CALL_$NAME, CALLER, FRAME);
+    private static final String REPEAT_WAIT = """
+                struct step *step = repeat_wait(CALL_$NAME, CALLER, $COUNT, $PLACES);
+                if (!RARELY(!step)) {
+                    $STATUS = statuses_of(step, $STATUS, $STATUS == (word)$IGNORED);
+                    return finish_wait(step, (($NAME_type *)mpi.real[CALL_$NAME])($ARGUMENTS));
+                }
             """;
 
-    private static final String WAITING = """
-            static APART __attribute__((flatten)) int record_any_$NAME($PARAMETERS, word caller, word frame) {
-            $BODY}
-            static APART __attribute__((flatten)) int record_usual_$NAME($PARAMETERS, word caller, word frame) {
-            $USUAL}
-            __attribute__((flatten)) int record_$NAME($PARAMETERS) {
-                if (!await_repeats(CALL_$NAME, CALLER, $COUNT, $PLACES)) return record_usual_$NAME($ARGUMENTS, CALLER, FRAME);
-                $STATUS = statuses_for_repeats($STATUS, $STATUS == (word)$IGNORED);
-                return settle_repeats((($NAME_type *)mpi.real[CALL_$NAME])($ARGUMENTS));
-            }
+    private static final String LEARN_START = """
+                if (result == MPI_SUCCESS && RARELY(is_learning())) learn_start(CALL_$NAME, CALLER, call->own, $MESSAGE);
             """;
+
+    private static final String LEARN_WAIT = """
+                if (result == MPI_SUCCESS && RARELY(is_learning())) learn_wait(CALL_$NAME, CALLER, call->held);
+            """;
+
     private static final String INIT = """
                 bool watched = prepare_monitor();
                 int result = (($NAME_type *)real_function(CALL_$NAME))($ARGUMENTS);
@@ -157,16 +155,19 @@ final class Wrappers {
         return calls.stream().map(text).collect(Collectors.joining(",\n    "));
     }
 
-    private static String hot(WrappedCall call) {
+    private static String template(WrappedCall call) {
         boolean hasOneStatus = call.parameters().contains("status");
         boolean hasOneRequest = !call.parameters().contains("count");
-        String template = switch (call.kind()) {
-            case "testing" -> TESTING;
-            case "waiting" -> WAITING.replace("$USUAL", USUAL.replace("CALLER, FRAME", "caller, frame"));
-            case "starting" -> HOT.replace("$USUAL", USUAL_START);
-            default -> HOT.replace("$USUAL", USUAL);
+        String template = switch (call.hot() ? call.kind() : "cold") {
+            case "cold" -> FRAME + PLAIN;
+            case "testing" -> FRAME + TESTING;
+            case "starting" -> FRAME.replace("$REPEAT", REPEAT_START) + HOT.replace("$LEARN", LEARN_START);
+            case "waiting" -> FRAME.replace("$REPEAT", REPEAT_WAIT) + HOT.replace("$LEARN", LEARN_WAIT);
+            default -> FRAME + HOT;
         };
-        return template.replace("$COUNT", hasOneRequest ? "1" : "(int)count")
+        return template.replaceAll("\\$(REPEAT|LEARN)", "")
+                .replace("$MESSAGE", "arguments_of(N(count), type, peer, tag, comm)")
+                .replace("$COUNT", hasOneRequest ? "1" : "(int)count")
                 .replace("$PLACES", hasOneRequest ? "request" : "requests")
                 .replace("$STATUS", hasOneStatus ? "status" : "statuses")
                 .replace("$IGNORED", hasOneStatus ? "MPI_STATUS_IGNORE" : "MPI_STATUSES_IGNORE")
@@ -201,9 +202,8 @@ final class Wrappers {
         // Error handlers and signal handlers call it, and their calls are not recorded.
         String first = call.name().equals("Abort") ? "    note_abort(comm, code);\n" : "";
         boolean tests = call.hot() && call.kind().equals("testing");
-        return (FRAME + (call.hot() ? hot(call) : PLAIN))
+        return template(call)
                 .replace("$BODY", first + (call.kind().equals("init") ? INIT : RECORDED))
-                .replace("$CODE", call.code())
                 .replace("$SENDS", Boolean.toString(call.code().contains("_SEND,")))
                 .replace("$STEPS", STEPS)
                 .replace("$MADE", tests ? "test ? swap_handles(test) : " : "")
