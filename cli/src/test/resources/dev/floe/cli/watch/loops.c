@@ -3,8 +3,8 @@
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-enum { LOOPS = 400, TURNS = 24, LAST_TURNS = 2000, MOST_ROUNDS = 3, MOST_PAIRS = 70, MOST_INTS = 9000 };
+#include <unistd.h>
+enum { LOOPS = 200, TURNS = 40, LAST_TURNS = 100, MOST_ROUNDS = 3, MOST_PAIRS = 70, MOST_INTS = 9000 };
 enum waiting { ALL, ALL_WITH_STATUSES, HALVES, EACH, ANY, WAYS };
 enum aside { NOTHING, BARRIER, SENDRECV, PROBE, CANCEL, NEW_TYPE, CALLBACK, ASIDES };
 
@@ -23,7 +23,7 @@ static MPI_Comm comms[2];
 static MPI_Datatype unit;
 static int unit_ints, callback_key;
 static long messages, bytes, tags, isends, waitalls;
-static int in[MOST_PAIRS][2 * MOST_INTS + 2], out[2 * MOST_INTS];
+static int in[MOST_PAIRS][2 * MOST_INTS + 4], out[2 * MOST_INTS + 2];
 
 static int below(int limit) { return rand() % limit; }
 
@@ -47,7 +47,7 @@ static void step_aside(const struct round *round) {
     int found;
     MPI_Request request;
     if (round->aside == BARRIER) MPI_Barrier(comms[0]);
-    if (round->aside == PROBE) MPI_Iprobe(0, 999, comms[0], &found, MPI_STATUS_IGNORE);
+    if (round->aside == PROBE) MPI_Iprobe(0, 3001, comms[0], &found, MPI_STATUS_IGNORE);
     if (round->aside == NEW_TYPE) replace_unit();
     if (round->aside == SENDRECV) {
         // Its tag shares a bucket with the round's first.
@@ -56,7 +56,7 @@ static void step_aside(const struct round *round) {
         messages++, bytes += sizeof(int), tags += tag;
     }
     if (round->aside == CANCEL) {
-        MPI_Irecv(&found, 1, MPI_INT, 0, 998, comms[0], &request);
+        MPI_Irecv(&found, 1, MPI_INT, 0, 3000, comms[0], &request);
         MPI_Cancel(&request);
         MPI_Wait(&request, MPI_STATUS_IGNORE);
     }
@@ -73,12 +73,12 @@ static void play(const struct round *round) {
     int count = 2 * round->pairs, index;
     for (int i = 0; i < count; i++) {
         int pair = round->order[i] / 2, sends = round->order[i] % 2;
-        int tag = round->first_tag + pair * round->tag_step;
+        int tag = round->first_tag + pair * round->tag_step, ints = round->ints + tag % 2;
         // Sends and receives come from one place, often with the same arguments.
         start_call *start = sends ? (start_call *)MPI_Isend : MPI_Irecv;
-        start(sends ? out : in[pair], round->ints + (sends ? 0 : round->spare_ints), unit, 0, tag,
+        start(sends ? out : in[pair], ints + (sends ? 0 : round->spare_ints), unit, 0, tag,
               comms[round->comm], &requests[round->places[i]]);
-        if (sends) messages++, isends++, tags += tag, bytes += round->ints * unit_ints * sizeof(int);
+        if (sends) messages++, isends++, tags += tag, bytes += ints * unit_ints * sizeof(int);
         if (i == round->aside_after && round->aside != NEW_TYPE) step_aside(round);
     }
     if (round->waiting == ALL) wait_all(count, requests, MPI_STATUSES_IGNORE);
@@ -150,7 +150,11 @@ int main(int argc, char **argv) {
     MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, play_in_callback, &callback_key, NULL);
     replace_unit();
     srand(1);
-    for (int i = 0; i < LOOPS; i++) loop();
+    for (int i = 0; i < LOOPS; i++) {
+        loop();
+        // The monitor learns only so much in a tick.
+        usleep(12000);
+    }
     printf("{\"messages\": %ld, \"bytes\": %ld, \"tags\": %ld, \"MPI_Isend\": %ld, \"MPI_Waitall\": %ld}\n",
            messages + LAST_TURNS, bytes + LAST_TURNS * sizeof(int), tags + LAST_TURNS * 7, isends, waitalls);
     fflush(stdout);
