@@ -52,8 +52,6 @@ bool enter(struct call *call, int id, enum depth depth, word caller, word frame)
     call->outer = thread->depth;
     call->locked = LOAD(monitor.shared);
     STORE(thread->depth, depth);
-    // A callback may run a loop that has been learned, and must not be taken for an outermost call.
-    if (depth != IN_MPI) stop_repeats();
     begin(call, id, caller, frame);
     if (depth == IN_CALLBACKS && call->outer == OUTSIDE_MPI) thread->outer_site = call->site;
     return true;

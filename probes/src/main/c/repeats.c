@@ -1,6 +1,6 @@
 // A program's inner loop starts the same requests from the same places, and waits for them in the same order. Such a
 // loop is learned from usual calls, as a ring of steps. A call that is the ring's next step needs no lookup, and writes
-// only what changes. A ring holds for one tick, so its times are never out of date.
+// only what changes. A ring holds for one tick, so that the times in its rows stay right.
 #include "monitor.h"
 
 // A program without such a loop is not to pay much for the attempts.
@@ -50,7 +50,10 @@ static THREAD_LOCAL struct step *next_step = &no_step;
 void drop_ring(void) {
     stop_repeats();
     // In a program that breaks its word about threads, the first one may be in the middle of a step.
-    if (current_thread != threads && LOAD(threads[0].depth) != OUTSIDE_MPI && LOAD(monitor.shared)) return;
+    if (LOAD(monitor.shared) && current_thread != threads && LOAD(threads[0].depth) != OUTSIDE_MPI) {
+        if (ring_is_closed) lose_count();
+        return;
+    }
     ring_is_closed = false;
     for (struct step *step = ring.steps; step < ring.steps + ring.step_count; step++) {
         step->original = NULL;
@@ -91,8 +94,8 @@ static struct step *add_step(int id, word caller) {
 }
 
 APART void learn_start(int id, word caller, struct request *original, struct arguments arguments) {
-    bool is_exact = original && original->role == LISTED && original->tally.bucket;
-    struct step *step = is_exact ? add_step(id, caller) : NULL;
+    // One with a wildcard or without a peer has no bucket.
+    struct step *step = original && original->tally.bucket ? add_step(id, caller) : NULL;
     if (!step) return;
     step->request = copy_request(original, ring.tick);
     if (!step->request) {
@@ -126,7 +129,7 @@ APART void learn_wait(int id, word caller, int count) {
         *list = start;
     }
     ring.pending_count -= count;
-    if (ring.pending_count > 0) return;
+    if (ring.pending_count > 0 || LOAD(monitor.shared)) return;
     for (struct step *start = ring.steps; start < step; start++) {
         if (start->row) start->row->id = ++monitor.last_id;
     }
@@ -138,7 +141,7 @@ APART void learn_wait(int id, word caller, int count) {
 // ---- Repeating
 
 static bool is_next(const struct step *step, int id, word caller) {
-    return !(RARELY(step->caller != caller) || RARELY(step->call != id) ||
+    return !(RARELY(step->caller != caller) || RARELY(step->call != id) || RARELY(threads[0].depth != OUTSIDE_MPI) ||
              RARELY(LOAD(monitor.repeats_in) != LOAD(monitor.now)));
 }
 
@@ -149,6 +152,11 @@ static void enter_step(const struct step *step) {
 }
 
 static int leave_step(const struct step *step) {
+    int64_t now = LOAD(monitor.now);
+    if (RARELY(now != LOAD(monitor.repeats_in))) {
+        renew_id(threads[0].row);
+        STORE(threads[0].row->since, now);
+    }
     next_step = step->next;
     STORE(threads[0].depth, OUTSIDE_MPI);
     return MPI_SUCCESS;
@@ -230,8 +238,6 @@ int finish_wait(const struct step *step, int result) {
         hide(start->row);
     }
     hide_all(step->sends);
-    int64_t now = LOAD(monitor.now);
     renew_id(row);
-    UPDATE(row->since, now);
     return leave_step(step);
 }

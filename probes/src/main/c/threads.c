@@ -32,6 +32,7 @@ static void uncount_thread(void *unused) {
 static void remove_thread(void *argument) {
     struct thread *thread = argument;
     current_thread = NULL;
+    stop_repeats();
     if (!LOAD(monitor.active)) return;
     pthread_mutex_lock(&monitor.lock);
     // Without the lock's protection for the others, its probes must be left alone.
