@@ -2,14 +2,17 @@ package dev.floe.cli.packaging;
 
 import dev.floe.cli.Commands;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
 
 /**
  * Does what users do most, in the current folder. The {@code floe} script notes which classes that loads, here and in
  * a rank, and archives them for a quicker start.
  */
 public final class TrainingRun {
+    private static final String SNAPSHOT = "halo.snapshot";
     private static final String PROGRAM = """
             void main() throws Exception {
                 try (var job = dev.floe.engine.Floe.join()) {
@@ -42,6 +45,11 @@ public final class TrainingRun {
             Files.deleteIfExists(late);
         }
         job.join();
+        // The machine may have no MPI, so a saved hang of the demo stands for a watched job.
+        try (InputStream saved = TrainingRun.class.getResourceAsStream(SNAPSHOT)) {
+            Files.copy(Objects.requireNonNull(saved), Path.of(SNAPSHOT));
+        }
+        perform("why", SNAPSHOT);
         perform("info", "-d");
         perform("ps", "--json");
         perform("ps");
