@@ -1,7 +1,6 @@
 package dev.floe.engine.state;
 
 import java.util.AbstractList;
-import java.util.Collections;
 import java.util.RandomAccess;
 
 /** The rows of a table in one array, since a large job has a million of them and the tools look at few. */
@@ -18,7 +17,7 @@ final class PackedRows extends AbstractList<RowImage> implements RandomAccess {
 
     @Override
     public RowImage get(int index) {
-        return new RowImage(layout, words, index == 0 ? 0 : ends[index - 1], ends[index], Collections.emptyMap());
+        return new RowImage(layout, words, index == 0 ? 0 : ends[index - 1], ends[index], null);
     }
 
     @Override

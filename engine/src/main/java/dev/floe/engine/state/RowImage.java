@@ -25,15 +25,15 @@ public final class RowImage {
     private final long[] words;
     private final int start;
     private final int end;
-    /** What a tool has set, which comes before the file's columns. */
-    private final Map<String, Object> set;
+    /** What a tool has set, if anything, which comes before the file's columns. */
+    private final @Nullable Map<String, Object> set;
 
     /** Takes a {@code Long} or a {@code String} for each column, by name. */
     public RowImage(Map<String, Object> values) {
         this(RowLayout.NONE, new long[0], 0, 0, values);
     }
 
-    RowImage(RowLayout layout, long[] words, int start, int end, Map<String, Object> set) {
+    RowImage(RowLayout layout, long[] words, int start, int end, @Nullable Map<String, Object> set) {
         this.layout = layout;
         this.words = words;
         this.start = start;
@@ -43,24 +43,25 @@ public final class RowImage {
 
     /** A {@code Long} or a {@code String} for each column, by name. */
     public Map<String, Object> values() {
-        if (layout.fields().isEmpty()) return Collections.unmodifiableMap(set);
+        if (set != null && layout.fields().isEmpty()) return Collections.unmodifiableMap(set);
         Map<String, Object> values = new LinkedHashMap<>();
-        layout.fields().forEach((name, field) -> values.put(name, field.isNumber() ? number(field) : text(field)));
-        values.putAll(set);
+        for (Field field : layout.fields()) values.put(field.name(), field.isNumber() ? number(field) : text(field));
+        if (set != null) values.putAll(set);
         return Collections.unmodifiableMap(values);
     }
 
     /** Whether the writer has all of these columns. */
     public boolean has(Column... columns) {
         for (Column column : columns) {
-            if (!layout.fields().containsKey(column.name()) && !set.containsKey(column.name())) return false;
+            if (layout.field(column.name()) == null && (set == null || !set.containsKey(column.name()))) return false;
         }
         return true;
     }
 
     public OptionalLong known(NumberColumn column) {
-        Field field = layout.fields().get(column.name());
-        boolean isKnown = (field != null && field.isNumber()) || set.get(column.name()) instanceof Number;
+        Field field = layout.field(column.name());
+        boolean isKnown =
+                (field != null && field.isNumber()) || (set != null && set.get(column.name()) instanceof Number);
         return isKnown ? OptionalLong.of(number(column)) : OptionalLong.empty();
     }
 
@@ -70,8 +71,8 @@ public final class RowImage {
     }
 
     public long number(NumberColumn column) {
-        if (set.get(column.name()) instanceof Number number) return number.longValue();
-        Field field = layout.fields().get(column.name());
+        if (set != null && set.get(column.name()) instanceof Number number) return number.longValue();
+        Field field = layout.field(column.name());
         return field != null && field.isNumber() ? number(field) : 0;
     }
 
@@ -101,7 +102,7 @@ public final class RowImage {
     }
 
     private RowImage with(String name, Object value) {
-        if (set.isEmpty()) return new RowImage(layout, words, start, end, Collections.singletonMap(name, value));
+        if (set == null) return new RowImage(layout, words, start, end, Collections.singletonMap(name, value));
         Map<String, Object> more = new LinkedHashMap<>(set);
         more.put(name, value);
         return new RowImage(layout, words, start, end, more);
@@ -112,8 +113,8 @@ public final class RowImage {
     }
 
     private String text(String name) {
-        if (set.get(name) instanceof String text) return text;
-        Field field = layout.fields().get(name);
+        if (set != null && set.get(name) instanceof String text) return text;
+        Field field = layout.field(name);
         return field == null || field.isNumber() ? "" : text(field);
     }
 

@@ -1,9 +1,9 @@
 package dev.floe.engine.state;
 
 import dev.floe.engine.schema.TableSchema;
-import java.nio.LongBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,10 +16,32 @@ final class RowLayout {
 
     private static final int MAX_CACHED = 256;
     // The files of a job all hold the same few descriptions.
-    private static final Map<LongBuffer, RowLayout> CACHE = new ConcurrentHashMap<>();
+    private static final Map<Description, RowLayout> CACHE = new ConcurrentHashMap<>();
+
+    // A buffer's own hash and comparison are slow without the optimising compiler.
+    private static final class Description {
+        final long[] words;
+        final int length;
+
+        Description(long[] words, int length) {
+            this.words = words;
+            this.length = length;
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Description that && Arrays.equals(words, 0, length, that.words, 0, that.length);
+        }
+
+        @Override
+        public int hashCode() {
+            return Long.hashCode(words[0]);
+        }
+    }
 
     /** A column's place in words. Only a choice has labels. */
     record Field(
+            String name,
             boolean isNumber,
             int offset,
             int words,
@@ -27,22 +49,24 @@ final class RowLayout {
 
     private final String table;
     private final Map<String, Field> fields = new LinkedHashMap<>();
+    // The fields again, by the hashes of their names. A map's calls are slow without the optimising compiler.
+    private final @Nullable Field[] slots;
     private int end = TableSchema.STAMP_BYTES / Long.BYTES;
 
     private RowLayout(String description) {
         String[] lines = description.split("\n", -1);
         table = lines[0].intern();
         for (int i = 1; i < lines.length - 1; i++) add(List.of(lines[i].split(" ", -1)));
+        slots = new Field[4 * Integer.highestOneBit(fields.size() + 1)];
+        for (Field field : fields.values()) slots[slotOf(field.name)] = field;
     }
 
-    static RowLayout of(long[] description, int words) {
-        int length = 1;
-        while (length < words && description[length - 1] >>> 56 != 0) length++;
-        RowLayout known = CACHE.get(LongBuffer.wrap(description, 0, length));
+    static RowLayout of(long[] description, int length) {
+        RowLayout known = CACHE.get(new Description(description, length));
         if (known != null) return known;
         if (CACHE.size() > MAX_CACHED) CACHE.clear();
         RowLayout layout = new RowLayout(text(description, 0, length));
-        CACHE.put(LongBuffer.wrap(Arrays.copyOf(description, length)), layout);
+        CACHE.put(new Description(Arrays.copyOf(description, length), length), layout);
         return layout;
     }
 
@@ -54,9 +78,9 @@ final class RowLayout {
         // The schema's names are interned too, so that looking one up compares no characters.
         String name = parts.getFirst().intern();
         switch (parts.get(1)) {
-            case "number" -> fields.put(name, new Field(true, offset, words, null));
-            case "text" -> fields.put(name, new Field(false, offset, words, null));
-            case "choice" -> fields.put(name, new Field(false, offset, words, parts.subList(4, parts.size())));
+            case "number" -> fields.put(name, new Field(name, true, offset, words, null));
+            case "text" -> fields.put(name, new Field(name, false, offset, words, null));
+            case "choice" -> fields.put(name, new Field(name, false, offset, words, parts.subList(4, parts.size())));
             default -> {
                 // A later release's kind of column.
             }
@@ -75,10 +99,21 @@ final class RowLayout {
         return table;
     }
 
-    Map<String, Field> fields() {
-        return fields;
+    Collection<Field> fields() {
+        return fields.values();
     }
 
+    @Nullable
+    Field field(String name) {
+        return slots[slotOf(name)];
+    }
+
+    private int slotOf(String name) {
+        int slot = name.hashCode() & (slots.length - 1);
+        for (Field field; (field = slots[slot]) != null && !field.name.equals(name); )
+            slot = (slot + 1) & (slots.length - 1);
+        return slot;
+    }
     /** The word at which the last column ends. */
     int end() {
         return end;

@@ -19,6 +19,7 @@ import java.util.function.Predicate;
 /** Reads a state file, whether its process is running, stopped or dead. It trusts nothing in the file. */
 public final class StateReader {
     private static final int DESCRIPTION_WORDS = Layout.DESCRIPTION_BYTES / Long.BYTES;
+    private static final int DESCRIPTION_STEP_WORDS = DESCRIPTION_WORDS / 8;
     private static final int ATTEMPTS_PER_ROW = 200;
     static final long MAX_ROW_BYTES = 1 << 20;
     private static final long MAX_FILE_BYTES = 1L << 30;
@@ -93,8 +94,7 @@ public final class StateReader {
     private TableImage readTable(LongBuffer entry, LongBuffer table) {
         int rowWords = rowWords(entry);
         int used = (int) within(field(entry, Layout.ENTRY_USED), 0, (table.limit() - DESCRIPTION_WORDS) / rowWords);
-        table.get(0, copy, 0, DESCRIPTION_WORDS);
-        RowLayout layout = RowLayout.of(copy, DESCRIPTION_WORDS);
+        RowLayout layout = readLayout(table);
         String name = layout.table();
         if (!name.equals(ProcessSchema.TABLE.name()) && !wanted.test(name))
             return new TableImage(name, List.of(), 0, 0);
@@ -114,6 +114,16 @@ public final class StateReader {
         }
         List<RowImage> packed = new PackedRows(layout, Arrays.copyOf(copy, end), Arrays.copyOf(ends, rows));
         return new TableImage(name, packed, Math.max(0, field(entry, Layout.ENTRY_LEFT_OUT)), torn);
+    }
+
+    // Most of a description's room is zeros.
+    private RowLayout readLayout(LongBuffer table) {
+        int length = 0;
+        do {
+            table.get(length, copy, length, DESCRIPTION_STEP_WORDS);
+            length += DESCRIPTION_STEP_WORDS;
+        } while (length < DESCRIPTION_WORDS && copy[length - 1] != 0);
+        return RowLayout.of(copy, length);
     }
 
     // The attempts are bounded because a writer may never finish the row.

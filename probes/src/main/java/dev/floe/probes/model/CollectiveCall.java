@@ -2,6 +2,7 @@ package dev.floe.probes.model;
 
 import dev.floe.engine.collective.CollectiveTag;
 import dev.floe.engine.schema.ChoiceColumn;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the ranks of a group must agree on in each collective.
@@ -30,5 +31,16 @@ public record CollectiveCall(String name, int root) {
     /** Gives {@code barrier} or {@code broadcast with root 2}. */
     public String describe() {
         return root < 0 ? name : name + " with root " + root;
+    }
+
+    // A record's own methods are slow without the optimising compiler, and every rank's calls are compared.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof CollectiveCall call && root == call.root && name.equals(call.name);
+    }
+
+    @Override
+    public int hashCode() {
+        return name.hashCode() + root;
     }
 }

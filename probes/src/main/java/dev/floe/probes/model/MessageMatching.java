@@ -38,6 +38,7 @@ final class MessageMatching {
         final Map<Bucket, RowImage> counts = new HashMap<>();
         final Map<Bucket, List<QueueEntry>> sends = new HashMap<>();
         final Map<Bucket, List<QueueEntry>> receives = new HashMap<>();
+        final List<Long> contexts = new ArrayList<>();
         final List<Bucket> unsettled = new ArrayList<>();
         final InFlightMessages inbox = new InFlightMessages();
 
@@ -49,6 +50,7 @@ final class MessageMatching {
             for (RowImage row : process.rows(EnvelopeSchema.TABLE)) {
                 counts.put(new Bucket(row.integer(EnvelopeSchema.PEER), row.integer(EnvelopeSchema.BUCKET)), row);
             }
+            for (RowImage group : process.rows(GroupSchema.TABLE)) contexts.add(group.number(GroupSchema.CONTEXT));
             for (QueueEntry entry : queue) {
                 if (!entry.isTagged() || entry.peer() < 0 || entry.acceptsAnyTag()) continue;
                 (entry.isSending() ? sends : receives)
@@ -117,7 +119,7 @@ final class MessageMatching {
         RowImage row = own.counts(bucket);
         Bucket back = new Bucket(rank, bucket.index);
         List<Long> contexts = new ArrayList<>(List.of(row.number(EnvelopeSchema.LAST_CONTEXT)));
-        for (RowImage group : own.process.rows(GroupSchema.TABLE)) contexts.add(group.number(GroupSchema.CONTEXT));
+        contexts.addAll(own.contexts);
         Envelopes.decode(
                         rank,
                         row,

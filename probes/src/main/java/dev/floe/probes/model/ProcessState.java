@@ -234,6 +234,7 @@ public final class ProcessState {
 
     /** The worker whose peers are the job's ranks. */
     public Optional<WorkerState> jobWorker() {
+        if (rows(WorkerSchema.TABLE).isEmpty()) return Optional.empty();
         return workers().stream().filter(WorkerState::job).max(Comparator.comparingInt(WorkerState::id));
     }
 
@@ -338,7 +339,8 @@ public final class ProcessState {
 
     /** Present once a watched process has set its libraries up. */
     public Optional<LibraryState> libraries() {
-        return rows(LibrarySchema.TABLE, LibraryState::of).stream().findFirst();
+        List<RowImage> rows = rows(LibrarySchema.TABLE);
+        return rows.isEmpty() ? Optional.empty() : Optional.of(LibraryState.of(rows.getFirst()));
     }
 
     /** See {@link LibraryState#isWithoutMpi}. */
@@ -469,6 +471,8 @@ public final class ProcessState {
     }
 
     private <T> List<T> rows(TableSchema table, Function<RowImage, T> decoder) {
-        return rows(table).stream().map(decoder).toList();
+        List<RowImage> rows = rows(table);
+        // Most tables of a process are empty, and a large job's rules ask a hundred thousand times.
+        return rows.isEmpty() ? List.of() : rows.stream().map(decoder).toList();
     }
 }

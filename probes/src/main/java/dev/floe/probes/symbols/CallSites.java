@@ -25,6 +25,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.AbstractList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -116,17 +117,19 @@ public final class CallSites {
             byModule.put(
                     module.number(ModuleSchema.ID), locations.computeIfAbsent(binary, _ -> new ConcurrentHashMap<>()));
         }
-        @Nullable Location[] named = new Location[sites.size()];
+        Set<Long> ids = new HashSet<>();
         REFERENCES.forEach((table, column) -> {
-            for (RowImage row : process.rows(table)) {
-                int index = Site.indexOf(sites, row.number(column));
-                if (index < 0 || named[index] != null) continue;
-                RowImage site = sites.get(index);
-                Map<Long, Location> known = byModule.get(site.number(SiteSchema.MODULE));
-                if (known != null && site.text(SiteSchema.LOCATION).isEmpty())
-                    named[index] = known.computeIfAbsent(site.number(SiteSchema.ADDRESS), _ -> new Location());
-            }
+            for (RowImage row : process.rows(table)) ids.add(row.number(column));
         });
+        @Nullable Location[] named = new Location[sites.size()];
+        for (long id : ids) {
+            int index = Site.indexOf(sites, id);
+            if (index < 0) continue;
+            RowImage site = sites.get(index);
+            Map<Long, Location> known = byModule.get(site.number(SiteSchema.MODULE));
+            if (known != null && site.text(SiteSchema.LOCATION).isEmpty())
+                named[index] = known.computeIfAbsent(site.number(SiteSchema.ADDRESS), _ -> new Location());
+        }
         return new ProcessState(process.reading().withTable(SiteSchema.TABLE, new LocatedSites(sites, named)));
     }
 
