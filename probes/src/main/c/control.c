@@ -121,11 +121,11 @@ void close_control(void) {
 }
 
 // Sleeps for so long, unless a tool calls.
-void await_caller(int millis) {
+void await_caller(struct timespec time) {
     bool listens = LOAD(insides.started) && !__atomic_load_n(&answering, __ATOMIC_ACQUIRE);
     struct pollfd watched = {listens ? listener : -1, POLLIN, 0};
     pthread_t thread;
-    if (poll(&watched, 1, millis) <= 0) return;
+    if (ppoll(&watched, 1, &time, NULL) <= 0) return;
     int client = has_listener() ? accept4(listener, NULL, NULL, SOCK_CLOEXEC) : -1;
     STORE(answering, client >= 0);
     if (client >= 0 && pthread_create(&thread, NULL, run_answer, (void *)(word)client) == 0) {
@@ -134,5 +134,5 @@ void await_caller(int millis) {
     }
     if (client >= 0) close(client);
     STORE(answering, false);
-    poll(NULL, 0, millis);
+    nanosleep(&time, NULL);
 }

@@ -86,6 +86,6 @@ const char *set_mpi_variable(const char *name, const char *form, const char *tex
 __attribute__((format(printf, 2, 3))) void say(FILE *reply, const char *format, ...);
 void open_control(void);
 void close_control(void);
-void await_caller(int millis);
+void await_caller(struct timespec time);
 
 #endif

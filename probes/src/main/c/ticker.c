@@ -77,10 +77,16 @@ static void sample_libraries(void) {
     due = nanos_of(CLOCK_MONOTONIC) + (gap > SHORTEST_SAMPLE_GAP ? gap : SHORTEST_SAMPLE_GAP);
 }
 
+// Ranks wait for each other, so a job loses least when all of them are interrupted at the same moments.
+static struct timespec time_to_next_tick(void) {
+    int64_t period = (int64_t)TICK_MILLIS * NANOS_PER_MILLI;
+    return (struct timespec){0, (long)(period - nanos_of(CLOCK_REALTIME) % period)};
+}
+
 static void *run_ticker(void *process) {
     prctl(PR_SET_NAME, "floe-monitor");
     open_control();
-    for (int64_t ticks = 1; await_caller(TICK_MILLIS), !LOAD(stopping); ticks++) {
+    for (int64_t ticks = 1; await_caller(time_to_next_tick()), !LOAD(stopping); ticks++) {
         tick(process);
         sample_libraries();
         if (ticks % TICKS_PER_REFRESH == 0) refresh_state();
