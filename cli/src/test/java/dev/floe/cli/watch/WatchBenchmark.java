@@ -19,10 +19,14 @@ import java.util.stream.Stream;
 
 /**
  * What {@code floe watch} costs a job, as alternating pairs of a plain and a watched run. Run it in the {@code cli}
- * folder, with the launcher and any of {@code exchange}, {@code hpcc}, {@code start}, {@code memory} and {@code why}.
+ * folder, with the launcher and any of {@code exchange}, {@code hpcc}, {@code logs},
+ * {@code start}, {@code memory} and {@code why}.
  */
 public final class WatchBenchmark {
     private static final int PAIRS = Integer.getInteger("pairs", 11);
+    /** In place of options: a second plain job, whose ratio shows the noise. */
+    private static final String PLAIN = "plain";
+
     private final String floe;
     private final Path folder;
 
@@ -31,7 +35,7 @@ public final class WatchBenchmark {
         this.folder = folder;
     }
 
-    public static void main(String[] arguments) throws IOException {
+    public static void main(String[] arguments) throws IOException, InterruptedException {
         Path folder = Files.createTempDirectory(Path.of("/dev/shm"), "floe-watch-");
         try {
             WatchBenchmark benchmark =
@@ -42,22 +46,12 @@ public final class WatchBenchmark {
         }
     }
 
-    private void measure(String part) throws IOException {
+    private void measure(String part) throws IOException, InterruptedException {
         switch (part) {
             case "exchange" -> Stream.of(Mpi.values()).forEach(this::exchange);
-            case "start" ->
-                Stream.of(Mpi.OPEN_MPI_5, Mpi.MPICH_5)
-                        .forEach(mpi -> compare("start and end on " + mpi + ", ms", exchange(mpi, 1, 1), ""));
-            case "hpcc" -> {
-                Files.writeString(
-                        folder.resolve("hpccinf.txt"), HpccInput.forTwoRanks(Integer.getInteger("order", 4000)));
-                compare(
-                        "hpcc, ms",
-                        onCores(Mpi.OPEN_MPI_4, Needs.program("hpcc").toString()),
-                        "",
-                        "--record " + folder.resolve("logs"),
-                        "--strict");
-            }
+            case "start" -> Stream.of(Mpi.OPEN_MPI_5, Mpi.MPICH_5).forEach(this::start);
+            case "hpcc" -> hpcc(List.of("", PLAIN));
+            case "logs" -> hpcc(List.of("--record " + folder.resolve("logs"), "--strict"));
             case "memory" -> {
                 for (int count : List.of(10_000, 10_000_000)) {
                     List<String> plain = exchange(Mpi.OPEN_MPI_5, 1, count);
@@ -97,24 +91,39 @@ public final class WatchBenchmark {
                 .toList();
     }
 
-    /** Each round has a plain run and a watched one for each set of options, and begins with another of them. */
-    private void compare(String what, List<String> command, String... options) {
+    private void start(Mpi mpi) {
+        List<String> command = exchange(mpi, 1, 1);
+        run(watched("", command));
+        double[][] pairs = new double[PAIRS][2];
+        for (int pair = 0; pair < PAIRS; pair++) {
+            for (int way : List.of(pair % 2, 1 - pair % 2))
+                pairs[pair][way] = millis(way == 0 ? command : watched("", command));
+        }
+        print("start and end on " + mpi + ", ms", column(pairs, 0), column(pairs, 1));
+    }
+
+    /** Each round has a plain job and one for each set of options, which take turns. */
+    private void hpcc(List<String> options) throws IOException, InterruptedException {
+        Files.writeString(folder.resolve("hpccinf.txt"), HpccInput.forTwoRanks(Integer.getInteger("order", 4000)));
+        List<String> command = onCores(Mpi.OPEN_MPI_4, Needs.program("hpcc").toString());
         run(watched("", List.of(command.getFirst(), "-n", "1", "true")));
-        int plain = options.length;
-        double[][] figures = new double[options.length + 1][PAIRS];
-        for (int round = 0; round < PAIRS; round++) {
-            for (int turn = 0; turn < figures.length; turn++) {
-                int way = (round + turn) % figures.length;
-                figures[way][round] = millis(way == plain ? command : watched(options[way], command));
-            }
-        }
-        for (int way = 0; way < options.length; way++) {
-            double[] watched = figures[way];
-            double[] ratios = IntStream.range(0, PAIRS)
-                    .mapToDouble(pair -> watched[pair] / figures[plain][pair])
-                    .toArray();
-            print(what + " " + options[way], figures[plain], watched, ratios);
-        }
+        List<ProcessBuilder> jobs = Stream.concat(Stream.of(PLAIN), options.stream())
+                .map(way -> builder(way.equals(PLAIN) ? command : watched(way, command)))
+                .toList();
+        double[][] rounds = new double[PAIRS][];
+        for (int round = 0; round < PAIRS; round++) rounds[round] = Turns.millis(jobs, WatchBenchmark::check);
+        for (int way = 0; way < options.size(); way++)
+            print("hpcc, ms " + options.get(way), column(rounds, 0), column(rounds, way + 1));
+    }
+
+    private static void print(String what, double[] plain, double[] watched) {
+        print(
+                what,
+                plain,
+                watched,
+                IntStream.range(0, PAIRS)
+                        .mapToDouble(pair -> watched[pair] / plain[pair])
+                        .toArray());
     }
 
     private static void print(String what, double[] plain, double[] watched, double[] ratios) {
@@ -140,16 +149,24 @@ public final class WatchBenchmark {
         return (System.nanoTime() - start) / 1e6;
     }
 
-    private Child.Result run(List<String> command) {
+    private ProcessBuilder builder(List<String> command) {
         ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
         builder.environment().putAll(Mpi.environment(folder));
         builder.environment().remove("XDG_CACHE_HOME");
-        try (Child child = Child.start(builder)) {
+        return builder;
+    }
+
+    private Child.Result run(List<String> command) {
+        try (Child child = Child.start(builder(command))) {
             Child.Result result = child.finish();
-            assertThat(result.status()).as(result.err()).isEqualTo(result.err().contains("\nerror: ") ? 1 : 0);
-            assertThat(result.err()).doesNotContain("unwatched");
+            check(result);
             return result;
         }
+    }
+
+    private static void check(Child.Result result) {
+        assertThat(result.status()).as(result.err()).isEqualTo(result.err().contains("\nerror: ") ? 1 : 0);
+        assertThat(result.err()).doesNotContain("unwatched");
     }
 
     /** The files are copies of one from a program that has used every family of calls, joined into a ring. */
