@@ -149,8 +149,6 @@ struct monitor {
     };
     // Epoch milliseconds, as the ticker last saw them.
     int64_t now;
-    // The tick in which calls may be taken for the steps that repeats.c has learned, or 0.
-    int64_t repeats_in;
     // Of the last request.
     int64_t last_id;
     int thread_level;
@@ -197,6 +195,8 @@ struct thread {
     // For how many requests and statuses there is room.
     int room;
     enum depth depth;
+    // Of the first thread: no call may be taken for a step that repeats.c has learned so far.
+    unsigned ring_is_stale;
     // Where the stack stood when an error handler of the program was called, until that returns.
     word handler_frame;
     clockid_t cpu_clock;
@@ -406,7 +406,7 @@ int finish_wait(const struct step *step, int result);
 
 // Any thread may call it, at any time.
 static inline void stop_repeats(void) {
-    if (RARELY(LOAD(monitor.repeats_in))) STORE(monitor.repeats_in, 0);
+    if (RARELY(!LOAD(threads[0].ring_is_stale))) STORE(threads[0].ring_is_stale, true);
 }
 
 // ---- polls.c: tests that are made before they are recorded

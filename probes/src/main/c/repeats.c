@@ -69,7 +69,7 @@ void drop_ring(void) {
 
 // Comes before any use of the table of handles. Steps that have run to their end may be the start of a longer loop.
 COLD void open_ring(void) {
-    if (next_step == ring.steps && LOAD(monitor.repeats_in)) {
+    if (next_step == ring.steps && !LOAD(threads[0].ring_is_stale)) {
         stop_repeats();
         ring_is_closed = false;
     } else {
@@ -135,14 +135,21 @@ APART void learn_wait(int id, word caller, int count) {
     }
     step->next = next_step = ring.steps;
     ring_is_closed = true;
-    STORE(monitor.repeats_in, ring.tick);
+    STORE(threads[0].ring_is_stale, false);
 }
 
 // ---- Repeating
 
 static bool is_next(const struct step *step, int id, word caller) {
-    return !(RARELY(step->caller != caller) || RARELY(step->call != id) || RARELY(threads[0].depth != OUTSIDE_MPI) ||
-             RARELY(LOAD(monitor.repeats_in) != LOAD(monitor.now)));
+    return !(RARELY(step->caller != caller) || RARELY(step->call != id) ||
+             RARELY(LOAD(threads[0].ring_is_stale) | threads[0].depth));
+}
+
+// Like set_stamp in one instruction, for a row whose state is known.
+static void step_stamp(uint64_t *stamp, uint64_t from, uint64_t to) {
+    __atomic_thread_fence(__ATOMIC_RELEASE);
+    *stamp += STAMP_STATE_BITS + 1 + to - from;
+    __atomic_thread_fence(__ATOMIC_RELEASE);
 }
 
 static void enter_step(const struct step *step) {
@@ -152,10 +159,9 @@ static void enter_step(const struct step *step) {
 }
 
 static int leave_step(const struct step *step) {
-    int64_t now = LOAD(monitor.now);
-    if (RARELY(now != LOAD(monitor.repeats_in))) {
+    if (RARELY(LOAD(threads[0].ring_is_stale))) {
         renew_id(threads[0].row);
-        STORE(threads[0].row->since, now);
+        STORE(threads[0].row->since, LOAD(monitor.now));
     }
     next_step = step->next;
     STORE(threads[0].depth, OUTSIDE_MPI);
@@ -163,7 +169,7 @@ static int leave_step(const struct step *step) {
 }
 
 static void hide_all(const struct step *start) {
-    for (; start; start = start->next_awaited) hide(start->row);
+    for (; start; start = start->next_awaited) step_stamp(&start->row->stamp, STAMP_LIVE, STAMP_FREE);
 }
 
 static COLD int fail_step(const struct step *step, int result) {
@@ -185,7 +191,7 @@ struct step *repeat_start(int id, word caller, bool sends, struct arguments argu
         if (RARELY(step->row->ordinal != step->tally.bucket->sent)) describe_last_send(step->row, step->tally.bucket);
         count_send(step->row, &step->tally);
     }
-    publish(step->row);
+    step_stamp(&step->row->stamp, STAMP_FREE, STAMP_LIVE);
     return step;
 }
 
@@ -217,7 +223,7 @@ struct step *repeat_wait(int id, word caller, int count, word places) {
     if (RARELY(LOAD(row->tried_millis))) STORE(row->tried_millis, 0);
     enter_step(step);
     __atomic_store_n(&row->mode, WAITS_MODE_ALL, __ATOMIC_RELEASE);
-    publish(row);
+    step_stamp(&row->stamp, STAMP_LIVE, STAMP_LIVE);
     return step;
 }
 
@@ -235,7 +241,7 @@ int finish_wait(const struct step *step, int result) {
     if (RARELY(result != MPI_SUCCESS)) return fail_step(step, result);
     for (const struct step *start = step->receives; start; start = start->next_awaited) {
         add_received(&start->tally, start->arguments.tag, bytes_in(step->statuses + start->index));
-        hide(start->row);
+        step_stamp(&start->row->stamp, STAMP_LIVE, STAMP_FREE);
     }
     hide_all(step->sends);
     renew_id(row);

@@ -53,6 +53,7 @@ static int64_t follow_wait(struct thread *thread, struct sighting *seen) {
 static void tick(struct process_row *process) {
     int64_t now = epoch_millis();
     STORE(monitor.now, now);
+    stop_repeats();
     STORE(process->checked_at, now);
     bool inside = false;
     int count = __atomic_load_n(&thread_count, __ATOMIC_ACQUIRE);

@@ -32,6 +32,8 @@ public final class MonitorBuild {
             // A wide load of two fresh stores waits for all earlier ones, and so for the message's cache line.
             "-fno-tree-vectorize",
             "-fno-tree-slp-vectorize",
+            // Where in a cache line a wrapper begins changes its cost by a fifth.
+            "-falign-functions=64",
             "-fPIC",
             "-shared",
             "-fvisibility=hidden",
