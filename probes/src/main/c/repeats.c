@@ -135,7 +135,7 @@ APART void learn_wait(int id, word caller, int count) {
     }
     step->next = next_step = ring.steps;
     ring_is_closed = true;
-    STORE(threads[0].ring_is_stale, false);
+    STORE(threads[0].ring_is_stale, ring.tick != LOAD(monitor.now));
 }
 
 // ---- Repeating
