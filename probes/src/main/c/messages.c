@@ -112,29 +112,35 @@ static struct tally tally_for(int64_t rank, int64_t context, int64_t tag) {
     return (struct tally){bucket, peers[rank]->route, mix((uint64_t)context + ((uint64_t)tag << 32), (uint64_t)tag)};
 }
 
-static APART struct request *new_message(int operation, int64_t count, word type, int peer, int tag, word comm) {
-    struct request *request = repeatable_request(operation, arguments_of(count, type, (word)peer, (word)tag, comm));
-    if (!request) return NULL;
+// The request's row is hidden meanwhile.
+void describe_message(struct request *request, struct arguments arguments) {
     struct queues_row *row = request->row;
-    bool sends = operation == QUEUES_OPERATION_SEND || operation == QUEUES_OPERATION_SYNCHRONOUS_SEND;
-    bool any_tag = !sends && tag == MPI_ANY_TAG;
+    bool sends = request->operation <= QUEUES_OPERATION_SYNCHRONOUS_SEND;
+    bool any_tag = !sends && arguments.tag == MPI_ANY_TAG;
     row->kind = sends ? QUEUES_KIND_SENDING : QUEUES_KIND_POSTED;
-    row->peer = world_rank(request->group, peer);
-    row->tag = any_tag ? 0 : tag;
+    row->peer = world_rank(request->group, arguments.peer);
+    row->tag = any_tag ? 0 : arguments.tag;
     row->mask = any_tag ? 0 : -1;
-    row->bytes = bytes_of(count, type);
+    row->bytes = bytes_of(arguments.count, (word)arguments.type);
     // A peer that is out of range makes the call fail.
-    if (row->peer < 0 && (sends || peer != MPI_ANY_SOURCE)) {
+    if (row->peer < 0 && (sends || arguments.peer != MPI_ANY_SOURCE)) {
         request->role = IDLE;
         request->generation = 0;
     }
-    request->tally = row->peer < 0 || any_tag ? (struct tally){0} : tally_for(row->peer, row->context, tag);
+    request->tally = row->peer < 0 || any_tag ? (struct tally){0} : tally_for(row->peer, row->context, arguments.tag);
+}
+
+static APART __attribute__((flatten)) struct request *new_message(int operation, int64_t count, word type, word peer,
+                                                                  word tag, word comm) {
+    struct arguments arguments = arguments_of(count, type, peer, tag, comm);
+    struct request *request = repeatable_request(operation, arguments);
+    if (request) describe_message(request, arguments);
     return request;
 }
 
 struct request *message(int operation, int64_t count, word type, word peer, word tag, word comm) {
     struct request *request = rested_request(operation, arguments_of(count, type, peer, tag, comm));
-    return RARELY(!request) ? new_message(operation, count, type, (int)peer, (int)tag, comm) : request;
+    return RARELY(!request) ? new_message(operation, count, type, peer, tag, comm) : request;
 }
 
 struct request *buffered(struct request *send) {

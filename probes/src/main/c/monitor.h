@@ -364,6 +364,7 @@ enum { ANY_PEER = -1 };
 bool prepare_messages(int size);
 int64_t bytes_in(const MPI_Status *status);
 bool was_cancelled(const MPI_Status *status);
+void describe_message(struct request *request, struct arguments arguments);
 struct request *message(int operation, int64_t count, word type, word peer, word tag, word comm);
 struct request *buffered(struct request *send);
 
@@ -398,7 +399,11 @@ void learn_start(int id, word caller, struct request *original, struct arguments
 void learn_wait(int id, word caller, int count);
 void open_ring(void);
 void drop_ring(void);
-struct step *repeat_start(int id, word caller, bool sends, struct arguments arguments);
+struct step *expected_step(void);
+bool is_call_of(const struct step *step, int id, word caller);
+bool has_same_message(const struct step *step, struct arguments arguments);
+struct step *adapt_start(struct arguments arguments);
+void repeat_start(const struct step *step, bool sends);
 int finish_start(struct step *step, int result, word place);
 struct step *repeat_wait(int id, word caller, int count, word places);
 word statuses_of(struct step *step, word statuses, bool ignored);

@@ -22,8 +22,10 @@ struct step {
     word handle;
     struct step *next_awaited;
 
-    // Of a wait. With two lists, no branch depends on the kind of request.
-    struct step *receives, *sends;
+    // Of a wait: the receives without a wildcard, and the rest. With two lists, no branch depends on the kind of
+    // request.
+    struct step *receives, *others;
+    bool has_wildcards;
     const MPI_Status *statuses;
 
     // A start has a request of its own, which is not in the table of handles.
@@ -94,8 +96,7 @@ static struct step *add_step(int id, word caller) {
 }
 
 APART void learn_start(int id, word caller, struct request *original, struct arguments arguments) {
-    // One with a wildcard or without a peer has no bucket.
-    struct step *step = original && original->tally.bucket ? add_step(id, caller) : NULL;
+    struct step *step = original && original->role == LISTED ? add_step(id, caller) : NULL;
     if (!step) return;
     step->request = copy_request(original, ring.tick);
     if (!step->request) {
@@ -124,7 +125,9 @@ APART void learn_wait(int id, word caller, int count) {
         }
         start->original = NULL;
         start->index = (unsigned)i;
-        struct step **list = start->row->kind == QUEUES_KIND_SENDING ? &step->sends : &step->receives;
+        step->has_wildcards |= !start->tally.bucket;
+        struct step **list =
+            start->tally.bucket && start->row->kind == QUEUES_KIND_POSTED ? &step->receives : &step->others;
         start->next_awaited = *list;
         *list = start;
     }
@@ -140,7 +143,11 @@ APART void learn_wait(int id, word caller, int count) {
 
 // ---- Repeating
 
-static bool is_next(const struct step *step, int id, word caller) {
+struct step *expected_step(void) {
+    return next_step;
+}
+
+bool is_call_of(const struct step *step, int id, word caller) {
     return !(RARELY(step->caller != caller) || RARELY(step->call != id) ||
              RARELY(LOAD(threads[0].ring_is_stale) | threads[0].depth));
 }
@@ -175,24 +182,42 @@ static void hide_all(const struct step *start) {
 static COLD int fail_step(const struct step *step, int result) {
     if (step->row) hide(step->row);
     hide_all(step->receives);
-    hide_all(step->sends);
+    hide_all(step->others);
     drop_ring();
     struct call call = {.thread = threads, .outer = OUTSIDE_MPI, .waits = true};
     return leave(&call, result);
 }
 
-// Gives nothing for any call but the next step. All is written before the library is called, since a store that comes
-// after a send waits for the message's cache line.
-struct step *repeat_start(int id, word caller, bool sends, struct arguments arguments) {
+bool has_same_message(const struct step *step, struct arguments arguments) {
+    return has_arguments(&step->arguments, arguments);
+}
+
+// Programs number their tags, or vary their sizes and peers. Once no ring has been long enough for all the messages,
+// the next step is changed to fit. Gives nothing where it is not.
+struct step *adapt_start(struct arguments arguments) {
     struct step *step = next_step;
-    if (!is_next(step, id, caller) || !has_arguments(&step->arguments, arguments)) return NULL;
+    if (ring.steps_learned <= MAX_STEPS || arguments.comm != step->arguments.comm) return NULL;
+    describe_message(step->request, arguments);
+    // Its wait has put it on a list by whether it has a wildcard.
+    if (step->request->role != LISTED || !step->request->tally.bucket != !step->tally.bucket) {
+        stop_repeats();
+        return NULL;
+    }
+    step->arguments = arguments;
+    step->tally = step->request->tally;
+    step->row->ordinal = -1;
+    return step;
+}
+
+// All is written before the library is called, since a store that comes after a send waits for the message's cache
+// line.
+void repeat_start(const struct step *step, bool sends) {
     enter_step(step);
     if (sends) {
         if (RARELY(step->row->ordinal != step->tally.bucket->sent)) describe_last_send(step->row, step->tally.bucket);
         count_send(step->row, &step->tally);
     }
     step_stamp(&step->row->stamp, STAMP_FREE, STAMP_LIVE);
-    return step;
 }
 
 int finish_start(struct step *step, int result, word place) {
@@ -215,11 +240,11 @@ static word await_all(const struct step *start, word places, int64_t wait_id) {
 // Gives nothing for any call but the next step.
 struct step *repeat_wait(int id, word caller, int count, word places) {
     struct step *step = next_step;
-    if (!is_next(step, id, caller) || RARELY(step->arguments.count != count) || RARELY(!places)) return NULL;
+    if (!is_call_of(step, id, caller) || RARELY(step->arguments.count != count) || RARELY(!places)) return NULL;
     struct waits_row *row = threads[0].row;
     // The last wait has left a fresh id. If a handle differs, open_wait takes another.
     int64_t wait_id = row->id;
-    if (RARELY(await_all(step->receives, places, wait_id) | await_all(step->sends, places, wait_id))) return NULL;
+    if (RARELY(await_all(step->receives, places, wait_id) | await_all(step->others, places, wait_id))) return NULL;
     if (RARELY(LOAD(row->tried_millis))) STORE(row->tried_millis, 0);
     enter_step(step);
     __atomic_store_n(&row->mode, WAITS_MODE_ALL, __ATOMIC_RELEASE);
@@ -228,14 +253,26 @@ struct step *repeat_wait(int id, word caller, int count, word places) {
 }
 
 word statuses_of(struct step *step, word statuses, bool ignored) {
-    const MPI_Status *used = ignored ? spare_statuses : (const MPI_Status *)statuses;
+    const MPI_Status *used = RARELY(!ignored) ? (const MPI_Status *)statuses : spare_statuses;
     UPDATE(step->statuses, used);
     return (word)used;
 }
 
+static int leave_wait(const struct step *step) {
+    hide_all(step->others);
+    renew_id(threads[0].row);
+    return leave_step(step);
+}
+
+static APART int leave_with_wildcards(const struct step *step) {
+    for (const struct step *start = step->others; start; start = start->next_awaited) {
+        if (!start->tally.bucket) count_plain_receive(start->request, step->statuses + start->index);
+    }
+    return leave_wait(step);
+}
+
 int finish_wait(const struct step *step, int result) {
-    struct waits_row *row = threads[0].row;
-    STORE(row->mode, WAITS_MODE_OUTSIDE);
+    STORE(threads[0].row->mode, WAITS_MODE_OUTSIDE);
     // Readers must not see what the call has changed while the row still shows its wait.
     __atomic_thread_fence(__ATOMIC_RELEASE);
     if (RARELY(result != MPI_SUCCESS)) return fail_step(step, result);
@@ -243,7 +280,5 @@ int finish_wait(const struct step *step, int result) {
         add_received(&start->tally, start->arguments.tag, bytes_in(step->statuses + start->index));
         step_stamp(&start->row->stamp, STAMP_LIVE, STAMP_FREE);
     }
-    hide_all(step->sends);
-    renew_id(row);
-    return leave_step(step);
+    return RARELY(step->has_wildcards) ? leave_with_wildcards(step) : leave_wait(step);
 }

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
-enum { LOOPS = 200, TURNS = 40, LAST_TURNS = 100, MOST_ROUNDS = 3, MOST_PAIRS = 70, MOST_INTS = 9000 };
+enum { LOOPS = 200, TURNS = 80, LAST_TURNS = 100, MOST_ROUNDS = 3, MOST_PAIRS = 70, MOST_INTS = 9000 };
 enum waiting { ALL, ALL_WITH_STATUSES, HALVES, EACH, ANY, WAYS };
 enum aside { NOTHING, BARRIER, SENDRECV, PROBE, CANCEL, NEW_TYPE, CALLBACK, ASIDES };
 
@@ -12,7 +12,7 @@ typedef int start_call(void *, int, MPI_Datatype, int, int, MPI_Comm, MPI_Reques
 
 // Starts and then waits. Start 2i is a receive, and 2i + 1 its send.
 struct round {
-    int pairs, first_tag, tag_step, ints, spare_ints, comm;
+    int pairs, first_tag, tag_step, ints, spare_ints, comm, any_source, counts_turns;
     int order[2 * MOST_PAIRS], places[2 * MOST_PAIRS];
     enum waiting waiting;
     enum aside aside;
@@ -76,7 +76,8 @@ static void play(const struct round *round) {
         int tag = round->first_tag + pair * round->tag_step, ints = round->ints + tag % 2;
         // Sends and receives come from one place, often with the same arguments.
         start_call *start = sends ? (start_call *)MPI_Isend : MPI_Irecv;
-        start(sends ? out : in[pair], ints + (sends ? 0 : round->spare_ints), unit, 0, tag,
+        start(sends ? out : in[pair], ints + (sends ? 0 : round->spare_ints), unit,
+              !sends && pair < round->any_source ? MPI_ANY_SOURCE : 0, tag,
               comms[round->comm], &requests[round->places[i]]);
         if (sends) messages++, isends++, tags += tag, bytes += ints * unit_ints * sizeof(int);
         if (i == round->aside_after && round->aside != NEW_TYPE) step_aside(round);
@@ -105,7 +106,7 @@ static int play_in_callback(MPI_Comm comm, int key, void *round, void *extra) {
     return MPI_SUCCESS;
 }
 
-enum { CHANGES = 8 };
+enum { CHANGES = 9 };
 
 static void change(struct round *round, int what) {
     if (what == 0) round->first_tag = below(40), round->tag_step = below(17);
@@ -116,6 +117,7 @@ static void change(struct round *round, int what) {
     if (what == 5) shuffle(round->places, 2 * round->pairs);
     if (what == 6) round->waiting = below(WAYS);
     if (what == 7) round->aside = below(2) ? NOTHING : below(ASIDES), round->aside_after = below(2 * round->pairs);
+    if (what == 8) round->any_source = below(3) ? 0 : 1 + below(2), round->counts_turns = below(3) == 0;
 }
 
 static void loop(void) {
@@ -126,8 +128,11 @@ static void loop(void) {
         for (int what = 0; what < CHANGES; what++) change(&rounds[i], what);
     }
     for (int turn = 0; turn < TURNS; turn++) {
-        if (below(6) == 0) change(&rounds[below(count)], below(CHANGES));
-        for (int i = 0; i < count; i++) play(&rounds[i]);
+        if (below(10) == 0) change(&rounds[below(count)], below(CHANGES));
+        for (int i = 0; i < count; i++) {
+            play(&rounds[i]);
+            rounds[i].first_tag += rounds[i].counts_turns;
+        }
     }
 }
 

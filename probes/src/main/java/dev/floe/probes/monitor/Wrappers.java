@@ -21,7 +21,7 @@ final class Wrappers {
             EXPORT $NAME_type record_$NAME __asm__("PMPI_$NAME");
             EXPORT $NAME_type pass_$NAME __asm__("MPI_$NAME");
 
-            __attribute__((flatten)) int pass_$NAME($PARAMETERS) {
+            $ADAPT$ATTRIBUTESint pass_$NAME($PARAMETERS) {
             $REPEAT    return (($NAME_type *)__atomic_load_n(&mpi.entry[CALL_$NAME], __ATOMIC_ACQUIRE))($ARGUMENTS);
             }
             static COLD int first_$NAME($PARAMETERS) { return (($NAME_type *)entry_function(CALL_$NAME))($ARGUMENTS); }
@@ -67,8 +67,22 @@ final class Wrappers {
 
     // A step of a learned loop goes from MPI_X straight to the library, with its arguments still in their registers.
     private static final String REPEAT_START = """
-                struct step *step = repeat_start(CALL_$NAME, CALLER, $SENDS, $MESSAGE);
-                if (!RARELY(!step)) return finish_start(step, (($NAME_type *)mpi.real[CALL_$NAME])($ARGUMENTS), request);
+                struct step *step = expected_step();
+                if (!RARELY(!is_call_of(step, CALL_$NAME, CALLER))) {
+                    if (RARELY(!has_same_message(step, $MESSAGE))) return adapt_$NAME($ARGUMENTS);
+                    repeat_start(step, $SENDS);
+                    return finish_start(step, (($NAME_type *)mpi.real[CALL_$NAME])($ARGUMENTS), request);
+                }
+            """;
+
+    private static final String ADAPT_START = """
+            static APART __attribute__((flatten)) int adapt_$NAME($PARAMETERS) {
+                struct step *step = adapt_start($MESSAGE);
+                if (!step) return (($NAME_type *)__atomic_load_n(&mpi.entry[CALL_$NAME], __ATOMIC_ACQUIRE))($ARGUMENTS);
+                repeat_start(step, $SENDS);
+                return finish_start(step, (($NAME_type *)mpi.real[CALL_$NAME])($ARGUMENTS), request);
+            }
+
             """;
 
     private static final String REPEAT_WAIT = """
@@ -161,17 +175,25 @@ final class Wrappers {
         String template = switch (call.hot() ? call.kind() : "cold") {
             case "cold" -> FRAME + PLAIN;
             case "testing" -> FRAME + TESTING;
-            case "starting" -> FRAME.replace("$REPEAT", REPEAT_START) + HOT.replace("$LEARN", LEARN_START);
+            case "starting" ->
+                FRAME.replace("$ADAPT", ADAPT_START).replace("$REPEAT", REPEAT_START)
+                        + HOT.replace("$LEARN", LEARN_START);
             case "waiting" -> FRAME.replace("$REPEAT", REPEAT_WAIT) + HOT.replace("$LEARN", LEARN_WAIT);
             default -> FRAME + HOT;
         };
-        return template.replaceAll("\\$(REPEAT|LEARN)", "")
+        return template.replaceAll("\\$(ADAPT|ATTRIBUTES|REPEAT|LEARN)", "")
                 .replace("$MESSAGE", "arguments_of(N(count), type, peer, tag, comm)")
                 .replace("$COUNT", hasOneRequest ? "1" : "(int)count")
                 .replace("$PLACES", hasOneRequest ? "request" : "requests")
                 .replace("$STATUS", hasOneStatus ? "status" : "statuses")
                 .replace("$IGNORED", hasOneStatus ? "MPI_STATUS_IGNORE" : "MPI_STATUSES_IGNORE")
                 .replace("$DONE", call.parameters().contains("done") ? "done" : "flag");
+    }
+
+    // Hot functions lie side by side, and so displace less of the library's code from the processor's caches.
+    private static String repeatable(String repeat, String learn) {
+        return FRAME.replace("$ATTRIBUTES", "__attribute__((flatten, hot)) ").replace("$REPEAT", repeat)
+                + HOT.replace("$LEARN", learn);
     }
 
     private static String define(WrappedCall call) {
