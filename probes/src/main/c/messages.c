@@ -112,7 +112,7 @@ static struct tally tally_for(int64_t rank, int64_t context, int64_t tag) {
     return (struct tally){bucket, peers[rank]->route, mix((uint64_t)context + ((uint64_t)tag << 32), (uint64_t)tag)};
 }
 
-// The request's row is hidden meanwhile.
+// The request's row must be hidden.
 void describe_message(struct request *request, struct arguments arguments) {
     struct queues_row *row = request->row;
     bool sends = request->operation <= QUEUES_OPERATION_SYNCHRONOUS_SEND;

@@ -138,7 +138,8 @@ APART void learn_wait(int id, word caller, int count) {
     }
     step->next = next_step = ring.steps;
     ring_is_closed = true;
-    STORE(threads[0].ring_is_stale, ring.tick != LOAD(monitor.now));
+    STORE(threads[0].ring_is_stale, false);
+    if (ring.tick != LOAD(monitor.now)) stop_repeats();
 }
 
 // ---- Repeating
@@ -192,15 +193,18 @@ bool has_same_message(const struct step *step, struct arguments arguments) {
     return has_arguments(&step->arguments, arguments);
 }
 
-// Programs number their tags, or vary their sizes and peers. Once no ring has been long enough for all the messages,
-// the next step is changed to fit. Gives nothing where it is not.
+// Programs number their tags, or vary their sizes and peers. Once this tick has seen more steps learned than a ring can
+// hold, the next step is changed to fit the call instead. Gives nothing if the call must be recorded in full.
 struct step *adapt_start(struct arguments arguments) {
     struct step *step = next_step;
     if (ring.steps_learned <= MAX_STEPS || arguments.comm != step->arguments.comm) return NULL;
+    // The library may be asked for the type's size.
+    STORE(threads[0].depth, IN_MPI);
     describe_message(step->request, arguments);
-    // Its wait has put it on a list by whether it has a wildcard.
+    // Its wait has listed it by whether it has a wildcard. Its row has changed by now, so the ring cannot be kept.
     if (step->request->role != LISTED || !step->request->tally.bucket != !step->tally.bucket) {
         stop_repeats();
+        STORE(threads[0].depth, OUTSIDE_MPI);
         return NULL;
     }
     step->arguments = arguments;

@@ -66,25 +66,30 @@ class CorrectJobsIT {
     @ParameterizedTest
     @EnumSource(names = {"OPEN_MPI_5", "MPICH_4"})
     void tightLoopsAreCountedWhereverTheyDepartFromTheirLastTurn(Mpi mpi) {
-        try (Watched job = sanitized(mpi, 1, "loops.c")) {
+        try (Watched job = sanitized(mpi, 2, "loops.c")) {
             job.child.awaitOutput("}");
             JsonNode done = Cli.json(new Child.Result(0, job.child.out(), ""));
             assertThat(job.awaitWhy(
                             "deadlock",
+                            "rank 1 waits in MPI_Wait for tag 7 from rank 1",
                             "MPI_Wait for tag 7 from rank 0 on MPI_COMM_WORLD, started by MPI_Irecv at "
                                     + Mpi.line("loops.c", "receive"),
                             "at " + Mpi.line("loops.c", "wait")))
                     .doesNotContain("has not received");
-            assertThat(job.json("inspect", "queues").findValuesAsText("kind")).containsExactly("posted");
+            assertThat(job.json("inspect", "queues").findValuesAsText("kind")).containsExactly("posted", "posted");
             JsonNode traffic = job.json("inspect", "endpoints");
             JsonNode rank = job.json("ps");
             assertThat(List.of(sum(rank, "messagesSent"), sum(rank, "messagesReceived")))
-                    .containsOnly(sum(done, "messages"));
+                    .containsOnly(2 * sum(done, "messages"));
             assertThat(List.of(sum(traffic, "bytesSent"), sum(traffic, "bytesReceived")))
-                    .containsOnly(sum(done, "bytes"));
+                    .containsOnly(2 * sum(done, "bytes"));
+            assertThat(traffic.findParents("peer"))
+                    .filteredOn(row -> !row.get("peer").equals(row.get("rank")))
+                    .extracting(row -> sum(row, "messagesSent"))
+                    .containsExactly(sum(done, "toOther"), sum(done, "toOther"));
             assertThat(job.json("inspect", "counters").findParents("name"))
                     .filteredOn(counter -> done.has(counter.get("name").asText()))
-                    .hasSize(2)
+                    .hasSize(4)
                     .allSatisfy(counter -> assertThat(counter.get("value"))
                             .isEqualTo(done.get(counter.get("name").asText())));
             List<RowImage> buckets = job.processes()
@@ -102,9 +107,9 @@ class CorrectJobsIT {
 
     @Test
     void anErrorInATightLoopLeavesTheHangUnproved() {
-        try (Watched job = sanitized(Mpi.MPICH_4, 1, "loops.c", "truncate")) {
-            job.awaitWhy("waiting", "uncounted", "at " + Mpi.line("loops.c", "wait"));
-            assertThat(job.json("inspect", "queues").findValuesAsText("kind")).containsExactly("posted");
+        try (Watched job = sanitized(Mpi.MPICH_4, 2, "loops.c", "truncate")) {
+            job.awaitWhy("waiting", "not every message of ranks 0-1", "at " + Mpi.line("loops.c", "wait"));
+            assertThat(job.json("inspect", "queues").findValuesAsText("kind")).containsExactly("posted", "posted");
         }
     }
 

@@ -111,7 +111,8 @@ public final class WatchBenchmark {
                 .map(way -> builder(way.equals(PLAIN) ? command : watched(way, command)))
                 .toList();
         double[][] rounds = new double[PAIRS][];
-        for (int round = 0; round < PAIRS; round++) rounds[round] = Turns.millis(jobs, WatchBenchmark::check);
+        for (int round = 0; round < PAIRS; round++)
+            rounds[round] = Turns.millis(jobs, round % jobs.size(), WatchBenchmark::check);
         for (int way = 0; way < options.size(); way++)
             print("hpcc, ms " + options.get(way), column(rounds, 0), column(rounds, way + 1));
     }

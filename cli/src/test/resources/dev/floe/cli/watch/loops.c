@@ -1,18 +1,20 @@
-// A rank exchanges with itself in seeded tight loops, which the monitor learns, and now and then departs from them.
-// It prints what it has done, and hangs in a last loop. With an argument, a receive is too short before that.
+// Two ranks exchange in the same seeded tight loops, which the monitor learns, and now and then depart from them.
+// One prints what each has done, and both hang in a last loop. With an argument, a receive is too short in that.
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 enum { LOOPS = 200, TURNS = 80, LAST_TURNS = 100, MOST_ROUNDS = 3, MOST_PAIRS = 70, MOST_INTS = 9000 };
 enum waiting { ALL, ALL_WITH_STATUSES, HALVES, EACH, ANY, WAYS };
+enum peer { SELF, OTHER, NOBODY, PEERS };
 enum aside { NOTHING, BARRIER, SENDRECV, PROBE, CANCEL, NEW_TYPE, CALLBACK, ASIDES };
 
 typedef int start_call(void *, int, MPI_Datatype, int, int, MPI_Comm, MPI_Request *);
 
 // Starts and then waits. Start 2i is a receive, and 2i + 1 its send.
 struct round {
-    int pairs, first_tag, tag_step, ints, spare_ints, comm, any_source, counts_turns;
+    int pairs, first_tag, tag_step, ints, spare_ints, comm, wildcards, counts_turns;
+    enum peer peer;
     int order[2 * MOST_PAIRS], places[2 * MOST_PAIRS];
     enum waiting waiting;
     enum aside aside;
@@ -21,8 +23,8 @@ struct round {
 
 static MPI_Comm comms[2];
 static MPI_Datatype unit;
-static int unit_ints, callback_key;
-static long messages, bytes, tags, isends, waitalls;
+static int rank, unit_ints, callback_key;
+static long messages, to_other, bytes, tags, isends, waitalls;
 static int in[MOST_PAIRS][2 * MOST_INTS + 4], out[2 * MOST_INTS + 2];
 
 static int below(int limit) { return rand() % limit; }
@@ -47,16 +49,17 @@ static void step_aside(const struct round *round) {
     int found;
     MPI_Request request;
     if (round->aside == BARRIER) MPI_Barrier(comms[0]);
-    if (round->aside == PROBE) MPI_Iprobe(0, 3001, comms[0], &found, MPI_STATUS_IGNORE);
+    if (round->aside == PROBE) MPI_Iprobe(rank, 3001, comms[0], &found, MPI_STATUS_IGNORE);
     if (round->aside == NEW_TYPE) replace_unit();
     if (round->aside == SENDRECV) {
         // Its tag shares a bucket with the round's first.
         int tag = round->first_tag + 1600;
-        MPI_Sendrecv(out, 1, MPI_INT, 0, tag, &found, 1, MPI_INT, 0, tag, comms[round->comm], MPI_STATUS_IGNORE);
+        MPI_Sendrecv(out, 1, MPI_INT, rank, tag, &found, 1, MPI_INT, rank, tag, comms[round->comm],
+                     MPI_STATUS_IGNORE);
         messages++, bytes += sizeof(int), tags += tag;
     }
     if (round->aside == CANCEL) {
-        MPI_Irecv(&found, 1, MPI_INT, 0, 3000, comms[0], &request);
+        MPI_Irecv(&found, 1, MPI_INT, rank, 3000, comms[0], &request);
         MPI_Cancel(&request);
         MPI_Wait(&request, MPI_STATUS_IGNORE);
     }
@@ -71,15 +74,22 @@ static void play(const struct round *round) {
     MPI_Request requests[2 * MOST_PAIRS];
     MPI_Status statuses[2 * MOST_PAIRS];
     int count = 2 * round->pairs, index;
+    // Wildcards are used in the second communicator, where a rank sends only to itself.
+    int peer = round->peer == NOBODY ? MPI_PROC_NULL : round->peer == OTHER && round->comm == 0 ? 1 - rank : rank;
+    int wildcards = round->comm == 1 && peer == rank ? round->wildcards : 0;
+    int any_tag = wildcards == 2 && round->pairs == 1 && round->aside != SENDRECV;
     for (int i = 0; i < count; i++) {
         int pair = round->order[i] / 2, sends = round->order[i] % 2;
         int tag = round->first_tag + pair * round->tag_step, ints = round->ints + tag % 2;
         // Sends and receives come from one place, often with the same arguments.
         start_call *start = sends ? (start_call *)MPI_Isend : MPI_Irecv;
         start(sends ? out : in[pair], ints + (sends ? 0 : round->spare_ints), unit,
-              !sends && pair < round->any_source ? MPI_ANY_SOURCE : 0, tag,
+              !sends && pair < wildcards ? MPI_ANY_SOURCE : peer, !sends && any_tag ? MPI_ANY_TAG : tag,
               comms[round->comm], &requests[round->places[i]]);
-        if (sends) messages++, isends++, tags += tag, bytes += ints * unit_ints * sizeof(int);
+        isends += sends;
+        if (sends && peer != MPI_PROC_NULL) {
+            messages++, to_other += peer != rank, tags += tag, bytes += ints * unit_ints * sizeof(int);
+        }
         if (i == round->aside_after && round->aside != NEW_TYPE) step_aside(round);
     }
     if (round->waiting == ALL) wait_all(count, requests, MPI_STATUSES_IGNORE);
@@ -106,7 +116,7 @@ static int play_in_callback(MPI_Comm comm, int key, void *round, void *extra) {
     return MPI_SUCCESS;
 }
 
-enum { CHANGES = 9 };
+enum { CHANGES = 10 };
 
 static void change(struct round *round, int what) {
     if (what == 0) round->first_tag = below(40), round->tag_step = below(17);
@@ -117,7 +127,8 @@ static void change(struct round *round, int what) {
     if (what == 5) shuffle(round->places, 2 * round->pairs);
     if (what == 6) round->waiting = below(WAYS);
     if (what == 7) round->aside = below(2) ? NOTHING : below(ASIDES), round->aside_after = below(2 * round->pairs);
-    if (what == 8) round->any_source = below(3) ? 0 : 1 + below(2), round->counts_turns = below(3) == 0;
+    if (what == 8) round->wildcards = below(3), round->counts_turns = below(3) == 0;
+    if (what == 9) round->peer = below(8) ? below(NOBODY) : NOBODY;
 }
 
 static void loop(void) {
@@ -141,8 +152,8 @@ static void last_loop(int too_long) {
     for (int turn = 0;; turn++) {
         MPI_Request request;
         int ints = turn == too_long ? 2 : 1;
-        MPI_Irecv(in[0], 1, MPI_INT, 0, 7, comms[0], &request); // receive
-        if (turn < LAST_TURNS) MPI_Send(out, ints, MPI_INT, 0, 7, comms[0]);
+        MPI_Irecv(in[0], 1, MPI_INT, rank, 7, comms[0], &request); // receive
+        if (turn < LAST_TURNS) MPI_Send(out, ints, MPI_INT, rank, 7, comms[0]);
         MPI_Wait(&request, MPI_STATUS_IGNORE); // wait
     }
 }
@@ -150,6 +161,7 @@ static void last_loop(int too_long) {
 int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
     comms[0] = MPI_COMM_WORLD;
+    MPI_Comm_rank(comms[0], &rank);
     MPI_Comm_set_errhandler(comms[0], MPI_ERRORS_RETURN);
     MPI_Comm_dup(comms[0], &comms[1]);
     MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, play_in_callback, &callback_key, NULL);
@@ -160,8 +172,11 @@ int main(int argc, char **argv) {
         // The monitor learns only so much in a tick.
         usleep(12000);
     }
-    printf("{\"messages\": %ld, \"bytes\": %ld, \"tags\": %ld, \"MPI_Isend\": %ld, \"MPI_Waitall\": %ld}\n",
-           messages + LAST_TURNS, bytes + LAST_TURNS * sizeof(int), tags + LAST_TURNS * 7, isends, waitalls);
+    if (rank == 0) {
+        printf("{\"messages\": %ld, \"toOther\": %ld, \"bytes\": %ld, \"tags\": %ld, ", messages + LAST_TURNS, to_other,
+               bytes + LAST_TURNS * sizeof(int), tags + LAST_TURNS * 7);
+        printf("\"MPI_Isend\": %ld, \"MPI_Waitall\": %ld}\n", isends, waitalls);
+    }
     fflush(stdout);
     last_loop(argc > 1 ? LAST_TURNS / 2 : -1);
 }

@@ -114,6 +114,7 @@ final class RowLayout {
             slot = (slot + 1) & (slots.length - 1);
         return slot;
     }
+
     /** The word at which the last column ends. */
     int end() {
         return end;

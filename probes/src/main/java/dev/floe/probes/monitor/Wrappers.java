@@ -175,10 +175,8 @@ final class Wrappers {
         String template = switch (call.hot() ? call.kind() : "cold") {
             case "cold" -> FRAME + PLAIN;
             case "testing" -> FRAME + TESTING;
-            case "starting" ->
-                FRAME.replace("$ADAPT", ADAPT_START).replace("$REPEAT", REPEAT_START)
-                        + HOT.replace("$LEARN", LEARN_START);
-            case "waiting" -> FRAME.replace("$REPEAT", REPEAT_WAIT) + HOT.replace("$LEARN", LEARN_WAIT);
+            case "starting" -> repeatable(REPEAT_START, LEARN_START).replace("$ADAPT", ADAPT_START);
+            case "waiting" -> repeatable(REPEAT_WAIT, LEARN_WAIT);
             default -> FRAME + HOT;
         };
         return template.replaceAll("\\$(ADAPT|ATTRIBUTES|REPEAT|LEARN)", "")
