@@ -77,7 +77,11 @@ public final class WatchBenchmark {
     }
 
     private static List<String> exchange(Mpi mpi, int pairs, int count) {
-        return onCores(mpi, mpi.compile("exchange.c", "-O2", "-ldl"), Integer.toString(pairs), Integer.toString(count));
+        return onCores(
+                mpi,
+                mpi.compile("exchange.c", "-O2", "-ldl", "-DTAGS=" + Integer.getInteger("tags", 1)),
+                Integer.toString(pairs),
+                Integer.toString(count));
     }
 
     private static List<String> onCores(Mpi mpi, String... program) {

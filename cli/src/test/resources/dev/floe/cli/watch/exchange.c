@@ -7,6 +7,10 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 
+#ifndef TAGS
+#define TAGS 1
+#endif
+
 enum { MAX_PAIRS = 1001 };
 
 struct calls {
@@ -24,9 +28,10 @@ static double turn(struct calls calls, int peer, long count) {
     double start = 0;
     for (long i = -count / 10; i < count; i++) {
         MPI_Request requests[2];
+        int tag = 1 + (unsigned long)i % TAGS;
         if (i == 0) start = MPI_Wtime();
-        calls.irecv(in, sizeof in, MPI_BYTE, peer, 1, MPI_COMM_WORLD, &requests[0]);
-        calls.isend(out, sizeof out, MPI_BYTE, peer, 1, MPI_COMM_WORLD, &requests[1]);
+        calls.irecv(in, sizeof in, MPI_BYTE, peer, tag, MPI_COMM_WORLD, &requests[0]);
+        calls.isend(out, sizeof out, MPI_BYTE, peer, tag, MPI_COMM_WORLD, &requests[1]);
         calls.waitall(2, requests, MPI_STATUSES_IGNORE);
     }
     return (MPI_Wtime() - start) * 1e9 / count;
