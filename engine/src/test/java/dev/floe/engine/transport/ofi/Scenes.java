@@ -19,6 +19,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 
@@ -36,8 +37,14 @@ final class Scenes {
                 case "threads" -> Ranks.run(3, Map.of("transport", "ofi"), true, Scenes::contract);
                 case "memory" -> memory();
                 case "error" -> Ranks.run(2, "ofi", Scenes::errorCompletion);
-                case "lost" ->
-                    Ranks.run(2, Map.of("transport", "ofi", "worker_close_timeout", "1s"), false, Scenes::lostFrame);
+                case "lost" -> {
+                    CountDownLatch ready = new CountDownLatch(2);
+                    Ranks.run(
+                            2,
+                            Map.of("transport", "ofi", "worker_close_timeout", "1s"),
+                            false,
+                            rank -> lostFrame(rank, ready));
+                }
                 case "fallback" ->
                     Ranks.run(
                             2,
@@ -226,8 +233,11 @@ final class Scenes {
                     .hasMessageContaining("the fabric failed in a send: No route to host (the provider's code 12)");
     }
 
-    private static void lostFrame(Rank rank) {
+    private static void lostFrame(Rank rank, CountDownLatch ready) {
         rank.barrier();
+        // The fault strikes both ranks at once, so neither may still be in the barrier.
+        ready.countDown();
+        while (ready.getCount() > 0) rank.worker().progress();
         if (rank.rank() == 0) {
             rank.isend(1, 1, Party.blank(777, true)).whenDone((_, _) -> {});
             rank.isend(1, 1, Party.word(0)).whenDone((_, _) -> {});
