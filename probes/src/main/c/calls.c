@@ -5,6 +5,8 @@
 
 #include "monitor.h"
 
+enum { YOUNG_POLL_MILLIS = 100 };
+
 void lock(bool shared) {
     if (RARELY(shared)) pthread_mutex_lock(&monitor.lock);
 }
@@ -74,7 +76,7 @@ void enter_usual(struct call *call, int id, word caller, word frame) {
 
 static COLD void end_poll(struct thread *thread) {
     STORE(thread->row->mode, WAITS_MODE_OUTSIDE);
-    thread->polling = false;
+    thread->poll_young_until = 0;
     forget_probes(thread);
 }
 
@@ -92,14 +94,14 @@ void open_wait(struct call *call, int mode) {
     call->waits = true;
     call->polls = mode == WAITS_MODE_POLLING;
     int64_t now = LOAD(monitor.now);
-    if (!call->polls && RARELY(thread->polling)) end_poll(thread);
+    if (!call->polls && RARELY(thread->poll_young_until)) end_poll(thread);
     edit(row);
     row->site_id = call->site->id;
     if (call->polls) {
         UPDATE(row->polled_at, now);
         call->wait_id = row->id;
-        if (thread->polling) return;
-        thread->polling = true;
+        if (thread->poll_young_until) return;
+        thread->poll_young_until = now + YOUNG_POLL_MILLIS;
         stop_repeats();
     }
     call->wait_id = renew_id(row);
@@ -145,7 +147,7 @@ int leave(struct call *call, int result) {
     }
     if (RARELY(call->unsettled)) put_back(thread->held, call->held, result != MPI_SUCCESS);
     if (!call->polls) {
-        if (RARELY(thread->polling)) end_poll(thread);
+        if (RARELY(thread->poll_young_until)) end_poll(thread);
         struct waits_row *row = thread->row;
         int64_t now = LOAD(monitor.now);
         renew_id(row);

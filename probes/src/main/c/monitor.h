@@ -171,7 +171,7 @@ uint64_t mix(uint64_t hash, uint64_t value);
 
 // ---- threads.c, ticker.c and calls.c: who is in which call
 
-enum { MAX_THREADS = 256, MAX_PROBES = 16, MAX_PUT_OFF = 16 };
+enum { MAX_THREADS = 256, MAX_PROBES = 16, MAX_PUT_OFF = 16, MAX_TEST_ARGUMENTS = 5 };
 
 enum depth {
     OUTSIDE_MPI,
@@ -199,8 +199,10 @@ struct thread {
     unsigned ring_is_stale;
     // Where the stack stood when an error handler of the program was called, until that returns.
     word handler_frame;
+    // Until when its poll is too young for any tool to heed; 0 if it does not poll.
+    int64_t poll_young_until;
     clockid_t cpu_clock;
-    bool live, polling, in_parallel_region;
+    bool live, in_parallel_region;
 };
 
 // One call. Where its address stays in the wrapper, the compiler keeps it in registers.
@@ -417,15 +419,22 @@ static inline void stop_repeats(void) {
 // ---- polls.c: tests that are made before they are recorded
 
 struct test {
+    // As the wrapper has passed them on.
+    word arguments[MAX_TEST_ARGUMENTS];
     struct sites_row *site;
     // Where the log counts the polls of that site, if there is a log.
     int64_t *logged_polls;
-    MPI_Request *places;
+    int result;
     MPI_Request handles[MAX_PUT_OFF];
-    int count, result;
+    // For a program that ignores them.
+    MPI_Status statuses[MAX_PUT_OFF];
 };
 
-bool put_off(struct test *test, int id, word caller, word frame, int count, word places);
-bool count_in_vain(struct test *test, word done);
-int swap_handles(struct test *test);
+extern struct test late_test;
+
+bool put_off_usual(int id, word caller, int count, word places);
+bool put_off(int id, word caller, word frame, int count, word places);
+void begin_test(int count, word places);
+bool count_in_vain(int result, int count, word done);
+int swap_handles(int count, word places);
 #endif

@@ -71,7 +71,7 @@ COLD struct thread *add_thread(void) {
         if (id == getpid()) SET_TEXT(thread->row->thread, "main");
         thread->row->mode = WAITS_MODE_OUTSIDE;
         publish(thread->row);
-        thread->polling = false;
+        thread->poll_young_until = 0;
         STORE(thread->depth, OUTSIDE_MPI);
         pthread_getcpuclockid(pthread_self(), &thread->cpu_clock);
         pthread_setspecific(exit_key, thread);

@@ -6,7 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.floe.cli.Cli;
 import dev.floe.cli.Main;
 import dev.floe.engine.schema.EnvelopeSchema;
-import dev.floe.engine.state.RowImage;
+import dev.floe.engine.schema.SiteSchema;
+import dev.floe.probes.model.ProcessState;
 import dev.floe.testing.Child;
 import dev.floe.testing.Needs;
 import java.io.IOException;
@@ -92,13 +93,13 @@ class CorrectJobsIT {
                     .hasSize(4)
                     .allSatisfy(counter -> assertThat(counter.get("value"))
                             .isEqualTo(done.get(counter.get("name").asText())));
-            List<RowImage> buckets = job.processes()
-                    .getFirst()
-                    .reading()
-                    .image()
-                    .table(EnvelopeSchema.TABLE)
-                    .rows();
-            assertThat(buckets.stream()
+            ProcessState first = job.processes().getFirst();
+            assertThat(first.rows(SiteSchema.TABLE).stream()
+                            .filter(site -> site.text(SiteSchema.CALL).startsWith("MPI_Test"))
+                            .mapToLong(site -> site.number(SiteSchema.CALLS))
+                            .sum())
+                    .isEqualTo(sum(done, "tests"));
+            assertThat(first.rows(EnvelopeSchema.TABLE).stream()
                             .mapToLong(row -> row.number(EnvelopeSchema.SENT_TAGS))
                             .sum())
                     .isEqualTo(sum(done, "tags"));

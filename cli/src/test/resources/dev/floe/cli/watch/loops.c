@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 enum { LOOPS = 200, TURNS = 80, LAST_TURNS = 100, MOST_ROUNDS = 3, MOST_PAIRS = 70, MOST_INTS = 9000 };
-enum waiting { ALL, ALL_WITH_STATUSES, HALVES, EACH, ANY, WAYS };
+enum waiting { ALL, ALL_WITH_STATUSES, HALVES, EACH, ANY, TEST_ALL, TEST_EACH, TEST_ANY, TEST_SOME, WAYS };
 enum peer { SELF, OTHER, NOBODY, PEERS };
 enum aside { NOTHING, BARRIER, SENDRECV, PROBE, CANCEL, NEW_TYPE, CALLBACK, ASIDES };
 
@@ -24,7 +24,7 @@ struct round {
 static MPI_Comm comms[2];
 static MPI_Datatype unit;
 static int rank, unit_ints, callback_key;
-static long messages, to_other, bytes, tags, isends, waitalls;
+static long messages, to_other, bytes, tags, isends, waitalls, tests;
 static int in[MOST_PAIRS][2 * MOST_INTS + 4], out[2 * MOST_INTS + 2];
 
 static int below(int limit) { return rand() % limit; }
@@ -70,6 +70,16 @@ static void wait_all(int count, MPI_Request *requests, MPI_Status *statuses) {
     waitalls++;
 }
 
+static void test_until_done(enum waiting way, int count, MPI_Request *requests, MPI_Status *statuses) {
+    int indices[2 * MOST_PAIRS];
+    for (int left = count, done; left > 0; left -= done, tests++) {
+        if (way == TEST_ALL) MPI_Testall(count, requests, &done, MPI_STATUSES_IGNORE), done = done ? count : 0;
+        if (way == TEST_EACH) MPI_Test(&requests[left - 1], &done, statuses), done = done != 0;
+        if (way == TEST_ANY) MPI_Testany(count, requests, indices, &done, MPI_STATUS_IGNORE), done = done != 0;
+        if (way == TEST_SOME) MPI_Testsome(count, requests, &done, indices, statuses);
+    }
+}
+
 static void play(const struct round *round) {
     MPI_Request requests[2 * MOST_PAIRS];
     MPI_Status statuses[2 * MOST_PAIRS];
@@ -99,6 +109,7 @@ static void play(const struct round *round) {
     }
     for (int i = 0; round->waiting == EACH && i < count; i++) MPI_Wait(&requests[i], MPI_STATUS_IGNORE);
     for (int i = 0; round->waiting == ANY && i < count; i++) MPI_Waitany(count, requests, &index, MPI_STATUS_IGNORE);
+    if (round->waiting >= TEST_ALL) test_until_done(round->waiting, count, requests, statuses);
     if (round->aside == NEW_TYPE) step_aside(round);
     if (round->aside == CALLBACK) {
         struct round inner = *round;
@@ -175,7 +186,7 @@ int main(int argc, char **argv) {
     if (rank == 0) {
         printf("{\"messages\": %ld, \"toOther\": %ld, \"bytes\": %ld, \"tags\": %ld, ", messages + LAST_TURNS, to_other,
                bytes + LAST_TURNS * sizeof(int), tags + LAST_TURNS * 7);
-        printf("\"MPI_Isend\": %ld, \"MPI_Waitall\": %ld}\n", isends, waitalls);
+        printf("\"tests\": %ld, \"MPI_Isend\": %ld, \"MPI_Waitall\": %ld}\n", tests, isends, waitalls);
     }
     fflush(stdout);
     last_loop(argc > 1 ? LAST_TURNS / 2 : -1);

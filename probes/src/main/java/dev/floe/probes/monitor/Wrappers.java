@@ -4,12 +4,14 @@ import dev.floe.engine.api.FloeException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Generates the C functions that stand between a program and its MPI. */
 final class Wrappers {
@@ -50,18 +52,25 @@ final class Wrappers {
             """;
 
     private static final String TESTING = """
-            static APART __attribute__((flatten)) int record_any_$NAME($PARAMETERS, word caller, word frame, struct test *test) {
-                if (test) swap_handles(test);
+            static APART __attribute__((flatten)) int record_any_$NAME($PARAMETERS, word caller, word frame, bool made) {
+                if (made) swap_handles($COUNT, $PLACES);
             $BODY}
+            static int make_$NAME($PARAMETERS, word caller, word frame) {
+                if ($STATUS == (word)$IGNORED) $STATUS = (word)late_test.statuses;
+                $SAVE;
+                begin_test($COUNT, $PLACES);
+                int result = (($NAME_type *)mpi.real[CALL_$NAME])($ARGUMENTS);
+                $RESTORE;
+                if (count_in_vain(result, $COUNT, $DONE)) return MPI_SUCCESS;
+                return record_any_$NAME($ARGUMENTS, caller, frame, true);
+            }
+            static APART __attribute__((flatten)) int put_off_$NAME($PARAMETERS, word caller, word frame) {
+                if (put_off(CALL_$NAME, caller, frame, $COUNT, $PLACES)) return make_$NAME($ARGUMENTS, caller, frame);
+                return record_any_$NAME($ARGUMENTS, caller, frame, false);
+            }
             __attribute__((flatten)) int record_$NAME($PARAMETERS) {
-                struct test test[1];
-                if (!put_off(test, CALL_$NAME, CALLER, FRAME, $COUNT, $PLACES)) return record_any_$NAME($ARGUMENTS, CALLER, FRAME, NULL);
-                if ($STATUS == (word)$IGNORED) $STATUS = (word)threads[0].statuses;
-                test->result = (($NAME_type *)mpi.real[CALL_$NAME])($ARGUMENTS);
-                if (count_in_vain(test, $DONE)) return MPI_SUCCESS;
-                // With a copy, the usual test keeps its fields in registers.
-                struct test late = test[0];
-                return record_any_$NAME($ARGUMENTS, CALLER, FRAME, &late);
+                if (put_off_usual(CALL_$NAME, CALLER, $COUNT, $PLACES)) return make_$NAME($ARGUMENTS, CALLER, FRAME);
+                return put_off_$NAME($ARGUMENTS, CALLER, FRAME);
             }
             """;
 
@@ -171,7 +180,6 @@ final class Wrappers {
 
     private static String template(WrappedCall call) {
         boolean hasOneStatus = call.parameters().contains("status");
-        boolean hasOneRequest = !call.parameters().contains("count");
         String template = switch (call.hot() ? call.kind() : "cold") {
             case "cold" -> FRAME + PLAIN;
             case "testing" -> FRAME + TESTING;
@@ -181,11 +189,28 @@ final class Wrappers {
         };
         return template.replaceAll("\\$(ADAPT|ATTRIBUTES|REPEAT|LEARN)", "")
                 .replace("$MESSAGE", "arguments_of(N(count), type, peer, tag, comm)")
-                .replace("$COUNT", hasOneRequest ? "1" : "(int)count")
-                .replace("$PLACES", hasOneRequest ? "request" : "requests")
+                .replace("$COUNT", count(call))
+                .replace("$PLACES", places(call))
+                .replace("$SAVE", eachParameter(call, "late_test.arguments[%2$d] = %1$s"))
+                .replace("$RESTORE", eachParameter(call, "%1$s = late_test.arguments[%2$d]"))
                 .replace("$STATUS", hasOneStatus ? "status" : "statuses")
                 .replace("$IGNORED", hasOneStatus ? "MPI_STATUS_IGNORE" : "MPI_STATUSES_IGNORE")
                 .replace("$DONE", call.parameters().contains("done") ? "done" : "flag");
+    }
+
+    private static String count(WrappedCall call) {
+        return call.parameters().contains("count") ? "(int)count" : "1";
+    }
+
+    private static String places(WrappedCall call) {
+        return call.parameters().contains("count") ? "requests" : "request";
+    }
+
+    private static String eachParameter(WrappedCall call, String statement) {
+        return IntStream.range(0, call.parameters().size())
+                .mapToObj(index ->
+                        String.format(Locale.ROOT, statement, call.parameters().get(index), index))
+                .collect(Collectors.joining("; "));
     }
 
     // Hot functions lie side by side, and so displace less of the library's code from the processor's caches.
@@ -226,7 +251,7 @@ final class Wrappers {
                 .replace("$BODY", first + (call.kind().equals("init") ? INIT : RECORDED))
                 .replace("$SENDS", Boolean.toString(call.code().contains("_SEND,")))
                 .replace("$STEPS", STEPS)
-                .replace("$MADE", tests ? "test ? swap_handles(test) : " : "")
+                .replace("$MADE", tests ? "made ? swap_handles(" + count(call) + ", " + places(call) + ") : " : "")
                 .replace("$CALLER", call.hot() ? "caller, frame" : "CALLER, FRAME")
                 .replace(
                         "$INVOCATION",
