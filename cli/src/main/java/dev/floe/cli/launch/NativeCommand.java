@@ -135,9 +135,10 @@ record NativeCommand(List<String> words, Map<String, String> environment) {
     }
 
     private static MemorySegment array(List<String> strings, Arena arena) {
-        MemorySegment array = arena.allocate(ValueLayout.ADDRESS, strings.size() + 1L);
+        long[] addresses = new long[strings.size() + 1];
         for (int i = 0; i < strings.size(); i++)
-            array.setAtIndex(ValueLayout.ADDRESS, i, arena.allocateFrom(strings.get(i), StandardCharsets.ISO_8859_1));
-        return array;
+            addresses[i] = arena.allocateFrom(strings.get(i), StandardCharsets.ISO_8859_1)
+                    .address();
+        return arena.allocateFrom(ValueLayout.JAVA_LONG, addresses);
     }
 }

@@ -1,6 +1,7 @@
 package dev.floe.cli.packaging;
 
 import dev.floe.cli.Commands;
+import dev.floe.cli.Main;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -9,7 +10,7 @@ import java.util.Objects;
 
 /**
  * Does what users do most, in the current folder. The {@code floe} script notes which classes that loads, here and in
- * a rank, and archives them for a quicker start.
+ * a rank, and archives them for a quicker start. It puts {@code bin} on the {@code PATH}, and goes on to watch a job there.
  */
 public final class TrainingRun {
     private static final String SNAPSHOT = "halo.snapshot";
@@ -33,7 +34,8 @@ public final class TrainingRun {
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
         Files.writeString(Path.of("App.java"), PROGRAM);
-        perform("watch", "--print-env", "/usr/bin/id");
+        StandInMpi.install(Path.of("."));
+        perform("watch", "--print-env", "mpiexec", "app");
         Thread job = Thread.ofPlatform()
                 .start(() -> perform("run", "-n", "2", "-XX:DumpLoadedClassList=rank-%p.list", "App.java"));
         // Rank 0 keeps the other waiting until this file goes.
@@ -52,7 +54,8 @@ public final class TrainingRun {
         perform("why", SNAPSHOT);
         perform("info", "-d");
         perform("ps", "--json");
-        perform("ps");
+        // It ends the process.
+        Main.main(new String[] {"ps"});
     }
 
     private static void perform(String... command) {

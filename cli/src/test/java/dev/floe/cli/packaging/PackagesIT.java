@@ -139,6 +139,23 @@ class PackagesIT {
     }
 
     @Test
+    void theClassesOfTheUsualCommandsComeFromTheClassArchives() throws IOException {
+        Path floe = unpackArchive().resolve("bin/floe");
+        String logged = "FLOE_JAVA_OPTIONS=-Xlog:class+load";
+        String archived = " source: shared objects file";
+        assertThat(succeed("env", logged, floe, "watch", Needs.program("mpiexec.mpich"), "--version")
+                        .out())
+                .contains("launch.Preload" + archived, "HYDRA")
+                .doesNotContain("picocli.CommandLine ");
+        assertThat(succeed("env", logged, floe, "watch", "--print-env", "mpiexec.mpich")
+                        .out())
+                .contains("picocli.CommandLine" + archived, "launch.Preload" + archived);
+        Path snapshot = ROOT.resolve("cli/src/main/resources/dev/floe/cli/packaging/halo.snapshot");
+        assertThat(run("env", logged, floe, "why", snapshot).out())
+                .contains("(2 ranks): deadlock", "model.MessageMatching" + archived);
+    }
+
+    @Test
     void aCloneBuildsOnceAndAgainWhenItsSourcesChange() throws IOException {
         Needs.program("git");
         Needs.program("mvn");
