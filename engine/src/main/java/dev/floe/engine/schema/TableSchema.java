@@ -2,7 +2,9 @@ package dev.floe.engine.schema;
 
 import dev.floe.engine.os.Raw;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 
 /** A table's name and columns. Each writer's rows hold only the columns that it fills, in the order declared. */
 public final class TableSchema {
@@ -13,9 +15,7 @@ public final class TableSchema {
     private static final int ROW_ALIGNMENT = 64;
 
     private final String name;
-    private final List<Declared> columns = new ArrayList<>();
-
-    private record Declared(Column column, List<Writer> writers) {}
+    private final Map<Writer, List<Column>> columns = new EnumMap<>(Writer.class);
 
     public TableSchema(String name) {
         this.name = name;
@@ -44,16 +44,16 @@ public final class TableSchema {
 
     private <C extends Column> C add(C column, Writer... writers) {
         if (column.bytes() % Long.BYTES != 0) throw new IllegalArgumentException(column + " would misalign the next");
-        columns.add(new Declared(column, List.of(writers)));
+        for (Writer writer : writers) {
+            List<Column> own = new ArrayList<>(columns(writer));
+            own.add(column);
+            columns.put(writer, List.copyOf(own));
+        }
         return column;
     }
 
     public List<Column> columns(Writer writer) {
-        List<Column> own = new ArrayList<>();
-        for (Declared declared : columns) {
-            if (declared.writers.contains(writer)) own.add(declared.column);
-        }
-        return own;
+        return columns.getOrDefault(writer, List.of());
     }
 
     public int rowBytes(Writer writer) {

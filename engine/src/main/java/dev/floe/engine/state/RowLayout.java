@@ -57,7 +57,7 @@ final class RowLayout {
         String[] lines = description.split("\n", -1);
         table = lines[0].intern();
         for (int i = 1; i < lines.length - 1; i++) add(List.of(lines[i].split(" ", -1)));
-        slots = new Field[4 * Integer.highestOneBit(fields.size() + 1)];
+        slots = new Field[16 * Integer.highestOneBit(fields.size() + 1)];
         for (Field field : fields.values()) slots[slotOf(field.name)] = field;
     }
 
@@ -104,8 +104,11 @@ final class RowLayout {
     }
 
     @Nullable
+    @SuppressWarnings("ReferenceEquality")
     Field field(String name) {
-        return slots[slotOf(name)];
+        // Nearly always the first try, with a name that is interned.
+        Field first = slots[name.hashCode() & (slots.length - 1)];
+        return first == null || first.name == name ? first : slots[slotOf(name)];
     }
 
     private int slotOf(String name) {

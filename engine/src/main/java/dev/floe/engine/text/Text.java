@@ -1,8 +1,6 @@
 package dev.floe.engine.text;
 
 import java.io.IOException;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
@@ -105,10 +103,8 @@ public final class Text {
     }
 
     private static String oneDecimal(double value) {
-        return BigDecimal.valueOf(value)
-                .setScale(1, RoundingMode.HALF_UP)
-                .stripTrailingZeros()
-                .toPlainString();
+        long tenths = Math.round(Math.abs(value) * 10);
+        return (value < 0 ? "-" : "") + tenths / 10 + (tenths % 10 == 0 ? "" : "." + tenths % 10);
     }
 
     /** Why a file could not be used, without the name of an exception's class. */

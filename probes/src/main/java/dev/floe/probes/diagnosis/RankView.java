@@ -10,6 +10,7 @@ import dev.floe.probes.model.QueueEntry;
 import dev.floe.probes.model.StartedCollective;
 import dev.floe.probes.model.Wait;
 import dev.floe.probes.model.WorkerState;
+import java.util.Collections;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
@@ -21,7 +22,7 @@ import java.util.stream.Stream;
  *
  * @param queue the entries of the job's worker
  * @param polls what it seems to poll for, if it has no stalled wait without a time limit
- * @param endpoints by rank
+ * @param endpoints those of the engine, by rank. A watched rank may have thousands, which tell only of traffic
  */
 record RankView(
         ProcessState process,
@@ -55,7 +56,7 @@ record RankView(
                 process.groups(contexts).stream()
                         .filter(group -> group.worker() == id)
                         .toList(),
-                process.endpointsByRank(),
+                process.isNative() ? Collections.emptyNavigableMap() : process.endpointsByRank(),
                 process.calls(),
                 process.collectives(),
                 process.countsFrames(),
@@ -113,7 +114,7 @@ record RankView(
     }
 
     boolean hasHeardFrom(int peer) {
-        EndpointState endpoint = endpoints.get(peer);
+        EndpointState endpoint = (process.isNative() ? process.endpointsByRank() : endpoints).get(peer);
         return endpoint != null
                 && (endpoint.framesReceived() > 0 || endpoint.traffic().messagesReceived() > 0);
     }

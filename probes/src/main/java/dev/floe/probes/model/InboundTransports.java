@@ -11,7 +11,7 @@ final class InboundTransports {
     private InboundTransports() {}
 
     static JobState addTo(JobState job) {
-        if (job.processes().stream().noneMatch(InboundTransports::lacksAny)) return job;
+        if (job.isNative() || job.processes().stream().noneMatch(InboundTransports::lacksAny)) return job;
         Map<Integer, Map<Integer, EndpointState>> endpoints = new HashMap<>();
         for (ProcessState process : job.processes()) endpoints.put(process.rank(), process.endpointsByRank());
         return job.withEachProcess(process -> addTo(process, endpoints));

@@ -24,8 +24,8 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.AbstractList;
+import java.util.BitSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,6 +37,8 @@ import org.jspecify.annotations.Nullable;
 /** Turns the addresses of a native process's call sites into lines, on the host that has its binaries. */
 public final class CallSites {
     private static final int MAX_REMEMBERED = 100_000;
+    /** Beyond any table of sites. */
+    private static final int MAX_SITE_ID = 1 << 20;
 
     public record Binary(String path, long bytes, long modifiedAt) {}
 
@@ -117,12 +119,12 @@ public final class CallSites {
             byModule.put(
                     module.number(ModuleSchema.ID), locations.computeIfAbsent(binary, _ -> new ConcurrentHashMap<>()));
         }
-        Set<Long> ids = new HashSet<>();
+        BitSet ids = new BitSet();
         REFERENCES.forEach((table, column) -> {
-            for (RowImage row : process.rows(table)) ids.add(row.number(column));
+            for (RowImage row : process.rows(table)) ids.set(Math.clamp(row.number(column), 0, MAX_SITE_ID));
         });
         @Nullable Location[] named = new Location[sites.size()];
-        for (long id : ids) {
+        for (int id = ids.nextSetBit(1); id > 0; id = ids.nextSetBit(id + 1)) {
             int index = Site.indexOf(sites, id);
             if (index < 0) continue;
             RowImage site = sites.get(index);
