@@ -1,5 +1,7 @@
 # Waits for the launcher's end of the pipe to close, then kills what the job's folder lists and removes the folder.
 trap '' HUP INT QUIT TERM TSTP USR1
+# The job's PATH may have only the job's programs.
+PATH=$PATH:/usr/bin:/bin
 read -r _
 # A rank that is still starting finds the folder gone, and gives up.
 mv "$1" "$1.ended" || exit
