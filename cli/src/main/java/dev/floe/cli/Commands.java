@@ -32,11 +32,8 @@ import dev.floe.cli.recording.SnapshotCommand;
 import dev.floe.cli.recording.TraceCommand;
 import dev.floe.cli.soak.SoakCommand;
 import dev.floe.cli.triage.TriageCommand;
-import dev.floe.engine.api.FloeException;
 import dev.floe.engine.text.Text;
-import java.io.IOException;
 import java.io.PrintWriter;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -118,12 +115,7 @@ public final class Commands {
     }
 
     private static int reportFailure(Exception failure, CommandLine line, ParseResult parsed) throws Exception {
-        Throwable cause = failure instanceof UncheckedIOException wrapper ? wrapper.getCause() : failure;
-        if (!(cause instanceof FloeException || cause instanceof IOException)) throw failure;
-        String message = cause instanceof FloeException ? String.valueOf(cause.getMessage()) : cause.toString();
-        line.getOut().flush();
-        line.getErr().println(line.getCommandSpec().qualifiedName() + ": " + Text.printableLines(message));
-        return FloeCommand.BAD_INPUT;
+        return FloeCommand.reportFailure(line.getCommandSpec().qualifiedName(), failure, line.getOut(), line.getErr());
     }
 
     @Command(

@@ -8,6 +8,7 @@ import dev.floe.probes.diagnosis.Finding;
 import dev.floe.probes.diagnosis.Stall;
 import dev.floe.probes.diagnosis.Verdict;
 import dev.floe.probes.process.Target;
+import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -48,12 +49,23 @@ public final class WhyCommand extends QueryCommand {
     @Mixin
     TargetOptions targets = new TargetOptions();
 
+    /** Runs it where no parser has been set up. */
+    public static int withoutOptions(@Nullable String target, PrintWriter out) {
+        WhyCommand command = new WhyCommand();
+        command.name = target;
+        return command.run(out);
+    }
+
     @Override
     public Integer call() {
+        return run(out());
+    }
+
+    private int run(PrintWriter out) {
         try (Target target = targets.openActivity(name)) {
             Diagnosis diagnosis = Diagnosis.observe(target);
-            if (json) Json.print(out(), new Result(diagnosis));
-            else WhyReport.print(toPrint(diagnosis), all, out());
+            if (json) Json.print(out, new Result(diagnosis));
+            else WhyReport.print(toPrint(diagnosis), all, out);
             if (diagnosis.isBlind()) return BAD_INPUT;
             return diagnosis.verdict().isProblem() ? PROBLEM_FOUND : FINE;
         } catch (InterruptedException e) {

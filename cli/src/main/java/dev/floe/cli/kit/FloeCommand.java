@@ -1,7 +1,10 @@
 package dev.floe.cli.kit;
 
+import dev.floe.engine.api.FloeException;
 import dev.floe.engine.text.Text;
+import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.UncheckedIOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -23,6 +26,17 @@ public abstract class FloeCommand implements Callable<Integer> {
             usageHelp = true,
             description = "Show this help.")
     boolean help;
+
+    /** Tells bad input in one line, and gives its status. Any other failure is thrown again. */
+    public static <E extends Exception> int reportFailure(String command, E failure, PrintWriter out, PrintWriter err)
+            throws E {
+        Throwable cause = failure instanceof UncheckedIOException wrapper ? wrapper.getCause() : failure;
+        if (!(cause instanceof FloeException || cause instanceof IOException)) throw failure;
+        String message = cause instanceof FloeException ? String.valueOf(cause.getMessage()) : cause.toString();
+        out.flush();
+        err.println(command + ": " + Text.printableLines(message));
+        return BAD_INPUT;
+    }
 
     protected final CommandSet commands() {
         return (CommandSet) spec.root().userObject();

@@ -34,6 +34,10 @@ public final class TrainingRun {
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
         Files.writeString(Path.of("App.java"), PROGRAM);
+        // The machine may have no MPI, so a saved hang of the demo stands for a watched job.
+        try (InputStream saved = TrainingRun.class.getResourceAsStream(SNAPSHOT)) {
+            Files.copy(Objects.requireNonNull(saved), Path.of(SNAPSHOT));
+        }
         StandInMpi.install(Path.of("."));
         perform("watch", "--print-env", "mpiexec", "app");
         Thread job = Thread.ofPlatform()
@@ -42,15 +46,14 @@ public final class TrainingRun {
         Path late = Path.of("late");
         try {
             while (job.isAlive() && !Files.exists(late)) Thread.sleep(10);
-            if (job.isAlive()) perform("why", "App");
+            if (job.isAlive()) {
+                perform("why", "App");
+                WhyTraining.run("App", SNAPSHOT);
+            }
         } finally {
             Files.deleteIfExists(late);
         }
         job.join();
-        // The machine may have no MPI, so a saved hang of the demo stands for a watched job.
-        try (InputStream saved = TrainingRun.class.getResourceAsStream(SNAPSHOT)) {
-            Files.copy(Objects.requireNonNull(saved), Path.of(SNAPSHOT));
-        }
         perform("why", SNAPSHOT);
         perform("info", "-d");
         perform("ps", "--json");

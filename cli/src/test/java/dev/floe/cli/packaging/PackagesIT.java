@@ -20,6 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 class PackagesIT {
     private static final String VERSION = System.getProperty("floe.version");
     private static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
+    private static final Path HALO = ROOT.resolve("cli/src/main/resources/dev/floe/cli/packaging/halo.snapshot");
 
     /** The unpacked archive and its cache, so that the script prepares its class archives once. */
     @TempDir
@@ -150,9 +151,18 @@ class PackagesIT {
         assertThat(succeed("env", logged, floe, "watch", "--print-env", "mpiexec.mpich")
                         .out())
                 .contains("picocli.CommandLine" + archived, "launch.Preload" + archived);
-        Path snapshot = ROOT.resolve("cli/src/main/resources/dev/floe/cli/packaging/halo.snapshot");
-        assertThat(run("env", logged, floe, "why", snapshot).out())
-                .contains("(2 ranks): deadlock", "model.MessageMatching" + archived);
+        assertThat(run("env", logged, floe, "why", HALO).out())
+                .contains("(2 ranks): deadlock", "model.MessageMatching" + archived, "process.LocalSource" + archived)
+                .doesNotContain("picocli.CommandLine ");
+    }
+
+    @Test
+    void whyAnswersAlikeWithAndWithoutItsParser() throws IOException {
+        Path floe = unpackArchive().resolve("bin/floe");
+        Path damaged = Files.writeString(folder.resolve("cut.snapshot"), "no snapshot");
+        for (Object target : List.of(HALO, HALO + ":1", damaged, "absent", ""))
+            assertThat(run(floe, "why", target)).isEqualTo(run(floe, "why", "--", target));
+        assertThat(run(floe, "why")).isEqualTo(run(floe, "why", "--"));
     }
 
     @Test
