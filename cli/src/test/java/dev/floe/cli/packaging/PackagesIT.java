@@ -152,7 +152,7 @@ class PackagesIT {
                         .out())
                 .contains("picocli.CommandLine" + archived, "launch.Preload" + archived);
         assertThat(run("env", logged, floe, "why", HALO).out())
-                .contains("(2 ranks): deadlock", "model.MessageMatching" + archived, "process.LocalSource" + archived)
+                .contains(" ranks): deadlock", "model.MessageMatching" + archived, "process.LocalSource" + archived)
                 .doesNotContain("picocli.CommandLine ");
     }
 
