@@ -57,11 +57,14 @@ final class NearMissRule implements Rule {
     }
 
     private static Optional<String> miss(RankView view, QueueEntry receive, boolean stuck) {
-        // As in any halo exchange: one regular peer is late, and another is a step ahead with the same tag.
-        boolean peerIsLate = !stuck && !view.stalls().isEmpty() && view.hasHeardFrom(receive.peer());
-        return view.queue().stream()
+        List<QueueEntry> near = view.queue().stream()
                 .filter(message -> message.isUnexpected() && isUsers(message) && differences(receive, message) == 1)
                 .filter(message -> !view.stalls().isEmpty() || isOld(view, message))
+                .toList();
+        if (near.isEmpty()) return Optional.empty();
+        // As in any halo exchange: one regular peer is late, and another is a step ahead with the same tag.
+        boolean peerIsLate = !stuck && !view.stalls().isEmpty() && view.hasHeardFrom(receive.peer());
+        return near.stream()
                 .filter(message -> !peerIsLate || receive.acceptsSource(message.peer()))
                 .min(Comparator.comparing(message -> !receive.acceptsSource(message.peer())))
                 .map(message -> describe(view.process(), receive, message));
