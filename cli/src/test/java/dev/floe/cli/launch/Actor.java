@@ -82,7 +82,7 @@ public final class Actor {
             System.out.println("asked to end");
             stay();
         }));
-        Process child = new ProcessBuilder("sleep", "300").start();
+        Process child = new ProcessBuilder("/bin/sleep", "300").start();
         System.out.println("pids " + ProcessHandle.current().pid() + " " + child.pid());
         stay();
     }

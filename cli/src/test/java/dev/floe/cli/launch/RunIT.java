@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RunIT {
     static final String CLASSES = Actor.class
@@ -168,9 +169,10 @@ class RunIT {
         }
     }
 
-    @Test
-    void aKilledLauncherLeavesNothingBehind() {
-        try (Child job = start("-n 2", "stubborn")) {
+    @ParameterizedTest
+    @ValueSource(strings = {"/usr/bin:/bin", "/no/programs"})
+    void aKilledLauncherLeavesNothingBehind(String path) {
+        try (Child job = Cli.start(Map.of("TMPDIR", folder.toString(), "PATH", path), run("-n 2", "stubborn"))) {
             List<Long> pids = pidsOf(job);
             Child.signal(pids.getFirst(), "STOP");
             job.process().toHandle().destroyForcibly();
