@@ -94,13 +94,18 @@ void open_wait(struct call *call, int mode) {
     call->waits = true;
     call->polls = mode == WAITS_MODE_POLLING;
     int64_t now = LOAD(monitor.now);
-    if (!call->polls && RARELY(thread->poll_young_until)) end_poll(thread);
+    if (call->polls && thread->poll_young_until) {
+        // The stamp stays, or no reader could copy the row between two polls of a tight loop.
+        UPDATE(row->site_id, call->site->id);
+        UPDATE(row->polled_at, now);
+        call->wait_id = row->id;
+        return;
+    }
+    if (RARELY(thread->poll_young_until)) end_poll(thread);
     edit(row);
     row->site_id = call->site->id;
     if (call->polls) {
         UPDATE(row->polled_at, now);
-        call->wait_id = row->id;
-        if (thread->poll_young_until) return;
         thread->poll_young_until = now + YOUNG_POLL_MILLIS;
         stop_repeats();
     }
@@ -124,7 +129,7 @@ void await(struct call *call, struct request *request) {
 }
 
 void before_library(struct call *call) {
-    if (call->waits) publish(call->thread->row);
+    if (call->waits && !(call->polls && is_live(call->thread->row))) publish(call->thread->row);
     unlock(call->locked);
 }
 

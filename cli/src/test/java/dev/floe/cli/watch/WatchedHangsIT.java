@@ -2,6 +2,9 @@ package dev.floe.cli.watch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.floe.engine.schema.WaitSchema.Mode;
+import dev.floe.probes.model.ProcessState;
+import dev.floe.probes.model.Wait;
 import dev.floe.testing.Await;
 import java.nio.file.Path;
 import java.util.List;
@@ -157,6 +160,20 @@ class WatchedHangsIT {
             Await.until(
                     "the waits are old",
                     () -> job.awaitWhy("waiting").matches("(?s).*, for ([3-9]|\\d\\d)(\\.\\d)? s.*"));
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(Mpi.class)
+    void aTightLoopOfPollsIsInEveryReading(Mpi mpi) {
+        try (Watched job = Watched.start(folder, mpi.launch(2, mpi.compile("hangs.c"), "tight_polls"))) {
+            job.awaitWhy("waiting", "possible-deadlock", "polls in MPI_Test", "polls in MPI_Iprobe");
+            for (int reading = 0; reading < 40; reading++) {
+                assertThat(job.processes())
+                        .flatExtracting(ProcessState::calls)
+                        .extracting(Wait::mode)
+                        .containsExactly(Mode.POLLING, Mode.POLLING);
+            }
         }
     }
 

@@ -135,13 +135,18 @@ static void file(void) {
     MPI_File_set_size(out, 64); // set_size
 }
 
-static void polls(void) {
+static void poll_every(int micros) {
     if (rank == 0) MPI_Irecv(data, 1, MPI_INT, 1, 8, WORLD, requests);
-    for (int done = 0; !done; usleep(1000)) {
+    for (int done = 0; !done;) {
         if (rank == 0) MPI_Test(requests, &done, NO_STATUS);      // test
         if (rank == 1) MPI_Iprobe(0, 8, WORLD, &done, NO_STATUS); // iprobe
+        if (micros) usleep(micros);
     }
 }
+
+static void polls(void) { poll_every(1000); }
+
+static void tight_polls(void) { poll_every(0); }
 
 static void *cycle_in_thread(void *unused) {
     cycle();
@@ -243,6 +248,7 @@ int main(int argc, char **argv) {
                 WAY(fence),
                 WAY(file),
                 WAY(polls),
+                WAY(tight_polls),
                 WAY(threads_all_wait),
                 WAY(threads_one_free),
                 WAY(slow_rank),
