@@ -1,5 +1,6 @@
 package dev.floe.probes.model;
 
+import dev.floe.engine.schema.WaitSchema;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -65,7 +66,11 @@ public record Doing(Kind kind, String text, long millis, boolean longer) {
             return around(latest.get(), process, load, elapsedMillis);
         if (process.isUnwatched()) return other("not watched");
         if (!process.stage().equals("joined") && !process.stage().equals("standalone")) return other(process.stage());
-        if (process.isNative()) return other("outside MPI");
+        if (process.isNative()) {
+            // The monitor rewrites a thread's row as a wait begins.
+            boolean isTorn = process.reading().image().table(WaitSchema.TABLE).torn() > 0;
+            return other(isTorn ? "starting a call to MPI" : "outside MPI");
+        }
         return phase == Phase.RUNNING ? ofWorkers(process, load, elapsedMillis, moved) : other("not in a wait");
     }
 

@@ -15,6 +15,7 @@ class TrendTest {
     private static final long START = 1_000_000;
 
     private final Map<String, List<Map<String, Object>>> tables = new HashMap<>();
+    private final Map<String, Integer> tornRows = new HashMap<>();
     private long now = START;
     private Trend trend;
 
@@ -39,7 +40,10 @@ class TrendTest {
         set("resources", "at", now);
         List<TableImage> images = new ArrayList<>();
         tables.forEach((name, rows) -> images.add(new TableImage(
-                name, rows.stream().map(row -> new RowImage(Map.copyOf(row))).toList(), 0, 0)));
+                name,
+                rows.stream().map(row -> new RowImage(Map.copyOf(row))).toList(),
+                0,
+                tornRows.getOrDefault(name, 0))));
         ProcessState process = new ProcessState(new Reading(new StateImage(images), Phase.RUNNING, now, "", ""));
         JobState job = new JobState("app", "1", 2, List.of(process), List.of());
         trend = trend == null ? Trend.of(job) : trend.next(job);
@@ -74,6 +78,15 @@ class TrendTest {
         assertThat(doing()).isEqualTo("polling, with no messages 1000");
         row("waits", "request", 1, "since", now - 300, "call", "receive", "site", "App.java:9");
         assertThat(doing()).isEqualTo("in receive at App.java:9 300");
+    }
+
+    @Test
+    void aWatchedRankWhoseCallCouldNotBeReadIsNotSaidToBeOutsideMpi() {
+        set("process", "writer", "monitor");
+        tables.put("waits", List.of());
+        assertThat(read().doing().text()).isEqualTo("outside MPI");
+        tornRows.put("waits", 1);
+        assertThat(read().doing().text()).isEqualTo("starting a call to MPI");
     }
 
     @Test
