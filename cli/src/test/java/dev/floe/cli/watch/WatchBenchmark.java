@@ -170,7 +170,7 @@ public final class WatchBenchmark {
     }
 
     private static void check(Child.Result result) {
-        assertThat(result.status()).as(result.err()).isEqualTo(result.err().contains("\nerror: ") ? 1 : 0);
+        assertThat(result.status()).as("%s", result).isEqualTo(result.err().contains("\nerror: ") ? 1 : 0);
         assertThat(result.err()).doesNotContain("unwatched");
     }
 
