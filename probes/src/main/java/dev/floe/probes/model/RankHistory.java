@@ -15,6 +15,7 @@ public record RankHistory(
         List<Rates> rates,
         Series load,
         Series resident,
+        MpiSamples samples,
         List<PoolHistory> pools,
         List<CacheHistory> caches,
         List<PeerHistory> peers) {
@@ -27,6 +28,7 @@ public record RankHistory(
                 List.of(),
                 Series.EMPTY,
                 Series.EMPTY.plus((double) process.resources().residentBytes()),
+                MpiSamples.NONE.plus(process),
                 PoolHistory.after(List.of(), process, times),
                 CacheHistory.after(List.of(), process, times),
                 PeerHistory.after(List.of(), process, process));
@@ -45,6 +47,7 @@ public record RankHistory(
                 Rates.append(rates, latest),
                 load.plus(busy),
                 resident.plus((double) resources.residentBytes()),
+                samples.plus(later),
                 PoolHistory.after(pools, later, longer),
                 CacheHistory.after(caches, later, longer),
                 PeerHistory.after(peers, process, later));

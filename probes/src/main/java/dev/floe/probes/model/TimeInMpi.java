@@ -16,7 +16,7 @@ public record TimeInMpi(ProcessState process) {
         return share(row.number(ProcessSchema.SAMPLES_INSIDE), row.number(ProcessSchema.SAMPLES));
     }
 
-    public OptionalDouble shareSince(ProcessState earlier) {
+    private OptionalDouble shareSince(ProcessState earlier) {
         return share(growth(ProcessSchema.SAMPLES_INSIDE, earlier), growth(ProcessSchema.SAMPLES, earlier));
     }
 
@@ -32,7 +32,7 @@ public record TimeInMpi(ProcessState process) {
         return process.row().number(column) - earlier.row().number(column);
     }
 
-    private static OptionalDouble share(long part, long whole) {
+    static OptionalDouble share(long part, long whole) {
         return whole <= 0 ? OptionalDouble.empty() : OptionalDouble.of(Math.clamp((double) part / whole, 0, 1));
     }
 }

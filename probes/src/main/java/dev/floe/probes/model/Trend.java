@@ -15,6 +15,8 @@ import java.util.OptionalDouble;
  */
 public record Trend(
         JobState earlier, JobState job, List<Rates> total, Series load, Map<ProcessKey, RankHistory> histories) {
+    private static final double STRAGGLER_MARGIN = 0.3;
+
     /** Two processes may claim one rank, and two hosts may have one pid. */
     record ProcessKey(int rank, long pid) {
         static ProcessKey of(ProcessState process) {
@@ -68,11 +70,15 @@ public record Trend(
                                 .allMatch(endpoint -> endpoint.traffic().messagesSent() == 0));
     }
 
-    /** The share of the time since the reading before that a process has spent inside MPI, or else since its start. */
+    /** Empty for a process that is not watched. */
     public OptionalDouble shareInMpi(ProcessState process) {
-        OptionalDouble recent =
-                process.timeInMpi().shareSince(sameIn(earlier, process).orElse(process));
-        return recent.isPresent() ? recent : process.timeInMpi().share();
+        return history(process).samples().share();
+    }
+
+    /** The others wait in MPI for a straggler, so it is one that spends far less time there than the median rank. */
+    public boolean isStraggler(ProcessState process, double medianShare) {
+        double margin = Math.max(STRAGGLER_MARGIN, history(process).samples().noise());
+        return shareInMpi(process).orElse(medianShare) < medianShare - margin;
     }
 
     /** Of two middle ranks, the higher share. */

@@ -80,6 +80,37 @@ class TrendTest {
         assertThat(doing()).isEqualTo("in receive at App.java:9 300");
     }
 
+    private ProcessState sampled(int all, int inside) {
+        set("process", "writer", "monitor", "samples", all, "samplesInside", inside);
+        return read().process();
+    }
+
+    private double shareAfter(int all, int inside) {
+        ProcessState process = sampled(all, inside);
+        return trend.shareInMpi(process).orElseThrow();
+    }
+
+    @Test
+    void theShareInMpiIsThatOfAllSamplesAtFirstAndThenOfTheLastHundred() {
+        assertThat(shareAfter(990, 100)).isEqualTo(100 / 990.0);
+        assertThat(shareAfter(1000, 110)).isEqualTo(0.11);
+        assertThat(shareAfter(1040, 150)).isEqualTo(1);
+        assertThat(shareAfter(1090, 150)).isEqualTo(0.5);
+        assertThat(shareAfter(1140, 160)).isEqualTo(0.1);
+    }
+
+    @Test
+    void aFewSamplesDoNotMakeARankAStraggler() {
+        ProcessState early = sampled(10, 3);
+        assertThat(trend.isStraggler(early, 0.7)).isFalse();
+        ProcessState later = sampled(40, 12);
+        assertThat(trend.isStraggler(later, 0.7)).isFalse();
+        assertThat(trend.isStraggler(later, 1)).isTrue();
+        ProcessState last = sampled(410, 123);
+        assertThat(trend.isStraggler(last, 0.7)).isTrue();
+        assertThat(trend.isStraggler(last, 0.55)).isFalse();
+    }
+
     @Test
     void aWatchedRankWhoseCallCouldNotBeReadIsNotSaidToBeOutsideMpi() {
         set("process", "writer", "monitor");

@@ -29,7 +29,6 @@ import java.util.stream.Collectors;
 
 /** A job at a glance: its rates, its ranks and its findings. */
 final class RanksView extends ListView<ProcessState> {
-    private static final double STRAGGLER_MARGIN = 0.3;
     private static final int ROOM_FOR_TWO_PANES = 120;
     private static final int SMALLEST_PANE = 4;
     private static final int ROOM_FOR_A_RANK = 9;
@@ -117,16 +116,13 @@ final class RanksView extends ListView<ProcessState> {
                 .thenComparingInt(row -> CpuList.parse(row.resources().cpus()).nextSetBit(0)));
     }
 
-    /** The others wait in MPI for a straggler, so it is the one that spends far less time there. */
     private void addTimeInMpi(Columns<ProcessState> columns) {
         Trend trend = place.watched().trend();
         double median = trend.medianShareInMpi();
         ToDoubleFunction<ProcessState> share = row -> trend.shareInMpi(row).orElse(median);
         columns.figure("IN MPI", share, row -> {
             String percent = trend.shareInMpi(row).isEmpty() ? "" : Math.round(100 * share.applyAsDouble(row)) + "%";
-            return share.applyAsDouble(row) < median - STRAGGLER_MARGIN
-                    ? Line.of("slow " + percent, TextStyle.WARNING)
-                    : Line.of(percent);
+            return trend.isStraggler(row, median) ? Line.of("slow " + percent, TextStyle.WARNING) : Line.of(percent);
         });
         columns.ascending(Comparator.comparingDouble(share));
     }
