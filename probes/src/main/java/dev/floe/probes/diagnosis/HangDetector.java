@@ -17,8 +17,15 @@ public final class HangDetector {
     // On a busy host a waiting thread may not run between two readings, and then its deadlock is not proved yet.
     private static final long MILLIS_TO_CONFIRM = 5000;
 
+    // A loop's share of time in MPI is sampled. One chance low would start the limit anew, so it is taken over a
+    // window.
+    private static final long SHORTEST_WINDOW_MILLIS = 5000;
+
     private final long limitMillis;
     private @Nullable JobState previous;
+    private @Nullable JobState windowStart;
+    private @Nullable JobState nextWindowStart;
+    private long windowMillis;
     private long stillMillis;
     private long deadlockedMillis;
 
@@ -30,9 +37,11 @@ public final class HangDetector {
     public Optional<Diagnosis> next(JobState job, long elapsedMillis) {
         JobState earlier = previous;
         previous = job;
+        JobState longAgo = moveWindow(job, elapsedMillis);
         if (earlier == null) return Optional.empty();
         Diagnosis diagnosis = Diagnosis.of(earlier, job);
-        boolean held = job.isNative() ? isNativeJobHeldUp(earlier, diagnosis) : isHeldUp(earlier) && isHeldUp(job);
+        boolean held =
+                job.isNative() ? isNativeJobHeldUp(longAgo, earlier, diagnosis) : isHeldUp(earlier) && isHeldUp(job);
         boolean still = held && earlier.progress() == job.progress();
         stillMillis = still ? stillMillis + elapsedMillis : 0;
         deadlockedMillis = diagnosis.hasDeadlock() ? deadlockedMillis + elapsedMillis : 0;
@@ -42,7 +51,19 @@ public final class HangDetector {
         return Optional.of(diagnosis);
     }
 
-    private static boolean isNativeJobHeldUp(JobState earlier, Diagnosis diagnosis) {
+    /** Gives a reading from one to two windows ago, or else the first since the job last made progress. */
+    private JobState moveWindow(JobState job, long elapsedMillis) {
+        windowMillis += elapsedMillis;
+        if (nextWindowStart != null && nextWindowStart.progress() != job.progress()) nextWindowStart = null;
+        if (nextWindowStart == null || windowMillis >= Math.max(SHORTEST_WINDOW_MILLIS, limitMillis / 10)) {
+            windowStart = nextWindowStart;
+            nextWindowStart = job;
+            windowMillis = 0;
+        }
+        return windowStart == null ? nextWindowStart : windowStart;
+    }
+
+    private static boolean isNativeJobHeldUp(JobState longAgo, JobState earlier, Diagnosis diagnosis) {
         JobState job = diagnosis.job();
         List<ProcessState> ranks = job.processes();
         if (ranks.stream().allMatch(rank -> rank.stage().equals("joining"))) return true;
@@ -52,9 +73,11 @@ public final class HangDetector {
                         .anyMatch(stall -> stall.waiting().call().startsWith("MPI_File_"))) return false;
         if (ranks.stream().allMatch(rank -> rank.stage().equals("closing"))) return true;
 
-        Predicate<ProcessState> works = rank -> earlier.rank(rank.rank())
-                .filter(rank.timeInMpi()::hasWorkedSince)
-                .isPresent();
+        Predicate<ProcessState> works = rank ->
+                earlier.rank(rank.rank()).filter(rank.timeInMpi()::hasRunSince).isPresent()
+                        && longAgo.rank(rank.rank())
+                                .filter(rank.timeInMpi()::hasOnlyPolledSince)
+                                .isEmpty();
         boolean allInVain = diagnosis.findings().stream()
                 .filter(finding -> finding.rule().equals(DeadlockRule.POSSIBLE))
                 .anyMatch(finding -> finding.ranks().stream()

@@ -9,6 +9,7 @@ import java.util.OptionalDouble;
 public record TimeInMpi(ProcessState process) {
     private static final double WORKING_SHARE = 0.05;
     private static final double POLLING_SHARE = 0.3;
+    private static final int FEWEST_SAMPLES = 25;
 
     /** The share of its time that it has spent inside MPI since its start. */
     public OptionalDouble share() {
@@ -16,16 +17,18 @@ public record TimeInMpi(ProcessState process) {
         return share(row.number(ProcessSchema.SAMPLES_INSIDE), row.number(ProcessSchema.SAMPLES));
     }
 
-    private OptionalDouble shareSince(ProcessState earlier) {
-        return share(growth(ProcessSchema.SAMPLES_INSIDE, earlier), growth(ProcessSchema.SAMPLES, earlier));
+    /** Whether it has used the processor since an earlier reading, other than in a call that is blocked. */
+    public boolean hasRunSince(ProcessState earlier) {
+        long millis = process.reading().readAt() - earlier.reading().readAt();
+        return growth(ProcessSchema.WORK_MILLIS, earlier) > WORKING_SHARE * millis;
     }
 
-    /** Whether it has computed since an earlier reading, rather than only waited, polled or slept. */
-    public boolean hasWorkedSince(ProcessState earlier) {
-        long millis = process.reading().readAt() - earlier.reading().readAt();
-        boolean onlyPolls = process.calls().stream().anyMatch(process::isPolling)
-                && shareSince(earlier).orElse(0) >= POLLING_SHARE;
-        return growth(ProcessSchema.WORK_MILLIS, earlier) > WORKING_SHARE * millis && !onlyPolls;
+    /** Whether it polls, and has done little else since an earlier reading. */
+    public boolean hasOnlyPolledSince(ProcessState earlier) {
+        long samples = growth(ProcessSchema.SAMPLES, earlier);
+        return process.calls().stream().anyMatch(process::isPolling)
+                && samples >= FEWEST_SAMPLES
+                && growth(ProcessSchema.SAMPLES_INSIDE, earlier) >= POLLING_SHARE * samples;
     }
 
     private long growth(NumberColumn column, ProcessState earlier) {

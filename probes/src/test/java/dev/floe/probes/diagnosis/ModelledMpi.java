@@ -210,7 +210,7 @@ final class ModelledMpi {
         return row.number(count) + 1;
     }
 
-    private static RowImage blank(TableSchema table) {
+    static RowImage blank(TableSchema table) {
         return new RowImage(table.columns(Writer.MONITOR).stream()
                 .collect(Collectors.toMap(
                         column -> column.name(), column -> column instanceof NumberColumn ? (Object) 0L : "")));
