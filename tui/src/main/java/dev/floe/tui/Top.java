@@ -17,6 +17,7 @@ import java.util.Optional;
 public final class Top {
     private static final Duration KEY_POLL = Duration.ofMillis(25);
     private static final Duration TIME_FOR_RATES = Duration.ofMillis(250);
+    private static final Duration TIME_FOR_SAMPLES = Duration.ofSeconds(1);
     private static final int TALLEST_PRINT = 4096;
 
     private final StateSource source;
@@ -87,7 +88,10 @@ public final class Top {
     public List<String> print(int width) throws InterruptedException {
         try (Poller poller = new Poller(source, settings.interval(), settings.jobId())) {
             if (source.isLive() && !poller.latest().jobs().isEmpty()) {
-                Thread.sleep(TIME_FOR_RATES);
+                boolean sampled = poller.latest().jobs().stream()
+                        .flatMap(job -> job.trend().job().processes().stream())
+                        .anyMatch(process -> process.timeInMpi().share().isPresent());
+                Thread.sleep(sampled ? TIME_FOR_SAMPLES : TIME_FOR_RATES);
                 poller.read();
             }
             List<String> frame = frame(poller, width);

@@ -77,7 +77,7 @@ public record Trend(
 
     /** The others wait in MPI for a straggler, so it is one that spends far less time there than the median rank. */
     public boolean isStraggler(ProcessState process, double medianShare) {
-        double margin = Math.max(STRAGGLER_MARGIN, history(process).samples().noise());
+        double margin = Math.max(STRAGGLER_MARGIN, history(process).samples().noise(medianShare));
         return shareInMpi(process).orElse(medianShare) < medianShare - margin;
     }
 

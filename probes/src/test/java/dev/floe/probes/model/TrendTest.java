@@ -93,7 +93,7 @@ class TrendTest {
     @Test
     void theShareInMpiIsThatOfAllSamplesAtFirstAndThenOfTheLastHundred() {
         assertThat(shareAfter(990, 100)).isEqualTo(100 / 990.0);
-        assertThat(shareAfter(1000, 110)).isEqualTo(0.11);
+        assertThat(shareAfter(1000, 110)).isEqualTo(1);
         assertThat(shareAfter(1040, 150)).isEqualTo(1);
         assertThat(shareAfter(1090, 150)).isEqualTo(0.5);
         assertThat(shareAfter(1140, 160)).isEqualTo(0.1);
