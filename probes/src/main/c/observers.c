@@ -5,7 +5,7 @@ static bool notes_calls, logs_calls;
 void start_observers(void) {
     notes_calls = start_faults();
     logs_calls = start_log();
-    STORE(monitor.observed, notes_calls || logs_calls);
+    monitor.observed = notes_calls || logs_calls;
 }
 
 APART void observe_start(struct invocation call) {

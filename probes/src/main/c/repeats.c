@@ -4,7 +4,7 @@
 #include "monitor.h"
 
 // A program without such a loop is not to pay much for the attempts.
-enum { MAX_STEPS = 128, STEPS_LEARNED_PER_TICK = 12 * MAX_STEPS };
+enum { MAX_STEPS = 128, STEPS_LEARNED_PER_TICK = 4 * MAX_STEPS };
 
 struct step {
     word caller;

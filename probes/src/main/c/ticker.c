@@ -5,11 +5,7 @@
 
 #include "insides.h"
 
-enum { NANOS_PER_MILLI = 1000000, TICKS_PER_REFRESH = 2000, TICKS_PER_RECOUNT = 4 };
-
-// A tick takes the core from its rank, on a virtual machine for up to 0.1 ms. The period is no round number, so that
-// the samples do not keep step with a program's own timer. A log of calls needs finer times.
-enum { TICK_MILLIS = 31, OBSERVED_TICK_MILLIS = 10 };
+enum { NANOS_PER_MILLI = 1000000, TICK_MILLIS = 10, TICKS_PER_REFRESH = 6000, TICKS_PER_RECOUNT = 10 };
 
 // The libraries are sampled ten times a second, or less often where that would take over a 500th of the time.
 enum { SHORTEST_SAMPLE_GAP = 100 * NANOS_PER_MILLI, SAMPLE_GAP_FACTOR = 500 };
@@ -32,8 +28,6 @@ static int64_t nanos_of(clockid_t clock) {
 
 int64_t epoch_millis(void) { return nanos_of(CLOCK_REALTIME) / NANOS_PER_MILLI; }
 
-static int64_t tick_millis(void) { return LOAD(monitor.observed) ? OBSERVED_TICK_MILLIS : TICK_MILLIS; }
-
 // Gives the processor time that the thread has used in its wait since the last tick.
 static int64_t follow_wait(struct thread *thread, struct sighting *seen) {
     struct waits_row *row = thread->row;
@@ -46,14 +40,13 @@ static int64_t follow_wait(struct thread *thread, struct sighting *seen) {
     if (seen->ticks == 0) seen->first_cpu_nanos = seen->last_cpu_nanos = cpu_nanos;
     int64_t used = cpu_nanos - seen->last_cpu_nanos;
     seen->last_cpu_nanos = cpu_nanos;
-    if ((seen->ticks < 2 || seen->ticks % TICKS_PER_RECOUNT == 0) && LOAD(monitor.shared)) {
+    if (seen->ticks % TICKS_PER_RECOUNT < 2 && LOAD(monitor.shared)) {
         STORE(row->threads, count_own_threads(LOAD(thread->in_parallel_region)));
     }
     seen->ticks++;
     // A library that sleeps in its waits uses no processor time, so a tenth of the time that passes counts as well.
     int64_t ran = (cpu_nanos - seen->first_cpu_nanos) / NANOS_PER_MILLI;
-    int64_t tenth = seen->ticks * tick_millis() / 10;
-    STORE(row->tried_millis, ran > tenth ? ran : tenth);
+    STORE(row->tried_millis, ran > seen->ticks ? ran : seen->ticks);
     return LOAD(row->mode) == WAITS_MODE_POLLING ? 0 : used;
 }
 
@@ -87,7 +80,7 @@ static void sample_libraries(void) {
 
 // Ranks wait for each other, so a job loses least when all of them are interrupted at the same moments.
 static struct timespec time_to_next_tick(void) {
-    int64_t period = tick_millis() * NANOS_PER_MILLI;
+    int64_t period = (int64_t)TICK_MILLIS * NANOS_PER_MILLI;
     return (struct timespec){0, (long)(period - nanos_of(CLOCK_REALTIME) % period)};
 }
 

@@ -181,7 +181,7 @@ int main(int argc, char **argv) {
     for (int i = 0; i < LOOPS; i++) {
         loop();
         // The monitor learns only so much in a tick.
-        usleep(32000);
+        usleep(12000);
     }
     if (rank == 0) {
         printf("{\"messages\": %ld, \"toOther\": %ld, \"bytes\": %ld, \"tags\": %ld, ", messages + LAST_TURNS, to_other,

@@ -39,7 +39,7 @@ public final class ProcessSchema {
     public static final TextColumn BATCH_JOB = TABLE.text("batchJob", 32, MONITOR, TOOLS);
     /** When the process last ran. */
     public static final NumberColumn CHECKED_AT = TABLE.number("checkedAt", MONITOR);
-    /** How often the monitor has looked at its threads, which it does at least 30 times a second. */
+    /** How often the monitor has looked at its threads, which it does every 10 ms. */
     public static final NumberColumn SAMPLES = TABLE.number("samples", MONITOR);
     /** How often it found one of them inside MPI. */
     public static final NumberColumn SAMPLES_INSIDE = TABLE.number("samplesInside", MONITOR);

@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class PollingHangTest {
     private static final int RANKS = 16;
     private static final long START = 1_000_000;
-    private static final long TICK_MILLIS = 31;
+    private static final long TICK_MILLIS = 10;
 
     private final Random random = new Random(1);
     private final long[] inside = new long[RANKS];
