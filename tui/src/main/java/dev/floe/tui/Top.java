@@ -89,7 +89,7 @@ public final class Top {
         try (Poller poller = new Poller(source, settings.interval(), settings.jobId())) {
             if (source.isLive() && !poller.latest().jobs().isEmpty()) {
                 boolean sampled = poller.latest().jobs().stream()
-                        .flatMap(job -> job.trend().job().processes().stream())
+                        .flatMap(latest -> latest.job().processes().stream())
                         .anyMatch(process -> process.timeInMpi().share().isPresent());
                 Thread.sleep(sampled ? TIME_FOR_SAMPLES : TIME_FOR_RATES);
                 poller.read();
